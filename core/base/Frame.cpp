@@ -1,0 +1,43 @@
+#include "base/Frame.h"
+
+#include "base/Json.h"
+#include "base/Limits.h"
+
+#include <QJsonDocument>
+#include <QtEndian>
+
+namespace countersign {
+namespace {
+constexpr qsizetype kLengthBytes = sizeof(quint32);
+constexpr qsizetype kPrefixBytes = 2 * kLengthBytes;
+} // namespace
+
+QByteArray Frame::encode() const
+{
+    const QByteArray json = compactJson(header);
+    QByteArray bytes(kPrefixBytes, '\0');
+    qToBigEndian(static_cast<quint32>(json.size()), bytes.data());
+    qToBigEndian(static_cast<quint32>(body.size()), bytes.data() + kLengthBytes);
+    return bytes.append(json).append(body);
+}
+
+Result<std::optional<Frame>> FrameDecoder::next()
+{
+    if (m_buffer.size() < kPrefixBytes)
+        return std::nullopt;
+    const qint64 headerSize = qFromBigEndian<quint32>(m_buffer.constData());
+    const qint64 bodySize = qFromBigEndian<quint32>(m_buffer.constData() + kLengthBytes);
+    if (headerSize + bodySize > kMaxFrameBytes)
+        return fail(ErrorCode::Usage, "A message was larger than the limit.");
+    if (m_buffer.size() < kPrefixBytes + headerSize + bodySize)
+        return std::nullopt;
+
+    const QJsonDocument header = QJsonDocument::fromJson(m_buffer.sliced(kPrefixBytes, headerSize));
+    if (!header.isObject())
+        return fail(ErrorCode::Usage, "A message was malformed.");
+    Frame frame{header.object(), m_buffer.sliced(kPrefixBytes + headerSize, bodySize)};
+    m_buffer.remove(0, kPrefixBytes + headerSize + bodySize);
+    return frame;
+}
+
+} // namespace countersign

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/Result.h"
+
+#include <optional>
+
+namespace countersign {
+
+/// The unit of every stream, to clients and to cells: two big-endian 32-bit lengths, a JSON object, and
+/// raw bytes.
+struct Frame {
+    QJsonObject header;
+    QByteArray body;
+
+    QByteArray encode() const;
+    QString text(const char* field) const { return header[QLatin1String(field)].toString(); }
+    qint64 number(const char* field) const { return header[QLatin1String(field)].toInteger(); }
+};
+
+/// Cuts frames out of a stream. A frame that is too large is refused from its first eight bytes.
+class FrameDecoder {
+public:
+    void add(QByteArrayView bytes) { m_buffer.append(bytes); }
+
+    /// The next frame, or none until more bytes arrive. After an error the stream is of no further use.
+    Result<std::optional<Frame>> next();
+
+private:
+    QByteArray m_buffer;
+};
+
+} // namespace countersign

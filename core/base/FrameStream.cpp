@@ -1,0 +1,75 @@
+#include "base/FrameStream.h"
+
+#include "base/Limits.h"
+
+#include <cerrno>
+#include <poll.h>
+#include <sys/socket.h>
+
+namespace countersign {
+namespace {
+
+constexpr int kWatchIntervalMs = 10;
+
+Failure streamEnded()
+{
+    return fail(ErrorCode::CellFailed, "The cell ended unexpectedly.");
+}
+
+} // namespace
+
+FrameStream::FrameStream(File socket, Watch watch)
+    : m_socket(std::move(socket))
+    , m_watch(std::move(watch))
+    , m_scratch(256 * kKiB, Qt::Uninitialized)
+{
+}
+
+Result<> FrameStream::send(const Frame& frame)
+{
+    const QByteArray bytes = frame.encode();
+    for (QByteArrayView rest = bytes; !rest.isEmpty();) {
+        TRY(waitFor(POLLOUT));
+        const ssize_t sent = ::send(m_socket.descriptor(), rest.data(), static_cast<size_t>(rest.size()),
+                                    MSG_NOSIGNAL | MSG_DONTWAIT);
+        if (sent >= 0)
+            rest = rest.sliced(sent);
+        else if (errno != EAGAIN && errno != EINTR)
+            return streamEnded();
+    }
+    return {};
+}
+
+Result<Frame> FrameStream::receive()
+{
+    for (;;) {
+        auto frame = m_decoder.next();
+        if (!frame)
+            return fail(ErrorCode::CellFailed, frame.error().message);
+        if (auto& whole = *frame)
+            return std::move(*whole);
+        TRY(waitFor(POLLIN));
+        const ssize_t got = ::recv(m_socket.descriptor(), m_scratch.data(),
+                                   static_cast<size_t>(m_scratch.size()), MSG_DONTWAIT);
+        if (got > 0)
+            m_decoder.add({m_scratch.constData(), got});
+        else if (got == 0 || (errno != EAGAIN && errno != EINTR))
+            return streamEnded();
+    }
+}
+
+Result<> FrameStream::waitFor(short events)
+{
+    for (;;) {
+        if (m_watch)
+            TRY(m_watch());
+        pollfd wanted{m_socket.descriptor(), events, 0};
+        const int ready = ::poll(&wanted, 1, m_watch ? kWatchIntervalMs : -1);
+        if (ready > 0)
+            return {};
+        if (ready < 0 && errno != EINTR)
+            return streamEnded();
+    }
+}
+
+} // namespace countersign

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/File.h"
+#include "base/Frame.h"
+
+namespace countersign {
+
+/// Blocking frames over a socket, as between a cell and whoever started it.
+class FrameStream {
+public:
+    /// Called often while the stream waits or moves data. An error from it ends the call in progress.
+    using Watch = std::function<Result<>()>;
+
+    explicit FrameStream(File socket, Watch watch = {});
+
+    Result<> send(const Frame& frame);
+    Result<Frame> receive();
+
+private:
+    Result<> waitFor(short events);
+
+    File m_socket;
+    Watch m_watch;
+    FrameDecoder m_decoder;
+    QByteArray m_scratch;
+};
+
+} // namespace countersign

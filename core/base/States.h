@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/Enum.h"
+
+#include <array>
+#include <cstdint>
+
+namespace countersign {
+
+enum class Role : std::uint8_t { Analyst, Security, Admin, Support, Operator, Agent };
+constexpr auto namesOf(Role)
+{
+    return std::array{"analyst", "security", "admin", "support", "operator", "agent"};
+}
+
+enum class TaskState : std::uint8_t { Running, Succeeded, Failed };
+constexpr auto namesOf(TaskState)
+{
+    return std::array{"running", "succeeded", "failed"};
+}
+
+enum class ArtifactState : std::uint8_t { Checking, Candidate, Quarantined, Approved, Rejected };
+constexpr auto namesOf(ArtifactState)
+{
+    return std::array{"checking", "candidate", "quarantined", "approved", "rejected"};
+}
+
+enum class DeliveryState : std::uint8_t {
+    Waiting,
+    Sending,
+    Accepted,
+    Verified,
+    Uncertain,
+    Failed,
+    Cancelled
+};
+constexpr auto namesOf(DeliveryState)
+{
+    return std::array{"waiting", "sending", "accepted", "verified", "uncertain", "failed", "cancelled"};
+}
+
+} // namespace countersign

@@ -1,0 +1,78 @@
+#include "base/Units.h"
+
+#include "base/Limits.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+#include <array>
+
+namespace countersign {
+namespace {
+
+struct TimeUnit {
+    char letter;
+    const char* noun;
+    Duration length;
+};
+
+constexpr auto kTimeUnits = std::to_array<TimeUnit>(
+    {{'d', "day", 24h}, {'h', "hour", 1h}, {'m', "minute", 1min}, {'s', "second", 1s}});
+constexpr Duration kLongestDuration = 24h * 366 * 100;
+
+} // namespace
+
+Result<Duration> parseDuration(const QString& text)
+{
+    static const QRegularExpression form(R"(\A\s*([0-9]{1,9}) ?([smhd])\s*\z)");
+    const auto match = form.match(text);
+    for (const TimeUnit& unit : kTimeUnits) {
+        const Duration duration = unit.length * match.captured(1).toLongLong();
+        if (match.captured(2) == QLatin1Char(unit.letter) && duration <= kLongestDuration)
+            return duration;
+    }
+    return fail(ErrorCode::Usage,
+                QString("\"%1\" is not a duration. Write it like 90s, 15m, 8h or 30d.").arg(text));
+}
+
+Result<qint64> parseSize(const QString& text)
+{
+    static const QRegularExpression form(R"(\A\s*([0-9]{1,12}(?:\.[0-9]{1,3})?) ?(?:([kmg])(i?))?b\s*\z)",
+                                         QRegularExpression::CaseInsensitiveOption);
+    const auto match = form.match(text);
+    double bytes = match.captured(1).toDouble();
+    const QString prefix = match.captured(2).toLower();
+    const qsizetype power = prefix.isEmpty() ? 0 : QString("kmg").indexOf(prefix) + 1;
+    for (qsizetype step = 0; step < power; ++step)
+        bytes *= match.captured(3).isEmpty() ? 1000 : 1024;
+    if (!match.hasMatch() || bytes > static_cast<double>(kGiB * kMiB))
+        return fail(ErrorCode::Usage,
+                    QString("\"%1\" is not a size. Write it like 200MiB or 1GB.").arg(text));
+    return qRound64(bytes);
+}
+
+QString describeDuration(Duration duration)
+{
+    for (const TimeUnit& unit : kTimeUnits) {
+        if (duration >= unit.length && duration % unit.length == 0ms)
+            return counted(duration / unit.length, unit.noun);
+    }
+    return counted(std::chrono::ceil<std::chrono::seconds>(duration).count(), "second");
+}
+
+QString describeSize(qint64 bytes)
+{
+    if (bytes < 1000)
+        return counted(bytes, "byte");
+    // A round binary size is nearly always a limit, and reads best as it was written.
+    if (bytes % kMiB == 0)
+        return QLocale::c().formattedDataSize(bytes, bytes > kGiB && bytes % kGiB != 0 ? 1 : 0);
+    return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+}
+
+QString counted(qint64 count, const QString& noun)
+{
+    return QString("%1 %2%3").arg(QLocale(QLocale::English).toString(count), noun, count == 1 ? "" : "s");
+}
+
+} // namespace countersign

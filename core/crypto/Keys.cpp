@@ -1,0 +1,119 @@
+#include "crypto/Keys.h"
+
+#include "base/Digest.h"
+#include "crypto/Sodium.h"
+
+#include <QRegularExpression>
+
+namespace countersign {
+namespace {
+
+/// The DER of a SubjectPublicKeyInfo for Ed25519, up to the key itself.
+QByteArray keyInfoPrefix()
+{
+    return QByteArray::fromHex("302a300506032b6570032100");
+}
+
+} // namespace
+
+QByteArray randomBytes(qsizetype count)
+{
+    sodium::ensureReady();
+    QByteArray bytes(count, '\0');
+    randombytes_buf(bytes.data(), sodium::length(bytes));
+    return bytes;
+}
+
+PublicKey::PublicKey(QByteArray bytes)
+    : m_bytes(std::move(bytes))
+{
+}
+
+Result<PublicKey> PublicKey::fromBytes(const QByteArray& bytes)
+{
+    sodium::ensureReady();
+    if (bytes.size() != crypto_sign_PUBLICKEYBYTES
+        || crypto_core_ed25519_is_valid_point(sodium::in(bytes)) != 1)
+        return fail(ErrorCode::InputInvalid, "That is not an Ed25519 public key.");
+    return PublicKey(bytes);
+}
+
+Result<PublicKey> PublicKey::fromPem(const QString& pem)
+{
+    static const QRegularExpression form(
+        R"(-----BEGIN PUBLIC KEY-----([\sA-Za-z0-9+/=]+)-----END PUBLIC KEY-----)");
+    const QByteArray der = QByteArray::fromBase64(form.match(pem).captured(1).toLatin1());
+    if (!der.startsWith(keyInfoPrefix()))
+        return fail(ErrorCode::InputInvalid,
+                    "That is not an Ed25519 public key in PEM form (BEGIN PUBLIC KEY).");
+    return fromBytes(der.sliced(keyInfoPrefix().size()));
+}
+
+QString PublicKey::pem() const
+{
+    return "-----BEGIN PUBLIC KEY-----\n" + (keyInfoPrefix() + m_bytes).toBase64()
+           + "\n-----END PUBLIC KEY-----\n";
+}
+
+QString PublicKey::fingerprint() const
+{
+    const QByteArray wireForm
+        = QByteArray::fromHex("0000000b") + "ssh-ed25519" + QByteArray::fromHex("00000020") + m_bytes;
+    return "SHA256:" + Digest::of(wireForm).bytes().toBase64(QByteArray::OmitTrailingEquals);
+}
+
+bool PublicKey::verifies(QByteArrayView message, QByteArrayView signature) const
+{
+    return signature.size() == crypto_sign_BYTES
+           && crypto_sign_verify_detached(sodium::in(signature), sodium::in(message), sodium::length(message),
+                                          sodium::in(m_bytes))
+                  == 0;
+}
+
+SigningKey::SigningKey()
+{
+    sodium::ensureReady();
+    m_secret.reset(static_cast<unsigned char*>(sodium_malloc(crypto_sign_SECRETKEYBYTES)), sodium_free);
+    if (!m_secret)
+        qFatal("No guarded memory for a key");
+}
+
+SigningKey SigningKey::generate()
+{
+    return *fromSeed(randomBytes(crypto_sign_SEEDBYTES));
+}
+
+Result<SigningKey> SigningKey::fromSeed(QByteArray seed)
+{
+    if (seed.size() != crypto_sign_SEEDBYTES)
+        return fail(ErrorCode::KeyUnavailable, "The stored key is damaged.");
+    SigningKey key;
+    QByteArray unused(crypto_sign_PUBLICKEYBYTES, '\0');
+    crypto_sign_seed_keypair(sodium::out(unused), key.m_secret.get(), sodium::in(seed));
+    sodium::wipe(seed);
+    return key;
+}
+
+QByteArray SigningKey::seed() const
+{
+    QByteArray bytes(crypto_sign_SEEDBYTES, '\0');
+    crypto_sign_ed25519_sk_to_seed(sodium::out(bytes), m_secret.get());
+    return bytes;
+}
+
+PublicKey SigningKey::publicKey() const
+{
+    QByteArray bytes(crypto_sign_PUBLICKEYBYTES, '\0');
+    crypto_sign_ed25519_sk_to_pk(sodium::out(bytes), m_secret.get());
+    return PublicKey(bytes);
+}
+
+QByteArray SigningKey::sign(QByteArrayView message) const
+{
+    QByteArray signature(crypto_sign_BYTES, '\0');
+    crypto_sign_detached(sodium::out(signature), nullptr, sodium::in(message), sodium::length(message),
+                         m_secret.get());
+    return signature;
+}
+
+} // namespace countersign

@@ -1,0 +1,58 @@
+#include "crypto/Merkle.h"
+
+#include <bit>
+#include <numeric>
+
+namespace countersign {
+namespace {
+
+Digest nodeHash(const Digest& left, const Digest& right)
+{
+    return Digest::of('\x01' + left.bytes() + right.bytes());
+}
+
+} // namespace
+
+Digest MerkleFrontier::leafHash(const QByteArray& entry)
+{
+    return Digest::of('\x00' + entry);
+}
+
+Result<MerkleFrontier> MerkleFrontier::restore(qint64 size, const QByteArray& saved)
+{
+    if (size < 0 || saved.size() != std::popcount(static_cast<quint64>(size)) * Digest::kBytes)
+        return fail(ErrorCode::AuditBroken, "The audit log's tree is damaged.");
+    MerkleFrontier frontier;
+    frontier.m_size = size;
+    for (qsizetype at = 0; at < saved.size(); at += Digest::kBytes)
+        frontier.m_peaks.push_back(TRY(Digest::fromBytes(saved.sliced(at, Digest::kBytes))));
+    return frontier;
+}
+
+void MerkleFrontier::append(const Digest& leaf)
+{
+    Digest peak = leaf;
+    for (int merges = std::countr_one(static_cast<quint64>(m_size++)); merges > 0; --merges) {
+        peak = nodeHash(m_peaks.back(), peak);
+        m_peaks.pop_back();
+    }
+    m_peaks.push_back(peak);
+}
+
+Digest MerkleFrontier::root() const
+{
+    if (m_peaks.empty())
+        return Digest::of({});
+    return std::accumulate(std::next(m_peaks.rbegin()), m_peaks.rend(), m_peaks.back(),
+                           [](const Digest& right, const Digest& left) { return nodeHash(left, right); });
+}
+
+QByteArray MerkleFrontier::save() const
+{
+    QByteArray saved;
+    for (const Digest& peak : m_peaks)
+        saved += peak.bytes();
+    return saved;
+}
+
+} // namespace countersign

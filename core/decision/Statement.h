@@ -1,0 +1,78 @@
+#pragma once
+
+#include "base/Digest.h"
+#include "base/Enum.h"
+#include "base/Time.h"
+
+#include <array>
+
+namespace countersign {
+
+/// Every decision is signed with its action, so that one can never stand in for another.
+enum class Action : std::uint8_t {
+    Approve,
+    Reject,
+    Revoke,
+    MarkArrived,
+    MarkLost,
+    ApplyPolicy,
+    AddTenant,
+    SetTenant,
+    AddPerson,
+    RemovePerson,
+    AddAgent,
+    RemoveAgent,
+    ResetClock,
+};
+constexpr auto namesOf(Action)
+{
+    return std::array{"approve",      "reject",       "revoke",     "mark.arrived", "mark.lost",
+                      "policy.apply", "tenant.add",   "tenant.set", "person.add",   "person.remove",
+                      "agent.add",    "agent.remove", "clock.reset"};
+}
+
+/// Whether the subject is an artifact, rather than a document that describes a change.
+constexpr bool concernsArtifact(Action action)
+{
+    return action <= Action::MarkLost;
+}
+
+/// An artifact as it stood when the signer saw it.
+struct ArtifactBinding {
+    QString task;
+    QString artifact;
+    qint64 size = 0;
+    QString mediaType;
+    Digest findings;
+    Digest policy;
+    QString epoch;
+    QString effect; ///< Empty where the action sends nothing, as is the destination.
+    QString destination;
+
+    bool operator==(const ArtifactBinding&) const = default;
+};
+
+/// The in-toto Statement that a person signs.
+struct Statement {
+    QString subjectName;
+    Digest subjectDigest;
+
+    QString id;
+    Action action = Action::Approve;
+    QString executor;
+    QString tenant;
+    QString signer;
+    QString reason;
+    Time issued;
+    Time expires;
+    ArtifactBinding binding; ///< Signed only if the action concerns an artifact.
+
+    QByteArray serialize() const;
+
+    /// Refuses unknown, missing, repeated and wrongly typed fields.
+    static Result<Statement> parse(const QByteArray& bytes);
+
+    bool operator==(const Statement&) const = default;
+};
+
+} // namespace countersign

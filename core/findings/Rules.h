@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base/Enum.h"
+#include "base/Limits.h"
+
+#include <QJsonObject>
+
+#include <array>
+#include <vector>
+
+/// The parts of a policy that an inspector cell is told.
+namespace countersign {
+
+enum class ValueType : std::uint8_t { Text, Number, Integer, Boolean, Date, DateTime, Url };
+constexpr auto namesOf(ValueType)
+{
+    return std::array{"text", "number", "integer", "boolean", "date", "datetime", "url"};
+}
+
+struct ColumnRule {
+    QString name;
+    ValueType type = ValueType::Text;
+    bool required = false;
+    QStringList oneOf;
+    QString pattern;
+    QString from; ///< `INPUT.COLUMN`, or `sources`.
+
+    QString fromInput() const { return from.section('.', 0, 0); }
+    QString fromColumn() const { return from.section('.', 1); }
+
+    QJsonObject toJson() const;
+    static ColumnRule fromJson(const QJsonObject& json);
+};
+
+/// What a file must be. The default asks nothing.
+struct ContentRule {
+    QString type;
+    qint64 maxSize = kMaxFileBytes;
+    QStringList key;
+    std::vector<ColumnRule> columns;
+
+    QJsonObject toJson() const;
+    static ContentRule fromJson(const QJsonObject& json);
+};
+
+/// A column to find in a table's header.
+struct WantedColumn {
+    QString name;
+    QStringList aliases;
+
+    QJsonObject toJson() const;
+    static WantedColumn fromJson(const QJsonObject& json);
+};
+
+} // namespace countersign

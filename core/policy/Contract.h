@@ -1,0 +1,28 @@
+#pragma once
+
+#include "policy/Policy.h"
+
+namespace countersign {
+
+/// What a request gives up of what its policy allows.
+struct Narrowing {
+    std::optional<Duration> expires;
+    QStringList urls; ///< Rules or plain addresses. With none, the policy's rules stand.
+
+    QJsonObject toJson() const;
+    static Narrowing fromJson(const QJsonObject& json);
+};
+
+/// The frozen terms of one task. Holding a Contract means that it is no wider than its policy.
+class Contract {
+public:
+    static Result<Contract> narrow(Policy policy, const Narrowing& narrowing);
+
+    const Policy& terms() const { return m_terms; }
+
+private:
+    explicit Contract(Policy terms);
+    Policy m_terms;
+};
+
+} // namespace countersign

@@ -1,0 +1,51 @@
+#include "policy/Gaps.h"
+
+namespace countersign {
+
+std::vector<Gap> gapsOf(const Policy& policy)
+{
+    const bool confidential
+        = policy.classification == Classification::Confidential || policy.hasConfidentialColumns();
+    const bool networked = !policy.network.allow.isEmpty() || !policy.network.queries.isEmpty();
+    const bool browses = policy.execution.tools.contains("browser");
+    const bool sharesKernel = policy.execution.isolation == Isolation::Namespaces;
+
+    std::vector<Gap> gaps;
+    for (const QString& rule : policy.network.queries)
+        gaps.push_back({"network.query", "the remote site",
+                        QString("Nothing here can prove that %1 changes nothing.").arg(rule)});
+    if (networked && confidential)
+        gaps.push_back(
+            {"network.confidential", "the gateway", "An allowed address can carry confidential input out."});
+    if (confidential && policy.execution.shares != Shares::Nothing)
+        gaps.push_back({"shares.confidential", "the requester",
+                        "What the task shares goes back to its requester without waiting for a reviewer."});
+    if (sharesKernel && (browses || confidential))
+        gaps.push_back({"isolation.kernel", "the host's kernel", "Namespace cells share the host's kernel."});
+    for (const EffectRule& effect : policy.effects) {
+        if (effect.to.startsWith("http") && effect.verify.isEmpty())
+            gaps.push_back({"effect.unverified", "the receiver",
+                            QString("Deliveries to \"%1\" cannot be read back, as it has no verify address.")
+                                .arg(effect.name)});
+    }
+
+    const auto unavailable
+        = [&](const QString& message) { gaps.push_back({"unavailable", "the executor", message}); };
+    if (networked)
+        unavailable("Cells have no network in this version, so every request will fail.");
+    if (browses)
+        unavailable("This version has no browser tool.");
+    if (!sharesKernel)
+        unavailable("This version cannot use gVisor, so every task will be refused.");
+    if (policy.hasConfidentialColumns())
+        unavailable(
+            "This version cannot search for confidential values, so every artifact will be quarantined.");
+    for (const EffectRule& effect : policy.effects) {
+        if (effect.folder.isEmpty())
+            unavailable(QString("This version delivers only to folders, so \"%1\" will be refused.")
+                            .arg(effect.name));
+    }
+    return gaps;
+}
+
+} // namespace countersign

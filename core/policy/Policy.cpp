@@ -1,0 +1,63 @@
+#include "policy/Policy.h"
+
+#include "base/Ids.h"
+
+#include <algorithm>
+#include <fnmatch.h>
+
+namespace countersign {
+namespace {
+
+template <class Rule>
+const Rule* findRule(const std::vector<Rule>& rules, const QString& value,
+                     QString Rule::* field = &Rule::name)
+{
+    const auto found = std::ranges::find(rules, value, field);
+    return found == rules.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+void ArtifactRule::weigh(Findings& findings) const
+{
+    for (Finding& finding : findings) {
+        if (block.contains(finding.code))
+            finding.severity = Severity::Blocking;
+        else if (tolerate.contains(finding.code))
+            finding.severity = std::min(finding.severity, Severity::Warning);
+    }
+}
+
+const InputRule* Policy::input(const QString& inputName) const
+{
+    return findRule(inputs, inputName);
+}
+
+const EffectRule* Policy::effect(const QString& effectName) const
+{
+    return findRule(effects, effectName);
+}
+
+const ArtifactRule* Policy::artifact(const QString& artifactName) const
+{
+    return findRule(artifacts, artifactName);
+}
+
+const ArtifactRule* Policy::ruleForFile(const QString& fileName) const
+{
+    if (!isPlainFileName(fileName))
+        return nullptr;
+    if (const ArtifactRule* exact = findRule(artifacts, fileName, &ArtifactRule::file))
+        return exact;
+    const auto glob = std::ranges::find_if(artifacts, [&](const ArtifactRule& rule) {
+        return ::fnmatch(rule.file.toUtf8().constData(), fileName.toUtf8().constData(), 0) == 0;
+    });
+    return glob == artifacts.end() ? nullptr : &*glob;
+}
+
+bool Policy::hasConfidentialColumns() const
+{
+    return std::ranges::any_of(inputs, [](const InputRule& rule) { return !rule.confidential.isEmpty(); });
+}
+
+} // namespace countersign

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "base/Time.h"
+#include "findings/Finding.h"
+#include "findings/Rules.h"
+
+#include <optional>
+
+namespace countersign {
+
+enum class Classification : std::uint8_t { Public, Internal, Confidential };
+constexpr auto namesOf(Classification)
+{
+    return std::array{"public", "internal", "confidential"};
+}
+
+enum class Isolation : std::uint8_t { Namespaces, Gvisor };
+constexpr auto namesOf(Isolation)
+{
+    return std::array{"namespaces", "gvisor"};
+}
+
+/// What goes back to a task's requester, from least to most.
+enum class Shares : std::uint8_t { Nothing, Output, Files };
+constexpr auto namesOf(Shares)
+{
+    return std::array{"nothing", "output", "files"};
+}
+
+struct InputRule {
+    QString name;
+    std::vector<WantedColumn> columns; ///< With none, the file is passed on as it is.
+    QStringList confidential;
+    QString sheet;
+    QString source;
+    qint64 sourceLine = 0;
+    qint64 maxSize = kGiB;
+};
+
+struct ExecutionRule {
+    QStringList tools;
+    Isolation isolation = Isolation::Namespaces;
+    Duration timeout = 5min;
+    qint64 memory = kGiB;
+    qint64 disk = kGiB;
+    qint64 processes = 64;
+    Shares shares = Shares::Nothing;
+};
+
+struct NetworkRule {
+    QStringList allow;
+    QStringList queries;
+};
+
+struct ArtifactRule {
+    QString name;
+    QString file;
+    ContentRule content;
+    Duration keep = 24h * 90;
+    QStringList tolerate;
+    QStringList block;
+
+    /// Lowers the findings that this rule tolerates, and raises those that it blocks.
+    void weigh(Findings& findings) const;
+};
+
+struct EffectRule {
+    QString name;
+    QStringList artifacts;
+    QString to;
+    qint64 toLine = 0;
+    QString folder; ///< The path in `to`, if that is a folder.
+    qint64 approvals = 1;
+    QStringList approvers; ///< With none, any analyst.
+    bool requesterMayApprove = false;
+    Duration maxValidity = 15min;
+    Duration hold = 0s;
+    QString verify;
+};
+
+/// An administrator's rules for one kind of task. `parse` is the only source of valid ones.
+struct Policy {
+    QString name;
+    QString tenant;
+    QString result;
+    Classification classification = Classification::Internal;
+    std::vector<InputRule> inputs;
+    ExecutionRule execution;
+    QStringList requesters; ///< With none, nobody.
+    QStringList reviewers; ///< With none, the tenant's analysts and security staff.
+    Duration expires = 1h;
+    NetworkRule network;
+    std::vector<ArtifactRule> artifacts;
+    std::vector<EffectRule> effects;
+    qint64 retries = 0;
+
+    /// Every problem is reported at once, each on a line of its own that begins with its line number.
+    static Result<Policy> parse(const QString& text);
+
+    const InputRule* input(const QString& inputName) const;
+    const EffectRule* effect(const QString& effectName) const;
+    const ArtifactRule* artifact(const QString& artifactName) const;
+
+    /// The rule that declares an output file: an exact name first, then the first glob that matches.
+    const ArtifactRule* ruleForFile(const QString& fileName) const;
+
+    bool hasConfidentialColumns() const;
+};
+
+} // namespace countersign

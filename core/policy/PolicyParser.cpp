@@ -1,0 +1,309 @@
+#include "base/Ids.h"
+#include "base/Text.h"
+#include "policy/Policy.h"
+#include "policy/Section.h"
+#include "policy/UrlRule.h"
+
+#include <QDir>
+#include <QUrl>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace countersign {
+namespace {
+
+/// Reads each `[group.NAME]` section.
+template <class Read>
+auto readGroup(const Section& group, Read read)
+{
+    std::vector<std::invoke_result_t<Read, Section>> rules;
+    for (const QString& name : group.keys()) {
+        if (!checkName(name, {}) || name.contains('.'))
+            group.complain(name, "is not a usable name. Use letters, digits, dashes and underscores.");
+        rules.push_back(read(group.section(name)));
+        rules.back().name = name;
+    }
+    return rules;
+}
+
+template <class Rule>
+QStringList ruleNames(const std::vector<Rule>& rules)
+{
+    QStringList names;
+    for (const Rule& rule : rules)
+        names.append(rule.name);
+    return names;
+}
+
+void checkDistinctHeaders(const Section& section, const QStringList& headers)
+{
+    QStringList seen;
+    for (const QString& header : headers) {
+        const QString key = headerKey(header);
+        if (key.isEmpty() || seen.contains(key))
+            section.complain("columns", QString("has \"%1\", which is blank or a repeat.").arg(header));
+        seen.append(key);
+    }
+}
+
+/// An empty list that meant "no restriction" would be the opposite of what it says.
+QStringList nonEmptyList(const Section& section, const QString& key)
+{
+    QStringList values = section.texts(key);
+    if (section.has(key) && values.isEmpty())
+        section.complain(key, "is empty. List at least one, or leave the key out.");
+    return values;
+}
+
+InputRule readInput(const Section& section)
+{
+    section.allowOnly({"columns", "aliases", "sheet", "confidential", "source", "max_size"});
+    InputRule rule;
+    const QStringList columns = nonEmptyList(section, "columns");
+    const Section aliases = section.section("aliases");
+    aliases.allowOnly(columns);
+    QStringList headers = columns;
+    for (const QString& column : columns) {
+        rule.columns.push_back({column, aliases.texts(column)});
+        for (const QString& alias : rule.columns.back().aliases) {
+            if (headerKey(alias) != headerKey(column))
+                headers.append(alias);
+        }
+    }
+    checkDistinctHeaders(section, headers);
+    rule.confidential = section.textsAmong("confidential", columns);
+    rule.sheet = section.text("sheet");
+    rule.maxSize = section.size("max_size", rule.maxSize, 1, kMaxFileBytes);
+    rule.source = section.text("source");
+    rule.sourceLine = section.lineOf("source");
+    if (rule.source.startsWith("file:///"))
+        rule.source = QUrl(rule.source).toLocalFile();
+    if (section.has("source") && (!rule.source.startsWith('/') || visible(rule.source) != rule.source))
+        section.complain("source", "must be a full path, starting with /.");
+    return rule;
+}
+
+ExecutionRule readExecution(const Section& section, const Policy& policy)
+{
+    section.allowOnly({"tools", "isolation", "timeout", "memory", "disk", "processes", "shares"});
+    const bool guarded
+        = policy.classification == Classification::Confidential || policy.hasConfidentialColumns()
+          || std::ranges::any_of(policy.inputs,
+                                 [](const InputRule& input) { return !input.source.isEmpty(); });
+    ExecutionRule rule;
+    rule.tools = section.textsAmong("tools", {"code", "browser"});
+    rule.isolation = section.choice("isolation", rule.isolation);
+    rule.timeout = section.duration("timeout", rule.timeout);
+    rule.memory = section.size("memory", rule.memory, 32 * kMiB, 1024 * kGiB);
+    rule.disk = section.size("disk", rule.disk, 64 * kKiB, 1024 * kGiB);
+    rule.processes = section.integer("processes", rule.processes, 1, 4096);
+    rule.shares = section.choice("shares", guarded ? Shares::Nothing : Shares::Output);
+    return rule;
+}
+
+QStringList readUrlRules(const Section& section, const QString& key, const QStringList& methods)
+{
+    QStringList rules = section.texts(key);
+    for (const QString& text : rules) {
+        const auto rule = UrlRule::parse(text);
+        if (!rule)
+            section.complain(key, "is wrong: " + rule.error().message);
+        else if (!methods.contains(rule->method()))
+            section.complain(key, QString("takes only %1 rules.").arg(methods.join(" and ")));
+    }
+    return rules;
+}
+
+void readIdentity(const Section& section, Policy& policy)
+{
+    section.allowOnly({"requesters", "reviewers", "expires", "credentials"});
+    policy.requesters = section.texts("requesters");
+    policy.reviewers = nonEmptyList(section, "reviewers");
+    policy.expires = section.duration("expires", policy.expires);
+    for (const Section& credential : section.sections("credentials")) {
+        credential.allowOnly({"secret", "header", "field", "for"});
+        credential.require("secret");
+        credential.require("for");
+        credential.name("secret");
+        readUrlRules(credential, "for", {"GET", "HEAD", "POST"});
+        if (credential.text("header").isEmpty() == credential.text("field").isEmpty())
+            credential.complain("header", "or field is required, but not both.");
+    }
+}
+
+NetworkRule readNetwork(const Section& section)
+{
+    section.allowOnly({"allow", "queries", "private", "max_download"});
+    section.size("max_download", 0, 1, kMaxFileBytes);
+    for (const QString& pair : section.texts("private")) {
+        const QUrl url("tcp://" + pair, QUrl::StrictMode);
+        if (!url.isValid() || url.port() <= 0 || !url.path().isEmpty() || !url.userInfo().isEmpty())
+            section.complain("private", QString("has \"%1\", which is not an address:port pair.").arg(pair));
+    }
+    return {readUrlRules(section, "allow", {"GET", "HEAD"}), readUrlRules(section, "queries", {"POST"})};
+}
+
+void checkFrom(const Section& section, const ColumnRule& rule, const Policy& policy)
+{
+    if (!section.has("from") || rule.from == "sources")
+        return;
+    const InputRule* input = policy.input(rule.fromInput());
+    if (!input || rule.fromColumn().isEmpty()) {
+        section.complain("from", R"(must be "sources", or "INPUT.COLUMN" for one of this policy's inputs.)");
+        return;
+    }
+    const auto isIt
+        = [&](const WantedColumn& c) { return headerKey(c.name) == headerKey(rule.fromColumn()); };
+    if (!input->columns.empty() && std::ranges::none_of(input->columns, isIt))
+        section.complain("from",
+                         QString("names a column that the input does not keep. The nearest is \"%1\".")
+                             .arg(nearest(rule.fromColumn(), ruleNames(input->columns))));
+}
+
+ColumnRule readColumn(const Section& section, const Policy& policy)
+{
+    section.allowOnly({"name", "type", "required", "one_of", "pattern", "from"});
+    section.require("name");
+    ColumnRule rule{.name = section.text("name"),
+                    .required = section.flag("required"),
+                    .oneOf = nonEmptyList(section, "one_of"),
+                    .pattern = section.text("pattern"),
+                    .from = section.text("from")};
+    if (section.text("type") != "string") // Another name for text.
+        rule.type = section.choice("type", ValueType::Text);
+    if (const RE2 pattern(rule.pattern.toStdString(), RE2::Quiet); !pattern.ok())
+        section.complain("pattern",
+                         "is not an RE2 regular expression: " + QString::fromStdString(pattern.error()));
+    checkFrom(section, rule, policy);
+    return rule;
+}
+
+ArtifactRule readArtifact(const Section& section, const Policy& policy)
+{
+    section.allowOnly({"file", "type", "max_size", "keep", "key", "columns", "compare", "tolerate", "block",
+                       "requester_may_release"});
+    section.require("file");
+    section.flag("requester_may_release");
+    ArtifactRule rule;
+    rule.file = section.text("file");
+    if (!rule.file.isEmpty() && !isPlainFileName(rule.file))
+        section.complain("file", "must be a file's name or a glob such as *.csv, with no folder.");
+    rule.keep = section.duration("keep", rule.keep);
+
+    ContentRule& content = rule.content;
+    content.type = section.text("type").toLower();
+    if (section.has("type") && content.type.count('/') != 1)
+        section.complain("type", "must be a media type, such as text/csv.");
+    content.maxSize = section.size("max_size", kGiB, 1, kMaxFileBytes);
+    for (const Section& column : section.sections("columns"))
+        content.columns.push_back(readColumn(column, policy));
+    const QStringList columns = ruleNames(content.columns);
+    checkDistinctHeaders(section, columns);
+    content.key = columns.isEmpty() ? section.texts("key") : section.textsAmong("key", columns);
+
+    const Section compare = section.section("compare");
+    compare.allowOnly({"ours", "theirs", "status"});
+    for (const QString& side : compare.keys())
+        compare.textsAmong(side, columns);
+
+    rule.block = section.textsAmong("block", findingCodes());
+    rule.tolerate = section.textsAmong("tolerate", findingCodes());
+    for (const QString& code : std::as_const(rule.tolerate)) {
+        if (code.startsWith("uninspected.") || code.startsWith("output.") || code == "task.paused")
+            section.complain("tolerate",
+                             QString("cannot have %1: such a file never counts as clean.").arg(code));
+        else if (rule.block.contains(code))
+            section.complain("tolerate", QString("has %1, which block has too.").arg(code));
+    }
+    return rule;
+}
+
+void readDestination(const Section& section, EffectRule& rule)
+{
+    section.require("to");
+    rule.to = section.text("to");
+    rule.toLine = section.lineOf("to");
+    const QUrl url(rule.to);
+    const QStringList schemes{"file", "https", "http", "s3", "sqlite", "postgresql"};
+    if (rule.to.isEmpty())
+        return;
+    if (!url.isValid() || !schemes.contains(url.scheme()) || visible(rule.to) != rule.to) {
+        section.complain("to", "must be an address such as file:///srv/inbox. Its kind is one of: "
+                                   + schemes.join(", ") + '.');
+    } else if (!url.password().isEmpty()) {
+        section.complain("to", "must not hold a password. Name a secret instead.");
+    } else if (url.isLocalFile()) {
+        rule.folder = QDir::cleanPath(url.path());
+        if (!url.authority().isEmpty() || !rule.folder.startsWith('/') || url.hasQuery() || url.hasFragment()
+            || visible(rule.folder) != rule.folder)
+            section.complain("to", "must be a full path after file://, such as file:///srv/inbox.");
+    }
+}
+
+EffectRule readEffect(const Section& section, const Policy& policy)
+{
+    section.allowOnly({"artifacts", "to", "approvals", "approvers", "requester_may_approve", "max_validity",
+                       "hold", "secret", "timeout", "method", "verify"});
+    section.require("artifacts");
+    section.name("secret");
+    section.duration("timeout", 0s);
+    section.textsAmong("method", {"POST", "PUT"});
+    EffectRule rule;
+    readDestination(section, rule);
+    rule.artifacts = section.textsAmong("artifacts", ruleNames(policy.artifacts));
+    rule.approvals = section.integer("approvals", rule.approvals, 1, 16);
+    rule.approvers = nonEmptyList(section, "approvers");
+    rule.approvers.removeDuplicates();
+    rule.requesterMayApprove = section.flag("requester_may_approve");
+    rule.maxValidity = section.duration("max_validity", rule.maxValidity);
+    rule.hold = section.duration("hold", rule.hold, 0s);
+    rule.verify = section.text("verify");
+    if (!rule.approvers.isEmpty() && rule.approvers.size() < rule.approvals)
+        section.complain("approvals", "asks for more people than approvers lists.");
+    if (rule.hold >= rule.maxValidity)
+        section.complain("hold",
+                         "must be shorter than max_validity, or every approval would expire during it.");
+    return rule;
+}
+
+} // namespace
+
+Result<Policy> Policy::parse(const QString& text)
+{
+    const Section root = TRY(Section::parse(text));
+    root.allowOnly({"name", "tenant", "purpose", "inputs", "execution", "identity", "network", "artifacts",
+                    "effects", "failure"});
+    root.require("name");
+    root.require("tenant");
+    Policy policy;
+    policy.name = root.name("name");
+    policy.tenant = root.name("tenant");
+
+    const Section purpose = root.section("purpose");
+    purpose.allowOnly({"result", "classification"});
+    purpose.require("result");
+    policy.result = purpose.text("result");
+    policy.classification = purpose.choice("classification", policy.classification);
+
+    const Section inputs = root.section("inputs");
+    policy.inputs = readGroup(inputs, readInput);
+    if (policy.input("params"))
+        inputs.complain("params", "is reserved for inputs/params.json. Choose another name.");
+    policy.execution = readExecution(root.section("execution"), policy);
+    readIdentity(root.section("identity"), policy);
+    policy.network = readNetwork(root.section("network"));
+    policy.artifacts
+        = readGroup(root.section("artifacts"), [&](const Section& s) { return readArtifact(s, policy); });
+    policy.effects
+        = readGroup(root.section("effects"), [&](const Section& s) { return readEffect(s, policy); });
+
+    const Section failure = root.section("failure");
+    failure.allowOnly({"retries"});
+    policy.retries = failure.integer("retries", 0, 0, 10);
+
+    TRY(root.verdict());
+    return policy;
+}
+
+} // namespace countersign
