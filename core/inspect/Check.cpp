@@ -1,0 +1,177 @@
+#include "inspect/Check.h"
+
+#include "base/Units.h"
+#include "inspect/FileType.h"
+#include "inspect/RowIndex.h"
+#include "inspect/SchemaCheck.h"
+#include "inspect/Values.h"
+
+namespace countersign {
+namespace {
+
+class FileCheck {
+public:
+    FileCheck(const Source& file, const ContentRule& rule, const std::vector<Source>& inputs)
+        : m_file(file)
+        , m_rule(rule)
+        , m_inputs(inputs)
+    {
+    }
+
+    Result<Inspection> run()
+    {
+        m_inspection.checks << "size";
+        if (m_file.size > m_rule.maxSize) {
+            report("size.exceeded", QString("The file is %1, and the limit is %2.")
+                                        .arg(describeSize(m_file.size), describeSize(m_rule.maxSize)));
+        }
+        if (const auto read = m_file.size > kMaxFileBytes ? tooLarge() : readContent(); !read) {
+            const ErrorCode code = read.error().code;
+            if (code != ErrorCode::InputInvalid && code != ErrorCode::LimitOutput)
+                return Failure(read.error());
+            report(code == ErrorCode::InputInvalid ? "uninspected.damaged" : "uninspected.limit",
+                   read.error().message);
+        }
+        m_inspection.findings = m_findings.finish();
+        return m_inspection;
+    }
+
+private:
+    static Result<> tooLarge()
+    {
+        return fail(ErrorCode::LimitOutput, "The file is too large to be checked.");
+    }
+
+    void report(const QString& code, const QString& message)
+    {
+        m_findings.add(code, [&] { return Finding{.where = "the whole file", .message = message}; });
+    }
+
+    Result<> readContent()
+    {
+        const auto encoding = TRY(detectEncoding(m_file));
+        const QByteArray start
+            = TRY(encoding ? decodeBlock(m_file, *encoding, 0) : m_file.read(0, kChunkBytes));
+        const QString otherType = encoding ? richerTextType(start) : sniffType(start);
+        const QString namedType = typeByName(m_file.name);
+        if (!encoding || !otherType.isEmpty()) {
+            // libmagic calls some files with control characters text.
+            const bool claimsText = otherType == kPlainText || isTableType(otherType);
+            settleType(claimsText ? "application/octet-stream" : otherType);
+            report("uninspected.unsupported",
+                   QString("This version cannot look inside %1, only CSV, TSV and plain text.")
+                       .arg(m_inspection.mediaType));
+            return encoding ? readText(*encoding) : Result<>();
+        }
+        if (namedType.isEmpty())
+            report("uninspected.unsupported",
+                   "The name says that this is not CSV, TSV or plain text, which are all "
+                   "that this version can check.");
+        if (isTableType(namedType) || isTableType(m_rule.type) || !m_rule.columns.empty()
+            || !m_rule.key.isEmpty())
+            return readTable(*encoding);
+        settleType(kPlainText);
+        return readText(*encoding);
+    }
+
+    /// Tables and plain text count as one type: the same table may be saved with commas or with tabs.
+    void settleType(const QString& type)
+    {
+        const auto family = [](const QString& t) { return isTableType(t) ? kPlainText : t; };
+        m_inspection.mediaType = type;
+        m_inspection.checks << "type";
+        const QString namedType = typeByName(m_file.name);
+        if (!m_rule.type.isEmpty() && family(m_rule.type) != family(type))
+            report("type.mismatch",
+                   QString("The content is %1, but the policy asks for %2.").arg(type, m_rule.type));
+        else if (m_file.name.contains('.') && !namedType.isEmpty() && family(namedType) != family(type))
+            report("type.mismatch", QString("The content is %1, but the name says %2.").arg(type, namedType));
+    }
+
+    Result<> readText(Encoding encoding)
+    {
+        m_inspection.savedAs = nameOf(encoding);
+        return readBody({.name = m_file.name, .isText = true, .columns = {"Text"}, .width = 1}, {encoding},
+                        {}, [](const Record&, qint64) {});
+    }
+
+    Result<> readTable(Encoding encoding)
+    {
+        std::vector<WantedColumn> expected;
+        for (const ColumnRule& column : m_rule.columns)
+            expected.push_back({column.name, {}});
+        const Layout layout = TRY(detectLayout(m_file, encoding, expected));
+        settleType(layout.dialect.separator == '\t' ? kTsv : kCsv);
+        m_inspection.savedAs = layout.describe();
+
+        Table table{.name = m_file.name, .columns = layout.header.texts()};
+        table.width = table.columns.size();
+        for (const Record& title : layout.aboveHeader) {
+            table.aboveHeader.push_back(title.texts());
+            findFormulas(title, -1);
+        }
+        findFormulas(layout.header, -1);
+
+        SchemaCheck schema(layout, m_rule, m_inputs, m_findings);
+        TRY(readBody(table, layout.dialect, layout.firstRow, [&](const Record& record, qint64 row) {
+            schema.checkRow(record, row);
+            findFormulas(record, row);
+        }));
+        schema.finish();
+
+        if (!m_rule.columns.empty())
+            m_inspection.checks << "schema.columns" << "schema.value";
+        if (!m_rule.key.isEmpty())
+            m_inspection.checks << "schema.key";
+        if (std::ranges::any_of(m_rule.columns,
+                                [](const ColumnRule& column) { return !column.from.isEmpty(); }))
+            m_inspection.checks << "schema.source";
+        m_inspection.checks << "active.formula";
+        return {};
+    }
+
+    /// Counts and indexes the rows. Those before a fault are kept, so that they can still be shown.
+    template <class Visit>
+    Result<> readBody(Table table, Dialect dialect, Position from, Visit visit)
+    {
+        RowIndex index(m_file, dialect);
+        RecordReader reader(m_file, dialect, from);
+        const auto outcome = forEachRecord(reader, [&](const Record& record) -> Result<> {
+            index.note(table.rowCount, record.start());
+            table.width = std::max(table.width, static_cast<qint64>(record.extent()));
+            visit(record, table.rowCount++);
+            return {};
+        });
+        m_inspection.tables.push_back(std::move(table));
+        m_inspection.index = index.toJson();
+        return outcome;
+    }
+
+    void findFormulas(const Record& record, qint64 row)
+    {
+        for (size_t column = 0; column < record.size(); ++column) {
+            if (isFormula(record[column]))
+                m_findings.add("active.formula", [&] {
+                    return Finding{.where = placeOf(record, column),
+                                   .message = "A spreadsheet would run this as a formula.",
+                                   .excerpt = toQString(record[column]),
+                                   .row = row};
+                });
+        }
+    }
+
+    const Source& m_file;
+    const ContentRule& m_rule;
+    const std::vector<Source>& m_inputs;
+    Inspection m_inspection;
+    FindingList m_findings;
+};
+
+} // namespace
+
+Result<Inspection> checkFile(const Source& file, const ContentRule& rule, const std::vector<Source>& inputs)
+{
+    return FileCheck(file, rule, inputs).run();
+}
+
+} // namespace countersign

@@ -1,0 +1,44 @@
+#include "inspect/FileType.h"
+
+#include <QFileInfo>
+#include <QMap>
+
+#include <magic.h>
+
+#include <memory>
+
+namespace countersign {
+
+QString sniffType(const QByteArray& start)
+{
+    const std::unique_ptr<magic_set, void (*)(magic_set*)> magic(magic_open(MAGIC_MIME_TYPE), magic_close);
+    const bool loaded = magic && magic_load(magic.get(), "/usr/share/misc/magic") == 0;
+    const char* type
+        = loaded ? magic_buffer(magic.get(), start.constData(), static_cast<size_t>(start.size())) : nullptr;
+    return type ? type : "application/octet-stream";
+}
+
+QString richerTextType(const QByteArray& start)
+{
+    const QByteArray opening = start.left(4 * kKiB).trimmed();
+    const QByteArrayList signs{"<", "{", "[", "#!", "%PDF", "%!"};
+    if (std::ranges::none_of(signs, [&](const QByteArray& sign) { return opening.startsWith(sign); }))
+        return {};
+    const QString type = sniffType(start);
+    return type == kPlainText || isTableType(type) ? QString() : type;
+}
+
+QString typeByName(const QString& name)
+{
+    static const QMap<QString, QString> types{{"csv", kCsv},       {"tsv", kTsv},        {"tab", kTsv},
+                                              {"txt", kPlainText}, {"text", kPlainText}, {"log", kPlainText},
+                                              {"dat", kPlainText}, {"", kPlainText}};
+    return types.value(QFileInfo(name).suffix().toLower());
+}
+
+bool isTableType(const QString& type)
+{
+    return type == kCsv || type == kTsv;
+}
+
+} // namespace countersign

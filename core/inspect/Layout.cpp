@@ -1,0 +1,201 @@
+#include "inspect/Layout.h"
+
+#include "base/Text.h"
+#include "inspect/Values.h"
+
+#include <QMap>
+
+#include <map>
+#include <span>
+
+namespace countersign {
+namespace {
+
+constexpr size_t kSampleRows = 200;
+constexpr size_t kMaxTitleRows = 30;
+constexpr qint64 kMaxSampleBytes = 2 * kMiB;
+
+struct Sample {
+    std::vector<Record> records;
+    std::vector<Position> ends;
+};
+
+/// A separator's claim to be the right one, most telling part first.
+struct Reading {
+    size_t expectedFound = 0;
+    size_t evenRows = 0;
+    Layout layout;
+};
+
+/// A wrong separator can make a sound file look damaged, so a fault here only ends the sample.
+Sample takeSample(const Source& source, Dialect dialect, Position from)
+{
+    Sample sample;
+    RecordReader reader(source, dialect, from);
+    for (qint64 bytes = 0; sample.records.size() < kSampleRows && bytes < kMaxSampleBytes;) {
+        const Record* record = reader.next().value_or(nullptr);
+        if (!record)
+            break;
+        sample.records.push_back(*record);
+        sample.ends.push_back(reader.position());
+        bytes += std::ssize(record->bytes()) + static_cast<qint64>(record->size());
+    }
+    return sample;
+}
+
+std::vector<size_t> findColumn(const Record& header, const WantedColumn& wanted)
+{
+    QStringList keys{headerKey(wanted.name)};
+    for (const QString& alias : wanted.aliases)
+        keys.append(headerKey(alias));
+    std::vector<size_t> found;
+    for (size_t column = 0; column < header.size(); ++column) {
+        if (keys.contains(headerKey(toQString(header[column]))))
+            found.push_back(column);
+    }
+    return found;
+}
+
+size_t usualExtent(const std::vector<Record>& records)
+{
+    std::map<size_t, size_t, std::greater<>> counts;
+    for (const Record& record : records) {
+        if (record.extent() > 1)
+            ++counts[record.extent()];
+    }
+    const auto most = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+    return most == counts.end() ? 1 : most->first;
+}
+
+bool isAllWords(const Record& record)
+{
+    for (size_t column = 0; column < record.extent(); ++column) {
+        if (const auto field = trimmed(record[column]); field.empty() || isAmount(field))
+            return false;
+    }
+    return true;
+}
+
+/// Titles are narrower than the table: by half, or by less if a full row of words comes next.
+size_t headerByShape(const std::vector<Record>& records)
+{
+    const size_t usual = usualExtent(records);
+    const size_t last = std::min(records.size() - 1, kMaxTitleRows);
+    size_t firstWide = 0;
+    while (firstWide < last && records[firstWide].extent() * 2 <= usual)
+        ++firstWide;
+    size_t firstFull = firstWide;
+    while (firstFull < last && records[firstFull].extent() < usual)
+        ++firstFull;
+    const bool fullIsHeader = records[firstFull].extent() >= usual && isAllWords(records[firstFull])
+                              && records[firstWide].size() < records[firstFull].size();
+    if (fullIsHeader)
+        return firstFull;
+    return records[firstWide].extent() * 2 > usual ? firstWide : 0;
+}
+
+Reading readWith(const Source& source, Dialect dialect, Position from,
+                 const std::vector<WantedColumn>& expected)
+{
+    const Sample sample = takeSample(source, dialect, from);
+    const std::vector<Record>& records = sample.records;
+    Reading reading{.layout = {.dialect = dialect, .firstRow = from}};
+    if (records.empty())
+        return reading;
+
+    size_t header = headerByShape(records);
+    const auto expectedIn = [&](size_t row) -> size_t {
+        return std::ranges::count_if(
+            expected, [&](const WantedColumn& c) { return !findColumn(records[row], c).empty(); });
+    };
+    for (size_t row = 0; row < std::min(records.size(), kMaxTitleRows + 1); ++row) {
+        if (const size_t found = expectedIn(row); found > reading.expectedFound) {
+            reading.expectedFound = found;
+            header = row;
+        }
+    }
+
+    // A separator that splits only the odd line is part of the text of a table with one column.
+    const auto body = std::span(records).subspan(header);
+    const size_t split = std::ranges::count_if(body, [](const Record& r) { return r.size() > 1; });
+    if (records[header].size() > 1 && (header == 0 || split * 2 > body.size()))
+        reading.evenRows = std::ranges::count(body, records[header].size(), &Record::size);
+    else if (reading.expectedFound == 0)
+        header = 0;
+
+    reading.layout.aboveHeader.assign(records.begin(), records.begin() + static_cast<qsizetype>(header));
+    reading.layout.header = records[header];
+    reading.layout.firstRow = sample.ends[header];
+    return reading;
+}
+
+/// Excel's `sep=;` on the first line.
+std::optional<char> declaredSeparator(std::string_view line)
+{
+    constexpr std::string_view kStart = "sep=";
+    if (line.starts_with('"') && line.ends_with('"') && line.size() > 1)
+        line = line.substr(1, line.size() - 2);
+    if (line.size() != kStart.size() + 1 || qstrnicmp(line.data(), kStart.data(), kStart.size()) != 0
+        || line.back() == '"')
+        return std::nullopt;
+    return line.back();
+}
+
+} // namespace
+
+std::vector<size_t> Layout::find(const WantedColumn& wanted) const
+{
+    return findColumn(header, wanted);
+}
+
+QString Layout::describe() const
+{
+    static const QMap<char, QString> names{
+        {',', "commas"}, {';', "semicolons"}, {'\t', "tabs"}, {'|', "bars"}};
+    return nameOf(dialect.encoding) + ", " + names.value(dialect.separator, "its own separator");
+}
+
+Result<Layout> detectLayout(const Source& source, Encoding encoding,
+                            const std::vector<WantedColumn>& expected)
+{
+    RecordReader lines(source, {encoding});
+    const Record* firstLine = TRY(lines.next());
+    if (const auto separator = firstLine ? declaredSeparator(firstLine->bytes()) : std::nullopt)
+        return readWith(source, {encoding, *separator}, lines.position(), expected).layout;
+
+    const char usual = source.name.endsWith(".tsv", Qt::CaseInsensitive) ? '\t' : ',';
+    Reading best = readWith(source, {encoding, usual}, {}, expected);
+    const auto strength = [](const Reading& r) {
+        // Tabs and semicolons are rarer inside a value than commas are, so they win a tie.
+        const size_t rarity
+            = r.evenRows == 0 ? 0 : std::string_view("|,;\t").find(r.layout.dialect.separator);
+        return std::tuple(r.expectedFound, r.evenRows, rarity);
+    };
+    for (const char separator : {',', ';', '\t', '|'}) {
+        if (separator == usual)
+            continue;
+        if (Reading other = readWith(source, {encoding, separator}, {}, expected);
+            strength(other) > strength(best))
+            best = std::move(other);
+    }
+    return best.layout;
+}
+
+Result<Layout> detectLayout(const Source& source, const std::vector<WantedColumn>& expected)
+{
+    const auto encoding = TRY(detectEncoding(source));
+    if (!encoding)
+        return fail(ErrorCode::InputInvalid, "It is not a text file. Save the table as CSV.");
+    return detectLayout(source, *encoding, expected);
+}
+
+QString columnLetters(size_t column)
+{
+    constexpr size_t kLetters = 26;
+    QString letters;
+    for (size_t rest = column + 1; rest > 0; rest = (rest - 1) / kLetters)
+        letters.prepend(QChar(static_cast<char16_t>('A' + (rest - 1) % kLetters)));
+    return letters;
+}
+
+} // namespace countersign

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/File.h"
+#include "findings/Rules.h"
+#include "inspect/Source.h"
+
+namespace countersign {
+
+/// Writes the wanted columns of a table, under their wanted names, as UTF-8 with commas and decimal points.
+/// Errors name the line but quote nothing, since the requester may not be allowed to read the file.
+Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& columns, const ChunkSink& sink);
+
+} // namespace countersign

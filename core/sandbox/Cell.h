@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/FrameStream.h"
+#include "base/Time.h"
+
+#include <QStringList>
+
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+namespace countersign {
+
+struct CellLimits {
+    Duration time{};
+    qint64 memory = 0;
+    qint64 disk = 0;
+    qint64 processes = 0;
+};
+
+/// A host file that is copied into a cell. The cell never learns where it came from.
+struct CellFile {
+    QString name;
+    const File* content = nullptr;
+};
+
+struct CellSpec {
+    QStringList command;
+    std::vector<CellFile> programs; ///< They appear in /cell, read-only.
+    std::vector<CellFile> inputs; ///< They appear in inputs/, read-only.
+    CellLimits limits;
+};
+
+/// A sandbox, reached through one stream of frames on its program's standard input. The program speaks
+/// first, to say that it is ready. Everything that it sends is untrusted.
+///
+/// A cell is used by the thread that started it, and dies with that thread or with this object. Its limits
+/// are enforced while that thread is in `send` or `receive`, which fail with the limit's name.
+class Cell {
+public:
+    virtual ~Cell() = default;
+
+    virtual Result<> send(const Frame& frame) = 0;
+    virtual Result<Frame> receive() = 0;
+    /// Replaces the limits and restarts the clock, as when the work is over and files remain to be fetched.
+    virtual void renewLimits(const CellLimits& limits) = 0;
+};
+
+/// A cell made of Linux namespaces, by bubblewrap, under a seccomp filter.
+Result<std::unique_ptr<Cell>> startNamespaceCell(const CellSpec& spec, const std::stop_token& stop);
+
+} // namespace countersign

@@ -1,0 +1,162 @@
+#include "sandbox/CodeCell.h"
+
+#include "base/Json.h"
+#include "base/Units.h"
+
+#include <QFileInfo>
+#include <QMap>
+
+namespace countersign {
+namespace {
+
+constexpr const char* kPython = "/usr/bin/python3";
+constexpr Duration kStopTime = 5s;
+constexpr Duration kCollectTime = 5min;
+
+QString interpreterFor(const QString& scriptName)
+{
+    static const QMap<QString, QString> interpreters{
+        {"py", kPython}, {"sh", "/bin/bash"}, {"js", "/usr/bin/node"}, {"mjs", "/usr/bin/node"}};
+    return interpreters.value(QFileInfo(scriptName).suffix().toLower());
+}
+
+/// The host's side of the conversation with resources/cell/supervisor.py, which task code may have taken
+/// over: every count and size is checked here.
+class Conversation {
+public:
+    Conversation(Cell& cell, const CellLimits& limits, const OutputOpener& openOutput)
+        : m_cell(cell)
+        , m_limits(limits)
+        , m_openOutput(openOutput)
+    {
+    }
+
+    CodeOutcome follow()
+    {
+        for (;;) {
+            const auto frame = m_cell.receive();
+            if (frame && frame->text("op") == "done" && m_exited)
+                break;
+            const auto taken = frame.and_then([this](const Frame& f) { return take(f); });
+            if (taken)
+                continue;
+            const bool cutShortAlready = m_outcome.error.has_value();
+            m_outcome.error = m_outcome.error.value_or(taken.error());
+            if (cutShortAlready || m_exited || !askToStop())
+                break;
+        }
+        return m_outcome;
+    }
+
+private:
+    /// The supervisor gets a moment, and a little room, to end the task and hand over what it left.
+    bool askToStop()
+    {
+        m_limits.memory += m_limits.memory / 4 + 128 * kMiB;
+        m_cell.renewLimits({kStopTime, m_limits.memory, std::numeric_limits<qint64>::max(),
+                            std::numeric_limits<qint64>::max()});
+        return m_cell.send({{{"op", "stop"}}, {}}).has_value();
+    }
+
+    Result<> take(const Frame& frame)
+    {
+        const QString op = frame.text("op");
+        if (op == "stdout" || op == "stderr")
+            return keepPrinted(op == "stdout" ? m_outcome.standardOutput : m_outcome.standardError,
+                               frame.body);
+        if (op == "exit" && !m_exited)
+            return noteExit(frame);
+        if (op == "file" && m_exited && m_openOutput)
+            return beginFile(frame.text("name"));
+        if (op == "data" && m_sink)
+            return addToFile(frame.body);
+        return fail(ErrorCode::CellFailed, "The cell sent something that was not asked for.");
+    }
+
+    Result<> keepPrinted(QByteArray& kept, const QByteArray& more) const
+    {
+        const qsizetype room = kMaxPrintedBytes - kept.size();
+        kept.append(more.left(room));
+        if (more.size() <= room || m_outcome.error)
+            return {};
+        return fail(ErrorCode::LimitOutput,
+                    QString("The task printed more than the limit of %1. Write large results to outputs/.")
+                        .arg(describeSize(kMaxPrintedBytes)));
+    }
+
+    Result<> noteExit(const Frame& frame)
+    {
+        m_exited = true;
+        m_outcome.exitCode = static_cast<int>(std::clamp<qint64>(frame.number("code"), 0, 255));
+        // A script can fill its disk and fail between two looks by the watchdog.
+        if (!m_outcome.error && frame.number("disk") > m_limits.disk)
+            m_outcome.error = overDisk().value();
+        m_cell.renewLimits(
+            {kCollectTime, m_limits.memory, std::numeric_limits<qint64>::max(), m_limits.processes});
+        return {};
+    }
+
+    Result<> beginFile(const QString& name)
+    {
+        constexpr qsizetype kMaxNameChars = 255;
+        if (++m_files > kMaxOutputFiles)
+            return fail(
+                ErrorCode::LimitOutput,
+                QString("The task left more than %1 in outputs/.").arg(counted(kMaxOutputFiles, "file")));
+        m_sink = TRY(m_openOutput(name.left(kMaxNameChars)));
+        return {};
+    }
+
+    Result<> addToFile(const QByteArray& bytes)
+    {
+        m_bytes += bytes.size(); // Sparse and linked files are larger than the disk that they take.
+        return m_bytes > m_limits.disk ? overDisk() : m_sink(bytes);
+    }
+
+    Failure overDisk() const
+    {
+        return fail(
+            ErrorCode::LimitDisk,
+            QString("The task's files passed its disk limit of %1.").arg(describeSize(m_limits.disk)));
+    }
+
+    Cell& m_cell;
+    CellLimits m_limits;
+    const OutputOpener& m_openOutput;
+    CodeOutcome m_outcome;
+    ChunkSink m_sink;
+    bool m_exited = false;
+    qint64 m_files = 0;
+    qint64 m_bytes = 0;
+};
+
+} // namespace
+
+Result<> checkScriptName(const QString& name)
+{
+    const QString interpreter = interpreterFor(name);
+    if (interpreter.isEmpty())
+        return fail(ErrorCode::InputInvalid,
+                    "A script's name must end in .py, .sh or .js, to say what runs it.");
+    if (!QFileInfo(interpreter).isExecutable())
+        return fail(ErrorCode::CellUnavailable,
+                    QString("This script needs %1, which is not installed.").arg(interpreter));
+    return {};
+}
+
+Result<CodeOutcome> runCode(const CodeRun& run, const OutputOpener& openOutput, const std::stop_token& stop)
+{
+    TRY(checkScriptName(run.scriptName));
+    const QString name = "task." + QFileInfo(run.scriptName).suffix().toLower();
+    const File script = TRY(File::inMemory(run.script));
+    const File supervisor = TRY(File::inMemory(resourceFile("cell/supervisor.py")));
+    const auto cell = TRY(startNamespaceCell({.command = {kPython, "-I", "-S", "/cell/supervisor.py"},
+                                              .programs = {{"supervisor.py", &supervisor}, {name, &script}},
+                                              .inputs = run.inputs,
+                                              .limits = run.limits},
+                                             stop));
+    TRY(cell->send({{{"op", "run"}, {"command", QJsonArray{interpreterFor(name), "/cell/" + name}}}, {}}));
+    return Conversation(*cell, run.limits, openOutput).follow();
+}
+
+} // namespace countersign

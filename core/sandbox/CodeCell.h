@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/Limits.h"
+#include "sandbox/Cell.h"
+
+namespace countersign {
+
+constexpr qint64 kMaxPrintedBytes = kMiB;
+constexpr qint64 kMaxOutputFiles = 100;
+
+struct CodeRun {
+    QString scriptName; ///< Its extension chooses the language.
+    QByteArray script;
+    std::vector<CellFile> inputs;
+    CellLimits limits;
+};
+
+struct CodeOutcome {
+    int exitCode = -1;
+    QByteArray standardOutput;
+    QByteArray standardError;
+    std::optional<Error> error; ///< The limit or fault that ended the run, if one did.
+
+    bool succeeded() const { return exitCode == 0 && !error; }
+};
+
+/// Is told the name of each file in outputs/, as the cell gives it, and says where its bytes go.
+using OutputOpener = std::function<Result<ChunkSink>(const QString& name)>;
+
+Result<> checkScriptName(const QString& name);
+
+/// Runs a script to its end in a cell of its own. Fails only if no cell started.
+Result<CodeOutcome> runCode(const CodeRun& run, const OutputOpener& openOutput, const std::stop_token& stop);
+
+} // namespace countersign

@@ -1,0 +1,76 @@
+#include "sandbox/Process.h"
+
+#include <csignal>
+#include <fcntl.h>
+#include <grp.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace countersign {
+namespace {
+
+constexpr uid_t kNobody = 65534;
+constexpr int kNiceness = 10; // Runaway code yields to the executor and the console.
+
+/// Runs between fork and exec, so it makes async-signal-safe calls only.
+bool prepareChild(const File& input, const File& errors, const std::vector<File>& inherited)
+{
+    if (::dup2(input.descriptor(), STDIN_FILENO) < 0 || ::dup2(errors.descriptor(), STDOUT_FILENO) < 0
+        || ::dup2(errors.descriptor(), STDERR_FILENO) < 0
+        || ::close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) != 0)
+        return false;
+    for (const File& file : inherited) {
+        if (::fcntl(file.descriptor(), F_SETFD, 0) != 0)
+            return false;
+    }
+
+    // Should the host run out of memory between two looks by the watchdog, the cell goes first.
+    if (const int score = ::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC); score >= 0)
+        std::ignore = ::write(score, "1000", 4);
+    ::setpriority(PRIO_PROCESS, 0, kNiceness);
+    sigset_t none;
+    ::sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+
+    // Bubblewrap's --uid changes only what the cell sees. Started by root, it would be root on the host.
+    return ::geteuid() != 0
+           || (::setgroups(0, nullptr) == 0 && ::setresgid(kNobody, kNobody, kNobody) == 0
+               && ::setresuid(kNobody, kNobody, kNobody) == 0);
+}
+
+} // namespace
+
+Result<> UnprivilegedProcess::start(const QStringList& command, const File& input, const File& errors,
+                                    const std::vector<File>& inherited)
+{
+    QByteArrayList words;
+    std::vector<char*> arguments;
+    for (const QString& word : command)
+        words.append(word.toUtf8());
+    for (QByteArray& word : words)
+        arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    std::array<char*, 1> environment{};
+
+    const pid_t pid = ::fork();
+    if (pid < 0)
+        return failWithErrno(ErrorCode::CellUnavailable, "Cannot start a cell");
+    if (pid == 0) {
+        if (prepareChild(input, errors, inherited) && ::chdir("/") == 0)
+            ::execve(arguments[0], arguments.data(), environment.data());
+        ::_exit(EXIT_FAILURE);
+    }
+    m_pid = pid;
+    return {};
+}
+
+void UnprivilegedProcess::end()
+{
+    if (const pid_t pid = std::exchange(m_pid, 0); pid > 0) {
+        ::kill(pid, SIGKILL);
+        TEMP_FAILURE_RETRY(::waitpid(pid, nullptr, 0));
+    }
+}
+
+} // namespace countersign

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/File.h"
+
+#include <QStringList>
+
+#include <vector>
+
+namespace countersign {
+
+/// A child that never runs as root, has no environment, and inherits only the descriptors named. It is
+/// killed with this object. QProcess can do none of this in Qt 6.4.
+class UnprivilegedProcess {
+public:
+    UnprivilegedProcess() = default;
+    ~UnprivilegedProcess() { end(); }
+    Q_DISABLE_COPY_MOVE(UnprivilegedProcess)
+
+    Result<> start(const QStringList& command, const File& input, const File& errors,
+                   const std::vector<File>& inherited);
+    void end();
+
+private:
+    pid_t m_pid = 0;
+};
+
+} // namespace countersign

@@ -1,0 +1,73 @@
+#include "sandbox/Seccomp.h"
+
+#include <sched.h>
+#include <seccomp.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <memory>
+
+namespace countersign {
+namespace {
+
+// Left out on purpose: namespaces, mounts, tracing, keyrings, BPF and io_uring, which widen the kernel's
+// attack surface; and memfd_create and System V IPC, which hold memory that the watchdog cannot see.
+constexpr const char* kAllowedCalls
+    = "read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile "
+      "copy_file_range open openat creat close close_range dup dup2 dup3 pipe pipe2 fcntl flock ioctl "
+      "stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat "
+      "getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir rename renameat renameat2 link linkat "
+      "symlink symlinkat unlink unlinkat mknod mknodat chmod fchmod fchmodat chown fchown lchown fchownat "
+      "umask utime utimes utimensat truncate ftruncate fallocate fadvise64 fsync fdatasync "
+      "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr "
+      "brk mmap munmap mremap mprotect madvise msync membarrier "
+      "fork vfork execve exit exit_group wait4 waitid kill tkill tgkill arch_prctl set_tid_address "
+      "set_robust_list rseq futex sched_yield sched_getaffinity sched_getparam sched_getscheduler "
+      "sched_get_priority_max sched_get_priority_min getcpu getpriority "
+      "getpid getppid gettid getpgid getpgrp setpgid getsid setsid getuid geteuid getgid getegid "
+      "getresuid getresgid getgroups capget getrlimit setrlimit prlimit64 getrusage times uname sysinfo "
+      "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack "
+      "restart_syscall pause alarm getitimer setitimer timer_create timer_settime timer_gettime "
+      "timer_delete timerfd_create timerfd_settime timerfd_gettime nanosleep clock_nanosleep "
+      "clock_gettime clock_getres gettimeofday time getrandom "
+      "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait "
+      "eventfd eventfd2 socketpair bind listen accept accept4 connect shutdown getsockname getpeername "
+      "getsockopt setsockopt sendto sendmsg sendmmsg recvfrom recvmsg recvmmsg";
+
+constexpr scmp_datum_t kNamespaceFlags = CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET
+                                         | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+
+} // namespace
+
+Result<File> compileSeccompFilter()
+{
+    // "Not implemented" makes libraries fall back to older calls, as from clone3 to clone.
+    const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)),
+                                                        seccomp_release);
+    bool built = filter != nullptr;
+    const auto allow = [&](const char* name, std::initializer_list<scmp_arg_cmp> conditions = {}) {
+        const int call = seccomp_syscall_resolve_name(name);
+        built = built
+                && seccomp_rule_add_array(filter.get(), SCMP_ACT_ALLOW, call, conditions.size(),
+                                          conditions.begin())
+                       == 0;
+    };
+
+    for (const QByteArray& name : QByteArray(kAllowedCalls).split(' '))
+        allow(name.constData());
+    allow("clone", {{0, SCMP_CMP_MASKED_EQ, kNamespaceFlags, 0}});
+    // The network namespace confines these families. Others, such as vsock, reach past it.
+    for (const scmp_datum_t family : {AF_UNIX, AF_INET, AF_INET6})
+        allow("socket", {{0, SCMP_CMP_EQ, family, 0}});
+    // Not PR_SET_PDEATHSIG, with which a cell could outlive the executor.
+    for (const scmp_datum_t option : {PR_SET_NAME, PR_GET_NAME, PR_CAPBSET_READ})
+        allow("prctl", {{0, SCMP_CMP_EQ, option, 0}});
+
+    File program = TRY(File::inMemory({}));
+    if (!built || seccomp_export_bpf(filter.get(), program.descriptor()) != 0)
+        return fail(ErrorCode::CellUnavailable, "The seccomp filter for cells could not be built.");
+    return program;
+}
+
+} // namespace countersign

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "base/File.h"
+
+namespace countersign {
+
+/// The filter for every cell, compiled to BPF. It allows what ordinary programs need and nothing else.
+Result<File> compileSeccompFilter();
+
+} // namespace countersign
