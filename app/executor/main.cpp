@@ -1,0 +1,130 @@
+#include "executor/Server.h"
+
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QLocalSocket>
+#include <QSocketNotifier>
+#include <QThread>
+
+#include <csignal>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+using namespace countersign;
+
+namespace {
+
+constexpr const char* kUsage = "Usage: countersignd [--detach]\n\n"
+                               "Runs the executor for COUNTERSIGN_HOME. Clients start it when they need it.\n"
+                               "  --detach  Return once it is listening, and leave it running.\n";
+constexpr Duration kLockPatience = 1min;
+
+bool isListening(const Home& home)
+{
+    const auto address = SocketAddress::in(home);
+    QLocalSocket socket;
+    if (address)
+        socket.connectToServer(address->name());
+    return socket.waitForConnected(0);
+}
+
+/// The home's lock, or nothing if another executor is serving it. One that is starting or stopping is waited
+/// for.
+Result<std::optional<File>> lockHome(const Home& home)
+{
+    TRY(makePrivateFolder(home.path()));
+    File lock = TRY(File::open(home.file("executor.lock"), O_RDWR | O_CREAT));
+    for (const QDeadlineTimer deadline(kLockPatience); !deadline.hasExpired(); QThread::msleep(10)) {
+        if (::flock(lock.descriptor(), LOCK_EX | LOCK_NB) == 0)
+            return lock;
+        if (isListening(home))
+            return std::nullopt;
+    }
+    return fail(ErrorCode::Unreachable, "Another executor holds " + home.path() + " but does not answer.");
+}
+
+/// Forks. The parent waits to hear how the start went and exits; the child gets the pipe to say so on.
+File detach()
+{
+    ::close_range(STDERR_FILENO + 1, ~0U, 0);
+    std::array<int, 2> ends{};
+    const pid_t child = ::pipe2(ends.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
+    if (child != 0) {
+        char status = EXIT_FAILURE;
+        ::close(ends[1]);
+        std::ignore = child > 0 && ::read(ends[0], &status, 1) == 1;
+        ::_exit(status);
+    }
+    ::close(ends[0]);
+    ::setsid();
+    return File(ends[1]);
+}
+
+/// Lets go of the starter's streams, or a script that captures a client's output would wait for ever.
+Result<> reportStarted(const Home& home, const File& starter)
+{
+    if (!starter.isOpen())
+        return {};
+    const File nothing = TRY(File::open("/dev/null", O_RDWR));
+    const File log = TRY(File::open(home.file("executor.log"), O_WRONLY | O_CREAT | O_APPEND));
+    ::dup2(nothing.descriptor(), STDIN_FILENO);
+    ::dup2(nothing.descriptor(), STDOUT_FILENO);
+    ::dup2(log.descriptor(), STDERR_FILENO);
+    std::ignore = starter.write(QByteArray(1, EXIT_SUCCESS)); // It may have given up waiting.
+    return {};
+}
+
+/// Must be made before any thread, so that all of them leave these signals to it.
+File stopSignals()
+{
+    sigset_t stops;
+    ::sigemptyset(&stops);
+    ::sigaddset(&stops, SIGTERM);
+    ::sigaddset(&stops, SIGINT);
+    ::sigprocmask(SIG_BLOCK, &stops, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+    return File(::signalfd(-1, &stops, SFD_CLOEXEC));
+}
+
+Result<> serve(const Home& home, const File& starter)
+{
+    const auto lock = TRY(lockHome(home));
+    if (!lock && !starter.isOpen())
+        return fail(ErrorCode::Conflict, "An executor is already running for " + home.path() + '.');
+    if (!lock)
+        return reportStarted(home, starter);
+
+    const File stops = stopSignals();
+    const QSocketNotifier notifier(stops.descriptor(), QSocketNotifier::Read);
+    QObject::connect(&notifier, &QSocketNotifier::activated, qApp, &QCoreApplication::quit);
+    Executor executor(home, systemTime);
+    Server server(executor);
+    TRY(server.listen());
+    TRY(reportStarted(home, starter));
+    QCoreApplication::exec();
+    return {};
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QByteArray option = argc == 2 ? argv[1] : "";
+    if (argc > 1 && option != "--detach") {
+        std::fputs(kUsage, option == "--help" ? stdout : stderr);
+        return static_cast<int>(option == "--help" ? ExitStatus::Done : ExitStatus::BadUsage);
+    }
+    const File starter = option.isEmpty() ? File() : detach();
+    const QCoreApplication application(argc, argv);
+    const Home home = Home::fromEnvironment();
+    if (const auto served = guardStore([&] { return serve(home, starter); }); !served) {
+        std::fprintf(stderr, "%s\n", qUtf8Printable(served.error().message));
+        return static_cast<int>(ExitStatus::Failed);
+    }
+    return static_cast<int>(ExitStatus::Done);
+}

@@ -1,0 +1,108 @@
+#include "executor/Access.h"
+
+#include "delivery/Folder.h"
+
+namespace countersign {
+namespace {
+
+bool admitsReviewer(const Policy& policy, const QString& name)
+{
+    return policy.reviewers.isEmpty() || policy.reviewers.contains(name);
+}
+
+bool liesWithin(const QString& path, const QString& folder)
+{
+    return path == folder || path.startsWith(folder.endsWith('/') ? folder : folder + '/');
+}
+
+} // namespace
+
+Sight sightOfArtifacts(const Principal& viewer, const Dossier& dossier)
+{
+    const QString& tenant = dossier.task.tenant;
+    const bool admitted = admitsReviewer(dossier.contract.terms(), viewer.name)
+                          && admitsReviewer(dossier.current, viewer.name);
+    if (admitted && (viewer.holds(Role::Analyst, tenant) || viewer.holds(Role::Security, tenant)))
+        return Sight::Reviewer;
+    if (viewer.id == dossier.task.requesterId && viewer.tenants().contains(tenant))
+        return Sight::Requester;
+    return admitted && viewer.holds(Role::Support, tenant) ? Sight::Outline : Sight::None;
+}
+
+Sight sightOfTask(const Principal& viewer, const Dossier& dossier)
+{
+    const QString& tenant = dossier.task.tenant;
+    const bool oversees = viewer.holds(Role::Admin, tenant) || viewer.holds(Role::Support, tenant);
+    return std::max(sightOfArtifacts(viewer, dossier), oversees ? Sight::Outline : Sight::None);
+}
+
+bool isShared(Shares wanted, Sight sight, const Dossier& dossier)
+{
+    const Shares shares
+        = std::min(dossier.contract.terms().execution.shares, dossier.current.execution.shares);
+    return sight == Sight::Reviewer || (sight == Sight::Requester && shares >= wanted);
+}
+
+Failure noSuch(const QString& kind, const QString& id)
+{
+    return fail(ErrorCode::NotFound, QString("There is no %1 \"%2\".").arg(kind, id.left(80)));
+}
+
+Result<ArtifactCase> findArtifact(const Ledger& ledger, const Principal& viewer, const QString& id)
+{
+    if (const auto artifact = ledger.store().artifact(id)) {
+        const Dossier dossier = ledger.dossier(artifact->task);
+        if (const Sight sight = sightOfArtifacts(viewer, dossier); sight != Sight::None)
+            return ArtifactCase{*artifact, dossier, sight};
+    }
+    return noSuch("artifact", id);
+}
+
+Result<DeliveryRecord> findDelivery(const Ledger& ledger, const Principal& viewer, const QString& id)
+{
+    const auto delivery = ledger.store().delivery(id);
+    if (!delivery || !findArtifact(ledger, viewer, delivery->artifact))
+        return noSuch("delivery", id);
+    return *delivery;
+}
+
+Result<PolicyRecord> findPolicy(const Ledger& ledger, const Principal& viewer, const QString& name,
+                                const QString& tenant)
+{
+    std::vector<PolicyRecord> found;
+    for (const QString& own : viewer.tenants()) {
+        if (const auto record = ledger.store().currentPolicy(own, name);
+            record && (tenant.isEmpty() || tenant == own))
+            found.push_back(*record);
+    }
+    if (found.empty())
+        return noSuch("policy", name);
+    if (found.size() > 1)
+        return fail(
+            ErrorCode::Usage,
+            QString("Several of your tenants have a policy \"%1\". Choose one with --tenant.").arg(name));
+    return found.front();
+}
+
+Result<> requireRole(const Principal& person, Role role, const QString& tenant)
+{
+    if (person.holds(role, tenant))
+        return {};
+    return fail(ErrorCode::RoleMissing,
+                QString("%1 does not hold the %2 role%3.")
+                    .arg(person.name, nameOf(role), tenant.isEmpty() ? "" : " in " + tenant));
+}
+
+Result<QString> grantedPath(const Home& home, const TenantRecord& tenant, const QString& path)
+{
+    const QString resolved = resolvePath(path);
+    if (liesWithin(resolved, resolvePath(home.path())))
+        return fail(ErrorCode::PolicyInvalid, path + " is inside Countersign's own home.");
+    const auto holdsIt = [&](const QString& folder) { return liesWithin(resolved, resolvePath(folder)); };
+    if (!tenant.folders.isEmpty() && std::ranges::none_of(tenant.folders, holdsIt))
+        return fail(ErrorCode::PolicyInvalid,
+                    QString("%1 is outside the folders granted to %2.").arg(path, tenant.name));
+    return resolved;
+}
+
+} // namespace countersign

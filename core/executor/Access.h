@@ -1,0 +1,39 @@
+#pragma once
+
+#include "executor/Ledger.h"
+
+namespace countersign {
+
+/// How much of a task and its artifacts someone may see, from least to most.
+enum class Sight : std::uint8_t {
+    None, ///< To them it does not exist.
+    Outline, ///< Identifiers, states and finding codes.
+    Requester, ///< What the contract shares.
+    Reviewer,
+};
+
+struct ArtifactCase {
+    ArtifactRecord artifact;
+    Dossier dossier;
+    Sight sight = Sight::None;
+};
+
+Sight sightOfArtifacts(const Principal& viewer, const Dossier& dossier);
+Sight sightOfTask(const Principal& viewer, const Dossier& dossier);
+/// Whether they get what a cell printed or named (`Output`), or the content of its files (`Files`).
+bool isShared(Shares wanted, Sight sight, const Dossier& dossier);
+
+/// `not_found`, alike for what does not exist and what the viewer may not see.
+Failure noSuch(const QString& kind, const QString& id);
+Result<ArtifactCase> findArtifact(const Ledger& ledger, const Principal& viewer, const QString& id);
+Result<DeliveryRecord> findDelivery(const Ledger& ledger, const Principal& viewer, const QString& id);
+/// `tenant` may be empty if only one of the viewer's tenants has a policy of that name.
+Result<PolicyRecord> findPolicy(const Ledger& ledger, const Principal& viewer, const QString& name,
+                                const QString& tenant);
+
+Result<> requireRole(const Principal& person, Role role, const QString& tenant);
+
+/// `path` with its links resolved, if that lies where the tenant's policies may read and deliver.
+Result<QString> grantedPath(const Home& home, const TenantRecord& tenant, const QString& path);
+
+} // namespace countersign

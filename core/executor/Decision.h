@@ -1,0 +1,33 @@
+#pragma once
+
+#include "decision/Statement.h"
+#include "executor/Ledger.h"
+
+namespace countersign {
+
+/// A statement that an enrolled person really signed, for this executor. Whether they may decide it, and
+/// whether it still holds, are for whoever acts on it to check.
+class Decision {
+public:
+    static Result<Decision> verify(const Ledger& ledger, const QByteArray& envelope,
+                                   std::initializer_list<Action> actions);
+
+    const Statement& statement() const { return m_statement; }
+    const Principal& signer() const { return m_signer; }
+
+    Result<> checkUnspent(const Ledger& ledger) const;
+    /// Whether it names this artifact's bytes, name, size and task.
+    Result<> checkSubject(const ArtifactRecord& artifact) const;
+
+    DecisionRecord record(Time now) const;
+    Event event(const QString& name, QJsonObject details = {}) const;
+
+private:
+    Decision(Statement statement, Principal signer, QByteArray envelope);
+
+    Statement m_statement;
+    Principal m_signer;
+    QByteArray m_envelope;
+};
+
+} // namespace countersign

@@ -1,0 +1,80 @@
+#include "decision/Envelope.h"
+#include "executor/Handlers.h"
+#include "executor/Views.h"
+
+namespace countersign::handle {
+namespace {
+
+Reply deliveryAsSeen(const Ledger& ledger, const Principal& viewer, const QString& id)
+{
+    const DeliveryRecord delivery = TRY(findDelivery(ledger, viewer, id));
+    return view::delivery(ledger, delivery, TRY(findArtifact(ledger, viewer, delivery.artifact)));
+}
+
+} // namespace
+
+Reply relay(const Request& request)
+{
+    const Decision decision = TRY(Decision::verify(request.ledger(), request.body, {Action::Approve}));
+    TRY(findArtifact(request.ledger(), request.caller, decision.statement().binding.artifact));
+    return deliveryAsSeen(request.ledger(), request.caller,
+                          TRY(request.executor.dispatcher.accept(decision)).id);
+}
+
+Reply getDelivery(const Request& request)
+{
+    return deliveryAsSeen(request.ledger(), request.caller, request.text("id"));
+}
+
+Reply listDeliveries(const Request& request)
+{
+    return listPage(
+        request,
+        [&](const Cursor& after, qint64 count) {
+            return request.store().deliveries(request.caller.tenants(), after, count);
+        },
+        [&](const DeliveryRecord& delivery) {
+            return deliveryAsSeen(request.ledger(), request.caller, delivery.id);
+        });
+}
+
+Result<> reconcile(const Request& request, const Respond& respond)
+{
+    const DeliveryRecord delivery = TRY(findDelivery(request.ledger(), request.caller, request.text("id")));
+    TRY(requireRole(request.caller, Role::Analyst, delivery.tenant));
+    request.executor.dispatcher.reconcile(delivery, [=, &ledger = request.ledger(), caller = request.caller] {
+        respond(guardStore([&] { return deliveryAsSeen(ledger, caller, delivery.id); }));
+    });
+    return {};
+}
+
+Reply markDelivery(const Request& request)
+{
+    Ledger& ledger = request.ledger();
+    const Decision decision
+        = TRY(Decision::verify(ledger, request.body, {Action::MarkArrived, Action::MarkLost}));
+    const Statement& statement = decision.statement();
+    const DeliveryRecord delivery = TRY(findDelivery(ledger, request.caller, request.text("id")));
+    TRY(requireRole(decision.signer(), Role::Analyst, delivery.tenant));
+    TRY(decision.checkUnspent(ledger));
+    TRY(checkInDate(statement, ledger.now()));
+    TRY(decision.checkSubject(TRY(findArtifact(ledger, decision.signer(), delivery.artifact)).artifact));
+    if (statement.binding.destination != delivery.destination || statement.issued < delivery.created)
+        return fail(ErrorCode::ApprovalDestination, "What was signed is not about this delivery.");
+    if (statement.reason.trimmed().isEmpty())
+        return fail(ErrorCode::Usage, "Give a reason.");
+    if (delivery.state != DeliveryState::Uncertain)
+        return fail(ErrorCode::Conflict, "Only an uncertain delivery can be marked.");
+
+    const bool arrived = statement.action == Action::MarkArrived;
+    DecisionRecord record = decision.record(ledger.now());
+    record.delivery = delivery.id;
+    request.executor.dispatcher.setState(
+        delivery, arrived ? DeliveryState::Accepted : DeliveryState::Failed,
+        QString("%1 found that it %2.").arg(statement.signer, arrived ? "arrived" : "was lost"),
+        decision.event(arrived ? "delivery.marked_arrived" : "delivery.marked_lost"),
+        [&](Store::Writer& writer) { writer.add(record); });
+    return deliveryAsSeen(ledger, request.caller, delivery.id);
+}
+
+} // namespace countersign::handle

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "executor/Dispatcher.h"
+#include "executor/Runner.h"
+
+namespace countersign {
+
+/// The parts that requests act on. All of it belongs to the main thread.
+struct Executor {
+    /// Takes up whatever the last executor left unfinished. May throw StoreFailure.
+    Executor(Home home, Clock clock);
+    /// Ends running cells, lets deliveries finish, and records both.
+    ~Executor();
+    Q_DISABLE_COPY_MOVE(Executor)
+
+    Ledger ledger;
+    Checker checker{ledger};
+    Runner runner{ledger, checker};
+    Dispatcher dispatcher{ledger, checker};
+    Workers previews{kConcurrentPreviews};
+
+private:
+    static constexpr int kConcurrentPreviews = 4;
+};
+
+} // namespace countersign

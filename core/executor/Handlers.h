@@ -1,0 +1,60 @@
+#pragma once
+
+#include "executor/Request.h"
+
+/// What each request does. RequestTable.cpp says who may make it; each of these then checks the caller
+/// against the tenant of the record at hand. Those that take `respond` answer after slow work.
+namespace countersign::handle {
+
+// SessionHandlers.cpp
+Reply hello(const Request& request);
+Reply login(const Request& request);
+Reply subscribe(const Request& request);
+Reply status(const Request& request);
+Reply stop(const Request& request);
+Reply initialise(const Request& request);
+Reply resetClock(const Request& request);
+
+// DirectoryHandlers.cpp
+Reply addTenant(const Request& request);
+Reply setTenant(const Request& request);
+Reply listTenants(const Request& request);
+Reply addPerson(const Request& request);
+Reply removePerson(const Request& request);
+Reply addAgent(const Request& request);
+Reply removeAgent(const Request& request);
+Reply listPrincipals(const Request& request);
+
+// PolicyHandlers.cpp
+Reply applyPolicy(const Request& request);
+Reply listPolicies(const Request& request);
+Reply getPolicy(const Request& request);
+
+// TaskHandlers.cpp
+Reply upload(const Request& request);
+Result<> startTask(const Request& request, const Respond& respond);
+Reply getTask(const Request& request);
+Reply listTasks(const Request& request);
+Reply cancelTask(const Request& request);
+
+// ReviewHandlers.cpp
+Reply listQueue(const Request& request);
+Reply getArtifact(const Request& request);
+Result<> getRows(const Request& request, const Respond& respond);
+Reply getReview(const Request& request);
+Reply reject(const Request& request);
+Reply revoke(const Request& request);
+
+// DeliveryHandlers.cpp
+Reply relay(const Request& request);
+Reply getDelivery(const Request& request);
+Reply listDeliveries(const Request& request);
+Result<> reconcile(const Request& request, const Respond& respond);
+Reply markDelivery(const Request& request);
+
+// AuditHandlers.cpp
+Reply listAudit(const Request& request);
+Reply getCheckpoints(const Request& request);
+Reply getLeaves(const Request& request);
+
+} // namespace countersign::handle

@@ -1,0 +1,116 @@
+#include "executor/Inputs.h"
+
+#include "base/Json.h"
+#include "base/Units.h"
+#include "executor/Access.h"
+#include "sandbox/InspectorCell.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace countersign {
+namespace {
+
+Result<> checkSize(const InputRule& rule, qint64 size)
+{
+    if (size <= rule.maxSize)
+        return {};
+    return fail(ErrorCode::InputInvalid, QString("The input \"%1\" is larger than its limit of %2.")
+                                             .arg(rule.name, describeSize(rule.maxSize)));
+}
+
+Result<File> openSource(const InputRule& rule, const InputOrder& order)
+{
+    File file = TRY(File::openToRead(rule.source));
+    // Judged by where the open file really is, so that a link swapped in meanwhile gains nothing.
+    if (!grantedPath(order.home, order.tenant, file.resolvedPath()))
+        return fail(ErrorCode::InputInvalid, "Its source leads outside the folders granted to this tenant.");
+    TRY(checkSize(rule, file.size()));
+    return file;
+}
+
+QString extensionOf(const QString& fileName)
+{
+    static const QRegularExpression extension(R"((\.tar)?\.[A-Za-z0-9]{1,16}\z)");
+    return extension.match(fileName).captured();
+}
+
+Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
+                                 const std::stop_token& stop)
+{
+    const Upload upload = order.uploads.value(rule.name, {.fileName = rule.source});
+    if (rule.columns.empty() && upload.content)
+        return InputRecord{rule.name, rule.name + extensionOf(upload.fileName),
+                           TRY(upload.content->finish())};
+
+    const File source = upload.content ? File() : TRY(openSource(rule, order));
+    const File& original = upload.content ? upload.content->file() : source;
+    const auto draft = TRY(blobs.draft());
+    const ChunkSink sink = [&](QByteArrayView bytes) -> Result<> {
+        // Decoding and quoting can make a table grow, but not without bound.
+        TRY(checkSize(rule, draft->file().size() / 4 - kChunkBytes));
+        return draft->write(bytes);
+    };
+    if (rule.columns.empty())
+        TRY(original.readInChunks(sink));
+    else
+        TRY(TRY(InspectorCell::start(stop)).narrow(original, rule.columns, sink));
+    const Digest digest = TRY(draft->finish());
+    return InputRecord{rule.name, rule.name + (rule.columns.empty() ? extensionOf(upload.fileName) : ".csv"),
+                       digest};
+}
+
+} // namespace
+
+Result<> checkUpload(const Policy& policy, const QString& name, qint64 size)
+{
+    const InputRule* rule = policy.input(name);
+    if (!rule) {
+        QStringList known;
+        for (const InputRule& input : policy.inputs)
+            known.append(input.name);
+        return fail(ErrorCode::InputInvalid,
+                    QString("The policy has no input \"%1\". It takes: %2.")
+                        .arg(name.left(80), known.isEmpty() ? "none" : known.join(", ")));
+    }
+    if (!rule->source.isEmpty())
+        return fail(
+            ErrorCode::InputInvalid,
+            QString("The policy reads \"%1\" from a source of its own, which a request cannot replace.")
+                .arg(name));
+    return checkSize(*rule, size);
+}
+
+Result<> checkInputsComplete(const Policy& policy, const Uploads& uploads)
+{
+    for (const ArtifactRule& artifact : policy.artifacts) {
+        for (const ColumnRule& column : artifact.content.columns) {
+            const InputRule* input = column.from == "sources" ? nullptr : policy.input(column.fromInput());
+            if (input && input->source.isEmpty() && !uploads.contains(input->name))
+                return fail(ErrorCode::InputInvalid,
+                            QString("The input \"%1\" is missing, and the policy checks %2 against it.")
+                                .arg(input->name, artifact.file));
+        }
+    }
+    return {};
+}
+
+Result<std::vector<InputRecord>> prepareInputs(const InputOrder& order, const Blobs& blobs,
+                                               const std::stop_token& stop)
+{
+    std::vector<InputRecord> inputs;
+    for (const InputRule& rule : order.terms.inputs) {
+        if (rule.source.isEmpty() && !order.uploads.contains(rule.name))
+            continue;
+        const auto input = prepareInput(rule, order, blobs, stop);
+        if (!input)
+            return fail(input.error().code,
+                        QString("The input \"%1\" cannot be used. %2").arg(rule.name, input.error().message));
+        inputs.push_back(*input);
+    }
+    const Digest parameters = TRY(blobs.put(compactJson(order.parameters)));
+    inputs.push_back({"params", "params.json", parameters});
+    return inputs;
+}
+
+} // namespace countersign

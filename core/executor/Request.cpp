@@ -1,0 +1,47 @@
+#include "executor/Request.h"
+
+#include "base/Json.h"
+#include "decision/Envelope.h"
+
+namespace countersign {
+
+QStringList Request::tenantsInView() const
+{
+    if (!caller.isOperator())
+        return caller.tenants();
+    QStringList all{QString()};
+    for (const TenantRecord& tenant : store().tenants())
+        all.append(tenant.name);
+    return all;
+}
+
+Result<SignedChange> SignedChange::of(const Request& request, Action action)
+{
+    const Ledger& ledger = request.ledger();
+    const Decision decision = TRY(Decision::verify(ledger, request.text("envelope").toUtf8(), {action}));
+    if (decision.signer().id != request.caller.id)
+        return fail(ErrorCode::ApprovalSignature, "A change must be handed in by the person who signed it.");
+    if (decision.statement().subjectDigest != Digest::of(request.body))
+        return fail(ErrorCode::ApprovalPayload, "What was signed is not the change that was sent.");
+    TRY(decision.checkUnspent(ledger));
+    TRY(checkInDate(decision.statement(), action == Action::ResetClock ? ledger.systemNow() : ledger.now()));
+    return SignedChange{decision, request.body};
+}
+
+QJsonObject SignedChange::json() const
+{
+    return parseStrictJson(document).value_or(QJsonObject());
+}
+
+void SignedChange::commit(Ledger& ledger, const QString& event, const QJsonObject& details,
+                          const Store::Change& change) const
+{
+    DecisionRecord record = decision.record(ledger.now());
+    record.document = document;
+    ledger.commit(decision.event(event, details), [&](Store::Writer& writer) {
+        change(writer);
+        writer.add(record);
+    });
+}
+
+} // namespace countersign

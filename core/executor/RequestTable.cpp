@@ -1,0 +1,139 @@
+#include "executor/RequestTable.h"
+
+#include "executor/Handlers.h"
+
+#include <variant>
+
+namespace countersign {
+namespace {
+
+using Answers = Reply (*)(const Request&);
+using AnswersLater = Result<> (*)(const Request&, const Respond&);
+
+enum class Refusals : std::uint8_t { Unlogged, Logged };
+
+struct RequestRule {
+    const char* op;
+    std::vector<Role> roles; ///< With none, whoever can reach the socket: the user who owns the home.
+    std::variant<Answers, AnswersLater> handler;
+    Refusals refusals = Refusals::Unlogged;
+};
+
+const std::vector<RequestRule>& requestTable()
+{
+    using enum Role;
+    using enum Refusals;
+    const std::vector<Role> owner;
+    const std::vector people{Analyst, Security, Admin, Support, Operator};
+    const std::vector everyone{Analyst, Security, Admin, Support, Operator, Agent};
+
+    // clang-format off
+    static const std::vector<RequestRule> table{
+        {"hello",              owner,               handle::hello},
+        {"login",              owner,               handle::login,          Logged},
+        {"status",             owner,               handle::status},
+        {"stop",               owner,               handle::stop},
+        {"init",               owner,               handle::initialise},
+        {"subscribe",          everyone,            handle::subscribe},
+        {"clock.reset",        {Operator},          handle::resetClock,     Logged},
+
+        {"tenant.add",         {Operator},          handle::addTenant,      Logged},
+        {"tenant.set",         {Operator},          handle::setTenant,      Logged},
+        {"tenant.list",        people,              handle::listTenants},
+        {"person.add",         {Admin, Operator},   handle::addPerson,      Logged},
+        {"person.remove",      {Admin, Operator},   handle::removePerson,   Logged},
+        {"agent.add",          {Admin},             handle::addAgent,       Logged},
+        {"agent.remove",       {Admin},             handle::removeAgent,    Logged},
+        {"principal.list",     people,              handle::listPrincipals},
+
+        {"policy.apply",       {Admin},             handle::applyPolicy,    Logged},
+        {"policy.list",        everyone,            handle::listPolicies},
+        {"policy.get",         people,              handle::getPolicy},
+
+        {"task.upload",        everyone,            handle::upload,         Logged},
+        {"task.start",         everyone,            handle::startTask,      Logged},
+        {"task.get",           everyone,            handle::getTask},
+        {"task.list",          everyone,            handle::listTasks},
+        {"task.cancel",        everyone,            handle::cancelTask,     Logged},
+
+        {"queue.list",         {Analyst, Security}, handle::listQueue},
+        {"artifact.get",       everyone,            handle::getArtifact},
+        {"artifact.rows",      everyone,            handle::getRows},
+        {"artifact.review",    {Analyst, Security}, handle::getReview},
+        {"artifact.reject",    {Analyst, Security}, handle::reject,         Logged},
+        {"artifact.revoke",    {Analyst},           handle::revoke,         Logged},
+
+        {"approval.relay",     {Analyst, Security}, handle::relay,          Logged},
+        {"delivery.get",       everyone,            handle::getDelivery},
+        {"delivery.list",      everyone,            handle::listDeliveries},
+        {"delivery.reconcile", {Analyst},           handle::reconcile,      Logged},
+        {"delivery.mark",      {Analyst},           handle::markDelivery,   Logged},
+
+        {"audit.list",         people,              handle::listAudit},
+        {"audit.checkpoints",  people,              handle::getCheckpoints},
+        {"audit.leaves",       people,              handle::getLeaves},
+    };
+    // clang-format on
+    return table;
+}
+
+Result<> checkCaller(const RequestRule& rule, const Principal& caller)
+{
+    if (rule.roles.empty())
+        return {};
+    if (caller.id.isEmpty())
+        return fail(ErrorCode::LoginFailed, "Log in first.");
+    QStringList names;
+    for (const Role role : rule.roles) {
+        if (std::ranges::find(caller.grants, role, &Grant::role) != caller.grants.end())
+            return {};
+        names.append(nameOf(role));
+    }
+    if (!caller.isActive())
+        return fail(ErrorCode::RoleMissing, QString("%1 has been removed.").arg(caller.name));
+    return fail(
+        ErrorCode::RoleMissing,
+        QString("%1 may not do this. It takes one of these roles: %2.").arg(caller.name, names.join(", ")));
+}
+
+Result<> callHandler(const RequestRule& rule, const Request& request, const Respond& respond)
+{
+    TRY(checkCaller(rule, request.caller));
+    if (const auto* later = std::get_if<AnswersLater>(&rule.handler))
+        return (*later)(request, respond);
+    respond(TRY(std::get<Answers>(rule.handler)(request)));
+    return {};
+}
+
+Result<> serveByTable(Executor& executor, Peer& peer, const Frame& frame, const Respond& respond)
+{
+    const QString op = frame.text("op");
+    const auto rule = std::ranges::find_if(requestTable(), [&](const RequestRule& r) { return op == r.op; });
+    if (rule == requestTable().end())
+        return fail(ErrorCode::Usage, "The executor does not know this request.");
+
+    const Request request{frame, executor, peer,
+                          executor.ledger.store().principal(peer.principalId).value_or(Principal())};
+    auto outcome = callHandler(*rule, request, respond);
+    if (!outcome && rule->refusals == Refusals::Logged
+        && exitStatusOf(outcome.error().code) == ExitStatus::Refused) {
+        // One who belongs to several tenants is the operator's business, lest one tenant learn of another.
+        const QStringList tenants = request.caller.tenants();
+        executor.ledger.commit({"request.refused",
+                                tenants.size() == 1 ? tenants.front() : QString(),
+                                request.caller.name,
+                                {{"request", op}, {"code", nameOf(outcome.error().code)}}});
+    }
+    return outcome;
+}
+
+} // namespace
+
+void serveRequest(Executor& executor, Peer& peer, const Frame& frame, const Respond& respond)
+{
+    if (const auto outcome = guardStore([&] { return serveByTable(executor, peer, frame, respond); });
+        !outcome)
+        respond(Failure(outcome.error()));
+}
+
+} // namespace countersign

@@ -1,0 +1,172 @@
+#include "base/Json.h"
+#include "decision/Envelope.h"
+#include "executor/Handlers.h"
+#include "executor/Views.h"
+#include "sandbox/InspectorCell.h"
+
+namespace countersign::handle {
+namespace {
+
+constexpr qint64 kMaxRowsPerRequest = 10'000;
+
+Result<QString> offeredDestination(const Request& request, const ArtifactCase& subject,
+                                   const EffectRule& effect)
+{
+    TRY(checkApprovable(request.caller, subject, effect));
+    return request.executor.dispatcher.nextDestination(request.caller, subject.artifact, effect);
+}
+
+/// An analyst's queue holds whatever they have not signed yet. Security staff have only what is quarantined.
+bool waitsOnCaller(const Request& request, const ArtifactCase& subject)
+{
+    if (subject.sight != Sight::Reviewer)
+        return false;
+    if (!request.caller.holds(Role::Analyst, subject.artifact.tenant))
+        return subject.artifact.state == ArtifactState::Quarantined;
+    qint64 signedByCaller = 0;
+    for (const DeliveryRecord& delivery : request.store().deliveriesOf(subject.artifact.id)) {
+        if (delivery.state == DeliveryState::Waiting)
+            signedByCaller
+                += std::ranges::count(request.executor.dispatcher.approvalsOf(delivery), request.caller.name,
+                                      [](const VerifiedApproval& a) { return a.statement().signer; });
+    }
+    return signedByCaller == 0 || signedByCaller < std::ssize(effectsFor(subject));
+}
+
+struct Refusal {
+    Decision decision;
+    ArtifactCase subject;
+};
+
+/// Saying no is always safe, so unlike an approval it outlives a change of policy or findings.
+Result<Refusal> signedRefusal(const Request& request, Action action)
+{
+    const Decision decision = TRY(Decision::verify(request.ledger(), request.body, {action}));
+    const Statement& statement = decision.statement();
+    TRY(findArtifact(request.ledger(), request.caller, statement.binding.artifact));
+    const ArtifactCase subject
+        = TRY(findArtifact(request.ledger(), decision.signer(), statement.binding.artifact));
+    const bool isForSecurity
+        = action == Action::Reject && subject.artifact.state == ArtifactState::Quarantined;
+    if (subject.sight != Sight::Reviewer)
+        return fail(ErrorCode::RoleMissing, statement.signer + " is not among this file's reviewers.");
+    if (!isForSecurity)
+        TRY(requireRole(decision.signer(), Role::Analyst, subject.artifact.tenant));
+    TRY(decision.checkUnspent(request.ledger()));
+    TRY(checkInDate(statement, request.ledger().now()));
+    TRY(decision.checkSubject(subject.artifact));
+    if (statement.reason.trimmed().isEmpty())
+        return fail(ErrorCode::Usage, "Give a reason.");
+    return Refusal{decision, subject};
+}
+
+Reply commitRefusal(const Request& request, const Refusal& refusal, const QString& event)
+{
+    Ledger& ledger = request.ledger();
+    const DecisionRecord record = refusal.decision.record(ledger.now());
+    ledger.commit(refusal.decision.event(event), [&](Store::Writer& writer) {
+        writer.put(refusal.subject.artifact);
+        writer.add(record);
+    });
+    request.executor.dispatcher.reviewWaiting();
+    return view::artifact(ledger, TRY(findArtifact(ledger, request.caller, record.artifact)),
+                          view::Detail::Full);
+}
+
+} // namespace
+
+Reply listQueue(const Request& request)
+{
+    return listPage(
+        request,
+        [&](const Cursor& after, qint64 count) {
+            return request.store().openArtifacts(request.caller.tenants(), after, count);
+        },
+        [&](const ArtifactRecord& artifact) -> Reply {
+            const Dossier dossier = request.ledger().dossier(artifact.task);
+            const ArtifactCase subject{artifact, dossier, sightOfArtifacts(request.caller, dossier)};
+            if (!waitsOnCaller(request, subject))
+                return noSuch("artifact", artifact.id);
+            return view::artifact(request.ledger(), subject, view::Detail::Brief);
+        });
+}
+
+Reply getArtifact(const Request& request)
+{
+    return view::artifact(request.ledger(),
+                          TRY(findArtifact(request.ledger(), request.caller, request.text("id"))),
+                          view::Detail::Full);
+}
+
+Result<> getRows(const Request& request, const Respond& respond)
+{
+    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    if (!isShared(Shares::Files, subject.sight, subject.dossier))
+        return fail(ErrorCode::RoleMissing, "Only this file's reviewers may see what is in it.");
+    if (subject.sight != Sight::Reviewer && subject.artifact.state == ArtifactState::Quarantined)
+        return fail(ErrorCode::ArtifactQuarantined,
+                    "This file is quarantined, so only its reviewers may see what is in it.");
+
+    request.executor.previews.run(
+        [artifact = subject.artifact, blobs = request.store().blobs(),
+         first = std::max<qint64>(request.number("first"), 0),
+         count = std::clamp<qint64>(request.number("count"), 0, kMaxRowsPerRequest)](
+            const std::stop_token& stop) -> Reply {
+            const File content = TRY(blobs.open(artifact.digest));
+            InspectorCell inspector = TRY(InspectorCell::start(stop));
+            const Rows rows = TRY(inspector.rows(content, artifact.inspection, first, count));
+            return QJsonObject{{"rows", toJsonArray(rows)}};
+        },
+        respond);
+    return {};
+}
+
+Reply getReview(const Request& request)
+{
+    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    if (subject.sight != Sight::Reviewer)
+        return fail(ErrorCode::RoleMissing, request.caller.name + " is not among this file's reviewers.");
+    QJsonArray offers;
+    for (const EffectRule& effect : effectsFor(subject)) {
+        QJsonObject offer{{"effect", effect.name},
+                          {"approvals", effect.approvals},
+                          {"max_validity_ms", qint64{effect.maxValidity.count()}},
+                          {"hold_ms", qint64{effect.hold.count()}}};
+        if (const auto destination = offeredDestination(request, subject, effect))
+            offer["destination"] = *destination;
+        else
+            offer["refusal"] = destination.error().toJson();
+        offers.append(offer);
+    }
+    return QJsonObject{{"artifact", view::artifact(request.ledger(), subject, view::Detail::Full)},
+                       {"policy_digest", subject.dossier.currentVersion.digest().hex()},
+                       {"epoch", subject.dossier.currentVersion.epoch},
+                       {"offers", offers}};
+}
+
+Reply reject(const Request& request)
+{
+    Refusal refusal = TRY(signedRefusal(request, Action::Reject));
+    ArtifactRecord& artifact = refusal.subject.artifact;
+    if (artifact.state == ArtifactState::Rejected)
+        return fail(ErrorCode::ArtifactState, "This file was rejected already.");
+    if (std::ranges::any_of(request.store().deliveriesOf(artifact.id), &DeliveryRecord::hasLeft))
+        return fail(ErrorCode::ArtifactState, "This file has been sent, so it is too late to reject it.");
+    artifact.state = ArtifactState::Rejected;
+    return commitRefusal(request, refusal, "artifact.rejected");
+}
+
+Reply revoke(const Request& request)
+{
+    Refusal refusal = TRY(signedRefusal(request, Action::Revoke));
+    ArtifactRecord& artifact = refusal.subject.artifact;
+    artifact.revoked = request.ledger().now();
+    // An approver's clock may run a little ahead of this one.
+    for (const DeliveryRecord& delivery : request.store().deliveriesOf(artifact.id)) {
+        for (const VerifiedApproval& approval : request.executor.dispatcher.approvalsOf(delivery))
+            artifact.revoked = std::max(artifact.revoked, approval.statement().issued);
+    }
+    return commitRefusal(request, refusal, "artifact.revoked");
+}
+
+} // namespace countersign::handle

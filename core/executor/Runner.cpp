@@ -1,0 +1,186 @@
+#include "executor/Runner.h"
+
+#include "base/Ids.h"
+#include "base/Json.h"
+#include "sandbox/CodeCell.h"
+
+namespace countersign {
+namespace {
+
+constexpr int kMaxRunningTasks = 32;
+
+Result<TaskRecord> storeScriptAndInputs(TaskRecord task, const QByteArray& script, const InputOrder& inputs,
+                                        const Blobs& blobs, const std::stop_token& stop)
+{
+    task.inputs = TRY(prepareInputs(inputs, blobs, stop));
+    task.script = TRY(blobs.put(script));
+    return task;
+}
+
+bool isWorthRetrying(const Attempt& attempt)
+{
+    return !attempt.succeeded()
+           && (!attempt.error
+               || (attempt.error->code != ErrorCode::Cancelled
+                   && attempt.error->code != ErrorCode::TaskExpired));
+}
+
+} // namespace
+
+Result<> checkPermitted(const Policy& policy, const Principal& requester)
+{
+    if (!policy.requesters.contains(requester.name) || !requester.tenants().contains(policy.tenant))
+        return fail(ErrorCode::TaskNotPermitted,
+                    QString("The policy \"%1\" does not list %2 among its requesters.")
+                        .arg(policy.name, requester.name));
+    if (!policy.execution.tools.contains("code"))
+        return fail(ErrorCode::TaskNotPermitted,
+                    QString("The policy \"%1\" does not allow the code tool.").arg(policy.name));
+    if (policy.execution.isolation != Isolation::Namespaces)
+        return fail(ErrorCode::TaskNotPermitted,
+                    "The policy asks for gVisor, which this version cannot use.");
+    return {};
+}
+
+Runner::Runner(Ledger& ledger, Checker& checker)
+    : m_ledger(ledger)
+    , m_checker(checker)
+    , m_workers(kMaxRunningTasks)
+{
+}
+
+Result<> Runner::start(const TaskOrder& order, const Started& started)
+{
+    const Policy policy = m_ledger.parsed(order.policy);
+    TRY(checkPermitted(policy, order.requester));
+    const Contract contract = TRY(Contract::narrow(policy, order.narrowing));
+    TRY(checkScriptName(order.scriptName));
+    for (auto upload = order.uploads.begin(); upload != order.uploads.end(); ++upload)
+        TRY(checkUpload(policy, upload.key(), upload->content->file().size()));
+    TRY(checkInputsComplete(policy, order.uploads));
+    if (m_preparing + std::ssize(m_running) >= kMaxRunningTasks)
+        return fail(ErrorCode::LimitBusy,
+                    QString("%1 tasks are running already. Try again soon.").arg(kMaxRunningTasks));
+
+    const TaskRecord task{.id = newId("task"),
+                          .tenant = policy.tenant,
+                          .policy = policy.name,
+                          .policyVersion = order.policy.version,
+                          .narrowing = order.narrowing.toJson(),
+                          .requesterId = order.requester.id,
+                          .requester = order.requester.name,
+                          .scriptName = order.scriptName};
+    const InputOrder inputs{contract.terms(), order.uploads, order.parameters, m_ledger.home(),
+                            referenced(m_ledger.store().tenant(policy.tenant))};
+    ++m_preparing;
+    m_workers.run(
+        [=, script = order.script, blobs = m_ledger.store().blobs()](const std::stop_token& stop) {
+            return storeScriptAndInputs(task, script, inputs, blobs, stop);
+        },
+        [=, this](const Result<TaskRecord>& prepared) {
+            --m_preparing;
+            started(guardStore(
+                [&] { return prepared.and_then([&](const TaskRecord& t) { return begin(t, contract); }); }));
+        });
+    return {};
+}
+
+Result<QString> Runner::begin(TaskRecord task, const Contract& contract)
+{
+    // Preparing large inputs takes a while, in which the requester may have lost the right to ask.
+    TRY(checkPermitted(m_ledger.parsed(referenced(m_ledger.store().currentPolicy(task.tenant, task.policy))),
+                       referenced(m_ledger.store().principal(task.requesterId))));
+    task.created = m_ledger.now();
+    task.expires = task.created + contract.terms().expires;
+    QJsonObject inputs;
+    for (const InputRecord& input : task.inputs)
+        inputs[input.name] = input.digest.hex();
+    m_ledger.commit({"task.started",
+                     task.tenant,
+                     task.requester,
+                     {{"task", task.id},
+                      {"policy", task.policy},
+                      {"version", task.policyVersion},
+                      {"script_sha256", task.script.hex()},
+                      {"inputs", inputs}}},
+                    [&](Store::Writer& writer) { writer.put(task); });
+    attempt(task, contract, contract.terms().retries);
+    return task.id;
+}
+
+void Runner::attempt(const TaskRecord& task, const Contract& contract, qint64 retriesLeft)
+{
+    m_workers.run(
+        [=, lifeLeft = task.expires - m_ledger.now(), blobs = m_ledger.store().blobs(),
+         cancellation = m_running[task.id]](const std::stop_token& shutdown) {
+            const std::stop_callback forward(shutdown,
+                                             [source = cancellation]() mutable { source.request_stop(); });
+            return attemptTask(task, contract.terms().execution, lifeLeft, blobs, cancellation.get_token());
+        },
+        [=, this](const Attempt& last) {
+            if (retriesLeft > 0 && isWorthRetrying(last)) {
+                attempt(task, contract, retriesLeft - 1);
+                m_ledger.commit({"task.retried", task.tenant, {}, {{"task", task.id}}});
+                return;
+            }
+            m_running.erase(task.id);
+            finish(task, contract.terms(), last);
+        });
+}
+
+void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
+{
+    task.state = last.succeeded() ? TaskState::Succeeded : TaskState::Failed;
+    task.exitCode = last.exitCode;
+    task.error = last.error;
+    task.standardOutput = last.standardOutput;
+    task.standardError = last.standardError;
+    task.ended = m_ledger.now();
+
+    std::vector<ArtifactRecord> artifacts;
+    QJsonObject digests;
+    for (const StoredOutput& output : last.outputs) {
+        const ArtifactRule* rule = terms.ruleForFile(output.name);
+        artifacts.push_back({.id = newId("art"),
+                             .tenant = task.tenant,
+                             .task = task.id,
+                             .name = output.name,
+                             .digest = output.digest,
+                             .size = output.size,
+                             .created = task.ended,
+                             .expires = task.ended + (rule ? rule->keep : ArtifactRule().keep)});
+        digests[artifacts.back().id] = output.digest.hex();
+    }
+    QJsonObject details{{"task", task.id}, {"artifacts", digests}};
+    if (task.error)
+        details["code"] = nameOf(task.error->code);
+    m_ledger.commit({"task." + nameOf(task.state), task.tenant, {}, details}, [&](Store::Writer& writer) {
+        writer.put(task);
+        for (const ArtifactRecord& artifact : artifacts)
+            writer.put(artifact);
+    });
+    m_checker.checkPending();
+}
+
+void Runner::cancel(const QString& taskId)
+{
+    if (const auto running = m_running.find(taskId); running != m_running.end())
+        running->second.request_stop();
+}
+
+void Runner::cancelThoseOfRemovedRequesters()
+{
+    for (const TaskRecord& task : m_ledger.store().runningTasks()) {
+        if (!referenced(m_ledger.store().principal(task.requesterId)).tenants().contains(task.tenant))
+            cancel(task.id);
+    }
+}
+
+void Runner::recover()
+{
+    for (const TaskRecord& task : m_ledger.store().runningTasks())
+        finish(task, {},
+               {.error = Error{ErrorCode::Cancelled, "The executor stopped while this task was running."}});
+}
+
+} // namespace countersign

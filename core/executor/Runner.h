@@ -1,0 +1,49 @@
+#pragma once
+
+#include "executor/Attempt.h"
+#include "executor/Checker.h"
+#include "executor/Inputs.h"
+
+namespace countersign {
+
+struct TaskOrder {
+    Principal requester;
+    PolicyRecord policy;
+    Narrowing narrowing;
+    QString scriptName;
+    QByteArray script;
+    Uploads uploads;
+    QJsonObject parameters;
+};
+
+/// Whether a policy lets this requester run code at all.
+Result<> checkPermitted(const Policy& policy, const Principal& requester);
+
+/// Takes tasks from their request to their artifacts.
+class Runner {
+public:
+    using Started = std::function<void(const Result<QString>& taskId)>;
+
+    Runner(Ledger& ledger, Checker& checker);
+
+    /// `started` is called once the inputs are ready and the task exists, or with the reason why none will.
+    Result<> start(const TaskOrder& order, const Started& started);
+    void cancel(const QString& taskId);
+    void cancelThoseOfRemovedRequesters();
+    /// What was running when the last executor died has failed.
+    void recover();
+    void stop() { m_workers.stop(); }
+
+private:
+    Result<QString> begin(TaskRecord task, const Contract& contract);
+    void attempt(const TaskRecord& task, const Contract& contract, qint64 retriesLeft);
+    void finish(TaskRecord task, const Policy& terms, const Attempt& last);
+
+    Ledger& m_ledger;
+    Checker& m_checker;
+    qint64 m_preparing = 0;
+    std::map<QString, std::stop_source> m_running;
+    Workers m_workers;
+};
+
+} // namespace countersign

@@ -1,0 +1,204 @@
+#include "executor/Views.h"
+
+#include "base/Json.h"
+#include "executor/Runner.h"
+#include "policy/Gaps.h"
+
+namespace countersign::view {
+namespace {
+
+constexpr const char* kWithheld = "(withheld)";
+
+bool seesNames(const ArtifactCase& subject)
+{
+    return isShared(Shares::Output, subject.sight, subject.dossier);
+}
+
+QString nameAsSeen(const ArtifactCase& subject)
+{
+    // A name that the policy spells out was not chosen by the cell.
+    const ArtifactRule* rule = subject.dossier.contract.terms().ruleForFile(subject.artifact.name);
+    const bool fixedByPolicy
+        = subject.sight == Sight::Requester && rule && rule->file == subject.artifact.name;
+    return seesNames(subject) || fixedByPolicy ? subject.artifact.name : kWithheld;
+}
+
+Findings findingsAsSeen(const ArtifactCase& subject)
+{
+    if (subject.sight == Sight::Reviewer)
+        return subject.artifact.inspection.findings;
+    Findings shown;
+    for (Finding finding : subject.artifact.inspection.findings) {
+        finding.excerpt.clear();
+        if (!seesNames(subject)) // Places and counts would let a cell signal too.
+            finding = {finding.code, finding.severity, kWithheld, "A reviewer can see the details."};
+        if (std::ranges::find(shown, finding) == shown.end())
+            shown.push_back(finding);
+    }
+    return shown;
+}
+
+QJsonArray decisionsAsSeen(const Ledger& ledger, const ArtifactCase& subject)
+{
+    QJsonArray decisions;
+    for (const DecisionRecord& record : ledger.store().decisionsOn(subject.artifact.id)) {
+        decisions.append(
+            QJsonObject{{"action", record.action},
+                        {"signer", record.signer},
+                        {"time", formatTime(record.created)},
+                        {"reason", subject.sight >= Sight::Requester ? record.reason : QString()}});
+    }
+    return decisions;
+}
+
+Result<QString> blobText(const Ledger& ledger, const Digest& digest, bool isShown)
+{
+    return isShown ? QString::fromUtf8(TRY(ledger.store().blobs().read(digest))) : QString();
+}
+
+} // namespace
+
+QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail detail)
+{
+    const ArtifactRecord& record = subject.artifact;
+    const Dossier& dossier = subject.dossier;
+    QJsonArray deliveries;
+    for (const DeliveryRecord& sent : ledger.store().deliveriesOf(record.id))
+        deliveries.append(delivery(ledger, sent, subject));
+
+    QJsonObject json{{"id", record.id},
+                     {"task", record.task},
+                     {"tenant", record.tenant},
+                     {"policy", dossier.task.policy},
+                     {"requester", dossier.task.requester},
+                     {"name", nameAsSeen(subject)},
+                     {"sha256", record.digest.hex()},
+                     {"size", record.size},
+                     {"media_type", record.inspection.mediaType},
+                     {"classification", nameOf(std::max(dossier.contract.terms().classification,
+                                                        dossier.current.classification))},
+                     {"created", formatTime(record.created)},
+                     {"expires", formatTime(record.expires)},
+                     {"state", nameOf(record.state)},
+                     {"findings", toJsonArray(findingsAsSeen(subject))},
+                     {"sources", QJsonArray()},
+                     {"deliveries", deliveries}};
+    if (detail == Detail::Brief)
+        return json;
+
+    json["purpose"] = dossier.contract.terms().result;
+    json["policy_version"] = dossier.task.policyVersion;
+    json["shares"] = nameOf(dossier.contract.terms().execution.shares);
+    json["checks"] = toJsonArray(record.inspection.checks);
+    json["decisions"] = decisionsAsSeen(ledger, subject);
+    if (isShared(Shares::Files, subject.sight, dossier)) {
+        json["saved_as"] = record.inspection.savedAs;
+        json["tables"] = toJsonArray(record.inspection.tables);
+    }
+    return json;
+}
+
+QJsonObject delivery(const Ledger& ledger, const DeliveryRecord& record, const ArtifactCase& subject)
+{
+    QStringList approvers;
+    for (const DecisionRecord& decision : ledger.store().decisionsOn(record.artifact)) {
+        if (decision.delivery == record.id && decision.action == "approve")
+            approvers.append(decision.signer);
+    }
+    const QString name = nameAsSeen(subject);
+    const bool named = name == subject.artifact.name;
+    return {{"id", record.id},
+            {"artifact", record.artifact},
+            {"name", name},
+            {"sha256", record.digest.hex()},
+            {"effect", record.effect},
+            {"destination", named ? record.destination : record.destination.section('/', 0, -2) + '/'},
+            {"state", nameOf(record.state)},
+            {"detail", record.detail},
+            {"approvers", toJsonArray(approvers)},
+            {"due", record.due == Time() ? QJsonValue() : formatTime(record.due)},
+            {"created", formatTime(record.created)}};
+}
+
+Result<QJsonObject> task(const Ledger& ledger, const Principal& viewer, const Dossier& dossier, Detail detail)
+{
+    const TaskRecord& record = dossier.task;
+    const Sight sight = sightOfArtifacts(viewer, dossier);
+    QJsonObject json{{"task", record.id},
+                     {"tenant", record.tenant},
+                     {"policy", record.policy},
+                     {"policy_version", record.policyVersion},
+                     {"requester", record.requester},
+                     {"state", nameOf(record.state)},
+                     {"created", formatTime(record.created)},
+                     {"expires", formatTime(record.expires)}};
+    if (record.state != TaskState::Running) {
+        json["ended"] = formatTime(record.ended);
+        // The number is the cell's to choose, so where nothing is shared it says only whether all went well.
+        json["exit_code"]
+            = isShared(Shares::Output, sight, dossier) ? record.exitCode : qint64{record.exitCode != 0};
+    }
+    if (record.error)
+        json["error"] = record.error->toJson();
+    if (detail == Detail::Brief)
+        return json;
+
+    const bool seesOutput = isShared(Shares::Output, sight, dossier);
+    json["shares"] = nameOf(dossier.contract.terms().execution.shares);
+    json["output_withheld"] = !seesOutput;
+    json["stdout"] = TRY(blobText(ledger, record.standardOutput, seesOutput));
+    json["stderr"] = TRY(blobText(ledger, record.standardError, seesOutput));
+    json["script"] = TRY(blobText(ledger, record.script, sight >= Sight::Requester));
+    QJsonArray artifacts;
+    for (const ArtifactRecord& made : ledger.store().artifactsOfTask(record.id)) {
+        if (sight != Sight::None)
+            artifacts.append(artifact(ledger, {made, dossier, sight}, Detail::Brief));
+    }
+    json["artifacts"] = artifacts;
+    return json;
+}
+
+QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRecord& record)
+{
+    const Policy rules = ledger.parsed(record);
+    QJsonArray inputs;
+    for (const InputRule& input : rules.inputs) {
+        QStringList columns;
+        for (const WantedColumn& column : input.columns)
+            columns.append(column.name);
+        inputs.append(QJsonObject{{"name", input.name},
+                                  {"columns", toJsonArray(columns)},
+                                  {"from_source", !input.source.isEmpty()}});
+    }
+    return {{"name", record.name},
+            {"tenant", record.tenant},
+            {"version", record.version},
+            {"sha256", record.digest().hex()},
+            {"author", record.author},
+            {"applied", formatTime(record.created)},
+            {"purpose", rules.result},
+            {"inputs", inputs},
+            {"may_request", checkPermitted(rules, viewer).has_value()},
+            {"gaps", toJsonArray(gapsOf(rules))}};
+}
+
+QJsonObject principal(const Principal& record, const QStringList& tenants)
+{
+    QStringList roles;
+    std::vector<Grant> grants;
+    for (const Grant& grant : record.grants) {
+        if (tenants.contains(grant.tenant)) {
+            roles.append(nameOf(grant.role));
+            grants.push_back(grant);
+        }
+    }
+    roles.removeDuplicates();
+    QJsonObject json{{"name", record.name}, {"roles", toJsonArray(roles)}, {"grants", toJsonArray(grants)}};
+    if (record.key) {
+        json["public_key_pem"] = record.key->pem();
+        json["fingerprint"] = record.key->fingerprint();
+    }
+    return json;
+}
+
+} // namespace countersign::view

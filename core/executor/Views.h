@@ -1,0 +1,19 @@
+#pragma once
+
+#include "executor/Access.h"
+
+/// Records as JSON, with only what their viewer may see.
+namespace countersign::view {
+
+/// `brief` is what a list needs, and stays small however large the file's header is.
+enum class Detail : std::uint8_t { Brief, Full };
+
+QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail detail);
+QJsonObject delivery(const Ledger& ledger, const DeliveryRecord& record, const ArtifactCase& subject);
+Result<QJsonObject> task(const Ledger& ledger, const Principal& viewer, const Dossier& dossier,
+                         Detail detail);
+QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRecord& record);
+/// With the roles held in `tenants` only, where an empty name stands for the installation.
+QJsonObject principal(const Principal& record, const QStringList& tenants);
+
+} // namespace countersign::view

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "store/Database.h"
+
+#include <QThreadPool>
+
+#include <stop_token>
+
+namespace countersign {
+
+/// Runs `work`, which may use the store, and turns a failure of the store into an error.
+template <class Work>
+auto guardStore(Work work) -> decltype(work())
+{
+    try {
+        return work();
+    } catch (const StoreFailure& failure) {
+        return Failure(failure.error);
+    }
+}
+
+/// The same, for work that nobody asked for and so nobody can be told about.
+void guardInBackground(const std::function<void()>& work);
+
+/// Threads for one kind of slow work, so that it holds up neither requests nor work of another kind.
+class Workers {
+public:
+    explicit Workers(int threads);
+    ~Workers() { stop(); }
+    Q_DISABLE_COPY_MOVE(Workers)
+
+    /// `work` runs on a worker and must not touch the database. `done` gets its result on the main thread.
+    template <class Work, class Done>
+    void run(Work work, Done done)
+    {
+        m_pool.start([this, work = std::move(work), done = std::move(done)] {
+            QMetaObject::invokeMethod(
+                &m_context,
+                [done, result = work(m_stop.get_token())] { guardInBackground([&] { done(result); }); },
+                Qt::QueuedConnection);
+        });
+    }
+
+    /// Asks the work to stop, waits for it, and hands over its results.
+    void stop();
+
+private:
+    QObject m_context;
+    std::stop_source m_stop;
+    QThreadPool m_pool;
+};
+
+} // namespace countersign

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/File.h"
+#include "base/Home.h"
+
+namespace countersign {
+
+/// Raised when a request or reply changes in a way that an older peer would misread.
+constexpr int kProtocolVersion = 1;
+
+/// The executor's socket in a home. Its name goes through an open descriptor, since the home's own path may
+/// be longer than a socket's address can be.
+class SocketAddress {
+public:
+    static Result<SocketAddress> in(const Home& home);
+    QString name() const;
+
+private:
+    explicit SocketAddress(File folder);
+    File m_folder;
+};
+
+/// Whether the other end of a local socket runs as this process's user.
+bool peerIsThisUser(qintptr socket);
+
+/// What a person signs to log in. It cannot be mistaken for an envelope, or used with another executor.
+QByteArray loginMessage(const QString& executor, const QString& challenge, const QString& person);
+
+} // namespace countersign

@@ -1,0 +1,120 @@
+#include "store/Database.h"
+
+#include "base/Ids.h"
+
+#include <QScopeGuard>
+#include <QSqlDatabase>
+#include <QSqlError>
+#include <QSqlQuery>
+#include <QSqlRecord>
+
+namespace countersign {
+namespace {
+
+[[noreturn]] void throwSqlError(const QSqlError& error)
+{
+    throw StoreFailure({ErrorCode::Storage, "The database failed: " + error.text()});
+}
+
+QString insertionOf(const QString& table, const Row& row)
+{
+    return QString("INSERT INTO %1 (%2) VALUES (%3)")
+        .arg(table, row.keys().join(", "), placeholders(row.size()));
+}
+
+} // namespace
+
+QString placeholders(qsizetype count)
+{
+    return QStringList(count, "?").join(", ");
+}
+
+Database::Database(const QString& path)
+    : m_connection(newId("store"))
+{
+    QSqlDatabase database = QSqlDatabase::addDatabase("QSQLITE", m_connection);
+    database.setDatabaseName(path);
+    if (!database.open())
+        throwSqlError(database.lastError());
+    // FULL, because what was acknowledged must survive a power cut.
+    for (const char* pragma : {"journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"})
+        select(QString("PRAGMA ") + pragma);
+}
+
+Database::~Database()
+{
+    QSqlDatabase::removeDatabase(m_connection);
+}
+
+std::vector<Row> Database::select(const QString& sql, const QVariantList& values) const
+{
+    QSqlQuery query(QSqlDatabase::database(m_connection));
+    query.setForwardOnly(true);
+    if (!query.prepare(sql))
+        throwSqlError(query.lastError());
+    // Qt would bind a null string, which is merely an empty one, as NULL.
+    for (const QVariant& value : values)
+        query.addBindValue(value.typeId() == QMetaType::QString && value.toString().isEmpty() ? QString("")
+                                                                                              : value);
+    if (!query.exec())
+        throwSqlError(query.lastError());
+
+    std::vector<Row> rows;
+    const QSqlRecord columns = query.record();
+    while (query.next()) {
+        Row& row = rows.emplace_back();
+        for (int column = 0; column < columns.count(); ++column)
+            row[columns.fieldName(column)] = query.value(column);
+    }
+    if (query.lastError().isValid())
+        throwSqlError(query.lastError());
+    return rows;
+}
+
+void Database::execute(const QString& sql, const QVariantList& values)
+{
+    if (!m_inTransaction)
+        qFatal("A write outside a transaction: %s", qPrintable(sql));
+    select(sql, values);
+}
+
+void Database::insert(const QString& table, const Row& row)
+{
+    execute(insertionOf(table, row), row.values());
+}
+
+void Database::put(const QString& table, const Row& row)
+{
+    QStringList assignments;
+    for (const QString& column : row.keys())
+        assignments.append(QString("%1 = excluded.%1").arg(column));
+    execute(insertionOf(table, row) + " ON CONFLICT (id) DO UPDATE SET " + assignments.join(", "),
+            row.values());
+}
+
+void Database::transact(const std::function<void()>& work)
+{
+    select("BEGIN");
+    m_inTransaction = true;
+    auto rollBack = qScopeGuard([this] {
+        m_inTransaction = false;
+        QSqlDatabase::database(m_connection).rollback();
+    });
+    work();
+    select("COMMIT");
+    rollBack.dismiss();
+    m_inTransaction = false;
+}
+
+QString Database::setting(const QString& name) const
+{
+    const auto rows = select("SELECT value FROM settings WHERE id = ?", {name});
+    return rows.empty() ? QString() : rows.front()["value"].toString();
+}
+
+void Database::setSetting(const QString& name, const QString& value)
+{
+    put("settings", {{"id", name}, {"value", value}});
+}
+
+} // namespace countersign

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "base/Result.h"
+
+#include <QVariantMap>
+
+#include <exception>
+#include <functional>
+#include <vector>
+
+namespace countersign {
+
+/// The disk or the database let us down. No caller can mend that, so it unwinds to the edge of the request,
+/// rolling back on the way.
+struct StoreFailure : std::exception {
+    explicit StoreFailure(Error cause)
+        : error(std::move(cause))
+    {
+    }
+    Error error;
+};
+
+using Row = QVariantMap;
+
+/// One SQLite connection, used by the thread that made it. Values are always bound.
+class Database {
+public:
+    explicit Database(const QString& path);
+    ~Database();
+    Q_DISABLE_COPY_MOVE(Database)
+
+    std::vector<Row> select(const QString& sql, const QVariantList& values = {}) const;
+    /// Writes happen only inside `transact`.
+    void execute(const QString& sql, const QVariantList& values = {});
+    void insert(const QString& table, const Row& row);
+    /// Inserts the row, or replaces the one with its `id`.
+    void put(const QString& table, const Row& row);
+    void transact(const std::function<void()>& work);
+
+    QString setting(const QString& name) const;
+    void setSetting(const QString& name, const QString& value);
+
+    template <class Record>
+    std::vector<Record> all(const QString& sql, const QVariantList& values = {}) const
+    {
+        std::vector<Record> records;
+        for (const Row& row : select(sql, values))
+            records.push_back(Record::fromRow(row));
+        return records;
+    }
+
+    template <class Record>
+    std::optional<Record> first(const QString& sql, const QVariantList& values) const
+    {
+        const std::vector<Row> rows = select(sql + " LIMIT 1", values);
+        return rows.empty() ? std::nullopt : std::optional(Record::fromRow(rows.front()));
+    }
+
+private:
+    QString m_connection;
+    bool m_inTransaction = false;
+};
+
+/// "?, ?, ?".
+QString placeholders(qsizetype count);
+
+} // namespace countersign

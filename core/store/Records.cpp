@@ -1,0 +1,278 @@
+#include "store/Records.h"
+
+#include "base/Json.h"
+
+#include <QJsonDocument>
+
+namespace countersign {
+namespace {
+
+template <class Optional>
+auto intact(Optional value)
+{
+    if (!value)
+        throw StoreFailure({ErrorCode::Storage, "A stored record is damaged."});
+    return std::move(*value);
+}
+
+QVariant stored(Time time)
+{
+    return qint64{time.time_since_epoch().count()};
+}
+
+template <class Json>
+QVariant stored(const Json& json)
+{
+    return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
+}
+
+class Columns {
+public:
+    explicit Columns(const Row& row)
+        : m_row(row)
+    {
+    }
+
+    QString text(const char* name) const { return m_row[name].toString(); }
+    qint64 number(const char* name) const { return m_row[name].toLongLong(); }
+    Time time(const char* name) const { return Time(Duration(number(name))); }
+    Digest digest(const char* name) const { return intact(Digest::parse(text(name))); }
+    QJsonDocument json(const char* name) const
+    {
+        const QJsonDocument document = QJsonDocument::fromJson(text(name).toUtf8());
+        return intact(document.isNull() ? std::nullopt : std::optional(document));
+    }
+    template <NamedEnum E>
+    E state() const
+    {
+        return intact(fromName<E>(text("state")));
+    }
+
+private:
+    const Row& m_row;
+};
+
+} // namespace
+
+Row TenantRecord::toRow() const
+{
+    return {{"id", name}, {"folders", stored(toJsonArray(folders))}};
+}
+
+TenantRecord TenantRecord::fromRow(const Row& row)
+{
+    const Columns c(row);
+    return {c.text("id"), stringsOf(c.json("folders").array())};
+}
+
+QJsonObject Grant::toJson() const
+{
+    return {{"tenant", tenant}, {"role", nameOf(role)}, {"since", formatTime(since)}};
+}
+
+Grant Grant::fromJson(const QJsonObject& json)
+{
+    return {json["tenant"].toString(), intact(fromName<Role>(json["role"].toString())),
+            intact(parseTime(json["since"].toString()))};
+}
+
+const Grant* Principal::grant(Role role, const QString& tenant) const
+{
+    const auto found
+        = std::ranges::find_if(grants, [&](const Grant& g) { return g.role == role && g.tenant == tenant; });
+    return found == grants.end() ? nullptr : &*found;
+}
+
+QStringList Principal::tenants() const
+{
+    QStringList names;
+    for (const Grant& held : grants) {
+        if (!held.tenant.isEmpty() && !names.contains(held.tenant))
+            names.append(held.tenant);
+    }
+    return names;
+}
+
+Row Principal::toRow() const
+{
+    return {{"id", id},
+            {"name", name},
+            {"public_key", key ? key->pem() : QString()},
+            {"credential", credential},
+            {"grants", stored(toJsonArray(grants))},
+            {"created", stored(created)}};
+}
+
+Principal Principal::fromRow(const Row& row)
+{
+    const Columns c(row);
+    const QString pem = c.text("public_key");
+    return {c.text("id"),
+            c.text("name"),
+            pem.isEmpty() ? std::nullopt : std::optional(intact(PublicKey::fromPem(pem))),
+            c.text("credential"),
+            fromJsonArray<Grant>(c.json("grants").array()),
+            c.time("created")};
+}
+
+Row PolicyRecord::toRow() const
+{
+    return {{"tenant", tenant}, {"name", name},     {"version", version},        {"source", source},
+            {"epoch", epoch},   {"author", author}, {"created", stored(created)}};
+}
+
+PolicyRecord PolicyRecord::fromRow(const Row& row)
+{
+    const Columns c(row);
+    return {c.text("tenant"), c.text("name"),   c.number("version"), c.text("source"),
+            c.text("epoch"),  c.text("author"), c.time("created")};
+}
+
+QJsonObject InputRecord::toJson() const
+{
+    return {{"name", name}, {"file", fileName}, {"sha256", digest.hex()}};
+}
+
+InputRecord InputRecord::fromJson(const QJsonObject& json)
+{
+    return {json["name"].toString(), json["file"].toString(),
+            intact(Digest::parse(json["sha256"].toString()))};
+}
+
+Row TaskRecord::toRow() const
+{
+    return {{"id", id},
+            {"tenant", tenant},
+            {"policy", policy},
+            {"policy_version", policyVersion},
+            {"narrowing", stored(narrowing)},
+            {"requester_id", requesterId},
+            {"requester", requester},
+            {"script_name", scriptName},
+            {"script", script.hex()},
+            {"inputs", stored(toJsonArray(inputs))},
+            {"state", nameOf(state)},
+            {"exit_code", exitCode},
+            {"error", stored(error ? error->toJson() : QJsonObject())},
+            {"stdout", standardOutput.hex()},
+            {"stderr", standardError.hex()},
+            {"created", stored(created)},
+            {"expires", stored(expires)},
+            {"ended", stored(ended)}};
+}
+
+TaskRecord TaskRecord::fromRow(const Row& row)
+{
+    const Columns c(row);
+    const QJsonObject failure = c.json("error").object();
+    return {c.text("id"),
+            c.text("tenant"),
+            c.text("policy"),
+            c.number("policy_version"),
+            c.json("narrowing").object(),
+            c.text("requester_id"),
+            c.text("requester"),
+            c.text("script_name"),
+            c.digest("script"),
+            fromJsonArray<InputRecord>(c.json("inputs").array()),
+            c.state<TaskState>(),
+            c.number("exit_code"),
+            failure.isEmpty() ? std::nullopt : std::optional(Error::fromJson(failure)),
+            c.digest("stdout"),
+            c.digest("stderr"),
+            c.time("created"),
+            c.time("expires"),
+            c.time("ended")};
+}
+
+Row ArtifactRecord::toRow() const
+{
+    return {{"id", id},
+            {"tenant", tenant},
+            {"task", task},
+            {"name", name},
+            {"sha256", digest.hex()},
+            {"size", size},
+            {"state", nameOf(state)},
+            {"inspection", stored(inspection.toJson())},
+            {"checked_version", checkedVersion},
+            {"created", stored(created)},
+            {"expires", stored(expires)},
+            {"revoked", stored(revoked)}};
+}
+
+ArtifactRecord ArtifactRecord::fromRow(const Row& row)
+{
+    const Columns c(row);
+    return {c.text("id"),
+            c.text("tenant"),
+            c.text("task"),
+            c.text("name"),
+            c.digest("sha256"),
+            c.number("size"),
+            c.state<ArtifactState>(),
+            Inspection::fromJson(c.json("inspection").object()),
+            c.number("checked_version"),
+            c.time("created"),
+            c.time("expires"),
+            c.time("revoked")};
+}
+
+bool DeliveryRecord::hasLeft() const
+{
+    return state != DeliveryState::Waiting && state != DeliveryState::Failed
+           && state != DeliveryState::Cancelled;
+}
+
+Row DeliveryRecord::toRow() const
+{
+    return {{"id", id},
+            {"tenant", tenant},
+            {"artifact", artifact},
+            {"sha256", digest.hex()},
+            {"effect", effect},
+            {"destination", destination},
+            {"state", nameOf(state)},
+            {"detail", detail},
+            {"due", stored(due)},
+            {"created", stored(created)}};
+}
+
+DeliveryRecord DeliveryRecord::fromRow(const Row& row)
+{
+    const Columns c(row);
+    return {c.text("id"),     c.text("tenant"),      c.text("artifact"),       c.digest("sha256"),
+            c.text("effect"), c.text("destination"), c.state<DeliveryState>(), c.text("detail"),
+            c.time("due"),    c.time("created")};
+}
+
+Row DecisionRecord::toRow() const
+{
+    return {{"id", id},
+            {"tenant", tenant},
+            {"action", action},
+            {"signer", signer},
+            {"reason", reason},
+            {"artifact", artifact},
+            {"delivery", delivery},
+            {"envelope", QString::fromUtf8(envelope)},
+            {"document", QString::fromUtf8(document)},
+            {"created", stored(created)}};
+}
+
+DecisionRecord DecisionRecord::fromRow(const Row& row)
+{
+    const Columns c(row);
+    return {c.text("id"),
+            c.text("tenant"),
+            c.text("action"),
+            c.text("signer"),
+            c.text("reason"),
+            c.text("artifact"),
+            c.text("delivery"),
+            c.text("envelope").toUtf8(),
+            c.text("document").toUtf8(),
+            c.time("created")};
+}
+
+} // namespace countersign

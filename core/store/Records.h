@@ -1,0 +1,149 @@
+#pragma once
+
+#include "base/States.h"
+#include "base/Time.h"
+#include "crypto/Keys.h"
+#include "findings/Inspection.h"
+#include "store/Database.h"
+
+#include <QMap>
+
+namespace countersign {
+
+struct TenantRecord {
+    QString name;
+    QStringList folders; ///< Where its policies may read and deliver.
+
+    Row toRow() const;
+    static TenantRecord fromRow(const Row& row);
+};
+
+struct Grant {
+    QString tenant; ///< Empty for the operator, whose role spans the installation.
+    Role role = Role::Agent;
+    Time since;
+
+    QJsonObject toJson() const;
+    static Grant fromJson(const QJsonObject& json);
+};
+
+/// A person or an agent. One with no grants has been removed, and is kept so that old signatures verify.
+struct Principal {
+    QString id;
+    QString name;
+    std::optional<PublicKey> key; ///< Agents have none.
+    QString credential; ///< The key's fingerprint, or the hash of the agent's token.
+    std::vector<Grant> grants;
+    Time created;
+
+    bool isActive() const { return !grants.empty(); }
+    bool isOperator() const { return holds(Role::Operator, {}); }
+    bool holds(Role role, const QString& tenant) const { return grant(role, tenant) != nullptr; }
+    const Grant* grant(Role role, const QString& tenant) const;
+    QStringList tenants() const;
+
+    Row toRow() const;
+    static Principal fromRow(const Row& row);
+};
+
+struct PolicyRecord {
+    QString tenant;
+    QString name;
+    qint64 version = 0;
+    QString source;
+    QString epoch;
+    QString author;
+    Time created;
+
+    Digest digest() const { return Digest::of(source.toUtf8()); }
+    Row toRow() const;
+    static PolicyRecord fromRow(const Row& row);
+};
+
+/// An input as the cell saw it.
+struct InputRecord {
+    QString name;
+    QString fileName;
+    Digest digest;
+
+    QJsonObject toJson() const;
+    static InputRecord fromJson(const QJsonObject& json);
+};
+
+struct TaskRecord {
+    QString id;
+    QString tenant;
+    QString policy;
+    qint64 policyVersion = 0;
+    QJsonObject narrowing; ///< With the policy's version, this freezes the contract.
+    QString requesterId;
+    QString requester;
+    QString scriptName;
+    Digest script;
+    std::vector<InputRecord> inputs;
+    TaskState state = TaskState::Running;
+    qint64 exitCode = -1;
+    std::optional<Error> error;
+    Digest standardOutput;
+    Digest standardError;
+    Time created;
+    Time expires;
+    Time ended;
+
+    Row toRow() const;
+    static TaskRecord fromRow(const Row& row);
+};
+
+struct ArtifactRecord {
+    QString id;
+    QString tenant;
+    QString task;
+    QString name;
+    Digest digest;
+    qint64 size = 0;
+    ArtifactState state = ArtifactState::Checking;
+    Inspection inspection;
+    qint64 checkedVersion = 0; ///< The version of its policy that the findings hold for.
+    Time created;
+    Time expires;
+    Time revoked; ///< Approvals issued up to this moment are void.
+
+    Row toRow() const;
+    static ArtifactRecord fromRow(const Row& row);
+};
+
+struct DeliveryRecord {
+    QString id;
+    QString tenant;
+    QString artifact;
+    Digest digest;
+    QString effect;
+    QString destination;
+    DeliveryState state = DeliveryState::Waiting;
+    QString detail; ///< Why it is in that state, in a sentence.
+    Time due; ///< When its hold ends, once it has all its approvals.
+    Time created;
+
+    /// Whether the bytes have left, or may have.
+    bool hasLeft() const;
+    Row toRow() const;
+    static DeliveryRecord fromRow(const Row& row);
+};
+
+struct DecisionRecord {
+    QString id;
+    QString tenant;
+    QString action;
+    QString signer;
+    QString reason;
+    QString artifact;
+    QString delivery;
+    QByteArray envelope;
+    QByteArray document; ///< What was signed, where that is a change and not an artifact.
+    Time created;
+
+    Row toRow() const;
+    static DecisionRecord fromRow(const Row& row);
+};
+
+} // namespace countersign

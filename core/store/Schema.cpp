@@ -1,0 +1,84 @@
+#include "store/Schema.h"
+
+namespace countersign {
+namespace {
+
+// Times are milliseconds since 1970, with 0 for "never". Digests are hex.
+constexpr const char* kVersion1 = R"(
+CREATE TABLE tenants (id TEXT PRIMARY KEY, folders TEXT NOT NULL);
+
+CREATE TABLE principals (
+    id TEXT PRIMARY KEY, name TEXT NOT NULL, public_key TEXT NOT NULL, credential TEXT NOT NULL,
+    grants TEXT NOT NULL, created BIGINT NOT NULL);
+CREATE INDEX principals_by_name ON principals (name);
+CREATE INDEX principals_by_credential ON principals (credential);
+
+CREATE TABLE policies (
+    tenant TEXT NOT NULL REFERENCES tenants, name TEXT NOT NULL, version BIGINT NOT NULL,
+    source TEXT NOT NULL, epoch TEXT NOT NULL, author TEXT NOT NULL, created BIGINT NOT NULL,
+    PRIMARY KEY (tenant, name, version));
+
+CREATE TABLE tasks (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, policy TEXT NOT NULL,
+    policy_version BIGINT NOT NULL, narrowing TEXT NOT NULL, requester_id TEXT NOT NULL REFERENCES principals,
+    requester TEXT NOT NULL, script_name TEXT NOT NULL, script TEXT NOT NULL, inputs TEXT NOT NULL,
+    state TEXT NOT NULL, exit_code BIGINT NOT NULL, error TEXT NOT NULL, stdout TEXT NOT NULL,
+    stderr TEXT NOT NULL, created BIGINT NOT NULL, expires BIGINT NOT NULL, ended BIGINT NOT NULL);
+CREATE INDEX tasks_by_age ON tasks (tenant, created, id);
+CREATE INDEX tasks_by_state ON tasks (state);
+
+CREATE TABLE artifacts (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, task TEXT NOT NULL REFERENCES tasks,
+    name TEXT NOT NULL, sha256 TEXT NOT NULL, size BIGINT NOT NULL, state TEXT NOT NULL,
+    inspection TEXT NOT NULL, checked_version BIGINT NOT NULL, created BIGINT NOT NULL,
+    expires BIGINT NOT NULL, revoked BIGINT NOT NULL);
+CREATE INDEX artifacts_by_task ON artifacts (task);
+CREATE INDEX artifacts_by_state ON artifacts (state, tenant, created, id);
+
+CREATE TABLE deliveries (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, artifact TEXT NOT NULL REFERENCES artifacts,
+    sha256 TEXT NOT NULL, effect TEXT NOT NULL, destination TEXT NOT NULL, state TEXT NOT NULL,
+    detail TEXT NOT NULL, due BIGINT NOT NULL, created BIGINT NOT NULL);
+CREATE INDEX deliveries_by_artifact ON deliveries (artifact);
+CREATE INDEX deliveries_by_age ON deliveries (tenant, created, id);
+CREATE INDEX deliveries_by_state ON deliveries (state);
+
+CREATE TABLE decisions (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL, action TEXT NOT NULL, signer TEXT NOT NULL, reason TEXT NOT NULL,
+    artifact TEXT NOT NULL, delivery TEXT NOT NULL, envelope TEXT NOT NULL, document TEXT NOT NULL,
+    created BIGINT NOT NULL);
+CREATE INDEX decisions_by_artifact ON decisions (artifact);
+
+CREATE TABLE log (seq BIGINT PRIMARY KEY, tenant TEXT NOT NULL, entry TEXT NOT NULL);
+CREATE INDEX log_by_tenant ON log (tenant, seq);
+CREATE TABLE checkpoints (size BIGINT PRIMARY KEY, note TEXT NOT NULL)
+)";
+
+} // namespace
+
+const QStringList& schemaMigrations()
+{
+    static const QStringList migrations{kVersion1};
+    return migrations;
+}
+
+void migrate(Database& database, const QStringList& migrations)
+{
+    database.transact([&] {
+        database.execute("CREATE TABLE IF NOT EXISTS settings (id TEXT PRIMARY KEY, value TEXT NOT NULL)");
+    });
+    const qsizetype found = database.setting("schema_version").toLongLong();
+    if (found > migrations.size())
+        throw StoreFailure(
+            {ErrorCode::Storage,
+             "This store was written by a later version of Countersign. Use that version or a newer one."});
+    for (qsizetype version = found; version < migrations.size(); ++version) {
+        database.transact([&] {
+            for (const QString& statement : migrations[version].split(';'))
+                database.execute(statement);
+            database.setSetting("schema_version", QString::number(version + 1));
+        });
+    }
+}
+
+} // namespace countersign

@@ -1,0 +1,209 @@
+#include "store/Store.h"
+
+#include "base/Ids.h"
+#include "base/Limits.h"
+#include "store/Schema.h"
+
+#include <QFile>
+
+namespace countersign {
+namespace {
+
+template <class T>
+T orThrow(Result<T> result)
+{
+    if (!result)
+        throw StoreFailure({ErrorCode::Storage, result.error().message});
+    return detail::unwrap(result);
+}
+
+/// Empty if the store is new.
+QString migrateAndIdentify(Database& database)
+{
+    migrate(database, schemaMigrations());
+    return database.setting("executor_id");
+}
+
+SigningKey logKey(const Home& home, bool storeIsNew)
+{
+    const QString path = home.file("log.key");
+    if (storeIsNew && !QFile::exists(path))
+        orThrow(writePrivateFile(path, SigningKey::generate().seed()));
+    return orThrow(readSmallFile(path, kKiB).and_then(SigningKey::fromSeed));
+}
+
+std::vector<Principal> onlyActive(std::vector<Principal> principals)
+{
+    std::erase_if(principals, [](const Principal& principal) { return !principal.isActive(); });
+    return principals;
+}
+
+} // namespace
+
+Store::Store(const Home& home, Time now)
+    : m_database(home.file("store.sqlite"))
+    , m_executorId(migrateAndIdentify(m_database))
+    , m_log(m_database, logKey(home, m_executorId.isEmpty()))
+    , m_blobs(orThrow(Blobs::in(home.file("blobs"))))
+{
+    if (m_executorId.isEmpty()) {
+        m_executorId = newId("executor");
+        commit({.name = "log.begun",
+                .details = {{"executor", m_executorId}, {"key", m_log.publicKey().fingerprint()}}},
+               now, [this](Writer&) { m_database.setSetting("executor_id", m_executorId); });
+    }
+    m_log.checkHead();
+}
+
+void Store::commit(const Event& event, Time time, const Change& change)
+{
+    m_database.transact([&] {
+        if (Writer writer(m_database); change)
+            change(writer);
+        m_log.append(event, time);
+    });
+}
+
+template <class Record>
+std::vector<Record> Store::page(const QString& selection, const QStringList& tenants, const Cursor& after,
+                                qint64 count) const
+{
+    if (tenants.isEmpty())
+        return {};
+    QVariantList values(tenants.begin(), tenants.end());
+    return m_database.all<Record>(
+        QString("%1 tenant IN (%2) AND (created, id) < (?, ?) ORDER BY created DESC, id DESC LIMIT ?")
+            .arg(selection, placeholders(tenants.size())),
+        values << qint64{after.created.time_since_epoch().count()} << after.id << count);
+}
+
+std::optional<TenantRecord> Store::tenant(const QString& name) const
+{
+    return m_database.first<TenantRecord>("SELECT * FROM tenants WHERE id = ?", {name});
+}
+
+std::vector<TenantRecord> Store::tenants() const
+{
+    return m_database.all<TenantRecord>("SELECT * FROM tenants ORDER BY id");
+}
+
+std::optional<Principal> Store::principal(const QString& id) const
+{
+    return m_database.first<Principal>("SELECT * FROM principals WHERE id = ?", {id});
+}
+
+std::optional<Principal> Store::principalWithCredential(const QString& credential) const
+{
+    return m_database.first<Principal>("SELECT * FROM principals WHERE credential = ? ORDER BY created DESC",
+                                       {credential});
+}
+
+std::vector<Principal> Store::activePrincipals() const
+{
+    return onlyActive(m_database.all<Principal>("SELECT * FROM principals ORDER BY name"));
+}
+
+std::vector<Principal> Store::activePrincipalsNamed(const QString& name) const
+{
+    return onlyActive(m_database.all<Principal>("SELECT * FROM principals WHERE name = ?", {name}));
+}
+
+std::optional<PolicyRecord> Store::currentPolicy(const QString& tenant, const QString& name) const
+{
+    return m_database.first<PolicyRecord>(
+        "SELECT * FROM policies WHERE tenant = ? AND name = ? ORDER BY version DESC", {tenant, name});
+}
+
+std::optional<PolicyRecord> Store::policy(const QString& tenant, const QString& name, qint64 version) const
+{
+    return m_database.first<PolicyRecord>(
+        "SELECT * FROM policies WHERE tenant = ? AND name = ? AND version = ?", {tenant, name, version});
+}
+
+std::vector<PolicyRecord> Store::currentPolicies(const QString& tenant) const
+{
+    return m_database.all<PolicyRecord>(
+        "SELECT * FROM policies p WHERE tenant = ? AND version = "
+        "(SELECT max(version) FROM policies WHERE tenant = p.tenant AND name = p.name) ORDER BY name",
+        {tenant});
+}
+
+std::optional<TaskRecord> Store::task(const QString& id) const
+{
+    return m_database.first<TaskRecord>("SELECT * FROM tasks WHERE id = ?", {id});
+}
+
+std::vector<TaskRecord> Store::tasks(const QStringList& tenants, const Cursor& after, qint64 count) const
+{
+    return page<TaskRecord>("SELECT * FROM tasks WHERE", tenants, after, count);
+}
+
+std::vector<TaskRecord> Store::runningTasks() const
+{
+    return m_database.all<TaskRecord>("SELECT * FROM tasks WHERE state = 'running'");
+}
+
+std::optional<ArtifactRecord> Store::artifact(const QString& id) const
+{
+    return m_database.first<ArtifactRecord>("SELECT * FROM artifacts WHERE id = ?", {id});
+}
+
+std::vector<ArtifactRecord> Store::artifactsOfTask(const QString& task) const
+{
+    return m_database.all<ArtifactRecord>("SELECT * FROM artifacts WHERE task = ? ORDER BY name, id", {task});
+}
+
+std::vector<ArtifactRecord> Store::openArtifacts(const QStringList& tenants, const Cursor& after,
+                                                 qint64 count) const
+{
+    return page<ArtifactRecord>(
+        "SELECT * FROM artifacts WHERE state IN ('checking', 'candidate', 'quarantined') AND", tenants, after,
+        count);
+}
+
+std::vector<ArtifactRecord> Store::candidatesUnder(const QString& tenant, const QString& policy) const
+{
+    return m_database.all<ArtifactRecord>("SELECT a.* FROM artifacts a JOIN tasks t ON t.id = a.task "
+                                          "WHERE a.state = 'candidate' AND a.tenant = ? AND t.policy = ?",
+                                          {tenant, policy});
+}
+
+std::vector<ArtifactRecord> Store::uncheckedArtifacts() const
+{
+    return m_database.all<ArtifactRecord>("SELECT * FROM artifacts WHERE state = 'checking'");
+}
+
+std::optional<DeliveryRecord> Store::delivery(const QString& id) const
+{
+    return m_database.first<DeliveryRecord>("SELECT * FROM deliveries WHERE id = ?", {id});
+}
+
+std::vector<DeliveryRecord> Store::deliveries(const QStringList& tenants, const Cursor& after,
+                                              qint64 count) const
+{
+    return page<DeliveryRecord>("SELECT * FROM deliveries WHERE", tenants, after, count);
+}
+
+std::vector<DeliveryRecord> Store::deliveriesOf(const QString& artifact) const
+{
+    return m_database.all<DeliveryRecord>("SELECT * FROM deliveries WHERE artifact = ? ORDER BY created, id",
+                                          {artifact});
+}
+
+std::vector<DeliveryRecord> Store::deliveriesIn(DeliveryState state) const
+{
+    return m_database.all<DeliveryRecord>("SELECT * FROM deliveries WHERE state = ?", {nameOf(state)});
+}
+
+bool Store::hasDecision(const QString& id) const
+{
+    return !m_database.select("SELECT id FROM decisions WHERE id = ?", {id}).empty();
+}
+
+std::vector<DecisionRecord> Store::decisionsOn(const QString& artifact) const
+{
+    return m_database.all<DecisionRecord>("SELECT * FROM decisions WHERE artifact = ? ORDER BY created, id",
+                                          {artifact});
+}
+
+} // namespace countersign

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "base/Home.h"
+#include "store/AuditLog.h"
+#include "store/Blobs.h"
+#include "store/Records.h"
+
+namespace countersign {
+
+/// A place in a list that runs from newest to oldest. The default is its start.
+struct Cursor {
+    Time created = Time::max();
+    QString id;
+};
+
+/// Everything that the executor remembers. Any call may throw StoreFailure.
+class Store {
+public:
+    /// The only way to write. It exists only inside `commit`, so no change can miss the log.
+    class Writer {
+    public:
+        void put(const TenantRecord& record) { m_database.put("tenants", record.toRow()); }
+        void put(const Principal& record) { m_database.put("principals", record.toRow()); }
+        void put(const TaskRecord& record) { m_database.put("tasks", record.toRow()); }
+        void put(const ArtifactRecord& record) { m_database.put("artifacts", record.toRow()); }
+        void put(const DeliveryRecord& record) { m_database.put("deliveries", record.toRow()); }
+        void add(const PolicyRecord& record) { m_database.insert("policies", record.toRow()); }
+        /// Fails if the id was used before: this is what spends an approval.
+        void add(const DecisionRecord& record) { m_database.insert("decisions", record.toRow()); }
+
+    private:
+        friend class Store;
+        explicit Writer(Database& database)
+            : m_database(database)
+        {
+        }
+        Database& m_database;
+    };
+    using Change = std::function<void(Writer&)>;
+
+    Store(const Home& home, Time now);
+
+    /// The change and its log entry are kept together or not at all.
+    void commit(const Event& event, Time time, const Change& change = {});
+
+    const QString& executorId() const { return m_executorId; }
+    const AuditLog& log() const { return m_log; }
+    const Blobs& blobs() const { return m_blobs; }
+
+    std::optional<TenantRecord> tenant(const QString& name) const;
+    std::vector<TenantRecord> tenants() const;
+
+    std::optional<Principal> principal(const QString& id) const;
+    /// The latest to have it, who may since have been removed.
+    std::optional<Principal> principalWithCredential(const QString& credential) const;
+    std::vector<Principal> activePrincipals() const;
+    std::vector<Principal> activePrincipalsNamed(const QString& name) const;
+
+    std::optional<PolicyRecord> currentPolicy(const QString& tenant, const QString& name) const;
+    std::optional<PolicyRecord> policy(const QString& tenant, const QString& name, qint64 version) const;
+    std::vector<PolicyRecord> currentPolicies(const QString& tenant) const;
+
+    std::optional<TaskRecord> task(const QString& id) const;
+    std::vector<TaskRecord> tasks(const QStringList& tenants, const Cursor& after, qint64 count) const;
+    std::vector<TaskRecord> runningTasks() const;
+
+    std::optional<ArtifactRecord> artifact(const QString& id) const;
+    std::vector<ArtifactRecord> artifactsOfTask(const QString& task) const;
+    /// Those that are being checked or await a decision.
+    std::vector<ArtifactRecord> openArtifacts(const QStringList& tenants, const Cursor& after,
+                                              qint64 count) const;
+    std::vector<ArtifactRecord> candidatesUnder(const QString& tenant, const QString& policy) const;
+    std::vector<ArtifactRecord> uncheckedArtifacts() const;
+
+    std::optional<DeliveryRecord> delivery(const QString& id) const;
+    std::vector<DeliveryRecord> deliveries(const QStringList& tenants, const Cursor& after,
+                                           qint64 count) const;
+    std::vector<DeliveryRecord> deliveriesOf(const QString& artifact) const;
+    std::vector<DeliveryRecord> deliveriesIn(DeliveryState state) const;
+
+    bool hasDecision(const QString& id) const;
+    std::vector<DecisionRecord> decisionsOn(const QString& artifact) const;
+
+private:
+    template <class Record>
+    std::vector<Record> page(const QString& selection, const QStringList& tenants, const Cursor& after,
+                             qint64 count) const;
+
+    Database m_database;
+    QString m_executorId;
+    AuditLog m_log;
+    Blobs m_blobs;
+};
+
+} // namespace countersign
