@@ -1,0 +1,12 @@
+function(program name folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+program(countersign-inspector inspector cs_inspect)
+program(countersignd executor cs_executor cs_resources)
+program(countersign cli cs_client cs_demo cs_sandbox cs_resources CLI11::CLI11)
+program(countersign-console console cs_ui cs_resources)
+
+add_custom_target(programs DEPENDS countersign countersign-console countersign-inspector countersignd)

@@ -1,0 +1,114 @@
+#include "Format.h"
+#include "Terminal.h"
+#include "base/File.h"
+#include "base/Limits.h"
+#include "base/Text.h"
+#include "base/Units.h"
+#include "client/Review.h"
+#include "decision/Envelope.h"
+
+namespace countersign::cli {
+namespace {
+
+constexpr Option kWaitOption{"--wait", Option::Flag, "Return when the delivery has settled"};
+
+Result<Outcome> handIn(const Invocation& call, Session& session, const QByteArray& envelope)
+{
+    const QJsonObject delivery = TRY(session.call("approval.relay", {}, envelope));
+    return deliveryOutcome(call.has("--wait") ? TRY(awaitDelivery(session, delivery["id"].toString()))
+                                              : delivery);
+}
+
+Result<Outcome> runApprove(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const Review review = TRY(Review::fetchChecked(session, call.value("ARTIFACT")));
+    if (call.has("--digest") && TRY(Digest::parse(call.value("--digest").toLower())) != review.digest)
+        return fail(ErrorCode::ApprovalPayload, "That is not this artifact's SHA-256. Review it again.");
+    const Offer offer = TRY(review.offer(call.value("--to")));
+    const Duration validity
+        = call.has("--expires") ? TRY(parseDuration(call.value("--expires"))) : offer.maxValidity;
+    if (!call.has("--digest"))
+        TRY(confirm(describeArtifact(review.artifact) + "\n\n" + review.sentence(offer, validity),
+                    "With no terminal to confirm at, say which bytes you approve with --digest."));
+
+    const Statement approval = TRY(review.approval(session, offer, validity, call.value("--reason")));
+    const QByteArray envelope = TRY(signStatement(session, approval));
+    if (!call.has("--out"))
+        return handIn(call, session, envelope);
+    TRY(writePrivateFile(call.value("--out"), envelope + '\n'));
+    return Outcome{QJsonObject{{"artifact", review.id()},
+                               {"destination", offer.destination},
+                               {"envelope", call.value("--out")},
+                               {"expires", formatTime(approval.expires)}},
+                   "Signed, but not sent. To send it: countersign relay " + call.value("--out")};
+}
+
+/// Mail and editors may have added a byte-order mark or changed the encoding. Neither is signed.
+Result<QByteArray> readTextFile(const QString& path)
+{
+    return decodeSavedText(TRY(readSmallFile(path, 2 * kMaxEnvelopeBytes))).toUtf8();
+}
+
+Result<Outcome> runRelay(const Invocation& call)
+{
+    const QByteArray envelope = TRY(readTextFile(call.value("FILE")));
+    Session session = TRY(call.logIn());
+    return handIn(call, session, envelope);
+}
+
+Result<Outcome> runVerify(const Invocation& call)
+{
+    const PublicKey key = TRY(PublicKey::fromPem(TRY(readTextFile(call.value("--key")))));
+    const File file = TRY(File::openToRead(call.value("FILE")));
+    const Statement statement
+        = TRY(TRY(Envelope::parse(TRY(readTextFile(call.value("ENVELOPE"))))).open(key));
+    const QString& destination = statement.binding.destination;
+    if (statement.action != Action::Approve)
+        return fail(ErrorCode::ApprovalSignature,
+                    QString("What was signed is \"%1\", not an approval.").arg(nameOf(statement.action)));
+    if (file.size() != statement.binding.size || TRY(file.digest()) != statement.subjectDigest)
+        return fail(ErrorCode::ApprovalPayload, "This is not the file that was approved.");
+    if (call.has("--to") && call.value("--to") != destination)
+        return fail(ErrorCode::ApprovalDestination,
+                    "The file was approved for another address: " + destination);
+    TRY(checkInDate(statement, systemTime()));
+    return Outcome{QJsonObject{{"verified", true},
+                               {"signer", statement.signer},
+                               {"name", statement.subjectName},
+                               {"sha256", statement.subjectDigest.hex()},
+                               {"destination", destination},
+                               {"expires", formatTime(statement.expires)}},
+                   QString("%1 approved these bytes for %2, until %3.")
+                       .arg(visible(statement.signer), visible(destination), formatTime(statement.expires))};
+}
+
+} // namespace
+
+Commands approvalCommands()
+{
+    return {
+        {"approve",
+         "Sign that these bytes may go to this destination, once",
+         {kArtifactArgument,
+          {"--to", Option::Required, "One of the policy's effects", "EFFECT"},
+          {"--digest", Option::Optional, "The SHA-256 that you reviewed. Without it, you are asked", "HEX"},
+          {"--expires", Option::Optional, "How long it holds (the most that the policy allows)", "D"},
+          {"--reason", Option::Optional, "Signed and kept with it", "R"},
+          {"--out", Option::Optional, "Only sign, and write the envelope here", "FILE"},
+          kWaitOption},
+         runApprove},
+        {"relay",
+         "Hand a signed approval to the executor",
+         {{"FILE", Option::Required, "From approve --out"}, kWaitOption},
+         runRelay},
+        {"verify",
+         "Check an approval's signature, digest, destination and expiry, offline",
+         {{"ENVELOPE", Option::Required, "The signed approval"},
+          {"FILE", Option::Required, "The file that it should cover"},
+          {"--key", Option::Required, "The signer's public key, from person show", "PEM"},
+          {"--to", Option::Optional, "Refuse unless it is for this full address", "URL"}},
+         runVerify}};
+}
+
+} // namespace countersign::cli

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "client/Session.h"
+#include "keyring/KeyStore.h"
+
+#include <QJsonValue>
+#include <QMap>
+
+namespace countersign::cli {
+
+struct Option {
+    enum Kind : std::uint8_t {
+        Flag,
+        Optional,
+        Required,
+        Repeated, ///< Given once for each value.
+        List, ///< Required. Its values may also follow one another, or be joined by commas.
+    };
+    const char* name; ///< `--name`, or `NAME` for a positional one.
+    Kind kind;
+    const char* help;
+    const char* valueName = "";
+};
+
+/// What a command has to say, for programs and for people.
+struct Outcome {
+    QJsonValue json;
+    QString text;
+    ExitStatus status = ExitStatus::Done;
+};
+
+/// The arguments that a command was given, and what follows from them.
+class Invocation {
+public:
+    explicit Invocation(QMap<QString, QStringList> arguments);
+
+    bool has(const QString& name) const { return m_arguments.contains(name); }
+    QString value(const QString& name) const { return values(name).value(0); }
+    QStringList values(const QString& name) const { return m_arguments.value(name); }
+    /// The values of a repeated NAME=VALUE option.
+    Result<QMap<QString, QString>> pairs(const QString& name) const;
+    Result<qint64> count(const QString& name, qint64 fallback) const;
+
+    const Home& home() const { return m_home; }
+    const KeyStore& keys() const { return m_keys; }
+    KeyPlace keyPlace() const;
+    /// As `--as`, or else the agent in COUNTERSIGN_TOKEN, or else the person who ran `init`.
+    Result<Session> logIn() const;
+    /// `--tenant`, which may be left out by someone who has only one.
+    Result<QString> tenant(const Session& session) const;
+
+private:
+    QMap<QString, QStringList> m_arguments;
+    Home m_home;
+    KeyStore m_keys;
+};
+
+struct Command {
+    const char* path; ///< "queue", or "policy apply".
+    const char* summary;
+    std::vector<Option> options;
+    Result<Outcome> (*run)(const Invocation&) = nullptr; ///< None for a group of commands.
+};
+using Commands = std::vector<Command>;
+
+constexpr Option kTenantOption{"--tenant", Option::Optional, "Needed only if you belong to several", "T"};
+constexpr Option kKeyFileOption{"--key-file", Option::Flag,
+                                "Keep the key in a passphrase file, not the keyring"};
+constexpr Option kArtifactArgument{"ARTIFACT", Option::Required, "Its id, from queue or run"};
+
+Commands setupCommands();
+Commands demoCommands();
+Commands taskCommands();
+Commands inspectCommands();
+Commands reviewCommands();
+Commands approvalCommands();
+Commands policyCommands();
+Commands peopleCommands();
+Commands auditCommands();
+
+} // namespace countersign::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "Command.h"
+#include "findings/Inspection.h"
+
+#include <QJsonArray>
+
+/// Results as people read them.
+namespace countersign::cli {
+
+/// Rows in aligned columns.
+QString alignColumns(const Rows& rows);
+/// A list's outcome, with a column for each of `fields`.
+Outcome listOutcome(const QJsonArray& items, const QStringList& fields, const QString& ifEmpty);
+
+QString describeFindings(const Findings& findings);
+QString describeArtifact(const QJsonObject& artifact);
+/// The header and first rows of a table, and how many more there are.
+QString describeTable(const Table& table, const Rows& rows);
+Outcome deliveryOutcome(const QJsonObject& delivery);
+
+} // namespace countersign::cli

@@ -1,0 +1,124 @@
+#include "Format.h"
+#include "base/Json.h"
+#include "base/Units.h"
+#include "client/Administration.h"
+#include "policy/Policy.h"
+#include "sandbox/InspectorCell.h"
+
+#include <QFileInfo>
+
+#include <deque>
+
+namespace countersign::cli {
+namespace {
+
+Result<ArtifactRule> chosenRule(const Invocation& call, const QString& fileName)
+{
+    if (!call.has("--policy")) {
+        if (call.has("--artifact") || call.has("--input"))
+            return fail(ErrorCode::Usage, "--artifact and --input need --policy.");
+        return ArtifactRule();
+    }
+    const Policy policy = TRY(Policy::parse(TRY(readPolicyFile(call.value("--policy")))));
+    const ArtifactRule* found
+        = call.has("--artifact") ? policy.artifact(call.value("--artifact")) : policy.ruleForFile(fileName);
+    if (!found)
+        return fail(ErrorCode::Usage,
+                    "The policy has no such artifact. Name one of its [artifacts.NAME] with --artifact.");
+    return *found;
+}
+
+/// Outside a task there may be nothing to hold a `from` to. That is said, and not counted against the file.
+Findings dropUnanswerableSources(ContentRule& rule, const QStringList& inputs)
+{
+    Findings notes;
+    for (ColumnRule& column : rule.columns) {
+        if (column.from.isEmpty() || inputs.contains(column.fromInput()))
+            continue;
+        notes.push_back({"schema.source", Severity::Info, "the whole file",
+                         QString("\"%1\" was not held to %2. Give that input with --input.")
+                             .arg(column.name, column.from)});
+        column.from.clear();
+    }
+    return notes;
+}
+
+Result<Rows> firstRows(InspectorCell& inspector, const File& file, const Inspection& inspection, qint64 count)
+{
+    Rows rows;
+    while (std::ssize(rows) < count) {
+        const Rows page = TRY(inspector.rows(file, inspection, std::ssize(rows), count - std::ssize(rows)));
+        if (page.empty())
+            break;
+        rows.insert(rows.end(), page.begin(), page.end());
+    }
+    return rows;
+}
+
+Result<Outcome> runInspect(const Invocation& call)
+{
+    const qint64 wantedRows = TRY(call.count("--rows", 20));
+    const File file = TRY(File::openToRead(call.value("FILE")));
+    if (file.size() > kMaxFileBytes)
+        return fail(ErrorCode::InputInvalid,
+                    QString("A file can be %1 at most.").arg(describeSize(kMaxFileBytes)));
+    const QString name = QFileInfo(call.value("FILE")).fileName();
+    ArtifactRule rule = TRY(chosenRule(call, name));
+
+    const auto inputPaths = TRY(call.pairs("--input"));
+    std::deque<File> inputFiles;
+    std::vector<CellFile> inputs;
+    for (auto input = inputPaths.begin(); input != inputPaths.end(); ++input) {
+        inputFiles.push_back(TRY(File::openToRead(*input)));
+        inputs.push_back({input.key(), &inputFiles.back()});
+    }
+    const Findings notes = dropUnanswerableSources(rule.content, inputPaths.keys());
+
+    InspectorCell inspector = TRY(InspectorCell::start({}));
+    Inspection inspection = TRY(inspector.check({name, &file}, rule.content, inputs));
+    rule.weigh(inspection.findings);
+    inspection.findings.insert(inspection.findings.end(), notes.begin(), notes.end());
+    const bool held = isBlocking(inspection.findings);
+    const QString state = held ? "quarantined" : "candidate";
+    const QString digest = TRY(file.digest()).hex();
+
+    QStringList text{alignColumns({{"state", state},
+                                   {"type", (inspection.mediaType + "  " + inspection.savedAs).trimmed()},
+                                   {"size", describeSize(file.size())},
+                                   {"sha256", digest}}),
+                     describeFindings(inspection.findings)};
+    QJsonArray tables;
+    for (const Table& table : inspection.tables) {
+        const Rows rows = TRY(firstRows(inspector, file, inspection, std::min(wantedRows, table.rowCount)));
+        QJsonObject shown = table.toJson();
+        shown["rows"] = toJsonArray(rows);
+        tables.append(shown);
+        text.append('\n' + describeTable(table, rows));
+    }
+    return Outcome{QJsonObject{{"sha256", digest},
+                               {"size", file.size()},
+                               {"media_type", inspection.mediaType},
+                               {"saved_as", inspection.savedAs},
+                               {"state", state},
+                               {"checks", toJsonArray(inspection.checks)},
+                               {"findings", toJsonArray(inspection.findings)},
+                               {"tables", tables}},
+                   text.join('\n'), held ? ExitStatus::Refused : ExitStatus::Done};
+}
+
+} // namespace
+
+Commands inspectCommands()
+{
+    return {{"inspect",
+             "Check any file in a cell. Needs no init",
+             {{"FILE", Option::Required, "The file to check"},
+              {"--rows", Option::Optional, "How many rows to show (20)", "N"},
+              {"--policy", Option::Optional, "Also hold it to the rules in this policy file", "FILE"},
+              {"--artifact", Option::Optional,
+               "Which of the policy's artifacts it is, if its name does not say", "NAME"},
+              {"--input", Option::Repeated, "A table that the policy's \"from\" rules name", "NAME=FILE"}},
+             runInspect}};
+}
+
+} // namespace countersign::cli

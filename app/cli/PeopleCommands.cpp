@@ -1,0 +1,149 @@
+#include "Format.h"
+#include "base/File.h"
+#include "base/Json.h"
+#include "base/Limits.h"
+#include "base/Text.h"
+#include "client/Administration.h"
+#include "client/Signing.h"
+
+#include <QDir>
+
+namespace countersign::cli {
+namespace {
+
+constexpr Option kNameArgument{"NAME", Option::Required, "Letters, digits, dots, dashes and underscores"};
+
+template <Action action>
+Result<Outcome> saveTenant(const Invocation& call)
+{
+    QStringList folders;
+    for (const QString& folder : call.values("--folder"))
+        folders.append(QDir(folder).absolutePath());
+    Session session = TRY(call.logIn());
+    const QJsonObject tenant = TRY(
+        submitChange(session, action, call.value("NAME"), compactJson({{"folders", toJsonArray(folders)}})));
+    return Outcome{tenant,
+                   QString("The policies of %1 may use %2.")
+                       .arg(call.value("NAME"), folders.isEmpty() ? "any folder outside Countersign's home"
+                                                                  : folders.join(", "))};
+}
+
+Result<Outcome> listTenants(const Invocation& call)
+{
+    return listOutcome(TRY(TRY(call.logIn()).list("tenant.list")), {"name", "folders"},
+                       "There are no tenants.");
+}
+
+Outcome personOutcome(const QJsonObject& person)
+{
+    QStringList roles;
+    for (const QJsonObject& grant : objectsOf(person["grants"]))
+        roles.append(grant["role"].toString()
+                     + (grant["tenant"] == "" ? "" : " in " + grant["tenant"].toString()));
+    return {person,
+            QString("%1: %2\n%3")
+                .arg(person["name"].toString(), roles.join(", "), person["public_key_pem"].toString())};
+}
+
+Result<Outcome> addPerson(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const QString tenant = TRY(call.tenant(session));
+    const Enrolment enrolment{call.value("NAME"), tenant, call.values("--role")};
+    if (!call.has("--public-key"))
+        return enrolPerson(session, enrolment, call.keys(), call.keyPlace()).map(personOutcome);
+    const PublicKey key
+        = TRY(PublicKey::fromPem(decodeSavedText(TRY(readSmallFile(call.value("--public-key"), 16 * kKiB)))));
+    return enrolPerson(session, enrolment, key).map(personOutcome);
+}
+
+Result<Outcome> showPerson(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    return findPerson(session, call.value("NAME")).map(personOutcome);
+}
+
+template <Action action>
+Result<Outcome> removeByName(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const bool everywhere = action == Action::RemovePerson && !call.has("--tenant")
+                            && stringsOf(session.profile()["roles"]).contains("operator");
+    const QString tenant = everywhere ? QString() : TRY(call.tenant(session));
+    const QJsonObject removed
+        = TRY(submitChange(session, action, tenant, compactJson({{"name", call.value("NAME")}})));
+    return Outcome{
+        removed,
+        QString("Removed %1 from %2.").arg(call.value("NAME"), everywhere ? "every tenant" : tenant)};
+}
+
+Result<QJsonArray> principalsWhere(const Invocation& call, bool hasKey)
+{
+    const QJsonArray all = TRY(TRY(call.logIn()).list("principal.list"));
+    QJsonArray chosen;
+    for (const QJsonObject& principal : objectsOf(all)) {
+        if (principal.contains("fingerprint") == hasKey)
+            chosen.append(principal);
+    }
+    return chosen;
+}
+
+Result<Outcome> listPeople(const Invocation& call)
+{
+    return listOutcome(TRY(principalsWhere(call, true)), {"name", "roles", "fingerprint"},
+                       "There is nobody.");
+}
+
+Result<Outcome> listAgents(const Invocation& call)
+{
+    return listOutcome(TRY(principalsWhere(call, false)), {"name"}, "There are no agents.");
+}
+
+Result<Outcome> runAgentAdd(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const QJsonObject agent = TRY(addAgent(session, call.value("NAME"), TRY(call.tenant(session))));
+    return Outcome{agent, QString("Give %1 this token. It is shown only now.\nCOUNTERSIGN_TOKEN=%2")
+                              .arg(call.value("NAME"), agent["token"].toString())};
+}
+
+} // namespace
+
+Commands peopleCommands()
+{
+    constexpr Option kFolder{"--folder", Option::Repeated,
+                             "Confine its policies' sources and destinations to this", "DIR"};
+    return {
+        {"person", "The people who review and administer"},
+        {"person add",
+         "Add a person, or give one more roles",
+         {kNameArgument,
+          {"--role", Option::List, "analyst, security, admin, support or operator", "R"},
+          {"--public-key", Option::Optional, "Their own Ed25519 key, in PEM. Otherwise one is made here",
+           "FILE"},
+          kKeyFileOption,
+          kTenantOption},
+         addPerson},
+        {"person show", "Show a person's roles and public key", {kNameArgument}, showPerson},
+        {"person list", "List people", {}, listPeople},
+        {"person remove",
+         "Remove a person. This voids their unspent approvals",
+         {kNameArgument, kTenantOption},
+         removeByName<Action::RemovePerson>},
+        {"agent", "The programs that ask for work"},
+        {"agent add", "Add an agent and show its token, once", {kNameArgument, kTenantOption}, runAgentAdd},
+        {"agent list", "List agents", {}, listAgents},
+        {"agent remove",
+         "Remove an agent and end its tasks",
+         {kNameArgument, kTenantOption},
+         removeByName<Action::RemoveAgent>},
+        {"tenant", "Teams that share this executor but nothing else"},
+        {"tenant add", "Add a tenant", {kNameArgument, kFolder}, saveTenant<Action::AddTenant>},
+        {"tenant set",
+         "Replace a tenant's granted folders",
+         {kNameArgument, kFolder},
+         saveTenant<Action::SetTenant>},
+        {"tenant list", "List tenants and their folders", {}, listTenants}};
+}
+
+} // namespace countersign::cli

@@ -1,0 +1,153 @@
+#include "Format.h"
+#include "base/Json.h"
+#include "base/LineDiff.h"
+#include "client/Administration.h"
+#include "client/Starters.h"
+#include "policy/Gaps.h"
+
+#include <QDir>
+
+namespace countersign::cli {
+namespace {
+
+constexpr Option kPolicyFileArgument{"FILE", Option::Required, "A policy, in TOML"};
+constexpr Option kPolicyNameArgument{"NAME", Option::Required, "The policy's name"};
+
+Outcome withGaps(const QJsonObject& policy, const QString& headline)
+{
+    QStringList lines{headline};
+    for (const QJsonObject& gap : objectsOf(policy["gaps"]))
+        lines.append(
+            QString("  Gap, left to %1: %2").arg(gap["component"].toString(), gap["message"].toString()));
+    return {policy, lines.join('\n')};
+}
+
+Result<Outcome> applyText(Session& session, const QString& text)
+{
+    const QJsonObject policy = TRY(applyPolicy(session, text));
+    return withGaps(policy, QString("Version %1 of %2 is in force.")
+                                .arg(policy["version"].toInt())
+                                .arg(policy["name"].toString()));
+}
+
+Result<QJsonObject> fetchPolicy(const Invocation& call, Session& session, const QString& name, qint64 version)
+{
+    return session.call("policy.get",
+                        {{"name", name}, {"tenant", call.value("--tenant")}, {"version", version}});
+}
+
+/// `--version`, or the one before the current one.
+Result<QString> earlierText(const Invocation& call, Session& session, const QJsonObject& current)
+{
+    const qint64 version = TRY(call.count("--version", current["version"].toInteger() - 1));
+    if (version == 0)
+        return fail(ErrorCode::NotFound, "This policy has no earlier version.");
+    return TRY(fetchPolicy(call, session, current["name"].toString(), version)).value("text").toString();
+}
+
+Result<Outcome> checkPolicy(const Invocation& call)
+{
+    const Policy policy = TRY(Policy::parse(TRY(readPolicyFile(call.value("FILE")))));
+    return withGaps({{"name", policy.name}, {"version", QJsonValue()}, {"gaps", toJsonArray(gapsOf(policy))}},
+                    QString("The policy %1 is valid.").arg(policy.name));
+}
+
+Result<Outcome> applyPolicyFile(const Invocation& call)
+{
+    const QString text = TRY(readPolicyFile(call.value("FILE")));
+    Session session = TRY(call.logIn());
+    return applyText(session, text);
+}
+
+Result<Outcome> listPolicies(const Invocation& call)
+{
+    return listOutcome(TRY(TRY(call.logIn()).list("policy.list")), {"name", "tenant", "version", "purpose"},
+                       "There are no policies for you. To begin one: countersign policy starter --help");
+}
+
+Result<Outcome> showPolicy(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const QJsonObject policy
+        = TRY(fetchPolicy(call, session, call.value("NAME"), TRY(call.count("--version", 0))));
+    return Outcome{policy, policy["text"].toString()};
+}
+
+Result<Outcome> diffPolicy(const Invocation& call)
+{
+    const QString target = call.value("NAME_OR_FILE");
+    Session session = TRY(call.logIn());
+    const bool isFile = QFileInfo(target).isFile();
+    const QString draft = isFile ? TRY(readPolicyFile(target)) : QString();
+    const QJsonObject current
+        = TRY(fetchPolicy(call, session, isFile ? TRY(Policy::parse(draft)).name : target, 0));
+    const QString inForce = current["text"].toString();
+    const QString before
+        = isFile && !call.has("--version") ? inForce : TRY(earlierText(call, session, current));
+    const QStringList changes = changedLines(before, isFile ? draft : inForce);
+    return Outcome{QJsonObject{{"name", current["name"]}, {"changes", toJsonArray(changes)}},
+                   changes.isEmpty() ? "They are the same." : changes.join('\n')};
+}
+
+Result<Outcome> rollBackPolicy(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const QJsonObject current = TRY(fetchPolicy(call, session, call.value("NAME"), 0));
+    return applyText(session, TRY(earlierText(call, session, current)));
+}
+
+Result<Outcome> printStarter(const Invocation& call)
+{
+    if (!starterNames().contains(call.value("NAME")))
+        return fail(ErrorCode::Usage, "Choose one of these starters: " + starterNames().join(", ") + '.');
+    const Session session = TRY(call.logIn());
+    const QString tenant = TRY(call.tenant(session));
+    const QString text = starterPolicy(
+        call.value("NAME"), {tenant, call.values("--requester") << session.profile()["name"].toString(),
+                             QDir(call.value("--folder")).absolutePath(),
+                             call.has("--alone") ? Approver::RequesterToo : Approver::SomeoneElse});
+    TRY(Policy::parse(text));
+    return Outcome{QJsonObject{{"text", text}}, text};
+}
+
+} // namespace
+
+Commands policyCommands()
+{
+    constexpr Option kVersion{"--version", Option::Optional,
+                              "That version, in place of the one before the current one", "N"};
+    return {{"policy", "The rules that tasks run under"},
+            {"policy starter",
+             "Print a policy to begin from",
+             {{"NAME", Option::Required, "simple-report or supplier-discrepancy"},
+              {"--folder", Option::Required, "Where approved files go", "DIR"},
+              {"--requester", Option::Repeated, "An agent or person who may run tasks, besides you", "N"},
+              {"--alone", Option::Flag, "Let people approve their own requests"},
+              kTenantOption},
+             printStarter},
+            {"policy check",
+             "Find a policy's errors and gaps. Needs no init",
+             {kPolicyFileArgument},
+             checkPolicy},
+            {"policy apply",
+             "Sign a policy and put it in force. This voids unspent approvals",
+             {kPolicyFileArgument},
+             applyPolicyFile},
+            {"policy list", "List the policies in force", {}, listPolicies},
+            {"policy show",
+             "Print a policy",
+             {kPolicyNameArgument, {"--version", Option::Optional, "An earlier version", "N"}, kTenantOption},
+             showPolicy},
+            {"policy diff",
+             "Show what the last version changed, or what a file would change",
+             {{"NAME_OR_FILE", Option::Required, "A policy's name, or a file that is yet to be applied"},
+              kVersion,
+              kTenantOption},
+             diffPolicy},
+            {"policy rollback",
+             "Apply an earlier version again, as a new one",
+             {kPolicyNameArgument, kVersion, kTenantOption},
+             rollBackPolicy}};
+}
+
+} // namespace countersign::cli

@@ -1,0 +1,100 @@
+#include "Format.h"
+#include "base/Json.h"
+#include "client/Review.h"
+
+namespace countersign::cli {
+namespace {
+
+constexpr Option kReasonOption{"--reason", Option::Required, "Why. It is signed and kept", "R"};
+constexpr Option kDigestCheckOption{"--digest", Option::Optional,
+                                    "Refuse unless the artifact has this SHA-256", "HEX"};
+
+Result<Outcome> runQueue(const Invocation& call)
+{
+    return listOutcome(TRY(TRY(call.logIn()).list("queue.list")),
+                       {"id", "state", "name", "size", "policy", "requester"}, "Nothing is waiting for you.");
+}
+
+Result<Outcome> runShow(const Invocation& call)
+{
+    const qint64 wanted = TRY(call.count("--rows", 0));
+    Session session = TRY(call.logIn());
+    QJsonObject artifact = TRY(session.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
+    QString text = describeArtifact(artifact);
+
+    Rows rows;
+    while (std::ssize(rows) < wanted) {
+        const QJsonObject page = TRY(session.call("artifact.rows", {{"id", call.value("ARTIFACT")},
+                                                                    {"first", qint64{std::ssize(rows)}},
+                                                                    {"count", wanted - std::ssize(rows)}}));
+        if (page["rows"].toArray().isEmpty())
+            break;
+        std::ranges::move(fromJsonArray<QStringList>(page["rows"]), std::back_inserter(rows));
+    }
+    if (QJsonObject table = artifact.value("tables")[0].toObject(); wanted > 0 && !table.isEmpty()) {
+        text += "\n\n" + describeTable(Table::fromJson(table), rows);
+        table["rows"] = toJsonArray(rows);
+        artifact["tables"] = QJsonArray{table};
+    }
+    return Outcome{artifact, text};
+}
+
+template <Action action>
+Result<Outcome> runRefusal(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    Review review = TRY(Review::fetch(session, call.value("ARTIFACT")));
+    if (call.has("--digest"))
+        review.digest = TRY(Digest::parse(call.value("--digest").toLower()));
+    const QJsonObject artifact = TRY(submitRefusal(session, review, action, call.value("--reason")));
+    return Outcome{artifact, describeArtifact(artifact)};
+}
+
+Result<Outcome> runDeliveries(const Invocation& call)
+{
+    return listOutcome(TRY(TRY(call.logIn()).list("delivery.list")),
+                       {"id", "state", "approvers", "created", "destination"},
+                       "Nothing has been approved yet.");
+}
+
+Result<Outcome> runReconcile(const Invocation& call)
+{
+    const QString mark = call.value("--mark");
+    if (call.has("--mark") && ((mark != "arrived" && mark != "lost") || !call.has("--reason")))
+        return fail(ErrorCode::Usage, "--mark takes arrived or lost, and needs a --reason.");
+    Session session = TRY(call.logIn());
+    const QJsonObject delivery = TRY(session.call("delivery.reconcile", {{"id", call.value("DELIVERY")}}));
+    if (!call.has("--mark"))
+        return deliveryOutcome(delivery);
+    return deliveryOutcome(
+        TRY(markDelivery(session, delivery, mark == "arrived" ? Action::MarkArrived : Action::MarkLost,
+                         call.value("--reason"))));
+}
+
+} // namespace
+
+Commands reviewCommands()
+{
+    return {{"queue", "List what waits on you", {}, runQueue},
+            {"show",
+             "Show an artifact, with its findings and deliveries",
+             {kArtifactArgument, {"--rows", Option::Optional, "Also show this many of its rows", "N"}},
+             runShow},
+            {"reject",
+             "Sign that an artifact must never be sent",
+             {kArtifactArgument, kReasonOption, kDigestCheckOption},
+             runRefusal<Action::Reject>},
+            {"revoke",
+             "Void every unspent approval of an artifact",
+             {kArtifactArgument, kReasonOption, kDigestCheckOption},
+             runRefusal<Action::Revoke>},
+            {"deliveries", "List deliveries, newest first", {}, runDeliveries},
+            {"reconcile",
+             "Look for an uncertain delivery at its destination",
+             {{"DELIVERY", Option::Required, "Its id, from deliveries"},
+              {"--mark", Option::Optional, "Where it cannot be found, settle it yourself", "arrived|lost"},
+              {"--reason", Option::Optional, "How you know", "R"}},
+             runReconcile}};
+}
+
+} // namespace countersign::cli

@@ -1,0 +1,103 @@
+#include "Format.h"
+#include "client/Administration.h"
+#include "client/Signing.h"
+#include "sandbox/CodeCell.h"
+#include "sandbox/InspectorCell.h"
+
+namespace countersign::cli {
+namespace {
+
+Result<Outcome> runInit(const Invocation& call)
+{
+    const QString tenant = call.value("--tenant");
+    const Identity first
+        = TRY(initialiseHome(call.home(), call.keys(), tenant, call.value("--name"), call.keyPlace()));
+    return Outcome{
+        QJsonObject{{"home", call.home().path()}, {"tenant", tenant}, {"name", first.person}},
+        QString(
+            "Set up %1. %2 holds every role in %3.\nNext, write a policy: countersign policy starter --help")
+            .arg(call.home().path(), first.person, tenant)};
+}
+
+Result<Outcome> runStatus(const Invocation& call)
+{
+    const QJsonObject status = TRY(TRY(Session::open(call.home(), IfStopped::Start)).call("status"));
+    return Outcome{
+        status,
+        QString("The executor is running as process %1, in %2.%3")
+            .arg(QString::number(status["pid"].toInteger()), status["home"].toString(),
+                 status["initialised"].toBool() ? "" : "\nIt is not set up yet. Run: countersign init")};
+}
+
+Result<Outcome> runStop(const Invocation& call)
+{
+    const bool wasRunning = TRY(stopExecutor(call.home()));
+    return Outcome{QJsonObject{{"stopped", wasRunning}},
+                   wasRunning ? "The executor has stopped." : "The executor was not running."};
+}
+
+Result<Outcome> runClockReset(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const QJsonObject reset = TRY(submitChange(session, Action::ResetClock, {}, "{}"));
+    return Outcome{reset, "The executor's clock now reads " + reset["now"].toString() + '.'};
+}
+
+Result<> tryCodeCell()
+{
+    const CodeRun run{.scriptName = "probe.py", .script = "print(6 * 7)", .limits = {1min, kGiB, kMiB, 1}};
+    const CodeOutcome outcome = TRY(runCode(run, {}, {}));
+    if (outcome.standardOutput != "42\n")
+        return Failure(
+            outcome.error.value_or(Error{ErrorCode::CellFailed, QString::fromUtf8(outcome.standardError)}));
+    return {};
+}
+
+Result<> tryInspectorCell()
+{
+    const File table = TRY(File::inMemory("a,b\n1,2\n"));
+    TRY(TRY(InspectorCell::start({})).check({"probe.csv", &table}, {}));
+    return {};
+}
+
+Result<Outcome> runDoctor(const Invocation& call)
+{
+    Outcome outcome;
+    QJsonArray checks;
+    const auto report = [&](const QString& name, const Result<>& result) {
+        const QString problem = result ? QString() : result.error().message;
+        checks.append(QJsonObject{{"name", name}, {"ok", result.has_value()}, {"problem", problem}});
+        outcome.text
+            += result ? QString("ok      %1\n").arg(name) : QString("FAILED  %1: %2\n").arg(name, problem);
+        if (!result)
+            outcome.status = ExitStatus::Failed;
+    };
+    report("code cell", tryCodeCell());
+    report("inspector cell", tryInspectorCell());
+    if (call.keys().defaultPerson())
+        report("key and executor", call.logIn().map([](const Session&) {}));
+    outcome.json = QJsonObject{{"checks", checks}};
+    return outcome;
+}
+
+} // namespace
+
+Commands setupCommands()
+{
+    return {{"init",
+             "Make the home and its first person, who holds every role",
+             {{"--tenant", Option::Required, "Your team or organisation", "T"},
+              {"--name", Option::Required, "Your name, with no spaces", "N"},
+              kKeyFileOption},
+             runInit},
+            {"doctor", "Start each kind of cell, and say what stands in the way", {}, runDoctor},
+            {"status", "Show the executor, and start it if need be", {}, runStatus},
+            {"stop", "Stop the executor. Running tasks fail; deliveries finish first", {}, runStop},
+            {"clock", "The executor's clock"},
+            {"clock reset",
+             "After the system's clock was wrongly ahead, let the executor's run back",
+             {},
+             runClockReset}};
+}
+
+} // namespace countersign::cli

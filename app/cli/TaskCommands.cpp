@@ -1,0 +1,106 @@
+#include "Format.h"
+#include "Terminal.h"
+#include "base/Json.h"
+#include "base/Units.h"
+#include "client/Tasks.h"
+
+namespace countersign::cli {
+namespace {
+
+constexpr Option kTaskArgument{"TASK", Option::Required, "Its id, from task list"};
+
+QString describeTask(const QJsonObject& task)
+{
+    QStringList parts{task["stdout"].toString(), task["stderr"].toString()};
+    for (QString& printed : parts) {
+        if (printed.endsWith('\n'))
+            printed.chop(1);
+    }
+    parts.removeAll(QString());
+
+    QString ending = task["task"].toString() + ' ' + task["state"].toString() + '.';
+    if (task.contains("error"))
+        ending
+            += QString(" %1: %2").arg(task["error"]["code"].toString(), task["error"]["message"].toString());
+    else if (task["state"] == "failed")
+        ending += QString(" Its exit code was %1.").arg(task["exit_code"].toInt());
+    if (task["output_withheld"].toBool())
+        ending += " What it printed is not shared with you.";
+    parts.append(ending);
+    for (const QJsonObject& artifact : objectsOf(task["artifacts"]))
+        parts.append('\n' + describeArtifact(artifact));
+    return parts.join('\n');
+}
+
+Result<Outcome> runTask(const Invocation& call)
+{
+    TaskRequest request{.policy = call.value("--policy"),
+                        .tenant = call.value("--tenant"),
+                        .scriptPath = call.value("SCRIPT"),
+                        .narrowing = {.urls = call.values("--url")}};
+    request.inputPaths = TRY(call.pairs("--input"));
+    const auto parameters = TRY(call.pairs("--param"));
+    for (auto parameter = parameters.begin(); parameter != parameters.end(); ++parameter)
+        request.parameters[parameter.key()] = *parameter;
+    if (call.has("--expires"))
+        request.narrowing.expires = TRY(parseDuration(call.value("--expires")));
+
+    Session session = TRY(call.logIn());
+    const QString id = TRY(startTask(session, request));
+    say("Started " + id);
+    const QJsonObject task = TRY(awaitTask(session, id));
+    Outcome outcome{task, describeTask(task)};
+    if (task["state"] == "failed")
+        outcome.status = ExitStatus::Failed;
+    else if (std::ranges::any_of(objectsOf(task["artifacts"]),
+                                 [](const QJsonObject& a) { return a["state"] == "quarantined"; }))
+        outcome.status = ExitStatus::Refused;
+    return outcome;
+}
+
+Result<Outcome> listTasks(const Invocation& call)
+{
+    return listOutcome(TRY(TRY(call.logIn()).list("task.list")),
+                       {"task", "state", "policy", "requester", "created"},
+                       "There are no tasks that you may see.");
+}
+
+Result<Outcome> showTask(const Invocation& call)
+{
+    const QJsonObject task = TRY(TRY(call.logIn()).call("task.get", {{"id", call.value("TASK")}}));
+    return Outcome{task, call.has("--script") ? task["script"].toString() : describeTask(task)};
+}
+
+Result<Outcome> stopTask(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    TRY(session.call("task.cancel", {{"id", call.value("TASK")}}));
+    const QJsonObject task = TRY(awaitTask(session, call.value("TASK")));
+    return Outcome{task, describeTask(task)};
+}
+
+} // namespace
+
+Commands taskCommands()
+{
+    return {{"run",
+             "Run a script in a cell, and check the files that it leaves in outputs/",
+             {{"SCRIPT", Option::Required, "A .py, .sh or .js file"},
+              {"--policy", Option::Required, "The policy to run under", "P"},
+              {"--input", Option::Repeated, "A file for one of the policy's inputs. It appears in inputs/",
+               "NAME=FILE"},
+              {"--param", Option::Repeated, "Reaches the script in inputs/params.json", "NAME=VALUE"},
+              {"--url", Option::Repeated, "Narrow the policy's network rules to this", "URL"},
+              {"--expires", Option::Optional, "Shorten the task's life, as in 90s or 15m", "D"},
+              kTenantOption},
+             runTask},
+            {"task", "Tasks that have run or are running"},
+            {"task list", "List them, newest first", {}, listTasks},
+            {"task show",
+             "Show how one ended, what it printed and what it made",
+             {kTaskArgument, {"--script", Option::Flag, "Show its code instead"}},
+             showTask},
+            {"task stop", "End one now. What it has written is quarantined", {kTaskArgument}, stopTask}};
+}
+
+} // namespace countersign::cli

@@ -1,0 +1,69 @@
+#include "Terminal.h"
+
+#include "base/Text.h"
+
+#include <QScopeGuard>
+#include <QTextStream>
+
+#include <termios.h>
+#include <unistd.h>
+
+namespace countersign::cli {
+namespace {
+
+QString prompt(const QString& question)
+{
+    std::fputs(qUtf8Printable(visibleLines(question)), stderr);
+    return QTextStream(stdin).readLine();
+}
+
+QString promptUnseen(const QString& question)
+{
+    termios before = {};
+    ::tcgetattr(STDIN_FILENO, &before);
+    termios quiet = before;
+    quiet.c_lflag = (quiet.c_lflag & ~tcflag_t{ECHO}) | ECHONL;
+    ::tcsetattr(STDIN_FILENO, TCSANOW, &quiet);
+    const auto restore = qScopeGuard([&] { ::tcsetattr(STDIN_FILENO, TCSANOW, &before); });
+    return prompt(question);
+}
+
+} // namespace
+
+void printLine(std::FILE* stream, const QString& text)
+{
+    const QByteArray bytes = visibleLines(text.endsWith('\n') ? text : text + '\n').toUtf8();
+    std::fwrite(bytes.constData(), 1, static_cast<size_t>(bytes.size()), stream);
+    std::fflush(stream);
+}
+
+void say(const QString& text)
+{
+    printLine(stderr, text);
+}
+
+Result<QString> askPassphrase(const QString& person, KeyStore::Purpose purpose)
+{
+    if (!::isatty(STDIN_FILENO))
+        return fail(ErrorCode::KeyUnavailable,
+                    QString("The key of %1 needs a passphrase, and there is no terminal to ask at. Set "
+                            "COUNTERSIGN_PASSPHRASE_FILE.")
+                        .arg(person));
+    if (purpose == KeyStore::Purpose::Unlock)
+        return promptUnseen(QString("Passphrase of %1: ").arg(person));
+    QString chosen = promptUnseen(QString("Choose a passphrase for %1: ").arg(person));
+    if (promptUnseen("And again: ") != chosen)
+        return fail(ErrorCode::Usage, "The two passphrases differ.");
+    return chosen;
+}
+
+Result<> confirm(const QString& question, const QString& withoutTerminal)
+{
+    if (!::isatty(STDIN_FILENO))
+        return fail(ErrorCode::Usage, withoutTerminal);
+    if (prompt(question + "\nType yes to sign: ").trimmed().toLower() != "yes")
+        return fail(ErrorCode::Cancelled, "Nothing was signed.");
+    return {};
+}
+
+} // namespace countersign::cli

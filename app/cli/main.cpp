@@ -1,0 +1,136 @@
+#include "Command.h"
+#include "Terminal.h"
+
+#include <QCoreApplication>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <CLI/CLI.hpp>
+
+using namespace countersign;
+using namespace countersign::cli;
+
+namespace {
+
+constexpr const char* kFooter = R"(Environment:
+  COUNTERSIGN_HOME             The store and key files (~/.local/state/countersign)
+  COUNTERSIGN_PASSPHRASE_FILE  Keep keys in files under this passphrase, and never prompt
+  COUNTERSIGN_TOKEN            Act as that agent
+
+Exit status: 0 done, 1 failed or uncertain, 2 bad usage or input, 3 refused or quarantined.
+New here? Try: countersign demo)";
+
+constexpr std::array kCommonOptions{
+    Option{"--as", Option::Optional, "Act as a person whose key is on this machine", "NAME"},
+    Option{"--json", Option::Flag, "Print one JSON document"}};
+
+Commands allCommands()
+{
+    Commands all;
+    for (const auto group : {demoCommands, setupCommands, taskCommands, inspectCommands, reviewCommands,
+                             approvalCommands, policyCommands, peopleCommands, auditCommands})
+        std::ranges::move(group(), std::back_inserter(all));
+    return all;
+}
+
+void addOption(CLI::App& parser, const Option& option)
+{
+    if (option.kind == Option::Flag) {
+        parser.add_flag(option.name, option.help);
+        return;
+    }
+    CLI::Option* added
+        = parser.add_option(option.name)->description(option.help)->type_name(option.valueName);
+    added->required(option.kind == Option::Required || option.kind == Option::List);
+    if (option.kind == Option::Repeated)
+        added->take_all();
+    else if (option.kind == Option::List)
+        added->expected(1, -1)->allow_extra_args()->take_all()->delimiter(',');
+}
+
+/// The commands, as CLI11 knows them.
+class CommandLine {
+public:
+    CommandLine()
+    {
+        m_root.footer(kFooter)->require_subcommand(0, 1)->set_version_flag(
+            "--version", "countersign " COUNTERSIGN_VERSION);
+        for (const Command& command : m_commands) {
+            const QStringList words = QString(command.path).split(' ');
+            CLI::App* parent
+                = words.size() > 1 ? m_root.get_subcommand(words.front().toStdString()) : &m_root;
+            CLI::App* parser
+                = parent->add_subcommand(words.back().toStdString(), command.summary)->footer("");
+            for (const Option& option : command.options)
+                addOption(*parser, option);
+            m_parsers[parser] = &command;
+        }
+        m_parsers[&m_root] = nullptr;
+        for (const auto& [parser, command] : m_parsers) {
+            for (const Option& option : kCommonOptions)
+                addOption(*parser, option);
+        }
+    }
+
+    Result<Outcome> run(int argc, char** argv)
+    {
+        try {
+            m_root.parse(argc, argv);
+        } catch (const CLI::CallForVersion& version) {
+            return Outcome{QJsonObject{{"version", COUNTERSIGN_VERSION}}, version.what()};
+        } catch (const CLI::Success&) {
+            const QString help = QString::fromStdString(m_root.help());
+            return Outcome{QJsonObject{{"help", help}}, help.trimmed()};
+        } catch (const CLI::ParseError& error) {
+            return fail(ErrorCode::Usage,
+                        QString("%1. Add --help to see how this is used.").arg(error.what()));
+        }
+
+        QMap<QString, QStringList> arguments;
+        CLI::App* chosen = &m_root;
+        for (CLI::App* next = chosen; next;
+             next = chosen->get_subcommands().empty() ? nullptr : chosen->get_subcommands().front()) {
+            chosen = next;
+            for (const CLI::Option* option : chosen->get_options()) {
+                for (const std::string& value : option->results())
+                    arguments[QString::fromStdString(option->get_name())].append(
+                        QString::fromStdString(value));
+            }
+        }
+        const Command* command = m_parsers.at(chosen);
+        if (!command || !command->run)
+            return fail(ErrorCode::Usage,
+                        "Choose a command.\n\n" + QString::fromStdString(m_root.help()).trimmed());
+        return command->run(Invocation(arguments));
+    }
+
+private:
+    Commands m_commands = allCommands();
+    CLI::App m_root{"Countersign: nothing an agent makes leaves until a person signs for it.", "countersign"};
+    std::map<CLI::App*, const Command*> m_parsers;
+};
+
+void printJson(const QJsonValue& json)
+{
+    const QJsonDocument document
+        = json.isArray() ? QJsonDocument(json.toArray()) : QJsonDocument(json.toObject());
+    std::puts(document.toJson(QJsonDocument::Compact).constData());
+}
+
+} // namespace
+
+int main(int argc,
+         char** argv) // NOLINT(bugprone-exception-escape): CLI11 throws only for a badly declared command.
+{
+    const QCoreApplication application(argc, argv);
+    const Result<Outcome> outcome = CommandLine().run(argc, argv);
+    if (QCoreApplication::arguments().contains("--json"))
+        printJson(outcome ? outcome->json : QJsonObject{{"error", outcome.error().toJson()}});
+    else if (!outcome)
+        say(QString("countersign: %1: %2").arg(nameOf(outcome.error().code), outcome.error().message));
+    else if (!outcome->text.isEmpty())
+        printLine(stdout, outcome->text);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout))
+        return static_cast<int>(ExitStatus::Failed);
+    return static_cast<int>(outcome ? outcome->status : exitStatusOf(outcome.error().code));
+}

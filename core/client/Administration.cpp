@@ -1,0 +1,88 @@
+#include "client/Administration.h"
+
+#include "base/File.h"
+#include "base/Ids.h"
+#include "base/Json.h"
+#include "base/Text.h"
+#include "client/Signing.h"
+#include "policy/Policy.h"
+
+namespace countersign {
+
+Result<Identity> initialiseHome(const Home& home, const KeyStore& keys, const QString& tenant,
+                                const QString& name, KeyPlace place)
+{
+    TRY(checkName(tenant, "a tenant"));
+    TRY(checkName(name, "a person"));
+    Session session = TRY(Session::open(home, IfStopped::Start));
+    if (TRY(session.call("status")).value("initialised").toBool())
+        return fail(ErrorCode::Conflict, "Countersign is already set up in " + home.path() + '.');
+
+    // A set-up that was cut short may have left the key.
+    const SigningKey key = TRY(keys.has(name) ? keys.unlock(name) : keys.create(name, place));
+    TRY(keys.setDefaultPerson(name));
+    TRY(session.call("init",
+                     {{"tenant", tenant}, {"name", name}, {"public_key_pem", key.publicKey().pem()}}));
+    return Identity{name, key};
+}
+
+Result<Identity> unlockIdentity(const KeyStore& keys, const QString& person)
+{
+    const SigningKey key = TRY(keys.unlock(person));
+    return Identity{person, key};
+}
+
+Result<QJsonObject> enrolPerson(Session& session, const Enrolment& enrolment, const PublicKey& key)
+{
+    return submitChange(session, Action::AddPerson, enrolment.tenant,
+                        compactJson({{"name", enrolment.name},
+                                     {"roles", toJsonArray(enrolment.roles)},
+                                     {"public_key_pem", key.pem()}}));
+}
+
+Result<QJsonObject> enrolPerson(Session& session, const Enrolment& enrolment, const KeyStore& keys,
+                                KeyPlace place)
+{
+    const auto known = findPerson(session, enrolment.name);
+    if (known)
+        return enrolPerson(session, enrolment,
+                           TRY(PublicKey::fromPem(known->value("public_key_pem").toString())));
+    if (known.error().code != ErrorCode::NotFound)
+        return known;
+    if (keys.has(enrolment.name))
+        return enrolPerson(session, enrolment, TRY(keys.publicKey(enrolment.name)));
+
+    auto enrolled = enrolPerson(session, enrolment, TRY(keys.create(enrolment.name, place)).publicKey());
+    // With no answer, the executor may have enrolled the key after all.
+    if (!enrolled && exitStatusOf(enrolled.error().code) != ExitStatus::Failed)
+        keys.discard(enrolment.name);
+    return enrolled;
+}
+
+Result<QJsonObject> findPerson(Session& session, const QString& name)
+{
+    const QJsonArray principals = TRY(session.list("principal.list"));
+    for (const QJsonObject& principal : objectsOf(principals)) {
+        if (principal["name"] == name && principal.contains("public_key_pem"))
+            return principal;
+    }
+    return fail(ErrorCode::NotFound, QString("There is no person \"%1\".").arg(name));
+}
+
+Result<QJsonObject> addAgent(Session& session, const QString& name, const QString& tenant)
+{
+    return submitChange(session, Action::AddAgent, tenant, compactJson({{"name", name}}));
+}
+
+Result<QString> readPolicyFile(const QString& path)
+{
+    return readSmallFile(path, kMaxPolicyBytes).map(decodeSavedText);
+}
+
+Result<QJsonObject> applyPolicy(Session& session, const QString& text)
+{
+    const Policy policy = TRY(Policy::parse(text));
+    return submitChange(session, Action::ApplyPolicy, policy.tenant, text.toUtf8());
+}
+
+} // namespace countersign

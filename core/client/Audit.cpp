@@ -1,0 +1,73 @@
+#include "client/Audit.h"
+
+#include "base/Json.h"
+#include "base/Units.h"
+#include "crypto/Checkpoint.h"
+#include "crypto/Merkle.h"
+
+#include <map>
+
+namespace countersign {
+
+QJsonObject AuditReport::toJson() const
+{
+    return {{"verified", true},
+            {"entries", entries},
+            {"checkpoints", checkpoints},
+            {"checkpoint", latestCheckpoint},
+            {"verifier_key", verifierKey}};
+}
+
+QString AuditReport::sentence() const
+{
+    return QString("The log is intact: all %1 entries match %2.")
+        .arg(entries)
+        .arg(counted(checkpoints, "signed checkpoint"));
+}
+
+Result<AuditReport> verifyAudit(Session& session, const QString& kept)
+{
+    const QJsonObject head = TRY(session.call("audit.checkpoints"));
+    const QString origin = head["origin"].toString();
+    const PublicKey key = TRY(PublicKey::fromPem(head["public_key_pem"].toString()));
+    QStringList notes = stringsOf(head["notes"]);
+    AuditReport report{.latestCheckpoint = notes.value(notes.size() - 1),
+                       .verifierKey = Checkpoint::verifierKey(origin, key)};
+    if (!kept.isEmpty())
+        notes.append(kept);
+
+    std::multimap<qint64, Digest> unmet;
+    for (const QString& note : std::as_const(notes)) {
+        const Checkpoint checkpoint = TRY(Checkpoint::verify(note, origin, key));
+        unmet.emplace(checkpoint.size, checkpoint.root);
+    }
+    report.checkpoints = std::ssize(unmet);
+
+    MerkleFrontier tree;
+    TRY(session.forEach("audit.leaves", [&](const QJsonObject& item) -> Result<> {
+        tree.append(item.contains("entry") ? MerkleFrontier::leafHash(item["entry"].toString().toUtf8())
+                                           : TRY(Digest::parse(item["leaf"].toString())));
+        for (; !unmet.empty() && unmet.begin()->first == tree.size(); unmet.erase(unmet.begin())) {
+            if (unmet.begin()->second != tree.root())
+                return fail(ErrorCode::AuditBroken,
+                            QString("The log was altered, somewhere from entry %1 to entry %2.")
+                                .arg(report.entries)
+                                .arg(tree.size() - 1));
+            report.entries = tree.size();
+        }
+        return {};
+    }));
+    if (!unmet.empty() || report.entries == 0)
+        return fail(ErrorCode::AuditBroken,
+                    "The log is shorter than its checkpoints say: entries have been removed.");
+    return report;
+}
+
+Result<> exportAudit(Session& session, const std::function<Result<>(const QByteArray& line)>& write)
+{
+    return session.forEach("audit.leaves", [&](const QJsonObject& item) {
+        return item.contains("entry") ? write(item["entry"].toString().toUtf8()) : Result<>();
+    });
+}
+
+} // namespace countersign

@@ -1,0 +1,137 @@
+#include "client/Review.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "base/Units.h"
+
+namespace countersign {
+namespace {
+
+Result<Review> reviewFrom(const QJsonObject& json)
+{
+    Review review{.artifact = json["artifact"].toObject(),
+                  .findings = fromJsonArray<Finding>(json["artifact"]["findings"]),
+                  .epoch = json["epoch"].toString(),
+                  .offers = fromJsonArray<Offer>(json["offers"])};
+    review.digest = TRY(Digest::parse(json["artifact"]["sha256"].toString()));
+    review.policy = TRY(Digest::parse(json["policy_digest"].toString()));
+    return review;
+}
+
+} // namespace
+
+Offer Offer::fromJson(const QJsonObject& json)
+{
+    return {json["effect"].toString(),
+            json["destination"].toString(),
+            json["approvals"].toInteger(),
+            Duration(json["max_validity_ms"].toInteger()),
+            Duration(json["hold_ms"].toInteger()),
+            json.contains("refusal") ? std::optional(Error::fromJson(json["refusal"].toObject()))
+                                     : std::nullopt};
+}
+
+Result<Review> Review::fetch(Session& session, const QString& artifactId)
+{
+    return session.call("artifact.review", {{"id", artifactId}}).and_then(reviewFrom);
+}
+
+Result<Review> Review::fetchChecked(Session& session, const QString& artifactId)
+{
+    const auto isChecked = [](const QJsonObject& json) { return json["artifact"]["state"] != "checking"; };
+    return session.callUntil("artifact.review", {{"id", artifactId}}, isChecked).and_then(reviewFrom);
+}
+
+Result<Offer> Review::offer(const QString& effect) const
+{
+    if (artifact["state"] == "quarantined")
+        return fail(ErrorCode::ArtifactQuarantined, "This file is quarantined, so it cannot be approved.");
+    std::optional<Error> refusal;
+    QStringList effects;
+    for (const Offer& candidate : offers) {
+        effects.append(candidate.effect);
+        if (!effect.isEmpty() && candidate.effect != effect)
+            continue;
+        if (!candidate.refusal)
+            return candidate;
+        refusal = refusal.value_or(*candidate.refusal);
+    }
+    if (refusal)
+        return Failure(*refusal);
+    return fail(ErrorCode::ApprovalDestination,
+                effects.isEmpty() ? "The policy sends this file nowhere."
+                                  : QString("The policy does not send this file to \"%1\", only to: %2.")
+                                        .arg(effect, effects.join(", ")));
+}
+
+QString Review::sentence(const Offer& chosen, Duration validity) const
+{
+    constexpr qsizetype kShownDigits = 12;
+    return QString("Send %1 (%2, SHA-256 %3…) to %4, once, within %5.")
+        .arg(visible(artifact["name"].toString()), describeSize(artifact["size"].toInteger()),
+             digest.hex().left(kShownDigits), visible(chosen.destination), describeDuration(validity));
+}
+
+Result<Statement> Review::approval(const Session& session, const Offer& chosen, Duration validity,
+                                   const QString& reason) const
+{
+    if (validity > chosen.maxValidity)
+        return fail(ErrorCode::ApprovalExpired, QString("The policy lets an approval last for %1 at most.")
+                                                    .arg(describeDuration(chosen.maxValidity)));
+    if (validity <= chosen.hold)
+        return fail(ErrorCode::ApprovalExpired,
+                    "An approval that short would expire before the file could be sent.");
+    Statement approve = statement(session, Action::Approve, reason, validity);
+    approve.binding.effect = chosen.effect;
+    approve.binding.destination = chosen.destination;
+    return approve;
+}
+
+Statement Review::statement(const Session& session, Action action, const QString& reason,
+                            Duration validity) const
+{
+    Statement drafted = draftStatement(session, action, artifact["tenant"].toString(), validity);
+    drafted.subjectName = artifact["name"].toString();
+    drafted.subjectDigest = digest;
+    drafted.reason = reason;
+    drafted.binding = {.task = artifact["task"].toString(),
+                       .artifact = id(),
+                       .size = artifact["size"].toInteger(),
+                       .mediaType = artifact["media_type"].toString(),
+                       .findings = digestOf(findings),
+                       .policy = policy,
+                       .epoch = epoch};
+    return drafted;
+}
+
+Result<QJsonObject> relayApproval(Session& session, const Statement& approval)
+{
+    return session.call("approval.relay", {}, TRY(signStatement(session, approval)));
+}
+
+Result<QJsonObject> submitRefusal(Session& session, const Review& review, Action action,
+                                  const QString& reason)
+{
+    const QByteArray envelope = TRY(signStatement(session, review.statement(session, action, reason)));
+    return session.call("artifact." + nameOf(action), {}, envelope);
+}
+
+Result<QJsonObject> markDelivery(Session& session, const QJsonObject& delivery, Action action,
+                                 const QString& reason)
+{
+    const Review review = TRY(Review::fetch(session, delivery["artifact"].toString()));
+    Statement mark = review.statement(session, action, reason);
+    mark.binding.effect = delivery["effect"].toString();
+    mark.binding.destination = delivery["destination"].toString();
+    const QByteArray envelope = TRY(signStatement(session, mark));
+    return session.call("delivery.mark", {{"id", delivery["id"]}}, envelope);
+}
+
+Result<QJsonObject> awaitDelivery(Session& session, const QString& deliveryId)
+{
+    return session.callUntil("delivery.get", {{"id", deliveryId}}, [](const QJsonObject& delivery) {
+        return delivery["state"] != "sending" && (delivery["state"] != "waiting" || delivery["due"].isNull());
+    });
+}
+
+} // namespace countersign

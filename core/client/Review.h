@@ -1,0 +1,57 @@
+#pragma once
+
+#include "client/Signing.h"
+#include "findings/Finding.h"
+
+namespace countersign {
+
+/// One place that an artifact may be sent.
+struct Offer {
+    QString effect;
+    QString destination; ///< In full, as it will be signed.
+    qint64 approvals = 1;
+    Duration maxValidity{};
+    Duration hold{};
+    std::optional<Error> refusal; ///< Why this person cannot approve it now.
+
+    static Offer fromJson(const QJsonObject& json);
+};
+
+/// An artifact as it was shown to a reviewer. Statements are made from this alone, so what is signed is
+/// what was seen, whatever has happened at the executor since.
+struct Review {
+    QJsonObject artifact;
+    Findings findings;
+    Digest digest;
+    Digest policy;
+    QString epoch;
+    std::vector<Offer> offers;
+
+    static Result<Review> fetch(Session& session, const QString& artifactId);
+    /// The same, once the artifact's checks are over.
+    static Result<Review> fetchChecked(Session& session, const QString& artifactId);
+
+    QString id() const { return artifact["id"].toString(); }
+    /// The offer for an effect, or the first that can be taken up if none is named.
+    Result<Offer> offer(const QString& effect = {}) const;
+    /// "Send report.csv (1.2 MB, SHA-256 3fa1…) to file:///…, once, within 15 minutes."
+    QString sentence(const Offer& chosen, Duration validity) const;
+
+    Result<Statement> approval(const Session& session, const Offer& chosen, Duration validity,
+                               const QString& reason) const;
+    Statement statement(const Session& session, Action action, const QString& reason,
+                        Duration validity = 2min) const;
+};
+
+/// Signs an approval and hands it in. The answer is the delivery.
+Result<QJsonObject> relayApproval(Session& session, const Statement& approval);
+/// Signs a rejection or a revocation and hands it in. The answer is the artifact.
+Result<QJsonObject> submitRefusal(Session& session, const Review& review, Action action,
+                                  const QString& reason);
+/// Settles an uncertain delivery by a signed decision.
+Result<QJsonObject> markDelivery(Session& session, const QJsonObject& delivery, Action action,
+                                 const QString& reason);
+/// Waits while a delivery is held or being sent, though not for other people's approvals.
+Result<QJsonObject> awaitDelivery(Session& session, const QString& deliveryId);
+
+} // namespace countersign

@@ -1,0 +1,189 @@
+#include "client/Session.h"
+
+#include "base/Json.h"
+#include "protocol/Socket.h"
+
+#include <QProcess>
+#include <QThread>
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+namespace countersign {
+namespace {
+
+constexpr int kStopCheckMs = 25;
+
+Failure stoppedByCaller()
+{
+    return fail(ErrorCode::Cancelled, "This was cancelled.");
+}
+
+Result<> startExecutor(const Home& home, const std::stop_token& stop)
+{
+    // It outlives this client, and has no use for the client's secrets.
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.remove("COUNTERSIGN_TOKEN");
+    environment.remove("COUNTERSIGN_PASSPHRASE_FILE");
+    environment.insert("COUNTERSIGN_HOME", home.path());
+
+    QProcess starter;
+    starter.setProcessEnvironment(environment);
+    starter.setWorkingDirectory("/");
+    starter.start(siblingProgram("countersignd"), {"--detach"});
+    while (starter.state() != QProcess::NotRunning && !starter.waitForFinished(kStopCheckMs)) {
+        if (stop.stop_requested())
+            return stoppedByCaller();
+    }
+    if (starter.error() == QProcess::FailedToStart)
+        return fail(ErrorCode::Unreachable,
+                    QString("Cannot run %1: %2").arg(starter.program(), starter.errorString()));
+    if (starter.exitStatus() != QProcess::NormalExit || starter.exitCode() != 0)
+        return fail(ErrorCode::Unreachable,
+                    "The executor could not start. "
+                        + QString::fromUtf8(starter.readAllStandardError().trimmed()));
+    return {};
+}
+
+} // namespace
+
+Session::Session(std::stop_token stop)
+    : m_socket(std::make_unique<QLocalSocket>())
+    , m_stop(std::move(stop))
+{
+}
+
+Result<Session> Session::open(const Home& home, IfStopped ifStopped, std::stop_token stop)
+{
+    Session session(std::move(stop));
+    if (!session.connectTo(home)) {
+        if (ifStopped == IfStopped::Start)
+            TRY(startExecutor(home, session.m_stop));
+        if (!session.connectTo(home))
+            return fail(ErrorCode::Unreachable, "The executor is not running.");
+    }
+    if (!peerIsThisUser(session.m_socket->socketDescriptor()))
+        return fail(ErrorCode::Unreachable, "The executor in " + home.path() + " belongs to another user.");
+    const QJsonObject greeting = TRY(session.call("hello", {{"version", kProtocolVersion}}));
+    session.m_executorId = greeting["executor"].toString();
+    session.m_challenge = greeting["challenge"].toString();
+    return session;
+}
+
+Result<Session> Session::openAs(const Home& home, const Identity& identity, IfStopped ifStopped,
+                                std::stop_token stop)
+{
+    Session session = TRY(open(home, ifStopped, std::move(stop)));
+    TRY(session.logIn(identity));
+    return session;
+}
+
+bool Session::connectTo(const Home& home)
+{
+    const auto address = SocketAddress::in(home);
+    if (!address)
+        return false;
+    m_socket->connectToServer(address->name());
+    return m_socket->waitForConnected();
+}
+
+Result<> Session::logIn(const Identity& identity)
+{
+    QJsonObject proof{{"token", identity.token}};
+    if (identity.key) {
+        const QByteArray signature
+            = identity.key->sign(loginMessage(m_executorId, m_challenge, identity.person));
+        proof = {{"person", identity.person}, {"signature", QString::fromLatin1(signature.toBase64())}};
+    }
+    m_profile = TRY(call("login", proof));
+    m_identity = identity;
+    return {};
+}
+
+Result<QJsonObject> Session::call(const QString& op, QJsonObject arguments, const QByteArray& body)
+{
+    arguments["op"] = op;
+    if (m_socket->isWritable())
+        m_socket->write(Frame{arguments, body}.encode());
+    for (;;) {
+        const QJsonObject reply = TRY(receive()).header;
+        if (reply.contains("error"))
+            return Failure(Error::fromJson(reply["error"].toObject()));
+        if (reply.contains("result"))
+            return reply["result"].toObject();
+        m_hasChanged = true;
+    }
+}
+
+Result<> Session::forEach(const QString& op, const Visit& visit)
+{
+    for (QJsonObject arguments;;) {
+        const QJsonObject page = TRY(call(op, arguments));
+        for (const QJsonObject& item : objectsOf(page["items"]))
+            TRY(visit(item));
+        if (!page.contains("next"))
+            return {};
+        arguments["after"] = page["next"];
+    }
+}
+
+Result<QJsonArray> Session::list(const QString& op)
+{
+    QJsonArray items;
+    TRY(forEach(op, [&](const QJsonObject& item) -> Result<> {
+        items.append(item);
+        return {};
+    }));
+    return items;
+}
+
+Result<> Session::awaitChange()
+{
+    if (!std::exchange(m_hasChanged, false))
+        TRY(receive());
+    return {};
+}
+
+Result<QJsonObject> Session::callUntil(const QString& op, const QJsonObject& arguments,
+                                       const std::function<bool(const QJsonObject&)>& settled)
+{
+    TRY(call("subscribe"));
+    for (;;) {
+        if (QJsonObject answer = TRY(call(op, arguments)); settled(answer))
+            return answer;
+        TRY(awaitChange());
+    }
+}
+
+Result<Frame> Session::receive()
+{
+    for (;;) {
+        if (m_socket->bytesAvailable() > 0)
+            m_decoder.add(m_socket->readAll());
+        if (auto frame = TRY(m_decoder.next()))
+            return std::move(*frame);
+        if (m_stop.stop_requested())
+            return stoppedByCaller();
+        if (m_socket->state() != QLocalSocket::ConnectedState)
+            return fail(ErrorCode::Unreachable, "The executor stopped before it answered.");
+        m_socket->waitForReadyRead(kStopCheckMs);
+    }
+}
+
+Result<bool> stopExecutor(const Home& home)
+{
+    auto session = Session::open(home, IfStopped::Fail);
+    if (!session)
+        return false;
+    const File lock = TRY(File::open(home.file("executor.lock"), O_RDONLY));
+    TRY(session->call("stop"));
+    // The lock goes with the old executor, unless another client has started a new one by then.
+    while (::flock(lock.descriptor(), LOCK_SH | LOCK_NB) != 0) {
+        QThread::msleep(kStopCheckMs);
+        if (Session::open(home, IfStopped::Fail))
+            break;
+    }
+    return true;
+}
+
+} // namespace countersign

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "base/Frame.h"
+#include "base/Home.h"
+#include "crypto/Keys.h"
+
+#include <QLocalSocket>
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+
+namespace countersign {
+
+/// Who a client acts as: a person with their key, or an agent with its token.
+struct Identity {
+    QString person;
+    std::optional<SigningKey> key;
+    QString token;
+};
+
+enum class IfStopped : std::uint8_t { Start, Fail };
+
+/// A connection to a home's executor. Every call blocks, so the console makes them on worker threads.
+class Session {
+public:
+    using Visit = std::function<Result<>(const QJsonObject&)>;
+
+    static Result<Session> open(const Home& home, IfStopped ifStopped, std::stop_token stop = {});
+    static Result<Session> openAs(const Home& home, const Identity& identity,
+                                  IfStopped ifStopped = IfStopped::Start, std::stop_token stop = {});
+
+    Result<> logIn(const Identity& identity);
+    const Identity& identity() const { return m_identity; }
+    const QString& executorId() const { return m_executorId; }
+    /// The name, roles and grants of whoever logged in.
+    const QJsonObject& profile() const { return m_profile; }
+
+    Result<QJsonObject> call(const QString& op, QJsonObject arguments = {}, const QByteArray& body = {});
+    /// Visits the items of a list, page by page.
+    Result<> forEach(const QString& op, const Visit& visit);
+    Result<QJsonArray> list(const QString& op);
+
+    /// Returns once something has changed in the caller's tenants. Needs a `subscribe` call first.
+    Result<> awaitChange();
+    /// Makes the same call after each change, until its answer is `settled`.
+    Result<QJsonObject> callUntil(const QString& op, const QJsonObject& arguments,
+                                  const std::function<bool(const QJsonObject&)>& settled);
+
+private:
+    explicit Session(std::stop_token stop);
+    bool connectTo(const Home& home);
+    Result<Frame> receive();
+
+    std::unique_ptr<QLocalSocket> m_socket;
+    std::stop_token m_stop;
+    FrameDecoder m_decoder;
+    QString m_executorId;
+    QString m_challenge;
+    Identity m_identity;
+    QJsonObject m_profile;
+    bool m_hasChanged = false;
+};
+
+/// Ends a home's executor and waits until it has let go of the home. Says whether one was running.
+Result<bool> stopExecutor(const Home& home);
+
+} // namespace countersign

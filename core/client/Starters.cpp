@@ -1,0 +1,35 @@
+#include "client/Starters.h"
+
+#include "base/File.h"
+
+#include <QDir>
+#include <QMap>
+#include <QUrl>
+
+namespace countersign {
+
+QStringList starterNames()
+{
+    QStringList names;
+    for (const QFileInfo& file : QDir(":/starters").entryInfoList(QDir::Files, QDir::Name))
+        names.append(file.completeBaseName());
+    return names;
+}
+
+QString starterPolicy(const QString& name, const StarterChoices& choices)
+{
+    // Names and encoded addresses hold nothing that TOML would need escaped.
+    const QMap<QString, QString> values{
+        {"tenant", '"' + choices.tenant + '"'},
+        {"requesters", "[\"" + choices.requesters.join("\", \"") + "\"]"},
+        {"to", '"' + QUrl::fromLocalFile(choices.folder).toString(QUrl::FullyEncoded) + '"'},
+        {"requester_may_approve", choices.approver == Approver::RequesterToo ? "true" : "false"}};
+    QStringList lines = QString::fromUtf8(resourceFile("starters/" + name + ".toml")).split('\n');
+    for (QString& line : lines) {
+        if (const QString key = line.section(" = ", 0, 0); values.contains(key))
+            line = key + " = " + values[key];
+    }
+    return lines.join('\n');
+}
+
+} // namespace countersign

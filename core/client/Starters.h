@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QStringList>
+
+namespace countersign {
+
+enum class Approver : std::uint8_t { SomeoneElse, RequesterToo };
+
+/// What a starter policy needs to know before it can be applied.
+struct StarterChoices {
+    QString tenant;
+    QStringList requesters;
+    QString folder;
+    Approver approver = Approver::SomeoneElse;
+};
+
+QStringList starterNames();
+/// A starter's text, comments and all, with the choices filled in.
+QString starterPolicy(const QString& name, const StarterChoices& choices);
+
+} // namespace countersign

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "client/Session.h"
+#include "policy/Contract.h"
+
+#include <QMap>
+
+namespace countersign {
+
+struct TaskRequest {
+    QString policy;
+    QString tenant; ///< Needed only if several of the requester's tenants have a policy of that name.
+    QString scriptPath;
+    QMap<QString, QString> inputPaths;
+    QJsonObject parameters;
+    Narrowing narrowing;
+};
+
+/// Sends the files and starts the task. Returns its id once its inputs have been accepted.
+Result<QString> startTask(Session& session, const TaskRequest& request);
+/// Waits until the task has ended and its artifacts have been checked.
+Result<QJsonObject> awaitTask(Session& session, const QString& taskId);
+
+} // namespace countersign

@@ -1,0 +1,66 @@
+#include "demo/Demo.h"
+
+#include "base/File.h"
+#include "client/Administration.h"
+#include "client/Starters.h"
+#include "client/Tasks.h"
+
+namespace countersign {
+namespace {
+
+constexpr const char* kTenant = "demo";
+constexpr const char* kAgent = "pricing-agent";
+constexpr const char* kPolicy = "supplier-discrepancy";
+constexpr qsizetype kPassphraseBytes = 16;
+
+} // namespace
+
+Demo::~Demo()
+{
+    if (m_folder.isValid())
+        std::ignore = stopExecutor(home());
+}
+
+Result<> Demo::setUp()
+{
+    if (!m_folder.isValid())
+        return fail(ErrorCode::Storage, "Cannot make a folder for the demo: " + m_folder.errorString());
+    TRY(makePrivateFolder(file("inbox")));
+    for (const QString& name : QDir(":/demo").entryList())
+        TRY(writePrivateFile(file(name), resourceFile("demo/" + name)));
+
+    // Throwaway keys stay out of the person's own keyring.
+    TRY(writePrivateFile(file("passphrase"), randomBytes(kPassphraseBytes).toHex()));
+    qputenv("COUNTERSIGN_PASSPHRASE_FILE", QFile::encodeName(file("passphrase")));
+    qputenv("COUNTERSIGN_HOME", QFile::encodeName(home().path()));
+    qunsetenv("COUNTERSIGN_TOKEN");
+
+    const KeyStore keys(home());
+    const Identity owner = TRY(initialiseHome(home(), keys, kTenant, "owner", KeyPlace::PassphraseFile));
+    Session session = TRY(Session::openAs(home(), owner));
+    for (const char* role : {kAnalyst, "security", "admin", "support"})
+        TRY(enrolPerson(session, {role, kTenant, {role}}, keys, KeyPlace::PassphraseFile));
+    TRY(keys.setDefaultPerson(kAnalyst));
+    m_agent.token = TRY(addAgent(session, kAgent, kTenant)).value("token").toString();
+    TRY(applyPolicy(session,
+                    starterPolicy(kPolicy, {kTenant, {kAgent, "owner", "admin", kAnalyst}, file("inbox")})));
+    return {};
+}
+
+Result<QJsonObject> Demo::runComparison(Care care) const
+{
+    Session session = TRY(Session::openAs(home(), m_agent));
+    const TaskRequest request{.policy = kPolicy,
+                              .scriptPath = file("compare.py"),
+                              .inputPaths
+                              = {{"catalogue", file("catalogue.csv")}, {"quotes", file("quotes.csv")}},
+                              .parameters = {{"copy_notes", care == Care::Careless ? "yes" : "no"}}};
+    QJsonObject task = TRY(awaitTask(session, TRY(startTask(session, request))));
+    if (task.value("state") != "succeeded")
+        return fail(ErrorCode::CellFailed, "The demo's task failed. "
+                                               + task.value("error")["message"].toString()
+                                               + task.value("stderr").toString());
+    return task;
+}
+
+} // namespace countersign

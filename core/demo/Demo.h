@@ -1,0 +1,34 @@
+#pragma once
+
+#include "client/Session.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace countersign {
+
+/// A disposable installation with a person for each role, an agent, and the supplier discrepancy policy.
+/// It is all removed with this object.
+class Demo {
+public:
+    static constexpr const char* kAnalyst = "analyst";
+    enum class Care : std::uint8_t { Careful, Careless };
+
+    Demo() = default;
+    ~Demo();
+    Q_DISABLE_COPY_MOVE(Demo)
+
+    /// Also points this process's environment, and so its children's, at the demo's home and passphrase.
+    Result<> setUp();
+    /// Has the agent compare the sample prices in a cell. The answer is the task, with its artifacts checked.
+    Result<QJsonObject> runComparison(Care care) const;
+
+    Home home() const { return Home(file("home")); }
+    QString file(const QString& name) const { return m_folder.filePath(name); }
+
+private:
+    QTemporaryDir m_folder{QDir::tempPath() + "/countersign-demo-XXXXXX"};
+    Identity m_agent;
+};
+
+} // namespace countersign

@@ -1,0 +1,159 @@
+#include "keyring/KeyStore.h"
+
+#include "base/File.h"
+#include "base/Ids.h"
+#include "base/Json.h"
+#include "base/Limits.h"
+#include "base/Text.h"
+#include "crypto/Seal.h"
+#include "keyring/Keychain.h"
+
+#include <QDir>
+
+namespace countersign {
+namespace {
+
+constexpr const char* kPassphraseVariable = "COUNTERSIGN_PASSPHRASE_FILE";
+constexpr int kKeyFileVersion = 1;
+constexpr qint64 kMaxKeyFileBytes = 16 * kKiB;
+
+} // namespace
+
+KeyStore::KeyStore(Home home, AskPassphrase ask, std::stop_token stop)
+    : m_home(std::move(home))
+    , m_ask(std::move(ask))
+    , m_stop(std::move(stop))
+{
+}
+
+bool KeyStore::hasPassphraseFile()
+{
+    return !qEnvironmentVariableIsEmpty(kPassphraseVariable);
+}
+
+KeyPlace KeyStore::usualPlace()
+{
+    return hasPassphraseFile() ? KeyPlace::PassphraseFile : KeyPlace::Keyring;
+}
+
+QStringList KeyStore::people() const
+{
+    QStringList names;
+    for (const QFileInfo& file : QDir(m_home.file("keys")).entryInfoList({"*.json"}, QDir::Files, QDir::Name))
+        names.append(file.completeBaseName());
+    return names;
+}
+
+bool KeyStore::has(const QString& person) const
+{
+    return checkName(person, {}) && QFile::exists(pathOf(person));
+}
+
+Result<KeyPlace> KeyStore::placeOf(const QString& person) const
+{
+    return TRY(read(person)).contains("sealed") ? KeyPlace::PassphraseFile : KeyPlace::Keyring;
+}
+
+Result<PublicKey> KeyStore::publicKey(const QString& person) const
+{
+    return PublicKey::fromPem(TRY(read(person)).value("public_key_pem").toString());
+}
+
+Result<SigningKey> KeyStore::unlock(const QString& person) const
+{
+    const QJsonObject file = TRY(read(person));
+    auto seed = file.contains("sealed")
+                    ? openWithPassphrase(file["sealed"].toObject(), TRY(passphrase(person, Purpose::Unlock)))
+                    : keychain::read(file["keyring_entry"].toString(), m_stop);
+    if (!seed)
+        return fail(ErrorCode::KeyUnavailable,
+                    QString("Cannot unlock the key of %1. %2").arg(person, seed.error().message));
+    SigningKey key = TRY(SigningKey::fromSeed(std::move(*seed)));
+    if (key.publicKey() != TRY(publicKey(person)))
+        return fail(ErrorCode::KeyUnavailable,
+                    QString("The stored key is not the one that was made for %1.").arg(person));
+    return key;
+}
+
+Result<SigningKey> KeyStore::create(const QString& person, KeyPlace place) const
+{
+    TRY(checkName(person, "a person"));
+    if (has(person))
+        return fail(ErrorCode::Conflict, QString("%1 already has a key on this machine.").arg(person));
+    TRY(makePrivateFolder(m_home.path()));
+    TRY(makePrivateFolder(m_home.file("keys")));
+
+    SigningKey key = SigningKey::generate();
+    QJsonObject file{{"version", kKeyFileVersion}, {"public_key_pem", key.publicKey().pem()}};
+    if (place == KeyPlace::PassphraseFile) {
+        const QString chosen = TRY(passphrase(person, Purpose::Choose));
+        file["sealed"] = TRY(sealWithPassphrase(key.seed(), chosen));
+    } else {
+        const QString entry = newId(person);
+        if (const auto written = keychain::write(entry, key.seed(), m_stop); !written)
+            return fail(
+                ErrorCode::KeyUnavailable,
+                "The key could not be put in the desktop's keyring. Where there is none, choose a passphrase "
+                "file instead (--key-file). "
+                    + written.error().message);
+        file["keyring_entry"] = entry;
+    }
+    TRY(writePrivateFile(pathOf(person), compactJson(file)));
+    return key;
+}
+
+void KeyStore::discard(const QString& person) const
+{
+    const auto file = read(person);
+    if (!file)
+        return;
+    if (file->contains("keyring_entry"))
+        std::ignore = keychain::remove(file->value("keyring_entry").toString(), m_stop);
+    QFile::remove(pathOf(person));
+}
+
+Result<QString> KeyStore::defaultPerson() const
+{
+    const auto name = readSmallFile(m_home.file("keys/default"), kMaxKeyFileBytes);
+    if (!name)
+        return fail(
+            ErrorCode::NotInitialised,
+            "Countersign is not set up here yet. Run: countersign init --tenant NAME --name YOUR_NAME");
+    return QString::fromUtf8(name->trimmed());
+}
+
+Result<> KeyStore::setDefaultPerson(const QString& person) const
+{
+    return writePrivateFile(m_home.file("keys/default"), person.toUtf8() + '\n');
+}
+
+QString KeyStore::pathOf(const QString& person) const
+{
+    return m_home.file("keys/" + person + ".json");
+}
+
+Result<QJsonObject> KeyStore::read(const QString& person) const
+{
+    if (!has(person))
+        return fail(ErrorCode::KeyUnavailable,
+                    QString("There is no key for %1 on this machine.").arg(person));
+    auto file = parseStrictJson(TRY(readSmallFile(pathOf(person), kMaxKeyFileBytes)));
+    if (!file || file->value("version") != kKeyFileVersion)
+        return fail(ErrorCode::KeyUnavailable,
+                    pathOf(person) + " is damaged, or was written by a later version.");
+    return file;
+}
+
+Result<QString> KeyStore::passphrase(const QString& person, Purpose purpose) const
+{
+    if (!hasPassphraseFile()) {
+        if (m_ask)
+            return m_ask(person, purpose);
+        return fail(ErrorCode::KeyUnavailable,
+                    QString("The key of %1 needs a passphrase. Set %2.").arg(person, kPassphraseVariable));
+    }
+    const QByteArray saved = TRY(readSmallFile(qEnvironmentVariable(kPassphraseVariable), kMaxKeyFileBytes));
+    return decodeSavedText(saved).section('\n', 0, 0);
+}
+
+} // namespace countersign

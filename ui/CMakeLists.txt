@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(cs_ui STATIC ${sources})
+set_target_properties(cs_ui PROPERTIES AUTOMOC ON)
+target_include_directories(cs_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cs_ui PUBLIC cs_client Qt6::Widgets PRIVATE Qt6::DBus)
