@@ -3,6 +3,8 @@
 #include "client/Signing.h"
 #include "findings/Finding.h"
 
+#include <QJsonArray>
+
 namespace countersign {
 
 /// One place that an artifact may be sent.

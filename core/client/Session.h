@@ -4,6 +4,7 @@
 #include "base/Home.h"
 #include "crypto/Keys.h"
 
+#include <QJsonArray>
 #include <QLocalSocket>
 
 #include <functional>

@@ -1,0 +1,44 @@
+#include "common/Banner.h"
+
+#include <QAccessible>
+#include <QHBoxLayout>
+#include <QPainter>
+#include <QPushButton>
+
+namespace countersign::ui {
+
+Banner::Banner(const QString& buttonText)
+{
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(14, 8, 10, 8);
+    layout->addWidget(m_text, 1, Qt::AlignVCenter);
+    if (!buttonText.isEmpty()) {
+        auto* button = new QPushButton(buttonText);
+        layout->addWidget(button, 0, Qt::AlignVCenter);
+        connect(button, &QPushButton::clicked, this, &Banner::clicked);
+    }
+    hide();
+}
+
+void Banner::display(const QString& text, Tone tone)
+{
+    m_tone = tone;
+    m_text->display(text.isEmpty() ? text : marked(tone, text));
+    setAccessibleName(text);
+    setHidden(text.isEmpty());
+    update();
+    if (!text.isEmpty()) {
+        QAccessibleEvent alert(this, QAccessible::Alert);
+        QAccessible::updateAccessibility(&alert);
+    }
+}
+
+void Banner::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    painter.fillRect(rect(), washOf(m_tone, palette()));
+    painter.fillRect(0, 0, 3, height(),
+                     m_tone == Tone::Plain ? palette().highlight().color() : colourOf(m_tone, palette()));
+}
+
+} // namespace countersign::ui

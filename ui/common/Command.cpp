@@ -1,0 +1,30 @@
+#include "common/Command.h"
+
+#include "common/Paragraph.h"
+#include "common/Wording.h"
+
+#include <QPushButton>
+
+namespace countersign::ui {
+
+Command::Command(QWidget* screen, const QString& name, const QString& text, const QKeySequence& shortcut)
+    : QAction(text, screen)
+    , m_button(named(new QPushButton(text, screen), name, text))
+{
+    setShortcut(shortcut);
+    setAutoRepeat(false);
+    screen->addAction(this);
+    connect(m_button, &QPushButton::clicked, this, &QAction::trigger);
+}
+
+void Command::disableBecause(const QString& reason)
+{
+    setEnabled(reason.isEmpty());
+    setToolTip(plainToolTip(reason));
+    m_button->setEnabled(reason.isEmpty());
+    m_button->setToolTip(
+        plainToolTip(reason.isEmpty() ? shortcut().toString(QKeySequence::NativeText) : reason));
+    m_button->setAccessibleDescription(reason);
+}
+
+} // namespace countersign::ui

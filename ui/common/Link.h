@@ -1,0 +1,59 @@
+#pragma once
+
+#include "base/States.h"
+#include "client/Session.h"
+#include "common/Jobs.h"
+
+#include <QTimer>
+
+namespace countersign::ui {
+
+/// One person's tie to the executor. It makes their requests in the background, says when anything has
+/// changed, and keeps trying while the executor is away.
+class Link : public QObject {
+    Q_OBJECT
+
+public:
+    Link(Home home, Identity identity, QObject* parent = nullptr);
+
+    const QString& person() const { return m_identity.person; }
+    bool isConnected() const { return m_isConnected; }
+    /// For showing and explaining only. The executor decides for itself.
+    bool holds(Role role) const;
+    QStringList roles() const { return m_roles; }
+
+    /// Runs `work` with a session of its own. See Jobs::run.
+    template <class Work, class Done>
+    std::stop_source run(QObject* owner, Work work, Done done)
+    {
+        const auto withSession = [home = m_home, identity = m_identity, work](const std::stop_token& stop) {
+            auto session = Session::openAs(home, identity, IfStopped::Fail, stop);
+            return session ? work(*session) : Failure(session.error());
+        };
+        return m_jobs.run(owner, withSession, std::move(done));
+    }
+
+    /// Connects now, starting the executor if it is not running.
+    void connectNow() { watch(IfStopped::Start); }
+
+signals:
+    /// Also on each connection, since anything may have happened before it.
+    void changed();
+    void connected();
+    void disconnected(const QString& why);
+
+private:
+    void watch(IfStopped ifStopped);
+    void noteChange(const QJsonObject& profile);
+
+    Home m_home;
+    Identity m_identity;
+    QStringList m_roles;
+    bool m_isConnected = false;
+    QTimer m_retry;
+    QTimer m_settle;
+    std::stop_source m_watch;
+    Jobs m_jobs;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,44 @@
+#include "common/PathField.h"
+
+#include "common/Paragraph.h"
+
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace countersign::ui {
+
+PathField::PathField(Kind kind, const QString& objectName, const QString& spokenName, const QString& hint)
+    : m_edit(named(new QLineEdit, objectName, spokenName))
+{
+    m_edit->setPlaceholderText(hint);
+    auto* browse = named(new QPushButton("Browse…"), {}, "Browse for " + spokenName);
+    browse->setAutoDefault(false);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_edit, 1);
+    layout->addWidget(browse);
+    connect(browse, &QPushButton::clicked, this, [=, this] {
+        auto* dialog = new QFileDialog(this, "Choose " + spokenName, path());
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setFileMode(kind == Kind::File ? QFileDialog::ExistingFile : QFileDialog::Directory);
+        connect(dialog, &QFileDialog::fileSelected, this, &PathField::setPath);
+        dialog->open();
+    });
+}
+
+QString PathField::path() const
+{
+    const QString typed = m_edit->text().trimmed();
+    if (typed.isEmpty())
+        return {};
+    return QFileInfo(typed.startsWith("~/") ? QDir::homePath() + typed.mid(1) : typed).absoluteFilePath();
+}
+
+void PathField::setPath(const QString& path)
+{
+    m_edit->setText(path);
+}
+
+} // namespace countersign::ui

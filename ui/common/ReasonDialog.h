@@ -1,0 +1,23 @@
+#pragma once
+
+#include "common/WorkDialog.h"
+
+class QLineEdit;
+
+namespace countersign::ui {
+
+/// Asks why, and then signs a decision that needs a reason.
+class ReasonDialog : public WorkDialog {
+public:
+    using Decide = std::function<Result<QJsonObject>(Session&, const QString& reason)>;
+
+    ReasonDialog(Link& link, QWidget* parent, const QString& verb, const QString& consequence, Decide decide);
+
+private:
+    Result<Work> work() const override;
+
+    QLineEdit* m_reason;
+    Decide m_decide;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,173 @@
+#include "common/RecordModel.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "common/Wording.h"
+
+#include <QApplication>
+#include <QSet>
+
+namespace countersign::ui {
+namespace {
+
+constexpr qsizetype kRecordsPerFetch = 100;
+
+struct Fetched {
+    std::vector<QJsonObject> records;
+    bool hasMore = true;
+};
+
+Result<Fetched> fetchAtLeast(Session& session, const QString& op, qsizetype wanted)
+{
+    Fetched fetched;
+    for (QJsonObject arguments; fetched.hasMore && std::ssize(fetched.records) < wanted;) {
+        const QJsonObject page = TRY(session.call(op, arguments));
+        std::ranges::move(objectsOf(page["items"]), std::back_inserter(fetched.records));
+        fetched.hasMore = page.contains("next");
+        arguments["after"] = page["next"];
+    }
+    return fetched;
+}
+
+} // namespace
+
+RecordColumn textColumn(const QString& title, const QString& field, int width)
+{
+    return {title, width, [field](const QJsonObject& record) {
+                const QJsonValue value = record[field];
+                return value.isArray() ? stringsOf(value).join(", ") : value.toVariant().toString();
+            }};
+}
+
+RecordColumn timeColumn(const QString& title, const QString& field)
+{
+    return {title, 19, [field](const QJsonObject& record) { return describeTime(record[field]); }};
+}
+
+RecordColumn stateColumn()
+{
+    return {"State", 13, [](const QJsonObject& record) { return describeState(record["state"].toString()); },
+            true};
+}
+
+RecordModel::RecordModel(Link& link, QString op, QString keyField, std::vector<RecordColumn> columns,
+                         QObject* parent)
+    : QAbstractTableModel(parent)
+    , m_link(link)
+    , m_op(std::move(op))
+    , m_keyField(std::move(keyField))
+    , m_columns(std::move(columns))
+    , m_wanted(kRecordsPerFetch)
+{
+    connect(&link, &Link::changed, this, &RecordModel::refresh);
+}
+
+void RecordModel::fetchAll()
+{
+    m_wanted = std::numeric_limits<int>::max();
+    if (m_hasMore)
+        refresh();
+}
+
+int RecordModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_records.size());
+}
+
+int RecordModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+}
+
+QVariant RecordModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const QJsonObject& record = m_records[index.row()];
+    const RecordColumn& column = m_columns[index.column()];
+    switch (role) {
+    case Qt::DisplayRole:
+        return visible(column.text(record));
+    case Qt::ToolTipRole:
+        return plainToolTip(visible(column.text(record)));
+    case Qt::ForegroundRole:
+        return column.showsState ? colourOf(toneOfState(record["state"].toString()), QApplication::palette())
+                                 : QVariant();
+    case kRecordRole:
+        return record;
+    default:
+        return {};
+    }
+}
+
+QVariant RecordModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    const bool isTitle
+        = orientation == Qt::Horizontal && role == Qt::DisplayRole && section >= 0 && section < columnCount();
+    return isTitle ? m_columns[section].title : QVariant();
+}
+
+bool RecordModel::canFetchMore(const QModelIndex& parent) const
+{
+    return !parent.isValid() && m_hasMore;
+}
+
+void RecordModel::fetchMore(const QModelIndex& parent)
+{
+    if (!canFetchMore(parent) || m_isFetching)
+        return;
+    m_wanted = std::max(m_wanted, rowCount() + kRecordsPerFetch);
+    refresh();
+}
+
+void RecordModel::refresh()
+{
+    m_isStale = std::exchange(m_isFetching, true);
+    if (m_isStale)
+        return;
+    m_link.run(
+        this, [op = m_op, wanted = m_wanted](Session& session) { return fetchAtLeast(session, op, wanted); },
+        [this](const Result<Fetched>& fetched) {
+            m_isLoaded = true;
+            m_problem = fetched ? std::nullopt : std::optional(fetched.error());
+            m_hasMore = fetched && fetched->hasMore;
+            // What was on show stays while the executor is away, but not once it has said no.
+            if (fetched || fetched.error().code != ErrorCode::Unreachable)
+                merge(fetched ? fetched->records : std::vector<QJsonObject>());
+            m_isFetching = false;
+            emit refreshed();
+            if (m_isStale)
+                refresh();
+        });
+}
+
+/// Records never change places, so removing those that went and inserting those that came is enough.
+void RecordModel::merge(const std::vector<QJsonObject>& latest)
+{
+    QSet<QString> kept;
+    for (const QJsonObject& record : latest)
+        kept.insert(keyOf(record));
+    for (int row = rowCount() - 1; row >= 0; --row) {
+        if (kept.contains(keyOf(m_records[row])))
+            continue;
+        beginRemoveRows({}, row, row);
+        m_records.erase(m_records.begin() + row);
+        endRemoveRows();
+    }
+
+    for (int row = 0; row < std::ssize(latest); ++row) {
+        const QString next = row < rowCount() ? keyOf(m_records[row]) : QString();
+        int end = row;
+        while (end < std::ssize(latest) && keyOf(latest[end]) != next)
+            ++end;
+        if (end > row) {
+            beginInsertRows({}, row, end - 1);
+            m_records.insert(m_records.begin() + row, latest.begin() + row, latest.begin() + end);
+            endInsertRows();
+        } else if (std::exchange(m_records[row], latest[row]) != latest[row]) {
+            emit dataChanged(index(row, 0), index(row, columnCount() - 1));
+        }
+    }
+}
+
+} // namespace countersign::ui

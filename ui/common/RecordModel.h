@@ -1,0 +1,64 @@
+#pragma once
+
+#include "common/Link.h"
+
+#include <QAbstractTableModel>
+
+namespace countersign::ui {
+
+struct RecordColumn {
+    QString title;
+    int width = 0; ///< In characters.
+    std::function<QString(const QJsonObject&)> text;
+    bool showsState = false;
+};
+RecordColumn textColumn(const QString& title, const QString& field, int width);
+RecordColumn timeColumn(const QString& title, const QString& field);
+RecordColumn stateColumn();
+
+/// One of the executor's lists, newest first. It answers from memory, follows changes without losing the
+/// selection, and fetches older pages as they are scrolled to.
+class RecordModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    static constexpr int kRecordRole = Qt::UserRole;
+
+    RecordModel(Link& link, QString op, QString keyField, std::vector<RecordColumn> columns, QObject* parent);
+
+    const std::vector<RecordColumn>& columns() const { return m_columns; }
+    QString keyOf(const QJsonObject& record) const { return record[m_keyField].toVariant().toString(); }
+    bool isLoaded() const { return m_isLoaded; }
+    /// Why the last refresh failed, if it did.
+    const std::optional<Error>& problem() const { return m_problem; }
+    /// Fetches every page from now on, as a search must.
+    void fetchAll();
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    bool canFetchMore(const QModelIndex& parent) const override;
+    void fetchMore(const QModelIndex& parent) override;
+
+signals:
+    void refreshed();
+
+private:
+    void refresh();
+    void merge(const std::vector<QJsonObject>& latest);
+
+    Link& m_link;
+    QString m_op;
+    QString m_keyField;
+    std::vector<RecordColumn> m_columns;
+    std::vector<QJsonObject> m_records;
+    qsizetype m_wanted;
+    std::optional<Error> m_problem;
+    bool m_hasMore = false;
+    bool m_isLoaded = false;
+    bool m_isFetching = false;
+    bool m_isStale = false;
+};
+
+} // namespace countersign::ui

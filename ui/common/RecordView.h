@@ -1,0 +1,41 @@
+#pragma once
+
+#include "common/RecordModel.h"
+
+#include <QSortFilterProxyModel>
+#include <QTreeView>
+
+namespace countersign::ui {
+
+/// Shows a RecordModel with one record always current, and says why if there is none.
+class RecordView : public QTreeView {
+    Q_OBJECT
+
+public:
+    RecordView(RecordModel* model, QString ifEmpty, QString ifRefused = {});
+
+    /// Empty if there is none.
+    QJsonObject current() const;
+    /// Makes a record current, now or as soon as it arrives.
+    void reveal(const QString& key);
+    void search(const QString& text);
+
+signals:
+    /// Another record is current, or the list was refreshed.
+    void currentRecordChanged();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void settleCurrent();
+    QString whyEmpty() const;
+
+    RecordModel* m_model;
+    QSortFilterProxyModel m_filter;
+    QString m_ifEmpty;
+    QString m_ifRefused;
+    QString m_keyToReveal;
+};
+
+} // namespace countersign::ui

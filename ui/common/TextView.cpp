@@ -1,0 +1,37 @@
+#include "common/TextView.h"
+
+#include "base/Text.h"
+#include "common/Paragraph.h"
+
+#include <QFontDatabase>
+
+namespace countersign::ui {
+namespace {
+
+// Laying out more than this would stall the window.
+constexpr qsizetype kMaxShownChars = 60'000;
+constexpr qsizetype kMaxShownLines = 2000;
+
+} // namespace
+
+TextView::TextView(const QString& objectName, const QString& spokenName)
+{
+    named(this, objectName, spokenName);
+    setReadOnly(true);
+    setFrameShape(QFrame::NoFrame);
+    setTabChangesFocus(true);
+    setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+}
+
+void TextView::display(const QString& text, const QString& ifEmpty)
+{
+    setPlaceholderText(ifEmpty);
+    if (std::exchange(m_text, text) == text)
+        return;
+    const QString head = text.left(kMaxShownChars).section('\n', 0, kMaxShownLines - 1);
+    const QString cut
+        = "\n\n[The rest is not shown here. The command \"countersign task show\" prints it all.]";
+    setPlainText(visibleLines(head) + (head.size() < text.size() ? cut : QString()));
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,106 @@
+#include "common/Theme.h"
+
+#include <QApplication>
+#include <QDBusConnection>
+#include <QDBusPendingCallWatcher>
+#include <QDBusPendingReply>
+
+namespace countersign::ui {
+namespace {
+
+constexpr const char* kPortal = "org.freedesktop.portal.Desktop";
+constexpr const char* kPortalPath = "/org/freedesktop/portal/desktop";
+constexpr const char* kPortalSettings = "org.freedesktop.portal.Settings";
+constexpr const char* kAppearance = "org.freedesktop.appearance";
+constexpr const char* kColourScheme = "color-scheme";
+constexpr uint kPrefersDark = 1;
+
+bool isDark(const QPalette& palette)
+{
+    return palette.window().color().lightness() < 128;
+}
+
+QColor blend(const QColor& from, const QColor& to, float share)
+{
+    const auto mix = [=](float a, float b) { return a + (b - a) * share; };
+    return QColor::fromRgbF(mix(from.redF(), to.redF()), mix(from.greenF(), to.greenF()),
+                            mix(from.blueF(), to.blueF()));
+}
+
+} // namespace
+
+QColor colourOf(Tone tone, const QPalette& palette)
+{
+    const bool dark = isDark(palette);
+    switch (tone) {
+    case Tone::Muted:
+        return blend(palette.text().color(), palette.base().color(), 0.35F);
+    case Tone::Good:
+        return dark ? 0x6FD08C : 0x17692F;
+    case Tone::Warning:
+        return dark ? 0xE8BE5A : 0x7D5500;
+    case Tone::Bad:
+        return dark ? 0xFF9289 : 0xB3261E;
+    case Tone::Plain:
+        break;
+    }
+    return palette.text().color();
+}
+
+QColor washOf(Tone tone, const QPalette& palette)
+{
+    return blend(palette.base().color(),
+                 tone == Tone::Plain ? palette.highlight().color() : colourOf(tone, palette), 0.14F);
+}
+
+QString marked(Tone tone, const QString& text)
+{
+    constexpr std::array kSymbols{"", "", "✓ ", "! ", "✕ "};
+    return kSymbols.at(static_cast<size_t>(tone)) + text;
+}
+
+void applyScheme(Scheme scheme)
+{
+    const bool dark = scheme == Scheme::Dark;
+    const QColor window = dark ? 0x26292E : 0xF3F4F6;
+    const QColor base = dark ? 0x1B1D21 : 0xFFFFFF;
+    const QColor text = dark ? 0xE6E8EB : 0x1B1F24;
+    QPalette palette(dark ? QColor(0x383C43) : window, window);
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, blend(text, window, 0.55F));
+    }
+    palette.setColor(QPalette::Base, base);
+    palette.setColor(QPalette::ToolTipBase, base);
+    palette.setColor(QPalette::AlternateBase, blend(base, window, 0.55F));
+    palette.setColor(QPalette::PlaceholderText, blend(text, base, 0.45F));
+    palette.setColor(QPalette::Highlight, dark ? 0x2F63B0 : 0x2563C9);
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    QApplication::setStyle("Fusion");
+    QApplication::setPalette(palette);
+}
+
+DesktopScheme::DesktopScheme()
+{
+    applyScheme(isDark(QApplication::palette()) ? Scheme::Dark : Scheme::Light);
+    QDBusConnection bus = QDBusConnection::sessionBus();
+    bus.connect(kPortal, kPortalPath, kPortalSettings, "SettingChanged", this,
+                SLOT(settingChanged(QString, QString, QDBusVariant)));
+
+    QDBusMessage read = QDBusMessage::createMethodCall(kPortal, kPortalPath, kPortalSettings, "Read");
+    auto* watcher = new QDBusPendingCallWatcher(bus.asyncCall(read << kAppearance << kColourScheme), this);
+    connect(watcher, &QDBusPendingCallWatcher::finished, this, [this, watcher] {
+        if (const QDBusPendingReply<QDBusVariant> reply = *watcher;
+            reply.isValid()) // Read wraps its value twice.
+            settingChanged(kAppearance, kColourScheme, reply.value().variant().value<QDBusVariant>());
+    });
+}
+
+void DesktopScheme::settingChanged(const QString& group, const QString& key, const QDBusVariant& value)
+{
+    if (group == kAppearance && key == kColourScheme)
+        applyScheme(value.variant().toUInt() == kPrefersDark ? Scheme::Dark : Scheme::Light);
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "common/Theme.h"
+
+#include <QJsonValue>
+
+namespace countersign::ui {
+
+/// The state of a task, artifact or delivery.
+Tone toneOfState(const QString& state);
+/// "✓ Verified", "Ready for review".
+QString describeState(const QString& state);
+/// In local time: "2030-01-31 09:30:05".
+QString describeTime(const QJsonValue& time);
+/// "just now", "4 min", "3 d".
+QString describeAge(const QJsonValue& time);
+/// A tooltip's format cannot be set, so it is given markup that shows the text as it is.
+QString plainToolTip(const QString& text);
+
+} // namespace countersign::ui

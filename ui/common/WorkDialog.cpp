@@ -1,0 +1,116 @@
+#include "common/WorkDialog.h"
+
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace countersign::ui {
+
+WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText)
+    : QDialog(parent)
+    , m_link(link)
+    , m_form(new QFormLayout(m_fields))
+    , m_progress(named(new QProgressBar, "progress", "Working"))
+    , m_confirm(named(new QPushButton(confirmText), "confirm", confirmText))
+{
+    setWindowTitle(title);
+    setAttribute(Qt::WA_DeleteOnClose);
+    setMinimumWidth(560);
+    m_form->setContentsMargins({});
+    m_form->setVerticalSpacing(10);
+    m_problem->setObjectName("problem");
+    m_progress->setRange(0, 0);
+    m_progress->hide();
+
+    auto* buttons = new QDialogButtonBox;
+    auto* cancel = buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
+    buttons->addButton(m_confirm, QDialogButtonBox::ActionRole);
+    for (QPushButton* button : {cancel, m_confirm})
+        button->setAutoDefault(false);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(m_confirm, &QPushButton::clicked, this, &WorkDialog::confirm);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(20, 20, 20, 16);
+    layout->setSpacing(14);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_fields, m_problem, m_progress})
+        layout->addWidget(part);
+    layout->addStretch(1);
+    layout->addWidget(buttons);
+}
+
+void WorkDialog::reject()
+{
+    m_job.request_stop();
+    QDialog::reject();
+}
+
+void WorkDialog::addRow(const QString& label, QWidget* field)
+{
+    addLabelledRow(m_form, label, field);
+}
+
+void WorkDialog::addRow(QWidget* wide)
+{
+    m_form->addRow(wide);
+}
+
+void WorkDialog::showProblem(const QString& problem)
+{
+    m_problem->display(problem, Tone::Bad);
+    refit();
+}
+
+void WorkDialog::refit()
+{
+    QMetaObject::invokeMethod(
+        this, [this] { setMinimumHeight(heightForWidth(minimumWidth())); }, Qt::QueuedConnection);
+}
+
+void WorkDialog::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
+        QDialog::keyPressEvent(event);
+}
+
+void WorkDialog::showEvent(QShowEvent* event)
+{
+    QDialog::showEvent(event);
+    refit();
+}
+
+void WorkDialog::confirm()
+{
+    const auto request = work();
+    showProblem(request ? QString() : request.error().message);
+    if (!request)
+        return;
+    setBusy(true);
+    m_job = m_link.run(this, *request, [this](const Result<QJsonObject>& answer) {
+        setBusy(false);
+        if (!answer) {
+            showProblem(answer.error().message);
+            return;
+        }
+        emit succeeded(*answer);
+        accept();
+    });
+}
+
+void WorkDialog::setBusy(bool busy)
+{
+    m_fields->setEnabled(!busy);
+    m_confirm->setEnabled(!busy);
+    m_progress->setVisible(busy);
+}
+
+void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field)
+{
+    field->setAccessibleName(label);
+    form->addRow(plainLabel(label), field);
+}
+
+} // namespace countersign::ui

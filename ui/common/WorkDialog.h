@@ -1,0 +1,58 @@
+#pragma once
+
+#include "common/Banner.h"
+#include "common/Link.h"
+
+#include <QDialog>
+
+class QFormLayout;
+class QProgressBar;
+class QPushButton;
+
+namespace countersign::ui {
+
+/// A form that makes one request. It stays open, with what was typed, until that succeeds. Enter never
+/// confirms it.
+class WorkDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    WorkDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText);
+
+    void reject() override;
+
+signals:
+    void succeeded(const QJsonObject& answer);
+
+protected:
+    using Work = std::function<Result<QJsonObject>(Session&)>;
+
+    /// The request that the form describes, or what the person must mend first.
+    virtual Result<Work> work() const = 0;
+    void addRow(const QString& label, QWidget* field);
+    void addRow(QWidget* wide);
+    QFormLayout* form() const { return m_form; }
+    Link& link() const { return m_link; }
+    void showProblem(const QString& problem);
+    /// Grows to fit whatever it now holds.
+    void refit();
+    void keyPressEvent(QKeyEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void confirm();
+    void setBusy(bool busy);
+
+    Link& m_link;
+    QWidget* m_fields = new QWidget;
+    QFormLayout* m_form;
+    Banner* m_problem = new Banner;
+    QProgressBar* m_progress;
+    QPushButton* m_confirm;
+    std::stop_source m_job;
+};
+
+/// Adds a row whose label is plain text, and names the field after it.
+void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field);
+
+} // namespace countersign::ui

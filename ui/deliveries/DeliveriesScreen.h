@@ -1,0 +1,31 @@
+#pragma once
+
+#include "common/RecordView.h"
+#include "common/Screen.h"
+#include "decision/Statement.h"
+
+namespace countersign::ui {
+
+class Facts;
+
+/// Everything that was approved, and what became of it.
+class DeliveriesScreen : public Screen {
+public:
+    explicit DeliveriesScreen(Link& link);
+
+private:
+    void showCurrent();
+    void revoke();
+    void lookAgain();
+    void mark(Action action);
+
+    Link& m_link;
+    RecordView* m_list;
+    Facts* m_facts;
+    Command* m_revoke;
+    Command* m_lookAgain;
+    Command* m_markArrived;
+    Command* m_markLost;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,85 @@
+#include "review/ApprovalDialog.h"
+
+#include "base/Limits.h"
+#include "base/Units.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace countersign::ui {
+
+ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review)
+    : WorkDialog(link, parent, "Approve", "Sign and send")
+    , m_review(std::move(review))
+    , m_sentence(named(new Paragraph, "sentence", "What you are signing"))
+    , m_terms(new Paragraph)
+    , m_effect(named(new QComboBox, "effect", {}))
+    , m_validity(named(new QComboBox, "validity", {}))
+    , m_reason(named(new QLineEdit, "reason", {}))
+{
+    std::erase_if(m_review.offers, [](const Offer& o) { return o.refusal.has_value(); });
+    for (const Offer& each : m_review.offers)
+        m_effect->addItem(each.effect);
+    emphasise(m_sentence, 1.2);
+    m_reason->setMaxLength(kMaxReasonChars);
+    m_reason->setPlaceholderText("Optional");
+
+    addRow(m_sentence);
+    addRow(m_terms);
+    addRow("Destination", m_effect);
+    addRow("Valid for", m_validity);
+    addRow("Reason", m_reason);
+    m_reason->setFocus();
+
+    connect(m_effect, &QComboBox::currentIndexChanged, this, &ApprovalDialog::offerValidities);
+    connect(m_validity, &QComboBox::currentIndexChanged, this, &ApprovalDialog::compose);
+    offerValidities();
+}
+
+Result<WorkDialog::Work> ApprovalDialog::work() const
+{
+    return [review = m_review, chosen = offer(), lasts = validity(),
+            reason = m_reason->text().trimmed()](Session& session) -> Result<QJsonObject> {
+        return relayApproval(session, TRY(review.approval(session, chosen, lasts, reason)));
+    };
+}
+
+const Offer& ApprovalDialog::offer() const
+{
+    return m_review.offers.at(m_effect->currentIndex());
+}
+
+Duration ApprovalDialog::validity() const
+{
+    return Duration(m_validity->currentData().toLongLong());
+}
+
+void ApprovalDialog::offerValidities()
+{
+    m_validity->clear();
+    const auto add
+        = [this](Duration length) { m_validity->addItem(describeDuration(length), qint64{length.count()}); };
+    add(offer().maxValidity);
+    for (const Duration shorter : std::initializer_list<Duration>{24h, 8h, 1h, 15min, 5min, 1min}) {
+        if (shorter < offer().maxValidity && shorter > offer().hold)
+            add(shorter);
+    }
+}
+
+void ApprovalDialog::compose()
+{
+    QStringList terms{QString("You sign as %1. The whole file is sent.").arg(link().person())};
+    if (!m_review.findings.empty())
+        terms.append(QString("It has %1, which you accept by signing.")
+                         .arg(counted(std::ssize(m_review.findings), "finding")));
+    if (offer().approvals > 1)
+        terms.append(QString("It leaves once %1 different people have signed.").arg(offer().approvals));
+    if (offer().hold > 0ms)
+        terms.append(QString("It is held for %1 first, in which you can revoke this.")
+                         .arg(describeDuration(offer().hold)));
+    m_sentence->display(m_review.sentence(offer(), validity()));
+    m_terms->display(terms.join(' '), Tone::Muted);
+    refit();
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "client/Review.h"
+#include "common/WorkDialog.h"
+
+class QComboBox;
+class QLineEdit;
+
+namespace countersign::ui {
+
+/// Signs the sentence that it shows. It keeps its own copy of the review, so nothing changes under the
+/// reader; if that has gone stale, the executor refuses it.
+class ApprovalDialog : public WorkDialog {
+public:
+    ApprovalDialog(Link& link, QWidget* parent, Review review);
+
+private:
+    Result<Work> work() const override;
+    const Offer& offer() const;
+    Duration validity() const;
+    void offerValidities();
+    void compose();
+
+    Review m_review;
+    Paragraph* m_sentence;
+    Paragraph* m_terms;
+    QComboBox* m_effect;
+    QComboBox* m_validity;
+    QLineEdit* m_reason;
+};
+
+} // namespace countersign::ui

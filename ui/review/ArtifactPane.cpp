@@ -1,0 +1,97 @@
+#include "review/ArtifactPane.h"
+
+#include "base/Text.h"
+#include "base/Units.h"
+#include "common/TextView.h"
+#include "review/TablePreview.h"
+
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+namespace countersign::ui {
+namespace {
+
+QString summaryOf(const QJsonObject& artifact)
+{
+    QStringList parts;
+    if (const Table table = Table::fromJson(artifact["tables"][0].toObject()); table.isText)
+        parts << counted(table.rowCount, "line");
+    else if (table.width > 0)
+        parts << counted(table.rowCount, "row") << counted(table.width, "column");
+    parts << describeSize(artifact["size"].toInteger()) << artifact["saved_as"].toString();
+    parts.removeAll(QString());
+    return visible(parts.join(" · "));
+}
+
+} // namespace
+
+ArtifactPane::ArtifactPane(Link& link)
+    : m_link(link)
+    , m_title(named(new Paragraph, "title", "File name"))
+    , m_summary(named(new Paragraph, "summary", "Summary"))
+    , m_tabs(named(new QTabWidget, "tabs", "Views of the file"))
+    , m_preview(new TablePreview(link))
+    , m_findings(new TextView("findings", "Every finding"))
+    , m_code(new TextView("code", "The code that ran"))
+    , m_printed(new TextView("printed", "What the task printed"))
+{
+    emphasise(m_title, 1.25);
+    m_tabs->addTab(m_preview, "Content");
+    m_tabs->addTab(m_findings, "Findings");
+    m_tabs->addTab(m_code, "Code");
+    m_tabs->addTab(m_printed, "Printed");
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 10, 0, 8);
+    layout->setSpacing(3);
+    layout->addWidget(m_title);
+    layout->addWidget(m_summary);
+    layout->addSpacing(6);
+    layout->addWidget(m_tabs, 1);
+    connect(m_tabs, &QTabWidget::currentChanged, this, &ArtifactPane::fetchTask);
+}
+
+void ArtifactPane::display(const Review& review)
+{
+    m_preview->display(review);
+    m_title->display(visible(review.artifact["name"].toString()));
+    m_summary->display(summaryOf(review.artifact), Tone::Muted);
+
+    QStringList findings;
+    for (const Finding& finding : review.findings)
+        findings.append(QString("%1 · %2 · %3\n%4\n")
+                            .arg(nameOf(finding.severity), visible(finding.code), visible(finding.where),
+                                 visible(finding.sentence())));
+    m_findings->display(findings.join('\n'), "The checks found nothing.");
+
+    if (const QString task = review.artifact["task"].toString(); std::exchange(m_taskId, task) != task) {
+        m_job.request_stop();
+        m_code->display({}, "Loading…");
+        m_printed->display({}, "Loading…");
+        fetchTask();
+    }
+}
+
+void ArtifactPane::goToRow(qint64 row)
+{
+    m_tabs->setCurrentWidget(m_preview);
+    m_preview->goToRow(row);
+}
+
+void ArtifactPane::fetchTask()
+{
+    if (m_tabs->currentWidget() != m_code && m_tabs->currentWidget() != m_printed)
+        return;
+    m_job.request_stop();
+    m_job = m_link.run(
+        this, [id = m_taskId](Session& session) { return session.call("task.get", {{"id", id}}); },
+        [this](const Result<QJsonObject>& fetched) {
+            const QJsonObject task = fetched.value_or(QJsonObject());
+            m_code->display(task["script"].toString(),
+                            fetched ? "The script is empty." : fetched.error().message);
+            m_printed->display(task["stdout"].toString() + task["stderr"].toString(),
+                               fetched ? "The task printed nothing." : fetched.error().message);
+        });
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,132 @@
+#include "review/TablePreview.h"
+
+#include "base/Json.h"
+#include "base/Units.h"
+#include "common/TextView.h"
+
+#include <QHeaderView>
+#include <QTableView>
+#include <QVBoxLayout>
+
+namespace countersign::ui {
+namespace {
+
+constexpr int kFittedColumns = 40;
+constexpr int kFittedRows = 40;
+constexpr int kWidestColumn = 320;
+
+QString caveatFor(const Review& review, const Table& table)
+{
+    if (review.artifact["state"] == "checking")
+        return "This file is being checked.";
+    if (review.artifact["tables"].toArray().isEmpty())
+        return "What is in this file cannot be shown. Its findings say why.";
+    if (std::ranges::any_of(review.findings, [](const Finding& f) {
+            return f.code == "uninspected.damaged" || f.code == "uninspected.limit";
+        }))
+        return "Only the part of this file that could be read is shown.";
+    if (table.rowCount > RowModel::kMaxRows)
+        return QString("Only the first %1 are shown. All were checked, and all would be sent.")
+            .arg(counted(RowModel::kMaxRows, "row"));
+    return table.rowCount == 0 ? "This file has no rows." : "";
+}
+
+} // namespace
+
+TablePreview::TablePreview(Link& link)
+    : m_model(new RowModel(link, this))
+    , m_grid(named(new QTableView, "preview", "The file's content"))
+    , m_aboveHeader(new TextView("aboveHeader", "Rows above the header"))
+    , m_cell(new TextView("cell", "The whole of the current cell"))
+{
+    m_grid->setModel(m_model);
+    m_grid->setFrameShape(QFrame::NoFrame);
+    m_grid->setWordWrap(false);
+    m_grid->setAlternatingRowColors(true);
+    m_grid->setTabKeyNavigation(false);
+    m_grid->setCornerButtonEnabled(false);
+    m_grid->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_grid->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_grid->horizontalHeader()->setHighlightSections(false);
+    m_grid->horizontalHeader()->setTextElideMode(Qt::ElideRight);
+    m_grid->verticalHeader()->setHighlightSections(false);
+    m_grid->verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    m_caveat->setObjectName("caveat");
+    m_aboveHeader->setFixedHeight(3 * fontMetrics().height() + 12);
+    m_cell->setFixedHeight(3 * fontMetrics().height() + 12);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_caveat, m_aboveHeader, m_grid, m_cell})
+        layout->addWidget(part, part == m_grid ? 1 : 0);
+
+    connect(m_grid->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            &TablePreview::showCurrentCell);
+    connect(&link, &Link::connected, m_model, &RowModel::retry);
+    connect(m_model, &RowModel::pageFailed, this, [this](const QString& why) {
+        m_caveat->display("Some rows cannot be shown. " + why, Tone::Bad);
+    });
+    connect(m_model, &RowModel::pageLoaded, this, [this](int page) {
+        m_caveat->display(m_standingCaveat, Tone::Warning);
+        if (page == 0 && !std::exchange(m_isFitted, true))
+            fitColumns();
+        showCurrentCell();
+    });
+}
+
+void TablePreview::display(const Review& review)
+{
+    const Table table = Table::fromJson(review.artifact["tables"][0].toObject());
+    const QJsonArray identity{review.id(), review.artifact["state"] == "checking", table.toJson(),
+                              review.artifact["findings"]};
+    if (std::exchange(m_shown, identity) == identity)
+        return; // A refresh keeps the reader's place.
+
+    QStringList titles;
+    for (const QStringList& title : table.aboveHeader)
+        titles.append(title.join("  ").trimmed());
+    m_aboveHeader->display(titles.join('\n'), {});
+    m_aboveHeader->setVisible(!titles.isEmpty());
+    m_standingCaveat = caveatFor(review, table);
+    m_caveat->display(m_standingCaveat, Tone::Warning);
+    m_grid->horizontalHeader()->setVisible(!table.isText);
+    m_grid->horizontalHeader()->setStretchLastSection(table.isText);
+    m_isFitted = table.isText;
+    m_model->display(review.id(), review.artifact["size"].toInteger(), table, review.findings);
+    m_grid->scrollToTop();
+    showCurrentCell();
+}
+
+void TablePreview::goToRow(qint64 row)
+{
+    const QModelIndex index = m_model->index(static_cast<int>(std::min(row, RowModel::kMaxRows)), 0);
+    m_grid->setCurrentIndex(index);
+    m_grid->scrollTo(index, QAbstractItemView::PositionAtCenter);
+    m_grid->setFocus();
+}
+
+/// The view's own fitting would look at a thousand rows, and so fetch them.
+void TablePreview::fitColumns()
+{
+    const auto widthOf = [this](const QVariant& text) {
+        return fontMetrics().horizontalAdvance(text.toString().left(80)) + 18;
+    };
+    for (int column = 0; column < std::min(m_model->columnCount(), kFittedColumns); ++column) {
+        int width = widthOf(m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole));
+        for (int row = 0; row < std::min(m_model->rowCount(), kFittedRows); ++row)
+            width = std::max(width, widthOf(m_model->index(row, column).data()));
+        m_grid->setColumnWidth(column, std::min(width, kWidestColumn));
+    }
+}
+
+void TablePreview::showCurrentCell()
+{
+    const QModelIndex current = m_grid->currentIndex();
+    m_cell->display(current.data(RowModel::kWholeTextRole).toString(),
+                    current.isValid() ? "This cell is empty."
+                                      : "Select a cell to read the whole of it here.");
+}
+
+} // namespace countersign::ui

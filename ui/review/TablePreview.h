@@ -1,0 +1,35 @@
+#pragma once
+
+#include "client/Review.h"
+#include "common/Banner.h"
+#include "review/RowModel.h"
+
+class QTableView;
+
+namespace countersign::ui {
+
+class TextView;
+
+/// An artifact's content, with a plain word on whatever of it is not in the grid.
+class TablePreview : public QWidget {
+public:
+    explicit TablePreview(Link& link);
+
+    void display(const Review& review);
+    void goToRow(qint64 row);
+
+private:
+    void fitColumns();
+    void showCurrentCell();
+
+    RowModel* m_model;
+    QTableView* m_grid;
+    Banner* m_caveat = new Banner;
+    TextView* m_aboveHeader;
+    TextView* m_cell;
+    QJsonArray m_shown;
+    QString m_standingCaveat;
+    bool m_isFitted = false;
+};
+
+} // namespace countersign::ui

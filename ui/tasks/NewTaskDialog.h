@@ -1,0 +1,35 @@
+#pragma once
+
+#include "common/WorkDialog.h"
+
+#include <QMap>
+
+class QComboBox;
+class QLineEdit;
+class QPlainTextEdit;
+
+namespace countersign::ui {
+
+class PathField;
+
+/// Starts a task under one of the policies that list this person as a requester.
+class NewTaskDialog : public WorkDialog {
+public:
+    /// `policies` is not empty.
+    NewTaskDialog(Link& link, QWidget* parent, std::vector<QJsonObject> policies);
+
+private:
+    Result<Work> work() const override;
+    const QJsonObject& policy() const;
+    void showPolicy();
+
+    std::vector<QJsonObject> m_policies;
+    QComboBox* m_policy;
+    Paragraph* m_purpose = new Paragraph;
+    PathField* m_script;
+    QMap<QString, PathField*> m_inputs;
+    QPlainTextEdit* m_parameters;
+    QLineEdit* m_expires;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,126 @@
+#include "tasks/TasksScreen.h"
+
+#include "base/Json.h"
+#include "common/Command.h"
+#include "common/Facts.h"
+#include "common/TextView.h"
+#include "common/Wording.h"
+#include "tasks/NewTaskDialog.h"
+
+#include <QTabWidget>
+
+namespace countersign::ui {
+
+TasksScreen::TasksScreen(Link& link)
+    : m_link(link)
+    , m_list(named(
+          new RecordView(
+              new RecordModel(link, "task.list", "task",
+                              {stateColumn(), textColumn("Policy", "policy", 22),
+                               textColumn("Requester", "requester", 16), timeColumn("Started", "created")},
+                              this),
+              "No tasks have run yet. Start one with New task, or let an agent ask for one."),
+          "tasks", "Tasks"))
+    , m_facts(new Facts)
+    , m_printed(new TextView("taskPrinted", "What the task printed"))
+    , m_code(new TextView("taskCode", "The code that ran"))
+    , m_new(new Command(this, "newTask", "New task…", QKeySequence::New))
+    , m_stop(new Command(this, "stopTask", "Stop task", Qt::CTRL | Qt::Key_Period))
+{
+    auto* tabs = named(new QTabWidget, "taskTabs", "The task's output and code");
+    tabs->addTab(m_printed, "Printed");
+    tabs->addTab(m_code, "Code");
+    QWidget* facts = scrollingColumn({m_facts});
+    facts->setFixedHeight(17 * fontMetrics().height());
+    setPanes({{titledPane("Tasks", {m_stop, m_new}, m_list), 0}, {stackOf({facts, tabs}, 1), 500}});
+    setFocusProxy(m_list);
+
+    connect(&link, &Link::changed, this, &TasksScreen::fetchPolicies);
+    connect(m_list, &RecordView::currentRecordChanged, this, &TasksScreen::fetchCurrent);
+    connect(m_new, &QAction::triggered, this, &TasksScreen::newTask);
+    connect(m_stop, &QAction::triggered, this, &TasksScreen::stopTask);
+    m_new->disableBecause("Loading…");
+    fetchCurrent();
+}
+
+void TasksScreen::fetchPolicies()
+{
+    m_link.run(
+        this, [](Session& session) { return session.list("policy.list"); },
+        [this](const Result<QJsonArray>& policies) {
+            m_policies = objectsOf(policies.value_or(QJsonArray()));
+            std::erase_if(m_policies,
+                          [](const QJsonObject& policy) { return !policy["may_request"].toBool(); });
+            if (!policies)
+                m_new->disableBecause(policies.error().message);
+            else
+                m_new->disableBecause(m_policies.empty() ? "No policy lists you among its requesters." : "");
+        });
+}
+
+void TasksScreen::fetchCurrent()
+{
+    m_job.request_stop();
+    const QJsonObject listed = m_list->current();
+    m_stop->disableBecause(listed["state"] == "running" ? "" : "Only a running task can be stopped.");
+    if (listed.isEmpty()) {
+        display({});
+        return;
+    }
+    m_job = m_link.run(
+        this,
+        [id = listed["task"].toString()](Session& session) { return session.call("task.get", {{"id", id}}); },
+        [this, listed](const Result<QJsonObject>& task) { display(task.value_or(listed)); });
+}
+
+void TasksScreen::display(const QJsonObject& task)
+{
+    const auto text = [&](const char* field) { return task[QLatin1String(field)].toString(); };
+    Facts::List facts{{"State", describeState(text("state"))},
+                      {"Ended by", task["error"]["message"].toString()},
+                      {"Exit code", task["exit_code"].toVariant().toString()},
+                      {"Policy", task.isEmpty() ? QString()
+                                                : QString("%1, version %2")
+                                                      .arg(text("policy"),
+                                                           QString::number(task["policy_version"].toInt()))},
+                      {"Requester", text("requester")},
+                      {"Started", describeTime(task["created"])},
+                      {task.contains("ended") ? "Ended" : "Expires",
+                       describeTime(task[task.contains("ended") ? "ended" : "expires"])},
+                      {"Task", text("task")}};
+    for (const QJsonObject& artifact : objectsOf(task["artifacts"]))
+        facts.emplace_back("Made",
+                           artifact["name"].toString() + ": " + describeState(artifact["state"].toString()));
+    m_facts->display(facts);
+
+    QString whyBlank
+        = task["output_withheld"].toBool() ? "This is not shared with you." : "There is nothing to show.";
+    if (task.isEmpty())
+        whyBlank = "No task is selected.";
+    m_code->display(text("script"), whyBlank);
+    m_printed->display(text("stdout") + text("stderr"),
+                       text("state") == "running" ? "This appears when the task ends." : whyBlank);
+}
+
+void TasksScreen::newTask()
+{
+    auto* dialog = new NewTaskDialog(m_link, this, m_policies);
+    connect(dialog, &WorkDialog::succeeded, this,
+            [this](const QJsonObject& started) { m_list->reveal(started["task"].toString()); });
+    dialog->open();
+}
+
+void TasksScreen::stopTask()
+{
+    m_link.run(
+        this,
+        [id = m_list->current()["task"].toString()](Session& session) {
+            return session.call("task.cancel", {{"id", id}});
+        },
+        [this](const Result<QJsonObject>& stopped) {
+            if (!stopped)
+                emit notice(stopped.error().message, Tone::Bad);
+        });
+}
+
+} // namespace countersign::ui

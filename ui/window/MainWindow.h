@@ -1,0 +1,31 @@
+#pragma once
+
+#include "client/Session.h"
+
+#include <QMainWindow>
+#include <QPointer>
+
+namespace countersign::ui {
+
+class WelcomePage;
+class Workspace;
+
+/// The console: set-up or unlocking first, and then a person's workspace.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// With no `person`, whoever set the home up.
+    explicit MainWindow(Home home, const QString& person = {});
+
+private:
+    void makeMenus();
+    void welcome(WelcomePage* page);
+    void actAs(const QString& person);
+    void enter(const Identity& identity);
+
+    Home m_home;
+    QPointer<Workspace> m_workspace;
+};
+
+} // namespace countersign::ui

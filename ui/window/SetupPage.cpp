@@ -1,0 +1,125 @@
+#include "window/SetupPage.h"
+
+#include "client/Administration.h"
+#include "client/Starters.h"
+#include "common/PathField.h"
+#include "common/WorkDialog.h"
+#include "policy/Policy.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QLineEdit>
+
+namespace countersign::ui {
+namespace {
+
+enum StarterChoice : std::uint8_t { WithColleagues, Alone, NoStarters };
+
+/// Finds out what could go wrong with the folder before anything is made that cannot be made again.
+Result<> prepareInbox(const Home& home, const QString& folder)
+{
+    if (folder.isEmpty())
+        return fail(ErrorCode::Usage, "Choose a folder for approved files.");
+    if ((folder + '/').startsWith(home.path() + '/'))
+        return fail(ErrorCode::Usage,
+                    "The folder for approved files cannot be inside Countersign's own home.");
+    if (!QDir().mkpath(folder) || !QFileInfo(folder).isWritable())
+        return fail(ErrorCode::Storage, QString("Files cannot be written in %1.").arg(folder));
+    return {};
+}
+
+Result<> applyStarters(const Home& home, const Identity& identity, const StarterChoices& choices,
+                       const std::stop_token& stop)
+{
+    Session session = TRY(Session::openAs(home, identity, IfStopped::Start, stop));
+    for (const QString& name : starterNames())
+        TRY(applyPolicy(session, starterPolicy(name, choices)));
+    return {};
+}
+
+} // namespace
+
+SetupPage::SetupPage(Home home)
+    : WelcomePage("Set up Countersign",
+                  "Agents run their code in sandboxes, and nothing that they make leaves until a person "
+                  "signs for it. "
+                  "This makes your signing key, and gives you every role.",
+                  "Set up")
+    , m_home(std::move(home))
+    , m_name(named(new QLineEdit(qEnvironmentVariable("USER")), "name", {}))
+    , m_tenant(named(new QLineEdit, "tenant", {}))
+    , m_keyPlace(named(new QComboBox, "keyPlace", {}))
+    , m_passphrase(named(new QLineEdit, "passphrase", {}))
+    , m_passphraseAgain(named(new QLineEdit, "passphraseAgain", {}))
+    , m_starters(named(new QComboBox, "starters", {}))
+    , m_folder(new PathField(PathField::Kind::Folder, "folder", "the folder for approved files", {}))
+{
+    m_name->setPlaceholderText("With no spaces");
+    m_tenant->setPlaceholderText("With no spaces, such as purchasing");
+    m_keyPlace->addItems({"In the desktop's keyring", "In a file, under a passphrase"});
+    m_keyPlace->setCurrentIndex(static_cast<int>(KeyStore::usualPlace()));
+    m_passphrase->setEchoMode(QLineEdit::Password);
+    m_passphraseAgain->setEchoMode(QLineEdit::Password);
+    m_starters->addItems({"I work with others: someone else approves my requests",
+                          "I work alone: let me approve my own requests",
+                          "None: I will write my own policies"});
+    m_folder->setPath(QDir::home().filePath("Countersign deliveries"));
+
+    addLabelledRow(form(), "Your name", m_name);
+    addLabelledRow(form(), "Your team", m_tenant);
+    addLabelledRow(form(), "Keep my key", m_keyPlace);
+    addLabelledRow(form(), "Passphrase", m_passphrase);
+    addLabelledRow(form(), "Passphrase again", m_passphraseAgain);
+    addLabelledRow(form(), "Starter policies", m_starters);
+    addLabelledRow(form(), "Deliver files to", m_folder);
+    setFocusProxy(m_name);
+    for (const QComboBox* choice : {m_keyPlace, m_starters})
+        connect(choice, &QComboBox::currentIndexChanged, this, &SetupPage::showRelevantRows);
+    showRelevantRows();
+}
+
+bool SetupPage::needsPassphrase() const
+{
+    return static_cast<KeyPlace>(m_keyPlace->currentIndex()) == KeyPlace::PassphraseFile
+           && !KeyStore::hasPassphraseFile();
+}
+
+void SetupPage::showRelevantRows()
+{
+    form()->setRowVisible(m_passphrase, needsPassphrase());
+    form()->setRowVisible(m_passphraseAgain, needsPassphrase());
+    form()->setRowVisible(m_folder, m_starters->currentIndex() != NoStarters);
+}
+
+Result<WelcomePage::Work> SetupPage::work() const
+{
+    if (needsPassphrase() && m_passphrase->text() != m_passphraseAgain->text())
+        return fail(ErrorCode::Usage, "The two passphrases differ.");
+    const QString name = m_name->text().trimmed();
+    const StarterChoices choices{m_tenant->text().trimmed(),
+                                 {name},
+                                 QDir::cleanPath(m_folder->path()),
+                                 m_starters->currentIndex() == Alone ? Approver::RequesterToo
+                                                                     : Approver::SomeoneElse};
+    if (name.isEmpty() || choices.tenant.isEmpty())
+        return fail(ErrorCode::Usage, "Give your name and your team's.");
+
+    return [=, home = m_home, passphrase = m_passphrase->text(),
+            wantsStarters = m_starters->currentIndex() != NoStarters,
+            place = static_cast<KeyPlace>(m_keyPlace->currentIndex())](
+               const std::stop_token& stop) -> Result<Identity> {
+        if (wantsStarters)
+            TRY(prepareInbox(home, choices.folder));
+        const KeyStore keys(home, [=](const QString&, KeyStore::Purpose) { return passphrase; }, stop);
+        // An earlier press may have got as far as the policies.
+        auto identity = initialiseHome(home, keys, choices.tenant, name, place);
+        if (!identity && identity.error().code == ErrorCode::Conflict && keys.has(name))
+            identity = unlockIdentity(keys, name);
+        if (identity && wantsStarters)
+            TRY(applyStarters(home, *identity, choices, stop));
+        return identity;
+    };
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,61 @@
+#include "window/WelcomePage.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace countersign::ui {
+
+WelcomePage::WelcomePage(const QString& title, const QString& introduction, const QString& confirmText)
+    : m_form(new QFormLayout(m_fields))
+    , m_problem(named(new Banner, "problem", {}))
+    , m_progress(named(new QProgressBar, "progress", "Working"))
+    , m_confirm(named(new QPushButton(confirmText), "confirm", confirmText))
+{
+    m_form->setContentsMargins({});
+    m_form->setVerticalSpacing(10);
+    m_progress->setRange(0, 0);
+    m_progress->hide();
+    m_confirm->setMinimumSize(120, 32);
+    QLabel* titleLabel = plainLabel(title);
+    emphasise(titleLabel, 1.8);
+
+    auto* card = new QWidget;
+    card->setFixedWidth(80 * fontMetrics().horizontalAdvance('0'));
+    auto* column = new QVBoxLayout(card);
+    column->setSpacing(14);
+    column->addStretch(2);
+    for (QWidget* part : std::initializer_list<QWidget*>{titleLabel, new Paragraph(introduction, Tone::Muted),
+                                                         m_fields, m_problem, m_progress})
+        column->addWidget(part);
+    column->addWidget(m_confirm, 0, Qt::AlignRight);
+    column->addStretch(3);
+    (new QHBoxLayout(this))->addWidget(card);
+    connect(m_confirm, &QPushButton::clicked, this, &WelcomePage::confirm);
+}
+
+void WelcomePage::confirm()
+{
+    const auto request = work();
+    m_problem->display(request ? QString() : request.error().message, Tone::Bad);
+    if (!request)
+        return;
+    setBusy(true);
+    m_jobs.run(this, *request, [this](const Result<Identity>& identity) {
+        setBusy(false);
+        if (identity)
+            emit identified(*identity);
+        else
+            m_problem->display(identity.error().message, Tone::Bad);
+    });
+}
+
+void WelcomePage::setBusy(bool busy)
+{
+    m_fields->setEnabled(!busy);
+    m_confirm->setEnabled(!busy);
+    m_progress->setVisible(busy);
+}
+
+} // namespace countersign::ui

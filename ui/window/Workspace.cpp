@@ -1,0 +1,107 @@
+#include "window/Workspace.h"
+
+#include "audit/AuditScreen.h"
+#include "common/Banner.h"
+#include "deliveries/DeliveriesScreen.h"
+#include "review/ReviewScreen.h"
+#include "tasks/TasksScreen.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QListWidget>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace countersign::ui {
+
+Workspace::Workspace(const Home& home, const Identity& identity, const QStringList& people)
+    : m_link(home, identity)
+    , m_places(named(new QListWidget, "places", "Screens"))
+    , m_screens(new QStackedWidget)
+    , m_connection(named(new Banner("Connect"), "connection", {}))
+    , m_notice(named(new Banner("Dismiss"), "notice", {}))
+{
+    auto* review = new ReviewScreen(m_link);
+    addScreen(review);
+    addScreen(new DeliveriesScreen(m_link));
+    addScreen(new TasksScreen(m_link));
+    addScreen(new AuditScreen(m_link));
+    setFocusProxy(review);
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeSidebar(people));
+    layout->addWidget(stackOf({m_connection, m_notice, m_screens}, 2), 1);
+
+    connect(m_places, &QListWidget::currentRowChanged, m_screens, &QStackedWidget::setCurrentIndex);
+    connect(review, &ReviewScreen::waitingChanged, this, [this](const QString& count) {
+        m_places->item(0)->setText(count.isEmpty() ? "Review" : "Review (" + count + ')');
+    });
+    connect(m_notice, &Banner::clicked, m_notice, &QWidget::hide);
+    connect(m_connection, &Banner::clicked, &m_link, &Link::connectNow);
+    connect(&m_link, &Link::connected, m_connection, &QWidget::hide);
+    connect(&m_link, &Link::disconnected, this, [this](const QString& why) {
+        if (m_connection->isHidden())
+            m_connection->display("Not connected, so what you see may be out of date. " + why, Tone::Warning);
+    });
+    connect(m_connection, &Banner::clicked, m_connection, &QWidget::hide);
+}
+
+Workspace::~Workspace()
+{
+    delete m_screens; // They refer to the link, which would otherwise go first.
+}
+
+QStringList Workspace::screenNames()
+{
+    return {"Review", "Deliveries", "Tasks", "Audit"};
+}
+
+void Workspace::showScreen(int index)
+{
+    m_places->setCurrentRow(index);
+    m_screens->currentWidget()->setFocus();
+}
+
+QList<QAction*> Workspace::commands() const
+{
+    return m_screens->currentWidget()->actions();
+}
+
+QWidget* Workspace::makeSidebar(const QStringList& people)
+{
+    for (const QString& name : screenNames())
+        (new QListWidgetItem(name, m_places))->setSizeHint({0, 2 * fontMetrics().height() + 4});
+    m_places->setCurrentRow(0);
+    m_places->setFrameShape(QFrame::NoFrame);
+    m_places->setStyleSheet("QListWidget { background: transparent; } QListWidget::item { padding-left: 8px; "
+                            "border-radius: 5px; }"
+                            "QListWidget::item:selected { background: palette(highlight); color: white; }");
+
+    auto* person = named(new QComboBox, "actingAs", "Acting as");
+    person->addItems(people);
+    person->setCurrentText(m_link.person());
+    connect(person, &QComboBox::textActivated, this, &Workspace::personChosen);
+    auto* roles = named(new Paragraph, "roles", "Your roles");
+    connect(&m_link, &Link::changed, roles,
+            [this, roles] { roles->display("Roles: " + m_link.roles().join(", "), Tone::Muted); });
+
+    auto* sidebar = new QWidget;
+    sidebar->setFixedWidth(19 * fontMetrics().horizontalAdvance('0'));
+    auto* layout = new QVBoxLayout(sidebar);
+    layout->setContentsMargins(8, 10, 8, 10);
+    layout->addWidget(m_places, 1);
+    layout->addWidget(plainLabel("Acting as"));
+    layout->addWidget(person);
+    layout->addWidget(roles);
+    return sidebar;
+}
+
+void Workspace::addScreen(Screen* screen)
+{
+    m_screens->addWidget(screen);
+    connect(screen, &Screen::notice, m_notice, &Banner::display);
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "common/Link.h"
+
+#include <QWidget>
+
+class QListWidget;
+class QStackedWidget;
+
+namespace countersign::ui {
+
+class Banner;
+class Screen;
+
+/// The sidebar and its screens, for one person. Acting as another makes a new one, so nothing carries over.
+class Workspace : public QWidget {
+    Q_OBJECT
+
+public:
+    Workspace(const Home& home, const Identity& identity, const QStringList& people);
+    ~Workspace() override;
+
+    static QStringList screenNames();
+    void showScreen(int index);
+    /// Those of the screen on show.
+    QList<QAction*> commands() const;
+
+signals:
+    void personChosen(const QString& name);
+
+private:
+    QWidget* makeSidebar(const QStringList& people);
+    void addScreen(Screen* screen);
+
+    Link m_link;
+    QListWidget* m_places;
+    QStackedWidget* m_screens;
+    Banner* m_connection;
+    Banner* m_notice;
+};
+
+} // namespace countersign::ui
