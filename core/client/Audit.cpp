@@ -60,6 +60,11 @@ Result<AuditReport> verifyAudit(Session& session, const QString& kept)
     if (!unmet.empty() || report.entries == 0)
         return fail(ErrorCode::AuditBroken,
                     "The log is shorter than its checkpoints say: entries have been removed.");
+    // Entries may have come in meanwhile, but each of those brought a checkpoint.
+    const QStringList later = stringsOf(TRY(session.call("audit.checkpoints")).value("notes"));
+    if (TRY(Checkpoint::verify(later.value(later.size() - 1), origin, key)).size < tree.size())
+        return fail(ErrorCode::AuditBroken,
+                    "The log has entries that no checkpoint covers: they have been added.");
     return report;
 }
 

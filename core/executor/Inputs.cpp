@@ -24,7 +24,7 @@ Result<File> openSource(const InputRule& rule, const InputOrder& order)
     File file = TRY(File::openToRead(rule.source));
     // Judged by where the open file really is, so that a link swapped in meanwhile gains nothing.
     if (!grantedPath(order.home, order.tenant, file.resolvedPath()))
-        return fail(ErrorCode::InputInvalid, "Its source leads outside the folders granted to this tenant.");
+        return fail(ErrorCode::InputInvalid, "its source leads outside the folders granted to this tenant.");
     TRY(checkSize(rule, file.size()));
     return file;
 }
@@ -105,7 +105,7 @@ Result<std::vector<InputRecord>> prepareInputs(const InputOrder& order, const Bl
         const auto input = prepareInput(rule, order, blobs, stop);
         if (!input)
             return fail(input.error().code,
-                        QString("The input \"%1\" cannot be used. %2").arg(rule.name, input.error().message));
+                        QString("The input \"%1\" cannot be used: %2").arg(rule.name, input.error().message));
         inputs.push_back(*input);
     }
     const Digest parameters = TRY(blobs.put(compactJson(order.parameters)));

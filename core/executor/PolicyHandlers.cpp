@@ -14,7 +14,7 @@ Result<> checkPaths(const Ledger& ledger, const Policy& policy)
     QStringList problems;
     const auto check = [&](const QString& path, qint64 line) {
         if (const auto granted = path.isEmpty() ? path : grantedPath(ledger.home(), tenant, path); !granted)
-            problems.append(QString("Line %1: %2").arg(QString::number(line), granted.error().message));
+            problems.append(QString("line %1: %2").arg(QString::number(line), granted.error().message));
     };
     for (const InputRule& input : policy.inputs)
         check(input.source, input.sourceLine);

@@ -185,7 +185,7 @@ Result<Layout> detectLayout(const Source& source, const std::vector<WantedColumn
 {
     const auto encoding = TRY(detectEncoding(source));
     if (!encoding)
-        return fail(ErrorCode::InputInvalid, "It is not a text file. Save the table as CSV.");
+        return fail(ErrorCode::InputInvalid, "it is not a text file. Save the table as CSV.");
     return detectLayout(source, *encoding, expected);
 }
 

@@ -21,7 +21,7 @@ struct KeptColumn {
 Result<std::vector<KeptColumn>> locateColumns(const Layout& layout, const std::vector<WantedColumn>& wanted)
 {
     if (layout.header.size() == 0)
-        return fail(ErrorCode::InputInvalid, "It is empty: there is not even a header.");
+        return fail(ErrorCode::InputInvalid, "it is empty: there is not even a header.");
     const qint64 line = layout.header.start().line;
     std::vector<KeptColumn> kept;
     QStringList missing;

@@ -19,7 +19,7 @@ struct Source {
 [[nodiscard]] inline Failure faultAt(qint64 line, const QString& problem,
                                      ErrorCode code = ErrorCode::InputInvalid)
 {
-    return fail(code, QString("Line %1: %2").arg(QString::number(line), problem));
+    return fail(code, QString("line %1: %2").arg(QString::number(line), problem));
 }
 
 } // namespace countersign

@@ -70,7 +70,9 @@ void RecordView::settleCurrent()
             setCurrentIndex(index);
         }
     }
-    if (!selectionModel()->hasSelection())
+    if (!m_wasPainted) // Nobody has seen a choice yet, so the newest is the best one.
+        setCurrentIndex(m_filter.index(0, 0));
+    else if (!selectionModel()->hasSelection())
         setCurrentIndex(currentIndex().isValid() ? currentIndex() : m_filter.index(0, 0));
     viewport()->update();
     emit currentRecordChanged();
@@ -88,6 +90,7 @@ QString RecordView::whyEmpty() const
 
 void RecordView::paintEvent(QPaintEvent* event)
 {
+    m_wasPainted = true;
     QTreeView::paintEvent(event);
     setAccessibleDescription(m_filter.rowCount() > 0 ? QString() : whyEmpty());
     QPainter painter(viewport());

@@ -36,6 +36,7 @@ private:
     QString m_ifEmpty;
     QString m_ifRefused;
     QString m_keyToReveal;
+    bool m_wasPainted = false;
 };
 
 } // namespace countersign::ui

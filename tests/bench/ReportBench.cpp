@@ -1,0 +1,194 @@
+// A million-row report, checked and previewed, beside pandas reading the same file in the same run.
+// Run it with: tests/support/desktop.sh build/release/bin/report-bench [ROWS]
+#include "support/Installation.h"
+#include "window/Workspace.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QProcess>
+#include <QScrollBar>
+#include <QTableView>
+#include <QTreeView>
+
+#include <cstdio>
+
+using namespace countersign;
+using namespace countersign::test;
+
+namespace {
+
+constexpr int kRounds = 9;
+
+constexpr const char* kColumns
+    = R"({ name = "sku", required = true, from = "parts.sku" }, { name = "supplier", required = true },
+    { name = "agreed", type = "number" }, { name = "quoted", type = "number" },
+    { name = "status", one_of = ["match", "differs"] }, { name = "explanation" })";
+
+struct Cost {
+    double milliseconds = 0;
+    double megabytes = 0;
+};
+
+double millisecondsOf(const QElapsedTimer& timer)
+{
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+double median(std::vector<double> values)
+{
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+QByteArray readProc(const QString& path)
+{
+    QFile file("/proc/" + path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+double peakMegabytes(const QString& pid)
+{
+    return QString(readProc(pid + "/status")).section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1000;
+}
+
+/// The time, and the peak memory of the process plus that of the inspector, which is not its child to wait
+/// for.
+Cost measure(const QString& program, const QStringList& arguments)
+{
+    QProcess process;
+    QElapsedTimer timer;
+    timer.start();
+    process.start(program, arguments);
+    QMap<QString, double> peaks{{QString::number(process.processId()), 0}};
+    while (!process.waitForFinished(10)) {
+        for (const QString& pid :
+             peaks.size() > 1 ? peaks.keys() : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+            if (peaks.contains(pid) || readProc(pid + "/cmdline").startsWith("/cell/inspector"))
+                peaks[pid] = std::max(peaks[pid], peakMegabytes(pid));
+        }
+    }
+    if (process.exitCode() != 0)
+        throw std::runtime_error(
+            (process.readAllStandardOutput() + process.readAllStandardError()).toStdString());
+    return {millisecondsOf(timer), std::accumulate(peaks.begin(), peaks.end(), 0.0)};
+}
+
+void writeFiles(const Sandpit& pit, int rows)
+{
+    QByteArray report = "sku,supplier,agreed,quoted,status,explanation\n";
+    QByteArray parts = "sku\n";
+    for (int row = 0; row < rows; ++row) {
+        const QByteArray sku = "AR-" + QByteArray::number(row).rightJustified(8, '0');
+        const QByteArray price = QByteArray::number(10 + row % 9973 / 7.0, 'f', 2);
+        parts += sku + '\n';
+        report += sku + ",Supplier " + QByteArray::number(row % 89) + ',' + price + ",-" + price
+                  + ",differs,\"The last receipt, in March, differs from the price we had agreed\"\n";
+    }
+    pit.write("report.csv", report);
+    pit.write("parts.csv", parts);
+    std::printf("%d rows, %.0f MB\n", rows, static_cast<double>(report.size()) / 1e6);
+}
+
+void benchChecking(const Installation& site)
+{
+    std::vector<double> ours;
+    std::vector<double> theirs;
+    Cost check;
+    Cost pandas;
+    for (int round = 0; round < 3; ++round) {
+        check = measure(siblingProgram("countersign"),
+                        {"inspect", site.path("report.csv"), "--policy", site.path("policy.toml"), "--input",
+                         "parts=" + site.path("parts.csv")});
+        pandas = measure("/usr/bin/python3",
+                         {"-c", "import sys, pandas; assert pandas.read_csv(sys.argv[1]).sku.is_unique",
+                          site.path("report.csv")});
+        ours.push_back(check.milliseconds);
+        theirs.push_back(pandas.milliseconds);
+    }
+    std::printf("check time     %6.0f ms, %.2f times pandas (%.0f ms)\n", median(ours),
+                median(ours) / median(theirs), median(theirs));
+    std::printf("check memory   %6.0f MB, %.2f times pandas (%.0f MB)\n", check.megabytes,
+                check.megabytes / pandas.megabytes, pandas.megabytes);
+}
+
+void spinUntil(const std::function<bool()>& condition)
+{
+    while (!condition())
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+void benchWindow(const Installation& site, int rows)
+{
+    const TaskRequest request{.inputPaths
+                              = {{"parts", site.path("parts.csv")}, {"whole", site.path("report.csv")}}};
+    site.run("import shutil; shutil.copy('inputs/whole.csv', 'outputs/report.csv')", request);
+    site.run("open('outputs/report.csv', 'w').writelines(open('inputs/whole.csv').readlines(11000))",
+             request);
+
+    ui::Workspace window(site.home(), site.identity("analyst-1"), {});
+    window.resize(1366, 768);
+    window.show();
+    auto* queue = window.findChild<QTreeView*>("queue");
+    auto* grid = window.findChild<QTableView*>("preview");
+    const QAbstractItemModel* model = grid->model();
+    const auto isShown = [&](int row) { return model->index(row, 0).data().toString().startsWith("AR-"); };
+
+    // The longest that the event loop went without a turn.
+    double stall = 0;
+    QElapsedTimer sinceTurn;
+    QTimer heartbeat;
+    QObject::connect(&heartbeat, &QTimer::timeout, &heartbeat, [&] {
+        stall = std::max(stall, millisecondsOf(sinceTurn));
+        sinceTurn.restart();
+    });
+    sinceTurn.start();
+    heartbeat.start(1ms);
+    spinUntil([&] { return isShown(0); });
+
+    const auto select = [&](int entry) {
+        QElapsedTimer timer;
+        timer.start();
+        queue->setCurrentIndex(queue->model()->index(entry, 0));
+        spinUntil([&] { return (model->rowCount() == rows) == (entry == 1) && isShown(0); });
+        grid->viewport()->repaint();
+        return millisecondsOf(timer);
+    };
+    stall = 0;
+    std::vector<double> large;
+    std::vector<double> small;
+    for (int round = 1; round <= kRounds; ++round) {
+        large.push_back(select(1));
+        const int row = static_cast<int>(qint64{rows - 1} * round / kRounds);
+        grid->verticalScrollBar()->setValue(row);
+        spinUntil([&] { return isShown(row); });
+        grid->setCurrentIndex(model->index(row, 1));
+        small.push_back(select(0));
+    }
+    std::printf("first rows     %6.0f ms, %.2f times a 100-row report (%.0f ms); slowest %.0f ms\n",
+                median(large), median(large) / median(small), median(small), std::ranges::max(large));
+    std::printf("longest stall  %6.0f ms, while selecting and scrolling\n", stall);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    const int rows = QApplication::arguments().value(1, "1000000").toInt();
+    try {
+        const Installation site;
+        writeFiles(site, rows);
+        const QString policy = site.policyText({.more = "[inputs.parts]\ncolumns = ['sku']\n[inputs.whole]",
+                                                .columns = kColumns})
+                                   .replace("[effects.out]", "key = ['sku']\n[effects.out]");
+        site.write("policy.toml", policy.toUtf8());
+        Session admin = site.as("admin");
+        must(applyPolicy(admin, policy));
+        benchChecking(site);
+        benchWindow(site, rows);
+    } catch (const std::exception& error) {
+        qCritical("%s", error.what());
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,167 @@
+#include "store/Store.h"
+#include "support/Installation.h"
+
+namespace countersign::test {
+
+class DeliveryTest : public QObject {
+    Q_OBJECT
+
+    static QString stateOf(const Installation& site, const QJsonObject& delivery)
+    {
+        return must(site.as("analyst-1").call("delivery.get", {{"id", delivery["id"]}}))
+            .value("state")
+            .toString();
+    }
+
+    /// Leaves the store as an executor would that died just after it began to send.
+    static QJsonObject dieWhileSending(const Installation& site)
+    {
+        QJsonObject delivery = must(site.relay(site.approval(site.artifact())));
+        must(stopExecutor(site.home()));
+        Store store(site.home(), systemTime());
+        DeliveryRecord record = store.deliveriesIn(DeliveryState::Waiting).at(0);
+        record.state = DeliveryState::Sending;
+        store.commit({"delivery.sending", "acme"}, systemTime(),
+                     [&](Store::Writer& writer) { writer.put(record); });
+        return delivery;
+    }
+
+private slots:
+    void aSecondFileOfTheSameNameIsOfferedAnother()
+    {
+        const Installation site;
+        const QString second = site.artifact("item,value\nnut,2\n");
+        const Statement stale = site.approval(second);
+        QCOMPARE(site.settledState(must(site.relay(site.approval(site.artifact())))), "verified");
+
+        QCOMPARE(codeOf(site.relay(stale)), "approval.destination"); // It never falls back by itself.
+        QCOMPARE(site.settledState(must(site.relay(site.approval(second)))), "verified");
+        QCOMPARE(site.inbox(),
+                 (QMap<QString, QByteArray>{{"report.csv", kReport},
+                                            {"report-" + second.right(8) + ".csv", "item,value\nnut,2\n"}}));
+    }
+
+    void aFailureSendsNothingAndTheFileCanBeApprovedAgain()
+    {
+        const Installation site;
+        const QString id = site.artifact();
+        QVERIFY(QDir().rmdir(site.path("inbox")));
+        QCOMPARE(site.settledState(must(site.relay(site.approval(id)))), "failed");
+        QCOMPARE(site.show(id).value("state"), "candidate");
+        QVERIFY(QDir().mkdir(site.path("inbox")));
+        QCOMPARE(site.settledState(must(site.relay(site.approval(id)))), "verified");
+    }
+
+    void bytesChangedInTheStoreAreNotSent()
+    {
+        const Installation site;
+        const Statement approval = site.approval(site.artifact());
+        QVERIFY(QFile::remove(site.path("home/blobs/" + approval.subjectDigest.hex())));
+        site.write("home/blobs/" + approval.subjectDigest.hex(), "item,value\nbolt,-9.50\n");
+        QCOMPARE(site.settledState(must(site.relay(approval))), "failed");
+        QVERIFY(site.inbox().isEmpty());
+    }
+
+    void twoApprovalsMeansTwoPeople()
+    {
+        const Installation site({.effect = "approvals = 2"});
+        const QString id = site.artifact();
+        QCOMPARE(site.settledState(must(site.relay(site.approval(id)))), "waiting");
+        QCOMPARE(codeOf(site.relay(site.approval(id))), "approval.spent");
+        QCOMPARE(must(site.as("analyst-1").list("queue.list")).size(), 0);
+        QCOMPARE(must(site.as("analyst-2").list("queue.list")).size(), 1);
+        QVERIFY(site.inbox().isEmpty());
+        QCOMPARE(site.settledState(must(site.relay(site.approval(id, "analyst-2"), "analyst-2"))),
+                 "verified");
+    }
+
+    void aHeldDeliveryLeavesWhenItsTimeComesEvenAfterACrash()
+    {
+        const Installation site({.effect = "hold = '2s'"});
+        const QJsonObject delivery = must(site.relay(site.approval(site.artifact())));
+        QCOMPARE(delivery["state"], "waiting");
+        site.killExecutor();
+        QCOMPARE(site.settledState(delivery), "verified");
+    }
+
+    void whateverVoidsAnApprovalStopsAHeldDelivery_data()
+    {
+        QTest::addColumn<QString>("cause");
+        QTest::addColumn<QString>("artifactState");
+        for (const char* cause : {"revoke", "removal", "policy", "folders", "expiry"})
+            QTest::newRow(cause) << cause << "candidate";
+        QTest::newRow("reject") << "reject" << "rejected";
+    }
+
+    void whateverVoidsAnApprovalStopsAHeldDelivery()
+    {
+        QFETCH(QString, cause);
+        const Installation site({.effect = "hold = '5m'"});
+        const QString id = site.artifact();
+        Statement approval = site.approval(id, "analyst-2");
+        if (cause == "expiry")
+            approval.expires = systemTime() + 3s;
+        const QJsonObject delivery = must(site.relay(approval, "analyst-2"));
+        QCOMPARE(delivery["state"], "waiting");
+
+        Session owner = site.as("owner");
+        if (const auto action = fromName<Action>(cause))
+            must(submitRefusal(owner, must(Review::fetch(owner, id)), *action, "Second thoughts"));
+        else if (cause == "removal")
+            site.removePerson("analyst-2");
+        else if (cause == "policy")
+            site.apply();
+        else if (cause == "folders")
+            must(submitChange(owner, Action::SetTenant, "acme", R"({"folders":["/usr"]})"));
+        QCOMPARE(site.settledState(delivery), "cancelled");
+        QTEST(site.show(id).value("state").toString(), "artifactState");
+        QVERIFY(site.inbox().isEmpty());
+    }
+
+    void aCrashWhileSendingIsUncertainUntilTheFileIsFound()
+    {
+        const Installation site({.effect = "hold = '5m'"});
+        const QJsonObject delivery = dieWhileSending(site);
+        QCOMPARE(stateOf(site, delivery), "uncertain");
+        QCOMPARE(codeOf(site.relay(site.approval(site.artifact()))),
+                 "delivery.uncertain"); // The same bytes, made again.
+
+        const auto reconcile = [&] {
+            return must(site.as("analyst-1").call("delivery.reconcile", {{"id", delivery["id"]}}))
+                .value("state");
+        };
+        site.write("inbox/report.csv", "something else");
+        QCOMPARE(reconcile(), "uncertain");
+        site.write("inbox/report.csv", kReport);
+        QCOMPARE(reconcile(), "verified");
+    }
+
+    void aPersonCanSettleWhatCannotBeFound_data()
+    {
+        QTest::addColumn<QString>("mark");
+        QTest::addColumn<QString>("state");
+        QTest::addColumn<QString>("approvingAgain");
+        QTest::newRow("lost") << "mark.lost" << "failed" << "ok";
+        QTest::newRow("arrived") << "mark.arrived" << "accepted" << "approval.spent";
+    }
+
+    void aPersonCanSettleWhatCannotBeFound()
+    {
+        QFETCH(QString, mark);
+        const Action action = fromName<Action>(mark).value_or(Action::Approve);
+        const Installation site({.effect = "hold = '5m'"});
+        const QJsonObject delivery = dieWhileSending(site);
+        Session security = site.as("security");
+        QCOMPARE(codeOf(markDelivery(security, delivery, action, "Asked them")), "role.missing");
+        Session analyst = site.as("analyst-1");
+        QTEST(must(markDelivery(analyst, delivery, action, "Asked them")).value("state").toString(), "state");
+        QCOMPARE(codeOf(markDelivery(analyst, delivery, action, "Asked them")), "conflict");
+        QTEST(codeOf(site.relay(site.approval(delivery["artifact"].toString()))), "approvingAgain");
+    }
+};
+
+const bool kDeliverySuite = registerSuite<DeliveryTest>();
+
+} // namespace countersign::test
+
+#include "DeliveryTest.moc"

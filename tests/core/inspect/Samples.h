@@ -1,0 +1,33 @@
+#pragma once
+
+#include "inspect/Source.h"
+#include "support/Suite.h"
+
+namespace countersign::test {
+
+inline Source sourceOf(const QByteArray& bytes, const QString& name = "sample.csv")
+{
+    return {name, bytes.size(), [bytes](qint64 offset, qint64 length) { return bytes.mid(offset, length); }};
+}
+
+/// One table, with the columns id, name and price, as spreadsheets and people save it.
+inline QMap<QString, QByteArray> savedTables()
+{
+    const QString clean = "id,name,price\n007,\"Müller, Ö\",-1.5\n010,\"two\nlines €\",20\n";
+    const QString semicolons = "id;name;price\n007;Müller, Ö;-1.5\n010;\"two\nlines €\";20\n";
+    QMap<QString, QByteArray> forms = savedForms(clean);
+    forms["semicolons"] = semicolons.toUtf8();
+    forms["tabs"] = semicolons.toUtf8().replace(';', '\t');
+    forms["Excel's Unicode text"] = savedForms(QString(semicolons).replace(';', '\t'))["UTF-16LE"];
+    forms["UTF-16 with no mark"] = forms["UTF-16LE"].sliced(2);
+    forms["sep= line"] = "sep=^\r\n" + semicolons.toUtf8().replace(';', '^');
+    forms["empty rows"] = "\n,,\n" + clean.toUtf8().replace("-1.5\n", "-1.5\n\n , ,\n") + "\n\n";
+    forms["title"] = "Prices\n\n" + clean.toUtf8();
+    forms["padded title"] = "Prices, in euros;;\nMarch;;\n" + semicolons.toUtf8();
+    forms["title with a comma"] = "Prices, March\n" + clean.toUtf8();
+    forms["all quoted"]
+        = "\"id\",\"name\",\"price\"\n\"007\",\"Müller, Ö\",\"-1.5\"\n\"010\",\"two\nlines €\",\"20\"\n";
+    return forms;
+}
+
+} // namespace countersign::test

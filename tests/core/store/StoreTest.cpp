@@ -1,0 +1,85 @@
+#include "executor/Ledger.h"
+#include "executor/Workers.h"
+#include "store/Schema.h"
+#include "support/Installation.h"
+
+namespace countersign::test {
+
+class StoreTest : public QObject {
+    Q_OBJECT
+
+    static QString failureOf(const std::function<void()>& work)
+    {
+        return codeOf(guardStore([&]() -> Result<> {
+            work();
+            return {};
+        }));
+    }
+
+private slots:
+    void aChangeAndItsLogEntryStandOrFallTogether()
+    {
+        const Sandpit pit;
+        must(makePrivateFolder(pit.home().path()));
+        Store store(pit.home(), systemTime());
+        const auto addTenantAndPolicy = [&](const QString& policyTenant) {
+            store.commit({"test"}, systemTime(), [&](Store::Writer& writer) {
+                writer.put(TenantRecord{"acme", {}});
+                writer.add(PolicyRecord{policyTenant, "p", 1});
+            });
+        };
+        QCOMPARE(failureOf([&] { addTenantAndPolicy("missing"); }), "storage.failed");
+        QVERIFY(store.tenants().empty());
+        QCOMPARE(store.log().entriesFrom(0, 10).size(), 1);
+
+        QCOMPARE(failureOf([&] { addTenantAndPolicy("acme"); }), "ok");
+        QCOMPARE(store.tenants().size(), 1);
+        QCOMPARE(store.log().entriesFrom(0, 10).size(), 2);
+        QCOMPARE(failureOf([&] { store.log().checkHead(); }), "ok");
+    }
+
+    void migratesForwardWholeAndRefusesWhatIsNewer()
+    {
+        const Sandpit pit;
+        Database database(pit.path("test.sqlite"));
+        const QString first = "CREATE TABLE t (a TEXT); INSERT INTO t VALUES ('kept')";
+        migrate(database, {first});
+        QCOMPARE(failureOf([&] { migrate(database, {first, "ALTER TABLE t ADD b TEXT; NONSENSE"}); }),
+                 "storage.failed");
+        QCOMPARE(database.select("SELECT * FROM t").at(0).size(), 1);
+
+        migrate(database, {first, "ALTER TABLE t ADD b TEXT DEFAULT 'new'"});
+        QCOMPARE(database.select("SELECT * FROM t").at(0), Row({{"a", "kept"}, {"b", "new"}}));
+        QCOMPARE(failureOf([&] { migrate(database, {first}); }), "storage.failed");
+    }
+
+    void blobsAreKeptByDigestAndDraftsAreNot()
+    {
+        const Sandpit pit;
+        const Blobs blobs = must(Blobs::in(pit.path("blobs")));
+        const Digest digest = must(blobs.put("abc"));
+        QCOMPARE(digest.hex(), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+        QCOMPARE(must(blobs.read(digest)), "abc");
+        must(must(blobs.draft())->write("dropped"));
+        QVERIFY(QDir(pit.path("blobs/drafts")).isEmpty());
+    }
+
+    void theClockNeverRunsBehindTheLogUntilItIsReset()
+    {
+        const Sandpit pit;
+        must(makePrivateFolder(pit.home().path()));
+        const Time today = systemTime();
+        Ledger(pit.home(), [=] { return today + 24h; }).commit({"test"});
+
+        Ledger ledger(pit.home(), [=] { return today; });
+        QVERIFY(ledger.now() == today + 24h);
+        ledger.commitAndResetClock({"clock.reset"}, {});
+        QVERIFY(ledger.now() == today);
+    }
+};
+
+const bool kStoreSuite = registerSuite<StoreTest>();
+
+} // namespace countersign::test
+
+#include "StoreTest.moc"

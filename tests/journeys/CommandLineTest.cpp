@@ -1,0 +1,209 @@
+#include "support/Installation.h"
+
+#include <QJsonDocument>
+#include <QProcess>
+
+namespace countersign::test {
+
+/// The built programs, driven from outside as a script would.
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    struct Ran {
+        int status = 0;
+        QString out;
+        QString err;
+
+        QJsonValue operator[](const char* field) const
+        {
+            return QJsonDocument::fromJson(out.toUtf8())[field];
+        }
+        /// "0", or "3 approval.spent".
+        QString ending() const
+        {
+            return (QString::number(status) + ' ' + (*this)["error"]["code"].toString()).trimmed();
+        }
+    };
+
+    std::unique_ptr<Sandpit> m_pit;
+    QProcessEnvironment m_environment;
+
+    Ran run(const QString& program, const QString& arguments)
+    {
+        QProcess process;
+        process.setProcessEnvironment(m_environment);
+        process.setWorkingDirectory(m_pit->path({}));
+        process.setStandardInputFile(QProcess::nullDevice());
+        process.start(program, QProcess::splitCommand(arguments));
+        process.waitForFinished(-1);
+        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+                process.readAllStandardOutput(), process.readAllStandardError()};
+    }
+
+    Ran plain(const QString& arguments) { return run(siblingProgram("countersign"), arguments); }
+    Ran json(const QString& arguments) { return plain(arguments + " --json"); }
+
+    void setUp()
+    {
+        m_pit->write("policy.toml", m_pit->policyText().toUtf8());
+        m_pit->write("task.py", "open('outputs/report.csv', 'w').write('item,value\\nbolt,-1.50\\n')");
+        for (const char* step : {"init --tenant acme --name owner",
+                                 "person add reviewer --role analyst support", "policy apply policy.toml"})
+            QCOMPARE(json(step).ending(), "0");
+    }
+
+private slots:
+    void init()
+    {
+        m_pit = std::make_unique<Sandpit>();
+        m_environment = QProcessEnvironment::systemEnvironment();
+        m_environment.insert("COUNTERSIGN_HOME", m_pit->home().path());
+        m_environment.insert("COUNTERSIGN_PASSPHRASE_FILE",
+                             m_pit->write("passphrase", "a test passphrase\n"));
+    }
+
+    void aReportGoesFromRequestToDelivery()
+    {
+        setUp();
+        m_environment.insert("COUNTERSIGN_TOKEN", json("agent add agent")["token"].toString());
+        const QJsonValue artifact = json("run --policy plain --param a=1 task.py")["artifacts"][0];
+        const QString approve = QString("approve %1 --to out --digest %2")
+                                    .arg(artifact["id"].toString(), artifact["sha256"].toString());
+        QCOMPARE(json(approve).ending(), "3 role.missing");
+        m_environment.remove("COUNTERSIGN_TOKEN");
+
+        VERIFY_CONTAINS(plain("queue --as reviewer").out, artifact["id"].toString());
+        VERIFY_CONTAINS(plain("show --rows 5 " + artifact["id"].toString()).out, "bolt  -1.50");
+        QCOMPARE(json(approve.section(" --digest", 0, 0)).ending(), "2 usage");
+        QCOMPARE(json(approve.section(" --digest", 0, 0) + " --digest " + QString(64, '0')).ending(),
+                 "3 approval.payload");
+        QCOMPARE(json(approve + " --expires 16m").ending(), "3 approval.expired");
+        QCOMPARE(json(approve + " --expires 15m --out signed.json --as reviewer").ending(), "0");
+        QVERIFY(m_pit->inbox().isEmpty());
+        QCOMPARE(json("relay signed.json --wait")["state"], "verified");
+        QCOMPARE(json("relay signed.json").ending(), "3 approval.spent");
+        VERIFY_CONTAINS(plain("deliveries").out, "verified");
+        QCOMPARE(json("audit verify").ending(), "0");
+
+        m_pit->write("reviewer.pem", json("person show reviewer")["public_key_pem"].toString().toUtf8());
+        m_pit->write("owner.pem", json("person show owner")["public_key_pem"].toString().toUtf8());
+        QCOMPARE(json("stop")["stopped"], true);
+        QCOMPARE(json("verify signed.json inbox/report.csv --key reviewer.pem")["signer"], "reviewer");
+        QCOMPARE(json("verify signed.json inbox/report.csv --key owner.pem").ending(),
+                 "3 approval.signature");
+        QCOMPARE(json("verify signed.json task.py --key reviewer.pem").ending(), "3 approval.payload");
+        QCOMPARE(json("verify signed.json inbox/report.csv --key reviewer.pem --to file:///x").ending(),
+                 "3 approval.destination");
+
+        const QJsonDocument envelope
+            = QJsonDocument::fromJson(must(readSmallFile(m_pit->path("signed.json"), kMiB)));
+        const QByteArray payload = QByteArray::fromBase64(envelope["payload"].toString().toUtf8());
+        m_pit->write("message", "DSSEv1 28 application/vnd.in-toto+json " + QByteArray::number(payload.size())
+                                    + ' ' + payload);
+        m_pit->write("signature",
+                     QByteArray::fromBase64(envelope["signatures"][0]["sig"].toString().toUtf8()));
+        VERIFY_CONTAINS(
+            run("openssl", "pkeyutl -verify -pubin -inkey reviewer.pem -rawin -in message -sigfile signature")
+                .out,
+            "Verified Successfully");
+    }
+
+    void theExitStatusSaysHowItWent()
+    {
+        QCOMPARE(json("queue").ending(), "2 not_initialised");
+        setUp();
+        m_pit->write("fails.py", "print('\\x1b[2J'); raise SystemExit(5)");
+        m_pit->write("held.py", "open('outputs/other.csv', 'w')");
+        QCOMPARE(json("run --policy plain held.py").ending(), "3");
+        QCOMPARE(json("run --policy plain fails.py").ending(), "1");
+        VERIFY_CONTAINS(plain("run --policy plain fails.py").out, "⟨U+001B⟩[2J");
+        QCOMPARE(json("run --policy plain missing.py").ending(), "2 input.invalid");
+        QCOMPARE(json("run --policy plain --input x task.py").ending(), "2 usage");
+        QCOMPARE(json("init --tenant acme --name again").ending(), "3 conflict");
+        QCOMPARE(json("queue --as stranger").ending(), "1 key.unavailable");
+        QCOMPARE(json("clock reset").ending(), "0");
+        for (const char* wrong :
+             {"", "policy", "nonsense", "show", "queue --nonsense", "person add x --role chief"})
+            QCOMPARE(json(wrong).ending(), "2 usage");
+        QVERIFY(!QFile::exists(m_pit->home().file("keys/x.json")));
+
+        m_environment.insert("COUNTERSIGN_TOKEN", "");
+        QCOMPARE(json("task list").ending(), "3 login.failed");
+        m_environment.remove("COUNTERSIGN_TOKEN");
+        m_pit->write("passphrase", "another passphrase");
+        QCOMPARE(json("queue").ending(), "1 key.unavailable");
+    }
+
+    void policiesAreVersionedComparedAndRolledBack()
+    {
+        setUp();
+        m_pit->write("saved.toml", savedForms(m_pit->policyText())["UTF-16LE"]);
+        QCOMPARE(json("policy apply saved.toml")["version"], 1);
+        m_pit->write("policy.toml", m_pit->policyText({.effect = "approvals = 2"}).toUtf8());
+        VERIFY_CONTAINS(plain("policy diff policy.toml").out, "+18: approvals = 2");
+        QCOMPARE(json("policy apply policy.toml")["version"], 2);
+        VERIFY_CONTAINS(plain("policy diff plain").out, "+18: approvals = 2");
+        QCOMPARE(json("policy rollback plain")["version"], 3);
+        QCOMPARE(json("policy show plain")["text"], m_pit->policyText());
+
+        m_pit->write("policy.toml", m_pit->policyText({.effect = "aprovals = 2"}).toUtf8());
+        QCOMPARE(json("policy check policy.toml").ending(), "2 policy.invalid");
+        m_pit->write("policy.toml",
+                     plain("policy starter simple-report --folder inbox --alone").out.toUtf8());
+        QCOMPARE(json("policy apply policy.toml")["name"], "simple-report");
+    }
+
+    void inspectNeedsNoHome()
+    {
+        m_pit->write("policy.toml", m_pit->policyText().toUtf8());
+        m_pit->write("a.csv", "Title\nitem;cost\n01;2\n03;4\n");
+        const Ran seen = json("inspect a.csv --rows 1");
+        QCOMPARE(seen.ending(), "0");
+        QCOMPARE(seen["tables"][0]["above_header"][0][0], "Title");
+        QCOMPARE(seen["tables"][0]["row_count"], 2);
+        QCOMPARE(fromJsonArray<QStringList>(seen["tables"][0]["rows"]), Rows({{"01", "2"}}));
+        QCOMPARE(json("inspect a.csv --policy policy.toml --artifact report").ending(), "3");
+        QCOMPARE(json("inspect inbox").ending(), "2 input.invalid");
+        QCOMPARE(json("doctor").ending(), "0");
+        QVERIFY(!QFile::exists(m_pit->home().path()));
+    }
+
+    void everyCommandHasHelp()
+    {
+        VERIFY_CONTAINS(plain("--help").out, "Exit status");
+        VERIFY_CONTAINS(plain("approve --help").out, "--digest HEX");
+        VERIFY_CONTAINS(plain("person add --help").out, "--public-key FILE");
+    }
+
+    void theDemoDeliversAndLeavesNothingBehind()
+    {
+        QVERIFY(QDir().mkdir(m_pit->path("tmp")));
+        m_environment.insert("TMPDIR", m_pit->path("tmp"));
+        const Ran demo = json("demo --headless");
+        QCOMPARE(demo["state"], "verified");
+        VERIFY_CONTAINS(demo.err, "active.formula");
+        QVERIFY(QDir(m_pit->path("tmp")).isEmpty() && !QFile::exists(m_pit->home().path()));
+    }
+
+    void eachProgramLinksOnlyWhatItsPartAllows()
+    {
+        const QMap<QString, QStringList> forbidden{
+            {"countersign", {"libmagic", "Qt6Sql", "Qt6Widgets"}},
+            {"countersign-console", {"libmagic", "Qt6Sql"}},
+            {"countersignd", {"libmagic", "keychain", "Qt6Widgets"}},
+            {"countersign-inspector", {"keychain", "Qt6Sql", "Qt6Network"}}};
+        for (const QString& program : forbidden.keys()) {
+            const QString linked = run("readelf", "--dynamic \"" + siblingProgram(program) + '"').out;
+            VERIFY_CONTAINS(linked, "BIND_NOW");
+            for (const QString& library : forbidden[program])
+                QVERIFY2(!linked.contains(library), qPrintable(program + " links " + library));
+        }
+        QCOMPARE(run(siblingProgram("countersign-inspector"), {}).status, 2);
+    }
+};
+
+const bool kCommandLineSuite = registerSuite<CommandLineTest>();
+
+} // namespace countersign::test
+
+#include "CommandLineTest.moc"

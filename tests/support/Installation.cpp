@@ -1,0 +1,157 @@
+#include "support/Installation.h"
+
+#include <QUrl>
+
+#include <csignal>
+
+namespace countersign::test {
+
+Sandpit::Sandpit()
+{
+    QDir().mkpath(path("inbox"));
+}
+
+Sandpit::~Sandpit()
+{
+    std::ignore = stopExecutor(home());
+}
+
+QString Sandpit::write(const QString& name, const QByteArray& content) const
+{
+    must(writePrivateFile(path(name), content));
+    return path(name);
+}
+
+QMap<QString, QByteArray> Sandpit::inbox() const
+{
+    QMap<QString, QByteArray> files;
+    for (const QFileInfo& file : QDir(path("inbox")).entryInfoList(QDir::Files | QDir::Hidden))
+        files[file.fileName()] = must(readSmallFile(file.filePath(), kGiB));
+    return files;
+}
+
+QString Sandpit::policyText(const PolicyParts& parts) const
+{
+    return QString(R"(name = "plain"
+tenant = "acme"
+[purpose]
+result = "A small report"
+[execution]
+tools = ["code"]
+%1
+[identity]
+requesters = ["agent", "owner"]
+%2
+[artifacts.report]
+file = "report.csv"
+type = "text/csv"
+columns = [%3]
+[effects.out]
+artifacts = ["report"]
+to = "%4"
+%5
+%6
+)")
+        .arg(parts.execution, parts.identity, parts.columns, QUrl::fromLocalFile(path("inbox")).toString(),
+             parts.effect, parts.more);
+}
+
+void Sandpit::killExecutor() const
+{
+    const int pid = must(must(Session::open(home(), IfStopped::Fail)).call("status")).value("pid").toInt();
+    QVERIFY(pid > 1 && ::kill(pid, SIGKILL) == 0);
+    QTRY_VERIFY(!Session::open(home(), IfStopped::Fail));
+}
+
+Installation::Installation(const PolicyParts& parts)
+{
+    const SigningKey key = SigningKey::generate();
+    must(must(Session::open(home(), IfStopped::Start))
+             .call("init",
+                   {{"tenant", "acme"}, {"name", "owner"}, {"public_key_pem", key.publicKey().pem()}}));
+    m_identities["owner"] = {"owner", key};
+    Session owner = as("owner");
+    must(submitChange(owner, Action::AddTenant, "other", "{}"));
+    addPerson("outsider", "analyst", "other");
+    for (const QString& name : QStringList{"analyst-1", "analyst-2", "security", "admin", "support"})
+        addPerson(name, name.section('-', 0, 0));
+    m_identities["agent"].token = must(addAgent(owner, "agent", "acme")).value("token").toString();
+    apply(parts);
+}
+
+Session Installation::as(const QString& name) const
+{
+    return must(Session::openAs(home(), identity(name)));
+}
+
+void Installation::addPerson(const QString& name, const QString& role, const QString& tenant)
+{
+    const SigningKey key = m_identities[name].key.value_or(SigningKey::generate());
+    m_identities[name] = {name, key};
+    Session owner = as("owner");
+    must(enrolPerson(owner, {name, tenant, {role}}, key.publicKey()));
+}
+
+void Installation::removePerson(const QString& name) const
+{
+    Session owner = as("owner");
+    must(submitChange(owner, Action::RemovePerson, {}, compactJson({{"name", name}})));
+}
+
+void Installation::apply(const PolicyParts& parts) const
+{
+    Session admin = as("admin");
+    must(applyPolicy(admin, policyText(parts)));
+}
+
+Result<QString> Installation::start(const QString& code, TaskRequest request, const QString& requester) const
+{
+    request.policy = request.policy.isEmpty() ? "plain" : request.policy;
+    request.scriptPath = write("task.py", code.toUtf8());
+    Session session = as(requester);
+    return startTask(session, request);
+}
+
+QJsonObject Installation::run(const QString& code, const TaskRequest& request, const QString& requester) const
+{
+    Session session = as(requester);
+    return must(awaitTask(session, must(start(code, request, requester))));
+}
+
+QString Installation::artifact(const QByteArray& content, const QString& name, const QString& requester) const
+{
+    const QString code = QString("open(b'outputs/' + bytes.fromhex('%1'), 'wb').write(bytes.fromhex('%2'))")
+                             .arg(name.toUtf8().toHex(), content.toHex());
+    return run(code, {}, requester).value("artifacts")[0]["id"].toString();
+}
+
+QJsonObject Installation::show(const QString& artifactId, const QString& viewer) const
+{
+    return must(as(viewer).callUntil("artifact.get", {{"id", artifactId}},
+                                     [](const QJsonObject& a) { return a["state"] != "checking"; }));
+}
+
+Statement Installation::approval(const QString& artifactId, const QString& approver) const
+{
+    Session reader = as("analyst-1");
+    const Review review = must(Review::fetchChecked(reader, artifactId));
+    Statement statement = review.statement(as(approver), Action::Approve, "Looks right", 10min);
+    statement.binding.effect = "out";
+    statement.binding.destination = review.offer("out")
+                                        .map(&Offer::destination)
+                                        .value_or(QUrl::fromLocalFile(path("inbox/report.csv")).toString());
+    return statement;
+}
+
+Result<QJsonObject> Installation::relay(const Statement& statement, const QString& signer) const
+{
+    return as("analyst-1").call("approval.relay", {}, must(signStatement(as(signer), statement)));
+}
+
+QString Installation::settledState(const QJsonObject& delivery) const
+{
+    Session session = as("analyst-1");
+    return must(awaitDelivery(session, delivery["id"].toString())).value("state").toString();
+}
+
+} // namespace countersign::test

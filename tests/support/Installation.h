@@ -1,0 +1,76 @@
+#pragma once
+
+#include "base/File.h"
+#include "client/Administration.h"
+#include "client/Review.h"
+#include "client/Tasks.h"
+#include "support/Suite.h"
+
+#include <QTemporaryDir>
+
+namespace countersign::test {
+
+constexpr const char* kReport = "item,value\nbolt,-1.50\n";
+
+/// Lines to add to the sections of the policy "plain", which takes report.csv and has one effect, "out".
+struct PolicyParts {
+    QString execution;
+    QString identity;
+    QString effect;
+    QString more;
+    QString columns = R"({ name = "item" }, { name = "value" })";
+};
+
+/// A throwaway home with a real executor. It is stopped and removed with this object.
+class Sandpit {
+public:
+    Sandpit();
+    ~Sandpit();
+    Q_DISABLE_COPY_MOVE(Sandpit)
+
+    Home home() const { return Home(path("home")); }
+    QString path(const QString& name) const { return QDir(m_folder.path()).canonicalPath() + '/' + name; }
+    QString write(const QString& name, const QByteArray& content) const;
+    /// The inbox's files, hidden ones too, by name.
+    QMap<QString, QByteArray> inbox() const;
+    QString policyText(const PolicyParts& parts = {}) const;
+    /// As a power cut would.
+    void killExecutor() const;
+
+private:
+    QTemporaryDir m_folder;
+};
+
+/// The same, set up. Tenant "acme" has "owner", "analyst-1", "analyst-2", "security", "admin", "support", the
+/// agent "agent" and the policy "plain". Tenant "other" has "outsider".
+class Installation : public Sandpit {
+public:
+    explicit Installation(const PolicyParts& parts = {});
+
+    Session as(const QString& name) const;
+    const Identity& identity(const QString& name) const { return m_identities.at(name); }
+    void addPerson(const QString& name, const QString& role, const QString& tenant = "acme");
+    void removePerson(const QString& name) const;
+    void apply(const PolicyParts& parts = {}) const;
+
+    Result<QString> start(const QString& code, TaskRequest request = {},
+                          const QString& requester = "agent") const;
+    /// The task as its requester sees it, once it has ended and been checked.
+    QJsonObject run(const QString& code, const TaskRequest& request = {},
+                    const QString& requester = "agent") const;
+    /// Has a task write one file, and returns its id.
+    QString artifact(const QByteArray& content = kReport, const QString& name = "report.csv",
+                     const QString& requester = "agent") const;
+    QJsonObject show(const QString& artifactId, const QString& viewer = "analyst-1") const;
+
+    /// A sound approval for "out", not yet signed.
+    Statement approval(const QString& artifactId, const QString& approver = "analyst-1") const;
+    /// Signs whatever it is given, and hands it in as "analyst-1".
+    Result<QJsonObject> relay(const Statement& statement, const QString& signer = "analyst-1") const;
+    QString settledState(const QJsonObject& delivery) const;
+
+private:
+    std::map<QString, Identity> m_identities;
+};
+
+} // namespace countersign::test

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "base/Json.h"
+#include "base/Result.h"
+#include "findings/Finding.h"
+
+#include <QTest>
+
+#include <source_location>
+#include <stdexcept>
+
+namespace countersign::test {
+
+/// Lets the test program find a suite by its class's name.
+bool registerSuite(const QMetaObject& type, std::unique_ptr<QObject> (*make)()) noexcept;
+template <class Suite>
+bool registerSuite() noexcept
+{
+    return registerSuite(Suite::staticMetaObject,
+                         []() -> std::unique_ptr<QObject> { return std::make_unique<Suite>(); });
+}
+
+/// Runs the suite named by the first argument. The others go to Qt Test.
+int runSuite(QStringList arguments);
+
+/// The value of a step that is not itself under test. Its failure ends the suite, with the cause.
+template <class T>
+T must(Result<T> result, std::source_location where = std::source_location::current())
+{
+    if (!result)
+        throw std::runtime_error(QString("%1:%2: %3")
+                                     .arg(where.file_name())
+                                     .arg(where.line())
+                                     .arg(result.error().message)
+                                     .toStdString());
+    return detail::unwrap(result);
+}
+
+/// "ok", or the error's code.
+template <class T>
+QString codeOf(const Result<T>& result)
+{
+    return result ? "ok" : nameOf(result.error().code);
+}
+
+/// "ok", or the error's sentence.
+template <class T>
+QString messageOf(const Result<T>& result)
+{
+    return result ? "ok" : result.error().message;
+}
+
+/// The distinct codes, sorted and joined by spaces.
+QString codesOf(const Findings& findings);
+QString codesOf(const QJsonObject& artifact);
+
+/// The same text as people and their programs save it: each encoding and line ending, by name.
+QMap<QString, QByteArray> savedForms(const QString& text);
+
+} // namespace countersign::test
+
+#define VERIFY_CONTAINS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(text)))

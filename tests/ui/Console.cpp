@@ -1,0 +1,140 @@
+#include "Console.h"
+
+#include "common/Theme.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QScreen>
+#include <QtTest/qtest_widgets.h>
+
+namespace countersign::test {
+
+KeyringHome::KeyringHome(const PolicyParts& parts)
+{
+    const KeyStore keys(home());
+    m_owner = must(initialiseHome(home(), keys, "acme", "owner", KeyPlace::Keyring));
+    Session session = owner();
+    must(enrolPerson(session, {"analyst", "acme", {"analyst"}}, keys, KeyPlace::Keyring));
+    m_agent.token = must(addAgent(session, "agent", "acme")).value("token").toString();
+    must(applyPolicy(session, policyText(parts)));
+}
+
+QJsonObject KeyringHome::run(const QString& code) const
+{
+    Session agent = must(Session::openAs(home(), m_agent));
+    return must(awaitTask(
+        agent, must(startTask(agent, {.policy = "plain", .scriptPath = write("task.py", code.toUtf8())}))));
+}
+
+QJsonObject KeyringHome::report(const QString& content) const
+{
+    return run(QString("open('outputs/report.csv', 'w').write('%1')").arg(content))
+        .value("artifacts")[0]
+        .toObject();
+}
+
+Console::Console(const Home& home, const QString& person)
+    : window(home, person)
+{
+    window.show();
+    window.activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&window));
+}
+
+QWidget* Console::visibleWidget(const QString& name) const
+{
+    const QWidget* dialog = QApplication::activeModalWidget();
+    for (QWidget* widget : (dialog ? dialog : &window)->findChildren<QWidget*>(name)) {
+        if (widget->isVisible())
+            return widget;
+    }
+    return nullptr;
+}
+
+QWidget* Console::findWidget(const QString& name) const
+{
+    if (!QTest::qWaitFor([&] { return shows(name); }, 30'000))
+        throw std::runtime_error("The console never showed " + name.toStdString());
+    return visibleWidget(name);
+}
+
+QString Console::text(const QString& name) const
+{
+    QWidget* root = findWidget(name);
+    QStringList words;
+    for (const QWidget* widget : QList{root} + root->findChildren<QWidget*>())
+        words << widget->property("plainText").toString() << widget->property("text").toString();
+    return words.join(' ').simplified();
+}
+
+QStringList Console::column(const QString& view, int column) const
+{
+    const QAbstractItemModel* model = find<QAbstractItemView>(view)->model();
+    QStringList cells;
+    for (int row = 0; row < model->rowCount(); ++row)
+        cells.append(model->index(row, column).data().toString());
+    return cells;
+}
+
+void Console::click(const QString& button) const
+{
+    SOON(isEnabled(button));
+    QTest::mouseClick(findWidget(button), Qt::LeftButton);
+}
+
+void Console::type(const QString& field, const QString& text) const
+{
+    QTest::keyClick(findWidget(field), Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(findWidget(field), Qt::Key_Delete);
+    QTest::keyClicks(findWidget(field), text);
+}
+
+void Console::choose(const QString& comboBox, const QString& part) const
+{
+    auto* box = find<QComboBox>(comboBox);
+    const int wanted = box->findText(part, Qt::MatchContains);
+    QVERIFY(wanted >= 0);
+    for (int step = std::abs(wanted - box->currentIndex()); step > 0; --step)
+        QTest::keyClick(box, wanted > box->currentIndex() ? Qt::Key_Down : Qt::Key_Up);
+}
+
+void Console::goTo(const QString& screen) const
+{
+    auto* places = find<QListWidget>("places");
+    const QRect place = places->visualItemRect(places->findItems(screen, Qt::MatchStartsWith).at(0));
+    QTest::mouseClick(places->viewport(), Qt::LeftButton, {}, place.center());
+}
+
+void Console::lookOver(const QString& name)
+{
+    for (const QLabel* label : window.findChildren<QLabel*>())
+        QVERIFY2(label->textFormat() == Qt::PlainText, qPrintable(label->text()));
+    for (const QWidget* control : window.findChildren<QWidget*>()) {
+        const auto* button = qobject_cast<const QPushButton*>(control);
+        if (control->isVisible() && (control->focusPolicy() & Qt::TabFocus) && !control->inherits("QTabBar"))
+            QVERIFY2(!control->accessibleName().isEmpty() || (button && !button->text().isEmpty()),
+                     control->metaObject()->className());
+        if (button && button->isVisible() && !button->isEnabled())
+            QVERIFY2(!button->accessibleDescription().isEmpty(),
+                     qPrintable(button->text() + " does not say why it is disabled"));
+    }
+    QCOMPARE(window.size(), QSize(1366, 768));
+    QVERIFY(window.minimumSizeHint().width() <= 1100 && window.minimumSizeHint().height() <= 700);
+
+    const QString folder = qEnvironmentVariable("SCREENSHOTS");
+    for (const auto& [scheme, suffix] :
+         {std::pair(ui::Scheme::Dark, "dark"), std::pair(ui::Scheme::Light, "light")}) {
+        if (folder.isEmpty())
+            return;
+        ui::applyScheme(scheme);
+        QTest::qWait(300);
+        QVERIFY(window.screen()->grabWindow().save(QString("%1/%2-%3.png").arg(folder, name, suffix)));
+    }
+}
+
+} // namespace countersign::test

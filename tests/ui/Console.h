@@ -1,0 +1,61 @@
+#pragma once
+
+#include "support/Installation.h"
+#include "window/MainWindow.h"
+
+#include <QAbstractItemView>
+
+namespace countersign::test {
+
+/// Waits, with the event loop running, for what the executor or the keyring takes a moment to bring about.
+#define SOON(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 30'000)
+
+/// A home whose people, "owner" and "analyst", keep their keys in the desktop's keyring.
+class KeyringHome : public Sandpit {
+public:
+    explicit KeyringHome(const PolicyParts& parts = {});
+
+    Session owner() const { return must(Session::openAs(home(), m_owner)); }
+    /// Runs Python as the agent, and returns the task.
+    QJsonObject run(const QString& code) const;
+    QJsonObject report(const QString& content = "item,value\\nbolt,-1.50\\n") const;
+
+private:
+    Identity m_owner;
+    Identity m_agent;
+};
+
+/// The real window, worked by mouse and keyboard as a person would.
+class Console {
+public:
+    explicit Console(const Home& home, const QString& person = "analyst");
+
+    /// The visible widget of that name, in the dialog if one is open. Waits for it to appear.
+    template <class Widget>
+    Widget* find(const QString& name) const
+    {
+        return qobject_cast<Widget*>(findWidget(name));
+    }
+    bool shows(const QString& name) const { return visibleWidget(name) != nullptr; }
+    /// All the words in and under a widget.
+    QString text(const QString& name) const;
+    QStringList column(const QString& view, int column) const;
+    bool isEnabled(const QString& name) const { return findWidget(name)->isEnabled(); }
+
+    void click(const QString& button) const;
+    void type(const QString& field, const QString& text) const;
+    void choose(const QString& comboBox, const QString& part) const;
+    void goTo(const QString& screen) const;
+
+    /// Checks what every screen must keep to, in both themes. With SCREENSHOTS set to a folder, it also
+    /// saves pictures there.
+    void lookOver(const QString& name);
+
+    ui::MainWindow window;
+
+private:
+    QWidget* visibleWidget(const QString& name) const;
+    QWidget* findWidget(const QString& name) const;
+};
+
+} // namespace countersign::test

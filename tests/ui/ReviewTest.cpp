@@ -1,0 +1,153 @@
+#include "Console.h"
+#include "common/RecordModel.h"
+#include "review/RowModel.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QtTest/qtest_widgets.h>
+
+namespace countersign::test {
+
+/// The real console, a real executor and a real keyring.
+class ReviewTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aReportGoesFromTheQueueToADeliveredFile()
+    {
+        const KeyringHome site;
+        Console console(site.home());
+        SOON(console.find<QWidget>("queue")->accessibleDescription().contains("Nothing is waiting"));
+        console.lookOver("review-empty");
+
+        const QJsonObject artifact = site.report();
+        SOON(console.column("preview", 1) == QStringList{"-1.50"});
+        VERIFY_CONTAINS(console.text("checks"), "✓ No spreadsheet formulas");
+        console.lookOver("review");
+
+        SOON(console.isEnabled("approve"));
+        QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_Return, Qt::ControlModifier);
+        console.choose("validity", "1 minute");
+        QCOMPARE(console.text("sentence"),
+                 QString("Send report.csv (22 bytes, SHA-256 %1…) to file://%2, once, within 1 minute.")
+                     .arg(artifact["sha256"].toString().left(12), site.path("inbox/report.csv")));
+        console.lookOver("approve");
+
+        for (const char* focused : {"reason", "confirm"}) {
+            console.find<QWidget>(focused)->setFocus();
+            QTest::keyClick(console.find<QWidget>(focused), Qt::Key_Return);
+            QVERIFY(console.shows("sentence") && !console.shows("progress"));
+        }
+        console.click("confirm");
+        SOON(console.text("notice").contains("Delivered report.csv"));
+        QCOMPARE(site.inbox(), (QMap<QString, QByteArray>{{"report.csv", kReport}}));
+        SOON(console.column("queue", 0).isEmpty());
+
+        console.goTo("Deliveries");
+        SOON(console.column("deliveries", 0) == QStringList{"✓ Verified"});
+        QCOMPARE(console.column("deliveries", 2), QStringList{"analyst"});
+        console.lookOver("deliveries");
+    }
+
+    void aQuarantinedReportSaysWhyAndCanOnlyBeRejected()
+    {
+        const KeyringHome site;
+        const QJsonObject artifact = site.report("item,value\\n<b>bold</b>,1\\na\\u202eb,=1+1\\n");
+        Console console(site.home());
+        SOON(console.column("preview", 0) == QStringList({"<b>bold</b>", "a⟨U+202E⟩b"}));
+        QVERIFY(!console.isEnabled("approve"));
+        VERIFY_CONTAINS(console.text("whyNot"), "quarantined");
+        console.click("goToRow");
+        QCOMPARE(console.find<QAbstractItemView>("preview")->currentIndex().row(), 1);
+        console.lookOver("review-quarantined");
+
+        console.click("reject");
+        console.click("confirm");
+        VERIFY_CONTAINS(console.text("problem"), "Give a reason");
+        console.type("reason", "It holds a formula");
+        console.lookOver("reject");
+        console.click("confirm");
+        SOON(console.column("queue", 0).isEmpty());
+        QCOMPARE(must(site.owner().call("artifact.get", {{"id", artifact["id"]}})).value("state"),
+                 "rejected");
+    }
+
+    void whatChangedBehindAnOpenDialogIsRefused()
+    {
+        const KeyringHome site;
+        site.report();
+        Console console(site.home());
+        console.click("approve");
+        const QString sentence = console.text("sentence");
+        Session owner = site.owner();
+        must(applyPolicy(owner, site.policyText().replace("/inbox", "")));
+        console.click("confirm");
+        VERIFY_CONTAINS(console.text("problem"), "The policy changed");
+        QCOMPARE(console.text("sentence"), sentence);
+        QVERIFY(site.inbox().isEmpty() && !QFile::exists(site.path("report.csv")));
+    }
+
+    void twoConsolesAgreeAndOutliveTheExecutor()
+    {
+        const KeyringHome site;
+        site.report();
+        Console first(site.home(), "owner");
+        SOON(first.column("queue", 0).size() == 1);
+        site.killExecutor();
+        VERIFY_CONTAINS(first.text("connection"), "Not connected");
+        QVERIFY(!first.isEnabled("approve"));
+        first.lookOver("disconnected");
+
+        Console second(site.home()); // This starts an executor.
+        SOON(!first.shows("connection") && first.isEnabled("approve"));
+        second.click("approve");
+        second.click("confirm");
+        SOON(site.inbox().size() == 1 && !QApplication::activeModalWidget());
+        SOON(first.column("queue", 0).isEmpty());
+    }
+
+    void aHeldDeliveryCanBeRevoked()
+    {
+        const KeyringHome site({.effect = "hold = '10m'"});
+        site.report();
+        Console console(site.home());
+        console.click("approve");
+        console.click("confirm");
+        VERIFY_CONTAINS(console.text("notice"), "waiting");
+        console.goTo("Deliveries");
+        console.click("revoke");
+        console.type("reason", "Wrong month");
+        console.click("confirm");
+        SOON(console.column("deliveries", 0) == QStringList{"Cancelled"});
+        QVERIFY(site.inbox().isEmpty());
+    }
+
+    void theQueueKeepsItsPlaceAndALongReportIsPaged()
+    {
+        const KeyringHome site;
+        site.run("open('outputs/report.csv', 'w').write('item,value\\n' + ''.join(f'item {n},{n}\\n' for n "
+                 "in range(60000)))");
+        Console console(site.home());
+        auto* preview = console.find<QAbstractItemView>("preview");
+        const QAbstractItemModelTester rowTester(preview->model());
+        const QAbstractItemModelTester queueTester(console.window.findChild<ui::RecordModel*>());
+        QTest::keyClick(preview, Qt::Key_Down);
+        QTest::keyClick(preview, Qt::Key_End, Qt::ControlModifier);
+        SOON(console.text("cell") == "59999");
+
+        site.run("open('outputs/notes.txt', 'w').write('hello')");
+        SOON(console.column("queue", 0).size() == 2);
+        QCOMPARE(console.text("title"), "report.csv");
+        QCOMPARE(console.text("cell"), "59999");
+
+        console.type("search", "NOTES");
+        SOON(console.text("title") == "notes.txt");
+        SOON(console.column("preview", 0) == QStringList{"hello"});
+    }
+};
+
+const bool kReviewSuite = registerSuite<ReviewTest>();
+
+} // namespace countersign::test
+
+#include "ReviewTest.moc"
