@@ -43,7 +43,7 @@ Result<QJsonObject> enrolPerson(Session& session, const Enrolment& enrolment, co
 Result<QJsonObject> enrolPerson(Session& session, const Enrolment& enrolment, const KeyStore& keys,
                                 KeyPlace place)
 {
-    const auto known = findPerson(session, enrolment.name);
+    auto known = findPerson(session, enrolment.name);
     if (known)
         return enrolPerson(session, enrolment,
                            TRY(PublicKey::fromPem(known->value("public_key_pem").toString())));

@@ -95,7 +95,7 @@ Result<> requireRole(const Principal& person, Role role, const QString& tenant)
 
 Result<QString> grantedPath(const Home& home, const TenantRecord& tenant, const QString& path)
 {
-    const QString resolved = resolvePath(path);
+    QString resolved = resolvePath(path);
     if (liesWithin(resolved, resolvePath(home.path())))
         return fail(ErrorCode::PolicyInvalid, path + " is inside Countersign's own home.");
     const auto holdsIt = [&](const QString& folder) { return liesWithin(resolved, resolvePath(folder)); };

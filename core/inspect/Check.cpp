@@ -98,6 +98,7 @@ private:
     Result<> readTable(Encoding encoding)
     {
         std::vector<WantedColumn> expected;
+        expected.reserve(m_rule.columns.size());
         for (const ColumnRule& column : m_rule.columns)
             expected.push_back({column.name, {}});
         const Layout layout = TRY(detectLayout(m_file, encoding, expected));

@@ -135,8 +135,8 @@ std::optional<char> declaredSeparator(std::string_view line)
     constexpr std::string_view kStart = "sep=";
     if (line.starts_with('"') && line.ends_with('"') && line.size() > 1)
         line = line.substr(1, line.size() - 2);
-    if (line.size() != kStart.size() + 1 || qstrnicmp(line.data(), kStart.data(), kStart.size()) != 0
-        || line.back() == '"')
+    if (line.size() != kStart.size() + 1
+        || !toQString(line).startsWith(toQString(kStart), Qt::CaseInsensitive) || line.back() == '"')
         return std::nullopt;
     return line.back();
 }

@@ -82,7 +82,7 @@ Result<> findDecimalCommas(const Source& table, const Layout& layout, std::vecto
 
 void appendField(QByteArray& out, std::string_view value, bool isAlone)
 {
-    QByteArray bytes(value.data(), std::ssize(value));
+    QByteArray bytes = QByteArrayView(value).toByteArray();
     // A blank line would not be read as a row.
     if (value.find_first_of(",\"\n") != std::string_view::npos || (isAlone && trimmed(value).empty()))
         bytes = '"' + bytes.replace('"', "\"\"") + '"';

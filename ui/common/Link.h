@@ -24,7 +24,7 @@ public:
 
     /// Runs `work` with a session of its own. See Jobs::run.
     template <class Work, class Done>
-    std::stop_source run(QObject* owner, Work work, Done done)
+    std::stop_source run(QObject* owner, const Work& work, Done done)
     {
         const auto withSession = [home = m_home, identity = m_identity, work](const std::stop_token& stop) {
             auto session = Session::openAs(home, identity, IfStopped::Fail, stop);

@@ -104,6 +104,8 @@ void WorkDialog::setBusy(bool busy)
 {
     m_fields->setEnabled(!busy);
     m_confirm->setEnabled(!busy);
+    if (!busy && m_fields->focusWidget())
+        m_fields->focusWidget()->setFocus();
     m_progress->setVisible(busy);
 }
 

@@ -55,6 +55,8 @@ void WelcomePage::setBusy(bool busy)
 {
     m_fields->setEnabled(!busy);
     m_confirm->setEnabled(!busy);
+    if (!busy)
+        setFocus();
     m_progress->setVisible(busy);
 }
 

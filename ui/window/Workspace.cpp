@@ -9,10 +9,41 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QListWidget>
+#include <QPainter>
 #include <QStackedWidget>
+#include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
 namespace countersign::ui {
+
+namespace {
+
+/// A style sheet would do, but keeps the colours of the theme that it was set under.
+class PlaceDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override
+    {
+        return {0, 2 * option.fontMetrics.height() + 4};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const bool isChosen = option.state.testFlag(QStyle::State_Selected);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(option.state.testFlag(QStyle::State_HasFocus) ? QPen(option.palette.text(), 1)
+                                                                      : Qt::NoPen);
+        painter->setBrush(isChosen ? option.palette.highlight() : Qt::NoBrush);
+        painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
+        painter->setPen((isChosen ? option.palette.highlightedText() : option.palette.text()).color());
+        painter->drawText(option.rect.adjusted(11, 0, 0, 0), Qt::AlignVCenter, index.data().toString());
+        painter->restore();
+    }
+};
+
+} // namespace
 
 Workspace::Workspace(const Home& home, const Identity& identity, const QStringList& people)
     : m_link(home, identity)
@@ -71,13 +102,11 @@ QList<QAction*> Workspace::commands() const
 
 QWidget* Workspace::makeSidebar(const QStringList& people)
 {
-    for (const QString& name : screenNames())
-        (new QListWidgetItem(name, m_places))->setSizeHint({0, 2 * fontMetrics().height() + 4});
+    m_places->addItems(screenNames());
+    m_places->setItemDelegate(new PlaceDelegate(this));
+    m_places->viewport()->setBackgroundRole(QPalette::Window);
     m_places->setCurrentRow(0);
     m_places->setFrameShape(QFrame::NoFrame);
-    m_places->setStyleSheet("QListWidget { background: transparent; } QListWidget::item { padding-left: 8px; "
-                            "border-radius: 5px; }"
-                            "QListWidget::item:selected { background: palette(highlight); color: white; }");
 
     auto* person = named(new QComboBox, "actingAs", "Acting as");
     person->addItems(people);

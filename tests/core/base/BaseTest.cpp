@@ -54,7 +54,7 @@ private slots:
         QRandomGenerator random(1);
         QByteArray stream;
         for (int number = 0; number < 200; ++number)
-            stream += Frame{{{"n", number}}, QByteArray(number * 7, 'x')}.encode();
+            stream += Frame{{{"n", number}}, QByteArray(qsizetype{7} * number, 'x')}.encode();
         FrameDecoder decoder;
         int received = 0;
         for (qsizetype at = 0; at < stream.size();) {
