@@ -76,6 +76,16 @@ bool isAllWords(const Record& record)
     return true;
 }
 
+/// As a row of merged cells has, over the real header.
+bool hasGap(const Record& record)
+{
+    for (size_t column = 1; column < record.extent(); ++column) {
+        if (trimmed(record[column]).empty())
+            return true;
+    }
+    return false;
+}
+
 /// Titles are narrower than the table: by half, or by less if a full row of words comes next.
 size_t headerByShape(const std::vector<Record>& records)
 {
@@ -87,8 +97,9 @@ size_t headerByShape(const std::vector<Record>& records)
     size_t firstFull = firstWide;
     while (firstFull < last && records[firstFull].extent() < usual)
         ++firstFull;
-    const bool fullIsHeader = records[firstFull].extent() >= usual && isAllWords(records[firstFull])
-                              && records[firstWide].size() < records[firstFull].size();
+    const bool fullIsHeader
+        = records[firstFull].extent() >= usual && isAllWords(records[firstFull])
+          && (records[firstWide].size() < records[firstFull].size() || hasGap(records[firstWide]));
     if (fullIsHeader)
         return firstFull;
     return records[firstWide].extent() * 2 > usual ? firstWide : 0;

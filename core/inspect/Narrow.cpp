@@ -1,22 +1,26 @@
 #include "inspect/Narrow.h"
 
 #include "inspect/Layout.h"
-
-#include <re2/re2.h>
+#include "inspect/NumberStyle.h"
 
 namespace countersign {
 namespace {
 
-/// A column to keep, and what its values say about the commas in them.
 struct KeptColumn {
     QString name;
     size_t position = 0;
-    bool allNumbers = true;
-    bool provesDecimalComma = false;
-    qint64 firstCommaLine = 0;
-
-    bool hasCommaNumbers() const { return allNumbers && firstCommaLine > 0; }
+    NumberStyle::Marks marks = NumberStyle::Marks::AsTheyAre;
 };
+
+/// Typed by hand as "a, b, c".
+bool isSpacedOut(const Record& header)
+{
+    for (size_t column = 1; column < header.extent(); ++column) {
+        if (!header[column].starts_with(' '))
+            return false;
+    }
+    return header.extent() > 1;
+}
 
 Result<std::vector<KeptColumn>> locateColumns(const Layout& layout, const std::vector<WantedColumn>& wanted)
 {
@@ -44,39 +48,34 @@ Result<std::vector<KeptColumn>> locateColumns(const Layout& layout, const std::v
     return kept;
 }
 
-void weighCommas(KeptColumn& column, const Record& record)
+/// A column's last value can change how its first is read, so this takes a pass of its own.
+Result<> settleNumberMarks(const Source& table, const Layout& layout, std::vector<KeptColumn>& kept)
 {
-    static const RE2 commaNumber(R"([+-]?(\d+|\d{1,3}(\.\d{3})+)(,\d+([eE][+-]?\d+)?)?)");
-    static const RE2 couldBeThousands(R"([+-]?[1-9]\d{0,2},\d{3})");
-    const std::string_view value = trimmed(record[column.position]);
-    if (!column.allNumbers || value.find_first_of("0123456789") == std::string_view::npos)
-        return; // Blanks and marks such as "n/a" say nothing either way.
-    const re2::StringPiece text(value.data(), value.size());
-    column.allNumbers = RE2::FullMatch(text, commaNumber);
-    if (value.find(',') == std::string_view::npos)
-        return;
-    if (column.firstCommaLine == 0)
-        column.firstCommaLine = record.start().line;
-    column.provesDecimalComma = column.provesDecimalComma || !RE2::FullMatch(text, couldBeThousands);
-}
-
-/// Where commas do not separate fields, they may be decimal marks. That takes a pass of its own to settle.
-Result<> findDecimalCommas(const Source& table, const Layout& layout, std::vector<KeptColumn>& kept)
-{
+    using enum NumberStyle::Marks;
+    std::vector<NumberStyle> styles(kept.size());
     RecordReader reader(table, layout.dialect, layout.firstRow);
     TRY(forEachRecord(reader, [&](const Record& record) -> Result<> {
-        for (KeptColumn& column : kept)
-            weighCommas(column, record);
+        for (size_t column = 0; column < kept.size(); ++column)
+            styles[column].note(record[kept[column].position], record.start().line);
         return {};
     }));
-    if (std::ranges::any_of(kept, [](const KeptColumn& c) { return c.allNumbers && c.provesDecimalComma; }))
-        return {};
-    if (const auto unsure = std::ranges::find_if(kept, &KeptColumn::hasCommaNumbers); unsure != kept.end())
-        return faultAt(
-            unsure->firstCommaLine,
-            QString("the comma in \"%1\" could mark decimals or thousands. Save the numbers with a decimal "
+
+    const bool hasDecimalCommas
+        = std::ranges::find(styles, DecimalComma, &NumberStyle::marks) != styles.end();
+    for (size_t column = 0; column < kept.size(); ++column) {
+        const NumberStyle::Marks marks = styles[column].marks();
+        // Where commas separate fields, a quoted "1,2" is as likely to be a list as a number.
+        if (layout.dialect.separator == ',' && marks != DecimalPoint)
+            continue;
+        if (marks == Unsure && !hasDecimalCommas)
+            return faultAt(
+                styles[column].firstMarkedLine(),
+                QString(
+                    "the comma in \"%1\" could mark decimals or thousands. Save the numbers with a decimal "
                     "point and no grouping.")
-                .arg(unsure->name));
+                    .arg(kept[column].name));
+        kept[column].marks = marks == Unsure ? DecimalComma : marks;
+    }
     return {};
 }
 
@@ -91,14 +90,8 @@ void appendField(QByteArray& out, std::string_view value, bool isAlone)
 
 void appendRow(QByteArray& out, const Record& record, const std::vector<KeptColumn>& kept)
 {
-    for (const KeptColumn& column : kept) {
-        std::string value(record[column.position]);
-        if (column.hasCommaNumbers() && value.find_first_of("0123456789") != std::string::npos) {
-            std::erase(value, '.');
-            std::ranges::replace(value, ',', '.');
-        }
-        appendField(out, value, kept.size() == 1);
-    }
+    for (const KeptColumn& column : kept)
+        appendField(out, plainNumber(record[column.position], column.marks), kept.size() == 1);
     out.back() = '\n';
 }
 
@@ -106,12 +99,12 @@ void appendRow(QByteArray& out, const Record& record, const std::vector<KeptColu
 
 Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& columns, const ChunkSink& sink)
 {
-    const Layout layout = TRY(detectLayout(table, columns));
+    Layout layout = TRY(detectLayout(table, columns));
     if (layout.header.size() == 0) // A fault on the first line says more than "empty" would.
         TRY(RecordReader(table, layout.dialect, layout.firstRow).next());
     std::vector<KeptColumn> kept = TRY(locateColumns(layout, columns));
-    if (layout.dialect.separator != ',')
-        TRY(findDecimalCommas(table, layout, kept));
+    layout.dialect.skipsSpaces = isSpacedOut(layout.header);
+    TRY(settleNumberMarks(table, layout, kept));
 
     QByteArray out;
     for (const KeptColumn& column : kept)

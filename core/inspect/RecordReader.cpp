@@ -150,6 +150,8 @@ Result<> RecordReader::readRecord()
     m_record.m_ends.clear();
     m_record.m_start = position();
     for (;;) {
+        while (m_dialect.skipsSpaces && TRY(peek()) == ' ')
+            ++m_offset;
         if (m_dialect.separator != '\0' && TRY(peek()) == '"')
             TRY(readQuoted());
         const char stop = TRY(readUntil(m_dialect.separator));

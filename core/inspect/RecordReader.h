@@ -17,6 +17,7 @@ struct Dialect {
     Encoding encoding = Encoding::Utf8;
     char separator
         = '\0'; ///< With none, the file is plain text: each line is one field, and quotes are text.
+    bool skipsSpaces = false; ///< Those that begin a field.
 };
 
 /// A place in a file from which reading can go on.

@@ -102,7 +102,7 @@ QStringList Section::keys() const
         for (const auto& [key, value] : *m_node->table)
             all.append(QString::fromStdString(std::string(key.str())));
     }
-    std::ranges::stable_sort(all, {}, [this](const QString& key) { return lineOf(key); });
+    std::ranges::sort(all, {}, [this](const QString& key) { return std::pair(lineOf(key), key); });
     return all;
 }
 
@@ -117,7 +117,7 @@ QString Section::text(const QString& key) const
 QString Section::name(const QString& key) const
 {
     QString value = text(key);
-    if (const auto valid = checkName(value, "this"); !valid && !value.isEmpty())
+    if (const auto valid = checkName(value, "anything here"); !valid && !value.isEmpty())
         complain(key, "is wrong: " + valid.error().message);
     return value;
 }

@@ -36,6 +36,11 @@ private slots:
         QTest::newRow("repeats among removed columns") << "id,x,x,price\n1,2,3,4\n" << "1,4\n";
         QTest::newRow("decimal commas") << "id;price\n01;1.234,5\n02;1,250\n03;n/a\n"
                                         << "01,1234.5\n02,1.250\n03,n/a\n";
+        QTest::newRow("spaces in thousands") << "id;price\n123 456;1\u00A0234,5\n" << "123 456,1234.5\n";
+        QTest::newRow("commas in thousands") << "id,price\n\"1,234\",\"1,234\"\n2,0.5\n"
+                                             << "\"1,234\",1234\n2,0.5\n";
+        QTest::newRow("one column settles another") << "id;price\n0,5;1,250\n" << "0.5,1.250\n";
+        QTest::newRow("space after each separator") << "id, x, price\n1, \"a, b\", 2\n" << "1,2\n";
         QTest::newRow("commas in text") << "id;price\n1,2 and 3;4\n" << "\"1,2 and 3\",4\n";
         QTest::newRow("title as wide as the table") << "Made,today,by us\nid,x,price\n1,2,3\n" << "1,3\n";
     }

@@ -57,6 +57,7 @@ private slots:
         QTest::newRow("short first row") << "a,b,c\n1\n2,3,4\n" << "a|b|c" << 0;
         QTest::newRow("rows longer than the header") << "a,b\n1,2,3\n4,5,6\n" << "a|b" << 0;
         QTest::newRow("more titles than rows") << "One\nTwo\nThree\na,b\n1,2\n" << "a|b" << 3;
+        QTest::newRow("merged cells over the header") << "Part,,Price,\na,b,c,d\n1,2,3,4\n" << "a|b|c|d" << 1;
         QTest::newRow("title and header alone") << "Prices\na,b\n" << "a|b" << 1;
     }
 
