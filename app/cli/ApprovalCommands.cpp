@@ -1,6 +1,7 @@
 #include "Format.h"
 #include "Terminal.h"
 #include "base/File.h"
+#include "base/Json.h"
 #include "base/Limits.h"
 #include "base/Text.h"
 #include "base/Units.h"
@@ -15,8 +16,19 @@ constexpr Option kWaitOption{"--wait", Option::Flag, "Return when the delivery h
 Result<Outcome> handIn(const Invocation& call, Session& session, const QByteArray& envelope)
 {
     const QJsonObject delivery = TRY(session.call("approval.relay", {}, envelope));
+    if (call.has("--wait") && delivery["state"] == "waiting")
+        say(deliveryOutcome(delivery).text);
     return deliveryOutcome(call.has("--wait") ? TRY(awaitDelivery(session, delivery["id"].toString()))
                                               : delivery);
+}
+
+Result<> showAndAsk(Session& session, const Review& review, const QString& sentence)
+{
+    const QJsonObject page = TRY(session.call("artifact.rows", {{"id", review.id()}, {"count", 10}}));
+    const QString rows = describeTable(Table::fromJson(review.artifact["tables"][0].toObject()),
+                                       fromJsonArray<QStringList>(page["rows"]));
+    return confirm(QStringList{describeArtifact(review.artifact), rows, sentence}.join("\n\n"),
+                   "With no terminal to confirm at, say which bytes you approve with --digest.");
 }
 
 Result<Outcome> runApprove(const Invocation& call)
@@ -29,8 +41,7 @@ Result<Outcome> runApprove(const Invocation& call)
     const Duration validity
         = call.has("--expires") ? TRY(parseDuration(call.value("--expires"))) : offer.maxValidity;
     if (!call.has("--digest"))
-        TRY(confirm(describeArtifact(review.artifact) + "\n\n" + review.sentence(offer, validity),
-                    "With no terminal to confirm at, say which bytes you approve with --digest."));
+        TRY(showAndAsk(session, review, review.sentence(offer, validity)));
 
     const Statement approval = TRY(review.approval(session, offer, validity, call.value("--reason")));
     const QByteArray envelope = TRY(signStatement(session, approval));

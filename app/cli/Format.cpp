@@ -17,9 +17,11 @@ QString fieldText(const QJsonObject& item, const QString& field)
 
 QString describeDelivery(const QJsonObject& delivery)
 {
+    const bool isHeld = delivery["state"] == "waiting" && delivery["due"].isString();
     return QString("%1 %2: %3\n%4")
         .arg(delivery["id"].toString(), delivery["state"].toString(), delivery["destination"].toString(),
-             delivery["detail"].toString())
+             delivery["detail"].toString()
+                 + (isHeld ? " It leaves at " + delivery["due"].toString() + '.' : QString()))
         .trimmed();
 }
 

@@ -19,6 +19,8 @@ Outcome withGaps(const QJsonObject& policy, const QString& headline)
     for (const QJsonObject& gap : objectsOf(policy["gaps"]))
         lines.append(
             QString("  Gap, left to %1: %2").arg(gap["component"].toString(), gap["message"].toString()));
+    for (const QString& warning : stringsOf(policy["warnings"]))
+        lines.append("  Warning: " + warning);
     return {policy, lines.join('\n')};
 }
 

@@ -1,4 +1,5 @@
 #include "Format.h"
+#include "Terminal.h"
 #include "client/Administration.h"
 #include "client/Signing.h"
 #include "sandbox/CodeCell.h"
@@ -10,6 +11,8 @@ namespace {
 Result<Outcome> runInit(const Invocation& call)
 {
     const QString tenant = call.value("--tenant");
+    if (call.keyPlace() == KeyPlace::Keyring)
+        say("Putting your key in the desktop's keyring, which may ask for its password.");
     const Identity first
         = TRY(initialiseHome(call.home(), call.keys(), tenant, call.value("--name"), call.keyPlace()));
     return Outcome{

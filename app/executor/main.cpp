@@ -106,7 +106,8 @@ Result<> serve(const Home& home, const File& starter)
     Server server(executor);
     TRY(server.listen());
     TRY(reportStarted(home, starter));
-    QCoreApplication::exec();
+    if (QCoreApplication::exec() != 0)
+        return fail(ErrorCode::Storage, "The executor stopped, because it could not record its work.");
     return {};
 }
 

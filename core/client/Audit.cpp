@@ -20,7 +20,7 @@ QJsonObject AuditReport::toJson() const
 
 QString AuditReport::sentence() const
 {
-    return QString("The log is intact: all %1 entries match %2.")
+    return QString("The log is intact: the installation's %1 entries match %2.")
         .arg(entries)
         .arg(counted(checkpoints, "signed checkpoint"));
 }

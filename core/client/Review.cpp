@@ -130,7 +130,7 @@ Result<QJsonObject> markDelivery(Session& session, const QJsonObject& delivery, 
 Result<QJsonObject> awaitDelivery(Session& session, const QString& deliveryId)
 {
     return session.callUntil("delivery.get", {{"id", deliveryId}}, [](const QJsonObject& delivery) {
-        return delivery["state"] != "sending" && (delivery["state"] != "waiting" || delivery["due"].isNull());
+        return delivery["state"] != "sending" && delivery["state"] != "waiting";
     });
 }
 

@@ -53,7 +53,7 @@ Result<QJsonObject> submitRefusal(Session& session, const Review& review, Action
 /// Settles an uncertain delivery by a signed decision.
 Result<QJsonObject> markDelivery(Session& session, const QJsonObject& delivery, Action action,
                                  const QString& reason);
-/// Waits while a delivery is held or being sent, though not for other people's approvals.
+/// Waits while a delivery lacks approvals, is held or is being sent.
 Result<QJsonObject> awaitDelivery(Session& session, const QString& deliveryId);
 
 } // namespace countersign

@@ -43,6 +43,19 @@ bool isShared(Shares wanted, Sight sight, const Dossier& dossier)
     return sight == Sight::Reviewer || (sight == Sight::Requester && shares >= wanted);
 }
 
+Result<> checkSeesContent(const ArtifactCase& subject)
+{
+    const ArtifactState state = subject.artifact.state;
+    if (!isShared(Shares::Files, subject.sight, subject.dossier))
+        return fail(ErrorCode::RoleMissing, "Only this file's reviewers may see what is in it.");
+    if (subject.sight == Sight::Reviewer || state == ArtifactState::Candidate
+        || state == ArtifactState::Approved)
+        return {};
+    return fail(state == ArtifactState::Quarantined ? ErrorCode::ArtifactQuarantined
+                                                    : ErrorCode::ArtifactState,
+                QString("This file is %1, so only its reviewers may see what is in it.").arg(nameOf(state)));
+}
+
 Failure noSuch(const QString& kind, const QString& id)
 {
     return fail(ErrorCode::NotFound, QString("There is no %1 \"%2\".").arg(kind, id.left(80)));

@@ -23,6 +23,9 @@ Sight sightOfTask(const Principal& viewer, const Dossier& dossier);
 /// Whether they get what a cell printed or named (`Output`), or the content of its files (`Files`).
 bool isShared(Shares wanted, Sight sight, const Dossier& dossier);
 
+/// Reviewers always may. A requester needs `shares = "files"`, and a file that passed its checks and stands.
+Result<> checkSeesContent(const ArtifactCase& subject);
+
 /// `not_found`, alike for what does not exist and what the viewer may not see.
 Failure noSuch(const QString& kind, const QString& id);
 Result<ArtifactCase> findArtifact(const Ledger& ledger, const Principal& viewer, const QString& id);

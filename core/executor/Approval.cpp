@@ -18,6 +18,21 @@ Result<> checkSignerHeldRole(const Decision& decision)
     return {};
 }
 
+/// Nothing, if the two leave nobody who may approve.
+std::optional<EffectRule> stricterOf(EffectRule effect, const EffectRule& other)
+{
+    effect.approvals = std::max(effect.approvals, other.approvals);
+    effect.requesterMayApprove = effect.requesterMayApprove && other.requesterMayApprove;
+    effect.maxValidity = std::min(effect.maxValidity, other.maxValidity);
+    effect.hold = std::max(effect.hold, other.hold);
+    if (other.approvers.isEmpty())
+        return effect;
+    if (effect.approvers.isEmpty())
+        effect.approvers = other.approvers;
+    effect.approvers.removeIf([&](const QString& name) { return !other.approvers.contains(name); });
+    return effect.approvers.isEmpty() ? std::nullopt : std::optional(effect);
+}
+
 Result<EffectRule> effectNamed(const ArtifactCase& subject, const QString& name)
 {
     const auto effects = effectsFor(subject);
@@ -92,11 +107,20 @@ Result<VerifiedApproval> VerifiedApproval::check(const Ledger& ledger, const Dec
 
 std::vector<EffectRule> effectsFor(const ArtifactCase& subject)
 {
-    const Policy& policy = subject.dossier.current;
-    const ArtifactRule* rule = policy.ruleForFile(subject.artifact.name);
-    std::vector<EffectRule> effects = policy.effects;
-    std::erase_if(effects,
-                  [&](const EffectRule& effect) { return !rule || !effect.artifacts.contains(rule->name); });
+    const Policy& frozen = subject.dossier.contract.terms();
+    const Policy& current = subject.dossier.current;
+    const auto takesIt = [&](const Policy& policy, const EffectRule* effect) {
+        const ArtifactRule* rule = policy.ruleForFile(subject.artifact.name);
+        return rule && effect && effect->artifacts.contains(rule->name);
+    };
+    std::vector<EffectRule> effects;
+    for (const EffectRule& effect : current.effects) {
+        const EffectRule* original = frozen.effect(effect.name);
+        if (!takesIt(current, &effect) || !takesIt(frozen, original))
+            continue;
+        if (const auto both = stricterOf(effect, *original))
+            effects.push_back(*both);
+    }
     return effects;
 }
 
@@ -111,7 +135,8 @@ Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, c
     // By name, which outlasts being removed and added again.
     if (person.name == subject.dossier.task.requester && !effect.requesterMayApprove)
         return fail(ErrorCode::ApprovalOwnRequest,
-                    "You asked for this task, so someone else must approve its result.");
+                    "You asked for this task, so its policy wants another analyst to approve it. An "
+                    "administrator can add one with \"countersign person add\".");
     return {};
 }
 

@@ -21,7 +21,8 @@ private:
     EffectRule m_effect;
 };
 
-/// The effects of the current policy that take this artifact.
+/// The effects that take this artifact under both its contract and the current policy, each on the stricter
+/// of their terms. The address is the current one, so that an administrator can correct it.
 std::vector<EffectRule> effectsFor(const ArtifactCase& subject);
 
 /// Whether this person could approve this artifact for this effect, were they to sign now.

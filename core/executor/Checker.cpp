@@ -1,5 +1,6 @@
 #include "executor/Checker.h"
 
+#include "base/Ids.h"
 #include "base/Json.h"
 #include "sandbox/InspectorCell.h"
 
@@ -23,7 +24,11 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const Dossier& d
     if (dossier.task.state != TaskState::Succeeded)
         findings.push_back(ofWholeFile("output.incomplete",
                                        "The task failed or was cut short, so this may be half written."));
-    if (!terms.ruleForFile(artifact.name) || !dossier.current.ruleForFile(artifact.name))
+    if (!isPlainFileName(artifact.name))
+        findings.push_back(
+            ofWholeFile("output.undeclared", "No policy can take this name: it is over 200 bytes, or has a "
+                                             "folder, a leading dot or an invisible character."));
+    else if (!terms.ruleForFile(artifact.name) || !dossier.current.ruleForFile(artifact.name))
         findings.push_back(ofWholeFile("output.undeclared", "The policy declares no file of this name."));
     if (terms.hasConfidentialColumns() || dossier.current.hasConfidentialColumns())
         findings.push_back(

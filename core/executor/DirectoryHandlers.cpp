@@ -27,7 +27,7 @@ Reply saveTenant(const Request& request, const SignedChange& change, const QStri
         tenant.folders.append(QDir::cleanPath(folder));
     }
     change.commit(request.ledger(), event, {}, [&](Store::Writer& writer) { writer.put(tenant); });
-    request.executor.dispatcher.reviewWaiting();
+    request.executor.dispatcher.reviewUnsent();
     return tenantJson(tenant);
 }
 
@@ -76,7 +76,7 @@ void commitRemoval(const Request& request, const SignedChange& change, const QSt
     change.commit(request.ledger(), kind + ".removed", {{kind, removed.name}},
                   [&](Store::Writer& writer) { writer.put(removed); });
     request.executor.runner.cancelThoseOfRemovedRequesters();
-    request.executor.dispatcher.reviewWaiting();
+    request.executor.dispatcher.reviewUnsent();
 }
 
 } // namespace

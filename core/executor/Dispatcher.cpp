@@ -16,6 +16,8 @@ namespace {
 constexpr int kConcurrentDeliveries = 8;
 constexpr Duration kLongestSleep = 1h; // Timers do not count the time that a machine is suspended.
 
+constexpr const char* kVoided = "Its approval expired, was revoked or no longer holds. Nothing was sent.";
+
 FolderParcel parcelOf(const QString& destination, const Digest& digest)
 {
     const QFileInfo file(QUrl(destination).toLocalFile());
@@ -148,10 +150,23 @@ std::vector<VerifiedApproval> Dispatcher::approvalsOf(const DeliveryRecord& deli
     return approvals;
 }
 
-void Dispatcher::reviewWaiting()
+void Dispatcher::reviewUnsent()
 {
+    for (const DeliveryRecord& delivery : m_ledger.store().deliveriesIn(DeliveryState::Sending))
+        withdrawIfVoid(delivery);
     for (const DeliveryRecord& delivery : m_ledger.store().deliveriesIn(DeliveryState::Waiting))
         review(delivery.id);
+}
+
+void Dispatcher::withdrawIfVoid(const DeliveryRecord& delivery)
+{
+    const std::vector<VerifiedApproval> approvals = approvalsOf(delivery);
+    if (!approvals.empty() && std::ssize(approvals) >= approvals.front().effect().approvals)
+        return;
+    if (const Claim claim = m_sending.value(delivery.id); claim && !claim->test_and_set()) {
+        m_sending.remove(delivery.id);
+        setState(delivery, DeliveryState::Cancelled, kVoided);
+    }
 }
 
 void Dispatcher::review(const QString& deliveryId)
@@ -161,8 +176,7 @@ void Dispatcher::review(const QString& deliveryId)
         return;
     const std::vector<VerifiedApproval> approvals = approvalsOf(delivery);
     if (approvals.empty()) {
-        setState(delivery, DeliveryState::Cancelled,
-                 "Its approval expired, was revoked or no longer holds. Nothing was sent.");
+        setState(delivery, DeliveryState::Cancelled, kVoided);
         return;
     }
 
@@ -214,6 +228,7 @@ void Dispatcher::send(const DeliveryRecord& delivery, Time deadline)
     setState(delivery, DeliveryState::Sending, {}); // Durable before the first byte leaves.
 
     const QDeadlineTimer expiry(deadline - m_ledger.now());
+    const Claim claim = m_sending[delivery.id] = std::make_shared<std::atomic_flag>();
     m_workers.run(
         [=, blobs = m_ledger.store().blobs()](const std::stop_token&) -> Result<Arrival> {
             const File content = TRY(blobs.open(delivery.digest));
@@ -222,10 +237,12 @@ void Dispatcher::send(const DeliveryRecord& delivery, Time deadline)
                     if (expiry.hasExpired())
                         return fail(ErrorCode::ApprovalExpired,
                                     "The approval expired while the file was being copied.");
-                    return {};
+                    return claim->test_and_set() ? fail(ErrorCode::Cancelled, kVoided) : Result<>();
                 });
         },
         [=, this](const Result<Arrival>& arrival) {
+            if (m_sending.remove(delivery.id) == 0)
+                return; // It was withdrawn.
             if (!arrival)
                 setState(delivery, DeliveryState::Failed, arrival.error().message + " Nothing was sent.");
             else if (*arrival == Arrival::Verified)
@@ -243,7 +260,7 @@ void Dispatcher::recover()
                  "The executor stopped while sending it, and it has not been found.");
         reconcile(delivery, [] {});
     }
-    reviewWaiting();
+    reviewUnsent();
 }
 
 void Dispatcher::reconcile(const DeliveryRecord& delivery, const std::function<void()>& done)

@@ -3,6 +3,8 @@
 #include "executor/Approval.h"
 #include "executor/Checker.h"
 
+#include <atomic>
+
 namespace countersign {
 
 /// Takes deliveries from their first approval to their outcome.
@@ -18,8 +20,9 @@ public:
     /// The approvals of a delivery that hold now, one for each person.
     std::vector<VerifiedApproval> approvalsOf(const DeliveryRecord& delivery) const;
 
-    /// Looks again at every waiting delivery, after anything that might have voided an approval.
-    void reviewWaiting();
+    /// Looks again at every delivery that can still be stopped, after anything that might have voided an
+    /// approval.
+    void reviewUnsent();
     /// What was being sent when the last executor died is uncertain until it is found.
     void recover();
     /// Looks for an uncertain delivery at its destination.
@@ -30,6 +33,10 @@ public:
     void stop() { m_workers.stop(); }
 
 private:
+    /// A send is settled once, by whichever comes first: its worker about to publish, or a withdrawal.
+    using Claim = std::shared_ptr<std::atomic_flag>;
+
+    void withdrawIfVoid(const DeliveryRecord& delivery);
     void review(const QString& deliveryId);
     void reviewAt(Time time, const QString& deliveryId);
     void send(const DeliveryRecord& delivery, Time deadline);
@@ -38,6 +45,7 @@ private:
 
     Ledger& m_ledger;
     Checker& m_checker;
+    QMap<QString, Claim> m_sending;
     QObject m_timers;
     Workers m_workers;
 };

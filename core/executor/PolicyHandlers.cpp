@@ -3,6 +3,8 @@
 #include "executor/Views.h"
 #include "policy/Gaps.h"
 
+#include <QFileInfo>
+
 namespace countersign::handle {
 namespace {
 
@@ -25,6 +27,45 @@ Result<> checkPaths(const Ledger& ledger, const Policy& policy)
     return {};
 }
 
+/// What would stop a valid policy from working today. People and folders may come later, so none is an error.
+QStringList warningsFor(const Store& store, const Policy& policy)
+{
+    QStringList members;
+    qint64 analysts = 0;
+    for (const Principal& principal : store.activePrincipals()) {
+        if (principal.tenants().contains(policy.tenant))
+            members.append(principal.name);
+        analysts += principal.holds(Role::Analyst, policy.tenant) ? 1 : 0;
+    }
+
+    QStringList warnings;
+    QStringList named = policy.requesters + policy.reviewers;
+    for (const EffectRule& effect : policy.effects) {
+        named += effect.approvers;
+        if (!effect.folder.isEmpty() && !QFileInfo(effect.folder).isDir())
+            warnings.append(
+                QString("The folder %1 does not exist, so deliveries to it will fail.").arg(effect.folder));
+        if (effect.approvals > analysts)
+            warnings.append(
+                QString("\"%1\" needs more approvals than %2 has analysts.").arg(effect.name, policy.tenant));
+    }
+    named.removeDuplicates();
+    for (const QString& name : std::as_const(named)) {
+        if (!members.contains(name))
+            warnings.append(QString("%1 has no person or agent \"%2\".").arg(policy.tenant, name));
+    }
+    if (policy.requesters.isEmpty() || policy.execution.tools.isEmpty())
+        warnings.append("No task can run without both identity.requesters and execution.tools.");
+    return warnings;
+}
+
+QJsonObject inForce(const Request& request, const PolicyRecord& record)
+{
+    QJsonObject json = view::policy(request.ledger(), request.caller, record);
+    json["warnings"] = toJsonArray(warningsFor(request.store(), request.ledger().parsed(record)));
+    return json;
+}
+
 } // namespace
 
 Reply applyPolicy(const Request& request)
@@ -43,7 +84,7 @@ Reply applyPolicy(const Request& request)
 
     const auto previous = request.store().currentPolicy(policy.tenant, policy.name);
     if (previous && previous->source == source)
-        return view::policy(ledger, request.caller, *previous);
+        return inForce(request, *previous);
 
     const PolicyRecord record{policy.tenant,
                               policy.name,
@@ -65,9 +106,9 @@ Reply applyPolicy(const Request& request)
                           writer.put(artifact);
                       }
                   });
-    request.executor.dispatcher.reviewWaiting();
+    request.executor.dispatcher.reviewUnsent();
     request.executor.checker.checkPending();
-    return view::policy(ledger, request.caller, record);
+    return inForce(request, record);
 }
 
 Reply listPolicies(const Request& request)

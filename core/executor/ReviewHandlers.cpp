@@ -68,7 +68,7 @@ Reply commitRefusal(const Request& request, const Refusal& refusal, const QStrin
         writer.put(refusal.subject.artifact);
         writer.add(record);
     });
-    request.executor.dispatcher.reviewWaiting();
+    request.executor.dispatcher.reviewUnsent();
     return view::artifact(ledger, TRY(findArtifact(ledger, request.caller, record.artifact)),
                           view::Detail::Full);
 }
@@ -101,11 +101,7 @@ Reply getArtifact(const Request& request)
 Result<> getRows(const Request& request, const Respond& respond)
 {
     const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
-    if (!isShared(Shares::Files, subject.sight, subject.dossier))
-        return fail(ErrorCode::RoleMissing, "Only this file's reviewers may see what is in it.");
-    if (subject.sight != Sight::Reviewer && subject.artifact.state == ArtifactState::Quarantined)
-        return fail(ErrorCode::ArtifactQuarantined,
-                    "This file is quarantined, so only its reviewers may see what is in it.");
+    TRY(checkSeesContent(subject));
 
     request.executor.previews.run(
         [artifact = subject.artifact, blobs = request.store().blobs(),

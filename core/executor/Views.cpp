@@ -91,7 +91,7 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
     json["shares"] = nameOf(dossier.contract.terms().execution.shares);
     json["checks"] = toJsonArray(record.inspection.checks);
     json["decisions"] = decisionsAsSeen(ledger, subject);
-    if (isShared(Shares::Files, subject.sight, dossier)) {
+    if (checkSeesContent(subject)) {
         json["saved_as"] = record.inspection.savedAs;
         json["tables"] = toJsonArray(record.inspection.tables);
     }

@@ -9,7 +9,9 @@ void guardInBackground(const std::function<void()>& work)
     try {
         work();
     } catch (const StoreFailure& failure) {
-        qCritical("%s", qPrintable(failure.error.message)); // The next start takes the work up again.
+        // Clients would wait for ever on work that cannot be recorded. The next start takes it up again.
+        qCritical("%s", qPrintable(failure.error.message));
+        QCoreApplication::exit(EXIT_FAILURE);
     }
 }
 

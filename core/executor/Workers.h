@@ -19,7 +19,7 @@ auto guardStore(Work work) -> decltype(work())
     }
 }
 
-/// The same, for work that nobody asked for and so nobody can be told about.
+/// The same, for work that nobody asked for and so nobody can be told about. A failure stops the executor.
 void guardInBackground(const std::function<void()>& work);
 
 /// Threads for one kind of slow work, so that it holds up neither requests nor work of another kind.

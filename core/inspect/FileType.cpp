@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QMap>
+#include <QRegularExpression>
 
 #include <magic.h>
 
@@ -21,6 +22,10 @@ QString sniffType(const QByteArray& start)
 QString richerTextType(const QByteArray& start)
 {
     const QByteArray opening = start.left(4 * kKiB).trimmed();
+    // libmagic would also take a table headed "ID;Price" for one of these macro sheets.
+    if (opening.startsWith("ID;")
+        && QString::fromUtf8(start).contains(QRegularExpression("[\r\n](C;[XYKE]|NN;N)")))
+        return "application/x-sylk";
     const QByteArrayList signs{"<", "{", "[", "#!", "%PDF", "%!"};
     if (std::ranges::none_of(signs, [&](const QByteArray& sign) { return opening.startsWith(sign); }))
         return {};

@@ -147,9 +147,11 @@ std::optional<char> declaredSeparator(std::string_view line)
     if (line.starts_with('"') && line.ends_with('"') && line.size() > 1)
         line = line.substr(1, line.size() - 2);
     if (line.size() != kStart.size() + 1
-        || !toQString(line).startsWith(toQString(kStart), Qt::CaseInsensitive) || line.back() == '"')
+        || !toQString(line).startsWith(toQString(kStart), Qt::CaseInsensitive))
         return std::nullopt;
-    return line.back();
+    // A separator is not shown, so it must not be something that another program would run.
+    const bool isHarmless = std::string_view(",;\t|^~:# ").find(line.back()) != std::string_view::npos;
+    return isHarmless ? std::optional(line.back()) : std::nullopt;
 }
 
 } // namespace

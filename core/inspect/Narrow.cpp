@@ -48,13 +48,54 @@ Result<std::vector<KeptColumn>> locateColumns(const Layout& layout, const std::v
     return kept;
 }
 
-/// A column's last value can change how its first is read, so this takes a pass of its own.
-Result<> settleNumberMarks(const Source& table, const Layout& layout, std::vector<KeptColumn>& kept)
+/// Refuses a row whose values may have slid sideways, and so put a removed column's under a kept heading.
+class RowShape {
+public:
+    explicit RowShape(const Record& header)
+        : m_width(header.size())
+    {
+    }
+
+    Result<> check(const Record& record)
+    {
+        const qint64 line = record.start().line;
+        if (record.hasStrayQuote())
+            return faultAt(line,
+                           "a quote here runs on into other values. Write a quote inside a value as two.");
+        // Some programs end every row, but not the header, with a separator.
+        if (m_firstSize == 0)
+            std::tie(m_firstSize, m_firstLine) = std::pair(record.size(), line);
+        if (record.extent() > m_width || record.size() > std::max(m_width, m_firstSize))
+            return tooLong(line, record.size());
+        return m_firstSize > m_width && record.size() < m_firstSize ? tooLong(m_firstLine, m_firstSize)
+                                                                    : Result<>();
+    }
+
+private:
+    Failure tooLong(qint64 line, size_t size) const
+    {
+        return faultAt(
+            line, QString("this row has %1 values, but the header has %2. Put quotes round any value that "
+                          "holds the separator.")
+                      .arg(size)
+                      .arg(m_width));
+    }
+
+    size_t m_width;
+    size_t m_firstSize = 0;
+    qint64 m_firstLine = 0;
+};
+
+/// Checks each row and settles how numbers are written. A column's last value can change how its first is
+/// read, so this takes a pass of its own.
+Result<> surveyRows(const Source& table, const Layout& layout, std::vector<KeptColumn>& kept)
 {
     using enum NumberStyle::Marks;
     std::vector<NumberStyle> styles(kept.size());
     RecordReader reader(table, layout.dialect, layout.firstRow);
+    RowShape shape(layout.header);
     TRY(forEachRecord(reader, [&](const Record& record) -> Result<> {
+        TRY(shape.check(record));
         for (size_t column = 0; column < kept.size(); ++column)
             styles[column].note(record[kept[column].position], record.start().line);
         return {};
@@ -67,14 +108,14 @@ Result<> settleNumberMarks(const Source& table, const Layout& layout, std::vecto
         // Where commas separate fields, a quoted "1,2" is as likely to be a list as a number.
         if (layout.dialect.separator == ',' && marks != DecimalPoint)
             continue;
-        if (marks == Unsure && !hasDecimalCommas)
-            return faultAt(
-                styles[column].firstMarkedLine(),
-                QString(
-                    "the comma in \"%1\" could mark decimals or thousands. Save the numbers with a decimal "
-                    "point and no grouping.")
-                    .arg(kept[column].name));
-        kept[column].marks = marks == Unsure ? DecimalComma : marks;
+        const bool doubtsPoint = marks == UnsurePoint && layout.dialect.separator == ';'
+                                 && std::ranges::none_of(styles, &NumberStyle::provesDecimalPoint);
+        if (doubtsPoint || (marks == UnsureComma && !hasDecimalCommas))
+            return faultAt(styles[column].firstMarkedLine(),
+                           QString("the %1 in \"%2\" could mark decimals or thousands. Save the file with "
+                                   "commas between values, and with no grouping in its numbers.")
+                               .arg(doubtsPoint ? "point" : "comma", kept[column].name));
+        kept[column].marks = marks == UnsureComma ? DecimalComma : marks;
     }
     return {};
 }
@@ -104,7 +145,7 @@ Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& colum
         TRY(RecordReader(table, layout.dialect, layout.firstRow).next());
     std::vector<KeptColumn> kept = TRY(locateColumns(layout, columns));
     layout.dialect.skipsSpaces = isSpacedOut(layout.header);
-    TRY(settleNumberMarks(table, layout, kept));
+    TRY(surveyRows(table, layout, kept));
 
     QByteArray out;
     for (const KeptColumn& column : kept)
@@ -113,14 +154,6 @@ Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& colum
 
     RecordReader reader(table, layout.dialect, layout.firstRow);
     TRY(forEachRecord(reader, [&](const Record& record) -> Result<> {
-        // Its values have slid sideways, and a removed column's may now stand under a kept heading.
-        if (record.extent() > layout.header.size())
-            return faultAt(
-                record.start().line,
-                QString("this row has %1 values, but the header has %2. Put quotes round any value that "
-                        "holds the separator.")
-                    .arg(record.extent())
-                    .arg(layout.header.size()));
         appendRow(out, record, kept);
         return out.size() < kChunkBytes ? Result<>() : sink(std::exchange(out, {}));
     }));

@@ -14,12 +14,14 @@ public:
         AsTheyAre, ///< Plain numbers already, or not numbers at all.
         DecimalComma, ///< 1.234,5 or 1 234,5
         DecimalPoint, ///< 1,234.5 or 1'234.5
-        Unsure, ///< 1,234 could be either.
+        UnsureComma, ///< 1,234 could be either.
+        UnsurePoint, ///< So could 1.234, where commas are the usual decimal mark.
     };
 
     void note(std::string_view value, qint64 line);
     Marks marks() const;
-    /// The first line with a comma or other grouping mark.
+    bool provesDecimalPoint() const { return m_fitsPoint && !m_fitsComma && m_hasPoint; }
+    /// The first line with more than digits.
     qint64 firstMarkedLine() const { return m_firstMarkedLine; }
 
 private:
@@ -27,6 +29,7 @@ private:
     bool m_fitsPoint = true;
     bool m_hasComma = false;
     bool m_hasPoint = false;
+    bool m_isGrouped = false;
     qint64 m_firstMarkedLine = 0;
 };
 

@@ -149,12 +149,18 @@ Result<> RecordReader::readRecord()
     m_record.m_bytes.clear();
     m_record.m_ends.clear();
     m_record.m_start = position();
+    m_record.m_hasStrayQuote = false;
     for (;;) {
         while (m_dialect.skipsSpaces && TRY(peek()) == ' ')
             ++m_offset;
+        const size_t begin = m_record.m_bytes.size();
         if (m_dialect.separator != '\0' && TRY(peek()) == '"')
             TRY(readQuoted());
+        const size_t quotedEnd = m_record.m_bytes.size();
         const char stop = TRY(readUntil(m_dialect.separator));
+        if (quotedEnd > begin && !trimmed(m_record.bytes().substr(quotedEnd)).empty()
+            && m_record.m_bytes.find_first_of({m_dialect.separator, '\n'}, begin) < quotedEnd)
+            m_record.m_hasStrayQuote = true;
         m_record.m_ends.push_back(m_record.m_bytes.size());
         if (m_record.size() > kMaxColumns)
             return faultAt(

@@ -40,6 +40,9 @@ public:
     size_t extent() const;
     QStringList texts() const;
 
+    /// Whether text follows a quote that spanned fields or lines: the sign of two stray quotes pairing up.
+    bool hasStrayQuote() const { return m_hasStrayQuote; }
+
     std::string_view bytes() const { return m_bytes; }
     const Position& start() const { return m_start; }
 
@@ -48,6 +51,7 @@ private:
     std::string m_bytes;
     std::vector<size_t> m_ends;
     Position m_start;
+    bool m_hasStrayQuote = false;
 };
 
 /// Reads separated values as spreadsheets do: RFC 4180, with any line ending, and with a quote in the middle

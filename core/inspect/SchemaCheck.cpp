@@ -43,8 +43,10 @@ SchemaCheck::SchemaCheck(const Layout& layout, const ContentRule& rule, const st
 {
     for (const ColumnRule& column : rule.columns)
         addColumn(column, inputs);
-    if (!rule.columns.empty())
+    if (!rule.columns.empty()) {
         findUndeclaredColumns(rule);
+        checkTitles();
+    }
 
     for (const QString& name : rule.key) {
         if (const auto position = locate(name, "schema.key"))
@@ -106,6 +108,24 @@ void SchemaCheck::findUndeclaredColumns(const ContentRule& rule)
                                .excerpt = heading};
             });
     }
+}
+
+/// A title is let through unchecked, so what stands above the header must be no more than a title.
+void SchemaCheck::checkTitles()
+{
+    constexpr qint64 kMaxTitleBytes = kKiB;
+    const size_t tableWidth = std::clamp<size_t>(m_layout.header.extent(), 2, 3);
+    qint64 bytes = 0;
+    int wideRows = 0;
+    for (const Record& title : m_layout.aboveHeader) {
+        bytes += std::ssize(title.bytes());
+        wideRows += title.extent() >= tableWidth ? 1 : 0;
+    }
+    if (bytes > kMaxTitleBytes || wideRows > 1)
+        m_findings.add("schema.columns", [&] {
+            return Finding{.where = QString("above line %1").arg(m_layout.header.start().line),
+                           .message = "There is more than a title above the header."};
+        });
 }
 
 void SchemaCheck::checkRow(const Record& record, qint64 row)

@@ -33,6 +33,7 @@ private:
     std::optional<size_t> locate(const QString& name, const QString& code);
     void addColumn(const ColumnRule& rule, const std::vector<Source>& inputs);
     void findUndeclaredColumns(const ContentRule& rule);
+    void checkTitles();
     void checkValue(const Column& column, const Record& record, qint64 row);
 
     const Layout& m_layout;

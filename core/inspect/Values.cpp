@@ -118,7 +118,7 @@ bool isFormula(std::string_view field)
             return true;
     }
     // Prose has signs after commas too, so only what could call something counts here.
-    static const RE2 afterSeparator(R"([,;\t\n]"?(=[^,;\s]|[-+@][^,;\s]*[(|!]))");
+    static const RE2 afterSeparator(R"([,;\t\n]"?(= *[^,;\s]|[-+@] *[^,;\s]*[(|!]))");
     const auto isSeparator = [](char c) { return c == ',' || c == ';' || c == '\t' || c == '\n'; };
     return std::ranges::any_of(field, isSeparator)
            && RE2::PartialMatch({field.data(), field.size()}, afterSeparator);

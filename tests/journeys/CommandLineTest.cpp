@@ -143,6 +143,8 @@ private slots:
         VERIFY_CONTAINS(plain("policy diff policy.toml").out, "+18: approvals = 2");
         QCOMPARE(json("policy apply policy.toml")["version"], 2);
         VERIFY_CONTAINS(plain("policy diff plain").out, "+18: approvals = 2");
+        QCOMPARE(stringsOf(json("policy apply policy.toml")["warnings"]),
+                 QStringList{"acme has no person or agent \"agent\"."});
         QCOMPARE(json("policy rollback plain")["version"], 3);
         QCOMPARE(json("policy show plain")["text"], m_pit->policyText());
 

@@ -33,9 +33,11 @@ private slots:
                      .arg(artifact["sha256"].toString().left(12), site.path("inbox/report.csv")));
         console.lookOver("approve");
 
-        for (const char* focused : {"reason", "confirm"}) {
-            console.find<QWidget>(focused)->setFocus();
-            QTest::keyClick(console.find<QWidget>(focused), Qt::Key_Return);
+        for (const char* next : {"cancel", "confirm", "effect"}) {
+            QWidget* dialog = QApplication::activeModalWidget();
+            QTest::keyClick(dialog->focusWidget(), Qt::Key_Return);
+            QTest::keyClick(dialog->focusWidget(), Qt::Key_Tab);
+            QCOMPARE(dialog->focusWidget()->objectName(), next);
             QVERIFY(console.shows("sentence") && !console.shows("progress"));
         }
         console.click("confirm");
@@ -104,6 +106,29 @@ private slots:
         second.click("confirm");
         SOON(site.inbox().size() == 1 && !QApplication::activeModalWidget());
         SOON(first.column("queue", 0).isEmpty());
+    }
+
+    void aDeliveredFileCanBeOpenedAndSentToASecondPlace()
+    {
+        const Sandpit archive;
+        const KeyringHome site({.more = QString("[effects.archive]\nartifacts = ['report']\nto = 'file://%1'")
+                                            .arg(archive.path("inbox"))});
+        site.report("Prices\\nitem,value\\nbolt,1\\n");
+        const Console console(site.home());
+        console.click("approve");
+        VERIFY_CONTAINS(console.text("unseen"), "1 title row");
+        console.click("confirm");
+        SOON(console.text("notice").contains("Delivered"));
+        site.report();
+
+        console.goTo("Deliveries");
+        console.click("openFile");
+        SOON(console.text("aboveHeader") == "Prices");
+        console.click("approve");
+        VERIFY_CONTAINS(console.text("sentence"), archive.path("inbox"));
+        console.click("confirm");
+        SOON(archive.inbox().size() == 1);
+        QCOMPARE(archive.inbox(), site.inbox());
     }
 
     void aHeldDeliveryCanBeRevoked()

@@ -54,6 +54,12 @@ void RecordView::reveal(const QString& key)
     settleCurrent();
 }
 
+void RecordView::letGo()
+{
+    m_hasLetGo = true;
+    selectionModel()->clear();
+}
+
 void RecordView::search(const QString& text)
 {
     m_model->fetchAll();
@@ -70,9 +76,10 @@ void RecordView::settleCurrent()
             setCurrentIndex(index);
         }
     }
-    if (!m_wasPainted) // Nobody has seen a choice yet, so the newest is the best one.
+    m_hasLetGo = m_hasLetGo && !currentIndex().isValid();
+    if (!m_hasLetGo && !m_wasPainted) // Nobody has seen a choice yet, so the newest is the best one.
         setCurrentIndex(m_filter.index(0, 0));
-    else if (!selectionModel()->hasSelection())
+    else if (!m_hasLetGo && !selectionModel()->hasSelection())
         setCurrentIndex(currentIndex().isValid() ? currentIndex() : m_filter.index(0, 0));
     viewport()->update();
     emit currentRecordChanged();

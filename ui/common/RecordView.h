@@ -18,6 +18,8 @@ public:
     QJsonObject current() const;
     /// Makes a record current, now or as soon as it arrives.
     void reveal(const QString& key);
+    /// Leaves no record current until one is chosen.
+    void letGo();
     void search(const QString& text);
 
 signals:
@@ -37,6 +39,7 @@ private:
     QString m_ifRefused;
     QString m_keyToReveal;
     bool m_wasPainted = false;
+    bool m_hasLetGo = false;
 };
 
 } // namespace countersign::ui

@@ -16,6 +16,8 @@ signals:
     /// News for the strip at the top of the window.
     void notice(const QString& text, countersign::ui::Tone tone);
 
+    void artifactWanted(const QString& id);
+
 protected:
     /// Side by side, with handles between. The pane with no width takes what is left.
     void setPanes(const std::vector<std::pair<QWidget*, int>>& panes);

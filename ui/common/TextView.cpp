@@ -26,11 +26,12 @@ TextView::TextView(const QString& objectName, const QString& spokenName)
 void TextView::display(const QString& text, const QString& ifEmpty)
 {
     setPlaceholderText(ifEmpty);
+    viewport()->update(); // Qt does not repaint when one placeholder replaces another.
     if (std::exchange(m_text, text) == text)
         return;
     const QString head = text.left(kMaxShownChars).section('\n', 0, kMaxShownLines - 1);
     const QString cut
-        = "\n\n[The rest is not shown here. The command \"countersign task show\" prints it all.]";
+        = "\n\n[Cut short here. \"countersign show --rows\" and \"countersign task show\" print in full.]";
     setPlainText(visibleLines(head) + (head.size() < text.size() ? cut : QString()));
 }
 

@@ -1,6 +1,5 @@
 #include "common/WorkDialog.h"
 
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QKeyEvent>
 #include <QLabel>
@@ -25,12 +24,14 @@ WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const 
     m_progress->setRange(0, 0);
     m_progress->hide();
 
-    auto* buttons = new QDialogButtonBox;
-    auto* cancel = buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
-    buttons->addButton(m_confirm, QDialogButtonBox::ActionRole);
-    for (QPushButton* button : {cancel, m_confirm})
+    auto* cancel = named(new QPushButton("Cancel"), "cancel", "Cancel");
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch(1);
+    for (QPushButton* button : {cancel, m_confirm}) {
         button->setAutoDefault(false);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        buttons->addWidget(button);
+    }
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_confirm, &QPushButton::clicked, this, &WorkDialog::confirm);
 
     auto* layout = new QVBoxLayout(this);
@@ -39,11 +40,18 @@ WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const 
     for (QWidget* part : std::initializer_list<QWidget*>{m_fields, m_problem, m_progress})
         layout->addWidget(part);
     layout->addStretch(1);
-    layout->addWidget(buttons);
+    layout->addLayout(buttons);
 }
 
 void WorkDialog::reject()
 {
+    if (m_progress->isVisible() && !canBeCalledOff() && m_problem->isHidden()) {
+        m_problem->display(
+            "This is signed and on its way, so closing will not undo it. Cancel again to close anyway.",
+            Tone::Warning);
+        refit();
+        return;
+    }
     m_job.request_stop();
     QDialog::reject();
 }

@@ -29,6 +29,9 @@ protected:
 
     /// The request that the form describes, or what the person must mend first.
     virtual Result<Work> work() const = 0;
+    /// Whether Cancel can still call the work off once it has begun. A signed decision may already have
+    /// landed.
+    virtual bool canBeCalledOff() const { return false; }
     void addRow(const QString& label, QWidget* field);
     void addRow(QWidget* wide);
     QFormLayout* form() const { return m_form; }

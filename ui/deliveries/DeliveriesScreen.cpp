@@ -21,15 +21,19 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
                                   "There are no deliveries that you may see. Each approval makes one."),
                    "deliveries", "Deliveries"))
     , m_facts(new Facts)
+    , m_open(new Command(this, "openFile", "Open file", QKeySequence::Open))
     , m_revoke(new Command(this, "revoke", "Revoke…", Qt::CTRL | Qt::Key_R))
     , m_lookAgain(new Command(this, "lookAgain", "Look again", Qt::CTRL | Qt::Key_L))
     , m_markArrived(new Command(this, "markArrived", "Mark arrived…", Qt::CTRL | Qt::SHIFT | Qt::Key_A))
     , m_markLost(new Command(this, "markLost", "Mark lost…", Qt::CTRL | Qt::SHIFT | Qt::Key_L))
 {
-    setPanes({{titledPane("Deliveries", {m_revoke, m_lookAgain, m_markArrived, m_markLost}, m_list), 0},
-              {scrollingColumn({m_facts}), 340}});
+    setPanes(
+        {{titledPane("Deliveries", {m_open, m_revoke, m_lookAgain, m_markArrived, m_markLost}, m_list), 0},
+         {scrollingColumn({m_facts}), 340}});
     setFocusProxy(m_list);
     connect(m_list, &RecordView::currentRecordChanged, this, &DeliveriesScreen::showCurrent);
+    connect(m_open, &QAction::triggered, this,
+            [this] { emit artifactWanted(m_list->current()["artifact"].toString()); });
     connect(m_revoke, &QAction::triggered, this, &DeliveriesScreen::revoke);
     connect(m_lookAgain, &QAction::triggered, this, &DeliveriesScreen::lookAgain);
     connect(m_markArrived, &QAction::triggered, this, [this] { mark(Action::MarkArrived); });
@@ -53,6 +57,10 @@ void DeliveriesScreen::showCurrent()
                       {"Artifact", text("artifact")},
                       {"SHA-256", text("sha256")}});
 
+    const bool reviews = m_link.holds(Role::Analyst) || m_link.holds(Role::Security);
+    m_open->disableBecause(delivery.isEmpty() ? "No delivery is selected."
+                           : reviews          ? ""
+                                              : "Only reviewers see what is in a file.");
     const auto unless = [&](const QString& needed, const QString& otherwise) -> QString {
         if (!m_link.holds(Role::Analyst))
             return "Only an analyst can do this.";

@@ -22,6 +22,7 @@ private:
     Link& m_link;
     RecordView* m_list;
     Facts* m_facts;
+    Command* m_open;
     Command* m_revoke;
     Command* m_lookAgain;
     Command* m_markArrived;

@@ -8,7 +8,7 @@
 
 namespace countersign::ui {
 
-ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review)
+ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review, const QString& caveat)
     : WorkDialog(link, parent, "Approve", "Sign and send")
     , m_review(std::move(review))
     , m_sentence(named(new Paragraph, "sentence", "What you are signing"))
@@ -26,6 +26,8 @@ ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review)
 
     addRow(m_sentence);
     addRow(m_terms);
+    if (!caveat.isEmpty())
+        addRow(named(new Paragraph(caveat, Tone::Warning), "unseen", "What you have not been shown"));
     addRow("Destination", m_effect);
     addRow("Valid for", m_validity);
     addRow("Reason", m_reason);

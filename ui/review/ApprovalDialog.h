@@ -12,7 +12,8 @@ namespace countersign::ui {
 /// reader; if that has gone stale, the executor refuses it.
 class ApprovalDialog : public WorkDialog {
 public:
-    ApprovalDialog(Link& link, QWidget* parent, Review review);
+    /// `caveat` says what the preview could not show.
+    ApprovalDialog(Link& link, QWidget* parent, Review review, const QString& caveat);
 
 private:
     Result<Work> work() const override;

@@ -36,6 +36,7 @@ ArtifactPane::ArtifactPane(Link& link)
     , m_printed(new TextView("printed", "What the task printed"))
 {
     emphasise(m_title, 1.25);
+    setFocusProxy(m_tabs);
     m_tabs->addTab(m_preview, "Content");
     m_tabs->addTab(m_findings, "Findings");
     m_tabs->addTab(m_code, "Code");
@@ -76,6 +77,11 @@ void ArtifactPane::goToRow(qint64 row)
 {
     m_tabs->setCurrentWidget(m_preview);
     m_preview->goToRow(row);
+}
+
+QString ArtifactPane::caveat() const
+{
+    return m_preview->caveat();
 }
 
 void ArtifactPane::fetchTask()

@@ -20,6 +20,7 @@ public:
 
     void display(const Review& review);
     void goToRow(qint64 row);
+    QString caveat() const;
 
 private:
     void fetchTask();

@@ -74,7 +74,8 @@ QString queueEntryText(const QJsonObject& artifact)
 QueuePane::QueuePane(Link& link)
     : m_model(new RecordModel(link, "queue.list", "id", {{"Artifact", 0, queueEntryText}}, this))
     , m_view(named(new RecordView(m_model,
-                                  "Nothing is waiting for you. Files appear here when a task has made them.",
+                                  "Nothing is waiting for you. Files appear here when a task has made them. "
+                                  "To start one, go to Tasks.",
                                   "Only analysts and security staff review files."),
                    "queue", "Review queue"))
     , m_search(named(new QLineEdit, "search", "Search the queue"))

@@ -74,6 +74,7 @@ ReviewScreen::ReviewScreen(Link& link)
     connect(m_reject, &QAction::triggered, this, &ReviewScreen::reject);
     connect(m_checks, &ChecksView::rowChosen, m_artifact, &ArtifactPane::goToRow);
     connect(m_queue->view(), &RecordView::currentRecordChanged, this, &ReviewScreen::fetchCurrent);
+    connect(&link, &Link::changed, this, &ReviewScreen::followDelivery);
     connect(&link, &Link::disconnected, this, &ReviewScreen::updateCommands);
     connect(m_queue->model(), &RecordModel::refreshed, this, [this, queue = m_queue->model()] {
         const QString count = QString::number(queue->rowCount()) + (queue->canFetchMore({}) ? "+" : "");
@@ -98,10 +99,22 @@ QWidget* ReviewScreen::makeDecisionBar()
     return bar;
 }
 
+void ReviewScreen::open(const QString& artifactId)
+{
+    m_artifact->show();
+    m_artifact->setFocus();
+    m_openedId = artifactId;
+    m_queue->view()->letGo();
+    fetchCurrent();
+}
+
 void ReviewScreen::fetchCurrent()
 {
     m_job.request_stop();
-    const QString id = m_queue->view()->current()["id"].toString();
+    const QJsonObject queued = m_queue->view()->current();
+    if (!queued.isEmpty())
+        m_openedId.clear();
+    const QString id = queued["id"].toString(m_openedId);
     if (id.isEmpty()) {
         display(fail(ErrorCode::NotFound, {}));
         return;
@@ -148,8 +161,11 @@ void ReviewScreen::updateCommands()
 
 void ReviewScreen::approve()
 {
-    auto* dialog = new ApprovalDialog(m_link, this, *m_review);
-    connect(dialog, &WorkDialog::succeeded, this, &ReviewScreen::follow);
+    auto* dialog = new ApprovalDialog(m_link, this, *m_review, m_artifact->caveat());
+    connect(dialog, &WorkDialog::succeeded, this, [this](const QJsonObject& delivery) {
+        report(delivery);
+        followDelivery();
+    });
     dialog->open();
 }
 
@@ -166,22 +182,33 @@ void ReviewScreen::reject()
     dialog->open();
 }
 
-void ReviewScreen::follow(const QJsonObject& delivery)
+void ReviewScreen::report(const QJsonObject& delivery)
 {
-    const auto report = [this](const Result<QJsonObject>& latest) {
-        if (!latest)
-            return; // The strip already says that the executor is away, and Deliveries will have the outcome.
-        const QString state = latest->value("state").toString();
-        const QString subject
-            = visible(latest->value("name").toString()) + " to " + latest->value("destination").toString();
-        const QString headline = state == "verified" ? "Delivered " + subject
-                                                     : QString("Delivery of %1: %2").arg(subject, state);
-        emit notice(headline + ". " + latest->value("detail").toString(), toneOfState(state));
-    };
-    report(delivery);
+    m_followed = delivery;
+    const QString state = delivery["state"].toString();
+    const QString subject
+        = visible(delivery["name"].toString()) + " to " + delivery["destination"].toString();
+    const QString headline
+        = state == "verified" ? "Delivered " + subject : QString("Delivery of %1: %2").arg(subject, state);
+    emit notice(headline + ". " + delivery["detail"].toString(), toneOfState(state));
+}
+
+void ReviewScreen::followDelivery()
+{
+    const auto isUnderWay
+        = [this] { return m_followed.value("state") == "waiting" || m_followed.value("state") == "sending"; };
+    if (!isUnderWay())
+        return;
     m_link.run(
-        this, [id = delivery["id"].toString()](Session& session) { return awaitDelivery(session, id); },
-        report);
+        this,
+        [id = m_followed.value("id").toString()](Session& session) {
+            return session.call("delivery.get", {{"id", id}});
+        },
+        [this, isUnderWay](const Result<QJsonObject>& latest) {
+            if (latest && isUnderWay() && latest->value("id") == m_followed.value("id")
+                && *latest != m_followed)
+                report(*latest);
+        });
 }
 
 } // namespace countersign::ui

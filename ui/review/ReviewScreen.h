@@ -19,6 +19,9 @@ class ReviewScreen : public Screen {
 public:
     explicit ReviewScreen(Link& link);
 
+    /// Shows an artifact that may have left the queue, as to approve it for a second destination.
+    void open(const QString& artifactId);
+
 signals:
     /// "3", "100+", or nothing.
     void waitingChanged(const QString& count);
@@ -30,7 +33,8 @@ private:
     void updateCommands();
     void approve();
     void reject();
-    void follow(const QJsonObject& delivery);
+    void report(const QJsonObject& delivery);
+    void followDelivery();
 
     Link& m_link;
     QueuePane* m_queue;
@@ -42,6 +46,8 @@ private:
     Command* m_approve;
     Command* m_reject;
     Result<Review> m_review = fail(ErrorCode::NotFound, {}); ///< What is on show, or why nothing is.
+    QString m_openedId;
+    QJsonObject m_followed; ///< The latest delivery that this person approved, until it settles.
     std::stop_source m_job;
 };
 

@@ -14,7 +14,6 @@ namespace {
 constexpr qint64 kMaxRowsPerPage = 250;
 constexpr qsizetype kCachedPages = 128;
 constexpr qsizetype kMaxWantedPages = 64;
-constexpr qsizetype kMaxCellChars = 300;
 
 Result<Rows> fetchRows(Session& session, const QString& artifactId, qint64 first, qint64 count)
 {

@@ -17,10 +17,12 @@ class RowModel : public QAbstractTableModel {
 public:
     /// A view keeps a record for every row, and would stall on more.
     static constexpr qint64 kMaxRows = 3'000'000;
+    static constexpr qsizetype kMaxCellChars = 300;
     static constexpr int kWholeTextRole = Qt::UserRole;
 
     RowModel(Link& link, QObject* parent);
     void display(const QString& artifactId, qint64 fileSize, const Table& table, const Findings& findings);
+    bool hasFailedPages() const { return !m_failedPages.isEmpty(); }
     /// Asks again for pages that could not be had.
     void retry();
 

@@ -28,6 +28,12 @@ QString caveatFor(const Review& review, const Table& table)
     if (table.rowCount > RowModel::kMaxRows)
         return QString("Only the first %1 are shown. All were checked, and all would be sent.")
             .arg(counted(RowModel::kMaxRows, "row"));
+    if (std::ranges::any_of(table.columns,
+                            [](const QString& name) { return name.size() > RowModel::kMaxCellChars; }))
+        return "Some headings are too long to show in full. \"countersign show --rows 1\" prints them.";
+    if (!table.aboveHeader.empty())
+        return QString("The file begins with %1 above its header, not held to the columns.")
+            .arg(counted(std::ssize(table.aboveHeader), "title row"));
     return table.rowCount == 0 ? "This file has no rows." : "";
 }
 
@@ -69,7 +75,9 @@ TablePreview::TablePreview(Link& link)
         m_caveat->display("Some rows cannot be shown. " + why, Tone::Bad);
     });
     connect(m_model, &RowModel::pageLoaded, this, [this](int page) {
-        m_caveat->display(m_standingCaveat, Tone::Warning);
+        m_awaitsRows = false;
+        if (!m_model->hasFailedPages())
+            m_caveat->display(m_standingCaveat, Tone::Warning);
         if (page == 0 && !std::exchange(m_isFitted, true))
             fitColumns();
         showCurrentCell();
@@ -94,9 +102,16 @@ void TablePreview::display(const Review& review)
     m_grid->horizontalHeader()->setVisible(!table.isText);
     m_grid->horizontalHeader()->setStretchLastSection(table.isText);
     m_isFitted = table.isText;
+    m_awaitsRows = table.rowCount > 0;
     m_model->display(review.id(), review.artifact["size"].toInteger(), table, review.findings);
     m_grid->scrollToTop();
     showCurrentCell();
+}
+
+QString TablePreview::caveat() const
+{
+    return m_awaitsRows && m_caveat->isHidden() ? marked(Tone::Warning, "Its rows have not been shown yet.")
+                                                : m_caveat->text();
 }
 
 void TablePreview::goToRow(qint64 row)

@@ -17,6 +17,8 @@ public:
 
     void display(const Review& review);
     void goToRow(qint64 row);
+    /// What the reviewer has not been shown in the grid, if anything.
+    QString caveat() const;
 
 private:
     void fitColumns();
@@ -30,6 +32,7 @@ private:
     QJsonArray m_shown;
     QString m_standingCaveat;
     bool m_isFitted = false;
+    bool m_awaitsRows = false;
 };
 
 } // namespace countersign::ui

@@ -20,6 +20,7 @@ public:
 
 private:
     Result<Work> work() const override;
+    bool canBeCalledOff() const override { return true; }
     const QJsonObject& policy() const;
     void showPolicy();
 

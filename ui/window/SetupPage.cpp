@@ -67,13 +67,15 @@ SetupPage::SetupPage(Home home)
     m_folder->setPath(QDir::home().filePath("Countersign deliveries"));
 
     addLabelledRow(form(), "Your name", m_name);
-    addLabelledRow(form(), "Your team", m_tenant);
+    addLabelledRow(form(), "Your team (tenant)", m_tenant);
     addLabelledRow(form(), "Keep my key", m_keyPlace);
     addLabelledRow(form(), "Passphrase", m_passphrase);
     addLabelledRow(form(), "Passphrase again", m_passphraseAgain);
     addLabelledRow(form(), "Starter policies", m_starters);
     addLabelledRow(form(), "Deliver files to", m_folder);
     setFocusProxy(m_name);
+    for (const QLineEdit* field : findChildren<QLineEdit*>())
+        connect(field, &QLineEdit::returnPressed, this, &SetupPage::confirm);
     for (const QComboBox* choice : {m_keyPlace, m_starters})
         connect(choice, &QComboBox::currentIndexChanged, this, &SetupPage::showRelevantRows);
     showRelevantRows();

@@ -53,10 +53,15 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
     , m_notice(named(new Banner("Dismiss"), "notice", {}))
 {
     auto* review = new ReviewScreen(m_link);
-    addScreen(review);
-    addScreen(new DeliveriesScreen(m_link));
-    addScreen(new TasksScreen(m_link));
-    addScreen(new AuditScreen(m_link));
+    for (Screen* screen : std::initializer_list<Screen*>{review, new DeliveriesScreen(m_link),
+                                                         new TasksScreen(m_link), new AuditScreen(m_link)}) {
+        m_screens->addWidget(screen);
+        connect(screen, &Screen::notice, m_notice, &Banner::display);
+        connect(screen, &Screen::artifactWanted, this, [this, review](const QString& id) {
+            showScreen(m_screens->indexOf(review));
+            review->open(id);
+        });
+    }
     setFocusProxy(review);
 
     auto* layout = new QHBoxLayout(this);
@@ -125,12 +130,6 @@ QWidget* Workspace::makeSidebar(const QStringList& people)
     layout->addWidget(person);
     layout->addWidget(roles);
     return sidebar;
-}
-
-void Workspace::addScreen(Screen* screen)
-{
-    m_screens->addWidget(screen);
-    connect(screen, &Screen::notice, m_notice, &Banner::display);
 }
 
 } // namespace countersign::ui

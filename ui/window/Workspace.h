@@ -10,7 +10,6 @@ class QStackedWidget;
 namespace countersign::ui {
 
 class Banner;
-class Screen;
 
 /// The sidebar and its screens, for one person. Acting as another makes a new one, so nothing carries over.
 class Workspace : public QWidget {
@@ -30,7 +29,6 @@ signals:
 
 private:
     QWidget* makeSidebar(const QStringList& people);
-    void addScreen(Screen* screen);
 
     Link m_link;
     QListWidget* m_places;

@@ -121,7 +121,12 @@ private slots:
         QCOMPARE(rowsOf(site.artifact()), "role.missing");
         site.apply({.execution = "shares = 'files'"});
         QCOMPARE(rowsOf(site.artifact()), "ok");
-        QCOMPARE(rowsOf(site.artifact("item,value\n=1+1,2\n")), "artifact.quarantined");
+        const QString held = site.artifact("item,value\n=1+1,2\n");
+        QCOMPARE(rowsOf(held), "artifact.quarantined");
+        QVERIFY(!site.show(held, "agent").contains("tables"));
+        Session security = site.as("security");
+        must(submitRefusal(security, must(Review::fetch(security, held)), Action::Reject, "No"));
+        QCOMPARE(rowsOf(held), "artifact.state");
     }
 
     void namedReviewersAreTheOnlyOnes()

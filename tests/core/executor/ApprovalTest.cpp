@@ -121,7 +121,22 @@ private slots:
         const QString id = site.artifact(kReport, "report.csv", "owner");
         QCOMPARE(codeOf(site.relay(site.approval(id, "owner"), "owner")), "approval.own_request");
         site.apply({.effect = "requester_may_approve = true"});
-        QCOMPARE(codeOf(site.relay(site.approval(id, "owner"), "owner")), "ok");
+        QCOMPARE(codeOf(site.relay(site.approval(id, "owner"), "owner")),
+                 "approval.own_request"); // Its contract stands.
+        QCOMPARE(codeOf(site.relay(site.approval(site.artifact(kReport, "report.csv", "owner"), "owner"),
+                                   "owner")),
+                 "ok");
+    }
+
+    void aLaterVersionGivesAnEarlierTaskNothingMore()
+    {
+        const Installation site({.effect = "approvals = 2\napprovers = ['analyst-1', 'analyst-2']"});
+        const QString id = site.artifact();
+        site.apply({.more = "[effects.new]\nartifacts = ['report']\nto = 'file:///srv/new'"});
+        Session analyst = site.as("analyst-1");
+        QCOMPARE(codeOf(must(Review::fetchChecked(analyst, id)).offer("new")), "approval.destination");
+        QCOMPARE(codeOf(site.relay(site.approval(id, "owner"), "owner")), "role.missing");
+        QCOMPARE(must(site.relay(site.approval(id))).value("state"), "waiting");
     }
 
     void aQuarantinedOrRejectedFileCannotBeApproved()

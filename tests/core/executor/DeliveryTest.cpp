@@ -1,6 +1,9 @@
 #include "store/Store.h"
 #include "support/Installation.h"
 
+#include <csignal>
+#include <fcntl.h>
+
 namespace countersign::test {
 
 class DeliveryTest : public QObject {
@@ -66,7 +69,7 @@ private slots:
     {
         const Installation site({.effect = "approvals = 2"});
         const QString id = site.artifact();
-        QCOMPARE(site.settledState(must(site.relay(site.approval(id)))), "waiting");
+        QCOMPARE(must(site.relay(site.approval(id))).value("state"), "waiting");
         QCOMPARE(codeOf(site.relay(site.approval(id))), "approval.spent");
         QCOMPARE(must(site.as("analyst-1").list("queue.list")).size(), 0);
         QCOMPARE(must(site.as("analyst-2").list("queue.list")).size(), 1);
@@ -116,6 +119,27 @@ private slots:
         QCOMPARE(site.settledState(delivery), "cancelled");
         QTEST(site.show(id).value("state").toString(), "artifactState");
         QVERIFY(site.inbox().isEmpty());
+    }
+
+    void revokingStopsAFileThatIsAlreadyBeingCopied()
+    {
+        const Installation site;
+        const Statement approval = site.approval(site.artifact());
+        // A lease makes the executor's open() wait, and so holds the delivery in mid-flight.
+        std::signal(SIGIO, SIG_IGN);
+        File lease = must(File::openToRead(site.path("home/blobs/" + approval.subjectDigest.hex())));
+        QTRY_COMPARE(::fcntl(lease.descriptor(), F_SETLEASE, F_WRLCK), 0);
+        const QJsonObject delivery = must(site.relay(approval));
+        QCOMPARE(delivery["state"], "sending");
+
+        Session analyst = site.as("analyst-2");
+        const Review review = must(Review::fetch(analyst, approval.binding.artifact));
+        QCOMPARE(must(submitRefusal(analyst, review, Action::Revoke, "Stop")).value("deliveries")[0]["state"],
+                 "cancelled");
+        lease = File();
+        must(stopExecutor(site.home())); // This waits for the copy to end.
+        QVERIFY(site.inbox().isEmpty());
+        QCOMPARE(stateOf(site, delivery), "cancelled");
     }
 
     void aCrashWhileSendingIsUncertainUntilTheFileIsFound()

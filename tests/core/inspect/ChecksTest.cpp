@@ -58,6 +58,17 @@ private slots:
         QCOMPARE(codesOf(checkReport("").findings), "schema.columns schema.key");
     }
 
+    void letsATitleThroughButNotATableAboveTheHeader()
+    {
+        const auto under = [](const QByteArray& above) {
+            return codesOf(checkReport(above + "\nid,price,state,code\n").findings);
+        };
+        QCOMPARE(under("Prices\nMade,today\nBy,us"), "");
+        QCOMPARE(under("id,cost,customer\n1,5,Someone"), "schema.columns");
+        QCOMPARE(under(QByteArray(kKiB, 'x')), "");
+        QCOMPARE(under(QByteArray(kKiB + 1, 'x')), "schema.columns");
+    }
+
     void quotesContentOnlyInTheExcerpt()
     {
         for (const Finding& finding :
@@ -77,13 +88,14 @@ private slots:
 
     void tellsFormulasFromNumbers()
     {
-        for (const char* formula : {"=1+1", " =A1", "\t=A1", "+SUM(A1)", "-2+3", "@cmd",
-                                    "-1+cmd|' /c calc'!A0", "＝1", "ok;=cmd()", "ok,-cmd|x"})
+        for (const char* formula :
+             {"=1+1", " =A1", "\t=A1", "+SUM(A1)", "-2+3", "@cmd", "-1+cmd|' /c calc'!A0", "＝1", "ok;=cmd()",
+              "ok,-cmd|x", "y,= SUM(A1)", "y,+ cmd|x"})
             QVERIFY2(isFormula(formula), formula);
         for (const char* harmless : {"-1.50", "+3", "-1,234.5", "-1e-3", "-5%", "-€4", "-", "--", "=", "a=b",
                                      "a@b.example", "+44 20 7946", "up 3, -2 net"})
             QVERIFY2(!isFormula(harmless), harmless);
-        for (const char* text : {"=A1\na,b\n1,2\n", "=A1,b\n1,2\n", "a,b\n1,\"=A1\"\n"})
+        for (const char* text : {"=A1\na,b\n1,2\n", "=A1,b\n1,2\n", "a,b\n1,\"=A1\"\n", "sep==\na=b\n=1+1\n"})
             QCOMPARE(codesOf(must(checkFile(sourceOf(text), {}, {})).findings), "active.formula");
     }
 
@@ -112,6 +124,10 @@ private slots:
         QTest::newRow("image") << "a.png" << png << "uninspected.unsupported";
         QTest::newRow("image named as a table") << "a.csv" << png << "type.mismatch uninspected.unsupported";
         QTest::newRow("page named as text") << "a.txt" << page << "type.mismatch uninspected.unsupported";
+        QTest::newRow("macro sheet named as a table")
+            << "a.csv" << QByteArray("ID;P\nO;E\nC;X1;Y1;EHALT()\nE\n")
+            << "type.mismatch uninspected.unsupported";
+        QTest::newRow("table that begins like one") << "a.csv" << QByteArray("ID;Price\n1;2\n") << "";
         QTest::newRow("table that holds markup") << "a.csv" << "id,html\n1," + page << "";
         QTest::newRow("text named as a page")
             << "a.html" << QByteArray("hello\n") << "uninspected.unsupported";

@@ -41,6 +41,11 @@ private slots:
                                              << "\"1,234\",1234\n2,0.5\n";
         QTest::newRow("one column settles another") << "id;price\n0,5;1,250\n" << "0.5,1.250\n";
         QTest::newRow("space after each separator") << "id, x, price\n1, \"a, b\", 2\n" << "1,2\n";
+        QTest::newRow("codes with commas") << "id;price\n007,10;1\n1,2;2\n" << "\"007,10\",1\n\"1,2\",2\n";
+        QTest::newRow("a separator after every row") << "id,price\n1,2,\n3,4,\n" << "1,2\n3,4\n";
+        QTest::newRow("inches") << "id,price\n5\" nail,\"2\" each\n" << "\"5\"\" nail\",2 each\n";
+        QTest::newRow("decimal points beside semicolons") << "id;price\n1;1.234\n2;0.125\n"
+                                                          << "1,1.234\n2,0.125\n";
         QTest::newRow("commas in text") << "id;price\n1,2 and 3;4\n" << "\"1,2 and 3\",4\n";
         QTest::newRow("title as wide as the table") << "Made,today,by us\nid,x,price\n1,2,3\n" << "1,3\n";
     }
@@ -67,6 +72,14 @@ private slots:
             << QByteArray("id,article,price\n") << "line 1: columns A and B could both be \"id\"";
         QTest::newRow("values slid sideways")
             << QByteArray("id,x,price\n1,2,3\n4,a,SECRET,6\n") << "line 3: this row has 4 values";
+        QTest::newRow("slid into an empty last column")
+            << QByteArray("x,id,price,y\n1,2,3,\na,SECRET,5,6,\n") << "line 3: this row has 5 values";
+        QTest::newRow("slid in the first row")
+            << QByteArray("x,id,price,y\na,SECRET,5,6,\n1,2,3,\n") << "line 2: this row has 5 values";
+        QTest::newRow("two stray quotes")
+            << QByteArray("id,price,x\n1,\"5,SECRET\n2,\"6,x\n") << "line 2: a quote here runs on";
+        QTest::newRow("point for decimals or thousands")
+            << QByteArray("id;price\n1;999\n2;1.234\n") << "line 3: the point in \"price\"";
         QTest::newRow("decimals or thousands")
             << QByteArray("id;price\n1;5\n2;1,234\n") << "line 3: the comma in \"price\"";
         QTest::newRow("open quote") << QByteArray("id,price\n1,\"SECRET\n2,3\n") << "line 2: a quote opens";
