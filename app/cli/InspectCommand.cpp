@@ -12,7 +12,7 @@
 namespace countersign::cli {
 namespace {
 
-Result<ArtifactRule> chosenRule(const Invocation& call, const QString& fileName)
+Result<ArtifactRule> chosenRule(const Invocation& call, const QString& fileName, const QStringList& inputs)
 {
     if (!call.has("--policy")) {
         if (call.has("--artifact") || call.has("--input"))
@@ -25,7 +25,7 @@ Result<ArtifactRule> chosenRule(const Invocation& call, const QString& fileName)
     if (!found)
         return fail(ErrorCode::Usage,
                     "The policy has no such artifact. Name one of its [artifacts.NAME] with --artifact.");
-    return *found;
+    return policy.guarded(*found, inputs);
 }
 
 /// Outside a task there may be nothing to hold a `from` to. That is said, and not counted against the file.
@@ -63,14 +63,14 @@ Result<Outcome> runInspect(const Invocation& call)
         return fail(ErrorCode::InputInvalid,
                     QString("A file can be %1 at most.").arg(describeSize(kMaxFileBytes)));
     const QString name = QFileInfo(call.value("FILE")).fileName();
-    ArtifactRule rule = TRY(chosenRule(call, name));
-
     const auto inputPaths = TRY(call.pairs("--input"));
+    ArtifactRule rule = TRY(chosenRule(call, name, inputPaths.keys()));
     std::deque<File> inputFiles;
     std::vector<CellFile> inputs;
     for (auto input = inputPaths.begin(); input != inputPaths.end(); ++input) {
         inputFiles.push_back(TRY(File::openToRead(*input)));
         inputs.push_back({input.key(), &inputFiles.back()});
+        inputs.push_back({InputGuard{input.key()}.original(), &inputFiles.back()});
     }
     const Findings notes = dropUnanswerableSources(rule.content, inputPaths.keys());
 
@@ -117,7 +117,8 @@ Commands inspectCommands()
               {"--policy", Option::Optional, "Also hold it to the rules in this policy file", "FILE"},
               {"--artifact", Option::Optional,
                "Which of the policy's artifacts it is, if its name does not say", "NAME"},
-              {"--input", Option::Repeated, "A table that the policy's \"from\" rules name", "NAME=FILE"}},
+              {"--input", Option::Repeated, "One of the policy's inputs, for its \"from\" and leak checks",
+               "NAME=FILE"}},
              runInspect}};
 }
 

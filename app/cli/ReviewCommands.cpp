@@ -15,6 +15,16 @@ Result<Outcome> runQueue(const Invocation& call)
                        {"id", "state", "name", "size", "policy", "requester"}, "Nothing is waiting for you.");
 }
 
+Result<Outcome> runQuarantine(const Invocation& call)
+{
+    Outcome outcome{TRY(TRY(call.logIn()).list("quarantine.list"))};
+    QStringList held;
+    for (const QJsonObject& artifact : objectsOf(outcome.json))
+        held.append(describeArtifact(artifact));
+    outcome.text = held.isEmpty() ? "Nothing is quarantined." : held.join("\n\n");
+    return outcome;
+}
+
 Result<Outcome> runShow(const Invocation& call)
 {
     const qint64 wanted = TRY(call.count("--rows", 0));
@@ -40,13 +50,13 @@ Result<Outcome> runShow(const Invocation& call)
 }
 
 template <Action action>
-Result<Outcome> runRefusal(const Invocation& call)
+Result<Outcome> runVerdict(const Invocation& call)
 {
     Session session = TRY(call.logIn());
     Review review = TRY(Review::fetch(session, call.value("ARTIFACT")));
     if (call.has("--digest"))
         review.digest = TRY(Digest::parse(call.value("--digest").toLower()));
-    const QJsonObject artifact = TRY(submitRefusal(session, review, action, call.value("--reason")));
+    const QJsonObject artifact = TRY(submitVerdict(session, review, action, call.value("--reason")));
     return Outcome{artifact, describeArtifact(artifact)};
 }
 
@@ -83,11 +93,22 @@ Commands reviewCommands()
             {"reject",
              "Sign that an artifact must never be sent",
              {kArtifactArgument, kReasonOption, kDigestCheckOption},
-             runRefusal<Action::Reject>},
+             runVerdict<Action::Reject>},
             {"revoke",
              "Void every unspent approval of an artifact",
              {kArtifactArgument, kReasonOption, kDigestCheckOption},
-             runRefusal<Action::Revoke>},
+             runVerdict<Action::Revoke>},
+            {"quarantine", "List quarantined files, and why each is held", {}, runQuarantine},
+            {"release",
+             "Sign that a quarantined file may go on to review, in spite of its findings",
+             {kArtifactArgument,
+              {"--digest", Option::Required, "The SHA-256 that you looked at", "HEX"},
+              kReasonOption},
+             runVerdict<Action::Release>},
+            {"delete",
+             "Erase a quarantined file's content. Its history stays",
+             {kArtifactArgument, kReasonOption, kDigestCheckOption},
+             runVerdict<Action::Delete>},
             {"deliveries", "List deliveries, newest first", {}, runDeliveries},
             {"reconcile",
              "Look for an uncertain delivery at its destination",

@@ -58,6 +58,16 @@ Result<Outcome> runTask(const Invocation& call)
     return outcome;
 }
 
+Result<Outcome> runSubmit(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const QString task
+        = TRY(submitFile(session, call.value("--policy"), call.value("--tenant"), call.value("FILE")));
+    const QJsonObject artifact = TRY(awaitTask(session, task)).value("artifacts")[0].toObject();
+    return Outcome{artifact, describeArtifact(artifact),
+                   artifact["state"] == "quarantined" ? ExitStatus::Refused : ExitStatus::Done};
+}
+
 Result<Outcome> listTasks(const Invocation& call)
 {
     return listOutcome(TRY(TRY(call.logIn()).list("task.list")),
@@ -94,6 +104,12 @@ Commands taskCommands()
               {"--expires", Option::Optional, "Shorten the task's life, as in 90s or 15m", "D"},
               kTenantOption},
              runTask},
+            {"submit",
+             "Bring in a file that was made elsewhere, and check it",
+             {{"FILE", Option::Required, "Its name says which of the policy's artifacts it is"},
+              {"--policy", Option::Required, "The policy to check it under", "P"},
+              kTenantOption},
+             runSubmit},
             {"task", "Tasks that have run or are running"},
             {"task list", "List them, newest first", {}, listTasks},
             {"task show",

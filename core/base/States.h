@@ -19,10 +19,10 @@ constexpr auto namesOf(TaskState)
     return std::array{"running", "succeeded", "failed"};
 }
 
-enum class ArtifactState : std::uint8_t { Checking, Candidate, Quarantined, Approved, Rejected };
+enum class ArtifactState : std::uint8_t { Checking, Candidate, Quarantined, Approved, Rejected, Deleted };
 constexpr auto namesOf(ArtifactState)
 {
-    return std::array{"checking", "candidate", "quarantined", "approved", "rejected"};
+    return std::array{"checking", "candidate", "quarantined", "approved", "rejected", "deleted"};
 }
 
 enum class DeliveryState : std::uint8_t {

@@ -13,6 +13,9 @@ Result<Review> reviewFrom(const QJsonObject& json)
                   .findings = fromJsonArray<Finding>(json["artifact"]["findings"]),
                   .epoch = json["epoch"].toString(),
                   .offers = fromJsonArray<Offer>(json["offers"])};
+    if (json["release_refusal"].isObject())
+        review.releaseRefusal = Error::fromJson(json["release_refusal"].toObject());
+    review.decisionsOnSameBytes = objectsOf(json["same_bytes"]);
     review.digest = TRY(Digest::parse(json["artifact"]["sha256"].toString()));
     review.policy = TRY(Digest::parse(json["policy_digest"].toString()));
     return review;
@@ -109,7 +112,7 @@ Result<QJsonObject> relayApproval(Session& session, const Statement& approval)
     return session.call("approval.relay", {}, TRY(signStatement(session, approval)));
 }
 
-Result<QJsonObject> submitRefusal(Session& session, const Review& review, Action action,
+Result<QJsonObject> submitVerdict(Session& session, const Review& review, Action action,
                                   const QString& reason)
 {
     const QByteArray envelope = TRY(signStatement(session, review.statement(session, action, reason)));

@@ -28,6 +28,8 @@ struct Review {
     Digest policy;
     QString epoch;
     std::vector<Offer> offers;
+    std::optional<Error> releaseRefusal; ///< Why this person cannot release it now.
+    std::vector<QJsonObject> decisionsOnSameBytes;
 
     static Result<Review> fetch(Session& session, const QString& artifactId);
     /// The same, once the artifact's checks are over.
@@ -47,8 +49,8 @@ struct Review {
 
 /// Signs an approval and hands it in. The answer is the delivery.
 Result<QJsonObject> relayApproval(Session& session, const Statement& approval);
-/// Signs a rejection or a revocation and hands it in. The answer is the artifact.
-Result<QJsonObject> submitRefusal(Session& session, const Review& review, Action action,
+/// Signs a rejection, revocation, release or deletion and hands it in. The answer is the artifact.
+Result<QJsonObject> submitVerdict(Session& session, const Review& review, Action action,
                                   const QString& reason);
 /// Settles an uncertain delivery by a signed decision.
 Result<QJsonObject> markDelivery(Session& session, const QJsonObject& delivery, Action action,

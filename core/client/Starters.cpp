@@ -19,11 +19,13 @@ QStringList starterNames()
 QString starterPolicy(const QString& name, const StarterChoices& choices)
 {
     // Names and encoded addresses hold nothing that TOML would need escaped.
+    const QString ownDecisions = choices.approver == Approver::RequesterToo ? "true" : "false";
     const QMap<QString, QString> values{
         {"tenant", '"' + choices.tenant + '"'},
         {"requesters", "[\"" + choices.requesters.join("\", \"") + "\"]"},
         {"to", '"' + QUrl::fromLocalFile(choices.folder).toString(QUrl::FullyEncoded) + '"'},
-        {"requester_may_approve", choices.approver == Approver::RequesterToo ? "true" : "false"}};
+        {"requester_may_approve", ownDecisions},
+        {"requester_may_release", ownDecisions}};
     QStringList lines = QString::fromUtf8(resourceFile("starters/" + name + ".toml")).split('\n');
     for (QString& line : lines) {
         if (const QString key = line.section(" = ", 0, 0); values.contains(key))

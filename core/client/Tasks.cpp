@@ -40,6 +40,14 @@ Result<QString> startTask(Session& session, const TaskRequest& request)
     return started["task"].toString();
 }
 
+Result<QString> submitFile(Session& session, const QString& policy, const QString& tenant,
+                           const QString& path)
+{
+    const QJsonObject under{{"policy", policy}, {"tenant", tenant}};
+    TRY(uploadInput(session, under, path));
+    return TRY(session.call("task.submit", under)).value("task").toString();
+}
+
 Result<QJsonObject> awaitTask(Session& session, const QString& taskId)
 {
     return session.callUntil("task.get", {{"id", taskId}}, [](const QJsonObject& task) {

@@ -18,6 +18,9 @@ struct TaskRequest {
 
 /// Sends the files and starts the task. Returns its id once its inputs have been accepted.
 Result<QString> startTask(Session& session, const TaskRequest& request);
+/// Brings in a file that was made elsewhere, as the one artifact of a task that runs nothing.
+Result<QString> submitFile(Session& session, const QString& policy, const QString& tenant,
+                           const QString& path);
 /// Waits until the task has ended and its artifacts have been checked.
 Result<QJsonObject> awaitTask(Session& session, const QString& taskId);
 

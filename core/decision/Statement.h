@@ -13,6 +13,8 @@ enum class Action : std::uint8_t {
     Approve,
     Reject,
     Revoke,
+    Release,
+    Delete,
     MarkArrived,
     MarkLost,
     ApplyPolicy,
@@ -26,9 +28,9 @@ enum class Action : std::uint8_t {
 };
 constexpr auto namesOf(Action)
 {
-    return std::array{"approve",      "reject",       "revoke",     "mark.arrived", "mark.lost",
-                      "policy.apply", "tenant.add",   "tenant.set", "person.add",   "person.remove",
-                      "agent.add",    "agent.remove", "clock.reset"};
+    return std::array{"approve",      "reject",        "revoke",       "release",      "delete",
+                      "mark.arrived", "mark.lost",     "policy.apply", "tenant.add",   "tenant.set",
+                      "person.add",   "person.remove", "agent.add",    "agent.remove", "clock.reset"};
 }
 
 /// Whether the subject is an artifact, rather than a document that describes a change.

@@ -48,6 +48,8 @@ Result<> checkSeesContent(const ArtifactCase& subject)
     const ArtifactState state = subject.artifact.state;
     if (!isShared(Shares::Files, subject.sight, subject.dossier))
         return fail(ErrorCode::RoleMissing, "Only this file's reviewers may see what is in it.");
+    if (state == ArtifactState::Deleted)
+        return fail(ErrorCode::ArtifactState, "This file's content was deleted.");
     if (subject.sight == Sight::Reviewer || state == ArtifactState::Candidate
         || state == ArtifactState::Approved)
         return {};

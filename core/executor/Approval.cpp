@@ -9,15 +9,6 @@
 namespace countersign {
 namespace {
 
-Result<> checkSignerHeldRole(const Decision& decision)
-{
-    const Statement& statement = decision.statement();
-    TRY(requireRole(decision.signer(), Role::Analyst, statement.tenant));
-    if (decision.signer().grant(Role::Analyst, statement.tenant)->since > statement.issued)
-        return fail(ErrorCode::RoleMissing, "This was signed before its signer was given the analyst role.");
-    return {};
-}
-
 /// Nothing, if the two leave nobody who may approve.
 std::optional<EffectRule> stricterOf(EffectRule effect, const EffectRule& other)
 {
@@ -51,7 +42,9 @@ Result<> checkAwaitsDecision(const ArtifactCase& subject)
     case ArtifactState::Checking:
         return fail(ErrorCode::ArtifactState, "This file is still being checked.");
     case ArtifactState::Rejected:
-        return fail(ErrorCode::ArtifactState, "This file was rejected.");
+    case ArtifactState::Deleted:
+        return fail(ErrorCode::ArtifactState,
+                    QString("This file was %1.").arg(nameOf(subject.artifact.state)));
     case ArtifactState::Candidate:
     case ArtifactState::Approved:
         break;
@@ -74,7 +67,7 @@ Result<VerifiedApproval> VerifiedApproval::check(const Ledger& ledger, const Dec
 {
     const Statement& statement = decision.statement();
     const ArtifactBinding& signedFor = statement.binding;
-    TRY(checkSignerHeldRole(decision));
+    TRY(decision.checkSignerHeld(Role::Analyst));
     const ArtifactCase subject = TRY(findArtifact(ledger, decision.signer(), signedFor.artifact));
     const ArtifactRecord& artifact = subject.artifact;
     TRY(decision.checkSubject(artifact));

@@ -25,27 +25,28 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const Dossier& d
         findings.push_back(ofWholeFile("output.incomplete",
                                        "The task failed or was cut short, so this may be half written."));
     if (!isPlainFileName(artifact.name))
-        findings.push_back(
-            ofWholeFile("output.undeclared", "No policy can take this name: it is over 200 bytes, or has a "
-                                             "folder, a leading dot or an invisible character."));
+        findings.push_back(ofWholeFile("output.undeclared",
+                                       "No policy can take this name: it is over 200 bytes, or has a "
+                                       "folder, a leading dot or an invisible character."));
     else if (!terms.ruleForFile(artifact.name) || !dossier.current.ruleForFile(artifact.name))
         findings.push_back(ofWholeFile("output.undeclared", "The policy declares no file of this name."));
-    if (terms.hasConfidentialColumns() || dossier.current.hasConfidentialColumns())
-        findings.push_back(
-            ofWholeFile("uninspected.unsupported", "This version cannot search for confidential values."));
     return findings;
+}
+
+ArtifactRule ruleUnder(const Policy& policy, const ArtifactRecord& artifact, const TaskRecord& task)
+{
+    const ArtifactRule* declared = policy.ruleForFile(artifact.name);
+    QStringList given;
+    for (const InputRecord& input : task.inputs)
+        given.append(input.name);
+    return policy.guarded(declared ? *declared : ArtifactRule(), given);
 }
 
 std::vector<ArtifactRule> rulesFor(const ArtifactRecord& artifact, const Dossier& dossier)
 {
-    std::vector<ArtifactRule> rules;
-    if (const ArtifactRule* frozen = dossier.contract.terms().ruleForFile(artifact.name))
-        rules.push_back(*frozen);
-    const ArtifactRule* current = dossier.current.ruleForFile(artifact.name);
-    if (current && dossier.currentVersion.version != dossier.task.policyVersion)
-        rules.push_back(*current);
-    if (rules.empty())
-        rules.emplace_back();
+    std::vector<ArtifactRule> rules{ruleUnder(dossier.contract.terms(), artifact, dossier.task)};
+    if (dossier.currentVersion.version != dossier.task.policyVersion)
+        rules.push_back(ruleUnder(dossier.current, artifact, dossier.task));
     return rules;
 }
 
@@ -59,6 +60,8 @@ Result<Inspection> inspectUnder(const std::vector<ArtifactRule>& rules, const Bl
     for (const InputRecord& input : inputRecords) {
         inputFiles.push_back(TRY(blobs.open(input.digest)));
         inputs.push_back({input.name, &inputFiles.back()});
+        inputFiles.push_back(TRY(blobs.open(input.original)));
+        inputs.push_back({InputGuard{input.name}.original(), &inputFiles.back()});
     }
 
     InspectorCell inspector = TRY(InspectorCell::start(stop));
@@ -129,7 +132,8 @@ void Checker::finish(const QString& artifactId, qint64 policyVersion, const Insp
 
     artifact.inspection = inspection;
     artifact.checkedVersion = policyVersion;
-    artifact.state = isBlocking(inspection.findings) ? ArtifactState::Quarantined : ArtifactState::Candidate;
+    const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
+    artifact.state = isHeld ? ArtifactState::Quarantined : ArtifactState::Candidate;
     QStringList codes;
     for (const QString& code : findingCodes()) {
         if (std::ranges::find(inspection.findings, code, &Finding::code) != inspection.findings.end())

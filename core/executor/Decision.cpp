@@ -2,6 +2,7 @@
 
 #include "base/Ids.h"
 #include "decision/Envelope.h"
+#include "executor/Access.h"
 
 namespace countersign {
 
@@ -37,6 +38,15 @@ Result<Decision> Decision::verify(const Ledger& ledger, const QByteArray& envelo
         return Decision(statement, *signer, parsed.serialize());
     }
     return refuse("The decision is not signed with the key of anyone enrolled here.");
+}
+
+Result<> Decision::checkSignerHeld(Role role) const
+{
+    TRY(requireRole(m_signer, role, m_statement.tenant));
+    if (m_signer.grant(role, m_statement.tenant)->since > m_statement.issued)
+        return fail(ErrorCode::RoleMissing,
+                    QString("This was signed before its signer was given the %1 role.").arg(nameOf(role)));
+    return {};
 }
 
 Result<> Decision::checkUnspent(const Ledger& ledger) const

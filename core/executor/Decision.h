@@ -15,6 +15,8 @@ public:
     const Statement& statement() const { return m_statement; }
     const Principal& signer() const { return m_signer; }
 
+    /// Now, and already when they signed, so that regaining a role revives nothing.
+    Result<> checkSignerHeld(Role role) const;
     Result<> checkUnspent(const Ledger& ledger) const;
     /// Whether it names this artifact's bytes, name, size and task.
     Result<> checkSubject(const ArtifactRecord& artifact) const;

@@ -33,6 +33,7 @@ Reply getPolicy(const Request& request);
 // TaskHandlers.cpp
 Reply upload(const Request& request);
 Result<> startTask(const Request& request, const Respond& respond);
+Result<> submit(const Request& request, const Respond& respond);
 Reply getTask(const Request& request);
 Reply listTasks(const Request& request);
 Reply cancelTask(const Request& request);
@@ -44,6 +45,11 @@ Result<> getRows(const Request& request, const Respond& respond);
 Reply getReview(const Request& request);
 Reply reject(const Request& request);
 Reply revoke(const Request& request);
+
+// QuarantineHandlers.cpp
+Reply listQuarantine(const Request& request);
+Reply release(const Request& request);
+Reply deleteArtifact(const Request& request);
 
 // DeliveryHandlers.cpp
 Reply relay(const Request& request);

@@ -35,29 +35,38 @@ QString extensionOf(const QString& fileName)
     return extension.match(fileName).captured();
 }
 
+/// A copy, since the leak check must later see the source as it was when the task read it.
+Result<Upload> copySource(const InputRule& rule, const InputOrder& order, const Blobs& blobs)
+{
+    const File source = TRY(openSource(rule, order));
+    const auto copy = TRY(blobs.draft());
+    TRY(source.readInChunks([&](QByteArrayView bytes) -> Result<> {
+        TRY(checkSize(rule, copy->file().size() + bytes.size()));
+        return copy->write(bytes);
+    }));
+    return Upload{rule.source, copy};
+}
+
 Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
                                  const std::stop_token& stop)
 {
-    const Upload upload = order.uploads.value(rule.name, {.fileName = rule.source});
-    if (rule.columns.empty() && upload.content)
-        return InputRecord{rule.name, rule.name + extensionOf(upload.fileName),
-                           TRY(upload.content->finish())};
+    const Upload given
+        = rule.source.isEmpty() ? order.uploads[rule.name] : TRY(copySource(rule, order, blobs));
+    if (rule.columns.empty()) {
+        const Digest whole = TRY(given.content->finish());
+        return InputRecord{rule.name, rule.name + extensionOf(given.fileName), whole, whole};
+    }
 
-    const File source = upload.content ? File() : TRY(openSource(rule, order));
-    const File& original = upload.content ? upload.content->file() : source;
-    const auto draft = TRY(blobs.draft());
-    const ChunkSink sink = [&](QByteArrayView bytes) -> Result<> {
+    const auto narrowed = TRY(blobs.draft());
+    InspectorCell inspector = TRY(InspectorCell::start(stop));
+    TRY(inspector.narrow(given.content->file(), rule.columns, [&](QByteArrayView bytes) -> Result<> {
         // Decoding and quoting can make a table grow, but not without bound.
-        TRY(checkSize(rule, draft->file().size() / 4 - kChunkBytes));
-        return draft->write(bytes);
-    };
-    if (rule.columns.empty())
-        TRY(original.readInChunks(sink));
-    else
-        TRY(TRY(InspectorCell::start(stop)).narrow(original, rule.columns, sink));
-    const Digest digest = TRY(draft->finish());
-    return InputRecord{rule.name, rule.name + (rule.columns.empty() ? extensionOf(upload.fileName) : ".csv"),
-                       digest};
+        TRY(checkSize(rule, narrowed->file().size() / 4 - kChunkBytes));
+        return narrowed->write(bytes);
+    }));
+    const Digest digest = TRY(narrowed->finish());
+    const Digest original = TRY(given.content->finish());
+    return InputRecord{rule.name, rule.name + ".csv", digest, original};
 }
 
 } // namespace
@@ -109,7 +118,7 @@ Result<std::vector<InputRecord>> prepareInputs(const InputOrder& order, const Bl
         inputs.push_back(*input);
     }
     const Digest parameters = TRY(blobs.put(compactJson(order.parameters)));
-    inputs.push_back({"params", "params.json", parameters});
+    inputs.push_back({"params", "params.json", parameters, parameters});
     return inputs;
 }
 

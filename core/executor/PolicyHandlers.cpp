@@ -54,8 +54,10 @@ QStringList warningsFor(const Store& store, const Policy& policy)
         if (!members.contains(name))
             warnings.append(QString("%1 has no person or agent \"%2\".").arg(policy.tenant, name));
     }
-    if (policy.requesters.isEmpty() || policy.execution.tools.isEmpty())
-        warnings.append("No task can run without both identity.requesters and execution.tools.");
+    if (policy.requesters.isEmpty())
+        warnings.append("Nobody can use it until identity.requesters lists them.");
+    if (policy.execution.tools.isEmpty() && !policy.inputs.empty())
+        warnings.append("It has inputs, but no code can run until execution.tools lists \"code\".");
     return warnings;
 }
 

@@ -52,6 +52,7 @@ const std::vector<RequestRule>& requestTable()
 
         {"task.upload",        everyone,            handle::upload,         Logged},
         {"task.start",         everyone,            handle::startTask,      Logged},
+        {"task.submit",        everyone,            handle::submit,         Logged},
         {"task.get",           everyone,            handle::getTask},
         {"task.list",          everyone,            handle::listTasks},
         {"task.cancel",        everyone,            handle::cancelTask,     Logged},
@@ -62,6 +63,10 @@ const std::vector<RequestRule>& requestTable()
         {"artifact.review",    {Analyst, Security}, handle::getReview},
         {"artifact.reject",    {Analyst, Security}, handle::reject,         Logged},
         {"artifact.revoke",    {Analyst},           handle::revoke,         Logged},
+
+        {"quarantine.list",    {Analyst, Security}, handle::listQuarantine},
+        {"artifact.release",   {Security},          handle::release,        Logged},
+        {"artifact.delete",    {Security},          handle::deleteArtifact, Logged},
 
         {"approval.relay",     {Analyst, Security}, handle::relay,          Logged},
         {"delivery.get",       everyone,            handle::getDelivery},

@@ -1,6 +1,6 @@
 #include "base/Json.h"
-#include "decision/Envelope.h"
 #include "executor/Handlers.h"
+#include "executor/Verdict.h"
 #include "executor/Views.h"
 #include "sandbox/InspectorCell.h"
 
@@ -33,44 +33,20 @@ bool waitsOnCaller(const Request& request, const ArtifactCase& subject)
     return signedByCaller == 0 || signedByCaller < std::ssize(effectsFor(subject));
 }
 
-struct Refusal {
-    Decision decision;
-    ArtifactCase subject;
-};
-
-/// Saying no is always safe, so unlike an approval it outlives a change of policy or findings.
-Result<Refusal> signedRefusal(const Request& request, Action action)
+/// What was decided when the same bytes came before, as far as the caller may know.
+QJsonArray decisionsOnSameBytes(const Request& request, const ArtifactRecord& artifact)
 {
-    const Decision decision = TRY(Decision::verify(request.ledger(), request.body, {action}));
-    const Statement& statement = decision.statement();
-    TRY(findArtifact(request.ledger(), request.caller, statement.binding.artifact));
-    const ArtifactCase subject
-        = TRY(findArtifact(request.ledger(), decision.signer(), statement.binding.artifact));
-    const bool isForSecurity
-        = action == Action::Reject && subject.artifact.state == ArtifactState::Quarantined;
-    if (subject.sight != Sight::Reviewer)
-        return fail(ErrorCode::RoleMissing, statement.signer + " is not among this file's reviewers.");
-    if (!isForSecurity)
-        TRY(requireRole(decision.signer(), Role::Analyst, subject.artifact.tenant));
-    TRY(decision.checkUnspent(request.ledger()));
-    TRY(checkInDate(statement, request.ledger().now()));
-    TRY(decision.checkSubject(subject.artifact));
-    if (statement.reason.trimmed().isEmpty())
-        return fail(ErrorCode::Usage, "Give a reason.");
-    return Refusal{decision, subject};
-}
-
-Reply commitRefusal(const Request& request, const Refusal& refusal, const QString& event)
-{
-    Ledger& ledger = request.ledger();
-    const DecisionRecord record = refusal.decision.record(ledger.now());
-    ledger.commit(refusal.decision.event(event), [&](Store::Writer& writer) {
-        writer.put(refusal.subject.artifact);
-        writer.add(record);
-    });
-    request.executor.dispatcher.reviewUnsent();
-    return view::artifact(ledger, TRY(findArtifact(ledger, request.caller, record.artifact)),
-                          view::Detail::Full);
+    constexpr qint64 kMaxTwins = 20;
+    QJsonArray decisions;
+    for (const ArtifactRecord& twin :
+         request.store().artifactsWithDigest(artifact.tenant, artifact.digest, kMaxTwins)) {
+        const auto seen = findArtifact(request.ledger(), request.caller, twin.id);
+        if (twin.id == artifact.id || !seen || seen->sight != Sight::Reviewer)
+            continue;
+        for (const QJsonValue decision : view::decisions(request.ledger(), *seen))
+            decisions.append(decision);
+    }
+    return decisions;
 }
 
 } // namespace
@@ -134,35 +110,44 @@ Reply getReview(const Request& request)
             offer["refusal"] = destination.error().toJson();
         offers.append(offer);
     }
-    return QJsonObject{{"artifact", view::artifact(request.ledger(), subject, view::Detail::Full)},
+    const auto releasable = checkReleasable(request.caller, subject);
+    return QJsonObject{{"release_refusal", releasable ? QJsonValue() : releasable.error().toJson()},
+                       {"same_bytes", decisionsOnSameBytes(request, subject.artifact)},
+                       {"artifact", view::artifact(request.ledger(), subject, view::Detail::Full)},
                        {"policy_digest", subject.dossier.currentVersion.digest().hex()},
                        {"epoch", subject.dossier.currentVersion.epoch},
                        {"offers", offers}};
 }
 
+// Saying no is always safe, so unlike an approval these two outlive a change of policy or findings.
+
 Reply reject(const Request& request)
 {
-    Refusal refusal = TRY(signedRefusal(request, Action::Reject));
-    ArtifactRecord& artifact = refusal.subject.artifact;
-    if (artifact.state == ArtifactState::Rejected)
-        return fail(ErrorCode::ArtifactState, "This file was rejected already.");
+    Verdict verdict = TRY(Verdict::of(request, Action::Reject));
+    ArtifactRecord& artifact = verdict.subject.artifact;
+    if (artifact.state != ArtifactState::Quarantined)
+        TRY(requireRole(verdict.decision.signer(), Role::Analyst, artifact.tenant));
+    if (artifact.state == ArtifactState::Rejected || artifact.state == ArtifactState::Deleted)
+        return fail(ErrorCode::ArtifactState,
+                    QString("This file was %1 already.").arg(nameOf(artifact.state)));
     if (std::ranges::any_of(request.store().deliveriesOf(artifact.id), &DeliveryRecord::hasLeft))
         return fail(ErrorCode::ArtifactState, "This file has been sent, so it is too late to reject it.");
     artifact.state = ArtifactState::Rejected;
-    return commitRefusal(request, refusal, "artifact.rejected");
+    return verdict.commit(request, "artifact.rejected");
 }
 
 Reply revoke(const Request& request)
 {
-    Refusal refusal = TRY(signedRefusal(request, Action::Revoke));
-    ArtifactRecord& artifact = refusal.subject.artifact;
+    Verdict verdict = TRY(Verdict::of(request, Action::Revoke));
+    ArtifactRecord& artifact = verdict.subject.artifact;
+    TRY(requireRole(verdict.decision.signer(), Role::Analyst, artifact.tenant));
     artifact.revoked = request.ledger().now();
     // An approver's clock may run a little ahead of this one.
     for (const DeliveryRecord& delivery : request.store().deliveriesOf(artifact.id)) {
         for (const VerifiedApproval& approval : request.executor.dispatcher.approvalsOf(delivery))
             artifact.revoked = std::max(artifact.revoked, approval.statement().issued);
     }
-    return commitRefusal(request, refusal, "artifact.revoked");
+    return verdict.commit(request, "artifact.revoked");
 }
 
 } // namespace countersign::handle

@@ -27,12 +27,18 @@ bool isWorthRetrying(const Attempt& attempt)
 
 } // namespace
 
-Result<> checkPermitted(const Policy& policy, const Principal& requester)
+Result<> checkRequester(const Policy& policy, const Principal& requester)
 {
     if (!policy.requesters.contains(requester.name) || !requester.tenants().contains(policy.tenant))
         return fail(ErrorCode::TaskNotPermitted,
                     QString("The policy \"%1\" does not list %2 among its requesters.")
                         .arg(policy.name, requester.name));
+    return {};
+}
+
+Result<> checkPermitted(const Policy& policy, const Principal& requester)
+{
+    TRY(checkRequester(policy, requester));
     if (!policy.execution.tools.contains("code"))
         return fail(ErrorCode::TaskNotPermitted,
                     QString("The policy \"%1\" does not allow the code tool.").arg(policy.name));
@@ -58,9 +64,7 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
     for (auto upload = order.uploads.begin(); upload != order.uploads.end(); ++upload)
         TRY(checkUpload(policy, upload.key(), upload->content->file().size()));
     TRY(checkInputsComplete(policy, order.uploads));
-    if (m_preparing + std::ssize(m_running) >= kMaxRunningTasks)
-        return fail(ErrorCode::LimitBusy,
-                    QString("%1 tasks are running already. Try again soon.").arg(kMaxRunningTasks));
+    TRY(checkRoom());
 
     const TaskRecord task{.id = newId("task"),
                           .tenant = policy.tenant,
@@ -81,8 +85,57 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
             --m_preparing;
             started(guardStore(
                 [&] { return prepared.and_then([&](const TaskRecord& t) { return begin(t, contract); }); }));
+            purgeIfIdle();
         });
     return {};
+}
+
+Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
+                        const Started& started)
+{
+    TRY(checkRequester(m_ledger.parsed(policy), requester));
+    TRY(checkRoom());
+    const auto record = [=, this](const Digest& digest) -> Result<QString> {
+        const Time now = m_ledger.now();
+        const TaskRecord task{.id = newId("task"),
+                              .tenant = policy.tenant,
+                              .policy = policy.name,
+                              .policyVersion = policy.version,
+                              .requesterId = requester.id,
+                              .requester = requester.name,
+                              .created = now,
+                              .expires = now};
+        finish(task, m_ledger.parsed(policy),
+               {.exitCode = 0, .outputs = {{file.fileName, digest, file.content->file().size()}}});
+        return task.id;
+    };
+    ++m_preparing;
+    m_workers.run([file](const std::stop_token&) { return file.content->finish(); },
+                  [=, this](const Result<Digest>& stored) {
+                      --m_preparing;
+                      started(guardStore([&] { return stored.and_then(record); }));
+                  });
+    return {};
+}
+
+Result<> Runner::checkRoom() const
+{
+    if (m_preparing + std::ssize(m_running) >= kMaxRunningTasks)
+        return fail(ErrorCode::LimitBusy,
+                    QString("%1 tasks are running already. Try again soon.").arg(kMaxRunningTasks));
+    return {};
+}
+
+void Runner::purgeDeleted()
+{
+    m_owesPurge = true;
+    purgeIfIdle();
+}
+
+void Runner::purgeIfIdle()
+{
+    if (m_preparing == 0 && m_running.empty() && std::exchange(m_owesPurge, false))
+        m_ledger.store().purgeDeletedBlobs();
 }
 
 Result<QString> Runner::begin(TaskRecord task, const Contract& contract)
@@ -154,12 +207,16 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
     QJsonObject details{{"task", task.id}, {"artifacts", digests}};
     if (task.error)
         details["code"] = nameOf(task.error->code);
-    m_ledger.commit({"task." + nameOf(task.state), task.tenant, {}, details}, [&](Store::Writer& writer) {
-        writer.put(task);
-        for (const ArtifactRecord& artifact : artifacts)
-            writer.put(artifact);
-    });
+    const bool isSubmission = task.scriptName.isEmpty();
+    m_ledger.commit({isSubmission ? "task.submitted" : "task." + nameOf(task.state), task.tenant,
+                     isSubmission ? task.requester : QString(), details},
+                    [&](Store::Writer& writer) {
+                        writer.put(task);
+                        for (const ArtifactRecord& artifact : artifacts)
+                            writer.put(artifact);
+                    });
     m_checker.checkPending();
+    purgeIfIdle();
 }
 
 void Runner::cancel(const QString& taskId)
@@ -181,6 +238,7 @@ void Runner::recover()
     for (const TaskRecord& task : m_ledger.store().runningTasks())
         finish(task, {},
                {.error = Error{ErrorCode::Cancelled, "The executor stopped while this task was running."}});
+    purgeDeleted();
 }
 
 } // namespace countersign

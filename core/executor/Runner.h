@@ -16,7 +16,8 @@ struct TaskOrder {
     QJsonObject parameters;
 };
 
-/// Whether a policy lets this requester run code at all.
+Result<> checkRequester(const Policy& policy, const Principal& requester);
+/// Whether the policy also lets them run code.
 Result<> checkPermitted(const Policy& policy, const Principal& requester);
 
 /// Takes tasks from their request to their artifacts.
@@ -28,6 +29,11 @@ public:
 
     /// `started` is called once the inputs are ready and the task exists, or with the reason why none will.
     Result<> start(const TaskOrder& order, const Started& started);
+    /// A task that runs nothing, and whose one output is a file made elsewhere.
+    Result<> submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
+                    const Started& started);
+    /// Erases deleted artifacts' bytes, now or as soon as no task could be storing the same ones.
+    void purgeDeleted();
     void cancel(const QString& taskId);
     void cancelThoseOfRemovedRequesters();
     /// What was running when the last executor died has failed.
@@ -35,6 +41,8 @@ public:
     void stop() { m_workers.stop(); }
 
 private:
+    Result<> checkRoom() const;
+    void purgeIfIdle();
     Result<QString> begin(TaskRecord task, const Contract& contract);
     void attempt(const TaskRecord& task, const Contract& contract, qint64 retriesLeft);
     void finish(TaskRecord task, const Policy& terms, const Attempt& last);
@@ -42,6 +50,7 @@ private:
     Ledger& m_ledger;
     Checker& m_checker;
     qint64 m_preparing = 0;
+    bool m_owesPurge = false;
     std::map<QString, std::stop_source> m_running;
     Workers m_workers;
 };

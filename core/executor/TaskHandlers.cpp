@@ -5,11 +5,18 @@
 namespace countersign::handle {
 namespace {
 
-constexpr qsizetype kMaxScriptNameChars = 255;
+constexpr qsizetype kMaxNameChars = 255;
 
 Result<PolicyRecord> requestedPolicy(const Request& request)
 {
     return findPolicy(request.ledger(), request.caller, request.text("policy"), request.text("tenant"));
+}
+
+Runner::Started answerWithTask(const Respond& respond)
+{
+    return [respond](const Result<QString>& task) {
+        respond(task.map([](const QString& id) { return QJsonObject{{"task", id}}; }));
+    };
 }
 
 Result<Dossier> visibleTask(const Request& request, const QString& id)
@@ -27,16 +34,21 @@ Result<Dossier> visibleTask(const Request& request, const QString& id)
 Reply upload(const Request& request)
 {
     const Policy policy = request.ledger().parsed(TRY(requestedPolicy(request)));
-    TRY(checkPermitted(policy, request.caller));
-    const QString name = request.text("input");
+    const QString name = request.text("input"); // With none, this is a file to submit.
+    TRY(name.isEmpty() ? checkRequester(policy, request.caller) : checkPermitted(policy, request.caller));
     const qint64 offset = std::clamp<qint64>(request.number("offset"), 0, kMaxFileBytes);
     // The stated size lets a file that is too large be refused from its first piece.
-    TRY(checkUpload(policy, name, std::max(request.number("size"), offset + request.body.size())));
+    const qint64 size = std::max(request.number("size"), offset + request.body.size());
+    if (size > kMaxFileBytes)
+        return fail(ErrorCode::InputInvalid,
+                    QString("A file can be %1 at most.").arg(describeSize(kMaxFileBytes)));
+    if (!name.isEmpty())
+        TRY(checkUpload(policy, name, size));
 
     Uploads& uploads = request.peer.uploads;
     if (offset == 0) {
         const auto draft = TRY(request.store().blobs().draft());
-        uploads[name] = {request.text("file"), draft};
+        uploads[name] = {request.text("file").right(kMaxNameChars), draft};
     }
     const auto content = uploads.value(name).content;
     if (!content || content->file().size() != offset)
@@ -56,13 +68,20 @@ Result<> startTask(const Request& request, const Respond& respond)
         {.requester = request.caller,
          .policy = policy,
          .narrowing = Narrowing::fromJson(request.header["narrowing"].toObject()),
-         .scriptName = request.text("script").right(kMaxScriptNameChars),
+         .scriptName = request.text("script").right(kMaxNameChars),
          .script = request.body,
          .uploads = uploads,
          .parameters = request.header["params"].toObject()},
-        [respond](const Result<QString>& task) {
-            respond(task.map([](const QString& id) { return QJsonObject{{"task", id}}; }));
-        });
+        answerWithTask(respond));
+}
+
+Result<> submit(const Request& request, const Respond& respond)
+{
+    const Upload file = std::exchange(request.peer.uploads, {}).value({});
+    if (!file.content)
+        return fail(ErrorCode::Usage, "No file was sent.");
+    return request.executor.runner.submit(request.caller, TRY(requestedPolicy(request)), file,
+                                          answerWithTask(respond));
 }
 
 Reply getTask(const Request& request)

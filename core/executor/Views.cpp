@@ -30,25 +30,13 @@ Findings findingsAsSeen(const ArtifactCase& subject)
     Findings shown;
     for (Finding finding : subject.artifact.inspection.findings) {
         finding.excerpt.clear();
-        if (!seesNames(subject)) // Places and counts would let a cell signal too.
+        // Places and counts would let a cell signal too, or confirm its guess at a removed value.
+        if (!seesNames(subject) || finding.code == "leak.confidential")
             finding = {finding.code, finding.severity, kWithheld, "A reviewer can see the details."};
         if (std::ranges::find(shown, finding) == shown.end())
             shown.push_back(finding);
     }
     return shown;
-}
-
-QJsonArray decisionsAsSeen(const Ledger& ledger, const ArtifactCase& subject)
-{
-    QJsonArray decisions;
-    for (const DecisionRecord& record : ledger.store().decisionsOn(subject.artifact.id)) {
-        decisions.append(
-            QJsonObject{{"action", record.action},
-                        {"signer", record.signer},
-                        {"time", formatTime(record.created)},
-                        {"reason", subject.sight >= Sight::Requester ? record.reason : QString()}});
-    }
-    return decisions;
 }
 
 Result<QString> blobText(const Ledger& ledger, const Digest& digest, bool isShown)
@@ -86,16 +74,29 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
     if (detail == Detail::Brief)
         return json;
 
+    json["submitted"] = dossier.task.scriptName.isEmpty();
     json["purpose"] = dossier.contract.terms().result;
     json["policy_version"] = dossier.task.policyVersion;
     json["shares"] = nameOf(dossier.contract.terms().execution.shares);
     json["checks"] = toJsonArray(record.inspection.checks);
-    json["decisions"] = decisionsAsSeen(ledger, subject);
+    json["decisions"] = decisions(ledger, subject);
     if (checkSeesContent(subject)) {
         json["saved_as"] = record.inspection.savedAs;
         json["tables"] = toJsonArray(record.inspection.tables);
     }
     return json;
+}
+
+QJsonArray decisions(const Ledger& ledger, const ArtifactCase& subject)
+{
+    QJsonArray shown;
+    for (const DecisionRecord& record : ledger.store().decisionsOn(subject.artifact.id)) {
+        shown.append(QJsonObject{{"action", record.action},
+                                 {"signer", record.signer},
+                                 {"time", formatTime(record.created)},
+                                 {"reason", subject.sight >= Sight::Requester ? record.reason : QString()}});
+    }
+    return shown;
 }
 
 QJsonObject delivery(const Ledger& ledger, const DeliveryRecord& record, const ArtifactCase& subject)
@@ -179,6 +180,7 @@ QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRe
             {"purpose", rules.result},
             {"inputs", inputs},
             {"may_request", checkPermitted(rules, viewer).has_value()},
+            {"may_submit", checkRequester(rules, viewer).has_value()},
             {"gaps", toJsonArray(gapsOf(rules))}};
 }
 

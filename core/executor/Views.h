@@ -9,6 +9,7 @@ namespace countersign::view {
 enum class Detail : std::uint8_t { Brief, Full };
 
 QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail detail);
+QJsonArray decisions(const Ledger& ledger, const ArtifactCase& subject);
 QJsonObject delivery(const Ledger& ledger, const DeliveryRecord& record, const ArtifactCase& subject);
 Result<QJsonObject> task(const Ledger& ledger, const Principal& viewer, const Dossier& dossier,
                          Detail detail);

@@ -21,14 +21,28 @@ ColumnRule ColumnRule::fromJson(const QJsonObject& json)
 
 QJsonObject ContentRule::toJson() const
 {
-    return {
-        {"type", type}, {"max_size", maxSize}, {"key", toJsonArray(key)}, {"columns", toJsonArray(columns)}};
+    return {{"type", type},
+            {"max_size", maxSize},
+            {"key", toJsonArray(key)},
+            {"columns", toJsonArray(columns)},
+            {"guards", toJsonArray(guards)}};
 }
 
 ContentRule ContentRule::fromJson(const QJsonObject& json)
 {
     return {json["type"].toString(), json["max_size"].toInteger(), stringsOf(json["key"]),
-            fromJsonArray<ColumnRule>(json["columns"])};
+            fromJsonArray<ColumnRule>(json["columns"]), fromJsonArray<InputGuard>(json["guards"])};
+}
+
+QJsonObject InputGuard::toJson() const
+{
+    return {{"input", input}, {"columns", toJsonArray(columns)}, {"confidential", toJsonArray(confidential)}};
+}
+
+InputGuard InputGuard::fromJson(const QJsonObject& json)
+{
+    return {json["input"].toString(), fromJsonArray<WantedColumn>(json["columns"]),
+            stringsOf(json["confidential"])};
 }
 
 QJsonObject WantedColumn::toJson() const

@@ -32,17 +32,6 @@ struct ColumnRule {
     static ColumnRule fromJson(const QJsonObject& json);
 };
 
-/// What a file must be. The default asks nothing.
-struct ContentRule {
-    QString type;
-    qint64 maxSize = kMaxFileBytes;
-    QStringList key;
-    std::vector<ColumnRule> columns;
-
-    QJsonObject toJson() const;
-    static ContentRule fromJson(const QJsonObject& json);
-};
-
 /// A column to find in a table's header.
 struct WantedColumn {
     QString name;
@@ -50,6 +39,30 @@ struct WantedColumn {
 
     QJsonObject toJson() const;
     static WantedColumn fromJson(const QJsonObject& json);
+};
+
+/// An input whose confidential and removed values must not come out.
+struct InputGuard {
+    QString input;
+    std::vector<WantedColumn> columns;
+    QStringList confidential;
+
+    /// The name under which the inspector is given the input as it was before narrowing.
+    QString original() const { return input + " (original)"; }
+    QJsonObject toJson() const;
+    static InputGuard fromJson(const QJsonObject& json);
+};
+
+/// What a file must be. The default asks nothing.
+struct ContentRule {
+    QString type;
+    qint64 maxSize = kMaxFileBytes;
+    QStringList key;
+    std::vector<ColumnRule> columns;
+    std::vector<InputGuard> guards;
+
+    QJsonObject toJson() const;
+    static ContentRule fromJson(const QJsonObject& json);
 };
 
 } // namespace countersign

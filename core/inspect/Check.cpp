@@ -2,6 +2,7 @@
 
 #include "base/Units.h"
 #include "inspect/FileType.h"
+#include "inspect/LeakCheck.h"
 #include "inspect/RowIndex.h"
 #include "inspect/SchemaCheck.h"
 #include "inspect/Values.h"
@@ -15,6 +16,7 @@ public:
         : m_file(file)
         , m_rule(rule)
         , m_inputs(inputs)
+        , m_leaks(gatherSensitiveValues(), m_findings)
     {
     }
 
@@ -32,6 +34,8 @@ public:
             report(code == ErrorCode::InputInvalid ? "uninspected.damaged" : "uninspected.limit",
                    read.error().message);
         }
+        m_leaks.search(m_file.name.toStdString(), [] { return Finding{.where = "the file's name"}; });
+        m_leaks.finish();
         m_inspection.findings = m_findings.finish();
         return m_inspection;
     }
@@ -45,6 +49,30 @@ private:
     void report(const QString& code, const QString& message)
     {
         m_findings.add(code, [&] { return Finding{.where = "the whole file", .message = message}; });
+    }
+
+    SensitiveValues gatherSensitiveValues()
+    {
+        QStringList allowed;
+        for (const ColumnRule& column : m_rule.columns)
+            allowed << column.name << column.oneOf;
+        auto values = SensitiveValues::gather(m_rule.guards, m_inputs, allowed);
+        m_hasSensitiveValues = values && !m_rule.guards.empty();
+        if (!values)
+            report("uninspected.damaged",
+                   "It was not searched for confidential values, as an input could not be read: "
+                       + values.error().message);
+        return std::move(values).value_or(SensitiveValues());
+    }
+
+    void searchForLeaks(const Record& record, qint64 row, bool isText = false)
+    {
+        for (size_t column = 0; column < record.size(); ++column)
+            m_leaks.search(record[column], [&] {
+                return Finding{.where = isText ? QString("line %1").arg(record.start().line)
+                                               : placeOf(record, column),
+                               .row = row};
+            });
     }
 
     Result<> readContent()
@@ -110,8 +138,10 @@ private:
         for (const Record& title : layout.aboveHeader) {
             table.aboveHeader.push_back(title.texts());
             findFormulas(title, -1);
+            searchForLeaks(title, -1);
         }
         findFormulas(layout.header, -1);
+        searchForLeaks(layout.header, -1);
 
         SchemaCheck schema(layout, m_rule, m_inputs, m_findings);
         TRY(readBody(table, layout.dialect, layout.firstRow, [&](const Record& record, qint64 row) {
@@ -140,11 +170,16 @@ private:
         const auto outcome = forEachRecord(reader, [&](const Record& record) -> Result<> {
             index.note(table.rowCount, record.start());
             table.width = std::max(table.width, static_cast<qint64>(record.extent()));
+            searchForLeaks(record, table.rowCount, table.isText);
             visit(record, table.rowCount++);
             return {};
         });
         m_inspection.tables.push_back(std::move(table));
         m_inspection.index = index.toJson();
+        if (outcome)
+            m_inspection.checks << "leak.secret";
+        if (outcome && m_hasSensitiveValues)
+            m_inspection.checks << "leak.confidential";
         return outcome;
     }
 
@@ -166,6 +201,8 @@ private:
     const std::vector<Source>& m_inputs;
     Inspection m_inspection;
     FindingList m_findings;
+    bool m_hasSensitiveValues = false;
+    LeakCheck m_leaks;
 };
 
 } // namespace

@@ -161,6 +161,15 @@ std::vector<size_t> Layout::find(const WantedColumn& wanted) const
     return findColumn(header, wanted);
 }
 
+bool Layout::isSpacedOut() const
+{
+    for (size_t column = 1; column < header.extent(); ++column) {
+        if (!header[column].starts_with(' '))
+            return false;
+    }
+    return header.extent() > 1;
+}
+
 QString Layout::describe() const
 {
     static const QMap<char, QString> names{

@@ -14,6 +14,8 @@ struct Layout {
 
     /// Every column whose heading is the wanted name or one of its aliases.
     std::vector<size_t> find(const WantedColumn& wanted) const;
+    /// Typed by hand, as "a, b, c".
+    bool isSpacedOut() const;
     /// "UTF-8, semicolons".
     QString describe() const;
 };

@@ -12,16 +12,6 @@ struct KeptColumn {
     NumberStyle::Marks marks = NumberStyle::Marks::AsTheyAre;
 };
 
-/// Typed by hand as "a, b, c".
-bool isSpacedOut(const Record& header)
-{
-    for (size_t column = 1; column < header.extent(); ++column) {
-        if (!header[column].starts_with(' '))
-            return false;
-    }
-    return header.extent() > 1;
-}
-
 Result<std::vector<KeptColumn>> locateColumns(const Layout& layout, const std::vector<WantedColumn>& wanted)
 {
     if (layout.header.size() == 0)
@@ -144,7 +134,7 @@ Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& colum
     if (layout.header.size() == 0) // A fault on the first line says more than "empty" would.
         TRY(RecordReader(table, layout.dialect, layout.firstRow).next());
     std::vector<KeptColumn> kept = TRY(locateColumns(layout, columns));
-    layout.dialect.skipsSpaces = isSpacedOut(layout.header);
+    layout.dialect.skipsSpaces = layout.isSpacedOut();
     TRY(surveyRows(table, layout, kept));
 
     QByteArray out;

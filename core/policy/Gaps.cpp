@@ -37,9 +37,6 @@ std::vector<Gap> gapsOf(const Policy& policy)
         unavailable("This version has no browser tool.");
     if (!sharesKernel)
         unavailable("This version cannot use gVisor, so every task will be refused.");
-    if (policy.hasConfidentialColumns())
-        unavailable(
-            "This version cannot search for confidential values, so every artifact will be quarantined.");
     for (const EffectRule& effect : policy.effects) {
         if (effect.folder.isEmpty())
             unavailable(QString("This version delivers only to folders, so \"%1\" will be refused.")

@@ -55,6 +55,15 @@ const ArtifactRule* Policy::ruleForFile(const QString& fileName) const
     return glob == artifacts.end() ? nullptr : &*glob;
 }
 
+ArtifactRule Policy::guarded(ArtifactRule rule, const QStringList& given) const
+{
+    for (const InputRule& table : inputs) {
+        if (given.contains(table.name) && !table.columns.empty())
+            rule.content.guards.push_back({table.name, table.columns, table.confidential});
+    }
+    return rule;
+}
+
 bool Policy::hasConfidentialColumns() const
 {
     return std::ranges::any_of(inputs, [](const InputRule& rule) { return !rule.confidential.isEmpty(); });

@@ -59,6 +59,7 @@ struct ArtifactRule {
     Duration keep = 24h * 90;
     QStringList tolerate;
     QStringList block;
+    bool requesterMayRelease = false;
 
     /// Lowers the findings that this rule tolerates, and raises those that it blocks.
     void weigh(Findings& findings) const;
@@ -105,6 +106,8 @@ struct Policy {
     const ArtifactRule* ruleForFile(const QString& fileName) const;
 
     bool hasConfidentialColumns() const;
+    /// `rule`, told to look for leaks from those of `given` whose columns this policy lists.
+    ArtifactRule guarded(ArtifactRule rule, const QStringList& given) const;
 };
 
 } // namespace countersign

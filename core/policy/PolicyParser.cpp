@@ -184,8 +184,8 @@ ArtifactRule readArtifact(const Section& section, const Policy& policy)
     section.allowOnly({"file", "type", "max_size", "keep", "key", "columns", "compare", "tolerate", "block",
                        "requester_may_release"});
     section.require("file");
-    section.flag("requester_may_release");
     ArtifactRule rule;
+    rule.requesterMayRelease = section.flag("requester_may_release");
     rule.file = section.text("file");
     if (!rule.file.isEmpty() && !isPlainFileName(rule.file))
         section.complain("file", "must be a file's name or a glob such as *.csv, with no folder.");

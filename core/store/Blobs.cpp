@@ -73,6 +73,13 @@ Result<File> Blobs::open(const Digest& digest) const
     return File::open(m_folder + '/' + digest.hex(), O_RDONLY);
 }
 
+Result<> Blobs::remove(const Digest& digest) const
+{
+    if (std::remove(QFile::encodeName(m_folder + '/' + digest.hex()).constData()) != 0)
+        return failWithErrno(ErrorCode::Storage, "Cannot remove a stored file");
+    return syncFolder(m_folder);
+}
+
 Result<QByteArray> Blobs::read(const Digest& digest) const
 {
     if (digest == Digest())

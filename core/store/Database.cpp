@@ -37,7 +37,8 @@ Database::Database(const QString& path)
     if (!database.open())
         throwSqlError(database.lastError());
     // FULL, because what was acknowledged must survive a power cut.
-    for (const char* pragma : {"journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"})
+    for (const char* pragma :
+         {"journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"})
         select(QString("PRAGMA ") + pragma);
 }
 

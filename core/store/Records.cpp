@@ -130,13 +130,14 @@ PolicyRecord PolicyRecord::fromRow(const Row& row)
 
 QJsonObject InputRecord::toJson() const
 {
-    return {{"name", name}, {"file", fileName}, {"sha256", digest.hex()}};
+    return {{"name", name}, {"file", fileName}, {"sha256", digest.hex()}, {"original", original.hex()}};
 }
 
 InputRecord InputRecord::fromJson(const QJsonObject& json)
 {
     return {json["name"].toString(), json["file"].toString(),
-            intact(Digest::parse(json["sha256"].toString()))};
+            intact(Digest::parse(json["sha256"].toString())),
+            intact(Digest::parse(json["original"].toString()))};
 }
 
 Row TaskRecord::toRow() const
@@ -198,7 +199,8 @@ Row ArtifactRecord::toRow() const
             {"checked_version", checkedVersion},
             {"created", stored(created)},
             {"expires", stored(expires)},
-            {"revoked", stored(revoked)}};
+            {"revoked", stored(revoked)},
+            {"released", released.hex()}};
 }
 
 ArtifactRecord ArtifactRecord::fromRow(const Row& row)
@@ -215,7 +217,8 @@ ArtifactRecord ArtifactRecord::fromRow(const Row& row)
             c.number("checked_version"),
             c.time("created"),
             c.time("expires"),
-            c.time("revoked")};
+            c.time("revoked"),
+            c.digest("released")};
 }
 
 bool DeliveryRecord::hasLeft() const

@@ -60,11 +60,11 @@ struct PolicyRecord {
     static PolicyRecord fromRow(const Row& row);
 };
 
-/// An input as the cell saw it.
 struct InputRecord {
     QString name;
     QString fileName;
-    Digest digest;
+    Digest digest; ///< As the cell saw it.
+    Digest original; ///< With the columns that were removed, which only the leak check reads.
 
     QJsonObject toJson() const;
     static InputRecord fromJson(const QJsonObject& json);
@@ -78,7 +78,7 @@ struct TaskRecord {
     QJsonObject narrowing; ///< With the policy's version, this freezes the contract.
     QString requesterId;
     QString requester;
-    QString scriptName;
+    QString scriptName; ///< Empty for a submission, which runs nothing.
     Digest script;
     std::vector<InputRecord> inputs;
     TaskState state = TaskState::Running;
@@ -107,6 +107,7 @@ struct ArtifactRecord {
     Time created;
     Time expires;
     Time revoked; ///< Approvals issued up to this moment are void.
+    Digest released; ///< The findings that security staff signed for, if they have.
 
     Row toRow() const;
     static ArtifactRecord fromRow(const Row& row);

@@ -31,7 +31,8 @@ CREATE TABLE artifacts (
     id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, task TEXT NOT NULL REFERENCES tasks,
     name TEXT NOT NULL, sha256 TEXT NOT NULL, size BIGINT NOT NULL, state TEXT NOT NULL,
     inspection TEXT NOT NULL, checked_version BIGINT NOT NULL, created BIGINT NOT NULL,
-    expires BIGINT NOT NULL, revoked BIGINT NOT NULL);
+    expires BIGINT NOT NULL, revoked BIGINT NOT NULL, released TEXT NOT NULL);
+CREATE INDEX artifacts_by_digest ON artifacts (sha256);
 CREATE INDEX artifacts_by_task ON artifacts (task);
 CREATE INDEX artifacts_by_state ON artifacts (state, tenant, created, id);
 

@@ -173,6 +173,35 @@ std::vector<ArtifactRecord> Store::uncheckedArtifacts() const
     return m_database.all<ArtifactRecord>("SELECT * FROM artifacts WHERE state = 'checking'");
 }
 
+std::vector<ArtifactRecord> Store::quarantinedArtifacts(const QStringList& tenants, const Cursor& after,
+                                                        qint64 count) const
+{
+    return page<ArtifactRecord>("SELECT * FROM artifacts WHERE state = 'quarantined' AND", tenants, after,
+                                count);
+}
+
+std::vector<ArtifactRecord> Store::artifactsWithDigest(const QString& tenant, const Digest& digest,
+                                                       qint64 count) const
+{
+    return m_database.all<ArtifactRecord>(
+        "SELECT * FROM artifacts WHERE sha256 = ? AND tenant = ? ORDER BY created DESC LIMIT ?",
+        {digest.hex(), tenant, count});
+}
+
+void Store::purgeDeletedBlobs() const
+{
+    for (const Row& row :
+         m_database.select("SELECT DISTINCT sha256 FROM artifacts WHERE state = 'deleted'")) {
+        const QString hex = row["sha256"].toString();
+        const Digest digest = orThrow(Digest::parse(hex));
+        const QString uses
+            = "SELECT id FROM artifacts WHERE sha256 = ? AND state <> 'deleted' UNION ALL "
+              "SELECT id FROM tasks WHERE ? IN (script, stdout, stderr) OR inputs LIKE ? LIMIT 1";
+        if (m_blobs.open(digest) && m_database.select(uses, {hex, hex, QString('%' + hex + '%')}).empty())
+            orThrow(m_blobs.remove(digest));
+    }
+}
+
 std::optional<DeliveryRecord> Store::delivery(const QString& id) const
 {
     return m_database.first<DeliveryRecord>("SELECT * FROM deliveries WHERE id = ?", {id});

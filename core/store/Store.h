@@ -71,6 +71,14 @@ public:
                                               qint64 count) const;
     std::vector<ArtifactRecord> candidatesUnder(const QString& tenant, const QString& policy) const;
     std::vector<ArtifactRecord> uncheckedArtifacts() const;
+    std::vector<ArtifactRecord> quarantinedArtifacts(const QStringList& tenants, const Cursor& after,
+                                                     qint64 count) const;
+    /// Newest first.
+    std::vector<ArtifactRecord> artifactsWithDigest(const QString& tenant, const Digest& digest,
+                                                    qint64 count) const;
+    /// Removes the blobs of deleted artifacts, except where another record has the same bytes. No blob may be
+    /// on its way in meanwhile.
+    void purgeDeletedBlobs() const;
 
     std::optional<DeliveryRecord> delivery(const QString& id) const;
     std::vector<DeliveryRecord> deliveries(const QStringList& tenants, const Cursor& after,

@@ -108,6 +108,23 @@ private slots:
             "Verified Successfully");
     }
 
+    void aSubmittedFileIsReleasedByItsDigest()
+    {
+        setUp();
+        QCOMPARE(json("person add guard --role security").ending(), "0");
+        m_pit->write("report.csv", "item,value\n=1+1,2\n");
+        const Ran held = json("submit --policy plain report.csv");
+        QCOMPARE(held.ending(), "3");
+        VERIFY_CONTAINS(plain("quarantine --as guard").out, "active.formula");
+        const QString release
+            = "release " + held["id"].toString() + " --as guard --reason Harmless --digest ";
+        QCOMPARE(json(release + QString(64, '0')).ending(), "3 approval.payload");
+        QCOMPARE(json(release + held["sha256"].toString())["state"], "candidate");
+        QCOMPARE(json("delete --as guard --reason Unwanted "
+                      + json("submit --policy plain report.csv")["id"].toString())["state"],
+                 "deleted");
+    }
+
     void theExitStatusSaysHowItWent()
     {
         QCOMPARE(json("queue").ending(), "2 not_initialised");

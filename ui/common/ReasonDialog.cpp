@@ -2,26 +2,33 @@
 
 #include "base/Limits.h"
 
+#include <QComboBox>
 #include <QLineEdit>
 
 namespace countersign::ui {
 
 ReasonDialog::ReasonDialog(Link& link, QWidget* parent, const QString& verb, const QString& consequence,
-                           Decide decide)
+                           Decide decide, const QStringList& presets)
     : WorkDialog(link, parent, verb, "Sign and " + verb.toLower())
-    , m_reason(named(new QLineEdit, "reason", "Reason"))
+    , m_reason(named(new QComboBox, "reason", "Reason"))
     , m_decide(std::move(decide))
 {
-    m_reason->setMaxLength(kMaxReasonChars);
-    m_reason->setPlaceholderText("Signed, and shown to the requester");
-    addRow(new Paragraph(consequence));
+    m_reason->setEditable(true);
+    m_reason->setInsertPolicy(QComboBox::NoInsert);
+    m_reason->setCompleter(nullptr);
+    m_reason->addItems(presets);
+    m_reason->setCurrentIndex(-1); // A reason is chosen, never defaulted.
+    m_reason->lineEdit()->setAccessibleName("Reason");
+    m_reason->lineEdit()->setMaxLength(kMaxReasonChars);
+    m_reason->lineEdit()->setPlaceholderText("Signed, and shown to the requester");
+    addRow(named(new Paragraph(consequence), "consequence", "What you are signing"));
     addRow("Reason", m_reason);
     m_reason->setFocus();
 }
 
 Result<WorkDialog::Work> ReasonDialog::work() const
 {
-    const QString reason = m_reason->text().trimmed();
+    const QString reason = m_reason->currentText().trimmed();
     if (reason.isEmpty())
         return fail(ErrorCode::Usage, "Give a reason.");
     return [decide = m_decide, reason](Session& session) { return decide(session, reason); };

@@ -2,7 +2,7 @@
 
 #include "common/WorkDialog.h"
 
-class QLineEdit;
+class QComboBox;
 
 namespace countersign::ui {
 
@@ -11,12 +11,13 @@ class ReasonDialog : public WorkDialog {
 public:
     using Decide = std::function<Result<QJsonObject>(Session&, const QString& reason)>;
 
-    ReasonDialog(Link& link, QWidget* parent, const QString& verb, const QString& consequence, Decide decide);
+    ReasonDialog(Link& link, QWidget* parent, const QString& verb, const QString& consequence, Decide decide,
+                 const QStringList& presets = {});
 
 private:
     Result<Work> work() const override;
 
-    QLineEdit* m_reason;
+    QComboBox* m_reason;
     Decide m_decide;
 };
 

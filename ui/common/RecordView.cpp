@@ -60,10 +60,13 @@ void RecordView::letGo()
     selectionModel()->clear();
 }
 
-void RecordView::search(const QString& text)
+void RecordView::search(const QStringList& parts)
 {
     m_model->fetchAll();
-    m_filter.setFilterFixedString(text.trimmed());
+    QString pattern = "^";
+    for (const QString& part : parts)
+        pattern += "(?=.*" + QRegularExpression::escape(part) + ')';
+    m_filter.setFilterRegularExpression(pattern);
     settleCurrent();
 }
 

@@ -20,7 +20,8 @@ public:
     void reveal(const QString& key);
     /// Leaves no record current until one is chosen.
     void letGo();
-    void search(const QString& text);
+    /// Keeps the records that hold every one of `parts`.
+    void search(const QStringList& parts);
 
 signals:
     /// Another record is current, or the list was refreshed.

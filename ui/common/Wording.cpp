@@ -1,5 +1,6 @@
 #include "common/Wording.h"
 
+#include "base/Json.h"
 #include "base/Time.h"
 
 #include <QDateTime>
@@ -21,6 +22,17 @@ QString describeState(const QString& state)
 {
     return marked(toneOfState(state),
                   state == "candidate" ? "Ready for review" : state.left(1).toUpper() + state.mid(1));
+}
+
+QStringList causesOf(const QJsonObject& artifact)
+{
+    QStringList causes;
+    for (const QJsonObject& finding : objectsOf(artifact["findings"])) {
+        if (finding["severity"] == "blocking")
+            causes.append(finding["code"].toString());
+    }
+    causes.removeDuplicates();
+    return causes;
 }
 
 QString describeTime(const QJsonValue& time)

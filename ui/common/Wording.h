@@ -10,6 +10,8 @@ namespace countersign::ui {
 Tone toneOfState(const QString& state);
 /// "✓ Verified", "Ready for review".
 QString describeState(const QString& state);
+/// The codes of the findings that hold an artifact back.
+QStringList causesOf(const QJsonObject& artifact);
 /// In local time: "2030-01-31 09:30:05".
 QString describeTime(const QJsonValue& time);
 /// "just now", "4 min", "3 d".

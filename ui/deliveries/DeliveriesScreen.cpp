@@ -78,7 +78,7 @@ void DeliveriesScreen::revoke()
         = QString("Every unspent approval of %1 will be void. What has already left cannot be called back.")
               .arg(visible(delivery["name"].toString()));
     const auto decide = [delivery](Session& session, const QString& reason) -> Result<QJsonObject> {
-        return submitRefusal(session, TRY(Review::fetch(session, delivery["artifact"].toString())),
+        return submitVerdict(session, TRY(Review::fetch(session, delivery["artifact"].toString())),
                              Action::Revoke, reason);
     };
     (new ReasonDialog(m_link, this, "Revoke", consequence, decide))->open();

@@ -93,8 +93,7 @@ void ArtifactPane::fetchTask()
         this, [id = m_taskId](Session& session) { return session.call("task.get", {{"id", id}}); },
         [this](const Result<QJsonObject>& fetched) {
             const QJsonObject task = fetched.value_or(QJsonObject());
-            m_code->display(task["script"].toString(),
-                            fetched ? "The script is empty." : fetched.error().message);
+            m_code->display(task["script"].toString(), fetched ? "No code ran." : fetched.error().message);
             m_printed->display(task["stdout"].toString() + task["stderr"].toString(),
                                fetched ? "The task printed nothing." : fetched.error().message);
         });

@@ -18,13 +18,16 @@ struct CheckName {
     const char* passed;
 };
 
-constexpr auto kCheckNames = std::to_array<CheckName>({{"type", "Content matches its type"},
-                                                       {"size", "Within the size limit"},
-                                                       {"schema.columns", "Only the declared columns"},
-                                                       {"schema.value", "Every value is valid"},
-                                                       {"schema.key", "No repeated keys"},
-                                                       {"schema.source", "Values come from the inputs"},
-                                                       {"active.formula", "No spreadsheet formulas"}});
+constexpr auto kCheckNames
+    = std::to_array<CheckName>({{"type", "Content matches its type"},
+                                {"size", "Within the size limit"},
+                                {"schema.columns", "Only the declared columns"},
+                                {"schema.value", "Every value is valid"},
+                                {"schema.key", "No repeated keys"},
+                                {"schema.source", "Values come from the inputs"},
+                                {"active.formula", "No spreadsheet formulas"},
+                                {"leak.confidential", "No confidential or removed values"},
+                                {"leak.secret", "No keys or tokens of known forms"}});
 
 } // namespace
 
@@ -65,8 +68,7 @@ void ChecksView::display(const Review& review)
         if (ran.contains(check.family) && std::ranges::none_of(review.findings, isOfFamily))
             layout()->addWidget(new Paragraph(marked(Tone::Good, check.passed), Tone::Good));
     }
-    layout()->addWidget(
-        new Paragraph("Not looked for: malware, secrets and confidential values.", Tone::Muted));
+    layout()->addWidget(new Paragraph("Not scanned for malware.", Tone::Muted));
 }
 
 void ChecksView::addFinding(const Finding& finding)

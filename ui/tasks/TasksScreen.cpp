@@ -6,10 +6,17 @@
 #include "common/TextView.h"
 #include "common/Wording.h"
 #include "tasks/NewTaskDialog.h"
+#include "tasks/SubmitDialog.h"
 
 #include <QTabWidget>
 
 namespace countersign::ui {
+
+namespace {
+
+constexpr const char* kNotARequester = "No policy lists you among its requesters for this.";
+
+} // namespace
 
 TasksScreen::TasksScreen(Link& link)
     : m_link(link)
@@ -26,20 +33,23 @@ TasksScreen::TasksScreen(Link& link)
     , m_code(new TextView("taskCode", "The code that ran"))
     , m_new(new Command(this, "newTask", "New task…", QKeySequence::New))
     , m_stop(new Command(this, "stopTask", "Stop task", Qt::CTRL | Qt::Key_Period))
+    , m_submit(new Command(this, "submit", "Submit file…", QKeySequence::Open))
 {
     auto* tabs = named(new QTabWidget, "taskTabs", "The task's output and code");
     tabs->addTab(m_printed, "Printed");
     tabs->addTab(m_code, "Code");
     QWidget* facts = scrollingColumn({m_facts});
     facts->setFixedHeight(17 * fontMetrics().height());
-    setPanes({{titledPane("Tasks", {m_stop, m_new}, m_list), 0}, {stackOf({facts, tabs}, 1), 500}});
+    setPanes({{titledPane("Tasks", {m_stop, m_submit, m_new}, m_list), 0}, {stackOf({facts, tabs}, 1), 500}});
     setFocusProxy(m_list);
 
     connect(&link, &Link::changed, this, &TasksScreen::fetchPolicies);
     connect(m_list, &RecordView::currentRecordChanged, this, &TasksScreen::fetchCurrent);
     connect(m_new, &QAction::triggered, this, &TasksScreen::newTask);
     connect(m_stop, &QAction::triggered, this, &TasksScreen::stopTask);
+    connect(m_submit, &QAction::triggered, this, [this] { submit({}); });
     m_new->disableBecause("Loading…");
+    m_submit->disableBecause("Loading…");
     fetchCurrent();
 }
 
@@ -48,13 +58,14 @@ void TasksScreen::fetchPolicies()
     m_link.run(
         this, [](Session& session) { return session.list("policy.list"); },
         [this](const Result<QJsonArray>& policies) {
-            m_policies = objectsOf(policies.value_or(QJsonArray()));
+            m_policies = m_intakePolicies = objectsOf(policies.value_or(QJsonArray()));
+            std::erase_if(m_intakePolicies,
+                          [](const QJsonObject& policy) { return !policy["may_submit"].toBool(); });
             std::erase_if(m_policies,
                           [](const QJsonObject& policy) { return !policy["may_request"].toBool(); });
-            if (!policies)
-                m_new->disableBecause(policies.error().message);
-            else
-                m_new->disableBecause(m_policies.empty() ? "No policy lists you among its requesters." : "");
+            const QString why = policies ? kNotARequester : policies.error().message;
+            m_new->disableBecause(m_policies.empty() ? why : QString());
+            m_submit->disableBecause(m_intakePolicies.empty() ? why : QString());
         });
 }
 
@@ -104,7 +115,19 @@ void TasksScreen::display(const QJsonObject& task)
 
 void TasksScreen::newTask()
 {
-    auto* dialog = new NewTaskDialog(m_link, this, m_policies);
+    openAndFollow(new NewTaskDialog(m_link, this, m_policies));
+}
+
+void TasksScreen::submit(const QString& path)
+{
+    if (m_intakePolicies.empty())
+        emit notice(kNotARequester, Tone::Warning);
+    else
+        openAndFollow(new SubmitDialog(m_link, this, m_intakePolicies, path));
+}
+
+void TasksScreen::openAndFollow(WorkDialog* dialog)
+{
     connect(dialog, &WorkDialog::succeeded, this,
             [this](const QJsonObject& started) { m_list->reveal(started["task"].toString()); });
     dialog->open();

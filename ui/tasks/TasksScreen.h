@@ -7,11 +7,14 @@ namespace countersign::ui {
 
 class Facts;
 class TextView;
+class WorkDialog;
 
 /// Tasks that are running or have run, with their code and what they printed.
 class TasksScreen : public Screen {
 public:
     explicit TasksScreen(Link& link);
+
+    void submit(const QString& path);
 
 private:
     void fetchPolicies();
@@ -19,6 +22,7 @@ private:
     void display(const QJsonObject& task);
     void newTask();
     void stopTask();
+    void openAndFollow(WorkDialog* dialog);
 
     Link& m_link;
     RecordView* m_list;
@@ -27,7 +31,9 @@ private:
     TextView* m_code;
     Command* m_new;
     Command* m_stop;
-    std::vector<QJsonObject> m_policies;
+    Command* m_submit;
+    std::vector<QJsonObject> m_policies; ///< Those under which this person may run code.
+    std::vector<QJsonObject> m_intakePolicies; ///< Those under which they may submit a file.
     std::stop_source m_job;
 };
 

@@ -3,12 +3,15 @@
 #include "audit/AuditScreen.h"
 #include "common/Banner.h"
 #include "deliveries/DeliveriesScreen.h"
+#include "quarantine/QuarantineScreen.h"
 #include "review/ReviewScreen.h"
 #include "tasks/TasksScreen.h"
 
 #include <QComboBox>
+#include <QDropEvent>
 #include <QLabel>
 #include <QListWidget>
+#include <QMimeData>
 #include <QPainter>
 #include <QStackedWidget>
 #include <QStyledItemDelegate>
@@ -47,14 +50,16 @@ public:
 
 Workspace::Workspace(const Home& home, const Identity& identity, const QStringList& people)
     : m_link(home, identity)
+    , m_tasks(new TasksScreen(m_link))
     , m_places(named(new QListWidget, "places", "Screens"))
     , m_screens(new QStackedWidget)
     , m_connection(named(new Banner("Connect"), "connection", {}))
     , m_notice(named(new Banner("Dismiss"), "notice", {}))
 {
     auto* review = new ReviewScreen(m_link);
-    for (Screen* screen : std::initializer_list<Screen*>{review, new DeliveriesScreen(m_link),
-                                                         new TasksScreen(m_link), new AuditScreen(m_link)}) {
+    for (Screen* screen :
+         std::initializer_list<Screen*>{review, new QuarantineScreen(m_link), new DeliveriesScreen(m_link),
+                                        m_tasks, new AuditScreen(m_link)}) {
         m_screens->addWidget(screen);
         connect(screen, &Screen::notice, m_notice, &Banner::display);
         connect(screen, &Screen::artifactWanted, this, [this, review](const QString& id) {
@@ -63,6 +68,7 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
         });
     }
     setFocusProxy(review);
+    setAcceptDrops(true);
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
@@ -71,9 +77,13 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
     layout->addWidget(stackOf({m_connection, m_notice, m_screens}, 2), 1);
 
     connect(m_places, &QListWidget::currentRowChanged, m_screens, &QStackedWidget::setCurrentIndex);
-    connect(review, &ReviewScreen::waitingChanged, this, [this](const QString& count) {
-        m_places->item(0)->setText(count.isEmpty() ? "Review" : "Review (" + count + ')');
-    });
+    for (Desk* desk : findChildren<Desk*>()) {
+        connect(desk, &Desk::waitingChanged, this,
+                [this, place = m_screens->indexOf(desk)](const QString& count) {
+                    m_places->item(place)->setText(screenNames().at(place)
+                                                   + (count.isEmpty() ? QString() : " (" + count + ')'));
+                });
+    }
     connect(m_notice, &Banner::clicked, m_notice, &QWidget::hide);
     connect(m_connection, &Banner::clicked, &m_link, &Link::connectNow);
     connect(&m_link, &Link::connected, m_connection, &QWidget::hide);
@@ -91,7 +101,7 @@ Workspace::~Workspace()
 
 QStringList Workspace::screenNames()
 {
-    return {"Review", "Deliveries", "Tasks", "Audit"};
+    return {"Review", "Quarantine", "Deliveries", "Tasks", "Audit"};
 }
 
 void Workspace::showScreen(int index)
@@ -103,6 +113,22 @@ void Workspace::showScreen(int index)
 QList<QAction*> Workspace::commands() const
 {
     return m_screens->currentWidget()->actions();
+}
+
+void Workspace::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (const QList<QUrl> urls = event->mimeData()->urls(); urls.size() == 1 && urls.front().isLocalFile()) {
+        event->setDropAction(Qt::CopyAction); // Never a move, after which the source would delete its file.
+        event->accept();
+    }
+}
+
+void Workspace::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    showScreen(m_screens->indexOf(m_tasks));
+    m_tasks->submit(event->mimeData()->urls().value(0).toLocalFile());
 }
 
 QWidget* Workspace::makeSidebar(const QStringList& people)

@@ -10,6 +10,7 @@ class QStackedWidget;
 namespace countersign::ui {
 
 class Banner;
+class TasksScreen;
 
 /// The sidebar and its screens, for one person. Acting as another makes a new one, so nothing carries over.
 class Workspace : public QWidget {
@@ -27,10 +28,15 @@ public:
 signals:
     void personChosen(const QString& name);
 
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
 private:
     QWidget* makeSidebar(const QStringList& people);
 
     Link m_link;
+    TasksScreen* m_tasks;
     QListWidget* m_places;
     QStackedWidget* m_screens;
     Banner* m_connection;

@@ -21,8 +21,8 @@ class AccessTest : public QObject {
             const auto answer = session.call(op, arguments);
             answers.append(answer ? *answer : answer.error().toJson());
         };
-        for (const char* list :
-             {"queue.list", "task.list", "delivery.list", "audit.list", "audit.leaves", "policy.list"})
+        for (const char* list : {"queue.list", "quarantine.list", "task.list", "delivery.list", "audit.list",
+                                 "audit.leaves", "policy.list"})
             ask(list);
         for (const char* op : {"artifact.get", "artifact.rows", "artifact.review"})
             ask(op, {{"id", task["artifacts"][0]["id"]}, {"count", 10}});
@@ -74,8 +74,11 @@ private slots:
             row(op, "");
         for (const char* op : {"person.add", "person.remove", "agent.add", "agent.remove", "policy.apply"})
             row(op, "admin");
-        for (const char* op : {"queue.list", "artifact.review", "artifact.reject", "approval.relay"})
+        for (const char* op :
+             {"queue.list", "quarantine.list", "artifact.review", "artifact.reject", "approval.relay"})
             row(op, "analyst-1 security");
+        for (const char* op : {"artifact.release", "artifact.delete"})
+            row(op, "security");
         for (const char* op : {"artifact.revoke", "delivery.reconcile", "delivery.mark"})
             row(op, "analyst-1");
         for (const char* op : {"audit.list", "audit.leaves", "principal.list", "policy.get", "tenant.list"})
@@ -125,7 +128,7 @@ private slots:
         QCOMPARE(rowsOf(held), "artifact.quarantined");
         QVERIFY(!site.show(held, "agent").contains("tables"));
         Session security = site.as("security");
-        must(submitRefusal(security, must(Review::fetch(security, held)), Action::Reject, "No"));
+        must(submitVerdict(security, must(Review::fetch(security, held)), Action::Reject, "No"));
         QCOMPARE(rowsOf(held), "artifact.state");
     }
 

@@ -148,8 +148,8 @@ private slots:
         const QString id = site.artifact();
         Session analyst = site.as("analyst-2");
         const Review review = must(Review::fetch(analyst, id));
-        QCOMPARE(codeOf(submitRefusal(analyst, review, Action::Reject, " ")), "usage");
-        QCOMPARE(must(submitRefusal(analyst, review, Action::Reject, "Wrong month")).value("state"),
+        QCOMPARE(codeOf(submitVerdict(analyst, review, Action::Reject, " ")), "usage");
+        QCOMPARE(must(submitVerdict(analyst, review, Action::Reject, "Wrong month")).value("state"),
                  "rejected");
         QCOMPARE(codeOf(site.relay(site.approval(id))), "artifact.state");
         QCOMPARE(site.show(id, "agent").value("decisions")[0]["reason"], "Wrong month");
@@ -160,7 +160,7 @@ private slots:
         const Installation site;
         Session security = site.as("security");
         const auto reject = [&](const QString& id) {
-            return codeOf(submitRefusal(security, must(Review::fetch(security, id)), Action::Reject, "No"));
+            return codeOf(submitVerdict(security, must(Review::fetch(security, id)), Action::Reject, "No"));
         };
         QCOMPARE(reject(site.artifact()), "role.missing");
         QCOMPARE(reject(site.artifact("item,value\n=1+1,2\n")), "ok");
@@ -172,7 +172,7 @@ private slots:
         const QString id = site.artifact();
         const Statement earlier = site.approval(id);
         Session analyst = site.as("analyst-2");
-        must(submitRefusal(analyst, must(Review::fetch(analyst, id)), Action::Revoke, "Second thoughts"));
+        must(submitVerdict(analyst, must(Review::fetch(analyst, id)), Action::Revoke, "Second thoughts"));
         const Time revoked = systemTime();
         QCOMPARE(codeOf(site.relay(earlier)), "approval.revoked");
         QTRY_VERIFY(systemTime() > revoked);

@@ -109,7 +109,7 @@ private slots:
 
         Session owner = site.as("owner");
         if (const auto action = fromName<Action>(cause))
-            must(submitRefusal(owner, must(Review::fetch(owner, id)), *action, "Second thoughts"));
+            must(submitVerdict(owner, must(Review::fetch(owner, id)), *action, "Second thoughts"));
         else if (cause == "removal")
             site.removePerson("analyst-2");
         else if (cause == "policy")
@@ -134,7 +134,7 @@ private slots:
 
         Session analyst = site.as("analyst-2");
         const Review review = must(Review::fetch(analyst, approval.binding.artifact));
-        QCOMPARE(must(submitRefusal(analyst, review, Action::Revoke, "Stop")).value("deliveries")[0]["state"],
+        QCOMPARE(must(submitVerdict(analyst, review, Action::Revoke, "Stop")).value("deliveries")[0]["state"],
                  "cancelled");
         lease = File();
         must(stopExecutor(site.home())); // This waits for the copy to end.

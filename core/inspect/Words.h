@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QVarLengthArray>
+
+#include <optional>
+#include <string_view>
+
+namespace countersign {
+
+// The hashes here are not keyed. A file made to collide with one gains only a quarantine.
+
+/// A text as the hashes of its words, so that case, spacing and punctuation make no difference. In scripts
+/// that use no spaces, each character is a word.
+class Words {
+public:
+    explicit Words(std::string_view utf8);
+
+    size_t size() const { return static_cast<size_t>(m_hashes.size()); }
+    /// Letters and digits, with those that stand for a syllable or more counted twice.
+    size_t characters() const { return m_characters; }
+    /// The key of a run of words, from the key of the run without this last one. An empty run's is 0.
+    quint64 extend(quint64 key, size_t word) const;
+
+private:
+    QVarLengthArray<quint64, 32> m_hashes;
+    size_t m_characters = 0;
+};
+
+/// A cell that is one number or one date, however it is written: 84250.50, 84,250.5 and 84.250,5 are alike.
+struct Figure {
+    quint64 key = 0;
+    int digits = 0; ///< Without leading zeros, or trailing ones after the point. A date has none.
+    int significantDigits = 0; ///< Without any trailing zeros.
+
+    static std::optional<Figure> read(std::string_view cell);
+};
+
+} // namespace countersign

@@ -1,0 +1,90 @@
+#include "Console.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QWindow>
+#include <QtTest/qtest_widgets.h>
+
+namespace countersign::test {
+
+/// The Quarantine screen, and files from elsewhere.
+class TriageTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void securityStaffWorkThroughTheQuarantineByKeyboard()
+    {
+        const KeyringHome site;
+        site.report("item,value,margin\\nbolt,1,40\\n");
+        site.report("item,value\\nolder,=1+1\\n");
+        site.report("item,value\\nnewer,=2+2\\n");
+        Console console(site.home(), "owner");
+        console.goTo("Quarantine");
+        SOON(console.column("queue", 0).size() == 3);
+        console.choose("cause", "active.formula (2)");
+        QCOMPARE(console.column("queue", 0).size(), 2);
+        SOON(console.column("preview", 0) == QStringList{"newer"});
+        console.lookOver("quarantine");
+
+        QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_Return, Qt::ControlModifier);
+        VERIFY_CONTAINS(console.text("consequence"), "Release report.csv in spite of active.formula");
+        console.choose("reason", "receiver expects");
+        console.lookOver("release");
+        console.click("confirm");
+        SOON(!QApplication::activeModalWidget() && console.column("preview", 0) == QStringList{"older"});
+
+        console.click("delete");
+        console.choose("reason", "run code");
+        console.click("confirm");
+        SOON(!QApplication::activeModalWidget() && console.column("preview", 0) == QStringList{"bolt"});
+
+        console.goTo("Review");
+        SOON(console.text("facts").contains("The receiver expects this content"));
+        console.click("approve");
+        console.click("confirm");
+        SOON(site.inbox().value("report.csv").contains("newer"));
+    }
+
+    void anAnalystSeesTheQuarantineButCannotRelease()
+    {
+        const KeyringHome site;
+        site.report("item,value\\na,=1+1\\n");
+        const Console console(site.home());
+        console.goTo("Quarantine");
+        SOON(console.text("whyNot").contains("does not hold the security role"));
+        QVERIFY(!console.isEnabled("release") && !console.isEnabled("delete") && console.isEnabled("reject"));
+    }
+
+    void aFileDroppedOnTheWindowIsSubmitted()
+    {
+        const KeyringHome site;
+        Console console(site.home(), "owner");
+        console.goTo("Tasks");
+        SOON(console.isEnabled("submit"));
+        console.goTo("Review");
+
+        QMimeData file;
+        file.setUrls({QUrl::fromLocalFile(site.write("report.csv", kReport))});
+        QDragEnterEvent enter({600, 300}, Qt::CopyAction | Qt::MoveAction, &file, Qt::LeftButton,
+                              Qt::ShiftModifier);
+        QApplication::sendEvent(console.window.windowHandle(), &enter);
+        QDropEvent drop({600, 300}, Qt::CopyAction | Qt::MoveAction, &file, Qt::LeftButton,
+                        Qt::ShiftModifier);
+        QApplication::sendEvent(console.window.windowHandle(), &drop);
+        QCOMPARE(drop.dropAction(), Qt::CopyAction);
+        QCOMPARE(console.text("file"), site.path("report.csv"));
+        console.lookOver("submit");
+        console.click("confirm");
+        SOON(!QApplication::activeModalWidget());
+
+        console.goTo("Review");
+        SOON(console.text("facts").contains("Submitted by owner"));
+    }
+};
+
+const bool kTriageSuite = registerSuite<TriageTest>();
+
+} // namespace countersign::test
+
+#include "TriageTest.moc"

@@ -1,0 +1,197 @@
+#include "review/Desk.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "common/Command.h"
+#include "common/Facts.h"
+#include "common/ReasonDialog.h"
+#include "common/Wording.h"
+#include "review/ArtifactPane.h"
+#include "review/ChecksView.h"
+#include "review/QueuePane.h"
+
+#include <QLabel>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace countersign::ui {
+namespace {
+
+QString describeDecision(const QJsonObject& decision)
+{
+    return QString("%1, by %2 on %3. %4")
+        .arg(decision["action"].toString(), decision["signer"].toString(), describeTime(decision["time"]),
+             decision["reason"].toString());
+}
+
+Facts::List factsOfReview(const Review& review)
+{
+    const QJsonObject& artifact = review.artifact;
+    const auto text = [&](const char* field) { return artifact[QLatin1String(field)].toString(); };
+    const QMap<QString, QString> shared{
+        {"nothing", "Nothing"}, {"output", "What it printed"}, {"files", "What it printed, and this file"}};
+    Facts::List facts;
+    for (const QJsonObject& decision : objectsOf(artifact["decisions"]))
+        facts.emplace_back("Signed", describeDecision(decision));
+    for (const QJsonObject& decision : review.decisionsOnSameBytes)
+        facts.emplace_back("Same bytes", describeDecision(decision));
+    facts.insert(
+        facts.end(),
+        {{"Purpose", text("purpose")},
+         {artifact["submitted"].toBool() ? "Submitted by" : "Requester", text("requester")},
+         {"Policy",
+          QString("%1, version %2").arg(text("policy"), QString::number(artifact["policy_version"].toInt()))},
+         {"Tenant", text("tenant")},
+         {"Class", text("classification")},
+         {"Shared back", artifact["submitted"].toBool() ? QString() : shared.value(text("shares"))},
+         {"Made", describeTime(artifact["created"])},
+         {"Type", text("media_type")},
+         {"Task", text("task")},
+         {"Artifact", text("id")},
+         {"SHA-256", text("sha256")}});
+    return facts;
+}
+
+} // namespace
+
+Desk::Desk(Link& link, QueuePane* queue)
+    : m_link(link)
+    , m_queue(queue)
+    , m_artifact(new ArtifactPane(link))
+    , m_checks(named(new ChecksView, "checks", "Checks"))
+    , m_facts(named(new Facts, "facts", "About this file"))
+    , m_evidence(
+          scrollingColumn({heading("Checks"), m_checks, plainLabel({}), heading("About this file"), m_facts}))
+    , m_whyNot(named(new Paragraph, "whyNot", "Why this cannot be decided"))
+    , m_buttons(new QHBoxLayout)
+{
+    for (QWidget* pane : std::initializer_list<QWidget*>{m_artifact, m_evidence}) {
+        QSizePolicy policy = pane->sizePolicy();
+        policy.setRetainSizeWhenHidden(true);
+        pane->setSizePolicy(policy);
+    }
+    auto* bar = new QWidget;
+    auto* barLayout = new QVBoxLayout(bar);
+    barLayout->setContentsMargins(12, 6, 12, 10);
+    barLayout->addWidget(m_whyNot);
+    barLayout->addLayout(m_buttons);
+    setPanes({{m_queue, 250}, {stackOf({m_artifact}, 0), 0}, {stackOf({m_evidence, bar}, 0), 300}});
+    setFocusProxy(m_queue);
+
+    auto* find = new QAction("Search the queue", this);
+    find->setShortcut(QKeySequence::Find);
+    addAction(find);
+    connect(find, &QAction::triggered, m_queue, &QueuePane::focusSearch);
+    connect(m_checks, &ChecksView::rowChosen, m_artifact, &ArtifactPane::goToRow);
+    connect(m_queue->view(), &RecordView::currentRecordChanged, this, &Desk::fetchCurrent);
+    connect(&link, &Link::disconnected, this, &Desk::updateCommands);
+    connect(m_queue->model(), &RecordModel::refreshed, this, [this, model = m_queue->model()] {
+        const QString count = QString::number(model->rowCount()) + (model->canFetchMore({}) ? "+" : "");
+        emit waitingChanged(model->rowCount() > 0 ? count : QString());
+    });
+    display(m_review);
+}
+
+void Desk::open(const QString& artifactId)
+{
+    m_artifact->show();
+    m_artifact->setFocus();
+    m_openedId = artifactId;
+    m_queue->view()->letGo();
+    fetchCurrent();
+}
+
+void Desk::addDecision(Command* command, Objection objection,
+                       const std::function<void(const Review&)>& decide)
+{
+    command->button()->setMinimumHeight(32);
+    m_buttons->addWidget(command->button());
+    m_decisions.emplace_back(command, std::move(objection));
+    connect(command, &QAction::triggered, this, [this, decide] { decide(*m_review); });
+    updateCommands();
+}
+
+void Desk::decideWithReason(const Review& review, Action action, const QString& consequence,
+                            const QString& done, const QStringList& reasons)
+{
+    const QString name = visible(review.artifact["name"].toString());
+    const QString verb = nameOf(action).left(1).toUpper() + nameOf(action).mid(1);
+    const auto decide = [=](Session& session, const QString& reason) {
+        return submitVerdict(session, review, action, reason);
+    };
+    auto* dialog = new ReasonDialog(m_link, this, verb, consequence.arg(name), decide, reasons);
+    connect(dialog, &WorkDialog::succeeded, this, [=, this] { emit notice(done.arg(name), Tone::Plain); });
+    dialog->open();
+}
+
+void Desk::addReject(const QStringList& reasons)
+{
+    addDecision(
+        new Command(this, "reject", "Reject…", Qt::CTRL | Qt::Key_R),
+        [](const Review& review) {
+            return review.artifact["state"] == "rejected" ? "This file was rejected already." : "";
+        },
+        [=, this](const Review& review) {
+            decideWithReason(review, Action::Reject, "%1 will leave the queue, and can never be sent.",
+                             "You rejected %1.", reasons);
+        });
+}
+
+QString Desk::caveat() const
+{
+    return m_artifact->caveat();
+}
+
+void Desk::fetchCurrent()
+{
+    m_job.request_stop();
+    const QJsonObject queued = m_queue->view()->current();
+    if (!queued.isEmpty())
+        m_openedId.clear();
+    const QString id = queued["id"].toString(m_openedId);
+    if (id.isEmpty()) {
+        display(fail(ErrorCode::NotFound, {}));
+        return;
+    }
+    // Until the newly chosen file is on show, a quick keystroke must not decide on the last one.
+    m_isLoading = !m_review || m_review->id() != id;
+    updateCommands();
+    m_job = m_link.run(
+        this, [id](Session& session) { return Review::fetch(session, id); },
+        [this](const Result<Review>& review) { display(review); });
+}
+
+void Desk::display(const Result<Review>& review)
+{
+    m_review = review;
+    m_isLoading = false;
+    if (review) {
+        m_artifact->display(*review);
+        m_checks->display(*review);
+        m_facts->display(factsOfReview(*review));
+    }
+    m_artifact->setVisible(review.has_value());
+    m_evidence->setVisible(review.has_value());
+    updateCommands();
+}
+
+void Desk::updateCommands()
+{
+    QString general;
+    if (m_isLoading)
+        general = "Loading…";
+    else if (!m_review)
+        general = m_review.error().message.isEmpty() ? "No file is selected." : m_review.error().message;
+    else if (!m_link.isConnected())
+        general = "The executor is not connected.";
+
+    QString reason;
+    for (const auto& [command, objection] : m_decisions) {
+        reason = general.isEmpty() ? objection(*m_review) : general;
+        command->disableBecause(reason);
+    }
+    if (!m_isLoading)
+        m_whyNot->display(reason, Tone::Muted);
+}
+
+} // namespace countersign::ui

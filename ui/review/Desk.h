@@ -1,0 +1,65 @@
+#pragma once
+
+#include "client/Review.h"
+#include "common/Link.h"
+#include "common/Screen.h"
+
+class QHBoxLayout;
+
+namespace countersign::ui {
+
+class ArtifactPane;
+class ChecksView;
+class Facts;
+class Paragraph;
+class QueuePane;
+
+/// A queue, the current file in the middle, and the evidence and decisions beside it.
+class Desk : public Screen {
+    Q_OBJECT
+
+public:
+    /// Shows an artifact that may have left the queue.
+    void open(const QString& artifactId);
+
+signals:
+    /// "3", "100+", or nothing.
+    void waitingChanged(const QString& count);
+
+protected:
+    /// Why this person cannot make a decision on this file. Empty if they can.
+    using Objection = std::function<QString(const Review&)>;
+
+    Desk(Link& link, QueuePane* queue);
+
+    /// The last one added is the main one, whose objection is spelled out above the buttons.
+    void addDecision(Command* command, Objection objection, const std::function<void(const Review&)>& decide);
+    /// Asks for a reason, and signs. `consequence` and `done` take the file's name.
+    void decideWithReason(const Review& review, Action action, const QString& consequence,
+                          const QString& done, const QStringList& reasons = {});
+    void addReject(const QStringList& reasons);
+    Link& link() const { return m_link; }
+    /// What the preview could not show of the current file.
+    QString caveat() const;
+
+private:
+    void fetchCurrent();
+    void display(const Result<Review>& review);
+    void updateCommands();
+
+    Link& m_link;
+    QueuePane* m_queue;
+    ArtifactPane* m_artifact;
+    ChecksView* m_checks;
+    Facts* m_facts;
+    QWidget* m_evidence;
+    Paragraph* m_whyNot;
+    QHBoxLayout* m_buttons;
+    std::vector<std::pair<Command*, Objection>> m_decisions;
+    Result<Review> m_review = fail(ErrorCode::NotFound, {}); ///< What is on show, or why nothing is.
+    QString m_openedId;
+    bool m_isLoading = false;
+    std::stop_source m_job;
+};
+
+} // namespace countersign::ui

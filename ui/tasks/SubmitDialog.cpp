@@ -1,0 +1,36 @@
+#include "tasks/SubmitDialog.h"
+
+#include "client/Tasks.h"
+#include "common/PathField.h"
+
+#include <QComboBox>
+
+namespace countersign::ui {
+
+SubmitDialog::SubmitDialog(Link& link, QWidget* parent, const std::vector<QJsonObject>& policies,
+                           const QString& path)
+    : WorkDialog(link, parent, "Submit a file", "Submit")
+    , m_policy(named(new QComboBox, "policy", {}))
+    , m_file(new PathField(PathField::Kind::File, "file", "the file", {}))
+{
+    for (const QJsonObject& policy : policies)
+        m_policy->addItem(QString("%1 (%2)").arg(policy["name"].toString(), policy["tenant"].toString()),
+                          policy);
+    m_file->setPath(path);
+    addRow(new Paragraph("A copy is checked, and then waits for review like anything that a task makes.",
+                         Tone::Muted));
+    addRow("File", m_file);
+    addRow("Policy", m_policy);
+}
+
+Result<WorkDialog::Work> SubmitDialog::work() const
+{
+    if (m_file->path().isEmpty())
+        return fail(ErrorCode::Usage, "Choose a file.");
+    return [policy = m_policy->currentData().toJsonObject(), path = m_file->path()](Session& session) {
+        return submitFile(session, policy["name"].toString(), policy["tenant"].toString(), path)
+            .map([](const QString& id) { return QJsonObject{{"task", id}}; });
+    };
+}
+
+} // namespace countersign::ui
