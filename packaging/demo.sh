@@ -13,6 +13,7 @@ if [[ -z $* && -z ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
     set -- --headless
 fi
 
+# shellcheck disable=SC2119 # It needs nothing beyond what the programs do.
 install_missing
 check_cells_can_start
 build release programs

@@ -24,9 +24,7 @@ Result<Outcome> handIn(const Invocation& call, Session& session, const QByteArra
 
 Result<> showAndAsk(Session& session, const Review& review, const QString& sentence)
 {
-    const QJsonObject page = TRY(session.call("artifact.rows", {{"id", review.id()}, {"count", 10}}));
-    const QString rows = describeTable(Table::fromJson(review.artifact["tables"][0].toObject()),
-                                       fromJsonArray<QStringList>(page["rows"]));
+    const QString rows = TRY(tablesOutcome(session, review.artifact, 10)).text;
     return confirm(QStringList{describeArtifact(review.artifact), rows, sentence}.join("\n\n"),
                    "With no terminal to confirm at, say which bytes you approve with --digest.");
 }

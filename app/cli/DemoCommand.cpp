@@ -21,11 +21,9 @@ Result<Outcome> walkInTerminal(const QString& cleanId, const QString& heldId)
     say(describeFindings(held.findings));
 
     const Review clean = TRY(Review::fetch(session, cleanId));
-    const QJsonObject page
-        = TRY(session.call("artifact.rows", {{"id", cleanId}, {"first", 0}, {"count", 8}}));
+
     say("\n4. The analyst reads the other:");
-    say(describeTable(Table::fromJson(clean.artifact["tables"][0].toObject()),
-                      fromJsonArray<QStringList>(page["rows"])));
+    say(TRY(tablesOutcome(session, clean.artifact, 8)).text);
 
     const Offer offer = TRY(clean.offer());
     say("\n5. The analyst signs this sentence:\n" + clean.sentence(offer, offer.maxValidity));

@@ -3,6 +3,7 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
+#include "client/Review.h"
 
 namespace countersign::cli {
 namespace {
@@ -23,6 +24,22 @@ QString describeDelivery(const QJsonObject& delivery)
              delivery["detail"].toString()
                  + (isHeld ? " It leaves at " + delivery["due"].toString() + '.' : QString()))
         .trimmed();
+}
+
+QString describeTable(const Table& table, const Rows& rows)
+{
+    QStringList parts;
+    for (const QStringList& title : table.aboveHeader)
+        parts.append(visible(title.join("  ")));
+    Rows shown = rows;
+    if (!table.isText)
+        shown.insert(shown.begin(), table.columns);
+    parts.append(alignColumns(shown));
+    if (table.rowCount > std::ssize(rows))
+        parts.append(QString("Showing %1 of %2.")
+                         .arg(rows.size())
+                         .arg(counted(table.rowCount, table.isText ? "line" : "row")));
+    return parts.join('\n');
 }
 
 } // namespace
@@ -82,20 +99,28 @@ QString describeArtifact(const QJsonObject& artifact)
     return parts.join('\n');
 }
 
-QString describeTable(const Table& table, const Rows& rows)
+Result<Outcome> tablesOutcome(const std::vector<Table>& tables, qint64 count,
+                              const std::function<Result<Page>(const PageRequest&)>& fetch)
 {
-    QStringList parts;
-    for (const QStringList& title : table.aboveHeader)
-        parts.append(visible(title.join("  ")));
-    Rows shown = rows;
-    if (!table.isText)
-        shown.insert(shown.begin(), table.columns);
-    parts.append(alignColumns(shown));
-    if (table.rowCount > std::ssize(rows))
-        parts.append(QString("Showing %1 of %2.")
-                         .arg(rows.size())
-                         .arg(counted(table.rowCount, table.isText ? "line" : "row")));
-    return parts.join('\n');
+    QJsonArray json;
+    QStringList text;
+    for (const Table& table : tables) {
+        const Rows rows = TRY(Page::collect({0, std::min(count, table.rowCount), json.size()}, fetch)).rows;
+        QJsonObject shown = table.toJson();
+        shown["rows"] = toJsonArray(rows);
+        json.append(shown);
+        const QString title
+            = QString("Sheet %1%2\n").arg(visible(table.name), table.isHidden ? " (hidden)" : "");
+        text.append((tables.size() > 1 ? title : QString()) + describeTable(table, rows));
+    }
+    return Outcome{json, text.join("\n\n")};
+}
+
+Result<Outcome> tablesOutcome(Session& session, const QJsonObject& artifact, qint64 count)
+{
+    return tablesOutcome(fromJsonArray<Table>(artifact["tables"]), count, [&](const PageRequest& wanted) {
+        return fetchRows(session, artifact["id"].toString(), wanted);
+    });
 }
 
 Outcome deliveryOutcome(const QJsonObject& delivery)

@@ -15,8 +15,11 @@ Outcome listOutcome(const QJsonArray& items, const QStringList& fields, const QS
 
 QString describeFindings(const Findings& findings);
 QString describeArtifact(const QJsonObject& artifact);
-/// The header and first rows of a table, and how many more there are.
-QString describeTable(const Table& table, const Rows& rows);
+/// Each table with up to `count` of its rows, which `fetch` supplies.
+Result<Outcome> tablesOutcome(const std::vector<Table>& tables, qint64 count,
+                              const std::function<Result<Page>(const PageRequest&)>& fetch);
+/// The same, for an artifact as the executor describes it.
+Result<Outcome> tablesOutcome(Session& session, const QJsonObject& artifact, qint64 count);
 Outcome deliveryOutcome(const QJsonObject& delivery);
 
 } // namespace countersign::cli

@@ -43,18 +43,6 @@ Findings dropUnanswerableSources(ContentRule& rule, const QStringList& inputs)
     return notes;
 }
 
-Result<Rows> firstRows(InspectorCell& inspector, const File& file, const Inspection& inspection, qint64 count)
-{
-    Rows rows;
-    while (std::ssize(rows) < count) {
-        const Rows page = TRY(inspector.rows(file, inspection, std::ssize(rows), count - std::ssize(rows)));
-        if (page.empty())
-            break;
-        rows.insert(rows.end(), page.begin(), page.end());
-    }
-    return rows;
-}
-
 Result<Outcome> runInspect(const Invocation& call)
 {
     const qint64 wantedRows = TRY(call.count("--rows", 20));
@@ -87,14 +75,10 @@ Result<Outcome> runInspect(const Invocation& call)
                                    {"size", describeSize(file.size())},
                                    {"sha256", digest}}),
                      describeFindings(inspection.findings)};
-    QJsonArray tables;
-    for (const Table& table : inspection.tables) {
-        const Rows rows = TRY(firstRows(inspector, file, inspection, std::min(wantedRows, table.rowCount)));
-        QJsonObject shown = table.toJson();
-        shown["rows"] = toJsonArray(rows);
-        tables.append(shown);
-        text.append('\n' + describeTable(table, rows));
-    }
+    const Outcome tables = TRY(tablesOutcome(inspection.tables, wantedRows, [&](const PageRequest& wanted) {
+        return inspector.rows(file, inspection, wanted);
+    }));
+    text.append('\n' + tables.text);
     return Outcome{QJsonObject{{"sha256", digest},
                                {"size", file.size()},
                                {"media_type", inspection.mediaType},
@@ -102,7 +86,7 @@ Result<Outcome> runInspect(const Invocation& call)
                                {"state", state},
                                {"checks", toJsonArray(inspection.checks)},
                                {"findings", toJsonArray(inspection.findings)},
-                               {"tables", tables}},
+                               {"tables", tables.json}},
                    text.join('\n'), held ? ExitStatus::Refused : ExitStatus::Done};
 }
 

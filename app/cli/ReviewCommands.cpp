@@ -32,19 +32,12 @@ Result<Outcome> runShow(const Invocation& call)
     QJsonObject artifact = TRY(session.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
     QString text = describeArtifact(artifact);
 
-    Rows rows;
-    while (std::ssize(rows) < wanted) {
-        const QJsonObject page = TRY(session.call("artifact.rows", {{"id", call.value("ARTIFACT")},
-                                                                    {"first", qint64{std::ssize(rows)}},
-                                                                    {"count", wanted - std::ssize(rows)}}));
-        if (page["rows"].toArray().isEmpty())
-            break;
-        std::ranges::move(fromJsonArray<QStringList>(page["rows"]), std::back_inserter(rows));
-    }
-    if (QJsonObject table = artifact.value("tables")[0].toObject(); wanted > 0 && !table.isEmpty()) {
-        text += "\n\n" + describeTable(Table::fromJson(table), rows);
-        table["rows"] = toJsonArray(rows);
-        artifact["tables"] = QJsonArray{table};
+    if (wanted > 0) {
+        if (!artifact.contains("tables")) // The executor says why not.
+            TRY(fetchRows(session, call.value("ARTIFACT"), {0, 1}));
+        const Outcome tables = TRY(tablesOutcome(session, artifact, wanted));
+        text += "\n\n" + tables.text;
+        artifact["tables"] = tables.json;
     }
     return Outcome{artifact, text};
 }

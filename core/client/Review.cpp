@@ -107,6 +107,15 @@ Statement Review::statement(const Session& session, Action action, const QString
     return drafted;
 }
 
+Result<Page> fetchRows(Session& session, const QString& artifactId, const PageRequest& wanted)
+{
+    return Page::collect(wanted, [&](const PageRequest& next) {
+        QJsonObject arguments = next.toJson();
+        arguments["id"] = artifactId;
+        return session.call("artifact.rows", arguments).map(Page::fromJson);
+    });
+}
+
 Result<QJsonObject> relayApproval(Session& session, const Statement& approval)
 {
     return session.call("approval.relay", {}, TRY(signStatement(session, approval)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/Signing.h"
-#include "findings/Finding.h"
+#include "findings/Inspection.h"
 
 #include <QJsonArray>
 
@@ -46,6 +46,8 @@ struct Review {
     Statement statement(const Session& session, Action action, const QString& reason,
                         Duration validity = 2min) const;
 };
+
+Result<Page> fetchRows(Session& session, const QString& artifactId, const PageRequest& wanted);
 
 /// Signs an approval and hands it in. The answer is the delivery.
 Result<QJsonObject> relayApproval(Session& session, const Statement& approval);

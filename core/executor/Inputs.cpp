@@ -59,11 +59,13 @@ Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order,
 
     const auto narrowed = TRY(blobs.draft());
     InspectorCell inspector = TRY(InspectorCell::start(stop));
-    TRY(inspector.narrow(given.content->file(), rule.columns, [&](QByteArrayView bytes) -> Result<> {
-        // Decoding and quoting can make a table grow, but not without bound.
-        TRY(checkSize(rule, narrowed->file().size() / 4 - kChunkBytes));
-        return narrowed->write(bytes);
-    }));
+    TRY(inspector.narrow(
+        given.content->file(), rule.sheet, rule.columns, [&](QByteArrayView bytes) -> Result<> {
+            if (narrowed->file().size() > kMaxFileBytes) // A workbook grows as it is unpacked.
+                return fail(ErrorCode::InputInvalid,
+                            QString("as a table, it is larger than %1.").arg(describeSize(kMaxFileBytes)));
+            return narrowed->write(bytes);
+        }));
     const Digest digest = TRY(narrowed->finish());
     const Digest original = TRY(given.content->finish());
     return InputRecord{rule.name, rule.name + ".csv", digest, original};

@@ -7,8 +7,6 @@
 namespace countersign::handle {
 namespace {
 
-constexpr qint64 kMaxRowsPerRequest = 10'000;
-
 Result<QString> offeredDestination(const Request& request, const ArtifactCase& subject,
                                    const EffectRule& effect)
 {
@@ -81,13 +79,10 @@ Result<> getRows(const Request& request, const Respond& respond)
 
     request.executor.previews.run(
         [artifact = subject.artifact, blobs = request.store().blobs(),
-         first = std::max<qint64>(request.number("first"), 0),
-         count = std::clamp<qint64>(request.number("count"), 0, kMaxRowsPerRequest)](
-            const std::stop_token& stop) -> Reply {
+         wanted = PageRequest::fromJson(request.header)](const std::stop_token& stop) -> Reply {
             const File content = TRY(blobs.open(artifact.digest));
             InspectorCell inspector = TRY(InspectorCell::start(stop));
-            const Rows rows = TRY(inspector.rows(content, artifact.inspection, first, count));
-            return QJsonObject{{"rows", toJsonArray(rows)}};
+            return TRY(inspector.rows(content, artifact.inspection, wanted)).toJson();
         },
         respond);
     return {};

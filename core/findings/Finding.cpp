@@ -18,6 +18,8 @@ QJsonObject Finding::toJson() const
         json["excerpt"] = excerpt;
     if (row >= 0)
         json["row"] = row;
+    if (table >= 0)
+        json["table"] = table;
     return json;
 }
 
@@ -25,9 +27,13 @@ Finding Finding::fromJson(const QJsonObject& json)
 {
     constexpr qsizetype kMaxChars = 500;
     const auto text = [&](const QString& field) { return json[field].toString().left(kMaxChars); };
-    return {text("code"),    fromName<Severity>(text("severity")).value_or(Severity::Blocking),
-            text("where"),   text("message"),
-            text("excerpt"), json["row"].toInteger(-1)};
+    return {text("code"),
+            fromName<Severity>(text("severity")).value_or(Severity::Blocking),
+            text("where"),
+            text("message"),
+            text("excerpt"),
+            json["row"].toInteger(-1),
+            json["table"].toInteger(-1)};
 }
 
 const QStringList& findingCodes()

@@ -22,6 +22,7 @@ struct Finding {
     QString message; ///< Quotes no content, so agents and support may read it.
     QString excerpt; ///< The content at fault, for reviewers alone.
     qint64 row = -1; ///< The table row that it concerns, from 0.
+    qint64 table = -1; ///< In a workbook, the sheet that it concerns, from 0.
 
     /// The message, followed by the excerpt if there is one.
     QString sentence() const;

@@ -19,6 +19,15 @@ ColumnRule ColumnRule::fromJson(const QJsonObject& json)
         json["pattern"].toString(), json["from"].toString()};
 }
 
+std::vector<WantedColumn> ContentRule::wantedColumns() const
+{
+    std::vector<WantedColumn> wanted;
+    wanted.reserve(columns.size());
+    for (const ColumnRule& column : columns)
+        wanted.push_back({column.name, {}});
+    return wanted;
+}
+
 QJsonObject ContentRule::toJson() const
 {
     return {{"type", type},
@@ -36,13 +45,16 @@ ContentRule ContentRule::fromJson(const QJsonObject& json)
 
 QJsonObject InputGuard::toJson() const
 {
-    return {{"input", input}, {"columns", toJsonArray(columns)}, {"confidential", toJsonArray(confidential)}};
+    return {{"input", input},
+            {"columns", toJsonArray(columns)},
+            {"confidential", toJsonArray(confidential)},
+            {"sheet", sheet}};
 }
 
 InputGuard InputGuard::fromJson(const QJsonObject& json)
 {
     return {json["input"].toString(), fromJsonArray<WantedColumn>(json["columns"]),
-            stringsOf(json["confidential"])};
+            stringsOf(json["confidential"]), json["sheet"].toString()};
 }
 
 QJsonObject WantedColumn::toJson() const

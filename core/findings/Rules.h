@@ -46,6 +46,7 @@ struct InputGuard {
     QString input;
     std::vector<WantedColumn> columns;
     QStringList confidential;
+    QString sheet;
 
     /// The name under which the inspector is given the input as it was before narrowing.
     QString original() const { return input + " (original)"; }
@@ -60,6 +61,8 @@ struct ContentRule {
     QStringList key;
     std::vector<ColumnRule> columns;
     std::vector<InputGuard> guards;
+
+    std::vector<WantedColumn> wantedColumns() const;
 
     QJsonObject toJson() const;
     static ContentRule fromJson(const QJsonObject& json);

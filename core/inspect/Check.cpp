@@ -6,6 +6,7 @@
 #include "inspect/RowIndex.h"
 #include "inspect/SchemaCheck.h"
 #include "inspect/Values.h"
+#include "inspect/office/WorkbookCheck.h"
 
 namespace countersign {
 namespace {
@@ -77,6 +78,12 @@ private:
 
     Result<> readContent()
     {
+        if (const auto book = TRY(Workbook::open(m_file)))
+            return readWorkbook(*book);
+        if (TRY(isEncryptedOfficeFile(m_file))) {
+            report("uninspected.encrypted", "It needs a password, so nobody here can see what is in it.");
+            return {};
+        }
         const auto encoding = TRY(detectEncoding(m_file));
         const QByteArray start
             = TRY(encoding ? decodeBlock(m_file, *encoding, 0) : m_file.read(0, kChunkBytes));
@@ -87,14 +94,13 @@ private:
             const bool claimsText = otherType == kPlainText || isTableType(otherType);
             settleType(claimsText ? "application/octet-stream" : otherType);
             report("uninspected.unsupported",
-                   QString("This version cannot look inside %1, only CSV, TSV and plain text.")
+                   QString("This version cannot look inside %1, only xlsx, CSV, TSV and plain text.")
                        .arg(m_inspection.mediaType));
             return encoding ? readText(*encoding) : Result<>();
         }
         if (namedType.isEmpty())
             report("uninspected.unsupported",
-                   "The name says that this is not CSV, TSV or plain text, which are all "
-                   "that this version can check.");
+                   "Its name says that it is of a type that this version cannot check.");
         if (isTableType(namedType) || isTableType(m_rule.type) || !m_rule.columns.empty()
             || !m_rule.key.isEmpty())
             return readTable(*encoding);
@@ -125,11 +131,7 @@ private:
 
     Result<> readTable(Encoding encoding)
     {
-        std::vector<WantedColumn> expected;
-        expected.reserve(m_rule.columns.size());
-        for (const ColumnRule& column : m_rule.columns)
-            expected.push_back({column.name, {}});
-        const Layout layout = TRY(detectLayout(m_file, encoding, expected));
+        const Layout layout = TRY(detectLayout(m_file, encoding, m_rule.wantedColumns()));
         settleType(layout.dialect.separator == '\t' ? kTsv : kCsv);
         m_inspection.savedAs = layout.describe();
 
@@ -149,6 +151,33 @@ private:
             findFormulas(record, row);
         }));
         schema.finish();
+        noteTableChecks();
+        return {};
+    }
+
+    Result<> readWorkbook(const Workbook& book)
+    {
+        settleType(book.mediaType);
+        if (typeByName(m_file.name).isEmpty())
+            report("type.mismatch", "This is a workbook, but its name does not end in .xlsx or .xlsm.");
+        const CheckContext context{m_rule, m_inputs, m_inspection, m_findings, m_leaks};
+        TRY(checkSheets(book, context));
+        TRY(checkParts(book, context));
+        noteLeakChecks();
+        noteTableChecks();
+        m_inspection.checks << "hidden" << "link" << "active.macro";
+        return {};
+    }
+
+    void noteLeakChecks()
+    {
+        m_inspection.checks << "leak.secret";
+        if (m_hasSensitiveValues)
+            m_inspection.checks << "leak.confidential";
+    }
+
+    void noteTableChecks()
+    {
 
         if (!m_rule.columns.empty())
             m_inspection.checks << "schema.columns" << "schema.value";
@@ -158,7 +187,6 @@ private:
                                 [](const ColumnRule& column) { return !column.from.isEmpty(); }))
             m_inspection.checks << "schema.source";
         m_inspection.checks << "active.formula";
-        return {};
     }
 
     /// Counts and indexes the rows. Those before a fault are kept, so that they can still be shown.
@@ -177,9 +205,7 @@ private:
         m_inspection.tables.push_back(std::move(table));
         m_inspection.index = index.toJson();
         if (outcome)
-            m_inspection.checks << "leak.secret";
-        if (outcome && m_hasSensitiveValues)
-            m_inspection.checks << "leak.confidential";
+            noteLeakChecks();
         return outcome;
     }
 

@@ -1,14 +1,30 @@
 #include "inspect/FileType.h"
 
+#include "base/Limits.h"
+
 #include <QFileInfo>
 #include <QMap>
 #include <QRegularExpression>
+#include <QStringEncoder>
 
 #include <magic.h>
 
 #include <memory>
 
 namespace countersign {
+
+Result<bool> isEncryptedOfficeFile(const Source& file)
+{
+    if (TRY(file.read(0, 4)) != "\xD0\xCF\x11\xE0")
+        return false;
+    // The container's directory names this stream, in an entry that never straddles a sector.
+    const QByteArray stream = QStringEncoder(QStringConverter::Utf16LE)(u"EncryptedPackage");
+    for (qint64 offset = 0; offset < file.size; offset += kChunkBytes) {
+        if (TRY(file.read(offset, kChunkBytes)).contains(stream))
+            return true;
+    }
+    return false;
+}
 
 QString sniffType(const QByteArray& start)
 {
@@ -35,9 +51,10 @@ QString richerTextType(const QByteArray& start)
 
 QString typeByName(const QString& name)
 {
-    static const QMap<QString, QString> types{{"csv", kCsv},       {"tsv", kTsv},        {"tab", kTsv},
-                                              {"txt", kPlainText}, {"text", kPlainText}, {"log", kPlainText},
-                                              {"dat", kPlainText}, {"", kPlainText}};
+    static const QMap<QString, QString> types{{"xlsx", kXlsx},      {"xlsm", kXlsm},     {"csv", kCsv},
+                                              {"tsv", kTsv},        {"tab", kTsv},       {"txt", kPlainText},
+                                              {"text", kPlainText}, {"log", kPlainText}, {"dat", kPlainText},
+                                              {"", kPlainText}};
     return types.value(QFileInfo(name).suffix().toLower());
 }
 

@@ -4,23 +4,35 @@
 
 namespace countersign {
 
+Finding FindingList::placed(Finding finding) const
+{
+    constexpr qsizetype kMaxExcerptChars = 120;
+    if (finding.excerpt.size() > kMaxExcerptChars)
+        finding.excerpt = finding.excerpt.left(kMaxExcerptChars - 1) + u'…';
+    if (m_sheet) {
+        const QString within
+            = finding.where.isEmpty() ? QString() : ", " + finding.where.replace("line ", "row ");
+        finding.where = QString("sheet \"%1\"%2").arg(m_sheet->first.left(kMaxExcerptChars), within);
+        finding.table = m_sheet->second;
+    }
+    return finding;
+}
+
 Findings FindingList::finish() const
 {
-    constexpr qsizetype kMaxExcerptChars = 80;
     Findings all = m_findings;
-    for (Finding& finding : all) {
-        if (finding.excerpt.size() > kMaxExcerptChars)
-            finding.excerpt = finding.excerpt.left(kMaxExcerptChars) + u'…';
-    }
-    for (auto count = m_counts.begin(); count != m_counts.end(); ++count) {
-        if (*count > kMaxPerCode)
+    for (const auto& [kind, count] : m_counts) {
+        if (count > kMaxPerCode)
             all.push_back(
-                {.code = count.key(),
-                 .where = "the rest of the file",
-                 .message
-                 = QString("The same was found in %1.").arg(counted(*count - kMaxPerCode, "more place"))});
+                {kind.first, kind.second, "the rest of the file",
+                 QString("The same was found in %1.").arg(counted(count - kMaxPerCode, "more place"))});
     }
-    return all;
+    // What holds the file back comes first.
+    Findings ordered;
+    for (const Severity severity : {Severity::Blocking, Severity::Warning, Severity::Info})
+        std::ranges::copy_if(all, std::back_inserter(ordered),
+                             [=](const Finding& finding) { return finding.severity == severity; });
+    return ordered;
 }
 
 } // namespace countersign

@@ -105,6 +105,20 @@ size_t headerByShape(const std::vector<Record>& records)
     return records[firstWide].extent() * 2 > usual ? firstWide : 0;
 }
 
+/// The row with the most expected columns, and how many it has. Where none has any, shape decides.
+std::pair<size_t, size_t> findHeader(const std::vector<Record>& records,
+                                     const std::vector<WantedColumn>& expected)
+{
+    std::pair<size_t, size_t> best{headerByShape(records), 0};
+    for (size_t row = 0; row < std::min(records.size(), kMaxTitleRows + 1); ++row) {
+        const size_t found = std::ranges::count_if(
+            expected, [&](const WantedColumn& c) { return !findColumn(records[row], c).empty(); });
+        if (found > best.second)
+            best = {row, found};
+    }
+    return best;
+}
+
 Reading readWith(const Source& source, Dialect dialect, Position from,
                  const std::vector<WantedColumn>& expected)
 {
@@ -114,17 +128,8 @@ Reading readWith(const Source& source, Dialect dialect, Position from,
     if (records.empty())
         return reading;
 
-    size_t header = headerByShape(records);
-    const auto expectedIn = [&](size_t row) -> size_t {
-        return std::ranges::count_if(
-            expected, [&](const WantedColumn& c) { return !findColumn(records[row], c).empty(); });
-    };
-    for (size_t row = 0; row < std::min(records.size(), kMaxTitleRows + 1); ++row) {
-        if (const size_t found = expectedIn(row); found > reading.expectedFound) {
-            reading.expectedFound = found;
-            header = row;
-        }
-    }
+    size_t header = 0;
+    std::tie(header, reading.expectedFound) = findHeader(records, expected);
 
     // A separator that splits only the odd line is part of the text of a table with one column.
     const auto body = std::span(records).subspan(header);
@@ -207,8 +212,19 @@ Result<Layout> detectLayout(const Source& source, const std::vector<WantedColumn
 {
     const auto encoding = TRY(detectEncoding(source));
     if (!encoding)
-        return fail(ErrorCode::InputInvalid, "it is not a text file. Save the table as CSV.");
+        return fail(ErrorCode::InputInvalid, "it is not a text file. Save the table as CSV or xlsx.");
     return detectLayout(source, *encoding, expected);
+}
+
+Layout layoutOfRows(const std::vector<Record>& records, const std::vector<WantedColumn>& expected)
+{
+    Layout layout{.dialect = {Encoding::Utf8, ','}};
+    if (!records.empty()) {
+        const auto header = records.begin() + static_cast<qsizetype>(findHeader(records, expected).first);
+        layout.aboveHeader.assign(records.begin(), header);
+        layout.header = *header;
+    }
+    return layout;
 }
 
 QString columnLetters(size_t column)

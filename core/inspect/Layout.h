@@ -26,6 +26,9 @@ Result<Layout> detectLayout(const Source& source, Encoding encoding,
 /// The same, for a file that has to be a table.
 Result<Layout> detectLayout(const Source& source, const std::vector<WantedColumn>& expected);
 
+/// The same, for the first rows of a sheet.
+Layout layoutOfRows(const std::vector<Record>& records, const std::vector<WantedColumn>& expected);
+
 /// "A", "B", … "AA", as in a spreadsheet.
 QString columnLetters(size_t column);
 

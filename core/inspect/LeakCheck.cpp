@@ -118,7 +118,7 @@ void LeakCheck::searchValues(std::string_view text, const Locate& locate, const 
         NumberTally& tally = m_numbers[digits];
         ++tally.seen;
         if (match && ++tally.matched <= FindingList::kMaxPerCode)
-            tally.first.push_back(describe());
+            tally.first.push_back(m_findings.placed(describe()));
     } else if (match) {
         m_findings.add("leak.confidential", describe);
     }

@@ -51,6 +51,19 @@ QStringList Record::texts() const
     return fields;
 }
 
+void Record::restart(qint64 line)
+{
+    m_bytes.clear();
+    m_ends.clear();
+    m_start = {.line = line};
+}
+
+void Record::set(size_t column, std::string_view text)
+{
+    m_ends.resize(column, m_bytes.size());
+    m_ends.push_back(m_bytes.append(text).size());
+}
+
 RecordReader::RecordReader(const Source& source, Dialect dialect, Position from)
     : m_source(source)
     , m_dialect(dialect)

@@ -43,6 +43,10 @@ public:
     /// Whether text follows a quote that spanned fields or lines: the sign of two stray quotes pairing up.
     bool hasStrayQuote() const { return m_hasStrayQuote; }
 
+    /// For building one from a sheet: fields are set from left to right, and those passed over are empty.
+    void restart(qint64 line);
+    void set(size_t column, std::string_view text);
+
     std::string_view bytes() const { return m_bytes; }
     const Position& start() const { return m_start; }
 

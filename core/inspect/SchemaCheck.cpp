@@ -2,6 +2,7 @@
 
 #include "base/Text.h"
 #include "inspect/Values.h"
+#include "inspect/office/WorkbookRows.h"
 
 #include <re2/re2.h>
 
@@ -14,13 +15,14 @@ Result<ValueSet> readSourceValues(const ColumnRule& rule, const std::vector<Sour
     if (input == inputs.end())
         return fail(ErrorCode::InputInvalid, "There is nothing to compare with.");
     const WantedColumn wanted{rule.fromColumn(), {}};
-    const Layout layout = TRY(detectLayout(*input, {wanted}));
+    const Source table = TRY(tableOf(*input, {}, {wanted}));
+    const Layout layout = TRY(detectLayout(table, {wanted}));
     const auto positions = layout.find(wanted);
     if (positions.size() != 1)
         return fail(ErrorCode::InputInvalid, "The input does not have that column exactly once.");
 
     ValueSet values;
-    RecordReader reader(*input, layout.dialect, layout.firstRow);
+    RecordReader reader(table, layout.dialect, layout.firstRow);
     TRY(forEachRecord(reader, [&](const Record& record) -> Result<> {
         values.add(trimmed(record[positions.front()]));
         return {};

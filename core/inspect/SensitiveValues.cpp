@@ -2,6 +2,7 @@
 
 #include "inspect/Layout.h"
 #include "inspect/Words.h"
+#include "inspect/office/WorkbookRows.h"
 
 #include <cmath>
 
@@ -96,18 +97,20 @@ Result<SensitiveValues> SensitiveValues::gather(const std::vector<InputGuard>& g
                                                 const std::vector<Source>& inputs, const QStringList& allowed)
 {
     SensitiveValues values;
-    const auto tableOf = [&](const InputGuard& guard) -> const Source& {
-        return inputs.at(std::ranges::find(inputs, guard.original(), &Source::name) - inputs.begin());
-    };
-    for (const InputGuard& guard : guards)
-        TRY(values.addTable(guard, tableOf(guard)));
+    QMap<QString, Source> tables;
+    for (const InputGuard& guard : guards) {
+        const Source& original
+            = inputs.at(std::ranges::find(inputs, guard.original(), &Source::name) - inputs.begin());
+        const Source table = TRY(tableOf(original, guard.sheet, guard.columns));
+        TRY(values.addTable(guard, tables[guard.input] = table));
+    }
     if (values.isEmpty())
         return values;
 
     // What the task may freely use is no secret, even where it happens to contain one.
     for (const InputGuard& guard : guards) {
-        const GuardedTable guarded = TRY(classifyColumns(guard, tableOf(guard)));
-        TRY(forEachCell(tableOf(guard), guarded, [&](size_t column, std::string_view cell) {
+        const GuardedTable guarded = TRY(classifyColumns(guard, tables[guard.input]));
+        TRY(forEachCell(tables[guard.input], guarded, [&](size_t column, std::string_view cell) {
             if (guarded.kindOf(column) == ColumnKind::Kept)
                 values.forget(cell);
         }));

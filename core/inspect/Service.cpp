@@ -4,6 +4,7 @@
 #include "inspect/Check.h"
 #include "inspect/Narrow.h"
 #include "inspect/RowIndex.h"
+#include "inspect/office/WorkbookRows.h"
 
 namespace countersign {
 namespace {
@@ -31,14 +32,20 @@ Result<QJsonObject> answer(const Frame& request, FrameStream& stream)
         return TRY(checkFile(sources.at(0), rule, {sources.begin() + 1, sources.end()})).toJson();
     }
     if (op == "rows") {
-        const Rows rows = TRY(readRows(sources.at(0), request.header["index"].toObject(),
-                                       request.number("first"), request.number("count")));
-        return QJsonObject{{"rows", toJsonArray(rows)}};
+        const QJsonObject index = request.header["index"].toObject();
+        const PageRequest wanted = PageRequest::fromJson(request.header);
+        if (index.contains("header_rows"))
+            return TRY(readSheetRows(sources.at(0), index["header_rows"][wanted.table].toInteger(), wanted))
+                .toJson();
+        const Rows rows = TRY(readRows(sources.at(0), index, wanted.first, wanted.count));
+        return Page{rows}.toJson();
     }
     if (op == "narrow") {
-        TRY(narrowTable(
-            sources.at(0), fromJsonArray<WantedColumn>(request.header["columns"]),
-            [&](QByteArrayView bytes) { return stream.send({{{"op", "write"}}, bytes.toByteArray()}); }));
+        const auto columns = fromJsonArray<WantedColumn>(request.header["columns"]);
+        const Source table = TRY(tableOf(sources.at(0), request.text("sheet"), columns));
+        TRY(narrowTable(table, columns, [&](QByteArrayView bytes) {
+            return stream.send({{{"op", "write"}}, bytes.toByteArray()});
+        }));
         return QJsonObject{};
     }
     return fail(ErrorCode::Usage, "The inspector does not know this request.");

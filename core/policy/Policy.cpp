@@ -59,7 +59,7 @@ ArtifactRule Policy::guarded(ArtifactRule rule, const QStringList& given) const
 {
     for (const InputRule& table : inputs) {
         if (given.contains(table.name) && !table.columns.empty())
-            rule.content.guards.push_back({table.name, table.columns, table.confidential});
+            rule.content.guards.push_back({table.name, table.columns, table.confidential, table.sheet});
     }
     return rule;
 }

@@ -49,20 +49,22 @@ Result<Inspection> InspectorCell::check(const CellFile& file, const ContentRule&
     return ask({{"op", "check"}, {"rule", rule.toJson()}}, files).map(Inspection::fromJson);
 }
 
-Result<Rows> InspectorCell::rows(const File& file, const Inspection& inspection, qint64 first, qint64 count)
+Result<Page> InspectorCell::rows(const File& file, const Inspection& inspection, const PageRequest& wanted)
 {
-    const QJsonObject reply = TRY(ask(
-        {{"op", "rows"}, {"index", inspection.index}, {"first", first}, {"count", count}}, {{{}, &file}}));
-    Rows page = fromJsonArray<QStringList>(reply["rows"]);
-    if (std::ssize(page) > count)
+    QJsonObject request = wanted.toJson();
+    request["op"] = "rows";
+    request["index"] = inspection.index;
+    Page page = Page::fromJson(TRY(ask(request, {{{}, &file}})));
+    if (std::ssize(page.rows) > wanted.count
+        || (!page.notes.empty() && page.notes.size() != page.rows.size()))
         return strayReply();
     return page;
 }
 
-Result<> InspectorCell::narrow(const File& file, const std::vector<WantedColumn>& columns,
-                               const ChunkSink& sink)
+Result<> InspectorCell::narrow(const File& file, const QString& sheet,
+                               const std::vector<WantedColumn>& columns, const ChunkSink& sink)
 {
-    TRY(ask({{"op", "narrow"}, {"columns", toJsonArray(columns)}}, {{{}, &file}}, sink));
+    TRY(ask({{"op", "narrow"}, {"sheet", sheet}, {"columns", toJsonArray(columns)}}, {{{}, &file}}, sink));
     return {};
 }
 

@@ -15,10 +15,11 @@ public:
     /// `inputs` are the tables that `from` rules name.
     Result<Inspection> check(const CellFile& file, const ContentRule& rule,
                              const std::vector<CellFile>& inputs = {});
-    /// Up to `count` rows, and fewer where they pass a page's size.
-    Result<Rows> rows(const File& file, const Inspection& inspection, qint64 first, qint64 count);
+    /// Fewer rows than were asked for, where they pass a page's size.
+    Result<Page> rows(const File& file, const Inspection& inspection, const PageRequest& wanted);
     /// Writes the wanted columns of a table to `sink`, as UTF-8 with commas.
-    Result<> narrow(const File& file, const std::vector<WantedColumn>& columns, const ChunkSink& sink);
+    Result<> narrow(const File& file, const QString& sheet, const std::vector<WantedColumn>& columns,
+                    const ChunkSink& sink);
 
 private:
     explicit InspectorCell(std::unique_ptr<Cell> cell);

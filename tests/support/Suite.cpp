@@ -1,5 +1,6 @@
 #include "support/Suite.h"
 
+#include <QProcess>
 #include <QStringEncoder>
 
 namespace countersign::test {
@@ -51,6 +52,34 @@ QString codesOf(const Findings& findings)
 QString codesOf(const QJsonObject& artifact)
 {
     return codesOf(fromJsonArray<Finding>(artifact["findings"]));
+}
+
+QByteArray makeWorkbook(const QString& edit, const QString& patch)
+{
+    const QString script = QString(R"(
+import datetime, io, sys, zipfile, openpyxl
+from openpyxl.styles import Font, PatternFill
+book = openpyxl.Workbook()
+sheet = book.active
+sheet.title = 'Prices'
+for row in [['item', 'value'], ['bolt', -1.5], ['nut', 2]]: sheet.append(row)
+%1
+saved, patched = io.BytesIO(), io.BytesIO()
+book.save(saved)
+parts = {name: zipfile.ZipFile(saved).read(name) for name in zipfile.ZipFile(saved).namelist()}
+def swap(name, old, new):
+    assert old.encode() in parts[name], parts[name]
+    parts[name] = parts[name].replace(old.encode(), new.encode())
+%2
+with zipfile.ZipFile(patched, 'w', zipfile.ZIP_DEFLATED) as out:
+    for name, content in parts.items(): out.writestr(name, content)
+sys.stdout.buffer.write(patched.getvalue()))")
+                               .arg(edit, patch);
+    QProcess python;
+    python.start("/usr/bin/python3", {"-c", script});
+    if (!python.waitForFinished(-1) || python.exitCode() != 0)
+        throw std::runtime_error(python.readAllStandardError().toStdString());
+    return python.readAllStandardOutput();
 }
 
 QMap<QString, QByteArray> savedForms(const QString& text)

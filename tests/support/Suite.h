@@ -57,6 +57,10 @@ QString codesOf(const QJsonObject& artifact);
 /// The same text as people and their programs save it: each encoding and line ending, by name.
 QMap<QString, QByteArray> savedForms(const QString& text);
 
+/// An xlsx file from openpyxl. It starts as the sheet "Prices", with the columns item and value and two rows.
+/// `edit` is Python that changes `book` or `sheet`, and `patch` changes the saved file's `parts`, by name.
+QByteArray makeWorkbook(const QString& edit = {}, const QString& patch = {});
+
 } // namespace countersign::test
 
 #define VERIFY_CONTAINS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(text)))

@@ -46,6 +46,32 @@ private slots:
         SOON(site.inbox().value("report.csv").contains("newer"));
     }
 
+    void whatAWorkbookHidesIsRevealedAndMarked()
+    {
+        const KeyringHome site({.more = "[artifacts.book]\nfile = '*.xlsx'"});
+        const QByteArray workbook
+            = makeWorkbook("sheet['C1'] = 'cost'; sheet['C2'] = 0.9; sheet['B3'] = '=B2*2'\n"
+                           "sheet.column_dimensions['C'].hidden = sheet.row_dimensions[3].hidden = True\n"
+                           "source = book.create_sheet('Source'); source.sheet_state = 'veryHidden'\n"
+                           "source.append(['customer']); source.append(['A customer'])");
+        Session owner = site.owner();
+        must(awaitTask(owner, must(submitFile(owner, "plain", {}, site.write("summary.xlsx", workbook)))));
+        Console console(site.home());
+        console.goTo("Quarantine");
+        SOON(console.column("preview", 1) == QStringList({"-1.5", "ƒ =B2*2"}));
+        const QAbstractItemModel* grid = console.find<QAbstractItemView>("preview")->model();
+        QCOMPARE(grid->headerData(2, Qt::Horizontal), "✕ cost (hidden)");
+        QCOMPARE(grid->headerData(1, Qt::Vertical), "✕ 3 (hidden)");
+        console.lookOver("workbook");
+
+        for (QWidget* jump : console.find<QWidget>("checks")->findChildren<QWidget*>("goToRow")) {
+            if (jump->accessibleName().contains("Source"))
+                QTest::mouseClick(jump, Qt::LeftButton);
+        }
+        SOON(console.column("preview", 0) == QStringList{"A customer"});
+        VERIFY_CONTAINS(console.text("caveat"), "This sheet is hidden");
+    }
+
     void anAnalystSeesTheQuarantineButCannotRelease()
     {
         const KeyringHome site;

@@ -1,5 +1,6 @@
 #include "review/ArtifactPane.h"
 
+#include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
 #include "common/TextView.h"
@@ -14,7 +15,10 @@ namespace {
 QString summaryOf(const QJsonObject& artifact)
 {
     QStringList parts;
-    if (const Table table = Table::fromJson(artifact["tables"][0].toObject()); table.isText)
+    const auto tables = fromJsonArray<Table>(artifact["tables"]);
+    if (const Table table = tables.empty() ? Table() : tables.front(); tables.size() > 1)
+        parts << counted(std::ssize(tables), "sheet");
+    else if (table.isText)
         parts << counted(table.rowCount, "line");
     else if (table.width > 0)
         parts << counted(table.rowCount, "row") << counted(table.width, "column");
@@ -73,10 +77,10 @@ void ArtifactPane::display(const Review& review)
     }
 }
 
-void ArtifactPane::goToRow(qint64 row)
+void ArtifactPane::goTo(const Finding& finding)
 {
     m_tabs->setCurrentWidget(m_preview);
-    m_preview->goToRow(row);
+    m_preview->goTo(finding);
 }
 
 QString ArtifactPane::caveat() const

@@ -19,7 +19,7 @@ public:
     explicit ArtifactPane(Link& link);
 
     void display(const Review& review);
-    void goToRow(qint64 row);
+    void goTo(const Finding& finding);
     QString caveat() const;
 
 private:

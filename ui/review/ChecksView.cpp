@@ -12,6 +12,7 @@ namespace countersign::ui {
 namespace {
 
 constexpr qsizetype kShownPerCode = 5;
+constexpr int kWidestJump = 240;
 
 struct CheckName {
     const char* family;
@@ -26,6 +27,9 @@ constexpr auto kCheckNames
                                 {"schema.key", "No repeated keys"},
                                 {"schema.source", "Values come from the inputs"},
                                 {"active.formula", "No spreadsheet formulas"},
+                                {"active.macro", "No macros"},
+                                {"hidden", "Nothing hidden was found"},
+                                {"link", "No outside links"},
                                 {"leak.confidential", "No confidential or removed values"},
                                 {"leak.secret", "No keys or tokens of known forms"}});
 
@@ -77,14 +81,15 @@ void ChecksView::addFinding(const Finding& finding)
         = std::array{Tone::Muted, Tone::Warning, Tone::Bad}.at(static_cast<size_t>(finding.severity));
     layout()->addWidget(new Paragraph(marked(tone, visible(finding.sentence())), tone));
     const QString place = visible(finding.where + " · " + finding.code);
-    if (finding.row < 0) {
+    if (finding.row < 0 && finding.table < 0) {
         layout()->addWidget(new Paragraph(place, Tone::Muted));
         return;
     }
     auto* jump = named(new QToolButton, "goToRow", "Go to " + place);
-    jump->setText(QString("Go to row %1 (%2)")
-                      .arg(QString::number(finding.row + 1), visible(finding.where).replace('&', "&&")));
-    connect(jump, &QToolButton::clicked, this, [this, row = finding.row] { emit rowChosen(row); });
+    jump->setText(fontMetrics()
+                      .elidedText("Go to " + visible(finding.where), Qt::ElideMiddle, kWidestJump)
+                      .replace('&', "&&"));
+    connect(jump, &QToolButton::clicked, this, [this, finding] { emit findingChosen(finding); });
     layout()->addWidget(jump);
 }
 

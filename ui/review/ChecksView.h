@@ -15,7 +15,7 @@ public:
     void display(const Review& review);
 
 signals:
-    void rowChosen(qint64 row);
+    void findingChosen(const countersign::Finding& finding);
 
 private:
     void addFinding(const Finding& finding);

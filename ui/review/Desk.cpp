@@ -82,7 +82,7 @@ Desk::Desk(Link& link, QueuePane* queue)
     find->setShortcut(QKeySequence::Find);
     addAction(find);
     connect(find, &QAction::triggered, m_queue, &QueuePane::focusSearch);
-    connect(m_checks, &ChecksView::rowChosen, m_artifact, &ArtifactPane::goToRow);
+    connect(m_checks, &ChecksView::findingChosen, m_artifact, &ArtifactPane::goTo);
     connect(m_queue->view(), &RecordView::currentRecordChanged, this, &Desk::fetchCurrent);
     connect(&link, &Link::disconnected, this, &Desk::updateCommands);
     connect(m_queue->model(), &RecordModel::refreshed, this, [this, model = m_queue->model()] {

@@ -15,18 +15,18 @@ constexpr qint64 kMaxRowsPerPage = 250;
 constexpr qsizetype kCachedPages = 128;
 constexpr qsizetype kMaxWantedPages = 64;
 
-Result<Rows> fetchRows(Session& session, const QString& artifactId, qint64 first, qint64 count)
+Result<Page> fetchWholePage(Session& session, const QString& artifactId, const PageRequest& wanted)
 {
-    Rows rows;
-    while (std::ssize(rows) < count) {
-        const QJsonObject page = TRY(session.call(
-            "artifact.rows",
-            {{"id", artifactId}, {"first", first + std::ssize(rows)}, {"count", count - std::ssize(rows)}}));
-        if (page["rows"].toArray().isEmpty())
-            return fail(ErrorCode::CellFailed, "The file has fewer rows than its check counted.");
-        std::ranges::move(fromJsonArray<QStringList>(page["rows"]), std::back_inserter(rows));
-    }
-    return rows;
+    Page page = TRY(fetchRows(session, artifactId, wanted));
+    if (std::ssize(page.rows) != wanted.count)
+        return fail(ErrorCode::CellFailed, "The file has fewer rows than its check counted.");
+    return page;
+}
+
+QString shortened(const QString& text)
+{
+    return text.size() > RowModel::kMaxCellChars ? visible(text.left(RowModel::kMaxCellChars)) + u'…'
+                                                 : visible(text);
 }
 
 bool looksLikeQuantity(const QString& text)
@@ -46,20 +46,24 @@ RowModel::RowModel(Link& link, QObject* parent)
     connect(&m_fetchSoon, &QTimer::timeout, this, &RowModel::fetchNext);
 }
 
-void RowModel::display(const QString& artifactId, qint64 fileSize, const Table& table,
-                       const Findings& findings)
+void RowModel::display(const Review& review, int sheet)
 {
+    const Table table = Table::fromJson(review.artifact["tables"][sheet].toObject());
+    const qint64 fileSize = review.artifact["size"].toInteger();
     m_job.request_stop();
     m_pageInFlight.reset();
     m_pages.clear();
     m_failedPages.clear();
     m_wantedPages.clear();
     m_flaggedRows.clear();
-    for (const Finding& finding : findings)
-        m_flaggedRows.insert(finding.row);
+    for (const Finding& finding : review.findings) {
+        if (std::max<qint64>(finding.table, 0) == sheet)
+            m_flaggedRows.insert(finding.row);
+    }
 
     beginResetModel();
-    m_artifactId = artifactId;
+    m_artifactId = review.id();
+    m_sheet = sheet;
     m_table = table;
     const qint64 bytesPerRow = fileSize / std::max<qint64>(table.rowCount, 1) + 16 * table.width + 1;
     m_rowsPerPage = static_cast<int>(std::clamp<qint64>(kMaxPageBytes / bytesPerRow, 1, kMaxRowsPerPage));
@@ -90,36 +94,57 @@ QVariant RowModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid())
         return {};
-    if (role == Qt::BackgroundRole && m_flaggedRows.contains(index.row()))
+    const RowNote note = noteOf(index.row());
+    const bool isRevealed
+        = note.isHidden || note.unseen.contains(index.column()) || isColumnHidden(index.column());
+    if (role == Qt::BackgroundRole && (isRevealed || m_flaggedRows.contains(index.row())))
         return washOf(Tone::Bad, QApplication::palette());
     if (role != Qt::DisplayRole && role != Qt::TextAlignmentRole && role != kWholeTextRole)
         return {};
 
     const int page = index.row() / m_rowsPerPage;
-    const Rows* rows = m_pages.object(page);
-    if (!rows) {
+    const Page* fetched = m_pages.object(page);
+    if (!fetched) {
         want(page);
         return role != Qt::DisplayRole ? QVariant()
                                        : QVariant(m_failedPages.contains(page) ? "(not shown)" : "…");
     }
-    const QString text = (*rows)[index.row() % m_rowsPerPage].value(index.column());
+    const QString text = fetched->rows[index.row() % m_rowsPerPage].value(index.column());
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(
             Qt::AlignVCenter | (!m_table.isText && looksLikeQuantity(text) ? Qt::AlignRight : Qt::AlignLeft));
+    const QString remark = note.cells.value(index.column());
     if (role == kWholeTextRole)
-        return text;
-    return text.size() > kMaxCellChars ? visible(text.left(kMaxCellChars)) + u'…' : visible(text);
+        return text + (remark.isEmpty() ? "" : '\n' + remark)
+               + (isRevealed ? "\nA spreadsheet would not show this." : "");
+    return QString(note.unseen.contains(index.column()) ? "✕ " : "") + (remark.isEmpty() ? "" : "ƒ ")
+           + shortened(text);
 }
 
 QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
     if (role != Qt::DisplayRole)
         return {};
-    if (orientation == Qt::Vertical)
-        return marked(m_flaggedRows.contains(section) ? Tone::Bad : Tone::Plain,
-                      QString::number(section + 1));
-    const QString name = m_table.columns.value(section);
-    return name.size() > kMaxCellChars ? visible(name.left(kMaxCellChars)) + u'…' : visible(name);
+    if (orientation == Qt::Horizontal) {
+        const QString name = shortened(m_table.columns.value(section));
+        return isColumnHidden(section) ? marked(Tone::Bad, name + " (hidden)") : name;
+    }
+    const RowNote note = noteOf(section);
+    return marked(note.isHidden || m_flaggedRows.contains(section) ? Tone::Bad : Tone::Plain,
+                  QString::number(note.number > 0 ? note.number : section + 1)
+                      + (note.isHidden ? " (hidden)" : ""));
+}
+
+RowNote RowModel::noteOf(int row) const
+{
+    const Page* page = row < 0 ? nullptr : m_pages.object(row / m_rowsPerPage);
+    return page && row % m_rowsPerPage < std::ssize(page->notes) ? page->notes[row % m_rowsPerPage]
+                                                                 : RowNote();
+}
+
+bool RowModel::isColumnHidden(int column) const
+{
+    return std::ranges::binary_search(m_table.hiddenColumns, column);
 }
 
 void RowModel::want(int page) const
@@ -142,24 +167,28 @@ void RowModel::fetchNext()
     m_pageInFlight = page;
     m_job = m_link.run(
         this,
-        [id = m_artifactId, first, count = std::min<qint64>(m_rowsPerPage, m_table.rowCount - first)](
-            Session& session) { return fetchRows(session, id, first, count); },
-        [this, page](const Result<Rows>& rows) { store(page, rows); });
+        [id = m_artifactId,
+         wanted = PageRequest{first, std::min<qint64>(m_rowsPerPage, m_table.rowCount - first), m_sheet}](
+            Session& session) { return fetchWholePage(session, id, wanted); },
+        [this, page](const Result<Page>& fetched) { store(page, fetched); });
 }
 
-void RowModel::store(int page, const Result<Rows>& rows)
+void RowModel::store(int page, const Result<Page>& fetched)
 {
     m_pageInFlight.reset();
     m_wantedPages.clear(); // The repaint below asks again for those that are still in view.
-    if (rows)
-        m_pages.insert(page, new Rows(*rows));
+    if (fetched)
+        m_pages.insert(page, new Page(*fetched));
     else
         m_failedPages.insert(page);
     emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {Qt::DisplayRole});
-    if (rows)
+    if (fetched && !fetched->notes.empty())
+        emit headerDataChanged(Qt::Vertical, page * m_rowsPerPage,
+                               page * m_rowsPerPage + static_cast<int>(fetched->rows.size()) - 1);
+    if (fetched)
         emit pageLoaded(page);
     else
-        emit pageFailed(rows.error().message);
+        emit pageFailed(fetched.error().message);
 }
 
 } // namespace countersign::ui

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "client/Review.h"
 #include "common/Link.h"
-#include "findings/Finding.h"
-#include "findings/Inspection.h"
 
 #include <QAbstractTableModel>
 #include <QCache>
@@ -21,7 +20,7 @@ public:
     static constexpr int kWholeTextRole = Qt::UserRole;
 
     RowModel(Link& link, QObject* parent);
-    void display(const QString& artifactId, qint64 fileSize, const Table& table, const Findings& findings);
+    void display(const Review& review, int sheet);
     bool hasFailedPages() const { return !m_failedPages.isEmpty(); }
     /// Asks again for pages that could not be had.
     void retry();
@@ -38,14 +37,18 @@ signals:
 private:
     void want(int page) const;
     void fetchNext();
-    void store(int page, const Result<Rows>& rows);
+    void store(int page, const Result<Page>& fetched);
+    /// Empty for a table that is no sheet, and until the row's page has come.
+    RowNote noteOf(int row) const;
+    bool isColumnHidden(int column) const;
 
     Link& m_link;
     QString m_artifactId;
+    int m_sheet = 0;
     Table m_table;
     QSet<qint64> m_flaggedRows;
     int m_rowsPerPage = 1;
-    QCache<int, Rows> m_pages;
+    QCache<int, Page> m_pages;
     QSet<int> m_failedPages;
     mutable QList<int> m_wantedPages; ///< The latest last. Those scrolled past are forgotten.
     mutable QTimer m_fetchSoon;

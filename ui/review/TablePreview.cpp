@@ -1,10 +1,12 @@
 #include "review/TablePreview.h"
 
 #include "base/Json.h"
+#include "base/Text.h"
 #include "base/Units.h"
 #include "common/TextView.h"
 
 #include <QHeaderView>
+#include <QTabBar>
 #include <QTableView>
 #include <QVBoxLayout>
 
@@ -14,6 +16,7 @@ namespace {
 constexpr int kFittedColumns = 40;
 constexpr int kFittedRows = 40;
 constexpr int kWidestColumn = 320;
+constexpr qsizetype kMaxSheetNameChars = 60;
 
 QString caveatFor(const Review& review, const Table& table)
 {
@@ -25,6 +28,8 @@ QString caveatFor(const Review& review, const Table& table)
             return f.code == "uninspected.damaged" || f.code == "uninspected.limit";
         }))
         return "Only the part of this file that could be read is shown.";
+    if (table.isHidden)
+        return "This sheet is hidden in the file. It is revealed here.";
     if (table.rowCount > RowModel::kMaxRows)
         return QString("Only the first %1 are shown. All were checked, and all would be sent.")
             .arg(counted(RowModel::kMaxRows, "row"));
@@ -34,7 +39,7 @@ QString caveatFor(const Review& review, const Table& table)
     if (!table.aboveHeader.empty())
         return QString("The file begins with %1 above its header, not held to the columns.")
             .arg(counted(std::ssize(table.aboveHeader), "title row"));
-    return table.rowCount == 0 ? "This file has no rows." : "";
+    return table.rowCount == 0 ? "There are no rows here." : "";
 }
 
 } // namespace
@@ -44,6 +49,7 @@ TablePreview::TablePreview(Link& link)
     , m_grid(named(new QTableView, "preview", "The file's content"))
     , m_aboveHeader(new TextView("aboveHeader", "Rows above the header"))
     , m_cell(new TextView("cell", "The whole of the current cell"))
+    , m_sheets(named(new QTabBar, "sheets", "Sheets"))
 {
     m_grid->setModel(m_model);
     m_grid->setFrameShape(QFrame::NoFrame);
@@ -59,13 +65,16 @@ TablePreview::TablePreview(Link& link)
     m_grid->verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     m_caveat->setObjectName("caveat");
+    m_sheets->setShape(QTabBar::RoundedSouth);
+    m_sheets->setExpanding(false);
+    connect(m_sheets, &QTabBar::currentChanged, this, &TablePreview::showTable);
     m_aboveHeader->setFixedHeight(3 * fontMetrics().height() + 12);
     m_cell->setFixedHeight(3 * fontMetrics().height() + 12);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(2);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_caveat, m_aboveHeader, m_grid, m_cell})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_caveat, m_aboveHeader, m_grid, m_sheets, m_cell})
         layout->addWidget(part, part == m_grid ? 1 : 0);
 
     connect(m_grid->selectionModel(), &QItemSelectionModel::currentChanged, this,
@@ -86,36 +95,61 @@ TablePreview::TablePreview(Link& link)
 
 void TablePreview::display(const Review& review)
 {
-    const Table table = Table::fromJson(review.artifact["tables"][0].toObject());
-    const QJsonArray identity{review.id(), review.artifact["state"] == "checking", table.toJson(),
+    const QJsonArray identity{review.id(), review.artifact["state"] == "checking", review.artifact["tables"],
                               review.artifact["findings"]};
     if (std::exchange(m_shown, identity) == identity)
         return; // A refresh keeps the reader's place.
 
+    m_review = review;
+    m_seenSheets.clear();
+    {
+        const QSignalBlocker quiet(m_sheets);
+        while (m_sheets->count() > 0)
+            m_sheets->removeTab(m_sheets->count() - 1);
+        for (const Table& table : fromJsonArray<Table>(review.artifact["tables"])) {
+            const QString name = visible(table.name.left(kMaxSheetNameChars)).replace('&', "&&");
+            m_sheets->addTab(table.isHidden ? marked(Tone::Bad, name + " (hidden)") : name);
+        }
+    }
+    m_sheets->setVisible(m_sheets->count() > 1);
+    showTable();
+}
+
+void TablePreview::showTable()
+{
+    const int sheet = std::max(m_sheets->currentIndex(), 0);
+    const Table table = Table::fromJson(m_review.artifact.value("tables")[sheet].toObject());
+    m_seenSheets.insert(sheet);
     QStringList titles;
     for (const QStringList& title : table.aboveHeader)
         titles.append(title.join("  ").trimmed());
     m_aboveHeader->display(titles.join('\n'), {});
     m_aboveHeader->setVisible(!titles.isEmpty());
-    m_standingCaveat = caveatFor(review, table);
+    m_standingCaveat = caveatFor(m_review, table);
     m_caveat->display(m_standingCaveat, Tone::Warning);
     m_grid->horizontalHeader()->setVisible(!table.isText);
     m_grid->horizontalHeader()->setStretchLastSection(table.isText);
     m_isFitted = table.isText;
     m_awaitsRows = table.rowCount > 0;
-    m_model->display(review.id(), review.artifact["size"].toInteger(), table, review.findings);
+    m_model->display(m_review, sheet);
     m_grid->scrollToTop();
     showCurrentCell();
 }
 
 QString TablePreview::caveat() const
 {
+    if (const qsizetype unseen = m_sheets->count() - m_seenSheets.size(); unseen > 0)
+        return marked(Tone::Warning, QString("You have not opened %1 of its %2.")
+                                         .arg(unseen)
+                                         .arg(counted(m_sheets->count(), "sheet")));
     return m_awaitsRows && m_caveat->isHidden() ? marked(Tone::Warning, "Its rows have not been shown yet.")
                                                 : m_caveat->text();
 }
 
-void TablePreview::goToRow(qint64 row)
+void TablePreview::goTo(const Finding& finding)
 {
+    m_sheets->setCurrentIndex(static_cast<int>(std::clamp<qint64>(finding.table, 0, m_sheets->count())));
+    const qint64 row = std::max<qint64>(finding.row, 0);
     const QModelIndex index = m_model->index(static_cast<int>(std::min(row, RowModel::kMaxRows)), 0);
     m_grid->setCurrentIndex(index);
     m_grid->scrollTo(index, QAbstractItemView::PositionAtCenter);

@@ -4,6 +4,7 @@
 #include "common/Banner.h"
 #include "review/RowModel.h"
 
+class QTabBar;
 class QTableView;
 
 namespace countersign::ui {
@@ -16,11 +17,12 @@ public:
     explicit TablePreview(Link& link);
 
     void display(const Review& review);
-    void goToRow(qint64 row);
+    void goTo(const Finding& finding);
     /// What the reviewer has not been shown in the grid, if anything.
     QString caveat() const;
 
 private:
+    void showTable();
     void fitColumns();
     void showCurrentCell();
 
@@ -29,6 +31,9 @@ private:
     Banner* m_caveat = new Banner;
     TextView* m_aboveHeader;
     TextView* m_cell;
+    QTabBar* m_sheets;
+    Review m_review;
+    QSet<int> m_seenSheets;
     QJsonArray m_shown;
     QString m_standingCaveat;
     bool m_isFitted = false;

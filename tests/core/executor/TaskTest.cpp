@@ -31,6 +31,28 @@ private slots:
                  "b'id\\n007\\n'\n");
     }
 
+    void aWorkbookIsAnInputAndPandasMayWriteOne()
+    {
+        const Installation site(
+            {.more
+             = "[inputs.parts]\ncolumns = ['item']\nsheet = 'prices'\n[artifacts.book]\nfile = '*.xlsx'"});
+        const QByteArray workbook
+            = makeWorkbook("sheet['B2'] = 'BG-4410-28365'; book.create_sheet('Other', 0).append(['item'])");
+        const auto runWith = [&](const QString& extra) {
+            return site.run(
+                QString(
+                    "import pandas; t = pandas.read_csv('inputs/parts.csv'); print(*t.columns, *t['item'])\n"
+                    "t.assign(note='%1').to_excel('outputs/a.xlsx')")
+                    .arg(extra),
+                {.inputPaths = {{"parts", site.write("in.xlsx", workbook)}}});
+        };
+        const QJsonObject honest = runWith("fine");
+        QCOMPARE(honest["stdout"], "item bolt nut\n");
+        QCOMPARE(honest["artifacts"][0]["state"], "candidate");
+        QCOMPARE(codesOf(runWith("BG-4410-28365").value("artifacts")[0].toObject()),
+                 "hidden.metadata leak.confidential");
+    }
+
     void aBadInputStartsNoTask()
     {
         const Installation site({.more = "[inputs.parts]\ncolumns = ['id']\nmax_size = '10B'",

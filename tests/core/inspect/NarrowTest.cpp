@@ -86,7 +86,7 @@ private slots:
         QTest::newRow("two encodings")
             << QByteArray("id,price\n\xC3\xA9,1\n\xE9,2\n") << "line 3: this is not UTF-8";
         QTest::newRow("empty") << QByteArray() << "it is empty";
-        QTest::newRow("workbook") << QByteArray("PK\x03\x04") << "Save the table as CSV";
+        QTest::newRow("not text") << QByteArray("PK\x03\x04") << "Save the table as CSV";
     }
 
     void saysWhereItCannotBeSure()

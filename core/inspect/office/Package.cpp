@@ -1,0 +1,68 @@
+#include "inspect/office/Package.h"
+
+#include "inspect/office/Xml.h"
+
+#include <QDir>
+#include <QUrl>
+
+namespace countersign {
+namespace {
+
+constexpr const char* kContentTypes = "[Content_Types].xml";
+
+Result<> readRelationships(Package& package, const QString& member)
+{
+    // xl/_rels/workbook.xml.rels speaks for xl/workbook.xml.
+    const QString folder = member.left(member.lastIndexOf("_rels/"));
+    const QString source = folder + member.section('/', -1).chopped(5);
+    return forEachElement(
+        package.zip, member, [&](std::string_view element, const XmlAttributes& attributes) {
+            if (element != "Relationship")
+                return;
+            Relationship link{source, attributes.text("Id"), attributes.text("Type").section('/', -1),
+                              attributes.text("Target"), attributes["TargetMode"] == "External"};
+            if (!link.isExternal) {
+                const QString path = QUrl::fromPercentEncoding(link.target.toUtf8()).replace('\\', '/');
+                link.target = QDir::cleanPath(path.startsWith('/') ? path : '/' + folder + path).mid(1);
+            }
+            package.relationships.push_back(link);
+        });
+}
+
+} // namespace
+
+Result<Package> Package::open(const Source& source)
+{
+    Package package{TRY(Zip::open(source))};
+    if (!package.zip.has(kContentTypes))
+        return package;
+    for (const QString& member : package.zip.names()) {
+        if (member.endsWith(".rels") && member.contains("_rels/"))
+            TRY(readRelationships(package, member));
+    }
+    const Relationship* main = package.find({}, &Relationship::kind, "officeDocument");
+    if (!main)
+        return package;
+
+    package.mainPart = main->target;
+    TRY(forEachElement(
+        package.zip, kContentTypes, [&](std::string_view element, const XmlAttributes& attributes) {
+            const bool isFallback = element == "Default" && package.mainContentType.isEmpty()
+                                    && package.mainPart.endsWith('.' + attributes.text("Extension"));
+            if (isFallback
+                || attributes.text("PartName").compare('/' + package.mainPart, Qt::CaseInsensitive) == 0)
+                package.mainContentType = attributes.text("ContentType");
+        }));
+    return package;
+}
+
+const Relationship* Package::find(const QString& source, QString Relationship::* field,
+                                  const QString& value) const
+{
+    const auto found = std::ranges::find_if(relationships, [&](const Relationship& link) {
+        return link.*field == value && link.source.compare(source, Qt::CaseInsensitive) == 0;
+    });
+    return found == relationships.end() ? nullptr : &*found;
+}
+
+} // namespace countersign

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "inspect/office/Zip.h"
+
+#include <vector>
+
+namespace countersign {
+
+struct Relationship {
+    QString source; ///< Empty for the package's own.
+    QString id;
+    QString kind; ///< The last word of its type, which is the same in strict and transitional files.
+    QString target; ///< A member's full name, unless it is external.
+    bool isExternal = false;
+};
+
+/// An Office Open XML file: a zip of parts, tied together by relationships.
+struct Package {
+    Zip zip;
+    std::vector<Relationship> relationships;
+    QString mainPart;
+    QString mainContentType; ///< Empty if this zip is no package.
+
+    static Result<Package> open(const Source& source);
+    /// The first of `source`'s relationships that has this value in `field`.
+    const Relationship* find(const QString& source, QString Relationship::* field,
+                             const QString& value) const;
+};
+
+} // namespace countersign

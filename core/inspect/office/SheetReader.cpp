@@ -1,0 +1,240 @@
+#include "inspect/office/SheetReader.h"
+
+#include <charconv>
+
+namespace countersign {
+namespace {
+
+constexpr double kLowestReadableRow = 2; // Points.
+constexpr double kNarrowestReadableColumn = 0.5; // Characters.
+constexpr qint64 kColumnCount = kMaxColumns;
+
+/// "B7" is column 2 of row 7. What is not written is 0.
+CellRange parseReference(std::string_view text)
+{
+    CellRange cell;
+    size_t at = 0;
+    for (; at < std::min<size_t>(text.size(), 4) && (text[at] | 0x20) >= 'a' && (text[at] | 0x20) <= 'z';
+         ++at)
+        cell.left = cell.left * 26 + ((text[at] | 0x20) - 'a' + 1);
+    std::from_chars(text.begin() + at, text.end(), cell.top);
+    return {cell.top, cell.top, cell.left, cell.left};
+}
+
+class SheetVisitor : public XmlVisitor {
+public:
+    SheetVisitor(const Workbook& book, const SheetHandlers& handlers)
+        : m_book(book)
+        , m_handlers(handlers)
+    {
+        outline.isColumnHidden.resize(kMaxColumns);
+    }
+
+    void start(std::string_view element, const XmlAttributes& attributes) override
+    {
+        if (element == "c" && m_isInRow)
+            startCell(attributes);
+        else if (element == "row" && !m_isInRow)
+            startRow(attributes);
+        else if (m_isInCell)
+            startWithinCell(element, attributes);
+        else
+            startOutsideCells(element, attributes);
+    }
+
+    void end(std::string_view element, std::string_view text) override
+    {
+        if (m_isInCell && element == "v" && m_cell.stored.empty()) {
+            m_cell.stored = text;
+        } else if (m_isInCell && element == "t" && !m_cell.isPhonetic) {
+            m_cell.inlineText += text;
+        } else if (m_isInCell && element == "f" && !m_cell.formula) {
+            m_cell.formula = text;
+        } else {
+            tell(element, text);
+            if (element == "c" && m_isInCell)
+                endCell();
+            else if (element == "row" && m_isInRow)
+                endRow();
+            else if (element == "rPh")
+                m_cell.isPhonetic = false;
+        }
+    }
+
+    void aside(std::string_view text) override { tell("comment", text); }
+
+    SheetOutline outline;
+
+private:
+    struct Cell {
+        std::string type;
+        CellStyle style;
+        std::string stored;
+        std::string inlineText;
+        std::optional<std::string> formula;
+        bool hasWhiteRun = false;
+        bool isPhonetic = false;
+    };
+
+    void tell(std::string_view element, std::string_view text) const
+    {
+        if (m_handlers.other && !trimmed(text).empty())
+            m_handlers.other(element, text);
+    }
+
+    void damaged(const QString& problem)
+    {
+        halt = Error{ErrorCode::InputInvalid, QString("Row %1 of a sheet %2.").arg(m_rowNumber).arg(problem)};
+    }
+
+    void startOutsideCells(std::string_view element, const XmlAttributes& attributes)
+    {
+        if (element == "sheetFormatPr") {
+            m_defaultHeight = attributes.isTrue("customHeight")
+                                  ? attributes.number("defaultRowHeight", m_defaultHeight)
+                                  : m_defaultHeight;
+            m_isNarrow.assign(kMaxColumns,
+                              attributes.number("defaultColWidth", 1) < kNarrowestReadableColumn);
+        } else if (element == "col") {
+            const qint64 last = std::min(static_cast<qint64>(attributes.number("max")), kColumnCount);
+            for (qint64 column = std::max<qint64>(static_cast<qint64>(attributes.number("min")), 1);
+                 column <= last; ++column) {
+                outline.isColumnHidden[column - 1]
+                    = outline.isColumnHidden[column - 1] || attributes.isTrue("hidden");
+                m_isNarrow[column - 1] = attributes.number("width", 1) < kNarrowestReadableColumn;
+            }
+        } else if (element == "mergeCell") {
+            const std::string_view range = attributes["ref"];
+            const CellRange from = parseReference(range);
+            const CellRange to = parseReference(range.substr(range.find(':') + 1));
+            outline.merges.push_back({from.top, to.top, from.left, to.left});
+        } else if (element != "dimension") {
+            for (const std::string_view value : attributes.values())
+                tell({}, value);
+        }
+    }
+
+    void startRow(const XmlAttributes& attributes)
+    {
+        const qint64 previous = std::exchange(
+            m_rowNumber, static_cast<qint64>(attributes.number("r", static_cast<double>(m_rowNumber + 1))));
+        if (m_rowNumber <= previous) // A later one would take an earlier one's place on screen.
+            damaged("is out of order");
+        m_isInRow = true;
+        m_column = 0;
+        m_row.record.restart(m_rowNumber);
+        m_row.formulas.clear();
+        m_row.unseenCells.clear();
+        m_row.lacksResult = false;
+        m_row.isHidden = attributes.isTrue("hidden");
+        m_isLow = attributes.number("ht", m_defaultHeight) < kLowestReadableRow;
+    }
+
+    void endRow()
+    {
+        m_isInRow = false;
+        const bool hasContent = m_row.record.size() > 0;
+        m_row.isHidden = m_row.isHidden || (m_isLow && hasContent);
+        if (m_row.isHidden && !outline.hiddenRows.empty()
+            && outline.hiddenRows.back().bottom == m_rowNumber - 1)
+            outline.hiddenRows.back().bottom = m_rowNumber;
+        else if (m_row.isHidden)
+            outline.hiddenRows.push_back({m_rowNumber, m_rowNumber});
+        if (hasContent && !m_handlers.row(m_row))
+            halt = Error{ErrorCode::Cancelled, {}};
+    }
+
+    void startCell(const XmlAttributes& attributes)
+    {
+        const qint64 written = parseReference(attributes["r"]).left;
+        const qint64 previous = std::exchange(m_column, written > 0 ? written : m_column + 1);
+        if (m_isInCell || m_column <= previous || m_column > kColumnCount)
+            damaged("has cells out of order");
+        m_isInCell = true;
+        const auto style = static_cast<size_t>(std::max(0.0, attributes.number("s")));
+        m_cell = {std::string(attributes["t"]),
+                  style < m_book.styles.styles.size() ? m_book.styles.styles[style] : CellStyle()};
+    }
+
+    void startWithinCell(std::string_view element, const XmlAttributes& attributes)
+    {
+        if (element == "rPh")
+            m_cell.isPhonetic = true;
+        else if (element == "color" && isWhite(attributes))
+            m_cell.hasWhiteRun = true;
+    }
+
+    std::string valueOfCell()
+    {
+        const std::string_view stored = trimmed(m_cell.stored);
+        if (stored.empty())
+            return {};
+        if (m_cell.type == "s") {
+            size_t index = m_book.strings.size();
+            std::from_chars(stored.begin(), stored.end(), index);
+            if (index >= m_book.strings.size()) {
+                damaged("refers to text that is not there");
+                return {};
+            }
+            if (m_handlers.usedString)
+                m_handlers.usedString(index);
+            m_cell.hasWhiteRun = m_book.strings[index].hasWhiteRun;
+            return m_book.strings[index].text;
+        }
+        if (m_cell.type == "b" && (stored == "0" || stored == "1"))
+            return stored == "1" ? "TRUE" : "FALSE";
+        return isNumeric() ? numberAsMeant(stored, m_cell.style, m_book.countsFrom1904)
+                           : unescapeCellText(m_cell.stored);
+    }
+
+    bool isNumeric() const { return m_cell.type.empty() || m_cell.type == "n"; }
+
+    void endCell()
+    {
+        m_isInCell = false;
+        const auto column = static_cast<size_t>(m_column - 1);
+        std::string text = valueOfCell() + unescapeCellText(m_cell.inlineText);
+        if (m_cell.formula) {
+            m_row.formulas.emplace_back(column, *m_cell.formula);
+            m_row.lacksResult = m_row.lacksResult || (text.empty() && isNumeric());
+            if (text.empty() && isNumeric())
+                text = '=' + *m_cell.formula;
+        }
+        if (trimmed(text).empty() && !m_cell.formula)
+            return;
+        const CellStyle& style = m_cell.style;
+        if (style.hasUnseenFont || (isNumeric() ? style.blanksNumbers : style.blanksText)
+            || (m_cell.hasWhiteRun && !style.hasFill))
+            m_row.unseenCells.push_back(column);
+        if (m_isNarrow[column])
+            outline.isColumnHidden[column] = true;
+        m_row.record.set(column, text);
+        if (std::ssize(m_row.record.bytes()) > kMaxRecordBytes)
+            halt = Error{ErrorCode::LimitOutput,
+                         QString("Row %1 of a sheet is longer than the limit.").arg(m_rowNumber)};
+    }
+
+    const Workbook& m_book;
+    const SheetHandlers& m_handlers;
+    SheetRow m_row;
+    Cell m_cell;
+    std::vector<bool> m_isNarrow = std::vector<bool>(kMaxColumns);
+    double m_defaultHeight = kLowestReadableRow;
+    qint64 m_rowNumber = 0;
+    qint64 m_column = 0;
+    bool m_isInRow = false;
+    bool m_isInCell = false;
+    bool m_isLow = false;
+};
+
+} // namespace
+
+Result<SheetOutline> readSheet(const Workbook& book, const SheetEntry& sheet, const SheetHandlers& handlers)
+{
+    SheetVisitor visitor(book, handlers);
+    if (!sheet.part.isEmpty())
+        TRY(readXml(book.package.zip, sheet.part, visitor));
+    return visitor.outline;
+}
+
+} // namespace countersign
