@@ -66,14 +66,11 @@ private:
         return std::move(values).value_or(SensitiveValues());
     }
 
-    void searchForLeaks(const Record& record, qint64 row, bool isText = false)
+    void searchForLeaks(const Record& record, qint64 row)
     {
         for (size_t column = 0; column < record.size(); ++column)
-            m_leaks.search(record[column], [&] {
-                return Finding{.where = isText ? QString("line %1").arg(record.start().line)
-                                               : placeOf(record, column),
-                               .row = row};
-            });
+            m_leaks.search(record[column],
+                           [&] { return Finding{.where = placeOf(record, column), .row = row}; });
     }
 
     Result<> readContent()
@@ -126,7 +123,12 @@ private:
     {
         m_inspection.savedAs = nameOf(encoding);
         return readBody({.name = m_file.name, .isText = true, .columns = {"Text"}, .width = 1}, {encoding},
-                        {}, [](const Record&, qint64) {});
+                        {}, [this](const Record& line, qint64 row) {
+                            m_leaks.searchLine(line.bytes(), [&] {
+                                return Finding{.where = QString("line %1").arg(line.start().line),
+                                               .row = row};
+                            });
+                        });
     }
 
     Result<> readTable(Encoding encoding)
@@ -149,6 +151,7 @@ private:
         TRY(readBody(table, layout.dialect, layout.firstRow, [&](const Record& record, qint64 row) {
             schema.checkRow(record, row);
             findFormulas(record, row);
+            searchForLeaks(record, row);
         }));
         schema.finish();
         noteTableChecks();
@@ -198,7 +201,7 @@ private:
         const auto outcome = forEachRecord(reader, [&](const Record& record) -> Result<> {
             index.note(table.rowCount, record.start());
             table.width = std::max(table.width, static_cast<qint64>(record.extent()));
-            searchForLeaks(record, table.rowCount, table.isText);
+
             visit(record, table.rowCount++);
             return {};
         });

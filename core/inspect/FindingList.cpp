@@ -1,12 +1,16 @@
 #include "inspect/FindingList.h"
 
 #include "base/Units.h"
+#include "inspect/Secrets.h"
 
 namespace countersign {
 
 Finding FindingList::placed(Finding finding) const
 {
     constexpr qsizetype kMaxExcerptChars = 120;
+    // Findings are stored and shown more widely than a live key should be.
+    if (secretIn(finding.excerpt.toStdString()))
+        finding.excerpt.clear();
     if (finding.excerpt.size() > kMaxExcerptChars)
         finding.excerpt = finding.excerpt.left(kMaxExcerptChars - 1) + u'…';
     if (m_sheet) {

@@ -17,6 +17,8 @@ public:
     LeakCheck(SensitiveValues values, FindingList& findings);
 
     void search(std::string_view text, const Locate& locate) { search(text, locate, 0); }
+    /// A line of plain text has no cells, so what stands between its separators counts as one.
+    void searchLine(std::string_view line, const Locate& locate);
     /// Reports matching numbers, unless there are no more than chance would give.
     void finish();
 

@@ -180,7 +180,15 @@ void SensitiveValues::add(std::string_view value, quint16 origin, bool isConfide
     quint64 key = 0;
     for (size_t word = 0; word < std::min(words.size(), kMaxWordsPerValue); ++word)
         m_entries[key = words.extend(key, word)];
-    note(key, words.size() == 1 && value.find_first_of("0123456789") == std::string_view::npos);
+    note(key, words.size() <= (isConfidential ? 1 : 3)
+                  && value.find_first_of("0123456789") == std::string_view::npos);
+
+    // An identifier such as 123-45-6789 may come out without its hyphens.
+    if (value.find_first_not_of("0123456789-") == std::string_view::npos) {
+        std::string digits(value);
+        std::erase(digits, '-');
+        add(digits, origin, isConfidential);
+    }
 }
 
 void SensitiveValues::forget(std::string_view harmless)

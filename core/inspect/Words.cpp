@@ -25,6 +25,19 @@ quint64 figureKey(std::string_view canonical)
     return key;
 }
 
+/// Day and month are taken in either order, since a file does not say which it means.
+std::optional<Figure> readDate(std::string_view cell)
+{
+    static const RE2 date(R"((\d{4}|\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d?)(?:[T ]\d\d?:\d\d[\d:.+Z-]*)?)");
+    std::array<int, 3> parts{};
+    if (!RE2::FullMatch({cell.data(), cell.size()}, date, parts.data(), &parts[1], &parts[2]))
+        return std::nullopt;
+    std::ranges::sort(parts);
+    if (parts[2] < 1000 || parts[1] > 31)
+        return std::nullopt;
+    return Figure{mixIn(mixIn(mixIn(kFigureSeed, parts[0]), parts[1]), parts[2])};
+}
+
 bool standsAlone(char32_t c)
 {
     const QChar::Script script = QChar::script(c);
@@ -79,18 +92,18 @@ quint64 Words::extend(quint64 key, size_t word) const
 
 std::optional<Figure> Figure::read(std::string_view cell)
 {
-    static const RE2 date(R"((\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})([T ]\d\d?:\d\d[\d:.+Z-]*)?)");
+
     cell = trimmed(cell);
     if (cell.empty() || (cell.front() >= 'A' && cell.front() <= 'z'))
         return std::nullopt;
-    if (re2::StringPiece day; !hasType(cell, ValueType::Number, DecimalMark::PointOrComma)) {
-        if (RE2::FullMatch({cell.data(), cell.size()}, date, &day))
-            return Figure{figureKey({day.data(), day.size()})};
+    if (!hasType(cell, ValueType::Number, DecimalMark::PointOrComma)) {
+        if (const auto date = readDate(cell))
+            return date;
         if (!isAmount(cell))
             return std::nullopt;
     }
 
-    // The digits alone, so that neither the sign nor the choice of marks matters.
+    // The digits and their scale, so that neither the sign nor the choice of marks matters.
     std::string digits;
     for (const char c : cell.substr(0, cell.find_first_of("eE"))) {
         if (c >= '0' && c <= '9' && (c != '0' || !digits.empty()))
@@ -102,10 +115,11 @@ std::optional<Figure> Figure::read(std::string_view cell)
               ? 0
               : std::ranges::count_if(cell.substr(mark), [](char c) { return c >= '0' && c <= '9'; });
     const bool isGrouping = after == 3 && cell[mark] == ',' && cell.find('.') == std::string_view::npos;
-    for (size_t decimals = isGrouping ? 0 : after; decimals > 0 && digits.ends_with('0'); --decimals)
+    size_t decimals = isGrouping ? 0 : after;
+    for (; decimals > 0 && digits.ends_with('0'); --decimals)
         digits.pop_back();
     const size_t significant = digits.find_last_not_of('0') + 1;
-    return Figure{figureKey(digits), std::max(1, static_cast<int>(digits.size())),
+    return Figure{mixIn(figureKey(digits), decimals), std::max(1, static_cast<int>(digits.size())),
                   static_cast<int>(significant)};
 }
 

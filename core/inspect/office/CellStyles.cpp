@@ -31,10 +31,9 @@ QString colourKey(const XmlAttributes& colour)
 
 void applyNumberFormat(CellStyle& style, int id, const QString& code)
 {
-    static const QRegularExpression literals(R"("[^"]*"|\\.|[_*].|\[(?![hms]+\])[^\]]*\]|General)",
+    static const QRegularExpression literals(R"("[^"]*"|\\.|[_*].|\[(?![hms]+\])[^\]]*\])",
                                              QRegularExpression::CaseInsensitiveOption);
-    static const QRegularExpression blank(R"(\A(\s|""|" +"|\[[^\]]*\])*\z)");
-    const QString symbols = QString(code).remove(literals).toLower();
+    const QString symbols = QString(code).remove(literals).toLower().replace("general", "@");
     const bool isBuiltInDate = code.isEmpty()
                                && ((id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47)
                                    || (id >= 50 && id <= 58));
@@ -46,9 +45,14 @@ void applyNumberFormat(CellStyle& style, int id, const QString& code)
     style.paddedDigits
         = code.count('0') == code.size() ? static_cast<int>(std::min<qsizetype>(code.size(), 30)) : 0;
 
-    const QStringList sections = code.split(';');
-    style.blanksNumbers = !code.isEmpty() && blank.match(sections[0]).hasMatch();
-    style.blanksText = sections.size() > 3 && blank.match(sections[3]).hasMatch();
+    // A section with no place for the value shows something else in its stead.
+    static const QRegularExpression placeholder("[0#?@ymdhs]");
+    const QStringList sections = symbols.split(';');
+    const auto lacksValue
+        = [&](qsizetype section) { return !code.isEmpty() && !sections[section].contains(placeholder); };
+    style.blanksPositives = lacksValue(0);
+    style.blanksNegatives = lacksValue(sections.size() > 1 ? 1 : 0);
+    style.blanksText = sections.size() > 3 && lacksValue(3);
 }
 
 class StylesVisitor : public XmlVisitor {
@@ -76,7 +80,7 @@ public:
     {
         if (element == m_section)
             m_section.clear();
-        else if (element == "dxf" && std::exchange(m_conditionalIsWhite, false))
+        else if (element == "dxf" && !m_conditionalFont.isEmpty() && m_conditionalFont == m_conditionalFill)
             result.canBlankConditionally = true;
     }
 
@@ -108,15 +112,18 @@ private:
 
     void readConditional(std::string_view element, const XmlAttributes& attributes)
     {
-        if (element == "numFmt") {
+        if (element == "dxf") {
+            m_conditionalFont.clear();
+            m_conditionalFill = kWhite;
+        } else if (element == "numFmt") {
             CellStyle style;
             applyNumberFormat(style, 0, attributes.text("formatCode"));
-            result.canBlankConditionally = result.canBlankConditionally || style.blanksNumbers;
-        } else if (element == "bgColor" || element == "fgColor") {
-            m_conditionalIsWhite = m_conditionalIsWhite && isWhite(attributes);
-        } else if (element == "color" && m_previous != "border") {
-            m_conditionalIsWhite = isWhite(attributes);
-        } else if (element == "font" || element == "border") {
+            result.canBlankConditionally = result.canBlankConditionally || style.blanksPositives;
+        } else if (element == "bgColor" || (element == "fgColor" && m_conditionalFill == kWhite)) {
+            m_conditionalFill = colourKey(attributes);
+        } else if (element == "color" && m_previous == "font") {
+            m_conditionalFont = colourKey(attributes);
+        } else if (element == "font" || element == "border" || element == "fill") {
             m_previous = element;
         }
     }
@@ -138,7 +145,8 @@ private:
     QList<Font> m_fonts;
     QStringList m_fills;
     bool m_isSolid = false;
-    bool m_conditionalIsWhite = false;
+    QString m_conditionalFont;
+    QString m_conditionalFill;
 };
 
 QString clockTime(qint64 seconds)
@@ -168,9 +176,10 @@ Result<CellStyles> CellStyles::read(const Zip& zip, const QString& member)
     return visitor.result;
 }
 
-bool isWhite(const XmlAttributes& colour)
+bool fadesRun(std::string_view element, const XmlAttributes& attributes)
 {
-    return colourKey(colour) == kWhite;
+    return (element == "color" && colourKey(attributes) == kWhite)
+           || (element == "sz" && attributes.number("val") < kSmallestReadablePoints);
 }
 
 std::string numberAsMeant(std::string_view stored, const CellStyle& style, bool countsFrom1904)

@@ -10,7 +10,8 @@ struct CellStyle {
 
     Meaning meaning = Meaning::Number;
     int paddedDigits = 0; ///< A format of zeros alone, as for codes with leading zeros.
-    bool blanksNumbers = false;
+    bool blanksPositives = false;
+    bool blanksNegatives = false;
     bool blanksText = false;
     bool hasUnseenFont = false; ///< Tiny, or in the colour of its background.
     bool hasFill = false;
@@ -23,7 +24,8 @@ struct CellStyles {
     static Result<CellStyles> read(const Zip& zip, const QString& member);
 };
 
-bool isWhite(const XmlAttributes& colour);
+/// Whether this property of a run of text makes it tiny or white.
+bool fadesRun(std::string_view element, const XmlAttributes& attributes);
 
 /// A stored number as the spreadsheet shows it to mean: dates in ISO 8601, and other numbers to 15 digits.
 std::string numberAsMeant(std::string_view stored, const CellStyle& style, bool countsFrom1904);

@@ -1,4 +1,5 @@
 #include "inspect/RecordReader.h"
+#include "inspect/office/Formula.h"
 #include "inspect/office/WorkbookCheck.h"
 
 namespace countersign {
@@ -44,8 +45,9 @@ constexpr PartKind kUnknownPart{
 /// Searches all of a part for leaks, and keeps the first of its words.
 class PartVisitor : public XmlVisitor {
 public:
-    PartVisitor(LeakCheck& leaks, const QString& member)
+    PartVisitor(LeakCheck& leaks, const QString& member, QString kind)
         : m_leaks(leaks)
+        , m_kind(std::move(kind))
         , m_locate([member] { return Finding{.where = "part " + member}; })
     {
     }
@@ -56,6 +58,7 @@ public:
         shapesBesideNotes += (element == "shape" || element == "imagedata" ? 1 : 0)
                              - (attributes["ObjectType"] == "Note" ? 1 : 0);
         m_isPhonetic = m_isPhonetic || element == "rPh";
+        m_isInString = m_isInString || element == "si";
         for (const std::string_view value : attributes.values())
             m_leaks.search(value, m_locate);
         opensByItself = opensByItself
@@ -65,15 +68,19 @@ public:
 
     void end(std::string_view element, std::string_view text) override
     {
-        // Shared strings are searched where they are used. Their phonetic guides are not.
-        if (element == "t" && skipsCellText) {
-            if (std::exchange(m_isPhonetic, false))
-                m_leaks.search(text, m_locate);
-        } else if (element == "definedName" || element.ends_with("Formula")) {
+        const bool isString = m_kind == "sharedStrings" && element == "t" && m_isInString;
+        if (isString && m_isPhonetic) {
             m_leaks.search(text, m_locate);
-        } else {
+            phonetics = phonetics.isEmpty() ? toQString(text) : phonetics;
+        } else if ((m_kind == "officeDocument" && element == "definedName")
+                   || (m_kind == "table" && element.ends_with("Formula"))) {
+            m_leaks.search(text, m_locate);
+            riskyFormula = reachesOutside(text) ? toQString(text) : riskyFormula;
+        } else if (!isString) { // Strings are searched where they are used.
             aside(text);
         }
+        m_isPhonetic = m_isPhonetic && element != "rPh";
+        m_isInString = m_isInString && element != "si";
     }
 
     void aside(std::string_view text) override
@@ -84,7 +91,8 @@ public:
             words += (words.isEmpty() ? "" : " · ") + toQString(text.substr(0, kKiB));
     }
 
-    bool skipsCellText = false;
+    QString phonetics;
+    QString riskyFormula;
     bool opensByItself = false;
     qint64 elements = 0;
     qint64 shapesBesideNotes = 0;
@@ -92,7 +100,9 @@ public:
 
 private:
     LeakCheck& m_leaks;
+    QString m_kind;
     LeakCheck::Locate m_locate;
+    bool m_isInString = false;
     bool m_isPhonetic = false;
 };
 
@@ -114,14 +124,17 @@ Result<> checkPart(const Workbook& book, const QString& member, const QString& k
     };
 
     const PartKind& meaning = partKindNamed(kind);
-    PartVisitor visitor(context.leaks, member);
-    visitor.skipsCellText = kind == "sharedStrings";
+    PartVisitor visitor(context.leaks, member, kind);
     const bool isOpaque = kind == "thumbnail" || kind == "printerSettings";
     // A part that holds the file back anyway is searched if it happens to be XML.
     if (const auto read = isOpaque ? Result<>() : readXml(zip, member, visitor);
         !read && (!meaning.code || qstrcmp(meaning.code, "hidden.metadata") == 0))
         return read;
 
+    if (!visitor.phonetics.isEmpty())
+        report("hidden.metadata", "Text has phonetic guides.", visitor.phonetics);
+    if (!visitor.riskyFormula.isEmpty())
+        report("active.formula", kReachesOutside, visitor.riskyFormula);
     if (visitor.opensByItself)
         report("active.macro", "It names something to run when it is opened.");
     if (isOpaque && zip.sizeOf(member) > kMaxOpaqueMetadataBytes)

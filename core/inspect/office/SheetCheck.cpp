@@ -1,6 +1,7 @@
 #include "base/Json.h"
 #include "base/Units.h"
 #include "inspect/SchemaCheck.h"
+#include "inspect/office/Formula.h"
 #include "inspect/office/SheetReader.h"
 #include "inspect/office/WorkbookCheck.h"
 #include "inspect/office/WorkbookRows.h"
@@ -9,17 +10,6 @@
 
 namespace countersign {
 namespace {
-
-/// Starts a program, or fetches or sends something, as soon as the sheet is calculated.
-bool reachesOutside(const std::string& formula)
-{
-    static const RE2 strings(R"("[^"]*")");
-    static const RE2 outside(
-        R"((?i)\||\b(CALL|EXEC|REGISTER(\.ID)?|RTD|DDE|WEBSERVICE|IMAGE|PY|IMPORT(XML|DATA|HTML|FEED|RANGE))\s*\(|HYPERLINK\s*\([^,]*[&(])");
-    std::string code = formula;
-    RE2::GlobalReplace(&code, strings, "\"\"");
-    return RE2::PartialMatch(code, outside);
-}
 
 class SheetCheck {
 public:
@@ -103,10 +93,19 @@ private:
             if (record[column] != '=' + formula)
                 m_context.leaks.search(formula, locator(column));
             if (reachesOutside(formula))
-                report("active.formula", placeOf(record, column),
-                       "This formula can start a program or reach the network.", formula, index);
+                report("active.formula", placeOf(record, column), kReachesOutside, formula, index);
+            else if (formula.find("HYPERLINK") != std::string::npos
+                     && formula.find("//") != std::string::npos)
+                report("link.external", placeOf(record, column), "A link leads outside the file.", formula,
+                       index, Severity::Warning);
+            else if (index < 0)
+                report("active.formula", placeOf(record, column), "A title or heading comes from a formula.",
+                       formula, index, Severity::Warning);
         }
-        for (const size_t column : row.unseenCells)
+        // A table's style gives its headings a background that the cells do not know of.
+        const bool isStyledHeader = record.start().line == m_headerRow
+                                    && m_book.package.find(m_sheet.part, &Relationship::kind, "table");
+        for (const size_t column : isStyledHeader ? std::vector<size_t>() : row.unseenCells)
             report("hidden.text", placeOf(record, column),
                    "This value's format, size or colour keeps it from being seen.", record[column], index);
         if (row.isHidden && m_firstHiddenRows.size() <= FindingList::kMaxPerCode
@@ -118,11 +117,15 @@ private:
     void checkOther(std::string_view element, std::string_view text) const
     {
         static const RE2 pageFurniture(R"((?i)(&"[^"]*"|&K[0-9a-f]{6}|&\d+|&[A-Z]|page|of|[\s/-])*)");
-        static const QStringList rules{"formula", "formula1", "formula2", "f", "sqref"};
+
         m_context.leaks.search(text, [] { return Finding{.where = "its settings"}; });
-        if (element.empty() || rules.contains(toQString(element)))
+        if (element == "rule" && reachesOutside(text))
+            report("active.formula", "its rules", kReachesOutside, text);
+        if (element.empty() || element == "rule")
             return;
-        if (!element.ends_with("Header") && !element.ends_with("Footer"))
+        if (element == "phonetic")
+            report("hidden.metadata", {}, "Text has phonetic guides.", text, -1, Severity::Warning);
+        else if (!element.ends_with("Header") && !element.ends_with("Footer"))
             report("hidden.text", "outside its cells",
                    "This text is in the sheet, but no spreadsheet shows it.", text);
         else if (!RE2::FullMatch({text.data(), text.size()}, pageFurniture))

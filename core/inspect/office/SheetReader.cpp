@@ -34,7 +34,7 @@ public:
     {
         if (element == "c" && m_isInRow)
             startCell(attributes);
-        else if (element == "row" && !m_isInRow)
+        else if (element == "row")
             startRow(attributes);
         else if (m_isInCell)
             startWithinCell(element, attributes);
@@ -51,7 +51,10 @@ public:
         } else if (m_isInCell && element == "f" && !m_cell.formula) {
             m_cell.formula = text;
         } else {
-            tell(element, text);
+            const bool isRule = m_hasPassedCells
+                                && (element.starts_with("formula") || element == "f" || element == "sqref");
+            tell(isRule ? "rule" : m_cell.isPhonetic ? "phonetic" : element, text);
+            m_hasPassedCells = m_hasPassedCells || element == "sheetData";
             if (element == "c" && m_isInCell)
                 endCell();
             else if (element == "row" && m_isInRow)
@@ -72,7 +75,7 @@ private:
         std::string stored;
         std::string inlineText;
         std::optional<std::string> formula;
-        bool hasWhiteRun = false;
+        bool hasFadedRun = false;
         bool isPhonetic = false;
     };
 
@@ -96,13 +99,7 @@ private:
             m_isNarrow.assign(kMaxColumns,
                               attributes.number("defaultColWidth", 1) < kNarrowestReadableColumn);
         } else if (element == "col") {
-            const qint64 last = std::min(static_cast<qint64>(attributes.number("max")), kColumnCount);
-            for (qint64 column = std::max<qint64>(static_cast<qint64>(attributes.number("min")), 1);
-                 column <= last; ++column) {
-                outline.isColumnHidden[column - 1]
-                    = outline.isColumnHidden[column - 1] || attributes.isTrue("hidden");
-                m_isNarrow[column - 1] = attributes.number("width", 1) < kNarrowestReadableColumn;
-            }
+            sizeColumns(attributes);
         } else if (element == "mergeCell") {
             const std::string_view range = attributes["ref"];
             const CellRange from = parseReference(range);
@@ -114,11 +111,22 @@ private:
         }
     }
 
+    void sizeColumns(const XmlAttributes& attributes)
+    {
+        const qint64 first
+            = std::clamp<qint64>(static_cast<qint64>(attributes.number("min")), 1, kColumnCount) - 1;
+        const qint64 end = std::clamp(static_cast<qint64>(attributes.number("max")), first, kColumnCount);
+        if (attributes.isTrue("hidden"))
+            std::fill(outline.isColumnHidden.begin() + first, outline.isColumnHidden.begin() + end, true);
+        std::fill(m_isNarrow.begin() + first, m_isNarrow.begin() + end,
+                  attributes.number("width", 1) < kNarrowestReadableColumn);
+    }
+
     void startRow(const XmlAttributes& attributes)
     {
         const qint64 previous = std::exchange(
             m_rowNumber, static_cast<qint64>(attributes.number("r", static_cast<double>(m_rowNumber + 1))));
-        if (m_rowNumber <= previous) // A later one would take an earlier one's place on screen.
+        if (m_isInRow || m_rowNumber <= previous) // A later one would take an earlier one's place on screen.
             damaged("is out of order");
         m_isInRow = true;
         m_column = 0;
@@ -160,8 +168,8 @@ private:
     {
         if (element == "rPh")
             m_cell.isPhonetic = true;
-        else if (element == "color" && isWhite(attributes))
-            m_cell.hasWhiteRun = true;
+        else if (fadesRun(element, attributes))
+            m_cell.hasFadedRun = true;
     }
 
     std::string valueOfCell()
@@ -178,7 +186,7 @@ private:
             }
             if (m_handlers.usedString)
                 m_handlers.usedString(index);
-            m_cell.hasWhiteRun = m_book.strings[index].hasWhiteRun;
+            m_cell.hasFadedRun = m_book.strings[index].hasFadedRun;
             return m_book.strings[index].text;
         }
         if (m_cell.type == "b" && (stored == "0" || stored == "1"))
@@ -188,6 +196,15 @@ private:
     }
 
     bool isNumeric() const { return m_cell.type.empty() || m_cell.type == "n"; }
+
+    /// Nothing is learnt from a 0 or a 1, which formats such as "Yes";;"No" stand in for.
+    bool isBlanked(const std::string& text) const
+    {
+        if (!isNumeric())
+            return m_cell.style.blanksText;
+        return text != "0" && text != "1"
+               && (text.starts_with('-') ? m_cell.style.blanksNegatives : m_cell.style.blanksPositives);
+    }
 
     void endCell()
     {
@@ -203,8 +220,7 @@ private:
         if (trimmed(text).empty() && !m_cell.formula)
             return;
         const CellStyle& style = m_cell.style;
-        if (style.hasUnseenFont || (isNumeric() ? style.blanksNumbers : style.blanksText)
-            || (m_cell.hasWhiteRun && !style.hasFill))
+        if (style.hasUnseenFont || isBlanked(text) || (m_cell.hasFadedRun && !style.hasFill))
             m_row.unseenCells.push_back(column);
         if (m_isNarrow[column])
             outline.isColumnHidden[column] = true;
@@ -222,6 +238,8 @@ private:
     double m_defaultHeight = kLowestReadableRow;
     qint64 m_rowNumber = 0;
     qint64 m_column = 0;
+
+    bool m_hasPassedCells = false;
     bool m_isInRow = false;
     bool m_isInCell = false;
     bool m_isLow = false;

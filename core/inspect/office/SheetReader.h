@@ -32,7 +32,7 @@ struct SheetOutline {
 struct SheetHandlers {
     /// Returns false to stop.
     std::function<bool(const SheetRow&)> row;
-    /// Text that is in no cell, with its element's name. An attribute's has none.
+    /// Text that is in no cell, with its element's name, or "rule" or "phonetic". An attribute's has none.
     std::function<void(std::string_view element, std::string_view text)> other;
     std::function<void(size_t index)> usedString;
 };

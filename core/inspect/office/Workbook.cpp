@@ -21,8 +21,8 @@ public:
             strings.emplace_back();
         else if (element == "rPh")
             m_isPhonetic = true;
-        else if (element == "color" && !strings.empty() && isWhite(attributes))
-            strings.back().hasWhiteRun = true;
+        else if (!strings.empty() && fadesRun(element, attributes))
+            strings.back().hasFadedRun = true;
     }
 
     void end(std::string_view element, std::string_view text) override

@@ -13,7 +13,7 @@ struct SheetEntry {
 
 struct SharedString {
     std::string text;
-    bool hasWhiteRun = false;
+    bool hasFadedRun = false;
 };
 
 /// What an xlsx or xlsm file's sheets have in common.

@@ -36,8 +36,8 @@ private slots:
         const QByteArray name = "Zoë Quillfeather";
         for (const QByteArray& leak : QByteArrayList{
                  name, "ask ZOË  QUILLFEATHER, today", "Zoe\u0308_Quill\u200Bfeather", "担当は山田太郎です",
-                 "84250.5", "$84,250.50", "84.250,5", "-61375.00", "1984-03-07 00:00:00", "see bg 4410 28365",
-                 "id=" + name.toBase64(), name.toHex(), name.toHex().toBase64(),
+                 "84250.5", "$84,250.50", "84.250,5", "-61375.00", "1984-03-07 00:00:00", "7/3/1984",
+                 "see bg 4410 28365", "id=" + name.toBase64(), name.toHex(), name.toHex().toBase64(),
                  QByteArray("badge BG-9057-61148?>").toBase64(QByteArray::Base64UrlEncoding)})
             QVERIFY2(codesForCell(leak) == "leak.confidential", leak.constData());
     }
@@ -46,7 +46,7 @@ private slots:
     {
         for (const char* honest :
              {"Zoë", "Quillfeathers", "BG-4410", "Li", "Senior", "Leeds", "unresolved", "North Harbour",
-              "52000", "65875.17", "order 61375 shipped", "613750", "1984-03-08"})
+              "52000", "65875.17", "order 61375 shipped", "613750", "0.842505", "1984-03-08"})
             QVERIFY2(codesForCell(honest).isEmpty(), honest);
     }
 
@@ -60,6 +60,20 @@ private slots:
         QCOMPARE(codesOf(findingsIn("a,BG-4410-28365\n1,2\n")), "leak.confidential");
         QCOMPARE(codesOf(findingsIn("a\n", kStaff, "BG-4410-28365.csv")), "leak.confidential");
         QCOMPARE(codesOf(findingsIn("Dear Zoë Quillfeather,\n", kStaff, "letter.txt")), "leak.confidential");
+    }
+
+    void findsNumbersInATableSavedAsText()
+    {
+        QCOMPARE(codesOf(findingsIn("South,61375,x\n", kStaff, "a.txt")), "leak.confidential");
+        QCOMPARE(codesOf(findingsIn("We sold 61375 bolts, in all.\n", kStaff, "a.txt")), "");
+    }
+
+    void tellsARemovedIdentifierFromARemovedStatus()
+    {
+        const QByteArray staff
+            = "team,id,status\na,123-45-6789,In Progress\nb,,In Progress\nc,,In Progress\n";
+        QCOMPARE(codesOf(findingsIn("x\n123456789\n", staff)), "leak.confidential");
+        QCOMPARE(codesOf(findingsIn("x\nThe audit is in progress.\n", staff)), "");
     }
 
     void saysWhereItCameFromButNotARemovedColumnsName()
@@ -105,6 +119,8 @@ private slots:
             QVERIFY2(codesOf(findings) == "leak.secret", secret.constData());
             QVERIFY(findings.at(0).excerpt.isEmpty());
         }
+        QVERIFY(!compactJson(must(checkFile(sourceOf("a\n=ghp_" + filler.left(36)), {}, {})).toJson())
+                     .contains("ghp_"));
         for (const QByteArray& harmless :
              QByteArrayList{"-----BEGIN PUBLIC KEY-----", filler, "https://a.example:8443/x?to=b@c.example",
                             "https://user:${PASSWORD}@a.example"})

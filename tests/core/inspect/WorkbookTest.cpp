@@ -76,6 +76,22 @@ private slots:
         edited("hidden column", "sheet.column_dimensions['B'].hidden = True", "hidden.columns");
         edited("narrow column", "sheet.column_dimensions['B'].width = 0.1", "hidden.columns");
         edited("blanking format", "sheet['B2'].number_format = ';;;'", "hidden.text");
+        edited("format that blanks negatives", "sheet['B2'].number_format = '0;;0'", "hidden.text");
+        edited("format that replaces", "sheet['B3'].number_format = '\"n/a\"'", "hidden.text");
+        edited(
+            "accounting format",
+            R"(sheet['A2'].number_format = sheet['B2'].number_format = '_(* #,##0_);_(* (#,##0);_(* "-"_);_(@_)')",
+            "");
+        edited("white headings of a table",
+               "sheet['A1'].font = Font(color='FFFFFF'); "
+               "sheet.add_table(openpyxl.worksheet.table.Table(displayName='T', ref='A1:B3'))",
+               "");
+        edited("link from a cell", "sheet['B4'] = '=HYPERLINK(A2,\"go\")'", "active.formula");
+        edited("fixed link", "sheet['B4'] = '=HYPERLINK(\"https://a.example/\",A2)&SUM(T[In|Out])'", "");
+        edited("rule that fetches",
+               "sheet.conditional_formatting.add('A2', "
+               "openpyxl.formatting.rule.FormulaRule(['WEBSERVICE(A2)']))",
+               "active.formula");
         edited("white on nothing", "sheet['A2'].font = Font(color='FFFFFF')", "hidden.text");
         edited("white on blue",
                "sheet['A2'].font = Font(color='FFFFFF'); sheet['A2'].fill = PatternFill('solid', '0000FF')",
@@ -117,6 +133,16 @@ private slots:
         patched("pivot cache", linked("pivotCacheRecords", "Target=\"/xl/x.xml\""), "hidden.pivot_cache");
         patched("embedded file", linked("oleObject", "Target=\"../xl/x.xml\""), "hidden.attachment");
         patched("another workbook", linked("externalLink", "Target=\"x.xml\""), "link.workbook");
+        patched("row inside a cell", inSheet("<v>2</v>", "<v>2</v><row/>"), "uninspected.damaged");
+        patched("tiny run", inSheet("<t>nut</t>", "<r><rPr><sz val=\"1\"/></rPr><t>nut</t></r>"),
+                "hidden.text");
+        patched("text outside any string",
+                linked("sharedStrings", "Target=\"x.xml\"") + "; parts['xl/x.xml'] = b'<sst><t>a</t></sst>'",
+                "hidden.text");
+        patched("name that fetches",
+                "swap('xl/workbook.xml', '</sheets>', '</sheets><definedName "
+                "name=\"x\">WEBSERVICE(A2)</definedName>')",
+                "active.formula");
         patched("one row over another", inSheet("<row r=\"3\"", "<row r=\"2\""), "uninspected.damaged");
         patched("document type", inSheet("<worksheet", "<!DOCTYPE a [<!ENTITY b \"c\">]><worksheet"),
                 "uninspected.damaged");
