@@ -7,6 +7,7 @@
 #include <QElapsedTimer>
 #include <QProcess>
 #include <QScrollBar>
+#include <QStackedWidget>
 #include <QTableView>
 #include <QTreeView>
 
@@ -113,8 +114,11 @@ void benchChecking(const Installation& site)
 
 void spinUntil(const std::function<bool()>& condition)
 {
-    while (!condition())
-        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    for (const QDeadlineTimer deadline(30s); !condition();
+         QApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
+        if (deadline.hasExpired())
+            throw std::runtime_error("The rows were never shown.");
+    }
 }
 
 void benchWindow(const Installation& site, int rows)
@@ -128,8 +132,9 @@ void benchWindow(const Installation& site, int rows)
     ui::Workspace window(site.home(), site.identity("analyst-1"), {});
     window.resize(1366, 768);
     window.show();
-    auto* queue = window.findChild<QTreeView*>("queue");
-    auto* grid = window.findChild<QTableView*>("preview");
+    const QWidget* review = window.findChild<QStackedWidget*>("screens")->currentWidget();
+    auto* queue = review->findChild<QTreeView*>("queue");
+    auto* grid = review->findChild<QTableView*>("preview");
     const QAbstractItemModel* model = grid->model();
     const auto isShown = [&](int row) { return model->index(row, 0).data().toString().startsWith("AR-"); };
 

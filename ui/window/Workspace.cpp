@@ -52,7 +52,7 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
     : m_link(home, identity)
     , m_tasks(new TasksScreen(m_link))
     , m_places(named(new QListWidget, "places", "Screens"))
-    , m_screens(new QStackedWidget)
+    , m_screens(named(new QStackedWidget, "screens", {}))
     , m_connection(named(new Banner("Connect"), "connection", {}))
     , m_notice(named(new Banner("Dismiss"), "notice", {}))
 {
