@@ -17,6 +17,12 @@ bool liesWithin(const QString& path, const QString& folder)
 
 } // namespace
 
+ArtifactCase caseOf(const Ledger& ledger, const Principal& viewer, const ArtifactRecord& artifact)
+{
+    const Dossier dossier = ledger.dossier(artifact.task);
+    return {artifact, dossier, sightOfArtifacts(viewer, dossier)};
+}
+
 Sight sightOfArtifacts(const Principal& viewer, const Dossier& dossier)
 {
     const QString& tenant = dossier.task.tenant;
@@ -66,19 +72,19 @@ Failure noSuch(const QString& kind, const QString& id)
 Result<ArtifactCase> findArtifact(const Ledger& ledger, const Principal& viewer, const QString& id)
 {
     if (const auto artifact = ledger.store().artifact(id)) {
-        const Dossier dossier = ledger.dossier(artifact->task);
-        if (const Sight sight = sightOfArtifacts(viewer, dossier); sight != Sight::None)
-            return ArtifactCase{*artifact, dossier, sight};
+        if (ArtifactCase subject = caseOf(ledger, viewer, *artifact); subject.sight != Sight::None)
+            return subject;
     }
     return noSuch("artifact", id);
 }
 
-Result<DeliveryRecord> findDelivery(const Ledger& ledger, const Principal& viewer, const QString& id)
+Result<DeliveryCase> findDelivery(const Ledger& ledger, const Principal& viewer, const QString& id)
 {
-    const auto delivery = ledger.store().delivery(id);
-    if (!delivery || !findArtifact(ledger, viewer, delivery->artifact))
-        return noSuch("delivery", id);
-    return *delivery;
+    if (const auto delivery = ledger.store().delivery(id)) {
+        if (const auto subject = findArtifact(ledger, viewer, delivery->artifact))
+            return DeliveryCase{*delivery, *subject};
+    }
+    return noSuch("delivery", id);
 }
 
 Result<PolicyRecord> findPolicy(const Ledger& ledger, const Principal& viewer, const QString& name,

@@ -18,6 +18,13 @@ struct ArtifactCase {
     Sight sight = Sight::None;
 };
 
+struct DeliveryCase {
+    DeliveryRecord delivery;
+    ArtifactCase subject;
+};
+
+/// For a record that is already in hand. Its sight may be None.
+ArtifactCase caseOf(const Ledger& ledger, const Principal& viewer, const ArtifactRecord& artifact);
 Sight sightOfArtifacts(const Principal& viewer, const Dossier& dossier);
 Sight sightOfTask(const Principal& viewer, const Dossier& dossier);
 /// Whether they get what a cell printed or named (`Output`), or the content of its files (`Files`).
@@ -29,7 +36,7 @@ Result<> checkSeesContent(const ArtifactCase& subject);
 /// `not_found`, alike for what does not exist and what the viewer may not see.
 Failure noSuch(const QString& kind, const QString& id);
 Result<ArtifactCase> findArtifact(const Ledger& ledger, const Principal& viewer, const QString& id);
-Result<DeliveryRecord> findDelivery(const Ledger& ledger, const Principal& viewer, const QString& id);
+Result<DeliveryCase> findDelivery(const Ledger& ledger, const Principal& viewer, const QString& id);
 /// `tenant` may be empty if only one of the viewer's tenants has a policy of that name.
 Result<PolicyRecord> findPolicy(const Ledger& ledger, const Principal& viewer, const QString& name,
                                 const QString& tenant);

@@ -76,16 +76,10 @@ Result<VerifiedApproval> VerifiedApproval::check(const Ledger& ledger, const Dec
         return fail(ErrorCode::ApprovalRevoked, "This approval was revoked.");
     TRY(checkInDate(statement, ledger.now()));
 
-    const PolicyRecord& policy = subject.dossier.currentVersion;
-    if (signedFor.policy != policy.digest() || signedFor.epoch != policy.epoch)
-        return fail(ErrorCode::ApprovalPolicyChanged,
-                    "The policy changed after this was signed. Review the file again.");
+    TRY(decision.checkPolicy(subject.dossier.currentVersion));
 
     TRY(checkAwaitsDecision(subject));
-    if (signedFor.findings != digestOf(artifact.inspection.findings)
-        || signedFor.mediaType != artifact.inspection.mediaType)
-        return fail(ErrorCode::ApprovalPayload,
-                    "The findings that were signed are not this artifact's. Review it again.");
+    TRY(decision.checkFindings(artifact));
 
     const EffectRule effect = TRY(effectNamed(subject, signedFor.effect));
     TRY(checkApprovable(decision.signer(), subject, effect));

@@ -67,6 +67,24 @@ Result<> Decision::checkSubject(const ArtifactRecord& artifact) const
     return {};
 }
 
+Result<> Decision::checkFindings(const ArtifactRecord& artifact) const
+{
+    const ArtifactBinding& signedFor = m_statement.binding;
+    if (signedFor.findings != digestOf(artifact.inspection.findings)
+        || signedFor.mediaType != artifact.inspection.mediaType)
+        return fail(ErrorCode::ApprovalPayload,
+                    "The findings that were signed are not this artifact's. Review it again.");
+    return {};
+}
+
+Result<> Decision::checkPolicy(const PolicyRecord& policy) const
+{
+    if (m_statement.binding.policy != policy.digest() || m_statement.binding.epoch != policy.epoch)
+        return fail(ErrorCode::ApprovalPolicyChanged,
+                    "The policy changed after this was signed. Review the file again.");
+    return {};
+}
+
 DecisionRecord Decision::record(Time now) const
 {
     return {.id = m_statement.id,

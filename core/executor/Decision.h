@@ -21,6 +21,11 @@ public:
     /// Whether it names this artifact's bytes, name, size and task.
     Result<> checkSubject(const ArtifactRecord& artifact) const;
 
+    /// Whether the signer was shown the findings and type that the artifact has now.
+    Result<> checkFindings(const ArtifactRecord& artifact) const;
+    /// Whether it was signed under this version of the policy.
+    Result<> checkPolicy(const PolicyRecord& policy) const;
+
     DecisionRecord record(Time now) const;
     Event event(const QString& name, QJsonObject details = {}) const;
 

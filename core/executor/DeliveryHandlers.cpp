@@ -7,8 +7,8 @@ namespace {
 
 Reply deliveryAsSeen(const Ledger& ledger, const Principal& viewer, const QString& id)
 {
-    const DeliveryRecord delivery = TRY(findDelivery(ledger, viewer, id));
-    return view::delivery(ledger, delivery, TRY(findArtifact(ledger, viewer, delivery.artifact)));
+    const DeliveryCase found = TRY(findDelivery(ledger, viewer, id));
+    return view::delivery(ledger, found.delivery, found.subject);
 }
 
 } // namespace
@@ -40,7 +40,8 @@ Reply listDeliveries(const Request& request)
 
 Result<> reconcile(const Request& request, const Respond& respond)
 {
-    const DeliveryRecord delivery = TRY(findDelivery(request.ledger(), request.caller, request.text("id")));
+    const DeliveryRecord delivery
+        = TRY(findDelivery(request.ledger(), request.caller, request.text("id"))).delivery;
     TRY(requireRole(request.caller, Role::Analyst, delivery.tenant));
     request.executor.dispatcher.reconcile(delivery, [=, &ledger = request.ledger(), caller = request.caller] {
         respond(guardStore([&] { return deliveryAsSeen(ledger, caller, delivery.id); }));
@@ -54,7 +55,7 @@ Reply markDelivery(const Request& request)
     const Decision decision
         = TRY(Decision::verify(ledger, request.body, {Action::MarkArrived, Action::MarkLost}));
     const Statement& statement = decision.statement();
-    const DeliveryRecord delivery = TRY(findDelivery(ledger, request.caller, request.text("id")));
+    const DeliveryRecord delivery = TRY(findDelivery(ledger, request.caller, request.text("id"))).delivery;
     TRY(requireRole(decision.signer(), Role::Analyst, delivery.tenant));
     TRY(decision.checkUnspent(ledger));
     TRY(checkInDate(statement, ledger.now()));

@@ -26,7 +26,7 @@ Reply listQuarantine(const Request& request)
             return request.store().quarantinedArtifacts(request.caller.tenants(), after, count);
         },
         [&](const ArtifactRecord& artifact) -> Reply {
-            const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, artifact.id));
+            const ArtifactCase subject = caseOf(request.ledger(), request.caller, artifact);
             if (subject.sight != Sight::Reviewer)
                 return noSuch("artifact", artifact.id);
             return view::artifact(request.ledger(), subject, view::Detail::Brief);
@@ -40,13 +40,8 @@ Reply release(const Request& request)
     const PolicyRecord& policy = verdict.subject.dossier.currentVersion;
     ArtifactRecord& artifact = verdict.subject.artifact;
     TRY(verdict.decision.checkSignerHeld(Role::Security));
-    if (statement.binding.findings != digestOf(artifact.inspection.findings)
-        || statement.binding.mediaType != artifact.inspection.mediaType)
-        return fail(ErrorCode::ApprovalPayload,
-                    "The findings that were signed are not this artifact's. Review it again.");
-    if (statement.binding.policy != policy.digest() || statement.binding.epoch != policy.epoch)
-        return fail(ErrorCode::ApprovalPolicyChanged,
-                    "The policy changed after this was signed. Review the file again.");
+    TRY(verdict.decision.checkFindings(artifact));
+    TRY(verdict.decision.checkPolicy(policy));
     TRY(checkReleasable(verdict.decision.signer(), verdict.subject));
 
     // A quarantined file is not checked again when its policy changes, so that happens now.

@@ -38,10 +38,12 @@ QJsonArray decisionsOnSameBytes(const Request& request, const ArtifactRecord& ar
     QJsonArray decisions;
     for (const ArtifactRecord& twin :
          request.store().artifactsWithDigest(artifact.tenant, artifact.digest, kMaxTwins)) {
-        const auto seen = findArtifact(request.ledger(), request.caller, twin.id);
-        if (twin.id == artifact.id || !seen || seen->sight != Sight::Reviewer)
+        if (twin.id == artifact.id)
             continue;
-        for (const QJsonValue decision : view::decisions(request.ledger(), *seen))
+        const ArtifactCase seen = caseOf(request.ledger(), request.caller, twin);
+        if (seen.sight != Sight::Reviewer)
+            continue;
+        for (const QJsonValue decision : view::decisions(request.ledger(), seen))
             decisions.append(decision);
     }
     return decisions;
@@ -57,8 +59,7 @@ Reply listQueue(const Request& request)
             return request.store().openArtifacts(request.caller.tenants(), after, count);
         },
         [&](const ArtifactRecord& artifact) -> Reply {
-            const Dossier dossier = request.ledger().dossier(artifact.task);
-            const ArtifactCase subject{artifact, dossier, sightOfArtifacts(request.caller, dossier)};
+            const ArtifactCase subject = caseOf(request.ledger(), request.caller, artifact);
             if (!waitsOnCaller(request, subject))
                 return noSuch("artifact", artifact.id);
             return view::artifact(request.ledger(), subject, view::Detail::Brief);

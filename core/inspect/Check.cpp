@@ -47,10 +47,7 @@ private:
         return fail(ErrorCode::LimitOutput, "The file is too large to be checked.");
     }
 
-    void report(const QString& code, const QString& message)
-    {
-        m_findings.add(code, [&] { return Finding{.where = "the whole file", .message = message}; });
-    }
+    void report(const QString& code, const QString& message) { m_findings.addOfWholeFile(code, message); }
 
     SensitiveValues gatherSensitiveValues()
     {

@@ -25,6 +25,11 @@ public:
         m_findings.back().severity = severity;
     }
 
+    void addOfWholeFile(const QString& code, const QString& message)
+    {
+        add(code, [&] { return Finding{.where = "the whole file", .message = message}; });
+    }
+
     /// Until the result goes out of scope, places are within this sheet, and their lines are its rows.
     [[nodiscard]] auto withinSheet(const QString& name, qint64 table)
     {

@@ -79,9 +79,8 @@ void LeakCheck::searchValues(std::string_view text, const Locate& locate, const 
 {
     const auto match = m_values.find(text);
     const auto describe = [&] {
-        return withWords(
-            locate(), QString("This holds a value from %1%2.").arg(match ? match->origin : QString(), form),
-            text);
+        return withWords(locate(),
+                         QString("This holds a value from %1%2.").arg(match.value_or(QString()), form), text);
     };
     if (const int digits = SensitiveValues::digitsOf(text); digits > 0) {
         NumberTally& tally = m_numbers[digits];

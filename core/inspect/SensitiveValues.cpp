@@ -202,14 +202,14 @@ void SensitiveValues::forget(std::string_view harmless)
         m_entries[key].rows = 0;
 }
 
-std::optional<SensitiveValues::Match> SensitiveValues::find(std::string_view cell) const
+std::optional<QString> SensitiveValues::find(std::string_view cell) const
 {
-    std::optional<Match> match;
+    std::optional<QString> origin;
     forEachIn(cell, [&](quint64 key) {
-        match = Match{m_origins.at(m_entries.value(key).origin), digitsOf(cell)};
+        origin = m_origins.at(m_entries.value(key).origin);
         return true;
     });
-    return match;
+    return origin;
 }
 
 double SensitiveValues::chanceOfNumber(int digits) const

@@ -14,11 +14,6 @@ namespace countersign {
 /// Looking for them takes one pass over a text, however many they are.
 class SensitiveValues {
 public:
-    struct Match {
-        QString origin; ///< "the confidential column staff.account". It quotes nothing from the file.
-        int digits = 0; ///< For a number, how many it has. Otherwise 0.
-    };
-
     /// `allowed` is text that the policy itself puts in the artifact, such as headings.
     static Result<SensitiveValues> gather(const std::vector<InputGuard>& guards,
                                           const std::vector<Source>& inputs, const QStringList& allowed);
@@ -26,7 +21,8 @@ public:
     bool isEmpty() const { return m_entries.isEmpty(); }
     /// Text matches as whole words, in any case and whatever stands between them. Numbers and dates match
     /// only as the whole of `cell`.
-    std::optional<Match> find(std::string_view cell) const;
+    /// The answer is where the value came from, as in "the confidential column staff.account".
+    std::optional<QString> find(std::string_view cell) const;
     /// The odds that a number with this many digits, picked at random, is one of these.
     double chanceOfNumber(int digits) const;
 

@@ -92,14 +92,15 @@ int RowModel::columnCount(const QModelIndex& parent) const
 
 QVariant RowModel::data(const QModelIndex& index, int role) const
 {
-    if (!index.isValid())
+    const bool needsText = role == Qt::DisplayRole || role == Qt::TextAlignmentRole || role == kWholeTextRole;
+    if (!index.isValid() || (!needsText && role != Qt::BackgroundRole))
         return {};
     const RowNote note = noteOf(index.row());
     const bool isRevealed
         = note.isHidden || note.unseen.contains(index.column()) || isColumnHidden(index.column());
     if (role == Qt::BackgroundRole && (isRevealed || m_flaggedRows.contains(index.row())))
         return washOf(Tone::Bad, QApplication::palette());
-    if (role != Qt::DisplayRole && role != Qt::TextAlignmentRole && role != kWholeTextRole)
+    if (!needsText)
         return {};
 
     const int page = index.row() / m_rowsPerPage;

@@ -31,13 +31,18 @@ Result<> readRelationships(Package& package, const QString& member)
 
 } // namespace
 
+bool isRelationshipsPart(const QString& member)
+{
+    return member.endsWith(".rels") && member.contains("_rels/");
+}
+
 Result<Package> Package::open(const Source& source)
 {
     Package package{TRY(Zip::open(source))};
     if (!package.zip.has(kContentTypes))
         return package;
     for (const QString& member : package.zip.names()) {
-        if (member.endsWith(".rels") && member.contains("_rels/"))
+        if (isRelationshipsPart(member))
             TRY(readRelationships(package, member));
     }
     const Relationship* main = package.find({}, &Relationship::kind, "officeDocument");

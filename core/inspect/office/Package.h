@@ -14,6 +14,8 @@ struct Relationship {
     bool isExternal = false;
 };
 
+bool isRelationshipsPart(const QString& member);
+
 /// An Office Open XML file: a zip of parts, tied together by relationships.
 struct Package {
     Zip zip;

@@ -174,13 +174,12 @@ void checkExternalTargets(const Package& package, const CheckContext& context)
 Result<> checkParts(const Workbook& book, const CheckContext& context)
 {
     const Package& package = book.package;
-    const auto reportOfWhole = [&](const QString& code, const QString& message) {
-        context.findings.add(code, [&] { return Finding{.where = "the whole file", .message = message}; });
-    };
     if (package.zip.hasStrayBytes())
-        reportOfWhole("hidden.attachment", "It has bytes that belong to no part of the workbook.");
+        context.findings.addOfWholeFile("hidden.attachment",
+                                        "It has bytes that belong to no part of the workbook.");
     if (book.styles.canBlankConditionally)
-        reportOfWhole("hidden.text", "A conditional format can blank cells or turn them white.");
+        context.findings.addOfWholeFile("hidden.text",
+                                        "A conditional format can blank cells or turn them white.");
     checkExternalTargets(package, context);
 
     // A part is taken for a sheet or the shared strings only if it was really read as that.
@@ -191,9 +190,7 @@ Result<> checkParts(const Workbook& book, const CheckContext& context)
             kinds[link.target.toLower()] = link.kind;
     }
     for (const QString& member : package.zip.names()) {
-        const QString kind = member.endsWith(".rels") && member.contains("_rels/")
-                                 ? "structure"
-                                 : kinds.value(member.toLower());
+        const QString kind = isRelationshipsPart(member) ? "structure" : kinds.value(member.toLower());
         const auto isThisOne
             = [&](const SheetEntry& sheet) { return sheet.part.compare(member, Qt::CaseInsensitive) == 0; };
         if (kind != "worksheet" || std::ranges::none_of(book.sheets, isThisOne))
