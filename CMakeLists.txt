@@ -12,7 +12,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Sql Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Gui Network Pdf Sql Svg Widgets)
 find_package(Qt6Keychain REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(nlohmann_json REQUIRED)
@@ -22,9 +22,8 @@ find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(Seccomp REQUIRED IMPORTED_TARGET libseccomp)
-pkg_check_modules(Magic REQUIRED IMPORTED_TARGET libmagic)
-pkg_check_modules(Expat REQUIRED IMPORTED_TARGET expat)
-pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(Parsers REQUIRED IMPORTED_TARGET expat gumbo libarchive libexif libgsf-1 libmagic libqpdf libzip
+                  md4c-html yara zlib)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 
 # Designated initializers leave members to their defaults on purpose.

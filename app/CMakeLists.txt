@@ -4,7 +4,7 @@ function(program name folder)
     target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()
 
-program(countersign-inspector inspector cs_inspect)
+program(countersign-inspector inspector cs_inspect cs_resources)
 program(countersignd executor cs_executor cs_resources)
 program(countersign cli cs_client cs_demo cs_sandbox cs_resources CLI11::CLI11)
 program(countersign-console console cs_ui cs_resources)

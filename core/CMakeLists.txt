@@ -16,7 +16,10 @@ core_library(keyring PUBLIC cs_crypto PRIVATE Qt6Keychain::Qt6Keychain)
 core_library(protocol PUBLIC cs_base Qt6::Network)
 core_library(store PUBLIC cs_crypto cs_findings PRIVATE Qt6::Sql)
 core_library(sandbox PUBLIC cs_findings PRIVATE PkgConfig::Seccomp)
-core_library(inspect PUBLIC cs_findings PRIVATE PkgConfig::Expat PkgConfig::Zip PkgConfig::Magic PkgConfig::Re2 PkgConfig::Sodium)
+core_library(inspect PUBLIC cs_findings Qt6::Gui
+             PRIVATE PkgConfig::Parsers PkgConfig::Re2 PkgConfig::Sodium Qt6::Pdf Qt6::Svg nlohmann_json::nlohmann_json)
+# GLib has a member called "signals".
+target_compile_definitions(cs_inspect PRIVATE QT_NO_KEYWORDS ZLIB_CONST POINTERHOLDER_TRANSITION=4)
 core_library(delivery PUBLIC cs_base)
 core_library(executor PUBLIC cs_decision cs_delivery cs_policy cs_protocol cs_sandbox cs_store)
 core_library(client PUBLIC cs_decision cs_keyring cs_policy cs_protocol)

@@ -23,8 +23,12 @@ function(test_program name)
 endfunction()
 
 test_program(core-tests FOLDERS core core/* journeys LIBRARIES cs_executor cs_inspect)
-test_program(ui-tests FOLDERS ui LIBRARIES cs_ui LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/desktop.sh)
+test_program(ui-tests FOLDERS ui LIBRARIES cs_demo cs_ui LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/desktop.sh)
 
-add_executable(report-bench bench/ReportBench.cpp)
+add_executable(report-bench bench/ReportBench.cpp bench/Measure.cpp)
 target_link_libraries(report-bench PRIVATE cs_test_support cs_resources cs_ui)
 add_dependencies(report-bench programs)
+
+add_executable(workbook-bench bench/WorkbookBench.cpp bench/Measure.cpp)
+target_link_libraries(workbook-bench PRIVATE cs_test_support cs_resources)
+add_dependencies(workbook-bench programs)

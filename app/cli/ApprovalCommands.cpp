@@ -1,3 +1,4 @@
+#include "Content.h"
 #include "Format.h"
 #include "Terminal.h"
 #include "base/File.h"
@@ -24,7 +25,7 @@ Result<Outcome> handIn(const Invocation& call, Session& session, const QByteArra
 
 Result<> showAndAsk(Session& session, const Review& review, const QString& sentence)
 {
-    const QString rows = TRY(tablesOutcome(session, review.artifact, 10)).text;
+    const QString rows = TRY(contentOutcome(session, review.artifact, 10)).text;
     return confirm(QStringList{describeArtifact(review.artifact), rows, sentence}.join("\n\n"),
                    "With no terminal to confirm at, say which bytes you approve with --digest.");
 }

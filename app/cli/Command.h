@@ -76,6 +76,7 @@ Commands reviewCommands();
 Commands approvalCommands();
 Commands policyCommands();
 Commands peopleCommands();
+Commands secretCommands();
 Commands auditCommands();
 
 } // namespace countersign::cli

@@ -1,3 +1,4 @@
+#include "Content.h"
 #include "Format.h"
 #include "Terminal.h"
 #include "base/Json.h"
@@ -12,7 +13,23 @@
 namespace countersign::cli {
 namespace {
 
-Result<Outcome> walkInTerminal(const QString& cleanId, const QString& heldId)
+Result<> walkThroughCleanCopy(Session& session, const QString& workbookId)
+{
+    const Review workbook = TRY(Review::fetch(session, workbookId));
+    say("\n7. The workbook looks like a summary, but has its source hidden in it:");
+    Findings causes = workbook.findings;
+    const auto repeats = std::ranges::unique(causes, {}, &Finding::code);
+    causes.erase(repeats.begin(), repeats.end());
+    say(describeFindings(causes));
+    say('\n' + TRY(contentOutcome(session, workbook.artifact, 3)).text);
+    const QJsonObject copy = TRY(makeCleanCopy(session, workbookId));
+    say("\n8. A clean copy has only its visible values. Checked afresh, it is a " + copy["state"].toString()
+        + ':');
+    say(TRY(contentOutcome(session, copy, 8)).text);
+    return {};
+}
+
+Result<Outcome> walkInTerminal(const QString& cleanId, const QString& heldId, const QString& workbookId)
 {
     const Invocation analyst({{"--as", {Demo::kAnalyst}}});
     Session session = TRY(analyst.logIn());
@@ -23,7 +40,7 @@ Result<Outcome> walkInTerminal(const QString& cleanId, const QString& heldId)
     const Review clean = TRY(Review::fetch(session, cleanId));
 
     say("\n4. The analyst reads the other:");
-    say(TRY(tablesOutcome(session, clean.artifact, 8)).text);
+    say(TRY(contentOutcome(session, clean.artifact, 8)).text);
 
     const Offer offer = TRY(clean.offer());
     say("\n5. The analyst signs this sentence:\n" + clean.sentence(offer, offer.maxValidity));
@@ -31,7 +48,8 @@ Result<Outcome> walkInTerminal(const QString& cleanId, const QString& heldId)
         = TRY(relayApproval(session, TRY(clean.approval(session, offer, offer.maxValidity, "Demo"))));
     Outcome outcome = deliveryOutcome(TRY(awaitDelivery(session, accepted["id"].toString())));
     say("\n6. The executor checks the signature, delivers the file and reads it back:\n" + outcome.text);
-    outcome.text = "\n7. " + TRY(verifyAudit(session)).sentence()
+    TRY(walkThroughCleanCopy(session, workbookId));
+    outcome.text = "\n9. " + TRY(verifyAudit(session)).sentence()
                    + "\nThat is all. The demo's files have been removed.";
     return outcome;
 }
@@ -39,6 +57,7 @@ Result<Outcome> walkInTerminal(const QString& cleanId, const QString& heldId)
 Result<Outcome> openConsole(const Demo& demo)
 {
     say(QString("\nThe console is opening. Approve the clean report, and it will arrive in\n  %1\n"
+                "In Quarantine, see what summary.xlsx hides, and make a clean copy of it.\n"
                 "\"Acting as\" switches between the roles. For the New task form, the script and its inputs "
                 "are in\n  %2\n"
                 "Everything is removed when you close the window.")
@@ -64,15 +83,17 @@ Result<Outcome> runDemo(const Invocation& call)
         std::signal(signal, [](int) {});
 
     Demo demo;
-    say("1. Setting up a disposable home, with a person for each role, an agent and a policy.");
+    say("1. Setting up a disposable home, with a person for each role, an agent and two policies.");
     TRY(demo.setUp());
-    say("2. The agent compares supplier prices in a cell, twice: once carelessly, once with care.");
+    say("2. The agent compares supplier prices in a cell, twice: once carelessly, once with care. It also "
+        "sums up confidential costs in a workbook.");
+    const QJsonObject summary = TRY(demo.runSummary());
     const QJsonObject careless = TRY(demo.runComparison(Demo::Care::Careless));
     const QJsonObject careful = TRY(demo.runComparison(Demo::Care::Careful));
     if (!headless)
         return openConsole(demo);
-    return walkInTerminal(careful["artifacts"][0]["id"].toString(),
-                          careless["artifacts"][0]["id"].toString());
+    return walkInTerminal(careful["artifacts"][0]["id"].toString(), careless["artifacts"][0]["id"].toString(),
+                          summary["artifacts"][0]["id"].toString());
 }
 
 } // namespace

@@ -3,7 +3,6 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "client/Review.h"
 
 namespace countersign::cli {
 namespace {
@@ -24,22 +23,6 @@ QString describeDelivery(const QJsonObject& delivery)
              delivery["detail"].toString()
                  + (isHeld ? " It leaves at " + delivery["due"].toString() + '.' : QString()))
         .trimmed();
-}
-
-QString describeTable(const Table& table, const Rows& rows)
-{
-    QStringList parts;
-    for (const QStringList& title : table.aboveHeader)
-        parts.append(visible(title.join("  ")));
-    Rows shown = rows;
-    if (!table.isText)
-        shown.insert(shown.begin(), table.columns);
-    parts.append(alignColumns(shown));
-    if (table.rowCount > std::ssize(rows))
-        parts.append(QString("Showing %1 of %2.")
-                         .arg(rows.size())
-                         .arg(counted(table.rowCount, table.isText ? "line" : "row")));
-    return parts.join('\n');
 }
 
 } // namespace
@@ -90,6 +73,12 @@ QString describeArtifact(const QJsonObject& artifact)
     for (const char* field :
          {"id", "name", "state", "size", "media_type", "sha256", "policy", "task", "requester", "created"})
         facts.push_back({field, fieldText(artifact, field)});
+    if (artifact.contains("progress"))
+        facts.push_back({"progress", Progress::fromJson(artifact["progress"].toObject()).describe()});
+    if (artifact.contains("original"))
+        facts.push_back({"copy of", fieldText(artifact, "original")});
+    for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
+        facts.push_back({"clean copy", fieldText(copy, "id") + ' ' + fieldText(copy, "state")});
     QStringList parts{alignColumns(facts), describeFindings(fromJsonArray<Finding>(artifact["findings"]))};
     for (const QJsonObject& decision : objectsOf(artifact["decisions"]))
         parts.append(alignColumns({{fieldText(decision, "time"), fieldText(decision, "action"),
@@ -99,28 +88,10 @@ QString describeArtifact(const QJsonObject& artifact)
     return parts.join('\n');
 }
 
-Result<Outcome> tablesOutcome(const std::vector<Table>& tables, qint64 count,
-                              const std::function<Result<Page>(const PageRequest&)>& fetch)
+Outcome checkedOutcome(const QJsonObject& artifact)
 {
-    QJsonArray json;
-    QStringList text;
-    for (const Table& table : tables) {
-        const Rows rows = TRY(Page::collect({0, std::min(count, table.rowCount), json.size()}, fetch)).rows;
-        QJsonObject shown = table.toJson();
-        shown["rows"] = toJsonArray(rows);
-        json.append(shown);
-        const QString title
-            = QString("Sheet %1%2\n").arg(visible(table.name), table.isHidden ? " (hidden)" : "");
-        text.append((tables.size() > 1 ? title : QString()) + describeTable(table, rows));
-    }
-    return Outcome{json, text.join("\n\n")};
-}
-
-Result<Outcome> tablesOutcome(Session& session, const QJsonObject& artifact, qint64 count)
-{
-    return tablesOutcome(fromJsonArray<Table>(artifact["tables"]), count, [&](const PageRequest& wanted) {
-        return fetchRows(session, artifact["id"].toString(), wanted);
-    });
+    return {artifact, describeArtifact(artifact),
+            artifact["state"] == "quarantined" ? ExitStatus::Refused : ExitStatus::Done};
 }
 
 Outcome deliveryOutcome(const QJsonObject& delivery)

@@ -15,11 +15,8 @@ Outcome listOutcome(const QJsonArray& items, const QStringList& fields, const QS
 
 QString describeFindings(const Findings& findings);
 QString describeArtifact(const QJsonObject& artifact);
-/// Each table with up to `count` of its rows, which `fetch` supplies.
-Result<Outcome> tablesOutcome(const std::vector<Table>& tables, qint64 count,
-                              const std::function<Result<Page>(const PageRequest&)>& fetch);
-/// The same, for an artifact as the executor describes it.
-Result<Outcome> tablesOutcome(Session& session, const QJsonObject& artifact, qint64 count);
+/// An artifact that has just been checked, with the exit status of a refusal if it was quarantined.
+Outcome checkedOutcome(const QJsonObject& artifact);
 Outcome deliveryOutcome(const QJsonObject& delivery);
 
 } // namespace countersign::cli

@@ -1,4 +1,6 @@
+#include "Content.h"
 #include "Format.h"
+#include "Terminal.h"
 #include "base/Json.h"
 #include "base/Units.h"
 #include "client/Administration.h"
@@ -43,6 +45,29 @@ Findings dropUnanswerableSources(ContentRule& rule, const QStringList& inputs)
     return notes;
 }
 
+/// A file that brings the inspector down, or takes it past a limit, is quarantined like any other that cannot
+/// be read.
+Result<Inspection> checkInCell(const Home& home, const CellFile& file, const ContentRule& rule,
+                               const std::vector<CellFile>& inputs)
+{
+    InspectorCell inspector = TRY(InspectorCell::startWithScanners(home, {}));
+    const auto checked = inspector.check(
+        file, rule, inputs, {[](const Progress& progress) { showProgress(progress.describe()); }});
+    showProgress({});
+    return checked ? *checked : Inspection::cutShortBy(checked.error());
+}
+
+Result<Outcome> showContent(const PreviewTarget& target, qint64 count)
+{
+    InspectorCell inspector = TRY(InspectorCell::start({}));
+    const Inspection outline = target.member < 0 ? target.inspection : TRY(inspector.outline(target));
+    const auto rows = [&](const PageRequest& wanted) { return inspector.rows(target, wanted); };
+    const auto lines = [&](const PageRequest& wanted) { return inspector.lines(target, wanted); };
+    return contentOutcome(outline, count,
+                          {[&](const PageRequest& wanted) { return Page::collect(wanted, rows); },
+                           [&](const PageRequest& wanted) { return collectLines(wanted, lines); }});
+}
+
 Result<Outcome> runInspect(const Invocation& call)
 {
     const qint64 wantedRows = TRY(call.count("--rows", 20));
@@ -62,8 +87,7 @@ Result<Outcome> runInspect(const Invocation& call)
     }
     const Findings notes = dropUnanswerableSources(rule.content, inputPaths.keys());
 
-    InspectorCell inspector = TRY(InspectorCell::start({}));
-    Inspection inspection = TRY(inspector.check({name, &file}, rule.content, inputs));
+    Inspection inspection = TRY(checkInCell(call.home(), {name, &file}, rule.content, inputs));
     rule.weigh(inspection.findings);
     inspection.findings.insert(inspection.findings.end(), notes.begin(), notes.end());
     const bool held = isBlocking(inspection.findings);
@@ -74,20 +98,19 @@ Result<Outcome> runInspect(const Invocation& call)
                                    {"type", (inspection.mediaType + "  " + inspection.savedAs).trimmed()},
                                    {"size", describeSize(file.size())},
                                    {"sha256", digest}}),
-                     describeFindings(inspection.findings)};
-    const Outcome tables = TRY(tablesOutcome(inspection.tables, wantedRows, [&](const PageRequest& wanted) {
-        return inspector.rows(file, inspection, wanted);
-    }));
-    text.append('\n' + tables.text);
-    return Outcome{QJsonObject{{"sha256", digest},
-                               {"size", file.size()},
-                               {"media_type", inspection.mediaType},
-                               {"saved_as", inspection.savedAs},
-                               {"state", state},
-                               {"checks", toJsonArray(inspection.checks)},
-                               {"findings", toJsonArray(inspection.findings)},
-                               {"tables", tables.json}},
-                   text.join('\n'), held ? ExitStatus::Refused : ExitStatus::Done};
+                     describeFindings(inspection.findings), describeChecks(inspection)};
+    Outcome outcome{QJsonObject{{"sha256", digest},
+                                {"size", file.size()},
+                                {"media_type", inspection.mediaType},
+                                {"saved_as", inspection.savedAs},
+                                {"state", state},
+                                {"checks", toJsonArray(inspection.checks)},
+                                {"notes", toJsonArray(inspection.notes)},
+                                {"findings", toJsonArray(inspection.findings)}},
+                    text.join('\n'), held ? ExitStatus::Refused : ExitStatus::Done};
+    append(outcome,
+           TRY(showContent({{name, &file}, inspection, TRY(chosenMember(call, inspection))}, wantedRows)));
+    return outcome;
 }
 
 } // namespace
@@ -97,7 +120,8 @@ Commands inspectCommands()
     return {{"inspect",
              "Check any file in a cell. Needs no init",
              {{"FILE", Option::Required, "The file to check"},
-              {"--rows", Option::Optional, "How many rows to show (20)", "N"},
+              {"--rows", Option::Optional, "How many rows, lines and members to show (20)", "N"},
+              kMemberOption,
               {"--policy", Option::Optional, "Also hold it to the rules in this policy file", "FILE"},
               {"--artifact", Option::Optional,
                "Which of the policy's artifacts it is, if its name does not say", "NAME"},

@@ -1,3 +1,4 @@
+#include "Content.h"
 #include "Format.h"
 #include "base/Json.h"
 #include "client/Review.h"
@@ -27,19 +28,28 @@ Result<Outcome> runQuarantine(const Invocation& call)
 
 Result<Outcome> runShow(const Invocation& call)
 {
-    const qint64 wanted = TRY(call.count("--rows", 0));
+    const qint64 wanted = TRY(call.count("--rows", call.has("--member") ? 20 : 0));
     Session session = TRY(call.logIn());
-    QJsonObject artifact = TRY(session.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
-    QString text = describeArtifact(artifact);
+    const QJsonObject artifact = TRY(session.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
+    const Inspection inspection = Inspection::fromJson(artifact);
+    Outcome outcome{artifact, describeArtifact(artifact)};
+    if (artifact["state"] != "checking")
+        outcome.text += '\n' + describeChecks(inspection);
+    if (wanted > 0)
+        append(outcome, TRY(contentOutcome(session, artifact, wanted, TRY(chosenMember(call, inspection)))));
+    return outcome;
+}
 
-    if (wanted > 0) {
-        if (!artifact.contains("tables")) // The executor says why not.
-            TRY(fetchRows(session, call.value("ARTIFACT"), {0, 1}));
-        const Outcome tables = TRY(tablesOutcome(session, artifact, wanted));
-        text += "\n\n" + tables.text;
-        artifact["tables"] = tables.json;
-    }
-    return Outcome{artifact, text};
+Result<Outcome> runClean(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    return makeCleanCopy(session, call.value("ARTIFACT")).map(checkedOutcome);
+}
+
+Result<Outcome> runCheckStop(const Invocation& call)
+{
+    const QJsonObject artifact = TRY(TRY(call.logIn()).call("check.stop", {{"id", call.value("ARTIFACT")}}));
+    return Outcome{artifact, describeArtifact(artifact)};
 }
 
 template <Action action>
@@ -78,37 +88,49 @@ Result<Outcome> runReconcile(const Invocation& call)
 
 Commands reviewCommands()
 {
-    return {{"queue", "List what waits on you", {}, runQueue},
-            {"show",
-             "Show an artifact, with its findings and deliveries",
-             {kArtifactArgument, {"--rows", Option::Optional, "Also show this many of its rows", "N"}},
-             runShow},
-            {"reject",
-             "Sign that an artifact must never be sent",
-             {kArtifactArgument, kReasonOption, kDigestCheckOption},
-             runVerdict<Action::Reject>},
-            {"revoke",
-             "Void every unspent approval of an artifact",
-             {kArtifactArgument, kReasonOption, kDigestCheckOption},
-             runVerdict<Action::Revoke>},
-            {"quarantine", "List quarantined files, and why each is held", {}, runQuarantine},
-            {"release",
-             "Sign that a quarantined file may go on to review, in spite of its findings",
-             {kArtifactArgument,
-              {"--digest", Option::Required, "The SHA-256 that you looked at", "HEX"},
-              kReasonOption},
-             runVerdict<Action::Release>},
-            {"delete",
-             "Erase a quarantined file's content. Its history stays",
-             {kArtifactArgument, kReasonOption, kDigestCheckOption},
-             runVerdict<Action::Delete>},
-            {"deliveries", "List deliveries, newest first", {}, runDeliveries},
-            {"reconcile",
-             "Look for an uncertain delivery at its destination",
-             {{"DELIVERY", Option::Required, "Its id, from deliveries"},
-              {"--mark", Option::Optional, "Where it cannot be found, settle it yourself", "arrived|lost"},
-              {"--reason", Option::Optional, "How you know", "R"}},
-             runReconcile}};
+    return {
+        {"queue", "List what waits on you", {}, runQueue},
+        {"show",
+         "Show an artifact, with its findings and deliveries",
+         {kArtifactArgument,
+          {"--rows", Option::Optional, "Also show this many of its rows, lines and members", "N"},
+          kMemberOption},
+         runShow},
+        {"reject",
+         "Sign that an artifact must never be sent",
+         {kArtifactArgument, kReasonOption, kDigestCheckOption},
+         runVerdict<Action::Reject>},
+        {"revoke",
+         "Void every unspent approval of an artifact",
+         {kArtifactArgument, kReasonOption, kDigestCheckOption},
+         runVerdict<Action::Revoke>},
+        {"quarantine", "List quarantined files, and why each is held", {}, runQuarantine},
+        {"release",
+         "Sign that a quarantined file may go on to review, in spite of its findings",
+         {kArtifactArgument,
+          {"--digest", Option::Required, "The SHA-256 that you looked at", "HEX"},
+          kReasonOption},
+         runVerdict<Action::Release>},
+        {"delete",
+         "Erase a quarantined file's content. Its history stays",
+         {kArtifactArgument, kReasonOption, kDigestCheckOption},
+         runVerdict<Action::Delete>},
+        {"clean",
+         "Rebuild a workbook from its visible values, or a PDF or picture from its pixels, as a new artifact",
+         {kArtifactArgument},
+         runClean},
+        {"check", "Checks that are running"},
+        {"check stop",
+         "End an artifact's checks. It is quarantined as uninspected",
+         {kArtifactArgument},
+         runCheckStop},
+        {"deliveries", "List deliveries, newest first", {}, runDeliveries},
+        {"reconcile",
+         "Look for an uncertain delivery at its destination",
+         {{"DELIVERY", Option::Required, "Its id, from deliveries"},
+          {"--mark", Option::Optional, "Where it cannot be found, settle it yourself", "arrived|lost"},
+          {"--reason", Option::Optional, "How you know", "R"}},
+         runReconcile}};
 }
 
 } // namespace countersign::cli

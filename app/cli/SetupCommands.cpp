@@ -56,11 +56,13 @@ Result<> tryCodeCell()
     return {};
 }
 
-Result<> tryInspectorCell()
+Result<> tryInspectorCell(const Home& home)
 {
     const File table = TRY(File::inMemory("a,b\n1,2\n"));
-    TRY(TRY(InspectorCell::start({})).check({"probe.csv", &table}, {}));
-    return {};
+    // A harmless table has findings only where a scanner has failed.
+    const Inspection probe
+        = TRY(TRY(InspectorCell::startWithScanners(home, {})).check({"probe.csv", &table}, {}));
+    return probe.findings.empty() ? Result<>() : fail(ErrorCode::CellFailed, probe.findings.front().message);
 }
 
 Result<Outcome> runDoctor(const Invocation& call)
@@ -76,7 +78,7 @@ Result<Outcome> runDoctor(const Invocation& call)
             outcome.status = ExitStatus::Failed;
     };
     report("code cell", tryCodeCell());
-    report("inspector cell", tryInspectorCell());
+    report("inspector cell and scanners", tryInspectorCell(call.home()));
     if (call.keys().defaultPerson())
         report("key and executor", call.logIn().map([](const Session&) {}));
     outcome.json = QJsonObject{{"checks", checks}};

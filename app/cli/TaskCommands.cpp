@@ -63,9 +63,7 @@ Result<Outcome> runSubmit(const Invocation& call)
     Session session = TRY(call.logIn());
     const QString task
         = TRY(submitFile(session, call.value("--policy"), call.value("--tenant"), call.value("FILE")));
-    const QJsonObject artifact = TRY(awaitTask(session, task)).value("artifacts")[0].toObject();
-    return Outcome{artifact, describeArtifact(artifact),
-                   artifact["state"] == "quarantined" ? ExitStatus::Refused : ExitStatus::Done};
+    return checkedOutcome(TRY(awaitTask(session, task)).value("artifacts")[0].toObject());
 }
 
 Result<Outcome> listTasks(const Invocation& call)

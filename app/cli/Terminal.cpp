@@ -1,5 +1,6 @@
 #include "Terminal.h"
 
+#include "base/Limits.h"
 #include "base/Text.h"
 
 #include <QScopeGuard>
@@ -40,6 +41,22 @@ void printLine(std::FILE* stream, const QString& text)
 void say(const QString& text)
 {
     printLine(stderr, text);
+}
+
+void showProgress(const QString& text)
+{
+    if (::isatty(STDERR_FILENO))
+        std::fprintf(stderr, "\r\x1B[K%s", qUtf8Printable(visible(text)));
+}
+
+QByteArray readSecret(const QString& question)
+{
+    if (::isatty(STDIN_FILENO))
+        return promptUnseen(question).toUtf8();
+    QByteArray value(kMaxSecretBytes + 3, '\0'); // Enough to show that it is too long.
+    value.truncate(
+        static_cast<qsizetype>(std::fread(value.data(), 1, static_cast<size_t>(value.size()), stdin)));
+    return value.chopped(value.endsWith("\r\n") ? 2 : value.endsWith('\n') ? 1 : 0);
 }
 
 Result<QString> askPassphrase(const QString& person, KeyStore::Purpose purpose)

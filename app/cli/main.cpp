@@ -28,7 +28,7 @@ Commands allCommands()
 {
     Commands all;
     for (const auto group : {demoCommands, setupCommands, taskCommands, inspectCommands, reviewCommands,
-                             approvalCommands, policyCommands, peopleCommands, auditCommands})
+                             approvalCommands, policyCommands, peopleCommands, secretCommands, auditCommands})
         std::ranges::move(group(), std::back_inserter(all));
     return all;
 }

@@ -15,6 +15,7 @@ constexpr qint64 kMaxFileBytes = 4 * kGiB;
 constexpr qint64 kMaxPolicyBytes = 256 * kKiB;
 constexpr qint64 kMaxScriptBytes = kMiB;
 constexpr qint64 kMaxEnvelopeBytes = 64 * kKiB;
+constexpr qint64 kMaxSecretBytes = 64 * kKiB;
 constexpr qint64 kMaxReasonChars = 2000;
 
 } // namespace countersign

@@ -74,6 +74,13 @@ Result<QJsonObject> addAgent(Session& session, const QString& name, const QStrin
     return submitChange(session, Action::AddAgent, tenant, compactJson({{"name", name}}));
 }
 
+Result<QJsonObject> setSecret(Session& session, const QString& tenant, const QString& name,
+                              const QByteArray& value)
+{
+    return submitChange(session, Action::SetSecret, tenant, compactJson({{"name", name}}),
+                        {{"value", QString(value.toBase64())}});
+}
+
 Result<QString> readPolicyFile(const QString& path)
 {
     return readSmallFile(path, kMaxPolicyBytes).map(decodeSavedText);

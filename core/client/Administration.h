@@ -22,6 +22,9 @@ Result<QJsonObject> enrolPerson(Session& session, const Enrolment& enrolment, co
 Result<QJsonObject> findPerson(Session& session, const QString& name);
 Result<QJsonObject> addAgent(Session& session, const QString& name, const QString& tenant);
 
+Result<QJsonObject> setSecret(Session& session, const QString& tenant, const QString& name,
+                              const QByteArray& value);
+
 /// A policy file's text, however it was saved.
 Result<QString> readPolicyFile(const QString& path);
 Result<QJsonObject> applyPolicy(Session& session, const QString& text);

@@ -15,6 +15,8 @@ Result<Review> reviewFrom(const QJsonObject& json)
                   .offers = fromJsonArray<Offer>(json["offers"])};
     if (json["release_refusal"].isObject())
         review.releaseRefusal = Error::fromJson(json["release_refusal"].toObject());
+    if (json["copy_refusal"].isObject())
+        review.copyRefusal = Error::fromJson(json["copy_refusal"].toObject());
     review.decisionsOnSameBytes = objectsOf(json["same_bytes"]);
     review.digest = TRY(Digest::parse(json["artifact"]["sha256"].toString()));
     review.policy = TRY(Digest::parse(json["policy_digest"].toString()));
@@ -107,13 +109,10 @@ Statement Review::statement(const Session& session, Action action, const QString
     return drafted;
 }
 
-Result<Page> fetchRows(Session& session, const QString& artifactId, const PageRequest& wanted)
+Result<QJsonObject> makeCleanCopy(Session& session, const QString& artifactId)
 {
-    return Page::collect(wanted, [&](const PageRequest& next) {
-        QJsonObject arguments = next.toJson();
-        arguments["id"] = artifactId;
-        return session.call("artifact.rows", arguments).map(Page::fromJson);
-    });
+    const QJsonObject copy = TRY(session.call("artifact.clean", {{"id", artifactId}}));
+    return TRY(Review::fetchChecked(session, copy["id"].toString())).artifact;
 }
 
 Result<QJsonObject> relayApproval(Session& session, const Statement& approval)

@@ -29,6 +29,7 @@ struct Review {
     QString epoch;
     std::vector<Offer> offers;
     std::optional<Error> releaseRefusal; ///< Why this person cannot release it now.
+    std::optional<Error> copyRefusal; ///< Why no clean copy can be made of it now.
     std::vector<QJsonObject> decisionsOnSameBytes;
 
     static Result<Review> fetch(Session& session, const QString& artifactId);
@@ -47,7 +48,8 @@ struct Review {
                         Duration validity = 2min) const;
 };
 
-Result<Page> fetchRows(Session& session, const QString& artifactId, const PageRequest& wanted);
+/// The answer is the copy, once it has been checked.
+Result<QJsonObject> makeCleanCopy(Session& session, const QString& artifactId);
 
 /// Signs an approval and hands it in. The answer is the delivery.
 Result<QJsonObject> relayApproval(Session& session, const Statement& approval);

@@ -102,15 +102,20 @@ Result<> Session::logIn(const Identity& identity)
 
 Result<QJsonObject> Session::call(const QString& op, QJsonObject arguments, const QByteArray& body)
 {
+    return TRY(exchange(op, std::move(arguments), body)).header;
+}
+
+Result<Frame> Session::exchange(const QString& op, QJsonObject arguments, const QByteArray& body)
+{
     arguments["op"] = op;
     if (m_socket->isWritable())
         m_socket->write(Frame{arguments, body}.encode());
     for (;;) {
-        const QJsonObject reply = TRY(receive()).header;
+        const auto [reply, bytes] = TRY(receive());
         if (reply.contains("error"))
             return Failure(Error::fromJson(reply["error"].toObject()));
         if (reply.contains("result"))
-            return reply["result"].toObject();
+            return Frame{reply["result"].toObject(), bytes};
         m_hasChanged = true;
     }
 }

@@ -38,6 +38,8 @@ public:
     const QJsonObject& profile() const { return m_profile; }
 
     Result<QJsonObject> call(const QString& op, QJsonObject arguments = {}, const QByteArray& body = {});
+    /// The same, for an answer that has bytes too.
+    Result<Frame> exchange(const QString& op, QJsonObject arguments, const QByteArray& body = {});
     /// Visits the items of a list, page by page.
     Result<> forEach(const QString& op, const Visit& visit);
     Result<QJsonArray> list(const QString& op);

@@ -26,13 +26,14 @@ Result<QByteArray> signStatement(const Session& session, const Statement& statem
 }
 
 Result<QJsonObject> submitChange(Session& session, Action action, const QString& tenant,
-                                 const QByteArray& document)
+                                 const QByteArray& document, QJsonObject unsignedFields)
 {
     Statement statement = draftStatement(session, action, tenant);
     statement.subjectName = nameOf(action);
     statement.subjectDigest = Digest::of(document);
     const QByteArray envelope = TRY(signStatement(session, statement));
-    return session.call(nameOf(action), {{"envelope", QString::fromUtf8(envelope)}}, document);
+    unsignedFields["envelope"] = QString::fromUtf8(envelope);
+    return session.call(nameOf(action), unsignedFields, document);
 }
 
 } // namespace countersign

@@ -12,6 +12,6 @@ Result<QByteArray> signStatement(const Session& session, const Statement& statem
 
 /// Signs a change to policies, people or tenants, and hands it in. The action's name is the request's.
 Result<QJsonObject> submitChange(Session& session, Action action, const QString& tenant,
-                                 const QByteArray& document);
+                                 const QByteArray& document, QJsonObject unsignedFields = {});
 
 } // namespace countersign

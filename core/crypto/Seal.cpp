@@ -76,4 +76,32 @@ Result<QByteArray> openWithPassphrase(const QJsonObject& sealed, const QString& 
     return secret;
 }
 
+QByteArray sealWithKey(const QByteArray& secret, const QByteArray& label, const QByteArray& key)
+{
+    static_assert(kSealingKeyBytes == crypto_aead_xchacha20poly1305_ietf_KEYBYTES);
+    if (key.size() != kSealingKeyBytes)
+        qFatal("A sealing key has the wrong size");
+    const QByteArray nonce = randomBytes(crypto_aead_xchacha20poly1305_ietf_NPUBBYTES);
+    QByteArray box(secret.size() + crypto_aead_xchacha20poly1305_ietf_ABYTES, '\0');
+    crypto_aead_xchacha20poly1305_ietf_encrypt(
+        sodium::out(box), nullptr, sodium::in(secret), sodium::length(secret), sodium::in(label),
+        sodium::length(label), nullptr, sodium::in(nonce), sodium::in(key));
+    return nonce + box;
+}
+
+Result<QByteArray> openWithKey(const QByteArray& sealed, const QByteArray& label, const QByteArray& key)
+{
+    sodium::ensureReady();
+    const QByteArray box = sealed.mid(crypto_aead_xchacha20poly1305_ietf_NPUBBYTES);
+    QByteArray secret(std::max<qsizetype>(box.size() - crypto_aead_xchacha20poly1305_ietf_ABYTES, 0), '\0');
+    if (secret.isEmpty() || key.size() != kSealingKeyBytes
+        || crypto_aead_xchacha20poly1305_ietf_decrypt(
+               sodium::out(secret), nullptr, nullptr, sodium::in(box), sodium::length(box), sodium::in(label),
+               sodium::length(label), sodium::in(sealed), sodium::in(key))
+               != 0)
+        return fail(ErrorCode::KeyUnavailable,
+                    "A stored secret is damaged, or was sealed with another key. Set it again.");
+    return secret;
+}
+
 } // namespace countersign

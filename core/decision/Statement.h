@@ -25,12 +25,15 @@ enum class Action : std::uint8_t {
     AddAgent,
     RemoveAgent,
     ResetClock,
+    SetSecret,
+    RemoveSecret,
 };
 constexpr auto namesOf(Action)
 {
     return std::array{"approve",      "reject",        "revoke",       "release",      "delete",
                       "mark.arrived", "mark.lost",     "policy.apply", "tenant.add",   "tenant.set",
-                      "person.add",   "person.remove", "agent.add",    "agent.remove", "clock.reset"};
+                      "person.add",   "person.remove", "agent.add",    "agent.remove", "clock.reset",
+                      "secret.set",   "secret.remove"};
 }
 
 /// Whether the subject is an artifact, rather than a document that describes a change.

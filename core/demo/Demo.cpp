@@ -11,6 +11,7 @@ namespace {
 constexpr const char* kTenant = "demo";
 constexpr const char* kAgent = "pricing-agent";
 constexpr const char* kPolicy = "supplier-discrepancy";
+constexpr const char* kSummaryPolicy = "confidential-summary";
 constexpr qsizetype kPassphraseBytes = 16;
 
 } // namespace
@@ -42,19 +43,30 @@ Result<> Demo::setUp()
         TRY(enrolPerson(session, {role, kTenant, {role}}, keys, KeyPlace::PassphraseFile));
     TRY(keys.setDefaultPerson(kAnalyst));
     m_agent.token = TRY(addAgent(session, kAgent, kTenant)).value("token").toString();
-    TRY(applyPolicy(session,
-                    starterPolicy(kPolicy, {kTenant, {kAgent, "owner", "admin", kAnalyst}, file("inbox")})));
+    for (const char* policy : {kPolicy, kSummaryPolicy})
+        TRY(applyPolicy(
+            session, starterPolicy(policy, {kTenant, {kAgent, "owner", "admin", kAnalyst}, file("inbox")})));
     return {};
 }
 
 Result<QJsonObject> Demo::runComparison(Care care) const
 {
+    return run({.policy = kPolicy,
+                .scriptPath = file("compare.py"),
+                .inputPaths = {{"catalogue", file("catalogue.csv")}, {"quotes", file("quotes.csv")}},
+                .parameters = {{"copy_notes", care == Care::Careless ? "yes" : "no"}}});
+}
+
+Result<QJsonObject> Demo::runSummary() const
+{
+    return run({.policy = kSummaryPolicy,
+                .scriptPath = file("summarise.py"),
+                .inputPaths = {{"costs", file("costs.csv")}}});
+}
+
+Result<QJsonObject> Demo::run(const TaskRequest& request) const
+{
     Session session = TRY(Session::openAs(home(), m_agent));
-    const TaskRequest request{.policy = kPolicy,
-                              .scriptPath = file("compare.py"),
-                              .inputPaths
-                              = {{"catalogue", file("catalogue.csv")}, {"quotes", file("quotes.csv")}},
-                              .parameters = {{"copy_notes", care == Care::Careless ? "yes" : "no"}}};
     QJsonObject task = TRY(awaitTask(session, TRY(startTask(session, request))));
     if (task.value("state") != "succeeded")
         return fail(ErrorCode::CellFailed, "The demo's task failed. "

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "client/Session.h"
+#include "client/Tasks.h"
 
 #include <QDir>
 #include <QTemporaryDir>
 
 namespace countersign {
 
-/// A disposable installation with a person for each role, an agent, and the supplier discrepancy policy.
+/// A disposable installation with a person for each role, an agent, and two of the starter policies.
 /// It is all removed with this object.
 class Demo {
 public:
@@ -23,10 +23,15 @@ public:
     /// Has the agent compare the sample prices in a cell. The answer is the task, with its artifacts checked.
     Result<QJsonObject> runComparison(Care care) const;
 
+    /// Has it sum up confidential costs in a workbook, which keeps them in hidden columns and a hidden sheet.
+    Result<QJsonObject> runSummary() const;
+
     Home home() const { return Home(file("home")); }
     QString file(const QString& name) const { return m_folder.filePath(name); }
 
 private:
+    Result<QJsonObject> run(const TaskRequest& request) const;
+
     QTemporaryDir m_folder{QDir::tempPath() + "/countersign-demo-XXXXXX"};
     Identity m_agent;
 };

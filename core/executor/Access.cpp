@@ -1,6 +1,7 @@
 #include "executor/Access.h"
 
 #include "delivery/Folder.h"
+#include "findings/CleanCopy.h"
 
 namespace countersign {
 namespace {
@@ -62,6 +63,27 @@ Result<> checkSeesContent(const ArtifactCase& subject)
     return fail(state == ArtifactState::Quarantined ? ErrorCode::ArtifactQuarantined
                                                     : ErrorCode::ArtifactState,
                 QString("This file is %1, so only its reviewers may see what is in it.").arg(nameOf(state)));
+}
+
+Result<> checkIsReviewer(const ArtifactCase& subject)
+{
+    if (subject.sight != Sight::Reviewer)
+        return fail(ErrorCode::RoleMissing, "You are not among this file's reviewers.");
+    return {};
+}
+
+Result<> checkCopyable(const ArtifactCase& subject)
+{
+    TRY(checkIsReviewer(subject));
+    const ArtifactRecord& artifact = subject.artifact;
+    if (artifact.state != ArtifactState::Quarantined && artifact.state != ArtifactState::Candidate)
+        return fail(ErrorCode::ArtifactState,
+                    QString("This file is %1, so it cannot be copied.").arg(nameOf(artifact.state)));
+    if (cleanCopyKindOf(artifact.inspection.mediaType) == CleanCopyKind::None)
+        return fail(ErrorCode::InputInvalid, "Only a workbook, a PDF or a picture can have a clean copy.");
+    if (!artifact.original.isEmpty())
+        return fail(ErrorCode::ArtifactState, "This file is a clean copy already.");
+    return {};
 }
 
 Failure noSuch(const QString& kind, const QString& id)

@@ -33,6 +33,10 @@ bool isShared(Shares wanted, Sight sight, const Dossier& dossier);
 /// Reviewers always may. A requester needs `shares = "files"`, and a file that passed its checks and stands.
 Result<> checkSeesContent(const ArtifactCase& subject);
 
+Result<> checkIsReviewer(const ArtifactCase& subject);
+/// Whether they could have a clean copy made of it now.
+Result<> checkCopyable(const ArtifactCase& subject);
+
 /// `not_found`, alike for what does not exist and what the viewer may not see.
 Failure noSuch(const QString& kind, const QString& id);
 Result<ArtifactCase> findArtifact(const Ledger& ledger, const Principal& viewer, const QString& id);

@@ -2,9 +2,11 @@
 
 #include "base/Ids.h"
 #include "base/Json.h"
-#include "sandbox/InspectorCell.h"
+#include "executor/Examination.h"
+#include "findings/CleanCopy.h"
+#include "findings/MediaTypes.h"
 
-#include <deque>
+#include <ranges>
 
 namespace countersign {
 namespace {
@@ -13,7 +15,7 @@ constexpr int kConcurrentChecks = 4;
 
 Finding ofWholeFile(const QString& code, const QString& message)
 {
-    return {.code = code, .where = "the whole file", .message = message};
+    return {.code = code, .where = kWholeFile, .message = message};
 }
 
 /// What is known against a file without looking inside it.
@@ -50,39 +52,36 @@ std::vector<ArtifactRule> rulesFor(const ArtifactRecord& artifact, const Dossier
     return rules;
 }
 
-Result<Inspection> inspectUnder(const std::vector<ArtifactRule>& rules, const Blobs& blobs,
-                                const ArtifactRecord& artifact, const std::vector<InputRecord>& inputRecords,
-                                const std::stop_token& stop)
+/// No check can read pixels, so what was found in the words that they were drawn from still counts.
+Findings findingsInheritedFrom(const Inspection& original)
 {
-    const File content = TRY(blobs.open(artifact.digest));
-    std::deque<File> inputFiles;
-    std::vector<CellFile> inputs;
-    for (const InputRecord& input : inputRecords) {
-        inputFiles.push_back(TRY(blobs.open(input.digest)));
-        inputs.push_back({input.name, &inputFiles.back()});
-        inputFiles.push_back(TRY(blobs.open(input.original)));
-        inputs.push_back({InputGuard{input.name}.original(), &inputFiles.back()});
+    Findings inherited;
+    if (cleanCopyKindOf(original.mediaType) != CleanCopyKind::Pixels)
+        return inherited;
+    for (const Finding& finding : original.findings) {
+        const bool wasDrawn = finding.member < 0 && (finding.page >= 0 || original.mediaType == kSvg);
+        if (wasDrawn && finding.code.startsWith("leak."))
+            inherited.push_back(
+                {.code = finding.code,
+                 .severity = finding.severity,
+                 .where = "the original's " + finding.where,
+                 .message = "The original has a leak here, which the copy's pixels may still show.",
+                 .page = finding.page});
+        else if (finding.member < 0
+                 && (finding.code == "uninspected.limit" || finding.code == "uninspected.damaged"))
+            inherited.push_back(ofWholeFile(
+                finding.code,
+                "The original could not be searched for leaks, and the copy's pixels cannot be."));
     }
-
-    InspectorCell inspector = TRY(InspectorCell::start(stop));
-    Inspection merged;
-    for (const ArtifactRule& rule : rules) {
-        Inspection latest = TRY(inspector.check({artifact.name, &content}, rule.content, inputs));
-        rule.weigh(latest.findings);
-        for (const Finding& earlier : merged.findings) {
-            if (std::ranges::find(latest.findings, earlier) == latest.findings.end())
-                latest.findings.push_back(earlier);
-        }
-        merged = std::move(latest);
-    }
-    return merged;
+    return inherited;
 }
 
-Inspection notInspected(const Error& error)
+Result<QByteArrayList> secretsOf(const Store& store, const QString& tenant)
 {
-    const bool overLimit = nameOf(error.code).startsWith("limit.");
-    return {.findings = {ofWholeFile(overLimit ? "uninspected.limit" : "uninspected.damaged",
-                                     "The inspector did not finish. " + error.message)}};
+    QByteArrayList values;
+    for (const SecretRecord& secret : store.secrets(tenant))
+        values.append(TRY(store.openSecret(secret)));
+    return values;
 }
 
 } // namespace
@@ -104,32 +103,74 @@ void Checker::checkPending()
 void Checker::start(const ArtifactRecord& artifact)
 {
     const Dossier dossier = m_ledger.dossier(artifact.task);
-    m_inHand.insert(artifact.id);
+    const auto secrets = secretsOf(m_ledger.store(), artifact.tenant);
+    const Examination examination{
+        artifact,        rulesFor(artifact, dossier), dossier.task.inputs, secrets.value_or(QByteArrayList()),
+        m_ledger.home(), m_ledger.store().blobs()};
+    const auto running = m_inHand[artifact.id] = std::make_shared<Running>();
     m_workers.run(
-        [=, blobs = m_ledger.store().blobs()](const std::stop_token& stop) {
-            return inspectUnder(rulesFor(artifact, dossier), blobs, artifact, dossier.task.inputs, stop);
+        [=](const std::stop_token& shutdown) -> Result<Inspection> {
+            const std::stop_callback forward(shutdown, [&] { running->cancellation.request_stop(); });
+            const auto tell = [&](const Progress& progress) {
+                const std::scoped_lock lock(running->mutex);
+                running->progress = progress;
+            };
+            TRY(secrets);
+            tell({"Starting"});
+            return examination.run(running->cancellation.get_token(), tell);
         },
         [=, this](const Result<Inspection>& result) {
             m_inHand.remove(artifact.id);
-            if (!result && result.error().code == ErrorCode::Cancelled)
-                return; // The next executor takes it up.
-            Inspection inspection = result ? *result : notInspected(result.error());
-            const Findings known = circumstantialFindings(artifact, dossier);
-            inspection.findings.insert(inspection.findings.begin(), known.begin(), known.end());
-            finish(artifact.id, dossier.currentVersion.version, inspection);
+            // If it was not abandoned, the next executor takes it up.
+            if (result || result.error().code != ErrorCode::Cancelled)
+                finish(artifact.id, dossier.currentVersion.version,
+                       result ? *result : Inspection::cutShortBy(result.error()));
         });
 }
 
-void Checker::finish(const QString& artifactId, qint64 policyVersion, const Inspection& inspection)
+Progress Checker::progressOf(const QString& artifactId) const
+{
+    const auto running = m_inHand.value(artifactId);
+    if (!running)
+        return {};
+    const std::scoped_lock lock(running->mutex);
+    return running->progress;
+}
+
+void Checker::abandon(const ArtifactRecord& artifact, const QString& person)
+{
+    if (const auto running = m_inHand.value(artifact.id))
+        running->cancellation.request_stop();
+    // What an earlier check found is not forgotten.
+    Inspection inspection = artifact.inspection;
+    inspection.checks.clear();
+    inspection.findings.insert(
+        inspection.findings.begin(),
+        ofWholeFile("uninspected.limit", person + " stopped the checks before they had finished."));
+    finish(artifact.id, m_ledger.dossier(artifact.task).currentVersion.version, inspection, person);
+}
+
+void Checker::finish(const QString& artifactId, qint64 policyVersion, Inspection inspection,
+                     const QString& person)
 {
     ArtifactRecord artifact = referenced(m_ledger.store().artifact(artifactId));
+    const Dossier dossier = m_ledger.dossier(artifact.task);
     if (artifact.state != ArtifactState::Checking)
         return;
-    if (m_ledger.dossier(artifact.task).currentVersion.version != policyVersion) {
+    if (dossier.currentVersion.version != policyVersion) {
         start(artifact);
         return;
     }
 
+    Findings known = circumstantialFindings(artifact, dossier);
+    if (!artifact.original.isEmpty())
+        std::ranges::copy(
+            findingsInheritedFrom(referenced(m_ledger.store().artifact(artifact.original)).inspection),
+            std::back_inserter(known));
+    for (const Finding& finding : known | std::views::reverse) {
+        if (std::ranges::find(inspection.findings, finding) == inspection.findings.end())
+            inspection.findings.insert(inspection.findings.begin(), finding);
+    }
     artifact.inspection = inspection;
     artifact.checkedVersion = policyVersion;
     const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
@@ -141,7 +182,7 @@ void Checker::finish(const QString& artifactId, qint64 policyVersion, const Insp
     }
     m_ledger.commit({"artifact.checked",
                      artifact.tenant,
-                     {},
+                     person,
                      {{"artifact", artifact.id},
                       {"sha256", artifact.digest.hex()},
                       {"state", nameOf(artifact.state)},

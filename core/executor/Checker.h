@@ -3,7 +3,7 @@
 #include "executor/Ledger.h"
 #include "executor/Workers.h"
 
-#include <QSet>
+#include <mutex>
 
 namespace countersign {
 
@@ -15,14 +15,25 @@ public:
 
     /// Starts on every artifact that is `checking` and not already in hand.
     void checkPending();
+    Progress progressOf(const QString& artifactId) const;
+    /// Ends a check, and quarantines its file as uninspected.
+    void abandon(const ArtifactRecord& artifact, const QString& person);
     void stop() { m_workers.stop(); }
 
 private:
+    /// What a worker and the main thread share of one check.
+    struct Running {
+        std::stop_source cancellation;
+        std::mutex mutex;
+        Progress progress{"Waiting its turn"};
+    };
+
     void start(const ArtifactRecord& artifact);
-    void finish(const QString& artifactId, qint64 policyVersion, const Inspection& inspection);
+    void finish(const QString& artifactId, qint64 policyVersion, Inspection inspection,
+                const QString& person = {});
 
     Ledger& m_ledger;
-    QSet<QString> m_inHand;
+    QHash<QString, std::shared_ptr<Running>> m_inHand;
     Workers m_workers;
 };
 

@@ -45,17 +45,17 @@ void Connection::serveNext()
         m_socket->disconnectFromServer();
     } else if (const std::optional<Frame>& request = *frame) {
         m_isServing = true;
-        serveRequest(m_executor, m_peer, *request, [self = QPointer(this)](const Reply& answer) {
-            if (self)
-                self->reply(answer);
-        });
+        serveRequest(m_executor, m_peer, *request, {[self = QPointer(this)](const Result<Frame>& answer) {
+                         if (self)
+                             self->reply(answer);
+                     }});
     }
 }
 
-void Connection::reply(const Reply& answer)
+void Connection::reply(const Result<Frame>& answer)
 {
-    const auto encoded = [](const Reply& r) {
-        return Frame{r ? QJsonObject{{"result", *r}} : QJsonObject{{"error", r.error().toJson()}}, {}}
+    const auto encoded = [](const Result<Frame>& r) {
+        return (r ? Frame{{{"result", r->header}}, r->body} : Frame{{{"error", r.error().toJson()}}})
             .encode();
     };
     QByteArray bytes = encoded(answer);

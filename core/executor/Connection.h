@@ -20,7 +20,7 @@ public:
 
 private:
     void serveNext();
-    void reply(const Reply& answer);
+    void reply(const Result<Frame>& answer);
     void serveNextSoon();
 
     Executor& m_executor;

@@ -41,10 +41,25 @@ Reply cancelTask(const Request& request);
 // ReviewHandlers.cpp
 Reply listQueue(const Request& request);
 Reply getArtifact(const Request& request);
-Result<> getRows(const Request& request, const Respond& respond);
+Reply stopCheck(const Request& request);
 Reply getReview(const Request& request);
 Reply reject(const Request& request);
 Reply revoke(const Request& request);
+
+// PreviewHandlers.cpp
+Result<> getOutline(const Request& request, const Respond& respond);
+Result<> getRows(const Request& request, const Respond& respond);
+Result<> getLines(const Request& request, const Respond& respond);
+Result<> getPicture(const Request& request, const Respond& respond);
+Result<> getBytes(const Request& request, const Respond& respond);
+
+// CleanCopyHandlers.cpp
+Result<> makeCleanCopy(const Request& request, const Respond& respond);
+
+// SecretHandlers.cpp
+Reply setSecret(const Request& request);
+Reply removeSecret(const Request& request);
+Reply listSecrets(const Request& request);
 
 // QuarantineHandlers.cpp
 Reply listQuarantine(const Request& request);

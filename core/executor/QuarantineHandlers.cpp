@@ -56,8 +56,9 @@ Reply deleteArtifact(const Request& request)
     Verdict verdict = TRY(verdictOnQuarantined(request, Action::Delete));
     ArtifactRecord& artifact = verdict.subject.artifact;
     artifact.state = ArtifactState::Deleted;
-    artifact.inspection.tables.clear();
-    artifact.inspection.index = {};
+    artifact.inspection = {.mediaType = artifact.inspection.mediaType,
+                           .checks = artifact.inspection.checks,
+                           .findings = artifact.inspection.findings};
     for (Finding& finding : artifact.inspection.findings)
         finding.excerpt.clear();
     Reply reply = verdict.commit(request, "artifact.deleted");

@@ -8,7 +8,16 @@
 namespace countersign {
 
 using Reply = Result<QJsonObject>;
-using Respond = std::function<void(const Reply&)>;
+
+/// Sends the one answer that a request gets.
+struct Respond {
+    std::function<void(const Result<Frame>&)> withBody;
+
+    void operator()(const Reply& reply) const
+    {
+        withBody(reply.map([](const QJsonObject& result) { return Frame{result}; }));
+    }
+};
 
 /// What the executor knows of one connection.
 struct Peer {

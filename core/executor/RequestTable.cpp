@@ -46,6 +46,10 @@ const std::vector<RequestRule>& requestTable()
         {"agent.remove",       {Admin},             handle::removeAgent,    Logged},
         {"principal.list",     people,              handle::listPrincipals},
 
+        {"secret.set",         {Admin},             handle::setSecret,      Logged},
+        {"secret.remove",      {Admin},             handle::removeSecret,   Logged},
+        {"secret.list",        {Admin},             handle::listSecrets},
+
         {"policy.apply",       {Admin},             handle::applyPolicy,    Logged},
         {"policy.list",        everyone,            handle::listPolicies},
         {"policy.get",         people,              handle::getPolicy},
@@ -60,10 +64,16 @@ const std::vector<RequestRule>& requestTable()
         {"queue.list",         {Analyst, Security}, handle::listQueue},
         {"artifact.get",       everyone,            handle::getArtifact},
         {"artifact.rows",      everyone,            handle::getRows},
+        {"artifact.outline",   everyone,            handle::getOutline},
+        {"artifact.lines",     everyone,            handle::getLines},
+        {"artifact.picture",   everyone,            handle::getPicture},
+        {"artifact.bytes",     everyone,            handle::getBytes},
         {"artifact.review",    {Analyst, Security}, handle::getReview},
         {"artifact.reject",    {Analyst, Security}, handle::reject,         Logged},
         {"artifact.revoke",    {Analyst},           handle::revoke,         Logged},
 
+        {"artifact.clean",     {Analyst, Security}, handle::makeCleanCopy,  Logged},
+        {"check.stop",         {Analyst, Security}, handle::stopCheck,      Logged},
         {"quarantine.list",    {Analyst, Security}, handle::listQuarantine},
         {"artifact.release",   {Security},          handle::release,        Logged},
         {"artifact.delete",    {Security},          handle::deleteArtifact, Logged},

@@ -2,7 +2,6 @@
 #include "executor/Handlers.h"
 #include "executor/Verdict.h"
 #include "executor/Views.h"
-#include "sandbox/InspectorCell.h"
 
 namespace countersign::handle {
 namespace {
@@ -29,6 +28,15 @@ bool waitsOnCaller(const Request& request, const ArtifactCase& subject)
                                       [](const VerifiedApproval& a) { return a.statement().signer; });
     }
     return signedByCaller == 0 || signedByCaller < std::ssize(effectsFor(subject));
+}
+
+/// A cell chooses the words of its progress, so only reviewers get them.
+QJsonObject withProgress(const Request& request, const ArtifactCase& subject)
+{
+    QJsonObject json = view::artifact(request.ledger(), subject, view::Detail::Full);
+    if (subject.artifact.state == ArtifactState::Checking && subject.sight == Sight::Reviewer)
+        json["progress"] = request.executor.checker.progressOf(subject.artifact.id).toJson();
+    return json;
 }
 
 /// What was decided when the same bytes came before, as far as the caller may know.
@@ -68,32 +76,23 @@ Reply listQueue(const Request& request)
 
 Reply getArtifact(const Request& request)
 {
-    return view::artifact(request.ledger(),
-                          TRY(findArtifact(request.ledger(), request.caller, request.text("id"))),
-                          view::Detail::Full);
+    return withProgress(request, TRY(findArtifact(request.ledger(), request.caller, request.text("id"))));
 }
 
-Result<> getRows(const Request& request, const Respond& respond)
+Reply stopCheck(const Request& request)
 {
     const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
-    TRY(checkSeesContent(subject));
-
-    request.executor.previews.run(
-        [artifact = subject.artifact, blobs = request.store().blobs(),
-         wanted = PageRequest::fromJson(request.header)](const std::stop_token& stop) -> Reply {
-            const File content = TRY(blobs.open(artifact.digest));
-            InspectorCell inspector = TRY(InspectorCell::start(stop));
-            return TRY(inspector.rows(content, artifact.inspection, wanted)).toJson();
-        },
-        respond);
-    return {};
+    TRY(checkIsReviewer(subject));
+    if (subject.artifact.state != ArtifactState::Checking)
+        return fail(ErrorCode::ArtifactState, "This file is not being checked.");
+    request.executor.checker.abandon(subject.artifact, request.caller.name);
+    return getArtifact(request);
 }
 
 Reply getReview(const Request& request)
 {
     const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
-    if (subject.sight != Sight::Reviewer)
-        return fail(ErrorCode::RoleMissing, request.caller.name + " is not among this file's reviewers.");
+    TRY(checkIsReviewer(subject));
     QJsonArray offers;
     for (const EffectRule& effect : effectsFor(subject)) {
         QJsonObject offer{{"effect", effect.name},
@@ -106,10 +105,12 @@ Reply getReview(const Request& request)
             offer["refusal"] = destination.error().toJson();
         offers.append(offer);
     }
-    const auto releasable = checkReleasable(request.caller, subject);
-    return QJsonObject{{"release_refusal", releasable ? QJsonValue() : releasable.error().toJson()},
+    const auto refusal
+        = [](const Result<>& allowed) { return allowed ? QJsonValue() : allowed.error().toJson(); };
+    return QJsonObject{{"release_refusal", refusal(checkReleasable(request.caller, subject))},
+                       {"copy_refusal", refusal(checkCopyable(subject))},
                        {"same_bytes", decisionsOnSameBytes(request, subject.artifact)},
-                       {"artifact", view::artifact(request.ledger(), subject, view::Detail::Full)},
+                       {"artifact", withProgress(request, subject)},
                        {"policy_digest", subject.dossier.currentVersion.digest().hex()},
                        {"epoch", subject.dossier.currentVersion.epoch},
                        {"offers", offers}};

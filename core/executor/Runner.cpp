@@ -94,8 +94,7 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
                         const Started& started)
 {
     TRY(checkRequester(m_ledger.parsed(policy), requester));
-    TRY(checkRoom());
-    const auto record = [=, this](const Digest& digest) -> Result<QString> {
+    const auto record = [=, this](const StoredOutput& output) -> Result<QString> {
         const Time now = m_ledger.now();
         const TaskRecord task{.id = newId("task"),
                               .tenant = policy.tenant,
@@ -105,16 +104,30 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
                               .requester = requester.name,
                               .created = now,
                               .expires = now};
-        finish(task, m_ledger.parsed(policy),
-               {.exitCode = 0, .outputs = {{file.fileName, digest, file.content->file().size()}}});
+        finish(task, m_ledger.parsed(policy), {.exitCode = 0, .outputs = {output}});
         return task.id;
     };
+    return storeFile(
+        [file](const std::stop_token&) {
+            return file.content->finish().map([&](const Digest& digest) {
+                return StoredOutput{file.fileName, digest, file.content->file().size()};
+            });
+        },
+        [=](const Result<StoredOutput>& stored) {
+            started(guardStore([&] { return stored.and_then(record); }));
+        });
+}
+
+Result<> Runner::storeFile(const std::function<Result<StoredOutput>(const std::stop_token&)>& work,
+                           const std::function<void(const Result<StoredOutput>&)>& done)
+{
+    TRY(checkRoom());
     ++m_preparing;
-    m_workers.run([file](const std::stop_token&) { return file.content->finish(); },
-                  [=, this](const Result<Digest>& stored) {
-                      --m_preparing;
-                      started(guardStore([&] { return stored.and_then(record); }));
-                  });
+    m_workers.run(work, [=, this](const Result<StoredOutput>& stored) {
+        done(stored);
+        --m_preparing;
+        purgeIfIdle();
+    });
     return {};
 }
 

@@ -32,6 +32,9 @@ public:
     /// A task that runs nothing, and whose one output is a file made elsewhere.
     Result<> submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
                     const Started& started);
+    /// Stores a file on a worker. No blob is erased until `done` has had its turn to record it.
+    Result<> storeFile(const std::function<Result<StoredOutput>(const std::stop_token&)>& work,
+                       const std::function<void(const Result<StoredOutput>&)>& done);
     /// Erases deleted artifacts' bytes, now or as soon as no task could be storing the same ones.
     void purgeDeleted();
     void cancel(const QString& taskId);

@@ -31,7 +31,8 @@ Findings findingsAsSeen(const ArtifactCase& subject)
     for (Finding finding : subject.artifact.inspection.findings) {
         finding.excerpt.clear();
         // Places and counts would let a cell signal too, or confirm its guess at a removed value.
-        if (!seesNames(subject) || finding.code == "leak.confidential")
+        if (!seesNames(subject) || finding.code == "leak.confidential"
+            || finding.message == kHoldsStoredSecret)
             finding = {finding.code, finding.severity, kWithheld, "A reviewer can see the details."};
         if (std::ranges::find(shown, finding) == shown.end())
             shown.push_back(finding);
@@ -71,6 +72,8 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
                      {"findings", toJsonArray(findingsAsSeen(subject))},
                      {"sources", QJsonArray()},
                      {"deliveries", deliveries}};
+    if (!record.original.isEmpty())
+        json["original"] = record.original;
     if (detail == Detail::Brief)
         return json;
 
@@ -81,9 +84,17 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
     json["checks"] = toJsonArray(record.inspection.checks);
     json["decisions"] = decisions(ledger, subject);
     if (checkSeesContent(subject)) {
-        json["saved_as"] = record.inspection.savedAs;
-        json["tables"] = toJsonArray(record.inspection.tables);
+        const QJsonObject outline = record.inspection.outline();
+        for (auto field = outline.begin(); field != outline.end(); ++field)
+            json[field.key()] = *field;
+        json["notes"] = toJsonArray(record.inspection.notes);
     }
+    QJsonArray copies;
+    for (const ArtifactRecord& sibling : ledger.store().artifactsOfTask(record.task)) {
+        if (sibling.original == record.id)
+            copies.append(QJsonObject{{"id", sibling.id}, {"state", nameOf(sibling.state)}});
+    }
+    json["clean_copies"] = copies;
     return json;
 }
 

@@ -6,6 +6,26 @@
 
 namespace countersign {
 
+namespace {
+
+constexpr auto kPlaceFields
+    = std::to_array<std::pair<const char*, qint64 Finding::*>>({{"row", &Finding::row},
+                                                                {"table", &Finding::table},
+                                                                {"column", &Finding::column},
+                                                                {"line", &Finding::line},
+                                                                {"page", &Finding::page},
+                                                                {"member", &Finding::member}});
+
+} // namespace
+
+Finding Finding::saying(const QString& words, const QString& content) const
+{
+    Finding finding = *this;
+    finding.message = words;
+    finding.excerpt = content;
+    return finding;
+}
+
 QString Finding::sentence() const
 {
     return excerpt.isEmpty() ? message : QString("%1 Found: “%2”").arg(message, excerpt);
@@ -16,10 +36,10 @@ QJsonObject Finding::toJson() const
     QJsonObject json{{"code", code}, {"severity", nameOf(severity)}, {"where", where}, {"message", message}};
     if (!excerpt.isEmpty())
         json["excerpt"] = excerpt;
-    if (row >= 0)
-        json["row"] = row;
-    if (table >= 0)
-        json["table"] = table;
+    for (const auto& [name, field] : kPlaceFields) {
+        if (this->*field >= 0)
+            json[name] = this->*field;
+    }
     return json;
 }
 
@@ -27,13 +47,11 @@ Finding Finding::fromJson(const QJsonObject& json)
 {
     constexpr qsizetype kMaxChars = 500;
     const auto text = [&](const QString& field) { return json[field].toString().left(kMaxChars); };
-    return {text("code"),
-            fromName<Severity>(text("severity")).value_or(Severity::Blocking),
-            text("where"),
-            text("message"),
-            text("excerpt"),
-            json["row"].toInteger(-1),
-            json["table"].toInteger(-1)};
+    Finding finding{text("code"), fromName<Severity>(text("severity")).value_or(Severity::Blocking),
+                    text("where"), text("message"), text("excerpt")};
+    for (const auto& [name, field] : kPlaceFields)
+        finding.*field = std::max(json[name].toInt(-1), -1);
+    return finding;
 }
 
 const QStringList& findingCodes()

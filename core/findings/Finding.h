@@ -14,6 +14,10 @@ constexpr auto namesOf(Severity)
     return std::array{"info", "warning", "blocking"};
 }
 
+constexpr const char* kWholeFile = "the whole file";
+constexpr const char* kHoldsStoredSecret
+    = "This holds one of the secrets that are stored here. Replace that secret.";
+
 /// One thing that a check found.
 struct Finding {
     QString code;
@@ -21,9 +25,18 @@ struct Finding {
     QString where;
     QString message; ///< Quotes no content, so agents and support may read it.
     QString excerpt; ///< The content at fault, for reviewers alone.
-    qint64 row = -1; ///< The table row that it concerns, from 0.
-    qint64 table = -1; ///< In a workbook, the sheet that it concerns, from 0.
 
+    // Where a preview shows it. Each counts from 0, and is -1 where it does not apply.
+    qint64 row = -1;
+    qint64 table = -1;
+    qint64 column = -1;
+    qint64 line = -1;
+    qint64 page = -1;
+    qint64 member = -1; ///< The others are then places in that member.
+
+    bool hasPlace() const { return row >= 0 || table >= 0 || line >= 0 || page >= 0 || member >= 0; }
+    /// This place, with words.
+    Finding saying(const QString& words, const QString& content = {}) const;
     /// The message, followed by the excerpt if there is one.
     QString sentence() const;
 

@@ -70,8 +70,7 @@ Result<Page> Page::collect(PageRequest request, const std::function<Result<Page>
         Page next = TRY(fetch(request));
         if (next.rows.empty())
             break;
-        request.first += std::ssize(next.rows);
-        request.count -= std::ssize(next.rows);
+        request.advance(std::ssize(next.rows));
         std::ranges::move(next.rows, std::back_inserter(all.rows));
         std::ranges::move(next.notes, std::back_inserter(all.notes));
     }
@@ -88,11 +87,76 @@ Page Page::fromJson(const QJsonObject& json)
     return {fromJsonArray<QStringList>(json["rows"]), fromJsonArray<RowNote>(json["notes"])};
 }
 
+QJsonObject Member::toJson() const
+{
+    return {{"name", name}, {"parent", parent}, {"size", size}, {"media_type", mediaType}};
+}
+
+Member Member::fromJson(const QJsonObject& json)
+{
+    return {json["name"].toString().left(kMaxNameChars), json["parent"].toInteger(-1),
+            json["size"].toInteger(), json["media_type"].toString().left(kMaxNameChars)};
+}
+
+int Progress::percent() const
+{
+    return total > 0 ? static_cast<int>(std::clamp(
+                           100.0 * static_cast<double>(done) / static_cast<double>(total), 0.0, 100.0))
+                     : -1;
+}
+
+QString Progress::describe() const
+{
+    return total > 0 ? QString("%1, %2%").arg(doing, QString::number(percent())) : doing;
+}
+
+Progress Progress::fromJson(const QJsonObject& json)
+{
+    constexpr qsizetype kMaxChars = 60;
+    return {json["doing"].toString().left(kMaxChars), json["done"].toInteger(), json["total"].toInteger()};
+}
+
+Inspection Inspection::cutShortBy(const Error& error)
+{
+    const bool overLimit = nameOf(error.code).startsWith("limit.");
+    return {.findings = {{.code = overLimit ? "uninspected.limit" : "uninspected.damaged",
+                          .where = kWholeFile,
+                          .message = "The inspector did not finish. " + error.message}}};
+}
+
+std::vector<qint64> Inspection::pathTo(qint64 member) const
+{
+    std::vector<qint64> path;
+    for (; member >= 0; member = members.at(member).parent)
+        path.insert(path.begin(), std::ranges::count(members.begin(), members.begin() + member,
+                                                     members.at(member).parent, &Member::parent));
+    return path;
+}
+
+QString Inspection::describeScan() const
+{
+    const bool hasYara = checks.contains("malware.yara");
+    const bool hasClamAv = checks.contains("malware.clamav");
+    if (hasYara == hasClamAv)
+        return hasYara ? "Scanned with YARA and ClamAV." : "Not wholly scanned for malware.";
+    return hasYara ? "Scanned with YARA. ClamAV did not run." : "Scanned with ClamAV. YARA did not run.";
+}
+
+QJsonObject Inspection::outline() const
+{
+    return {{"media_type", mediaType},        {"saved_as", savedAs},   {"tables", toJsonArray(tables)},
+            {"line_count", lineCount},        {"is_source", isSource}, {"page_count", pageCount},
+            {"members", toJsonArray(members)}};
+}
+
 QJsonObject Inspection::toJson() const
 {
-    return {{"media_type", mediaType},       {"saved_as", savedAs},
-            {"checks", toJsonArray(checks)}, {"findings", toJsonArray(findings)},
-            {"tables", toJsonArray(tables)}, {"index", index}};
+    QJsonObject json = outline();
+    json["checks"] = toJsonArray(checks);
+    json["notes"] = toJsonArray(notes);
+    json["findings"] = toJsonArray(findings);
+    json["index"] = index;
+    return json;
 }
 
 Inspection Inspection::fromJson(const QJsonObject& json)
@@ -106,6 +170,14 @@ Inspection Inspection::fromJson(const QJsonObject& json)
     inspection.findings = fromJsonArray<Finding>(json["findings"]);
     inspection.tables = fromJsonArray<Table>(json["tables"]);
     inspection.index = json["index"].toObject();
+    inspection.lineCount = std::max(json["line_count"].toInt(), 0);
+    inspection.isSource = json["is_source"].toBool();
+    inspection.pageCount = std::max(json["page_count"].toInt(), 0);
+    inspection.notes = stringsOf(json["notes"]);
+    inspection.members = fromJsonArray<Member>(json["members"]);
+    inspection.members.resize(std::min<size_t>(inspection.members.size(), kMaxMembers));
+    for (qint64 position = 0; Member & member : inspection.members)
+        member.parent = std::clamp<qint64>(member.parent, -1, position++ - 1);
     return inspection;
 }
 

@@ -28,6 +28,11 @@ struct PageRequest {
     qint64 count = 0;
     qint64 table = 0;
 
+    void advance(qint64 fetched)
+    {
+        first += fetched;
+        count -= fetched;
+    }
     QJsonObject toJson() const { return {{"first", first}, {"count", count}, {"table", table}}; }
     static PageRequest fromJson(const QJsonObject& json);
 };
@@ -36,7 +41,7 @@ struct PageRequest {
 struct RowNote {
     qint64 number = 0;
     bool isHidden = false;
-    QMap<int, QString> cells; ///< Remarks by column, such as the formula behind a value.
+    QMap<int, QString> cells; ///< The formulas behind its values, by column.
     QList<int> unseen; ///< The columns whose values a spreadsheet would not show.
 
     QJsonObject toJson() const;
@@ -54,6 +59,35 @@ struct Page {
     static Page fromJson(const QJsonObject& json);
 };
 
+constexpr qint64 kMaxMembers = 10'000;
+
+/// A file inside another: an archive's member, an attachment, or a picture in a document.
+struct Member {
+    static constexpr qsizetype kMaxNameChars = 200;
+
+    QString name;
+    qint64 parent = -1; ///< An earlier member, or -1 for the file itself.
+    qint64 size = 0;
+    QString mediaType; ///< Empty if it could not be unpacked.
+
+    QJsonObject toJson() const;
+    static Member fromJson(const QJsonObject& json);
+};
+
+/// How far a check has got.
+struct Progress {
+    QString doing;
+    qint64 done = 0;
+    qint64 total = 0; ///< 0 if it is not known.
+
+    /// -1 if it is not known.
+    int percent() const;
+    /// "Checking its pages, 40%".
+    QString describe() const;
+    QJsonObject toJson() const { return {{"doing", doing}, {"done", done}, {"total", total}}; }
+    static Progress fromJson(const QJsonObject& json);
+};
+
 /// What the inspector says of a file. It comes from a cell, so everything in it is untrusted text.
 struct Inspection {
     QString mediaType = "application/octet-stream";
@@ -62,6 +96,21 @@ struct Inspection {
     Findings findings;
     std::vector<Table> tables;
     QJsonObject index; ///< Lets a later inspector find a row at once. Nobody else reads it.
+    qint64 lineCount = 0; ///< Of its text, which is fetched a page at a time.
+    bool isSource = false; ///< The text is the file itself, and not a document's words.
+    qint64 pageCount = 0; ///< Those that can be drawn.
+    std::vector<Member> members; ///< At every depth, each after its parent.
+    QStringList notes; ///< What the checks could not tell, in sentences.
+
+    /// Of a file whose inspector did not finish.
+    static Inspection cutShortBy(const Error& error);
+
+    /// Which member of the file, which member of that one, and so on, lead to `member`.
+    std::vector<qint64> pathTo(qint64 member) const;
+    /// "Scanned with YARA. ClamAV did not run."
+    QString describeScan() const;
+    /// What a preview needs: its type, tables, lines, pages and members.
+    QJsonObject outline() const;
 
     QJsonObject toJson() const;
     static Inspection fromJson(const QJsonObject& json);

@@ -62,6 +62,7 @@ struct ContentRule {
     std::vector<ColumnRule> columns;
     std::vector<InputGuard> guards;
 
+    bool describesTable() const { return !columns.empty() || !key.isEmpty(); }
     std::vector<WantedColumn> wantedColumns() const;
 
     QJsonObject toJson() const;

@@ -1,241 +1,192 @@
 #include "inspect/Check.h"
 
 #include "base/Units.h"
-#include "inspect/FileType.h"
-#include "inspect/LeakCheck.h"
-#include "inspect/RowIndex.h"
-#include "inspect/SchemaCheck.h"
-#include "inspect/Values.h"
-#include "inspect/office/WorkbookCheck.h"
+#include "inspect/Readers.h"
+#include "inspect/archive/Zip.h"
+#include "inspect/scan/Scanners.h"
+
+#include <QDeadlineTimer>
 
 namespace countersign {
 namespace {
 
-class FileCheck {
+constexpr int kMaxNesting = 8;
+constexpr std::chrono::milliseconds kProgressInterval{200};
+
+/// What the check of a file shares with the checks of those within it.
+struct Survey {
+    const CheckOptions& options;
+    qint64 roomToUnpack = 0;
+    std::vector<Member> members;
+    QStringList notes;
+    QDeadlineTimer nextProgress{kProgressInterval};
+    bool wasCutShort = false;
+    bool isOutOfRoom = false;
+};
+
+class FileCheck final : public Reading {
 public:
-    FileCheck(const Source& file, const ContentRule& rule, const std::vector<Source>& inputs)
-        : m_file(file)
-        , m_rule(rule)
-        , m_inputs(inputs)
-        , m_leaks(gatherSensitiveValues(), m_findings)
+    FileCheck(const Source& source, const Context& context, Survey& survey, qint64 member = -1, int depth = 0)
+        : Reading(source, context)
+        , m_survey(survey)
+        , m_member(member)
+        , m_depth(depth)
     {
     }
 
-    Result<Inspection> run()
+    Result<> run()
     {
-        m_inspection.checks << "size";
-        if (m_file.size > m_rule.maxSize) {
-            report("size.exceeded", QString("The file is %1, and the limit is %2.")
-                                        .arg(describeSize(m_file.size), describeSize(m_rule.maxSize)));
-        }
-        if (const auto read = m_file.size > kMaxFileBytes ? tooLarge() : readContent(); !read) {
-            const ErrorCode code = read.error().code;
-            if (code != ErrorCode::InputInvalid && code != ErrorCode::LimitOutput)
-                return Failure(read.error());
-            report(code == ErrorCode::InputInvalid ? "uninspected.damaged" : "uninspected.limit",
-                   read.error().message);
-        }
-        m_leaks.search(m_file.name.toStdString(), [] { return Finding{.where = "the file's name"}; });
-        m_leaks.finish();
-        m_inspection.findings = m_findings.finish();
-        return m_inspection;
+        TRY(reportFault(
+            scanPart(kWholeFile, [this](const ChunkSink& sink) { return file.readInChunks(sink); })));
+        TRY(reportFault(readContent(*this)));
+        m_survey.notes += inspection.notes;
+        return {};
     }
+
+    Result<> addMember(const QString& name, Inclusion how, const Unpack& unpack) override
+    {
+        if (std::ssize(m_survey.members) >= kMaxMembers) {
+            m_survey.isOutOfRoom = true;
+            return pastLimit(counted(kMaxMembers, "file") + " inside it");
+        }
+        const qint64 index = std::ssize(m_survey.members);
+        m_survey.members.push_back({.name = name.right(Member::kMaxNameChars), .parent = m_member});
+        const auto scope = findings.withinMember(name, index);
+        leaks.search(name.toStdString(), [] { return Finding{.where = "its name"}; });
+        TRY(reportFault(checkMember(index, name, how, unpack)));
+        // The member's finding has said why.
+        return m_survey.isOutOfRoom ? fail(ErrorCode::Cancelled, {}) : Result<>();
+    }
+
+    Result<> scanPart(const QString& where, const Unpack& unpack) override
+    {
+        Scanners* scanners = m_survey.options.scanners;
+        if (!scanners)
+            return {};
+        return scanners->scanWithYara(where, findings, [&](const ChunkSink& sink) {
+            qint64 done = 0;
+            return unpack([&](QByteArrayView bytes) {
+                tell("Scanning with YARA", done += bytes.size(), where == kWholeFile ? file.size : 0);
+                return sink(bytes);
+            });
+        });
+    }
+
+    Result<> step(const char* doing, qint64 done, qint64 total) override
+    {
+        tell(doing, done, total);
+        return {};
+    }
+
+    bool needsFindings() const override { return true; }
+    bool needsTables() const override { return true; }
 
 private:
-    static Result<> tooLarge()
+    void tell(const char* doing, qint64 done, qint64 total)
     {
-        return fail(ErrorCode::LimitOutput, "The file is too large to be checked.");
+        if (!m_survey.options.progress || !m_survey.nextProgress.hasExpired())
+            return;
+        m_survey.options.progress({doing, done, total});
+        m_survey.nextProgress.setRemainingTime(kProgressInterval);
     }
 
-    void report(const QString& code, const QString& message) { m_findings.addOfWholeFile(code, message); }
-
-    SensitiveValues gatherSensitiveValues()
+    Result<> checkMember(qint64 index, const QString& name, Inclusion how, const Unpack& unpack)
     {
-        QStringList allowed;
-        for (const ColumnRule& column : m_rule.columns)
-            allowed << column.name << column.oneOf;
-        auto values = SensitiveValues::gather(m_rule.guards, m_inputs, allowed);
-        m_hasSensitiveValues = values && !m_rule.guards.empty();
-        if (!values)
-            report("uninspected.damaged",
-                   "It was not searched for confidential values, as an input could not be read: "
-                       + values.error().message);
-        return std::move(values).value_or(SensitiveValues());
-    }
-
-    void searchForLeaks(const Record& record, qint64 row)
-    {
-        for (size_t column = 0; column < record.size(); ++column)
-            m_leaks.search(record[column],
-                           [&] { return Finding{.where = placeOf(record, column), .row = row}; });
-    }
-
-    Result<> readContent()
-    {
-        if (const auto book = TRY(Workbook::open(m_file)))
-            return readWorkbook(*book);
-        if (TRY(isEncryptedOfficeFile(m_file))) {
-            report("uninspected.encrypted", "It needs a password, so nobody here can see what is in it.");
-            return {};
-        }
-        const auto encoding = TRY(detectEncoding(m_file));
-        const QByteArray start
-            = TRY(encoding ? decodeBlock(m_file, *encoding, 0) : m_file.read(0, kChunkBytes));
-        const QString otherType = encoding ? richerTextType(start) : sniffType(start);
-        const QString namedType = typeByName(m_file.name);
-        if (!encoding || !otherType.isEmpty()) {
-            // libmagic calls some files with control characters text.
-            const bool claimsText = otherType == kPlainText || isTableType(otherType);
-            settleType(claimsText ? "application/octet-stream" : otherType);
-            report("uninspected.unsupported",
-                   QString("This version cannot look inside %1, only xlsx, CSV, TSV and plain text.")
-                       .arg(m_inspection.mediaType));
-            return encoding ? readText(*encoding) : Result<>();
-        }
-        if (namedType.isEmpty())
-            report("uninspected.unsupported",
-                   "Its name says that it is of a type that this version cannot check.");
-        if (isTableType(namedType) || isTableType(m_rule.type) || !m_rule.columns.empty()
-            || !m_rule.key.isEmpty())
-            return readTable(*encoding);
-        settleType(kPlainText);
-        return readText(*encoding);
-    }
-
-    /// Tables and plain text count as one type: the same table may be saved with commas or with tabs.
-    void settleType(const QString& type)
-    {
-        const auto family = [](const QString& t) { return isTableType(t) ? kPlainText : t; };
-        m_inspection.mediaType = type;
-        m_inspection.checks << "type";
-        const QString namedType = typeByName(m_file.name);
-        if (!m_rule.type.isEmpty() && family(m_rule.type) != family(type))
-            report("type.mismatch",
-                   QString("The content is %1, but the policy asks for %2.").arg(type, m_rule.type));
-        else if (m_file.name.contains('.') && !namedType.isEmpty() && family(namedType) != family(type))
-            report("type.mismatch", QString("The content is %1, but the name says %2.").arg(type, namedType));
-    }
-
-    Result<> readText(Encoding encoding)
-    {
-        m_inspection.savedAs = nameOf(encoding);
-        return readBody({.name = m_file.name, .isText = true, .columns = {"Text"}, .width = 1}, {encoding},
-                        {}, [this](const Record& line, qint64 row) {
-                            m_leaks.searchLine(line.bytes(), [&] {
-                                return Finding{.where = QString("line %1").arg(line.start().line),
-                                               .row = row};
-                            });
-                        });
-    }
-
-    Result<> readTable(Encoding encoding)
-    {
-        const Layout layout = TRY(detectLayout(m_file, encoding, m_rule.wantedColumns()));
-        settleType(layout.dialect.separator == '\t' ? kTsv : kCsv);
-        m_inspection.savedAs = layout.describe();
-
-        Table table{.name = m_file.name, .columns = layout.header.texts()};
-        table.width = table.columns.size();
-        for (const Record& title : layout.aboveHeader) {
-            table.aboveHeader.push_back(title.texts());
-            findFormulas(title, -1);
-            searchForLeaks(title, -1);
-        }
-        findFormulas(layout.header, -1);
-        searchForLeaks(layout.header, -1);
-
-        SchemaCheck schema(layout, m_rule, m_inputs, m_findings);
-        TRY(readBody(table, layout.dialect, layout.firstRow, [&](const Record& record, qint64 row) {
-            schema.checkRow(record, row);
-            findFormulas(record, row);
-            searchForLeaks(record, row);
+        if (m_depth >= kMaxNesting)
+            return pastLimit(QString("%1 files one inside another").arg(kMaxNesting));
+        QByteArray bytes;
+        TRY(unpack([&, keep = appendingTo(bytes)](QByteArrayView chunk) -> Result<> {
+            m_survey.roomToUnpack -= chunk.size();
+            m_survey.isOutOfRoom = m_survey.roomToUnpack < 0;
+            return m_survey.isOutOfRoom ? expandsTooFar() : keep(chunk);
         }));
-        schema.finish();
-        noteTableChecks();
+        const Source source = Source::of(name, bytes);
+        const ContentRule noRule;
+        FileCheck check(source, {noRule, inputs, findings, leaks}, m_survey, index, m_depth + 1);
+        check.inclusion = how;
+        TRY(check.run());
+        m_survey.members[index].size = source.size;
+        m_survey.members[index].mediaType = check.inspection.mediaType;
         return {};
     }
 
-    Result<> readWorkbook(const Workbook& book)
+    /// A fault in the file becomes a finding. A fault of the inspector's own stays an error.
+    Result<> reportFault(const Result<>& outcome)
     {
-        settleType(book.mediaType);
-        if (typeByName(m_file.name).isEmpty())
-            report("type.mismatch", "This is a workbook, but its name does not end in .xlsx or .xlsm.");
-        const CheckContext context{m_rule, m_inputs, m_inspection, m_findings, m_leaks};
-        TRY(checkSheets(book, context));
-        TRY(checkParts(book, context));
-        noteLeakChecks();
-        noteTableChecks();
-        m_inspection.checks << "hidden" << "link" << "active.macro";
-        return {};
-    }
-
-    void noteLeakChecks()
-    {
-        m_inspection.checks << "leak.secret";
-        if (m_hasSensitiveValues)
-            m_inspection.checks << "leak.confidential";
-    }
-
-    void noteTableChecks()
-    {
-
-        if (!m_rule.columns.empty())
-            m_inspection.checks << "schema.columns" << "schema.value";
-        if (!m_rule.key.isEmpty())
-            m_inspection.checks << "schema.key";
-        if (std::ranges::any_of(m_rule.columns,
-                                [](const ColumnRule& column) { return !column.from.isEmpty(); }))
-            m_inspection.checks << "schema.source";
-        m_inspection.checks << "active.formula";
-    }
-
-    /// Counts and indexes the rows. Those before a fault are kept, so that they can still be shown.
-    template <class Visit>
-    Result<> readBody(Table table, Dialect dialect, Position from, Visit visit)
-    {
-        RowIndex index(m_file, dialect);
-        RecordReader reader(m_file, dialect, from);
-        const auto outcome = forEachRecord(reader, [&](const Record& record) -> Result<> {
-            index.note(table.rowCount, record.start());
-            table.width = std::max(table.width, static_cast<qint64>(record.extent()));
-
-            visit(record, table.rowCount++);
+        static const QMap<ErrorCode, QString> codes{{ErrorCode::InputInvalid, "uninspected.damaged"},
+                                                    {ErrorCode::LimitOutput, "uninspected.limit"},
+                                                    {ErrorCode::KeyUnavailable, "uninspected.encrypted"}};
+        if (outcome || (m_survey.isOutOfRoom && outcome.error().code == ErrorCode::Cancelled))
             return {};
-        });
-        m_inspection.tables.push_back(std::move(table));
-        m_inspection.index = index.toJson();
-        if (outcome)
-            noteLeakChecks();
-        return outcome;
+        if (!codes.contains(outcome.error().code))
+            return outcome;
+        m_survey.wasCutShort = true;
+        reportOfWholeFile(codes[outcome.error().code], outcome.error().message);
+        return {};
     }
 
-    void findFormulas(const Record& record, qint64 row)
-    {
-        for (size_t column = 0; column < record.size(); ++column) {
-            if (isFormula(record[column]))
-                m_findings.add("active.formula", [&] {
-                    return Finding{.where = placeOf(record, column),
-                                   .message = "A spreadsheet would run this as a formula.",
-                                   .excerpt = toQString(record[column]),
-                                   .row = row};
-                });
-        }
-    }
-
-    const Source& m_file;
-    const ContentRule& m_rule;
-    const std::vector<Source>& m_inputs;
-    Inspection m_inspection;
-    FindingList m_findings;
-    bool m_hasSensitiveValues = false;
-    LeakCheck m_leaks;
+    Survey& m_survey;
+    qint64 m_member;
+    int m_depth;
 };
+
+Result<SensitiveValues> gatherSensitiveValues(const ContentRule& rule, const std::vector<Source>& inputs)
+{
+    QStringList allowed;
+    for (const ColumnRule& column : rule.columns)
+        allowed << column.name << column.oneOf;
+    return SensitiveValues::gather(rule.guards, inputs, allowed);
+}
 
 } // namespace
 
-Result<Inspection> checkFile(const Source& file, const ContentRule& rule, const std::vector<Source>& inputs)
+Result<Inspection> checkFile(const Source& file, const ContentRule& rule, const std::vector<Source>& inputs,
+                             const CheckOptions& options)
 {
-    return FileCheck(file, rule, inputs).run();
+    FindingList findings;
+    auto values = gatherSensitiveValues(rule, inputs);
+    const bool hasValues = values && !rule.guards.empty();
+    if (!values)
+        findings.addOfWholeFile("uninspected.damaged",
+                                "It was not searched for confidential values, as an input could not be read: "
+                                    + values.error().message);
+    LeakCheck leaks(std::move(values).value_or(SensitiveValues()), findings, options.tap);
+    Survey survey{options, roomToUnpack(file.size)};
+    FileCheck check(file, {rule, inputs, findings, leaks}, survey);
+    Inspection& inspection = check.inspection;
+
+    inspection.checks << "size";
+    if (file.size > rule.maxSize)
+        findings.addOfWholeFile("size.exceeded",
+                                QString("The file is %1, and the limit is %2.")
+                                    .arg(describeSize(file.size), describeSize(rule.maxSize)));
+    if (file.size > kMaxFileBytes) {
+        findings.addOfWholeFile("uninspected.limit", "The file is too large to be checked.");
+        survey.wasCutShort = true;
+    } else {
+        // First, so that its verdict is had before any reader here has met the file.
+        if (options.scanners)
+            options.scanners->scanWithClamAv(file, findings, options.progress);
+        TRY(check.run());
+    }
+    leaks.search(file.name.toStdString(), [] { return Finding{.where = "the file's name"}; });
+    leaks.finish();
+
+    // A check counts as made only if it met the whole file.
+    if (survey.wasCutShort) {
+        inspection.checks.removeIf([](const QString& name) { return name != "size" && name != "type"; });
+    } else if (!findings.has("uninspected.unsupported")) {
+        inspection.checks << "leak.secret";
+        if (hasValues)
+            inspection.checks << "leak.confidential";
+    }
+    if (options.scanners && !survey.wasCutShort)
+        inspection.checks += options.scanners->thatRan();
+    inspection.notes = survey.notes;
+    inspection.notes.removeDuplicates();
+    inspection.members = std::move(survey.members);
+    inspection.findings = findings.finish();
+    return inspection;
 }
 
 } // namespace countersign

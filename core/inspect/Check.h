@@ -2,11 +2,21 @@
 
 #include "findings/Inspection.h"
 #include "findings/Rules.h"
-#include "inspect/Source.h"
+#include "inspect/leaks/LeakCheck.h"
 
 namespace countersign {
 
-/// Reads a whole file and holds it to a rule. What cannot be read is a finding, never a clean result.
-Result<Inspection> checkFile(const Source& file, const ContentRule& rule, const std::vector<Source>& inputs);
+class Scanners;
+
+struct CheckOptions {
+    Scanners* scanners = nullptr;
+    std::function<void(const Progress&)> progress;
+    LeakCheck::Tap tap;
+};
+
+/// Reads a whole file, and each file within it, and holds it to a rule. What cannot be read is a finding,
+/// never a clean result.
+Result<Inspection> checkFile(const Source& file, const ContentRule& rule, const std::vector<Source>& inputs,
+                             const CheckOptions& options = {});
 
 } // namespace countersign

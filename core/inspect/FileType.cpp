@@ -5,62 +5,209 @@
 #include <QFileInfo>
 #include <QMap>
 #include <QRegularExpression>
-#include <QStringEncoder>
 
 #include <magic.h>
 
 #include <memory>
 
 namespace countersign {
+namespace {
 
-Result<bool> isEncryptedOfficeFile(const Source& file)
+using namespace std::string_view_literals;
+
+constexpr const char* kOtherScript = "text/x-script";
+
+bool hasBytesAt(const QByteArray& bytes, qsizetype offset, std::string_view signature)
 {
-    if (TRY(file.read(0, 4)) != "\xD0\xCF\x11\xE0")
-        return false;
-    // The container's directory names this stream, in an entry that never straddles a sector.
-    const QByteArray stream = QStringEncoder(QStringConverter::Utf16LE)(u"EncryptedPackage");
-    for (qint64 offset = 0; offset < file.size; offset += kChunkBytes) {
-        if (TRY(file.read(offset, kChunkBytes)).contains(stream))
-            return true;
+    return bytes.size() > offset
+           && QByteArrayView(bytes).sliced(offset).startsWith(QByteArrayView(signature));
+}
+
+const QMap<QString, QString>& scriptTypesByExtension()
+{
+    static const QMap<QString, QString> types = [] {
+        QMap<QString, QString> all{{"py", "text/x-python"},      {"pyw", "text/x-python"},
+                                   {"sh", "text/x-shellscript"}, {"bash", "text/x-shellscript"},
+                                   {"js", "text/javascript"},    {"mjs", "text/javascript"},
+                                   {"cjs", "text/javascript"}};
+        for (const QString& other :
+             QString("zsh ksh csh fish command ps1 psm1 bat cmd vbs vbe jse wsf hta pl rb "
+                     "php lua tcl r awk sql applescript desktop reg")
+                 .split(' '))
+            all[other] = kOtherScript;
+        return all;
+    }();
+    return types;
+}
+
+const QMap<QString, QString>& typesByExtension()
+{
+    static const QMap<QString, QString> types = [] {
+        QMap<QString, QString> all{{"csv", kCsv},           {"tsv", kTsv},      {"tab", kTsv},
+                                   {"xlsx", kXlsx},         {"xlsm", kXlsm},    {"xls", kXls},
+                                   {"ods", kOds},           {"docx", kDocx},    {"docm", kDocm},
+                                   {"pptx", kPptx},         {"pptm", kPptm},    {"pdf", kPdf},
+                                   {"png", kPng},           {"jpg", kJpeg},     {"jpeg", kJpeg},
+                                   {"html", kHtml},         {"htm", kHtml},     {"svg", kSvg},
+                                   {"json", kJson},         {"geojson", kJson}, {"md", kMarkdown},
+                                   {"markdown", kMarkdown}, {"zip", kZip},      {"jsonl", kJsonLines},
+                                   {"ndjson", kJsonLines},  {"tar", kTar},      {"gz", kGzip},
+                                   {"tgz", kGzip},          {"bz2", kBzip2},    {"xz", kXz},
+                                   {"zst", kZstd}};
+        for (const char* plain : {"txt", "text", "log", "dat", "rst", "toml", "yaml", "yml", ""})
+            all[plain] = kPlainText;
+        all.insert(scriptTypesByExtension());
+        return all;
+    }();
+    return types;
+}
+
+QString typeOfShebang(const QByteArray& line)
+{
+    if (line.contains("python"))
+        return typeByName(".py");
+    if (line.contains("node"))
+        return typeByName(".js");
+    return line.contains("sh") ? typeByName(".sh") : kOtherScript;
+}
+
+QString typeOfMarkup(const QByteArray& start)
+{
+    // What may come before the first element: a declaration, comments and a document type.
+    static const QRegularExpression firstElement(
+        R"(\A(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]++|\[.*?\])*+>)*+<([\w:.-]+)[\s/>])",
+        QRegularExpression::DotMatchesEverythingOption | QRegularExpression::CaseInsensitiveOption);
+    static const QStringList ofPages
+        = QString("html head body title meta link style script iframe table div p "
+                  "a img h1 h2 h3 ul ol pre form")
+              .split(' ');
+    const QString name = firstElement.match(QString::fromUtf8(start)).captured(1).toLower();
+    if (name == "svg" || name.endsWith(":svg"))
+        return kSvg;
+    return ofPages.contains(name) ? kHtml : sniffType(start);
+}
+
+} // namespace
+
+QString typeBySignature(const QByteArray& start, const QString& name)
+{
+    struct Signature {
+        std::string_view bytes;
+        const char* type;
+        qsizetype offset = 0;
+    };
+    // A tar file begins with its first member's name, which could be any of the others.
+    static constexpr auto kSignatures = std::to_array<Signature>({{"ustar\0"sv, kTar, 257},
+                                                                  {"ustar  \0"sv, kTar, 257},
+                                                                  {"PK\3\4", kZip},
+                                                                  {"PK\5\6", kZip},
+                                                                  {"\xD0\xCF\x11\xE0", kCompoundFile},
+                                                                  {"%PDF-", kPdf},
+                                                                  {"\x89PNG\r\n\x1A\n", kPng},
+                                                                  {"\xFF\xD8\xFF", kJpeg},
+                                                                  {"\x1F\x8B\x08", kGzip},
+                                                                  {"1AY&SY", kBzip2, 4},
+                                                                  {"\xFD"
+                                                                   "7zXZ",
+                                                                   kXz},
+                                                                  {"\x28\xB5\x2F\xFD", kZstd}});
+    for (const Signature& signature : kSignatures) {
+        if (hasBytesAt(start, signature.offset, signature.bytes))
+            return signature.type;
     }
-    return false;
+    // Viewers look this far for a PDF's header.
+    return typeByName(name) == kPdf && start.left(kKiB).contains("%PDF-") ? kPdf : QString();
 }
 
 QString sniffType(const QByteArray& start)
 {
-    const std::unique_ptr<magic_set, void (*)(magic_set*)> magic(magic_open(MAGIC_MIME_TYPE), magic_close);
-    const bool loaded = magic && magic_load(magic.get(), "/usr/share/misc/magic") == 0;
+    static const auto magic = [] {
+        std::unique_ptr<magic_set, void (*)(magic_set*)> loaded(magic_open(MAGIC_MIME_TYPE), magic_close);
+        if (loaded && magic_load(loaded.get(), "/usr/share/misc/magic") != 0)
+            loaded.reset();
+        return loaded;
+    }();
     const char* type
-        = loaded ? magic_buffer(magic.get(), start.constData(), static_cast<size_t>(start.size())) : nullptr;
-    return type ? type : "application/octet-stream";
+        = magic ? magic_buffer(magic.get(), start.constData(), static_cast<size_t>(start.size())) : nullptr;
+    return type ? type : kOctetStream;
 }
 
-QString richerTextType(const QByteArray& start)
+QString typeOfText(const QByteArray& start, const QString& namedType)
 {
     const QByteArray opening = start.left(4 * kKiB).trimmed();
+    if (opening.startsWith("#!"))
+        return isScriptType(namedType) ? namedType : typeOfShebang(opening.left(opening.indexOf('\n')));
     // libmagic would also take a table headed "ID;Price" for one of these macro sheets.
     if (opening.startsWith("ID;")
         && QString::fromUtf8(start).contains(QRegularExpression("[\r\n](C;[XYKE]|NN;N)")))
         return "application/x-sylk";
-    const QByteArrayList signs{"<", "{", "[", "#!", "%PDF", "%!"};
-    if (std::ranges::none_of(signs, [&](const QByteArray& sign) { return opening.startsWith(sign); }))
-        return {};
-    const QString type = sniffType(start);
-    return type == kPlainText || isTableType(type) ? QString() : type;
+    if (namedType == kMarkdown || namedType == kHtml || isScriptType(namedType))
+        return namedType;
+
+    // libmagic is asked only where there is a sign. It would take a table of code snippets for a program.
+    QString type = kPlainText;
+    if (opening.startsWith('<'))
+        type = typeOfMarkup(start);
+    else if (opening.startsWith('{') || opening.startsWith('[') || opening.startsWith('%'))
+        type = sniffType(start);
+    const bool isPlain = type == kPlainText || type == kJson || type == kJsonLines || isTableType(type);
+    if (isPlain && (namedType == kJson || namedType == kJsonLines))
+        return namedType;
+    if (type == kPdf) // Its header is not where a viewer would look.
+        return kOctetStream;
+    return isTableType(type) ? kPlainText : type;
 }
 
 QString typeByName(const QString& name)
 {
-    static const QMap<QString, QString> types{{"xlsx", kXlsx},      {"xlsm", kXlsm},     {"csv", kCsv},
-                                              {"tsv", kTsv},        {"tab", kTsv},       {"txt", kPlainText},
-                                              {"text", kPlainText}, {"log", kPlainText}, {"dat", kPlainText},
-                                              {"", kPlainText}};
-    return types.value(QFileInfo(name).suffix().toLower());
+    return typesByExtension().value(QFileInfo(name).suffix().toLower());
+}
+
+bool isReadable(const QString& type)
+{
+    return std::ranges::find(typesByExtension(), type) != typesByExtension().end();
 }
 
 bool isTableType(const QString& type)
 {
     return type == kCsv || type == kTsv;
+}
+
+bool isScriptType(const QString& type)
+{
+    return std::ranges::find(scriptTypesByExtension(), type) != scriptTypesByExtension().end();
+}
+
+bool isSameFamily(const QString& claimed, const QString& actual)
+{
+    const auto isPlain = [](const QString& type) { return type == kPlainText || isTableType(type); };
+    const bool isAlsoText = actual == kJson || actual == kJsonLines || actual == kMarkdown;
+    return claimed == actual || (isPlain(claimed) && isPlain(actual))
+           || (claimed == kPlainText && isAlsoText);
+}
+
+bool nameSuits(const QString& name, const QString& type)
+{
+    if (QFileInfo(name).suffix().isEmpty())
+        return true;
+    // Text under a name that is not known has a finding of its own, as has content that is not known.
+    const QString named = typeByName(name);
+    return named.isEmpty() ? !isReadable(type) || isSameFamily(kCsv, type) : isSameFamily(named, type);
+}
+
+bool isProgram(const QByteArray& start)
+{
+    return std::ranges::any_of(std::array{"\x7F"
+                                          "ELF"sv,
+                                          "MZ"sv, "\xCF\xFA\xED\xFE"sv, "\xCE\xFA\xED\xFE"sv,
+                                          "\xCA\xFE\xBA\xBE"sv, "\0asm"sv, "dex\n"sv,
+                                          "L\0\0\0\x01\x14\x02\0"sv, "#!"sv},
+                               [&](std::string_view signature) { return hasBytesAt(start, 0, signature); });
+}
+
+bool isFinderLeftover(const QByteArray& start)
+{
+    return hasBytesAt(start, 0, "\0\5\x16\7"sv) || hasBytesAt(start, 0, "\0\0\0\1Bud1"sv);
 }
 
 } // namespace countersign

@@ -1,32 +1,36 @@
 #pragma once
 
-#include "inspect/Source.h"
+#include "findings/MediaTypes.h"
 
-#include <QByteArray>
+#include <QString>
 
 namespace countersign {
 
-constexpr const char* kPlainText = "text/plain";
-constexpr const char* kCsv = "text/csv";
-constexpr const char* kTsv = "text/tab-separated-values";
-
-constexpr const char* kXlsx = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
-constexpr const char* kXlsm = "application/vnd.ms-excel.sheet.macroenabled.12";
-
-/// Whether this is an Office file that needs a password to open.
-Result<bool> isEncryptedOfficeFile(const Source& file);
+/// The binary format that these first bytes announce, if it is one that can be read.
+QString typeBySignature(const QByteArray& start, const QString& name);
 
 /// What libmagic makes of a file's first bytes.
 QString sniffType(const QByteArray& start);
 
-/// The type of text that is markup, a script or a document in its own right, and otherwise nothing.
-/// libmagic alone would take a table of code snippets for a program.
-QString richerTextType(const QByteArray& start);
+/// The type of text, by how it begins. Where that says nothing, the type that its name gives decides: any
+/// text is a page or a script to the program that opens it as one.
+QString typeOfText(const QByteArray& start, const QString& namedType);
 
 /// What a file's extension says it is, or nothing if that is not a type that can be checked. A receiver opens
 /// a file by its name, so any other name may make harmless-looking text active.
 QString typeByName(const QString& name);
 
+/// Whether there is a reader for this type.
+bool isReadable(const QString& type);
 bool isTableType(const QString& type);
+bool isScriptType(const QString& type);
+/// The same table may be saved with commas or with tabs, and any plain format may be called text.
+bool isSameFamily(const QString& claimed, const QString& actual);
+bool nameSuits(const QString& name, const QString& type);
+
+/// Machine code, byte code or a shortcut.
+bool isProgram(const QByteArray& start);
+/// A `.DS_Store` or a `._name`, which a Mac puts in archives.
+bool isFinderLeftover(const QByteArray& start);
 
 } // namespace countersign

@@ -1,7 +1,7 @@
 #include "inspect/FindingList.h"
 
 #include "base/Units.h"
-#include "inspect/Secrets.h"
+#include "inspect/leaks/Secrets.h"
 
 namespace countersign {
 
@@ -19,7 +19,31 @@ Finding FindingList::placed(Finding finding) const
         finding.where = QString("sheet \"%1\"%2").arg(m_sheet->first.left(kMaxExcerptChars), within);
         finding.table = m_sheet->second;
     }
+    if (!m_members.empty()) {
+        QStringList path;
+        for (const auto& [name, index] : m_members)
+            path.append(name.right(kMaxExcerptChars));
+        const QString within = finding.where == kWholeFile ? QString() : ", " + finding.where;
+        finding.where = QString("member \"%1\"%2").arg(path.join(" › ").right(2 * kMaxExcerptChars), within);
+        finding.member = m_members.back().second;
+    }
     return finding;
+}
+
+bool FindingList::keep(const QString& code, Severity severity, const Finding& found)
+{
+    Finding finding = placed(found);
+    finding.code = code;
+    finding.severity = severity;
+    const auto isSame = [&](const Finding& kept) {
+        return code.startsWith("leak.") ? std::tie(kept.code, kept.where, kept.message)
+                                              == std::tie(code, finding.where, finding.message)
+                                        : kept == finding;
+    };
+    if (std::ranges::any_of(m_findings, isSame))
+        return false;
+    m_findings.push_back(finding);
+    return true;
 }
 
 Findings FindingList::finish() const

@@ -18,16 +18,14 @@ public:
     template <class Describe>
     void add(const QString& code, const Describe& describe, Severity severity = Severity::Blocking)
     {
-        if (++m_counts[{code, severity}] > kMaxPerCode)
-            return;
-        m_findings.push_back(placed(describe()));
-        m_findings.back().code = code;
-        m_findings.back().severity = severity;
+        if (qint64& count = m_counts[{code, severity}];
+            count >= kMaxPerCode || keep(code, severity, describe()))
+            ++count;
     }
 
     void addOfWholeFile(const QString& code, const QString& message)
     {
-        add(code, [&] { return Finding{.where = "the whole file", .message = message}; });
+        add(code, [&] { return Finding{.where = kWholeFile, .message = message}; });
     }
 
     /// Until the result goes out of scope, places are within this sheet, and their lines are its rows.
@@ -36,13 +34,26 @@ public:
         m_sheet = {name, table};
         return qScopeGuard([this] { m_sheet.reset(); });
     }
+    /// The same, for a file within the one being read.
+    [[nodiscard]] auto withinMember(const QString& name, qint64 index)
+    {
+        m_members.emplace_back(name, index);
+        return qScopeGuard([this] { m_members.pop_back(); });
+    }
+
+    bool has(const QString& code) const { return m_counts.contains({code, Severity::Blocking}); }
+
     /// For a finding that is made now but may be added only later.
     Finding placed(Finding finding) const;
 
     Findings finish() const;
 
 private:
+    /// False if it only repeats one, as when a leak is met both as it is written and as it reads.
+    bool keep(const QString& code, Severity severity, const Finding& found);
+
     Findings m_findings;
+    std::vector<std::pair<QString, qint64>> m_members;
     std::map<std::pair<QString, Severity>, qint64> m_counts;
     std::optional<std::pair<QString, qint64>> m_sheet;
 };

@@ -2,9 +2,12 @@
 
 #include "base/Json.h"
 #include "inspect/Check.h"
-#include "inspect/Narrow.h"
-#include "inspect/RowIndex.h"
-#include "inspect/office/WorkbookRows.h"
+#include "inspect/CleanCopy.h"
+#include "inspect/Pixels.h"
+#include "inspect/Show.h"
+#include "inspect/scan/Scanners.h"
+#include "inspect/table/Narrow.h"
+#include "inspect/workbook/WorkbookRows.h"
 
 namespace countersign {
 namespace {
@@ -23,32 +26,99 @@ std::vector<Source> sourcesOf(const Frame& request, FrameStream& stream)
     return sources;
 }
 
-Result<QJsonObject> answer(const Frame& request, FrameStream& stream)
+ChunkSink writingTo(FrameStream& stream)
+{
+    return [&stream](QByteArrayView bytes) -> Result<> {
+        for (qsizetype at = 0; at < bytes.size(); at += kChunkBytes)
+            TRY(stream.send({{{"op", "write"}},
+                             bytes.sliced(at, std::min(kChunkBytes, bytes.size() - at)).toByteArray()}));
+        return {};
+    };
+}
+
+/// Sends the host all the text that a check meets, a line for each piece, and knows the offsets in that text
+/// at which the host found something last time.
+class TextRelay {
+public:
+    TextRelay(FrameStream& stream, std::vector<qint64> flagged)
+        : m_write(writingTo(stream))
+        , m_flagged(std::move(flagged))
+    {
+        std::ranges::sort(m_flagged);
+    }
+
+    bool add(std::string_view text)
+    {
+        const auto next = std::ranges::lower_bound(m_flagged, m_offset);
+        m_offset += std::ssize(text) + 1;
+        if (m_pending.append(QByteArrayView(text)).append('\n').size() >= kChunkBytes)
+            std::ignore = flush(); // A broken stream fails the answer too.
+        return next != m_flagged.end() && *next < m_offset;
+    }
+
+    Result<> flush() { return m_write(std::exchange(m_pending, {})); }
+
+private:
+    ChunkSink m_write;
+    std::vector<qint64> m_flagged;
+    QByteArray m_pending;
+    qint64 m_offset = 0;
+};
+
+Result<Frame> check(const Frame& request, const std::vector<Source>& sources, FrameStream& stream)
+{
+    Scanners scanners("inputs");
+    TextRelay relay(stream, fromJsonArray<qint64>(request.header["flagged"]));
+    CheckOptions options{&scanners, [&](const Progress& progress) {
+                             std::ignore
+                                 = stream.send({{{"op", "progress"}, {"progress", progress.toJson()}}, {}});
+                         }};
+    if (request.header["relays_text"].toBool())
+        options.tap = [&](std::string_view text) { return !text.empty() && relay.add(text); };
+    const Inspection inspection
+        = TRY(checkFile(sources.at(0), ContentRule::fromJson(request.header["rule"].toObject()),
+                        {sources.begin() + 1, sources.end()}, options));
+    TRY(relay.flush());
+    return Frame{inspection.toJson()};
+}
+
+Result<Frame> show(const Frame& request, const Source& source)
+{
+    const QString op = request.text("op");
+    const ShownFile file = TRY(ShownFile::within(source, fromJsonArray<qint64>(request.header["path"])));
+    const PageRequest wanted = PageRequest::fromJson(request.header);
+    if (op == "outline")
+        return Frame{file.outline().outline()};
+    if (op == "rows")
+        return Frame{TRY(file.rows(request.header["index"].toObject(), wanted)).toJson()};
+    if (op == "lines")
+        return Frame{{{"lines", toJsonArray(file.lines(wanted))}}};
+    if (op == "picture")
+        return TRY(drawPicture(file.source, PictureRequest::fromJson(request.header))).toFrame();
+    if (op == "bytes")
+        return file.source.read(wanted.first, wanted.count).map([](const QByteArray& bytes) {
+            return Frame{{}, bytes};
+        });
+    return fail(ErrorCode::Usage, "The inspector does not know this request.");
+}
+
+Result<Frame> answer(const Frame& request, FrameStream& stream)
 {
     const std::vector<Source> sources = sourcesOf(request, stream);
     const QString op = request.text("op");
-    if (op == "check") {
-        const ContentRule rule = ContentRule::fromJson(request.header["rule"].toObject());
-        return TRY(checkFile(sources.at(0), rule, {sources.begin() + 1, sources.end()})).toJson();
-    }
-    if (op == "rows") {
-        const QJsonObject index = request.header["index"].toObject();
-        const PageRequest wanted = PageRequest::fromJson(request.header);
-        if (index.contains("header_rows"))
-            return TRY(readSheetRows(sources.at(0), index["header_rows"][wanted.table].toInteger(), wanted))
-                .toJson();
-        const Rows rows = TRY(readRows(sources.at(0), index, wanted.first, wanted.count));
-        return Page{rows}.toJson();
-    }
+    if (op == "check")
+        return check(request, sources, stream);
+    if (op == "clean")
+        return writeCleanCopy(sources.at(0), writingTo(stream)).map([](const QString& type) {
+            return Frame{{{"media_type", type}}};
+        });
     if (op == "narrow") {
         const auto columns = fromJsonArray<WantedColumn>(request.header["columns"]);
-        const Source table = TRY(tableOf(sources.at(0), request.text("sheet"), columns));
-        TRY(narrowTable(table, columns, [&](QByteArrayView bytes) {
-            return stream.send({{{"op", "write"}}, bytes.toByteArray()});
-        }));
-        return QJsonObject{};
+        TRY(narrowTable(TRY(tableOf(sources.at(0), request.text("sheet"), columns)), columns,
+                        writingTo(stream)));
+        return Frame();
     }
-    return fail(ErrorCode::Usage, "The inspector does not know this request.");
+    return show(request, sources.at(0));
 }
 
 } // namespace
@@ -58,9 +128,8 @@ Result<> serveInspections(FrameStream& stream)
     TRY(stream.send({{{"op", "ready"}}, {}}));
     while (const auto request = stream.receive()) {
         const auto result = answer(*request, stream);
-        TRY(stream.send({result ? QJsonObject{{"op", "done"}, {"result", *result}}
-                                : QJsonObject{{"op", "refused"}, {"message", result.error().message}},
-                         {}}));
+        TRY(stream.send(result ? Frame{{{"op", "done"}, {"result", result->header}}, result->body}
+                               : Frame{{{"op", "refused"}, {"message", result.error().message}}}));
     }
     return {};
 }

@@ -1,12 +1,18 @@
 #include "sandbox/InspectorCell.h"
 
-#include "base/Home.h"
 #include "base/Json.h"
+#include "findings/ScanFiles.h"
+#include "sandbox/ScanFolder.h"
+
+#include <QDir>
 
 namespace countersign {
 namespace {
 
-constexpr CellLimits kInspectorLimits{.time = 10min, .memory = 4 * kGiB, .disk = 64 * kKiB, .processes = 0};
+/// The disk is for the cache of fonts.
+constexpr CellLimits kInspectorLimits{.time = 10min, .memory = 4 * kGiB, .disk = 64 * kMiB, .processes = 0};
+/// ClamAV is a process of its own, which holds its signatures in memory and unpacks to disk.
+constexpr CellLimits kClamAvLimits{.time = 10min, .memory = 4 * kGiB, .disk = 6 * kGiB, .processes = 1};
 
 Failure strayReply()
 {
@@ -26,70 +32,135 @@ Result<QByteArray> serveRead(const Frame& request, const std::vector<CellFile>& 
 
 } // namespace
 
-InspectorCell::InspectorCell(std::unique_ptr<Cell> cell)
+InspectorCell::InspectorCell(std::unique_ptr<Cell> cell, const CellLimits& limits)
     : m_cell(std::move(cell))
+    , m_limits(limits)
 {
 }
 
 Result<InspectorCell> InspectorCell::start(const std::stop_token& stop)
 {
+    return start({}, kInspectorLimits, stop);
+}
+
+Result<InspectorCell> InspectorCell::startWithScanners(const Home& home, const std::stop_token& stop)
+{
+    const std::vector<ScanFile> scanFiles = TRY(openScanFiles(home));
+    std::vector<CellFile> files;
+    CellLimits limits = kInspectorLimits;
+    for (const ScanFile& file : scanFiles) {
+        files.push_back({file.name, &file.content});
+        if (QDir::match(clamAvFilePatterns(), file.name))
+            limits = kClamAvLimits;
+    }
+    return start(files, limits, stop);
+}
+
+Result<InspectorCell> InspectorCell::start(const std::vector<CellFile>& scanFiles, const CellLimits& limits,
+                                           const std::stop_token& stop)
+{
     const auto program = File::openToRead(siblingProgram("countersign-inspector"));
     if (!program)
         return fail(ErrorCode::CellUnavailable, program.error().message);
-    return InspectorCell(TRY(startNamespaceCell(
-        {.command = {"/cell/inspector"}, .programs = {{"inspector", &*program}}, .limits = kInspectorLimits},
-        stop)));
+    return InspectorCell(
+        TRY(startNamespaceCell({{"/cell/inspector"}, {{"inspector", &*program}}, scanFiles, limits}, stop)),
+        limits);
 }
 
 Result<Inspection> InspectorCell::check(const CellFile& file, const ContentRule& rule,
-                                        const std::vector<CellFile>& inputs)
+                                        const std::vector<CellFile>& inputs, const CheckListener& listener)
 {
     std::vector<CellFile> files{file};
     files.insert(files.end(), inputs.begin(), inputs.end());
-    return ask({{"op", "check"}, {"rule", rule.toJson()}}, files).map(Inspection::fromJson);
+    const QJsonObject request{{"op", "check"},
+                              {"rule", rule.toJson()},
+                              {"relays_text", listener.text != nullptr},
+                              {"flagged", toJsonArray(listener.flagged)}};
+    return Inspection::fromJson(TRY(ask(request, files, listener)).header);
 }
 
-Result<Page> InspectorCell::rows(const File& file, const Inspection& inspection, const PageRequest& wanted)
+Result<> InspectorCell::narrow(const File& file, const QString& sheet,
+                               const std::vector<WantedColumn>& columns, const ChunkSink& sink)
+{
+    TRY(ask({{"op", "narrow"}, {"sheet", sheet}, {"columns", toJsonArray(columns)}}, {{{}, &file}},
+            {.text = sink}));
+    return {};
+}
+
+Result<QString> InspectorCell::rebuild(const CellFile& file, const ChunkSink& sink)
+{
+    return Inspection::fromJson(TRY(ask({{"op", "clean"}}, {file}, {.text = sink})).header).mediaType;
+}
+
+Result<Inspection> InspectorCell::outline(const PreviewTarget& target)
+{
+    return Inspection::fromJson(TRY(preview("outline", target, {})).header);
+}
+
+Result<Page> InspectorCell::rows(const PreviewTarget& target, const PageRequest& wanted)
 {
     QJsonObject request = wanted.toJson();
-    request["op"] = "rows";
-    request["index"] = inspection.index;
-    Page page = Page::fromJson(TRY(ask(request, {{{}, &file}})));
+    if (target.member < 0)
+        request["index"] = target.inspection.index;
+    Page page = Page::fromJson(TRY(preview("rows", target, request)).header);
     if (std::ssize(page.rows) > wanted.count
         || (!page.notes.empty() && page.notes.size() != page.rows.size()))
         return strayReply();
     return page;
 }
 
-Result<> InspectorCell::narrow(const File& file, const QString& sheet,
-                               const std::vector<WantedColumn>& columns, const ChunkSink& sink)
+Result<Lines> InspectorCell::lines(const PreviewTarget& target, const PageRequest& wanted)
 {
-    TRY(ask({{"op", "narrow"}, {"sheet", sheet}, {"columns", toJsonArray(columns)}}, {{{}, &file}}, sink));
-    return {};
+    Lines found = fromJsonArray<Line>(TRY(preview("lines", target, wanted.toJson())).header.value("lines"));
+    if (std::ssize(found) > wanted.count)
+        return strayReply();
+    return found;
 }
 
-Result<QJsonObject> InspectorCell::ask(QJsonObject request, const std::vector<CellFile>& files,
-                                       const ChunkSink& sink)
+Result<Picture> InspectorCell::picture(const PreviewTarget& target, const PictureRequest& wanted)
+{
+    return preview("picture", target, wanted.toJson()).and_then(Picture::fromFrame);
+}
+
+Result<QByteArray> InspectorCell::bytes(const PreviewTarget& target, const PageRequest& wanted)
+{
+    return TRY(preview("bytes", target, wanted.toJson())).body.left(wanted.count);
+}
+
+Result<Frame> InspectorCell::preview(const QString& op, const PreviewTarget& target, QJsonObject request)
+{
+    if (target.member >= std::ssize(target.inspection.members))
+        return fail(ErrorCode::NotFound, "There is no such file inside this one.");
+    request["op"] = op;
+    request["path"] = toJsonArray(target.inspection.pathTo(target.member));
+    return ask(request, {target.file});
+}
+
+Result<Frame> InspectorCell::ask(QJsonObject request, const std::vector<CellFile>& files,
+                                 const CheckListener& listener)
 {
     QJsonArray described;
     for (const CellFile& file : files)
         described.append(QJsonObject{{"name", file.name}, {"size", file.content->size()}});
     request["files"] = described;
 
-    m_cell->renewLimits(kInspectorLimits);
+    m_cell->renewLimits(m_limits);
     TRY(m_cell->send({request, {}}));
     for (;;) {
         const Frame frame = TRY(m_cell->receive());
         const QString op = frame.text("op");
         if (op == "done")
-            return frame.header["result"].toObject();
+            return Frame{frame.header["result"].toObject(), frame.body};
         if (op == "refused")
             return fail(ErrorCode::InputInvalid, frame.text("message").left(2 * kKiB));
         if (op == "read") {
             const QByteArray bytes = TRY(serveRead(frame, files));
             TRY(m_cell->send({{}, bytes}));
-        } else if (op == "write" && sink) {
-            TRY(sink(frame.body));
+        } else if (op == "write" && listener.text) {
+            TRY(listener.text(frame.body));
+        } else if (op == "progress") {
+            if (listener.progress)
+                listener.progress(Progress::fromJson(frame.header["progress"].toObject()));
         } else {
             return strayReply();
         }

@@ -1,32 +1,63 @@
 #pragma once
 
+#include "base/Home.h"
 #include "findings/Inspection.h"
+#include "findings/Preview.h"
 #include "findings/Rules.h"
 #include "sandbox/Cell.h"
 
 namespace countersign {
+
+/// What the caller of a check hears while it runs.
+struct CheckListener {
+    std::function<void(const Progress&)> progress;
+    /// If set, it is given all the text that the check meets, with a line break after each piece.
+    ChunkSink text;
+    /// Offsets in that text, from an earlier run. Each is reported as a stored secret, with its place.
+    std::vector<qint64> flagged;
+};
+
+/// A file that has been checked, or one of its members.
+struct PreviewTarget {
+    CellFile file;
+    const Inspection& inspection;
+    qint64 member = -1;
+};
 
 /// The only way that the executor and the clients look inside a file. The inspector is given the bytes that
 /// it asks for, of the files in the current request, and nothing else.
 class InspectorCell {
 public:
     static Result<InspectorCell> start(const std::stop_token& stop);
+    /// For checks: with the scanners' rules and signatures, the system's and those in the home.
+    static Result<InspectorCell> startWithScanners(const Home& home, const std::stop_token& stop);
 
     /// `inputs` are the tables that `from` rules name.
     Result<Inspection> check(const CellFile& file, const ContentRule& rule,
-                             const std::vector<CellFile>& inputs = {});
-    /// Fewer rows than were asked for, where they pass a page's size.
-    Result<Page> rows(const File& file, const Inspection& inspection, const PageRequest& wanted);
+                             const std::vector<CellFile>& inputs = {}, const CheckListener& listener = {});
     /// Writes the wanted columns of a table to `sink`, as UTF-8 with commas.
     Result<> narrow(const File& file, const QString& sheet, const std::vector<WantedColumn>& columns,
                     const ChunkSink& sink);
+    /// Writes a clean copy to `sink`, and returns its media type.
+    Result<QString> rebuild(const CellFile& file, const ChunkSink& sink);
+
+    Result<Inspection> outline(const PreviewTarget& target);
+    /// These two give fewer than were asked for, where they pass a page's size.
+    Result<Page> rows(const PreviewTarget& target, const PageRequest& wanted);
+    Result<Lines> lines(const PreviewTarget& target, const PageRequest& wanted);
+    Result<Picture> picture(const PreviewTarget& target, const PictureRequest& wanted);
+    Result<QByteArray> bytes(const PreviewTarget& target, const PageRequest& wanted);
 
 private:
-    explicit InspectorCell(std::unique_ptr<Cell> cell);
-    Result<QJsonObject> ask(QJsonObject request, const std::vector<CellFile>& files,
-                            const ChunkSink& sink = {});
+    InspectorCell(std::unique_ptr<Cell> cell, const CellLimits& limits);
+    static Result<InspectorCell> start(const std::vector<CellFile>& scanFiles, const CellLimits& limits,
+                                       const std::stop_token& stop);
+    Result<Frame> preview(const QString& op, const PreviewTarget& target, QJsonObject request);
+    Result<Frame> ask(QJsonObject request, const std::vector<CellFile>& files,
+                      const CheckListener& listener = {});
 
     std::unique_ptr<Cell> m_cell;
+    CellLimits m_limits;
 };
 
 } // namespace countersign

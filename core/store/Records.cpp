@@ -200,7 +200,8 @@ Row ArtifactRecord::toRow() const
             {"created", stored(created)},
             {"expires", stored(expires)},
             {"revoked", stored(revoked)},
-            {"released", released.hex()}};
+            {"released", released.hex()},
+            {"original", original}};
 }
 
 ArtifactRecord ArtifactRecord::fromRow(const Row& row)
@@ -218,7 +219,8 @@ ArtifactRecord ArtifactRecord::fromRow(const Row& row)
             c.time("created"),
             c.time("expires"),
             c.time("revoked"),
-            c.digest("released")};
+            c.digest("released"),
+            c.text("original")};
 }
 
 bool DeliveryRecord::hasLeft() const
@@ -247,6 +249,22 @@ DeliveryRecord DeliveryRecord::fromRow(const Row& row)
     return {c.text("id"),     c.text("tenant"),      c.text("artifact"),       c.digest("sha256"),
             c.text("effect"), c.text("destination"), c.state<DeliveryState>(), c.text("detail"),
             c.time("due"),    c.time("created")};
+}
+
+Row SecretRecord::toRow() const
+{
+    return {{"id", id()},
+            {"tenant", tenant},
+            {"name", name},
+            {"sealed", QString(sealed.toBase64())},
+            {"created", stored(created)}};
+}
+
+SecretRecord SecretRecord::fromRow(const Row& row)
+{
+    const Columns c(row);
+    return {c.text("tenant"), c.text("name"), QByteArray::fromBase64(c.text("sealed").toLatin1()),
+            c.time("created")};
 }
 
 Row DecisionRecord::toRow() const

@@ -108,6 +108,7 @@ struct ArtifactRecord {
     Time expires;
     Time revoked; ///< Approvals issued up to this moment are void.
     Digest released; ///< The findings that security staff signed for, if they have.
+    QString original; ///< The artifact that this is a clean copy of, if it is one.
 
     Row toRow() const;
     static ArtifactRecord fromRow(const Row& row);
@@ -129,6 +130,17 @@ struct DeliveryRecord {
     bool hasLeft() const;
     Row toRow() const;
     static DeliveryRecord fromRow(const Row& row);
+};
+
+struct SecretRecord {
+    QString tenant;
+    QString name;
+    QByteArray sealed;
+    Time created;
+
+    QString id() const { return tenant + '/' + name; }
+    Row toRow() const;
+    static SecretRecord fromRow(const Row& row);
 };
 
 struct DecisionRecord {

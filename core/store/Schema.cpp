@@ -31,7 +31,7 @@ CREATE TABLE artifacts (
     id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, task TEXT NOT NULL REFERENCES tasks,
     name TEXT NOT NULL, sha256 TEXT NOT NULL, size BIGINT NOT NULL, state TEXT NOT NULL,
     inspection TEXT NOT NULL, checked_version BIGINT NOT NULL, created BIGINT NOT NULL,
-    expires BIGINT NOT NULL, revoked BIGINT NOT NULL, released TEXT NOT NULL);
+    expires BIGINT NOT NULL, revoked BIGINT NOT NULL, released TEXT NOT NULL, original TEXT NOT NULL);
 CREATE INDEX artifacts_by_digest ON artifacts (sha256);
 CREATE INDEX artifacts_by_task ON artifacts (task);
 CREATE INDEX artifacts_by_state ON artifacts (state, tenant, created, id);
@@ -49,6 +49,10 @@ CREATE TABLE decisions (
     artifact TEXT NOT NULL, delivery TEXT NOT NULL, envelope TEXT NOT NULL, document TEXT NOT NULL,
     created BIGINT NOT NULL);
 CREATE INDEX decisions_by_artifact ON decisions (artifact);
+
+CREATE TABLE secrets (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, name TEXT NOT NULL, sealed TEXT NOT NULL,
+    created BIGINT NOT NULL);
 
 CREATE TABLE log (seq BIGINT PRIMARY KEY, tenant TEXT NOT NULL, entry TEXT NOT NULL);
 CREATE INDEX log_by_tenant ON log (tenant, seq);

@@ -2,6 +2,7 @@
 
 #include "base/Ids.h"
 #include "base/Limits.h"
+#include "crypto/Seal.h"
 #include "store/Schema.h"
 
 #include <QFile>
@@ -32,6 +33,20 @@ SigningKey logKey(const Home& home, bool storeIsNew)
     return orThrow(readSmallFile(path, kKiB).and_then(SigningKey::fromSeed));
 }
 
+/// If it was lost, a new one is made. The secrets then fail to open, each with an error, until they are set
+/// again.
+QByteArray sealingKey(const Home& home)
+{
+    const QString path = home.file("secrets.key");
+    if (!QFile::exists(path))
+        orThrow(writePrivateFile(path, randomBytes(kSealingKeyBytes)));
+    QByteArray key = orThrow(readSmallFile(path, kKiB));
+    if (key.size() != kSealingKeyBytes)
+        throw StoreFailure(
+            {ErrorCode::Storage, path + " is damaged. Restore it, or remove it and set each secret again."});
+    return key;
+}
+
 std::vector<Principal> onlyActive(std::vector<Principal> principals)
 {
     std::erase_if(principals, [](const Principal& principal) { return !principal.isActive(); });
@@ -45,6 +60,7 @@ Store::Store(const Home& home, Time now)
     , m_executorId(migrateAndIdentify(m_database))
     , m_log(m_database, logKey(home, m_executorId.isEmpty()))
     , m_blobs(orThrow(Blobs::in(home.file("blobs"))))
+    , m_sealingKey(sealingKey(home))
 {
     if (m_executorId.isEmpty()) {
         m_executorId = newId("executor");
@@ -222,6 +238,24 @@ std::vector<DeliveryRecord> Store::deliveriesOf(const QString& artifact) const
 std::vector<DeliveryRecord> Store::deliveriesIn(DeliveryState state) const
 {
     return m_database.all<DeliveryRecord>("SELECT * FROM deliveries WHERE state = ?", {nameOf(state)});
+}
+
+std::vector<SecretRecord> Store::secrets(const QString& tenant) const
+{
+    return m_database.all<SecretRecord>("SELECT * FROM secrets WHERE tenant = ? ORDER BY name", {tenant});
+}
+
+SecretRecord Store::sealSecret(const QString& tenant, const QString& name, const QByteArray& value,
+                               Time now) const
+{
+    SecretRecord secret{tenant, name, {}, now};
+    secret.sealed = sealWithKey(value, secret.id().toUtf8(), m_sealingKey);
+    return secret;
+}
+
+Result<QByteArray> Store::openSecret(const SecretRecord& secret) const
+{
+    return openWithKey(secret.sealed, secret.id().toUtf8(), m_sealingKey);
 }
 
 bool Store::hasDecision(const QString& id) const

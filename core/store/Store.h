@@ -24,6 +24,11 @@ public:
         void put(const TaskRecord& record) { m_database.put("tasks", record.toRow()); }
         void put(const ArtifactRecord& record) { m_database.put("artifacts", record.toRow()); }
         void put(const DeliveryRecord& record) { m_database.put("deliveries", record.toRow()); }
+        void put(const SecretRecord& record) { m_database.put("secrets", record.toRow()); }
+        void remove(const SecretRecord& record)
+        {
+            m_database.execute("DELETE FROM secrets WHERE id = ?", {record.id()});
+        }
         void add(const PolicyRecord& record) { m_database.insert("policies", record.toRow()); }
         /// Fails if the id was used before: this is what spends an approval.
         void add(const DecisionRecord& record) { m_database.insert("decisions", record.toRow()); }
@@ -86,6 +91,11 @@ public:
     std::vector<DeliveryRecord> deliveriesOf(const QString& artifact) const;
     std::vector<DeliveryRecord> deliveriesIn(DeliveryState state) const;
 
+    std::vector<SecretRecord> secrets(const QString& tenant) const;
+    SecretRecord sealSecret(const QString& tenant, const QString& name, const QByteArray& value,
+                            Time now) const;
+    Result<QByteArray> openSecret(const SecretRecord& secret) const;
+
     bool hasDecision(const QString& id) const;
     std::vector<DecisionRecord> decisionsOn(const QString& artifact) const;
 
@@ -98,6 +108,7 @@ private:
     QString m_executorId;
     AuditLog m_log;
     Blobs m_blobs;
+    QByteArray m_sealingKey;
 };
 
 } // namespace countersign

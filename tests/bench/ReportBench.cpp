@@ -1,11 +1,11 @@
 // A million-row report, checked and previewed, beside pandas reading the same file in the same run.
 // Run it with: tests/support/desktop.sh build/release/bin/report-bench [ROWS]
+#include "Measure.h"
 #include "support/Installation.h"
 #include "window/Workspace.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
-#include <QProcess>
 #include <QScrollBar>
 #include <QStackedWidget>
 #include <QTableView>
@@ -24,55 +24,6 @@ constexpr const char* kColumns
     = R"({ name = "sku", required = true, from = "parts.sku" }, { name = "supplier", required = true },
     { name = "agreed", type = "number" }, { name = "quoted", type = "number" },
     { name = "status", one_of = ["match", "differs"] }, { name = "explanation" })";
-
-struct Cost {
-    double milliseconds = 0;
-    double megabytes = 0;
-};
-
-double millisecondsOf(const QElapsedTimer& timer)
-{
-    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
-}
-
-double median(std::vector<double> values)
-{
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-}
-
-QByteArray readProc(const QString& path)
-{
-    QFile file("/proc/" + path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
-double peakMegabytes(const QString& pid)
-{
-    return QString(readProc(pid + "/status")).section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1000;
-}
-
-/// The time, and the peak memory of the process plus that of the inspector, which is not its child to wait
-/// for.
-Cost measure(const QString& program, const QStringList& arguments)
-{
-    QProcess process;
-    QElapsedTimer timer;
-    timer.start();
-    process.start(program, arguments);
-    QMap<QString, double> peaks{{QString::number(process.processId()), 0}};
-    while (!process.waitForFinished(10)) {
-        for (const QString& pid :
-             peaks.size() > 1 ? peaks.keys() : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
-            if (peaks.contains(pid) || readProc(pid + "/cmdline").startsWith("/cell/inspector"))
-                peaks[pid] = std::max(peaks[pid], peakMegabytes(pid));
-        }
-    }
-    if (process.exitCode() != 0)
-        throw std::runtime_error(
-            (process.readAllStandardOutput() + process.readAllStandardError()).toStdString());
-    return {millisecondsOf(timer), std::accumulate(peaks.begin(), peaks.end(), 0.0)};
-}
 
 void writeFiles(const Sandpit& pit, int rows)
 {

@@ -206,10 +206,13 @@ private slots:
 
     void eachProgramLinksOnlyWhatItsPartAllows()
     {
+        const QStringList parsers = QString("libmagic libexpat libzip libarchive libgsf libgumbo libmd4c "
+                                            "libexif libqpdf libyara Qt6Pdf Qt6Svg")
+                                        .split(' ');
         const QMap<QString, QStringList> forbidden{
-            {"countersign", {"libmagic", "Qt6Sql", "Qt6Widgets"}},
-            {"countersign-console", {"libmagic", "Qt6Sql"}},
-            {"countersignd", {"libmagic", "keychain", "Qt6Widgets"}},
+            {"countersign", parsers + QStringList{"Qt6Sql", "Qt6Gui"}},
+            {"countersign-console", parsers + QStringList{"Qt6Sql"}},
+            {"countersignd", parsers + QStringList{"keychain", "Qt6Gui"}},
             {"countersign-inspector", {"keychain", "Qt6Sql", "Qt6Network"}}};
         for (const QString& program : forbidden.keys()) {
             const QString linked = run("readelf", "--dynamic \"" + siblingProgram(program) + '"').out;

@@ -16,6 +16,12 @@ Sandpit::~Sandpit()
     std::ignore = stopExecutor(home());
 }
 
+void Sandpit::leaveOutSystemSignatures() const
+{
+    must(makePrivateFolder(home().path()));
+    QDir().mkpath(home().file("scan/clamav"));
+}
+
 QString Sandpit::write(const QString& name, const QByteArray& content) const
 {
     must(writePrivateFile(path(name), content));
@@ -65,6 +71,7 @@ void Sandpit::killExecutor() const
 
 Installation::Installation(const PolicyParts& parts)
 {
+    leaveOutSystemSignatures();
     const SigningKey key = SigningKey::generate();
     must(must(Session::open(home(), IfStopped::Start))
              .call("init",

@@ -34,6 +34,8 @@ public:
     /// The inbox's files, hidden ones too, by name.
     QMap<QString, QByteArray> inbox() const;
     QString policyText(const PolicyParts& parts = {}) const;
+    /// ClamAV takes a long while to load those, for each check.
+    void leaveOutSystemSignatures() const;
     /// As a power cut would.
     void killExecutor() const;
 

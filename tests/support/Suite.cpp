@@ -2,6 +2,7 @@
 
 #include <QProcess>
 #include <QStringEncoder>
+#include <QTemporaryDir>
 
 namespace countersign::test {
 namespace {
@@ -54,32 +55,57 @@ QString codesOf(const QJsonObject& artifact)
     return codesOf(fromJsonArray<Finding>(artifact["findings"]));
 }
 
-QByteArray makeWorkbook(const QString& edit, const QString& patch)
+QByteArray makeFile(const QString& python)
 {
-    const QString script = QString(R"(
-import datetime, io, sys, zipfile, openpyxl
+    const QString prelude = R"(
+import datetime, io, os, subprocess, sys, zipfile
+def convert(path, extension):
+    subprocess.run(['soffice', '-env:UserInstallation=file://' + sys.argv[1], '--headless', '--convert-to', extension,
+                    '--outdir', 'converted', path], check=True)
+    os.replace('converted/' + path.split('.')[0] + '.' + extension, 'out')
+def patch(path, code):
+    parts = {name: zipfile.ZipFile(path).read(name) for name in zipfile.ZipFile(path).namelist()}
+    def swap(name, old, new):
+        assert old.encode() in parts[name], parts[name]
+        parts[name] = parts[name].replace(old.encode(), new.encode())
+    exec(code, dict(globals(), parts=parts, swap=swap))
+    with zipfile.ZipFile('out', 'w', zipfile.ZIP_DEFLATED) as out:
+        for name, content in parts.items(): out.writestr(name, content)
+)";
+    static const QTemporaryDir officeProfile;
+    const QTemporaryDir folder;
+    QProcess process;
+    process.setWorkingDirectory(folder.path());
+    process.start("/usr/bin/python3", {"-c", prelude + python, officeProfile.path()});
+    QFile out(folder.filePath("out"));
+    if (!process.waitForFinished(-1) || process.exitCode() != 0 || !out.open(QIODevice::ReadOnly))
+        throw std::runtime_error(process.readAllStandardError().toStdString());
+    return out.readAll();
+}
+
+static QString workbookScript(const QString& edit)
+{
+    return QString(R"(
+import openpyxl
 from openpyxl.styles import Font, PatternFill
 book = openpyxl.Workbook()
 sheet = book.active
 sheet.title = 'Prices'
 for row in [['item', 'value'], ['bolt', -1.5], ['nut', 2]]: sheet.append(row)
 %1
-saved, patched = io.BytesIO(), io.BytesIO()
-book.save(saved)
-parts = {name: zipfile.ZipFile(saved).read(name) for name in zipfile.ZipFile(saved).namelist()}
-def swap(name, old, new):
-    assert old.encode() in parts[name], parts[name]
-    parts[name] = parts[name].replace(old.encode(), new.encode())
-%2
-with zipfile.ZipFile(patched, 'w', zipfile.ZIP_DEFLATED) as out:
-    for name, content in parts.items(): out.writestr(name, content)
-sys.stdout.buffer.write(patched.getvalue()))")
-                               .arg(edit, patch);
-    QProcess python;
-    python.start("/usr/bin/python3", {"-c", script});
-    if (!python.waitForFinished(-1) || python.exitCode() != 0)
-        throw std::runtime_error(python.readAllStandardError().toStdString());
-    return python.readAllStandardOutput();
+book.save('book.xlsx')
+)")
+        .arg(edit);
+}
+
+QByteArray makeWorkbook(const QString& edit, const QString& patch)
+{
+    return makeFile(workbookScript(edit) + "patch('book.xlsx', r'''" + patch + "\n''')");
+}
+
+QByteArray makeWorkbookAs(const QString& extension, const QString& edit)
+{
+    return makeFile(workbookScript(edit) + "convert('book.xlsx', '" + extension + "')");
 }
 
 QMap<QString, QByteArray> savedForms(const QString& text)

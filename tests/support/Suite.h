@@ -57,10 +57,20 @@ QString codesOf(const QJsonObject& artifact);
 /// The same text as people and their programs save it: each encoding and line ending, by name.
 QMap<QString, QByteArray> savedForms(const QString& text);
 
+/// What some Python writes to the file `out`, or leaves in it by way of `convert(path, extension)`, which
+/// runs LibreOffice. It starts in an empty folder. `patch(path, code)` rewrites a zip's `parts`, with `swap`.
+QByteArray makeFile(const QString& python);
+
 /// An xlsx file from openpyxl. It starts as the sheet "Prices", with the columns item and value and two rows.
 /// `edit` is Python that changes `book` or `sheet`, and `patch` changes the saved file's `parts`, by name.
 QByteArray makeWorkbook(const QString& edit = {}, const QString& patch = {});
+/// The same, as LibreOffice then saves it.
+QByteArray makeWorkbookAs(const QString& extension, const QString& edit = {});
 
 } // namespace countersign::test
+
+#define NEEDS_PROGRAM(path, package)                                                                         \
+    if (!QFile::exists(path))                                                                                \
+    QSKIP("This needs the package " package ".")
 
 #define VERIFY_CONTAINS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(text)))

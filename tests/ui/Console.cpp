@@ -10,12 +10,15 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScreen>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QtTest/qtest_widgets.h>
 
 namespace countersign::test {
 
 KeyringHome::KeyringHome(const PolicyParts& parts)
 {
+    leaveOutSystemSignatures();
     const KeyStore keys(home());
     m_owner = must(initialiseHome(home(), keys, "acme", "owner", KeyPlace::Keyring));
     Session session = owner();
@@ -108,6 +111,31 @@ void Console::goTo(const QString& screen) const
     auto* places = find<QListWidget>("places");
     const QRect place = places->visualItemRect(places->findItems(screen, Qt::MatchStartsWith).at(0));
     QTest::mouseClick(places->viewport(), Qt::LeftButton, {}, place.center());
+}
+
+void Console::openTab(const QString& title) const
+{
+    QTabBar* bar = find<QTabWidget>("tabs")->tabBar();
+    for (int tab = 0; tab < bar->count(); ++tab) {
+        if (bar->isTabVisible(tab) && bar->tabText(tab) == title)
+            QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+    }
+    QCOMPARE(currentTab(), title);
+}
+
+QString Console::currentTab() const
+{
+    const QTabWidget* tabs = find<QTabWidget>("tabs");
+    return tabs->tabText(tabs->currentIndex());
+}
+
+void Console::goToFinding(const QString& part) const
+{
+    const auto jumps = findWidget("checks")->findChildren<QWidget*>("goToRow");
+    const auto jump = std::ranges::find_if(
+        jumps, [&](const QWidget* each) { return each->accessibleName().contains(part); });
+    QVERIFY2(jump != jumps.end(), qPrintable(part));
+    QTest::mouseClick(*jump, Qt::LeftButton);
 }
 
 void Console::lookOver(const QString& name)

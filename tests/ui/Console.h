@@ -46,6 +46,10 @@ public:
     void type(const QString& field, const QString& text) const;
     void choose(const QString& comboBox, const QString& part) const;
     void goTo(const QString& screen) const;
+    void openTab(const QString& title) const;
+    QString currentTab() const;
+    /// Clicks the first finding whose place or code has this in it.
+    void goToFinding(const QString& part) const;
 
     /// Checks what every screen must keep to, in both themes. With SCREENSHOTS set to a folder, it also
     /// saves pictures there.

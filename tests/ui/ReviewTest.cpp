@@ -1,6 +1,6 @@
 #include "Console.h"
 #include "common/RecordModel.h"
-#include "review/RowModel.h"
+#include "preview/RowModel.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>

@@ -64,10 +64,7 @@ private slots:
         QCOMPARE(grid->headerData(1, Qt::Vertical), "✕ 3 (hidden)");
         console.lookOver("workbook");
 
-        for (QWidget* jump : console.find<QWidget>("checks")->findChildren<QWidget*>("goToRow")) {
-            if (jump->accessibleName().contains("Source"))
-                QTest::mouseClick(jump, Qt::LeftButton);
-        }
+        console.goToFinding("Source");
         SOON(console.column("preview", 0) == QStringList{"A customer"});
         VERIFY_CONTAINS(console.text("caveat"), "This sheet is hidden");
     }

@@ -3,7 +3,6 @@
 
 #include <QJsonDocument>
 #include <QLineEdit>
-#include <QTabWidget>
 #include <QtTest/qtest_widgets.h>
 
 namespace countersign::test {
@@ -44,7 +43,7 @@ private slots:
 
         console.goTo("Review");
         SOON(console.column("preview", 0).value(0) == "00447");
-        console.find<QTabWidget>("tabs")->setCurrentIndex(2);
+        console.openTab("Code");
         SOON(console.text("code").contains("def compare"));
         console.click("approve");
         console.click("confirm");

@@ -1,10 +1,10 @@
 #include "review/ArtifactPane.h"
 
-#include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
 #include "common/TextView.h"
-#include "review/TablePreview.h"
+#include "findings/MediaTypes.h"
+#include "preview/Preview.h"
 
 #include <QTabWidget>
 #include <QVBoxLayout>
@@ -15,13 +15,18 @@ namespace {
 QString summaryOf(const QJsonObject& artifact)
 {
     QStringList parts;
-    const auto tables = fromJsonArray<Table>(artifact["tables"]);
+    const Inspection outline = Inspection::fromJson(artifact);
+    const std::vector<Table>& tables = outline.tables;
     if (const Table table = tables.empty() ? Table() : tables.front(); tables.size() > 1)
         parts << counted(std::ssize(tables), "sheet");
     else if (table.isText)
         parts << counted(table.rowCount, "line");
     else if (table.width > 0)
         parts << counted(table.rowCount, "row") << counted(table.width, "column");
+    if (outline.mediaType == kPdf)
+        parts << counted(outline.pageCount, "page");
+    if (!outline.members.empty())
+        parts << counted(std::ssize(outline.members), "file") + " inside";
     parts << describeSize(artifact["size"].toInteger()) << artifact["saved_as"].toString();
     parts.removeAll(QString());
     return visible(parts.join(" · "));
@@ -33,18 +38,16 @@ ArtifactPane::ArtifactPane(Link& link)
     : m_link(link)
     , m_title(named(new Paragraph, "title", "File name"))
     , m_summary(named(new Paragraph, "summary", "Summary"))
-    , m_tabs(named(new QTabWidget, "tabs", "Views of the file"))
-    , m_preview(new TablePreview(link))
+    , m_preview(new Preview(link))
     , m_findings(new TextView("findings", "Every finding"))
     , m_code(new TextView("code", "The code that ran"))
     , m_printed(new TextView("printed", "What the task printed"))
 {
     emphasise(m_title, 1.25);
-    setFocusProxy(m_tabs);
-    m_tabs->addTab(m_preview, "Content");
-    m_tabs->addTab(m_findings, "Findings");
-    m_tabs->addTab(m_code, "Code");
-    m_tabs->addTab(m_printed, "Printed");
+    setFocusProxy(m_preview);
+    m_preview->tabs()->addTab(m_findings, "Findings");
+    m_preview->tabs()->addTab(m_code, "Code");
+    m_preview->tabs()->addTab(m_printed, "Printed");
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 10, 0, 8);
@@ -52,8 +55,8 @@ ArtifactPane::ArtifactPane(Link& link)
     layout->addWidget(m_title);
     layout->addWidget(m_summary);
     layout->addSpacing(6);
-    layout->addWidget(m_tabs, 1);
-    connect(m_tabs, &QTabWidget::currentChanged, this, &ArtifactPane::fetchTask);
+    layout->addWidget(m_preview, 1);
+    connect(m_preview->tabs(), &QTabWidget::currentChanged, this, &ArtifactPane::fetchTask);
 }
 
 void ArtifactPane::display(const Review& review)
@@ -79,7 +82,7 @@ void ArtifactPane::display(const Review& review)
 
 void ArtifactPane::goTo(const Finding& finding)
 {
-    m_tabs->setCurrentWidget(m_preview);
+
     m_preview->goTo(finding);
 }
 
@@ -90,7 +93,7 @@ QString ArtifactPane::caveat() const
 
 void ArtifactPane::fetchTask()
 {
-    if (m_tabs->currentWidget() != m_code && m_tabs->currentWidget() != m_printed)
+    if (m_preview->tabs()->currentWidget() != m_code && m_preview->tabs()->currentWidget() != m_printed)
         return;
     m_job.request_stop();
     m_job = m_link.run(

@@ -5,12 +5,10 @@
 
 #include <QWidget>
 
-class QTabWidget;
-
 namespace countersign::ui {
 
 class Paragraph;
-class TablePreview;
+class Preview;
 class TextView;
 
 /// The thing under review, large: its content, all of its findings, and the task that made it.
@@ -28,8 +26,8 @@ private:
     Link& m_link;
     Paragraph* m_title;
     Paragraph* m_summary;
-    QTabWidget* m_tabs;
-    TablePreview* m_preview;
+
+    Preview* m_preview;
     TextView* m_findings;
     TextView* m_code;
     TextView* m_printed;

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "client/Review.h"
+#include "common/Paragraph.h"
 
+#include <QPointer>
+#include <QProgressBar>
 #include <QWidget>
 
 namespace countersign::ui {
@@ -16,11 +19,16 @@ public:
 
 signals:
     void findingChosen(const countersign::Finding& finding);
+    void stopWanted();
 
 private:
     void addFinding(const Finding& finding);
+    void addProgress();
+    void addResults(const Review& review);
 
     QJsonArray m_shown;
+    QPointer<QProgressBar> m_bar;
+    QPointer<Paragraph> m_doing;
 };
 
 } // namespace countersign::ui

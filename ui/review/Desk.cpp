@@ -6,6 +6,7 @@
 #include "common/Facts.h"
 #include "common/ReasonDialog.h"
 #include "common/Wording.h"
+#include "findings/CleanCopy.h"
 #include "review/ArtifactPane.h"
 #include "review/ChecksView.h"
 #include "review/QueuePane.h"
@@ -33,6 +34,9 @@ Facts::List factsOfReview(const Review& review)
     Facts::List facts;
     for (const QJsonObject& decision : objectsOf(artifact["decisions"]))
         facts.emplace_back("Signed", describeDecision(decision));
+    facts.emplace_back("Clean copy of", text("original"));
+    for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
+        facts.emplace_back("Clean copy", copy["id"].toString() + ", " + copy["state"].toString());
     for (const QJsonObject& decision : review.decisionsOnSameBytes)
         facts.emplace_back("Same bytes", describeDecision(decision));
     facts.insert(
@@ -64,6 +68,7 @@ Desk::Desk(Link& link, QueuePane* queue)
           scrollingColumn({heading("Checks"), m_checks, plainLabel({}), heading("About this file"), m_facts}))
     , m_whyNot(named(new Paragraph, "whyNot", "Why this cannot be decided"))
     , m_buttons(new QHBoxLayout)
+    , m_copy(new Command(this, "cleanCopy", "Make a clean copy", Qt::CTRL | Qt::Key_K))
 {
     for (QWidget* pane : std::initializer_list<QWidget*>{m_artifact, m_evidence}) {
         QSizePolicy policy = pane->sizePolicy();
@@ -74,6 +79,7 @@ Desk::Desk(Link& link, QueuePane* queue)
     auto* barLayout = new QVBoxLayout(bar);
     barLayout->setContentsMargins(12, 6, 12, 10);
     barLayout->addWidget(m_whyNot);
+    barLayout->addWidget(m_copy->button());
     barLayout->addLayout(m_buttons);
     setPanes({{m_queue, 250}, {stackOf({m_artifact}, 0), 0}, {stackOf({m_evidence, bar}, 0), 300}});
     setFocusProxy(m_queue);
@@ -84,6 +90,10 @@ Desk::Desk(Link& link, QueuePane* queue)
     connect(find, &QAction::triggered, m_queue, &QueuePane::focusSearch);
     connect(m_checks, &ChecksView::findingChosen, m_artifact, &ArtifactPane::goTo);
     connect(m_queue->view(), &RecordView::currentRecordChanged, this, &Desk::fetchCurrent);
+    connect(m_checks, &ChecksView::stopWanted, this, &Desk::stopChecking);
+    connect(m_copy, &QAction::triggered, this, &Desk::makeCopy);
+    m_poll.setSingleShot(true);
+    connect(&m_poll, &QTimer::timeout, this, &Desk::fetchCurrent);
     connect(&link, &Link::disconnected, this, &Desk::updateCommands);
     connect(m_queue->model(), &RecordModel::refreshed, this, [this, model = m_queue->model()] {
         const QString count = QString::number(model->rowCount()) + (model->canFetchMore({}) ? "+" : "");
@@ -142,6 +152,44 @@ QString Desk::caveat() const
     return m_artifact->caveat();
 }
 
+void Desk::makeCopy()
+{
+    const QString name = visible(m_review->artifact.value("name").toString());
+    m_isCopying = true;
+    updateCommands();
+    emit notice(QString("Making a clean copy of %1…").arg(name), Tone::Plain);
+    m_link.run(
+        this, [id = m_review->id()](Session& session) { return makeCleanCopy(session, id); },
+        [this, name](const Result<QJsonObject>& copy) {
+            m_isCopying = false;
+            updateCommands();
+            if (!copy)
+                emit notice(visible(copy.error().message), Tone::Bad);
+            else if (copy->value("state") == "quarantined")
+                emit notice(QString("The clean copy of %1 is quarantined too, for %2.")
+                                .arg(name, visible(causesOf(*copy).join(", "))),
+                            Tone::Warning);
+            else if (copy->value("state") == "candidate")
+                emit notice(QString("The clean copy of %1 passed its checks, and waits in Review.").arg(name),
+                            Tone::Good);
+            else
+                emit notice(QString("The clean copy of %1 was %2 already.")
+                                .arg(name, copy->value("state").toString()),
+                            Tone::Plain);
+        });
+}
+
+void Desk::stopChecking()
+{
+    m_link.run(
+        this, [id = m_review->id()](Session& session) { return session.call("check.stop", {{"id", id}}); },
+        [this](const Result<QJsonObject>& stopped) {
+            emit notice(stopped ? "You stopped the checks, so the file is quarantined."
+                                : stopped.error().message,
+                        stopped ? Tone::Plain : Tone::Bad);
+        });
+}
+
 void Desk::fetchCurrent()
 {
     m_job.request_stop();
@@ -169,6 +217,8 @@ void Desk::display(const Result<Review>& review)
         m_artifact->display(*review);
         m_checks->display(*review);
         m_facts->display(factsOfReview(*review));
+        if (review->artifact["state"] == "checking")
+            m_poll.start(400ms);
     }
     m_artifact->setVisible(review.has_value());
     m_evidence->setVisible(review.has_value());
@@ -184,6 +234,15 @@ void Desk::updateCommands()
         general = m_review.error().message.isEmpty() ? "No file is selected." : m_review.error().message;
     else if (!m_link.isConnected())
         general = "The executor is not connected.";
+
+    const bool hasCopy
+        = m_review
+          && cleanCopyKindOf(m_review->artifact.value("media_type").toString()) != CleanCopyKind::None
+          && !m_review->artifact.contains("original");
+    m_copy->button()->setVisible(hasCopy);
+    m_copy->disableBecause(!general.isEmpty() ? general
+                           : m_isCopying      ? "A copy is being made."
+                                              : m_review->copyRefusal.value_or(Error()).message);
 
     QString reason;
     for (const auto& [command, objection] : m_decisions) {

@@ -43,6 +43,8 @@ protected:
     QString caveat() const;
 
 private:
+    void makeCopy();
+    void stopChecking();
     void fetchCurrent();
     void display(const Result<Review>& review);
     void updateCommands();
@@ -55,10 +57,13 @@ private:
     QWidget* m_evidence;
     Paragraph* m_whyNot;
     QHBoxLayout* m_buttons;
+    Command* m_copy;
+    QTimer m_poll; ///< Progress is asked for, since it is no change to the record.
     std::vector<std::pair<Command*, Objection>> m_decisions;
     Result<Review> m_review = fail(ErrorCode::NotFound, {}); ///< What is on show, or why nothing is.
     QString m_openedId;
     bool m_isLoading = false;
+    bool m_isCopying = false;
     std::stop_source m_job;
 };
 

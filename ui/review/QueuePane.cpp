@@ -50,7 +50,8 @@ public:
                 line, static_cast<int>(side | Qt::AlignVCenter),
                 painter->fontMetrics().elidedText(visible(text), Qt::ElideMiddle, line.width()));
         };
-        draw(artifact["name"].toString(), Tone::Plain, QFont::Bold, Qt::AlignLeft);
+        draw(artifact["name"].toString() + (artifact.contains("original") ? " (clean copy)" : ""),
+             Tone::Plain, QFont::Bold, Qt::AlignLeft);
         line.translate(0, line.height());
         draw(artifact["policy"].toString() + " · " + artifact["requester"].toString(), Tone::Muted,
              QFont::Normal, Qt::AlignLeft);

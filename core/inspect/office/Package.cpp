@@ -1,6 +1,6 @@
 #include "inspect/office/Package.h"
 
-#include "inspect/office/Xml.h"
+#include "inspect/text/Xml.h"
 
 #include <QDir>
 #include <QUrl>
@@ -36,11 +36,12 @@ bool isRelationshipsPart(const QString& member)
     return member.endsWith(".rels") && member.contains("_rels/");
 }
 
-Result<Package> Package::open(const Source& source)
+Result<Package> Package::open(const Zip& zip)
 {
-    Package package{TRY(Zip::open(source))};
+    Package package{zip};
     if (!package.zip.has(kContentTypes))
         return package;
+    TRY(zip.checkNamesAreDistinct());
     for (const QString& member : package.zip.names()) {
         if (isRelationshipsPart(member))
             TRY(readRelationships(package, member));
@@ -59,6 +60,12 @@ Result<Package> Package::open(const Source& source)
                 package.mainContentType = attributes.text("ContentType");
         }));
     return package;
+}
+
+QString Package::partOf(const QString& source, const QString& kind) const
+{
+    const Relationship* link = find(source, &Relationship::kind, kind);
+    return link && !link->isExternal && zip.has(link->target) ? link->target : QString();
 }
 
 const Relationship* Package::find(const QString& source, QString Relationship::* field,

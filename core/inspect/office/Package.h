@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/office/Zip.h"
+#include "inspect/archive/Zip.h"
 
 #include <vector>
 
@@ -23,7 +23,10 @@ struct Package {
     QString mainPart;
     QString mainContentType; ///< Empty if this zip is no package.
 
-    static Result<Package> open(const Source& source);
+    static Result<Package> open(const Zip& zip);
+
+    /// The first part of this kind that `source` refers to. Empty if there is none, or it was left out.
+    QString partOf(const QString& source, const QString& kind) const;
     /// The first of `source`'s relationships that has this value in `field`.
     const Relationship* find(const QString& source, QString Relationship::* field,
                              const QString& value) const;

@@ -121,7 +121,7 @@ private slots:
         QCOMPARE(site.show(site.artifact("a\n=1+1\n", "free-1.csv")).value("state"), "candidate");
         for (const QString& name : QStringList{"extra.csv", "free-" + QString(QChar(0x202E)) + ".csv"})
             QCOMPARE(codesOf(site.show(site.artifact(kReport, name))), "output.undeclared");
-        QCOMPARE(codesOf(site.show(site.artifact("%PDF-1.4\n", "free-2.pdf"))), "uninspected.unsupported");
+        QCOMPARE(codesOf(site.show(site.artifact("%PDF-1.4\n", "free-2.pdf"))), "uninspected.damaged");
     }
 
     void expiryEndsTheCellButNotTheReview()

@@ -1,7 +1,7 @@
 #include "Samples.h"
 #include "inspect/Check.h"
 #include "inspect/FindingList.h"
-#include "inspect/Values.h"
+#include "inspect/table/Values.h"
 
 namespace countersign::test {
 
@@ -121,16 +121,18 @@ private slots:
         const QByteArray png
             = QByteArray::fromHex("89504e470d0a1a0a0000000d4948445200000001000000010806000000");
         const QByteArray page = "<!DOCTYPE html><html><body><script>x()</script></body></html>\n";
-        QTest::newRow("image") << "a.png" << png << "uninspected.unsupported";
-        QTest::newRow("image named as a table") << "a.csv" << png << "type.mismatch uninspected.unsupported";
-        QTest::newRow("page named as text") << "a.txt" << page << "type.mismatch uninspected.unsupported";
+        QTest::newRow("image cut short") << "a.png" << png << "uninspected.damaged";
+        QTest::newRow("image named as a table") << "a.csv" << png << "type.mismatch uninspected.damaged";
+        QTest::newRow("page named as text") << "a.txt" << page << "active.script type.mismatch";
         QTest::newRow("macro sheet named as a table")
             << "a.csv" << QByteArray("ID;P\nO;E\nC;X1;Y1;EHALT()\nE\n")
             << "type.mismatch uninspected.unsupported";
         QTest::newRow("table that begins like one") << "a.csv" << QByteArray("ID;Price\n1;2\n") << "";
         QTest::newRow("table that holds markup") << "a.csv" << "id,html\n1," + page << "";
         QTest::newRow("text named as a page")
-            << "a.html" << QByteArray("hello\n") << "uninspected.unsupported";
+            << "a.html" << QByteArray("hello <b onclick=x()>\n") << "active.script";
+        QTest::newRow("text under a name that is not known")
+            << "a.iqy" << QByteArray("hello\n") << "uninspected.unsupported";
         QTest::newRow("binary after much text") << "a.csv" << QByteArray("a,b\n").repeated(400'000) + png
                                                 << "type.mismatch uninspected.unsupported";
         QTest::newRow("two encodings")

@@ -1,4 +1,4 @@
-#include "inspect/Narrow.h"
+#include "inspect/table/Narrow.h"
 #include "Samples.h"
 
 namespace countersign::test {

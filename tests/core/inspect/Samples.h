@@ -1,13 +1,46 @@
 #pragma once
 
-#include "inspect/Source.h"
+#include "inspect/Check.h"
+#include "inspect/Show.h"
 #include "support/Suite.h"
 
 namespace countersign::test {
 
 inline Source sourceOf(const QByteArray& bytes, const QString& name = "sample.csv")
 {
-    return {name, bytes.size(), [bytes](qint64 offset, qint64 length) { return bytes.mid(offset, length); }};
+    return Source::of(name, bytes);
+}
+
+/// A value of an input's confidential column, in `checkGuarded`.
+constexpr const char* kAccount = "AC-7731-90412";
+
+inline Inspection checkGuarded(const QByteArray& bytes, const QString& name, ContentRule rule = {})
+{
+    rule.guards = {{"staff", {{"account", {}}}, {"account"}}};
+    return must(checkFile(sourceOf(bytes, name), rule,
+                          {sourceOf(QByteArray("account\n") + kAccount, rule.guards[0].original())}));
+}
+
+inline QString blockingCodes(Inspection inspection)
+{
+    std::erase_if(inspection.findings,
+                  [](const Finding& finding) { return finding.severity != Severity::Blocking; });
+    return codesOf(inspection.findings);
+}
+
+inline Finding findingOf(const Inspection& inspection, const QString& code)
+{
+    const auto found = std::ranges::find(inspection.findings, code, &Finding::code);
+    return found == inspection.findings.end() ? Finding() : *found;
+}
+
+/// The text that a reviewer is shown, with its marks in words.
+inline QStringList shownLines(const QByteArray& bytes, const QString& name)
+{
+    QStringList shown;
+    for (const Line& line : ShownFile{sourceOf(bytes, name)}.lines({0, 1000}))
+        shown.append(line.spelledOut());
+    return shown;
 }
 
 /// One table, with the columns id, name and price, as spreadsheets and people save it.

@@ -1,6 +1,6 @@
 #include "Samples.h"
 #include "inspect/Check.h"
-#include "inspect/RowIndex.h"
+#include "inspect/table/RowIndex.h"
 
 #include <QRandomGenerator>
 

@@ -120,7 +120,7 @@ private slots:
 
     void everyStarterIsValidWithItsChoices()
     {
-        QCOMPARE(starterNames().size(), 3);
+        QCOMPARE(starterNames().size(), 4);
         for (const QString& name : starterNames()) {
             const Policy policy = must(Policy::parse(
                 starterPolicy(name, {"acme", {"me"}, "/srv/\"odd\" 100% #1", Approver::RequesterToo})));

@@ -1,0 +1,116 @@
+#include "Content.h"
+
+#include "Format.h"
+#include "base/Json.h"
+#include "base/Text.h"
+#include "base/Units.h"
+
+#include <ranges>
+
+namespace countersign::cli {
+namespace {
+
+QString shortfall(qint64 shown, qint64 all, const QString& noun)
+{
+    return all > shown ? QString("\nShowing %1 of %2.").arg(shown).arg(counted(all, noun)) : QString();
+}
+
+QString describeTable(const Table& table, const Rows& rows)
+{
+    QStringList parts;
+    for (const QStringList& title : table.aboveHeader)
+        parts.append(visible(title.join("  ")));
+    Rows shown = rows;
+    QStringList columns = table.columns;
+    for (const qint64 hidden : table.hiddenColumns) {
+        if (hidden >= 0 && hidden < columns.size())
+            columns[hidden] += " (hidden)";
+    }
+    if (!table.isText)
+        shown.insert(shown.begin(), columns);
+    parts.append(alignColumns(shown));
+    return parts.join('\n') + shortfall(std::ssize(rows), table.rowCount, table.isText ? "line" : "row");
+}
+
+QString describeMembers(const std::vector<Member>& members, qint64 count)
+{
+    Rows rows{{"MEMBER", "SIZE", "NAME"}};
+    std::vector<qsizetype> depths;
+    for (const Member& member : members | std::views::take(count)) {
+        depths.push_back(member.parent < 0 ? 0 : depths.at(member.parent) + 1);
+        rows.push_back({QString::number(depths.size()), describeSize(member.size),
+                        QString(2 * depths.back(), ' ') + member.name});
+    }
+    return alignColumns(rows) + shortfall(std::ssize(depths), std::ssize(members), "member");
+}
+
+} // namespace
+
+Result<qint64> chosenMember(const Invocation& call, const Inspection& inspection)
+{
+    const qint64 number = TRY(call.count("--member", 0));
+    if (number > std::ssize(inspection.members))
+        return fail(ErrorCode::Usage,
+                    QString("It has %1.").arg(counted(std::ssize(inspection.members), "member")));
+    return number - 1;
+}
+
+Result<Outcome> contentOutcome(const Inspection& outline, qint64 count, const ContentSource& source)
+{
+    QJsonArray tables;
+    QStringList text;
+    for (const Table& table : outline.tables) {
+        const Rows rows = TRY(source.rows({0, std::min(count, table.rowCount), tables.size()})).rows;
+        QJsonObject shown = table.toJson();
+        shown["rows"] = toJsonArray(rows);
+        tables.append(shown);
+        const QString title
+            = QString("Sheet %1%2\n").arg(visible(table.name), table.isHidden ? " (hidden)" : "");
+        text.append((outline.tables.size() > 1 ? title : QString()) + describeTable(table, rows));
+    }
+
+    const Lines lines = TRY(source.lines({0, std::min(count, outline.lineCount)}));
+    Rows spelled;
+    for (const Line& line : lines)
+        spelled.push_back({line.label, line.spelledOut()});
+    if (outline.lineCount > 0)
+        text.append(alignColumns(spelled) + shortfall(std::ssize(lines), outline.lineCount, "line"));
+    if (!outline.members.empty())
+        text.append(describeMembers(outline.members, count));
+    return Outcome{
+        QJsonObject{{"tables", tables},
+                    {"text", QJsonObject{{"line_count", outline.lineCount}, {"lines", toJsonArray(lines)}}},
+                    {"page_count", outline.pageCount},
+                    {"members", toJsonArray(outline.members)}},
+        text.join("\n\n")};
+}
+
+Result<Outcome> contentOutcome(Session& session, const QJsonObject& artifact, qint64 count, qint64 member)
+{
+    const RemoteFile file{artifact["id"].toString(), member};
+    // Where the executor has given no outline, asking for one gets its reason.
+    const Inspection outline = member < 0 && artifact.contains("tables") ? Inspection::fromJson(artifact)
+                                                                         : TRY(file.outline(session));
+    return contentOutcome(outline, count,
+                          {[&](const PageRequest& wanted) { return file.rows(session, wanted); },
+                           [&](const PageRequest& wanted) { return file.lines(session, wanted); }});
+}
+
+void append(Outcome& outcome, const Outcome& more)
+{
+    QJsonObject json = outcome.json.toObject();
+    for (const QString& field : more.json.toObject().keys())
+        json[field] = more.json[field];
+    outcome.json = json;
+    outcome.text += "\n\n" + more.text;
+}
+
+QString describeChecks(const Inspection& inspection)
+{
+    QStringList lines{"  " + inspection.describeScan()};
+    for (const QString& note : inspection.notes)
+        lines.append("  " + visible(note));
+    return lines.join('\n');
+}
+
+} // namespace countersign::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "Command.h"
+#include "client/Preview.h"
+
+namespace countersign::cli {
+
+/// Where a file's rows and lines come from: a cell of our own, or the executor.
+struct ContentSource {
+    std::function<Result<Page>(const PageRequest&)> rows;
+    std::function<Result<Lines>(const PageRequest&)> lines;
+};
+
+constexpr Option kMemberOption{"--member", Option::Optional,
+                               "Show this file inside it, by its number in the list", "N"};
+
+/// The position that `--member` names, or -1.
+Result<qint64> chosenMember(const Invocation& call, const Inspection& inspection);
+
+/// The first `count` rows of each table and lines of text, and the members. The JSON has `tables`, `text`,
+/// `page_count` and `members`.
+Result<Outcome> contentOutcome(const Inspection& outline, qint64 count, const ContentSource& source);
+
+/// The same, for an artifact as the executor describes it.
+Result<Outcome> contentOutcome(Session& session, const QJsonObject& artifact, qint64 count,
+                               qint64 member = -1);
+
+/// Adds another outcome's text and fields.
+void append(Outcome& outcome, const Outcome& more);
+
+/// Which scanners ran, and what the checks could not tell.
+QString describeChecks(const Inspection& inspection);
+
+} // namespace countersign::cli

@@ -1,0 +1,47 @@
+#include "client/Preview.h"
+
+#include "base/Json.h"
+
+namespace countersign {
+
+Result<Inspection> RemoteFile::outline(Session& session) const
+{
+    return Inspection::fromJson(TRY(ask(session, "artifact.outline", {})).header);
+}
+
+Result<Page> RemoteFile::rows(Session& session, const PageRequest& wanted) const
+{
+    return Page::collect(wanted, [&](const PageRequest& next) {
+        return ask(session, "artifact.rows", next.toJson()).map([](const Frame& frame) {
+            return Page::fromJson(frame.header);
+        });
+    });
+}
+
+Result<Lines> RemoteFile::lines(Session& session, const PageRequest& wanted) const
+{
+    return collectLines(wanted, [&](const PageRequest& next) {
+        return ask(session, "artifact.lines", next.toJson()).map([](const Frame& frame) {
+            return fromJsonArray<Line>(frame.header["lines"]);
+        });
+    });
+}
+
+Result<Picture> RemoteFile::picture(Session& session, const PictureRequest& wanted) const
+{
+    return ask(session, "artifact.picture", wanted.toJson()).and_then(Picture::fromFrame);
+}
+
+Result<QByteArray> RemoteFile::bytes(Session& session, const PageRequest& wanted) const
+{
+    return TRY(ask(session, "artifact.bytes", wanted.toJson())).body;
+}
+
+Result<Frame> RemoteFile::ask(Session& session, const QString& op, QJsonObject arguments) const
+{
+    arguments["id"] = artifactId;
+    arguments["member"] = member;
+    return session.exchange(op, arguments);
+}
+
+} // namespace countersign

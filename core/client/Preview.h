@@ -1,0 +1,28 @@
+#pragma once
+
+#include "client/Session.h"
+#include "findings/Inspection.h"
+#include "findings/Preview.h"
+
+namespace countersign {
+
+/// An artifact, or a file within it, as the executor shows it.
+struct RemoteFile {
+    QString artifactId;
+    qint64 member = -1;
+
+    /// For a member. An artifact's own outline comes with it.
+    Result<Inspection> outline(Session& session) const;
+    /// These two give all that was asked for, unless the file ends first.
+    Result<Page> rows(Session& session, const PageRequest& wanted) const;
+    Result<Lines> lines(Session& session, const PageRequest& wanted) const;
+    Result<Picture> picture(Session& session, const PictureRequest& wanted) const;
+    Result<QByteArray> bytes(Session& session, const PageRequest& wanted) const;
+
+    bool operator==(const RemoteFile&) const = default;
+
+private:
+    Result<Frame> ask(Session& session, const QString& op, QJsonObject arguments) const;
+};
+
+} // namespace countersign

@@ -1,0 +1,88 @@
+#include "base/Ids.h"
+#include "base/Units.h"
+#include "executor/Handlers.h"
+#include "executor/Views.h"
+#include "findings/CleanCopy.h"
+#include "sandbox/InspectorCell.h"
+
+namespace countersign::handle {
+namespace {
+
+Result<StoredOutput> storeCleanCopy(const ArtifactRecord& original, const Blobs& blobs,
+                                    const std::stop_token& stop)
+{
+    const File content = TRY(blobs.open(original.digest));
+    const auto copy = TRY(blobs.draft());
+    InspectorCell inspector = TRY(InspectorCell::start(stop));
+    const auto rebuilt = inspector.rebuild({original.name, &content}, [&](QByteArrayView bytes) -> Result<> {
+        if (copy->file().size() + bytes.size() > kMaxFileBytes)
+            return fail(ErrorCode::LimitOutput,
+                        QString("It would be larger than %1.").arg(describeSize(kMaxFileBytes)));
+        return copy->write(bytes);
+    });
+    if (!rebuilt)
+        return fail(rebuilt.error().code, "No clean copy was made. " + rebuilt.error().message);
+    const qint64 size = copy->file().size();
+    const Digest digest = TRY(copy->finish());
+    return StoredOutput{nameOfCleanCopy(original.name, original.inspection.mediaType), digest, size};
+}
+
+Result<ArtifactCase> copyable(const Ledger& ledger, const Principal& caller, const QString& id)
+{
+    ArtifactCase subject = TRY(findArtifact(ledger, caller, id));
+    TRY(checkCopyable(subject));
+    return subject;
+}
+
+Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString& originalId,
+                      const StoredOutput& output)
+{
+    // Rebuilding takes a while, in which the file or the caller's role may have gone.
+    Ledger& ledger = executor.ledger;
+    const Principal caller = referenced(ledger.store().principal(callerId));
+    const ArtifactRecord original = TRY(copyable(ledger, caller, originalId)).artifact;
+    for (const ArtifactRecord& earlier : ledger.store().artifactsOfTask(original.task)) {
+        if (earlier.original == original.id && earlier.digest == output.digest
+            && earlier.state != ArtifactState::Deleted)
+            return view::artifact(ledger, caseOf(ledger, caller, earlier), view::Detail::Full);
+    }
+
+    const ArtifactRecord copy{.id = newId("art"),
+                              .tenant = original.tenant,
+                              .task = original.task,
+                              .name = output.name,
+                              .digest = output.digest,
+                              .size = output.size,
+                              .created = ledger.now(),
+                              .expires = original.expires,
+                              .original = original.id};
+    ledger.commit({"artifact.copied",
+                   copy.tenant,
+                   caller.name,
+                   {{"artifact", copy.id}, {"original", original.id}, {"sha256", copy.digest.hex()}}},
+                  [&](Store::Writer& writer) { writer.put(copy); });
+    executor.checker.checkPending();
+    return view::artifact(ledger, caseOf(ledger, caller, copy), view::Detail::Full);
+}
+
+} // namespace
+
+Result<> makeCleanCopy(const Request& request, const Respond& respond)
+{
+    const ArtifactRecord original
+        = TRY(copyable(request.ledger(), request.caller, request.text("id"))).artifact;
+    return request.executor.runner.storeFile(
+        [original, blobs = request.store().blobs()](const std::stop_token& stop) {
+            return storeCleanCopy(original, blobs, stop);
+        },
+        [&executor = request.executor, caller = request.caller.id, id = original.id,
+         respond](const Result<StoredOutput>& stored) {
+            respond(guardStore([&] {
+                return stored.and_then([&](const StoredOutput& output) {
+                    return recordCleanCopy(executor, caller, id, output);
+                });
+            }));
+        });
+}
+
+} // namespace countersign::handle

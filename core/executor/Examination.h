@@ -1,0 +1,23 @@
+#pragma once
+
+#include "executor/Ledger.h"
+
+#include <stop_token>
+
+namespace countersign {
+
+/// All that a worker needs to check one artifact.
+struct Examination {
+    ArtifactRecord artifact;
+    std::vector<ArtifactRule> rules; ///< Its contract's, and its policy's if that has changed.
+    std::vector<InputRecord> inputs;
+    QByteArrayList secrets; ///< The tenant's. They stay in this process.
+    Home home;
+    Blobs blobs;
+
+    /// Slow.
+    Result<Inspection> run(const std::stop_token& stop,
+                           const std::function<void(const Progress&)>& progress) const;
+};
+
+} // namespace countersign

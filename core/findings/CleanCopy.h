@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QString>
+
+namespace countersign {
+
+enum class CleanCopyKind : std::uint8_t { None, Values, Pixels };
+
+/// What a clean copy of a file of this type is made from.
+CleanCopyKind cleanCopyKindOf(const QString& mediaType);
+/// The original's, so that the same rule of the policy takes it, except where the format has to change.
+QString nameOfCleanCopy(const QString& name, const QString& mediaType);
+
+} // namespace countersign

@@ -1,0 +1,33 @@
+#pragma once
+
+namespace countersign {
+
+constexpr const char* kOctetStream = "application/octet-stream";
+constexpr const char* kPlainText = "text/plain";
+constexpr const char* kCsv = "text/csv";
+constexpr const char* kTsv = "text/tab-separated-values";
+constexpr const char* kHtml = "text/html";
+constexpr const char* kMarkdown = "text/markdown";
+constexpr const char* kJson = "application/json";
+constexpr const char* kJsonLines = "application/x-ndjson";
+constexpr const char* kSvg = "image/svg+xml";
+constexpr const char* kPng = "image/png";
+constexpr const char* kJpeg = "image/jpeg";
+constexpr const char* kPdf = "application/pdf";
+constexpr const char* kZip = "application/zip";
+constexpr const char* kTar = "application/x-tar";
+constexpr const char* kGzip = "application/gzip";
+constexpr const char* kBzip2 = "application/x-bzip2";
+constexpr const char* kXz = "application/x-xz";
+constexpr const char* kZstd = "application/zstd";
+constexpr const char* kCompoundFile = "application/x-ole-storage";
+constexpr const char* kXls = "application/vnd.ms-excel";
+constexpr const char* kXlsx = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+constexpr const char* kXlsm = "application/vnd.ms-excel.sheet.macroenabled.12";
+constexpr const char* kOds = "application/vnd.oasis.opendocument.spreadsheet";
+constexpr const char* kDocx = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
+constexpr const char* kDocm = "application/vnd.ms-word.document.macroenabled.12";
+constexpr const char* kPptx = "application/vnd.openxmlformats-officedocument.presentationml.presentation";
+constexpr const char* kPptm = "application/vnd.ms-powerpoint.presentation.macroenabled.12";
+
+} // namespace countersign

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "findings/Inspection.h"
+#include "findings/Preview.h"
+#include "inspect/Source.h"
+
+/// Reading a file for its preview. A damaged one shows what comes before the fault, which its findings name.
+
+namespace countersign {
+
+/// A file, or one within it.
+struct ShownFile {
+    Source source;
+    bool isEmbedded = false;
+
+    /// Each step of `path` counts the members of the file before it.
+    static Result<ShownFile> within(const Source& source, const std::vector<qint64>& path);
+
+    /// Its tables, lines and pages, without findings or members.
+    Inspection outline() const;
+    /// With no `index`, as for a member, that is first worked out afresh.
+    Result<Page> rows(QJsonObject index, const PageRequest& wanted) const;
+    Lines lines(const PageRequest& wanted) const;
+};
+
+} // namespace countersign

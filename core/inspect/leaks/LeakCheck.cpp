@@ -1,0 +1,165 @@
+#include "inspect/leaks/LeakCheck.h"
+
+#include "inspect/leaks/Secrets.h"
+#include "inspect/leaks/Words.h"
+
+namespace countersign {
+namespace {
+
+constexpr int kMaxEncodingDepth = 2;
+constexpr size_t kShortestEncodedRun = 8;
+
+bool isBase64Character(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '+' || c == '/'
+           || c == '-' || c == '_';
+}
+
+/// What a run decodes to as hex or as either kind of base64, where that is text. Ordinary words give noise.
+QByteArrayList decodingsOf(std::string_view run)
+{
+    QByteArray bytes = QByteArrayView(run).toByteArray();
+    QByteArrayList decodings;
+    if (const QByteArray hex = run.starts_with("0x") ? bytes.sliced(2) : bytes;
+        std::ranges::all_of(hex, [](char c) { return std::isxdigit(c); }))
+        decodings.append(QByteArray::fromHex(hex));
+    decodings.append(QByteArray::fromBase64(bytes.replace('-', '+').replace('_', '/')));
+    decodings.removeIf([](const QByteArray& decoded) {
+        return !decoded.isValidUtf8() || std::ranges::any_of(decoded, [](unsigned char c) {
+            return c < '\t' || (c > '\r' && c < ' ');
+        });
+    });
+    return decodings;
+}
+
+/// The part of a long text in which `isIn` still holds, so that an excerpt shows the leak and not the start.
+template <class IsIn>
+QString excerptWhere(std::string_view text, IsIn isIn)
+{
+    constexpr size_t kLongest = 120;
+    while (text.size() > kLongest) {
+        const size_t part = text.size() * 3 / 4;
+        if (isIn(text.substr(0, part)))
+            text = text.substr(0, part);
+        else if (isIn(text.substr(text.size() - part)))
+            text = text.substr(text.size() - part);
+        else
+            break;
+    }
+    return toQString(text.substr(0, kKiB));
+}
+
+} // namespace
+
+LeakCheck::LeakCheck(SensitiveValues values, FindingList& findings, Tap tap)
+    : m_values(std::move(values))
+    , m_findings(findings)
+    , m_tap(std::move(tap))
+{
+}
+
+void LeakCheck::search(std::string_view text, const Locate& locate, int depth)
+{
+    const char* form = depth > 0 ? ", in encoded form" : "";
+    if (!m_values.isEmpty())
+        searchValues(text, locate, form);
+
+    if (const char* secret = secretIn(text))
+        m_findings.add("leak.secret", [&] {
+            return locate().saying(QString("This looks like %1%2. Treat it as exposed.").arg(secret, form));
+        });
+    if (m_tap && m_tap(text))
+        m_findings.add("leak.secret", [&] { return locate().saying(kHoldsStoredSecret); });
+    if (depth < kMaxEncodingDepth)
+        searchEncodedRuns(text, locate, depth);
+}
+
+void LeakCheck::searchLine(std::string_view line, const Locate& locate)
+{
+    search(line, locate);
+    for (size_t begin = 0; !m_values.isEmpty() && begin < line.size();) {
+        const size_t end = std::min(line.find_first_of(",;:|\t", begin), line.size());
+        if (const std::string_view field = line.substr(begin, end - begin);
+            field.size() < line.size() && Figure::read(field))
+            searchValues(field, locate, "");
+        begin = end + 1;
+    }
+}
+
+void LeakCheck::searchSetting(std::string_view value, const Locate& locate)
+{
+    constexpr size_t kLongestMeasure = 9;
+    if (value.size() > kLongestMeasure || value.find_first_not_of("0123456789.-") != std::string_view::npos)
+        search(value, locate);
+}
+
+void LeakCheck::searchBinary(std::string_view bytes, const Locate& locate)
+{
+    constexpr size_t kShortestRun = 8;
+    const auto isText = [](char c) { return (c >= ' ' && c <= '~') || c == '\t'; };
+    std::string run;
+    for (size_t at = 0; at < bytes.size(); ++at) {
+        const size_t stride = at + 1 < bytes.size() && bytes[at + 1] == '\0' ? 2 : 1;
+        size_t end = at;
+        for (run.clear();
+             end < bytes.size() && isText(bytes[end]) && (stride == 1 || end == at || bytes[end - 1] == '\0');
+             end += stride)
+            run += bytes[end];
+        if (run.size() >= kShortestRun)
+            search(run, locate);
+        if (run.size() > 1) // Its last letter may be the first of a wide run.
+            at = end - stride - 1;
+    }
+}
+
+void LeakCheck::searchValues(std::string_view text, const Locate& locate, const char* form)
+{
+    const auto match = m_values.find(text);
+    const auto describe = [&] {
+        // A key beside the value must not get into the excerpt in part, where it would not be known for one.
+        const auto holdsValue = [this](std::string_view part) { return m_values.find(part).has_value(); };
+        return locate().saying(QString("This holds a value from %1%2.").arg(match.value_or(QString()), form),
+                               secretIn(text) ? QString() : excerptWhere(text, holdsValue));
+    };
+    if (const int digits = SensitiveValues::digitsOf(text); digits > 0) {
+        NumberTally& tally = m_numbers[digits];
+        ++tally.seen;
+        if (match && ++tally.matched <= FindingList::kMaxPerCode)
+            tally.first.push_back(m_findings.placed(describe()));
+    } else if (match) {
+        m_findings.add("leak.confidential", describe);
+    }
+}
+
+void LeakCheck::searchEncodedRuns(std::string_view text, const Locate& locate, int depth)
+{
+    const size_t shortest = m_values.isEmpty() ? kShortestSecret : kShortestEncodedRun;
+    for (const char* at = text.begin(); static_cast<size_t>(text.end() - at) >= shortest;) {
+        const char* end = std::find_if_not(at, text.end(), isBase64Character);
+        if (static_cast<size_t>(end - at) >= shortest) {
+            for (const QByteArray& decoded : decodingsOf({at, end}))
+                search({decoded.constData(), static_cast<size_t>(decoded.size())}, locate, depth + 1);
+        }
+        at = std::find_if(end, text.end(), isBase64Character);
+    }
+}
+
+void LeakCheck::finish()
+{
+    // Among thousands of five-digit salaries, an honest average will now and then equal one of them.
+    constexpr double kNegligible = 0.01;
+    constexpr qint64 kFewestTelling = 4;
+    for (const auto& [digits, tally] : m_numbers) {
+        const double expected = static_cast<double>(tally.seen) * m_values.chanceOfNumber(digits);
+        const double surprising = std::min(5 * expected, 0.9 * static_cast<double>(tally.seen));
+        if (expected >= kNegligible
+            && (tally.matched < kFewestTelling || static_cast<double>(tally.matched) < surprising))
+            continue;
+        const Findings& first = tally.first;
+        for (qint64 match = 0; match < tally.matched; ++match)
+            m_findings.add("leak.confidential",
+                           [&] { return first.at(std::min<qint64>(match, std::ssize(first) - 1)); });
+    }
+}
+
+} // namespace countersign

@@ -1,0 +1,225 @@
+#include "inspect/leaks/SensitiveValues.h"
+
+#include "inspect/leaks/Words.h"
+#include "inspect/table/Layout.h"
+#include "inspect/workbook/WorkbookRows.h"
+
+#include <cmath>
+
+namespace countersign {
+namespace {
+
+constexpr size_t kMaxWordsPerValue = 8; // A longer value is known by its start.
+
+/// A cell never sees a removed value, so a short one that turns up is far more likely to be chance.
+struct Threshold {
+    size_t characters;
+    int digits;
+    int significantDigits;
+};
+constexpr Threshold kConfidentialThreshold{5, 5, 3};
+constexpr Threshold kRemovedThreshold{8, 8, 7};
+
+constexpr const char* kEverydayWords = "total subtotal average count value other none unknown not applicable "
+                                       "true false active inactive pending "
+                                       "approved rejected closed complete completed cancelled standard "
+                                       "default missing unresolved january february "
+                                       "march april august september october november december monday "
+                                       "tuesday wednesday thursday friday saturday sunday";
+
+enum class ColumnKind : std::uint8_t { Removed, Kept, Confidential };
+
+struct GuardedTable {
+    Layout layout;
+    std::vector<ColumnKind> kinds;
+    QStringList names; ///< The policy's names for the columns that it lists.
+
+    ColumnKind kindOf(size_t column) const
+    {
+        return column < kinds.size() ? kinds[column] : ColumnKind::Removed;
+    }
+};
+
+Result<GuardedTable> classifyColumns(const InputGuard& guard, const Source& table)
+{
+    GuardedTable guarded{TRY(detectLayout(table, guard.columns))};
+    guarded.layout.dialect.skipsSpaces = guarded.layout.isSpacedOut();
+    guarded.kinds.resize(guarded.layout.header.size());
+    guarded.names.resize(static_cast<qsizetype>(guarded.layout.header.size()));
+    for (const WantedColumn& column : guard.columns) {
+        for (const size_t position : guarded.layout.find(column)) {
+            guarded.kinds[position]
+                = guard.confidential.contains(column.name) ? ColumnKind::Confidential : ColumnKind::Kept;
+            guarded.names[static_cast<qsizetype>(position)] = column.name;
+        }
+    }
+    return guarded;
+}
+
+template <class Visit>
+Result<> forEachCell(const Source& table, const GuardedTable& guarded, Visit visit)
+{
+    RecordReader reader(table, guarded.layout.dialect, guarded.layout.firstRow);
+    return forEachRecord(reader, [&](const Record& record) -> Result<> {
+        for (size_t column = 0; column < record.size(); ++column)
+            visit(column, record[column]);
+        return {};
+    });
+}
+
+} // namespace
+
+template <class Visit>
+void SensitiveValues::forEachIn(std::string_view cell, Visit visit) const
+{
+    const auto isValue = [this](quint64 key) { return m_entries.value(key).rows > 0; };
+    if (const auto figure = Figure::read(cell)) {
+        if (isValue(figure->key))
+            visit(figure->key);
+        if (figure->digits > 0)
+            return;
+    }
+    const Words words(cell);
+    for (size_t first = 0; first < words.size(); ++first) {
+        quint64 key = 0;
+        for (size_t last = first; last < words.size(); ++last) {
+            key = words.extend(key, last);
+            const auto entry = m_entries.constFind(key);
+            if (entry == m_entries.cend())
+                break;
+            if (entry->rows > 0 && visit(key))
+                return;
+        }
+    }
+}
+
+Result<SensitiveValues> SensitiveValues::gather(const std::vector<InputGuard>& guards,
+                                                const std::vector<Source>& inputs, const QStringList& allowed)
+{
+    SensitiveValues values;
+    QMap<QString, Source> tables;
+    for (const InputGuard& guard : guards) {
+        const Source& original
+            = inputs.at(std::ranges::find(inputs, guard.original(), &Source::name) - inputs.begin());
+        const Source table = TRY(tableOf(original, guard.sheet, guard.columns));
+        TRY(values.addTable(guard, tables[guard.input] = table));
+    }
+    if (values.isEmpty())
+        return values;
+
+    // What the task may freely use is no secret, even where it happens to contain one.
+    for (const InputGuard& guard : guards) {
+        const GuardedTable guarded = TRY(classifyColumns(guard, tables[guard.input]));
+        TRY(forEachCell(tables[guard.input], guarded, [&](size_t column, std::string_view cell) {
+            if (guarded.kindOf(column) == ColumnKind::Kept)
+                values.forget(cell);
+        }));
+    }
+    values.forget(kEverydayWords);
+    for (const QString& text : allowed)
+        values.forget(text.toStdString());
+    return values;
+}
+
+Result<> SensitiveValues::addTable(const InputGuard& guard, const Source& table)
+{
+    const GuardedTable guarded = TRY(classifyColumns(guard, table));
+    if (std::ranges::count(guarded.kinds, ColumnKind::Kept) == std::ssize(guarded.kinds))
+        return {};
+
+    const auto removed = static_cast<quint16>(m_origins.size());
+    m_origins.append("a column that was removed from the input " + guard.input);
+    std::vector<quint16> origins(guarded.kinds.size(), removed);
+    for (size_t column = 0; column < origins.size(); ++column) {
+        if (guarded.kinds[column] != ColumnKind::Confidential)
+            continue;
+        origins[column] = static_cast<quint16>(m_origins.size());
+        m_origins.append(QString("the confidential column %1.%2")
+                             .arg(guard.input, guarded.names[static_cast<qsizetype>(column)]));
+    }
+
+    qint64 rows = 0;
+    TRY(forEachCell(table, guarded, [&](size_t column, std::string_view cell) {
+        rows += column == 0 ? 1 : 0;
+        if (const ColumnKind kind = guarded.kindOf(column); kind != ColumnKind::Kept)
+            add(cell, column < origins.size() ? origins[column] : removed, kind == ColumnKind::Confidential);
+    }));
+
+    // A word that a tenth of the rows share is a category, and identifies nothing.
+    for (Entry& entry : m_entries) {
+        if (entry.isCommonIfFrequent && entry.origin >= removed
+            && entry.rows >= std::max<qint64>(3, rows / 10))
+            entry.rows = 0;
+    }
+    return {};
+}
+
+void SensitiveValues::add(std::string_view value, quint16 origin, bool isConfidential)
+{
+    const Threshold& least = isConfidential ? kConfidentialThreshold : kRemovedThreshold;
+    const auto note = [&](quint64 key, bool isCommonIfFrequent) {
+        Entry& entry = m_entries[key];
+        if (entry.rows++ == 0)
+            entry = {1, origin, isCommonIfFrequent};
+        return entry.rows == 1;
+    };
+
+    if (const auto figure = Figure::read(value)) {
+        const bool identifies
+            = figure->digits == 0
+                  ? isConfidential // A date.
+                  : figure->digits >= least.digits && figure->significantDigits >= least.significantDigits;
+        if (identifies && note(figure->key, false))
+            ++m_numbersByDigits[figure->digits];
+        return;
+    }
+
+    const Words words(value);
+    if (words.characters() < least.characters)
+        return;
+    quint64 key = 0;
+    for (size_t word = 0; word < std::min(words.size(), kMaxWordsPerValue); ++word)
+        m_entries[key = words.extend(key, word)];
+    note(key, words.size() <= (isConfidential ? 1 : 3)
+                  && value.find_first_of("0123456789") == std::string_view::npos);
+
+    // An identifier such as 123-45-6789 may come out without its hyphens.
+    if (value.find_first_not_of("0123456789-") == std::string_view::npos) {
+        std::string digits(value);
+        std::erase(digits, '-');
+        add(digits, origin, isConfidential);
+    }
+}
+
+void SensitiveValues::forget(std::string_view harmless)
+{
+    std::vector<quint64> keys;
+    forEachIn(harmless, [&](quint64 key) {
+        keys.push_back(key);
+        return false;
+    });
+    for (const quint64 key : keys)
+        m_entries[key].rows = 0;
+}
+
+std::optional<QString> SensitiveValues::find(std::string_view cell) const
+{
+    std::optional<QString> origin;
+    forEachIn(cell, [&](quint64 key) {
+        origin = m_origins.at(m_entries.value(key).origin);
+        return true;
+    });
+    return origin;
+}
+
+double SensitiveValues::chanceOfNumber(int digits) const
+{
+    return static_cast<double>(m_numbersByDigits.value(digits)) / (9 * std::pow(10.0, digits - 1));
+}
+
+int SensitiveValues::digitsOf(std::string_view cell)
+{
+    return Figure::read(cell).value_or(Figure()).digits;
+}
+
+} // namespace countersign

@@ -1,0 +1,126 @@
+#include "inspect/leaks/Words.h"
+
+#include "inspect/table/RecordReader.h"
+#include "inspect/table/Values.h"
+
+#include <re2/re2.h>
+
+namespace countersign {
+namespace {
+
+constexpr quint64 kWordSeed = 0xCBF29CE484222325;
+constexpr quint64 kFigureSeed = 0x84222325CBF29CE4;
+
+quint64 mixIn(quint64 hash, quint64 value)
+{
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+    return hash ^ (hash >> 29);
+}
+
+quint64 figureKey(std::string_view canonical)
+{
+    quint64 key = kFigureSeed;
+    for (const char c : canonical)
+        key = mixIn(key, static_cast<unsigned char>(c));
+    return key;
+}
+
+/// Day and month are taken in either order, since a file does not say which it means.
+std::optional<Figure> readDate(std::string_view cell)
+{
+    static const RE2 date(R"((\d{4}|\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d?)(?:[T ]\d\d?:\d\d[\d:.+Z-]*)?)");
+    std::array<int, 3> parts{};
+    if (!RE2::FullMatch({cell.data(), cell.size()}, date, parts.data(), &parts[1], &parts[2]))
+        return std::nullopt;
+    std::ranges::sort(parts);
+    if (parts[2] < 1000 || parts[1] > 31)
+        return std::nullopt;
+    return Figure{mixIn(mixIn(mixIn(kFigureSeed, parts[0]), parts[1]), parts[2])};
+}
+
+bool standsAlone(char32_t c)
+{
+    const QChar::Script script = QChar::script(c);
+    return script == QChar::Script_Han || script == QChar::Script_Hiragana || script == QChar::Script_Katakana
+           || script == QChar::Script_Hangul;
+}
+
+} // namespace
+
+Words::Words(std::string_view utf8)
+{
+    quint64 hash = kWordSeed;
+    const auto endWord = [&] {
+        if (hash != kWordSeed)
+            m_hashes.append(std::exchange(hash, kWordSeed));
+    };
+    const auto addLetter = [&](char32_t c) {
+        hash = mixIn(hash, c);
+        ++m_characters;
+    };
+
+    if (std::ranges::all_of(utf8, [](unsigned char c) { return c < 0x80; })) {
+        for (const char c : utf8) {
+            if (const char lower = static_cast<char>(c | 0x20);
+                (lower >= 'a' && lower <= 'z') || (c >= '0' && c <= '9'))
+                addLetter(lower);
+            else
+                endWord();
+        }
+    } else {
+        for (const char32_t c :
+             toQString(utf8).normalized(QString::NormalizationForm_KC).toCaseFolded().toUcs4()) {
+            if (standsAlone(c)) {
+                endWord();
+                addLetter(c);
+                ++m_characters;
+                endWord();
+            } else if (QChar::isLetterOrNumber(c) || QChar::isMark(c)) {
+                addLetter(c);
+            } else if (QChar::category(c) != QChar::Other_Format) { // An invisible character splits nothing.
+                endWord();
+            }
+        }
+    }
+    endWord();
+}
+
+quint64 Words::extend(quint64 key, size_t word) const
+{
+    return mixIn(key + 1, m_hashes[static_cast<qsizetype>(word)]);
+}
+
+std::optional<Figure> Figure::read(std::string_view cell)
+{
+
+    cell = trimmed(cell);
+    if (cell.empty() || (cell.front() >= 'A' && cell.front() <= 'z'))
+        return std::nullopt;
+    if (!hasType(cell, ValueType::Number, DecimalMark::PointOrComma)) {
+        if (const auto date = readDate(cell))
+            return date;
+        if (!isAmount(cell))
+            return std::nullopt;
+    }
+
+    // The digits and their scale, so that neither the sign nor the choice of marks matters.
+    std::string digits;
+    for (const char c : cell.substr(0, cell.find_first_of("eE"))) {
+        if (c >= '0' && c <= '9' && (c != '0' || !digits.empty()))
+            digits += c;
+    }
+    const size_t mark = cell.find_last_of(".,");
+    const size_t after
+        = mark == std::string_view::npos
+              ? 0
+              : std::ranges::count_if(cell.substr(mark), [](char c) { return c >= '0' && c <= '9'; });
+    const bool isGrouping = after == 3 && cell[mark] == ',' && cell.find('.') == std::string_view::npos;
+    size_t decimals = isGrouping ? 0 : after;
+    for (; decimals > 0 && digits.ends_with('0'); --decimals)
+        digits.pop_back();
+    const size_t significant = digits.find_last_not_of('0') + 1;
+    return Figure{mixIn(figureKey(digits), decimals), std::max(1, static_cast<int>(digits.size())),
+                  static_cast<int>(significant)};
+}
+
+} // namespace countersign

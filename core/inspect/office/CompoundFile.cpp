@@ -1,0 +1,59 @@
+#include "inspect/office/CompoundFile.h"
+
+#include <gsf/gsf.h>
+
+namespace countersign {
+namespace {
+
+Failure compoundFileDamaged()
+{
+    return damaged("Its container is damaged or cut short.");
+}
+
+std::shared_ptr<void> ownedObject(void* object)
+{
+    return object ? std::shared_ptr<void>(object, g_object_unref) : nullptr;
+}
+
+} // namespace
+
+Result<CompoundFile> CompoundFile::open(const Source& source)
+{
+    CompoundFile file;
+    file.m_bytes = TRY(source.readAll(kMaxHeldBytes));
+    const auto input = ownedObject(gsf_input_memory_new(
+        reinterpret_cast<const guint8*>(file.m_bytes.constData()), file.m_bytes.size(), FALSE));
+    file.m_root = ownedObject(gsf_infile_msole_new(static_cast<GsfInput*>(input.get()), nullptr));
+    if (!file.m_root)
+        return compoundFileDamaged();
+    return file;
+}
+
+std::shared_ptr<void> CompoundFile::child(const char* name) const
+{
+    auto* root = static_cast<GsfInfile*>(m_root.get());
+    for (int index = 0; index < gsf_infile_num_children(root); ++index) {
+        if (qstricmp(gsf_infile_name_by_index(root, index), name) == 0)
+            return ownedObject(gsf_infile_child_by_index(root, index));
+    }
+    return nullptr;
+}
+
+bool CompoundFile::has(const char* name) const
+{
+    return child(name) != nullptr;
+}
+
+Result<QByteArray> CompoundFile::read(const char* name) const
+{
+    const auto stream = child(name);
+    auto* input = static_cast<GsfInput*>(stream.get());
+    if (!input || gsf_input_size(input) > m_bytes.size())
+        return compoundFileDamaged();
+    QByteArray bytes(gsf_input_size(input), Qt::Uninitialized);
+    if (!gsf_input_read(input, bytes.size(), reinterpret_cast<guint8*>(bytes.data())))
+        return compoundFileDamaged();
+    return bytes;
+}
+
+} // namespace countersign

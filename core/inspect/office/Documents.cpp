@@ -1,0 +1,47 @@
+#include "inspect/office/Documents.h"
+
+#include "inspect/FileType.h"
+#include "inspect/office/Parts.h"
+
+#include <QRegularExpression>
+
+namespace countersign {
+
+QString documentTypeOf(const Package& package)
+{
+    for (const char* type : {kDocx, kPptx}) {
+        if (package.mainContentType == QString(type) + ".main+xml")
+            return type;
+    }
+    for (const char* type : {kDocm, kPptm}) {
+        if (package.mainContentType.toLower() == QString(type).replace(".12", ".main+xml"))
+            return type;
+    }
+    return {};
+}
+
+QString otherPackageTypeOf(const Package& package)
+{
+    if (package.zip.has("META-INF/MANIFEST.MF"))
+        return "application/java-archive";
+    static const QRegularExpression known(
+        R"(\Aapplication/(vnd\.oasis\.opendocument\.[a-z-]{1,30}|epub\+zip)\z)");
+    if (const QString type = package.zip.readAll("mimetype", kKiB).value_or(QByteArray());
+        type.contains(known))
+        return type;
+    if (!package.mainContentType.isEmpty())
+        return "application/x-office-package";
+    return {};
+}
+
+Result<> readDocument(const Package& package, Reading& reading)
+{
+    const QString type = documentTypeOf(package);
+    const QStringList read
+        = TRY(type == kDocx || type == kDocm ? readWordText(package, reading) : readSlides(package, reading));
+    reading.inspection.notes
+        << "Its text and pictures are shown, but not its layout, so one may cover another.";
+    return checkParts(package, read, reading);
+}
+
+} // namespace countersign

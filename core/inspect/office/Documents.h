@@ -1,0 +1,18 @@
+#pragma once
+
+#include "inspect/office/Package.h"
+
+namespace countersign {
+
+/// The media type of a Word document or a presentation. Empty for anything else.
+QString documentTypeOf(const Package& package);
+/// The same for a zip that some program opens as one document, but that has no reader here.
+QString otherPackageTypeOf(const Package& package);
+
+Result<> readDocument(const Package& package, Reading& reading);
+
+/// Each returns the parts that it has read.
+Result<QStringList> readWordText(const Package& package, Reading& reading);
+Result<QStringList> readSlides(const Package& package, Reading& reading);
+
+} // namespace countersign

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "inspect/office/Package.h"
+#include "inspect/text/Xml.h"
+
+namespace countersign {
+
+// What is said of the same thing in any office format.
+constexpr const char* kHasComments = "It has comments, which are easily missed.";
+constexpr const char* kHasProperties = "The file's properties travel with it.";
+constexpr const char* kHasAttachment = "Another file is embedded in this one.";
+constexpr const char* kDrawsOnOthers
+    = "It draws on another file or a database, and may keep a copy of what it read.";
+constexpr const char* kLinksOutside = "A link leads outside the file.";
+constexpr const char* kMayFetch = "Opening the file may fetch this.";
+constexpr const char* kOnlyInPrint = "This shows only in print.";
+constexpr const char* kShownByNothing = "This text is in the file, but nothing shows it.";
+constexpr const char* kCannotBeSeen
+    = "This text is hidden, or its size, colour or place keeps it from being seen.";
+constexpr const char* kPartNotUnderstood
+    = "This part is of a kind that is not understood, or nothing in the file refers to it.";
+constexpr const char* kIsCropped = "A picture is cropped, but the whole of it is in the file.";
+constexpr const char* kChartsAreNotDrawn
+    = "Charts and shapes are not drawn here. Their words and data are under Text.";
+
+/// Whether a header or footer has only page numbers, dates and the like.
+bool isPageFurniture(const QString& text);
+
+/// Searches a part's attributes for leaks, and reports its XML comments.
+class SearchingVisitor : public XmlVisitor {
+public:
+    SearchingVisitor(Reading& reading, const QString& part);
+
+    void start(std::string_view element, const XmlAttributes& attributes) override;
+    void aside(std::string_view text) override;
+
+protected:
+    Reading& m_reading;
+    const Finding m_place;
+};
+
+/// A part that cannot be shown, and is let pass as metadata if it is no larger than such parts are.
+Result<> checkOpaquePart(const Zip& zip, const QString& part, qint64 maxBytes, const QString& message,
+                         Reading& reading);
+
+/// The container, the links out of it, and every part that its format's reader has not `alreadyRead`. A part
+/// of a kind that is not known is reported, never passed over.
+Result<> checkParts(const Package& package, const QStringList& alreadyRead, Reading& reading);
+
+} // namespace countersign

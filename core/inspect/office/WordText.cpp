@@ -1,0 +1,251 @@
+#include "inspect/office/Documents.h"
+#include "inspect/office/Parts.h"
+#include "inspect/office/WordStyles.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+namespace countersign {
+namespace {
+
+/// A part that holds paragraphs.
+struct Story {
+    const char* kind;
+    const char* label;
+    bool isHidden = false;
+};
+
+constexpr auto kStories = std::to_array<Story>({{"officeDocument", ""},
+                                                {"header", "Header"},
+                                                {"footer", "Footer"},
+                                                {"footnotes", "Footnote"},
+                                                {"endnotes", "Endnote"},
+                                                {"comments", "Comment", true},
+                                                {"glossaryDocument", "Building block"}});
+
+/// What the stories of one document have in common.
+struct WordDocument {
+    WordStyles styles;
+    QRgb page = kWhiteRgb;
+    QSet<QString> citedNotes;
+};
+
+class WordVisitor : public SearchingVisitor {
+public:
+    WordVisitor(Reading& reading, const QString& part, const Story& story, WordDocument& document)
+        : SearchingVisitor(reading, part)
+        , m_story(story)
+        , m_document(document)
+        , m_scopes{{.format = document.styles.defaults(),
+                    .mark = story.isHidden ? std::optional(Mark::Hidden) : std::nullopt}}
+    {
+    }
+
+    void start(std::string_view element, const XmlAttributes& attributes) override
+    {
+        SearchingVisitor::start(element, attributes);
+        const XmlAttributes own = attributes.qualified();
+        const std::string parent = m_scopes.back().element;
+        m_scopes.push_back(m_scopes.back());
+        Scope& scope = m_scopes.back();
+        scope.element = element;
+
+        if (element == "ins" || element == "moveTo" || element == "del" || element == "moveFrom"
+            || element.ends_with("PrChange"))
+            startChange(element, own);
+        else if (element.ends_with("Pr") && element != "docPr" && element != "cNvPr")
+            scope.isInOldFormat
+                = scope.isInOldFormat || (element == "rPr" && parent == "pPr"); // The pilcrow's own.
+        else if (parent.ends_with("Pr") && !scope.isInOldFormat && m_scopes.size() > 3)
+            applyProperty(element, attributes, m_scopes[m_scopes.size() - 3]);
+        else
+            startContent(element, attributes);
+    }
+
+    void end(std::string_view element, std::string_view text) override
+    {
+        const Scope scope = m_scopes.back();
+        m_scopes.pop_back();
+        if (element == "t" || element == "delText")
+            addText(toQString(text), scope);
+        else if (element == "instrText" || element == "delInstrText")
+            m_field += toQString(text);
+        else if (element == "posOffset" || element == "align" || element.starts_with("pct"))
+            m_reading.leaks.searchSetting(text, [this] { return m_place; });
+        else
+            addText(toQString(trimmed(text)), {.mark = Mark::Hidden});
+
+        if (element == "p" || m_scopes.size() == 1)
+            endParagraph(scope);
+    }
+
+private:
+    struct Scope {
+        std::string element;
+        RunFormat format;
+        std::optional<Mark> mark;
+        bool hasUnknownBackground = false;
+        bool isInOldFormat = false;
+        bool isFallback = false;
+    };
+
+    void startChange(std::string_view element, const XmlAttributes& attributes)
+    {
+        Scope& scope = m_scopes.back();
+        scope.isInOldFormat = true;
+        if (!element.ends_with("PrChange")) {
+            scope.isInOldFormat = m_scopes[m_scopes.size() - 2].isInOldFormat;
+            if (scope.mark != Mark::Deleted)
+                scope.mark = element == "ins" || element == "moveTo" ? Mark::Inserted : Mark::Deleted;
+        }
+        m_changedBy = attributes.text("author");
+    }
+
+    /// `owner` is the run, paragraph, cell or table that the property is of.
+    void applyProperty(std::string_view element, const XmlAttributes& attributes, Scope& owner) const
+    {
+        if (element == "pStyle" || element == "rStyle" || element == "tblStyle")
+            owner.format = m_document.styles.format(attributes.qualified().text("val")).over(owner.format);
+        else
+            owner.format.read(element, attributes);
+        // A table's style may shade some of its cells.
+        owner.hasUnknownBackground = owner.hasUnknownBackground || element == "tblStyle";
+    }
+
+    void startContent(std::string_view element, const XmlAttributes& attributes)
+    {
+        const XmlAttributes own = attributes.qualified();
+        Scope& scope = m_scopes.back();
+        if (element == "tab" || element == "br" || element == "cr") {
+            if (m_scopes[m_scopes.size() - 2].element == "r")
+                m_line.add(" ");
+        } else if (element == "noBreakHyphen") {
+            addText("-", scope);
+        } else if (element == "txbxContent") {
+            endParagraph(scope);
+            scope.hasUnknownBackground = true;
+        } else if (element == "Fallback") {
+            endParagraph(m_scopes[m_scopes.size() - 2]);
+            scope.isFallback = true;
+        } else if (element == "docPr" && attributes.isTrue("hidden")) {
+            m_scopes[m_scopes.size() - 2].mark = Mark::Hidden;
+            m_reading.report("hidden.text",
+                             m_place.saying("A picture or shape is hidden.", attributes.text("name")));
+        } else if (element == "background") {
+            m_document.page = hexColour(own.text("color")).value_or(kWhiteRgb);
+        } else if (element == "fldSimple" || element == "fldChar") {
+            checkField(std::exchange(m_field, {}) + own.text("instr"));
+        } else if (element == "footnoteReference" || element == "endnoteReference") {
+            m_document.citedNotes.insert(toQString(element).chopped(9) + own.text("id"));
+        } else if ((element == "footnote" || element == "endnote")
+                   && !m_document.citedNotes.contains(toQString(element) + own.text("id"))) {
+            scope.mark = Mark::Hidden;
+        } else if (element == "comment") {
+            m_commenter = own.text("author");
+            m_hasLabelled = false;
+        } else if (element == "textpath") { // A watermark.
+            addText(attributes.text("string"), scope);
+        } else if (element == "srcRect" && !attributes.all().empty()) {
+            m_reading.report("hidden.metadata", m_place.saying(kIsCropped));
+        }
+    }
+
+    void addText(const QString& text, const Scope& scope)
+    {
+        const bool isUnseen = scope.format.isUnseen(
+            scope.hasUnknownBackground ? std::nullopt : std::optional(m_document.page));
+        m_line.add(text, isUnseen && scope.mark != Mark::Deleted ? Mark::Hidden : scope.mark);
+    }
+
+    void checkField(const QString& field)
+    {
+        static const QRegularExpression link(R"(\A\s*HYPERLINK\s+(?!\\l))",
+                                             QRegularExpression::CaseInsensitiveOption);
+        static const QRegularExpression program(R"(\A\s*(DDE|DDEAUTO|MACROBUTTON)\b)",
+                                                QRegularExpression::CaseInsensitiveOption);
+        static const QRegularExpression fetch(R"(\A\s*(INCLUDETEXT|INCLUDE|LINK|DATABASE|RD)\b)",
+                                              QRegularExpression::CaseInsensitiveOption);
+        static const QRegularExpression picture(R"(\A\s*(INCLUDEPICTURE|IMPORT)\b)",
+                                                QRegularExpression::CaseInsensitiveOption);
+        const Finding place = nextPlace();
+        m_reading.leaks.search(field.toStdString(), [&] { return place; });
+        if (field.contains(program))
+            m_reading.report("active.macro", place.saying("This field can start a program.", field));
+        else if (field.contains(fetch))
+            m_reading.report("link.workbook", place.saying(kDrawsOnOthers, field));
+        else if (field.contains(link) || field.contains(picture))
+            m_reading.report("link.external",
+                             place.saying(field.contains(link) ? kLinksOutside : kMayFetch, field.trimmed()));
+    }
+
+    Finding nextPlace() const
+    {
+        const QString paragraph = QString("paragraph %1").arg(m_paragraphs + 1);
+        return {.where = *m_story.label ? QString(m_story.label).toLower() + ", " + paragraph : paragraph,
+                .line = m_reading.inspection.lineCount};
+    }
+
+    void endParagraph(const Scope& scope)
+    {
+        checkField(std::exchange(m_field, {}));
+        const Finding place = nextPlace();
+        const QString hidden = m_line.marked(Mark::Hidden);
+        const QString deleted = m_line.marked(Mark::Deleted);
+        if (const auto author = std::exchange(m_changedBy, {}))
+            m_reading.report("hidden.tracked_change",
+                             place.saying("Changes were tracked here, so what stood before, and who changed "
+                                          "it, are still in the file.",
+                                          deleted.isEmpty() ? *author : deleted));
+        if (const auto author = std::exchange(m_commenter, {}))
+            m_reading.report("hidden.comment", place.saying(kHasComments, *author + ": " + hidden));
+
+        const bool isBlank = m_line.isBlank();
+        Line line = m_line.take(m_hasLabelled ? "" : m_story.label);
+        // What is drawn is given twice: once more for older programs.
+        if (isBlank || (scope.isFallback && m_shown.contains(qHash(line.text))))
+            return;
+        m_shown.insert(qHash(line.text));
+        if (scope.isFallback)
+            line.spans = {{0, line.text.size(), Mark::Hidden}};
+        m_hasLabelled = true;
+        ++m_paragraphs;
+        m_reading.showAndSearch(line, place);
+        if (!m_story.isHidden && (scope.isFallback || !hidden.isEmpty()))
+            m_reading.report("hidden.text",
+                             place.saying(kCannotBeSeen, scope.isFallback ? line.text : hidden));
+        if (const auto stepped = m_reading.step("Checking its text", 0, 0); !stepped)
+            halt = stepped.error();
+    }
+
+    const Story& m_story;
+    WordDocument& m_document;
+    std::vector<Scope> m_scopes;
+    LineBuilder m_line;
+    QString m_field;
+    std::optional<QString> m_changedBy;
+    std::optional<QString> m_commenter;
+    QSet<size_t> m_shown;
+    qint64 m_paragraphs = 0;
+    bool m_hasLabelled = false;
+};
+
+} // namespace
+
+Result<QStringList> readWordText(const Package& package, Reading& reading)
+{
+    WordDocument document{TRY(WordStyles::read(package.zip, package.partOf(package.mainPart, "styles")))};
+    QStringList read;
+    for (const Story& story : kStories) {
+        for (const Relationship& link : package.relationships) {
+            const bool isAnotherMain = link.kind == "officeDocument" && link.target != package.mainPart;
+            if (link.kind != story.kind || link.isExternal || isAnotherMain || read.contains(link.target))
+                continue;
+            read.append(link.target);
+            WordVisitor visitor(reading, link.target, story, document);
+            TRY(readXml(package.zip, link.target, visitor));
+        }
+    }
+    return read;
+}
+
+} // namespace countersign

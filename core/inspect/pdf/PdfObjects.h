@@ -1,0 +1,25 @@
+#pragma once
+
+#include "inspect/Reading.h"
+
+#include <qpdf/QPDF.hh>
+
+namespace countersign {
+
+/// The annotations of one page, whose words go with its text.
+void checkAnnotations(QPDFObjectHandle page, int number, Reading& reading);
+/// Whether its content sets a mode in which text is not painted.
+bool drawsInvisibleText(QPDFObjectHandle page);
+
+/// Every object in the file, whether or not anything refers to it, and the bytes that are in none.
+Result<> checkPdfObjects(QPDF& pdf, const QByteArray& bytes, Reading& reading);
+
+inline Finding placeOnPage(int number)
+{
+    return {.where = QString("page %1").arg(number + 1), .page = number};
+}
+
+/// A string's or a name's value. Empty for anything else.
+QString pdfText(QPDFObjectHandle object);
+
+} // namespace countersign

@@ -1,0 +1,203 @@
+#include "inspect/scan/Scanners.h"
+
+#include "base/Units.h"
+#include "findings/ScanFiles.h"
+
+#include <QDir>
+#include <QProcess>
+
+#include <yara.h>
+
+namespace countersign {
+namespace {
+
+constexpr qint64 kWindowBytes = 32 * kMiB;
+constexpr qint64 kWindowOverlapBytes = 64 * kKiB;
+constexpr int kYaraSecondsPerWindow = 60;
+constexpr qint64 kMaxClamAvBytes = 2000 * kMiB; // It passes over anything larger than 2 GiB.
+
+Result<std::shared_ptr<YR_RULES>> compileRules(const QDir& folder)
+{
+    static const bool isReady = yr_initialize() == ERROR_SUCCESS;
+    YR_COMPILER* compiler = nullptr;
+    if (!isReady || yr_compiler_create(&compiler) != ERROR_SUCCESS)
+        return fail(ErrorCode::Internal, "it could not start.");
+    const auto destroy = qScopeGuard([&] { yr_compiler_destroy(compiler); });
+
+    QString problem;
+    yr_compiler_set_callback(
+        compiler,
+        [](int level, const char*, int line, const YR_RULE*, const char* message, void* first) {
+            if (auto& said = *static_cast<QString*>(first); level == YARA_ERROR_LEVEL_ERROR && said.isEmpty())
+                said = (line > 0 ? QString("line %1").arg(line) : "at its end")
+                       + QString(": %1.").arg(message);
+        },
+        &problem);
+    // Every file is compiled anyway, so one that includes another needs nothing from it.
+    yr_compiler_set_include_callback(
+        compiler, [](const char*, const char*, const char*, void*) { return ""; }, nullptr, nullptr);
+
+    const auto add = [&](const QString& name, const QByteArray& rules) -> Result<> {
+        if (yr_compiler_add_string(compiler, rules.constData(), qUtf8Printable(name)) != 0)
+            return fail(ErrorCode::Internal, QString("its rules are faulty in %1, %2").arg(name, problem));
+        return {};
+    };
+    TRY(add("the starter rules", resourceFile("scan/starter.yar")));
+    for (const QString& name : folder.entryList(yaraFilePatterns(), QDir::Files, QDir::Name))
+        TRY(add(name, TRY(readSmallFile(folder.filePath(name), kMaxHeldBytes))));
+
+    YR_RULES* rules = nullptr;
+    if (yr_compiler_get_rules(compiler, &rules) != ERROR_SUCCESS)
+        return fail(ErrorCode::Internal, "its rules could not be compiled.");
+    return std::shared_ptr<YR_RULES>(rules, yr_rules_destroy);
+}
+
+QString describeRule(const YR_RULE* rule)
+{
+    QString words = QString::fromUtf8(rule->identifier);
+    const YR_META* meta = nullptr;
+    yr_rule_metas_foreach(rule, meta)
+    {
+        if (meta->type == META_TYPE_STRING && qstrcmp(meta->identifier, "description") == 0)
+            words += QString(" (%1)").arg(meta->string);
+    }
+    return words;
+}
+
+void reportMalware(FindingList& findings, const QString& where, const QString& scanner, const QString& name)
+{
+    findings.add("malware", [&] {
+        return Finding{
+            .where = where,
+            .message = QString("%1 takes this for malware: %2. Do not open it anywhere.").arg(scanner, name)};
+    });
+}
+
+void reportScanFailure(FindingList& findings, const QString& scanner, const Error& error)
+{
+    findings.addOfWholeFile(error.code == ErrorCode::LimitOutput ? "uninspected.limit"
+                                                                 : "uninspected.damaged",
+                            QString("%1 did not scan it: %2").arg(scanner, error.message));
+}
+
+/// ClamAV is a program and not a library here, since it is under the GPL alone.
+Result<QStringList> runClamScan(const Source& file, const QStringList& signatures,
+                                const std::function<void(const Progress&)>& progress)
+{
+    if (file.size > kMaxClamAvBytes)
+        return fail(ErrorCode::LimitOutput,
+                    QString("it can scan %1 at most.").arg(describeSize(kMaxClamAvBytes)));
+    QStringList arguments{
+        "--no-summary",         "--stdout",         "--alert-exceeds-max=yes", "--max-filesize=2047M",
+        "--max-scansize=4000M", "--max-scantime=0", "--max-files=100000",      "-"};
+    for (const QString& path : signatures)
+        arguments.prepend("--database=" + path);
+    if (progress)
+        progress({"Scanning with ClamAV"});
+
+    QProcess scan;
+    scan.start(kClamScanPath, arguments);
+    std::ignore = file.readInChunks([&](QByteArrayView bytes) -> Result<> {
+        scan.write(bytes.data(), bytes.size());
+        while (scan.bytesToWrite() > 0) {
+            if (!scan.waitForBytesWritten(-1))
+                return fail(ErrorCode::Cancelled, {}); // Its exit says why.
+        }
+        return {};
+    });
+    scan.closeWriteChannel();
+    scan.waitForFinished(-1);
+
+    const QString said = QString::fromUtf8(scan.readAllStandardOutput());
+    QStringList names;
+    for (const QString& line : said.split('\n')) {
+        if (line.endsWith(" FOUND"))
+            names.append(line.section(": ", 1).chopped(6));
+    }
+    if (!names.filter("Heuristics.Limits.Exceeded").isEmpty())
+        return fail(ErrorCode::LimitOutput, "it is past one of ClamAV's own limits.");
+    const bool ended = scan.error() != QProcess::FailedToStart && scan.exitStatus() == QProcess::NormalExit;
+    if (ended && (names.isEmpty() ? scan.exitCode() == 0 && said.contains("stdin: ") : scan.exitCode() == 1))
+        return names;
+    const QString complaint = QString::fromUtf8(scan.readAllStandardError()).section('\n', 0, 0);
+    return fail(ErrorCode::Internal, complaint.isEmpty() ? "it ended without a verdict." : complaint);
+}
+
+} // namespace
+
+Scanners::Scanners(const QString& folder)
+    : m_rules(compileRules(folder))
+{
+    for (const QFileInfo& file : QDir(folder).entryInfoList(clamAvFilePatterns(), QDir::Files, QDir::Name))
+        m_signatures.append(file.absoluteFilePath());
+}
+
+Result<> Scanners::scanWithYara(const QString& where, FindingList& findings, const Reading::Unpack& unpack)
+{
+    if (m_hasYaraFailed)
+        return {};
+    QByteArray window;
+    QStringList matches;
+    Result<> scanned = m_rules.map([](const auto&) {});
+    const auto unpacked = !scanned ? Result<>() : unpack([&](QByteArrayView bytes) {
+        if (scanned && window.size() >= kWindowBytes) {
+            scanned = scanWindow(window, matches);
+            window = window.right(kWindowOverlapBytes);
+        }
+        if (scanned)
+            window.append(bytes);
+        return Result<>();
+    });
+    if (scanned)
+        scanned = scanWindow(window, matches);
+    matches.removeDuplicates();
+    for (const QString& match : std::as_const(matches))
+        reportMalware(findings, where, "YARA", match);
+    if (!scanned) {
+        m_hasYaraFailed = true;
+        reportScanFailure(findings, "YARA", scanned.error());
+    }
+    return unpacked;
+}
+
+Result<> Scanners::scanWindow(const QByteArray& bytes, QStringList& matches) const
+{
+    const auto note = [](YR_SCAN_CONTEXT*, int message, void* rule, void* all) {
+        if (message == CALLBACK_MSG_RULE_MATCHING)
+            static_cast<QStringList*>(all)->append(describeRule(static_cast<const YR_RULE*>(rule)));
+        return CALLBACK_CONTINUE;
+    };
+    const int status = yr_rules_scan_mem(
+        m_rules->get(), reinterpret_cast<const uint8_t*>(bytes.constData()), bytes.size(),
+        SCAN_FLAGS_REPORT_RULES_MATCHING | SCAN_FLAGS_NO_TRYCATCH, note, &matches, kYaraSecondsPerWindow);
+    if (status == ERROR_SCAN_TIMEOUT)
+        return fail(ErrorCode::LimitOutput, "its rules took too long.");
+    if (status != ERROR_SUCCESS)
+        return fail(ErrorCode::Internal, QString("it stopped with its error %1.").arg(status));
+    return {};
+}
+
+void Scanners::scanWithClamAv(const Source& file, FindingList& findings,
+                              const std::function<void(const Progress&)>& progress)
+{
+    if (m_signatures.isEmpty())
+        return;
+    const auto names = runClamScan(file, m_signatures, progress);
+    m_hasClamAvRun = names.has_value();
+    if (!names)
+        reportScanFailure(findings, "ClamAV", names.error());
+    for (const QString& name : names.value_or(QStringList()))
+        reportMalware(findings, kWholeFile, "ClamAV", name);
+}
+
+QStringList Scanners::thatRan() const
+{
+    QStringList names;
+    if (!m_hasYaraFailed)
+        names << "malware.yara";
+    if (m_hasClamAvRun)
+        names << "malware.clamav";
+    return names;
+}
+
+} // namespace countersign

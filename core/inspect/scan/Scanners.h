@@ -1,0 +1,35 @@
+#pragma once
+
+#include "findings/Inspection.h"
+#include "inspect/Reading.h"
+
+#include <memory>
+
+struct YR_RULES;
+
+namespace countersign {
+
+/// The malware scanners of one check. One that fails has not found the file clean: its failure is a finding.
+class Scanners {
+public:
+    /// `folder` holds YARA's rules, beside the starter ones, and ClamAV's signatures.
+    explicit Scanners(const QString& folder);
+
+    Result<> scanWithYara(const QString& where, FindingList& findings, const Reading::Unpack& unpack);
+    /// Does nothing unless ClamAV is installed and has signatures. It unpacks containers by itself.
+    void scanWithClamAv(const Source& file, FindingList& findings,
+                        const std::function<void(const Progress&)>& progress);
+
+    /// Those that went through all that they were given, as the names of checks.
+    QStringList thatRan() const;
+
+private:
+    Result<> scanWindow(const QByteArray& bytes, QStringList& matches) const;
+
+    Result<std::shared_ptr<YR_RULES>> m_rules;
+    QStringList m_signatures;
+    bool m_hasYaraFailed = false;
+    bool m_hasClamAvRun = false;
+};
+
+} // namespace countersign

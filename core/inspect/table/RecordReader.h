@@ -1,0 +1,99 @@
+#pragma once
+
+#include "inspect/text/Encoding.h"
+
+#include <QStringList>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace countersign {
+
+constexpr qint64 kMaxRecordBytes = kMiB;
+constexpr size_t kMaxColumns = 16'384;
+
+struct Dialect {
+    Encoding encoding = Encoding::Utf8;
+    char separator
+        = '\0'; ///< With none, the file is plain text: each line is one field, and quotes are text.
+    bool skipsSpaces = false; ///< Those that begin a field.
+};
+
+/// A place in a file from which reading can go on.
+struct Position {
+    qint64 block = 0;
+    qint64 offset = 0;
+    qint64 line = 1;
+};
+
+/// One row, in UTF-8, with LF for any line break inside a field.
+class Record {
+public:
+    size_t size() const { return m_ends.size(); }
+    /// Empty past the last field.
+    std::string_view operator[](size_t column) const;
+    /// How many fields there are, up to the last that is not blank.
+    size_t extent() const;
+    QStringList texts() const;
+
+    /// Whether text follows a quote that spanned fields or lines: the sign of two stray quotes pairing up.
+    bool hasStrayQuote() const { return m_hasStrayQuote; }
+
+    /// For building one from a sheet: fields are set from left to right, and those passed over are empty.
+    void restart(qint64 line);
+    void set(size_t column, std::string_view text);
+    void renumber(qint64 line) { m_start.line = line; }
+
+    std::string_view bytes() const { return m_bytes; }
+    const Position& start() const { return m_start; }
+
+private:
+    friend class RecordReader;
+    std::string m_bytes;
+    std::vector<size_t> m_ends;
+    Position m_start;
+    bool m_hasStrayQuote = false;
+};
+
+/// Reads separated values as spreadsheets do: RFC 4180, with any line ending, and with a quote in the middle
+/// of a field taken as text.
+class RecordReader {
+public:
+    RecordReader(const Source& source, Dialect dialect, Position from = {});
+
+    /// The next record, valid until the next call, or null at the end. Tables' blank rows are passed over.
+    Result<const Record*> next();
+    Position position() const { return {m_block, m_offset, m_line}; }
+
+private:
+    Result<bool> fill();
+    Result<char> peek();
+    Result<> readQuoted();
+    Result<char> readUntil(char wanted);
+    Result<> passLineBreak(char first);
+    Result<> readRecord();
+
+    const Source& m_source;
+    Dialect m_dialect;
+    QByteArray m_text;
+    bool m_loaded = false;
+    qint64 m_block;
+    qint64 m_offset;
+    qint64 m_line;
+    Record m_record;
+};
+
+/// Calls `visit` with each remaining record, until one fails.
+template <class Visit>
+Result<> forEachRecord(RecordReader& reader, Visit visit)
+{
+    for (;;) {
+        const Record* record = TRY(reader.next());
+        if (!record)
+            return {};
+        TRY(visit(*record));
+    }
+}
+
+} // namespace countersign

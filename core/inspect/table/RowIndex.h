@@ -1,0 +1,27 @@
+#pragma once
+
+#include "findings/Inspection.h"
+#include "inspect/table/RecordReader.h"
+
+namespace countersign {
+
+/// Where some of a file's rows begin, so that any page can be read without the ones before it.
+class RowIndex {
+public:
+    RowIndex(const Source& source, Dialect dialect);
+
+    /// Is told of every row, in order.
+    void note(qint64 row, const Position& start);
+    QJsonObject toJson() const;
+
+private:
+    Dialect m_dialect;
+    qint64 m_blocksPerMark;
+    qint64 m_nextBlock = 0;
+    std::vector<qint64> m_marks; ///< Row, block and offset in turn.
+};
+
+/// Up to `count` rows from `first`, by way of an index. Stops early once they pass a page's size.
+Result<Rows> readRows(const Source& source, const QJsonObject& index, qint64 first, qint64 count);
+
+} // namespace countersign

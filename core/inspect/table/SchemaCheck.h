@@ -1,0 +1,51 @@
+#pragma once
+
+#include "inspect/FindingList.h"
+#include "inspect/table/Fingerprints.h"
+#include "inspect/table/Layout.h"
+
+#include <memory>
+
+namespace re2 {
+class RE2;
+}
+
+namespace countersign {
+
+/// Holds a table to a rule's columns, values, key and `from`, a row at a time.
+class SchemaCheck {
+public:
+    SchemaCheck(const Layout& layout, const ContentRule& rule, const std::vector<Source>& inputs,
+                FindingList& findings);
+
+    void checkRow(const Record& record, qint64 row);
+    void finish();
+
+private:
+    struct Column {
+        const ColumnRule* rule = nullptr;
+        size_t position = 0;
+        std::vector<std::string> allowed;
+        std::shared_ptr<const re2::RE2> pattern;
+        std::optional<ValueSet> sourceValues;
+    };
+
+    std::optional<size_t> locate(const QString& name, const QString& code);
+    void addColumn(const ColumnRule& rule, const std::vector<Source>& inputs);
+    void findUndeclaredColumns(const ContentRule& rule);
+    void checkTitles();
+    void checkValue(const Column& column, const Record& record, qint64 row);
+
+    const Layout& m_layout;
+    FindingList& m_findings;
+    std::vector<Column> m_columns;
+    std::vector<bool> m_isHeaded; ///< By position. Empty if the rule lists no columns.
+    std::vector<size_t> m_keyPositions;
+    KeyList m_keys;
+    std::string m_key;
+};
+
+/// Only the place: "line 12, column C".
+Finding findingAt(const Record& record, size_t column, qint64 row);
+
+} // namespace countersign

@@ -1,0 +1,205 @@
+
+#include "inspect/text/Css.h"
+#include "inspect/text/Formats.h"
+#include "inspect/text/Markup.h"
+#include "inspect/text/Xml.h"
+
+#include <QRectF>
+#include <QRegularExpression>
+
+#include <deque>
+
+namespace countersign {
+namespace {
+
+class SvgStyleVisitor : public XmlVisitor {
+public:
+    StyleSheet styles;
+
+    void start(std::string_view, const XmlAttributes&) override {}
+    void end(std::string_view element, std::string_view text) override
+    {
+        if (element == "style")
+            styles.add(toQString(text));
+    }
+};
+
+class SvgVisitor : public XmlVisitor {
+public:
+    SvgVisitor(SourceText& source, Reading& reading, const StyleSheet& styles)
+        : m_source(source)
+        , m_reading(reading)
+        , m_styles(styles)
+        , m_markup(reading)
+    {
+    }
+
+    void start(std::string_view element, const XmlAttributes& attributes) override
+    {
+        const QByteArray tag = QByteArrayView(element).toByteArray().toLower();
+        std::deque<QByteArray> names;
+        MarkupCheck::Attributes lowered;
+        for (const auto& [name, value] : attributes.all())
+            lowered.emplace_back(viewOf(names.emplace_back(QByteArrayView(name).toByteArray().toLower())),
+                                 value);
+        if (const auto checked = m_markup.checkElement(viewOf(tag), lowered, [this] { return here(); });
+            !checked)
+            halt = checked.error();
+        if (m_looks.size() == 1)
+            startRoot(element, attributes);
+        if (tag == "foreignobject")
+            m_reading.report("uninspected.unsupported",
+                             here().saying("It holds a piece of a web page, which cannot be drawn here."));
+        m_looks.push_back(lookOf(toQString(element), attributes));
+    }
+
+    void characters(std::string_view text) override
+    {
+        if (m_looks.back().isText)
+            m_text += text;
+    }
+
+    void end(std::string_view element, std::string_view text) override
+    {
+        const Look look = m_looks.back();
+        m_looks.pop_back();
+        const Finding place
+            = trimmed(text).empty() && m_text.empty() ? Finding() : m_source.placeAt(look.begin);
+        const auto locate = [&] { return place; };
+        if (look.isText && !m_looks.back().isText)
+            m_reading.leaks.search(trimmed(std::exchange(m_text, {})), locate);
+        else if (!look.isText)
+            m_reading.leaks.search(trimmed(text), locate);
+
+        if (element == "style") {
+            if (const auto checked = m_markup.checkCss(toQString(text), locate); !checked)
+                halt = checked.error();
+        } else if (hasWords(text) && look.isMetadata) {
+            m_metadata.append(toQString(trimmed(text)));
+        } else if (hasWords(text) && element != "script" && (!look.isText || look.isUnseen || look.isPale)) {
+            m_source.markHidden(look.begin, extent().first);
+            m_reading.report(
+                "hidden.text",
+                place.saying("This text is in the picture, but is not drawn where it can be seen.",
+                             toQString(trimmed(text))));
+        }
+    }
+
+    /// Plotting programs put each label in a comment, beside the outlines that draw it.
+    void aside(std::string_view text) override
+    {
+        constexpr size_t kLongestLabel = 300;
+        m_reading.leaks.searchSetting(trimmed(text), [this] { return here(); });
+        if (text.find("href=") != std::string_view::npos)
+            m_reading.report("link.external",
+                             here().saying("Opening the file may fetch this.", toQString(text)));
+        else if (text.size() > kLongestLabel)
+            m_reading.report("hidden.comment",
+                             here().saying("Nothing shows this comment.", toQString(trimmed(text))));
+        else if (hasWords(text))
+            m_metadata.append(toQString(trimmed(text)));
+    }
+
+    void finish() const
+    {
+        if (!m_metadata.isEmpty())
+            m_reading.report(
+                "hidden.metadata",
+                m_source.placeAt(0).saying("It has titles, properties or short comments that are not drawn.",
+                                           m_metadata.join(" · ")));
+    }
+
+private:
+    struct Look {
+        size_t begin = 0;
+        bool isUnseen = false;
+        bool isPale = false;
+        bool isText = false;
+        bool isMetadata = false;
+        bool isMoved = false;
+    };
+
+    Finding here() const { return m_source.placeAt(extent().first); }
+
+    void startRoot(std::string_view element, const XmlAttributes& attributes)
+    {
+        static const QRegularExpression separator(R"([\s,]+)");
+        if (element != "svg")
+            halt = damaged("It is not an SVG picture.").value();
+        const QStringList box = attributes.text("viewBox").split(separator, Qt::SkipEmptyParts);
+        m_canvas = box.size() == 4
+                       ? QRectF(box[0].toDouble(), box[1].toDouble(), box[2].toDouble(), box[3].toDouble())
+                       : QRectF(0, 0, attributes.number("width"), attributes.number("height"));
+        m_hasKnownScale = box.isEmpty()
+                              ? !attributes["width"].ends_with('%') && !attributes["width"].ends_with('m')
+                                    && !attributes["width"].ends_with("in")
+                              : m_canvas.width() >= 100;
+    }
+
+    Look lookOf(const QString& tag, const XmlAttributes& attributes)
+    {
+        Declarations style = m_styles.styleOf(tag, attributes.text("id"), attributes.text("class"),
+                                              attributes.text("style"));
+        for (const char* name :
+             {"display", "visibility", "opacity", "font-size", "fill", "fill-opacity", "stroke"}) {
+            if (!style.contains(name) && !attributes[name].empty())
+                style[name] = attributes.text(name).trimmed().toLower();
+        }
+        Look look = m_looks.back();
+        look.begin = extent().second;
+        look.isText = look.isText || tag == "text";
+        look.isMetadata = look.isMetadata || tag == "metadata" || tag == "title" || tag == "desc";
+        look.isMoved = look.isMoved || !attributes["transform"].empty();
+        if (look.isMoved || !m_hasKnownScale)
+            style.remove("font-size");
+
+        const QRectF reach = m_canvas.adjusted(-m_canvas.width(), -1, 1, m_canvas.height() / 10);
+        const bool isOffCanvas = look.isText && !look.isMoved && m_hasKnownScale && !m_canvas.isEmpty()
+                                 && !attributes["x"].ends_with('%')
+                                 && !reach.contains(QPointF(attributes.number("x", m_canvas.x()),
+                                                            attributes.number("y", m_canvas.y())));
+        const QString fill = style.value("fill");
+        const bool isUnfilled
+            = fill == "none" || fill == "transparent" || conceals({{"opacity", style.value("fill-opacity")}});
+        look.isUnseen = look.isUnseen || conceals(style) || isOffCanvas
+                        || (look.isText && isUnfilled && !style.contains("stroke"));
+
+        // White text is legible once anything that is not white has been drawn.
+        const bool isWhite = blends(cssColour(fill).value_or(0), kWhiteRgb);
+        if (!fill.isEmpty())
+            look.isPale = isWhite;
+        static const QStringList shapes{"rect", "path", "circle", "ellipse", "polygon", "image", "use"};
+        m_hasBackdrop = m_hasBackdrop || (shapes.contains(tag) && !look.isPale && !isUnfilled);
+        look.isPale = look.isPale && !(look.isText && m_hasBackdrop);
+        return look;
+    }
+
+    SourceText& m_source;
+    Reading& m_reading;
+    const StyleSheet& m_styles;
+    MarkupCheck m_markup;
+    std::vector<Look> m_looks{1};
+    std::string m_text;
+    QStringList m_metadata;
+    QRectF m_canvas;
+    bool m_hasKnownScale = false;
+    bool m_hasBackdrop = false;
+};
+
+} // namespace
+
+Result<> readSvg(SourceText& source, Reading& reading)
+{
+    const std::vector xml{QByteArrayView(source.text())};
+    SvgStyleVisitor sheets;
+    TRY(readXml(xml, sheets));
+    SvgVisitor visitor(source, reading, sheets.styles);
+    TRY(readXml(xml, visitor));
+    visitor.finish();
+    reading.inspection.pageCount = 1;
+    reading.inspection.notes
+        << "Words that are drawn as outlines are not read, and one shape may cover another.";
+    return {};
+}
+
+} // namespace countersign

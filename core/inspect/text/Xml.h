@@ -1,0 +1,61 @@
+#pragma once
+
+#include "inspect/archive/Zip.h"
+
+#include <string_view>
+
+namespace countersign {
+
+/// An element's attributes. Here and in elements' names, namespaces are dropped.
+class XmlAttributes {
+public:
+    explicit XmlAttributes(const char** pairs)
+        : m_pairs(pairs)
+    {
+    }
+
+    /// Those in a namespace of the formats themselves, as Word and OpenDocument write theirs. An attribute
+    /// in a stranger's namespace cannot stand in for one of these.
+    XmlAttributes qualified() const;
+
+    std::string_view operator[](std::string_view name) const;
+    QString text(std::string_view name) const;
+    double number(std::string_view name, double fallback = 0) const;
+    bool isTrue(std::string_view name) const;
+    /// Every name and value, in any namespace.
+    std::vector<std::pair<std::string_view, std::string_view>> all() const;
+
+private:
+    const char** m_pairs;
+    bool m_isQualified = false;
+};
+
+class XmlVisitor {
+public:
+    virtual ~XmlVisitor() = default;
+
+    virtual void start(std::string_view element, const XmlAttributes& attributes) = 0;
+    /// `text` is what stands directly inside the element.
+    virtual void end(std::string_view /*element*/, std::string_view /*text*/) {}
+    /// Text as it comes, for elements that mix it with others.
+    virtual void characters(std::string_view /*text*/) {}
+    /// A comment or processing instruction.
+    virtual void aside(std::string_view /*text*/) {}
+
+    /// Set to end the reading: with Cancelled, as no error.
+    std::optional<Error> halt;
+    /// The bytes of the document that the current event is about.
+    std::function<std::pair<qint64, qint64>()> extent;
+};
+
+/// Streams a member through expat. A document type is refused, and entities with it.
+Result<> readXml(const Zip& zip, const QString& member, XmlVisitor& visitor);
+
+/// The same for UTF-8 in memory, whose document type is allowed if it declares nothing of its own.
+Result<> readXml(const std::vector<QByteArrayView>& pieces, XmlVisitor& visitor);
+
+/// For a part of which only the attributes matter.
+Result<> forEachElement(const Zip& zip, const QString& member,
+                        const std::function<void(std::string_view element, const XmlAttributes&)>& visit);
+
+} // namespace countersign

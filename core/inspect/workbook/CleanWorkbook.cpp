@@ -1,0 +1,101 @@
+#include "inspect/workbook/CleanWorkbook.h"
+
+#include "inspect/FileType.h"
+#include "inspect/workbook/WorkbookWriter.h"
+
+namespace countersign {
+namespace {
+
+/// What a first reading finds out, since a sheet says some of it only after its cells.
+struct SheetSurvey {
+    SheetOutline outline;
+    std::vector<qsizetype> longest; ///< By column, in characters, of what can be seen.
+};
+
+bool isUnseenIn(const SheetRow& row, size_t column)
+{
+    return std::ranges::find(row.unseenCells, column) != row.unseenCells.end();
+}
+
+Result<SheetSurvey> surveySheet(const Workbook& book, const SheetEntry& sheet)
+{
+    SheetSurvey survey;
+    survey.outline
+        = TRY(book.read(sheet, {[&](const SheetRow& row) {
+                            survey.longest.resize(std::max(survey.longest.size(), row.record.size()));
+                            for (size_t column = 0; !row.isHidden && column < row.record.size(); ++column) {
+                                if (!isUnseenIn(row, column))
+                                    survey.longest[column] = std::max<qsizetype>(
+                                        survey.longest[column], std::ssize(row.record[column]));
+                            }
+                            return true;
+                        }}));
+    if (survey.outline.canBlankConditionally)
+        return damaged(
+            "A conditional format can blank its cells, so there is no telling which values are visible.");
+    return survey;
+}
+
+Result<> copySheet(const Workbook& book, const SheetEntry& sheet, WorkbookWriter& writer)
+{
+    const SheetSurvey survey = TRY(surveySheet(book, sheet));
+    const SheetOutline& outline = survey.outline;
+    std::vector<size_t> kept;
+    std::vector<qsizetype> widths;
+    for (size_t column = 0; column < survey.longest.size(); ++column) {
+        if (!outline.isColumnHidden[column]) {
+            kept.push_back(column);
+            widths.push_back(std::clamp<qsizetype>(survey.longest[column] + 2, 10, 60));
+        }
+    }
+
+    writer.startSheet(sheet.name, widths);
+    MergedCells merges(outline.merges);
+    auto hidden = outline.hiddenRows.begin();
+    qint64 dropped = 0; // The rows close up, so that not even a gap tells of what was hidden.
+    qint64 visibleRows = 0;
+    std::vector<PlainCell> cells;
+    TRY(book.read(sheet, {[&](const SheetRow& row) {
+                      const qint64 number = row.record.start().line;
+                      for (; hidden != outline.hiddenRows.end() && hidden->bottom < number; ++hidden)
+                          dropped += hidden->bottom - hidden->top + 1;
+                      const std::vector<size_t> covered = merges.coveredIn(row.record);
+                      if (row.isHidden)
+                          return true;
+                      const bool mayBeStyledHeader = visibleRows++ == 0 && sheet.hasStyledTable;
+                      cells.clear();
+                      for (const size_t column : kept) {
+                          if (column >= row.record.size())
+                              break;
+                          const bool isSeen = (mayBeStyledHeader || !isUnseenIn(row, column))
+                                              && std::ranges::count(covered, column) == 0;
+                          cells.push_back(isSeen ? PlainCell{toQString(row.record[column]), row.kinds[column]}
+                                                 : PlainCell());
+                      }
+                      writer.addRow(number - dropped, cells);
+                      return true;
+                  }}));
+    writer.endSheet();
+    return {};
+}
+
+} // namespace
+
+Result<QString> writeCleanWorkbook(const Workbook& book, const ChunkSink& sink)
+{
+    const QString type = book.mediaType == kXls ? kXlsx : book.mediaType;
+    const auto writer = type == kOds ? makeOdsWriter() : makeXlsxWriter(type);
+    qint64 copied = 0;
+    for (const SheetEntry& sheet : book.sheets) {
+        if (!sheet.isHidden && sheet.hasCells) {
+            TRY(copySheet(book, sheet, *writer));
+            ++copied;
+        }
+    }
+    if (copied == 0)
+        return damaged("It has no visible sheet of cells.");
+    TRY(writeZip(writer->finish(), sink));
+    return type;
+}
+
+} // namespace countersign

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "inspect/workbook/Workbook.h"
+
+namespace countersign {
+
+/// Writes a new workbook that has only the values that a spreadsheet would show of this one. Returns its
+/// media type, which is the original's except that xls becomes xlsx.
+Result<QString> writeCleanWorkbook(const Workbook& book, const ChunkSink& sink);
+
+} // namespace countersign

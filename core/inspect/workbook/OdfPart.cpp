@@ -1,0 +1,175 @@
+#include "inspect/workbook/OdfPart.h"
+
+#include "inspect/office/CompoundFile.h"
+#include "inspect/office/Parts.h"
+#include "inspect/workbook/Formula.h"
+#include "inspect/workbook/OdsSheet.h"
+
+namespace countersign {
+
+OdfPartVisitor::OdfPartVisitor(QString part, OdsStyles& styles)
+    : m_part(std::move(part))
+    , m_styles(styles)
+{
+}
+
+void OdfPartVisitor::start(std::string_view element, const XmlAttributes& attributes)
+{
+    static const std::map<std::string_view, Role> roles{
+        {"annotation", Role::Comment}, {"tracked-changes", Role::Change}, {"chart", Role::Drawing},
+        {"shapes", Role::Drawing},     {"master-page", Role::Furniture},  {"content-validations", Role::Help},
+        {"styles", Role::Format},      {"automatic-styles", Role::Format}};
+    if (++m_depth == 1)
+        rootTagEnd = extent().second;
+    const bool isCellOrText = element == "table-cell" || element == "p" || element == "table-row";
+    for (const auto& [name, value] : attributes.all()) {
+        const bool isValue = isInCells() && isCellOrText && (name.ends_with("value") || name == "formula");
+        if (!isValue && !m_settings.contains(value))
+            m_settings.emplace(value);
+        if ((name == "condition" || name == "expression" || (name == "value" && element == "condition"))
+            && reachesOutside(value))
+            note("active.formula", kReachesOutside, value);
+    }
+    if (isCellOrText)
+        return;
+
+    m_isInSpreadsheet = m_isInSpreadsheet || element == "spreadsheet";
+    if (element == "table" && m_isInSpreadsheet && m_tableDepth == 0 && m_roleDepth == 0) {
+        m_tableDepth = m_depth;
+        tables.push_back({attributes.qualified().text("name"),
+                          std::string(attributes.qualified()["style-name"]), extent().first});
+    } else if (m_roleDepth == 0 && (roles.contains(element) || floatsOverCell(element))) {
+        endPassage();
+        m_role = roles.contains(element) ? roles.at(element) : Role::Drawing;
+        m_roleDepth = m_depth;
+    } else if (element == "s" || element == "tab" || element == "line-break") {
+        characters(" ");
+    }
+    m_styles.start(element, attributes);
+    noteElement(element, attributes.qualified());
+}
+
+void OdfPartVisitor::noteElement(std::string_view element, const XmlAttributes& attributes)
+{
+    const std::string_view address = attributes["href"];
+    if (element == "annotation")
+        note("hidden.comment", kHasComments);
+    else if (element.ends_with("-change") || element == "insertion" || element == "deletion"
+             || element == "movement")
+        note("hidden.tracked_change", "The workbook keeps its earlier values.");
+    else if (element == "script" || element == "event-listener" || element == "control")
+        note("active.macro", kHasMacros, address);
+    else if (element == "applet" || element == "plugin" || element == "floating-frame")
+        note("active.script", "It embeds a program or a page.", address);
+    else if (element.starts_with("dde-"))
+        note("active.formula", kReachesOutside);
+    else if (element.ends_with("-source") || element.starts_with("database-source"))
+        note("link.workbook", kDrawsOnOthers, address);
+    else if (element == "binary-data")
+        note("hidden.attachment", kHasAttachment);
+    else if (address.find(':') != std::string_view::npos || address.starts_with("../")
+             || address.starts_with('/'))
+        note(element == "object" || element == "object-ole" ? "link.workbook" : "link.external",
+             element == "a" ? kLinksOutside : kMayFetch, address);
+}
+
+void OdfPartVisitor::characters(std::string_view text)
+{
+    if (!isInCells())
+        m_text += text;
+}
+
+void OdfPartVisitor::end(std::string_view element, std::string_view)
+{
+    static constexpr auto kWithinLine = std::to_array<std::string_view>(
+        {"span", "a", "s", "tab", "line-break", "page-number", "page-count", "sheet-name"});
+    if (!m_text.empty() && std::ranges::find(kWithinLine, element) == kWithinLine.end())
+        endPassage();
+    m_styles.end(element);
+    if (m_depth == m_roleDepth) {
+        m_role = Role::Other;
+        m_roleDepth = 0;
+    } else if (m_depth == m_tableDepth) {
+        m_tableDepth = 0;
+        tables.back().end = std::max(extent().first, extent().second);
+    } else if (m_depth == 1) {
+        rootEndTagBegin = extent().first;
+    }
+    --m_depth;
+}
+
+void OdfPartVisitor::aside(std::string_view text)
+{
+    note("hidden.text", kShownByNothing, text);
+    m_settings.emplace(text);
+}
+
+void OdfPartVisitor::endPassage()
+{
+    if (const std::string_view text = trimmed(m_text); !text.empty())
+        m_passages.push_back({m_role, m_tableDepth > 0 ? std::ssize(tables) - 1 : -1, toQString(text)});
+    m_text.clear();
+}
+
+void OdfPartVisitor::note(const QString& code, const QString& message, std::string_view excerpt)
+{
+    Finding finding
+        = placeIn(m_tableDepth > 0 ? std::ssize(tables) - 1 : -1).saying(message, toQString(excerpt));
+    finding.code = code;
+    if (m_findings.empty() || m_findings.back() != finding)
+        m_findings.push_back(finding);
+}
+
+Finding OdfPartVisitor::placeIn(qint64 table) const
+{
+    return {.where = table < 0 ? "part " + m_part : QString("sheet \"%1\"").arg(tables[table].name),
+            .table = table};
+}
+
+void OdfPartVisitor::report(Reading& reading, const QString& textCode, const QString& textMessage) const
+{
+    static const QMap<Role, QString> labels{{Role::Comment, "Comment"},
+                                            {Role::Change, "Earlier"},
+                                            {Role::Drawing, "Drawing"},
+                                            {Role::Furniture, "In print"},
+                                            {Role::Help, "Prompt"}};
+    QStringList others;
+    QMap<QString, qint64> firstLines;
+    for (const Passage& passage : m_passages) {
+        const Finding place = placeIn(passage.table);
+        // Every sheet has a header and a footer that name it and count its pages.
+        const bool isShown = labels.contains(passage.role)
+                             && (passage.role != Role::Furniture || !isPageFurniture(passage.text));
+        if (!isShown) {
+            reading.leaks.searchSetting(passage.text.toStdString(), [&] { return place; });
+            if (passage.role == Role::Other && others.size() < FindingList::kMaxPerCode)
+                others.append(passage.text);
+            continue;
+        }
+        LineBuilder line;
+        line.add(passage.text, passage.role == Role::Comment  ? Mark::Hidden
+                               : passage.role == Role::Change ? std::optional(Mark::Deleted)
+                                                              : std::nullopt);
+        const qint64 index = reading.showAndSearch(line.take(labels[passage.role]), {.where = place.where});
+        const QString key = (passage.role == Role::Comment  ? "hidden.comment"
+                             : passage.role == Role::Change ? "hidden.tracked_change"
+                                                            : "")
+                            + place.where;
+        firstLines[key] = firstLines.value(key, index);
+        if (passage.role == Role::Furniture)
+            reading.report("hidden.metadata", {.where = "a page's header or footer",
+                                               .message = kOnlyInPrint,
+                                               .excerpt = passage.text,
+                                               .line = index});
+    }
+    for (Finding finding : m_findings) {
+        finding.line = firstLines.value(finding.code + finding.where, -1);
+        reading.report(finding.code, finding);
+    }
+    if (!others.isEmpty() && !textCode.isEmpty())
+        reading.report(textCode, placeIn(-1).saying(textMessage, others.join(" · ")));
+    for (const std::string& setting : m_settings)
+        reading.leaks.searchSetting(setting, [&] { return placeIn(-1); });
+}
+
+} // namespace countersign

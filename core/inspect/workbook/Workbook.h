@@ -1,0 +1,40 @@
+#pragma once
+
+#include "inspect/archive/Zip.h"
+#include "inspect/workbook/Sheet.h"
+
+namespace countersign {
+
+constexpr qint64 kMaxSheets = 1000;
+
+struct SheetEntry {
+    QString name;
+    size_t position = 0;
+    bool isHidden = false;
+    bool hasCells = true; ///< A chart sheet has none.
+    bool hasStyledTable = false; ///< That gives its headings a background that the cells do not know of.
+};
+
+/// An xlsx, xlsm, ods or xls file.
+class Workbook {
+public:
+    /// Null if the file is something else.
+    static Result<std::shared_ptr<const Workbook>> open(const Source& source);
+    static Result<std::shared_ptr<const Workbook>> open(const Zip& zip);
+
+    virtual ~Workbook() = default;
+
+    virtual Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const = 0;
+    /// Everything but the sheets, which a check reads first.
+    virtual Result<> checkRest(Reading& reading) const = 0;
+
+    QString mediaType;
+    std::vector<SheetEntry> sheets;
+};
+using OpenedWorkbook = Result<std::shared_ptr<const Workbook>>;
+
+OpenedWorkbook openXlsx(const Zip& zip);
+OpenedWorkbook openOds(const Zip& zip);
+OpenedWorkbook openXls(const Source& source);
+
+} // namespace countersign

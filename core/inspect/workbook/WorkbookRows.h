@@ -1,0 +1,21 @@
+#pragma once
+
+#include "findings/Inspection.h"
+#include "findings/Rules.h"
+#include "inspect/table/Layout.h"
+#include "inspect/workbook/Workbook.h"
+
+namespace countersign {
+
+/// Where a sheet's header is, judged from its first rows.
+Result<Layout> detectSheetLayout(const Workbook& book, const SheetEntry& sheet,
+                                 const std::vector<WantedColumn>& expected);
+
+/// A page of the rows under a header. A sheet can be read only from its start, so later pages take longer.
+Result<Page> readSheetRows(const Source& source, qint64 headerRow, const PageRequest& request);
+
+/// A workbook's sheet as a CSV file, or `source` itself if it is no workbook. With no `sheet`, it is the one
+/// visible sheet that has all of `columns`.
+Result<Source> tableOf(const Source& source, const QString& sheet, const std::vector<WantedColumn>& columns);
+
+} // namespace countersign

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "inspect/workbook/CellStyles.h"
+
+namespace countersign {
+
+struct SharedString {
+    std::string text;
+    bool hasFadedRun = false;
+    mutable bool isUsed = false; ///< By a cell that has been read.
+};
+
+/// What the sheets of an xlsx file have in common.
+struct XlsxCommons {
+    std::vector<SharedString> strings;
+    CellStyles styles;
+    bool countsFrom1904 = false;
+};
+
+Result<SheetOutline> readXlsxSheet(const Zip& zip, const QString& part, const XlsxCommons& commons,
+                                   const SheetHandlers& handlers);
+
+/// Undoes Office's `_x000D_` escapes, and makes each line break an LF.
+std::string unescapeCellText(std::string_view text);
+
+} // namespace countersign

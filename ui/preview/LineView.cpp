@@ -1,0 +1,149 @@
+#include "preview/LineView.h"
+
+#include "base/Text.h"
+#include "common/Paragraph.h"
+
+#include <QApplication>
+#include <QFontDatabase>
+#include <QPainter>
+#include <QScrollBar>
+#include <QTextBlock>
+
+namespace countersign::ui {
+namespace {
+
+constexpr int kMarginPadding = 8;
+constexpr int kWidestMargin = 130;
+
+QTextCharFormat formatOf(Mark mark, const QPalette& palette)
+{
+    QTextCharFormat format;
+    if (isUnseen(mark) || mark == Mark::Inserted)
+        format.setBackground(washOf(isUnseen(mark) ? Tone::Bad : Tone::Warning, palette));
+    else if (mark == Mark::Keyword)
+        format.setForeground(palette.base().color().lightness() < 128 ? QColor(0x8A, 0xB4, 0xF8)
+                                                                      : QColor(0x17, 0x4E, 0xA6));
+    else
+        format.setForeground(colourOf(mark == Mark::String   ? Tone::Good
+                                      : mark == Mark::Number ? Tone::Warning
+                                                             : Tone::Muted,
+                                      palette));
+    return format;
+}
+
+} // namespace
+
+LineView::LineView(const QString& objectName, const QString& spokenName)
+    : m_margin(new QWidget(this))
+{
+    named(this, objectName, spokenName);
+    setReadOnly(true);
+    setUndoRedoEnabled(false);
+    setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    setFrameShape(QFrame::NoFrame);
+    setTabChangesFocus(true);
+    setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    m_margin->installEventFilter(this);
+    connect(this, &QPlainTextEdit::updateRequest, m_margin, qOverload<>(&QWidget::update));
+}
+
+void LineView::display(const Lines& lines, bool isSource)
+{
+    m_lines = lines;
+    setFont(isSource ? QFontDatabase::systemFont(QFontDatabase::FixedFont) : QApplication::font());
+    setTabStopDistance(4 * fontMetrics().horizontalAdvance('0'));
+    int width = 0;
+    for (const Line& line : lines)
+        width = std::max(width, fontMetrics().horizontalAdvance(line.label));
+    width = width == 0 ? 0 : std::min(width, kWidestMargin) + 2 * kMarginPadding;
+    setViewportMargins(width, 0, 0, 0);
+    m_margin->resize(width, height());
+    fill();
+}
+
+void LineView::fill()
+{
+    clear();
+    setExtraSelections({});
+    QTextCursor cursor(document());
+    cursor.beginEditBlock();
+    for (const Line& line : m_lines) {
+        if (&line != &m_lines.front())
+            cursor.insertBlock({}, {});
+        qsizetype copied = 0;
+        const auto write = [&](qsizetype end, const QTextCharFormat& format) {
+            // Tabs indent. Anything else that cannot be seen, a line break too, is spelled out.
+            cursor.insertText(
+                visible(QStringView(line.text).sliced(copied, end - copied)).replace(u'⇥', '\t'), format);
+            copied = end;
+        };
+        for (const Span& span : line.spans) {
+            write(span.start, {});
+            const QTextCharFormat format = formatOf(span.mark, palette());
+            QTextCharFormat bracket = format;
+            bracket.setForeground(colourOf(isUnseen(span.mark) ? Tone::Bad : Tone::Warning, palette()));
+            cursor.insertText(openingOf(span.mark), bracket);
+            write(span.end(), format);
+            cursor.insertText(openingOf(span.mark).isEmpty() ? "" : "⟧", bracket);
+        }
+        write(line.text.size(), {});
+    }
+    cursor.endEditBlock();
+    moveCursor(QTextCursor::Start);
+}
+
+void LineView::pointAt(qsizetype line)
+{
+    QTextEdit::ExtraSelection current{QTextCursor(document()->findBlockByNumber(static_cast<int>(line)))};
+    if (current.cursor.isNull())
+        return;
+    setTextCursor(current.cursor);
+    centerCursor();
+    current.format.setBackground(washOf(Tone::Plain, palette()));
+    current.format.setProperty(QTextFormat::FullWidthSelection, true);
+    setExtraSelections({current});
+}
+
+void LineView::resizeEvent(QResizeEvent* event)
+{
+    QPlainTextEdit::resizeEvent(event);
+    m_margin->resize(m_margin->width(), height());
+}
+
+void LineView::changeEvent(QEvent* event)
+{
+    QPlainTextEdit::changeEvent(event);
+    if (event->type() != QEvent::PaletteChange)
+        return;
+    const int scrolled = verticalScrollBar()->value();
+    const int pointedAt = extraSelections().isEmpty() ? -1 : extraSelections().front().cursor.blockNumber();
+    fill();
+    pointAt(pointedAt);
+    verticalScrollBar()->setValue(scrolled);
+}
+
+bool LineView::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched == m_margin && event->type() == QEvent::Paint)
+        paintMargin();
+    return QPlainTextEdit::eventFilter(watched, event);
+}
+
+void LineView::paintMargin()
+{
+    QPainter painter(m_margin);
+    painter.fillRect(m_margin->rect(), palette().alternateBase());
+    painter.setPen(colourOf(Tone::Muted, palette()));
+    for (QTextBlock block = firstVisibleBlock(); block.isValid() && block.blockNumber() < std::ssize(m_lines);
+         block = block.next()) {
+        const int top = qRound(blockBoundingGeometry(block).translated(contentOffset()).top());
+        if (top > height())
+            break;
+        const QRect room(kMarginPadding, top, m_margin->width() - 2 * kMarginPadding, fontMetrics().height());
+        painter.drawText(room, Qt::AlignRight,
+                         fontMetrics().elidedText(visible(m_lines[block.blockNumber()].label),
+                                                  Qt::ElideMiddle, room.width() + 1));
+    }
+}
+
+} // namespace countersign::ui

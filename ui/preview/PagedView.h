@@ -1,0 +1,67 @@
+#pragma once
+
+#include "common/Banner.h"
+#include "common/Link.h"
+#include "preview/View.h"
+
+#include <QSet>
+
+class QHBoxLayout;
+class QLabel;
+class QSpinBox;
+class QToolButton;
+
+namespace countersign::ui {
+
+/// A view that fetches one page at a time, and knows which of them the reviewer has had.
+class PagedView : public View {
+public:
+    void display(const Subject& subject) override;
+    QString caveat() const override;
+
+protected:
+    /// `noun` is what one of its pages is called.
+    PagedView(Link& link, QWidget* body, QString noun);
+
+    virtual int pageCount() const = 0;
+    /// Clears what is on show, and calls `fetch`.
+    virtual void load(int page) = 0;
+
+    const Subject& subject() const { return m_subject; }
+    int page() const;
+    /// Loads it, even if it is the current one.
+    void turnTo(int number);
+    QToolButton* addButton(const QString& name, const QString& text, const QString& spokenName,
+                           const QKeySequence& shortcut);
+    void showBar(bool isShown) { m_bar->setVisible(isShown); }
+
+    /// A later call drops the answer to an earlier one. A failure is shown in place of the page.
+    template <class Work, class Done>
+    void fetch(const Work& work, Done done)
+    {
+        m_job.request_stop();
+        m_job = m_link.run(this, work, [this, done, number = page()](const auto& fetched) {
+            m_problem->display(fetched ? QString() : "This cannot be shown. " + fetched.error().message,
+                               Tone::Bad);
+            if (fetched) {
+                m_seen.insert(number);
+                done(*fetched);
+            }
+        });
+    }
+
+private:
+    Link& m_link;
+    QString m_noun;
+    Subject m_subject;
+    Banner* m_problem = new Banner;
+    QWidget* m_bar = new QWidget;
+    QWidget* m_pager = new QWidget;
+    QHBoxLayout* m_controls;
+    QSpinBox* m_number;
+    QLabel* m_total;
+    QSet<int> m_seen;
+    std::stop_source m_job;
+};
+
+} // namespace countersign::ui

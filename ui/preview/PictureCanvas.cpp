@@ -1,0 +1,183 @@
+#include "preview/PictureCanvas.h"
+
+#include "base/Time.h"
+#include "common/Paragraph.h"
+
+#include <QPainter>
+#include <QScrollBar>
+#include <QWheelEvent>
+
+namespace countersign::ui {
+namespace {
+
+constexpr int kPageGap = 10;
+constexpr double kSmallestZoom = 0.01;
+constexpr double kLargestZoom = 32;
+
+QImage imageOf(const Picture& picture)
+{
+    return QImage(reinterpret_cast<const uchar*>(picture.rgba.constData()), picture.size.width(),
+                  picture.size.height(), QImage::Format_RGBA8888)
+        .convertToFormat(QImage::Format_ARGB32_Premultiplied);
+}
+
+/// Grey enough that white on transparency can be seen.
+QBrush chequers()
+{
+    constexpr int kSquare = 8;
+    QImage tile(2 * kSquare, 2 * kSquare, QImage::Format_RGB32);
+    tile.fill(QColor(0xDD, 0xDD, 0xDD));
+    QPainter painter(&tile);
+    for (const int corner : {0, kSquare})
+        painter.fillRect(corner, corner, kSquare, kSquare, QColor(0xC4, 0xC4, 0xC4));
+    painter.end();
+    return tile;
+}
+
+} // namespace
+
+PictureCanvas::PictureCanvas()
+{
+    named(this, "picture", "The page or picture");
+    setFrameShape(QFrame::NoFrame);
+    m_settle.setSingleShot(true);
+    m_settle.setInterval(120ms);
+    connect(&m_settle, &QTimer::timeout, this, &PictureCanvas::askForDetail);
+}
+
+void PictureCanvas::clear()
+{
+    m_whole = m_detail = {};
+    verticalScrollBar()->setValue(0);
+    viewport()->update();
+}
+
+void PictureCanvas::setWhole(const Picture& picture)
+{
+    m_natural = picture.natural;
+    m_whole = imageOf(picture);
+    layOut();
+}
+
+void PictureCanvas::setDetail(const QRectF& region, const Picture& picture)
+{
+    m_detailRegion = region;
+    m_detail = imageOf(picture);
+    viewport()->update();
+}
+
+double PictureCanvas::zoom() const
+{
+    constexpr double kLargestFit = 2;
+    const QSizeF room = maximumViewportSize() - QSize(2 * kPageGap, 2 * kPageGap);
+    const QSize natural = m_natural.expandedTo({1, 1});
+    return m_zoom.value_or(std::clamp(
+        std::min(room.width() / natural.width(), room.height() / natural.height()), 1e-6, kLargestFit));
+}
+
+void PictureCanvas::setZoom(std::optional<double> zoom)
+{
+    // What is in the middle stays there.
+    const QRectF before = pageRect();
+    const QPointF middle = QRectF(viewport()->rect()).center();
+    const QPointF kept((middle.x() - before.left()) / before.width(),
+                       (middle.y() - before.top()) / before.height());
+    m_zoom = zoom ? std::optional(std::clamp(*zoom, kSmallestZoom, kLargestZoom)) : std::nullopt;
+    layOut();
+    const QSizeF size = pageRect().size();
+    horizontalScrollBar()->setValue(qRound(kept.x() * size.width() + kPageGap - middle.x()));
+    verticalScrollBar()->setValue(qRound(kept.y() * size.height() + kPageGap - middle.y()));
+}
+
+QRectF PictureCanvas::pageRect() const
+{
+    const QSizeF size = QSizeF(m_natural.expandedTo({1, 1})) * zoom();
+    const auto start = [](double length, int room, const QScrollBar* bar) {
+        return std::max<double>((room - length) / 2, kPageGap) - bar->value();
+    };
+    return {{std::round(start(size.width(), viewport()->width(), horizontalScrollBar())),
+             std::round(start(size.height(), viewport()->height(), verticalScrollBar()))},
+            size};
+}
+
+void PictureCanvas::layOut()
+{
+    const QSize size = pageRect().size().toSize() + QSize(2 * kPageGap, 2 * kPageGap);
+    const auto fit = [this](QScrollBar* bar, int length, int room) {
+        bar->setRange(0, m_zoom ? std::max(length - room, 0) : 0);
+        bar->setPageStep(room);
+        bar->setSingleStep(40);
+    };
+    fit(horizontalScrollBar(), size.width(), viewport()->width());
+    fit(verticalScrollBar(), size.height(), viewport()->height());
+    viewport()->update();
+    m_settle.start();
+    emit zoomChanged();
+}
+
+void PictureCanvas::askForDetail()
+{
+    const QRectF page = pageRect();
+    const QRectF seen = page & QRectF(viewport()->rect());
+    if (m_whole.isNull() || seen.isEmpty()
+        || std::abs(page.width() * devicePixelRatioF() - m_whole.width()) < 2)
+        return;
+    emit detailWanted({(seen.left() - page.left()) / page.width(), (seen.top() - page.top()) / page.height(),
+                       seen.width() / page.width(), seen.height() / page.height()},
+                      (seen.size() * devicePixelRatioF()).toSize());
+}
+
+void PictureCanvas::paintEvent(QPaintEvent*)
+{
+    QPainter painter(viewport());
+    painter.fillRect(viewport()->rect(), palette().window());
+    if (m_whole.isNull())
+        return;
+    const QRectF page = pageRect();
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    const auto draw = [&](const QRectF& area, const QImage& image) {
+        painter.fillRect(area, chequers());
+        painter.drawImage(area, image);
+    };
+    draw(page, m_whole);
+    if (!m_detail.isNull())
+        draw(QTransform::fromScale(page.width(), page.height())
+                 .mapRect(m_detailRegion)
+                 .translated(page.topLeft()),
+             m_detail);
+    painter.setPen(palette().mid().color());
+    painter.drawRect(page.adjusted(-1, -1, 0, 0));
+}
+
+void PictureCanvas::resizeEvent(QResizeEvent*)
+{
+    layOut();
+}
+
+void PictureCanvas::scrollContentsBy(int, int)
+{
+    viewport()->update();
+    m_settle.start();
+}
+
+void PictureCanvas::wheelEvent(QWheelEvent* event)
+{
+    if (event->modifiers() & Qt::ControlModifier)
+        zoomBy(std::pow(1.25, event->angleDelta().y() / 120.0));
+    else
+        QAbstractScrollArea::wheelEvent(event);
+}
+
+void PictureCanvas::mousePressEvent(QMouseEvent* event)
+{
+    m_dragged = event->pos();
+}
+
+void PictureCanvas::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPoint moved = event->pos() - std::exchange(m_dragged, event->pos());
+    horizontalScrollBar()->setValue(horizontalScrollBar()->value() - moved.x());
+    verticalScrollBar()->setValue(verticalScrollBar()->value() - moved.y());
+}
+
+} // namespace countersign::ui

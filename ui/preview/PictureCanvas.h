@@ -1,0 +1,57 @@
+#pragma once
+
+#include "findings/Preview.h"
+
+#include <QAbstractScrollArea>
+#include <QImage>
+#include <QTimer>
+
+namespace countersign::ui {
+
+/// A page or picture that can be zoomed and dragged. It stretches what it has until sharper pixels arrive.
+class PictureCanvas : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    PictureCanvas();
+
+    /// Empties it for a page of which nothing has come yet.
+    void clear();
+    void setWhole(const Picture& picture);
+    void setDetail(const QRectF& region, const Picture& picture);
+    const QImage& whole() const { return m_whole; }
+
+    /// 1 is the natural size.
+    double zoom() const;
+    /// With none, it fits the window.
+    void setZoom(std::optional<double> zoom);
+    void zoomBy(double factor) { setZoom(zoom() * factor); }
+
+signals:
+    void zoomChanged();
+    /// What is in view needs more pixels than the whole has.
+    void detailWanted(const QRectF& region, const QSize& box);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    QRectF pageRect() const;
+    void layOut();
+    void askForDetail();
+
+    QSize m_natural;
+    QImage m_whole;
+    QImage m_detail;
+    QRectF m_detailRegion;
+    std::optional<double> m_zoom;
+    QPoint m_dragged;
+    QTimer m_settle;
+};
+
+} // namespace countersign::ui

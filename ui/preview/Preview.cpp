@@ -1,0 +1,187 @@
+#include "preview/Preview.h"
+
+#include "base/Units.h"
+#include "findings/MediaTypes.h"
+#include "preview/MemberTree.h"
+#include "preview/PicturePreview.h"
+#include "preview/TablePreview.h"
+#include "preview/TextPreview.h"
+
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+namespace countersign::ui {
+namespace {
+
+Findings findingsWithin(Findings findings, qint64 member)
+{
+    std::erase_if(findings, [=](const Finding& finding) { return finding.member != member; });
+    return findings;
+}
+
+QString caveatOfFile(const Subject& subject)
+{
+    const auto has
+        = [&](const char* code) { return std::ranges::count(subject.findings, code, &Finding::code) > 0; };
+    const Inspection& outline = subject.outline;
+    const bool hasMembers = !outline.members.empty();
+    const bool isUnread = has("uninspected.unsupported") || has("uninspected.encrypted")
+                          || has("uninspected.damaged") || has("uninspected.limit");
+    if (isUnread && outline.tables.empty() && outline.pageCount == 0 && outline.lineCount == 0 && !hasMembers)
+        return "Only this file's bytes can be shown. Its findings say why.";
+    return isUnread ? "Only the part of this file that could be read is shown." : "";
+}
+
+} // namespace
+
+Preview::Preview(Link& link)
+    : m_link(link)
+    , m_members(new MemberTree)
+    , m_tabs(named(new QTabWidget, "tabs", "Views of the file"))
+    , m_views{new TablePreview(link), new PicturePreview(link), new TextPreview(link), new HexPreview(link)}
+{
+    m_caveat->setObjectName("fileCaveat");
+    for (View* view : m_views)
+        m_tabs->addTab(view, "Hex");
+    setFocusProxy(m_tabs);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(m_members);
+    layout->addWidget(m_caveat);
+    layout->addWidget(m_tabs, 1);
+    connect(m_tabs, &QTabWidget::currentChanged, this, &Preview::loadCurrentView);
+    connect(m_members, &MemberTree::memberChosen, this, &Preview::openMember);
+}
+
+void Preview::display(const Review& review)
+{
+    m_isChecking = review.artifact["state"] == "checking";
+    const Inspection outline = Inspection::fromJson(review.artifact);
+    const QJsonArray identity{review.id(), m_isChecking, outline.outline(), review.artifact["findings"]};
+    if (std::exchange(m_shown, identity) == identity)
+        return; // A refresh keeps the reader's place.
+    m_findings = review.findings;
+    m_artifact
+        = {{review.id()}, review.artifact["size"].toInteger(), outline, findingsWithin(m_findings, -1)};
+    m_openedMembers.clear();
+    m_destination.reset();
+    m_members->display(review.artifact["name"].toString(), m_artifact.size, outline.members, m_findings);
+    openMember(-1);
+}
+
+void Preview::openMember(qint64 member)
+{
+    m_job.request_stop();
+    if (member < 0) {
+        present(m_artifact);
+        return;
+    }
+    // Until the member has come, nothing of the last one may pass for it.
+    m_subject.reset();
+    for (View* view : m_views)
+        view->setEnabled(false);
+    m_caveat->display("Opening…", Tone::Muted);
+    Subject subject{{m_artifact.file.artifactId, member},
+                    m_artifact.outline.members.at(member).size,
+                    {},
+                    findingsWithin(m_findings, member)};
+    m_job = m_link.run(
+        this, [file = subject.file](Session& session) { return file.outline(session); },
+        [this, subject](const Result<Inspection>& outline) {
+            Subject opened = subject;
+            opened.outline = outline.value_or(Inspection());
+            present(opened);
+            if (outline)
+                m_openedMembers.insert(subject.file.member);
+            else
+                m_caveat->display("This file cannot be shown. " + outline.error().message, Tone::Bad);
+        });
+}
+
+void Preview::present(const Subject& subject)
+{
+    const Inspection& outline = subject.outline;
+    const bool isText = outline.tables.size() == 1 && outline.tables.front().isText;
+    const std::array<QString, 4> titles{outline.tables.empty()      ? ""
+                                        : isText                    ? "Text"
+                                        : outline.savedAs.isEmpty() ? "Sheets"
+                                                                    : "Table",
+                                        outline.pageCount == 0      ? ""
+                                        : outline.mediaType == kPdf ? "Pages"
+                                                                    : "Picture",
+                                        outline.lineCount == 0 ? ""
+                                        : outline.isSource     ? "Source"
+                                                               : "Text",
+                                        "Hex"};
+    m_subject.reset();
+    m_loadedViews.clear();
+    const int before = m_tabs->currentIndex();
+    for (int tab = HexTab; tab >= TableTab; --tab) {
+        m_views.at(tab)->setEnabled(true);
+        m_tabs->setTabText(tab, titles.at(tab));
+        m_tabs->setTabVisible(tab, !titles.at(tab).isEmpty());
+        if (!titles.at(tab).isEmpty())
+            m_tabs->setCurrentIndex(tab);
+    }
+    // Someone who is going through files by their findings or code stays there.
+    if (before > HexTab && subject.file.member < 0 && m_openedMembers.isEmpty())
+        m_tabs->setCurrentIndex(before);
+    m_subject = subject;
+    m_caveat->display(m_isChecking ? "This file is being checked." : caveatOfFile(subject), Tone::Warning);
+    loadCurrentView();
+    if (const auto finding = std::exchange(m_destination, {});
+        finding && finding->member == subject.file.member)
+        goTo(*finding);
+}
+
+/// A view fetches nothing until it is looked at.
+void Preview::loadCurrentView()
+{
+    const int tab = m_tabs->currentIndex();
+    if (m_subject && tab <= HexTab && m_tabs->isTabVisible(tab) && !m_loadedViews.contains(tab)) {
+        m_loadedViews.insert(tab);
+        m_views.at(tab)->display(*m_subject);
+    }
+}
+
+void Preview::goTo(const Finding& finding)
+{
+    if (!m_subject || m_subject->file.member != finding.member) {
+        m_destination = finding;
+        m_members->choose(finding.member);
+        return;
+    }
+    // Text comes last, and so is on show where a finding is both on a page and in its text.
+    for (const auto& [tab, isThere] : {std::pair(TableTab, finding.row >= 0 || finding.table >= 0),
+                                       {PictureTab, finding.page >= 0},
+                                       {TextTab, finding.line >= 0}}) {
+        if (isThere && m_tabs->isTabVisible(tab)) {
+            m_tabs->setCurrentIndex(tab);
+            m_views.at(tab)->goTo(finding);
+        }
+    }
+}
+
+QString Preview::caveat() const
+{
+    QStringList caveats{m_isChecking || !m_subject || m_subject->file.member < 0
+                            ? m_caveat->text()
+                            : marked(Tone::Warning, caveatOfFile(m_artifact))};
+    const auto& members = m_artifact.outline.members;
+    if (const qint64 unopened = std::ssize(members) - m_openedMembers.size(); unopened > 0)
+        caveats << marked(Tone::Warning, QString("You have not opened %L1 of the %2 inside it.")
+                                             .arg(unopened)
+                                             .arg(counted(std::ssize(members), "file")));
+    for (int tab = TableTab; tab < HexTab; ++tab) {
+        if (m_tabs->isTabVisible(tab))
+            caveats << (m_loadedViews.contains(tab)
+                            ? m_views.at(tab)->caveat()
+                            : marked(Tone::Warning,
+                                     QString("You have not opened its %1 tab.").arg(m_tabs->tabText(tab))));
+    }
+    caveats.removeIf([](const QString& each) { return each.isEmpty() || each == marked(Tone::Warning, {}); });
+    return caveats.join('\n');
+}
+
+} // namespace countersign::ui

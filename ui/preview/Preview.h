@@ -1,0 +1,51 @@
+#pragma once
+
+#include "client/Review.h"
+#include "common/Banner.h"
+#include "common/Link.h"
+#include "preview/View.h"
+
+#include <QSet>
+
+class QTabWidget;
+
+namespace countersign::ui {
+
+class MemberTree;
+
+/// All that an artifact holds: the files inside it, and a tab for each way of looking at the chosen one.
+class Preview : public QWidget {
+public:
+    explicit Preview(Link& link);
+
+    /// Others may add tabs after the views.
+    QTabWidget* tabs() const { return m_tabs; }
+    void display(const Review& review);
+    void goTo(const Finding& finding);
+    /// What the reviewer has not been shown, if anything.
+    QString caveat() const;
+
+private:
+    enum Tab : std::uint8_t { TableTab, PictureTab, TextTab, HexTab };
+
+    void openMember(qint64 member);
+    void present(const Subject& subject);
+    void loadCurrentView();
+
+    Link& m_link;
+    Banner* m_caveat = new Banner;
+    MemberTree* m_members;
+    QTabWidget* m_tabs;
+    std::array<View*, 4> m_views;
+    QJsonArray m_shown;
+    Subject m_artifact;
+    Findings m_findings;
+    bool m_isChecking = false;
+    std::optional<Subject> m_subject; ///< None while a member's outline is on its way.
+    QSet<int> m_loadedViews;
+    QSet<qint64> m_openedMembers;
+    std::optional<Finding> m_destination;
+    std::stop_source m_job;
+};
+
+} // namespace countersign::ui
