@@ -95,7 +95,7 @@ void LineView::fill()
 void LineView::pointAt(qsizetype line)
 {
     QTextEdit::ExtraSelection current{QTextCursor(document()->findBlockByNumber(static_cast<int>(line)))};
-    if (current.cursor.isNull())
+    if (line < 0 || line >= blockCount())
         return;
     setTextCursor(current.cursor);
     centerCursor();

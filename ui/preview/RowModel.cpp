@@ -57,7 +57,7 @@ void RowModel::display(const Subject& subject, int sheet)
     m_flaggedRows.clear();
     for (const Finding& finding : subject.findings) {
         if (std::max<qint64>(finding.table, 0) == sheet)
-            m_flaggedRows.insert(finding.row);
+            m_flaggedRows.insert(finding.row, finding.column);
     }
 
     beginResetModel();
@@ -97,7 +97,8 @@ QVariant RowModel::data(const QModelIndex& index, int role) const
     const RowNote note = noteOf(index.row());
     const bool isRevealed
         = note.isHidden || note.unseen.contains(index.column()) || isColumnHidden(index.column());
-    if (role == Qt::BackgroundRole && (isRevealed || m_flaggedRows.contains(index.row())))
+    const bool isFlagged = m_flaggedRows.contains(index.row(), -1) || m_flaggedRows.contains(index.row(), index.column());
+    if (role == Qt::BackgroundRole && (isRevealed || isFlagged))
         return washOf(Tone::Bad, QApplication::palette());
     if (!needsText)
         return {};

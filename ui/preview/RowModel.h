@@ -46,7 +46,7 @@ private:
     RemoteFile m_file;
     int m_sheet = 0;
     Table m_table;
-    QSet<qint64> m_flaggedRows;
+    QMultiHash<qint64, qint64> m_flaggedRows; ///< With the columns that their findings name, or -1.
     int m_rowsPerPage = 1;
     QCache<int, Page> m_pages;
     QSet<int> m_failedPages;

@@ -114,7 +114,7 @@ void ChecksView::addFinding(const Finding& finding)
         return;
     }
     auto* jump = named(new QToolButton, "goToRow", "Go to " + place);
-    static const QRegularExpression folders(R"re(\Amember "(?:[^"]*(?:/| › ))?([^"]*)")re");
+    static const QRegularExpression folders(R"re(\A(?:member|sheet) "(?:[^"]*(?:/| › ))?([^"]*)")re");
     jump->setToolTip(plainToolTip(place));
     jump->setText(fontMetrics()
                       .elidedText("Go to " + visible(finding.where).replace(folders, "\\1"), Qt::ElideMiddle,
