@@ -86,8 +86,9 @@ struct XmlReading {
 /// `encoding` overrides the document's own, if it is given.
 Result<> parseXml(XmlVisitor& visitor, const char* encoding, const Reading::Unpack& unpack)
 {
-    const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreateNS(encoding, ':'),
-                                                                         XML_ParserFree);
+    const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(
+        visitor.needsNamespaces() ? XML_ParserCreateNS(encoding, ':') : XML_ParserCreate(encoding),
+        XML_ParserFree);
     XmlReading reading{visitor, parser.get(), encoding != nullptr};
     reading.listen();
     const auto parse = [&](QByteArrayView bytes) -> Result<> {

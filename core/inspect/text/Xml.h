@@ -42,6 +42,9 @@ public:
     /// A comment or processing instruction.
     virtual void aside(std::string_view /*text*/) {}
 
+    /// Resolving them is slow, and only `qualified` needs it.
+    virtual bool needsNamespaces() const { return true; }
+
     /// Set to end the reading: with Cancelled, as no error.
     std::optional<Error> halt;
     /// The bytes of the document that the current event is about.

@@ -69,6 +69,8 @@ public:
 
     void aside(std::string_view text) override { m_handlers.tell("comment", text); }
 
+    bool needsNamespaces() const override { return false; }
+
     SheetOutline outline;
 
 private:

@@ -28,7 +28,7 @@ class OtherWorkbooksTest : public QObject {
     static QByteArray makeOds(const QString& rows, const QString& more = {})
     {
         return makeFile(QString(R"py(
-N = ' '.join(f'xmlns:{p}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for p, n in dict(o='office', t='table', x='text', m='manifest').items())
+N = ' '.join(f'xmlns:{p}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for p, n in dict(o='office', t='table', x='text', m='manifest', table='table', text='text').items())
 def cell(text, own=''): return f'<t:table-cell o:value-type="string" {own}><x:p>{text}</x:p></t:table-cell>'
 def row(cells, own=''): return f'<t:table-row {own}>{cells}</t:table-row>'
 with zipfile.ZipFile('out', 'w') as z:
@@ -101,6 +101,16 @@ private slots:
         written("a million full ones",
                 "row(cell('a', 't:number-columns-repeated=\"9999\"'), 't:number-rows-repeated=\"999999\"')",
                 "uninspected.limit");
+        const auto plainRow = [](const char* before, const char* after) {
+            return QString("'%1<table:table-row><table:table-cell><text:p>AC-7731-90412</text:p></"
+                           "table:table-cell></table:table-row>%2'")
+                .arg(before, after)
+                .toUtf8();
+        };
+        written("a plain row", plainRow("", ""), "leak.confidential");
+        written("a plain row in an XML comment", plainRow("<!--", "-->"), "hidden.text leak.confidential");
+        written("a plain row after its sheet", plainRow("</t:table>", "<t:table>"),
+                "hidden.text leak.confidential");
         written("under a merge", "row(cell('a') + cell('b').replace('t:table-cell', 't:covered-table-cell'))",
                 "hidden.text");
         written("text behind its value", "row(cell('AC-7731-90412', 'o:string-value=\"a\"'))",
