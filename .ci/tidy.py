@@ -10,6 +10,7 @@ from pathlib import Path
 TIDY = "clang-tidy-19"
 BUILD = Path(sys.argv[1]).resolve()
 PASSED = BUILD / "tidy-passed"
+HEADERS = BUILD / "tidy-headers"
 
 
 def fingerprint(unit: dict[str, str]) -> str:
@@ -22,10 +23,18 @@ def fingerprint(unit: dict[str, str]) -> str:
     return digest.hexdigest()
 
 
+def mend_headers() -> None:
+    """qpdf 11.3 has a vector of an incomplete type, which GCC accepts in C++20 and Clang does not."""
+    original = Path("/usr/include/qpdf/JSON.hh").read_text()
+    (HEADERS / "qpdf").mkdir(parents=True, exist_ok=True)
+    (HEADERS / "qpdf/JSON.hh").write_text(original.replace("std::vector<JSON> elements", "std::vector<JSON*> elements"))
+
+
 def check(unit: dict[str, str]) -> bool:
     stamp = PASSED / fingerprint(unit)
     if not stamp.exists():
-        result = subprocess.run([TIDY, "--quiet", "--config-file=.clang-tidy", "-p", BUILD, unit["file"]],
+        result = subprocess.run([TIDY, "--quiet", "--config-file=.clang-tidy", "-p", BUILD, unit["file"],
+                                 f"--extra-arg-before=-isystem{HEADERS}"],
                                 capture_output=True, text=True)
         if result.returncode != 0:
             print(result.stdout or result.stderr, flush=True)
@@ -36,6 +45,7 @@ def check(unit: dict[str, str]) -> bool:
 
 def main() -> None:
     PASSED.mkdir(exist_ok=True)
+    mend_headers()
     units = [unit for unit in json.loads((BUILD / "compile_commands.json").read_text())
              if "_autogen/" not in unit["file"] and "cs_resources" not in unit["file"]]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -2,6 +2,8 @@
 
 #include "base/Json.h"
 
+#include <ranges>
+
 namespace countersign {
 
 QString openingOf(Mark mark)
@@ -12,9 +14,9 @@ QString openingOf(Mark mark)
 QString Line::spelledOut() const
 {
     QString spelled = text;
-    for (auto span = spans.rbegin(); span != spans.rend(); ++span) {
-        if (const QString opening = openingOf(span->mark); !opening.isEmpty())
-            spelled.insert(span->end(), u'⟧').insert(span->start, opening);
+    for (const Span& span : spans | std::views::reverse) {
+        if (const QString opening = openingOf(span.mark); !opening.isEmpty())
+            spelled.insert(span.end(), u'⟧').insert(span.start, opening);
     }
     return spelled;
 }

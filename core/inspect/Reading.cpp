@@ -79,7 +79,7 @@ qint64 Reading::showAndSearch(const Line& line, Finding place)
 {
     place.line = show(line);
     if (needsFindings())
-        leaks.searchLine(line.text.toStdString(), [&] { return place; });
+        leaks.searchLine(line.text.toStdString(), fixedAt(place));
     return place.line;
 }
 

@@ -35,7 +35,7 @@ public:
                              place.saying("This is a link or a device. Unpacked, it could stand for any file "
                                           "on the receiver's machine."));
         if (kind != Kind::File) {
-            m_reading.leaks.search(name.toStdString(), [&] { return place; });
+            m_reading.leaks.search(name.toStdString(), fixedAt(place));
             return {};
         }
         if (m_names.contains(name))
@@ -117,7 +117,7 @@ Result<> checkRemainder(Reading& reading, qint64 offset)
         const Finding place{.where = "after its end"};
         if (!std::exchange(isReported, true))
             reading.report("hidden.attachment", place.saying("It has bytes that belong to no member."));
-        reading.leaks.searchBinary(viewOf(rest), [&] { return place; });
+        reading.leaks.searchBinary(viewOf(rest), fixedAt(place));
     }
     return {};
 }

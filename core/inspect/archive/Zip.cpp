@@ -161,11 +161,11 @@ void Zip::checkContainer(Reading& reading) const
     const Finding place{.where = "its zip container"};
     if (!comment.isEmpty()) {
         reading.report("hidden.metadata", place.saying("It has a comment.", QString::fromUtf8(comment)));
-        reading.leaks.search(viewOf(comment), [&] { return place; });
+        reading.leaks.search(viewOf(comment), fixedAt(place));
     }
     if (reading.needsFindings() && (comment.size() > kKiB || hasStrayBytes(comment.size()))) {
         reading.report("hidden.attachment", place.saying("It has bytes that belong to none of its parts."));
-        reading.leaks.searchBinary(viewOf(m_bytes), [&] { return place; });
+        reading.leaks.searchBinary(viewOf(m_bytes), fixedAt(place));
     }
 }
 

@@ -39,7 +39,7 @@ public:
     Result<> checkNamesAreDistinct() const;
 
     /// The sink ends the reading early by failing with Cancelled, which is then no error.
-    Result<> read(const Entry& entry, const ChunkSink& sink) const;
+    Result<> read(const Entry& member, const ChunkSink& sink) const;
     Result<> read(const QString& name, const ChunkSink& sink) const;
     Result<QByteArray> readAll(const QString& name, qint64 maxBytes) const;
     Reading::Unpack unpacker(const QString& name) const;

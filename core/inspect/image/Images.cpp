@@ -45,8 +45,9 @@ void ImageProperties::addOpaque(const QString& name, const QByteArray& bytes, qi
 {
     const Finding place{.where = "its properties"};
     addText(name, describeSize(bytes.size()).toUtf8());
-    m_reading.leaks.searchBinary(viewOf(bytes), [&] { return place; });
-    if ((m_opaqueBytes += bytes.size()) > usualBytes)
+    m_reading.leaks.searchBinary(viewOf(bytes), fixedAt(place));
+    m_opaqueBytes += bytes.size();
+    if (m_opaqueBytes > usualBytes)
         m_reading.report(
             "hidden.attachment",
             place.saying("It carries more data than a picture's properties need, which cannot be shown.",

@@ -47,4 +47,10 @@ private:
     std::map<int, NumberTally> m_numbers; ///< By how many digits they have.
 };
 
+/// For a place that is known already. It must outlive the search.
+inline LeakCheck::Locate fixedAt(const Finding& place)
+{
+    return [&place]() -> const Finding& { return place; };
+}
+
 } // namespace countersign

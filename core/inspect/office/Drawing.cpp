@@ -26,7 +26,7 @@ public:
 
     void end(std::string_view, std::string_view text) override
     {
-        m_reading.leaks.searchSetting(trimmed(text), [this] { return m_place; });
+        m_reading.leaks.searchSetting(trimmed(text), fixedAt(m_place));
     }
 
     qint64 shapesBesideNotes = 0;
@@ -135,7 +135,7 @@ void DrawingVisitor::end(std::string_view element, std::string_view text)
                || element.ends_with("Dim") || m_open.size() == 1) {
         endParagraph();
     } else if (!trimmed(text).empty()) { // Anchors, formats and the names of animated properties.
-        m_reading.leaks.searchSetting(text, [this] { return m_place; });
+        m_reading.leaks.searchSetting(text, fixedAt(m_place));
     }
     if (m_shapes.back().depth == m_open.size())
         m_shapes.pop_back();
@@ -150,7 +150,7 @@ void DrawingVisitor::endParagraph()
     if (isBlank)
         return;
     if (isWorthShowing && !isWorthShowing(line.text, m_shapes.back().placeholder)) {
-        m_reading.leaks.searchSetting(line.text.toStdString(), [this] { return m_place; });
+        m_reading.leaks.searchSetting(line.text.toStdString(), fixedAt(m_place));
         return;
     }
     line.label = firstLine < 0 ? m_canvas.label : QString();

@@ -98,7 +98,7 @@ public:
             m_label = "Comment, " + attributes.text("ref");
         // A pivot cache keeps its values in attributes.
         if (const std::string_view value = attributes["v"]; element == "n" && !value.empty())
-            m_reading.leaks.search(value, [this] { return m_place; });
+            m_reading.leaks.search(value, fixedAt(m_place));
     }
 
     void end(std::string_view element, std::string_view text) override
@@ -112,7 +112,7 @@ public:
             const qint64 index = m_reading.showAndSearch(line.take(std::exchange(m_label, {})), m_place);
             firstLine = firstLine < 0 ? index : firstLine;
         } else {
-            m_reading.leaks.search(text, [this] { return m_place; });
+            m_reading.leaks.search(text, fixedAt(m_place));
         }
         const bool isFormula = element == "definedName" || element.ends_with("Formula");
         if (isFormula && reachesOutside(text))
@@ -201,12 +201,12 @@ void SearchingVisitor::start(std::string_view, const XmlAttributes& attributes)
     if (!m_reading.needsFindings())
         return;
     for (const auto& [name, value] : attributes.all())
-        m_reading.leaks.searchSetting(value, [this] { return m_place; });
+        m_reading.leaks.searchSetting(value, fixedAt(m_place));
 }
 
 void SearchingVisitor::aside(std::string_view text)
 {
-    m_reading.leaks.search(text, [this] { return m_place; });
+    m_reading.leaks.search(text, fixedAt(m_place));
     // Office marks its own files with an instruction of this form.
     if (!trimmed(text).empty() && !text.starts_with("progid="))
         m_reading.report("hidden.text", m_place.saying(kShownByNothing, toQString(text)));
@@ -225,7 +225,7 @@ Result<> checkOpaquePart(const Zip& zip, const QString& part, qint64 maxBytes, c
     if (!reading.needsFindings())
         return {};
     TRY(reading.scanPart(place.where, zip.unpacker(part)));
-    reading.leaks.searchBinary(viewOf(TRY(zip.readAll(part, kMaxHeldBytes))), [&] { return place; });
+    reading.leaks.searchBinary(viewOf(TRY(zip.readAll(part, kMaxHeldBytes))), fixedAt(place));
     return {};
 }
 

@@ -71,7 +71,7 @@ public:
         else if (element == "instrText" || element == "delInstrText")
             m_field += toQString(text);
         else if (element == "posOffset" || element == "align" || element.starts_with("pct"))
-            m_reading.leaks.searchSetting(text, [this] { return m_place; });
+            m_reading.leaks.searchSetting(text, fixedAt(m_place));
         else
             addText(toQString(trimmed(text)), {.mark = Mark::Hidden});
 
@@ -168,7 +168,7 @@ private:
         static const QRegularExpression picture(R"(\A\s*(INCLUDEPICTURE|IMPORT)\b)",
                                                 QRegularExpression::CaseInsensitiveOption);
         const Finding place = nextPlace();
-        m_reading.leaks.search(field.toStdString(), [&] { return place; });
+        m_reading.leaks.search(field.toStdString(), fixedAt(place));
         if (field.contains(program))
             m_reading.report("active.macro", place.saying("This field can start a program.", field));
         else if (field.contains(fetch))

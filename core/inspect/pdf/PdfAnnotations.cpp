@@ -62,7 +62,7 @@ QString pdfText(QPDFObjectHandle object)
                                                     : std::string());
 }
 
-bool drawsInvisibleText(QPDFObjectHandle page)
+bool drawsInvisibleText(const QPDFObjectHandle& page)
 {
     TextModeWatcher watcher;
     QPDFPageObjectHelper helper(page);

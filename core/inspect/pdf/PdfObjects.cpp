@@ -125,7 +125,7 @@ private:
                 object = object.getDict();
             }
             if (object.isString() || object.isName()) {
-                m_reading.leaks.searchSetting(pdfText(object).toStdString(), [&] { return place; });
+                m_reading.leaks.searchSetting(pdfText(object).toStdString(), fixedAt(place));
             } else if (object.isArray()) {
                 std::ranges::for_each(object.getArrayAsVector(), add);
             } else if (object.isDictionary()) {
@@ -275,7 +275,7 @@ void checkOutsideObjects(const QByteArray& bytes, Reading& reading)
 {
     static const RE2 comment(R"((?m)(?:\A|endobj\s*[\r\n]|^)%([ -~]{8,})\r?$)", RE2::Latin1);
     const Finding place{.where = "outside its objects"};
-    const auto locate = [&] { return place; };
+    const auto locate = fixedAt(place);
     const qsizetype end = bytes.lastIndexOf("%%EOF");
     const QByteArray stray
         = bytes.left(bytes.indexOf("%PDF-")) + (end < 0 ? QByteArray() : bytes.sliced(end + 5));

@@ -9,7 +9,7 @@ namespace countersign {
 /// The annotations of one page, whose words go with its text.
 void checkAnnotations(QPDFObjectHandle page, int number, Reading& reading);
 /// Whether its content sets a mode in which text is not painted.
-bool drawsInvisibleText(QPDFObjectHandle page);
+bool drawsInvisibleText(const QPDFObjectHandle& page);
 
 /// Every object in the file, whether or not anything refers to it, and the bytes that are in none.
 Result<> checkPdfObjects(QPDF& pdf, const QByteArray& bytes, Reading& reading);

@@ -29,7 +29,7 @@ Result<> readSourceText(Reading& reading, Encoding encoding, TextReader reader)
 {
     SourceText source = TRY(SourceText::read(reading.file, encoding));
     reading.inspection.savedAs = nameOf(encoding);
-    const auto outcome = reader(source, reading);
+    auto outcome = reader(source, reading);
     TRY(source.show(reading, reading.inspection.mediaType));
     return outcome;
 }

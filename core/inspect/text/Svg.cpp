@@ -65,7 +65,7 @@ public:
         m_looks.pop_back();
         const Finding place
             = trimmed(text).empty() && m_text.empty() ? Finding() : m_source.placeAt(look.begin);
-        const auto locate = [&] { return place; };
+        const auto locate = fixedAt(place);
         if (look.isText && !m_looks.back().isText)
             m_reading.leaks.search(trimmed(std::exchange(m_text, {})), locate);
         else if (!look.isText)

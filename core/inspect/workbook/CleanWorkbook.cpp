@@ -83,7 +83,7 @@ Result<> copySheet(const Workbook& book, const SheetEntry& sheet, WorkbookWriter
 
 Result<QString> writeCleanWorkbook(const Workbook& book, const ChunkSink& sink)
 {
-    const QString type = book.mediaType == kXls ? kXlsx : book.mediaType;
+    QString type = book.mediaType == kXls ? kXlsx : book.mediaType;
     const auto writer = type == kOds ? makeOdsWriter() : makeXlsxWriter(type);
     qint64 copied = 0;
     for (const SheetEntry& sheet : book.sheets) {

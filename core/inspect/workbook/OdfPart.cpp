@@ -143,7 +143,7 @@ void OdfPartVisitor::report(Reading& reading, const QString& textCode, const QSt
         const bool isShown = labels.contains(passage.role)
                              && (passage.role != Role::Furniture || !isPageFurniture(passage.text));
         if (!isShown) {
-            reading.leaks.searchSetting(passage.text.toStdString(), [&] { return place; });
+            reading.leaks.searchSetting(passage.text.toStdString(), fixedAt(place));
             if (passage.role == Role::Other && others.size() < FindingList::kMaxPerCode)
                 others.append(passage.text);
             continue;

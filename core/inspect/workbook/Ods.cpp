@@ -125,7 +125,7 @@ OpenedWorkbook openOds(const Zip& zip)
 {
     if (zip.sizeOf("mimetype") != qint64(qstrlen(kOds)) || TRY(zip.readAll("mimetype", kKiB)) != kOds)
         return nullptr;
-    const auto book = std::make_shared<OdsWorkbook>(zip);
+    auto book = std::make_shared<OdsWorkbook>(zip);
     TRY(book->load());
     return book;
 }

@@ -144,7 +144,8 @@ private:
 
     void countRepeats(qint64 cells)
     {
-        if ((m_repeatedCells += cells) > kMaxRepeatedCells)
+        m_repeatedCells += cells;
+        if (m_repeatedCells > kMaxRepeatedCells)
             halt = pastLimit(counted(kMaxRepeatedCells, "repeated cell")).value();
     }
 

@@ -215,7 +215,7 @@ OpenedWorkbook openXls(const Source& source)
         return encrypted();
     if (!file.has("Workbook")) // Files from before 1997 call it "Book".
         return nullptr;
-    const auto book = std::make_shared<XlsWorkbook>(TRY(file.read("Workbook")), file.hasMacros());
+    auto book = std::make_shared<XlsWorkbook>(TRY(file.read("Workbook")), file.hasMacros());
     TRY(book->load());
     return book;
 }

@@ -119,12 +119,12 @@ private:
         const Finding place{.where = "the workbook's store of text"};
         const auto found = [&](const QString& code, const QString& message, const std::string& text) {
             reading.report(code, place.saying(message, toQString(text)));
-            reading.leaks.search(text, [&] { return place; });
+            reading.leaks.search(text, fixedAt(place));
         };
         const QString inNoCell = "This text is in the file, but in no cell.";
         for (const SharedString& string : m_commons.strings) {
             if (!string.isUsed && m_hasDamagedSheet) // Its cell may lie past the fault.
-                reading.leaks.search(string.text, [&] { return place; });
+                reading.leaks.search(string.text, fixedAt(place));
             else if (!string.isUsed && !trimmed(string.text).empty())
                 found("hidden.text", inNoCell, string.text);
         }
@@ -133,7 +133,7 @@ private:
         for (const std::string& text : m_store.phonetics)
             found("hidden.metadata", "Text has phonetic guides.", text);
         for (const std::string& text : m_store.settings)
-            reading.leaks.searchSetting(text, [&] { return place; });
+            reading.leaks.searchSetting(text, fixedAt(place));
     }
 
     Package m_package;
@@ -152,7 +152,7 @@ OpenedWorkbook openXlsx(const Zip& zip)
     const bool hasMacros = package.mainContentType.endsWith("ms-excel.sheet.macroEnabled.main+xml");
     if (!hasMacros && !package.mainContentType.endsWith("spreadsheetml.sheet.main+xml"))
         return nullptr;
-    const auto book = std::make_shared<XlsxWorkbook>(package);
+    auto book = std::make_shared<XlsxWorkbook>(package);
     book->mediaType = hasMacros ? kXlsm : kXlsx;
     TRY(book->load());
     return book;
