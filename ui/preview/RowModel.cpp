@@ -97,7 +97,8 @@ QVariant RowModel::data(const QModelIndex& index, int role) const
     const RowNote note = noteOf(index.row());
     const bool isRevealed
         = note.isHidden || note.unseen.contains(index.column()) || isColumnHidden(index.column());
-    const bool isFlagged = m_flaggedRows.contains(index.row(), -1) || m_flaggedRows.contains(index.row(), index.column());
+    const bool isFlagged
+        = m_flaggedRows.contains(index.row(), -1) || m_flaggedRows.contains(index.row(), index.column());
     if (role == Qt::BackgroundRole && (isRevealed || isFlagged))
         return washOf(Tone::Bad, QApplication::palette());
     if (!needsText)
