@@ -117,6 +117,8 @@ with zipfile.ZipFile('out', 'w') as z:
         SOON(console.shows("progress") && !console.text("doing").isEmpty());
         console.lookOver("checking");
         console.click("stopChecking");
+        SOON(console.text("notice").contains("You stopped the checks"));
+        console.goTo("Quarantine");
         SOON(console.text("checks").contains("analyst stopped the checks"));
     }
 
