@@ -66,11 +66,17 @@ using Commands = std::vector<Command>;
 constexpr Option kTenantOption{"--tenant", Option::Optional, "Needed only if you belong to several", "T"};
 constexpr Option kKeyFileOption{"--key-file", Option::Flag,
                                 "Keep the key in a passphrase file, not the keyring"};
+constexpr Option kTaskArgument{"TASK", Option::Required, "Its id, from task list"};
 constexpr Option kArtifactArgument{"ARTIFACT", Option::Required, "Its id, from queue or run"};
+
+/// Waits for a task to end and be checked, and says how it went.
+Result<Outcome> followTask(Session& session, const QString& id);
 
 Commands setupCommands();
 Commands demoCommands();
 Commands taskCommands();
+Commands timelineCommands();
+Commands compareCommands();
 Commands inspectCommands();
 Commands reviewCommands();
 Commands approvalCommands();

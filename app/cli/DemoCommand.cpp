@@ -8,6 +8,7 @@
 
 #include <QProcess>
 
+#include "base/Text.h"
 #include <csignal>
 
 namespace countersign::cli {
@@ -57,11 +58,12 @@ Result<Outcome> walkInTerminal(const QString& cleanId, const QString& heldId, co
 Result<Outcome> openConsole(const Demo& demo)
 {
     say(QString("\nThe console is opening. Approve the clean report, and it will arrive in\n  %1\n"
+                "In Tasks, step through what the agent did on the site, and what was refused.\n"
                 "In Quarantine, see what summary.xlsx hides, and make a clean copy of it.\n"
-                "\"Acting as\" switches between the roles. For the New task form, the script and its inputs "
-                "are in\n  %2\n"
+                "\"Acting as\" switches between the roles. To try New task, compare inventory.csv in\n  "
+                "%2\nwith the page\n  %3\n"
                 "Everything is removed when you close the window.")
-            .arg(demo.file("inbox"), demo.file({})));
+            .arg(demo.file("inbox"), demo.file({}), demo.catalogueUrl()));
     QProcess console;
     console.setProcessChannelMode(QProcess::ForwardedChannels);
     console.setWorkingDirectory(demo.file({}));
@@ -83,13 +85,15 @@ Result<Outcome> runDemo(const Invocation& call)
         std::signal(signal, [](int) {});
 
     Demo demo;
-    say("1. Setting up a disposable home, with a person for each role, an agent and two policies.");
+    say("1. Setting up a disposable home, with a person for each role, an agent, three policies and a "
+        "supplier's website.");
     TRY(demo.setUp());
-    say("2. The agent compares supplier prices in a cell, twice: once carelessly, once with care. It also "
-        "sums up confidential costs in a workbook.");
+    say("2. The agent checks our prices on that site, twice: once carelessly, once with care. It also sums "
+        "up confidential costs in a workbook.");
     const QJsonObject summary = TRY(demo.runSummary());
     const QJsonObject careless = TRY(demo.runComparison(Demo::Care::Careless));
     const QJsonObject careful = TRY(demo.runComparison(Demo::Care::Careful));
+    say(visibleLines(careful["stdout"].toString().trimmed()));
     if (!headless)
         return openConsole(demo);
     return walkInTerminal(careful["artifacts"][0]["id"].toString(), careless["artifacts"][0]["id"].toString(),

@@ -75,6 +75,9 @@ QString describeArtifact(const QJsonObject& artifact)
         facts.push_back({field, fieldText(artifact, field)});
     if (artifact.contains("progress"))
         facts.push_back({"progress", Progress::fromJson(artifact["progress"].toObject()).describe()});
+    if (const qint64 sources = artifact["source_count"].toInteger(); sources > 0)
+        facts.push_back({"sources", counted(sources, "request") + ", listed by: countersign task steps "
+                                        + fieldText(artifact, "task")});
     if (artifact.contains("original"))
         facts.push_back({"copy of", fieldText(artifact, "original")});
     for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))

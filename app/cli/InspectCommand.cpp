@@ -37,9 +37,11 @@ Findings dropUnanswerableSources(ContentRule& rule, const QStringList& inputs)
     for (ColumnRule& column : rule.columns) {
         if (column.from.isEmpty() || inputs.contains(column.fromInput()))
             continue;
-        notes.push_back({"schema.source", Severity::Info, "the whole file",
-                         QString("\"%1\" was not held to %2. Give that input with --input.")
-                             .arg(column.name, column.from)});
+        notes.push_back(
+            {"schema.source", Severity::Info, "the whole file",
+             QString("\"%1\" was not held to %2. %3")
+                 .arg(column.name, column.from,
+                      column.citesSources() ? "Only a task has those." : "Give that input with --input.")});
         column.from.clear();
     }
     return notes;

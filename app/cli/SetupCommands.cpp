@@ -2,8 +2,10 @@
 #include "Terminal.h"
 #include "client/Administration.h"
 #include "client/Signing.h"
+#include "sandbox/BrowserCell.h"
 #include "sandbox/CodeCell.h"
 #include "sandbox/InspectorCell.h"
+#include <future>
 
 namespace countersign::cli {
 namespace {
@@ -56,6 +58,17 @@ Result<> tryCodeCell()
     return {};
 }
 
+Result<> tryBrowserCell()
+{
+    std::promise<Result<Frame>> reply;
+    BrowserCell browser(1min, 0, {});
+    browser.order({{"action", "open"}, {"tab", 1}, {"url", "about:blank"}},
+                  [&](const Result<Frame>& frame) { reply.set_value(frame); });
+    const Frame opened = TRY(reply.get_future().get());
+    return opened.header.contains("problem") ? fail(ErrorCode::BrowserFailed, opened.text("problem"))
+                                             : Result<>();
+}
+
 Result<> tryInspectorCell(const Home& home)
 {
     const File table = TRY(File::inMemory("a,b\n1,2\n"));
@@ -78,6 +91,7 @@ Result<Outcome> runDoctor(const Invocation& call)
             outcome.status = ExitStatus::Failed;
     };
     report("code cell", tryCodeCell());
+    report("browser cell", tryBrowserCell());
     report("inspector cell and scanners", tryInspectorCell(call.home()));
     if (call.keys().defaultPerson())
         report("key and executor", call.logIn().map([](const Session&) {}));

@@ -7,8 +7,6 @@
 namespace countersign::cli {
 namespace {
 
-constexpr Option kTaskArgument{"TASK", Option::Required, "Its id, from task list"};
-
 QString describeTask(const QJsonObject& task)
 {
     QStringList parts{task["stdout"].toString(), task["stderr"].toString()};
@@ -26,6 +24,8 @@ QString describeTask(const QJsonObject& task)
         ending += QString(" Its exit code was %1.").arg(task["exit_code"].toInt());
     if (task["output_withheld"].toBool())
         ending += " What it printed is not shared with you.";
+    if (task.contains("untrusted"))
+        ending += ' ' + task["untrusted"].toString();
     parts.append(ending);
     for (const QJsonObject& artifact : objectsOf(task["artifacts"]))
         parts.append('\n' + describeArtifact(artifact));
@@ -46,16 +46,7 @@ Result<Outcome> runTask(const Invocation& call)
         request.narrowing.expires = TRY(parseDuration(call.value("--expires")));
 
     Session session = TRY(call.logIn());
-    const QString id = TRY(startTask(session, request));
-    say("Started " + id);
-    const QJsonObject task = TRY(awaitTask(session, id));
-    Outcome outcome{task, describeTask(task)};
-    if (task["state"] == "failed")
-        outcome.status = ExitStatus::Failed;
-    else if (std::ranges::any_of(objectsOf(task["artifacts"]),
-                                 [](const QJsonObject& a) { return a["state"] == "quarantined"; }))
-        outcome.status = ExitStatus::Refused;
-    return outcome;
+    return followTask(session, TRY(startTask(session, request)));
 }
 
 Result<Outcome> runSubmit(const Invocation& call)
@@ -88,6 +79,19 @@ Result<Outcome> stopTask(const Invocation& call)
 }
 
 } // namespace
+
+Result<Outcome> followTask(Session& session, const QString& id)
+{
+    say("Started " + id);
+    const QJsonObject task = TRY(awaitTask(session, id));
+    Outcome outcome{task, describeTask(task)};
+    if (task["state"] == "failed")
+        outcome.status = ExitStatus::Failed;
+    else if (std::ranges::any_of(objectsOf(task["artifacts"]),
+                                 [](const QJsonObject& a) { return a["state"] == "quarantined"; }))
+        outcome.status = ExitStatus::Refused;
+    return outcome;
+}
 
 Commands taskCommands()
 {

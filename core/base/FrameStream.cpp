@@ -42,13 +42,19 @@ Result<> FrameStream::send(const Frame& frame)
 
 Result<Frame> FrameStream::receive()
 {
+    return TRY(receiveUnless({})).value_or(Frame());
+}
+
+Result<std::optional<Frame>> FrameStream::receiveUnless(const File& bell)
+{
     for (;;) {
         auto frame = m_decoder.next();
         if (!frame)
             return fail(ErrorCode::CellFailed, frame.error().message);
-        if (auto& whole = *frame)
-            return std::move(*whole);
-        TRY(waitFor(POLLIN));
+        if (*frame)
+            return frame;
+        if (!TRY(waitFor(POLLIN, bell)))
+            return std::nullopt;
         const ssize_t got = ::recv(m_socket.descriptor(), m_scratch.data(),
                                    static_cast<size_t>(m_scratch.size()), MSG_DONTWAIT);
         if (got > 0)
@@ -58,15 +64,15 @@ Result<Frame> FrameStream::receive()
     }
 }
 
-Result<> FrameStream::waitFor(short events)
+Result<bool> FrameStream::waitFor(short events, const File& bell)
 {
     for (;;) {
         if (m_watch)
             TRY(m_watch());
-        pollfd wanted{m_socket.descriptor(), events, 0};
-        const int ready = ::poll(&wanted, 1, m_watch ? kWatchIntervalMs : -1);
+        std::array wanted{pollfd{m_socket.descriptor(), events, 0}, pollfd{bell.descriptor(), POLLIN, 0}};
+        const int ready = ::poll(wanted.data(), wanted.size(), m_watch ? kWatchIntervalMs : -1);
         if (ready > 0)
-            return {};
+            return wanted.back().revents == 0;
         if (ready < 0 && errno != EINTR)
             return streamEnded();
     }

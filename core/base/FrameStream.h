@@ -15,9 +15,12 @@ public:
 
     Result<> send(const Frame& frame);
     Result<Frame> receive();
+    /// The same, but it gives up with no frame once `bell` can be read.
+    Result<std::optional<Frame>> receiveUnless(const File& bell);
 
 private:
-    Result<> waitFor(short events);
+    /// False if the bell rang.
+    Result<bool> waitFor(short events, const File& bell = {});
 
     File m_socket;
     Watch m_watch;

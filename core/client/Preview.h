@@ -6,7 +6,7 @@
 
 namespace countersign {
 
-/// An artifact, or a file within it, as the executor shows it.
+/// An artifact or what a step kept, or a file within either, as the executor shows it.
 struct RemoteFile {
     QString artifactId;
     qint64 member = -1;

@@ -120,9 +120,9 @@ Result<Frame> Session::exchange(const QString& op, QJsonObject arguments, const 
     }
 }
 
-Result<> Session::forEach(const QString& op, const Visit& visit)
+Result<> Session::forEach(const QString& op, const Visit& visit, QJsonObject arguments)
 {
-    for (QJsonObject arguments;;) {
+    for (;;) {
         const QJsonObject page = TRY(call(op, arguments));
         for (const QJsonObject& item : objectsOf(page["items"]))
             TRY(visit(item));
@@ -132,13 +132,16 @@ Result<> Session::forEach(const QString& op, const Visit& visit)
     }
 }
 
-Result<QJsonArray> Session::list(const QString& op)
+Result<QJsonArray> Session::list(const QString& op, const QJsonObject& arguments)
 {
     QJsonArray items;
-    TRY(forEach(op, [&](const QJsonObject& item) -> Result<> {
-        items.append(item);
-        return {};
-    }));
+    TRY(forEach(
+        op,
+        [&](const QJsonObject& item) -> Result<> {
+            items.append(item);
+            return {};
+        },
+        arguments));
     return items;
 }
 

@@ -41,8 +41,8 @@ public:
     /// The same, for an answer that has bytes too.
     Result<Frame> exchange(const QString& op, QJsonObject arguments, const QByteArray& body = {});
     /// Visits the items of a list, page by page.
-    Result<> forEach(const QString& op, const Visit& visit);
-    Result<QJsonArray> list(const QString& op);
+    Result<> forEach(const QString& op, const Visit& visit, QJsonObject arguments = {});
+    Result<QJsonArray> list(const QString& op, const QJsonObject& arguments = {});
 
     /// Returns once something has changed in the caller's tenants. Needs a `subscribe` call first.
     Result<> awaitChange();

@@ -6,7 +6,6 @@
 #include <QFileInfo>
 
 namespace countersign {
-namespace {
 
 Result<> uploadInput(Session& session, QJsonObject arguments, const QString& path)
 {
@@ -20,8 +19,6 @@ Result<> uploadInput(Session& session, QJsonObject arguments, const QString& pat
     }
     return {};
 }
-
-} // namespace
 
 Result<QString> startTask(Session& session, const TaskRequest& request)
 {

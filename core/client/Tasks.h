@@ -16,6 +16,9 @@ struct TaskRequest {
     Narrowing narrowing;
 };
 
+/// Sends a file for the session's next request. `arguments` name the policy, its tenant and the input.
+Result<> uploadInput(Session& session, QJsonObject arguments, const QString& path);
+
 /// Sends the files and starts the task. Returns its id once its inputs have been accepted.
 Result<QString> startTask(Session& session, const TaskRequest& request);
 /// Brings in a file that was made elsewhere, as the one artifact of a task that runs nothing.

@@ -4,6 +4,7 @@
 #include "client/Administration.h"
 #include "client/Starters.h"
 #include "client/Tasks.h"
+#include <QRegularExpression>
 
 namespace countersign {
 namespace {
@@ -20,6 +21,8 @@ Demo::~Demo()
 {
     if (m_folder.isValid())
         std::ignore = stopExecutor(home());
+    m_site.closeWriteChannel();
+    m_site.waitForFinished();
 }
 
 Result<> Demo::setUp()
@@ -30,6 +33,7 @@ Result<> Demo::setUp()
     for (const QString& name : QDir(":/demo").entryList())
         TRY(writePrivateFile(file(name), resourceFile("demo/" + name)));
 
+    TRY(startSupplier());
     // Throwaway keys stay out of the person's own keyring.
     TRY(writePrivateFile(file("passphrase"), randomBytes(kPassphraseBytes).toHex()));
     qputenv("COUNTERSIGN_PASSPHRASE_FILE", QFile::encodeName(file("passphrase")));
@@ -43,18 +47,38 @@ Result<> Demo::setUp()
         TRY(enrolPerson(session, {role, kTenant, {role}}, keys, KeyPlace::PassphraseFile));
     TRY(keys.setDefaultPerson(kAnalyst));
     m_agent.token = TRY(addAgent(session, kAgent, kTenant)).value("token").toString();
-    for (const char* policy : {kPolicy, kSummaryPolicy})
-        TRY(applyPolicy(
-            session, starterPolicy(policy, {kTenant, {kAgent, "owner", "admin", kAnalyst}, file("inbox")})));
+    for (const char* policy : {kPolicy, kSummaryPolicy, "price-comparison"})
+        TRY(applyPolicy(session, policyText(policy)));
     return {};
+}
+
+Result<> Demo::startSupplier()
+{
+    m_site.start("/usr/bin/python3", {"-I", file("supplier_site.py")});
+    while (!m_site.canReadLine()) {
+        if (!m_site.waitForReadyRead())
+            return fail(ErrorCode::Internal, "The demo's supplier did not start. It needs python3-openpyxl. "
+                                                 + m_site.readAllStandardError());
+    }
+    m_supplier = "127.0.0.1:" + m_site.readLine().trimmed();
+    return {};
+}
+
+QString Demo::policyText(const QString& starter) const
+{
+    static const QRegularExpression allowLine("^allow = .*$", QRegularExpression::MultilineOption);
+    return starterPolicy(starter, {kTenant, {kAgent, "owner", "admin", kAnalyst}, file("inbox")})
+        .replace(allowLine,
+                 QString("allow = [\"GET %1*\"]\nprivate = [\"%2\"]").arg(catalogueUrl(), m_supplier));
 }
 
 Result<QJsonObject> Demo::runComparison(Care care) const
 {
-    return run({.policy = kPolicy,
-                .scriptPath = file("compare.py"),
-                .inputPaths = {{"catalogue", file("catalogue.csv")}, {"quotes", file("quotes.csv")}},
-                .parameters = {{"copy_notes", care == Care::Careless ? "yes" : "no"}}});
+    return run(
+        {.policy = kPolicy,
+         .scriptPath = file("check_prices.py"),
+         .inputPaths = {{"inventory", file("inventory.csv")}},
+         .parameters = {{"catalogue", catalogueUrl()}, {"careless", care == Care::Careless ? "yes" : "no"}}});
 }
 
 Result<QJsonObject> Demo::runSummary() const

@@ -3,12 +3,13 @@
 #include "client/Tasks.h"
 
 #include <QDir>
+#include <QProcess>
 #include <QTemporaryDir>
 
 namespace countersign {
 
-/// A disposable installation with a person for each role, an agent, and two of the starter policies.
-/// It is all removed with this object.
+/// A disposable installation with a person for each role, an agent, three of the starter policies, and a
+/// supplier's site on loopback. It is all removed with this object.
 class Demo {
 public:
     static constexpr const char* kAnalyst = "analyst";
@@ -20,20 +21,25 @@ public:
 
     /// Also points this process's environment, and so its children's, at the demo's home and passphrase.
     Result<> setUp();
-    /// Has the agent compare the sample prices in a cell. The answer is the task, with its artifacts checked.
+    /// Has the agent check our prices on that site. The answer is the task, with its artifacts checked.
     Result<QJsonObject> runComparison(Care care) const;
 
     /// Has it sum up confidential costs in a workbook, which keeps them in hidden columns and a hidden sheet.
     Result<QJsonObject> runSummary() const;
 
+    QString catalogueUrl() const { return "http://" + m_supplier + "/catalogue/"; }
     Home home() const { return Home(file("home")); }
     QString file(const QString& name) const { return m_folder.filePath(name); }
 
 private:
+    Result<> startSupplier();
+    QString policyText(const QString& starter) const;
     Result<QJsonObject> run(const TaskRequest& request) const;
 
     QTemporaryDir m_folder{QDir::tempPath() + "/countersign-demo-XXXXXX"};
     Identity m_agent;
+    QProcess m_site;
+    QString m_supplier; ///< Its address and port.
 };
 
 } // namespace countersign

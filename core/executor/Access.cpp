@@ -29,7 +29,7 @@ Sight sightOfArtifacts(const Principal& viewer, const Dossier& dossier)
     const QString& tenant = dossier.task.tenant;
     const bool admitted = admitsReviewer(dossier.contract.terms(), viewer.name)
                           && admitsReviewer(dossier.current, viewer.name);
-    if (admitted && (viewer.holds(Role::Analyst, tenant) || viewer.holds(Role::Security, tenant)))
+    if (admitted && reviewsUnder(dossier.current, viewer))
         return Sight::Reviewer;
     if (viewer.id == dossier.task.requesterId && viewer.tenants().contains(tenant))
         return Sight::Requester;
@@ -65,6 +65,24 @@ Result<> checkSeesContent(const ArtifactCase& subject)
                 QString("This file is %1, so only its reviewers may see what is in it.").arg(nameOf(state)));
 }
 
+Result<> checkSeesContent(const StepCase& subject)
+{
+    if (!isShared(Shares::Files, subject.sight, subject.dossier)
+        || (subject.sight != Sight::Reviewer && subject.step.state == StepState::Withheld))
+        return fail(ErrorCode::RoleMissing, "Only this task's reviewers may see what it fetched.");
+    if (!subject.step.hasContent())
+        return fail(ErrorCode::NotFound, "Nothing was kept of this step.");
+    return {};
+}
+
+Result<> checkSeesSteps(const Principal& viewer, const Dossier& dossier)
+{
+    if (sightOfTask(viewer, dossier) == Sight::Requester
+        && !isShared(Shares::Output, Sight::Requester, dossier))
+        return fail(ErrorCode::RoleMissing, "What this task did is not shared with you.");
+    return {};
+}
+
 Result<> checkIsReviewer(const ArtifactCase& subject)
 {
     if (subject.sight != Sight::Reviewer)
@@ -89,6 +107,25 @@ Result<> checkCopyable(const ArtifactCase& subject)
 Failure noSuch(const QString& kind, const QString& id)
 {
     return fail(ErrorCode::NotFound, QString("There is no %1 \"%2\".").arg(kind, id.left(80)));
+}
+
+Result<Dossier> findTask(const Ledger& ledger, const Principal& viewer, const QString& id)
+{
+    if (ledger.store().task(id)) {
+        if (Dossier dossier = ledger.dossier(id); sightOfTask(viewer, dossier) != Sight::None)
+            return dossier;
+    }
+    return noSuch("task", id);
+}
+
+Result<StepCase> findStep(const Ledger& ledger, const Principal& viewer, const QString& id)
+{
+    if (const auto step = ledger.store().step(id)) {
+        if (const auto dossier = findTask(ledger, viewer, step->task);
+            dossier && checkSeesSteps(viewer, *dossier))
+            return StepCase{*step, *dossier, sightOfArtifacts(viewer, *dossier)};
+    }
+    return noSuch("step", id);
 }
 
 Result<ArtifactCase> findArtifact(const Ledger& ledger, const Principal& viewer, const QString& id)
@@ -146,6 +183,33 @@ Result<QString> grantedPath(const Home& home, const TenantRecord& tenant, const 
         return fail(ErrorCode::PolicyInvalid,
                     QString("%1 is outside the folders granted to %2.").arg(path, tenant.name));
     return resolved;
+}
+
+Result<> checkRequester(const Policy& policy, const Principal& requester)
+{
+    if (!policy.requesters.contains(requester.name) || !requester.tenants().contains(policy.tenant))
+        return fail(ErrorCode::TaskNotPermitted,
+                    QString("The policy \"%1\" does not list %2 among its requesters.")
+                        .arg(policy.name, requester.name));
+    return {};
+}
+
+Result<> checkPermitted(const Policy& policy, const Principal& requester)
+{
+    TRY(checkRequester(policy, requester));
+    if (!policy.execution.tools.contains("code"))
+        return fail(ErrorCode::TaskNotPermitted,
+                    QString("The policy \"%1\" does not allow the code tool.").arg(policy.name));
+    if (policy.execution.isolation != Isolation::Namespaces)
+        return fail(ErrorCode::TaskNotPermitted,
+                    "The policy asks for gVisor, which this version cannot use.");
+    return {};
+}
+
+bool reviewsUnder(const Policy& policy, const Principal& person)
+{
+    return admitsReviewer(policy, person.name)
+           && (person.holds(Role::Analyst, policy.tenant) || person.holds(Role::Security, policy.tenant));
 }
 
 } // namespace countersign

@@ -18,6 +18,12 @@ struct ArtifactCase {
     Sight sight = Sight::None;
 };
 
+struct StepCase {
+    StepRecord step;
+    Dossier dossier;
+    Sight sight = Sight::None;
+};
+
 struct DeliveryCase {
     DeliveryRecord delivery;
     ArtifactCase subject;
@@ -32,6 +38,10 @@ bool isShared(Shares wanted, Sight sight, const Dossier& dossier);
 
 /// Reviewers always may. A requester needs `shares = "files"`, and a file that passed its checks and stands.
 Result<> checkSeesContent(const ArtifactCase& subject);
+/// The same for a snapshot, a picture or a download, which must not have been withheld.
+Result<> checkSeesContent(const StepCase& subject);
+/// A cell could signal by the number and timing of its steps, so a requester needs `shares = "output"`.
+Result<> checkSeesSteps(const Principal& viewer, const Dossier& dossier);
 
 Result<> checkIsReviewer(const ArtifactCase& subject);
 /// Whether they could have a clean copy made of it now.
@@ -39,11 +49,19 @@ Result<> checkCopyable(const ArtifactCase& subject);
 
 /// `not_found`, alike for what does not exist and what the viewer may not see.
 Failure noSuch(const QString& kind, const QString& id);
+Result<Dossier> findTask(const Ledger& ledger, const Principal& viewer, const QString& id);
+Result<StepCase> findStep(const Ledger& ledger, const Principal& viewer, const QString& id);
 Result<ArtifactCase> findArtifact(const Ledger& ledger, const Principal& viewer, const QString& id);
 Result<DeliveryCase> findDelivery(const Ledger& ledger, const Principal& viewer, const QString& id);
 /// `tenant` may be empty if only one of the viewer's tenants has a policy of that name.
 Result<PolicyRecord> findPolicy(const Ledger& ledger, const Principal& viewer, const QString& name,
                                 const QString& tenant);
+
+Result<> checkRequester(const Policy& policy, const Principal& requester);
+/// Whether the policy also lets them run code.
+Result<> checkPermitted(const Policy& policy, const Principal& requester);
+/// Whether they would review what is made under it.
+bool reviewsUnder(const Policy& policy, const Principal& person);
 
 Result<> requireRole(const Principal& person, Role role, const QString& tenant);
 

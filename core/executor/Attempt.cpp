@@ -2,15 +2,18 @@
 
 #include "sandbox/CodeCell.h"
 
+#include "executor/calls/TaskCalls.h"
 #include <deque>
 
 namespace countersign {
 namespace {
 
-Result<Attempt> runAndStore(const TaskRecord& task, const CellLimits& limits, const Blobs& blobs,
-                            const std::stop_token& stop)
+Result<Attempt> runAndStore(LiveTask& live, const CellLimits& limits)
 {
-    CodeRun run{.scriptName = task.scriptName, .limits = limits};
+    const TaskRecord& task = live.task;
+    const Blobs& blobs = live.blobs;
+    TaskCalls calls(live);
+    CodeRun run{.scriptName = task.scriptName, .limits = limits, .calls = calls.handlerFor(Client::Code)};
     run.script = TRY(blobs.read(task.script));
     std::deque<File> inputs;
     for (const InputRecord& input : task.inputs) {
@@ -24,7 +27,7 @@ Result<Attempt> runAndStore(const TaskRecord& task, const CellLimits& limits, co
         drafts.emplace_back(name, draft);
         return [draft](QByteArrayView bytes) { return draft->write(bytes); };
     };
-    const CodeOutcome outcome = TRY(runCode(run, openOutput, stop));
+    const CodeOutcome outcome = TRY(runCode(run, openOutput, live.cancellation.get_token()));
 
     Attempt attempt{outcome.exitCode, outcome.error};
     attempt.standardOutput = TRY(blobs.put(outcome.standardOutput));
@@ -38,14 +41,15 @@ Result<Attempt> runAndStore(const TaskRecord& task, const CellLimits& limits, co
 
 } // namespace
 
-Attempt attemptTask(const TaskRecord& task, const ExecutionRule& rule, Duration lifeLeft, const Blobs& blobs,
-                    const std::stop_token& stop)
+Attempt attemptTask(LiveTask& live)
 {
+    const ExecutionRule& rule = live.terms.execution;
+    const Duration lifeLeft = live.lifeLeft();
     const Error expired{ErrorCode::TaskExpired, "The task reached its expiry, so its cell was ended."};
     if (lifeLeft <= 0ms)
         return {.error = expired};
-    const auto stored = runAndStore(
-        task, {std::min(rule.timeout, lifeLeft), rule.memory, rule.disk, rule.processes}, blobs, stop);
+    const auto stored
+        = runAndStore(live, {std::min(rule.timeout, lifeLeft), rule.memory, rule.disk, rule.processes});
     Attempt attempt = stored ? *stored : Attempt{.error = stored.error()};
     if (attempt.error && attempt.error->code == ErrorCode::LimitTime && lifeLeft < rule.timeout)
         attempt.error = expired;

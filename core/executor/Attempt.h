@@ -2,6 +2,7 @@
 
 #include "executor/Ledger.h"
 
+#include "executor/calls/LiveTask.h"
 #include <stop_token>
 
 namespace countersign {
@@ -24,7 +25,6 @@ struct Attempt {
 };
 
 /// Runs the script in a fresh cell, for the contract's timeout or the task's remaining life. Slow.
-Attempt attemptTask(const TaskRecord& task, const ExecutionRule& rule, Duration lifeLeft, const Blobs& blobs,
-                    const std::stop_token& stop);
+Attempt attemptTask(LiveTask& live);
 
 } // namespace countersign

@@ -104,9 +104,13 @@ void Checker::start(const ArtifactRecord& artifact)
 {
     const Dossier dossier = m_ledger.dossier(artifact.task);
     const auto secrets = secretsOf(m_ledger.store(), artifact.tenant);
-    const Examination examination{
-        artifact,        rulesFor(artifact, dossier), dossier.task.inputs, secrets.value_or(QByteArrayList()),
-        m_ledger.home(), m_ledger.store().blobs()};
+    const Examination examination{artifact,
+                                  rulesFor(artifact, dossier),
+                                  dossier.task.inputs,
+                                  secrets.value_or(QByteArrayList()),
+                                  m_ledger.home(),
+                                  m_ledger.store().blobs(),
+                                  m_ledger.store().steps(artifact.task)};
     const auto running = m_inHand[artifact.id] = std::make_shared<Running>();
     m_workers.run(
         [=](const std::stop_token& shutdown) -> Result<Inspection> {

@@ -75,7 +75,7 @@ void commitRemoval(const Request& request, const SignedChange& change, const QSt
 {
     change.commit(request.ledger(), kind + ".removed", {{kind, removed.name}},
                   [&](Store::Writer& writer) { writer.put(removed); });
-    request.executor.runner.cancelThoseOfRemovedRequesters();
+    request.executor.runner.reviewRunning();
     request.executor.dispatcher.reviewUnsent();
 }
 

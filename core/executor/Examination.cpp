@@ -3,6 +3,7 @@
 #include "executor/SecretSearch.h"
 #include "sandbox/InspectorCell.h"
 
+#include "executor/Provenance.h"
 #include <deque>
 
 namespace countersign {
@@ -86,6 +87,11 @@ Result<Inspection> Examination::run(const std::stop_token& stop,
         given.push_back({InputGuard{input.name}.original(), &inputFiles.back()});
     }
 
+    const bool hasGuards
+        = std::ranges::any_of(rules, [](const ArtifactRule& rule) { return !rule.content.guards.empty(); });
+    const ProvenanceFiles traffic = TRY(provenanceFiles(steps, hasGuards, blobs));
+    for (const auto& [name, file] : traffic)
+        given.push_back({name, &file});
     InspectorCell inspector = TRY(InspectorCell::startWithScanners(home, stop));
     Inspection merged;
     for (const ArtifactRule& rule : rules) {

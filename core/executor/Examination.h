@@ -2,6 +2,7 @@
 
 #include "executor/Ledger.h"
 
+#include "store/TaskRecords.h"
 #include <stop_token>
 
 namespace countersign {
@@ -14,6 +15,7 @@ struct Examination {
     QByteArrayList secrets; ///< The tenant's. They stay in this process.
     Home home;
     Blobs blobs;
+    std::vector<StepRecord> steps;
 
     /// Slow.
     Result<Inspection> run(const std::stop_token& stop,

@@ -8,10 +8,12 @@ Executor::Executor(Home home, Clock clock)
     runner.recover();
     dispatcher.recover();
     checker.checkPending();
+    scheduler.review();
 }
 
 Executor::~Executor()
 {
+    scheduler.stop();
     previews.stop();
     runner.stop();
     dispatcher.stop();

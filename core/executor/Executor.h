@@ -2,6 +2,7 @@
 
 #include "executor/Dispatcher.h"
 #include "executor/Runner.h"
+#include "executor/Scheduler.h"
 
 namespace countersign {
 
@@ -16,6 +17,7 @@ struct Executor {
     Ledger ledger;
     Checker checker{ledger};
     Runner runner{ledger, checker};
+    Scheduler scheduler{ledger, runner};
     Dispatcher dispatcher{ledger, checker};
     Workers previews{kConcurrentPreviews};
 

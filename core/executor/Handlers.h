@@ -31,12 +31,32 @@ Reply listPolicies(const Request& request);
 Reply getPolicy(const Request& request);
 
 // TaskHandlers.cpp
+Runner::Started answerWithTask(const Respond& respond);
 Reply upload(const Request& request);
 Result<> startTask(const Request& request, const Respond& respond);
 Result<> submit(const Request& request, const Respond& respond);
 Reply getTask(const Request& request);
 Reply listTasks(const Request& request);
 Reply cancelTask(const Request& request);
+
+// StepHandlers.cpp
+Reply listSteps(const Request& request);
+Reply getStep(const Request& request);
+Result<> watchBrowser(const Request& request, const Respond& respond);
+
+// AskHandlers.cpp
+Reply askAdministrator(const Request& request);
+Reply listAsks(const Request& request);
+Reply closeAsk(const Request& request);
+
+// ComparisonHandlers.cpp
+Result<> sampleInput(const Request& request, const Respond& respond);
+Result<> runComparison(const Request& request, const Respond& respond);
+Reply saveComparison(const Request& request);
+Reply scheduleComparison(const Request& request);
+Reply removeComparison(const Request& request);
+Reply getComparison(const Request& request);
+Reply listComparisons(const Request& request);
 
 // ReviewHandlers.cpp
 Reply listQueue(const Request& request);

@@ -19,16 +19,6 @@ Result<> checkSize(const InputRule& rule, qint64 size)
                                              .arg(rule.name, describeSize(rule.maxSize)));
 }
 
-Result<File> openSource(const InputRule& rule, const InputOrder& order)
-{
-    File file = TRY(File::openToRead(rule.source));
-    // Judged by where the open file really is, so that a link swapped in meanwhile gains nothing.
-    if (!grantedPath(order.home, order.tenant, file.resolvedPath()))
-        return fail(ErrorCode::InputInvalid, "its source leads outside the folders granted to this tenant.");
-    TRY(checkSize(rule, file.size()));
-    return file;
-}
-
 QString extensionOf(const QString& fileName)
 {
     static const QRegularExpression extension(R"((\.tar)?\.[A-Za-z0-9]{1,16}\z)");
@@ -38,7 +28,7 @@ QString extensionOf(const QString& fileName)
 /// A copy, since the leak check must later see the source as it was when the task read it.
 Result<Upload> copySource(const InputRule& rule, const InputOrder& order, const Blobs& blobs)
 {
-    const File source = TRY(openSource(rule, order));
+    const File source = TRY(openSource(rule, order.home, order.tenant));
     const auto copy = TRY(blobs.draft());
     TRY(source.readInChunks([&](QByteArrayView bytes) -> Result<> {
         TRY(checkSize(rule, copy->file().size() + bytes.size()));
@@ -60,7 +50,7 @@ Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order,
     const auto narrowed = TRY(blobs.draft());
     InspectorCell inspector = TRY(InspectorCell::start(stop));
     TRY(inspector.narrow(
-        given.content->file(), rule.sheet, rule.columns, [&](QByteArrayView bytes) -> Result<> {
+        given.content->file(), rule.sheet, rule.columns, rule.numbers, [&](QByteArrayView bytes) -> Result<> {
             if (narrowed->file().size() > kMaxFileBytes) // A workbook grows as it is unpacked.
                 return fail(ErrorCode::InputInvalid,
                             QString("as a table, it is larger than %1.").arg(describeSize(kMaxFileBytes)));
@@ -72,6 +62,16 @@ Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order,
 }
 
 } // namespace
+
+Result<File> openSource(const InputRule& rule, const Home& home, const TenantRecord& tenant)
+{
+    File file = TRY(File::openToRead(rule.source));
+    // Judged by where the open file really is, so that a link swapped in meanwhile gains nothing.
+    if (!grantedPath(home, tenant, file.resolvedPath()))
+        return fail(ErrorCode::InputInvalid, "its source leads outside the folders granted to this tenant.");
+    TRY(checkSize(rule, file.size()));
+    return file;
+}
 
 Result<> checkUpload(const Policy& policy, const QString& name, qint64 size)
 {
@@ -96,7 +96,7 @@ Result<> checkInputsComplete(const Policy& policy, const Uploads& uploads)
 {
     for (const ArtifactRule& artifact : policy.artifacts) {
         for (const ColumnRule& column : artifact.content.columns) {
-            const InputRule* input = column.from == "sources" ? nullptr : policy.input(column.fromInput());
+            const InputRule* input = column.citesSources() ? nullptr : policy.input(column.fromInput());
             if (input && input->source.isEmpty() && !uploads.contains(input->name))
                 return fail(ErrorCode::InputInvalid,
                             QString("The input \"%1\" is missing, and the policy checks %2 against it.")

@@ -11,6 +11,9 @@ struct Upload {
 };
 using Uploads = QMap<QString, Upload>;
 
+/// The file that the policy names for an input, if it lies in the tenant's folders.
+Result<File> openSource(const InputRule& rule, const Home& home, const TenantRecord& tenant);
+
 /// Whether the requester may supply an input of this name and size.
 Result<> checkUpload(const Policy& policy, const QString& name, qint64 size);
 /// Whether every input that the policy's checks depend on is there.

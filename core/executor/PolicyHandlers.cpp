@@ -54,6 +54,12 @@ QStringList warningsFor(const Store& store, const Policy& policy)
         if (!members.contains(name))
             warnings.append(QString("%1 has no person or agent \"%2\".").arg(policy.tenant, name));
     }
+    const std::vector<SecretRecord> secrets = store.secrets(policy.tenant);
+    for (const CredentialRule& credential : policy.network.credentials) {
+        if (std::ranges::count(secrets, credential.secret, &SecretRecord::name) == 0)
+            warnings.append(QString("The secret \"%1\" is not set, so %2 will be refused.")
+                                .arg(credential.secret, credential.rule.text()));
+    }
     if (policy.requesters.isEmpty())
         warnings.append("Nobody can use it until identity.requesters lists them.");
     if (policy.execution.tools.isEmpty() && !policy.inputs.empty())
@@ -108,6 +114,7 @@ Reply applyPolicy(const Request& request)
                           writer.put(artifact);
                       }
                   });
+    request.executor.runner.reviewRunning();
     request.executor.dispatcher.reviewUnsent();
     request.executor.checker.checkPending();
     return inForce(request, record);

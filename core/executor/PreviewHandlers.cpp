@@ -8,18 +8,37 @@ namespace {
 
 using Draw = Result<Frame> (*)(InspectorCell&, const PreviewTarget&, const QJsonObject& wanted);
 
+struct StoredFile {
+    QString name;
+    Digest digest;
+    Inspection inspection;
+};
+
+/// An artifact, or what a step kept.
+Result<StoredFile> fileToShow(const Request& request)
+{
+    const QString id = request.text("id");
+    if (id.startsWith("step-")) {
+        const StepCase subject = TRY(findStep(request.ledger(), request.caller, id));
+        TRY(checkSeesContent(subject));
+        return StoredFile{subject.step.name, subject.step.digest,
+                          subject.step.inspection.value_or(Inspection())};
+    }
+    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, id));
+    TRY(checkSeesContent(subject));
+    return StoredFile{subject.artifact.name, subject.artifact.digest, subject.artifact.inspection};
+}
+
 /// Each answer comes from a fresh cell, and is parsed into plain values before it is passed on.
 Result<> preview(const Request& request, const Respond& respond, Draw draw)
 {
-    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
-    TRY(checkSeesContent(subject));
+    const StoredFile file = TRY(fileToShow(request));
     request.executor.previews.run(
-        [draw, artifact = subject.artifact, blobs = request.store().blobs(),
+        [draw, file, blobs = request.store().blobs(),
          wanted = request.header](const std::stop_token& stop) -> Result<Frame> {
-            const File content = TRY(blobs.open(artifact.digest));
+            const File content = TRY(blobs.open(file.digest));
             InspectorCell inspector = TRY(InspectorCell::start(stop));
-            return draw(inspector,
-                        {{artifact.name, &content}, artifact.inspection, wanted["member"].toInteger(-1)},
+            return draw(inspector, {{file.name, &content}, file.inspection, wanted["member"].toInteger(-1)},
                         wanted);
         },
         respond.withBody);

@@ -61,6 +61,21 @@ const std::vector<RequestRule>& requestTable()
         {"task.list",          everyone,            handle::listTasks},
         {"task.cancel",        everyone,            handle::cancelTask,     Logged},
 
+        {"step.list",          everyone,            handle::listSteps},
+        {"step.get",           everyone,            handle::getStep},
+        {"browser.watch",      everyone,            handle::watchBrowser},
+        {"ask.file",           everyone,            handle::askAdministrator, Logged},
+        {"ask.list",           everyone,            handle::listAsks},
+        {"ask.close",          {Admin},             handle::closeAsk,       Logged},
+
+        {"input.sample",       people,              handle::sampleInput,    Logged},
+        {"comparison.run",     everyone,            handle::runComparison,  Logged},
+        {"comparison.save",    people,              handle::saveComparison, Logged},
+        {"comparison.timing",  people,              handle::scheduleComparison, Logged},
+        {"comparison.remove",  people,              handle::removeComparison, Logged},
+        {"comparison.get",     people,              handle::getComparison},
+        {"comparison.list",    people,              handle::listComparisons},
+
         {"queue.list",         {Analyst, Security}, handle::listQueue},
         {"artifact.get",       everyone,            handle::getArtifact},
         {"artifact.rows",      everyone,            handle::getRows},

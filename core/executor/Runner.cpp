@@ -25,28 +25,14 @@ bool isWorthRetrying(const Attempt& attempt)
                    && attempt.error->code != ErrorCode::TaskExpired));
 }
 
+/// With no step to mark a new attempt, its report could cite the last one's pages.
+Result<> markRetry(LiveTask& live)
+{
+    live.endStep(TRY(live.beginStep(StepKind::Retry, "retry", {})), {});
+    return {};
+}
+
 } // namespace
-
-Result<> checkRequester(const Policy& policy, const Principal& requester)
-{
-    if (!policy.requesters.contains(requester.name) || !requester.tenants().contains(policy.tenant))
-        return fail(ErrorCode::TaskNotPermitted,
-                    QString("The policy \"%1\" does not list %2 among its requesters.")
-                        .arg(policy.name, requester.name));
-    return {};
-}
-
-Result<> checkPermitted(const Policy& policy, const Principal& requester)
-{
-    TRY(checkRequester(policy, requester));
-    if (!policy.execution.tools.contains("code"))
-        return fail(ErrorCode::TaskNotPermitted,
-                    QString("The policy \"%1\" does not allow the code tool.").arg(policy.name));
-    if (policy.execution.isolation != Isolation::Namespaces)
-        return fail(ErrorCode::TaskNotPermitted,
-                    "The policy asks for gVisor, which this version cannot use.");
-    return {};
-}
 
 Runner::Runner(Ledger& ledger, Checker& checker)
     : m_ledger(ledger)
@@ -170,27 +156,28 @@ Result<QString> Runner::begin(TaskRecord task, const Contract& contract)
                       {"script_sha256", task.script.hex()},
                       {"inputs", inputs}}},
                     [&](Store::Writer& writer) { writer.put(task); });
-    attempt(task, contract, contract.terms().retries);
+    attempt(m_running[task.id] = std::make_shared<LiveTask>(task, contract.terms(), m_ledger, m_recorder),
+            contract.terms().retries);
     return task.id;
 }
 
-void Runner::attempt(const TaskRecord& task, const Contract& contract, qint64 retriesLeft)
+void Runner::attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft)
 {
     m_workers.run(
-        [=, lifeLeft = task.expires - m_ledger.now(), blobs = m_ledger.store().blobs(),
-         cancellation = m_running[task.id]](const std::stop_token& shutdown) {
-            const std::stop_callback forward(shutdown,
-                                             [source = cancellation]() mutable { source.request_stop(); });
-            return attemptTask(task, contract.terms().execution, lifeLeft, blobs, cancellation.get_token());
+        [live](const std::stop_token& shutdown) {
+            const std::stop_callback forward(shutdown, [&] { live->cancellation.request_stop(); });
+            return attemptTask(*live);
         },
         [=, this](const Attempt& last) {
-            if (retriesLeft > 0 && isWorthRetrying(last)) {
-                attempt(task, contract, retriesLeft - 1);
+            const TaskRecord& task = live->task;
+            m_recorder.flush();
+            if (retriesLeft > 0 && isWorthRetrying(last) && markRetry(*live)) {
+                attempt(live, retriesLeft - 1);
                 m_ledger.commit({"task.retried", task.tenant, {}, {{"task", task.id}}});
                 return;
             }
             m_running.erase(task.id);
-            finish(task, contract.terms(), last);
+            finish(task, live->terms, last);
         });
 }
 
@@ -235,15 +222,24 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
 void Runner::cancel(const QString& taskId)
 {
     if (const auto running = m_running.find(taskId); running != m_running.end())
-        running->second.request_stop();
+        running->second->cancellation.request_stop();
 }
 
-void Runner::cancelThoseOfRemovedRequesters()
+void Runner::reviewRunning()
 {
-    for (const TaskRecord& task : m_ledger.store().runningTasks()) {
-        if (!referenced(m_ledger.store().principal(task.requesterId)).tenants().contains(task.tenant))
-            cancel(task.id);
+    for (const auto& [id, live] : m_running) {
+        live->refreshPermit(m_ledger);
+        if (!referenced(m_ledger.store().principal(live->task.requesterId))
+                 .tenants()
+                 .contains(live->task.tenant))
+            cancel(id);
     }
+}
+
+std::shared_ptr<BrowserCell> Runner::browserOf(const QString& taskId) const
+{
+    const auto running = m_running.find(taskId);
+    return running == m_running.end() ? nullptr : running->second->runningBrowser();
 }
 
 void Runner::recover()

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "executor/Access.h"
 #include "executor/Attempt.h"
 #include "executor/Checker.h"
 #include "executor/Inputs.h"
+#include "executor/calls/LiveTask.h"
 
 namespace countersign {
 
@@ -15,10 +17,6 @@ struct TaskOrder {
     Uploads uploads;
     QJsonObject parameters;
 };
-
-Result<> checkRequester(const Policy& policy, const Principal& requester);
-/// Whether the policy also lets them run code.
-Result<> checkPermitted(const Policy& policy, const Principal& requester);
 
 /// Takes tasks from their request to their artifacts.
 class Runner {
@@ -38,7 +36,11 @@ public:
     /// Erases deleted artifacts' bytes, now or as soon as no task could be storing the same ones.
     void purgeDeleted();
     void cancel(const QString& taskId);
-    void cancelThoseOfRemovedRequesters();
+    /// Call after a change to policies, secrets or people. It holds from each task's next request, and ends
+    /// the tasks of those who were removed.
+    void reviewRunning();
+    /// Null unless that task's browser is running.
+    std::shared_ptr<BrowserCell> browserOf(const QString& taskId) const;
     /// What was running when the last executor died has failed.
     void recover();
     void stop() { m_workers.stop(); }
@@ -47,14 +49,15 @@ private:
     Result<> checkRoom() const;
     void purgeIfIdle();
     Result<QString> begin(TaskRecord task, const Contract& contract);
-    void attempt(const TaskRecord& task, const Contract& contract, qint64 retriesLeft);
+    void attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft);
     void finish(TaskRecord task, const Policy& terms, const Attempt& last);
 
     Ledger& m_ledger;
     Checker& m_checker;
     qint64 m_preparing = 0;
     bool m_owesPurge = false;
-    std::map<QString, std::stop_source> m_running;
+    Recorder m_recorder{m_ledger};
+    std::map<QString, std::shared_ptr<LiveTask>> m_running;
     Workers m_workers;
 };
 

@@ -31,6 +31,7 @@ Reply setSecret(const Request& request)
         = request.store().sealSecret(change.tenant(), name, value, request.ledger().now());
     change.commit(request.ledger(), "secret.set", {{"secret", name}},
                   [&](Store::Writer& writer) { writer.put(secret); });
+    request.executor.runner.reviewRunning();
     QJsonObject answer = describeSecret(secret);
     answer["searched_for"] = value.size() >= SecretSearch::kShortestBytes;
     return answer;
@@ -46,6 +47,7 @@ Reply removeSecret(const Request& request)
             continue;
         change.commit(request.ledger(), "secret.removed", {{"secret", name}},
                       [&](Store::Writer& writer) { writer.remove(secret); });
+        request.executor.runner.reviewRunning();
         return describeSecret(secret);
     }
     return noSuch("secret", name);

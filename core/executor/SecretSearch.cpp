@@ -1,34 +1,14 @@
 #include "executor/SecretSearch.h"
 
+#include "base/SecretForms.h"
+
 #include <QString>
-#include <QStringEncoder>
 #include <QtEndian>
 
 namespace countersign {
 namespace {
 
 constexpr size_t kMaxSecretMatches = 100;
-
-/// In base64 a secret reads differently at each of three offsets, and its ends mix with what stands beside
-/// it.
-QByteArrayList base64FormsOf(const QByteArray& secret)
-{
-    QByteArrayList forms;
-    for (qsizetype before = 0; before < 3; ++before) {
-        const QByteArray padded = QByteArray(before, '\0') + secret;
-        const qsizetype first = (before * 8 + 5) / 6;
-        for (const auto alphabet : {QByteArray::Base64Encoding, QByteArray::Base64UrlEncoding})
-            forms.append(padded.toBase64(alphabet).sliced(first, padded.size() * 8 / 6 - first));
-    }
-    return forms;
-}
-
-QByteArrayList formsOf(const QByteArray& secret)
-{
-    QByteArrayList forms{secret, secret.toHex(), secret.toHex().toUpper(), secret.toPercentEncoding(),
-                         QStringEncoder(QStringConverter::Utf16LE)(QString::fromUtf8(secret))};
-    return forms + base64FormsOf(secret);
-}
 
 quint64 endingAt(const char* end)
 {
@@ -40,7 +20,8 @@ quint64 endingAt(const char* end)
 SecretSearch::SecretSearch(const QByteArrayList& secrets)
 {
     for (const QByteArray& secret : secrets) {
-        for (const QByteArray& form : secret.size() < kShortestBytes ? QByteArrayList() : formsOf(secret)) {
+        for (const QByteArray& form :
+             secret.size() < kShortestBytes ? QByteArrayList() : formsOfSecret(secret)) {
             if (form.size() < kShortestBytes || m_forms.contains(endingAt(form.cend()), form))
                 continue;
             m_forms.insert(endingAt(form.cend()), form);

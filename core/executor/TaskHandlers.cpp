@@ -12,24 +12,14 @@ Result<PolicyRecord> requestedPolicy(const Request& request)
     return findPolicy(request.ledger(), request.caller, request.text("policy"), request.text("tenant"));
 }
 
+} // namespace
+
 Runner::Started answerWithTask(const Respond& respond)
 {
     return [respond](const Result<QString>& task) {
         respond(task.map([](const QString& id) { return QJsonObject{{"task", id}}; }));
     };
 }
-
-Result<Dossier> visibleTask(const Request& request, const QString& id)
-{
-    if (request.store().task(id)) {
-        if (Dossier dossier = request.ledger().dossier(id);
-            sightOfTask(request.caller, dossier) != Sight::None)
-            return dossier;
-    }
-    return noSuch("task", id);
-}
-
-} // namespace
 
 Reply upload(const Request& request)
 {
@@ -86,8 +76,11 @@ Result<> submit(const Request& request, const Respond& respond)
 
 Reply getTask(const Request& request)
 {
-    return view::task(request.ledger(), request.caller, TRY(visibleTask(request, request.text("id"))),
-                      view::Detail::Full);
+    const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("id")));
+    QJsonObject json = TRY(view::task(request.ledger(), request.caller, dossier, view::Detail::Full));
+    json["browsing"]
+        = checkSeesSteps(request.caller, dossier) && request.executor.runner.browserOf(dossier.task.id);
+    return json;
 }
 
 Reply listTasks(const Request& request)
@@ -98,14 +91,14 @@ Reply listTasks(const Request& request)
             return request.store().tasks(request.caller.tenants(), after, count);
         },
         [&](const TaskRecord& task) -> Reply {
-            return view::task(request.ledger(), request.caller, TRY(visibleTask(request, task.id)),
-                              view::Detail::Brief);
+            return view::task(request.ledger(), request.caller,
+                              TRY(findTask(request.ledger(), request.caller, task.id)), view::Detail::Brief);
         });
 }
 
 Reply cancelTask(const Request& request)
 {
-    const Dossier dossier = TRY(visibleTask(request, request.text("id")));
+    const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("id")));
     const TaskRecord& task = dossier.task;
     if (sightOfArtifacts(request.caller, dossier) < Sight::Requester)
         TRY(requireRole(request.caller, Role::Admin, task.tenant));

@@ -34,13 +34,18 @@ QJsonObject ContentRule::toJson() const
             {"max_size", maxSize},
             {"key", toJsonArray(key)},
             {"columns", toJsonArray(columns)},
-            {"guards", toJsonArray(guards)}};
+            {"guards", toJsonArray(guards)},
+            {"status_column", statusColumn}};
 }
 
 ContentRule ContentRule::fromJson(const QJsonObject& json)
 {
-    return {json["type"].toString(), json["max_size"].toInteger(), stringsOf(json["key"]),
-            fromJsonArray<ColumnRule>(json["columns"]), fromJsonArray<InputGuard>(json["guards"])};
+    return {json["type"].toString(),
+            json["max_size"].toInteger(),
+            stringsOf(json["key"]),
+            fromJsonArray<ColumnRule>(json["columns"]),
+            fromJsonArray<InputGuard>(json["guards"]),
+            json["status_column"].toString()};
 }
 
 QJsonObject InputGuard::toJson() const

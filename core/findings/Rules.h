@@ -25,12 +25,35 @@ struct ColumnRule {
     QString pattern;
     QString from; ///< `INPUT.COLUMN`, or `sources`.
 
+    bool citesSources() const { return from == "sources"; }
     QString fromInput() const { return from.section('.', 0, 0); }
     QString fromColumn() const { return from.section('.', 1); }
 
     QJsonObject toJson() const;
     static ColumnRule fromJson(const QJsonObject& json);
 };
+
+/// How the numbers of a table that is cut down come out.
+enum class NumberForm : std::uint8_t {
+    Plain, ///< With a decimal point and no grouping.
+    AsWritten,
+    AsWrittenWithCommas, ///< A workbook's numbers, which have no spelling of their own, get a decimal comma.
+};
+
+constexpr auto namesOf(NumberForm)
+{
+    return std::array{"plain", "as_written", "as_written_with_commas"};
+}
+
+/// What the inspector is told of a task's requests, as files among its inputs.
+namespace provenance {
+/// A line for each address that was asked for: "+" if it was fetched or "-" if not, and then the address.
+constexpr const char* kAsked = "(asked)";
+/// All the text that the task sent.
+constexpr const char* kSent = "(sent)";
+/// The text that it was answered with. Each workbook is a further file of this name.
+constexpr const char* kHeard = "(heard)";
+} // namespace provenance
 
 /// A column to find in a table's header.
 struct WantedColumn {
@@ -61,6 +84,7 @@ struct ContentRule {
     QStringList key;
     std::vector<ColumnRule> columns;
     std::vector<InputGuard> guards;
+    QString statusColumn = "status"; ///< Where a row whose source failed must say "unresolved".
 
     bool describesTable() const { return !columns.empty() || !key.isEmpty(); }
     std::vector<WantedColumn> wantedColumns() const;

@@ -7,6 +7,7 @@
 #include "inspect/Show.h"
 #include "inspect/scan/Scanners.h"
 #include "inspect/table/Narrow.h"
+#include "inspect/workbook/CleanWorkbook.h"
 #include "inspect/workbook/WorkbookRows.h"
 
 namespace countersign {
@@ -112,10 +113,13 @@ Result<Frame> answer(const Frame& request, FrameStream& stream)
         return writeCleanCopy(sources.at(0), writingTo(stream)).map([](const QString& type) {
             return Frame{{{"media_type", type}}};
         });
+    if (op == "values")
+        return writeVisibleValues(sources.at(0), writingTo(stream)).map([] { return Frame(); });
     if (op == "narrow") {
         const auto columns = fromJsonArray<WantedColumn>(request.header["columns"]);
-        TRY(narrowTable(TRY(tableOf(sources.at(0), request.text("sheet"), columns)), columns,
-                        writingTo(stream)));
+        const auto numbers = fromName<NumberForm>(request.text("numbers")).value_or(NumberForm::Plain);
+        TRY(narrowTable(TRY(tableOf(sources.at(0), request.text("sheet"), columns, numbers)), columns,
+                        writingTo(stream), numbers));
         return Frame();
     }
     return show(request, sources.at(0));

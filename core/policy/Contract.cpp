@@ -9,30 +9,36 @@
 namespace countersign {
 namespace {
 
-bool anyCovers(const QStringList& rules, const UrlRule& wanted)
+Result<> narrowNetwork(NetworkRule& network, const QStringList& urls)
 {
-    return std::ranges::any_of(rules, [&](const QString& text) {
-        const auto rule = UrlRule::parse(text);
-        return rule && rule->covers(wanted);
-    });
-}
-
-Result<NetworkRule> narrowNetwork(const NetworkRule& allowed, const QStringList& urls)
-{
-    NetworkRule narrowed;
+    const std::vector<UrlRule> allow = std::exchange(network.allow, {});
+    const std::vector<UrlRule> queries = std::exchange(network.queries, {});
     for (const QString& url : urls) {
         const QString text = url.startsWith("http") ? "GET " + url : url;
         const UrlRule wanted = TRY(UrlRule::parse(text));
-        if (anyCovers(allowed.allow, wanted))
-            narrowed.allow.append(text);
-        else if (anyCovers(allowed.queries, wanted))
-            narrowed.queries.append(text);
+        const auto coversIt = [&](const UrlRule& rule) { return rule.covers(wanted); };
+        if (std::ranges::any_of(allow, coversIt))
+            network.allow.push_back(wanted);
+        else if (std::ranges::any_of(queries, coversIt))
+            network.queries.push_back(wanted);
         else
             return fail(
                 ErrorCode::TaskNotPermitted,
                 QString("The policy does not allow %1. A request can only narrow its policy.").arg(text));
     }
-    return narrowed;
+    return {};
+}
+
+/// Where the policy has chosen the columns, its choice stands.
+void cutTable(InputRule& input, const TableChoice& choice)
+{
+    input.numbers = choice.numbers;
+    if (!input.columns.empty())
+        return;
+    if (input.sheet.isEmpty())
+        input.sheet = choice.sheet;
+    for (const QString& column : choice.columns)
+        input.columns.push_back({column, {}});
 }
 
 } // namespace
@@ -42,6 +48,13 @@ QJsonObject Narrowing::toJson() const
     QJsonObject json{{"urls", toJsonArray(urls)}};
     if (expires)
         json["expires_ms"] = qint64{expires->count()};
+    QJsonObject chosen;
+    for (auto table = tables.begin(); table != tables.end(); ++table)
+        chosen[table.key()] = QJsonObject{{"sheet", table->sheet},
+                                          {"columns", toJsonArray(table->columns)},
+                                          {"numbers", nameOf(table->numbers)}};
+    if (!chosen.isEmpty())
+        json["tables"] = chosen;
     return json;
 }
 
@@ -50,6 +63,11 @@ Narrowing Narrowing::fromJson(const QJsonObject& json)
     Narrowing narrowing{.urls = stringsOf(json["urls"])};
     if (json.contains("expires_ms"))
         narrowing.expires = Duration(json["expires_ms"].toInteger());
+    const QJsonObject chosen = json["tables"].toObject();
+    for (const QString& input : chosen.keys())
+        narrowing.tables[input]
+            = {chosen[input]["sheet"].toString(), stringsOf(chosen[input]["columns"]),
+               fromName<NumberForm>(chosen[input]["numbers"].toString()).value_or(NumberForm::Plain)};
     return narrowing;
 }
 
@@ -71,7 +89,11 @@ Result<Contract> Contract::narrow(Policy policy, const Narrowing& narrowing)
         policy.expires = *narrowing.expires;
     }
     if (!narrowing.urls.isEmpty())
-        policy.network = TRY(narrowNetwork(policy.network, narrowing.urls));
+        TRY(narrowNetwork(policy.network, narrowing.urls));
+    for (InputRule& input : policy.inputs) {
+        if (narrowing.tables.contains(input.name))
+            cutTable(input, narrowing.tables[input.name]);
+    }
     return Contract(std::move(policy));
 }
 

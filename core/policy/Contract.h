@@ -2,12 +2,22 @@
 
 #include "policy/Policy.h"
 
+#include <QMap>
+
 namespace countersign {
+
+/// The part of an input that a request needs.
+struct TableChoice {
+    QString sheet;
+    QStringList columns;
+    NumberForm numbers = NumberForm::Plain;
+};
 
 /// What a request gives up of what its policy allows.
 struct Narrowing {
     std::optional<Duration> expires;
     QStringList urls; ///< Rules or plain addresses. With none, the policy's rules stand.
+    QMap<QString, TableChoice> tables; ///< By input.
 
     QJsonObject toJson() const;
     static Narrowing fromJson(const QJsonObject& json);

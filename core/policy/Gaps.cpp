@@ -6,14 +6,17 @@ std::vector<Gap> gapsOf(const Policy& policy)
 {
     const bool confidential
         = policy.classification == Classification::Confidential || policy.hasConfidentialColumns();
-    const bool networked = !policy.network.allow.isEmpty() || !policy.network.queries.isEmpty();
+    const bool networked = policy.network.isOpen();
     const bool browses = policy.execution.tools.contains("browser");
     const bool sharesKernel = policy.execution.isolation == Isolation::Namespaces;
 
     std::vector<Gap> gaps;
-    for (const QString& rule : policy.network.queries)
+    for (const UrlRule& rule : policy.network.queries)
         gaps.push_back({"network.query", "the remote site",
-                        QString("Nothing here can prove that %1 changes nothing.").arg(rule)});
+                        QString("Nothing here can prove that %1 changes nothing.").arg(rule.text())});
+    for (const QString& rule : policy.network.texts().filter("://*."))
+        gaps.push_back({"network.wildcard", "the name servers",
+                        QString("Under %1, data can leave in the names that are looked up.").arg(rule)});
     if (networked && confidential)
         gaps.push_back(
             {"network.confidential", "the gateway", "An allowed address can carry confidential input out."});
@@ -31,10 +34,6 @@ std::vector<Gap> gapsOf(const Policy& policy)
 
     const auto unavailable
         = [&](const QString& message) { gaps.push_back({"unavailable", "the executor", message}); };
-    if (networked)
-        unavailable("Cells have no network in this version, so every request will fail.");
-    if (browses)
-        unavailable("This version has no browser tool.");
     if (!sharesKernel)
         unavailable("This version cannot use gVisor, so every task will be refused.");
     for (const EffectRule& effect : policy.effects) {

@@ -18,6 +18,14 @@ const Rule* findRule(const std::vector<Rule>& rules, const QString& value,
 
 } // namespace
 
+QStringList InputRule::columnNames() const
+{
+    QStringList names;
+    for (const WantedColumn& column : columns)
+        names.append(column.name);
+    return names;
+}
+
 void ArtifactRule::weigh(Findings& findings) const
 {
     for (Finding& finding : findings) {

@@ -3,6 +3,7 @@
 #include "base/Time.h"
 #include "findings/Finding.h"
 #include "findings/Rules.h"
+#include "policy/NetworkRule.h"
 
 #include <optional>
 
@@ -35,6 +36,9 @@ struct InputRule {
     QString source;
     qint64 sourceLine = 0;
     qint64 maxSize = kGiB;
+    NumberForm numbers = NumberForm::Plain;
+
+    QStringList columnNames() const;
 };
 
 struct ExecutionRule {
@@ -45,11 +49,6 @@ struct ExecutionRule {
     qint64 disk = kGiB;
     qint64 processes = 64;
     Shares shares = Shares::Nothing;
-};
-
-struct NetworkRule {
-    QStringList allow;
-    QStringList queries;
 };
 
 struct ArtifactRule {

@@ -5,6 +5,7 @@
 #include "policy/UrlRule.h"
 
 #include <QDir>
+#include <QRegularExpression>
 #include <QUrl>
 #include <re2/re2.h>
 
@@ -102,17 +103,40 @@ ExecutionRule readExecution(const Section& section, const Policy& policy)
     return rule;
 }
 
-QStringList readUrlRules(const Section& section, const QString& key, const QStringList& methods)
+std::vector<UrlRule> readUrlRules(const Section& section, const QString& key, const QStringList& methods)
 {
-    QStringList rules = section.texts(key);
-    for (const QString& text : rules) {
+    std::vector<UrlRule> rules;
+    for (const QString& text : section.texts(key)) {
         const auto rule = UrlRule::parse(text);
         if (!rule)
             section.complain(key, "is wrong: " + rule.error().message);
         else if (!methods.contains(rule->method()))
             section.complain(key, QString("takes only %1 rules.").arg(methods.join(" and ")));
+        else
+            rules.push_back(*rule);
     }
     return rules;
+}
+
+void readCredential(const Section& section, NetworkRule& network)
+{
+    static const QRegularExpression headerName(
+        R"(\A(?!(host|connection|content-length|transfer-encoding)\z)[a-z0-9_-]+\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    section.allowOnly({"secret", "header", "field", "for"});
+    section.require("secret");
+    section.require("for");
+    const QString secret = section.name("secret");
+    const QString header = section.text("header");
+    const QString field = section.text("field");
+    if (header.isEmpty() == field.isEmpty())
+        section.complain("header", "or field is required, but not both.");
+    else if (field.isEmpty() && !headerName.match(header).hasMatch())
+        section.complain("header",
+                         "must be the name of a header that can carry a secret, such as Authorization.");
+    for (const UrlRule& rule : readUrlRules(
+             section, "for", field.isEmpty() ? QStringList{"GET", "HEAD", "POST"} : QStringList{"POST"}))
+        network.credentials.push_back({secret, header, field, rule});
 }
 
 void readIdentity(const Section& section, Policy& policy)
@@ -121,27 +145,24 @@ void readIdentity(const Section& section, Policy& policy)
     policy.requesters = section.texts("requesters");
     policy.reviewers = nonEmptyList(section, "reviewers");
     policy.expires = section.duration("expires", policy.expires);
-    for (const Section& credential : section.sections("credentials")) {
-        credential.allowOnly({"secret", "header", "field", "for"});
-        credential.require("secret");
-        credential.require("for");
-        credential.name("secret");
-        readUrlRules(credential, "for", {"GET", "HEAD", "POST"});
-        if (credential.text("header").isEmpty() == credential.text("field").isEmpty())
-            credential.complain("header", "or field is required, but not both.");
-    }
+    for (const Section& credential : section.sections("credentials"))
+        readCredential(credential, policy.network);
 }
 
-NetworkRule readNetwork(const Section& section)
+void readNetwork(const Section& section, NetworkRule& rule)
 {
     section.allowOnly({"allow", "queries", "private", "max_download"});
-    section.size("max_download", 0, 1, kMaxFileBytes);
-    for (const QString& pair : section.texts("private")) {
-        const QUrl url("tcp://" + pair, QUrl::StrictMode);
-        if (!url.isValid() || url.port() <= 0 || !url.path().isEmpty() || !url.userInfo().isEmpty())
-            section.complain("private", QString("has \"%1\", which is not an address:port pair.").arg(pair));
+    rule.allow = readUrlRules(section, "allow", {"GET", "HEAD"});
+    rule.queries = readUrlRules(section, "queries", {"POST"});
+    rule.maxDownload = section.size("max_download", rule.maxDownload, 1, kMaxFileBytes);
+    for (const QString& text : section.texts("private")) {
+        if (const auto pair = PrivatePair::parse(text))
+            rule.privatePairs.push_back(*pair);
+        else
+            section.complain(
+                "private",
+                QString("has \"%1\", which is not an IP address and port, such as 10.0.0.5:443.").arg(text));
     }
-    return {readUrlRules(section, "allow", {"GET", "HEAD"}), readUrlRules(section, "queries", {"POST"})};
 }
 
 void checkFrom(const Section& section, const ColumnRule& rule, const Policy& policy)
@@ -207,6 +228,7 @@ ArtifactRule readArtifact(const Section& section, const Policy& policy)
     for (const QString& side : compare.keys())
         compare.textsAmong(side, columns);
 
+    content.statusColumn = compare.has("status") ? compare.text("status") : "status";
     rule.block = section.textsAmong("block", findingCodes());
     rule.tolerate = section.textsAmong("tolerate", findingCodes());
     for (const QString& code : std::as_const(rule.tolerate)) {
@@ -292,7 +314,7 @@ Result<Policy> Policy::parse(const QString& text)
         inputs.complain("params", "is reserved for inputs/params.json. Choose another name.");
     policy.execution = readExecution(root.section("execution"), policy);
     readIdentity(root.section("identity"), policy);
-    policy.network = readNetwork(root.section("network"));
+    readNetwork(root.section("network"), policy.network);
     policy.artifacts
         = readGroup(root.section("artifacts"), [&](const Section& s) { return readArtifact(s, policy); });
     policy.effects

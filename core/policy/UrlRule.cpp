@@ -2,56 +2,101 @@
 
 #include <QRegularExpression>
 
-#include <fnmatch.h>
-
 namespace countersign {
+
 namespace {
 
+constexpr const char* kStandInLabel = "://any.";
+
 /// A star in `text` is matched only by a star in `pattern`, so this also compares two patterns.
-bool starMatches(QString pattern, const QString& text)
+bool starMatches(const QByteArray& pattern, const QByteArray& text)
 {
-    pattern.replace('?', "\\?").replace('[', "\\[");
-    return ::fnmatch(pattern.toUtf8().constData(), text.toUtf8().constData(), 0) == 0;
+    const QByteArrayList parts = pattern.split('*');
+    if (parts.size() == 1 || !text.startsWith(parts.front()))
+        return pattern == text;
+    qsizetype reached = parts.front().size();
+    for (const QByteArray& part : parts.sliced(1, parts.size() - 2)) {
+        const qsizetype found = text.indexOf(part, reached);
+        if (found < 0)
+            return false;
+        reached = found + part.size();
+    }
+    return text.sliced(reached).endsWith(parts.back());
 }
 
-int effectivePort(const QUrl& url)
+/// Escapes that change nothing are undone, and the others are written alike. Separators keep their meaning.
+QByteArray comparable(const QString& part)
 {
-    return url.port(url.scheme() == "https" ? 443 : 80);
+    static const QRegularExpression piece("%[0-9A-Fa-f]{2}|[^%]+|%");
+    QByteArray out;
+    for (const auto& match : piece.globalMatch(part)) {
+        const QByteArray bytes = match.captured().toLatin1();
+        out += bytes.size() == 3 && bytes.front() == '%'
+                   ? QByteArray::fromHex(bytes.sliced(1)).toPercentEncoding()
+                   : bytes.toPercentEncoding("/&=;+*");
+    }
+    return out;
+}
+
+/// Some servers decode a path, once or twice, before they resolve it, and some drop what follows a semicolon.
+bool mayClimb(const QString& path)
+{
+    static const QRegularExpression climbs(R"([/\\]\.\.([/\\;\x00-\x20]|\z))");
+    const QByteArray decoded
+        = QByteArray::fromPercentEncoding(QByteArray::fromPercentEncoding(path.toLatin1()));
+    return climbs.match(QString::fromLatin1(decoded)).hasMatch();
 }
 
 } // namespace
 
-UrlRule::UrlRule(QString method, QUrl url)
+UrlRule::UrlRule(QString method, Url url, bool isForSubdomains)
     : m_method(std::move(method))
     , m_url(std::move(url))
+    , m_isForSubdomains(isForSubdomains)
 {
 }
 
 Result<UrlRule> UrlRule::parse(const QString& text)
 {
-    static const QRegularExpression form(R"(\A([A-Z]+) +(https?://[^\s\\@/]+(?:/[^\s\\#]*)?)\z)");
-    const auto match = form.match(text.trimmed());
-    QUrl url(match.captured(2), QUrl::StrictMode);
-    const QStringList segments = url.path(QUrl::FullyDecoded).split('/');
-    if (!match.hasMatch() || !url.isValid() || url.host().isEmpty() || segments.contains("..")
-        || segments.contains("."))
-        return fail(
-            ErrorCode::Usage,
-            QString(R"("%1" is not a rule like "GET https://supplier.example/catalogue/*".)").arg(text));
-    if (url.path().isEmpty())
-        url.setPath("/");
-    return UrlRule(match.captured(1), url);
+    static const QRegularExpression form(R"(\A([A-Z]+) +(https?)://(\*\.)?([^\s#]+)\z)");
+    static const QRegularExpression dotSegment(R"(\A[^?]*/(\.|%2e){1,2}([/?]|\z))",
+                                               QRegularExpression::CaseInsensitiveOption);
+    const auto parts = form.match(text.trimmed());
+    const bool isForSubdomains = parts.hasCaptured(3);
+    const auto url
+        = Url::parse(parts.captured(2) + (isForSubdomains ? kStandInLabel : "://") + parts.captured(4));
+    if (!url || dotSegment.match(parts.captured(4)).hasMatch())
+        return fail(ErrorCode::Usage,
+                    QString(R"("%1" is not a rule like "GET https://supplier.example/catalogue/*".%2)")
+                        .arg(text, parts.hasMatch() && !url ? ' ' + url.error().message : QString()));
+    return UrlRule(parts.captured(1), *url, isForSubdomains);
+}
+
+QString UrlRule::text() const
+{
+    QString address = m_url.text();
+    if (m_isForSubdomains)
+        address.replace(m_url.scheme().size(), static_cast<qsizetype>(qstrlen(kStandInLabel)), "://*.");
+    return m_method + ' ' + address;
+}
+
+bool UrlRule::isForSiteOf(const Url& url) const
+{
+    const QString& host = m_url.host();
+    return m_url.scheme() == url.scheme() && m_url.port() == url.port()
+           && (m_isForSubdomains ? url.host().endsWith(host.sliced(host.indexOf('.'))) : url.host() == host);
+}
+
+bool UrlRule::allows(const QString& method, const Url& url) const
+{
+    return (m_method == method || (m_method == "GET" && method == "HEAD")) && isForSiteOf(url)
+           && !mayClimb(url.path()) && starMatches(comparable(m_url.path()), comparable(url.path()))
+           && starMatches(comparable(m_url.query().value_or("")), comparable(url.query().value_or("")));
 }
 
 bool UrlRule::covers(const UrlRule& other) const
 {
-    const QUrl& theirs = other.m_url;
-    constexpr auto kForm = QUrl::FullyEncoded;
-    return (m_method == other.m_method || (m_method == "GET" && other.m_method == "HEAD"))
-           && m_url.scheme() == theirs.scheme() && m_url.host(kForm) == theirs.host(kForm)
-           && effectivePort(m_url) == effectivePort(theirs)
-           && starMatches(m_url.path(kForm), theirs.path(kForm)) && m_url.hasQuery() == theirs.hasQuery()
-           && starMatches(m_url.query(kForm), theirs.query(kForm));
+    return (m_isForSubdomains || !other.m_isForSubdomains) && allows(other.m_method, other.m_url);
 }
 
 } // namespace countersign

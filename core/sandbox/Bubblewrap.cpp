@@ -14,12 +14,15 @@ constexpr const char* kBubblewrap = "/usr/bin/bwrap";
 constexpr qint64 kSharedMemoryBytes = 16 * kMiB;
 constexpr qint64 kSpareThreads = 256;
 constexpr qint64 kMaxOpenFiles = 1024;
+constexpr qint64 kBrowserRoom = 4; // Times as many threads and open files.
 
-QStringList isolationOptions()
+QStringList isolationOptions(Guest guest)
 {
-    QStringList words = QString("--unshare-all --unshare-user --disable-userns --cap-drop ALL --uid 1000 "
+    QStringList words = QString("--unshare-all --unshare-user --cap-drop ALL --uid 1000 "
                                 "--gid 1000 --hostname cell --die-with-parent --new-session --as-pid-1")
                             .split(' ');
+    if (guest == Guest::Ordinary)
+        words << "--disable-userns";
     // The last is for sanitizer builds, whose leak check needs ptrace.
     for (const QString& variable :
          QStringList{"PATH=/usr/bin:/bin", "HOME=/tmp", "LANG=C.UTF-8", "PYTHONUNBUFFERED=1",
@@ -82,7 +85,7 @@ Result<BubblewrapCommand> bubblewrapCommand(const CellSpec& spec, File info)
 
     BubblewrapCommand command;
     QStringList& words = command.words;
-    words << kBubblewrap << isolationOptions() << runtimeOptions();
+    words << kBubblewrap << isolationOptions(spec.guest) << runtimeOptions();
 
     // A little over the limit, so that the watchdog can tell a cell that passed it from one that met it.
     const QString scratch = kScratchPath;
@@ -93,14 +96,16 @@ Result<BubblewrapCommand> bubblewrapCommand(const CellSpec& spec, File info)
     TRY(addReadOnlyFolder(command, "/cell", spec.programs, "0555"));
     words << "--remount-ro" << "/";
 
-    const File filter = TRY(compileSeccompFilter());
+    const File filter = TRY(compileSeccompFilter(spec.guest));
     const QString filterDescriptor = handOver(command, TRY(reopened(filter)));
     words << "--seccomp" << filterDescriptor << "--info-fd" << handOver(command, std::move(info));
 
+    const qint64 room = spec.guest == Guest::Ordinary ? 1 : kBrowserRoom;
     // Set inside the cell's user namespace, the process limit counts this cell alone. It stops a fork bomb
     // between two looks by the watchdog.
-    words << "--" << "/usr/bin/prlimit" << QString("--nproc=%1").arg(spec.limits.processes + kSpareThreads)
-          << QString("--nofile=%1").arg(kMaxOpenFiles) << "--core=0" << "--" << spec.command;
+    words << "--" << "/usr/bin/prlimit"
+          << QString("--nproc=%1").arg(spec.limits.processes + room * kSpareThreads)
+          << QString("--nofile=%1").arg(room * kMaxOpenFiles) << "--core=0" << "--" << spec.command;
     return command;
 }
 

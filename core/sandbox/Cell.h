@@ -24,11 +24,17 @@ struct CellFile {
     const File* content = nullptr;
 };
 
+constexpr const char* kPythonPath = "/usr/bin/python3";
+
+/// Chromium builds a sandbox of its own from user namespaces and seccomp filters. No other cell may.
+enum class Guest : std::uint8_t { Ordinary, BrowserWithOwnSandbox };
+
 struct CellSpec {
     QStringList command;
     std::vector<CellFile> programs; ///< They appear in /cell, read-only.
     std::vector<CellFile> inputs; ///< They appear in inputs/, read-only.
     CellLimits limits;
+    Guest guest = Guest::Ordinary;
 };
 
 /// A sandbox, reached through one stream of frames on its program's standard input. The program speaks
@@ -42,6 +48,8 @@ public:
 
     virtual Result<> send(const Frame& frame) = 0;
     virtual Result<Frame> receive() = 0;
+    /// Gives up, with no frame, once `bell` can be read.
+    virtual Result<std::optional<Frame>> receiveUnless(const File& bell) = 0;
     /// Replaces the limits and restarts the clock, as when the work is over and files remain to be fetched.
     virtual void renewLimits(const CellLimits& limits) = 0;
 };

@@ -9,14 +9,13 @@
 namespace countersign {
 namespace {
 
-constexpr const char* kPython = "/usr/bin/python3";
 constexpr Duration kStopTime = 5s;
 constexpr Duration kCollectTime = 5min;
 
 QString interpreterFor(const QString& scriptName)
 {
     static const QMap<QString, QString> interpreters{
-        {"py", kPython}, {"sh", "/bin/bash"}, {"js", "/usr/bin/node"}, {"mjs", "/usr/bin/node"}};
+        {"py", kPythonPath}, {"sh", "/bin/bash"}, {"js", "/usr/bin/node"}, {"mjs", "/usr/bin/node"}};
     return interpreters.value(QFileInfo(scriptName).suffix().toLower());
 }
 
@@ -24,17 +23,18 @@ QString interpreterFor(const QString& scriptName)
 /// over: every count and size is checked here.
 class Conversation {
 public:
-    Conversation(Cell& cell, const CellLimits& limits, const OutputOpener& openOutput)
+    Conversation(Cell& cell, const CodeRun& run, const OutputOpener& openOutput)
         : m_cell(cell)
-        , m_limits(limits)
+        , m_switchboard(run.calls)
+        , m_limits(run.limits)
         , m_openOutput(openOutput)
     {
     }
 
-    CodeOutcome follow()
+    CodeOutcome follow(const ShimAuthority& authority)
     {
         for (;;) {
-            const auto frame = m_cell.receive();
+            const auto frame = m_switchboard.receive(m_cell, authority);
             if (frame && frame->text("op") == "done" && m_exited)
                 break;
             const auto taken = frame.and_then([this](const Frame& f) { return take(f); });
@@ -121,6 +121,7 @@ private:
     }
 
     Cell& m_cell;
+    Switchboard m_switchboard;
     CellLimits m_limits;
     const OutputOpener& m_openOutput;
     CodeOutcome m_outcome;
@@ -148,15 +149,16 @@ Result<CodeOutcome> runCode(const CodeRun& run, const OutputOpener& openOutput, 
 {
     TRY(checkScriptName(run.scriptName));
     const QString name = "task." + QFileInfo(run.scriptName).suffix().toLower();
-    const File script = TRY(File::inMemory(run.script));
-    const File supervisor = TRY(File::inMemory(resourceFile("cell/supervisor.py")));
-    const auto cell = TRY(startNamespaceCell({.command = {kPython, "-I", "-S", "/cell/supervisor.py"},
-                                              .programs = {{"supervisor.py", &supervisor}, {name, &script}},
-                                              .inputs = run.inputs,
-                                              .limits = run.limits},
-                                             stop));
+    auto runtime = TRY(Switchboard::Runtime::with({"supervisor.py", "countersign.py", "node_shim.js"}));
+    runtime.files[name] = TRY(File::inMemory(run.script));
+    const auto cell
+        = TRY(startNamespaceCell({.command = {kPythonPath, "-E", "-s", "-S", "-B", "/cell/supervisor.py"},
+                                  .programs = runtime.cellFiles(),
+                                  .inputs = run.inputs,
+                                  .limits = run.limits},
+                                 stop));
     TRY(cell->send({{{"op", "run"}, {"command", QJsonArray{interpreterFor(name), "/cell/" + name}}}, {}}));
-    return Conversation(*cell, run.limits, openOutput).follow();
+    return Conversation(*cell, run, openOutput).follow(runtime.authority);
 }
 
 } // namespace countersign

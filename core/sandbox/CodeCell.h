@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/Limits.h"
-#include "sandbox/Cell.h"
+#include "sandbox/Switchboard.h"
 
 namespace countersign {
 
@@ -13,6 +13,7 @@ struct CodeRun {
     QByteArray script;
     std::vector<CellFile> inputs;
     CellLimits limits;
+    CallHandler calls; ///< For the network, the browser and downloads.
 };
 
 struct CodeOutcome {

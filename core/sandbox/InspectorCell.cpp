@@ -80,10 +80,18 @@ Result<Inspection> InspectorCell::check(const CellFile& file, const ContentRule&
 }
 
 Result<> InspectorCell::narrow(const File& file, const QString& sheet,
-                               const std::vector<WantedColumn>& columns, const ChunkSink& sink)
+                               const std::vector<WantedColumn>& columns, NumberForm numbers,
+                               const ChunkSink& sink)
 {
-    TRY(ask({{"op", "narrow"}, {"sheet", sheet}, {"columns", toJsonArray(columns)}}, {{{}, &file}},
-            {.text = sink}));
+    TRY(ask(
+        {{"op", "narrow"}, {"sheet", sheet}, {"columns", toJsonArray(columns)}, {"numbers", nameOf(numbers)}},
+        {{{}, &file}}, {.text = sink}));
+    return {};
+}
+
+Result<> InspectorCell::values(const CellFile& file, const ChunkSink& sink)
+{
+    TRY(ask({{"op", "values"}}, {file}, {.text = sink}));
     return {};
 }
 

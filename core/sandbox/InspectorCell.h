@@ -37,7 +37,10 @@ public:
                              const std::vector<CellFile>& inputs = {}, const CheckListener& listener = {});
     /// Writes the wanted columns of a table to `sink`, as UTF-8 with commas.
     Result<> narrow(const File& file, const QString& sheet, const std::vector<WantedColumn>& columns,
-                    const ChunkSink& sink);
+                    NumberForm numbers, const ChunkSink& sink);
+    /// Writes a workbook's visible values as lines of JSON: `{"sheet": NAME}`, and then an array for each
+    /// row.
+    Result<> values(const CellFile& file, const ChunkSink& sink);
     /// Writes a clean copy to `sink`, and returns its media type.
     Result<QString> rebuild(const CellFile& file, const ChunkSink& sink);
 

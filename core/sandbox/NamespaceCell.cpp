@@ -14,6 +14,7 @@ namespace {
 
 constexpr Duration kStartTime = 1min; // Large inputs are copied in meanwhile.
 constexpr Duration kMeasureInterval = 10ms;
+constexpr Duration kBrowserMeasureInterval = 100ms; // It has many processes, and no task's code.
 
 struct SocketPair {
     File ours;
@@ -71,12 +72,18 @@ public:
         }
         const qint64 pid = QJsonDocument::fromJson(takeWaitingBytes(info.ours))["child-pid"].toInteger();
         m_watchdog = TRY(Watchdog::attach(pid, kScratchPath));
+        if (spec.guest == Guest::BrowserWithOwnSandbox)
+            m_measureInterval = kBrowserMeasureInterval;
         renewLimits(spec.limits);
         return {};
     }
 
     Result<> send(const Frame& frame) override { return m_stream.send(frame); }
     Result<Frame> receive() override { return m_stream.receive(); }
+    Result<std::optional<Frame>> receiveUnless(const File& bell) override
+    {
+        return m_stream.receiveUnless(bell);
+    }
 
     void renewLimits(const CellLimits& limits) override
     {
@@ -96,7 +103,7 @@ private:
         if (!m_watchdog || !m_nextMeasure.hasExpired())
             return {};
         const auto verdict = m_watchdog->check(m_limits);
-        m_nextMeasure.setRemainingTime(kMeasureInterval, Qt::PreciseTimer);
+        m_nextMeasure.setRemainingTime(m_measureInterval, Qt::PreciseTimer);
         return verdict;
     }
 
@@ -107,6 +114,7 @@ private:
     CellLimits m_limits;
     QDeadlineTimer m_deadline;
     QDeadlineTimer m_nextMeasure;
+    Duration m_measureInterval = kMeasureInterval;
 };
 
 } // namespace

@@ -35,12 +35,18 @@ constexpr const char* kAllowedCalls
       "eventfd eventfd2 socketpair bind listen accept accept4 connect shutdown getsockname getpeername "
       "getsockopt setsockopt sendto sendmsg sendmmsg recvfrom recvmsg recvmmsg";
 
+// What Chromium needs besides, most of it to confine its own renderers.
+constexpr const char* kBrowserCalls
+    = "clone unshare chroot seccomp capset setresuid setresgid setpriority memfd_create inotify_init "
+      "inotify_init1 inotify_add_watch inotify_rm_watch sched_setaffinity sched_setscheduler mincore "
+      "rt_tgsigqueueinfo readahead";
+
 constexpr scmp_datum_t kNamespaceFlags = CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET
                                          | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
 
 } // namespace
 
-Result<File> compileSeccompFilter()
+Result<File> compileSeccompFilter(Guest guest)
 {
     // "Not implemented" makes libraries fall back to older calls, as from clone3 to clone.
     const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)),
@@ -56,7 +62,15 @@ Result<File> compileSeccompFilter()
 
     for (const QByteArray& name : QByteArray(kAllowedCalls).split(' '))
         allow(name.constData());
-    allow("clone", {{0, SCMP_CMP_MASKED_EQ, kNamespaceFlags, 0}});
+    if (guest == Guest::Ordinary) {
+        allow("clone", {{0, SCMP_CMP_MASKED_EQ, kNamespaceFlags, 0}});
+    } else {
+        for (const QByteArray& name : QByteArray(kBrowserCalls).split(' '))
+            allow(name.constData());
+        for (const scmp_datum_t option : {PR_GET_DUMPABLE, PR_SET_DUMPABLE, PR_GET_SECCOMP, PR_SET_SECCOMP,
+                                          PR_GET_NO_NEW_PRIVS, PR_SET_NO_NEW_PRIVS})
+            allow("prctl", {{0, SCMP_CMP_EQ, option, 0}});
+    }
     // The network namespace confines these families. Others, such as vsock, reach past it.
     for (const scmp_datum_t family : {AF_UNIX, AF_INET, AF_INET6})
         allow("socket", {{0, SCMP_CMP_EQ, family, 0}});

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/File.h"
+#include "sandbox/Cell.h"
 
 namespace countersign {
 
 /// The filter for every cell, compiled to BPF. It allows what ordinary programs need and nothing else.
-Result<File> compileSeccompFilter();
+Result<File> compileSeccompFilter(Guest guest);
 
 } // namespace countersign

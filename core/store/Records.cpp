@@ -1,58 +1,11 @@
 #include "store/Records.h"
 
 #include "base/Json.h"
-
-#include <QJsonDocument>
+#include "store/Columns.h"
 
 namespace countersign {
-namespace {
 
-template <class Optional>
-auto intact(Optional value)
-{
-    if (!value)
-        throw StoreFailure({ErrorCode::Storage, "A stored record is damaged."});
-    return std::move(*value);
-}
-
-QVariant stored(Time time)
-{
-    return qint64{time.time_since_epoch().count()};
-}
-
-template <class Json>
-QVariant stored(const Json& json)
-{
-    return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
-}
-
-class Columns {
-public:
-    explicit Columns(const Row& row)
-        : m_row(row)
-    {
-    }
-
-    QString text(const char* name) const { return m_row[name].toString(); }
-    qint64 number(const char* name) const { return m_row[name].toLongLong(); }
-    Time time(const char* name) const { return Time(Duration(number(name))); }
-    Digest digest(const char* name) const { return intact(Digest::parse(text(name))); }
-    QJsonDocument json(const char* name) const
-    {
-        const QJsonDocument document = QJsonDocument::fromJson(text(name).toUtf8());
-        return intact(document.isNull() ? std::nullopt : std::optional(document));
-    }
-    template <NamedEnum E>
-    E state() const
-    {
-        return intact(fromName<E>(text("state")));
-    }
-
-private:
-    const Row& m_row;
-};
-
-} // namespace
+using namespace columns;
 
 Row TenantRecord::toRow() const
 {

@@ -54,6 +54,28 @@ CREATE TABLE secrets (
     id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, name TEXT NOT NULL, sealed TEXT NOT NULL,
     created BIGINT NOT NULL);
 
+CREATE TABLE steps (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, task TEXT NOT NULL REFERENCES tasks,
+    number BIGINT NOT NULL, kind TEXT NOT NULL, action TEXT NOT NULL, target TEXT NOT NULL, sent TEXT NOT NULL,
+    state TEXT NOT NULL, detail TEXT NOT NULL, status BIGINT NOT NULL, location TEXT NOT NULL,
+    name TEXT NOT NULL, sha256 TEXT NOT NULL, size BIGINT NOT NULL, is_text BIGINT NOT NULL,
+    inspection TEXT NOT NULL, created BIGINT NOT NULL);
+CREATE INDEX steps_by_task ON steps (task, number);
+CREATE INDEX steps_by_digest ON steps (sha256);
+
+CREATE TABLE asks (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, task TEXT NOT NULL REFERENCES tasks,
+    policy TEXT NOT NULL, address TEXT NOT NULL, asker_id TEXT NOT NULL REFERENCES principals,
+    asker TEXT NOT NULL, reason TEXT NOT NULL, closed_by TEXT NOT NULL, answer TEXT NOT NULL,
+    created BIGINT NOT NULL);
+CREATE INDEX asks_by_age ON asks (tenant, created, id);
+
+CREATE TABLE comparisons (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, name TEXT NOT NULL,
+    owner_id TEXT NOT NULL REFERENCES principals, settings TEXT NOT NULL, every BIGINT NOT NULL,
+    due BIGINT NOT NULL, last_task TEXT NOT NULL, problem TEXT NOT NULL, created BIGINT NOT NULL);
+CREATE INDEX comparisons_by_owner ON comparisons (owner_id, name);
+
 CREATE TABLE log (seq BIGINT PRIMARY KEY, tenant TEXT NOT NULL, entry TEXT NOT NULL);
 CREATE INDEX log_by_tenant ON log (tenant, seq);
 CREATE TABLE checkpoints (size BIGINT PRIMARY KEY, note TEXT NOT NULL)

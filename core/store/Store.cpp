@@ -159,6 +159,68 @@ std::vector<TaskRecord> Store::runningTasks() const
     return m_database.all<TaskRecord>("SELECT * FROM tasks WHERE state = 'running'");
 }
 
+std::optional<StepRecord> Store::step(const QString& id) const
+{
+    return m_database.first<StepRecord>("SELECT * FROM steps WHERE id = ?", {id});
+}
+
+std::vector<StepRecord> Store::steps(const QString& task, qint64 number, qint64 count) const
+{
+    return m_database.all<StepRecord>(
+        "SELECT * FROM steps WHERE task = ? AND number > ? ORDER BY number LIMIT ?", {task, number, count});
+}
+
+std::vector<StepRecord> Store::sources(const QString& task, qint64 count) const
+{
+    return m_database.all<StepRecord>(
+        "SELECT * FROM steps WHERE task = ? AND kind IN ('request', 'download') ORDER BY number LIMIT ?",
+        {task, count});
+}
+
+qint64 Store::sourceCount(const QString& task) const
+{
+    return m_database
+        .select("SELECT count(*) AS sources FROM steps WHERE task = ? AND kind IN ('request', 'download')",
+                {task})
+        .at(0)
+        .value("sources")
+        .toLongLong();
+}
+
+std::optional<AskRecord> Store::ask(const QString& id) const
+{
+    return m_database.first<AskRecord>("SELECT * FROM asks WHERE id = ?", {id});
+}
+
+std::optional<AskRecord> Store::openAsk(const QString& tenant, const QString& policy, const QString& address,
+                                        const QString& askerId) const
+{
+    return m_database.first<AskRecord>("SELECT * FROM asks WHERE tenant = ? AND policy = ? AND address = ? "
+                                       "AND asker_id = ? AND closed_by = ''",
+                                       {tenant, policy, address, askerId});
+}
+
+std::vector<AskRecord> Store::asks(const QStringList& tenants, const Cursor& after, qint64 count) const
+{
+    return page<AskRecord>("SELECT * FROM asks WHERE", tenants, after, count);
+}
+
+std::optional<ComparisonRecord> Store::comparison(const QString& id) const
+{
+    return m_database.first<ComparisonRecord>("SELECT * FROM comparisons WHERE id = ?", {id});
+}
+
+std::vector<ComparisonRecord> Store::comparisonsOf(const QString& ownerId) const
+{
+    return m_database.all<ComparisonRecord>("SELECT * FROM comparisons WHERE owner_id = ? ORDER BY name",
+                                            {ownerId});
+}
+
+std::vector<ComparisonRecord> Store::scheduledComparisons() const
+{
+    return m_database.all<ComparisonRecord>("SELECT * FROM comparisons WHERE every > 0 ORDER BY due");
+}
+
 std::optional<ArtifactRecord> Store::artifact(const QString& id) const
 {
     return m_database.first<ArtifactRecord>("SELECT * FROM artifacts WHERE id = ?", {id});
@@ -212,8 +274,10 @@ void Store::purgeDeletedBlobs() const
         const Digest digest = orThrow(Digest::parse(hex));
         const QString uses
             = "SELECT id FROM artifacts WHERE sha256 = ? AND state <> 'deleted' UNION ALL "
+              "SELECT id FROM steps WHERE sha256 = ? UNION ALL "
               "SELECT id FROM tasks WHERE ? IN (script, stdout, stderr) OR inputs LIKE ? LIMIT 1";
-        if (m_blobs.open(digest) && m_database.select(uses, {hex, hex, QString('%' + hex + '%')}).empty())
+        if (m_blobs.open(digest)
+            && m_database.select(uses, {hex, hex, hex, QString('%' + hex + '%')}).empty())
             orThrow(m_blobs.remove(digest));
     }
 }

@@ -4,6 +4,7 @@
 #include "store/AuditLog.h"
 #include "store/Blobs.h"
 #include "store/Records.h"
+#include "store/TaskRecords.h"
 
 namespace countersign {
 
@@ -25,10 +26,17 @@ public:
         void put(const ArtifactRecord& record) { m_database.put("artifacts", record.toRow()); }
         void put(const DeliveryRecord& record) { m_database.put("deliveries", record.toRow()); }
         void put(const SecretRecord& record) { m_database.put("secrets", record.toRow()); }
+        void put(const AskRecord& record) { m_database.put("asks", record.toRow()); }
+        void put(const ComparisonRecord& record) { m_database.put("comparisons", record.toRow()); }
+        void remove(const ComparisonRecord& record)
+        {
+            m_database.execute("DELETE FROM comparisons WHERE id = ?", {record.id});
+        }
         void remove(const SecretRecord& record)
         {
             m_database.execute("DELETE FROM secrets WHERE id = ?", {record.id()});
         }
+        void add(const StepRecord& record) { m_database.insert("steps", record.toRow()); }
         void add(const PolicyRecord& record) { m_database.insert("policies", record.toRow()); }
         /// Fails if the id was used before: this is what spends an approval.
         void add(const DecisionRecord& record) { m_database.insert("decisions", record.toRow()); }
@@ -68,6 +76,23 @@ public:
     std::optional<TaskRecord> task(const QString& id) const;
     std::vector<TaskRecord> tasks(const QStringList& tenants, const Cursor& after, qint64 count) const;
     std::vector<TaskRecord> runningTasks() const;
+
+    std::optional<StepRecord> step(const QString& id) const;
+    /// In order, from the one after `number`.
+    std::vector<StepRecord> steps(const QString& task, qint64 number = 0, qint64 count = kMaxSteps + 1) const;
+    /// Those of its steps that asked for an address.
+    std::vector<StepRecord> sources(const QString& task, qint64 count) const;
+    qint64 sourceCount(const QString& task) const;
+
+    std::optional<AskRecord> ask(const QString& id) const;
+    std::optional<AskRecord> openAsk(const QString& tenant, const QString& policy, const QString& address,
+                                     const QString& askerId) const;
+    std::vector<AskRecord> asks(const QStringList& tenants, const Cursor& after, qint64 count) const;
+
+    std::optional<ComparisonRecord> comparison(const QString& id) const;
+    std::vector<ComparisonRecord> comparisonsOf(const QString& ownerId) const;
+    /// Soonest first.
+    std::vector<ComparisonRecord> scheduledComparisons() const;
 
     std::optional<ArtifactRecord> artifact(const QString& id) const;
     std::vector<ArtifactRecord> artifactsOfTask(const QString& task) const;

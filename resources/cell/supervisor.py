@@ -1,47 +1,43 @@
 """The first process of a code cell: runs one command, then hands over the files that it left in outputs/.
 
-It speaks the frames of core/base/Frame.h on standard input. The executor trusts nothing that it says. As
-process 1 it cannot be signalled from inside the cell, and the cell ends when it does.
+The executor trusts nothing that it says. As process 1 it cannot be signalled from inside the cell, and the cell
+ends when it does.
 """
-import json
 import os
+import queue
 import select
 import signal
+import socket
 import stat
-import struct
+import threading
 from collections.abc import Iterator
 
-STREAM = 0
-CHUNK_BYTES = 1 << 20
-LENGTHS = struct.Struct(">II")
+from cell_stream import CHUNK_BYTES, Json, listen, send
+
+SHIM = ("127.0.0.1", 3128)
+PROXY = f"http://{SHIM[0]}:{SHIM[1]}"
+
+# A convenience for HTTP clients. There is no other way out, whatever they make of these.
+TASK_VARIABLES = {
+    **dict.fromkeys(["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"], PROXY),
+    **dict.fromkeys(["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"],
+                    "/cell/authority.pem"),
+    "NODE_OPTIONS": "--require /cell/node_shim.js",
+    "PYTHONPATH": "/cell",
+}
 
 
-def send(op: str, body: bytes = b"", **fields: object) -> None:
-    header = json.dumps({"op": op, **fields}).encode()
-    rest = memoryview(LENGTHS.pack(len(header), len(body)) + header + body)
-    while rest:
-        rest = rest[os.write(STREAM, rest):]
-
-
-def read_exactly(count: int) -> bytes:
-    data = b""
-    while len(data) < count:
-        more = os.read(STREAM, count - len(data))
-        if not more:
-            raise SystemExit(1)
-        data += more
-    return data
-
-
-def receive_command() -> list[str]:
-    header_size, _ = LENGTHS.unpack(read_exactly(LENGTHS.size))
-    return [str(word) for word in json.loads(read_exactly(header_size))["command"]]
+def serve_shim(listener: socket.socket) -> None:
+    select.select([listener], [], [])
+    import cell_shim  # Slow, and most tasks never need it.
+    cell_shim.serve(listener, {})
 
 
 def start(command: list[str]) -> tuple[int, dict[int, str]]:
     """Returns the child's pid, and the name of each pipe that it prints to."""
     (out, child_out), (err, child_err) = os.pipe(), os.pipe()
-    pid = os.posix_spawn(command[0], command, os.environ, setsigdef=[signal.SIGPIPE], file_actions=[
+    environment = os.environ | TASK_VARIABLES
+    pid = os.posix_spawn(command[0], command, environment, setsigdef=[signal.SIGPIPE], file_actions=[
         (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
         (os.POSIX_SPAWN_DUP2, child_out, 1),
         (os.POSIX_SPAWN_DUP2, child_err, 2)])
@@ -77,15 +73,23 @@ def end_everything_else() -> None:
         pass
 
 
-def run(command: list[str]) -> int:
+def run() -> int:
     woken, wake = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    task, pipes = start(command)
+    orders: queue.SimpleQueue[Json] = queue.SimpleQueue()
+
+    def take(order: Json) -> None:
+        orders.put(order)
+        os.write(wake, b"!")
+
+    threading.Thread(target=listen, args=[take], daemon=True).start()
+    threading.Thread(target=serve_shim, args=[socket.create_server(SHIM)], daemon=True).start()
+    task, pipes = start(orders.get()["command"])
     while (code := reap(task)) is None:
-        ready, _, _ = select.select([STREAM, woken, *pipes], [], [])
-        if STREAM in ready:  # The only thing that the executor says now is "stop".
+        ready, _, _ = select.select([woken, *pipes], [], [])
+        if not orders.empty():  # The only order that can follow is "stop".
             code = 128 + signal.SIGKILL
             break
         for pipe in ready:
@@ -125,11 +129,12 @@ def send_outputs() -> None:
 
 def main() -> None:
     send("ready")
-    code = run(receive_command())
+    code = run()
     disk = os.statvfs(".")
     send("exit", code=code, disk=(disk.f_blocks - disk.f_bfree) * disk.f_bsize)
     send_outputs()
     send("done")
+    os._exit(0)  # The other threads are still reading.
 
 
 if __name__ == "__main__":

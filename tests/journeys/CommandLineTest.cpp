@@ -200,7 +200,7 @@ private slots:
         m_environment.insert("TMPDIR", m_pit->path("tmp"));
         const Ran demo = json("demo --headless");
         QCOMPARE(demo["state"], "verified");
-        VERIFY_CONTAINS(demo.err, "active.formula");
+        VERIFY_CONTAINS(demo.err, "schema.source");
         QVERIFY(QDir(m_pit->path("tmp")).isEmpty() && !QFile::exists(m_pit->home().path()));
     }
 

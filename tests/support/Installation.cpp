@@ -43,7 +43,7 @@ tenant = "acme"
 [purpose]
 result = "A small report"
 [execution]
-tools = ["code"]
+tools = [%7]
 %1
 [identity]
 requesters = ["agent", "owner"]
@@ -59,7 +59,7 @@ to = "%4"
 %6
 )")
         .arg(parts.execution, parts.identity, parts.columns, QUrl::fromLocalFile(path("inbox")).toString(),
-             parts.effect, parts.more);
+             parts.effect, parts.more, parts.tools);
 }
 
 void Sandpit::killExecutor() const

@@ -19,6 +19,7 @@ struct PolicyParts {
     QString effect;
     QString more;
     QString columns = R"({ name = "item" }, { name = "value" })";
+    QString tools = R"("code")";
 };
 
 /// A throwaway home with a real executor. It is stopped and removed with this object.

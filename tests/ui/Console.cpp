@@ -27,11 +27,16 @@ KeyringHome::KeyringHome(const PolicyParts& parts)
     must(applyPolicy(session, policyText(parts)));
 }
 
+QString KeyringHome::start(const QString& code) const
+{
+    Session agent = must(Session::openAs(home(), m_agent));
+    return must(startTask(agent, {.policy = "plain", .scriptPath = write("task.py", code.toUtf8())}));
+}
+
 QJsonObject KeyringHome::run(const QString& code) const
 {
     Session agent = must(Session::openAs(home(), m_agent));
-    return must(awaitTask(
-        agent, must(startTask(agent, {.policy = "plain", .scriptPath = write("task.py", code.toUtf8())}))));
+    return must(awaitTask(agent, start(code)));
 }
 
 QJsonObject KeyringHome::report(const QString& content) const
@@ -111,6 +116,17 @@ void Console::goTo(const QString& screen) const
     auto* places = find<QListWidget>("places");
     const QRect place = places->visualItemRect(places->findItems(screen, Qt::MatchStartsWith).at(0));
     QTest::mouseClick(places->viewport(), Qt::LeftButton, {}, place.center());
+}
+
+void Console::pick(const QString& view, int columnNumber, const QString& part) const
+{
+    SOON(!column(view, columnNumber).filter(part).isEmpty());
+    const QStringList cells = column(view, columnNumber);
+    auto* list = find<QAbstractItemView>(view);
+    const QModelIndex cell
+        = list->model()->index(static_cast<int>(cells.indexOf(cells.filter(part).first())), columnNumber);
+    list->scrollTo(cell);
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(cell).center());
 }
 
 void Console::openTab(const QString& title) const

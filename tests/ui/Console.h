@@ -16,7 +16,9 @@ public:
     explicit KeyringHome(const PolicyParts& parts = {});
 
     Session owner() const { return must(Session::openAs(home(), m_owner)); }
-    /// Runs Python as the agent, and returns the task.
+    /// Starts Python as the agent, and returns the task's id.
+    QString start(const QString& code) const;
+    /// The same, but waits, and returns the task.
     QJsonObject run(const QString& code) const;
     QJsonObject report(const QString& content = "item,value\\nbolt,-1.50\\n") const;
 
@@ -46,6 +48,8 @@ public:
     void type(const QString& field, const QString& text) const;
     void choose(const QString& comboBox, const QString& part) const;
     void goTo(const QString& screen) const;
+    /// Clicks the first row of a list that has this in a column, once there is one.
+    void pick(const QString& view, int columnNumber, const QString& part) const;
     void openTab(const QString& title) const;
     QString currentTab() const;
     /// Clicks the first finding whose place or code has this in it.

@@ -29,25 +29,27 @@ private slots:
         console.goTo("Tasks");
         QVERIFY(KeyStore(pit.home()).placeOf("buyer") == KeyPlace::Keyring);
         console.click("newTask");
-        console.choose("policy", "supplier-discrepancy");
-        console.type("script", pit.write("compare.py", resourceFile("demo/compare.py")));
-        console.type("input.catalogue", pit.write("catalogue.csv", "sku,description\n"));
-        console.type("input.quotes", pit.write("quotes.csv", resourceFile("demo/quotes.csv")));
+        console.choose("policy", "confidential-summary");
+        console.type("script",
+                     pit.write("count.py",
+                               "import pandas\npandas.read_csv('inputs/costs.csv').groupby('category').size()"
+                               ".to_excel('outputs/summary.xlsx')\nprint('Counted')"));
+        console.type("input.costs", pit.write("costs.csv", "part,category,cost\n"));
         console.click("confirm");
-        VERIFY_CONTAINS(console.text("problem"), "line 1: the header has no column \"agreed_price\"");
+        VERIFY_CONTAINS(console.text("problem"), "line 1: the header has no column \"contract\"");
         console.lookOver("new-task");
-        pit.write("catalogue.csv", resourceFile("demo/catalogue.csv"));
+        pit.write("costs.csv", resourceFile("demo/costs.csv"));
         console.click("confirm");
-        SOON(console.text("taskPrinted").contains("unresolved: 3"));
+        SOON(console.text("taskPrinted").contains("Counted"));
         console.lookOver("tasks");
 
         console.goTo("Review");
-        SOON(console.column("preview", 0).value(0) == "00447");
+        SOON(console.column("preview", 0).contains("Fasteners"));
         console.openTab("Code");
-        SOON(console.text("code").contains("def compare"));
+        SOON(console.text("code").contains("groupby"));
         console.click("approve");
         console.click("confirm");
-        SOON(pit.inbox().contains("discrepancies.csv"));
+        SOON(pit.inbox().contains("summary.xlsx"));
     }
 
     void aPassphraseFileIsAChoiceAndIsAskedFor()

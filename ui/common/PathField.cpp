@@ -19,18 +19,20 @@ PathField::PathField(Kind kind, const QString& objectName, const QString& spoken
     layout->setContentsMargins({});
     layout->addWidget(m_edit, 1);
     layout->addWidget(browse);
+    connect(m_edit, &QLineEdit::editingFinished, this, &PathField::chosen);
     connect(browse, &QPushButton::clicked, this, [=, this] {
         auto* dialog = new QFileDialog(this, "Choose " + spokenName, path());
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->setFileMode(kind == Kind::File ? QFileDialog::ExistingFile : QFileDialog::Directory);
         connect(dialog, &QFileDialog::fileSelected, this, &PathField::setPath);
+        connect(dialog, &QFileDialog::fileSelected, this, &PathField::chosen);
         dialog->open();
     });
 }
 
 QString PathField::path() const
 {
-    const QString typed = m_edit->text().trimmed();
+    const QString typed = text();
     if (typed.isEmpty())
         return {};
     return QFileInfo(typed.startsWith("~/") ? QDir::homePath() + typed.mid(1) : typed).absoluteFilePath();
@@ -39,6 +41,16 @@ QString PathField::path() const
 void PathField::setPath(const QString& path)
 {
     m_edit->setText(path);
+}
+
+QString PathField::text() const
+{
+    return m_edit->text().trimmed();
+}
+
+void PathField::setHint(const QString& hint)
+{
+    m_edit->setPlaceholderText(hint);
 }
 
 } // namespace countersign::ui

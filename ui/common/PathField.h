@@ -8,6 +8,8 @@ namespace countersign::ui {
 
 /// A path to type or to browse for.
 class PathField : public QWidget {
+    Q_OBJECT
+
 public:
     enum class Kind : std::uint8_t { File, Folder };
 
@@ -15,6 +17,13 @@ public:
     /// In full, or empty.
     QString path() const;
     void setPath(const QString& path);
+    /// As it was typed.
+    QString text() const;
+    void setHint(const QString& hint);
+
+signals:
+    /// One was browsed for, or typing has ended.
+    void chosen();
 
 private:
     QLineEdit* m_edit;

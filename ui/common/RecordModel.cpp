@@ -17,10 +17,10 @@ struct Fetched {
     bool hasMore = true;
 };
 
-Result<Fetched> fetchAtLeast(Session& session, const QString& op, qsizetype wanted)
+Result<Fetched> fetchAtLeast(Session& session, const QString& op, QJsonObject arguments, qsizetype wanted)
 {
     Fetched fetched;
-    for (QJsonObject arguments; fetched.hasMore && std::ssize(fetched.records) < wanted;) {
+    while (fetched.hasMore && std::ssize(fetched.records) < wanted) {
         const QJsonObject page = TRY(session.call(op, arguments));
         std::ranges::move(objectsOf(page["items"]), std::back_inserter(fetched.records));
         fetched.hasMore = page.contains("next");
@@ -60,6 +60,19 @@ RecordModel::RecordModel(Link& link, QString op, QString keyField, std::vector<R
     , m_wanted(kRecordsPerFetch)
 {
     connect(&link, &Link::changed, this, &RecordModel::refresh);
+}
+
+void RecordModel::setArguments(const std::optional<QJsonObject>& arguments)
+{
+    if (std::exchange(m_arguments, arguments) == arguments)
+        return;
+    beginResetModel();
+    m_records.clear();
+    m_wanted = kRecordsPerFetch;
+    m_isLoaded = m_hasMore = false;
+    endResetModel();
+    emit refreshed();
+    refresh();
 }
 
 void RecordModel::fetchAll()
@@ -126,15 +139,22 @@ void RecordModel::refresh()
     if (m_isStale)
         return;
     m_link.run(
-        this, [op = m_op, wanted = m_wanted](Session& session) { return fetchAtLeast(session, op, wanted); },
-        [this](const Result<Fetched>& fetched) {
+        this,
+        [op = m_op, arguments = m_arguments, wanted = m_wanted](Session& session) {
+            return arguments ? fetchAtLeast(session, op, *arguments, wanted) : Fetched{{}, false};
+        },
+        [this, arguments = m_arguments](const Result<Fetched>& fetched) {
+            m_isFetching = false;
+            if (arguments != m_arguments) {
+                refresh();
+                return;
+            }
             m_isLoaded = true;
             m_problem = fetched ? std::nullopt : std::optional(fetched.error());
             m_hasMore = fetched && fetched->hasMore;
             // What was on show stays while the executor is away, but not once it has said no.
             if (fetched || fetched.error().code != ErrorCode::Unreachable)
                 merge(fetched ? fetched->records : std::vector<QJsonObject>());
-            m_isFetching = false;
             emit refreshed();
             if (m_isStale)
                 refresh();

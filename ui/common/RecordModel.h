@@ -16,8 +16,8 @@ RecordColumn textColumn(const QString& title, const QString& field, int width);
 RecordColumn timeColumn(const QString& title, const QString& field);
 RecordColumn stateColumn();
 
-/// One of the executor's lists, newest first. It answers from memory, follows changes without losing the
-/// selection, and fetches older pages as they are scrolled to.
+/// One of the executor's lists, in its order. It answers from memory, follows changes without losing the
+/// selection, and fetches later pages as they are scrolled to.
 class RecordModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -31,6 +31,8 @@ public:
     bool isLoaded() const { return m_isLoaded; }
     /// Why the last refresh failed, if it did.
     const std::optional<Error>& problem() const { return m_problem; }
+    /// Changes which list it is. With none, it is empty and asks for nothing.
+    void setArguments(const std::optional<QJsonObject>& arguments);
     /// Fetches every page from now on, as a search must.
     void fetchAll();
 
@@ -50,6 +52,7 @@ private:
 
     Link& m_link;
     QString m_op;
+    std::optional<QJsonObject> m_arguments = QJsonObject();
     QString m_keyField;
     std::vector<RecordColumn> m_columns;
     std::vector<QJsonObject> m_records;

@@ -17,6 +17,7 @@ signals:
     void notice(const QString& text, countersign::ui::Tone tone);
 
     void artifactWanted(const QString& id);
+    void taskWanted(const QString& id);
 
 protected:
     /// Side by side, with handles between. The pane with no width takes what is left.

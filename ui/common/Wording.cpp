@@ -14,7 +14,8 @@ Tone toneOfState(const QString& state)
     static const QMap<QString, Tone> tones{
         {"verified", Tone::Good},   {"accepted", Tone::Good},     {"succeeded", Tone::Good},
         {"approved", Tone::Good},   {"uncertain", Tone::Warning}, {"failed", Tone::Bad},
-        {"quarantined", Tone::Bad}, {"rejected", Tone::Bad},      {"cancelled", Tone::Muted}};
+        {"quarantined", Tone::Bad}, {"rejected", Tone::Bad},      {"cancelled", Tone::Muted},
+        {"refused", Tone::Bad},     {"withheld", Tone::Warning}};
     return tones.value(state, Tone::Plain);
 }
 

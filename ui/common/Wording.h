@@ -6,7 +6,7 @@
 
 namespace countersign::ui {
 
-/// The state of a task, artifact or delivery.
+/// The state of a task, step, artifact or delivery.
 Tone toneOfState(const QString& state);
 /// "✓ Verified", "Ready for review".
 QString describeState(const QString& state);

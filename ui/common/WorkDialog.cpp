@@ -8,6 +8,8 @@
 
 namespace countersign::ui {
 
+constexpr int kLeastDialogWidth = 560;
+
 WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText)
     : QDialog(parent)
     , m_link(link)
@@ -17,7 +19,7 @@ WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const 
 {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
-    setMinimumWidth(560);
+    setMinimumWidth(kLeastDialogWidth);
     m_form->setContentsMargins({});
     m_form->setVerticalSpacing(10);
     m_problem->setObjectName("problem");
@@ -75,7 +77,13 @@ void WorkDialog::showProblem(const QString& problem)
 void WorkDialog::refit()
 {
     QMetaObject::invokeMethod(
-        this, [this] { setMinimumHeight(heightForWidth(minimumWidth())); }, Qt::QueuedConnection);
+        this,
+        [this] {
+            setMinimumWidth(std::max(kLeastDialogWidth, minimumSizeHint().width()));
+            setMinimumHeight(heightForWidth(minimumWidth()));
+            resize(minimumSize());
+        },
+        Qt::QueuedConnection);
 }
 
 void WorkDialog::keyPressEvent(QKeyEvent* event)

@@ -7,6 +7,7 @@
 #include "preview/TablePreview.h"
 #include "preview/TextPreview.h"
 
+#include "base/Json.h"
 #include <QTabWidget>
 #include <QVBoxLayout>
 
@@ -54,19 +55,18 @@ Preview::Preview(Link& link)
     connect(m_members, &MemberTree::memberChosen, this, &Preview::openMember);
 }
 
-void Preview::display(const Review& review)
+void Preview::display(const QJsonObject& file)
 {
-    m_isChecking = review.artifact["state"] == "checking";
-    const Inspection outline = Inspection::fromJson(review.artifact);
-    const QJsonArray identity{review.id(), m_isChecking, outline.outline(), review.artifact["findings"]};
+    m_isChecking = file["state"] == "checking";
+    const Inspection outline = Inspection::fromJson(file);
+    const QJsonArray identity{file["id"].toString(), m_isChecking, outline.outline(), file["findings"]};
     if (std::exchange(m_shown, identity) == identity)
         return; // A refresh keeps the reader's place.
-    m_findings = review.findings;
-    m_artifact
-        = {{review.id()}, review.artifact["size"].toInteger(), outline, findingsWithin(m_findings, -1)};
+    m_findings = fromJsonArray<Finding>(file["findings"]);
+    m_artifact = {{file["id"].toString()}, file["size"].toInteger(), outline, findingsWithin(m_findings, -1)};
     m_openedMembers.clear();
     m_destination.reset();
-    m_members->display(review.artifact["name"].toString(), m_artifact.size, outline.members, m_findings);
+    m_members->display(file["name"].toString(), m_artifact.size, outline.members, m_findings);
     openMember(-1);
 }
 

@@ -20,7 +20,8 @@ public:
 
     /// Others may add tabs after the views.
     QTabWidget* tabs() const { return m_tabs; }
-    void display(const Review& review);
+    /// An artifact or a step, as the executor describes it, with its outline.
+    void display(const QJsonObject& file);
     void goTo(const Finding& finding);
     /// What the reviewer has not been shown, if anything.
     QString caveat() const;

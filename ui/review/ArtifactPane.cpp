@@ -61,7 +61,7 @@ ArtifactPane::ArtifactPane(Link& link)
 
 void ArtifactPane::display(const Review& review)
 {
-    m_preview->display(review);
+    m_preview->display(review.artifact);
     m_title->display(visible(review.artifact["name"].toString()));
     m_summary->display(summaryOf(review.artifact), Tone::Muted);
 

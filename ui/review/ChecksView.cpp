@@ -33,7 +33,7 @@ constexpr auto kCheckNames
                                 {"schema.columns", "Only the declared columns"},
                                 {"schema.value", "Every value is valid"},
                                 {"schema.key", "No repeated keys"},
-                                {"schema.source", "Values come from the inputs"},
+                                {"schema.source", "Values come from their sources"},
                                 {"active.formula", "No spreadsheet formulas"},
                                 {"active", "No macros or scripts"},
                                 {"hidden", "Nothing hidden was found"},

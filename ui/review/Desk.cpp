@@ -11,6 +11,7 @@
 #include "review/ChecksView.h"
 #include "review/QueuePane.h"
 
+#include "base/Units.h"
 #include <QLabel>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -23,6 +24,20 @@ QString describeDecision(const QJsonObject& decision)
     return QString("%1, by %2 on %3. %4")
         .arg(decision["action"].toString(), decision["signer"].toString(), describeTime(decision["time"]),
              decision["reason"].toString());
+}
+
+QString describeSources(const QJsonObject& artifact)
+{
+    const std::vector<QJsonObject> sources = objectsOf(artifact["sources"]);
+    if (sources.empty())
+        return {};
+    QStringList parts{counted(artifact["source_count"].toInteger(), "request")};
+    for (const char* state : {"refused", "failed", "withheld"}) {
+        if (const auto count = std::ranges::count_if(
+                sources, [&](const QJsonObject& source) { return source["state"] == state; }))
+            parts << QString("%L1 %2").arg(count).arg(state);
+    }
+    return parts.join(", ");
 }
 
 Facts::List factsOfReview(const Review& review)
@@ -42,6 +57,7 @@ Facts::List factsOfReview(const Review& review)
     facts.insert(
         facts.end(),
         {{"Purpose", text("purpose")},
+         {"Sources", describeSources(artifact)},
          {artifact["submitted"].toBool() ? "Submitted by" : "Requester", text("requester")},
          {"Policy",
           QString("%1, version %2").arg(text("policy"), QString::number(artifact["policy_version"].toInt()))},
@@ -64,8 +80,9 @@ Desk::Desk(Link& link, QueuePane* queue)
     , m_artifact(new ArtifactPane(link))
     , m_checks(named(new ChecksView, "checks", "Checks"))
     , m_facts(named(new Facts, "facts", "About this file"))
-    , m_evidence(
-          scrollingColumn({heading("Checks"), m_checks, plainLabel({}), heading("About this file"), m_facts}))
+    , m_timeline(new Command(this, "openTimeline", "Open its timeline", Qt::CTRL | Qt::Key_T))
+    , m_evidence(scrollingColumn({heading("Checks"), m_checks, plainLabel({}), heading("About this file"),
+                                  m_facts, m_timeline->button()}))
     , m_whyNot(named(new Paragraph, "whyNot", "Why this cannot be decided"))
     , m_buttons(new QHBoxLayout)
     , m_copy(new Command(this, "cleanCopy", "Make a clean copy", Qt::CTRL | Qt::Key_K))
@@ -92,6 +109,8 @@ Desk::Desk(Link& link, QueuePane* queue)
     connect(m_queue->view(), &RecordView::currentRecordChanged, this, &Desk::fetchCurrent);
     connect(m_checks, &ChecksView::stopWanted, this, &Desk::stopChecking);
     connect(m_copy, &QAction::triggered, this, &Desk::makeCopy);
+    connect(m_timeline, &QAction::triggered, this,
+            [this] { emit taskWanted(m_review->artifact.value("task").toString()); });
     m_poll.setSingleShot(true);
     connect(&m_poll, &QTimer::timeout, this, &Desk::fetchCurrent);
     connect(&link, &Link::disconnected, this, &Desk::updateCommands);
@@ -234,6 +253,10 @@ void Desk::updateCommands()
         general = m_review.error().message.isEmpty() ? "No file is selected." : m_review.error().message;
     else if (!m_link.isConnected())
         general = "The executor is not connected.";
+
+    const bool hasSources = m_review && m_review->artifact.value("source_count").toInteger() > 0;
+    m_timeline->button()->setVisible(hasSources);
+    m_timeline->disableBecause(hasSources ? general : "This file's task made no request.");
 
     const bool hasCopy
         = m_review

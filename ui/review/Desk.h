@@ -54,6 +54,7 @@ private:
     ArtifactPane* m_artifact;
     ChecksView* m_checks;
     Facts* m_facts;
+    Command* m_timeline;
     QWidget* m_evidence;
     Paragraph* m_whyNot;
     QHBoxLayout* m_buttons;

@@ -5,6 +5,7 @@
 #include "client/Tasks.h"
 #include "common/PathField.h"
 
+#include "comparisons/ComparisonForm.h"
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
@@ -14,7 +15,7 @@
 namespace countersign::ui {
 namespace {
 
-constexpr int kFirstInputRow = 3;
+constexpr int kFirstInputRow = 5;
 
 } // namespace
 
@@ -22,6 +23,8 @@ NewTaskDialog::NewTaskDialog(Link& link, QWidget* parent, std::vector<QJsonObjec
     : WorkDialog(link, parent, "New task", "Run")
     , m_policies(std::move(policies))
     , m_policy(named(new QComboBox, "policy", {}))
+    , m_kind(named(new QComboBox, "kind", {}))
+    , m_comparison(new ComparisonForm(link))
     , m_script(new PathField(PathField::Kind::File, "script", "the script",
                              "A .py, .sh or .js file that writes to outputs/"))
     , m_parameters(named(new QPlainTextEdit, "parameters", {}))
@@ -36,9 +39,17 @@ NewTaskDialog::NewTaskDialog(Link& link, QWidget* parent, std::vector<QJsonObjec
 
     addRow("Policy", m_policy);
     addRow("Purpose", m_purpose);
+    m_kind->addItems({"Compare two tables, with no code", "Run a script"});
+    addRow("What to do", m_kind);
+    addRow(m_comparison);
     addRow("Script", m_script);
     addRow("Parameters", m_parameters);
     addRow("Expires after", m_expires);
+    const auto comparable = std::ranges::find_if(
+        m_policies, [](const QJsonObject& each) { return each["may_compare"].toBool(); });
+    m_policy->setCurrentIndex(
+        comparable == m_policies.end() ? 0 : static_cast<int>(comparable - m_policies.begin()));
+    connect(m_kind, &QComboBox::currentIndexChanged, this, &NewTaskDialog::showKind);
     connect(m_policy, &QComboBox::currentIndexChanged, this, &NewTaskDialog::showPolicy);
     showPolicy();
 }
@@ -67,10 +78,38 @@ void NewTaskDialog::showPolicy()
         for (QWidget* part : field->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
             setTabOrder(std::exchange(previous, part), part);
     }
+    form()->setRowVisible(m_kind, policy()["may_compare"].toBool());
+    showKind();
+}
+
+bool NewTaskDialog::isComparison() const
+{
+    return policy()["may_compare"].toBool() && m_kind->currentIndex() == 0;
+}
+
+void NewTaskDialog::showKind()
+{
+    for (int row = kFirstInputRow - 1; row < form()->rowCount(); ++row)
+        form()->setRowVisible(row, !isComparison());
+    form()->setRowVisible(m_comparison, isComparison());
+    if (isComparison())
+        m_comparison->setPolicy(policy());
     refit();
 }
 
 Result<WorkDialog::Work> NewTaskDialog::work() const
+{
+    if (!isComparison())
+        return scriptWork();
+    return [comparison = m_comparison->comparison(),
+            name = m_comparison->name()](Session& session) -> Result<QJsonObject> {
+        if (!name.isEmpty())
+            TRY(saveComparison(session, name, comparison));
+        return QJsonObject{{"task", TRY(startComparison(session, comparison))}};
+    };
+}
+
+Result<WorkDialog::Work> NewTaskDialog::scriptWork() const
 {
     TaskRequest request{policy()["name"].toString(), policy()["tenant"].toString(), m_script->path()};
     if (request.scriptPath.isEmpty())

@@ -10,6 +10,7 @@ class QPlainTextEdit;
 
 namespace countersign::ui {
 
+class ComparisonForm;
 class PathField;
 
 /// Starts a task under one of the policies that list this person as a requester.
@@ -23,10 +24,15 @@ private:
     bool canBeCalledOff() const override { return true; }
     const QJsonObject& policy() const;
     void showPolicy();
+    void showKind();
+    bool isComparison() const;
+    Result<Work> scriptWork() const;
 
     std::vector<QJsonObject> m_policies;
     QComboBox* m_policy;
     Paragraph* m_purpose = new Paragraph;
+    QComboBox* m_kind;
+    ComparisonForm* m_comparison;
     PathField* m_script;
     QMap<QString, PathField*> m_inputs;
     QPlainTextEdit* m_parameters;

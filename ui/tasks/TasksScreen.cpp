@@ -8,6 +8,8 @@
 #include "tasks/NewTaskDialog.h"
 #include "tasks/SubmitDialog.h"
 
+#include "tasks/LiveView.h"
+#include "tasks/Timeline.h"
 #include <QTabWidget>
 
 namespace countersign::ui {
@@ -20,27 +22,34 @@ constexpr const char* kNotARequester = "No policy lists you among its requesters
 
 TasksScreen::TasksScreen(Link& link)
     : m_link(link)
-    , m_list(named(
-          new RecordView(
-              new RecordModel(link, "task.list", "task",
-                              {stateColumn(), textColumn("Policy", "policy", 22),
-                               textColumn("Requester", "requester", 16), timeColumn("Started", "created")},
-                              this),
-              "No tasks have run yet. Start one with New task, or let an agent ask for one."),
-          "tasks", "Tasks"))
+    , m_list(
+          named(new RecordView(
+                    new RecordModel(
+                        link, "task.list", "task",
+                        {stateColumn(),
+                         textColumn("Policy", "policy", 17),
+                         {"Started", 7, [](const QJsonObject& task) { return describeAge(task["created"]); }},
+                         textColumn("Requester", "requester", 12)},
+                        this),
+                    "No tasks have run yet. Start one with New task, or let an agent ask for one."),
+                "tasks", "Tasks"))
     , m_facts(new Facts)
     , m_printed(new TextView("taskPrinted", "What the task printed"))
     , m_code(new TextView("taskCode", "The code that ran"))
     , m_new(new Command(this, "newTask", "New task…", QKeySequence::New))
     , m_stop(new Command(this, "stopTask", "Stop task", Qt::CTRL | Qt::Key_Period))
     , m_submit(new Command(this, "submit", "Submit file…", QKeySequence::Open))
+    , m_timeline(new Timeline(link, this))
+    , m_live(new LiveView(link, m_stop))
+    , m_tabs(named(new QTabWidget, "tabs", "Views of the task"))
 {
-    auto* tabs = named(new QTabWidget, "taskTabs", "The task's output and code");
-    tabs->addTab(m_printed, "Printed");
-    tabs->addTab(m_code, "Code");
     QWidget* facts = scrollingColumn({m_facts});
     facts->setFixedHeight(17 * fontMetrics().height());
-    setPanes({{titledPane("Tasks", {m_stop, m_submit, m_new}, m_list), 0}, {stackOf({facts, tabs}, 1), 500}});
+    m_tabs->addTab(stackOf({facts, m_printed}, 1), "Summary");
+    m_tabs->addTab(m_timeline, "Timeline");
+    m_tabs->addTab(m_live, "Live");
+    m_tabs->addTab(m_code, "Code");
+    setPanes({{titledPane("Tasks", {m_stop, m_submit, m_new}, m_list), 380}, {m_tabs, 0}});
     setFocusProxy(m_list);
 
     connect(&link, &Link::changed, this, &TasksScreen::fetchPolicies);
@@ -48,6 +57,7 @@ TasksScreen::TasksScreen(Link& link)
     connect(m_new, &QAction::triggered, this, &TasksScreen::newTask);
     connect(m_stop, &QAction::triggered, this, &TasksScreen::stopTask);
     connect(m_submit, &QAction::triggered, this, [this] { submit({}); });
+    connect(m_timeline, &Timeline::notice, this, &Screen::notice);
     m_new->disableBecause("Loading…");
     m_submit->disableBecause("Loading…");
     fetchCurrent();
@@ -74,6 +84,7 @@ void TasksScreen::fetchCurrent()
     m_job.request_stop();
     const QJsonObject listed = m_list->current();
     m_stop->disableBecause(listed["state"] == "running" ? "" : "Only a running task can be stopped.");
+    m_timeline->follow(listed["task"].toString());
     if (listed.isEmpty()) {
         display({});
         return;
@@ -103,6 +114,7 @@ void TasksScreen::display(const QJsonObject& task)
         facts.emplace_back("Made",
                            artifact["name"].toString() + ": " + describeState(artifact["state"].toString()));
     m_facts->display(facts);
+    m_live->follow(task);
 
     QString whyBlank
         = task["output_withheld"].toBool() ? "This is not shared with you." : "There is nothing to show.";
@@ -111,6 +123,13 @@ void TasksScreen::display(const QJsonObject& task)
     m_code->display(text("script"), whyBlank);
     m_printed->display(text("stdout") + text("stderr"),
                        text("state") == "running" ? "This appears when the task ends." : whyBlank);
+}
+
+void TasksScreen::open(const QString& taskId)
+{
+    m_list->reveal(taskId);
+    m_tabs->setCurrentWidget(m_timeline);
+    m_timeline->setFocus();
 }
 
 void TasksScreen::newTask()

@@ -3,18 +3,24 @@
 #include "common/RecordView.h"
 #include "common/Screen.h"
 
+class QTabWidget;
+
 namespace countersign::ui {
 
 class Facts;
+class LiveView;
+class Timeline;
 class TextView;
 class WorkDialog;
 
-/// Tasks that are running or have run, with their code and what they printed.
+/// Tasks that are running or have run, with their code, their steps and what they printed.
 class TasksScreen : public Screen {
 public:
     explicit TasksScreen(Link& link);
 
     void submit(const QString& path);
+    /// At its timeline.
+    void open(const QString& taskId);
 
 private:
     void fetchPolicies();
@@ -32,6 +38,9 @@ private:
     Command* m_new;
     Command* m_stop;
     Command* m_submit;
+    Timeline* m_timeline;
+    LiveView* m_live;
+    QTabWidget* m_tabs;
     std::vector<QJsonObject> m_policies; ///< Those under which this person may run code.
     std::vector<QJsonObject> m_intakePolicies; ///< Those under which they may submit a file.
     std::stop_source m_job;

@@ -7,6 +7,8 @@
 #include "review/ReviewScreen.h"
 #include "tasks/TasksScreen.h"
 
+#include "comparisons/ComparisonsScreen.h"
+#include "requests/RequestsScreen.h"
 #include <QComboBox>
 #include <QDropEvent>
 #include <QLabel>
@@ -57,11 +59,15 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
     , m_notice(named(new Banner("Dismiss"), "notice", {}))
 {
     auto* review = new ReviewScreen(m_link);
-    for (Screen* screen :
-         std::initializer_list<Screen*>{review, new QuarantineScreen(m_link), new DeliveriesScreen(m_link),
-                                        m_tasks, new AuditScreen(m_link)}) {
+    for (Screen* screen : std::initializer_list<Screen*>{
+             review, new QuarantineScreen(m_link), new DeliveriesScreen(m_link), m_tasks,
+             new ComparisonsScreen(m_link), new RequestsScreen(m_link), new AuditScreen(m_link)}) {
         m_screens->addWidget(screen);
         connect(screen, &Screen::notice, m_notice, &Banner::display);
+        connect(screen, &Screen::taskWanted, this, [this](const QString& id) {
+            showScreen(m_screens->indexOf(m_tasks));
+            m_tasks->open(id);
+        });
         connect(screen, &Screen::artifactWanted, this, [this, review](const QString& id) {
             showScreen(m_screens->indexOf(review));
             review->open(id);
@@ -101,7 +107,7 @@ Workspace::~Workspace()
 
 QStringList Workspace::screenNames()
 {
-    return {"Review", "Quarantine", "Deliveries", "Tasks", "Audit"};
+    return {"Review", "Quarantine", "Deliveries", "Tasks", "Comparisons", "Requests", "Audit"};
 }
 
 void Workspace::showScreen(int index)

@@ -4,6 +4,7 @@
 #include "inspect/table/Layout.h"
 #include "inspect/workbook/WorkbookRows.h"
 
+#include "inspect/leaks/SourcePieces.h"
 #include <cmath>
 
 namespace countersign {
@@ -118,7 +119,31 @@ Result<SensitiveValues> SensitiveValues::gather(const std::vector<InputGuard>& g
     values.forget(kEverydayWords);
     for (const QString& text : allowed)
         values.forget(text.toStdString());
+    TRY(values.forgetWhatSourcesHold(inputs));
     return values;
+}
+
+/// A value that a site already had is no leak. One that the task gave it, and heard back, still is.
+Result<> SensitiveValues::forgetWhatSourcesHold(const std::vector<Source>& inputs)
+{
+    std::vector<quint64> sent;
+    for (const Source& input : inputs) {
+        if (input.name == provenance::kSent)
+            TRY(forEachPieceSent(input, [&](std::string_view piece) {
+                forEachIn(piece, [&](quint64 key) {
+                    sent.push_back(key);
+                    return false;
+                });
+            }));
+    }
+    for (const quint64 key : sent)
+        m_entries[key].wasSent = true;
+    for (const Source& input : inputs) {
+        // One that cannot be read excuses nothing more.
+        if (input.name == provenance::kHeard)
+            std::ignore = forEachPieceHeard(input, [this](std::string_view piece) { forget(piece); });
+    }
+    return {};
 }
 
 Result<> SensitiveValues::addTable(const InputGuard& guard, const Source& table)
@@ -198,8 +223,10 @@ void SensitiveValues::forget(std::string_view harmless)
         keys.push_back(key);
         return false;
     });
-    for (const quint64 key : keys)
-        m_entries[key].rows = 0;
+    for (const quint64 key : keys) {
+        if (Entry& entry = m_entries[key]; !entry.wasSent)
+            entry.rows = 0;
+    }
 }
 
 std::optional<QString> SensitiveValues::find(std::string_view cell) const

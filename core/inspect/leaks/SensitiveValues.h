@@ -34,10 +34,12 @@ private:
         quint32 rows = 0; ///< With none, this is only the start of longer values.
         quint16 origin = 0;
         bool isCommonIfFrequent = false;
+        bool wasSent = false;
     };
 
     Result<> addTable(const InputGuard& guard, const Source& table);
     void add(std::string_view value, quint16 origin, bool isConfidential);
+    Result<> forgetWhatSourcesHold(const std::vector<Source>& inputs);
     void forget(std::string_view harmless);
     /// Calls `visit` with the key of each value in `cell`, until it returns true.
     template <class Visit>

@@ -78,7 +78,8 @@ private:
 
 /// Checks each row and settles how numbers are written. A column's last value can change how its first is
 /// read, so this takes a pass of its own.
-Result<> surveyRows(const Source& table, const Layout& layout, std::vector<KeptColumn>& kept)
+Result<> surveyRows(const Source& table, const Layout& layout, NumberForm numbers,
+                    std::vector<KeptColumn>& kept)
 {
     using enum NumberStyle::Marks;
     std::vector<NumberStyle> styles(kept.size());
@@ -91,6 +92,8 @@ Result<> surveyRows(const Source& table, const Layout& layout, std::vector<KeptC
         return {};
     }));
 
+    if (numbers != NumberForm::Plain)
+        return {};
     const bool hasDecimalCommas
         = std::ranges::find(styles, DecimalComma, &NumberStyle::marks) != styles.end();
     for (size_t column = 0; column < kept.size(); ++column) {
@@ -128,14 +131,15 @@ void appendRow(QByteArray& out, const Record& record, const std::vector<KeptColu
 
 } // namespace
 
-Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& columns, const ChunkSink& sink)
+Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& columns, const ChunkSink& sink,
+                     NumberForm numbers)
 {
     Layout layout = TRY(detectLayout(table, columns));
     if (layout.header.size() == 0) // A fault on the first line says more than "empty" would.
         TRY(RecordReader(table, layout.dialect, layout.firstRow).next());
     std::vector<KeptColumn> kept = TRY(locateColumns(layout, columns));
     layout.dialect.skipsSpaces = layout.isSpacedOut();
-    TRY(surveyRows(table, layout, kept));
+    TRY(surveyRows(table, layout, numbers, kept));
 
     QByteArray out;
     for (const KeptColumn& column : kept)

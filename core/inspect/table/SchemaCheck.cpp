@@ -45,6 +45,7 @@ SchemaCheck::SchemaCheck(const Layout& layout, const ContentRule& rule, const st
                          FindingList& findings)
     : m_layout(layout)
     , m_findings(findings)
+    , m_statusPositions(layout.find({rule.statusColumn, {}}))
 {
     for (const ColumnRule& column : rule.columns)
         addColumn(column, inputs);
@@ -85,7 +86,9 @@ void SchemaCheck::addColumn(const ColumnRule& rule, const std::vector<Source>& i
         column.allowed.push_back(value.toStdString());
     if (!rule.pattern.isEmpty())
         column.pattern = std::make_shared<RE2>(rule.pattern.toStdString(), RE2::Quiet);
-    if (!rule.from.isEmpty()) {
+    if (rule.citesSources()) {
+        column.citations = Citations::among(inputs);
+    } else if (!rule.from.isEmpty()) {
         if (auto values = readSourceValues(rule, inputs))
             column.sourceValues = std::move(*values);
         else
@@ -154,6 +157,20 @@ void SchemaCheck::checkRow(const Record& record, qint64 row)
     m_keys.add(m_key, row, record.start().line);
 }
 
+QString SchemaCheck::faultInCiting(const Citations& citations, std::string_view address,
+                                   const Record& record) const
+{
+    const Citations::Standing standing = citations.standingOf(address);
+    if (standing == Citations::Standing::NeverAsked)
+        return "is an address that the task never asked for";
+    const auto isUnresolved
+        = [&](size_t status) { return toQString(trimmed(record[status])).toLower() == "unresolved"; };
+    if (standing == Citations::Standing::Fetched
+        || (!m_statusPositions.empty() && std::ranges::all_of(m_statusPositions, isUnresolved)))
+        return {};
+    return "is a page that could not be fetched, so the row's status must be unresolved";
+}
+
 void SchemaCheck::checkValue(const Column& column, const Record& record, qint64 row)
 {
     const ColumnRule& rule = *column.rule;
@@ -177,6 +194,10 @@ void SchemaCheck::checkValue(const Column& column, const Record& record, qint64 
         report("schema.value", "must match the pattern " + rule.pattern);
     } else if (column.sourceValues && !column.sourceValues->contains(value)) {
         report("schema.source", "has a value that is not in " + rule.from);
+    } else if (const QString fault
+               = column.citations ? faultInCiting(*column.citations, value, record) : QString();
+               !fault.isEmpty()) {
+        report("schema.source", fault);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "inspect/table/Fingerprints.h"
 #include "inspect/table/Layout.h"
 
+#include "inspect/table/Citations.h"
 #include <memory>
 
 namespace re2 {
@@ -28,17 +29,21 @@ private:
         std::vector<std::string> allowed;
         std::shared_ptr<const re2::RE2> pattern;
         std::optional<ValueSet> sourceValues;
+        std::optional<Citations> citations;
     };
 
     std::optional<size_t> locate(const QString& name, const QString& code);
     void addColumn(const ColumnRule& rule, const std::vector<Source>& inputs);
     void findUndeclaredColumns(const ContentRule& rule);
     void checkTitles();
+    /// What is wrong with the row for citing this address, if anything.
+    QString faultInCiting(const Citations& citations, std::string_view address, const Record& record) const;
     void checkValue(const Column& column, const Record& record, qint64 row);
 
     const Layout& m_layout;
     FindingList& m_findings;
     std::vector<Column> m_columns;
+    std::vector<size_t> m_statusPositions;
     std::vector<bool> m_isHeaded; ///< By position. Empty if the rule lists no columns.
     std::vector<size_t> m_keyPositions;
     KeyList m_keys;

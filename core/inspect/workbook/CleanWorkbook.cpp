@@ -1,7 +1,9 @@
 #include "inspect/workbook/CleanWorkbook.h"
 
+#include "base/Json.h"
 #include "inspect/FileType.h"
 #include "inspect/workbook/WorkbookWriter.h"
+#include <QJsonDocument>
 
 namespace countersign {
 namespace {
@@ -36,7 +38,7 @@ Result<SheetSurvey> surveySheet(const Workbook& book, const SheetEntry& sheet)
     return survey;
 }
 
-Result<> copySheet(const Workbook& book, const SheetEntry& sheet, WorkbookWriter& writer)
+Result<> copySheet(const Workbook& book, const SheetEntry& sheet, SheetWriter& writer)
 {
     const SheetSurvey survey = TRY(surveySheet(book, sheet));
     const SheetOutline& outline = survey.outline;
@@ -79,23 +81,74 @@ Result<> copySheet(const Workbook& book, const SheetEntry& sheet, WorkbookWriter
     return {};
 }
 
+Result<> copyVisibleSheets(const Workbook& book, SheetWriter& writer)
+{
+    qint64 copied = 0;
+    for (const SheetEntry& sheet : book.sheets) {
+        if (!sheet.isHidden && sheet.hasCells) {
+            TRY(copySheet(book, sheet, writer));
+            ++copied;
+        }
+    }
+    return copied == 0 ? damaged("It has no visible sheet of cells.") : Result<>();
+}
+
+class JsonLinesWriter final : public SheetWriter {
+public:
+    explicit JsonLinesWriter(ChunkSink sink)
+        : m_sink(std::move(sink))
+    {
+    }
+
+    void startSheet(const QString& name, const std::vector<qsizetype>&) override
+    {
+        m_pending += compactJson({{"sheet", name}}) + '\n';
+    }
+
+    void addRow(qint64, const std::vector<PlainCell>& cells) override
+    {
+        QJsonArray row;
+        for (const PlainCell& cell : cells)
+            row.append(cell.text);
+        m_pending += QJsonDocument(row).toJson(QJsonDocument::Compact) + '\n';
+        if (m_pending.size() >= kChunkBytes)
+            flush();
+    }
+
+    void endSheet() override { flush(); }
+    const Result<>& outcome() const { return m_outcome; }
+
+private:
+    void flush()
+    {
+        const QByteArray lines = std::exchange(m_pending, {});
+        m_outcome = m_outcome.and_then([&] { return m_sink(lines); });
+    }
+
+    ChunkSink m_sink;
+    QByteArray m_pending;
+    Result<> m_outcome;
+};
+
 } // namespace
 
 Result<QString> writeCleanWorkbook(const Workbook& book, const ChunkSink& sink)
 {
     QString type = book.mediaType == kXls ? kXlsx : book.mediaType;
     const auto writer = type == kOds ? makeOdsWriter() : makeXlsxWriter(type);
-    qint64 copied = 0;
-    for (const SheetEntry& sheet : book.sheets) {
-        if (!sheet.isHidden && sheet.hasCells) {
-            TRY(copySheet(book, sheet, *writer));
-            ++copied;
-        }
-    }
-    if (copied == 0)
-        return damaged("It has no visible sheet of cells.");
+    TRY(copyVisibleSheets(book, *writer));
     TRY(writeZip(writer->finish(), sink));
     return type;
+}
+
+Result<> writeVisibleValues(const Source& file, const ChunkSink& sink)
+{
+    const auto book = TRY(Workbook::open(file));
+    if (!book)
+        return damaged("It is not a workbook.");
+    JsonLinesWriter writer(sink);
+    TRY(copyVisibleSheets(*book, writer));
+    return writer.outcome();
 }
 
 } // namespace countersign

@@ -8,4 +8,7 @@ namespace countersign {
 /// media type, which is the original's except that xls becomes xlsx.
 Result<QString> writeCleanWorkbook(const Workbook& book, const ChunkSink& sink);
 
+/// The same values as lines of JSON, as InspectorCell::values describes them.
+Result<> writeVisibleValues(const Source& file, const ChunkSink& sink);
+
 } // namespace countersign

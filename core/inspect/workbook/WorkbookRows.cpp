@@ -83,7 +83,8 @@ Result<Page> readSheetRows(const Source& source, qint64 headerRow, const PageReq
     return page;
 }
 
-Result<Source> tableOf(const Source& source, const QString& sheet, const std::vector<WantedColumn>& columns)
+Result<Source> tableOf(const Source& source, const QString& sheet, const std::vector<WantedColumn>& columns,
+                       NumberForm numbers)
 {
     const auto book = TRY(Workbook::open(source));
     if (!book)
@@ -101,8 +102,12 @@ Result<Source> tableOf(const Source& source, const QString& sheet, const std::ve
                     number,
                     "a formula here was never calculated. Open the workbook in a spreadsheet and save it.");
             csv.append(std::clamp<qint64>(number - 1 - std::exchange(lines, number), 0, kMiB), '\n');
-            for (size_t column = 0; column < row.record.size(); ++column)
-                csv += '"' + QByteArrayView(row.record[column]).toByteArray().replace('"', "\"\"") + "\",";
+            for (size_t column = 0; column < row.record.size(); ++column) {
+                QByteArray value = QByteArrayView(row.record[column]).toByteArray();
+                if (numbers == NumberForm::AsWrittenWithCommas && row.kinds[column] == ValueKind::Number)
+                    value.replace('.', ',');
+                csv += '"' + value.replace('"', "\"\"") + "\",";
+            }
             csv.back() = '\n';
             return outcome.has_value();
         }}));

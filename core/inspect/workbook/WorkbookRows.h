@@ -16,6 +16,7 @@ Result<Page> readSheetRows(const Source& source, qint64 headerRow, const PageReq
 
 /// A workbook's sheet as a CSV file, or `source` itself if it is no workbook. With no `sheet`, it is the one
 /// visible sheet that has all of `columns`.
-Result<Source> tableOf(const Source& source, const QString& sheet, const std::vector<WantedColumn>& columns);
+Result<Source> tableOf(const Source& source, const QString& sheet, const std::vector<WantedColumn>& columns,
+                       NumberForm numbers = NumberForm::Plain);
 
 } // namespace countersign

@@ -11,16 +11,20 @@ struct PlainCell {
     ValueKind kind = ValueKind::Text;
 };
 
-/// Makes a workbook of values alone. It has no way to write a formula, so text stays text whatever it begins
-/// with.
-class WorkbookWriter {
+/// Takes sheets of plain values.
+class SheetWriter {
 public:
-    virtual ~WorkbookWriter() = default;
-
+    virtual ~SheetWriter() = default;
     /// Widths are in characters.
     virtual void startSheet(const QString& name, const std::vector<qsizetype>& widths) = 0;
     virtual void addRow(qint64 number, const std::vector<PlainCell>& cells) = 0;
     virtual void endSheet() = 0;
+};
+
+/// Makes a workbook of values alone. It has no way to write a formula, so text stays text whatever it begins
+/// with.
+class WorkbookWriter : public SheetWriter {
+public:
     /// The names and bytes of its zip's members.
     virtual std::vector<std::pair<QByteArray, QByteArray>> finish() = 0;
 };

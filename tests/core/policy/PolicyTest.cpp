@@ -97,8 +97,7 @@ private slots:
                              "'output'\nnetwork.queries = ['POST https://a.example/q']";
         for (const Gap& gap : gapsOf(must(Policy::parse(minimal(more)))))
             codes.append(gap.code);
-        QCOMPARE(codes.join(' '),
-                 "network.query network.confidential shares.confidential isolation.kernel unavailable");
+        QCOMPARE(codes.join(' '), "network.query network.confidential shares.confidential isolation.kernel");
     }
 
     void aContractCanOnlyNarrow()
@@ -109,7 +108,7 @@ private slots:
         QCOMPARE(codeOf(Contract::narrow(policy, {.expires = 15min + 1s})), "task.not_permitted");
         QCOMPARE(codeOf(Contract::narrow(policy, {.expires = 0s})), "task.expired");
         QCOMPARE(
-            must(Contract::narrow(policy, {.urls = {"https://a.example/shop/1/*"}})).terms().network.allow,
+            must(Contract::narrow(policy, {.urls = {"https://a.example/shop/1/*"}})).terms().network.texts(),
             QStringList{"GET https://a.example/shop/1/*"});
         for (const char* wider :
              {"https://a.example/*", "http://a.example/shop/1", "https://a.example:8443/shop/1",
@@ -120,7 +119,7 @@ private slots:
 
     void everyStarterIsValidWithItsChoices()
     {
-        QCOMPARE(starterNames().size(), 4);
+        QCOMPARE(starterNames().size(), 5);
         for (const QString& name : starterNames()) {
             const Policy policy = must(Policy::parse(
                 starterPolicy(name, {"acme", {"me"}, "/srv/\"odd\" 100% #1", Approver::RequesterToo})));

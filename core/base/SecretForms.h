@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QByteArrayList>
+
+namespace countersign {
+
+/// A secret as it stands, and as it reads in base64, hex, UTF-16, an address, a form, JSON and HTML.
+QByteArrayList formsOfSecret(const QByteArray& secret);
+
+} // namespace countersign

@@ -1,0 +1,84 @@
+#include "client/Comparisons.h"
+
+#include "base/Json.h"
+#include "client/Tasks.h"
+
+#include <QJsonDocument>
+
+namespace countersign {
+
+namespace {
+
+QJsonObject argumentsFor(const Comparison& comparison, const QString& input)
+{
+    return {{"policy", comparison.policy}, {"tenant", comparison.tenant}, {"input", input}};
+}
+
+Result<QJsonObject> samplePage(Session& session, const Comparison& comparison)
+{
+    const QJsonObject started = TRY(session.call("task.start",
+                                                 {{"policy", comparison.policy},
+                                                  {"tenant", comparison.tenant},
+                                                  {"script", Comparison::kScriptName},
+                                                  {"params", QJsonObject{{"sample", comparison.theirs.url}}}},
+                                                 Comparison::script()));
+    const QJsonObject task = TRY(awaitTask(session, started["task"].toString()));
+    if (task["output_withheld"].toBool())
+        return fail(ErrorCode::RoleMissing, "The policy does not share what its tasks see with you.");
+    if (task["state"] != "succeeded")
+        return fail(ErrorCode::InputInvalid,
+                    task["error"]["message"].toString(task["stderr"].toString().trimmed().section('\n', -1)));
+    return QJsonDocument::fromJson(task["stdout"].toString().toUtf8()).object();
+}
+
+Result<QJsonObject> sampleFile(Session& session, const Comparison& comparison, const QString& input)
+{
+    if (const QString path = comparison.inputPaths().value(input); !path.isEmpty())
+        TRY(uploadInput(session, argumentsFor(comparison, input), path));
+    return session.call("input.sample", argumentsFor(comparison, input));
+}
+
+} // namespace
+
+TableSample TableSample::fromJson(const QJsonObject& json)
+{
+    return {json["name"].toString(), json["hidden"].toBool(), stringsOf(json["columns"]),
+            fromJsonArray<QStringList>(json["rows"]), json["row_count"].toInteger()};
+}
+
+Result<std::vector<TableSample>> sampleTables(Session& session, const Comparison& comparison,
+                                              const QString& input)
+{
+    const bool isPage = input == Comparison::kTheirInput && !comparison.theirs.url.isEmpty();
+    return fromJsonArray<TableSample>(
+        TRY(isPage ? samplePage(session, comparison) : sampleFile(session, comparison, input))
+            .value("tables"));
+}
+
+Result<QString> startComparison(Session& session, const Comparison& comparison)
+{
+    const QMap<QString, QString> paths = comparison.inputPaths();
+    for (auto input = paths.begin(); input != paths.end(); ++input)
+        TRY(uploadInput(session, argumentsFor(comparison, input.key()), *input));
+    return TRY(session.call("comparison.run", {{"settings", comparison.toJson()}})).value("task").toString();
+}
+
+Result<QString> startSavedComparison(Session& session, const QString& name)
+{
+    const QJsonObject saved = TRY(session.call("comparison.get", {{"name", name}}));
+    return startComparison(session, Comparison::fromJson(saved["settings"].toObject()));
+}
+
+Result<QJsonObject> saveComparison(Session& session, const QString& name, const Comparison& comparison)
+{
+    return session.call("comparison.save", {{"name", name}, {"settings", comparison.toJson()}});
+}
+
+Result<QJsonObject> scheduleComparison(Session& session, const QString& name, Duration every, Duration first)
+{
+    return session.call(
+        "comparison.timing",
+        {{"name", name}, {"every_ms", qint64{every.count()}}, {"first_ms", qint64{first.count()}}});
+}
+
+} // namespace countersign

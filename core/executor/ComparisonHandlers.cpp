@@ -1,0 +1,181 @@
+#include "base/Ids.h"
+#include "base/Json.h"
+#include "base/Text.h"
+#include "base/Units.h"
+#include "executor/Access.h"
+#include "executor/Handlers.h"
+#include "sandbox/InspectorCell.h"
+
+namespace countersign::handle {
+
+namespace {
+
+constexpr qsizetype kMaxSavedNameChars = 80;
+constexpr size_t kMaxSavedComparisons = 200;
+constexpr qint64 kMaxSettingsBytes = 32 * kKiB;
+constexpr qint64 kSampleRows = 8;
+constexpr size_t kMaxSampledTables = 50;
+constexpr Duration kLongestInterval = 24h * 366;
+
+QJsonObject describeSaved(const ComparisonRecord& saved)
+{
+    const bool isScheduled = saved.every > 0ms;
+    return {{"id", saved.id},
+            {"name", saved.name},
+            {"policy", saved.settings["policy"]},
+            {"settings", saved.settings},
+            {"every", isScheduled ? describeDuration(saved.every) : QString()},
+            {"next", isScheduled ? formatTime(saved.due) : QString()},
+            {"last_task", saved.lastTask},
+            {"problem", saved.problem}};
+}
+
+/// Each person's are their own.
+Result<ComparisonRecord> findSaved(const Request& request)
+{
+    for (const ComparisonRecord& saved : request.store().comparisonsOf(request.caller.id)) {
+        if (saved.name == request.text("name").trimmed() && request.caller.tenants().contains(saved.tenant))
+            return saved;
+    }
+    return noSuch("saved comparison", request.text("name"));
+}
+
+Reply commitSaved(const Request& request, const QString& event, const ComparisonRecord& saved)
+{
+    request.ledger().commit({event, saved.tenant, request.caller.name, {{"comparison", saved.id}}},
+                            [&](Store::Writer& writer) { writer.put(saved); });
+    request.executor.scheduler.review();
+    return describeSaved(saved);
+}
+
+Result<Frame> sampleTables(const CellFile& file, const QString& onlySheet, const std::stop_token& stop)
+{
+    InspectorCell inspector = TRY(InspectorCell::start(stop));
+    const Inspection outline = TRY(inspector.outline({file, {}}));
+    QJsonArray tables;
+    for (qint64 position = 0; const Table& table : outline.tables | std::views::take(kMaxSampledTables)) {
+        const PageRequest wanted{0, kSampleRows, position++};
+        if (table.columns.size() < 2
+            || (!onlySheet.isEmpty() && headerKey(table.name) != headerKey(onlySheet)))
+            continue;
+        tables.append(QJsonObject{{"name", outline.savedAs.isEmpty() ? table.name : QString()},
+                                  {"hidden", table.isHidden},
+                                  {"columns", toJsonArray(table.columns)},
+                                  {"row_count", table.rowCount},
+                                  {"rows", toJsonArray(TRY(inspector.rows({file, outline}, wanted)).rows)}});
+    }
+    if (tables.isEmpty())
+        return fail(
+            ErrorCode::InputInvalid,
+            "No table with two columns was found in it. It can be CSV, xlsx, ods or xls, with no password.");
+    return Frame{{{"tables", tables}}};
+}
+
+} // namespace
+
+/// Nothing is stored. Where the policy lists the columns, the rest are not this person's to see.
+Result<> sampleInput(const Request& request, const Respond& respond)
+{
+    const QString name = request.text("input");
+    const Upload upload = request.peer.uploads.take(name);
+    const Policy policy = request.ledger().parsed(
+        TRY(findPolicy(request.ledger(), request.caller, request.text("policy"), request.text("tenant"))));
+    TRY(checkPermitted(policy, request.caller));
+    const InputRule* rule = policy.input(name);
+    if (!rule || (rule->source.isEmpty() && !upload.content))
+        return fail(ErrorCode::Usage, "No file was sent.");
+    if (!rule->columns.empty()) {
+        respond(
+            QJsonObject{{"tables", QJsonArray{QJsonObject{{"columns", toJsonArray(rule->columnNames())}}}}});
+        return {};
+    }
+    if (!rule->source.isEmpty() && !reviewsUnder(policy, request.caller))
+        return fail(ErrorCode::RoleMissing, "Only the policy's reviewers may look into its source.");
+    request.executor.previews.run(
+        [upload, rule = *rule, home = request.ledger().home(),
+         tenant
+         = referenced(request.store().tenant(policy.tenant))](const std::stop_token& stop) -> Result<Frame> {
+            if (rule.source.isEmpty())
+                return sampleTables({upload.fileName, &upload.content->file()}, rule.sheet, stop);
+            const File source = TRY(openSource(rule, home, tenant));
+            return sampleTables({rule.source.section('/', -1), &source}, rule.sheet, stop);
+        },
+        respond.withBody);
+    return {};
+}
+
+Result<> runComparison(const Request& request, const Respond& respond)
+{
+    return startComparison(request.ledger(), request.executor.runner, request.caller,
+                           Comparison::fromJson(request.header["settings"].toObject()),
+                           std::exchange(request.peer.uploads, {}), answerWithTask(respond));
+}
+
+Reply saveComparison(const Request& request)
+{
+    const QString name = request.text("name").trimmed();
+    if (name.isEmpty() || name.size() > kMaxSavedNameChars)
+        return fail(ErrorCode::Usage,
+                    QString("A comparison's name has 1 to %1 characters.").arg(kMaxSavedNameChars));
+    Comparison comparison = Comparison::fromJson(request.header["settings"].toObject());
+    const Policy policy = request.ledger().parsed(
+        TRY(findPolicy(request.ledger(), request.caller, comparison.policy, comparison.tenant)));
+    TRY(checkPermitted(policy, request.caller));
+    TRY(comparison.check(policy));
+    const auto earlier = findSaved(request);
+    if (compactJson(comparison.toJson()).size() > kMaxSettingsBytes
+        || (!earlier && request.store().comparisonsOf(request.caller.id).size() >= kMaxSavedComparisons))
+        return fail(ErrorCode::InputInvalid, QString("You can save %1 comparisons, of %2 each.")
+                                                 .arg(kMaxSavedComparisons)
+                                                 .arg(describeSize(kMaxSettingsBytes)));
+
+    ComparisonRecord saved = earlier.value_or(ComparisonRecord{
+        .id = newId("cmp"), .name = name, .ownerId = request.caller.id, .created = request.ledger().now()});
+    saved.tenant = comparison.tenant = policy.tenant;
+    saved.settings = comparison.toJson();
+    if (!comparison.needsNoFile())
+        saved.every = {};
+    return commitSaved(request, "comparison.saved", saved);
+}
+
+Reply scheduleComparison(const Request& request)
+{
+    ComparisonRecord saved = TRY(findSaved(request));
+    saved.every = Duration(request.number("every_ms"));
+    if (saved.every == 0ms)
+        return commitSaved(request, "comparison.unscheduled", saved);
+    const Duration first(request.header["first_ms"].toInteger(saved.every.count()));
+    if (saved.every < Scheduler::kShortestInterval || std::max(saved.every, first) > kLongestInterval)
+        return fail(ErrorCode::Usage, "A comparison can run from once a minute to once a year.");
+    if (!Comparison::fromJson(saved.settings).needsNoFile())
+        return fail(ErrorCode::InputInvalid, "Nobody would be there to send its files. Ask an administrator "
+                                             "to give each input a source in the policy, and save it again.");
+    saved.due = request.ledger().now() + std::max(first, Duration::zero());
+    return commitSaved(request, "comparison.scheduled", saved);
+}
+
+Reply removeComparison(const Request& request)
+{
+    const ComparisonRecord saved = TRY(findSaved(request));
+    request.ledger().commit(
+        {"comparison.removed", saved.tenant, request.caller.name, {{"comparison", saved.id}}},
+        [&](Store::Writer& writer) { writer.remove(saved); });
+    return describeSaved(saved);
+}
+
+Reply getComparison(const Request& request)
+{
+    return findSaved(request).map(describeSaved);
+}
+
+Reply listComparisons(const Request& request)
+{
+    QJsonArray items;
+    for (const ComparisonRecord& saved : request.store().comparisonsOf(request.caller.id)) {
+        if (request.caller.tenants().contains(saved.tenant))
+            items.append(describeSaved(saved));
+    }
+    return QJsonObject{{"items", items}};
+}
+
+} // namespace countersign::handle

@@ -1,0 +1,70 @@
+#include "executor/Scheduler.h"
+
+#include "executor/Access.h"
+
+namespace countersign {
+
+Result<> startComparison(const Ledger& ledger, Runner& runner, const Principal& requester,
+                         const Comparison& comparison, const Uploads& uploads, const Runner::Started& started)
+{
+    const PolicyRecord policy = TRY(findPolicy(ledger, requester, comparison.policy, comparison.tenant));
+    TRY(checkPermitted(ledger.parsed(policy), requester));
+    TRY(comparison.check(ledger.parsed(policy)));
+    return runner.start({requester, policy, comparison.narrowing(), Comparison::kScriptName,
+                         Comparison::script(), uploads, comparison.parameters()},
+                        started);
+}
+
+Scheduler::Scheduler(Ledger& ledger, Runner& runner)
+    : m_ledger(ledger)
+    , m_runner(runner)
+{
+    m_timer.setSingleShot(true);
+    m_timer.callOnTimeout([this] { guardInBackground([this] { review(); }); });
+}
+
+void Scheduler::review()
+{
+    for (const ComparisonRecord& saved : m_ledger.store().scheduledComparisons()) {
+        if (saved.due <= m_ledger.now())
+            run(saved);
+    }
+    // A timer stands still while the machine sleeps, so it is never set for long.
+    if (const auto scheduled = m_ledger.store().scheduledComparisons(); !scheduled.empty())
+        m_timer.start(
+            std::clamp(scheduled.front().due - m_ledger.now(), Duration::zero(), kShortestInterval));
+}
+
+void Scheduler::run(ComparisonRecord saved)
+{
+    const Principal owner = referenced(m_ledger.store().principal(saved.ownerId));
+    saved.due += saved.every * ((m_ledger.now() - saved.due) / saved.every + 1);
+    if (!owner.tenants().contains(saved.tenant))
+        saved.every = {};
+    m_ledger.commit({"comparison.due", saved.tenant, {}, {{"comparison", saved.id}}},
+                    [&](Store::Writer& writer) { writer.put(saved); });
+
+    const auto started = [this, id = saved.id](const Result<QString>& task) { note(id, task); };
+    if (const auto asked
+        = startComparison(m_ledger, m_runner, owner, Comparison::fromJson(saved.settings), {}, started);
+        !asked)
+        started(Failure(asked.error()));
+}
+
+void Scheduler::note(const QString& id, const Result<QString>& task)
+{
+    auto saved = m_ledger.store().comparison(id);
+    if (!saved)
+        return;
+    saved->lastTask = task.value_or(saved->lastTask);
+    saved->problem = task ? QString() : task.error().message;
+    m_ledger.commit(
+        task ? Event{"comparison.started", saved->tenant, {}, {{"comparison", id}, {"task", *task}}}
+             : Event{"comparison.refused",
+                     saved->tenant,
+                     {},
+                     {{"comparison", id}, {"code", nameOf(task.error().code)}}},
+        [&](Store::Writer& writer) { writer.put(*saved); });
+}
+
+} // namespace countersign

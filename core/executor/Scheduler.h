@@ -1,0 +1,33 @@
+#pragma once
+
+#include "comparison/Comparison.h"
+#include "executor/Runner.h"
+
+namespace countersign {
+
+/// Starts a comparison as a request of this person's, under its policy as that now stands.
+Result<> startComparison(const Ledger& ledger, Runner& runner, const Principal& requester,
+                         const Comparison& comparison, const Uploads& uploads,
+                         const Runner::Started& started);
+
+/// Runs saved comparisons when they are due. Runs that were missed while the executor was stopped become one.
+class Scheduler {
+public:
+    static constexpr Duration kShortestInterval = 1min;
+
+    Scheduler(Ledger& ledger, Runner& runner);
+
+    /// Call after any change to a schedule.
+    void review();
+    void stop() { m_timer.stop(); }
+
+private:
+    void run(ComparisonRecord saved);
+    void note(const QString& id, const Result<QString>& task);
+
+    Ledger& m_ledger;
+    Runner& m_runner;
+    QTimer m_timer;
+};
+
+} // namespace countersign

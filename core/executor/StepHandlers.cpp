@@ -1,0 +1,70 @@
+#include "base/Json.h"
+#include "executor/Handlers.h"
+#include "executor/Views.h"
+#include "sandbox/InspectorCell.h"
+
+#include <future>
+
+namespace countersign::handle {
+
+namespace {
+
+constexpr qint64 kStepsPerPage = 200;
+constexpr Duration kGlancePatience = 10s;
+
+Result<Frame> glanceAt(BrowserCell& browser, const PictureRequest& wanted, const std::stop_token& stop)
+{
+    const auto reply = std::make_shared<std::promise<Result<Frame>>>();
+    auto coming = reply->get_future();
+    browser.order({{"action", "glance"}}, [reply](const Result<Frame>& frame) { reply->set_value(frame); });
+    InspectorCell inspector = TRY(InspectorCell::start(stop));
+    if (coming.wait_for(kGlancePatience) != std::future_status::ready)
+        return fail(ErrorCode::BrowserFailed, "The browser is too busy to show its page.");
+    const QByteArray jpeg = TRY(coming.get()).body;
+    if (jpeg.isEmpty())
+        return fail(ErrorCode::BrowserFailed, "The browser has no page to show yet.");
+    const File picture = TRY(File::inMemory(jpeg));
+    return inspector.picture({{"page.jpg", &picture}, {}}, wanted).map(&Picture::toFrame);
+}
+
+} // namespace
+
+Reply listSteps(const Request& request)
+{
+    const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("task")));
+    TRY(checkSeesSteps(request.caller, dossier));
+    const Sight sight = sightOfArtifacts(request.caller, dossier);
+    const auto steps = request.store().steps(dossier.task.id, request.header["after"]["number"].toInteger(),
+                                             kStepsPerPage);
+    QJsonArray items;
+    for (const StepRecord& step : steps)
+        items.append(view::step({step, dossier, sight}, view::Detail::Brief));
+    QJsonObject page{{"items", items}};
+    if (std::ssize(steps) == kStepsPerPage)
+        page["next"] = QJsonObject{{"number", steps.back().number}};
+    return page;
+}
+
+Reply getStep(const Request& request)
+{
+    return view::step(TRY(findStep(request.ledger(), request.caller, request.text("id"))),
+                      view::Detail::Full);
+}
+
+Result<> watchBrowser(const Request& request, const Respond& respond)
+{
+    const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("task")));
+    if (!isShared(Shares::Files, sightOfArtifacts(request.caller, dossier), dossier))
+        return fail(ErrorCode::RoleMissing, "Only this task's reviewers may watch its browser.");
+    const auto browser = request.executor.runner.browserOf(dossier.task.id);
+    if (!browser)
+        return fail(ErrorCode::Conflict, "This task has no browser running.");
+    request.executor.previews.run(
+        [browser, wanted = PictureRequest::fromJson(request.header)](const std::stop_token& stop) {
+            return glanceAt(*browser, wanted, stop);
+        },
+        respond.withBody);
+    return {};
+}
+
+} // namespace countersign::handle

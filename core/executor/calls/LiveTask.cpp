@@ -1,0 +1,139 @@
+#include "executor/calls/LiveTask.h"
+
+#include "base/Ids.h"
+#include "base/Units.h"
+#include "executor/Access.h"
+
+namespace countersign {
+
+namespace {
+
+constexpr qint64 kMaxSentChars = 64 * kMiB;
+constexpr qint64 kLeastKeptBytes = 2 * kGiB;
+constexpr qsizetype kMaxActionChars = 32;
+constexpr qsizetype kMaxDetailChars = 2000;
+
+Result<QByteArray> valueOfSecret(const Store& store, const QString& tenant, const QString& name)
+{
+    for (const SecretRecord& secret : store.secrets(tenant)) {
+        if (secret.name == name)
+            return store.openSecret(secret);
+    }
+    return fail(ErrorCode::NetworkRefused,
+                QString("This address needs the secret \"%1\", which is not set.").arg(name));
+}
+
+/// A new version of the policy can take away from a running task, and never adds to it.
+Result<Permit> permitFor(const Ledger& ledger, const TaskRecord& task, const NetworkRule& contract)
+{
+    const Policy current = ledger.parsed(referenced(ledger.store().currentPolicy(task.tenant, task.policy)));
+    TRY(checkRequester(current, referenced(ledger.store().principal(task.requesterId))));
+    Permit permit{{contract, current.network}};
+    for (const CredentialRule& use : contract.credentials) {
+        if (std::ranges::count(current.network.credentials, use) > 0)
+            permit.credentials.push_back({use, valueOfSecret(ledger.store(), task.tenant, use.secret)});
+    }
+    return permit;
+}
+
+StepState stateAfter(const Error& error)
+{
+    if (error.code == ErrorCode::DownloadWithheld)
+        return StepState::Withheld;
+    return exitStatusOf(error.code) == ExitStatus::Refused ? StepState::Refused : StepState::Failed;
+}
+
+} // namespace
+
+LiveTask::LiveTask(TaskRecord record, Policy contractTerms, const Ledger& ledger, Recorder& recorder)
+    : task(std::move(record))
+    , terms(std::move(contractTerms))
+    , home(ledger.home())
+    , blobs(ledger.store().blobs())
+    , m_recorder(recorder)
+    , m_life(std::max(task.expires - ledger.now(), Duration::zero()))
+    , m_permit(permitFor(ledger, task, terms.network))
+{
+}
+
+void LiveTask::refreshPermit(const Ledger& ledger)
+{
+    Result<Permit> latest = permitFor(ledger, task, terms.network);
+    const std::scoped_lock lock(m_mutex);
+    m_permit = std::move(latest);
+}
+
+Result<Permit> LiveTask::permit() const
+{
+    // The timer stands still while the machine sleeps, and the clock can be turned back.
+    if (m_life.hasExpired() || systemTime() >= task.expires)
+        return fail(ErrorCode::TaskExpired, "The task has expired.");
+    if (cancellation.stop_requested())
+        return fail(ErrorCode::NetworkRefused, "The task has been stopped.");
+    const std::scoped_lock lock(m_mutex);
+    return m_permit;
+}
+
+Result<StepRecord> LiveTask::beginStep(StepKind kind, const QString& action, const QString& target,
+                                       const QString& sent)
+{
+    StepRecord step{.id = newId("step"),
+                    .tenant = task.tenant,
+                    .task = task.id,
+                    .number = ++m_steps,
+                    .kind = kind,
+                    .action = action.left(kMaxActionChars),
+                    .target = target.left(Url::kMaxChars),
+                    .created = systemTime()};
+    Result<> room;
+    if (step.number > kMaxSteps)
+        room = fail(ErrorCode::NetworkRefused,
+                    QString("A task can make %L1 calls and requests at most.").arg(kMaxSteps));
+    else if ((m_sent += sent.size() + step.target.size()) > kMaxSentChars)
+        room = fail(ErrorCode::NetworkRefused,
+                    QString("A task can send %1 at most.").arg(describeSize(kMaxSentChars)));
+    if (!room && step.number <= kMaxSteps + 1)
+        endStep(step, room);
+    TRY(room);
+    step.sent = sent;
+    return step;
+}
+
+Result<> LiveTask::keep(qint64 bytes)
+{
+    const qint64 allowance = std::max(kLeastKeptBytes, 2 * terms.network.maxDownload);
+    if ((m_kept += bytes) > allowance)
+        return fail(ErrorCode::NetworkFailed,
+                    QString("This task can fetch %1 at most, in all.").arg(describeSize(allowance)));
+    return {};
+}
+
+void LiveTask::endStep(StepRecord step, const Result<>& outcome, const std::shared_ptr<Blobs::Draft>& content)
+{
+    if (!outcome) {
+        step.state = stateAfter(outcome.error());
+        step.detail = outcome.error().message.left(kMaxDetailChars);
+    }
+    if (const auto digest = content ? content->finish() : step.digest; !digest) {
+        step.state = StepState::Failed;
+        step.detail = digest.error().message;
+    } else if (content) {
+        step.digest = *digest;
+        step.size = content->file().size();
+    }
+    m_recorder.add(std::move(step));
+}
+
+void LiveTask::setBrowser(std::shared_ptr<BrowserCell> browser)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_browser = std::move(browser);
+}
+
+std::shared_ptr<BrowserCell> LiveTask::runningBrowser() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_browser && m_browser->isRunning() ? m_browser : nullptr;
+}
+
+} // namespace countersign

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "executor/calls/Recorder.h"
+#include "gateway/Gateway.h"
+#include "sandbox/BrowserCell.h"
+
+#include <QDeadlineTimer>
+
+namespace countersign {
+
+/// What the main thread and a running task's own threads share, through all its attempts. Safe on any thread.
+class LiveTask {
+public:
+    LiveTask(TaskRecord record, Policy contractTerms, const Ledger& ledger, Recorder& recorder);
+
+    const TaskRecord task;
+    const Policy terms;
+    const Home home;
+    const Blobs blobs;
+    std::stop_source cancellation;
+
+    Duration lifeLeft() const { return Duration(m_life.remainingTime()); }
+
+    /// Main thread only. Takes in any change to the task's policy, secrets or requester.
+    void refreshPermit(const Ledger& ledger);
+    Result<Permit> permit() const;
+
+    /// Fails once the task has taken too many steps, or sent too much.
+    Result<StepRecord> beginStep(StepKind kind, const QString& action, const QString& target,
+                                 const QString& sent = {});
+    /// Counts bytes that will be stored with the task, and fails past its allowance.
+    Result<> keep(qint64 bytes);
+    /// Stores what the step kept. `outcome` is how it ended.
+    void endStep(StepRecord step, const Result<>& outcome, const std::shared_ptr<Blobs::Draft>& content = {});
+
+    void setBrowser(std::shared_ptr<BrowserCell> browser);
+    /// Null unless it has started and not ended.
+    std::shared_ptr<BrowserCell> runningBrowser() const;
+
+private:
+    Recorder& m_recorder;
+    const QDeadlineTimer m_life;
+    std::atomic<qint64> m_steps = 0;
+    std::atomic<qint64> m_sent = 0;
+    std::atomic<qint64> m_kept = 0;
+    mutable std::mutex m_mutex;
+    Result<Permit> m_permit;
+    std::shared_ptr<BrowserCell> m_browser;
+};
+
+} // namespace countersign

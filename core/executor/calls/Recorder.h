@@ -1,0 +1,28 @@
+#pragma once
+
+#include "executor/Ledger.h"
+
+#include <QTimer>
+
+#include <mutex>
+
+namespace countersign {
+
+/// Stores tasks' steps a batch at a time, so that no request waits for the disk. Each batch has a log entry,
+/// with counts and a digest but no address.
+class Recorder {
+public:
+    explicit Recorder(Ledger& ledger);
+
+    /// From any thread.
+    void add(StepRecord step);
+    void flush();
+
+private:
+    Ledger& m_ledger;
+    QTimer m_timer;
+    std::mutex m_mutex;
+    std::map<QString, std::vector<StepRecord>> m_waiting; ///< By task.
+};
+
+} // namespace countersign

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "executor/calls/WebCalls.h"
+
+#include <QThreadPool>
+
+namespace countersign {
+
+/// All that one attempt's code can ask of the executor: requests, a browser, and a workbook's values. When
+/// this object has gone, so has the browser, and every step has reached the recorder.
+class TaskCalls {
+public:
+    explicit TaskCalls(LiveTask& live);
+    ~TaskCalls();
+    Q_DISABLE_COPY_MOVE(TaskCalls)
+
+    CallHandler handlerFor(Client client);
+
+private:
+    void take(const Frame& call, Client client, const Answer& answer);
+    Result<> checkOrder(const Frame& call) const;
+    void orderBrowser(const Frame& call, const Answer& answer);
+    Result<CallResult> takeReply(const Frame& reply, StepRecord& step,
+                                 std::shared_ptr<Blobs::Draft>& picture);
+
+    LiveTask& m_live;
+    std::stop_source m_stop;
+    WebCalls m_web;
+    QThreadPool m_pool;
+    std::shared_ptr<BrowserCell> m_browser;
+};
+
+} // namespace countersign

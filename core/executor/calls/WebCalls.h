@@ -1,0 +1,39 @@
+#pragma once
+
+#include "executor/calls/LiveTask.h"
+#include "gateway/ResponseKind.h"
+
+#include <QSet>
+
+namespace countersign {
+
+/// One attempt's requests. Each answer is stored whole before a cell has any of it, and a download is
+/// inspected too. The calls are slow, and safe on any thread.
+class WebCalls {
+public:
+    WebCalls(LiveTask& live, const std::stop_token& stop);
+
+    void fetch(const Frame& call, Client client, const Answer& answer);
+    /// The visible values of a workbook that this attempt has fetched, withheld or not.
+    void values(const Frame& call, const Answer& answer);
+    /// Stores and inspects a download, and notes that in its step. Fails unless code may have it.
+    Result<> screen(StepRecord& step, Blobs::Draft& content);
+
+private:
+    Result<CallResult> exchange(const WebRequest& request, Client client, StepRecord& step,
+                                std::shared_ptr<Blobs::Draft>& snapshot);
+    void refuseBackground(const Frame& call, const Answer& answer);
+    std::optional<StepRecord> downloadAt(const QString& address) const;
+    Result<CallResult> readValues(const StepRecord& download);
+
+    LiveTask& m_live;
+    std::stop_token m_stop;
+    Gateway m_gateway;
+    std::mutex m_inspecting; ///< One at a time, or a page could start a cell for each of its links.
+    mutable std::mutex m_mutex;
+    QHash<QString, QString> m_redirects;
+    QHash<QString, StepRecord> m_downloads;
+    QSet<QString> m_backgroundSites;
+};
+
+} // namespace countersign

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "gateway/Messages.h"
+#include "policy/NetworkRule.h"
+
+#include <QNetworkCookieJar>
+
+#include <map>
+#include <mutex>
+
+namespace countersign {
+
+struct Credential {
+    CredentialRule use;
+    Result<QByteArray> value; ///< An error if the secret is not set.
+};
+
+/// One task's credentials, and the cookies that they earn. None of it reaches a cell. Safe on any thread.
+class Keeper {
+public:
+    /// Which of a response's cookies stay here.
+    enum class Keeps : std::uint8_t { None, HttpOnly, All };
+
+    /// Adds the credentials that are for this request, and the cookies that are for its address.
+    Result<Keeps> addTo(WebRequest& request, const std::vector<Credential>& credentials);
+    void takeCookies(const Url& url, Keeps keeps, Headers& headers);
+    /// Every secret and cookie that the task's requests have carried or earned.
+    QByteArrayList toMask() const;
+
+private:
+    QNetworkCookieJar& jarFor(const Url& url);
+    void forgetEarned(const std::vector<Credential>& credentials);
+    void addCookies(WebRequest& request, const QList<QNetworkCookie>& cookies) const;
+    void noteSecret(const QByteArray& secret);
+
+    mutable std::mutex m_mutex;
+    std::map<QString, QNetworkCookieJar> m_jars; ///< By scheme and port, which cookies themselves ignore.
+    std::vector<Credential> m_used;
+    QByteArrayList m_secrets;
+};
+
+} // namespace countersign

@@ -1,0 +1,91 @@
+#include "gateway/Gateway.h"
+
+#include "base/Units.h"
+#include "gateway/Masker.h"
+
+#include <QNetworkInterface>
+
+#include <thread>
+
+namespace countersign {
+
+namespace {
+
+Failure overDownloadLimit(qint64 limit)
+{
+    return fail(
+        ErrorCode::NetworkFailed,
+        QString("The answer is larger than network.max_download, which is %1.").arg(describeSize(limit)));
+}
+
+/// The body is passed on decoded and whole, over a connection of the cell's own.
+void keepWhatTheCellNeeds(Headers& headers, const Masker& masker)
+{
+    headers.removeHopByHop();
+    for (const char* name : {"Content-Encoding", "Accept-Ranges", "Alt-Svc"})
+        headers.remove(name);
+    for (Headers::Field& field : headers.fields)
+        field = {masker.masked(field.name), masker.masked(field.value)};
+}
+
+} // namespace
+
+Result<> Permit::check(const QString& method, const Url& url) const
+{
+    if (rules.empty())
+        return NetworkRule().check(method, url);
+    for (const NetworkRule& rule : rules)
+        TRY(rule.check(method, url));
+    return {};
+}
+
+qint64 Permit::maxDownload() const
+{
+    return rules.empty() ? 0 : std::ranges::min(rules, {}, &NetworkRule::maxDownload).maxDownload;
+}
+
+Gateway::Gateway(Setup setup)
+    : m_setup(std::move(setup))
+    , m_transport(m_setup.authorities, m_setup.stop)
+{
+}
+
+Result<WebResponse> Gateway::fetch(WebRequest request, const ChunkSink& sink)
+{
+    // Before the name is looked up, since a lookup is itself a message to the outside.
+    Permit permit = TRY(m_setup.permit());
+    TRY(permit.check(request.method, request.url));
+    std::this_thread::sleep_for(m_pace.delayAt(std::chrono::steady_clock::now()));
+    const Addresses pinned
+        = TRY(pinAddresses(request.url, permit.rules, m_setup.resolve, QNetworkInterface::allAddresses()));
+    permit = TRY(m_setup.permit()); // That may have taken a while.
+    TRY(permit.check(request.method, request.url));
+    const Keeper::Keeps keeps = TRY(m_keeper.addTo(request, permit.credentials));
+
+    WebResponse response;
+    Masker masker({});
+    const qint64 limit = permit.maxDownload();
+    qint64 size = 0;
+    const auto takeHead = [&](WebResponse head) -> Result<> {
+        const QByteArray length = head.headers.value("Content-Length");
+        const bool hasNoBody = request.method == "HEAD";
+        if (!hasNoBody && length.toLongLong() > limit)
+            return overDownloadLimit(limit);
+        m_keeper.takeCookies(request.url, keeps, head.headers);
+        masker = Masker(m_keeper.toMask());
+        keepWhatTheCellNeeds(head.headers, masker);
+        if (hasNoBody && !length.isEmpty())
+            head.headers.set("Content-Length", masker.masked(length));
+        response = std::move(head);
+        return {};
+    };
+    const auto takeBody = [&](QByteArrayView bytes) {
+        size += bytes.size();
+        return size > limit ? overDownloadLimit(limit) : masker.add(bytes, sink);
+    };
+    TRY(m_transport.exchange(request, pinned, {takeHead, takeBody}));
+    TRY(masker.finish(sink));
+    return response;
+}
+
+} // namespace countersign

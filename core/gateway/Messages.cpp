@@ -1,0 +1,162 @@
+#include "gateway/Messages.h"
+
+#include "base/Units.h"
+
+#include <QRegularExpression>
+
+namespace countersign {
+
+namespace {
+
+bool isNamed(const Headers::Field& field, QByteArrayView name)
+{
+    return field.name.compare(name, Qt::CaseInsensitive) == 0;
+}
+
+Failure unusable(const QString& why)
+{
+    return fail(ErrorCode::NetworkRefused, why);
+}
+
+Result<Headers> readHeaders(const QJsonArray& pairs)
+{
+    Headers headers;
+    qint64 size = 0;
+    for (const QJsonValue pair : pairs) {
+        const Headers::Field field{pair[0].toString().toLatin1(), pair[1].toString().toLatin1().trimmed()};
+        if (!isHeaderName(field.name) || !isHeaderValue(field.value))
+            return unusable("A header is malformed.");
+        size += field.name.size() + field.value.size();
+        if (size > WebRequest::kMaxHeaderBytes)
+            return unusable(
+                QString("The headers are larger than %1.").arg(describeSize(WebRequest::kMaxHeaderBytes)));
+        headers.fields.push_back(field);
+    }
+    return headers;
+}
+
+Result<> checkOneTarget(const Url& url, const Headers& headers, const QString& serverName)
+{
+    const auto siteAt
+        = [&](const QString& authority) { return Url::parse(url.scheme() + "://" + authority); };
+    for (const QByteArray& host : headers.values("Host")) {
+        if (const auto named = siteAt(QString::fromLatin1(host));
+            !named || named->text() != url.origin() + '/')
+            return unusable("The Host header names another site than the address does.");
+    }
+    if (const auto named = siteAt(serverName);
+        !serverName.isEmpty() && (!named || named->host() != url.host()))
+        return unusable("The TLS server name is not the host of the address.");
+    return {};
+}
+
+/// Servers let some headers replace the method, path or host that was checked. A range would let a secret, or
+/// a download, be fetched in pieces that pass. A conditional request would leave its source with no snapshot.
+bool isWithheldFromServers(const Headers::Field& field)
+{
+    static const QRegularExpression names(
+        R"(\A(host|expect|range|if-.*|accept-encoding|content-encoding|forwarded|x-forwarded-.*|x-original-.*)"
+        R"(|x-rewrite-.*|x-host|x-real-ip|x-http-(method|host).*|x-method-override)\z)");
+    return names.match(QString::fromLatin1(field.name).toLower().replace('_', '-')).hasMatch();
+}
+
+} // namespace
+
+QByteArrayList Headers::values(QByteArrayView name) const
+{
+    QByteArrayList found;
+    for (const Field& field : fields) {
+        if (isNamed(field, name))
+            found.append(field.value);
+    }
+    return found;
+}
+
+void Headers::remove(QByteArrayView name)
+{
+    std::erase_if(fields, [&](const Field& field) { return isNamed(field, name); });
+}
+
+void Headers::set(const QByteArray& name, const QByteArray& value)
+{
+    remove(name);
+    fields.push_back({name, value});
+}
+
+bool Headers::hasAmbiguousFraming() const
+{
+    const QByteArrayList lengths = values("Content-Length");
+    const QByteArrayList codings = values("Transfer-Encoding");
+    if (!codings.isEmpty())
+        return !lengths.isEmpty() || codings.join(',').toLower() != "chunked";
+    return std::ranges::any_of(lengths, [&](const QByteArray& length) {
+        return length != lengths.front() || length.isEmpty()
+               || !std::ranges::all_of(length, [](char c) { return c >= '0' && c <= '9'; });
+    });
+}
+
+void Headers::removeHopByHop()
+{
+    for (const char* name :
+         {"Connection", "Keep-Alive", "Proxy-Connection", "Proxy-Authorization", "Proxy-Authenticate", "TE",
+          "Trailer", "Transfer-Encoding", "Upgrade", "Content-Length"})
+        remove(name);
+}
+
+QString Headers::mediaType() const
+{
+    return QString::fromLatin1(value("Content-Type")).section(';', 0, 0).trimmed().toLower();
+}
+
+QJsonArray Headers::toJson() const
+{
+    QJsonArray pairs;
+    for (const Field& field : fields)
+        pairs.append(QJsonArray{QString::fromLatin1(field.name), QString::fromLatin1(field.value)});
+    return pairs;
+}
+
+bool isHeaderName(const QByteArray& name)
+{
+    static const QRegularExpression token(R"(\A[A-Za-z0-9!#$%&'*+.^_`|~-]+\z)");
+    return token.match(QString::fromLatin1(name)).hasMatch();
+}
+
+bool isHeaderValue(const QByteArray& value)
+{
+    return std::ranges::none_of(value, [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7F; });
+}
+
+Result<WebRequest> WebRequest::fromCall(const Frame& call)
+{
+    const auto url = Url::parse(call.text("url"));
+    if (!url)
+        return unusable(url.error().message);
+    WebRequest request{call.text("method"), *url, TRY(readHeaders(call.header["headers"].toArray())),
+                       call.body};
+    Headers& headers = request.headers;
+    TRY(checkOneTarget(request.url, headers, call.text("server_name")));
+    if (request.body.size() > kMaxBodyBytes)
+        return unusable(QString("A request's body can be %1 at most.").arg(describeSize(kMaxBodyBytes)));
+    if (headers.hasAmbiguousFraming()
+        || (headers.has("Content-Length")
+            && headers.value("Content-Length").toLongLong() != request.body.size()))
+        return unusable("It is not clear where this request's body ends.");
+    if (!request.body.isEmpty() && (request.method == "GET" || request.method == "HEAD"))
+        return unusable("A GET or HEAD request cannot have a body.");
+    if (headers.value("Upgrade").toLower().contains("websocket"))
+        return unusable("WebSockets cannot be checked, so they are not allowed.");
+    headers.removeHopByHop();
+    std::erase_if(headers.fields, isWithheldFromServers);
+    return request;
+}
+
+QString WebRequest::describeSent() const
+{
+    QByteArray text;
+    for (const Headers::Field& field : headers.fields)
+        text += field.name + ": " + field.value + '\n';
+    return QString::fromUtf8(body.isEmpty() ? text : text + '\n' + body);
+}
+
+} // namespace countersign

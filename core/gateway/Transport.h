@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/File.h"
+#include "gateway/Addresses.h"
+#include "gateway/Messages.h"
+
+#include <mutex>
+#include <stop_token>
+
+namespace countersign {
+
+/// Makes single HTTP exchanges through libcurl: to pinned addresses only, with no proxy, and following no
+/// redirect. Connections are kept for reuse. Safe on any thread.
+class Transport {
+public:
+    struct Listener {
+        std::function<Result<>(WebResponse)> head; ///< Called once, before any of the body.
+        ChunkSink body; ///< Decoded.
+    };
+
+    /// `authorities` is a PEM file that is trusted beside the system's certificates, if it exists.
+    Transport(QString authorities, std::stop_token stop);
+
+    /// Fails if the body was cut short, whatever has been heard of it.
+    Result<> exchange(const WebRequest& request, const Addresses& pinned, const Listener& listener);
+
+private:
+    using Handle = std::unique_ptr<void, void (*)(void*)>;
+
+    Handle takeHandle();
+
+    QString m_authorities;
+    std::stop_token m_stop;
+    std::mutex m_mutex;
+    std::vector<Handle> m_idle;
+};
+
+} // namespace countersign

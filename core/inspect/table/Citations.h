@@ -1,0 +1,23 @@
+#pragma once
+
+#include "inspect/Source.h"
+
+#include <QHash>
+
+namespace countersign {
+
+/// The addresses that a task asked for, against which a column with `from = "sources"` is held.
+class Citations {
+public:
+    enum class Standing : std::uint8_t { NeverAsked, Failed, Fetched };
+
+    /// With no list among the inputs, nothing was asked for.
+    static Citations among(const std::vector<Source>& inputs);
+
+    Standing standingOf(std::string_view address) const;
+
+private:
+    QHash<QByteArray, Standing> m_standings;
+};
+
+} // namespace countersign

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/Result.h"
+
+#include <memory>
+
+struct evp_pkey_st;
+struct x509_st;
+
+namespace countersign {
+
+/// The throwaway certificates with which one cell's shim ends TLS. Only that cell trusts them. The gateway
+/// makes the real connection, and checks the real certificate.
+class ShimAuthority {
+public:
+    static Result<ShimAuthority> make();
+
+    /// What the cell's clients are told to trust, as PEM.
+    QByteArray certificate() const;
+    /// The shim's key, and a certificate for it in this host's name, as PEM.
+    Result<QByteArray> certify(const QString& host) const;
+    /// The SHA-256 of the shim's public key, in base64, by which Chromium is told to trust it.
+    QString keyPin() const;
+
+private:
+    ShimAuthority() = default;
+
+    std::shared_ptr<evp_pkey_st> m_authorityKey;
+    std::shared_ptr<evp_pkey_st> m_shimKey;
+    std::shared_ptr<x509_st> m_certificate;
+};
+
+} // namespace countersign

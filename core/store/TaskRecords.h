@@ -1,0 +1,95 @@
+#pragma once
+
+#include "base/Digest.h"
+#include "base/Time.h"
+#include "findings/Inspection.h"
+#include "store/Database.h"
+
+namespace countersign {
+
+constexpr qint64 kMaxSteps = 20'000;
+
+enum class StepKind : std::uint8_t {
+    Call, ///< To the browser, or for a workbook's values.
+    Request,
+    Download,
+    Background, ///< A request that Chromium made for itself. It is always refused.
+    Retry, ///< The steps after this one belong to a new attempt.
+};
+
+constexpr auto namesOf(StepKind)
+{
+    return std::array{"call", "request", "download", "background", "retry"};
+}
+
+enum class StepState : std::uint8_t { Done, Failed, Refused, Withheld };
+
+constexpr auto namesOf(StepState)
+{
+    return std::array{"done", "failed", "refused", "withheld"};
+}
+
+/// One thing that a task did, for its timeline. Its text comes from a cell or a server.
+struct StepRecord {
+    QString id;
+    QString tenant;
+    QString task;
+    qint64 number = 0; ///< From 1, in the order in which they began.
+    StepKind kind = StepKind::Call;
+    QString action; ///< A request's method, or the call's name.
+    QString target; ///< An address, or a part of a page.
+    QString sent; ///< What else the task said, before any credential was added.
+    StepState state = StepState::Done;
+    QString detail;
+    qint64 status = 0; ///< 0 unless a whole answer came.
+    QString location; ///< Where a redirect leads, or where the browser then was.
+    QString name; ///< Of what was kept: a snapshot, a download or a picture.
+    Digest digest;
+    qint64 size = 0;
+    bool isText = false;
+    std::optional<Inspection> inspection; ///< A download's.
+    Time created;
+
+    bool hasContent() const { return size > 0; }
+    bool isSource() const { return kind == StepKind::Request || kind == StepKind::Download; }
+
+    Row toRow() const;
+    static StepRecord fromRow(const Row& row);
+};
+
+/// A request to the administrators to allow an address that was refused. It changes nothing by itself.
+struct AskRecord {
+    QString id;
+    QString tenant;
+    QString task;
+    QString policy;
+    QString address; ///< With its method.
+    QString askerId;
+    QString asker;
+    QString reason;
+    QString closedBy; ///< Empty while it is open.
+    QString answer;
+    Time created;
+
+    Row toRow() const;
+    static AskRecord fromRow(const Row& row);
+};
+
+/// A comparison that someone has saved. It holds no authority: each run is a new request of its owner's.
+struct ComparisonRecord {
+    QString id;
+    QString tenant;
+    QString name;
+    QString ownerId;
+    QJsonObject settings;
+    Duration every{}; ///< Zero unless it is scheduled.
+    Time due;
+    QString lastTask;
+    QString problem; ///< Why its last scheduled run did not start, if it did not.
+    Time created;
+
+    Row toRow() const;
+    static ComparisonRecord fromRow(const Row& row);
+};
+
+} // namespace countersign

@@ -1,0 +1,99 @@
+#include "support/Website.h"
+
+namespace countersign::test {
+
+/// Downloads, and what a report may say of the pages that its task asked for.
+class SourcesTest : public QObject {
+    Q_OBJECT
+
+    static PolicyParts citing()
+    {
+        return {
+            .columns
+            = R"({ name = "url", from = "sources" }, { name = "status", one_of = ["match", "unresolved"] })"};
+    }
+
+    static QJsonObject reportAfter(const Installation& site, const Website& web, const QString& fetches,
+                                   const QString& row)
+    {
+        const QJsonObject task = site.run(
+            web.script(fetches + "\nopen('outputs/report.csv', 'w').write(f'url,status\\n" + row + "\\n')"));
+        return site.show(task["artifacts"][0]["id"].toString());
+    }
+
+private slots:
+    void eachFetchIsASourceWithASnapshot()
+    {
+        const Website web;
+        web.put("price.html", "<p>9.50");
+        const Installation site(web.policy(citing()));
+        const QJsonObject report
+            = reportAfter(site, web, "get(shop + 'price.html')", "{shop}price.html,match");
+        QCOMPARE(report["state"], "candidate");
+        const QJsonValue source = report["sources"][0];
+        QCOMPARE(source["url"], web.url("/shop/price.html"));
+        QCOMPARE(source["status"], 200);
+        QCOMPARE(source["sha256"], Digest::of("<p>9.50").hex());
+        QVERIFY(QDateTime::fromString(source["time"].toString(), Qt::ISODate).isValid());
+
+        web.put("price.html", "<p>99.00");
+        const QJsonObject step = stepsOf(site, report["task"].toString()).at(0);
+        QCOMPARE(
+            must(site.as("analyst-1").exchange("artifact.bytes", {{"id", step["id"]}, {"count", 100}})).body,
+            "<p>9.50");
+    }
+
+    void aRowIsHeldToAPageThatWasFetched()
+    {
+        const Website web;
+        web.put("price.html", "<p>9.50");
+        web.putRaw("short.html", "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<p>9");
+        const Installation site(web.policy(citing()));
+        const QString fetches = "[get(shop + page) for page in ('redirect?to=price.html', 'gone', "
+                                "'redirect?to=gone', 'short.html', '../admin')]";
+        const QList<std::pair<QString, QString>> rows{{"{shop}redirect?to=price.html,match", ""},
+                                                      {"{shop}price.html#bolts,match", ""},
+                                                      {"{shop}gone,unresolved", ""},
+                                                      {"{SITE}/admin,unresolved", ""},
+                                                      {"{shop}gone,match", "schema.source"},
+                                                      {"{shop}redirect?to=gone,match", "schema.source"},
+                                                      {"{shop}short.html,match", "schema.source"},
+                                                      {"{SITE}/admin,match", "schema.source"},
+                                                      {"{shop}never,match", "schema.source"},
+                                                      {"{shop}never,unresolved", "schema.source"}};
+        for (const auto& [row, codes] : rows)
+            QCOMPARE(row + ' ' + codesOf(reportAfter(site, web, fetches, row)), row + ' ' + codes);
+    }
+
+    void aDownloadIsInspectedBeforeCodeSeesIt()
+    {
+        const Website web;
+        const QByteArray clean = makeWorkbook();
+        const QByteArray hidden
+            = makeWorkbook("sheet.append(['rebate', 7]); sheet.row_dimensions[4].hidden = True");
+        web.put("clean.xlsx", clean);
+        web.put("hidden.xlsx", hidden);
+        web.put("disguised.html", hidden);
+        web.putRaw("short.xlsx", "HTTP/1.1 200 OK\r\nContent-Length: 99999\r\n\r\n" + clean);
+        const Installation site(web.policy());
+        const QJsonObject task = site.run(web.script(R"(
+print(downloads.get(shop + 'clean.xlsx').stat().st_size)
+print(attempt(lambda: downloads.get(shop + 'hidden.xlsx'))[:63])
+print(get(shop + 'disguised.html')[0], attempt(lambda: downloads.get(shop + 'short.xlsx')))
+print([row[0] for row in downloads.values(shop + 'hidden.xlsx')['Prices']]))"));
+        QCOMPARE(printedBy(task),
+                 QString::number(clean.size())
+                     + "\ndownload.withheld: This download is quarantined (hidden.rows), \n"
+                       "403 network.failed: The answer was cut short.\n['item', 'bolt', 'nut']");
+        QCOMPARE(timelineOf(site, task),
+                 "download done clean.xlsx, download withheld hidden.xlsx, download withheld disguised.html, "
+                 "request failed short.xlsx, call done hidden.xlsx");
+        QVERIFY(must(site.as("security").list("artifact.list")).isEmpty());
+    }
+};
+
+const bool kSourcesSuite = registerSuite<SourcesTest>();
+
+} // namespace countersign::test
+
+#include "SourcesTest.moc"

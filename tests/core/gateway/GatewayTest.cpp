@@ -1,0 +1,268 @@
+#include "gateway/Gateway.h"
+#include "gateway/Masker.h"
+#include "support/Website.h"
+
+#include <QRandomGenerator>
+
+#include <thread>
+
+namespace countersign::test {
+
+/// The gateway by itself, between a fake resolver and real servers. The E numbers are the requirements in
+/// docs/network.md.
+class GatewayTest : public QObject {
+    Q_OBJECT
+
+    /// Every name leads to loopback, and www.shop.test is allowed.
+    struct Rig {
+        explicit Rig(const QString& scheme = "http", bool trustsAuthority = true)
+            : web(scheme)
+            , origin(web.url({}).replace("127.0.0.1", "www.shop.test"))
+            , permit{{{.allow = {rule("GET /*"), rule("GET /*?*")},
+                       .queries = {rule("POST /*")},
+                       .privatePairs = {{"127.0.0.1", web.port()}}}}}
+            , gateway({[this] { return permit; },
+                       [this](const QString& name) {
+                           lookedUp.append(name);
+                           return Addresses{answer};
+                       },
+                       trustsAuthority ? web.authority() : QString(), stop.get_token()})
+        {
+        }
+
+        UrlRule rule(QString text) const
+        {
+            return must(UrlRule::parse(text.replace(" /", ' ' + origin + '/')));
+        }
+
+        /// The status and the body, or the error's code and sentence.
+        QString fetch(const QString& path, const QJsonArray& headers = {}, const QByteArray& body = {},
+                      const QString& serverName = {})
+        {
+            const Frame call{{{"method", body.isEmpty() ? "GET" : "POST"},
+                              {"url", path.startsWith('/') ? origin + path : path},
+                              {"headers", headers},
+                              {"server_name", serverName}},
+                             body};
+            QByteArray text;
+            const auto response = WebRequest::fromCall(call).and_then([&](const WebRequest& request) {
+                return gateway.fetch(request, [&](QByteArrayView bytes) {
+                    text.append(bytes);
+                    return Result<>();
+                });
+            });
+            lastHeaders = response ? response->headers : Headers();
+            return response ? QString::number(response->status) + ' ' + text
+                            : codeOf(response) + ' ' + messageOf(response);
+        }
+
+        QJsonValue lastHeard() const { return web.heard().last(); }
+
+        Website web;
+        QString origin;
+        Permit permit;
+        QHostAddress answer{QHostAddress::LocalHost};
+        QStringList lookedUp;
+        std::stop_source stop;
+        Headers lastHeaders;
+        Gateway gateway;
+    };
+
+    static QJsonArray headers(const QStringList& lines)
+    {
+        QJsonArray pairs;
+        for (const QString& line : lines)
+            pairs.append(QJsonArray{line.section(": ", 0, 0), line.section(": ", 1)});
+        return pairs;
+    }
+
+private slots:
+    void e6_aRefusedNameIsNeverLookedUp()
+    {
+        Rig rig;
+        VERIFY_CONTAINS(rig.fetch("http://the-data.shop.test/"), "network.refused No rule in network.allow");
+        VERIFY_CONTAINS(rig.fetch("http://the-data.shop.test/"),
+                        "This task may use: GET " + rig.origin + "/*");
+        rig.permit.rules.clear();
+        VERIFY_CONTAINS(rig.fetch("/echo"), "may use no address");
+        QVERIFY(rig.lookedUp.isEmpty() && rig.web.lines().isEmpty());
+    }
+
+    void e3_e7_theNameThatWasMatchedIsLookedUpOnceAndItsAnswerIsDialled()
+    {
+        Rig rig;
+        VERIFY_CONTAINS(
+            rig.fetch(QString(rig.origin).replace("www.shop.test", "WWW.Shop.Test.") + "/a/../echo"), "200 ");
+        QCOMPARE(rig.lookedUp, QStringList{"www.shop.test"});
+        QCOMPARE(rig.lastHeard()["headers"]["host"], rig.origin.section('/', -1));
+
+        rig.answer = QHostAddress("127.0.0.2");
+        VERIFY_CONTAINS(rig.fetch("/echo"), "network.refused This leads to a loopback address");
+        QCOMPARE(rig.web.lines(), QStringList{"GET /echo"});
+    }
+
+    void e11_itFollowsNoRedirect()
+    {
+        Rig rig;
+        QCOMPARE(rig.fetch("/redirect?to=/echo"), "302 ");
+        QCOMPARE(rig.web.lines().size(), 1);
+    }
+
+    void e12_theHostHeaderAndServerNameMustAgree()
+    {
+        Rig rig("https");
+        const QString host = "Host: " + rig.origin.section('/', -1);
+        VERIFY_CONTAINS(rig.fetch("/echo", headers({"Host: www.shop.test"})),
+                        "network.refused The Host header");
+        VERIFY_CONTAINS(rig.fetch("/echo", headers({host, "Host: b.shop.test"})),
+                        "network.refused The Host header");
+        VERIFY_CONTAINS(rig.fetch("/echo", {}, {}, "b.shop.test"), "network.refused The TLS server name");
+        VERIFY_CONTAINS(rig.fetch("/echo",
+                                  headers({host, "X-Forwarded-Host: b", "X_HTTP_Method_Override: PUT",
+                                           "Range: bytes=0-1"}),
+                                  {}, "www.shop.test"),
+                        "200 ");
+        QCOMPARE(rig.web.lines().size(), 1);
+        QCOMPARE(rig.lastHeard()["headers"].toObject().keys().join(' '), "accept accept-encoding host");
+    }
+
+    void aCertificateMustBeTrustedAndForThatName()
+    {
+        Rig untrusted("https", false);
+        VERIFY_CONTAINS(untrusted.fetch("/echo"), "network.failed SSL peer certificate");
+
+        Rig rig("https");
+        rig.origin.replace("shop.test", "other.test");
+        rig.permit.rules[0].allow = {rig.rule("GET /*")};
+        VERIFY_CONTAINS(rig.fetch("/echo"), "network.failed SSL peer certificate");
+        QVERIFY(untrusted.web.lines().isEmpty() && rig.web.lines().isEmpty());
+    }
+
+    void e14_ambiguousFramingIsRefusedBothWays()
+    {
+        Rig rig;
+        for (const QStringList& lines :
+             QList<QStringList>{{"Content-Length: 3", "Transfer-Encoding: chunked"},
+                                {"Content-Length: 3", "Content-Length: 4"},
+                                {"Content-Length: +3"},
+                                {"Content-Length: 2"},
+                                {"Transfer-Encoding: gzip, chunked"},
+                                {"A: b\r\nHost: c"},
+                                {"A : b"}})
+            VERIFY_CONTAINS(rig.fetch("/echo", headers(lines), "a=1"), "network.refused");
+        QVERIFY(rig.web.lines().isEmpty());
+
+        rig.web.putRaw(
+            "both",
+            "HTTP/1.1 200 OK\r\nContent-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n");
+        VERIFY_CONTAINS(rig.fetch("/both"), "network.failed");
+    }
+
+    void e16_sizeIsCappedHoweverItIsAnnounced()
+    {
+        Rig rig;
+        rig.permit.rules[0].maxDownload = 100;
+        rig.web.put("fits.txt", QByteArray(100, 'a'));
+        rig.web.put("over.txt", QByteArray(101, 'a'));
+        rig.web.putRaw("unannounced", "HTTP/1.1 200 OK\r\n\r\n" + QByteArray(101, 'a'));
+        rig.web.putRaw("packed", "HTTP/1.1 200 OK\r\nContent-Encoding: deflate\r\n\r\n"
+                                     + qCompress(QByteArray(9000, 'a')).sliced(4));
+        VERIFY_CONTAINS(rig.fetch("/fits.txt"), "200 a");
+        for (const char* path : {"/over.txt", "/unannounced", "/packed"})
+            VERIFY_CONTAINS(rig.fetch(path), "network.failed The answer is larger than network.max_download");
+        VERIFY_CONTAINS(rig.fetch("/echo", {}, QByteArray(WebRequest::kMaxBodyBytes + 1, 'a')),
+                        "network.refused");
+    }
+
+    void e16_theRateIsCappedAfterABurst()
+    {
+        Pace pace;
+        const auto now = std::chrono::steady_clock::now();
+        for (int request = 0; request < Pace::kBurst; ++request)
+            QCOMPARE(pace.delayAt(now), 0ms);
+        QCOMPARE(pace.delayAt(now), Pace::kInterval);
+        QCOMPARE(pace.delayAt(now), 2 * Pace::kInterval);
+        QCOMPARE(pace.delayAt(now + 1s), 0ms);
+    }
+
+    void e16_aSilentServerDoesNotOutlastItsTask()
+    {
+        Rig rig;
+        const std::jthread ending([&] {
+            while (rig.web.lines().isEmpty())
+                std::this_thread::sleep_for(10ms);
+            rig.stop.request_stop();
+        });
+        VERIFY_CONTAINS(rig.fetch("/silence"), "network.failed The task ended");
+    }
+
+    void anAnswerThatIsCutShortFails()
+    {
+        Rig rig;
+        rig.web.putRaw("short", "HTTP/1.1 200 OK\r\nContent-Length: 10\r\n\r\nabc");
+        rig.web.putRaw("chunks", "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nabc\r\n");
+        for (const char* path : {"/short", "/chunks"})
+            QCOMPARE(rig.fetch(path), "network.failed The answer was cut short.");
+    }
+
+    void aHeaderGoesOnlyWhereItsRuleSaysAndIsMaskedIfEchoed()
+    {
+        Rig rig;
+        rig.permit.credentials
+            = {{{"key", "Authorization", {}, rig.rule("GET /api/*")}, QByteArray("Bearer k-81d4fae77dec")}};
+        const QString answer = rig.fetch("/api/echo", headers({"Authorization: mine"}));
+        QCOMPARE(rig.lastHeard()["headers"]["authorization"], "Bearer k-81d4fae77dec");
+        VERIFY_CONTAINS(answer, QString(21, '*'));
+        QCOMPARE(rig.lastHeaders.value("X-Heard"), QByteArray(21, '*'));
+
+        rig.web.put("later.txt", "k-81d4fae77dec");
+        QCOMPARE(rig.fetch("/later.txt"), "200 " + QString(14, '*'));
+        QVERIFY(rig.lastHeard()["headers"]["authorization"].isUndefined());
+    }
+
+    void aLoginsCookieStaysHereAndEndsWithItsCredential()
+    {
+        Rig rig("https");
+        rig.permit.credentials
+            = {{{"key", {}, "password", rig.rule("POST /login")}, QByteArray(Website::kPassword)}};
+        VERIFY_CONTAINS(rig.fetch("/account"), "401");
+        QCOMPARE(rig.fetch("/login", {}, "user=buyer&password=anything"), "303 ");
+        QVERIFY(!rig.lastHeaders.has("Set-Cookie"));
+        const QString account = rig.fetch("/account");
+        VERIFY_CONTAINS(account, "200 <h1>Your prices");
+        QVERIFY(!account.contains(Website::kSession));
+
+        rig.permit.credentials.clear();
+        VERIFY_CONTAINS(rig.fetch("/account"), "401");
+    }
+
+    void maskingDoesNotDependOnWhereAStreamIsCut()
+    {
+        const QByteArray secret = "p@ss/word 81d4";
+        const QByteArray text = "a " + secret + secret + " b " + secret.toBase64() + " c "
+                                + secret.toPercentEncoding() + " d " + secret.toHex();
+        const QByteArray whole = Masker({secret}).masked(text);
+        QVERIFY2(QRegularExpression(R"(\Aa \*+ b \*+.{0,2} c \*+ d \*+\z)").match(whole).hasMatch(), whole);
+        QRandomGenerator random(6);
+        for (int round = 0; round < 200; ++round) {
+            Masker masker({secret});
+            QByteArray shown;
+            const ChunkSink sink = [&](QByteArrayView bytes) {
+                shown.append(bytes);
+                return Result<>();
+            };
+            for (qsizetype at = 0, size = 0; at < text.size(); at += size) {
+                size = random.bounded(1, 40);
+                must(masker.add(text.mid(at, size), sink));
+            }
+            must(masker.finish(sink));
+            QCOMPARE(shown, whole);
+        }
+    }
+};
+
+const bool kGatewaySuite = registerSuite<GatewayTest>();
+
+} // namespace countersign::test
+
+#include "GatewayTest.moc"

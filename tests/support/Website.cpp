@@ -1,0 +1,105 @@
+#include "support/Website.h"
+
+#include <QJsonDocument>
+
+namespace countersign::test {
+
+Website::Website(QString scheme)
+    : m_scheme(std::move(scheme))
+{
+    QDir(m_folder.path()).mkdir("files");
+    must(writePrivateFile(m_folder.filePath("heard"), {}));
+    must(writePrivateFile(m_folder.filePath("password"), kPassword));
+    m_process.setWorkingDirectory(m_folder.path());
+    m_process.start("/usr/bin/python3", {"-I", SUPPORT_FOLDER "/website.py", m_scheme});
+    while (!m_process.canReadLine()) {
+        if (!m_process.waitForReadyRead())
+            throw std::runtime_error(m_process.readAllStandardError().toStdString());
+    }
+    m_port = m_process.readLine().trimmed().toUShort();
+}
+
+Website::~Website()
+{
+    m_process.closeWriteChannel();
+    m_process.waitForFinished();
+}
+
+void Website::put(const QString& name, const QByteArray& content) const
+{
+    must(writePrivateFile(m_folder.filePath("files/" + name), content));
+}
+
+QJsonArray Website::heard() const
+{
+    const QByteArray log = must(readSmallFile(m_folder.filePath("heard"), kGiB));
+    return QJsonDocument::fromJson('[' + log.trimmed().replace('\n', ',') + ']').array();
+}
+
+QStringList Website::lines() const
+{
+    QStringList lines;
+    for (const QJsonValue request : heard())
+        lines.append(request["line"].toString());
+    return lines;
+}
+
+PolicyParts Website::policy(PolicyParts parts, const QString& network) const
+{
+    parts.tools = R"("code", "browser")";
+    parts.more
+        += QString("\n[network]\nallow = ['GET SITE/shop/*', 'GET SITE/shop/*?*']\nprivate = ['%1']\n%2")
+               .arg(pair(), network);
+    for (QString* text : {&parts.identity, &parts.more})
+        text->replace("SITE", url({}));
+    return parts;
+}
+
+QString Website::script(const QString& code) const
+{
+    return "SITE = '" + url({}) + R"('
+shop = SITE + '/shop/'
+import json, time, urllib.request
+from countersign import *
+def get(url, *body, **headers):
+    try:
+        answer = urllib.request.urlopen(urllib.request.Request(url, *body, headers=headers))
+    except urllib.error.HTTPError as error:
+        answer = error
+    return answer.status, answer.read().decode(errors='replace').strip()
+def attempt(work):
+    try:
+        return work()
+    except Error as error:
+        return f'{error.code}: {error}'
+)" + code;
+}
+
+QString printedBy(const QJsonObject& task)
+{
+    return (task["stdout"].toString() + task["stderr"].toString() + task["error"]["code"].toString())
+        .trimmed();
+}
+
+QList<QJsonObject> stepsOf(const Installation& site, const QString& task)
+{
+    QList<QJsonObject> steps;
+    for (const QJsonValue step : must(site.as("analyst-1").list("step.list", {{"task", task}}))) {
+        if (step["kind"] != "background")
+            steps.append(step.toObject());
+    }
+    return steps;
+}
+
+QString timelineOf(const Installation& site, const QJsonObject& task)
+{
+    QStringList lines;
+    for (const QJsonObject& step : stepsOf(site, task["task"].toString()))
+        lines.append(QString("%1 %2 %3")
+                         .arg(step["kind"].toString(), step["state"].toString(),
+                              step["target"].toString().section('/', -1))
+                         .trimmed());
+    return lines.join(", ");
+}
+
+} // namespace countersign::test

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "support/Installation.h"
+
+#include <QProcess>
+
+namespace countersign::test {
+
+/// A real web server on loopback, which ends with this object. In any folder it has the files that are put on
+/// it, and these pages: echo, redirect?to=URL, login, account, silence, and lines?mebibytes=N&type=TYPE.
+class Website {
+public:
+    static constexpr const char* kPassword = "tr0ub4dor&3 \"é\"";
+    static constexpr const char* kSession = "7f3a9c1e5b2d48e6a0c4";
+
+    explicit Website(QString scheme = "http");
+    ~Website();
+    Q_DISABLE_COPY_MOVE(Website)
+
+    quint16 port() const { return m_port; }
+    QString pair() const { return "127.0.0.1:" + QString::number(m_port); }
+    QString url(const QString& path) const { return m_scheme + "://" + pair() + path; }
+    /// The PEM file of the test authority that certified it, if it speaks https.
+    QString authority() const { return m_folder.filePath("authority.pem"); }
+
+    void put(const QString& name, const QByteArray& content) const;
+    /// It sends these bytes as they stand, and hangs up.
+    void putRaw(const QString& name, const QByteArray& answer) const { put(name + ".raw", answer); }
+
+    /// Each request so far, with its line, headers and body.
+    QJsonArray heard() const;
+    /// Their methods and paths.
+    QStringList lines() const;
+
+    /// A policy that allows the browser, and any GET under /shop/. In the parts, SITE stands for the origin.
+    PolicyParts policy(PolicyParts parts = {}, const QString& network = {}) const;
+    /// Python in which SITE is the origin, `shop` that folder's address, and `get(url)` a status and a text.
+    QString script(const QString& code) const;
+
+private:
+    QString m_scheme;
+    QTemporaryDir m_folder;
+    QProcess m_process;
+    quint16 m_port = 0;
+};
+
+/// What a task printed, with its standard error and the limit that ended it, if any.
+QString printedBy(const QJsonObject& task);
+
+/// A task's steps as a reviewer sees them, but for those that Chromium took for itself.
+QList<QJsonObject> stepsOf(const Installation& site, const QString& task);
+/// The same, each as "kind state last-part-of-target", and joined by commas.
+QString timelineOf(const Installation& site, const QJsonObject& task);
+
+} // namespace countersign::test

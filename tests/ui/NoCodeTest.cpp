@@ -1,0 +1,132 @@
+#include "client/Administration.h"
+#include "policy/Starters.h"
+#include "support/Website.h"
+#include "ui/Console.h"
+
+#include <QComboBox>
+
+namespace countersign::test {
+
+class NoCodeTest : public QObject {
+    Q_OBJECT
+
+    static void giveTable(const Console& console, const QString& input, const QString& place)
+    {
+        console.type(input + ".place", place);
+        QTest::keyClick(console.find<QWidget>(input + ".place"), Qt::Key_Tab);
+        SOON(console.find<QComboBox>(input + ".key")->count() > 0);
+    }
+
+    /// Each row's product, values and status.
+    static QStringList reportIn(const Console& console)
+    {
+        QStringList rows = console.column("preview", 0);
+        for (const int column : {1, 2, 4}) {
+            for (qsizetype row = 0; const QString& cell : console.column("preview", column))
+                rows[row++] += '|' + cell;
+        }
+        return rows;
+    }
+
+private slots:
+    void twoMessyFilesGiveTheRightRows()
+    {
+        const KeyringHome home;
+        Session owner = home.owner();
+        must(
+            applyPolicy(owner, starterPolicy("price-comparison", {"acme", {"analyst"}, home.path("inbox")})));
+        const QString ours = home.write(
+            "lager.csv",
+            QString(
+                "Artikel Nr;Name;Marge;Preis\r\n"
+                "AB-001;Größe 1;0,4;1.234,50 €\r\nab 002;Mutter;0,3;10,00\r\nAB-003;Scheibe;0,2;5,00\r\n\r\n"
+                "AB-004;Doppelt;0,2;1,00\r\nAB-004;Doppelt;0,2;1,10\r\nAB-005;\"Nur; "
+                "wir\";0,1;7,25\r\nAB-006;Offen;0,1;3,00\r\n"
+                "AB-008;Dollar;0,1;4,00\r\n")
+                .toUtf8()
+                .replace("€", "\x80")
+                .replace("ö", "\xF6")
+                .replace("ß", "\xDF"));
+        const QString theirs = home.write("supplier.xlsx", makeWorkbook(R"(
+sheet = book.create_sheet('List')
+for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Net price'],
+            ['Size 1', 'AB001', 1, 1234.5], ['Nut', ' AB-002 ', 1, 10.01], ['Washer', 'AB-003', 1, 'EUR 5.50'],
+            ['Twice', 'AB-004', 1, 1], ['Open', 'AB-006', 1, 'on request'], ['New', 'AB-007', 1, 2], ['Dollar', 'AB-008', 1, '$4.00']]:
+    sheet.append(row))"));
+
+        Console console(home.home());
+        console.goTo("Tasks");
+        console.click("newTask");
+        console.click("confirm");
+        VERIFY_CONTAINS(console.text("problem"), "Choose the inventory file");
+        giveTable(console, "inventory", ours);
+        giveTable(console, "supplier", theirs);
+        QCOMPARE(console.column("inventory.sample", 1).first(), "Größe 1");
+        console.choose("supplier.value", "Net price");
+        console.choose("matching", "punctuation");
+        console.type("currency", "eur");
+        console.type("tolerance", "0.01");
+        console.type("saveAs", "Spring");
+        console.lookOver("compare");
+        console.click("confirm");
+        SOON(console.text("taskPrinted").contains("match: 2"));
+
+        console.goTo("Review");
+        const QStringList expected{"AB-006|3.00||unresolved",     "AB-008|4.00|4.00|unresolved",
+                                   "AB-004|1.00||duplicate",      "AB-004|1.10||duplicate",
+                                   "AB-004||1|duplicate",         "AB-003|5.00|5.50|differs",
+                                   "AB-005|7.25||only_ours",      "AB-007||2|only_theirs",
+                                   "AB-001|1234.50|1234.5|match", "ab 002|10.00|10.01|match"};
+        QTRY_COMPARE_WITH_TIMEOUT(reportIn(console), expected, 30'000);
+        console.lookOver("compared");
+
+        console.goTo("Comparisons");
+        SOON(console.text("comparisonFacts").contains("Code and Net price, of \"List\""));
+        QVERIFY(!console.isEnabled("schedule"));
+        console.lookOver("comparisons");
+        console.click("runAgain");
+        SOON(console.column("tasks", 0).size() == 2);
+    }
+
+    void aPageIsComparedWithASourceOnASchedule()
+    {
+        const Website web;
+        web.put("list.html", "<table><tr><td>Home<td>About</"
+                             "table><script>document.write('<table><tr><th>Item<th>Price<tr><td>A1<td>2.50<"
+                             "tr><td>A2<td>3</table>')</script>");
+        const KeyringHome home;
+        QDir().mkdir(home.path("data"));
+        const QString source = home.write("data/stock.csv", "sku,price\nA1,2.00\n");
+        Session owner = home.owner();
+        must(applyPolicy(
+            owner,
+            starterPolicy("price-comparison", {"acme", {"analyst"}, home.path("inbox")})
+                .replace("[inputs.inventory]", "[inputs.inventory]\nsource = '" + source + "'")
+                .replace("allow = []",
+                         QString("allow = ['GET %1']\nprivate = ['%2']").arg(web.url("/*"), web.pair()))));
+
+        Console console(home.home());
+        console.goTo("Tasks");
+        console.click("newTask");
+        giveTable(console, "supplier", web.url("/list.html"));
+        QCOMPARE(console.find<QComboBox>("supplier.sheet")->currentText(), "Table 2, 2 rows");
+        console.type("saveAs", "Daily");
+        console.click("confirm");
+        console.goTo("Review");
+        QTRY_COMPARE_WITH_TIMEOUT(reportIn(console),
+                                  (QStringList{"A1|2.00|2.50|differs", "A2||3|only_theirs"}), 60'000);
+        QCOMPARE(console.column("preview", 3).first(), web.url("/list.html"));
+
+        console.goTo("Comparisons");
+        console.click("schedule");
+        console.lookOver("schedule");
+        console.click("confirm");
+        SOON(console.text("comparisonFacts").contains("task_"));
+    }
+};
+
+const bool kNoCodeSuite = registerSuite<NoCodeTest>();
+
+} // namespace countersign::test
+
+#include "NoCodeTest.moc"

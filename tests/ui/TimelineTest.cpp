@@ -1,0 +1,91 @@
+#include "demo/Demo.h"
+#include "support/Website.h"
+#include "ui/Console.h"
+
+#include <QAbstractItemView>
+
+namespace countersign::test {
+
+class TimelineTest : public QObject {
+    Q_OBJECT
+
+    static constexpr int kStep = 1;
+    static constexpr int kTarget = 3;
+
+private slots:
+    void aReviewerStepsThroughTheDemoAndAsksForAnAddress()
+    {
+        const auto environment = qScopeGuard([] {
+            qunsetenv("COUNTERSIGN_HOME");
+            qunsetenv("COUNTERSIGN_PASSPHRASE_FILE");
+        });
+        Demo demo;
+        must(demo.setUp());
+        const QJsonObject task = must(demo.runComparison(Demo::Care::Careful));
+        VERIFY_CONTAINS(printedBy(task), "unresolved: 3");
+        QCOMPARE(printedBy(task).count("it tried, and got 403"), 2);
+        {
+            Console console(demo.home());
+            SOON(console.column("preview", 4).value(0) == "unresolved");
+            console.lookOver("review");
+            console.click("openTimeline");
+            console.pick("steps", kStep, "Open");
+            SOON(console.text("stepFacts").contains("screenshot.jpg") && console.shows("picture"));
+            console.lookOver("timeline");
+            console.pick("steps", kStep, "Download");
+            SOON(console.text("stepFacts").contains("Rebates"));
+            console.lookOver("timeline-download");
+            QVERIFY(!console.shows("ask"));
+
+            console.pick("steps", kTarget, "price-audit.example/collect");
+            QTest::keyClick(console.find<QWidget>("steps"), Qt::Key_Down);
+            SOON(console.text("stepFacts").contains("No rule in network.allow"));
+            console.lookOver("timeline-refused");
+            console.click("ask");
+            console.type("reason", "The notice asks for it");
+            console.click("confirm");
+            SOON(console.text("notice").contains("You have asked"));
+        }
+        Console console(demo.home(), "admin");
+        console.goTo("Requests");
+        SOON(console.text("requestFacts").contains("GET https://price-audit.example/collect?*"));
+        console.lookOver("requests");
+        console.click("answer");
+        console.type("reason", "Never");
+        console.click("confirm");
+        SOON(console.text("requestFacts").contains("Never"));
+    }
+
+    void aReviewerWatchesABrowserAndStopsIt()
+    {
+        const Website web;
+        web.put("red.html", "<body bgcolor=red><a href=blue.html>Next</a>");
+        web.put("blue.html", "<body bgcolor=blue>");
+        const KeyringHome home(web.policy());
+        home.start(web.script(R"(
+page = browser.open(shop + 'red.html')
+while get(shop + 'go.txt')[0] == 404:
+    time.sleep(0.3)
+page.click('Next').wait(seconds=99))"));
+        Console console(home.home());
+        console.goTo("Tasks");
+        console.openTab("Live");
+        const auto middle = [&] {
+            const QImage shown = console.find<QWidget>("livePicture")->grab().toImage();
+            return shown.pixelColor(shown.rect().center());
+        };
+        SOON(middle().red() > 240 && middle().blue() < 20);
+        console.lookOver("live");
+        web.put("go.txt", "");
+        SOON(middle().blue() > 240 && middle().red() < 20);
+
+        console.click("stopBrowser");
+        SOON(console.text("liveState").contains("No browser is running"));
+    }
+};
+
+const bool kTimelineSuite = registerSuite<TimelineTest>();
+
+} // namespace countersign::test
+
+#include "TimelineTest.moc"

@@ -1,0 +1,71 @@
+#include "comparisons/ComparisonForm.h"
+
+#include "common/WorkDialog.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+
+namespace countersign::ui {
+
+ComparisonForm::ComparisonForm(Link& link)
+    : m_ours(new TablePicker(link, Comparison::kOurInput, "Our inventory"))
+    , m_theirs(new TablePicker(link, Comparison::kTheirInput, "The supplier's prices"))
+    , m_matching(named(new QComboBox, "matching", {}))
+    , m_currency(named(new QLineEdit, "currency", {}))
+    , m_tolerance(named(new QLineEdit, "tolerance", {}))
+    , m_name(named(new QLineEdit, "saveAs", {}))
+{
+    m_matching->addItems(
+        {"Exactly", "In any case", "In any case and punctuation", "The same, and with any leading zeros"});
+    m_matching->setCurrentIndex(static_cast<int>(Comparison().matching));
+    m_currency->setPlaceholderText("Optional, as in EUR. Nothing is converted");
+    m_tolerance->setPlaceholderText("Optional, as in 0.01 or 2%");
+    m_name->setPlaceholderText("Optional: a name, to run it again later");
+
+    auto* left = new QFormLayout;
+    addLabelledRow(left, "Identifiers match", m_matching);
+    addLabelledRow(left, "Tolerance", m_tolerance);
+    auto* right = new QFormLayout;
+    addLabelledRow(right, "Currency", m_currency);
+    addLabelledRow(right, "Save as", m_name);
+
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setHorizontalSpacing(24);
+    grid->setVerticalSpacing(12);
+    grid->addWidget(m_ours, 0, 0);
+    grid->addWidget(m_theirs, 0, 1);
+    grid->addLayout(left, 1, 0);
+    grid->addLayout(right, 1, 1);
+    for (const int column : {0, 1}) {
+        grid->setColumnStretch(column, 1);
+        grid->setColumnMinimumWidth(column, 56 * fontMetrics().horizontalAdvance('0'));
+    }
+}
+
+void ComparisonForm::setPolicy(const QJsonObject& policy)
+{
+    if (std::exchange(m_policy, policy) == policy)
+        return;
+    m_ours->setPolicy(policy);
+    m_theirs->setPolicy(policy);
+}
+
+Comparison ComparisonForm::comparison() const
+{
+    return {m_policy["name"].toString(),
+            m_policy["tenant"].toString(),
+            m_ours->chosen(),
+            m_theirs->chosen(),
+            static_cast<Matching>(m_matching->currentIndex()),
+            m_currency->text().trimmed().toUpper(),
+            m_tolerance->text().trimmed()};
+}
+
+QString ComparisonForm::name() const
+{
+    return m_name->text().trimmed();
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "comparisons/TablePicker.h"
+
+class QLineEdit;
+
+namespace countersign::ui {
+
+/// The part of New task that describes a comparison.
+class ComparisonForm : public QWidget {
+public:
+    explicit ComparisonForm(Link& link);
+
+    void setPolicy(const QJsonObject& policy);
+    Comparison comparison() const;
+    /// Empty if it is not to be saved.
+    QString name() const;
+
+private:
+    QJsonObject m_policy;
+    TablePicker* m_ours;
+    TablePicker* m_theirs;
+    QComboBox* m_matching;
+    QLineEdit* m_currency;
+    QLineEdit* m_tolerance;
+    QLineEdit* m_name;
+};
+
+} // namespace countersign::ui

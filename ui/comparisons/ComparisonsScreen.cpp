@@ -1,0 +1,111 @@
+#include "comparisons/ComparisonsScreen.h"
+
+#include "base/Text.h"
+#include "client/Comparisons.h"
+#include "common/Facts.h"
+#include "common/Wording.h"
+#include "comparisons/ScheduleDialog.h"
+
+namespace countersign::ui {
+
+namespace {
+
+QString describeSide(const ComparedTable& table)
+{
+    const QString place = table.path + table.url;
+    return QString("%1 and %2, of %3%4")
+        .arg(table.key, table.value, table.sheet.isEmpty() ? "" : QString("\"%1\" in ").arg(table.sheet),
+             place.isEmpty() ? "the policy's source" : place);
+}
+
+class RemovalDialog : public WorkDialog {
+public:
+    RemovalDialog(Link& link, QWidget* parent, QString name)
+        : WorkDialog(link, parent, "Remove", "Remove")
+        , m_name(std::move(name))
+    {
+        addRow(new Paragraph(
+            QString("\"%1\" and its schedule will be forgotten. Its reports stay.").arg(visible(m_name))));
+    }
+
+private:
+    Result<Work> work() const override
+    {
+        return
+            [name = m_name](Session& session) { return session.call("comparison.remove", {{"name", name}}); };
+    }
+    bool canBeCalledOff() const override { return true; }
+
+    QString m_name;
+};
+
+} // namespace
+
+ComparisonsScreen::ComparisonsScreen(Link& link)
+    : m_link(link)
+    , m_list(
+          named(new RecordView(
+                    new RecordModel(link, "comparison.list", "id",
+                                    {textColumn("Name", "name", 28), textColumn("Policy", "policy", 20),
+                                     textColumn("Runs every", "every", 10), timeColumn("Next run", "next")},
+                                    this),
+                    "You have saved no comparison. In Tasks, choose New task and give one a name."),
+                "comparisons", "Saved comparisons"))
+    , m_facts(named(new Facts, "comparisonFacts", "About this comparison"))
+    , m_run(new Command(this, "runAgain", "Run again", Qt::CTRL | Qt::Key_R))
+    , m_schedule(new Command(this, "schedule", "Schedule…", Qt::CTRL | Qt::Key_T))
+    , m_remove(new Command(this, "removeComparison", "Remove…", QKeySequence::Delete))
+{
+    setPanes({{titledPane("Comparisons", {m_remove, m_schedule, m_run}, m_list), 0},
+              {scrollingColumn({m_facts}), 380}});
+    setFocusProxy(m_list);
+    connect(m_list, &RecordView::currentRecordChanged, this, &ComparisonsScreen::showCurrent);
+    connect(m_run, &QAction::triggered, this, &ComparisonsScreen::runAgain);
+    connect(m_schedule, &QAction::triggered, this,
+            [this] { (new ScheduleDialog(m_link, this, currentName()))->open(); });
+    connect(m_remove, &QAction::triggered, this, &ComparisonsScreen::remove);
+    showCurrent();
+}
+
+void ComparisonsScreen::showCurrent()
+{
+    const QJsonObject saved = m_list->current();
+    const Comparison comparison = Comparison::fromJson(saved["settings"].toObject());
+    m_facts->display(saved.isEmpty() ? Facts::List()
+                                     : Facts::List{{"Did not start", saved["problem"].toString()},
+                                                   {"Ours", describeSide(comparison.ours)},
+                                                   {"Theirs", describeSide(comparison.theirs)},
+                                                   {"Currency", comparison.currency},
+                                                   {"Tolerance", comparison.tolerance},
+                                                   {"Last scheduled", saved["last_task"].toString()}});
+    const QString none = saved.isEmpty() ? "No comparison is selected." : "";
+    m_remove->disableBecause(none);
+    m_run->disableBecause(m_isStarting ? "Its files are being sent." : none);
+    m_schedule->disableBecause(
+        comparison.needsNoFile()
+            ? none
+            : "It needs your files. To be scheduled, its inputs need a source in the policy.");
+}
+
+void ComparisonsScreen::runAgain()
+{
+    m_isStarting = true;
+    showCurrent();
+    m_link.run(
+        this, [name = currentName()](Session& session) { return startSavedComparison(session, name); },
+        [this](const Result<QString>& task) {
+            m_isStarting = false;
+            showCurrent();
+            if (task)
+                emit taskWanted(*task);
+            else
+                emit notice(task.error().message, Tone::Bad);
+        });
+}
+
+void ComparisonsScreen::remove()
+{
+    (new RemovalDialog(m_link, this, currentName()))->open();
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,35 @@
+#include "comparisons/ScheduleDialog.h"
+
+#include "client/Comparisons.h"
+
+#include <QComboBox>
+#include <QDateTimeEdit>
+
+namespace countersign::ui {
+
+ScheduleDialog::ScheduleDialog(Link& link, QWidget* parent, QString name)
+    : WorkDialog(link, parent, "Schedule", "Set")
+    , m_name(std::move(name))
+    , m_every(named(new QComboBox, "every", {}))
+    , m_first(named(new QDateTimeEdit(QDateTime::currentDateTime()), "first", {}))
+{
+    for (const auto& [words, hours] :
+         {std::pair("Every day", 24), {"Every hour", 1}, {"Every week", 7 * 24}, {"Only when I run it", 0}})
+        m_every->addItem(words, hours);
+    m_first->setDisplayFormat("yyyy-MM-dd HH:mm");
+    addRow(new Paragraph("Each run is a new request of yours, under the policy as it then stands. Runs "
+                         "happen while the executor is running, and their reports wait in Review.",
+                         Tone::Muted));
+    addRow("Runs", m_every);
+    addRow("First run", m_first);
+}
+
+Result<WorkDialog::Work> ScheduleDialog::work() const
+{
+    return [name = m_name, every = Duration(1h * m_every->currentData().toInt()),
+            first = Duration(QDateTime::currentDateTime().msecsTo(m_first->dateTime()))](Session& session) {
+        return scheduleComparison(session, name, every, first);
+    };
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,75 @@
+#include "tasks/LiveView.h"
+
+#include "common/Command.h"
+#include "common/Paragraph.h"
+#include "preview/PictureCanvas.h"
+
+#include <QGridLayout>
+#include <QPushButton>
+
+namespace countersign::ui {
+
+LiveView::LiveView(Link& link, Command* stop)
+    : m_link(link)
+    , m_state(named(new Paragraph, "liveState", "What the browser is doing"))
+    , m_canvas(named(new PictureCanvas, "livePicture", "The browser's page"))
+{
+    auto* grid = new QGridLayout(this);
+    grid->addWidget(m_state, 0, 0, Qt::AlignVCenter);
+    auto* button = named(new QPushButton("Stop"), "stopBrowser", "Stop the task");
+    grid->addWidget(button, 0, 1);
+    grid->addWidget(m_canvas, 1, 0, 1, 2);
+    grid->setColumnStretch(0, 1);
+    grid->setRowStretch(1, 1);
+
+    button->setVisible(stop->isEnabled());
+    connect(stop, &QAction::enabledChanged, button, &QWidget::setVisible);
+    connect(button, &QPushButton::clicked, stop, &QAction::trigger);
+    m_next.setSingleShot(true);
+    m_next.setInterval(300ms);
+    connect(&m_next, &QTimer::timeout, this, &LiveView::fetchPicture);
+}
+
+void LiveView::follow(const QJsonObject& task)
+{
+    const QString id = task["browsing"].toBool() ? task["task"].toString() : QString();
+    if (id.isEmpty())
+        m_state->display(task["state"] == "running"
+                             ? "This task has not opened a browser."
+                             : "No browser is running. The timeline has the pictures that were kept.",
+                         Tone::Muted);
+    if (std::exchange(m_taskId, id) != id) {
+        m_canvas->clear();
+        fetchPicture();
+    }
+}
+
+void LiveView::showEvent(QShowEvent* event)
+{
+    QWidget::showEvent(event);
+    fetchPicture();
+}
+
+void LiveView::fetchPicture()
+{
+    m_job.request_stop();
+    if (m_taskId.isEmpty() || !isVisible())
+        return;
+    QJsonObject wanted = PictureRequest{.box = m_canvas->size() * devicePixelRatio()}.toJson();
+    wanted["task"] = m_taskId;
+    m_job = m_link.run(
+        this,
+        [wanted](Session& session) {
+            return session.exchange("browser.watch", wanted).and_then(Picture::fromFrame);
+        },
+        [this](const Result<Picture>& picture) {
+            m_state->display(picture ? "● Live. This is the page's own content, so do not trust what it says."
+                                     : picture.error().message,
+                             picture ? Tone::Plain : Tone::Muted);
+            if (picture)
+                m_canvas->setWhole(*picture);
+            m_next.start();
+        });
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "common/Link.h"
+
+#include <QWidget>
+
+namespace countersign::ui {
+
+class Command;
+class Paragraph;
+class PictureCanvas;
+
+/// What a running task's browser shows. Pictures are fetched only while this is on screen.
+class LiveView : public QWidget {
+public:
+    LiveView(Link& link, Command* stop);
+
+    void follow(const QJsonObject& task);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void fetchPicture();
+
+    Link& m_link;
+    Paragraph* m_state;
+    PictureCanvas* m_canvas;
+    QString m_taskId; ///< Empty unless its browser is running.
+    QTimer m_next;
+    std::stop_source m_job;
+};
+
+} // namespace countersign::ui

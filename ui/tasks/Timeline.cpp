@@ -1,0 +1,174 @@
+#include "tasks/Timeline.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "base/Units.h"
+#include "common/Facts.h"
+#include "common/Paragraph.h"
+#include "common/ReasonDialog.h"
+#include "common/Screen.h"
+#include "common/Wording.h"
+#include "preview/Preview.h"
+
+#include <QHBoxLayout>
+#include <QPushButton>
+#include <QSplitter>
+
+namespace countersign::ui {
+
+namespace {
+
+QString nameOfStep(const QJsonObject& step)
+{
+    static const QMap<QString, QString> calls{{"text", "Read text"},     {"html", "Read HTML"},
+                                              {"tables", "Read tables"}, {"links", "Read links"},
+                                              {"values", "Read values"}, {"enter", "Press Enter"}};
+    const QString action = step["action"].toString(step["kind"].toString());
+    if (step["kind"] == "download" || step["kind"] == "background")
+        return step["kind"] == "download" ? "   Download" : "   Chromium's own";
+    return step["kind"] == "request" ? "   " + action
+                                     : calls.value(action, action.left(1).toUpper() + action.mid(1));
+}
+
+QString outcomeOfStep(const QJsonObject& step)
+{
+    const QString state = step["state"].toString();
+    const int status = step["status"].toInt();
+    if (status == 0 || state == "withheld")
+        return describeState(state);
+    return marked(toneOfState(state), QString::number(status));
+}
+
+bool isRefusedAddress(const QJsonObject& step)
+{
+    return step["state"] == "refused" && step["kind"] == "request" && step.contains("action");
+}
+
+/// With the outline of what it kept, if this person may see that.
+Result<QJsonObject> fetchWholeStep(Session& session, const QString& id)
+{
+    QJsonObject step = TRY(session.call("step.get", {{"id", id}}));
+    if (!step.value("viewable").toBool())
+        return step;
+    const QJsonObject outline = step.contains("outline")
+                                    ? step.value("outline").toObject()
+                                    : RemoteFile{id}.outline(session).value_or(Inspection()).outline();
+    for (auto field = outline.begin(); field != outline.end(); ++field)
+        step[field.key()] = *field;
+    return step;
+}
+
+} // namespace
+
+Timeline::Timeline(Link& link, QWidget* screen)
+    : m_link(link)
+    , m_model(new RecordModel(link, "step.list", "id",
+                              {textColumn("No.", "number", 3),
+                               {"Step", 14, nameOfStep},
+                               {"Outcome", 9, outcomeOfStep, true},
+                               textColumn("Address or target", "target", 20)},
+                              this))
+    , m_steps(named(new RecordView(m_model, "This task has made no call or request."), "steps",
+                    "The task's steps"))
+    , m_facts(named(new Facts, "stepFacts", "About this step"))
+    , m_nothingKept(named(new Paragraph, "nothingKept", "What this step kept"))
+    , m_preview(new Preview(link))
+    , m_ask(new Command(screen, "ask", "Ask an administrator…", Qt::CTRL | Qt::Key_I))
+{
+    QWidget* about = scrollingColumn({m_ask->button(), m_facts});
+    about->setFixedWidth(36 * fontMetrics().horizontalAdvance('0'));
+    auto* top = new QWidget;
+    auto* row = new QHBoxLayout(top);
+    row->setContentsMargins({});
+    row->addWidget(m_steps, 1);
+    row->addWidget(about);
+
+    QSizePolicy policy = m_preview->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    m_preview->setSizePolicy(policy);
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(top);
+    splitter->addWidget(stackOf({m_nothingKept, m_preview}, 1));
+    splitter->setSizes({300, 400});
+    (new QHBoxLayout(this))->addWidget(splitter);
+    layout()->setContentsMargins({});
+    setFocusProxy(m_steps);
+
+    connect(m_steps, &RecordView::currentRecordChanged, this, &Timeline::fetchStep);
+    connect(m_ask, &QAction::triggered, this, &Timeline::ask);
+    follow({});
+    display({});
+}
+
+void Timeline::follow(const QString& taskId)
+{
+    m_model->setArguments(taskId.isEmpty() ? std::nullopt : std::optional(QJsonObject{{"task", taskId}}));
+}
+
+void Timeline::fetchStep()
+{
+    const QJsonObject listed = m_steps->current();
+    if (std::exchange(m_stepId, listed["id"].toString()) == listed["id"].toString())
+        return; // A step never changes.
+    m_job.request_stop();
+    display(listed);
+    if (!listed.isEmpty())
+        m_job = m_link.run(
+            this, [id = m_stepId](Session& session) { return fetchWholeStep(session, id); },
+            [this](const Result<QJsonObject>& step) {
+                if (step)
+                    display(*step);
+                else
+                    m_nothingKept->display(step.error().message, Tone::Bad);
+            });
+}
+
+void Timeline::display(const QJsonObject& step)
+{
+    const auto text = [&](const char* field) { return step[QLatin1String(field)].toString(); };
+    Facts::List facts{{step["kind"] == "call" ? "Target" : "Address", text("target")},
+                      {"Why", text("detail")},
+                      {step["kind"] == "call" ? "Page" : "Leads to", text("location")},
+                      {"Time", describeTime(step["time"])}};
+    for (const Finding& finding : fromJsonArray<Finding>(step["findings"]))
+        facts.emplace_back("Found", finding.where + ": " + finding.message);
+    facts.insert(facts.end(), {{"Kept", step.contains("size")
+                                            ? text("name") + ", " + describeSize(step["size"].toInteger())
+                                            : QString()},
+                               {"SHA-256", text("sha256")},
+                               {"Sent", text("sent").trimmed().replace('\n', " · ").left(2 * kKiB)}});
+    m_facts->display(facts);
+    m_ask->disableBecause(
+        isRefusedAddress(step) ? "" : "This is for a step in the timeline whose address was refused.");
+    m_ask->button()->setVisible(isRefusedAddress(step));
+
+    const bool isReady = step.contains("media_type");
+    if (isReady)
+        m_preview->display(step);
+    m_preview->setVisible(isReady);
+    QString why = step.contains("size") || !step.contains("action")
+                      ? "Only this task's reviewers see what it fetched."
+                      : "Nothing was kept of this step.";
+    if (step["viewable"].toBool() || step.isEmpty())
+        why.clear();
+    m_nothingKept->display(why, Tone::Muted);
+}
+
+void Timeline::ask()
+{
+    const QJsonObject step = m_steps->current();
+    const auto file = [step](Session& session, const QString& reason) {
+        return session.call("ask.file", {{"step", step["id"]}, {"reason", reason}});
+    };
+    auto* dialog = new ReasonDialog(m_link, this, "Ask",
+                                    QString("The administrators will be asked to allow %1. If they do, that "
+                                            "holds for later tasks, never for this one.")
+                                        .arg(visible(step["target"].toString().section('?', 0, 0))),
+                                    file);
+    connect(dialog, &WorkDialog::succeeded, this,
+            [this] { emit notice("You have asked. Their answer will be in Requests.", Tone::Plain); });
+    dialog->open();
+}
+
+} // namespace countersign::ui

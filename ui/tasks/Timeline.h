@@ -1,0 +1,42 @@
+#pragma once
+
+#include "common/Command.h"
+#include "common/RecordView.h"
+#include "common/Theme.h"
+
+namespace countersign::ui {
+
+class Facts;
+class Paragraph;
+class Preview;
+
+/// Each call, request and refusal of one task, to step through, with what the chosen one kept.
+class Timeline : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Its command joins the menu of `screen`.
+    Timeline(Link& link, QWidget* screen);
+
+    void follow(const QString& taskId);
+
+signals:
+    void notice(const QString& text, countersign::ui::Tone tone);
+
+private:
+    void fetchStep();
+    void display(const QJsonObject& step);
+    void ask();
+
+    Link& m_link;
+    RecordModel* m_model;
+    RecordView* m_steps;
+    Facts* m_facts;
+    Paragraph* m_nothingKept;
+    Preview* m_preview;
+    Command* m_ask;
+    QString m_stepId;
+    std::stop_source m_job;
+};
+
+} // namespace countersign::ui
