@@ -73,4 +73,8 @@ QByteArray makeWorkbookAs(const QString& extension, const QString& edit = {});
     if (!QFile::exists(path))                                                                                \
     QSKIP("This needs the package " package ".")
 
-#define VERIFY_CONTAINS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(text)))
+#define VERIFY_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const QString wholeText(text);                                                                       \
+        QVERIFY2(wholeText.contains(part), qPrintable(wholeText));                                           \
+    } while (false)

@@ -1,5 +1,5 @@
 #include "client/Administration.h"
-#include "policy/Starters.h"
+#include "client/Starters.h"
 #include "support/Website.h"
 #include "ui/Console.h"
 

@@ -1,7 +1,7 @@
 #include "client/Administration.h"
 #include "client/Comparisons.h"
+#include "client/Starters.h"
 #include "client/Tasks.h"
-#include "policy/Starters.h"
 #include "support/Website.h"
 
 namespace countersign::test {

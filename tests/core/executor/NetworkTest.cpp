@@ -58,7 +58,8 @@ node = 'fetch(process.argv[1]).then(async answer => console.log(answer.status + 
 for url in (shop + 'redirect?to=price.txt', SITE + '/admin', shop + 'redirect?to=/admin', 'https://other.invalid/'):
     print(get(url)[0], requests.get(url).status_code, printed('curl', '-sSLo', '/dev/null', '-w%{http_code}', url),
           printed('node', '--no-warnings', '-e', node, url))
-print(requests.post(shop + 'echo', iter([b'q=', b'bolt'])).json()['body'], requests.put(shop + 'echo').status_code,
+chunked = printed('curl', '-s', '-HTransfer-Encoding: chunked', '-dq=bolt', shop + 'echo')
+print(json.loads(chunked)['body'], requests.put(shop + 'echo').status_code,
       requests.head(shop + 'price.txt').headers['Content-Length']))"));
         QCOMPARE(printedBy(task), "200 200 200 200 9.50\n"
                                       + QString("403 403 403 403 Countersign\n").repeated(3)
@@ -76,7 +77,7 @@ try:
     socket.create_connection(('127.0.0.1', urllib.parse.urlsplit(SITE).port), 5)
 except OSError as error:
     print(type(error).__name__)
-print([name for _, name in socket.if_nameindex()], get('http://127.0.0.1:3128/')[0]))"));
+print([line.split(':')[0].strip() for line in open('/proc/net/dev')][2:], get('http://127.0.0.1:3128/')[0]))"));
         QCOMPARE(printedBy(task), "ConnectionRefusedError\n['lo'] 403");
         QVERIFY(web.lines().isEmpty());
 
@@ -142,7 +143,8 @@ for path, headers in [('/shop/echo', {}), ('/admin', {}), ('/shop/echo', {'Host'
 
         setKey(site, "k-81d4fae77dec");
         VERIFY_CONTAINS(printedBy(site.run(code)), R"("authorization": "**************")");
-        QCOMPARE(web.heard().first()["headers"]["authorization"], "k-81d4fae77dec");
+        QCOMPARE(web.heard().at(web.lines().indexOf("GET /shop/api/echo"))["headers"]["authorization"],
+                 "k-81d4fae77dec");
         QCOMPARE(web.lines().last(), "GET /shop/echo");
         QVERIFY(web.heard().last()["headers"]["authorization"].isUndefined());
         QCOMPARE(QProcess::execute("grep", {"-rqF", "-Dskip", "81d4fae77dec", site.home().path()}), 1);
@@ -169,7 +171,7 @@ for path, headers in [('/shop/echo', {}), ('/admin', {}), ('/shop/echo', {'Host'
         else if (taken == "secret")
             must(submitChange(admin, Action::RemoveSecret, "acme", compactJson({{"name", "key"}})));
         else
-            must(submitChange(admin, Action::RemoveAgent, {}, compactJson({{"name", "agent"}})));
+            must(submitChange(admin, Action::RemoveAgent, "acme", compactJson({{"name", "agent"}})));
         const qsizetype heard = web.lines().size();
         VERIFY_CONTAINS(printedBy(ended(site, id)), said);
         QVERIFY(web.lines().size() <= heard + 1); // One may have been on its way.

@@ -88,7 +88,8 @@ print([row[0] for row in downloads.values(shop + 'hidden.xlsx')['Prices']]))"));
         QCOMPARE(timelineOf(site, task),
                  "download done clean.xlsx, download withheld hidden.xlsx, download withheld disguised.html, "
                  "request failed short.xlsx, call done hidden.xlsx");
-        QVERIFY(must(site.as("security").list("artifact.list")).isEmpty());
+        for (const char* queue : {"queue.list", "quarantine.list"})
+            QVERIFY(must(site.as("security").list(queue)).isEmpty());
     }
 };
 
