@@ -13,7 +13,7 @@ constexpr Option kStepArgument{"STEP", Option::Required, "Its id, from task step
 Result<Outcome> listSteps(const Invocation& call)
 {
     Session session = TRY(call.logIn());
-    return listOutcome(TRY(session.list("step.list", {{"task", call.value("TASK")}})),
+    return listOutcome(TRY(session.list("step.list", {{"task", call.value("TASK")}, {"all", true}})),
                        {"id", "kind", "state", "status", "action", "target"},
                        "This task made no call or request.");
 }

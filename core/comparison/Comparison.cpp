@@ -30,9 +30,7 @@ Result<> checkTable(const ComparedTable& table, const InputRule* input, const QS
 
 TableChoice choiceOf(const ComparedTable& table)
 {
-    return {table.sheet,
-            {table.key, table.value},
-            table.decimals == Decimals::Comma ? NumberForm::AsWrittenWithCommas : NumberForm::AsWritten};
+    return {table.sheet, {table.key, table.value}, NumberForm::AsWritten};
 }
 
 } // namespace

@@ -37,8 +37,10 @@ Reply listSteps(const Request& request)
     const auto steps = request.store().steps(dossier.task.id, request.header["after"]["number"].toInteger(),
                                              kStepsPerPage);
     QJsonArray items;
-    for (const StepRecord& step : steps)
-        items.append(view::step({step, dossier, sight}, view::Detail::Brief));
+    for (const StepRecord& step : steps) {
+        if (step.kind != StepKind::Background || request.header["all"].toBool())
+            items.append(view::step({step, dossier, sight}, view::Detail::Brief));
+    }
     QJsonObject page{{"items", items}};
     if (std::ssize(steps) == kStepsPerPage)
         page["next"] = QJsonObject{{"number", steps.back().number}};

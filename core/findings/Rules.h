@@ -36,13 +36,13 @@ struct ColumnRule {
 /// How the numbers of a table that is cut down come out.
 enum class NumberForm : std::uint8_t {
     Plain, ///< With a decimal point and no grouping.
+    /// Text is left alone. A workbook's fractions get an exponent, as in 1.234e0, which has only one reading.
     AsWritten,
-    AsWrittenWithCommas, ///< A workbook's numbers, which have no spelling of their own, get a decimal comma.
 };
 
 constexpr auto namesOf(NumberForm)
 {
-    return std::array{"plain", "as_written", "as_written_with_commas"};
+    return std::array{"plain", "as_written"};
 }
 
 /// What the inspector is told of a task's requests, as files among its inputs.

@@ -27,6 +27,7 @@ SIGNS = {"€": "EUR", "£": "GBP", "$": "USD CAD AUD NZD SGD HKD MXN", "US$": "
 CURRENCY = "|".join(["[A-Z]{3}", *(re.escape(sign) for sign in sorted(SIGNS, key=len, reverse=True))])
 AMOUNT = re.compile(rf"(?P<sign>[-+]?)(?P<before>{CURRENCY})? ?(?P<inner>-?)"
                     rf"(?P<number>[.,]?[0-9](?:[0-9.,' ]*[0-9])?) ?(?P<after>{CURRENCY})?")
+EXPONENT_FORM = re.compile(r"-?\d+(\.\d+)?[eE][-+]?\d{1,2}")  # How a workbook's own numbers arrive.
 FORMS = {"point": re.compile(r"([1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d*)(\.\d+)?"),
          "comma": re.compile(r"([1-9]\d{0,2}([.' ]\d{3})+|\d*)(,\d+)?")}
 
@@ -73,7 +74,10 @@ def read_values(entries: list[Entry], style: str) -> None:
     for entry, amount, meant in zip(entries, amounts, meanings):
         if len(styles) == 1:
             meant = {each: value for each, value in meant.items() if each in styles}
-        if not entry.written:
+        if EXPONENT_FORM.fullmatch(entry.written):
+            entry.value = Decimal(entry.written)
+            entry.written = f"{entry.value:f}"
+        elif not entry.written:
             entry.problem = "is blank"
         elif not amount or not meant or (amount["before"] and amount["after"]):
             entry.problem = f'is "{entry.written[:80]}", which cannot be read as an amount'
@@ -98,7 +102,8 @@ def entries_in(table: Table, side: dict[str, str]) -> list[Entry] | None:
         columns = [headings.index(name) for name in wanted]
         pairs = [[each[column].strip() if column < len(each) else "" for column in columns]
                  for each in table[position + 1:] if each != row]
-        entries = [Entry(product, written) for product, written in pairs if product or written]
+        entries = [Entry(re.sub(r"^(\d+\.\d+)e0$", r"\1", product), written)
+                   for product, written in pairs if product or written]
         read_values(entries, side["decimals"])
         return entries
     return None
@@ -112,7 +117,7 @@ def read_input(name: str, side: dict[str, str]) -> list[Entry]:
     return entries
 
 
-def fetch_tables(url: str, decimals: str) -> dict[str, Table] | str:
+def fetch_tables(url: str, number_suffix: str = "") -> dict[str, Table] | str:
     """A page's tables or a workbook's sheets, by name, or why they cannot be had."""
     from countersign import Error, browser, downloads
     try:
@@ -124,8 +129,7 @@ def fetch_tables(url: str, decimals: str) -> dict[str, Table] | str:
             sheets = downloads.values(url)
         except Error as second:
             return f"The supplier's page could not be read. {second}"
-        mark = "," if decimals == "comma" else "."
-        return {name: [[re.sub(r"^(-?\d+)\.(\d+)$", rf"\1{mark}\2", cell) for cell in row] for row in rows]
+        return {name: [[re.sub(r"^-?\d+\.\d+$", rf"\g<0>{number_suffix}", cell) for cell in row] for row in rows]
                 for name, rows in sheets.items()}
     if not page.ok:
         return f"The supplier's page could not be fetched: its status was {page.status}."
@@ -133,7 +137,7 @@ def fetch_tables(url: str, decimals: str) -> dict[str, Table] | str:
 
 
 def read_page(side: dict[str, str]) -> list[Entry] | str:
-    tables = fetch_tables(side["url"], side["decimals"])
+    tables = fetch_tables(side["url"], "e0")
     if isinstance(tables, str):
         return tables
     # A page may gain or lose a table, so the headings count for more than the position.
@@ -200,7 +204,7 @@ def times(count: int) -> str:
 
 def print_sample(url: str) -> None:
     """What the New task form shows of a page, so that its columns can be chosen."""
-    tables = fetch_tables(url, "detect")
+    tables = fetch_tables(url)
     if isinstance(tables, str):
         sys.exit(tables)
     samples = []

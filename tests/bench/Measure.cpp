@@ -15,12 +15,12 @@ QByteArray readProc(const QString& path)
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+} // namespace
+
 double peakMegabytes(const QString& pid)
 {
     return QString(readProc(pid + "/status")).section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1000;
 }
-
-} // namespace
 
 double millisecondsOf(const QElapsedTimer& timer)
 {

@@ -12,6 +12,7 @@ struct Cost {
     double megabytes = 0;
 };
 
+double peakMegabytes(const QString& pid);
 double millisecondsOf(const QElapsedTimer& timer);
 double median(std::vector<double> values);
 

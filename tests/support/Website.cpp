@@ -81,14 +81,9 @@ QString printedBy(const QJsonObject& task)
         .trimmed();
 }
 
-QList<QJsonObject> stepsOf(const Installation& site, const QString& task)
+std::vector<QJsonObject> stepsOf(const Installation& site, const QString& task)
 {
-    QList<QJsonObject> steps;
-    for (const QJsonValue step : must(site.as("analyst-1").list("step.list", {{"task", task}}))) {
-        if (step["kind"] != "background")
-            steps.append(step.toObject());
-    }
-    return steps;
+    return objectsOf(must(site.as("analyst-1").list("step.list", {{"task", task}})));
 }
 
 QString timelineOf(const Installation& site, const QJsonObject& task)

@@ -47,8 +47,8 @@ private:
 /// What a task printed, with its standard error and the limit that ended it, if any.
 QString printedBy(const QJsonObject& task);
 
-/// A task's steps as a reviewer sees them, but for those that Chromium took for itself.
-QList<QJsonObject> stepsOf(const Installation& site, const QString& task);
+/// A task's steps as a reviewer sees them.
+std::vector<QJsonObject> stepsOf(const Installation& site, const QString& task);
 /// The same, each as "kind state last-part-of-target", and joined by commas.
 QString timelineOf(const Installation& site, const QJsonObject& task);
 

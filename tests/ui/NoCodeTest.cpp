@@ -12,6 +12,8 @@ class NoCodeTest : public QObject {
 
     static void giveTable(const Console& console, const QString& input, const QString& place)
     {
+        SOON(console.find<QWidget>(input + ".place")->isActiveWindow());
+        QTest::mouseClick(console.find<QWidget>(input + ".place"), Qt::LeftButton);
         console.type(input + ".place", place);
         QTest::keyClick(console.find<QWidget>(input + ".place"), Qt::Key_Tab);
         SOON(console.find<QComboBox>(input + ".key")->count() > 0);
@@ -121,7 +123,7 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         console.click("schedule");
         console.lookOver("schedule");
         console.click("confirm");
-        SOON(console.text("comparisonFacts").contains("task_"));
+        SOON(console.text("comparisonFacts").contains("task-"));
     }
 };
 

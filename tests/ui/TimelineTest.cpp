@@ -9,8 +9,8 @@ namespace countersign::test {
 class TimelineTest : public QObject {
     Q_OBJECT
 
-    static constexpr int kStep = 1;
-    static constexpr int kTarget = 3;
+    static constexpr int kStep = 0;
+    static constexpr int kTarget = 2;
 
 private slots:
     void aReviewerStepsThroughTheDemoAndAsksForAnAddress()

@@ -30,6 +30,9 @@ ComparisonForm::ComparisonForm(Link& link)
     addLabelledRow(right, "Currency", m_currency);
     addLabelledRow(right, "Save as", m_name);
 
+    for (QFormLayout* form : {left, right})
+        form->setSpacing(6);
+
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setHorizontalSpacing(24);

@@ -22,17 +22,16 @@ constexpr const char* kNotARequester = "No policy lists you among its requesters
 
 TasksScreen::TasksScreen(Link& link)
     : m_link(link)
-    , m_list(
-          named(new RecordView(
-                    new RecordModel(
-                        link, "task.list", "task",
-                        {stateColumn(),
-                         textColumn("Policy", "policy", 17),
-                         {"Started", 7, [](const QJsonObject& task) { return describeAge(task["created"]); }},
-                         textColumn("Requester", "requester", 12)},
-                        this),
-                    "No tasks have run yet. Start one with New task, or let an agent ask for one."),
-                "tasks", "Tasks"))
+    , m_list(named(
+          new RecordView(
+              new RecordModel(
+                  link, "task.list", "task",
+                  {stateColumn(),
+                   textColumn("Policy", "policy", 16),
+                   {"Started", 7, [](const QJsonObject& task) { return describeAge(task["created"]); }}},
+                  this),
+              "No tasks have run yet. Start one with New task, or let an agent ask for one."),
+          "tasks", "Tasks"))
     , m_facts(new Facts)
     , m_printed(new TextView("taskPrinted", "What the task printed"))
     , m_code(new TextView("taskCode", "The code that ran"))

@@ -24,8 +24,8 @@ QString nameOfStep(const QJsonObject& step)
                                               {"tables", "Read tables"}, {"links", "Read links"},
                                               {"values", "Read values"}, {"enter", "Press Enter"}};
     const QString action = step["action"].toString(step["kind"].toString());
-    if (step["kind"] == "download" || step["kind"] == "background")
-        return step["kind"] == "download" ? "   Download" : "   Chromium's own";
+    if (step["kind"] == "download")
+        return "   Download";
     return step["kind"] == "request" ? "   " + action
                                      : calls.value(action, action.left(1).toUpper() + action.mid(1));
 }
@@ -63,8 +63,7 @@ Result<QJsonObject> fetchWholeStep(Session& session, const QString& id)
 Timeline::Timeline(Link& link, QWidget* screen)
     : m_link(link)
     , m_model(new RecordModel(link, "step.list", "id",
-                              {textColumn("No.", "number", 3),
-                               {"Step", 14, nameOfStep},
+                              {{"Step", 11, nameOfStep},
                                {"Outcome", 9, outcomeOfStep, true},
                                textColumn("Address or target", "target", 20)},
                               this))
@@ -89,10 +88,12 @@ Timeline::Timeline(Link& link, QWidget* screen)
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(top);
+    m_nothingKept->setContentsMargins(10, 10, 10, 0);
     splitter->addWidget(stackOf({m_nothingKept, m_preview}, 1));
     splitter->setSizes({300, 400});
     (new QHBoxLayout(this))->addWidget(splitter);
     layout()->setContentsMargins({});
+    setAutoFillBackground(true);
     setFocusProxy(m_steps);
 
     connect(m_steps, &RecordView::currentRecordChanged, this, &Timeline::fetchStep);
@@ -137,7 +138,7 @@ void Timeline::display(const QJsonObject& step)
                                             ? text("name") + ", " + describeSize(step["size"].toInteger())
                                             : QString()},
                                {"SHA-256", text("sha256")},
-                               {"Sent", text("sent").trimmed().replace('\n', " · ").left(2 * kKiB)}});
+                               {"Request", text("sent").trimmed().replace('\n', " · ").left(2 * kKiB)}});
     m_facts->display(facts);
     m_ask->disableBecause(
         isRefusedAddress(step) ? "" : "This is for a step in the timeline whose address was refused.");

@@ -104,8 +104,9 @@ Result<Source> tableOf(const Source& source, const QString& sheet, const std::ve
             csv.append(std::clamp<qint64>(number - 1 - std::exchange(lines, number), 0, kMiB), '\n');
             for (size_t column = 0; column < row.record.size(); ++column) {
                 QByteArray value = QByteArrayView(row.record[column]).toByteArray();
-                if (numbers == NumberForm::AsWrittenWithCommas && row.kinds[column] == ValueKind::Number)
-                    value.replace('.', ',');
+                if (numbers == NumberForm::AsWritten && row.kinds[column] == ValueKind::Number
+                    && value.contains('.') && !value.toLower().contains('e'))
+                    value += "e0";
                 csv += '"' + value.replace('"', "\"\"") + "\",";
             }
             csv.back() = '\n';

@@ -193,7 +193,7 @@ for path, headers in [('/shop/echo', {}), ('/admin', {}), ('/shop/echo', {'Host'
         const Installation site(web.policy());
         const QString id = must(
             site.start(web.script("while get(SITE + '/news/echo?skus=1,2')[0] == 403: time.sleep(0.1)")));
-        QTRY_VERIFY_WITH_TIMEOUT(!stepsOf(site, id).isEmpty(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!stepsOf(site, id).empty(), 30'000);
         const QJsonObject wish{{"step", stepsOf(site, id)[0]["id"]}, {"reason", "Prices moved there"}};
         QCOMPARE(codeOf(site.as("outsider").call("ask.file", wish)), "not_found");
         const QJsonObject ask = must(site.as("analyst-1").call("ask.file", wish));
@@ -207,7 +207,7 @@ for path, headers in [('/shop/echo', {}), ('/admin', {}), ('/shop/echo', {'Host'
         wider.more.replace("/shop/*?*", "/*?*");
         site.apply(wider);
         QCOMPARE(must(site.as("admin").call("ask.close", answer)).value("state"), "closed");
-        const qsizetype before = stepsOf(site, id).size();
+        const size_t before = stepsOf(site, id).size();
         QTRY_VERIFY_WITH_TIMEOUT(stepsOf(site, id).size() > before + 10, 30'000);
         QVERIFY(web.lines().isEmpty());
         QCOMPARE(printedBy(site.run(web.script("print(get(SITE + '/news/echo?a')[0])"))), "200");

@@ -85,9 +85,9 @@ private slots:
                              .arg(secret.fileName())),
                  "[]");
         QCOMPARE(printed("print('HOST_ONLY' in str(os.environ) + open('/proc/1/environ').read())"), "False");
-        QCOMPARE(printed("print(sorted(p for p in os.listdir('/proc') if p.isdigit()), "
+        QCOMPARE(printed("print({int(p) for p in os.listdir('/proc') if p.isdigit()} - {os.getpid()}, "
                          "sorted(os.listdir('/proc/self/fd')))"),
-                 "['1', '2'] ['0', '1', '2', '3']");
+                 "{1} ['0', '1', '2', '3']");
     }
 
     void writesOnlyToItsScratchSpace()
