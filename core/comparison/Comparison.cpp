@@ -92,7 +92,6 @@ QJsonObject Comparison::parameters() const
     Comparison told = *this;
     told.ours.path.clear();
     told.theirs.path.clear();
-    told.theirs.url = Url::parse(theirs.url).map(&Url::text).value_or(theirs.url);
     return told.toJson();
 }
 

@@ -11,8 +11,8 @@ namespace countersign {
 namespace {
 
 constexpr qsizetype kShortestMaskedPart = 8;
-constexpr qsizetype kShortestMaskedCookie = 12;
-constexpr qsizetype kMaxMasked = 1000;
+constexpr qsizetype kMaskedValuesPerCookie = 4;
+constexpr qsizetype kMaxMaskedCookies = 100;
 
 Result<> setFormField(WebRequest& request, const QString& name, const QByteArray& value)
 {
@@ -55,17 +55,23 @@ bool isForgeryToken(const QNetworkCookie& cookie)
     return !cookie.isHttpOnly() && (name.contains("csrf") || name.contains("xsrf"));
 }
 
+/// Other values, such as a currency or a product, are likely to be in pages for reasons of their own.
+bool mayBeLogin(const QNetworkCookie& cookie)
+{
+    constexpr qsizetype kShortestOpenToken = 16;
+    return cookie.value().size() >= (cookie.isHttpOnly() ? kShortestMaskedPart : kShortestOpenToken);
+}
+
 } // namespace
 
-Result<Keeper::Keeps> Keeper::addTo(WebRequest& request, const std::vector<Credential>& credentials)
+Result<bool> Keeper::addTo(WebRequest& request, const std::vector<Credential>& credentials)
 {
     const std::scoped_lock lock(m_mutex);
     forgetEarned(credentials);
-    Keeps keeps = Keeps::None;
+    bool keepsCookies = false;
     for (const Credential& credential : credentials) {
         // A session that begins before a login may be the one that the login then blesses.
-        if (credential.use.rule.isForSiteOf(request.url))
-            keeps = std::max(keeps, Keeps::HttpOnly);
+        keepsCookies = keepsCookies || credential.use.rule.isForSiteOf(request.url);
         if (!credential.use.rule.allows(request.method, request.url))
             continue;
         const QByteArray value = TRY(credential.value);
@@ -75,11 +81,10 @@ Result<Keeper::Keeps> Keeper::addTo(WebRequest& request, const std::vector<Crede
             noteSecret(token); // As in "Bearer TOKEN".
         if (std::ranges::find(m_used, credential.use, &Credential::use) == m_used.end())
             m_used.push_back(credential);
-        keeps = Keeps::All;
     }
     const auto cookies = jarFor(request.url).cookiesForUrl(QUrl(request.url.text()));
     addCookies(request, cookies);
-    return cookies.isEmpty() || m_used.empty() ? keeps : Keeps::All;
+    return keepsCookies || !cookies.isEmpty();
 }
 
 /// A login does not outlive its credential.
@@ -110,22 +115,21 @@ void Keeper::addCookies(WebRequest& request, const QList<QNetworkCookie>& cookie
     request.headers.set("Cookie", pairs.join("; "));
 }
 
-void Keeper::takeCookies(const Url& url, Keeps keeps, Headers& headers)
+void Keeper::takeCookies(const Url& url, Headers& headers)
 {
     const std::scoped_lock lock(m_mutex);
     const QByteArrayList lines = headers.values("Set-Cookie");
     headers.remove("Set-Cookie");
     for (const QByteArray& line : lines) {
         const QNetworkCookie cookie = QNetworkCookie::parseCookies(line).value(0);
-        if (keeps == Keeps::None || isForgeryToken(cookie)
-            || (keeps == Keeps::HttpOnly && !cookie.isHttpOnly())) {
+        if (isForgeryToken(cookie)) {
             headers.fields.push_back({"Set-Cookie", line});
-        } else if (!cookie.name().isEmpty() && m_secrets.size() < kMaxMasked
-                   && jarFor(url).setCookiesFromUrl({cookie}, QUrl(url.text()))) {
-            // A short value, such as a language, is likely to be in the page for reasons of its own.
-            const QByteArray pair = cookie.name() + '=' + cookie.value();
-            if (pair.size() >= kShortestMaskedPart && !cookie.value().isEmpty())
-                noteSecret(cookie.value().size() >= kShortestMaskedCookie ? cookie.value() : pair);
+        } else if (!cookie.name().isEmpty()
+                   && (m_tokens.size() < kMaxMaskedCookies || m_tokens.contains(cookie.name()))
+                   && jarFor(url).setCookiesFromUrl({cookie}, QUrl(url.text())) && mayBeLogin(cookie)) {
+            QByteArrayList& values = m_tokens[cookie.name()];
+            values.removeAll(cookie.value());
+            values = QByteArrayList{cookie.value()} + values.mid(0, kMaskedValuesPerCookie - 1);
         }
     }
 }
@@ -133,7 +137,7 @@ void Keeper::takeCookies(const Url& url, Keeps keeps, Headers& headers)
 QByteArrayList Keeper::toMask() const
 {
     const std::scoped_lock lock(m_mutex);
-    return m_secrets;
+    return std::accumulate(m_tokens.begin(), m_tokens.end(), m_secrets);
 }
 
 QNetworkCookieJar& Keeper::jarFor(const Url& url)

@@ -18,12 +18,10 @@ struct Credential {
 /// One task's credentials, and the cookies that they earn. None of it reaches a cell. Safe on any thread.
 class Keeper {
 public:
-    /// Which of a response's cookies stay here.
-    enum class Keeps : std::uint8_t { None, HttpOnly, All };
-
-    /// Adds the credentials that are for this request, and the cookies that are for its address.
-    Result<Keeps> addTo(WebRequest& request, const std::vector<Credential>& credentials);
-    void takeCookies(const Url& url, Keeps keeps, Headers& headers);
+    /// Adds the credentials that are for this request, and the cookies that are for its address. Says whether
+    /// the cookies in its answer must be taken.
+    Result<bool> addTo(WebRequest& request, const std::vector<Credential>& credentials);
+    void takeCookies(const Url& url, Headers& headers);
     /// Every secret and cookie that the task's requests have carried or earned.
     QByteArrayList toMask() const;
 
@@ -37,6 +35,7 @@ private:
     std::map<QString, QNetworkCookieJar> m_jars; ///< By scheme and port, which cookies themselves ignore.
     std::vector<Credential> m_used;
     QByteArrayList m_secrets;
+    QMap<QByteArray, QByteArrayList> m_tokens; ///< The latest values of each cookie that may be a login.
 };
 
 } // namespace countersign

@@ -60,7 +60,7 @@ Result<WebResponse> Gateway::fetch(WebRequest request, const ChunkSink& sink)
         = TRY(pinAddresses(request.url, permit.rules, m_setup.resolve, QNetworkInterface::allAddresses()));
     permit = TRY(m_setup.permit()); // That may have taken a while.
     TRY(permit.check(request.method, request.url));
-    const Keeper::Keeps keeps = TRY(m_keeper.addTo(request, permit.credentials));
+    const bool keepsCookies = TRY(m_keeper.addTo(request, permit.credentials));
 
     WebResponse response;
     Masker masker({});
@@ -71,7 +71,10 @@ Result<WebResponse> Gateway::fetch(WebRequest request, const ChunkSink& sink)
         const bool hasNoBody = request.method == "HEAD";
         if (!hasNoBody && length.toLongLong() > limit)
             return overDownloadLimit(limit);
-        m_keeper.takeCookies(request.url, keeps, head.headers);
+        if (length.isEmpty() && head.headers.mediaType() == "text/event-stream")
+            return fail(ErrorCode::NetworkFailed, "A stream of events has no end, so it cannot be checked.");
+        if (keepsCookies)
+            m_keeper.takeCookies(request.url, head.headers);
         masker = Masker(m_keeper.toMask());
         keepWhatTheCellNeeds(head.headers, masker);
         if (hasNoBody && !length.isEmpty())

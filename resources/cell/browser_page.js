@@ -128,7 +128,7 @@ globalThis.page = (() => {
       return `${tidy(document.title).slice(0, 200)} (part ${part} of ${parts.length})\n${parts[part - 1]}`;
     },
 
-    address: onTarget(element => element.closest('a[href]')?.href ?? 'none'),
+    address: onTarget(element => element.closest('a[href]:not([href=""], [href^="#"])')?.href ?? 'none'),
 
     aim: onTarget(element => {
       if (element.disabled) throw new Error('That control is disabled.');

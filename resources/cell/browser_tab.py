@@ -1,6 +1,7 @@
 """One tab of the browser, and what can be done in it."""
 import base64
 import json
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -16,6 +17,7 @@ LOAD_SECONDS = 30
 SETTLE_SECONDS = 5
 FIND_SECONDS = 5
 POLL_SECONDS = 0.05
+LOST_PAGE = re.compile("Cannot find context|context was destroyed|target navigated|Not attached to an active page")
 
 PAGE_SCRIPT = Path(__file__).with_name("browser_page.js").read_text()
 
@@ -97,6 +99,17 @@ class Tab:
 
     def ask(self, function: str, *arguments: object) -> Any:
         """Calls a function of browser_page.js, in a world that the page's own scripts cannot reach."""
+        for _ in range(3):
+            try:
+                return self._ask_once(function, arguments)
+            except BrowserError as error:
+                if not LOST_PAGE.search(str(error)):
+                    raise
+                self._world = 0
+                self.settle()
+        raise BrowserError("The page keeps moving on to another.")
+
+    def _ask_once(self, function: str, arguments: tuple[object, ...]) -> Any:
         prefix = ""
         if not (world := self._world):
             world = self._world = self.send("Page.createIsolatedWorld", frameId=self.id)["executionContextId"]

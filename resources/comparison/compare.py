@@ -122,13 +122,17 @@ def fetch_tables(url: str, number_suffix: str = "") -> dict[str, Table] | str:
     from countersign import Error, browser, downloads
     try:
         page = browser.open(url)
+        # A file cannot be opened as a page, and a withheld one is answered with this status.
+        is_file = page.status == 403
     except Error as error:
         if error.code != "browser.failed":
             raise
+        is_file = True
+    if is_file:
         try:
             sheets = downloads.values(url)
-        except Error as second:
-            return f"The supplier's page could not be read. {second}"
+        except Error as error:
+            return f"The supplier's page could not be read. {error}"
         return {name: [[re.sub(r"^-?\d+\.\d+$", rf"\g<0>{number_suffix}", cell) for cell in row] for row in rows]
                 for name, rows in sheets.items()}
     if not page.ok:
@@ -142,11 +146,12 @@ def read_page(side: dict[str, str]) -> list[Entry] | str:
         return tables
     # A page may gain or lose a table, so the headings count for more than the position.
     found = {name: entries for name, table in tables.items() if (entries := entries_in(table, side)) is not None}
-    if side["sheet"] in found:
-        return found[side["sheet"]]
-    if len(found) != 1:
+    if side["sheet"] not in found and len(found) != 1:
         return f"The supplier's page has {len(found)} tables with the chosen columns."
-    return next(iter(found.values()))
+    entries = found[side["sheet"]] if side["sheet"] in found else next(iter(found.values()))
+    if all(entry.problem for entry in entries):
+        return "The supplier's table has no prices. The task's timeline shows whether its data failed to load."
+    return entries
 
 
 def judge(ours: Entry, theirs: Entry, settings: dict[str, Any]) -> tuple[str, str]:

@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 #include <QDateTimeEdit>
+#include <QLineEdit>
 
 namespace countersign::ui {
 
@@ -17,6 +18,7 @@ ScheduleDialog::ScheduleDialog(Link& link, QWidget* parent, QString name)
          {std::pair("Every day", 24), {"Every hour", 1}, {"Every week", 7 * 24}, {"Only when I run it", 0}})
         m_every->addItem(words, hours);
     m_first->setDisplayFormat("yyyy-MM-dd HH:mm");
+    m_first->findChild<QLineEdit*>()->setAccessibleName("First run");
     addRow(new Paragraph("Each run is a new request of yours, under the policy as it then stands. Runs "
                          "happen while the executor is running, and their reports wait in Review.",
                          Tone::Muted));

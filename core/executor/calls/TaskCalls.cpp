@@ -19,6 +19,7 @@ QString markedUntrusted(const QString& text)
 
 TaskCalls::TaskCalls(LiveTask& live)
     : m_live(live)
+    , m_forward(live.cancellation.get_token(), [this] { m_stop.request_stop(); })
     , m_web(live, m_stop.get_token())
     , m_browser(std::make_shared<BrowserCell>(live.terms.execution.timeout, live.terms.execution.memory,
                                               handlerFor(Client::Browser)))
@@ -33,6 +34,7 @@ TaskCalls::~TaskCalls()
     m_live.setBrowser({});
     m_browser->end();
     m_pool.waitForDone();
+    m_replies.waitForDone();
 }
 
 CallHandler TaskCalls::handlerFor(Client client)
@@ -80,7 +82,7 @@ void TaskCalls::orderBrowser(const Frame& call, const Answer& answer)
         return;
     }
     m_browser->order(call.header, [=, this](const Result<Frame>& reply) {
-        m_pool.start([=, this, step = *begun]() mutable {
+        m_replies.start([=, this, step = *begun]() mutable {
             std::shared_ptr<Blobs::Draft> picture;
             const auto result
                 = reply.and_then([&](const Frame& frame) { return takeReply(frame, step, picture); });

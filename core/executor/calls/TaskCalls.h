@@ -25,8 +25,10 @@ private:
 
     LiveTask& m_live;
     std::stop_source m_stop;
+    std::stop_callback<std::function<void()>> m_forward;
     WebCalls m_web;
     QThreadPool m_pool;
+    QThreadPool m_replies; ///< The browser's, which must not wait behind slow servers.
     std::shared_ptr<BrowserCell> m_browser;
 };
 

@@ -18,6 +18,7 @@ public:
 
 private:
     QHash<QByteArray, Standing> m_standings;
+    QHash<QByteArray, Standing> m_unescaped; ///< Clients escape more of an address than a script wrote.
 };
 
 } // namespace countersign

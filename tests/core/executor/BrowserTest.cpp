@@ -76,6 +76,20 @@ True network.refused: The browser opens only http and https addresses.)");
         QCOMPARE(opened["action"].toString() + ' ' + opened["name"].toString(), "open screenshot.jpg");
     }
 
+    void itWaitsThroughRedirectsAndIsNotHeldUpByAStream()
+    {
+        const Website web;
+        web.putRaw("events", "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\ndata: 1\n\n");
+        web.put("hop.html", "<body><script>new EventSource('events'); const n = +location.search.slice(1);"
+                            "if (n < 20) setInterval(() => location = 'hop.html?' + (n + 1), 60);"
+                            "else document.write('Arrived')</script>");
+        const Installation site(web.policy());
+        const QJsonObject task = site.run(
+            web.script("print(browser.open(shop + 'hop.html').wait(text='Arrived', seconds=60).text)"));
+        QCOMPARE(printedBy(task), "Arrived");
+        VERIFY_CONTAINS(timelineOf(site, task), "request failed events");
+    }
+
     void aLongPageIsReadInParts()
     {
         const Website web;
@@ -151,7 +165,7 @@ new WebSocket('OUT/socket'.replace('http', 'ws')); new Worker(URL.createObjectUR
         web.put("list.csv", "item,value\n");
         web.put("page.html",
                 R"html(<a href=list.csv>List</a> <a href=hidden.xlsx>Book</a>
-<button onclick="save('a,b\n1,2\n')">Export</button> <button onclick="save('a,b\n1,=cmd()\n')">Other</button>
+<a href=# onclick="save('a,b\n1,2\n')">Export</a> <button onclick="save('a,b\n1,=cmd()\n')">Other</button>
 <script>const save = text => Object.assign(document.createElement('a'),
     {href: URL.createObjectURL(new Blob([text])), download: 'made.csv'}).click()</script>)html");
         const Installation site(web.policy());

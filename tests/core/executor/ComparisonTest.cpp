@@ -99,14 +99,19 @@ private slots:
     void aPageThatIsDownLeavesEveryRowUnresolved()
     {
         const Website web;
-        web.put("list.xlsx", makeWorkbook("sheet['A1'], sheet['B1'] = 'sku', 'price'"));
+        web.put("list.xlsx", makeWorkbook("sheet['A1'], sheet['B1'] = 'sku', "
+                                          "'price'\nbook.create_sheet('Rebates').sheet_state = 'hidden'"));
+        web.put("empty.html",
+                "<table><tr><th>sku<th>price<tr><td colspan=2>Loading</table><script>fetch('gone')</script>");
         const Installation site;
         apply(site, starter(site).replace(
                         "allow = []",
                         QString("allow = ['GET %1']\nprivate = ['%2']").arg(web.url("/*"), web.pair())));
         Comparison comparison = between(site.write("ours.csv", "sku,price\nbolt,1\n"), {});
-        comparison.theirs.url = web.url("/gone");
-        QCOMPARE(reportOf(site, comparison), "bolt|1||unresolved");
+        for (const char* path : {"/gone", "/empty.html"}) {
+            comparison.theirs.url = web.url(path);
+            QCOMPARE(reportOf(site, comparison), "bolt|1||unresolved");
+        }
         comparison.theirs.url = web.url("/list.xlsx");
         VERIFY_CONTAINS(reportOf(site, comparison), "|differs nut|");
 

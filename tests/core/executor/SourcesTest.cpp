@@ -50,10 +50,11 @@ private slots:
         web.putRaw("short.html", "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<p>9");
         const Installation site(web.policy(citing()));
         const QString fetches = "[get(shop + page) for page in ('redirect?to=price.html', 'gone', "
-                                "'redirect?to=gone', 'short.html', '../admin')]";
+                                "'redirect?to=gone', 'short.html', '../admin', 'echo?a%5Bb%5D')]";
         const QList<std::pair<QString, QString>> rows{{"{shop}redirect?to=price.html,match", ""},
                                                       {"{shop}price.html#bolts,match", ""},
                                                       {"{shop}gone,unresolved", ""},
+                                                      {"{shop}echo?a[b],match", ""},
                                                       {"{SITE}/admin,unresolved", ""},
                                                       {"{shop}gone,match", "schema.source"},
                                                       {"{shop}redirect?to=gone,match", "schema.source"},

@@ -236,6 +236,21 @@ private slots:
         VERIFY_CONTAINS(rig.fetch("/account"), "401");
     }
 
+    void aSitesCookiesStayHereButOnlyTokensAreMasked()
+    {
+        Rig rig;
+        rig.permit.credentials
+            = {{{"key", {}, "password", rig.rule("POST /login")}, QByteArray(Website::kPassword)}};
+        rig.web.putRaw(
+            "form",
+            "HTTP/1.1 200 OK\r\nSet-Cookie: seen=AR-5381-BLACK\r\nSet-Cookie: sid=0123456789abcdef\r\n"
+            "Set-Cookie: csrf=1\r\n\r\nseen=AR-5381-BLACK 0123456789abcdef");
+        QCOMPARE(rig.fetch("/form"), "200 seen=AR-5381-BLACK " + QString(16, '*'));
+        QCOMPARE(rig.lastHeaders.values("Set-Cookie"), QByteArrayList{"csrf=1"});
+        rig.fetch("/echo");
+        VERIFY_CONTAINS(rig.lastHeard()["headers"]["cookie"].toString(), "sid=0123456789abcdef");
+    }
+
     void maskingDoesNotDependOnWhereAStreamIsCut()
     {
         const QByteArray secret = "p@ss/word 81d4";
