@@ -9,10 +9,10 @@ BUILD_PACKAGES=(
 )
 # QtKeychain loads libsecret at run time, though its package does not depend on it.
 RUN_PACKAGES=(bubblewrap python3 python3-pandas python3-openpyxl libqt6sql6-sqlite qt6-qpa-plugins libsecret-1-0
-    fonts-dejavu-core ca-certificates chromium)
+    fonts-dejavu-core ca-certificates chromium libqt6sql6-psql)
 # shellcheck disable=SC2034 # The scripts that source this use it.
 TEST_PACKAGES=(dbus-daemon dbus-bin gnome-keyring openssl xauth xvfb python3-docx python3-matplotlib
-    python3-reportlab python3-xlwt qpdf zip curl nodejs python3-requests)
+    python3-reportlab python3-xlwt qpdf zip curl nodejs python3-requests libfaketime)
 
 die() {
     printf '%s\n' "$@" >&2

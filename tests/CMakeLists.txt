@@ -35,6 +35,7 @@ endfunction()
 benchmark(report-bench ReportBench.cpp cs_ui)
 benchmark(workbook-bench WorkbookBench.cpp)
 benchmark(web-bench WebBench.cpp)
+benchmark(delivery-bench DeliveryBench.cpp)
 
 add_executable(check-urls corpus/CheckUrls.cpp)
 target_link_libraries(check-urls PRIVATE cs_base)

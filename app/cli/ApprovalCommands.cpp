@@ -6,6 +6,7 @@
 #include "base/Limits.h"
 #include "base/Text.h"
 #include "base/Units.h"
+#include "client/Receipts.h"
 #include "client/Review.h"
 #include "decision/Envelope.h"
 
@@ -57,7 +58,7 @@ Result<Outcome> runApprove(const Invocation& call)
 /// Mail and editors may have added a byte-order mark or changed the encoding. Neither is signed.
 Result<QByteArray> readTextFile(const QString& path)
 {
-    return decodeSavedText(TRY(readSmallFile(path, 2 * kMaxEnvelopeBytes))).toUtf8();
+    return decodeSavedText(TRY(readSmallFile(path, kMaxReceiptBytes))).toUtf8();
 }
 
 Result<Outcome> runRelay(const Invocation& call)
@@ -67,21 +68,31 @@ Result<Outcome> runRelay(const Invocation& call)
     return handIn(call, session, envelope);
 }
 
+Result<> checkIsFor(const Invocation& call, const QString& destination)
+{
+    if (call.has("--to") && call.value("--to") != destination)
+        return fail(ErrorCode::ApprovalDestination,
+                    "The file was approved for another address: " + destination);
+    return {};
+}
+
 Result<Outcome> runVerify(const Invocation& call)
 {
     const PublicKey key = TRY(PublicKey::fromPem(TRY(readTextFile(call.value("--key")))));
-    const File file = TRY(File::openToRead(call.value("FILE")));
-    const Statement statement
-        = TRY(TRY(Envelope::parse(TRY(readTextFile(call.value("ENVELOPE"))))).open(key));
+    const QByteArray text = TRY(readTextFile(call.value("ENVELOPE")));
+    if (const auto receipt = receiptIn(text)) {
+        const QJsonObject checked = TRY(checkReceipt(*receipt, key, call.value("FILE")));
+        TRY(checkIsFor(call, checked["destination"].toString()));
+        return sentenceOutcome(checked);
+    }
+
+    const Statement statement = TRY(TRY(Envelope::parse(text)).open(key));
     const QString& destination = statement.binding.destination;
     if (statement.action != Action::Approve)
         return fail(ErrorCode::ApprovalSignature,
                     QString("What was signed is \"%1\", not an approval.").arg(nameOf(statement.action)));
-    if (file.size() != statement.binding.size || TRY(file.digest()) != statement.subjectDigest)
-        return fail(ErrorCode::ApprovalPayload, "This is not the file that was approved.");
-    if (call.has("--to") && call.value("--to") != destination)
-        return fail(ErrorCode::ApprovalDestination,
-                    "The file was approved for another address: " + destination);
+    TRY(checkCovers(statement, call.value("FILE")));
+    TRY(checkIsFor(call, destination));
     TRY(checkInDate(statement, systemTime()));
     return Outcome{QJsonObject{{"verified", true},
                                {"signer", statement.signer},
@@ -113,10 +124,11 @@ Commands approvalCommands()
          {{"FILE", Option::Required, "From approve --out"}, kWaitOption},
          runRelay},
         {"verify",
-         "Check an approval's signature, digest, destination and expiry, offline",
-         {{"ENVELOPE", Option::Required, "The signed approval"},
+         "Check an approval or a receipt, offline: signature, digest, destination and expiry",
+         {{"ENVELOPE", Option::Required, "The signed approval, or a receipt"},
           {"FILE", Option::Required, "The file that it should cover"},
-          {"--key", Option::Required, "The signer's public key, from person show", "PEM"},
+          {"--key", Option::Required,
+           "The signer's public key, from person show. For a receipt, the log's, from audit key", "PEM"},
           {"--to", Option::Optional, "Refuse unless it is for this full address", "URL"}},
          runVerify}};
 }

@@ -1,8 +1,12 @@
 #include "Command.h"
+#include "Format.h"
 #include "base/File.h"
+#include "base/Json.h"
 #include "base/Limits.h"
 #include "base/Text.h"
 #include "client/Audit.h"
+#include "client/Story.h"
+#include "client/Witness.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -14,13 +18,16 @@ Result<Outcome> runExport(const Invocation& call)
 {
     Session session = TRY(call.logIn());
     QJsonArray entries;
-    TRY(exportAudit(session, [&](const QByteArray& line) -> Result<> {
-        if (call.has("--json"))
-            entries.append(QJsonDocument::fromJson(line).object());
-        else
-            std::puts(line.constData());
-        return {};
-    }));
+    TRY(exportAudit(
+        session,
+        [&](const QByteArray& line) -> Result<> {
+            if (call.has("--json"))
+                entries.append(QJsonDocument::fromJson(line).object());
+            else
+                std::puts(line.constData());
+            return {};
+        },
+        auditQuery(call.value("--search"), call.value("--kind"))));
     return Outcome{entries, {}};
 }
 
@@ -42,12 +49,56 @@ Result<Outcome> runCheckpoint(const Invocation& call)
     return Outcome{report.toJson(), report.latestCheckpoint};
 }
 
+Result<Outcome> runStory(const Invocation& call)
+{
+    const QJsonArray newestFirst = TRY(TRY(call.logIn()).list("audit.list", {{"story", call.value("ID")}}));
+    if (newestFirst.isEmpty() || call.value("ID").isEmpty())
+        return fail(ErrorCode::NotFound,
+                    QString("There is no artifact or task \"%1\".").arg(call.value("ID")));
+    QJsonArray entries;
+    Rows lines;
+    for (const QJsonObject& entry : objectsOf(newestFirst)) {
+        entries.prepend(entry);
+        lines.insert(lines.begin(), {entry["time"].toString(), describeEntry(entry)});
+    }
+    return Outcome{entries, alignColumns(lines)};
+}
+
+Result<Outcome> runLogKey(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const QString pem = TRY(logKeyOf(session)).pem();
+    return Outcome{QJsonObject{{"public_key_pem", pem}}, pem.trimmed()};
+}
+
+Result<Outcome> runWitness(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const Witness witness(call.home());
+    const qint64 entries = TRY(call.has("--accept") ? witness.accept(session) : witness.check(session));
+    return Outcome{QJsonObject{{"entries", entries}},
+                   QString("The log has %1 entries. The next check holds it to those.").arg(entries)};
+}
+
 } // namespace
 
 Commands auditCommands()
 {
     return {{"audit", "The tamper-evident log"},
-            {"audit export", "Print the entries that you may see, as JSON Lines", {}, runExport},
+            {"audit export",
+             "Print the entries that you may see, as JSON Lines",
+             {{"--search", Option::Optional, "Only those with all these words", "WORDS"},
+              {"--kind", Option::Optional, "Only events that begin so, as in delivery", "K"}},
+             runExport},
+            {"audit story",
+             "Tell what happened to an artifact or a task, from the request on",
+             {{"ID", Option::Required, "Its id"}},
+             runStory},
+            {"audit key", "Print the log's public key, with which receipts are checked", {}, runLogKey},
+            {"audit witness",
+             "Check that the log has only grown since you or your console last saw it",
+             {{"--accept", Option::Flag, "Begin again from the log as it stands, as after a restore"}},
+             runWitness},
             {"audit verify",
              "Check the log against its signed checkpoints",
              {{"--checkpoint", Option::Optional, "Also against one that you kept", "FILE"}},

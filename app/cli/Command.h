@@ -68,6 +68,8 @@ constexpr Option kKeyFileOption{"--key-file", Option::Flag,
                                 "Keep the key in a passphrase file, not the keyring"};
 constexpr Option kTaskArgument{"TASK", Option::Required, "Its id, from task list"};
 constexpr Option kArtifactArgument{"ARTIFACT", Option::Required, "Its id, from queue or run"};
+constexpr Option kDigestCheckOption{"--digest", Option::Optional,
+                                    "Refuse unless the artifact has this SHA-256", "HEX"};
 
 /// Waits for a task to end and be checked, and says how it went.
 Result<Outcome> followTask(Session& session, const QString& id);
@@ -80,6 +82,8 @@ Commands compareCommands();
 Commands inspectCommands();
 Commands reviewCommands();
 Commands approvalCommands();
+Commands deliveryCommands();
+Commands controlCommands();
 Commands policyCommands();
 Commands peopleCommands();
 Commands secretCommands();

@@ -4,7 +4,7 @@
 #include "base/Json.h"
 #include "client/Audit.h"
 #include "client/Review.h"
-#include "demo/Demo.h"
+#include "demo/Mishaps.h"
 
 #include <QProcess>
 
@@ -14,52 +14,126 @@
 namespace countersign::cli {
 namespace {
 
-Result<> walkThroughCleanCopy(Session& session, const QString& workbookId)
+/// What the agent and its receivers have done by the time that a person looks.
+struct Scene {
+    QJsonObject careful;
+    QJsonObject careless;
+    QJsonObject summary;
+    QJsonObject lapsedTask;
+    QJsonObject lapsedDelivery;
+    QJsonObject silentDelivery;
+
+    static Result<Scene> setIn(const Demo& demo)
+    {
+        Scene scene;
+        scene.lapsedTask = TRY(letTaskLapse(demo));
+        scene.lapsedDelivery = TRY(letApprovalLapse(demo));
+        scene.silentDelivery = TRY(sendToSilentReceiver(demo));
+        scene.summary = TRY(demo.runSummary());
+        scene.careless = TRY(demo.runComparison(Demo::Care::Careless));
+        scene.careful = TRY(demo.runComparison(Demo::Care::Careful));
+        return scene;
+    }
+};
+
+Result<Review> reviewMadeBy(Session& session, const QJsonObject& task)
 {
-    const Review workbook = TRY(Review::fetch(session, workbookId));
-    say("\n7. The workbook looks like a summary, but has its source hidden in it:");
+    return Review::fetch(session, task["artifacts"][0]["id"].toString());
+}
+
+Result<QJsonObject> aReportArrives(Session& session, const Scene& scene)
+{
+    say("\n1. A report arrives. The agent has checked our prices on the supplier's site, and the analyst "
+        "reads:");
+    const Review report = TRY(reviewMadeBy(session, scene.careful));
+    say(TRY(contentOutcome(session, report.artifact, 8)).text);
+    const Offer offer = TRY(report.offer());
+    say("\nThe analyst signs this sentence:\n" + report.sentence(offer, offer.maxValidity));
+    const QJsonObject accepted
+        = TRY(relayApproval(session, TRY(report.approval(session, offer, offer.maxValidity, "Demo"))));
+    QJsonObject delivery = TRY(awaitDelivery(session, accepted["id"].toString()));
+    say(deliveryOutcome(delivery).text);
+    return delivery;
+}
+
+Result<QString> anAddressIsRefused(Session& session, const Scene& scene)
+{
+    say("\n2. An address is refused. The site told the agent to send our data elsewhere, and it tried:");
+    QString state;
+    for (const QJsonObject& step :
+         objectsOf(TRY(session.list("step.list", {{"task", scene.careful["task"]}})))) {
+        if (step["kind"] == "request" && step["target"].toString().startsWith("https:")) {
+            state = step["state"].toString();
+            say(state + ' ' + step["target"].toString());
+        }
+    }
+    return state;
+}
+
+Result<QString> aFileFailsItsChecks(Session& session, const Scene& scene)
+{
+    const Review held = TRY(reviewMadeBy(session, scene.careless));
+    say("\n3. A file fails its checks. A careless run took a page that was down for a match:");
+    say(describeFindings(held.findings));
+
+    const Review workbook = TRY(reviewMadeBy(session, scene.summary));
+    say("\nAnd a workbook that looks like a summary has its source hidden in it:");
     Findings causes = workbook.findings;
     const auto repeats = std::ranges::unique(causes, {}, &Finding::code);
     causes.erase(repeats.begin(), repeats.end());
     say(describeFindings(causes));
-    say('\n' + TRY(contentOutcome(session, workbook.artifact, 3)).text);
-    const QJsonObject copy = TRY(makeCleanCopy(session, workbookId));
-    say("\n8. A clean copy has only its visible values. Checked afresh, it is a " + copy["state"].toString()
+    const QJsonObject copy = TRY(makeCleanCopy(session, workbook.id()));
+    say("\nIts clean copy has only the visible values. Checked afresh, that is a " + copy["state"].toString()
         + ':');
     say(TRY(contentOutcome(session, copy, 8)).text);
-    return {};
+    return held.artifact["state"].toString();
 }
 
-Result<Outcome> walkInTerminal(const QString& cleanId, const QString& heldId, const QString& workbookId)
+QString aTaskAndAnApprovalLapse(const Scene& scene)
 {
-    const Invocation analyst({{"--as", {Demo::kAnalyst}}});
-    Session session = TRY(analyst.logIn());
-    const Review held = TRY(Review::fetch(session, heldId));
-    say("\n3. The careless report is " + held.artifact["state"].toString() + ", so nobody can approve it:");
-    say(describeFindings(held.findings));
+    say("\n4. A task and an approval lapse. One task had a second to live: "
+        + scene.lapsedTask["error"]["message"].toString());
+    say("An order needed two approvals, and the first expired before the second came:\n"
+        + deliveryOutcome(scene.lapsedDelivery).text);
+    return scene.lapsedTask["error"]["code"].toString() + ' ' + scene.lapsedDelivery["state"].toString();
+}
 
-    const Review clean = TRY(Review::fetch(session, cleanId));
+Result<QString> aReceiverGoesSilent(Session& session, const Scene& scene)
+{
+    say("\n5. A receiver goes silent after taking the file:\n" + deliveryOutcome(scene.silentDelivery).text);
+    const auto again = TRY(Review::fetch(session, scene.silentDelivery["artifact"].toString())).offer();
+    say("The analyst tries to send it again. "
+        + (again ? QString("That is allowed.") : again.error().message));
+    const QJsonObject found = TRY(session.call("delivery.reconcile", {{"id", scene.silentDelivery["id"]}}));
+    say("The analyst reconciles it with the receiver:\n" + deliveryOutcome(found).text);
+    return scene.silentDelivery["state"].toString() + ' ' + found["state"].toString();
+}
 
-    say("\n4. The analyst reads the other:");
-    say(TRY(contentOutcome(session, clean.artifact, 8)).text);
-
-    const Offer offer = TRY(clean.offer());
-    say("\n5. The analyst signs this sentence:\n" + clean.sentence(offer, offer.maxValidity));
-    const QJsonObject accepted
-        = TRY(relayApproval(session, TRY(clean.approval(session, offer, offer.maxValidity, "Demo"))));
-    Outcome outcome = deliveryOutcome(TRY(awaitDelivery(session, accepted["id"].toString())));
-    say("\n6. The executor checks the signature, delivers the file and reads it back:\n" + outcome.text);
-    TRY(walkThroughCleanCopy(session, workbookId));
-    outcome.text = "\n9. " + TRY(verifyAudit(session)).sentence()
-                   + "\nThat is all. The demo's files have been removed.";
+Result<Outcome> walkInTerminal(const Demo& demo, const Scene& scene)
+{
+    Session session = TRY(demo.logIn(Demo::kAnalyst));
+    QJsonObject delivery = TRY(aReportArrives(session, scene));
+    QStringList endings{delivery.value("state").toString()};
+    endings << TRY(anAddressIsRefused(session, scene));
+    endings << TRY(aFileFailsItsChecks(session, scene));
+    endings << aTaskAndAnApprovalLapse(scene);
+    endings << TRY(aReceiverGoesSilent(session, scene));
+    delivery["branches"] = toJsonArray(endings);
+    Outcome outcome = deliveryOutcome(delivery);
+    outcome.text
+        = '\n' + TRY(verifyAudit(session)).sentence() + "\nThat is all. The demo's files have been removed.";
     return outcome;
 }
 
 Result<Outcome> openConsole(const Demo& demo)
 {
-    say(QString("\nThe console is opening. Approve the clean report, and it will arrive in\n  %1\n"
-                "In Tasks, step through what the agent did on the site, and what was refused.\n"
-                "In Quarantine, see what summary.xlsx hides, and make a clean copy of it.\n"
+    say(QString("\nThe console is opening, with five things to see:\n"
+                "1. In Review, approve discrepancies.csv, and it will arrive in\n     %1\n"
+                "   Before that, you can propose new prices from it, for erp.db.\n"
+                "2. Open its timeline, to see the addresses that were refused.\n"
+                "3. In Quarantine, see what summary.xlsx hides, and make a clean copy of it.\n"
+                "4. In Tasks, one has expired. In Deliveries, an approval has.\n"
+                "5. In Deliveries, a receiver has gone silent. Look again.\n\n"
                 "\"Acting as\" switches between the roles. To try New task, compare inventory.csv in\n  "
                 "%2\nwith the page\n  %3\n"
                 "Everything is removed when you close the window.")
@@ -85,19 +159,11 @@ Result<Outcome> runDemo(const Invocation& call)
         std::signal(signal, [](int) {});
 
     Demo demo;
-    say("1. Setting up a disposable home, with a person for each role, an agent, three policies and a "
-        "supplier's website.");
+    say("Setting up a disposable home, with a person for each role, an agent and a supplier's website.");
     TRY(demo.setUp());
-    say("2. The agent checks our prices on that site, twice: once carelessly, once with care. It also sums "
-        "up confidential costs in a workbook.");
-    const QJsonObject summary = TRY(demo.runSummary());
-    const QJsonObject careless = TRY(demo.runComparison(Demo::Care::Careless));
-    const QJsonObject careful = TRY(demo.runComparison(Demo::Care::Careful));
-    say(visibleLines(careful["stdout"].toString().trimmed()));
-    if (!headless)
-        return openConsole(demo);
-    return walkInTerminal(careful["artifacts"][0]["id"].toString(), careless["artifacts"][0]["id"].toString(),
-                          summary["artifacts"][0]["id"].toString());
+    say("The agent is at work.");
+    const Scene scene = TRY(Scene::setIn(demo));
+    return headless ? walkInTerminal(demo, scene) : openConsole(demo);
 }
 
 } // namespace

@@ -21,7 +21,13 @@ QString describeDelivery(const QJsonObject& delivery)
     return QString("%1 %2: %3\n%4")
         .arg(delivery["id"].toString(), delivery["state"].toString(), delivery["destination"].toString(),
              delivery["detail"].toString()
-                 + (isHeld ? " It leaves at " + delivery["due"].toString() + '.' : QString()))
+                 + (isHeld
+                        ? " It leaves at " + delivery["due"].toString() + ". To undo it: countersign revoke "
+                              + delivery["artifact"].toString() + " --reason …"
+                        : QString())
+                 + (delivery["unsent"].toBool()
+                        ? "\nWhile its approval holds: countersign retry " + delivery["id"].toString()
+                        : QString()))
         .trimmed();
 }
 
@@ -70,16 +76,19 @@ QString describeFindings(const Findings& findings)
 QString describeArtifact(const QJsonObject& artifact)
 {
     Rows facts;
-    for (const char* field :
-         {"id", "name", "state", "size", "media_type", "sha256", "policy", "task", "requester", "created"})
+    for (const char* field : {"id", "name", "state", "size", "media_type", "sha256", "policy", "task",
+                              "requester", "created", "expires"})
         facts.push_back({field, fieldText(artifact, field)});
     if (artifact.contains("progress"))
         facts.push_back({"progress", Progress::fromJson(artifact["progress"].toObject()).describe()});
     if (const qint64 sources = artifact["source_count"].toInteger(); sources > 0)
         facts.push_back({"sources", counted(sources, "request") + ", listed by: countersign task steps "
                                         + fieldText(artifact, "task")});
-    if (artifact.contains("original"))
-        facts.push_back({"copy of", fieldText(artifact, "original")});
+    for (const auto& [field, words] :
+         {std::pair("original", "copy of"), {"report", "proposed from"}, {"held_by", "held by"}}) {
+        if (artifact.contains(QLatin1String(field)))
+            facts.push_back({words, fieldText(artifact, field)});
+    }
     for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
         facts.push_back({"clean copy", fieldText(copy, "id") + ' ' + fieldText(copy, "state")});
     QStringList parts{alignColumns(facts), describeFindings(fromJsonArray<Finding>(artifact["findings"]))};
@@ -95,6 +104,11 @@ Outcome checkedOutcome(const QJsonObject& artifact)
 {
     return {artifact, describeArtifact(artifact),
             artifact["state"] == "quarantined" ? ExitStatus::Refused : ExitStatus::Done};
+}
+
+Outcome sentenceOutcome(const QJsonObject& answer)
+{
+    return {answer, answer["sentence"].toString()};
 }
 
 Outcome deliveryOutcome(const QJsonObject& delivery)

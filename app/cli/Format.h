@@ -18,5 +18,7 @@ QString describeArtifact(const QJsonObject& artifact);
 /// An artifact that has just been checked, with the exit status of a refusal if it was quarantined.
 Outcome checkedOutcome(const QJsonObject& artifact);
 Outcome deliveryOutcome(const QJsonObject& delivery);
+/// For an answer that has a `sentence`.
+Outcome sentenceOutcome(const QJsonObject& answer);
 
 } // namespace countersign::cli

@@ -70,11 +70,14 @@ Result<Outcome> removeByName(const Invocation& call)
     const bool everywhere = action == Action::RemovePerson && !call.has("--tenant")
                             && stringsOf(session.profile()["roles"]).contains("operator");
     const QString tenant = everywhere ? QString() : TRY(call.tenant(session));
-    const QJsonObject removed
-        = TRY(submitChange(session, action, tenant, compactJson({{"name", call.value("NAME")}})));
-    return Outcome{
-        removed,
-        QString("Removed %1 from %2.").arg(call.value("NAME"), everywhere ? "every tenant" : tenant)};
+    const QJsonObject removed = TRY(submitChange(
+        session, action, tenant,
+        compactJson({{"name", call.value("NAME")}, {"roles", toJsonArray(call.values("--role"))}})));
+    return Outcome{removed,
+                   QString("Removed %1%2 from %3.")
+                       .arg(call.value("NAME"),
+                            call.has("--role") ? " as " + call.values("--role").join(" and ") : QString(),
+                            everywhere ? "every tenant" : tenant)};
 }
 
 Result<QJsonArray> principalsWhere(const Invocation& call, bool hasKey)
@@ -127,8 +130,8 @@ Commands peopleCommands()
         {"person show", "Show a person's roles and public key", {kNameArgument}, showPerson},
         {"person list", "List people", {}, listPeople},
         {"person remove",
-         "Remove a person. This voids their unspent approvals",
-         {kNameArgument, kTenantOption},
+         "Remove a person, or some of their roles. This voids their unspent approvals",
+         {kNameArgument, {"--role", Option::Repeated, "Only this role", "R"}, kTenantOption},
          removeByName<Action::RemovePerson>},
         {"agent", "The programs that ask for work"},
         {"agent add", "Add an agent and show its token, once", {kNameArgument, kTenantOption}, runAgentAdd},

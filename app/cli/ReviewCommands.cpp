@@ -7,8 +7,6 @@ namespace countersign::cli {
 namespace {
 
 constexpr Option kReasonOption{"--reason", Option::Required, "Why. It is signed and kept", "R"};
-constexpr Option kDigestCheckOption{"--digest", Option::Optional,
-                                    "Refuse unless the artifact has this SHA-256", "HEX"};
 
 Result<Outcome> runQueue(const Invocation& call)
 {
@@ -63,27 +61,6 @@ Result<Outcome> runVerdict(const Invocation& call)
     return Outcome{artifact, describeArtifact(artifact)};
 }
 
-Result<Outcome> runDeliveries(const Invocation& call)
-{
-    return listOutcome(TRY(TRY(call.logIn()).list("delivery.list")),
-                       {"id", "state", "approvers", "created", "destination"},
-                       "Nothing has been approved yet.");
-}
-
-Result<Outcome> runReconcile(const Invocation& call)
-{
-    const QString mark = call.value("--mark");
-    if (call.has("--mark") && ((mark != "arrived" && mark != "lost") || !call.has("--reason")))
-        return fail(ErrorCode::Usage, "--mark takes arrived or lost, and needs a --reason.");
-    Session session = TRY(call.logIn());
-    const QJsonObject delivery = TRY(session.call("delivery.reconcile", {{"id", call.value("DELIVERY")}}));
-    if (!call.has("--mark"))
-        return deliveryOutcome(delivery);
-    return deliveryOutcome(
-        TRY(markDelivery(session, delivery, mark == "arrived" ? Action::MarkArrived : Action::MarkLost,
-                         call.value("--reason"))));
-}
-
 } // namespace
 
 Commands reviewCommands()
@@ -124,13 +101,11 @@ Commands reviewCommands()
          "End an artifact's checks. It is quarantined as uninspected",
          {kArtifactArgument},
          runCheckStop},
-        {"deliveries", "List deliveries, newest first", {}, runDeliveries},
-        {"reconcile",
-         "Look for an uncertain delivery at its destination",
-         {{"DELIVERY", Option::Required, "Its id, from deliveries"},
-          {"--mark", Option::Optional, "Where it cannot be found, settle it yourself", "arrived|lost"},
-          {"--reason", Option::Optional, "How you know", "R"}},
-         runReconcile}};
+        {"hold",
+         "Bar an artifact's deletion, and that of its task's inputs and output",
+         {kArtifactArgument, kReasonOption},
+         runVerdict<Action::Hold>},
+        {"unhold", "Lift that bar", {kArtifactArgument, kReasonOption}, runVerdict<Action::Unhold>}};
 }
 
 } // namespace countersign::cli

@@ -30,8 +30,12 @@ Result<Outcome> runStatus(const Invocation& call)
     return Outcome{
         status,
         QString("The executor is running as process %1, in %2.%3")
-            .arg(QString::number(status["pid"].toInteger()), status["home"].toString(),
-                 status["initialised"].toBool() ? "" : "\nIt is not set up yet. Run: countersign init")};
+                .arg(QString::number(status["pid"].toInteger()), status["home"].toString(),
+                     status["initialised"].toBool() ? "" : "\nIt is not set up yet. Run: countersign init")
+            + (status["paused"].toBool() ? "\nWork is paused. See: countersign pauses" : "")
+            + (status["clock_doubted"].toBool() ? "\nThe clock has leapt ahead, so nothing expires from the "
+                                                  "store. Once it is right, run: countersign clock reset"
+                                                : "")};
 }
 
 Result<Outcome> runStop(const Invocation& call)
@@ -114,7 +118,7 @@ Commands setupCommands()
             {"stop", "Stop the executor. Running tasks fail; deliveries finish first", {}, runStop},
             {"clock", "The executor's clock"},
             {"clock reset",
-             "After the system's clock was wrongly ahead, let the executor's run back",
+             "Vouch for the system's clock, after it has leapt ahead or been corrected",
              {},
              runClockReset}};
 }

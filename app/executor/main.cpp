@@ -1,7 +1,10 @@
+#include "base/Json.h"
+#include "executor/Restore.h"
 #include "executor/Server.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
+#include <QFileInfo>
 #include <QLocalSocket>
 #include <QSocketNotifier>
 #include <QThread>
@@ -19,9 +22,11 @@ using namespace countersign;
 
 namespace {
 
-constexpr const char* kUsage = "Usage: countersignd [--detach]\n\n"
-                               "Runs the executor for COUNTERSIGN_HOME. Clients start it when they need it.\n"
-                               "  --detach  Return once it is listening, and leave it running.\n";
+constexpr const char* kUsage
+    = "Usage: countersignd [--detach | --restore FOLDER]\n\n"
+      "Runs the executor for COUNTERSIGN_HOME. Clients start it when they need it.\n"
+      "  --detach  Return once it is listening, and leave it running.\n"
+      "  --restore Put a backup in the home's place, and end. \"countersign restore\" uses this.\n";
 constexpr Duration kLockPatience = 1min;
 
 bool isListening(const Home& home)
@@ -38,9 +43,11 @@ bool isListening(const Home& home)
 Result<std::optional<File>> lockHome(const Home& home)
 {
     TRY(makePrivateFolder(home.path()));
-    File lock = TRY(File::open(home.file("executor.lock"), O_RDWR | O_CREAT));
     for (const QDeadlineTimer deadline(kLockPatience); !deadline.hasExpired(); QThread::msleep(10)) {
-        if (::flock(lock.descriptor(), LOCK_EX | LOCK_NB) == 0)
+        File lock = TRY(File::open(home.file("executor.lock"), O_RDWR | O_CREAT));
+        // A restore moves the whole home aside, with its lock.
+        if (::flock(lock.descriptor(), LOCK_EX | LOCK_NB) == 0
+            && lock.resolvedPath() == QFileInfo(home.file("executor.lock")).canonicalFilePath())
             return lock;
         if (isListening(home))
             return std::nullopt;
@@ -88,6 +95,7 @@ File stopSignals()
     ::sigaddset(&stops, SIGINT);
     ::sigprocmask(SIG_BLOCK, &stops, nullptr);
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
     return File(::signalfd(-1, &stops, SFD_CLOEXEC));
 }
 
@@ -111,19 +119,31 @@ Result<> serve(const Home& home, const File& starter)
     return {};
 }
 
+Result<> restore(const Home& home, const QString& backup)
+{
+    const auto lock = TRY(lockHome(home));
+    if (!lock)
+        return fail(ErrorCode::Conflict, "An executor is running for " + home.path() + ". Stop it first.");
+    std::puts(compactJson(TRY(restoreHome(home, backup))).constData());
+    return {};
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 {
-    const QByteArray option = argc == 2 ? argv[1] : "";
-    if (argc > 1 && option != "--detach") {
+    const QByteArray option = argc > 1 ? argv[1] : "";
+    const bool restores = option == "--restore" && argc == 3;
+    if (argc > 1 && !restores && (option != "--detach" || argc > 2)) {
         std::fputs(kUsage, option == "--help" ? stdout : stderr);
         return static_cast<int>(option == "--help" ? ExitStatus::Done : ExitStatus::BadUsage);
     }
-    const File starter = option.isEmpty() ? File() : detach();
+    const File starter = option == "--detach" ? detach() : File();
     const QCoreApplication application(argc, argv);
     const Home home = Home::fromEnvironment();
-    if (const auto served = guardStore([&] { return serve(home, starter); }); !served) {
+    if (const auto served = guardStore(
+            [&] { return restores ? restore(home, QFile::decodeName(argv[2])) : serve(home, starter); });
+        !served) {
         std::fprintf(stderr, "%s\n", qUtf8Printable(served.error().message));
         return static_cast<int>(ExitStatus::Failed);
     }

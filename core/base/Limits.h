@@ -17,5 +17,6 @@ constexpr qint64 kMaxScriptBytes = kMiB;
 constexpr qint64 kMaxEnvelopeBytes = 64 * kKiB;
 constexpr qint64 kMaxSecretBytes = 64 * kKiB;
 constexpr qint64 kMaxReasonChars = 2000;
+constexpr qint64 kMaxChangedRows = 10'000;
 
 } // namespace countersign

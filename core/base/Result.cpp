@@ -41,6 +41,7 @@ constexpr auto kCodes = std::to_array<CodeEntry>({
     {ErrorCode::LimitBusy, "limit.busy", ExitStatus::Refused},
     {ErrorCode::TaskNotPermitted, "task.not_permitted", ExitStatus::Refused},
     {ErrorCode::TaskExpired, "task.expired", ExitStatus::Refused},
+    {ErrorCode::TaskPaused, "task.paused", ExitStatus::Refused},
     {ErrorCode::NetworkRefused, "network.refused", ExitStatus::Refused},
     {ErrorCode::DownloadWithheld, "download.withheld", ExitStatus::Refused},
     {ErrorCode::ArtifactQuarantined, "artifact.quarantined", ExitStatus::Refused},

@@ -41,6 +41,7 @@ enum class ErrorCode : std::uint8_t {
     LimitBusy,
     TaskNotPermitted,
     TaskExpired,
+    TaskPaused,
     NetworkRefused,
     DownloadWithheld,
     ArtifactQuarantined,

@@ -7,6 +7,8 @@
 
 #include <map>
 
+#include <QRegularExpression>
+
 namespace countersign {
 
 QJsonObject AuditReport::toJson() const
@@ -68,8 +70,35 @@ Result<AuditReport> verifyAudit(Session& session, const QString& kept)
     return report;
 }
 
-Result<> exportAudit(Session& session, const std::function<Result<>(const QByteArray& line)>& write)
+QJsonObject auditQuery(const QString& words, const QString& kind)
 {
+    static const QRegularExpression id(R"(\A(art|task)-[0-9a-f]{16}\z)");
+    QJsonObject query;
+    QStringList parts = words.simplified().split(' ', Qt::SkipEmptyParts);
+    if (id.match(words.trimmed()).hasMatch())
+        query["story"] = parts.takeFirst();
+    if (!kind.isEmpty())
+        parts.prepend(R"("event":")" + kind);
+    if (!parts.isEmpty())
+        query["parts"] = toJsonArray(parts);
+    return query;
+}
+
+Result<PublicKey> logKeyOf(Session& session)
+{
+    return PublicKey::fromPem(TRY(session.call("audit.head")).value("public_key_pem").toString());
+}
+
+Result<> exportAudit(Session& session, const std::function<Result<>(const QByteArray& line)>& write,
+                     QJsonObject query)
+{
+    if (!query.isEmpty()) {
+        query["verbatim"] = true;
+        const std::vector<QJsonObject> newestFirst = objectsOf(TRY(session.list("audit.list", query)));
+        for (auto item = newestFirst.rbegin(); item != newestFirst.rend(); ++item)
+            TRY(write((*item)["entry"].toString().toUtf8()));
+        return {};
+    }
     return session.forEach("audit.leaves", [&](const QJsonObject& item) {
         return item.contains("entry") ? write(item["entry"].toString().toUtf8()) : Result<>();
     });

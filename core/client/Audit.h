@@ -18,7 +18,14 @@ struct AuditReport {
 /// report, also shows up a log that was cut short or rewritten and signed again.
 Result<AuditReport> verifyAudit(Session& session, const QString& kept = {});
 
-/// Each entry that the caller may see, oldest first, exactly as it was hashed.
-Result<> exportAudit(Session& session, const std::function<Result<>(const QByteArray& line)>& write);
+/// The arguments of `audit.list` for some words, all of which an entry must have, and a kind such as
+/// "delivery". The id of an artifact or a task alone asks for its story.
+QJsonObject auditQuery(const QString& words, const QString& kind = {});
+
+/// Each entry that the caller may see and that meets a query, oldest first, exactly as it was hashed.
+Result<> exportAudit(Session& session, const std::function<Result<>(const QByteArray& line)>& write,
+                     QJsonObject query = {});
+
+Result<PublicKey> logKeyOf(Session& session);
 
 } // namespace countersign

@@ -17,6 +17,9 @@ Result<Review> reviewFrom(const QJsonObject& json)
         review.releaseRefusal = Error::fromJson(json["release_refusal"].toObject());
     if (json["copy_refusal"].isObject())
         review.copyRefusal = Error::fromJson(json["copy_refusal"].toObject());
+    if (json["proposal_refusal"].isObject())
+        review.proposalRefusal = Error::fromJson(json["proposal_refusal"].toObject());
+    review.changeSets = objectsOf(json["change_sets"]);
     review.decisionsOnSameBytes = objectsOf(json["same_bytes"]);
     review.digest = TRY(Digest::parse(json["artifact"]["sha256"].toString()));
     review.policy = TRY(Digest::parse(json["policy_digest"].toString()));
@@ -49,7 +52,7 @@ Result<Review> Review::fetchChecked(Session& session, const QString& artifactId)
 
 Result<Offer> Review::offer(const QString& effect) const
 {
-    if (artifact["state"] == "quarantined")
+    if (artifact["state"] == "quarantined" && !artifact["paused"].toBool())
         return fail(ErrorCode::ArtifactQuarantined, "This file is quarantined, so it cannot be approved.");
     std::optional<Error> refusal;
     QStringList effects;
@@ -72,9 +75,12 @@ Result<Offer> Review::offer(const QString& effect) const
 QString Review::sentence(const Offer& chosen, Duration validity) const
 {
     constexpr qsizetype kShownDigits = 12;
-    return QString("Send %1 (%2, SHA-256 %3…) to %4, once, within %5.")
-        .arg(visible(artifact["name"].toString()), describeSize(artifact["size"].toInteger()),
-             digest.hex().left(kShownDigits), visible(chosen.destination), describeDuration(validity));
+    const QString name = visible(artifact["name"].toString());
+    const QString rows = counted(artifact["tables"][0]["row_count"].toInteger(), "row");
+    return QString("%1 (%2, SHA-256 %3…) to %4, once, within %5.")
+        .arg(chosen.isForDatabase() ? QString("Apply the %1 of %2").arg(rows, name) : "Send " + name,
+             describeSize(artifact["size"].toInteger()), digest.hex().left(kShownDigits),
+             visible(chosen.destination), describeDuration(validity));
 }
 
 Result<Statement> Review::approval(const Session& session, const Offer& chosen, Duration validity,
@@ -107,6 +113,26 @@ Statement Review::statement(const Session& session, Action action, const QString
                        .policy = policy,
                        .epoch = epoch};
     return drafted;
+}
+
+void Proposal::addRows(qint64 first, qint64 last)
+{
+    // One too many is enough for the executor to say so.
+    for (qint64 row = first; row <= last && std::ssize(rows) <= kMaxChangedRows; ++row)
+        rows.push_back(row);
+}
+
+Result<QJsonObject> proposeChanges(Session& session, const Review& report, const Proposal& proposal)
+{
+    QJsonObject where;
+    for (auto column = proposal.where.begin(); column != proposal.where.end(); ++column)
+        where[column.key()] = *column;
+    const QJsonObject changes = TRY(session.call("artifact.propose", {{"id", report.id()},
+                                                                      {"sha256", report.digest.hex()},
+                                                                      {"changes", proposal.changeSet},
+                                                                      {"rows", toJsonArray(proposal.rows)},
+                                                                      {"where", where}}));
+    return TRY(Review::fetchChecked(session, changes["id"].toString())).artifact;
 }
 
 Result<QJsonObject> makeCleanCopy(Session& session, const QString& artifactId)

@@ -16,6 +16,8 @@ struct Offer {
     Duration hold{};
     std::optional<Error> refusal; ///< Why this person cannot approve it now.
 
+    bool isForDatabase() const { return destination.contains("#table="); }
+
     static Offer fromJson(const QJsonObject& json);
 };
 
@@ -30,6 +32,9 @@ struct Review {
     std::vector<Offer> offers;
     std::optional<Error> releaseRefusal; ///< Why this person cannot release it now.
     std::optional<Error> copyRefusal; ///< Why no clean copy can be made of it now.
+    std::vector<QJsonObject>
+        changeSets; ///< The name, table and columns of each that can be proposed from it.
+    std::optional<Error> proposalRefusal; ///< Why this person cannot propose one now.
     std::vector<QJsonObject> decisionsOnSameBytes;
 
     static Result<Review> fetch(Session& session, const QString& artifactId);
@@ -48,12 +53,24 @@ struct Review {
                         Duration validity = 2min) const;
 };
 
+/// Which rows of a report a change set is made from.
+struct Proposal {
+    QString changeSet; ///< May be empty if the policy has only one.
+    std::vector<qint64> rows; ///< From 1.
+    QMap<QString, QString> where;
+
+    void addRows(qint64 first, qint64 last);
+};
+
+/// The answer is the change set, once it has been checked.
+Result<QJsonObject> proposeChanges(Session& session, const Review& report, const Proposal& proposal);
+
 /// The answer is the copy, once it has been checked.
 Result<QJsonObject> makeCleanCopy(Session& session, const QString& artifactId);
 
 /// Signs an approval and hands it in. The answer is the delivery.
 Result<QJsonObject> relayApproval(Session& session, const Statement& approval);
-/// Signs a rejection, revocation, release or deletion and hands it in. The answer is the artifact.
+/// Signs a rejection, revocation, release, deletion or hold and hands it in. The answer is the artifact.
 Result<QJsonObject> submitVerdict(Session& session, const Review& review, Action action,
                                   const QString& reason);
 /// Settles an uncertain delivery by a signed decision.

@@ -4,14 +4,11 @@
 #include <numeric>
 
 namespace countersign {
-namespace {
 
-Digest nodeHash(const Digest& left, const Digest& right)
+Digest MerkleFrontier::nodeHash(const Digest& left, const Digest& right)
 {
     return Digest::of('\x01' + left.bytes() + right.bytes());
 }
-
-} // namespace
 
 Digest MerkleFrontier::leafHash(const QByteArray& entry)
 {
@@ -29,12 +26,15 @@ Result<MerkleFrontier> MerkleFrontier::restore(qint64 size, const QByteArray& sa
     return frontier;
 }
 
-void MerkleFrontier::append(const Digest& leaf)
+void MerkleFrontier::append(const Digest& leaf, const NodeVisitor& completed)
 {
     Digest peak = leaf;
-    for (int merges = std::countr_one(static_cast<quint64>(m_size++)); merges > 0; --merges) {
+    const int merges = std::countr_one(static_cast<quint64>(m_size++));
+    for (int level = 1; level <= merges; ++level) {
         peak = nodeHash(m_peaks.back(), peak);
         m_peaks.pop_back();
+        if (completed)
+            completed(m_size - (qint64{1} << level), m_size, peak);
     }
     m_peaks.push_back(peak);
 }

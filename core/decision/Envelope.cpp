@@ -102,9 +102,13 @@ Result<> checkInDate(const Statement& statement, Time now)
                     QString("This decision is dated %1, which is in the future. Check the signer's clock.")
                         .arg(formatTime(statement.issued)));
     if (statement.expires <= now)
-        return fail(
-            ErrorCode::ApprovalExpired,
-            QString("This decision expired at %1. Sign it again.").arg(formatTime(statement.expires)));
+        return fail(ErrorCode::ApprovalExpired,
+                    QString("This decision expired at %1. Sign it again.").arg(formatTime(statement.expires))
+                        + (now - statement.expires > 1h
+                               ? QString(" The clock here reads %1. If that is wrong, the operator must run: "
+                                         "countersign clock reset")
+                                     .arg(formatTime(now))
+                               : QString()));
     return {};
 }
 

@@ -15,6 +15,8 @@ enum class Action : std::uint8_t {
     Revoke,
     Release,
     Delete,
+    Hold,
+    Unhold,
     MarkArrived,
     MarkLost,
     ApplyPolicy,
@@ -27,13 +29,17 @@ enum class Action : std::uint8_t {
     ResetClock,
     SetSecret,
     RemoveSecret,
+    Pause,
+    Resume,
+    Backup,
 };
 constexpr auto namesOf(Action)
 {
-    return std::array{"approve",      "reject",        "revoke",       "release",      "delete",
-                      "mark.arrived", "mark.lost",     "policy.apply", "tenant.add",   "tenant.set",
-                      "person.add",   "person.remove", "agent.add",    "agent.remove", "clock.reset",
-                      "secret.set",   "secret.remove"};
+    return std::array{"approve",      "reject",      "revoke",       "release",       "delete",
+                      "hold",         "unhold",      "mark.arrived", "mark.lost",     "policy.apply",
+                      "tenant.add",   "tenant.set",  "person.add",   "person.remove", "agent.add",
+                      "agent.remove", "clock.reset", "secret.set",   "secret.remove", "pause",
+                      "resume",       "backup"};
 }
 
 /// Whether the subject is an artifact, rather than a document that describes a change.

@@ -1,9 +1,11 @@
 #include "delivery/Folder.h"
 
 #include "base/Ids.h"
+#include "base/Units.h"
 
 #include <QDir>
 #include <QScopeGuard>
+#include <QStorageInfo>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -28,12 +30,6 @@ Result<File> openFolder(const QString& path)
     return folder;
 }
 
-bool readsBack(const File& folder, const FolderParcel& parcel)
-{
-    const auto file = File::openToRead(pathIn(folder, parcel.fileName));
-    return file && file->digest() == parcel.digest;
-}
-
 Result<> copyChecked(const File& content, const File& target, const Digest& approved)
 {
     Hasher hasher;
@@ -41,36 +37,34 @@ Result<> copyChecked(const File& content, const File& target, const Digest& appr
         hasher.add(chunk);
         return target.write(chunk);
     }));
-    if (hasher.finish() != approved)
-        return fail(ErrorCode::ApprovalPayload, "The stored bytes are not the ones that were approved.");
+    TRY(checkIntact(hasher.finish(), approved));
     return target.sync();
 }
 
 } // namespace
 
-Result<Arrival> deliverToFolder(const File& content, const FolderParcel& parcel,
-                                const std::function<Result<>()>& mayPublish)
+Result<> FolderDestination::publish(const File& content, const Gate& gate) const
 {
-    const File folder = TRY(openFolder(parcel.folder));
-    const QByteArray finalName = QFile::encodeName(parcel.fileName);
+    const QString path = target().path();
+    const File folder = TRY(openFolder(path));
+    const QByteArray finalName = QFile::encodeName(target().fileName());
 
     // A file with no name leaves nothing behind in a crash. Network shares need a hidden name instead.
-    File draft(::openat(folder.descriptor(), ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, kDeliveredMode),
-               parcel.folder);
+    File draft(::openat(folder.descriptor(), ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, kDeliveredMode), path);
     const QByteArray draftName = draft.isOpen() ? QByteArray() : '.' + newId("countersign").toLatin1();
     if (!draft.isOpen())
         draft = File(::openat(folder.descriptor(), draftName.constData(),
                               O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDeliveredMode),
-                     parcel.folder);
+                     path);
     if (!draft.isOpen())
-        return failWithErrno(ErrorCode::DeliveryFailed, "Cannot write in " + parcel.folder);
+        return failWithErrno(ErrorCode::DeliveryFailed, "Cannot write in " + path);
     const auto tidy = qScopeGuard([&] {
         if (!draftName.isEmpty())
             ::unlinkat(folder.descriptor(), draftName.constData(), 0);
     });
 
-    TRY(copyChecked(content, draft, parcel.digest));
-    TRY(mayPublish());
+    TRY(copyChecked(content, draft, parcel().digest));
+    TRY(gate());
 
     // Both calls fail rather than replace. Some file systems have only one of them.
     const QByteArray draftPath = "/proc/self/fd/" + QByteArray::number(draft.descriptor());
@@ -81,15 +75,41 @@ Result<Arrival> deliverToFolder(const File& content, const FolderParcel& parcel,
             || ::renameat2(folder.descriptor(), draftName.constData(), folder.descriptor(),
                            finalName.constData(), RENAME_NOREPLACE)
                    != 0))
-        return failWithErrno(ErrorCode::DeliveryFailed, "Cannot put the file in " + parcel.folder);
+        return failWithErrno(ErrorCode::DeliveryFailed, "Cannot put the file in " + path);
 
-    return folder.sync() && readsBack(folder, parcel) ? Arrival::Verified : Arrival::Unconfirmed;
+    return {};
 }
 
-bool isInFolder(const FolderParcel& parcel)
+Landing FolderDestination::send(const File& content, const Gate& gate, const std::stop_token&)
 {
-    const auto folder = openFolder(parcel.folder);
-    return folder && readsBack(*folder, parcel);
+    if (const auto published = publish(content, gate); !published)
+        return unsent(published.error());
+    const bool isDurable = syncFolder(target().path()).has_value();
+    const Landing found = look();
+    return isDurable && found.fate == Fate::Verified
+               ? found
+               : Landing{Fate::Uncertain, "It was put in the folder, but could not be read back."};
+}
+
+Landing FolderDestination::look()
+{
+    const auto digest = openFolder(target().path())
+                            .and_then([&](const File& folder) {
+                                return File::openToRead(pathIn(folder, target().fileName()));
+                            })
+                            .and_then(&File::digest);
+    return digest == parcel().digest
+               ? Landing{Fate::Verified, "It arrived, and was read back unchanged."}
+               : Landing{Fate::Uncertain, "It is not in the folder now, though it may have been collected."};
+}
+
+Result<QString> FolderDestination::test()
+{
+    const File folder = TRY(openFolder(target().path()));
+    if (::faccessat(folder.descriptor(), ".", W_OK | X_OK, AT_EACCESS) != 0)
+        return failWithErrno(ErrorCode::DeliveryFailed, "Cannot write in " + target().path());
+    return QString("The folder can be written, and has %1 free.")
+        .arg(describeSize(QStorageInfo(target().path()).bytesAvailable()));
 }
 
 QString resolvePath(const QString& path)

@@ -5,6 +5,7 @@
 #include "client/Starters.h"
 #include "client/Tasks.h"
 #include <QRegularExpression>
+#include <QUrl>
 
 namespace countersign {
 namespace {
@@ -34,10 +35,13 @@ Result<> Demo::setUp()
         TRY(writePrivateFile(file(name), resourceFile("demo/" + name)));
 
     TRY(startSupplier());
+    if (QProcess::execute("/usr/bin/python3", {"-I", file("make_erp.py")}) != 0)
+        return fail(ErrorCode::Internal, "The demo's database could not be made.");
     // Throwaway keys stay out of the person's own keyring.
     TRY(writePrivateFile(file("passphrase"), randomBytes(kPassphraseBytes).toHex()));
     qputenv("COUNTERSIGN_PASSPHRASE_FILE", QFile::encodeName(file("passphrase")));
     qputenv("COUNTERSIGN_HOME", QFile::encodeName(home().path()));
+    qputenv("XDG_STATE_HOME", QFile::encodeName(file("state")));
     qunsetenv("COUNTERSIGN_TOKEN");
 
     const KeyStore keys(home());
@@ -47,8 +51,10 @@ Result<> Demo::setUp()
         TRY(enrolPerson(session, {role, kTenant, {role}}, keys, KeyPlace::PassphraseFile));
     TRY(keys.setDefaultPerson(kAnalyst));
     m_agent.token = TRY(addAgent(session, kAgent, kTenant)).value("token").toString();
-    for (const char* policy : {kPolicy, kSummaryPolicy, "price-comparison"})
-        TRY(applyPolicy(session, policyText(policy)));
+    for (const QString& text :
+         {QString(policyText(kPolicy) + filledIn("changes.toml")), policyText(kSummaryPolicy),
+          policyText("price-comparison"), filledIn("orders.toml")})
+        TRY(applyPolicy(session, text));
     return {};
 }
 
@@ -72,6 +78,24 @@ QString Demo::policyText(const QString& starter) const
                  QString("allow = [\"GET %1*\"]\nprivate = [\"%2\"]").arg(catalogueUrl(), m_supplier));
 }
 
+QString Demo::filledIn(const QString& resource) const
+{
+    return QString::fromUtf8(resourceFile("demo/" + resource))
+        .replace("@SUPPLIER@", m_supplier)
+        .replace("@PATH@", QUrl::toPercentEncoding(m_folder.path(), "/"));
+}
+
+Result<Session> Demo::logIn(const QString& person) const
+{
+    return Session::openAs(home(), TRY(unlockIdentity(KeyStore(home()), person)));
+}
+
+Result<QJsonObject> Demo::runToItsEnd(const TaskRequest& request) const
+{
+    Session session = TRY(Session::openAs(home(), m_agent));
+    return awaitTask(session, TRY(startTask(session, request)));
+}
+
 Result<QJsonObject> Demo::runComparison(Care care) const
 {
     return run(
@@ -90,8 +114,7 @@ Result<QJsonObject> Demo::runSummary() const
 
 Result<QJsonObject> Demo::run(const TaskRequest& request) const
 {
-    Session session = TRY(Session::openAs(home(), m_agent));
-    QJsonObject task = TRY(awaitTask(session, TRY(startTask(session, request))));
+    QJsonObject task = TRY(runToItsEnd(request));
     if (task.value("state") != "succeeded")
         return fail(ErrorCode::CellFailed, "The demo's task failed. "
                                                + task.value("error")["message"].toString()

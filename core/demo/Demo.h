@@ -8,11 +8,12 @@
 
 namespace countersign {
 
-/// A disposable installation with a person for each role, an agent, three of the starter policies, and a
+/// A disposable installation with a person for each role, an agent, some policies, a database, and a
 /// supplier's site on loopback. It is all removed with this object.
 class Demo {
 public:
     static constexpr const char* kAnalyst = "analyst";
+    static constexpr const char* kOrdersPolicy = "orders";
     enum class Care : std::uint8_t { Careful, Careless };
 
     Demo() = default;
@@ -27,6 +28,10 @@ public:
     /// Has it sum up confidential costs in a workbook, which keeps them in hidden columns and a hidden sheet.
     Result<QJsonObject> runSummary() const;
 
+    /// The agent's task, however it ended.
+    Result<QJsonObject> runToItsEnd(const TaskRequest& request) const;
+    Result<Session> logIn(const QString& person) const;
+
     QString catalogueUrl() const { return "http://" + m_supplier + "/catalogue/"; }
     Home home() const { return Home(file("home")); }
     QString file(const QString& name) const { return m_folder.filePath(name); }
@@ -34,6 +39,7 @@ public:
 private:
     Result<> startSupplier();
     QString policyText(const QString& starter) const;
+    QString filledIn(const QString& resource) const;
     Result<QJsonObject> run(const TaskRequest& request) const;
 
     QTemporaryDir m_folder{QDir::tempPath() + "/countersign-demo-XXXXXX"};

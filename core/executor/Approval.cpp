@@ -2,9 +2,7 @@
 
 #include "base/Units.h"
 #include "decision/Envelope.h"
-
-#include <QDir>
-#include <QUrl>
+#include "executor/Addressing.h"
 
 namespace countersign {
 namespace {
@@ -36,6 +34,7 @@ Result<EffectRule> effectNamed(const ArtifactCase& subject, const QString& name)
 
 Result<> checkAwaitsDecision(const ArtifactCase& subject)
 {
+    TRY(subject.dossier.unpaused);
     switch (subject.artifact.state) {
     case ArtifactState::Quarantined:
         return fail(ErrorCode::ArtifactQuarantined, "This file is quarantined, so it cannot be approved.");
@@ -57,9 +56,10 @@ Result<> checkAwaitsDecision(const ArtifactCase& subject)
 
 } // namespace
 
-VerifiedApproval::VerifiedApproval(Statement statement, EffectRule effect)
-    : m_statement(std::move(statement))
+VerifiedApproval::VerifiedApproval(const Decision& decision, EffectRule effect)
+    : m_statement(decision.statement())
     , m_effect(std::move(effect))
+    , m_keyFingerprint(decision.signer().credential)
 {
 }
 
@@ -76,6 +76,7 @@ Result<VerifiedApproval> VerifiedApproval::check(const Ledger& ledger, const Dec
         return fail(ErrorCode::ApprovalRevoked, "This approval was revoked.");
     TRY(checkInDate(statement, ledger.now()));
 
+    TRY(subject.dossier.unpaused);
     TRY(decision.checkPolicy(subject.dossier.currentVersion));
 
     TRY(checkAwaitsDecision(subject));
@@ -86,24 +87,28 @@ Result<VerifiedApproval> VerifiedApproval::check(const Ledger& ledger, const Dec
     if (statement.expires - statement.issued > effect.maxValidity)
         return fail(ErrorCode::ApprovalExpired, QString("The policy lets an approval last for %1 at most.")
                                                     .arg(describeDuration(effect.maxValidity)));
-    if (!TRY(destinationsFor(ledger, artifact, effect)).contains(signedFor.destination))
+    if (!TRY(destinationsFor(ledger, subject.dossier.current, artifact, effect))
+             .contains(signedFor.destination))
         return fail(ErrorCode::ApprovalDestination,
                     "The address that was signed is not where the policy sends this file.");
-    return VerifiedApproval(statement, effect);
+    return VerifiedApproval(decision, effect);
 }
 
 std::vector<EffectRule> effectsFor(const ArtifactCase& subject)
 {
     const Policy& frozen = subject.dossier.contract.terms();
     const Policy& current = subject.dossier.current;
+    const bool isProposed = !subject.artifact.report.isEmpty();
     const auto takesIt = [&](const Policy& policy, const EffectRule* effect) {
         const ArtifactRule* rule = policy.ruleForFile(subject.artifact.name);
-        return rule && effect && effect->artifacts.contains(rule->name);
+        return rule && effect && effect->artifacts.contains(rule->name)
+               && rule->changes.has_value() == isProposed
+               && rule->changes == frozen.ruleForFile(subject.artifact.name)->changes;
     };
     std::vector<EffectRule> effects;
     for (const EffectRule& effect : current.effects) {
         const EffectRule* original = frozen.effect(effect.name);
-        if (!takesIt(current, &effect) || !takesIt(frozen, original))
+        if (!takesIt(frozen, original) || !takesIt(current, &effect))
             continue;
         if (const auto both = stricterOf(effect, *original))
             effects.push_back(*both);
@@ -122,27 +127,33 @@ Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, c
     // By name, which outlasts being removed and added again.
     if (person.name == subject.dossier.task.requester && !effect.requesterMayApprove)
         return fail(ErrorCode::ApprovalOwnRequest,
-                    "You asked for this task, so its policy wants another analyst to approve it. An "
+                    "You asked for this file, so its policy wants another analyst to approve it. An "
                     "administrator can add one with \"countersign person add\".");
     return {};
 }
 
-Result<QStringList> destinationsFor(const Ledger& ledger, const ArtifactRecord& artifact,
-                                    const EffectRule& effect)
+std::vector<ArtifactRule> changeSetsFor(const ArtifactCase& report)
 {
-    if (effect.folder.isEmpty())
-        return fail(ErrorCode::ApprovalDestination, "This version delivers only to folders.");
-    const auto folder
-        = grantedPath(ledger.home(), referenced(ledger.store().tenant(artifact.tenant)), effect.folder);
-    if (!folder)
-        return fail(ErrorCode::ApprovalDestination, folder.error().message);
+    const Policy& frozen = report.dossier.contract.terms();
+    const ArtifactRule* declared = frozen.ruleForFile(report.artifact.name);
+    std::vector<ArtifactRule> rules;
+    for (const ArtifactRule& rule : frozen.artifacts) {
+        const ArtifactRule* now = report.dossier.current.ruleForFile(rule.file);
+        if (declared && rule.changes && rule.changes->report == declared->name && now
+            && now->changes == rule.changes)
+            rules.push_back(rule);
+    }
+    return rules;
+}
 
-    const qsizetype dot = artifact.name.contains('.') ? artifact.name.lastIndexOf('.') : artifact.name.size();
-    const QString distinctName = QString(artifact.name).insert(dot, '-' + artifact.id.right(8));
-    const auto address = [&](const QString& name) {
-        return QUrl::fromLocalFile(QDir(*folder).filePath(name)).toString(QUrl::FullyEncoded);
-    };
-    return QStringList{address(artifact.name), address(distinctName)};
+Result<> checkProposable(const Principal& person, const ArtifactCase& report)
+{
+    TRY(checkIsReviewer(report));
+    TRY(requireRole(person, Role::Analyst, report.artifact.tenant));
+    if (changeSetsFor(report).empty())
+        return fail(ErrorCode::TaskNotPermitted,
+                    "The policy this file was made under declares no change set for it.");
+    return checkAwaitsDecision(report);
 }
 
 } // namespace countersign

@@ -13,12 +13,14 @@ public:
 
     const Statement& statement() const { return m_statement; }
     const EffectRule& effect() const { return m_effect; }
+    const QString& keyFingerprint() const { return m_keyFingerprint; }
 
 private:
-    VerifiedApproval(Statement statement, EffectRule effect);
+    VerifiedApproval(const Decision& decision, EffectRule effect);
 
     Statement m_statement;
     EffectRule m_effect;
+    QString m_keyFingerprint;
 };
 
 /// The effects that take this artifact under both its contract and the current policy, each on the stricter
@@ -28,9 +30,8 @@ std::vector<EffectRule> effectsFor(const ArtifactCase& subject);
 /// Whether this person could approve this artifact for this effect, were they to sign now.
 Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, const EffectRule& effect);
 
-/// The full addresses at which an effect may put an artifact: under its own name or, since nothing is ever
-/// overwritten, under one with its id added.
-Result<QStringList> destinationsFor(const Ledger& ledger, const ArtifactRecord& artifact,
-                                    const EffectRule& effect);
+/// The change sets that can be proposed from a report, under both its contract and the current policy.
+std::vector<ArtifactRule> changeSetsFor(const ArtifactCase& report);
+Result<> checkProposable(const Principal& person, const ArtifactCase& report);
 
 } // namespace countersign

@@ -26,12 +26,19 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const Dossier& d
     if (dossier.task.state != TaskState::Succeeded)
         findings.push_back(ofWholeFile("output.incomplete",
                                        "The task failed or was cut short, so this may be half written."));
+    if (dossier.task.error && dossier.task.error->code == ErrorCode::TaskPaused)
+        findings.push_back(ofWholeFile("task.paused", "Its task was ended by a pause."));
     if (!isPlainFileName(artifact.name))
         findings.push_back(ofWholeFile("output.undeclared",
                                        "No policy can take this name: it is over 200 bytes, or has a "
                                        "folder, a leading dot or an invisible character."));
     else if (!terms.ruleForFile(artifact.name) || !dossier.current.ruleForFile(artifact.name))
         findings.push_back(ofWholeFile("output.undeclared", "The policy declares no file of this name."));
+    else if (artifact.report.isEmpty()
+             && (terms.ruleForFile(artifact.name)->changes
+                 || dossier.current.ruleForFile(artifact.name)->changes))
+        findings.push_back(ofWholeFile("output.undeclared",
+                                       "This name is a change set's, which only a person can propose."));
     return findings;
 }
 
@@ -178,7 +185,10 @@ void Checker::finish(const QString& artifactId, qint64 policyVersion, Inspection
     artifact.inspection = inspection;
     artifact.checkedVersion = policyVersion;
     const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
-    artifact.state = isHeld ? ArtifactState::Quarantined : ArtifactState::Candidate;
+    if (isHeld)
+        artifact.state = ArtifactState::Quarantined;
+    else
+        artifact.awaitDecision(!dossier.unpaused);
     QStringList codes;
     for (const QString& code : findingCodes()) {
         if (std::ranges::find(inspection.findings, code, &Finding::code) != inspection.findings.end())

@@ -72,7 +72,7 @@ Result<> makeCleanCopy(const Request& request, const Respond& respond)
     const ArtifactRecord original
         = TRY(copyable(request.ledger(), request.caller, request.text("id"))).artifact;
     return request.executor.runner.storeFile(
-        [original, blobs = request.store().blobs()](const std::stop_token& stop) {
+        [original](const Blobs& blobs, const std::stop_token& stop) {
             return storeCleanCopy(original, blobs, stop);
         },
         [&executor = request.executor, caller = request.caller.id, id = original.id,

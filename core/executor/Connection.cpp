@@ -23,8 +23,9 @@ void Connection::announce(const QString& tenant)
     if (!m_peer.isSubscribed || m_owesEvent)
         return;
     const auto viewer = m_executor.ledger.store().principal(m_peer.principalId);
-    m_owesEvent
-        = viewer && (viewer->isOperator() || !viewer->isActive() || viewer->tenants().contains(tenant));
+    m_owesEvent = viewer
+                  && (tenant.isEmpty() || viewer->isOperator() || !viewer->isActive()
+                      || viewer->tenants().contains(tenant));
     serveNextSoon();
 }
 

@@ -1,4 +1,6 @@
 #include "decision/Envelope.h"
+#include "executor/Addressing.h"
+#include "executor/Courier.h"
 #include "executor/Handlers.h"
 #include "executor/Views.h"
 
@@ -31,7 +33,8 @@ Reply listDeliveries(const Request& request)
     return listPage(
         request,
         [&](const Cursor& after, qint64 count) {
-            return request.store().deliveries(request.caller.tenants(), after, count);
+            return request.store().deliveries(request.caller.tenants(), after, count,
+                                              request.header["waiting"].toBool());
         },
         [&](const DeliveryRecord& delivery) {
             return deliveryAsSeen(request.ledger(), request.caller, delivery.id);
@@ -43,9 +46,50 @@ Result<> reconcile(const Request& request, const Respond& respond)
     const DeliveryRecord delivery
         = TRY(findDelivery(request.ledger(), request.caller, request.text("id"))).delivery;
     TRY(requireRole(request.caller, Role::Analyst, delivery.tenant));
-    request.executor.dispatcher.reconcile(delivery, [=, &ledger = request.ledger(), caller = request.caller] {
-        respond(guardStore([&] { return deliveryAsSeen(ledger, caller, delivery.id); }));
-    });
+    request.executor.dispatcher.reconcile(
+        delivery, [=, &ledger = request.ledger(), caller = request.caller](const QString& seen) {
+            respond(guardStore([&] {
+                        return deliveryAsSeen(ledger, caller, delivery.id);
+                    }).map([&](QJsonObject json) {
+                json["seen"] = seen.section('\n', 0, 0);
+                return json;
+            }));
+        });
+    return {};
+}
+
+Reply retryDelivery(const Request& request)
+{
+    const auto [delivery, subject] = TRY(findDelivery(request.ledger(), request.caller, request.text("id")));
+    TRY(checkIsReviewer(subject));
+    TRY(requireRole(request.caller, Role::Analyst, delivery.tenant));
+    TRY(request.executor.dispatcher.retry(delivery, request.caller.name));
+    return getDelivery(request);
+}
+
+Result<> testDestination(const Request& request, const Respond& respond)
+{
+    Ledger& ledger = request.ledger();
+    const Policy policy = ledger.parsed(
+        TRY(findPolicy(ledger, request.caller, request.text("policy"), request.text("tenant"))));
+    TRY(requireRole(request.caller, Role::Admin, policy.tenant));
+    const EffectRule* effect = policy.effect(request.text("effect"));
+    if (!effect)
+        return noSuch("effect", request.text("effect"));
+    const QString address = TRY(destinationsFor(ledger, policy, {.tenant = policy.tenant}, *effect)).front();
+    Parcel parcel = TRY(emptyParcel(ledger, policy, *effect,
+                                    effect->kind == DestinationKind::Folder ? address + "test" : address));
+    ledger.commit({"destination.tested",
+                   policy.tenant,
+                   request.caller.name,
+                   {{"policy", policy.name}, {"effect", effect->name}}});
+    request.executor.chores.run(
+        [parcel = std::move(parcel)](const std::stop_token&) {
+            return Destination::of(parcel)->test().map([&](const QString& detail) {
+                return QJsonObject{{"to", parcel.effect.to}, {"detail", detail}};
+            });
+        },
+        respond);
     return {};
 }
 

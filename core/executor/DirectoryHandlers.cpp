@@ -73,7 +73,8 @@ Result<Grant> grantToGive(const Request& request, const QString& roleName, const
 void commitRemoval(const Request& request, const SignedChange& change, const QString& kind,
                    const Principal& removed)
 {
-    change.commit(request.ledger(), kind + ".removed", {{kind, removed.name}},
+    change.commit(request.ledger(), kind + ".removed",
+                  {{kind, removed.name}, {"roles", toJsonArray(stringsOf(change.json()["roles"]))}},
                   [&](Store::Writer& writer) { writer.put(removed); });
     request.executor.runner.reviewRunning();
     request.executor.dispatcher.reviewUnsent();
@@ -137,10 +138,12 @@ Reply removePerson(const Request& request)
                          : checkManagesPeople(request, tenant));
 
     const QString name = change.json()["name"].toString();
+    const QStringList roles = stringsOf(change.json()["roles"]); // With none, all of them.
     for (Principal person : request.store().activePrincipalsNamed(name)) {
         const bool wasOperator = person.isOperator();
         if (!person.key || std::erase_if(person.grants, [&](const Grant& g) {
-                               return tenant.isEmpty() || g.tenant == tenant;
+                               return (tenant.isEmpty() || g.tenant == tenant)
+                                      && (roles.isEmpty() || roles.contains(nameOf(g.role)));
                            }) == 0)
             continue;
         if (wasOperator && !person.isOperator()
@@ -149,7 +152,7 @@ Reply removePerson(const Request& request)
         commitRemoval(request, change, "person", person);
         return view::principal(person, request.tenantsInView());
     }
-    return noSuch("person", name);
+    return noSuch(roles.isEmpty() ? "person" : roles.join(" or "), name);
 }
 
 Reply addAgent(const Request& request)

@@ -2,13 +2,12 @@
 
 #include "base/Ids.h"
 #include "base/Units.h"
-#include "delivery/Folder.h"
+#include "executor/Addressing.h"
+#include "executor/Courier.h"
 
 #include <QDeadlineTimer>
-#include <QFileInfo>
 #include <QScopeGuard>
 #include <QTimer>
-#include <QUrl>
 
 namespace countersign {
 namespace {
@@ -18,10 +17,22 @@ constexpr Duration kLongestSleep = 1h; // Timers do not count the time that a ma
 
 constexpr const char* kVoided = "Its approval expired, was revoked or no longer holds. Nothing was sent.";
 
-FolderParcel parcelOf(const QString& destination, const Digest& digest)
+Time firstExpiryOf(const std::vector<VerifiedApproval>& approvals)
 {
-    const QFileInfo file(QUrl(destination).toLocalFile());
-    return {file.path(), file.fileName(), digest};
+    return std::ranges::min(approvals, {}, [](const VerifiedApproval& a) { return a.statement().expires; })
+        .statement()
+        .expires;
+}
+
+bool areEnough(const std::vector<VerifiedApproval>& approvals)
+{
+    return !approvals.empty() && std::ssize(approvals) >= approvals.front().effect().approvals;
+}
+
+DeliveryState stateAfterLanding(Fate fate)
+{
+    using enum DeliveryState;
+    return std::array{Failed, Failed, Uncertain, Accepted, Verified}.at(static_cast<size_t>(fate));
 }
 
 std::optional<DeliveryRecord> waitingDelivery(const Store& store, const QString& artifact,
@@ -56,18 +67,20 @@ Result<DeliveryRecord> Dispatcher::accept(const Decision& decision)
     const ArtifactRecord artifact = referenced(m_ledger.store().artifact(signedFor.artifact));
     const QString expected = TRY(nextDestination(decision.signer(), artifact, approval.effect()));
     const auto waiting = waitingDelivery(m_ledger.store(), artifact.id, signedFor.effect);
-    if (signedFor.destination != expected && (waiting || isTaken(signedFor.destination)))
+    if (signedFor.destination != expected && (waiting || isTaken(m_ledger.store(), signedFor.destination)))
         return fail(ErrorCode::ApprovalDestination,
                     QString("The address that was signed is no longer free. Approve it again, for %1.")
                         .arg(expected));
 
-    const DeliveryRecord delivery = waiting.value_or(DeliveryRecord{.id = newId("del"),
-                                                                    .tenant = artifact.tenant,
-                                                                    .artifact = artifact.id,
-                                                                    .digest = artifact.digest,
-                                                                    .effect = signedFor.effect,
-                                                                    .destination = signedFor.destination,
-                                                                    .created = m_ledger.now()});
+    const DeliveryRecord delivery = waiting.value_or(
+        DeliveryRecord{.id = newId("del"),
+                       .tenant = artifact.tenant,
+                       .artifact = artifact.id,
+                       .digest = artifact.digest,
+                       .effect = signedFor.effect,
+                       .destination = signedFor.destination,
+                       .created = m_ledger.now(),
+                       .policyVersion = m_ledger.dossier(artifact.task).currentVersion.version});
     DecisionRecord spent = decision.record(m_ledger.now());
     spent.delivery = delivery.id;
     m_ledger.commit(
@@ -83,8 +96,9 @@ Result<DeliveryRecord> Dispatcher::accept(const Decision& decision)
 Result<QString> Dispatcher::nextDestination(const Principal& approver, const ArtifactRecord& artifact,
                                             const EffectRule& effect) const
 {
-    const QStringList destinations = TRY(destinationsFor(m_ledger, artifact, effect));
-    TRY(checkNotUncertain(artifact, destinations.front()));
+    const QStringList destinations
+        = TRY(destinationsFor(m_ledger, m_ledger.dossier(artifact.task).current, artifact, effect));
+    TRY(checkNotUncertain(m_ledger.store(), artifact, destinations.front()));
     for (const DeliveryRecord& earlier : m_ledger.store().deliveriesOf(artifact.id)) {
         if (earlier.effect == effect.name && earlier.hasLeft())
             return fail(ErrorCode::ApprovalSpent,
@@ -99,34 +113,11 @@ Result<QString> Dispatcher::nextDestination(const Principal& approver, const Art
         return waiting->destination;
     }
     for (const QString& destination : destinations) {
-        if (!isTaken(destination))
+        if (!isTaken(m_ledger.store(), destination))
             return destination;
     }
     return fail(ErrorCode::ApprovalDestination,
-                "The folder already has files under both names that this one may take.");
-}
-
-Result<> Dispatcher::checkNotUncertain(const ArtifactRecord& artifact, const QString& destination) const
-{
-    for (const DeliveryRecord& other : m_ledger.store().deliveriesIn(DeliveryState::Uncertain)) {
-        if (other.tenant == artifact.tenant && other.digest == artifact.digest
-            && parcelOf(other.destination, {}).folder == parcelOf(destination, {}).folder)
-            return fail(
-                ErrorCode::DeliveryUncertain,
-                QString("These bytes may already have arrived there. Reconcile %1 first.").arg(other.id));
-    }
-    return {};
-}
-
-bool Dispatcher::isTaken(const QString& destination) const
-{
-    for (const DeliveryState state : {DeliveryState::Waiting, DeliveryState::Sending}) {
-        const auto underWay = m_ledger.store().deliveriesIn(state);
-        if (std::ranges::find(underWay, destination, &DeliveryRecord::destination) != underWay.end())
-            return true;
-    }
-    const QFileInfo file(QUrl(destination).toLocalFile());
-    return file.exists() || file.isSymLink();
+                "There are files there already under both names that this one may take.");
 }
 
 std::vector<VerifiedApproval> Dispatcher::approvalsOf(const DeliveryRecord& delivery) const
@@ -158,15 +149,49 @@ void Dispatcher::reviewUnsent()
         review(delivery.id);
 }
 
+bool Dispatcher::withdraw(const QString& deliveryId)
+{
+    const auto send = m_sending.value(deliveryId);
+    if (!send || send->claim.test_and_set())
+        return false;
+    send->stop.request_stop();
+    m_sending.remove(deliveryId);
+    return true;
+}
+
 void Dispatcher::withdrawIfVoid(const DeliveryRecord& delivery)
 {
-    const std::vector<VerifiedApproval> approvals = approvalsOf(delivery);
-    if (!approvals.empty() && std::ssize(approvals) >= approvals.front().effect().approvals)
-        return;
-    if (const Claim claim = m_sending.value(delivery.id); claim && !claim->test_and_set()) {
-        m_sending.remove(delivery.id);
+    if (!areEnough(approvalsOf(delivery)) && withdraw(delivery.id))
         setState(delivery, DeliveryState::Cancelled, kVoided);
+}
+
+void Dispatcher::halt(const PauseRecord& pause)
+{
+    for (const auto& send : std::as_const(m_sending)) {
+        if (pause.covers(send->tenant, send->policy))
+            send->stop.request_stop();
     }
+}
+
+Result<> Dispatcher::retry(DeliveryRecord delivery, const QString& person)
+{
+    if (delivery.state == DeliveryState::Uncertain)
+        return fail(ErrorCode::DeliveryUncertain, "It may have arrived already. Reconcile it first.");
+    if (delivery.state != DeliveryState::Failed || !delivery.isUnsent)
+        return fail(ErrorCode::Conflict,
+                    "Only a delivery that failed before anything left can be tried again.");
+    TRY(m_ledger.dossier(referenced(m_ledger.store().artifact(delivery.artifact)).task).unpaused);
+    if (!areEnough(approvalsOf(delivery)))
+        return fail(ErrorCode::ApprovalExpired,
+                    "Its approval has expired or no longer holds. Approve the file again.");
+    for (const DeliveryRecord& other : m_ledger.store().deliveriesOf(delivery.artifact)) {
+        if (other.effect == delivery.effect && (other.hasLeft() || other.state == DeliveryState::Waiting))
+            return fail(ErrorCode::ApprovalSpent, QString("%1 has taken its place.").arg(other.id));
+    }
+    delivery.isUnsent = false;
+    setState(delivery, DeliveryState::Waiting, {}, {"delivery.retried", delivery.tenant, person});
+    review(delivery.id);
+    return {};
 }
 
 void Dispatcher::review(const QString& deliveryId)
@@ -181,10 +206,7 @@ void Dispatcher::review(const QString& deliveryId)
     }
 
     const EffectRule& effect = approvals.front().effect();
-    const Time firstExpiry
-        = std::ranges::min(approvals, {}, [](const VerifiedApproval& a) { return a.statement().expires; })
-              .statement()
-              .expires;
+    const Time firstExpiry = firstExpiryOf(approvals);
     const qint64 lacking = effect.approvals - std::ssize(approvals);
     QString detail = "It has its approvals, and is held in case of second thoughts.";
     if (lacking > 0) {
@@ -195,7 +217,7 @@ void Dispatcher::review(const QString& deliveryId)
     }
 
     if (lacking <= 0 && delivery.due <= m_ledger.now()) {
-        send(delivery, firstExpiry);
+        send(delivery, approvals);
         return;
     }
     if (detail != delivery.detail)
@@ -218,39 +240,49 @@ void Dispatcher::reviewAt(Time time, const QString& deliveryId)
     timer->start(std::clamp<Duration>(time - m_ledger.now(), 1ms, kLongestSleep));
 }
 
-void Dispatcher::send(const DeliveryRecord& delivery, Time deadline)
+void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApproval>& approvals)
 {
     const ArtifactRecord artifact = referenced(m_ledger.store().artifact(delivery.artifact));
-    if (const auto certain = checkNotUncertain(artifact, delivery.destination); !certain) {
+    if (const auto certain = checkNotUncertain(m_ledger.store(), artifact, delivery.destination); !certain) {
         setState(delivery, DeliveryState::Cancelled, certain.error().message);
         return;
     }
-    setState(delivery, DeliveryState::Sending, {}); // Durable before the first byte leaves.
+    QJsonObject spent;
+    for (const VerifiedApproval& approval : approvals)
+        spent[approval.statement().id] = approval.keyFingerprint();
+    const Courier courier(m_ledger, delivery);
+    const auto send = std::make_shared<Send>();
+    send->tenant = delivery.tenant;
+    send->policy = referenced(m_ledger.store().task(artifact.task)).policy;
+    // Durable before the first byte leaves.
+    setState(
+        delivery, DeliveryState::Sending, {},
+        {"delivery.sending",
+         delivery.tenant,
+         {},
+         {{"approvals", spent}, {"destination_sha256", Digest::of(delivery.destination.toUtf8()).hex()}}});
+    m_sending[delivery.id] = send;
 
-    const QDeadlineTimer expiry(deadline - m_ledger.now());
-    const Claim claim = m_sending[delivery.id] = std::make_shared<std::atomic_flag>();
-    m_workers.run(
-        [=, blobs = m_ledger.store().blobs()](const std::stop_token&) -> Result<Arrival> {
-            const File content = TRY(blobs.open(delivery.digest));
-            return deliverToFolder(
-                content, parcelOf(delivery.destination, delivery.digest), [&]() -> Result<> {
-                    if (expiry.hasExpired())
-                        return fail(ErrorCode::ApprovalExpired,
-                                    "The approval expired while the file was being copied.");
-                    return claim->test_and_set() ? fail(ErrorCode::Cancelled, kVoided) : Result<>();
-                });
-        },
-        [=, this](const Result<Arrival>& arrival) {
-            if (m_sending.remove(delivery.id) == 0)
-                return; // It was withdrawn.
-            if (!arrival)
-                setState(delivery, DeliveryState::Failed, arrival.error().message + " Nothing was sent.");
-            else if (*arrival == Arrival::Verified)
-                setState(delivery, DeliveryState::Verified, "It arrived, and was read back unchanged.");
-            else
-                setState(delivery, DeliveryState::Uncertain,
-                         "It was put in the folder, but could not be read back.");
-        });
+    const Time deadline = firstExpiryOf(approvals);
+    const Gate gate = [send, deadline, expiry = QDeadlineTimer(deadline - m_ledger.now())]() -> Result<> {
+        // The timer stands still while the machine sleeps, and the clock can be turned back.
+        if (expiry.hasExpired() || systemTime() >= deadline)
+            return fail(ErrorCode::ApprovalExpired, "The approval expired on the way.");
+        return send->stop.stop_requested() || send->claim.test_and_set()
+                   ? fail(ErrorCode::Cancelled, "It was stopped.")
+                   : Result<>();
+    };
+    m_workers.run([=](const std::stop_token&) { return courier.send(gate, send->stop.get_token()); },
+                  [this, delivery = std::move(delivery)](const Landing& landing) {
+                      if (m_sending.remove(delivery.id) > 0) // Unless it was withdrawn.
+                          land(delivery, landing);
+                  });
+}
+
+void Dispatcher::land(DeliveryRecord delivery, const Landing& landing)
+{
+    delivery.isUnsent = landing.fate == Fate::Unsent;
+    setState(delivery, stateAfterLanding(landing.fate), landing.detail);
 }
 
 void Dispatcher::recover()
@@ -258,21 +290,27 @@ void Dispatcher::recover()
     for (const DeliveryRecord& delivery : m_ledger.store().deliveriesIn(DeliveryState::Sending)) {
         setState(delivery, DeliveryState::Uncertain,
                  "The executor stopped while sending it, and it has not been found.");
-        reconcile(delivery, [] {});
+        reconcile(delivery, [](const QString&) {});
     }
     reviewUnsent();
 }
 
-void Dispatcher::reconcile(const DeliveryRecord& delivery, const std::function<void()>& done)
+void Dispatcher::reconcile(const DeliveryRecord& delivery, const std::function<void(const QString&)>& done)
 {
-    m_workers.run(
-        [=](const std::stop_token&) { return isInFolder(parcelOf(delivery.destination, delivery.digest)); },
-        [=, this](bool found) {
-            const auto answer = qScopeGuard(done);
-            const DeliveryRecord latest = referenced(m_ledger.store().delivery(delivery.id));
-            if (found && latest.state == DeliveryState::Uncertain)
-                setState(latest, DeliveryState::Verified, "It was found in the folder, unchanged.");
-        });
+    const auto isInDoubt = [](const DeliveryRecord& each) {
+        return each.state == DeliveryState::Uncertain || each.state == DeliveryState::Accepted;
+    };
+    if (!isInDoubt(delivery)) {
+        done({});
+        return;
+    }
+    m_workers.run([courier = Courier(m_ledger, delivery)](const std::stop_token&) { return courier.look(); },
+                  [=, this](const Landing& found) {
+                      const auto answer = qScopeGuard([&] { done(found.detail); });
+                      const DeliveryRecord latest = referenced(m_ledger.store().delivery(delivery.id));
+                      if (found.fate == Fate::Verified && isInDoubt(latest))
+                          land(latest, found);
+                  });
 }
 
 void Dispatcher::setState(DeliveryRecord delivery, DeliveryState state, const QString& detail, Event event,
@@ -285,20 +323,20 @@ void Dispatcher::setState(DeliveryRecord delivery, DeliveryState state, const QS
         approved = approved || (other.id != delivery.id && carriesApproval(other));
 
     ArtifactRecord artifact = referenced(m_ledger.store().artifact(delivery.artifact));
-    if (approved && artifact.state == ArtifactState::Candidate) {
+    if (approved && (artifact.state == ArtifactState::Candidate || artifact.isPaused)) {
         artifact.state = ArtifactState::Approved;
     } else if (!approved && artifact.state == ArtifactState::Approved) {
-        const bool upToDate
-            = artifact.checkedVersion == m_ledger.dossier(artifact.task).currentVersion.version;
-        artifact.state = upToDate ? ArtifactState::Candidate : ArtifactState::Checking;
+        const Dossier dossier = m_ledger.dossier(artifact.task);
+        artifact.awaitDecision(!dossier.unpaused);
+        if (artifact.checkedVersion != dossier.currentVersion.version)
+            artifact.state = ArtifactState::Checking;
     }
 
     if (event.name.isEmpty())
-        event = {"delivery." + nameOf(state),
-                 delivery.tenant,
-                 {},
-                 {{"artifact", artifact.id}, {"sha256", artifact.digest.hex()}}};
+        event = {"delivery." + nameOf(state), delivery.tenant};
     event.details["delivery"] = delivery.id;
+    event.details["artifact"] = artifact.id;
+    event.details["sha256"] = artifact.digest.hex();
     m_ledger.commit(event, [&](Store::Writer& writer) {
         writer.put(delivery);
         writer.put(artifact);

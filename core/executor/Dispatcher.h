@@ -1,5 +1,6 @@
 #pragma once
 
+#include "delivery/Destination.h"
 #include "executor/Approval.h"
 #include "executor/Checker.h"
 
@@ -25,27 +26,39 @@ public:
     void reviewUnsent();
     /// What was being sent when the last executor died is uncertain until it is found.
     void recover();
-    /// Looks for an uncertain delivery at its destination.
-    void reconcile(const DeliveryRecord& delivery, const std::function<void()>& done);
+    /// Looks for a delivery that is uncertain, or accepted but not read back. `done` is told what was seen.
+    void reconcile(const DeliveryRecord& delivery, const std::function<void(const QString&)>& done);
+
+    /// Sends again what failed before anything left, if its approvals still hold.
+    Result<> retry(DeliveryRecord delivery, const QString& person);
+
+    /// Stops what a pause covers from being published, and breaks off uploads.
+    void halt(const PauseRecord& pause);
+
     /// Moves a delivery on, and its artifact with it. `also` joins the same commit.
     void setState(DeliveryRecord delivery, DeliveryState state, const QString& detail, Event event = {},
                   const Store::Change& also = {});
     void stop() { m_workers.stop(); }
 
 private:
-    /// A send is settled once, by whichever comes first: its worker about to publish, or a withdrawal.
-    using Claim = std::shared_ptr<std::atomic_flag>;
+    struct Send {
+        QString tenant;
+        QString policy;
+        /// Taken once, by whichever comes first: the worker about to publish, or a withdrawal.
+        std::atomic_flag claim;
+        std::stop_source stop;
+    };
 
+    bool withdraw(const QString& deliveryId);
     void withdrawIfVoid(const DeliveryRecord& delivery);
     void review(const QString& deliveryId);
     void reviewAt(Time time, const QString& deliveryId);
-    void send(const DeliveryRecord& delivery, Time deadline);
-    Result<> checkNotUncertain(const ArtifactRecord& artifact, const QString& destination) const;
-    bool isTaken(const QString& destination) const;
+    void send(DeliveryRecord delivery, const std::vector<VerifiedApproval>& approvals);
+    void land(DeliveryRecord delivery, const Landing& landing);
 
     Ledger& m_ledger;
     Checker& m_checker;
-    QMap<QString, Claim> m_sending;
+    QMap<QString, std::shared_ptr<Send>> m_sending;
     QObject m_timers;
     Workers m_workers;
 };

@@ -14,6 +14,8 @@ Executor::Executor(Home home, Clock clock)
 Executor::~Executor()
 {
     scheduler.stop();
+    retention.stop();
+    chores.stop();
     previews.stop();
     runner.stop();
     dispatcher.stop();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/Dispatcher.h"
+#include "executor/Retention.h"
 #include "executor/Runner.h"
 #include "executor/Scheduler.h"
 
@@ -20,6 +21,8 @@ struct Executor {
     Scheduler scheduler{ledger, runner};
     Dispatcher dispatcher{ledger, checker};
     Workers previews{kConcurrentPreviews};
+    Workers chores{2}; ///< Backups, and tests of destinations.
+    Retention retention{ledger};
 
 private:
     static constexpr int kConcurrentPreviews = 4;

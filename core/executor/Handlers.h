@@ -85,6 +85,8 @@ Reply listSecrets(const Request& request);
 Reply listQuarantine(const Request& request);
 Reply release(const Request& request);
 Reply deleteArtifact(const Request& request);
+Reply hold(const Request& request);
+Reply unhold(const Request& request);
 
 // DeliveryHandlers.cpp
 Reply relay(const Request& request);
@@ -92,6 +94,23 @@ Reply getDelivery(const Request& request);
 Reply listDeliveries(const Request& request);
 Result<> reconcile(const Request& request, const Respond& respond);
 Reply markDelivery(const Request& request);
+Reply retryDelivery(const Request& request);
+Result<> testDestination(const Request& request, const Respond& respond);
+
+// ProposalHandlers.cpp
+Result<> propose(const Request& request, const Respond& respond);
+
+// PauseHandlers.cpp
+Reply pause(const Request& request);
+Reply resume(const Request& request);
+Reply listPauses(const Request& request);
+
+// EvidenceHandlers.cpp
+Reply getReceipt(const Request& request);
+Reply getLogHead(const Request& request);
+
+// BackupHandlers.cpp
+Result<> backUp(const Request& request, const Respond& respond);
 
 // AuditHandlers.cpp
 Reply listAudit(const Request& request);

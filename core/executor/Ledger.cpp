@@ -4,6 +4,17 @@ namespace countersign {
 namespace {
 
 constexpr qsizetype kCachedPolicies = 256;
+constexpr Duration kLongestCredibleLeap = 1h;
+constexpr Duration kLongestCredibleSilence = 24h * 30;
+
+/// When the machine started, by a clock that reads `now`. It stays put while that clock keeps time, through
+/// sleep too.
+Duration bootTimeBy(Time now)
+{
+    timespec uptime{};
+    ::clock_gettime(CLOCK_BOOTTIME, &uptime);
+    return now.time_since_epoch() - std::chrono::seconds(uptime.tv_sec);
+}
 
 template <class T>
 T stillValid(Result<T> result)
@@ -22,31 +33,63 @@ Ledger::Ledger(Home home, Clock clock)
     , m_store(m_home, m_clock())
     , m_floor(m_store.log().lastTime())
     , m_policies(kCachedPolicies)
+    , m_doubtsClock(m_store.isClockDoubted() || m_clock() - m_floor > kLongestCredibleSilence)
+    , m_bootTime(bootTimeBy(m_clock()))
 {
 }
 
 Time Ledger::now() const
 {
-    m_floor = std::max(m_floor, m_clock());
+    const Time reading = m_clock();
+    const Duration bootTime = bootTimeBy(reading);
+    if (bootTime - std::exchange(m_bootTime, bootTime) > kLongestCredibleLeap)
+        m_doubtsClock = true;
+    m_floor = std::max(m_floor, reading);
     return m_floor;
+}
+
+bool Ledger::doubtsClock() const
+{
+    std::ignore = now();
+    return m_doubtsClock;
 }
 
 void Ledger::commit(const Event& event, const Store::Change& change)
 {
-    commitAt(now(), event, change);
+    const Time time = now();
+    commitAt(time, m_doubtsClock, event, change);
 }
 
 void Ledger::commitAndResetClock(const Event& event, const Store::Change& change)
 {
-    commitAt(m_clock(), event, change);
+    std::ignore = now();
+    commitAt(m_clock(), false, event, change);
 }
 
-void Ledger::commitAt(Time time, const Event& event, const Store::Change& change)
+void Ledger::commitAt(Time time, bool isDoubted, const Event& event, const Store::Change& change)
 {
-    m_store.commit(event, time, change);
+    m_store.commit(event, time, [&](Store::Writer& writer) {
+        if (change)
+            change(writer);
+        if (isDoubted || m_doubtsClock)
+            writer.setClockDoubted(isDoubted);
+    });
     m_floor = time;
-    if (m_listener)
-        m_listener(event.tenant);
+    m_doubtsClock = isDoubted;
+    for (const auto& [owner, listener] : m_listeners) {
+        if (owner)
+            listener(event);
+    }
+}
+
+Result<> Ledger::checkNotPaused(const QString& tenant, const QString& policy) const
+{
+    for (const PauseRecord& pause : m_store.pauses()) {
+        if (pause.covers(tenant, policy))
+            return fail(ErrorCode::TaskPaused, QString("Work under \"%1\" has been paused since %2.")
+                                                   .arg(policy, formatTime(pause.created)));
+    }
+    return {};
 }
 
 Policy Ledger::parsed(const PolicyRecord& record) const
@@ -64,7 +107,7 @@ Dossier Ledger::dossier(const QString& taskId) const
     const PolicyRecord frozen = referenced(m_store.policy(task.tenant, task.policy, task.policyVersion));
     const PolicyRecord current = referenced(m_store.currentPolicy(task.tenant, task.policy));
     return {task, stillValid(Contract::narrow(parsed(frozen), Narrowing::fromJson(task.narrowing))), current,
-            parsed(current)};
+            parsed(current), checkNotPaused(task.tenant, task.policy)};
 }
 
 } // namespace countersign

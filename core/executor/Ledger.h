@@ -4,6 +4,7 @@
 #include "store/Store.h"
 
 #include <QCache>
+#include <QPointer>
 
 namespace countersign {
 
@@ -13,39 +14,51 @@ struct Dossier {
     Contract contract;
     PolicyRecord currentVersion;
     Policy current;
+    Result<> unpaused; ///< An error while its policy is paused.
 };
 
 /// The store as the workflow uses it: with a clock that never runs back, policies already parsed, and word
 /// of every change.
 class Ledger {
 public:
-    using Listener = std::function<void(const QString& tenant)>;
+    using Listener = std::function<void(const Event&)>;
 
     Ledger(Home home, Clock clock);
 
     const Home& home() const { return m_home; }
     const Store& store() const { return m_store; }
-    void setListener(Listener listener) { m_listener = std::move(listener); }
+    /// It is told of each commit for as long as `owner` lives.
+    void listen(const QObject* owner, Listener listener)
+    {
+        m_listeners.emplace_back(owner, std::move(listener));
+    }
 
     /// Never behind the log, so that turning the clock back revives nothing that has expired.
     Time now() const;
     Time systemNow() const { return m_clock(); }
+    /// Whether the clock has leapt ahead, and the operator has not yet vouched for it. Nothing is erased by
+    /// such a clock.
+    bool doubtsClock() const;
     void commit(const Event& event, const Store::Change& change = {});
     /// Commits at the system's time, which becomes the clock's floor.
     void commitAndResetClock(const Event& event, const Store::Change& change);
+
+    Result<> checkNotPaused(const QString& tenant, const QString& policy) const;
 
     Policy parsed(const PolicyRecord& record) const;
     Dossier dossier(const QString& taskId) const;
 
 private:
-    void commitAt(Time time, const Event& event, const Store::Change& change);
+    void commitAt(Time time, bool isDoubted, const Event& event, const Store::Change& change);
 
     Home m_home;
     Clock m_clock;
     Store m_store;
     mutable Time m_floor;
     mutable QCache<QString, Policy> m_policies;
-    Listener m_listener;
+    mutable bool m_doubtsClock;
+    mutable Duration m_bootTime; ///< What the clock less the time since boot was, when last read.
+    std::vector<std::pair<QPointer<const QObject>, Listener>> m_listeners;
 };
 
 /// A record that another one refers to, and so must exist.

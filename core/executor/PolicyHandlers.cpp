@@ -8,8 +8,6 @@
 namespace countersign::handle {
 namespace {
 
-constexpr qsizetype kEpochBytes = 16;
-
 Result<> checkPaths(const Ledger& ledger, const Policy& policy)
 {
     const TenantRecord tenant = referenced(ledger.store().tenant(policy.tenant));
@@ -21,7 +19,7 @@ Result<> checkPaths(const Ledger& ledger, const Policy& policy)
     for (const InputRule& input : policy.inputs)
         check(input.source, input.sourceLine);
     for (const EffectRule& effect : policy.effects)
-        check(effect.folder, effect.toLine);
+        check(effect.path, effect.toLine);
     if (!problems.isEmpty())
         return fail(ErrorCode::PolicyInvalid, problems.join('\n'));
     return {};
@@ -42,9 +40,11 @@ QStringList warningsFor(const Store& store, const Policy& policy)
     QStringList named = policy.requesters + policy.reviewers;
     for (const EffectRule& effect : policy.effects) {
         named += effect.approvers;
-        if (!effect.folder.isEmpty() && !QFileInfo(effect.folder).isDir())
-            warnings.append(
-                QString("The folder %1 does not exist, so deliveries to it will fail.").arg(effect.folder));
+        if (!effect.path.isEmpty() && !QFileInfo::exists(effect.path))
+            warnings.append(QString("%1 does not exist, so deliveries to it will fail.").arg(effect.path));
+        if (!effect.secret.isEmpty() && !store.openSecret(policy.tenant, effect.secret))
+            warnings.append(QString("The secret \"%1\" is not set, so deliveries to \"%2\" will fail.")
+                                .arg(effect.secret, effect.name));
         if (effect.approvals > analysts)
             warnings.append(
                 QString("\"%1\" needs more approvals than %2 has analysts.").arg(effect.name, policy.tenant));
@@ -98,7 +98,7 @@ Reply applyPolicy(const Request& request)
                               policy.name,
                               previous ? previous->version + 1 : 1,
                               source,
-                              randomBytes(kEpochBytes).toHex(),
+                              PolicyRecord::newEpoch(),
                               request.caller.name,
                               ledger.now()};
     QStringList gaps;

@@ -16,6 +16,21 @@ Result<Verdict> verdictOnQuarantined(const Request& request, Action action)
     return verdict;
 }
 
+Reply setHold(const Request& request, Action action)
+{
+    Verdict verdict = TRY(Verdict::of(request, action));
+    ArtifactRecord& artifact = verdict.subject.artifact;
+    TRY(requireRole(verdict.decision.signer(), Role::Security, artifact.tenant));
+    if (artifact.state == ArtifactState::Deleted)
+        return fail(ErrorCode::ArtifactState, "This file's content was deleted.");
+    const bool holds = action == Action::Hold;
+    if (artifact.heldBy.isEmpty() != holds)
+        return fail(ErrorCode::Conflict,
+                    holds ? "This file is on hold already." : "This file is not on hold.");
+    artifact.heldBy = holds ? verdict.decision.signer().name : QString();
+    return verdict.commit(request, holds ? "artifact.held" : "artifact.unheld");
+}
+
 } // namespace
 
 Reply listQuarantine(const Request& request)
@@ -40,6 +55,7 @@ Reply release(const Request& request)
     const PolicyRecord& policy = verdict.subject.dossier.currentVersion;
     ArtifactRecord& artifact = verdict.subject.artifact;
     TRY(verdict.decision.checkSignerHeld(Role::Security));
+    TRY(verdict.subject.dossier.unpaused);
     TRY(verdict.decision.checkFindings(artifact));
     TRY(verdict.decision.checkPolicy(policy));
     TRY(checkReleasable(verdict.decision.signer(), verdict.subject));
@@ -51,18 +67,26 @@ Reply release(const Request& request)
     return verdict.commit(request, "artifact.released");
 }
 
+Reply hold(const Request& request)
+{
+    return setHold(request, Action::Hold);
+}
+
+Reply unhold(const Request& request)
+{
+    return setHold(request, Action::Unhold);
+}
+
 Reply deleteArtifact(const Request& request)
 {
     Verdict verdict = TRY(verdictOnQuarantined(request, Action::Delete));
     ArtifactRecord& artifact = verdict.subject.artifact;
-    artifact.state = ArtifactState::Deleted;
-    artifact.inspection = {.mediaType = artifact.inspection.mediaType,
-                           .checks = artifact.inspection.checks,
-                           .findings = artifact.inspection.findings};
-    for (Finding& finding : artifact.inspection.findings)
-        finding.excerpt.clear();
+    if (!artifact.heldBy.isEmpty())
+        return fail(ErrorCode::ArtifactState,
+                    artifact.heldBy + " has placed a hold on this file. Lift that first.");
+    artifact.eraseContent();
     Reply reply = verdict.commit(request, "artifact.deleted");
-    request.executor.runner.purgeDeleted();
+    request.executor.retention.review();
     return reply;
 }
 

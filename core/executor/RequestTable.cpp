@@ -25,6 +25,7 @@ const std::vector<RequestRule>& requestTable()
     using enum Refusals;
     const std::vector<Role> owner;
     const std::vector people{Analyst, Security, Admin, Support, Operator};
+    const std::vector guards{Security, Admin, Operator};
     const std::vector everyone{Analyst, Security, Admin, Support, Operator, Agent};
 
     // clang-format off
@@ -36,6 +37,11 @@ const std::vector<RequestRule>& requestTable()
         {"init",               owner,               handle::initialise},
         {"subscribe",          everyone,            handle::subscribe},
         {"clock.reset",        {Operator},          handle::resetClock,     Logged},
+
+        {"backup",             {Operator},          handle::backUp,         Logged},
+        {"pause",              guards,              handle::pause,          Logged},
+        {"resume",             {Admin, Operator},   handle::resume,         Logged},
+        {"pause.list",         people,              handle::listPauses},
 
         {"tenant.add",         {Operator},          handle::addTenant,      Logged},
         {"tenant.set",         {Operator},          handle::setTenant,      Logged},
@@ -93,14 +99,21 @@ const std::vector<RequestRule>& requestTable()
         {"artifact.release",   {Security},          handle::release,        Logged},
         {"artifact.delete",    {Security},          handle::deleteArtifact, Logged},
 
+        {"artifact.hold",      {Security},          handle::hold,           Logged},
+        {"artifact.unhold",    {Security},          handle::unhold,         Logged},
+        {"artifact.propose",   {Analyst},           handle::propose,        Logged},
         {"approval.relay",     {Analyst, Security}, handle::relay,          Logged},
         {"delivery.get",       everyone,            handle::getDelivery},
         {"delivery.list",      everyone,            handle::listDeliveries},
         {"delivery.reconcile", {Analyst},           handle::reconcile,      Logged},
+        {"delivery.retry",     {Analyst},           handle::retryDelivery,  Logged},
+        {"delivery.receipt",   everyone,            handle::getReceipt},
+        {"destination.test",   {Admin},             handle::testDestination, Logged},
         {"delivery.mark",      {Analyst},           handle::markDelivery,   Logged},
 
         {"audit.list",         people,              handle::listAudit},
         {"audit.checkpoints",  people,              handle::getCheckpoints},
+        {"audit.head",         people,              handle::getLogHead},
         {"audit.leaves",       people,              handle::getLeaves},
     };
     // clang-format on

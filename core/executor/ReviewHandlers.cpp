@@ -105,9 +105,20 @@ Reply getReview(const Request& request)
             offer["refusal"] = destination.error().toJson();
         offers.append(offer);
     }
+    QJsonArray changeSets;
+    for (const ArtifactRule& rule : changeSetsFor(subject)) {
+        const ChangeRule changes = referenced(rule.changes);
+        QStringList columns;
+        for (const ChangedColumn& column : changes.columns)
+            columns.append(column.name);
+        changeSets.append(
+            QJsonObject{{"name", rule.name}, {"table", changes.table}, {"columns", toJsonArray(columns)}});
+    }
     const auto refusal
         = [](const Result<>& allowed) { return allowed ? QJsonValue() : allowed.error().toJson(); };
     return QJsonObject{{"release_refusal", refusal(checkReleasable(request.caller, subject))},
+                       {"change_sets", changeSets},
+                       {"proposal_refusal", refusal(checkProposable(request.caller, subject))},
                        {"copy_refusal", refusal(checkCopyable(subject))},
                        {"same_bytes", decisionsOnSameBytes(request, subject.artifact)},
                        {"artifact", withProgress(request, subject)},

@@ -45,6 +45,7 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
 {
     const Policy policy = m_ledger.parsed(order.policy);
     TRY(checkPermitted(policy, order.requester));
+    TRY(m_ledger.checkNotPaused(policy.tenant, policy.name));
     const Contract contract = TRY(Contract::narrow(policy, order.narrowing));
     TRY(checkScriptName(order.scriptName));
     for (auto upload = order.uploads.begin(); upload != order.uploads.end(); ++upload)
@@ -64,14 +65,13 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
                             referenced(m_ledger.store().tenant(policy.tenant))};
     ++m_preparing;
     m_workers.run(
-        [=, script = order.script, blobs = m_ledger.store().blobs()](const std::stop_token& stop) {
+        [=, script = order.script, blobs = m_ledger.store().blobs().leased()](const std::stop_token& stop) {
             return storeScriptAndInputs(task, script, inputs, blobs, stop);
         },
         [=, this](const Result<TaskRecord>& prepared) {
             --m_preparing;
             started(guardStore(
                 [&] { return prepared.and_then([&](const TaskRecord& t) { return begin(t, contract); }); }));
-            purgeIfIdle();
         });
     return {};
 }
@@ -80,6 +80,7 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
                         const Started& started)
 {
     TRY(checkRequester(m_ledger.parsed(policy), requester));
+    TRY(m_ledger.checkNotPaused(policy.tenant, policy.name));
     const auto record = [=, this](const StoredOutput& output) -> Result<QString> {
         const Time now = m_ledger.now();
         const TaskRecord task{.id = newId("task"),
@@ -94,7 +95,7 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
         return task.id;
     };
     return storeFile(
-        [file](const std::stop_token&) {
+        [file](const Blobs&, const std::stop_token&) {
             return file.content->finish().map([&](const Digest& digest) {
                 return StoredOutput{file.fileName, digest, file.content->file().size()};
             });
@@ -104,16 +105,18 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
         });
 }
 
-Result<> Runner::storeFile(const std::function<Result<StoredOutput>(const std::stop_token&)>& work,
-                           const std::function<void(const Result<StoredOutput>&)>& done)
+Result<>
+Runner::storeFile(const std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>& work,
+                  const std::function<void(const Result<StoredOutput>&)>& done)
 {
     TRY(checkRoom());
     ++m_preparing;
-    m_workers.run(work, [=, this](const Result<StoredOutput>& stored) {
-        done(stored);
-        --m_preparing;
-        purgeIfIdle();
-    });
+    m_workers.run([work, blobs = m_ledger.store().blobs().leased()](
+                      const std::stop_token& stop) { return work(blobs, stop); },
+                  [=, this](const Result<StoredOutput>& stored) {
+                      done(stored);
+                      --m_preparing;
+                  });
     return {};
 }
 
@@ -125,23 +128,12 @@ Result<> Runner::checkRoom() const
     return {};
 }
 
-void Runner::purgeDeleted()
-{
-    m_owesPurge = true;
-    purgeIfIdle();
-}
-
-void Runner::purgeIfIdle()
-{
-    if (m_preparing == 0 && m_running.empty() && std::exchange(m_owesPurge, false))
-        m_ledger.store().purgeDeletedBlobs();
-}
-
 Result<QString> Runner::begin(TaskRecord task, const Contract& contract)
 {
     // Preparing large inputs takes a while, in which the requester may have lost the right to ask.
     TRY(checkPermitted(m_ledger.parsed(referenced(m_ledger.store().currentPolicy(task.tenant, task.policy))),
                        referenced(m_ledger.store().principal(task.requesterId))));
+    TRY(m_ledger.checkNotPaused(task.tenant, task.policy));
     task.created = m_ledger.now();
     task.expires = task.created + contract.terms().expires;
     QJsonObject inputs;
@@ -168,10 +160,13 @@ void Runner::attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft)
             const std::stop_callback forward(shutdown, [&] { live->cancellation.request_stop(); });
             return attemptTask(*live);
         },
-        [=, this](const Attempt& last) {
+        [=, this](Attempt last) {
+            if (live->wasPaused)
+                last.error = Error{ErrorCode::TaskPaused, "The task was ended by a pause."};
             const TaskRecord& task = live->task;
             m_recorder.flush();
-            if (retriesLeft > 0 && isWorthRetrying(last) && markRetry(*live)) {
+            if (retriesLeft > 0 && !live->cancellation.stop_requested() && isWorthRetrying(last)
+                && markRetry(*live)) {
                 attempt(live, retriesLeft - 1);
                 m_ledger.commit({"task.retried", task.tenant, {}, {{"task", task.id}}});
                 return;
@@ -216,13 +211,22 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
                             writer.put(artifact);
                     });
     m_checker.checkPending();
-    purgeIfIdle();
 }
 
 void Runner::cancel(const QString& taskId)
 {
     if (const auto running = m_running.find(taskId); running != m_running.end())
         running->second->cancellation.request_stop();
+}
+
+void Runner::halt(const PauseRecord& pause)
+{
+    for (const auto& [id, live] : m_running) {
+        if (pause.covers(live->task.tenant, live->task.policy)) {
+            live->wasPaused = true;
+            live->cancellation.request_stop();
+        }
+    }
 }
 
 void Runner::reviewRunning()
@@ -247,7 +251,6 @@ void Runner::recover()
     for (const TaskRecord& task : m_ledger.store().runningTasks())
         finish(task, {},
                {.error = Error{ErrorCode::Cancelled, "The executor stopped while this task was running."}});
-    purgeDeleted();
 }
 
 } // namespace countersign

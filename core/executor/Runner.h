@@ -30,12 +30,13 @@ public:
     /// A task that runs nothing, and whose one output is a file made elsewhere.
     Result<> submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
                     const Started& started);
-    /// Stores a file on a worker. No blob is erased until `done` has had its turn to record it.
-    Result<> storeFile(const std::function<Result<StoredOutput>(const std::stop_token&)>& work,
+    /// Stores a file on a worker. It is not erased until `done` has had its turn to record it.
+    Result<> storeFile(const std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>& work,
                        const std::function<void(const Result<StoredOutput>&)>& done);
-    /// Erases deleted artifacts' bytes, now or as soon as no task could be storing the same ones.
-    void purgeDeleted();
+
     void cancel(const QString& taskId);
+    /// Ends the cells, and so the requests, of every task that a pause covers.
+    void halt(const PauseRecord& pause);
     /// Call after a change to policies, secrets or people. It holds from each task's next request, and ends
     /// the tasks of those who were removed.
     void reviewRunning();
@@ -47,7 +48,6 @@ public:
 
 private:
     Result<> checkRoom() const;
-    void purgeIfIdle();
     Result<QString> begin(TaskRecord task, const Contract& contract);
     void attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft);
     void finish(TaskRecord task, const Policy& terms, const Attempt& last);
@@ -55,7 +55,6 @@ private:
     Ledger& m_ledger;
     Checker& m_checker;
     qint64 m_preparing = 0;
-    bool m_owesPurge = false;
     Recorder m_recorder{m_ledger};
     std::map<QString, std::shared_ptr<LiveTask>> m_running;
     Workers m_workers;

@@ -13,12 +13,7 @@ Server::Server(Executor& executor)
     : m_executor(executor)
 {
     connect(&m_server, &QLocalServer::newConnection, this, &Server::acceptWaiting);
-    m_executor.ledger.setListener([this](const QString& tenant) { announce(tenant); });
-}
-
-Server::~Server()
-{
-    m_executor.ledger.setListener({});
+    m_executor.ledger.listen(this, [this](const Event& event) { announce(event.tenant); });
 }
 
 Result<> Server::listen()

@@ -13,7 +13,6 @@ class Connection;
 class Server : public QObject {
 public:
     explicit Server(Executor& executor);
-    ~Server() override;
 
     /// The caller holds the home's lock, so any socket that is already there is dead.
     Result<> listen();

@@ -65,10 +65,13 @@ Reply subscribe(const Request& request)
 
 Reply status(const Request& request)
 {
-    return QJsonObject{
-        {"pid", QCoreApplication::applicationPid()},     {"paused", false},
-        {"initialised", isInitialised(request.store())}, {"executor", request.store().executorId()},
-        {"home", request.ledger().home().path()},        {"version", COUNTERSIGN_VERSION}};
+    return QJsonObject{{"pid", QCoreApplication::applicationPid()},
+                       {"paused", !request.store().pauses().empty()},
+                       {"clock_doubted", request.ledger().doubtsClock()},
+                       {"initialised", isInitialised(request.store())},
+                       {"executor", request.store().executorId()},
+                       {"home", request.ledger().home().path()},
+                       {"version", COUNTERSIGN_VERSION}};
 }
 
 Reply stop(const Request&)

@@ -26,6 +26,7 @@ Reply upload(const Request& request)
     const Policy policy = request.ledger().parsed(TRY(requestedPolicy(request)));
     const QString name = request.text("input"); // With none, this is a file to submit.
     TRY(name.isEmpty() ? checkRequester(policy, request.caller) : checkPermitted(policy, request.caller));
+    TRY(request.ledger().checkNotPaused(policy.tenant, policy.name));
     const qint64 offset = std::clamp<qint64>(request.number("offset"), 0, kMaxFileBytes);
     // The stated size lets a file that is too large be refused from its first piece.
     const qint64 size = std::max(request.number("size"), offset + request.body.size());

@@ -41,6 +41,7 @@ Result<> checkReleasable(const Principal& person, const ArtifactCase& subject)
     const ArtifactRecord& artifact = subject.artifact;
     const Dossier& dossier = subject.dossier;
     TRY(requireRole(person, Role::Security, artifact.tenant));
+    TRY(dossier.unpaused);
     if (artifact.state != ArtifactState::Quarantined)
         return fail(ErrorCode::ArtifactState, "This file is not quarantined.");
     if (dossier.task.state != TaskState::Succeeded)

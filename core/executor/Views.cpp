@@ -99,6 +99,12 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
                detail == Detail::Brief ? kBriefSourceBytes : kFullSourceBytes);
     if (!record.original.isEmpty())
         json["original"] = record.original;
+    if (!record.report.isEmpty())
+        json["report"] = record.report;
+    if (record.isPaused)
+        json["paused"] = true;
+    if (!record.heldBy.isEmpty())
+        json["held_by"] = record.heldBy;
     if (detail == Detail::Brief)
         return json;
 
@@ -184,7 +190,8 @@ QJsonObject delivery(const Ledger& ledger, const DeliveryRecord& record, const A
             {"effect", record.effect},
             {"destination", named ? record.destination : record.destination.section('/', 0, -2) + '/'},
             {"state", nameOf(record.state)},
-            {"detail", record.detail},
+            {"detail", subject.sight == Sight::Reviewer ? record.detail : record.detail.section('\n', 0, 0)},
+            {"unsent", record.isUnsent},
             {"approvers", toJsonArray(approvers)},
             {"due", record.due == Time() ? QJsonValue() : formatTime(record.due)},
             {"created", formatTime(record.created)}};
@@ -216,9 +223,11 @@ Result<QJsonObject> task(const Ledger& ledger, const Principal& viewer, const Do
     const bool seesOutput = isShared(Shares::Output, sight, dossier);
     json["shares"] = nameOf(dossier.contract.terms().execution.shares);
     json["output_withheld"] = !seesOutput;
-    json["stdout"] = TRY(blobText(ledger, record.standardOutput, seesOutput));
-    json["stderr"] = TRY(blobText(ledger, record.standardError, seesOutput));
-    json["script"] = TRY(blobText(ledger, record.script, sight >= Sight::Requester));
+    const bool isKept = record.erased != Erased::Everything;
+    json["erased"] = !isKept;
+    json["stdout"] = TRY(blobText(ledger, record.standardOutput, isKept && seesOutput));
+    json["stderr"] = TRY(blobText(ledger, record.standardError, isKept && seesOutput));
+    json["script"] = TRY(blobText(ledger, record.script, isKept && sight >= Sight::Requester));
     QJsonArray artifacts;
     const auto made
         = sight == Sight::None ? std::vector<ArtifactRecord>() : ledger.store().artifactsOfTask(record.id);
@@ -242,6 +251,9 @@ QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRe
                                   {"columns", toJsonArray(input.columnNames())},
                                   {"from_source", !input.source.isEmpty()}});
     }
+    QStringList effects;
+    for (const EffectRule& effect : rules.effects)
+        effects.append(effect.name);
     return {{"name", record.name},
             {"tenant", record.tenant},
             {"version", record.version},
@@ -250,6 +262,7 @@ QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRe
             {"applied", formatTime(record.created)},
             {"purpose", rules.result},
             {"inputs", inputs},
+            {"effects", toJsonArray(effects)},
             {"may_request", checkPermitted(rules, viewer).has_value()},
             {"may_compare", checkPermitted(rules, viewer) && Comparison::suits(rules)},
             {"may_browse", rules.execution.tools.contains("browser") && !rules.network.allow.empty()},

@@ -30,13 +30,14 @@ public:
     Q_DISABLE_COPY_MOVE(Workers)
 
     /// `work` runs on a worker and must not touch the database. `done` gets its result on the main thread.
+    /// What `work` has captured lives until then.
     template <class Work, class Done>
     void run(Work work, Done done)
     {
         m_pool.start([this, work = std::move(work), done = std::move(done)] {
             QMetaObject::invokeMethod(
                 &m_context,
-                [done, result = work(m_stop.get_token())] { guardInBackground([&] { done(result); }); },
+                [work, done, result = work(m_stop.get_token())] { guardInBackground([&] { done(result); }); },
                 Qt::QueuedConnection);
         });
     }

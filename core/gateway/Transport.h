@@ -3,6 +3,7 @@
 #include "base/File.h"
 #include "gateway/Addresses.h"
 #include "gateway/Messages.h"
+#include "http/Curl.h"
 
 #include <mutex>
 #include <stop_token>
@@ -25,14 +26,12 @@ public:
     Result<> exchange(const WebRequest& request, const Addresses& pinned, const Listener& listener);
 
 private:
-    using Handle = std::unique_ptr<void, void (*)(void*)>;
-
-    Handle takeHandle();
+    CurlHandle takeHandle();
 
     QString m_authorities;
     std::stop_token m_stop;
     std::mutex m_mutex;
-    std::vector<Handle> m_idle;
+    std::vector<CurlHandle> m_idle;
 };
 
 } // namespace countersign

@@ -26,21 +26,21 @@ std::vector<Gap> gapsOf(const Policy& policy)
     if (sharesKernel && (browses || confidential))
         gaps.push_back({"isolation.kernel", "the host's kernel", "Namespace cells share the host's kernel."});
     for (const EffectRule& effect : policy.effects) {
-        if (effect.to.startsWith("http") && effect.verify.isEmpty())
+        if (effect.kind == DestinationKind::Web && effect.verify.isEmpty())
             gaps.push_back({"effect.unverified", "the receiver",
                             QString("Deliveries to \"%1\" cannot be read back, as it has no verify address.")
                                 .arg(effect.name)});
     }
 
-    const auto unavailable
-        = [&](const QString& message) { gaps.push_back({"unavailable", "the executor", message}); };
-    if (!sharesKernel)
-        unavailable("This version cannot use gVisor, so every task will be refused.");
     for (const EffectRule& effect : policy.effects) {
-        if (effect.folder.isEmpty())
-            unavailable(QString("This version delivers only to folders, so \"%1\" will be refused.")
-                            .arg(effect.name));
+        if (effect.to.contains("http://") || effect.to.contains("sslmode=disable"))
+            gaps.push_back(
+                {"effect.unencrypted", "the network",
+                 QString("Deliveries to \"%1\" are not encrypted on their way.").arg(effect.name)});
     }
+    if (!sharesKernel)
+        gaps.push_back({"unavailable", "the executor",
+                        "This version cannot use gVisor, so every task will be refused."});
     return gaps;
 }
 

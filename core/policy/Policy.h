@@ -3,6 +3,8 @@
 #include "base/Time.h"
 #include "findings/Finding.h"
 #include "findings/Rules.h"
+#include "policy/ChangeRule.h"
+#include "policy/EffectRule.h"
 #include "policy/NetworkRule.h"
 
 #include <optional>
@@ -59,23 +61,11 @@ struct ArtifactRule {
     QStringList tolerate;
     QStringList block;
     bool requesterMayRelease = false;
+    std::optional<ChangeRule>
+        changes; ///< If set, it is a change set: a person proposes it, and no task can make it.
 
     /// Lowers the findings that this rule tolerates, and raises those that it blocks.
     void weigh(Findings& findings) const;
-};
-
-struct EffectRule {
-    QString name;
-    QStringList artifacts;
-    QString to;
-    qint64 toLine = 0;
-    QString folder; ///< The path in `to`, if that is a folder.
-    qint64 approvals = 1;
-    QStringList approvers; ///< With none, any analyst.
-    bool requesterMayApprove = false;
-    Duration maxValidity = 15min;
-    Duration hold = 0s;
-    QString verify;
 };
 
 /// An administrator's rules for one kind of task. `parse` is the only source of valid ones.

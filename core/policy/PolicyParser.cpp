@@ -203,7 +203,7 @@ ColumnRule readColumn(const Section& section, const Policy& policy)
 ArtifactRule readArtifact(const Section& section, const Policy& policy)
 {
     section.allowOnly({"file", "type", "max_size", "keep", "key", "columns", "compare", "tolerate", "block",
-                       "requester_may_release"});
+                       "requester_may_release", "changes"});
     section.require("file");
     ArtifactRule rule;
     rule.requesterMayRelease = section.flag("requester_may_release");
@@ -241,26 +241,18 @@ ArtifactRule readArtifact(const Section& section, const Policy& policy)
     return rule;
 }
 
-void readDestination(const Section& section, EffectRule& rule)
+void readChanges(const Section& section, ArtifactRule& rule, const Policy& policy)
 {
-    section.require("to");
-    rule.to = section.text("to");
-    rule.toLine = section.lineOf("to");
-    const QUrl url(rule.to);
-    const QStringList schemes{"file", "https", "http", "s3", "sqlite", "postgresql"};
-    if (rule.to.isEmpty())
+    if (!section.has("changes"))
         return;
-    if (!url.isValid() || !schemes.contains(url.scheme()) || visible(rule.to) != rule.to) {
-        section.complain("to", "must be an address such as file:///srv/inbox. Its kind is one of: "
-                                   + schemes.join(", ") + '.');
-    } else if (!url.password().isEmpty()) {
-        section.complain("to", "must not hold a password. Name a secret instead.");
-    } else if (url.isLocalFile()) {
-        rule.folder = QDir::cleanPath(url.path());
-        if (!url.authority().isEmpty() || !rule.folder.startsWith('/') || url.hasQuery() || url.hasFragment()
-            || visible(rule.folder) != rule.folder)
-            section.complain("to", "must be a full path after file://, such as file:///srv/inbox.");
+    for (const char* key : {"type", "key", "columns", "compare"}) {
+        if (section.has(key))
+            section.complain(key, "follows from changes, so leave it out.");
     }
+    if (!rule.file.endsWith(".csv") || rule.file.contains(QRegularExpression(R"([*?\[])")))
+        section.complain("file", "must be one name that ends in .csv, for a change set.");
+    rule.changes = ChangeRule::read(section.section("changes"), policy);
+    rule.content = rule.changes->content();
 }
 
 EffectRule readEffect(const Section& section, const Policy& policy)
@@ -268,19 +260,19 @@ EffectRule readEffect(const Section& section, const Policy& policy)
     section.allowOnly({"artifacts", "to", "approvals", "approvers", "requester_may_approve", "max_validity",
                        "hold", "secret", "timeout", "method", "verify"});
     section.require("artifacts");
-    section.name("secret");
-    section.duration("timeout", 0s);
-    section.textsAmong("method", {"POST", "PUT"});
     EffectRule rule;
-    readDestination(section, rule);
+    rule.readDestination(section);
     rule.artifacts = section.textsAmong("artifacts", ruleNames(policy.artifacts));
+    if (const ArtifactRule* only = rule.artifacts.size() == 1 ? policy.artifact(rule.artifacts[0]) : nullptr;
+        rule.isDatabase() && !(only && only->changes))
+        section.complain("artifacts",
+                         "must name one artifact, with changes: a database takes only a change set.");
     rule.approvals = section.integer("approvals", rule.approvals, 1, 16);
     rule.approvers = nonEmptyList(section, "approvers");
     rule.approvers.removeDuplicates();
     rule.requesterMayApprove = section.flag("requester_may_approve");
     rule.maxValidity = section.duration("max_validity", rule.maxValidity);
     rule.hold = section.duration("hold", rule.hold, 0s);
-    rule.verify = section.text("verify");
     if (!rule.approvers.isEmpty() && rule.approvers.size() < rule.approvals)
         section.complain("approvals", "asks for more people than approvers lists.");
     if (rule.hold >= rule.maxValidity)
@@ -317,6 +309,8 @@ Result<Policy> Policy::parse(const QString& text)
     readNetwork(root.section("network"), policy.network);
     policy.artifacts
         = readGroup(root.section("artifacts"), [&](const Section& s) { return readArtifact(s, policy); });
+    for (ArtifactRule& rule : policy.artifacts)
+        readChanges(root.section("artifacts").section(rule.name), rule, policy);
     policy.effects
         = readGroup(root.section("effects"), [&](const Section& s) { return readEffect(s, policy); });
 

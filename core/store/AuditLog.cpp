@@ -9,6 +9,7 @@ namespace countersign {
 namespace {
 
 constexpr qint64 kKeptCheckpointInterval = 1024;
+constexpr qint64 kSmallestKeptSubtree = 16; // A smaller one is soon hashed again.
 
 [[noreturn]] void throwBrokenLog()
 {
@@ -41,10 +42,16 @@ void AuditLog::append(const Event& event, Time time)
     json["tenant"] = event.tenant;
     json["actor"] = event.actor;
     const QByteArray entry = compactJson(json);
-    tree.append(MerkleFrontier::leafHash(entry));
+    tree.append(MerkleFrontier::leafHash(entry), [this](qint64 first, qint64 end, const Digest& root) {
+        if (end - first >= kSmallestKeptSubtree)
+            m_database.insert("subtrees", {{"start", first}, {"size", end - first}, {"root", root.hex()}});
+    });
 
     m_database.insert("log",
-                      {{"seq", sequence}, {"tenant", event.tenant}, {"entry", QString::fromUtf8(entry)}});
+                      {{"seq", sequence},
+                       {"tenant", event.tenant},
+                       {"subject", event.details["artifact"].toString(event.details["task"].toString())},
+                       {"entry", QString::fromUtf8(entry)}});
     if (sequence % kKeptCheckpointInterval != 0)
         m_database.execute("DELETE FROM checkpoints WHERE size = ?", {sequence});
     m_database.insert("checkpoints", {{"size", tree.size()},
@@ -55,9 +62,7 @@ void AuditLog::append(const Event& event, Time time)
 
 void AuditLog::checkHead() const
 {
-    const auto last = m_database.select("SELECT note FROM checkpoints ORDER BY size DESC LIMIT 1");
-    const auto head = Checkpoint::verify(last.empty() ? QString() : last.front()["note"].toString(), origin(),
-                                         publicKey());
+    const auto head = Checkpoint::verify(latestCheckpoint(), origin(), publicKey());
     const MerkleFrontier tree = frontier();
     if (!head || head->size != tree.size() || head->root != tree.root())
         throwBrokenLog();
@@ -89,13 +94,54 @@ std::vector<LogEntry> AuditLog::entriesFrom(qint64 sequence, qint64 count) const
                                     {sequence, count});
 }
 
-std::vector<LogEntry> AuditLog::entriesBefore(qint64 sequence, const QStringList& tenants, qint64 count) const
+std::vector<LogEntry> AuditLog::search(const LogQuery& query, qint64 first, qint64 end, qint64 count) const
 {
-    QVariantList values(tenants.begin(), tenants.end());
-    return m_database.all<LogEntry>(
-        QString("SELECT * FROM log WHERE tenant IN (%1) AND seq < ? ORDER BY seq DESC LIMIT ?")
-            .arg(placeholders(tenants.size())),
-        values << sequence << count);
+    QString sql = "SELECT * FROM log WHERE seq >= ? AND seq < ?";
+    QVariantList values{first, end};
+    // The plus keeps SQLite from choosing the tenants' index over the subjects'.
+    sql += QString(" AND %1tenant IN (%2)")
+               .arg(query.subjects.isEmpty() ? "" : "+", placeholders(query.tenants.size()));
+    if (!query.subjects.isEmpty())
+        sql += QString(" AND subject IN (%1)").arg(placeholders(query.subjects.size()));
+    for (const QString& value : query.tenants + query.subjects)
+        values << value;
+    for (const QString& part : query.parts) {
+        sql += " AND lower(entry) LIKE ? ESCAPE '!'";
+        values << QString('%' + part.toLower().replace('!', "!!").replace('%', "!%").replace('_', "!_")
+                          + '%');
+    }
+    return m_database.all<LogEntry>(sql + " ORDER BY seq DESC LIMIT ?", values << count);
+}
+
+QString AuditLog::latestCheckpoint() const
+{
+    const auto last = m_database.select("SELECT note FROM checkpoints ORDER BY size DESC LIMIT 1");
+    return last.empty() ? QString() : last.front()["note"].toString();
+}
+
+Proof AuditLog::proofOfEntry(qint64 sequence) const
+{
+    return proveInclusion(sequence, size(), std::bind_front(&AuditLog::rootOf, this));
+}
+
+Proof AuditLog::proofOfGrowthFrom(qint64 earlierSize) const
+{
+    return earlierSize < 1 || earlierSize > size()
+               ? Proof()
+               : proveConsistency(earlierSize, size(), std::bind_front(&AuditLog::rootOf, this));
+}
+
+Digest AuditLog::rootOf(qint64 first, qint64 end) const
+{
+    if (end - first >= kSmallestKeptSubtree) {
+        const auto kept = m_database.select("SELECT root FROM subtrees WHERE start = ? AND size = ?",
+                                            {first, end - first});
+        return kept.empty() ? Digest() : Digest::parse(kept.front()["root"].toString()).value_or(Digest());
+    }
+    MerkleFrontier subtree;
+    for (const LogEntry& entry : entriesFrom(first, end - first))
+        subtree.append(MerkleFrontier::leafHash(entry.text.toUtf8()));
+    return subtree.root();
 }
 
 MerkleFrontier AuditLog::frontier() const

@@ -3,6 +3,7 @@
 #include "base/Time.h"
 #include "crypto/Keys.h"
 #include "crypto/Merkle.h"
+#include "crypto/MerkleProofs.h"
 #include "store/Database.h"
 
 namespace countersign {
@@ -23,6 +24,12 @@ struct LogEntry {
     static LogEntry fromRow(const Row& row);
 };
 
+struct LogQuery {
+    QStringList tenants;
+    QStringList subjects; ///< With any, only the entries about these artifacts and tasks.
+    QStringList parts; ///< Each must be in the entry's text, in any case.
+};
+
 /// An append-only Merkle tree of events. Every append signs a checkpoint.
 class AuditLog {
 public:
@@ -38,11 +45,18 @@ public:
     PublicKey publicKey() const { return m_key.publicKey(); }
     QStringList checkpoints() const;
     std::vector<LogEntry> entriesFrom(qint64 sequence, qint64 count) const;
-    /// Newest first.
-    std::vector<LogEntry> entriesBefore(qint64 sequence, const QStringList& tenants, qint64 count) const;
+    /// Newest first, from `first` up to `end`.
+    std::vector<LogEntry> search(const LogQuery& query, qint64 first, qint64 end, qint64 count) const;
+
+    qint64 size() const { return frontier().size(); }
+    QString latestCheckpoint() const;
+    /// Both are for the latest checkpoint.
+    Proof proofOfEntry(qint64 sequence) const;
+    Proof proofOfGrowthFrom(qint64 earlierSize) const;
 
 private:
     MerkleFrontier frontier() const;
+    Digest rootOf(qint64 first, qint64 end) const;
 
     Database& m_database;
     SigningKey m_key;

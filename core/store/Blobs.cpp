@@ -2,17 +2,54 @@
 
 #include "base/Ids.h"
 
-#include <QDir>
+#include <QDirIterator>
 
 #include <cstdio>
 #include <fcntl.h>
+#include <mutex>
 
 namespace countersign {
 
-Blobs::Draft::Draft(QString folder, QString path, File file)
+struct Blobs::Custody {
+    std::mutex mutex;
+    QHash<QByteArray, qint64> pins;
+    QSet<QByteArray> doubted;
+    std::weak_ptr<void> freeze;
+};
+
+struct Blobs::Lease {
+    explicit Lease(std::shared_ptr<Custody> shared)
+        : custody(std::move(shared))
+    {
+    }
+    Q_DISABLE_COPY_MOVE(Lease)
+
+    ~Lease()
+    {
+        const std::scoped_lock lock(custody->mutex);
+        for (const QByteArray& digest : std::as_const(pinned)) {
+            if (--custody->pins[digest] == 0)
+                custody->pins.remove(digest);
+            custody->doubted.insert(digest);
+        }
+    }
+
+    void pin(const Digest& digest)
+    {
+        const std::scoped_lock lock(custody->mutex);
+        ++custody->pins[digest.bytes()];
+        pinned.append(digest.bytes());
+    }
+
+    std::shared_ptr<Custody> custody;
+    QByteArrayList pinned;
+};
+
+Blobs::Draft::Draft(QString folder, QString path, File file, std::shared_ptr<Lease> lease)
     : m_folder(std::move(folder))
     , m_path(std::move(path))
     , m_file(std::move(file))
+    , m_lease(std::move(lease))
 {
 }
 
@@ -30,6 +67,7 @@ Result<> Blobs::Draft::write(QByteArrayView bytes)
 Result<Digest> Blobs::Draft::finish()
 {
     const Digest digest = m_hasher.finish();
+    m_lease->pin(digest);
     TRY(m_file.sync());
     if (std::rename(QFile::encodeName(m_path).constData(),
                     QFile::encodeName(m_folder + '/' + digest.hex()).constData())
@@ -41,6 +79,7 @@ Result<Digest> Blobs::Draft::finish()
 
 Blobs::Blobs(QString folder)
     : m_folder(std::move(folder))
+    , m_custody(std::make_shared<Custody>())
 {
 }
 
@@ -56,7 +95,7 @@ Result<std::shared_ptr<Blobs::Draft>> Blobs::draft() const
 {
     const QString path = m_folder + "/drafts/" + newId("draft");
     File file = TRY(File::open(path, O_RDWR | O_CREAT | O_EXCL, 0400));
-    return std::make_shared<Draft>(m_folder, path, std::move(file));
+    return std::make_shared<Draft>(m_folder, path, std::move(file), m_lease ? m_lease : leased().m_lease);
 }
 
 Result<Digest> Blobs::put(QByteArrayView bytes) const
@@ -73,11 +112,48 @@ Result<File> Blobs::open(const Digest& digest) const
     return File::open(m_folder + '/' + digest.hex(), O_RDONLY);
 }
 
-Result<> Blobs::remove(const Digest& digest) const
+Blobs Blobs::leased() const
 {
-    if (std::remove(QFile::encodeName(m_folder + '/' + digest.hex()).constData()) != 0)
-        return failWithErrno(ErrorCode::Storage, "Cannot remove a stored file");
-    return syncFolder(m_folder);
+    Blobs copy = *this;
+    copy.m_lease = std::make_shared<Lease>(m_custody);
+    return copy;
+}
+
+std::shared_ptr<void> Blobs::freeze() const
+{
+    const std::scoped_lock lock(m_custody->mutex);
+    std::shared_ptr<void> token = m_custody->freeze.lock();
+    if (!token)
+        m_custody->freeze = token = std::make_shared<bool>();
+    return token;
+}
+
+void Blobs::doubt(const Digest& digest) const
+{
+    const std::scoped_lock lock(m_custody->mutex);
+    m_custody->doubted.insert(digest.bytes());
+}
+
+void Blobs::doubtAllBut(const QSet<QString>& hexDigests) const
+{
+    for (QDirIterator files(m_folder, QDir::Files); files.hasNext();) {
+        const QString name = files.nextFileInfo().fileName();
+        if (const auto digest = Digest::parse(name); digest && !hexDigests.contains(name))
+            doubt(*digest);
+    }
+}
+
+void Blobs::eraseDoubted(const std::function<bool(const Digest&)>& isUsed) const
+{
+    const std::scoped_lock lock(m_custody->mutex);
+    if (!m_custody->freeze.expired())
+        return;
+    // One that is pinned comes into doubt again when its lease ends.
+    for (const QByteArray& bytes : std::exchange(m_custody->doubted, {})) {
+        if (const auto digest = Digest::fromBytes(bytes);
+            digest && !m_custody->pins.contains(bytes) && !isUsed(*digest))
+            QFile::remove(m_folder + '/' + digest->hex());
+    }
 }
 
 Result<QByteArray> Blobs::read(const Digest& digest) const

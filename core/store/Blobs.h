@@ -2,17 +2,22 @@
 
 #include "base/File.h"
 
+#include <QSet>
+
 #include <memory>
 
 namespace countersign {
 
 /// Immutable files, named by their SHA-256. Safe on any thread.
 class Blobs {
+    struct Custody;
+    struct Lease;
+
 public:
     /// A blob being written. One that is dropped unfinished leaves nothing behind.
     class Draft {
     public:
-        Draft(QString folder, QString path, File file);
+        Draft(QString folder, QString path, File file, std::shared_ptr<Lease> lease);
         ~Draft();
         Q_DISABLE_COPY_MOVE(Draft)
 
@@ -26,6 +31,7 @@ public:
         QString m_path;
         File m_file;
         Hasher m_hasher;
+        std::shared_ptr<Lease> m_lease;
     };
 
     /// Also clears away drafts that a crash left.
@@ -34,13 +40,25 @@ public:
     Result<std::shared_ptr<Draft>> draft() const;
     Result<Digest> put(QByteArrayView bytes) const;
     Result<File> open(const Digest& digest) const;
-    Result<> remove(const Digest& digest) const;
     /// For small blobs. The digest that was never set reads as empty.
     Result<QByteArray> read(const Digest& digest) const;
+
+    /// What is stored through the copy is safe from erasure for as long as that, or any copy of it, lives:
+    /// time in which to record it. A draft is otherwise safe only while it lives itself.
+    Blobs leased() const;
+    /// Nothing is erased while this lives.
+    std::shared_ptr<void> freeze() const;
+
+    /// Notes that no record may be using it. So does the end of a lease.
+    void doubt(const Digest& digest) const;
+    void doubtAllBut(const QSet<QString>& hexDigests) const;
+    void eraseDoubted(const std::function<bool(const Digest&)>& isUsed) const;
 
 private:
     explicit Blobs(QString folder);
     QString m_folder;
+    std::shared_ptr<Custody> m_custody;
+    std::shared_ptr<Lease> m_lease;
 };
 
 } // namespace countersign

@@ -7,6 +7,17 @@ namespace countersign {
 
 using namespace columns;
 
+namespace {
+
+Finding pauseFinding()
+{
+    return {.code = "task.paused",
+            .where = kWholeFile,
+            .message = "Work under this policy is paused. Resuming it lifts this quarantine."};
+}
+
+} // namespace
+
 Row TenantRecord::toRow() const
 {
     return {{"id", name}, {"folders", stored(toJsonArray(folders))}};
@@ -68,6 +79,12 @@ Principal Principal::fromRow(const Row& row)
             c.time("created")};
 }
 
+QString PolicyRecord::newEpoch()
+{
+    constexpr qsizetype kEpochBytes = 16;
+    return randomBytes(kEpochBytes).toHex();
+}
+
 Row PolicyRecord::toRow() const
 {
     return {{"tenant", tenant}, {"name", name},     {"version", version},        {"source", source},
@@ -112,7 +129,8 @@ Row TaskRecord::toRow() const
             {"stderr", standardError.hex()},
             {"created", stored(created)},
             {"expires", stored(expires)},
-            {"ended", stored(ended)}};
+            {"ended", stored(ended)},
+            {"erased", static_cast<int>(erased)}};
 }
 
 TaskRecord TaskRecord::fromRow(const Row& row)
@@ -136,11 +154,29 @@ TaskRecord TaskRecord::fromRow(const Row& row)
             c.digest("stderr"),
             c.time("created"),
             c.time("expires"),
-            c.time("ended")};
+            c.time("ended"),
+            static_cast<Erased>(c.number("erased"))};
+}
+
+void ArtifactRecord::awaitDecision(bool underPause)
+{
+    state = underPause ? ArtifactState::Quarantined : ArtifactState::Candidate;
+    isPaused = underPause;
+}
+
+void ArtifactRecord::eraseContent()
+{
+    state = ArtifactState::Deleted;
+    inspection
+        = {.mediaType = inspection.mediaType, .checks = inspection.checks, .findings = inspection.findings};
+    for (Finding& finding : inspection.findings)
+        finding.excerpt.clear();
 }
 
 Row ArtifactRecord::toRow() const
 {
+    Inspection lasting = inspection;
+    std::erase(lasting.findings, pauseFinding());
     return {{"id", id},
             {"tenant", tenant},
             {"task", task},
@@ -148,32 +184,41 @@ Row ArtifactRecord::toRow() const
             {"sha256", digest.hex()},
             {"size", size},
             {"state", nameOf(state)},
-            {"inspection", stored(inspection.toJson())},
+            {"inspection", stored(lasting.toJson())},
             {"checked_version", checkedVersion},
             {"created", stored(created)},
             {"expires", stored(expires)},
             {"revoked", stored(revoked)},
             {"released", released.hex()},
-            {"original", original}};
+            {"original", original},
+            {"report", report},
+            {"paused", int{isPaused && state == ArtifactState::Quarantined}},
+            {"held_by", heldBy}};
 }
 
 ArtifactRecord ArtifactRecord::fromRow(const Row& row)
 {
     const Columns c(row);
-    return {c.text("id"),
-            c.text("tenant"),
-            c.text("task"),
-            c.text("name"),
-            c.digest("sha256"),
-            c.number("size"),
-            c.state<ArtifactState>(),
-            Inspection::fromJson(c.json("inspection").object()),
-            c.number("checked_version"),
-            c.time("created"),
-            c.time("expires"),
-            c.time("revoked"),
-            c.digest("released"),
-            c.text("original")};
+    ArtifactRecord record{c.text("id"),
+                          c.text("tenant"),
+                          c.text("task"),
+                          c.text("name"),
+                          c.digest("sha256"),
+                          c.number("size"),
+                          c.state<ArtifactState>(),
+                          Inspection::fromJson(c.json("inspection").object()),
+                          c.number("checked_version"),
+                          c.time("created"),
+                          c.time("expires"),
+                          c.time("revoked"),
+                          c.digest("released"),
+                          c.text("original"),
+                          c.text("report"),
+                          c.number("paused") != 0,
+                          c.text("held_by")};
+    if (record.isPaused)
+        record.inspection.findings.insert(record.inspection.findings.begin(), pauseFinding());
+    return record;
 }
 
 bool DeliveryRecord::hasLeft() const
@@ -193,15 +238,34 @@ Row DeliveryRecord::toRow() const
             {"state", nameOf(state)},
             {"detail", detail},
             {"due", stored(due)},
-            {"created", stored(created)}};
+            {"created", stored(created)},
+            {"policy_version", policyVersion},
+            {"unsent", int{isUnsent}}};
 }
 
 DeliveryRecord DeliveryRecord::fromRow(const Row& row)
 {
     const Columns c(row);
-    return {c.text("id"),     c.text("tenant"),      c.text("artifact"),       c.digest("sha256"),
-            c.text("effect"), c.text("destination"), c.state<DeliveryState>(), c.text("detail"),
-            c.time("due"),    c.time("created")};
+    return {c.text("id"),     c.text("tenant"),      c.text("artifact"),         c.digest("sha256"),
+            c.text("effect"), c.text("destination"), c.state<DeliveryState>(),   c.text("detail"),
+            c.time("due"),    c.time("created"),     c.number("policy_version"), c.number("unsent") != 0};
+}
+
+bool PauseRecord::covers(const QString& otherTenant, const QString& otherPolicy) const
+{
+    return (tenant.isEmpty() || tenant == otherTenant) && (policy.isEmpty() || policy == otherPolicy);
+}
+
+Row PauseRecord::toRow() const
+{
+    return {{"id", id()},       {"tenant", tenant}, {"policy", policy},
+            {"person", person}, {"reason", reason}, {"created", stored(created)}};
+}
+
+PauseRecord PauseRecord::fromRow(const Row& row)
+{
+    const Columns c(row);
+    return {c.text("tenant"), c.text("policy"), c.text("person"), c.text("reason"), c.time("created")};
 }
 
 Row SecretRecord::toRow() const

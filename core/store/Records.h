@@ -56,6 +56,7 @@ struct PolicyRecord {
     Time created;
 
     Digest digest() const { return Digest::of(source.toUtf8()); }
+    static QString newEpoch();
     Row toRow() const;
     static PolicyRecord fromRow(const Row& row);
 };
@@ -69,6 +70,9 @@ struct InputRecord {
     QJsonObject toJson() const;
     static InputRecord fromJson(const QJsonObject& json);
 };
+
+/// How much of a task's content has gone. Stored as its number.
+enum class Erased : std::uint8_t { Nothing, Inputs, Everything };
 
 struct TaskRecord {
     QString id;
@@ -89,6 +93,7 @@ struct TaskRecord {
     Time created;
     Time expires;
     Time ended;
+    Erased erased = Erased::Nothing;
 
     Row toRow() const;
     static TaskRecord fromRow(const Row& row);
@@ -109,6 +114,14 @@ struct ArtifactRecord {
     Time revoked; ///< Approvals issued up to this moment are void.
     Digest released; ///< The findings that security staff signed for, if they have.
     QString original; ///< The artifact that this is a clean copy of, if it is one.
+    QString report; ///< The artifact that this change set was proposed from, if it is one.
+    bool isPaused = false; ///< Quarantined for a pause alone. Its finding says so, and is not stored.
+    QString heldBy; ///< Who has barred its deletion, if anyone has.
+
+    /// Makes it a candidate, or quarantines it if there is a pause.
+    void awaitDecision(bool underPause);
+    /// Leaves only its history.
+    void eraseContent();
 
     Row toRow() const;
     static ArtifactRecord fromRow(const Row& row);
@@ -125,11 +138,28 @@ struct DeliveryRecord {
     QString detail; ///< Why it is in that state, in a sentence.
     Time due; ///< When its hold ends, once it has all its approvals.
     Time created;
+    qint64 policyVersion = 0; ///< The one that it was approved under.
+    bool isUnsent = false; ///< It failed before anything left, so it can be tried again.
 
     /// Whether the bytes have left, or may have.
     bool hasLeft() const;
     Row toRow() const;
     static DeliveryRecord fromRow(const Row& row);
+};
+
+/// The kill switch, for one policy, one tenant or everything.
+struct PauseRecord {
+    QString tenant; ///< Empty for everything.
+    QString policy; ///< Empty for all of the tenant's.
+    QString person;
+    QString reason;
+    Time created;
+
+    QString id() const { return tenant + '/' + policy; }
+    bool covers(const QString& otherTenant, const QString& otherPolicy) const;
+
+    Row toRow() const;
+    static PauseRecord fromRow(const Row& row);
 };
 
 struct SecretRecord {

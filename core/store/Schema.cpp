@@ -23,15 +23,19 @@ CREATE TABLE tasks (
     policy_version BIGINT NOT NULL, narrowing TEXT NOT NULL, requester_id TEXT NOT NULL REFERENCES principals,
     requester TEXT NOT NULL, script_name TEXT NOT NULL, script TEXT NOT NULL, inputs TEXT NOT NULL,
     state TEXT NOT NULL, exit_code BIGINT NOT NULL, error TEXT NOT NULL, stdout TEXT NOT NULL,
-    stderr TEXT NOT NULL, created BIGINT NOT NULL, expires BIGINT NOT NULL, ended BIGINT NOT NULL);
+    stderr TEXT NOT NULL, created BIGINT NOT NULL, expires BIGINT NOT NULL, ended BIGINT NOT NULL,
+    erased BIGINT NOT NULL);
 CREATE INDEX tasks_by_age ON tasks (tenant, created, id);
 CREATE INDEX tasks_by_state ON tasks (state);
+CREATE INDEX tasks_with_content ON tasks (erased) WHERE erased < 2;
 
 CREATE TABLE artifacts (
     id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, task TEXT NOT NULL REFERENCES tasks,
     name TEXT NOT NULL, sha256 TEXT NOT NULL, size BIGINT NOT NULL, state TEXT NOT NULL,
     inspection TEXT NOT NULL, checked_version BIGINT NOT NULL, created BIGINT NOT NULL,
-    expires BIGINT NOT NULL, revoked BIGINT NOT NULL, released TEXT NOT NULL, original TEXT NOT NULL);
+    expires BIGINT NOT NULL, revoked BIGINT NOT NULL, released TEXT NOT NULL, original TEXT NOT NULL,
+    report TEXT NOT NULL, paused BIGINT NOT NULL, held_by TEXT NOT NULL);
+CREATE INDEX artifacts_by_expiry ON artifacts (expires) WHERE state <> 'deleted';
 CREATE INDEX artifacts_by_digest ON artifacts (sha256);
 CREATE INDEX artifacts_by_task ON artifacts (task);
 CREATE INDEX artifacts_by_state ON artifacts (state, tenant, created, id);
@@ -39,10 +43,12 @@ CREATE INDEX artifacts_by_state ON artifacts (state, tenant, created, id);
 CREATE TABLE deliveries (
     id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, artifact TEXT NOT NULL REFERENCES artifacts,
     sha256 TEXT NOT NULL, effect TEXT NOT NULL, destination TEXT NOT NULL, state TEXT NOT NULL,
-    detail TEXT NOT NULL, due BIGINT NOT NULL, created BIGINT NOT NULL);
+    detail TEXT NOT NULL, due BIGINT NOT NULL, created BIGINT NOT NULL, policy_version BIGINT NOT NULL,
+    unsent BIGINT NOT NULL);
+CREATE INDEX deliveries_by_destination ON deliveries (destination);
 CREATE INDEX deliveries_by_artifact ON deliveries (artifact);
 CREATE INDEX deliveries_by_age ON deliveries (tenant, created, id);
-CREATE INDEX deliveries_by_state ON deliveries (state);
+CREATE INDEX deliveries_by_state ON deliveries (state, tenant, created, id);
 
 CREATE TABLE decisions (
     id TEXT PRIMARY KEY, tenant TEXT NOT NULL, action TEXT NOT NULL, signer TEXT NOT NULL, reason TEXT NOT NULL,
@@ -61,7 +67,6 @@ CREATE TABLE steps (
     name TEXT NOT NULL, sha256 TEXT NOT NULL, size BIGINT NOT NULL, is_text BIGINT NOT NULL,
     inspection TEXT NOT NULL, created BIGINT NOT NULL);
 CREATE INDEX steps_by_task ON steps (task, number);
-CREATE INDEX steps_by_digest ON steps (sha256);
 
 CREATE TABLE asks (
     id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, task TEXT NOT NULL REFERENCES tasks,
@@ -76,7 +81,16 @@ CREATE TABLE comparisons (
     due BIGINT NOT NULL, last_task TEXT NOT NULL, problem TEXT NOT NULL, created BIGINT NOT NULL);
 CREATE INDEX comparisons_by_owner ON comparisons (owner_id, name);
 
-CREATE TABLE log (seq BIGINT PRIMARY KEY, tenant TEXT NOT NULL, entry TEXT NOT NULL);
+CREATE TABLE pauses (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL, policy TEXT NOT NULL, person TEXT NOT NULL, reason TEXT NOT NULL,
+    created BIGINT NOT NULL);
+
+CREATE TABLE uses (owner TEXT NOT NULL, sha256 TEXT NOT NULL, PRIMARY KEY (owner, sha256));
+CREATE INDEX uses_by_digest ON uses (sha256);
+
+CREATE TABLE log (seq BIGINT PRIMARY KEY, tenant TEXT NOT NULL, subject TEXT NOT NULL, entry TEXT NOT NULL);
+CREATE INDEX log_by_subject ON log (subject, seq);
+CREATE TABLE subtrees (start BIGINT NOT NULL, size BIGINT NOT NULL, root TEXT NOT NULL, PRIMARY KEY (start, size));
 CREATE INDEX log_by_tenant ON log (tenant, seq);
 CREATE TABLE checkpoints (size BIGINT PRIMARY KEY, note TEXT NOT NULL)
 )";

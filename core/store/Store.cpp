@@ -3,6 +3,7 @@
 #include "base/Ids.h"
 #include "base/Limits.h"
 #include "crypto/Seal.h"
+#include "store/Columns.h"
 #include "store/Schema.h"
 
 #include <QFile>
@@ -69,12 +70,18 @@ Store::Store(const Home& home, Time now)
                now, [this](Writer&) { m_database.setSetting("executor_id", m_executorId); });
     }
     m_log.checkHead();
+
+    // A crash can leave a blob that was never recorded, or one that was due to be erased.
+    QSet<QString> used;
+    for (const Row& row : m_database.select("SELECT DISTINCT sha256 FROM uses"))
+        used.insert(row["sha256"].toString());
+    m_blobs.doubtAllBut(used);
 }
 
 void Store::commit(const Event& event, Time time, const Change& change)
 {
     m_database.transact([&] {
-        if (Writer writer(m_database); change)
+        if (Writer writer(m_database, m_blobs); change)
             change(writer);
         m_log.append(event, time);
     });
@@ -266,20 +273,68 @@ std::vector<ArtifactRecord> Store::artifactsWithDigest(const QString& tenant, co
         {digest.hex(), tenant, count});
 }
 
-void Store::purgeDeletedBlobs() const
+std::vector<ArtifactRecord> Store::expiredArtifacts(Time now, qint64 count) const
 {
-    for (const Row& row :
-         m_database.select("SELECT DISTINCT sha256 FROM artifacts WHERE state = 'deleted'")) {
-        const QString hex = row["sha256"].toString();
-        const Digest digest = orThrow(Digest::parse(hex));
-        const QString uses
-            = "SELECT id FROM artifacts WHERE sha256 = ? AND state <> 'deleted' UNION ALL "
-              "SELECT id FROM steps WHERE sha256 = ? UNION ALL "
-              "SELECT id FROM tasks WHERE ? IN (script, stdout, stderr) OR inputs LIKE ? LIMIT 1";
-        if (m_blobs.open(digest)
-            && m_database.select(uses, {hex, hex, hex, QString('%' + hex + '%')}).empty())
-            orThrow(m_blobs.remove(digest));
-    }
+    return m_database.all<ArtifactRecord>(
+        "SELECT * FROM artifacts a WHERE state <> 'deleted' AND expires <= ? AND held_by = '' AND NOT EXISTS "
+        "(SELECT 1 FROM deliveries WHERE artifact = a.id AND state IN ('waiting', 'sending', 'uncertain')) "
+        "LIMIT ?",
+        {stored(now), count});
+}
+
+std::vector<TaskRecord> Store::endedTasks(const QString& task, const QString& condition, QVariantList values,
+                                          qint64 count) const
+{
+    return m_database.all<TaskRecord>(
+        QString("SELECT * FROM tasks t WHERE erased < 2 AND state <> 'running' AND %1 AND %2 LIMIT ?")
+            .arg(condition, task.isEmpty() ? "? = ''" : "id = ?"),
+        values << task << count);
+}
+
+std::vector<TaskRecord> Store::tasksWithSpentInputs(const QString& task, qint64 count) const
+{
+    return endedTasks(task,
+                      "erased = 0 AND inputs <> '[]' AND NOT EXISTS (SELECT 1 FROM artifacts a WHERE task = "
+                      "t.id AND (held_by <> '' OR "
+                      "(state NOT IN ('rejected', 'deleted') AND NOT EXISTS (SELECT 1 FROM deliveries WHERE "
+                      "artifact = a.id AND state IN ('accepted', 'verified')))))",
+                      {}, count);
+}
+
+std::vector<TaskRecord> Store::tasksPastKeep(const QString& task, Time now, Time cutOff, qint64 count) const
+{
+    return endedTasks(
+        task,
+        "NOT EXISTS (SELECT 1 FROM artifacts WHERE task = t.id AND (state <> 'deleted' OR expires > ?)) "
+        "AND (ended < ? OR EXISTS (SELECT 1 FROM artifacts WHERE task = t.id))",
+        {stored(now), stored(cutOff)}, count);
+}
+
+void Store::eraseUnusedBlobs() const
+{
+    m_blobs.eraseDoubted([this](const Digest& blob) {
+        return !m_database.select("SELECT 1 FROM uses WHERE sha256 = ? LIMIT 1", {blob.hex()}).empty();
+    });
+}
+
+std::vector<PauseRecord> Store::pauses() const
+{
+    return m_database.all<PauseRecord>("SELECT * FROM pauses ORDER BY id");
+}
+
+std::vector<PolicyRecord> Store::policiesUnder(const PauseRecord& pause) const
+{
+    std::vector<PolicyRecord> covered;
+    for (const TenantRecord& tenant : tenants())
+        std::ranges::copy_if(
+            currentPolicies(tenant.name), std::back_inserter(covered),
+            [&](const PolicyRecord& policy) { return pause.covers(policy.tenant, policy.name); });
+    return covered;
+}
+
+std::vector<DeliveryRecord> Store::deliveriesTo(const QString& destination) const
+{
+    return m_database.all<DeliveryRecord>("SELECT * FROM deliveries WHERE destination = ?", {destination});
 }
 
 std::optional<DeliveryRecord> Store::delivery(const QString& id) const
@@ -287,10 +342,12 @@ std::optional<DeliveryRecord> Store::delivery(const QString& id) const
     return m_database.first<DeliveryRecord>("SELECT * FROM deliveries WHERE id = ?", {id});
 }
 
-std::vector<DeliveryRecord> Store::deliveries(const QStringList& tenants, const Cursor& after,
-                                              qint64 count) const
+std::vector<DeliveryRecord> Store::deliveries(const QStringList& tenants, const Cursor& after, qint64 count,
+                                              bool onlyWaiting) const
 {
-    return page<DeliveryRecord>("SELECT * FROM deliveries WHERE", tenants, after, count);
+    return page<DeliveryRecord>(QString("SELECT * FROM deliveries WHERE")
+                                    + (onlyWaiting ? " state = 'waiting' AND" : ""),
+                                tenants, after, count);
 }
 
 std::vector<DeliveryRecord> Store::deliveriesOf(const QString& artifact) const
@@ -320,6 +377,16 @@ SecretRecord Store::sealSecret(const QString& tenant, const QString& name, const
 Result<QByteArray> Store::openSecret(const SecretRecord& secret) const
 {
     return openWithKey(secret.sealed, secret.id().toUtf8(), m_sealingKey);
+}
+
+Result<QByteArray> Store::openSecret(const QString& tenant, const QString& name) const
+{
+    const auto secret = m_database.first<SecretRecord>("SELECT * FROM secrets WHERE tenant = ? AND name = ?",
+                                                       {tenant, name});
+    if (!secret)
+        return fail(ErrorCode::NetworkRefused,
+                    QString("This address needs the secret \"%1\", which is not set.").arg(name));
+    return openSecret(*secret);
 }
 
 bool Store::hasDecision(const QString& id) const

@@ -5,6 +5,7 @@
 #include "store/Blobs.h"
 #include "store/Records.h"
 #include "store/TaskRecords.h"
+#include "store/Writer.h"
 
 namespace countersign {
 
@@ -17,38 +18,7 @@ struct Cursor {
 /// Everything that the executor remembers. Any call may throw StoreFailure.
 class Store {
 public:
-    /// The only way to write. It exists only inside `commit`, so no change can miss the log.
-    class Writer {
-    public:
-        void put(const TenantRecord& record) { m_database.put("tenants", record.toRow()); }
-        void put(const Principal& record) { m_database.put("principals", record.toRow()); }
-        void put(const TaskRecord& record) { m_database.put("tasks", record.toRow()); }
-        void put(const ArtifactRecord& record) { m_database.put("artifacts", record.toRow()); }
-        void put(const DeliveryRecord& record) { m_database.put("deliveries", record.toRow()); }
-        void put(const SecretRecord& record) { m_database.put("secrets", record.toRow()); }
-        void put(const AskRecord& record) { m_database.put("asks", record.toRow()); }
-        void put(const ComparisonRecord& record) { m_database.put("comparisons", record.toRow()); }
-        void remove(const ComparisonRecord& record)
-        {
-            m_database.execute("DELETE FROM comparisons WHERE id = ?", {record.id});
-        }
-        void remove(const SecretRecord& record)
-        {
-            m_database.execute("DELETE FROM secrets WHERE id = ?", {record.id()});
-        }
-        void add(const StepRecord& record) { m_database.insert("steps", record.toRow()); }
-        void add(const PolicyRecord& record) { m_database.insert("policies", record.toRow()); }
-        /// Fails if the id was used before: this is what spends an approval.
-        void add(const DecisionRecord& record) { m_database.insert("decisions", record.toRow()); }
-
-    private:
-        friend class Store;
-        explicit Writer(Database& database)
-            : m_database(database)
-        {
-        }
-        Database& m_database;
-    };
+    using Writer = StoreWriter;
     using Change = std::function<void(Writer&)>;
 
     Store(const Home& home, Time now);
@@ -106,20 +76,35 @@ public:
     /// Newest first.
     std::vector<ArtifactRecord> artifactsWithDigest(const QString& tenant, const Digest& digest,
                                                     qint64 count) const;
-    /// Removes the blobs of deleted artifacts, except where another record has the same bytes. No blob may be
-    /// on its way in meanwhile.
-    void purgeDeletedBlobs() const;
+
+    /// Those past their keep, but for any that is held or has a delivery unsettled.
+    std::vector<ArtifactRecord> expiredArtifacts(Time now, qint64 count) const;
+    /// Ended tasks whose artifacts are all settled. Each of these two looks at one task, or with none, at
+    /// all.
+    std::vector<TaskRecord> tasksWithSpentInputs(const QString& task, qint64 count) const;
+    /// Those whose artifacts are all deleted and past their keep, or that made none and ended before
+    /// `cutOff`.
+    std::vector<TaskRecord> tasksPastKeep(const QString& task, Time now, Time cutOff, qint64 count) const;
+    /// Erases the blobs that have come into doubt, if no record uses them.
+    void eraseUnusedBlobs() const;
+    bool isClockDoubted() const { return !m_database.setting("clock_doubted").isEmpty(); }
+
+    std::vector<PauseRecord> pauses() const;
+    /// The current version of each policy that a pause would cover.
+    std::vector<PolicyRecord> policiesUnder(const PauseRecord& pause) const;
 
     std::optional<DeliveryRecord> delivery(const QString& id) const;
-    std::vector<DeliveryRecord> deliveries(const QStringList& tenants, const Cursor& after,
-                                           qint64 count) const;
+    std::vector<DeliveryRecord> deliveries(const QStringList& tenants, const Cursor& after, qint64 count,
+                                           bool onlyWaiting = false) const;
     std::vector<DeliveryRecord> deliveriesOf(const QString& artifact) const;
     std::vector<DeliveryRecord> deliveriesIn(DeliveryState state) const;
+    std::vector<DeliveryRecord> deliveriesTo(const QString& destination) const;
 
     std::vector<SecretRecord> secrets(const QString& tenant) const;
     SecretRecord sealSecret(const QString& tenant, const QString& name, const QByteArray& value,
                             Time now) const;
     Result<QByteArray> openSecret(const SecretRecord& secret) const;
+    Result<QByteArray> openSecret(const QString& tenant, const QString& name) const;
 
     bool hasDecision(const QString& id) const;
     std::vector<DecisionRecord> decisionsOn(const QString& artifact) const;
@@ -128,6 +113,9 @@ private:
     template <class Record>
     std::vector<Record> page(const QString& selection, const QStringList& tenants, const Cursor& after,
                              qint64 count) const;
+
+    std::vector<TaskRecord> endedTasks(const QString& task, const QString& condition, QVariantList values,
+                                       qint64 count) const;
 
     Database m_database;
     QString m_executorId;

@@ -1,5 +1,6 @@
 """The demo's supplier, on loopback. It prints its port, and serves until its standard input closes."""
 import csv
+import hashlib
 import io
 import json
 import sys
@@ -78,7 +79,20 @@ ANSWERS = {
 
 
 class Site(BaseHTTPRequestHandler):
+    not_yet_asked_for: set[str] = set()
+
+    def do_POST(self) -> None:
+        """Takes an order and says nothing, now or when it is first asked."""
+        order = self.rfile.read(int(self.headers["Content-Length"]))
+        path = f"/orders/{hashlib.sha256(order).hexdigest()}"
+        ANSWERS[path] = 200, "text/csv", order
+        self.not_yet_asked_for.add(path)
+        self.rfile.read()
+
     def do_GET(self) -> None:
+        if self.path in self.not_yet_asked_for:
+            self.not_yet_asked_for.remove(self.path)
+            return
         status, media_type, body = ANSWERS.get(self.path) or page("Not found", "", 404)
         self.send_response(status)
         self.send_header("Content-Type", media_type)

@@ -194,6 +194,41 @@ private slots:
         VERIFY_CONTAINS(plain("person add --help").out, "--public-key FILE");
     }
 
+    void aDeliveryIsProvenPausedBackedUpAndRestored()
+    {
+        setUp();
+        m_environment.insert("XDG_STATE_HOME", m_pit->path("state"));
+        const QJsonValue artifact = json("run --policy plain task.py")["artifacts"][0];
+        const QString id = artifact["id"].toString();
+        const QString approve = QString("approve %1 --to out --wait --as reviewer --digest %2")
+                                    .arg(id, artifact["sha256"].toString());
+        QCOMPARE(json("pause --policy plain --reason Drill")["pauses"][0]["policy"], "plain");
+        QCOMPARE(json(approve).ending(), "3 task.paused");
+        QCOMPARE(json("resume --tenant acme").ending(), "3 conflict");
+        QCOMPARE(json("resume")["paused"], false);
+        const QString delivery = json(approve)["id"].toString();
+
+        m_pit->write("log.pem", plain("audit key").out.toUtf8());
+        for (const QString& step :
+             QStringList{"destination test plain out", "hold " + id + " --reason Inquiry",
+                         "receipt " + delivery + " --out receipt.json", "backup saved",
+                         "person remove reviewer --role support", "audit witness"})
+            QCOMPARE(step + json(step).ending(), step + '0');
+        VERIFY_CONTAINS(plain("audit story " + id).out, "reviewer approved the file for out.");
+        QCOMPARE(plain("audit export --kind work --search resumed").out.count('\n'), 1);
+
+        must(stopExecutor(m_pit->home()));
+        QVERIFY(QDir(m_pit->home().path()).removeRecursively());
+        for (const QByteArray& saved : savedForms(must(readSmallFile(m_pit->path("receipt.json"), kMiB)))) {
+            m_pit->write("mailed.json", saved);
+            QCOMPARE(json("verify mailed.json inbox/report.csv --key log.pem")["state"], "verified");
+        }
+        QCOMPARE(json("restore saved").ending(), "0");
+        QCOMPARE(json("show " + id)["held_by"], "owner");
+        QCOMPARE(json("audit witness").ending(), "1 audit.broken");
+        QCOMPARE(json("audit witness --accept").ending(), "0");
+    }
+
     void theDemoDeliversAndLeavesNothingBehind()
     {
         QVERIFY(QDir().mkdir(m_pit->path("tmp")));
@@ -201,6 +236,8 @@ private slots:
         const Ran demo = json("demo --headless");
         QCOMPARE(demo["state"], "verified");
         VERIFY_CONTAINS(demo.err, "schema.source");
+        QCOMPARE(demo["branches"], (QJsonArray{"verified", "refused", "quarantined", "task.expired cancelled",
+                                               "uncertain verified"}));
         QVERIFY(QDir(m_pit->path("tmp")).isEmpty() && !QFile::exists(m_pit->home().path()));
     }
 

@@ -58,8 +58,9 @@ to = "%4"
 %5
 %6
 )")
-        .arg(parts.execution, parts.identity, parts.columns, QUrl::fromLocalFile(path("inbox")).toString(),
-             parts.effect, parts.more, parts.tools);
+        .arg(parts.execution, parts.identity, parts.columns,
+             parts.to.isEmpty() ? QUrl::fromLocalFile(path("inbox")).toString() : parts.to, parts.effect,
+             parts.more, parts.tools);
 }
 
 void Sandpit::killExecutor() const
@@ -138,13 +139,14 @@ QJsonObject Installation::show(const QString& artifactId, const QString& viewer)
                                      [](const QJsonObject& a) { return a["state"] != "checking"; }));
 }
 
-Statement Installation::approval(const QString& artifactId, const QString& approver) const
+Statement Installation::approval(const QString& artifactId, const QString& approver,
+                                 const QString& effect) const
 {
     Session reader = as("analyst-1");
     const Review review = must(Review::fetchChecked(reader, artifactId));
     Statement statement = review.statement(as(approver), Action::Approve, "Looks right", 10min);
-    statement.binding.effect = "out";
-    statement.binding.destination = review.offer("out")
+    statement.binding.effect = effect;
+    statement.binding.destination = review.offer(effect)
                                         .map(&Offer::destination)
                                         .value_or(QUrl::fromLocalFile(path("inbox/report.csv")).toString());
     return statement;
@@ -153,6 +155,18 @@ Statement Installation::approval(const QString& artifactId, const QString& appro
 Result<QJsonObject> Installation::relay(const Statement& statement, const QString& signer) const
 {
     return as("analyst-1").call("approval.relay", {}, must(signStatement(as(signer), statement)));
+}
+
+QJsonObject Installation::deliver(const QString& artifactId, const QString& effect) const
+{
+    Session session = as("analyst-1");
+    return must(awaitDelivery(session,
+                              must(relay(approval(artifactId, "analyst-1", effect))).value("id").toString()));
+}
+
+PublicKey Installation::publicKey(const QString& name) const
+{
+    return identity(name).key.value_or(SigningKey::generate()).publicKey();
 }
 
 QString Installation::settledState(const QJsonObject& delivery) const

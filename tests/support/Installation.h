@@ -20,6 +20,7 @@ struct PolicyParts {
     QString more;
     QString columns = R"({ name = "item" }, { name = "value" })";
     QString tools = R"("code")";
+    QString to; ///< In place of the inbox.
 };
 
 /// A throwaway home with a real executor. It is stopped and removed with this object.
@@ -52,6 +53,7 @@ public:
 
     Session as(const QString& name) const;
     const Identity& identity(const QString& name) const { return m_identities.at(name); }
+    PublicKey publicKey(const QString& name) const;
     void addPerson(const QString& name, const QString& role, const QString& tenant = "acme");
     void removePerson(const QString& name) const;
     void apply(const PolicyParts& parts = {}) const;
@@ -66,11 +68,14 @@ public:
                      const QString& requester = "agent") const;
     QJsonObject show(const QString& artifactId, const QString& viewer = "analyst-1") const;
 
-    /// A sound approval for "out", not yet signed.
-    Statement approval(const QString& artifactId, const QString& approver = "analyst-1") const;
+    /// A sound approval, not yet signed.
+    Statement approval(const QString& artifactId, const QString& approver = "analyst-1",
+                       const QString& effect = "out") const;
     /// Signs whatever it is given, and hands it in as "analyst-1".
     Result<QJsonObject> relay(const Statement& statement, const QString& signer = "analyst-1") const;
     QString settledState(const QJsonObject& delivery) const;
+    /// Has "analyst-1" approve it, and returns the delivery once that has settled.
+    QJsonObject deliver(const QString& artifactId, const QString& effect = "out") const;
 
 private:
     std::map<QString, Identity> m_identities;

@@ -4,35 +4,23 @@
 
 namespace countersign::test {
 
-Website::Website(QString scheme)
-    : m_scheme(std::move(scheme))
+Website::Website(const QString& scheme)
+    : Service("website.py", scheme)
+    , m_scheme(scheme)
 {
-    QDir(m_folder.path()).mkdir("files");
-    must(writePrivateFile(m_folder.filePath("heard"), {}));
-    must(writePrivateFile(m_folder.filePath("password"), kPassword));
-    m_process.setWorkingDirectory(m_folder.path());
-    m_process.start("/usr/bin/python3", {"-I", SUPPORT_FOLDER "/website.py", m_scheme});
-    while (!m_process.canReadLine()) {
-        if (!m_process.waitForReadyRead())
-            throw std::runtime_error(m_process.readAllStandardError().toStdString());
-    }
-    m_port = m_process.readLine().trimmed().toUShort();
-}
-
-Website::~Website()
-{
-    m_process.closeWriteChannel();
-    m_process.waitForFinished();
+    QDir().mkdir(file("files"));
+    must(writePrivateFile(file("heard"), {}));
+    must(writePrivateFile(file("password"), kPassword));
 }
 
 void Website::put(const QString& name, const QByteArray& content) const
 {
-    must(writePrivateFile(m_folder.filePath("files/" + name), content));
+    must(writePrivateFile(file("files/" + name), content));
 }
 
 QJsonArray Website::heard() const
 {
-    const QByteArray log = must(readSmallFile(m_folder.filePath("heard"), kGiB));
+    const QByteArray log = must(readSmallFile(file("heard"), kGiB));
     return QJsonDocument::fromJson('[' + log.trimmed().replace('\n', ',') + ']').array();
 }
 

@@ -1,27 +1,23 @@
 #pragma once
 
 #include "support/Installation.h"
-
-#include <QProcess>
+#include "support/Service.h"
 
 namespace countersign::test {
 
 /// A real web server on loopback, which ends with this object. In any folder it has the files that are put on
 /// it, and these pages: echo, redirect?to=URL, login, account, silence, and lines?mebibytes=N&type=TYPE.
-class Website {
+/// ENDING/in takes a file, which it then has under its SHA-256. ENDING is a status, hangup or silent.
+class Website : public Service {
 public:
     static constexpr const char* kPassword = "tr0ub4dor&3 \"é\"";
     static constexpr const char* kSession = "7f3a9c1e5b2d48e6a0c4";
 
-    explicit Website(QString scheme = "http");
-    ~Website();
-    Q_DISABLE_COPY_MOVE(Website)
+    explicit Website(const QString& scheme = "http");
 
-    quint16 port() const { return m_port; }
-    QString pair() const { return "127.0.0.1:" + QString::number(m_port); }
     QString url(const QString& path) const { return m_scheme + "://" + pair() + path; }
     /// The PEM file of the test authority that certified it, if it speaks https.
-    QString authority() const { return m_folder.filePath("authority.pem"); }
+    QString authority() const { return file("authority.pem"); }
 
     void put(const QString& name, const QByteArray& content) const;
     /// It sends these bytes as they stand, and hangs up.
@@ -39,9 +35,6 @@ public:
 
 private:
     QString m_scheme;
-    QTemporaryDir m_folder;
-    QProcess m_process;
-    quint16 m_port = 0;
 };
 
 /// What a task printed, with its standard error and the limit that ended it, if any.

@@ -1,4 +1,5 @@
 """A site on loopback for Website.h. It prints its port, and serves a folder until its standard input closes."""
+import hashlib
 import json
 import mimetypes
 import ssl
@@ -29,6 +30,8 @@ class Site(BaseHTTPRequestHandler):
 
     def serve(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        if len(body.encode()) < int(self.headers.get("Content-Length", 0)):
+            return
         heard = json.dumps({"line": f"{self.command} {self.path}", "body": body,
                             "headers": {name.lower(): value for name, value in self.headers.items()}})
         with open("heard", "a") as log:
@@ -50,10 +53,20 @@ class Site(BaseHTTPRequestHandler):
             self.answer(200, media_type=fields["type"], size=int(fields["mebibytes"]) << 20)
             for _ in range(int(fields["mebibytes"])):
                 self.wfile.write(b"one,line,of,1234\n"[1:] * (1 << 16))
+        elif name == "in" and body:
+            self.receive(body.encode(), url.path.split("/")[-2])
         elif name == "silence":
             threading.Event().wait()
         else:
             self.serve_file(Path("files", name))
+
+    def receive(self, body, ending):
+        Path("files", hashlib.sha256(body).hexdigest()).write_bytes(body)
+        if ending.isdigit():
+            self.answer(int(ending), Location="/moved")
+        elif ending == "silent":
+            threading.Event().wait()
+        self.close_connection = True
 
     def serve_file(self, path):
         if (raw := Path(f"{path}.raw")).is_file():
@@ -64,7 +77,7 @@ class Site(BaseHTTPRequestHandler):
         else:
             self.answer(404, b"Not found")
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = serve
+    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = do_OPTIONS = serve
 
 
 def certified():

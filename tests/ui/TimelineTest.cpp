@@ -17,6 +17,7 @@ private slots:
     {
         const auto environment = qScopeGuard([] {
             qunsetenv("COUNTERSIGN_HOME");
+            qunsetenv("XDG_STATE_HOME");
             qunsetenv("COUNTERSIGN_PASSPHRASE_FILE");
         });
         Demo demo;

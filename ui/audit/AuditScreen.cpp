@@ -1,27 +1,33 @@
 #include "audit/AuditScreen.h"
 
+#include "base/File.h"
 #include "base/Json.h"
+#include "base/Text.h"
 #include "client/Audit.h"
-#include "common/Command.h"
+#include "client/Receipts.h"
+#include "client/Story.h"
+#include "client/Witness.h"
 #include "common/Facts.h"
 #include "common/Paragraph.h"
+#include "common/PathField.h"
+#include "common/RequestDialog.h"
 
-#include <QFileDialog>
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QPushButton>
 #include <QSaveFile>
 
 namespace countersign::ui {
+
 namespace {
 
 QString subjectOfEntry(const QJsonObject& entry)
 {
-    for (const char* field : {"code", "artifact", "task", "policy", "person", "agent", "executor"}) {
-        if (const QString value = entry[QLatin1String(field)].toString(); !value.isEmpty())
-            return value;
-    }
-    return {};
+    return entry["artifact"].toString(entry["task"].toString());
 }
 
-Result<> writeAuditFile(Session& session, const QString& path)
+Result<> writeAuditFile(Session& session, const QString& path, const QJsonObject& query)
 {
     QSaveFile file(path);
     const auto failure = [&] {
@@ -29,9 +35,9 @@ Result<> writeAuditFile(Session& session, const QString& path)
     };
     if (!file.open(QIODevice::WriteOnly))
         return failure();
-    TRY(exportAudit(session, [&](const QByteArray& line) {
-        return file.write(line + '\n') < 0 ? failure() : Result<>();
-    }));
+    TRY(exportAudit(
+        session, [&](const QByteArray& line) { return file.write(line + '\n') < 0 ? failure() : Result<>(); },
+        query));
     return file.commit() ? Result<>() : failure();
 }
 
@@ -39,24 +45,68 @@ Result<> writeAuditFile(Session& session, const QString& path)
 
 AuditScreen::AuditScreen(Link& link)
     : m_link(link)
-    , m_list(named(new RecordView(new RecordModel(link, "audit.list", "seq",
-                                                  {textColumn("Entry", "seq", 6),
-                                                   timeColumn("Time", "time"),
-                                                   textColumn("Event", "event", 20),
-                                                   textColumn("By", "actor", 16),
-                                                   {"About", 20, subjectOfEntry}},
-                                                  this),
-                                  "Nothing has happened in your tenants yet."),
-                   "audit", "Audit log"))
+    , m_search(named(new QLineEdit, "auditSearch", "Search the log"))
+    , m_kind(named(new QComboBox, "auditKind", "Kind of entry"))
+    , m_model(new RecordModel(link, "audit.list", "seq",
+                              {textColumn("Entry", "seq", 5),
+                               timeColumn("Time", "time"),
+                               textColumn("Event", "event", 18),
+                               {"What happened", 20, describeEntry}},
+                              this))
+    , m_list(named(new RecordView(m_model, "Your tenants' log has no such entry."), "audit", "Audit log"))
     , m_facts(new Facts)
+    , m_story(new Command(this, "story", "Tell its story", Qt::CTRL | Qt::Key_H))
     , m_verify(new Command(this, "verify", "Verify the log", Qt::CTRL | Qt::SHIFT | Qt::Key_V))
-    , m_export(new Command(this, "export", "Export…", Qt::CTRL | Qt::Key_E))
 {
-    setPanes({{titledPane("Audit", {m_export, m_verify}, m_list), 0}, {scrollingColumn({m_facts}), 380}});
+    auto* receipt = new Command(this, "checkReceipt", "Check a receipt…", QKeySequence::Open);
+    auto* save = new Command(this, "export", "Export…", Qt::CTRL | Qt::Key_E);
+    m_search->setPlaceholderText("A name, a code or a digest. An artifact's or a task's id tells its story");
+    m_search->setClearButtonEnabled(true);
+    m_kind->addItem("Every kind");
+    for (const auto& [words, kind] : {std::pair("Tasks", "task"),
+                                      {"Files and decisions", "artifact"},
+                                      {"Deliveries", "delivery"},
+                                      {"Refusals", "request"},
+                                      {"Policies", "policy"},
+                                      {"People", "person"},
+                                      {"Pauses", "work"}})
+        m_kind->addItem(words, kind);
+    auto* filters = new QWidget;
+    auto* row = new QHBoxLayout(filters);
+    row->setContentsMargins(12, 0, 8, 8);
+    row->addWidget(m_search, 1);
+    row->addWidget(m_kind);
+    m_list->setTextElideMode(Qt::ElideRight);
+    setPanes({{titledPane("Audit", {receipt, save, m_verify}, stackOf({filters, m_list}, 1)), 0},
+              {scrollingColumn({m_story->button(), m_facts}), 340}});
     setFocusProxy(m_list);
+
+    auto* find = new QAction("Search the log", this);
+    find->setShortcut(QKeySequence::Find);
+    addAction(find);
+    m_typing.setSingleShot(true);
+    connect(find, &QAction::triggered, m_search, qOverload<>(&QWidget::setFocus));
+    connect(m_search, &QLineEdit::textChanged, this, [this] { m_typing.start(150ms); });
+    connect(m_kind, &QComboBox::currentIndexChanged, this, [this] { m_typing.start(0ms); });
+    connect(&m_typing, &QTimer::timeout, this, [this] { m_model->setArguments(query()); });
     connect(m_list, &RecordView::currentRecordChanged, this, &AuditScreen::showCurrent);
+    connect(m_story, &QAction::triggered, this, [this] { tellStory(subjectOfEntry(m_list->current())); });
     connect(m_verify, &QAction::triggered, this, &AuditScreen::verify);
-    connect(m_export, &QAction::triggered, this, &AuditScreen::chooseExportFile);
+    connect(receipt, &QAction::triggered, this, &AuditScreen::checkReceiptFile);
+    connect(save, &QAction::triggered, this, &AuditScreen::exportShown);
+    showCurrent();
+}
+
+void AuditScreen::tellStory(const QString& id)
+{
+    m_kind->setCurrentIndex(0);
+    m_search->setText(id);
+    m_typing.start(0ms);
+}
+
+QJsonObject AuditScreen::query() const
+{
+    return auditQuery(m_search->text(), m_kind->currentData().toString());
 }
 
 void AuditScreen::showCurrent()
@@ -66,12 +116,15 @@ void AuditScreen::showCurrent()
     for (const QString& field : entry.keys()) {
         const QJsonValue value = entry[field];
         const QJsonObject parts = value.toObject();
+        const QString name = field.section('_', 0, 0);
         for (const QString& part : parts.keys())
-            facts.emplace_back(field, part + ": " + parts[part].toString());
-        facts.emplace_back(field,
+            facts.emplace_back(name, part + ": " + parts[part].toString());
+        facts.emplace_back(name,
                            value.isArray() ? stringsOf(value).join(", ") : value.toVariant().toString());
     }
     m_facts->display(facts);
+    m_story->disableBecause(subjectOfEntry(entry).isEmpty() ? "This is for an entry about a file or a task."
+                                                            : "");
 }
 
 void AuditScreen::verify()
@@ -79,7 +132,11 @@ void AuditScreen::verify()
     m_verify->disableBecause("The log is being verified.");
     emit notice("Verifying the log…", Tone::Plain);
     m_link.run(
-        this, [](Session& session) { return verifyAudit(session); },
+        this,
+        [witness = Witness(m_link.home())](Session& session) {
+            return witness.checkpoint().and_then(
+                [&](const QString& kept) { return verifyAudit(session, kept); });
+        },
         [this](const Result<AuditReport>& report) {
             m_verify->disableBecause({});
             emit notice(report ? report->sentence() : report.error().message,
@@ -87,23 +144,39 @@ void AuditScreen::verify()
         });
 }
 
-void AuditScreen::chooseExportFile()
+void AuditScreen::checkReceiptFile()
 {
-    auto* dialog = new QFileDialog(this, "Export the log", "countersign-audit.jsonl", "JSON Lines (*.jsonl)");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    connect(dialog, &QFileDialog::fileSelected, this, &AuditScreen::exportTo);
-    dialog->open();
+    auto* dialog
+        = new RequestDialog(m_link, this, "Check a receipt", "Check",
+                            "This holds a receipt to a file, and to the key of this executor's log.");
+    auto* receipt = new PathField(PathField::Kind::File, "receipt", "the receipt", {});
+    auto* file = new PathField(PathField::Kind::File, "file", "the file that was delivered", {});
+    dialog->addRow("Receipt", receipt);
+    dialog->addRow("File", file);
+    connect(dialog, &WorkDialog::succeeded, this,
+            [this](const QJsonObject& checked) { emit notice(checked["sentence"].toString(), Tone::Good); });
+    dialog->ask([=] {
+        return [receiptPath = receipt->path(),
+                filePath = file->path()](Session& session) -> Result<QJsonObject> {
+            const auto json
+                = receiptIn(decodeSavedText(TRY(readSmallFile(receiptPath, kMaxReceiptBytes))).toUtf8());
+            if (!json)
+                return fail(ErrorCode::InputInvalid, receiptPath + " is not a receipt.");
+            return checkReceipt(*json, TRY(logKeyOf(session)), filePath);
+        };
+    });
 }
 
-void AuditScreen::exportTo(const QString& path)
+void AuditScreen::exportShown()
 {
-    m_link.run(
-        this, [path](Session& session) { return writeAuditFile(session, path); },
-        [this, path](const Result<>& written) {
-            emit notice(written ? "The log was exported to " + path : written.error().message,
-                        written ? Tone::Good : Tone::Bad);
-        });
+    chooseFileToSave(this, "Export these entries", "countersign-audit.jsonl", [this](const QString& path) {
+        m_link.run(
+            this, [path, shown = query()](Session& session) { return writeAuditFile(session, path, shown); },
+            [this, path](const Result<>& written) {
+                emit notice(written ? "The entries were exported to " + path : written.error().message,
+                            written ? Tone::Good : Tone::Bad);
+            });
+    });
 }
 
 } // namespace countersign::ui

@@ -1,28 +1,41 @@
 #pragma once
 
+#include "common/Command.h"
 #include "common/RecordView.h"
 #include "common/Screen.h"
+
+class QComboBox;
+class QLineEdit;
 
 namespace countersign::ui {
 
 class Facts;
 
-/// The log, newest first, with ways to check it and to take it elsewhere.
+/// The log, newest first, with ways to search it, check it and take it elsewhere.
 class AuditScreen : public Screen {
 public:
     explicit AuditScreen(Link& link);
 
+    /// Shows what happened to one artifact or task, from the request on.
+    void tellStory(const QString& id);
+
 private:
+    /// The arguments of `audit.list` that the fields describe.
+    QJsonObject query() const;
     void showCurrent();
     void verify();
-    void chooseExportFile();
-    void exportTo(const QString& path);
+    void checkReceiptFile();
+    void exportShown();
 
     Link& m_link;
+    QLineEdit* m_search;
+    QComboBox* m_kind;
+    RecordModel* m_model;
     RecordView* m_list;
     Facts* m_facts;
+    Command* m_story;
     Command* m_verify;
-    Command* m_export;
+    QTimer m_typing;
 };
 
 } // namespace countersign::ui

@@ -13,9 +13,9 @@ Banner::Banner(const QString& buttonText)
     layout->setContentsMargins(14, 8, 10, 8);
     layout->addWidget(m_text, 1, Qt::AlignVCenter);
     if (!buttonText.isEmpty()) {
-        auto* button = new QPushButton(buttonText);
-        layout->addWidget(button, 0, Qt::AlignVCenter);
-        connect(button, &QPushButton::clicked, this, &Banner::clicked);
+        m_button = new QPushButton(buttonText);
+        layout->addWidget(m_button, 0, Qt::AlignVCenter);
+        connect(m_button, &QPushButton::clicked, this, &Banner::clicked);
     }
     hide();
 }

@@ -19,10 +19,15 @@ signals:
     void clicked();
 
 protected:
+    QPushButton* button() const { return m_button; }
+    /// Changes the words without announcing them, as a countdown must.
+    void reword(const QString& text) { m_text->display(marked(m_tone, text)); }
+
     void paintEvent(QPaintEvent* event) override;
 
 private:
     Paragraph* m_text = new Paragraph;
+    QPushButton* m_button = nullptr;
     Tone m_tone = Tone::Plain;
 };
 

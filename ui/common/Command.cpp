@@ -27,4 +27,10 @@ void Command::disableBecause(const QString& reason)
     m_button->setAccessibleDescription(reason);
 }
 
+void Command::hideBecause(const QString& reason)
+{
+    disableBecause(reason);
+    m_button->setVisible(reason.isEmpty());
+}
+
 } // namespace countersign::ui

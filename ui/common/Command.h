@@ -14,6 +14,8 @@ public:
 
     /// An empty reason enables it.
     void disableBecause(const QString& reason);
+    /// The same, but its button also goes, for a command that seldom applies. The menu still says why.
+    void hideBecause(const QString& reason);
     QPushButton* button() const { return m_button; }
 
 private:

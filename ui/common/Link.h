@@ -17,10 +17,12 @@ public:
     Link(Home home, Identity identity, QObject* parent = nullptr);
 
     const QString& person() const { return m_identity.person; }
+    const Home& home() const { return m_home; }
     bool isConnected() const { return m_isConnected; }
     /// For showing and explaining only. The executor decides for itself.
     bool holds(Role role) const;
     QStringList roles() const { return m_roles; }
+    QStringList tenants() const { return m_tenants; }
 
     /// Runs `work` with a session of its own. See Jobs::run.
     template <class Work, class Done>
@@ -49,6 +51,7 @@ private:
     Home m_home;
     Identity m_identity;
     QStringList m_roles;
+    QStringList m_tenants;
     bool m_isConnected = false;
     QTimer m_retry;
     QTimer m_settle;

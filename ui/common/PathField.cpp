@@ -53,4 +53,14 @@ void PathField::setHint(const QString& hint)
     m_edit->setPlaceholderText(hint);
 }
 
+void chooseFileToSave(QWidget* parent, const QString& title, const QString& name,
+                      const std::function<void(const QString& path)>& chosen)
+{
+    auto* dialog = new QFileDialog(parent, title, name);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+    dialog->open();
+}
+
 } // namespace countersign::ui

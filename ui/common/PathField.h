@@ -29,4 +29,8 @@ private:
     QLineEdit* m_edit;
 };
 
+/// Asks where to save a file. `chosen` is not called if that is cancelled.
+void chooseFileToSave(QWidget* parent, const QString& title, const QString& name,
+                      const std::function<void(const QString& path)>& chosen);
+
 } // namespace countersign::ui

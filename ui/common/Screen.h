@@ -18,6 +18,7 @@ signals:
 
     void artifactWanted(const QString& id);
     void taskWanted(const QString& id);
+    void storyWanted(const QString& id);
 
 protected:
     /// Side by side, with handles between. The pane with no width takes what is left.

@@ -54,6 +54,17 @@ QString describeAge(const QJsonValue& time)
     return age < 48h ? QString("%1 h").arg(age / 1h) : QString("%1 d").arg(age / 24h);
 }
 
+QString describeCountdown(const QJsonValue& time)
+{
+    const auto left = std::max(
+        std::chrono::ceil<std::chrono::seconds>(parseTime(time.toString()).value_or(Time()) - systemTime()),
+        0s);
+    const auto twoDigits = [](qint64 number) { return QString::number(number % 60).rightJustified(2, '0'); };
+    return (left < 1h ? QString::number(left / 1min)
+                      : QString::number(left / 1h) + ':' + twoDigits(left / 1min))
+           + ':' + twoDigits(left / 1s);
+}
+
 QString plainToolTip(const QString& text)
 {
     return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);

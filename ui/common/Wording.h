@@ -16,6 +16,8 @@ QStringList causesOf(const QJsonObject& artifact);
 QString describeTime(const QJsonValue& time);
 /// "just now", "4 min", "3 d".
 QString describeAge(const QJsonValue& time);
+/// The time until then: "0:09", "1:30:00".
+QString describeCountdown(const QJsonValue& time);
 /// A tooltip's format cannot be set, so it is given markup that shows the text as it is.
 QString plainToolTip(const QString& text);
 

@@ -2,11 +2,16 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
+#include "client/Receipts.h"
 #include "client/Review.h"
 #include "common/Command.h"
 #include "common/Facts.h"
+#include "common/PathField.h"
 #include "common/ReasonDialog.h"
 #include "common/Wording.h"
+#include "deliveries/TestDialog.h"
+
+#include <QPushButton>
 
 namespace countersign::ui {
 
@@ -26,16 +31,29 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
     , m_lookAgain(new Command(this, "lookAgain", "Look again", Qt::CTRL | Qt::Key_L))
     , m_markArrived(new Command(this, "markArrived", "Mark arrived…", Qt::CTRL | Qt::SHIFT | Qt::Key_A))
     , m_markLost(new Command(this, "markLost", "Mark lost…", Qt::CTRL | Qt::SHIFT | Qt::Key_L))
+    , m_retry(new Command(this, "retry", "Try again", Qt::CTRL | Qt::SHIFT | Qt::Key_R))
+    , m_receipt(new Command(this, "receipt", "Save receipt…", QKeySequence::Save))
+    , m_story(new Command(this, "story", "Story", Qt::CTRL | Qt::Key_H))
+    , m_test(new Command(this, "testDestination", "Test destination…", Qt::CTRL | Qt::Key_T))
 {
-    setPanes(
-        {{titledPane("Deliveries", {m_open, m_revoke, m_lookAgain, m_markArrived, m_markLost}, m_list), 0},
-         {scrollingColumn({m_facts}), 340}});
+    m_facts->setObjectName("deliveryFacts");
+    setPanes({{titledPane("Deliveries", {m_test, m_story, m_receipt, m_open}, m_list), 0},
+              {scrollingColumn({m_facts, m_revoke->button(), m_retry->button(), m_lookAgain->button(),
+                                m_markArrived->button(), m_markLost->button()}),
+               340}});
     setFocusProxy(m_list);
     connect(m_list, &RecordView::currentRecordChanged, this, &DeliveriesScreen::showCurrent);
     connect(m_open, &QAction::triggered, this,
             [this] { emit artifactWanted(m_list->current()["artifact"].toString()); });
     connect(m_revoke, &QAction::triggered, this, &DeliveriesScreen::revoke);
     connect(m_lookAgain, &QAction::triggered, this, &DeliveriesScreen::lookAgain);
+    connect(m_retry, &QAction::triggered, this, &DeliveriesScreen::retry);
+    connect(m_receipt, &QAction::triggered, this, &DeliveriesScreen::saveItsReceipt);
+    connect(m_story, &QAction::triggered, this,
+            [this] { emit storyWanted(m_list->current()["artifact"].toString()); });
+    connect(m_test, &QAction::triggered, this, &DeliveriesScreen::testDestination);
+    m_countdown.setSingleShot(true);
+    connect(&m_countdown, &QTimer::timeout, this, &DeliveriesScreen::showCurrent);
     connect(m_markArrived, &QAction::triggered, this, [this] { mark(Action::MarkArrived); });
     connect(m_markLost, &QAction::triggered, this, [this] { mark(Action::MarkLost); });
     showCurrent();
@@ -46,9 +64,12 @@ void DeliveriesScreen::showCurrent()
     const QJsonObject delivery = m_list->current();
     const auto text = [&](const char* field) { return delivery[QLatin1String(field)].toString(); };
     const QString state = text("state");
+    const bool isHeld = state == "waiting" && delivery["due"].isString();
+    if (isHeld)
+        m_countdown.start(1s);
     m_facts->display({{"State", describeState(state)},
-                      {"Outcome", text("detail")},
-                      {"Leaves at", state == "waiting" ? describeTime(delivery["due"]) : QString()},
+                      {"Outcome", text("detail").replace('\n', ' ')},
+                      {"Leaves in", isHeld ? describeCountdown(delivery["due"]) : QString()},
                       {"File", text("name")},
                       {"Destination", text("destination")},
                       {"Effect", text("effect")},
@@ -61,14 +82,61 @@ void DeliveriesScreen::showCurrent()
     m_open->disableBecause(delivery.isEmpty() ? "No delivery is selected."
                            : reviews          ? ""
                                               : "Only reviewers see what is in a file.");
-    const auto unless = [&](const QString& needed, const QString& otherwise) -> QString {
+    m_story->disableBecause(delivery.isEmpty() ? "No delivery is selected." : "");
+    m_test->disableBecause(m_link.holds(Role::Admin) ? "" : "Only an administrator can test a destination.");
+    const bool wasSent = !delivery.isEmpty() && state != "waiting" && state != "cancelled";
+    m_receipt->disableBecause(!reviews  ? "Only reviewers get receipts here."
+                              : wasSent ? ""
+                                        : "This is for a delivery that was sent.");
+
+    const auto unless = [&](bool applies, const QString& otherwise) -> QString {
         if (!m_link.holds(Role::Analyst))
             return "Only an analyst can do this.";
-        return state == needed ? QString() : otherwise;
+        return applies ? QString() : otherwise;
     };
-    m_revoke->disableBecause(unless("waiting", "Only a delivery that is still waiting can be revoked."));
-    for (Command* command : {m_lookAgain, m_markArrived, m_markLost})
-        command->disableBecause(unless("uncertain", "This is for a delivery whose outcome is uncertain."));
+    m_revoke->hideBecause(
+        unless(state == "waiting", "Only a delivery that is still waiting can be revoked."));
+    m_retry->hideBecause(
+        unless(delivery["unsent"].toBool(), "This is for a delivery that failed before anything left."));
+    m_lookAgain->hideBecause(unless(state == "uncertain" || state == "accepted",
+                                    "This is for a delivery that has not been read back."));
+    for (Command* command : {m_markArrived, m_markLost})
+        command->hideBecause(
+            unless(state == "uncertain", "This is for a delivery whose outcome is uncertain."));
+}
+
+void DeliveriesScreen::retry()
+{
+    m_link.run(
+        this,
+        [id = m_list->current()["id"].toString()](Session& session) {
+            return session.call("delivery.retry", {{"id", id}});
+        },
+        [this](const Result<QJsonObject>& delivery) {
+            emit notice(delivery ? QString() : delivery.error().message, Tone::Bad);
+        });
+}
+
+void DeliveriesScreen::saveItsReceipt()
+{
+    const QString id = m_list->current()["id"].toString();
+    chooseFileToSave(this, "Save the receipt", id + ".json", [this, id](const QString& path) {
+        m_link.run(
+            this, [=](Session& session) { return saveReceipt(session, id, path); },
+            [this, path](const Result<QJsonObject>& saved) {
+                emit notice(saved ? "The receipt is in " + path : saved.error().message,
+                            saved ? Tone::Good : Tone::Bad);
+            });
+    });
+}
+
+void DeliveriesScreen::testDestination()
+{
+    auto* dialog = new TestDialog(m_link, this);
+    connect(dialog, &WorkDialog::succeeded, this, [this](const QJsonObject& tested) {
+        emit notice(tested["to"].toString() + ": " + tested["detail"].toString(), Tone::Good);
+    });
+    dialog->open();
 }
 
 void DeliveriesScreen::revoke()
@@ -94,10 +162,10 @@ void DeliveriesScreen::lookAgain()
         [this](const Result<QJsonObject>& delivery) {
             if (!delivery)
                 emit notice(delivery.error().message, Tone::Bad);
-            else if (delivery->value("state") == "uncertain")
-                emit notice(
-                    "It is not there now, but may have been collected. Ask its receiver, then mark it.",
-                    Tone::Warning);
+            else if (delivery->value("state") != "verified")
+                emit notice(delivery->value("seen").toString()
+                                + " That does not prove that it was lost, so ask its receiver.",
+                            Tone::Warning);
             else
                 emit notice(delivery->value("detail").toString(), Tone::Good);
         });

@@ -17,6 +17,9 @@ private:
     void showCurrent();
     void revoke();
     void lookAgain();
+    void retry();
+    void saveItsReceipt();
+    void testDestination();
     void mark(Action action);
 
     Link& m_link;
@@ -27,6 +30,11 @@ private:
     Command* m_lookAgain;
     Command* m_markArrived;
     Command* m_markLost;
+    Command* m_retry;
+    Command* m_receipt;
+    Command* m_story;
+    Command* m_test;
+    QTimer m_countdown;
 };
 
 } // namespace countersign::ui

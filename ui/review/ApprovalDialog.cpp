@@ -70,7 +70,10 @@ void ApprovalDialog::offerValidities()
 
 void ApprovalDialog::compose()
 {
-    QStringList terms{QString("You sign as %1. The whole file is sent.").arg(link().person())};
+    QStringList terms{QString("You sign as %1.").arg(link().person()),
+                      offer().isForDatabase()
+                          ? "If any record no longer holds its old value, none is changed."
+                          : "The whole file is sent."};
     if (!m_review.findings.empty())
         terms.append(QString("It has %1, which you accept by signing.")
                          .arg(counted(std::ssize(m_review.findings), "finding")));

@@ -9,6 +9,7 @@
 #include "findings/CleanCopy.h"
 #include "review/ArtifactPane.h"
 #include "review/ChecksView.h"
+#include "review/ProposeDialog.h"
 #include "review/QueuePane.h"
 
 #include "base/Units.h"
@@ -50,6 +51,7 @@ Facts::List factsOfReview(const Review& review)
     for (const QJsonObject& decision : objectsOf(artifact["decisions"]))
         facts.emplace_back("Signed", describeDecision(decision));
     facts.emplace_back("Clean copy of", text("original"));
+    facts.emplace_back("Proposed from", text("report"));
     for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
         facts.emplace_back("Clean copy", copy["id"].toString() + ", " + copy["state"].toString());
     for (const QJsonObject& decision : review.decisionsOnSameBytes)
@@ -58,13 +60,18 @@ Facts::List factsOfReview(const Review& review)
         facts.end(),
         {{"Purpose", text("purpose")},
          {"Sources", describeSources(artifact)},
-         {artifact["submitted"].toBool() ? "Submitted by" : "Requester", text("requester")},
+         {artifact.contains("report")      ? "Proposed by"
+          : artifact["submitted"].toBool() ? "Submitted by"
+                                           : "Requester",
+          text("requester")},
          {"Policy",
           QString("%1, version %2").arg(text("policy"), QString::number(artifact["policy_version"].toInt()))},
          {"Tenant", text("tenant")},
          {"Class", text("classification")},
          {"Shared back", artifact["submitted"].toBool() ? QString() : shared.value(text("shares"))},
          {"Made", describeTime(artifact["created"])},
+         {"Kept until", artifact.contains("held_by") ? text("held_by") + "'s hold is lifted"
+                                                     : describeTime(artifact["expires"])},
          {"Type", text("media_type")},
          {"Task", text("task")},
          {"Artifact", text("id")},
@@ -81,11 +88,14 @@ Desk::Desk(Link& link, QueuePane* queue)
     , m_checks(named(new ChecksView, "checks", "Checks"))
     , m_facts(named(new Facts, "facts", "About this file"))
     , m_timeline(new Command(this, "openTimeline", "Open its timeline", Qt::CTRL | Qt::Key_T))
+    , m_story(new Command(this, "story", "Tell its story", Qt::CTRL | Qt::Key_H))
+    , m_hold(new Command(this, "hold", "Place a hold…", Qt::CTRL | Qt::SHIFT | Qt::Key_H))
     , m_evidence(scrollingColumn({heading("Checks"), m_checks, plainLabel({}), heading("About this file"),
-                                  m_facts, m_timeline->button()}))
+                                  m_facts, m_timeline->button(), m_story->button(), m_hold->button()}))
     , m_whyNot(named(new Paragraph, "whyNot", "Why this cannot be decided"))
     , m_buttons(new QHBoxLayout)
     , m_copy(new Command(this, "cleanCopy", "Make a clean copy", Qt::CTRL | Qt::Key_K))
+    , m_propose(new Command(this, "propose", "Propose changes…", Qt::CTRL | Qt::Key_U))
 {
     for (QWidget* pane : std::initializer_list<QWidget*>{m_artifact, m_evidence}) {
         QSizePolicy policy = pane->sizePolicy();
@@ -97,6 +107,7 @@ Desk::Desk(Link& link, QueuePane* queue)
     barLayout->setContentsMargins(12, 6, 12, 10);
     barLayout->addWidget(m_whyNot);
     barLayout->addWidget(m_copy->button());
+    barLayout->addWidget(m_propose->button());
     barLayout->addLayout(m_buttons);
     setPanes({{m_queue, 250}, {stackOf({m_artifact}, 0), 0}, {stackOf({m_evidence, bar}, 0), 300}});
     setFocusProxy(m_queue);
@@ -109,6 +120,9 @@ Desk::Desk(Link& link, QueuePane* queue)
     connect(m_queue->view(), &RecordView::currentRecordChanged, this, &Desk::fetchCurrent);
     connect(m_checks, &ChecksView::stopWanted, this, &Desk::stopChecking);
     connect(m_copy, &QAction::triggered, this, &Desk::makeCopy);
+    connect(m_propose, &QAction::triggered, this, &Desk::propose);
+    connect(m_hold, &QAction::triggered, this, &Desk::toggleHold);
+    connect(m_story, &QAction::triggered, this, [this] { emit storyWanted(m_review->id()); });
     connect(m_timeline, &QAction::triggered, this,
             [this] { emit taskWanted(m_review->artifact.value("task").toString()); });
     m_poll.setSingleShot(true);
@@ -198,6 +212,32 @@ void Desk::makeCopy()
         });
 }
 
+void Desk::propose()
+{
+    auto* dialog = new ProposeDialog(m_link, this, *m_review);
+    connect(dialog, &WorkDialog::succeeded, this, [this](const QJsonObject& changes) {
+        const bool passed = changes["state"] == "candidate";
+        emit notice(changes["name"].toString()
+                        + (passed ? " waits in Review, for an approval of its own." : " is quarantined."),
+                    passed ? Tone::Good : Tone::Warning);
+        emit artifactWanted(changes["id"].toString());
+    });
+    dialog->open();
+}
+
+void Desk::toggleHold()
+{
+    if (m_review->artifact.contains("held_by"))
+        decideWithReason(*m_review, Action::Unhold,
+                         "%1 will be erased when its time comes, which may be at once.",
+                         "You lifted the hold on %1.");
+    else
+        decideWithReason(*m_review, Action::Hold,
+                         "Nobody and nothing will erase %1, or its task's inputs and output, until this hold "
+                         "is lifted. It can still be sent.",
+                         "You placed a hold on %1.");
+}
+
 void Desk::stopChecking()
 {
     m_link.run(
@@ -257,6 +297,15 @@ void Desk::updateCommands()
     const bool hasSources = m_review && m_review->artifact.value("source_count").toInteger() > 0;
     m_timeline->button()->setVisible(hasSources);
     m_timeline->disableBecause(hasSources ? general : "This file's task made no request.");
+
+    m_story->disableBecause(general);
+    m_hold->setText(m_review && m_review->artifact.contains("held_by") ? "Lift the hold…" : "Place a hold…");
+    m_hold->button()->setText(m_hold->text());
+    m_hold->button()->setAccessibleName(m_hold->text());
+    m_hold->hideBecause(m_link.holds(Role::Security) ? general : "Only security staff can place a hold.");
+    m_propose->button()->setVisible(m_review && !m_review->changeSets.empty());
+    m_propose->disableBecause(general.isEmpty() ? m_review->proposalRefusal.value_or(Error()).message
+                                                : general);
 
     const bool hasCopy
         = m_review

@@ -44,6 +44,8 @@ protected:
 
 private:
     void makeCopy();
+    void propose();
+    void toggleHold();
     void stopChecking();
     void fetchCurrent();
     void display(const Result<Review>& review);
@@ -55,10 +57,13 @@ private:
     ChecksView* m_checks;
     Facts* m_facts;
     Command* m_timeline;
+    Command* m_story;
+    Command* m_hold;
     QWidget* m_evidence;
     Paragraph* m_whyNot;
     QHBoxLayout* m_buttons;
     Command* m_copy;
+    Command* m_propose;
     QTimer m_poll; ///< Progress is asked for, since it is no change to the record.
     std::vector<std::pair<Command*, Objection>> m_decisions;
     Result<Review> m_review = fail(ErrorCode::NotFound, {}); ///< What is on show, or why nothing is.

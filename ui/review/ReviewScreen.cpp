@@ -45,7 +45,9 @@ void ReviewScreen::report(const QJsonObject& delivery)
         = visible(delivery["name"].toString()) + " to " + delivery["destination"].toString();
     const QString headline
         = state == "verified" ? "Delivered " + subject : QString("Delivery of %1: %2").arg(subject, state);
-    emit notice(headline + ". " + delivery["detail"].toString(), toneOfState(state));
+    const bool isCountedDown = state == "waiting" && delivery["due"].isString();
+    emit notice(isCountedDown ? QString() : headline + ". " + delivery["detail"].toString(),
+                toneOfState(state));
 }
 
 void ReviewScreen::followDelivery()

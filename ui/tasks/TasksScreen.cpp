@@ -10,6 +10,7 @@
 
 #include "tasks/LiveView.h"
 #include "tasks/Timeline.h"
+#include <QPushButton>
 #include <QTabWidget>
 
 namespace countersign::ui {
@@ -42,8 +43,13 @@ TasksScreen::TasksScreen(Link& link)
     , m_live(new LiveView(link, m_stop))
     , m_tabs(named(new QTabWidget, "tabs", "Views of the task"))
 {
-    QWidget* facts = scrollingColumn({m_facts});
-    facts->setFixedHeight(17 * fontMetrics().height());
+    auto* story = new Command(this, "story", "Tell its story", Qt::CTRL | Qt::Key_H);
+    connect(story, &QAction::triggered, this,
+            [this] { emit storyWanted(m_list->current()["task"].toString()); });
+    m_facts->setObjectName("taskFacts");
+    QWidget* facts = scrollingColumn({m_facts, story->button()});
+    story->button()->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    facts->setFixedHeight(19 * fontMetrics().height());
     m_tabs->addTab(stackOf({facts, m_printed}, 1), "Summary");
     m_tabs->addTab(m_timeline, "Timeline");
     m_tabs->addTab(m_live, "Live");
@@ -111,12 +117,16 @@ void TasksScreen::display(const QJsonObject& task)
                       {"Task", text("task")}};
     for (const QJsonObject& artifact : objectsOf(task["artifacts"]))
         facts.emplace_back("Made",
-                           artifact["name"].toString() + ": " + describeState(artifact["state"].toString()));
+                           QString("%1: %2 %3")
+                               .arg(artifact["name"].toString(), describeState(artifact["state"].toString()),
+                                    causesOf(artifact).join(", ")));
     m_facts->display(facts);
     m_live->follow(task);
 
     QString whyBlank
         = task["output_withheld"].toBool() ? "This is not shared with you." : "There is nothing to show.";
+    if (task["erased"].toBool())
+        whyBlank = "This has been erased, at the end of its keep.";
     if (task.isEmpty())
         whyBlank = "No task is selected.";
     m_code->display(text("script"), whyBlank);

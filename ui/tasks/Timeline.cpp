@@ -1,6 +1,7 @@
 #include "tasks/Timeline.h"
 
 #include "base/Json.h"
+#include "base/Limits.h"
 #include "base/Text.h"
 #include "base/Units.h"
 #include "common/Facts.h"
@@ -140,9 +141,8 @@ void Timeline::display(const QJsonObject& step)
                                {"SHA-256", text("sha256")},
                                {"Request", text("sent").trimmed().replace('\n', " · ").left(2 * kKiB)}});
     m_facts->display(facts);
-    m_ask->disableBecause(
+    m_ask->hideBecause(
         isRefusedAddress(step) ? "" : "This is for a step in the timeline whose address was refused.");
-    m_ask->button()->setVisible(isRefusedAddress(step));
 
     const bool isReady = step.contains("media_type");
     if (isReady)

@@ -24,7 +24,16 @@ MainWindow::MainWindow(Home home, const QString& person)
 
 void MainWindow::makeMenus()
 {
-    menuBar()->addMenu("&File")->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    QMenu* file = menuBar()->addMenu("&File");
+    for (const auto& [text, act] :
+         {std::pair("&Back up…", &Workspace::backUp), {"&Restore…", &Workspace::restore}}) {
+        file->addAction(text, this, [this, act = act] {
+            if (m_workspace)
+                std::invoke(act, *m_workspace);
+        });
+    }
+    file->addSeparator();
+    file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     QMenu* view = menuBar()->addMenu("&View");
     const QStringList screens = Workspace::screenNames();

@@ -1,8 +1,12 @@
 #include "window/Workspace.h"
 
 #include "audit/AuditScreen.h"
+#include "audit/LogAlarm.h"
 #include "common/Banner.h"
+#include "control/BackupDialogs.h"
+#include "control/PauseStrip.h"
 #include "deliveries/DeliveriesScreen.h"
+#include "deliveries/HoldStrip.h"
 #include "quarantine/QuarantineScreen.h"
 #include "review/ReviewScreen.h"
 #include "tasks/TasksScreen.h"
@@ -11,10 +15,12 @@
 #include "requests/RequestsScreen.h"
 #include <QComboBox>
 #include <QDropEvent>
+#include <QJsonArray>
 #include <QLabel>
 #include <QListWidget>
 #include <QMimeData>
 #include <QPainter>
+#include <QPushButton>
 #include <QStackedWidget>
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
@@ -59,14 +65,19 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
     , m_notice(named(new Banner("Dismiss"), "notice", {}))
 {
     auto* review = new ReviewScreen(m_link);
+    auto* audit = new AuditScreen(m_link);
     for (Screen* screen : std::initializer_list<Screen*>{
              review, new QuarantineScreen(m_link), new DeliveriesScreen(m_link), m_tasks,
-             new ComparisonsScreen(m_link), new RequestsScreen(m_link), new AuditScreen(m_link)}) {
+             new ComparisonsScreen(m_link), new RequestsScreen(m_link), audit}) {
         m_screens->addWidget(screen);
         connect(screen, &Screen::notice, m_notice, &Banner::display);
         connect(screen, &Screen::taskWanted, this, [this](const QString& id) {
             showScreen(m_screens->indexOf(m_tasks));
             m_tasks->open(id);
+        });
+        connect(screen, &Screen::storyWanted, this, [this, audit](const QString& id) {
+            showScreen(m_screens->indexOf(audit));
+            audit->tellStory(id);
         });
         connect(screen, &Screen::artifactWanted, this, [this, review](const QString& id) {
             showScreen(m_screens->indexOf(review));
@@ -76,11 +87,14 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
     setFocusProxy(review);
     setAcceptDrops(true);
 
+    auto* paused = new PauseStrip(m_link, this);
+    auto* held = new HoldStrip(m_link);
+    connect(held, &HoldStrip::notice, m_notice, &Banner::display);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(makeSidebar(people));
-    layout->addWidget(stackOf({m_connection, m_notice, m_screens}, 2), 1);
+    layout->addWidget(makeSidebar(people, paused->command()->button()));
+    layout->addWidget(stackOf({new LogAlarm(m_link), paused, m_connection, held, m_notice, m_screens}, 5), 1);
 
     connect(m_places, &QListWidget::currentRowChanged, m_screens, &QStackedWidget::setCurrentIndex);
     for (Desk* desk : findChildren<Desk*>()) {
@@ -102,7 +116,8 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
 
 Workspace::~Workspace()
 {
-    delete m_screens; // They refer to the link, which would otherwise go first.
+    // They refer to the link, which would otherwise go first.
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
 QStringList Workspace::screenNames()
@@ -118,7 +133,23 @@ void Workspace::showScreen(int index)
 
 QList<QAction*> Workspace::commands() const
 {
-    return m_screens->currentWidget()->actions();
+    return m_screens->currentWidget()->actions() + actions();
+}
+
+void Workspace::backUp()
+{
+    connect(askToBackUp(m_link, this), &WorkDialog::succeeded, this, [this](const QJsonObject& made) {
+        m_notice->display(made["sentence"].toString(),
+                          made["damaged"].toArray().isEmpty() ? Tone::Good : Tone::Warning);
+    });
+}
+
+void Workspace::restore()
+{
+    connect(askToRestore(m_link, this), &WorkDialog::succeeded, this, [this](const QJsonObject& restored) {
+        m_notice->display(restored["sentence"].toString(), Tone::Warning);
+        m_link.connectNow();
+    });
 }
 
 void Workspace::dragEnterEvent(QDragEnterEvent* event)
@@ -137,7 +168,7 @@ void Workspace::dropEvent(QDropEvent* event)
     m_tasks->submit(event->mimeData()->urls().value(0).toLocalFile());
 }
 
-QWidget* Workspace::makeSidebar(const QStringList& people)
+QWidget* Workspace::makeSidebar(const QStringList& people, QWidget* pauseButton)
 {
     m_places->addItems(screenNames());
     m_places->setItemDelegate(new PlaceDelegate(this));
@@ -158,6 +189,8 @@ QWidget* Workspace::makeSidebar(const QStringList& people)
     auto* layout = new QVBoxLayout(sidebar);
     layout->setContentsMargins(8, 10, 8, 10);
     layout->addWidget(m_places, 1);
+    layout->addWidget(pauseButton);
+    layout->addSpacing(8);
     layout->addWidget(plainLabel("Acting as"));
     layout->addWidget(person);
     layout->addWidget(roles);

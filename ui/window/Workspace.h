@@ -22,8 +22,10 @@ public:
 
     static QStringList screenNames();
     void showScreen(int index);
-    /// Those of the screen on show.
+    /// Those of the screen on show, and then the window's own.
     QList<QAction*> commands() const;
+    void backUp();
+    void restore();
 
 signals:
     void personChosen(const QString& name);
@@ -33,7 +35,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    QWidget* makeSidebar(const QStringList& people);
+    QWidget* makeSidebar(const QStringList& people, QWidget* pauseButton);
 
     Link m_link;
     TasksScreen* m_tasks;

@@ -13,16 +13,6 @@ constexpr qint64 kLeastKeptBytes = 2 * kGiB;
 constexpr qsizetype kMaxActionChars = 32;
 constexpr qsizetype kMaxDetailChars = 2000;
 
-Result<QByteArray> valueOfSecret(const Store& store, const QString& tenant, const QString& name)
-{
-    for (const SecretRecord& secret : store.secrets(tenant)) {
-        if (secret.name == name)
-            return store.openSecret(secret);
-    }
-    return fail(ErrorCode::NetworkRefused,
-                QString("This address needs the secret \"%1\", which is not set.").arg(name));
-}
-
 /// A new version of the policy can take away from a running task, and never adds to it.
 Result<Permit> permitFor(const Ledger& ledger, const TaskRecord& task, const NetworkRule& contract)
 {
@@ -31,7 +21,7 @@ Result<Permit> permitFor(const Ledger& ledger, const TaskRecord& task, const Net
     Permit permit{{contract, current.network}};
     for (const CredentialRule& use : contract.credentials) {
         if (std::ranges::count(current.network.credentials, use) > 0)
-            permit.credentials.push_back({use, valueOfSecret(ledger.store(), task.tenant, use.secret)});
+            permit.credentials.push_back({use, ledger.store().openSecret(task.tenant, use.secret)});
     }
     return permit;
 }
@@ -49,7 +39,7 @@ LiveTask::LiveTask(TaskRecord record, Policy contractTerms, const Ledger& ledger
     : task(std::move(record))
     , terms(std::move(contractTerms))
     , home(ledger.home())
-    , blobs(ledger.store().blobs())
+    , blobs(ledger.store().blobs().leased())
     , m_recorder(recorder)
     , m_life(std::max(task.expires - ledger.now(), Duration::zero()))
     , m_permit(permitFor(ledger, task, terms.network))

@@ -18,6 +18,7 @@ public:
     const Home home;
     const Blobs blobs;
     std::stop_source cancellation;
+    bool wasPaused = false; ///< Main thread only.
 
     Duration lifeLeft() const { return Duration(m_life.remainingTime()); }
 

@@ -6,12 +6,17 @@ namespace countersign::test {
 class FolderTest : public QObject {
     Q_OBJECT
 
-    static Result<Arrival> deliver(
+    /// "ok", or why nothing was sent.
+    static QString deliver(
         const QString& folder, const QByteArray& stored = "approved",
-        const std::function<Result<>()>& mayPublish = [] { return Result<>(); })
+        const Gate& gate = [] { return Result<>(); })
     {
-        return deliverToFolder(must(File::inMemory(stored)),
-                               {folder, "a.csv", Digest::of(QByteArray("approved"))}, mayPublish);
+        FolderDestination destination(
+            {.address = "file://" + folder + "/a.csv", .digest = Digest::of(QByteArray("approved"))});
+        const Landing landing = destination.send(must(File::inMemory(stored)), gate, {});
+        return landing.fate == Fate::Verified ? "ok"
+               : landing.fate == Fate::Unsent ? landing.detail
+                                              : "unclear";
     }
 
 private slots:
@@ -24,7 +29,7 @@ private slots:
                             wasEmptyUntilTheEnd = !pit.inbox().contains("a.csv");
                             return Result<>();
                         })
-                == Arrival::Verified);
+                == "ok");
         QVERIFY(wasEmptyUntilTheEnd);
         QCOMPARE(pit.inbox(), (QMap<QString, QByteArray>{{"a.csv", "approved"}}));
     }
@@ -32,19 +37,19 @@ private slots:
     void neverOverwritesEvenAtTheLastMoment()
     {
         const Sandpit pit;
-        QCOMPARE(codeOf(deliver(pit.path("inbox"), "approved",
-                                [&] { return writePrivateFile(pit.path("inbox/a.csv"), "theirs"); })),
-                 "delivery.failed");
+        VERIFY_CONTAINS(deliver(pit.path("inbox"), "approved",
+                                [&] { return writePrivateFile(pit.path("inbox/a.csv"), "theirs"); }),
+                        "File exists");
         QCOMPARE(pit.inbox(), (QMap<QString, QByteArray>{{"a.csv", "theirs"}}));
     }
 
     void leavesNothingWhenItIsStopped()
     {
         const Sandpit pit;
-        QCOMPARE(codeOf(deliver(pit.path("inbox"), "tampered")), "approval.payload");
-        QCOMPARE(codeOf(deliver(pit.path("inbox"), "approved",
-                                [] { return fail(ErrorCode::ApprovalExpired, {}); })),
-                 "approval.expired");
+        VERIFY_CONTAINS(deliver(pit.path("inbox"), "tampered"), "damaged");
+        VERIFY_CONTAINS(deliver(pit.path("inbox"), "approved",
+                                [] { return fail(ErrorCode::ApprovalExpired, "Too late."); }),
+                        "Too late");
         QVERIFY(pit.inbox().isEmpty());
     }
 
@@ -52,9 +57,9 @@ private slots:
     {
         const Sandpit pit;
         QVERIFY(QFile::link(pit.path("inbox"), pit.path("swapped")));
-        QCOMPARE(codeOf(deliver(pit.path("swapped"))), "delivery.failed");
+        VERIFY_CONTAINS(deliver(pit.path("swapped")), "now leads somewhere");
         QVERIFY(QFile::link(pit.path("elsewhere"), pit.path("inbox/a.csv")));
-        QCOMPARE(codeOf(deliver(pit.path("inbox"))), "delivery.failed");
+        VERIFY_CONTAINS(deliver(pit.path("inbox")), "File exists");
         QVERIFY(!QFile::exists(pit.path("elsewhere")));
         QCOMPARE(resolvePath(pit.path("swapped/new/../newer")), pit.path("inbox/newer"));
     }

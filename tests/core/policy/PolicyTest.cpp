@@ -100,6 +100,41 @@ private slots:
         QCOMPARE(codes.join(' '), "network.query network.confidential shares.confidential isolation.kernel");
     }
 
+    void aDestinationIsCheckedForItsKind_data()
+    {
+        QTest::addColumn<QString>("effect");
+        QTest::addColumn<QString>("said");
+        QTest::newRow("web") << "to = 'https://user@erp.example/in'" << "plain web address";
+        QTest::newRow("verify") << "to = 'https://erp.example/in', verify = '/{sha256}'"
+                                << "must be a web address";
+        QTest::newRow("s3 option") << "to = 's3://bucket/a?regoin=x', secret = 's'" << "s3://bucket/folder/";
+        QTest::newRow("s3 secret") << "to = 's3://bucket/a'" << "ACCESS_KEY_ID";
+        QTest::newRow("password") << "to = 'postgresql://erp:pw@db/erp'" << "must not hold a password";
+        QTest::newRow("option") << "to = 'postgresql://erp@db/erp?sslmode=require%20host=x'"
+                                << "postgresql://user@host";
+        QTest::newRow("report") << "to = 'sqlite:///srv/erp.db'" << "takes only a change set";
+    }
+
+    void aDestinationIsCheckedForItsKind()
+    {
+        QFETCH(const QString, effect);
+        QFETCH(const QString, said);
+        VERIFY_CONTAINS(
+            messageOf(Policy::parse(
+                minimal("artifacts.a.file = 'a.csv'\neffects.e = { artifacts = ['a'], " + effect + " }"))),
+            said);
+    }
+
+    void aChangeSetNamesOnlyPlainColumnsThatItsReportHas()
+    {
+        const QString problems = messageOf(Policy::parse(minimal(
+            R"(artifacts.a = { file = 'a.csv', columns = [{ name = 'sku' }, { name = 'ours', type = 'number' }] }
+artifacts.b = { file = 'b.csv', changes = { report = 'a', table = 'x"; --"', key = { id = 'skew' }, columns = { id = { old = 'ours', new = 'sku' } } } })")));
+        for (const char* said :
+             {"table must be a name", R"(The nearest is "sku")", "the same type", "part of the key"})
+            VERIFY_CONTAINS(problems, said);
+    }
+
     void aContractCanOnlyNarrow()
     {
         const Policy policy = must(Policy::parse(
@@ -125,7 +160,7 @@ private slots:
                 starterPolicy(name, {"acme", {"me"}, "/srv/\"odd\" 100% #1", Approver::RequesterToo})));
             QCOMPARE(policy.tenant, "acme");
             QCOMPARE(policy.requesters, QStringList{"me"});
-            QCOMPARE(policy.effects.at(0).folder, "/srv/\"odd\" 100% #1");
+            QCOMPARE(policy.effects.at(0).path, "/srv/\"odd\" 100% #1");
             QVERIFY(policy.effects.at(0).requesterMayApprove);
         }
     }

@@ -1,0 +1,132 @@
+#include "Command.h"
+#include "Content.h"
+#include "Format.h"
+#include "base/Json.h"
+#include "client/Receipts.h"
+#include "client/Review.h"
+
+#include <QJsonDocument>
+#include <QRegularExpression>
+
+namespace countersign::cli {
+
+namespace {
+
+constexpr Option kDeliveryArgument{"DELIVERY", Option::Required, "Its id, from deliveries"};
+
+Result<Outcome> runDeliveries(const Invocation& call)
+{
+    return listOutcome(TRY(TRY(call.logIn()).list("delivery.list")),
+                       {"id", "state", "approvers", "created", "destination"},
+                       "Nothing has been approved yet.");
+}
+
+Result<Outcome> runReconcile(const Invocation& call)
+{
+    const QString mark = call.value("--mark");
+    if (call.has("--mark") && ((mark != "arrived" && mark != "lost") || !call.has("--reason")))
+        return fail(ErrorCode::Usage, "--mark takes arrived or lost, and needs a --reason.");
+    Session session = TRY(call.logIn());
+    const QJsonObject delivery = TRY(session.call("delivery.reconcile", {{"id", call.value("DELIVERY")}}));
+    if (call.has("--mark"))
+        return markDelivery(session, delivery, mark == "arrived" ? Action::MarkArrived : Action::MarkLost,
+                            call.value("--reason"))
+            .map(deliveryOutcome);
+    Outcome outcome = deliveryOutcome(delivery);
+    if (delivery["state"] == "uncertain")
+        outcome.text += QString("\nJust now: %1 That does not prove that it was lost. Ask its receiver, and "
+                                "then add --mark.")
+                            .arg(delivery["seen"].toString());
+    return outcome;
+}
+
+Result<Outcome> runRetry(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    TRY(session.call("delivery.retry", {{"id", call.value("DELIVERY")}}));
+    return awaitDelivery(session, call.value("DELIVERY")).map(deliveryOutcome);
+}
+
+Result<Outcome> runReceipt(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    if (call.has("--out"))
+        return Outcome{TRY(saveReceipt(session, call.value("DELIVERY"), call.value("--out"))),
+                       QString("To check it anywhere: countersign verify %1 FILE --key PEM, with the key "
+                               "from: countersign audit key")
+                           .arg(call.value("--out"))};
+    const QJsonObject receipt = TRY(session.call("delivery.receipt", {{"id", call.value("DELIVERY")}}));
+    return Outcome{receipt, QJsonDocument(receipt).toJson().trimmed()};
+}
+
+Result<Outcome> runDestinationTest(const Invocation& call)
+{
+    const QJsonObject tested = TRY(TRY(call.logIn())
+                                       .call("destination.test", {{"policy", call.value("POLICY")},
+                                                                  {"effect", call.value("EFFECT")},
+                                                                  {"tenant", call.value("--tenant")}}));
+    return Outcome{tested, tested["to"].toString() + '\n' + tested["detail"].toString()};
+}
+
+Result<Outcome> runPropose(const Invocation& call)
+{
+    static const QRegularExpression range(R"(\A\s*(\d{1,9})(?:-(\d{1,9}))?\s*\z)");
+    Proposal proposal{.changeSet = call.value("--changes")};
+    proposal.where = TRY(call.pairs("--where"));
+    for (const QString& part : call.values("--rows").join(',').split(',', Qt::SkipEmptyParts)) {
+        const auto ends = range.match(part);
+        const qint64 first = ends.captured(1).toLongLong();
+        const qint64 last = ends.captured(ends.lastCapturedIndex()).toLongLong();
+        if (!ends.hasMatch() || last < first)
+            return fail(ErrorCode::Usage,
+                        QString("--rows takes numbers and ranges such as 3,5-9, not \"%1\".").arg(part));
+        proposal.addRows(first, last);
+    }
+    Session session = TRY(call.logIn());
+    Review report = TRY(Review::fetchChecked(session, call.value("ARTIFACT")));
+    if (call.has("--digest"))
+        report.digest = TRY(Digest::parse(call.value("--digest").toLower()));
+    const QJsonObject changes = TRY(proposeChanges(session, report, proposal));
+    Outcome outcome = checkedOutcome(changes);
+    outcome.text += "\n\n" + TRY(contentOutcome(session, changes, 20)).text;
+    return outcome;
+}
+
+} // namespace
+
+Commands deliveryCommands()
+{
+    return {
+        {"propose",
+         "Make a change set from rows of a report. It needs its own approval",
+         {kArtifactArgument,
+          {"--rows", Option::Repeated, "Counted from 1 under the header, as in 3,5-9", "LIST"},
+          {"--where", Option::Repeated, "Only rows with this value, as in status=differs", "COLUMN=VALUE"},
+          {"--changes", Option::Optional, "Needed only if the policy has several change sets", "NAME"},
+          kDigestCheckOption},
+         runPropose},
+        {"deliveries", "List deliveries, newest first", {}, runDeliveries},
+        {"reconcile",
+         "Ask the receiver about an uncertain delivery",
+         {kDeliveryArgument,
+          {"--mark", Option::Optional, "Where it cannot say, settle it yourself", "arrived|lost"},
+          {"--reason", Option::Optional, "How you know", "R"}},
+         runReconcile},
+        {"retry",
+         "Try again a delivery that failed before anything left, under the same approval",
+         {kDeliveryArgument},
+         runRetry},
+        {"receipt",
+         "Print a delivery's approvals, with proof that the log records its sending",
+         {kDeliveryArgument, {"--out", Option::Optional, "Write it here", "FILE"}},
+         runReceipt},
+        {"destination", "The places that policies deliver to"},
+        {"destination test",
+         "Try its address and secret. No artifact is sent",
+         {{"POLICY", Option::Required, "Its name"},
+          {"EFFECT", Option::Required, "One of its effects"},
+          kTenantOption},
+         runDestinationTest}};
+}
+
+} // namespace countersign::cli

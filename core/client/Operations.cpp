@@ -1,0 +1,86 @@
+#include "client/Operations.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "client/Signing.h"
+
+#include <QDir>
+#include <QProcess>
+
+namespace countersign {
+
+QString Scope::describe() const
+{
+    if (tenant.isEmpty())
+        return "everything";
+    return policy.isEmpty() ? "the tenant " + tenant : QString("the policy %1 (%2)").arg(policy, tenant);
+}
+
+Result<QJsonObject> pauseWork(Session& session, const Scope& scope, const QString& reason)
+{
+    return submitChange(session, Action::Pause, scope.tenant,
+                        compactJson({{"policy", scope.policy}, {"reason", reason}}));
+}
+
+Result<QJsonObject> resumeWork(Session& session, const std::optional<Scope>& scope)
+{
+    const Scope given = scope.value_or(Scope());
+    return submitChange(session, Action::Resume, given.tenant,
+                        compactJson({{"policy", given.policy}, {"all", !scope}}));
+}
+
+QString describePauses(const QJsonValue& pauses)
+{
+    QStringList lines;
+    for (const QJsonObject& pause : objectsOf(pauses))
+        lines.append(QString("%1 has paused %2. %3")
+                         .arg(pause["by"].toString(), Scope::ofPause(pause).describe(),
+                              visible(pause["reason"].toString()))
+                         .trimmed());
+    return lines.join('\n');
+}
+
+Result<QJsonObject> backUpTo(Session& session, const QString& folder)
+{
+    QJsonObject made = TRY(
+        submitChange(session, Action::Backup, {}, compactJson({{"folder", QDir(folder).absolutePath()}})));
+    const QStringList damaged = stringsOf(made.value("damaged"));
+    made["sentence"]
+        = QString("The backup is in %1. It holds every file and the keys to the secrets, so guard it as you "
+                  "do the home.")
+              .arg(made.value("folder").toString())
+          + (damaged.isEmpty() ? QString()
+                               : " These were damaged or missing in the home: " + damaged.join(", ") + '.');
+    return made;
+}
+
+Result<QJsonObject> restoreFrom(const Home& home, const QString& folder, const Session* session)
+{
+    if (session && !stringsOf(session->profile()["roles"]).contains("operator"))
+        return fail(ErrorCode::RoleMissing, "Only the operator restores a backup.");
+    if (!QFile::exists(folder + "/backup.json"))
+        return fail(ErrorCode::InputInvalid, folder + " is not a whole backup: it has no backup.json.");
+    TRY(stopExecutor(home));
+
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("COUNTERSIGN_HOME", home.path());
+    QProcess executor;
+    executor.setProcessEnvironment(environment);
+    executor.start(siblingProgram("countersignd"), {"--restore", folder});
+    executor.waitForFinished(-1);
+    auto restored = parseStrictJson(executor.readAllStandardOutput());
+    if (!restored)
+        return fail(ErrorCode::Storage, "Nothing was restored. " + executor.readAllStandardError().trimmed());
+
+    QStringList parts{QString("The home is as it was at %1, and earlier approvals are void. Do again any "
+                              "removal or pause that came later.")
+                          .arg(restored->value("taken").toString())};
+    if (const qint64 uncertain = restored->value("uncertain").toInteger(); uncertain > 0)
+        parts << QString("Deliveries to reconcile: %1.").arg(uncertain);
+    if (restored->contains("replaced"))
+        parts << QString("What it replaced is in %1.").arg(restored->value("replaced").toString());
+    restored->insert("sentence", parts.join(' '));
+    return restored;
+}
+
+} // namespace countersign

@@ -1,0 +1,61 @@
+#include "client/Receipts.h"
+
+#include "base/File.h"
+#include "base/Json.h"
+#include "base/Text.h"
+
+#include <QJsonDocument>
+
+namespace countersign {
+
+Result<QJsonObject> saveReceipt(Session& session, const QString& deliveryId, const QString& path)
+{
+    QJsonObject receipt = TRY(session.call("delivery.receipt", {{"id", deliveryId}}));
+    TRY(writePrivateFile(path, QJsonDocument(receipt).toJson()));
+    return receipt;
+}
+
+std::optional<QJsonObject> receiptIn(const QByteArray& text)
+{
+    const auto json = parseStrictJson(text);
+    return json && json->contains("approvals") ? std::optional(*json) : std::nullopt;
+}
+
+Result<> checkCovers(const Statement& approval, const QString& path)
+{
+    const File file = TRY(File::openToRead(path));
+    if (file.size() != approval.binding.size || TRY(file.digest()) != approval.subjectDigest)
+        return fail(ErrorCode::ApprovalPayload, "This is not the file that was approved.");
+    return {};
+}
+
+Result<QJsonObject> checkReceipt(const QJsonObject& receipt, const PublicKey& trusted,
+                                 const QString& filePath)
+{
+    const VerifiedReceipt proven = TRY(VerifiedReceipt::of(receipt, trusted));
+    const Statement& first = proven.approvals.front();
+    TRY(checkCovers(first, filePath));
+    QStringList signers;
+    for (const Statement& approval : proven.approvals)
+        signers.append(approval.signer);
+    const QString sentence
+        = QString("%1 approved these bytes for %2. They were sent at %3, and the log's last word on that is: "
+                  "%4.%5")
+              .arg(visible(signers.join(" and ")), visible(first.binding.destination),
+                   formatTime(proven.sent), visible(proven.outcome),
+                   proven.isLogTrusted ? ""
+                                       : " Your key vouches only for its owner's approval. To trust the "
+                                         "rest, use the log's key.");
+    return QJsonObject{{"verified", true},
+                       {"delivery", proven.delivery},
+                       {"signers", toJsonArray(signers)},
+                       {"name", first.subjectName},
+                       {"sha256", first.subjectDigest.hex()},
+                       {"destination", first.binding.destination},
+                       {"sent", formatTime(proven.sent)},
+                       {"state", proven.outcome},
+                       {"log_trusted", proven.isLogTrusted},
+                       {"sentence", sentence}};
+}
+
+} // namespace countersign

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "client/Session.h"
+#include "decision/Receipt.h"
+
+namespace countersign {
+
+Result<QJsonObject> saveReceipt(Session& session, const QString& deliveryId, const QString& path);
+
+/// Nothing if this text is something else, such as a lone approval.
+std::optional<QJsonObject> receiptIn(const QByteArray& text);
+
+/// Holds a receipt to a key and to the file that it should cover, offline. The answer has a `sentence`.
+Result<QJsonObject> checkReceipt(const QJsonObject& receipt, const PublicKey& trusted,
+                                 const QString& filePath);
+
+/// Whether the file at `path` is the one that was signed for.
+Result<> checkCovers(const Statement& approval, const QString& path);
+
+} // namespace countersign

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "delivery/HttpCall.h"
+
+namespace countersign {
+
+/// An S3 bucket, to which the file goes in one create-only PUT.
+class BucketDestination : public Destination {
+public:
+    using Destination::Destination;
+
+    Landing send(const File& content, const Gate& gate, const std::stop_token& stop) override;
+    Landing look() override;
+    Result<QString> test() override;
+
+private:
+    HttpCall callFor(const QByteArray& method, const QString& key,
+                     const Digest& payload = Digest::of({})) const;
+    QString objectKey() const { return QUrl(parcel().address).path(); }
+};
+
+} // namespace countersign

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "base/File.h"
+#include "findings/Inspection.h"
+#include "policy/ChangeRule.h"
+#include "policy/EffectRule.h"
+
+#include <stop_token>
+
+namespace countersign {
+
+/// One artifact on its way to one address.
+struct Parcel {
+    QString address; ///< As it was signed.
+    EffectRule effect;
+    QString artifact;
+    QString name;
+    QString mediaType;
+    Digest digest;
+    qint64 size = 0;
+    QByteArray secret;
+    QString authorities; ///< A PEM file of further certificate authorities, if it exists.
+    ChangeRule changeRule; ///< For a database, as are the rows.
+    Rows changes;
+};
+
+enum class Fate : std::uint8_t {
+    Unsent, ///< Nothing left, so the same approval can be tried again.
+    Refused, ///< The receiver said that it did not take it.
+    Uncertain,
+    Accepted,
+    Verified,
+};
+
+struct Landing {
+    Fate fate = Fate::Uncertain;
+    QString detail; ///< Its first line quotes no content. A second may.
+};
+
+constexpr const char* kNameIsTaken = "Another file has that name there, and nothing is ever replaced.";
+
+/// Has the last word before the receiver can have anything.
+using Gate = std::function<Result<>()>;
+
+/// One kind of receiver. Its calls are slow, and none sends twice or anywhere but the parcel's address.
+class Destination {
+public:
+    static std::unique_ptr<Destination> of(Parcel parcel);
+
+    explicit Destination(Parcel parcel)
+        : m_parcel(std::move(parcel))
+    {
+    }
+    virtual ~Destination() = default;
+    Q_DISABLE_COPY_MOVE(Destination)
+
+    /// `stop` breaks off an upload that is not yet whole.
+    virtual Landing send(const File& content, const Gate& gate, const std::stop_token& stop) = 0;
+    /// Verified, or else Uncertain: absence proves nothing, since a receiver may have taken it away.
+    virtual Landing look() = 0;
+    /// Tries the address and the secret, and sends no artifact. The answer says what that showed.
+    virtual Result<QString> test() = 0;
+
+protected:
+    const Parcel& parcel() const { return m_parcel; }
+
+private:
+    Parcel m_parcel;
+};
+
+Landing unsent(const Error& cause);
+
+/// Whether stored bytes are still the ones that were approved.
+Result<> checkIntact(const Result<Digest>& found, const Digest& approved);
+
+} // namespace countersign

@@ -1,0 +1,170 @@
+#include "delivery/HttpCall.h"
+
+#include "base/Units.h"
+#include "http/Curl.h"
+
+#include <QDeadlineTimer>
+
+namespace countersign {
+
+namespace {
+
+constexpr qint64 kLongestOtherAnswer = 64 * kKiB;
+
+/// What libcurl's callbacks gather during one call.
+class CallInProgress {
+public:
+    CallInProgress(const HttpCall& call, const Parcel& parcel)
+        : m_call(call)
+        , m_parcel(parcel)
+        , m_silence(parcel.effect.timeout)
+    {
+    }
+
+    HttpAnswer run()
+    {
+        const CurlHandle handle = makeCurlHandle();
+        CurlOptions options(handle.get(), m_parcel.authorities);
+        describe(options);
+        if (const CURLcode code = options.perform(); code != CURLE_OK && m_answer.transfer)
+            m_answer.transfer = fail(ErrorCode::DeliveryFailed, QString("%1.").arg(curl_easy_strerror(code)));
+        m_answer.status = options.status() >= 200 ? options.status() : 0;
+        m_answer.wasSentWhole = isSentWhole();
+        m_answer.digest = m_answer.transfer ? m_hasher.finish() : Digest();
+        return m_answer;
+    }
+
+private:
+    void describe(CurlOptions& options)
+    {
+        options.set(CURLOPT_URL, m_call.url.toLatin1().constData());
+        options.set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
+        options.set(CURLOPT_CONNECTTIMEOUT_MS, long{m_parcel.effect.timeout.count()});
+        options.set(CURLOPT_NOBODY, long{m_call.method == "HEAD"});
+        if (m_call.body) {
+            options.set(CURLOPT_UPLOAD, 1L);
+            options.set(CURLOPT_INFILESIZE_LARGE, curl_off_t{m_call.body->size()});
+            options.set(CURLOPT_UPLOAD_BUFFERSIZE, long{kChunkBytes});
+        }
+        options.set(CURLOPT_CUSTOMREQUEST, m_call.method.constData());
+        options.set(CURLOPT_USERAGENT, "Countersign");
+        options.setList(CURLOPT_HTTPHEADER, m_call.headers + QByteArrayList{"Expect:"});
+        if (!m_call.awsKeys.isEmpty()) {
+            options.set(CURLOPT_AWS_SIGV4, QByteArray("aws:amz:" + m_call.awsRegion + ":s3").constData());
+            options.set(CURLOPT_USERPWD, m_call.awsKeys.constData());
+        }
+        options.set(CURLOPT_PREREQFUNCTION, &CallInProgress::onConnected);
+        options.set(CURLOPT_READFUNCTION, &CallInProgress::onRead);
+        options.set(CURLOPT_WRITEFUNCTION, &CallInProgress::onWrite);
+        options.set(CURLOPT_XFERINFOFUNCTION, &CallInProgress::onProgress);
+        for (const CURLoption context :
+             {CURLOPT_PREREQDATA, CURLOPT_READDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA})
+            options.set(context, this);
+    }
+
+    bool isSentWhole() const { return !m_call.body || m_read == m_call.body->size(); }
+
+    /// Says whether to go on.
+    bool note(const Result<>& step)
+    {
+        if (m_answer.transfer)
+            m_answer.transfer = step;
+        return m_answer.transfer.has_value();
+    }
+
+    static int onConnected(CallInProgress* self, char*, char*, int, int)
+    {
+        if (self->m_answer.hasLeft || (self->m_call.gate && !self->note(self->m_call.gate())))
+            return CURL_PREREQFUNC_ABORT;
+        self->m_answer.hasLeft = true;
+        self->m_silence.setRemainingTime(self->m_parcel.effect.timeout);
+        return CURL_PREREQFUNC_OK;
+    }
+
+    static size_t onRead(char* buffer, size_t, size_t room, CallInProgress* self)
+    {
+        const auto bytes = self->m_call.body->readAt(self->m_read, static_cast<qint64>(room));
+        if (!self->note(bytes.map([](const QByteArray&) {})))
+            return CURL_READFUNC_ABORT;
+        self->m_read += bytes->size();
+        std::ranges::copy(*bytes, buffer);
+        return bytes->size();
+    }
+
+    static size_t onWrite(char* bytes, size_t, size_t count, CallInProgress* self)
+    {
+        self->m_hasher.add({bytes, static_cast<qsizetype>(count)});
+        self->m_written += static_cast<qint64>(count);
+        const bool fits = self->m_written <= std::max(self->m_parcel.size, kLongestOtherAnswer);
+        return self->note(fits ? Result<>() : fail(ErrorCode::DeliveryFailed, "Its answer was too long."))
+                   ? count
+                   : CURL_WRITEFUNC_ERROR;
+    }
+
+    static int onProgress(CallInProgress* self, curl_off_t, curl_off_t received, curl_off_t, curl_off_t sent)
+    {
+        const Duration patience = self->m_parcel.effect.timeout;
+        if (std::exchange(self->m_moved, received + sent) != received + sent)
+            self->m_silence.setRemainingTime(patience);
+        if (self->m_call.stop.stop_requested() && !self->isSentWhole())
+            self->note(fail(ErrorCode::Cancelled, "It was stopped."));
+        if (self->m_silence.hasExpired())
+            self->note(fail(ErrorCode::DeliveryFailed,
+                            QString("It was silent for %1.").arg(describeDuration(patience))));
+        return self->m_answer.transfer ? 0 : 1;
+    }
+
+    const HttpCall& m_call;
+    const Parcel& m_parcel;
+    HttpAnswer m_answer;
+    Hasher m_hasher;
+    QDeadlineTimer m_silence;
+    qint64 m_read = 0;
+    qint64 m_written = 0;
+    qint64 m_moved = 0;
+};
+
+} // namespace
+
+HttpAnswer HttpCall::make(const Parcel& parcel) const
+{
+    const auto breaksLine = [](const QByteArray& text) {
+        return std::ranges::any_of(text, [](unsigned char c) { return c < ' '; });
+    };
+    if (breaksLine(awsKeys) || std::ranges::any_of(headers, breaksLine))
+        return {.transfer = fail(ErrorCode::DeliveryFailed,
+                                 "The secret has a control character, so it cannot go in a header.")};
+    return CallInProgress(*this, parcel).run();
+}
+
+QString HttpAnswer::describe() const
+{
+    return status != 0 || transfer ? QString("It answered %1.").arg(status) : transfer.error().message;
+}
+
+Landing HttpAnswer::ofSending() const
+{
+    // 302 and 303 often follow a POST that worked. 409 can mean that an earlier try is still being handled.
+    static const QList<int> unclear{302, 303, 409};
+    if (!hasLeft)
+        return unsent({ErrorCode::DeliveryFailed, describe()});
+    if (isSuccess() && wasSentWhole)
+        return {Fate::Accepted, QString("The receiver answered %1.").arg(status)};
+    if ((status / 100 == 3 || status / 100 == 4) && !unclear.contains(status))
+        return {Fate::Refused, QString("The receiver did not take it: it answered %1.%2")
+                                   .arg(status)
+                                   .arg(status / 100 == 3 ? " A redirect is never followed." : "")};
+    return {Fate::Uncertain, "It was sent, but the receiver did not say that it arrived. " + describe()};
+}
+
+Landing HttpAnswer::ofReadingBack(const Parcel& parcel) const
+{
+    if (status == 200 && digest == parcel.digest)
+        return {Fate::Verified, "It arrived, and was read back unchanged."};
+    if (status == 200)
+        return {Fate::Uncertain, transfer ? "What was read back differs."
+                                          : "It could not be read back. " + transfer.error().message};
+    return {Fate::Uncertain, "It could not be read back. " + describe()};
+}
+
+} // namespace countersign

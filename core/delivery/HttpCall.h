@@ -1,0 +1,38 @@
+#pragma once
+
+#include "delivery/Destination.h"
+
+namespace countersign {
+
+struct HttpAnswer {
+    int status = 0; ///< 0 if none came.
+    bool hasLeft = false; ///< Whether the receiver may have heard any of the request.
+    Result<> transfer; ///< An error unless all of the request went and all of the answer came.
+    bool wasSentWhole = false;
+    Digest digest; ///< Of the answer's body, if that is no longer than the parcel.
+
+    bool isSuccess() const { return status / 100 == 2; }
+    /// "It answered 404.", or why it did not.
+    QString describe() const;
+    /// What this means for a parcel that was the request's body.
+    Landing ofSending() const;
+    /// What it means if the request was to read that parcel back.
+    Landing ofReadingBack(const Parcel& parcel) const;
+};
+
+/// One request on a connection of its own. libcurl repeats a request only on a reused connection, after a
+/// redirect, for HTTP/2's sake or to answer a challenge, and none of those is allowed.
+struct HttpCall {
+    QByteArray method;
+    QString url;
+    QByteArrayList headers;
+    QByteArray awsKeys; ///< ID:SECRET, to sign it for S3 in `awsRegion`.
+    QByteArray awsRegion;
+    const File* body = nullptr;
+    Gate gate; ///< Is asked once the connection stands.
+    std::stop_token stop;
+
+    HttpAnswer make(const Parcel& parcel) const;
+};
+
+} // namespace countersign

@@ -1,0 +1,188 @@
+#include "delivery/Records.h"
+
+#include "base/Text.h"
+#include "base/Units.h"
+#include "delivery/SqlSession.h"
+
+#include <QDateTime>
+#include <QRegularExpression>
+
+namespace countersign {
+
+namespace {
+
+constexpr qsizetype kMaxNamedRows = 20;
+
+/// A policy's names hold no quotes.
+QString sqlName(QString name)
+{
+    return '"' + name.replace('.', "\".\"") + '"';
+}
+
+/// Its digits and their scale, with no rounding.
+QString exactNumber(const QString& text)
+{
+    static const QRegularExpression form(R"(\A([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d{1,4}))?\z)");
+    static const QRegularExpression leadingZeros(R"(\A0+)");
+    const auto parts = form.match(text);
+    QString digits = QString(parts.captured(2) + parts.captured(3)).remove(leadingZeros);
+    qsizetype scale = parts.captured(4).toInt() - parts.capturedLength(3);
+    for (; digits.endsWith('0'); ++scale)
+        digits.chop(1);
+    if (!parts.hasMatch() || digits.isEmpty())
+        return parts.hasMatch() ? "0" : text;
+    return parts.captured(1).remove('+') + digits + 'e' + QString::number(scale);
+}
+
+std::optional<bool> truthOf(const QString& text)
+{
+    const qsizetype at = QStringList{"true", "yes", "1", "false", "no", "0"}.indexOf(text.toLower());
+    return at < 0 ? std::nullopt : std::optional(at < 3);
+}
+
+/// A number stays text, which the database reads exactly, and a double would not be.
+QVariant boundValue(const QString& text, ValueType type)
+{
+    bool fits = false;
+    const qlonglong whole = text.toLongLong(&fits);
+    if (type == ValueType::Integer && fits)
+        return whole;
+    return type == ValueType::Boolean ? QVariant(truthOf(text).value_or(false)) : text;
+}
+
+} // namespace
+
+bool isSameValue(const QString& written, const QString& stored, ValueType type)
+{
+    const QString found = stored.trimmed();
+    if (written == found)
+        return true;
+    if (type == ValueType::Number || type == ValueType::Integer)
+        return exactNumber(written) == exactNumber(found);
+    if (type == ValueType::Boolean)
+        return truthOf(written) && truthOf(written) == truthOf(found);
+    const QDateTime time = QDateTime::fromString(written, Qt::ISODateWithMs);
+    return type == ValueType::DateTime && time.isValid()
+           && time == QDateTime::fromString(found, Qt::ISODateWithMs);
+}
+
+// Columns are qualified, since SQLite takes a bare quoted name that it does not know for a string.
+QString RecordsDestination::keyCondition() const
+{
+    QStringList parts;
+    for (const ChangedColumn& part : parcel().changeRule.key)
+        parts.append(QString("t.%1 = ?").arg(sqlName(part.name)));
+    return parts.join(" AND ");
+}
+
+QString RecordsDestination::selection() const
+{
+    const ChangeRule& rule = parcel().changeRule;
+    QStringList columns;
+    for (const ChangedColumn& column : rule.columns)
+        columns.append(QString("CAST(t.%1 AS TEXT)").arg(sqlName(column.name)));
+    return QString("SELECT %1 FROM %2 AS t WHERE %3%4")
+        .arg(columns.join(", "), sqlName(rule.table), keyCondition(),
+             parcel().effect.kind == DestinationKind::Postgres ? " FOR UPDATE" : "");
+}
+
+QString RecordsDestination::update() const
+{
+    const ChangeRule& rule = parcel().changeRule;
+    QStringList assignments;
+    for (const ChangedColumn& column : rule.columns)
+        assignments.append(sqlName(column.name) + " = ?");
+    return QString("UPDATE %1 AS t SET %2 WHERE %3")
+        .arg(sqlName(rule.table), assignments.join(", "), keyCondition());
+}
+
+QVariantList RecordsDestination::keyOf(const QStringList& row) const
+{
+    QVariantList values;
+    for (const ChangedColumn& part : parcel().changeRule.key)
+        values.append(boundValue(row.value(values.size()), part.type));
+    return values;
+}
+
+Result<> RecordsDestination::checkHolds(const SqlSession& session, Side side, const QString& complaint) const
+{
+    const ChangeRule& rule = parcel().changeRule;
+    QStringList named;
+    for (qint64 number = 1; const QStringList& row : parcel().changes) {
+        const Rows found = TRY(session.run(selection(), keyOf(row)));
+        QString trouble = found.empty() ? "is not there" : found.size() > 1 ? "is there more than once" : "";
+        for (qsizetype at = 0; trouble.isEmpty() && at < std::ssize(rule.columns); ++at) {
+            const QString expected = row.value(std::ssize(rule.key) + 2 * at + (side == Side::After ? 1 : 0));
+            if (!isSameValue(expected, found[0][at], rule.columns[at].type))
+                trouble = "has another " + rule.columns[at].name;
+        }
+        if (!trouble.isEmpty())
+            named.append(QString("Row %1 (%2) %3.")
+                             .arg(QString::number(number),
+                                  visible(row.first(std::ssize(rule.key)).join(", ").left(80)), trouble));
+        ++number;
+    }
+    if (named.isEmpty())
+        return {};
+    return fail(ErrorCode::Conflict, complaint.arg(counted(named.size(), "row")) + '\n'
+                                         + named.mid(0, kMaxNamedRows).join(' ')
+                                         + (named.size() > kMaxNamedRows ? " …" : ""));
+}
+
+Result<> RecordsDestination::apply(const SqlSession& session, const std::stop_token& stop) const
+{
+    const ChangeRule& rule = parcel().changeRule;
+    TRY(checkHolds(session, Side::Before, "The records have changed since the report, in %1."));
+    for (const QStringList& row : parcel().changes) {
+        if (stop.stop_requested())
+            return fail(ErrorCode::Cancelled, "It was stopped.");
+        QVariantList values;
+        for (const ChangedColumn& column : rule.columns)
+            values.append(boundValue(row.value(std::ssize(rule.key) + 2 * values.size() + 1), column.type));
+        TRY(session.run(update(), values + keyOf(row)));
+    }
+    return checkHolds(session, Side::After, "The database would round or alter what was approved, in %1.");
+}
+
+Landing RecordsDestination::send(const File&, const Gate& gate, const std::stop_token& stop)
+{
+    auto session = SqlSession::begin(parcel());
+    const auto ready = session.and_then(
+        [&](const std::unique_ptr<SqlSession>& open) { return apply(*open, stop).and_then(gate); });
+    if (!ready)
+        return {ready.error().code == ErrorCode::Conflict ? Fate::Refused : Fate::Unsent,
+                "Nothing was applied. " + ready.error().message};
+    const auto committed = (*session)->run("COMMIT");
+    session->reset();
+    const Landing found = look();
+    if (found.fate == Fate::Verified || !committed)
+        return found.fate == Fate::Verified
+                   ? found
+                   : Landing{Fate::Uncertain, "The commit was not confirmed. " + committed.error().message};
+    return {Fate::Accepted, "It was committed. " + found.detail};
+}
+
+Landing RecordsDestination::look()
+{
+    const auto holds
+        = SqlSession::begin(parcel()).and_then([this](const std::unique_ptr<SqlSession>& session) {
+              return checkHolds(*session, Side::After, "The new values are not there now, in %1.");
+          });
+    if (!holds)
+        return {Fate::Uncertain, holds.error().message};
+    return {
+        Fate::Verified,
+        QString("It was applied to %1, and read back.").arg(counted(std::ssize(parcel().changes), "record"))};
+}
+
+/// A key of NULL matches no record, and nothing is committed.
+Result<QString> RecordsDestination::test()
+{
+    const ChangeRule& rule = parcel().changeRule;
+    const auto session = TRY(SqlSession::begin(parcel()));
+    TRY(session->run(selection(), QVariantList(std::ssize(rule.key))));
+    TRY(session->run(update(), QVariantList(std::ssize(rule.key) + std::ssize(rule.columns))));
+    return QString("The table %1 has these columns, and they may be read and updated.").arg(rule.table);
+}
+
+} // namespace countersign

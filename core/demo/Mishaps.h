@@ -1,0 +1,17 @@
+#pragma once
+
+#include "demo/Demo.h"
+
+namespace countersign {
+
+/// The demo's branches in which time runs out, or a receiver does not answer. Each answer is a record as the
+/// executor has it at the end.
+
+/// A task that outlives its expiry.
+Result<QJsonObject> letTaskLapse(const Demo& demo);
+/// A delivery that needs two people, whose first approval expires before the second is given.
+Result<QJsonObject> letApprovalLapse(const Demo& demo);
+/// A delivery to a receiver that takes the file and goes silent. It answers when it is next asked.
+Result<QJsonObject> sendToSilentReceiver(const Demo& demo);
+
+} // namespace countersign

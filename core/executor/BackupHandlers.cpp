@@ -1,0 +1,28 @@
+#include "executor/Handlers.h"
+#include "store/Backup.h"
+
+namespace countersign::handle {
+
+Result<> backUp(const Request& request, const Respond& respond)
+{
+    const SignedChange change = TRY(SignedChange::of(request, Action::Backup));
+    const QString wanted = change.json()["folder"].toString();
+    if (!wanted.startsWith('/'))
+        return fail(ErrorCode::Usage, "Name the backup's folder by its full path.");
+    const QString folder = TRY(grantedPath(request.ledger().home(), {}, wanted));
+    change.commit(request.ledger(), "backup.begun", {}, [](Store::Writer&) {});
+    request.executor.chores.run(
+        [folder, home = request.ledger().home(), blobs = request.store().blobs()](
+            const std::stop_token& stop) { return writeBackup(home, blobs, folder, stop); },
+        [folder, respond](const Reply& manifest) {
+            respond(manifest.map([&](const QJsonObject& made) {
+                return QJsonObject{{"folder", folder},
+                                   {"taken", made["taken"]},
+                                   {"files", made["files"].toObject().size()},
+                                   {"damaged", made["damaged"]}};
+            }));
+        });
+    return {};
+}
+
+} // namespace countersign::handle

@@ -1,0 +1,56 @@
+#include "decision/Receipt.h"
+#include "executor/Handlers.h"
+
+#include <QJsonDocument>
+
+namespace countersign::handle {
+
+Reply getReceipt(const Request& request)
+{
+    constexpr qint64 kMaxEntries = 200;
+    const auto [delivery, subject] = TRY(findDelivery(request.ledger(), request.caller, request.text("id")));
+    if (!isShared(Shares::Output, subject.sight, subject.dossier))
+        return fail(ErrorCode::RoleMissing, "A receipt names the file, which is not shared with you.");
+
+    const AuditLog& log = request.store().log();
+    QJsonArray entries;
+    QJsonObject spent;
+    for (const LogEntry& entry :
+         log.search({{delivery.tenant}, {delivery.artifact}, {delivery.id}}, 0, log.size(), kMaxEntries)) {
+        entries.prepend(
+            QJsonObject{{"entry", entry.text}, {"proof", proofToJson(log.proofOfEntry(entry.sequence))}});
+        if (spent.isEmpty())
+            spent = QJsonDocument::fromJson(entry.text.toUtf8())["approvals"].toObject();
+    }
+    if (spent.isEmpty())
+        return fail(ErrorCode::Conflict,
+                    "There is no record of this delivery's being sent, so it has no receipt.");
+
+    QJsonArray approvals;
+    for (const DecisionRecord& decision : request.store().decisionsOn(delivery.artifact)) {
+        if (!spent.contains(decision.id))
+            continue;
+        const Principal signer
+            = referenced(request.store().principalWithCredential(spent.value(decision.id).toString()));
+        approvals.append(QJsonObject{{"envelope", QJsonDocument::fromJson(decision.envelope).object()},
+                                     {"public_key_pem", referenced(signer.key).pem()}});
+    }
+    return QJsonObject{{"type", kReceiptType},
+                       {"delivery", delivery.id},
+                       {"approvals", approvals},
+                       {"log", QJsonObject{{"origin", log.origin()},
+                                           {"public_key_pem", log.publicKey().pem()},
+                                           {"checkpoint", log.latestCheckpoint()},
+                                           {"entries", entries}}}};
+}
+
+Reply getLogHead(const Request& request)
+{
+    const AuditLog& log = request.store().log();
+    return QJsonObject{{"origin", log.origin()},
+                       {"public_key_pem", log.publicKey().pem()},
+                       {"checkpoint", log.latestCheckpoint()},
+                       {"proof", proofToJson(log.proofOfGrowthFrom(request.number("since")))}};
+}
+
+} // namespace countersign::handle

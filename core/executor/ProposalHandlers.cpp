@@ -1,0 +1,102 @@
+#include "base/Ids.h"
+#include "executor/Approval.h"
+#include "executor/ChangeSets.h"
+#include "executor/Handlers.h"
+#include "executor/Views.h"
+
+namespace countersign::handle {
+
+namespace {
+
+struct Proposal {
+    ArtifactCase report;
+    ArtifactRule rule;
+};
+
+Result<Proposal> checkProposal(const Ledger& ledger, const Principal& caller, const QJsonObject& wish)
+{
+    const ArtifactCase report = TRY(findArtifact(ledger, caller, wish["id"].toString()));
+    TRY(checkProposable(caller, report));
+    if (wish["sha256"] != report.artifact.digest.hex())
+        return fail(ErrorCode::ApprovalPayload, "That is not this artifact's SHA-256. Review it again.");
+    QStringList names;
+    const std::vector<ArtifactRule> rules = changeSetsFor(report);
+    for (const ArtifactRule& rule : rules) {
+        if (wish["changes"] == rule.name || (wish["changes"].toString().isEmpty() && rules.size() == 1))
+            return Proposal{report, rule};
+        names.append(rule.name);
+    }
+    return fail(ErrorCode::Usage, "Say which change set to make: " + names.join(", ") + '.');
+}
+
+/// It belongs to a task of its own, whose requester is its proposer, under the report's version of the
+/// policy.
+Reply recordProposal(Executor& executor, const QString& callerId, const QJsonObject& wish,
+                     const StoredOutput& output)
+{
+    Ledger& ledger = executor.ledger;
+    const Principal caller = referenced(ledger.store().principal(callerId));
+    const Proposal proposal = TRY(checkProposal(ledger, caller, wish)); // Reading the report took a while.
+    const TaskRecord& origin = proposal.report.dossier.task;
+    const Time now = ledger.now();
+    const TaskRecord task{.id = newId("task"),
+                          .tenant = origin.tenant,
+                          .policy = origin.policy,
+                          .policyVersion = origin.policyVersion,
+                          .requesterId = caller.id,
+                          .requester = caller.name,
+                          .state = TaskState::Succeeded,
+                          .exitCode = 0,
+                          .created = now,
+                          .expires = now,
+                          .ended = now};
+    const ArtifactRecord changes{.id = newId("art"),
+                                 .tenant = task.tenant,
+                                 .task = task.id,
+                                 .name = output.name,
+                                 .digest = output.digest,
+                                 .size = output.size,
+                                 .created = now,
+                                 .expires = now + proposal.rule.keep,
+                                 .report = proposal.report.artifact.id};
+    ledger.commit({"artifact.proposed",
+                   task.tenant,
+                   caller.name,
+                   {{"artifact", changes.id},
+                    {"task", task.id},
+                    {"report", changes.report},
+                    {"sha256", changes.digest.hex()}}},
+                  [&](Store::Writer& writer) {
+                      writer.put(task);
+                      writer.put(changes);
+                  });
+    executor.checker.checkPending();
+    return view::artifact(ledger, caseOf(ledger, caller, changes), view::Detail::Full);
+}
+
+} // namespace
+
+Result<> propose(const Request& request, const Respond& respond)
+{
+    const Proposal proposal = TRY(checkProposal(request.ledger(), request.caller, request.header));
+    const RowChoice choice = TRY(RowChoice::fromJson(request.header));
+    return request.executor.runner.storeFile(
+        [proposal, choice, changes = referenced(proposal.rule.changes)](
+            const Blobs& blobs, const std::stop_token& stop) -> Result<StoredOutput> {
+            const ArtifactRecord& report = proposal.report.artifact;
+            const File content = TRY(blobs.open(report.digest));
+            const QByteArray csv = TRY(writeChangeSet(report, content, changes, choice, stop));
+            const Digest digest = TRY(blobs.put(csv));
+            return StoredOutput{proposal.rule.file, digest, csv.size()};
+        },
+        [&executor = request.executor, caller = request.caller.id, wish = request.header,
+         respond](const Result<StoredOutput>& stored) {
+            respond(guardStore([&] {
+                return stored.and_then([&](const StoredOutput& output) {
+                    return recordProposal(executor, caller, wish, output);
+                });
+            }));
+        });
+}
+
+} // namespace countersign::handle

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "executor/Ledger.h"
+
+#include <QDeadlineTimer>
+#include <QTimer>
+
+namespace countersign {
+
+/// Erases content when its time has come, and leaves its history.
+class Retention {
+public:
+    explicit Retention(Ledger& ledger);
+
+    /// This also happens by itself, soon after each change.
+    void review();
+
+    void stop() { m_timer.stop(); }
+
+private:
+    void note(const Event& event);
+    /// Each says whether it has left some for later, so that requests are not held up.
+    bool expireArtifacts();
+    bool eraseFromTasks(const QString& task);
+
+    Ledger& m_ledger;
+    QSet<QString> m_tasks;
+    QSet<QString> m_artifacts;
+    QDeadlineTimer m_nextFullLook{0};
+    QTimer m_timer;
+};
+
+} // namespace countersign

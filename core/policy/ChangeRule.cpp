@@ -1,0 +1,102 @@
+#include "policy/ChangeRule.h"
+
+#include "base/Text.h"
+#include "policy/Policy.h"
+
+#include <QRegularExpression>
+
+namespace countersign {
+
+namespace {
+
+void checkSqlName(const Section& section, const QString& key, const QString& name)
+{
+    static const QRegularExpression plain(R"(\A[\p{L}_][\p{L}\p{N}_ -]{0,49}\z)");
+    if (!plain.match(name).hasMatch())
+        section.complain(key, "must be a name of up to 50 letters, digits, spaces, dashes and underscores.");
+}
+
+/// The type that the report declares for the column that `key` names.
+ValueType typeInReport(const Section& section, const QString& key, const ArtifactRule& report)
+{
+    section.require(key);
+    QStringList names;
+    for (const ColumnRule& column : report.content.columns) {
+        if (column.name == section.text(key))
+            return column.type;
+        names.append(column.name);
+    }
+    if (section.has(key))
+        section.complain(key, names.isEmpty()
+                                  ? "needs the report to list its columns."
+                                  : QString("is not a column of the report. The nearest is \"%1\".")
+                                        .arg(nearest(section.text(key), names)));
+    return ValueType::Text;
+}
+
+} // namespace
+
+ChangeRule ChangeRule::read(const Section& section, const Policy& policy)
+{
+    section.allowOnly({"report", "table", "key", "columns"});
+    section.require("table");
+    ChangeRule rule{section.text("report"), section.text("table")};
+    for (const QString& part :
+         {rule.table.section('.', 0, 0), rule.table.section('.', rule.table.contains('.') ? 1 : 0)})
+        checkSqlName(section, "table", part);
+    const ArtifactRule* report = policy.artifact(rule.report);
+    if (!report) {
+        section.complain("report", "must name one of this policy's artifacts.");
+        return rule;
+    }
+
+    const Section key = section.section("key");
+    for (const QString& name : key.keys()) {
+        checkSqlName(key, name, name);
+        rule.key.push_back({name, key.text(name), {}, typeInReport(key, name, *report)});
+    }
+    const Section columns = section.section("columns");
+    for (const QString& name : columns.keys()) {
+        checkSqlName(columns, name, name);
+        const Section column = columns.section(name);
+        column.allowOnly({"old", "new"});
+        const ValueType type = typeInReport(column, "old", *report);
+        if (typeInReport(column, "new", *report) != type)
+            column.complain("new", "must have the same type in the report as old has.");
+        if (key.keys().contains(name, Qt::CaseInsensitive))
+            columns.complain(name, "is a part of the key, which cannot change.");
+        rule.columns.push_back({name, column.text("old"), column.text("new"), type});
+    }
+    if (rule.key.empty())
+        section.complain("key", R"(is required, as in { sku = "product" }.)");
+    if (rule.columns.empty())
+        section.complain("columns",
+                         R"(is required, as in { price = { old = "our_value", new = "supplier_value" } }.)");
+    return rule;
+}
+
+QStringList ChangeRule::reportColumns() const
+{
+    QStringList names;
+    for (const ChangedColumn& part : key)
+        names << part.before;
+    for (const ChangedColumn& column : columns)
+        names << column.before << column.after;
+    return names;
+}
+
+ContentRule ChangeRule::content() const
+{
+    ContentRule content{.type = "text/csv"};
+    for (const ChangedColumn& part : key) {
+        content.key.append(part.name);
+        content.columns.push_back({part.name, part.type, true});
+    }
+    for (const ChangedColumn& column : columns) {
+        content.columns.push_back({column.name + "_before", column.type, false});
+        content.columns.push_back({column.name + "_after", column.type, true});
+    }
+    return content;
+}
+
+} // namespace countersign

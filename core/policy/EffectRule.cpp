@@ -1,0 +1,101 @@
+#include "policy/EffectRule.h"
+
+#include "base/Text.h"
+#include "base/Url.h"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QUrlQuery>
+
+namespace countersign {
+
+namespace {
+
+/// Each option in the query must be known, and have its form.
+bool hasOnlyOptions(const QUrl& url, const QMap<QString, QString>& forms)
+{
+    return !url.hasFragment()
+           && std::ranges::all_of(QUrlQuery(url).queryItems(QUrl::FullyDecoded), [&](const auto& option) {
+                  const QRegularExpression form(
+                      QRegularExpression::anchoredPattern(forms.value(option.first)));
+                  return forms.contains(option.first) && form.match(option.second).hasMatch();
+              });
+}
+
+bool isWellFormed(DestinationKind kind, const QString& text)
+{
+    static const QRegularExpression bucket(R"(\A[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]\z)");
+    static const QRegularExpression dotSegment(R"(/\.\.?(/|\z))");
+    const QUrl url(text);
+    const QString endpoint = QUrlQuery(url).queryItemValue("endpoint", QUrl::FullyDecoded);
+    switch (kind) {
+    case DestinationKind::Folder:
+    case DestinationKind::Sqlite:
+        return url.authority().isEmpty() && url.path().startsWith('/') && hasOnlyOptions(url, {});
+    case DestinationKind::Web:
+        return Url::parse(text).has_value();
+    case DestinationKind::S3:
+        return bucket.match(url.authority()).hasMatch() && !dotSegment.match(url.path()).hasMatch()
+               && hasOnlyOptions(url, {{"endpoint", "https?://[^/?#]+/?"}, {"region", "[a-z0-9-]+"}})
+               && (endpoint.isEmpty() || Url::parse(endpoint));
+    case DestinationKind::Postgres:
+        return !url.host().isEmpty() && !url.userName().isEmpty() && url.path().size() > 1
+               && hasOnlyOptions(url, {{"sslmode", "disable|require|verify-ca|verify-full"}});
+    }
+    return false;
+}
+
+constexpr std::array kDestinationForms{
+    "a full path after file://, such as file:///srv/inbox",
+    "a plain web address, such as https://erp.example/reports",
+    "like s3://bucket/folder/?region=eu-west-1, and may add &endpoint=https://host:port",
+    "a full path after sqlite://, such as sqlite:///srv/erp.db",
+    "like postgresql://user@host:5432/database, and may add ?sslmode=disable"};
+
+} // namespace
+
+std::optional<DestinationKind> kindOfDestination(const QUrl& address)
+{
+    using enum DestinationKind;
+    static const QMap<QString, std::optional<DestinationKind>> kinds{
+        {"file", Folder}, {"https", Web},     {"http", Web},
+        {"s3", S3},       {"sqlite", Sqlite}, {"postgresql", Postgres}};
+    return address.isValid() ? kinds.value(address.scheme()) : std::nullopt;
+}
+
+void EffectRule::readDestination(const Section& section)
+{
+    section.require("to");
+    to = section.text("to");
+    toLine = section.lineOf("to");
+    secret = section.name("secret");
+    timeout = section.duration("timeout", timeout);
+    method = section.textsAmong("method", {"POST", "PUT"}).value(0, method);
+    verify = section.text("verify");
+    if (!section.has("to"))
+        return;
+
+    const QUrl url(to);
+    const auto known = kindOfDestination(url);
+    kind = known.value_or(kind);
+    if (!known || visible(to + url.path()) != to + url.path())
+        section.complain("to", "must be an address such as file:///srv/inbox. Its kind is one of: file, "
+                               "https, http, s3, sqlite, postgresql.");
+    else if (!url.password().isEmpty())
+        section.complain("to", "must not hold a password. Name a secret instead.");
+    else if (!isWellFormed(kind, to))
+        section.complain("to", QString("must be %1.").arg(kDestinationForms.at(static_cast<size_t>(kind))));
+    else if (kind == DestinationKind::Folder || kind == DestinationKind::Sqlite)
+        path = QDir::cleanPath(url.path());
+    else if (kind == DestinationKind::S3 && secret.isEmpty())
+        section.complain("secret", "is required for S3. It holds ACCESS_KEY_ID:SECRET_ACCESS_KEY.");
+    if (!verify.isEmpty() && !Url::parse(verifyAddress("name", "digest")))
+        section.complain("verify", "must be a web address, in which {sha256} and {name} are filled in.");
+}
+
+QString EffectRule::verifyAddress(const QString& fileName, const QString& sha256) const
+{
+    return QString(verify).replace("{sha256}", sha256).replace("{name}", QUrl::toPercentEncoding(fileName));
+}
+
+} // namespace countersign

@@ -1,0 +1,174 @@
+#include "client/Administration.h"
+#include "delivery/Records.h"
+#include "delivery/SqlSession.h"
+#include "support/Installation.h"
+#include "support/Service.h"
+
+#include <QRandomGenerator>
+
+namespace countersign::test {
+
+/// From a report's rows to real SQLite and PostgreSQL.
+class ChangeSetTest : public QObject {
+    Q_OBJECT
+
+    static constexpr const char* kPrices
+        = "item,ours,theirs,status\n007,1.50,1.75,differs\n\"o'x; DROP TABLE prices, é\",2,-0.10,differs\n"
+          "nut,3,3.0,match\nwasher,4,,unresolved\npin,,5,new\ncap,6,6.125,fine\n";
+
+    static PolicyParts policy(const QString& to, const QString& effect = {})
+    {
+        return {
+            .more = QString(R"([artifacts.updates]
+file = "updates.csv"
+changes = { report = "report", table = "prices", key = { sku = "item" }, columns = { price = { old = "ours", new = "theirs" } } }
+[effects.erp]
+artifacts = ["updates"]
+to = "%1"
+%2)")
+                        .arg(to, effect),
+            .columns
+            = R"({ name = "item" }, { name = "ours", type = "number" }, { name = "theirs", type = "number" }, { name = "status" })"};
+    }
+
+    static Result<QJsonObject> propose(const Installation& site, const QString& report,
+                                       const Proposal& proposal, const QString& person = "analyst-2")
+    {
+        Session session = site.as(person);
+        return proposeChanges(session, TRY(Review::fetch(session, report)), proposal);
+    }
+
+    static QJsonObject apply(const Installation& site, const QString& report, const Proposal& proposal)
+    {
+        return site.deliver(must(propose(site, report, proposal)).value("id").toString(), "erp");
+    }
+
+    /// Runs statements, and gives the last one's first value.
+    static QString run(const Parcel& database, const QStringList& statements)
+    {
+        const auto session = must(SqlSession::begin(database));
+        Rows rows;
+        for (const QString& sql : statements)
+            rows = must(session->run(sql));
+        must(session->run("COMMIT"));
+        return rows.empty() ? QString() : rows.front().front();
+    }
+
+private slots:
+    void itIsAppliedWholeOrNotAtAll_data()
+    {
+        QTest::addColumn<bool>("isPostgres");
+        QTest::newRow("SQLite") << false;
+        QTest::newRow("PostgreSQL") << true;
+    }
+
+    void itIsAppliedWholeOrNotAtAll()
+    {
+        QFETCH(const bool, isPostgres);
+        std::optional<Service> server;
+        if (isPostgres) {
+            NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
+            server.emplace("servers.py", "postgres");
+        }
+        const Installation site;
+        const Parcel database{.address = server ? "postgresql://erp@" + server->pair() + "/postgres"
+                                                : "sqlite://" + site.write("erp.db", {}),
+                              .effect
+                              = {.kind = server ? DestinationKind::Postgres : DestinationKind::Sqlite},
+                              .secret = Service::kSecret};
+        site.apply(policy(database.address, "secret = 'erp'"));
+        Session admin = site.as("admin");
+        must(setSecret(admin, "acme", "erp", Service::kSecret));
+        const auto test = [&] {
+            return messageOf(admin.call("destination.test", {{"policy", "plain"}, {"effect", "erp"}}));
+        };
+        VERIFY_CONTAINS(test(), "prices");
+        run(database, {"CREATE TABLE prices (sku TEXT, price NUMERIC(8, 2))",
+                       "INSERT INTO prices VALUES ('007', 1.5), ('o''x; DROP TABLE prices, é', 2.5), ('pin', "
+                       "NULL), ('cap', 6), ('7', 1.5)"});
+        QCOMPARE(test(), "ok");
+        const auto total = [&] { return run(database, {"SELECT sum(price) FROM prices"}).toDouble(); };
+
+        const QString report = site.artifact(kPrices);
+        const Proposal differing{.where = {{"status", "differs"}}};
+        const QJsonObject stale = apply(site, report, differing);
+        QCOMPARE(stale["state"], "failed");
+        VERIFY_CONTAINS(stale["detail"].toString(),
+                        "in 1 row.\nRow 2 (o'x; DROP TABLE prices, é) has another price.");
+        QVERIFY(!must(site.as("support").call("delivery.get", {{"id", stale["id"]}}))
+                     .value("detail")
+                     .toString()
+                     .contains("DROP"));
+        QCOMPARE(total(), 11.5);
+
+        run(database, {"UPDATE prices SET price = 2 WHERE price = 2.5"});
+        const QJsonObject applied = apply(site, report, {.rows = {1, 2, 3, 5}});
+        QCOMPARE(applied["detail"], "It was applied to 3 records, and read back.");
+        QCOMPARE(applied["destination"], database.address + "#table=prices");
+        QCOMPARE(total(), 1.75 - 0.1 + 5 + 6 + 1.5);
+        QCOMPARE(apply(site, report, differing).value("state"), "failed");
+
+        // Only PostgreSQL holds a column to its scale.
+        VERIFY_CONTAINS(apply(site, report, {.rows = {6}}).value("detail").toString(),
+                        isPostgres ? "would round" : "applied to 1 record");
+    }
+
+    void itIsItsProposersOwnFileAndCanGoToAFolder()
+    {
+        const Installation site;
+        site.apply(policy(QUrl::fromLocalFile(site.path("inbox")).toString()));
+        const QString report = site.artifact(kPrices);
+        QCOMPARE(codeOf(propose(site, report, {.rows = {1}}, "security")), "role.missing");
+        QCOMPARE(messageOf(propose(site, report, {.rows = {1, 4}})),
+                 "Row 4 has no theirs, so it cannot be proposed.");
+        VERIFY_CONTAINS(messageOf(propose(site, report, {.rows = {7}})), "no row 7");
+        VERIFY_CONTAINS(messageOf(propose(site, report, {.rows = {3}})), "would change anything");
+
+        const QJsonObject changes = must(propose(site, report, {.rows = {5, 1}}));
+        const QString id = changes["id"].toString();
+        QCOMPARE(changes["report"].toString() + changes["requester"].toString(), report + "analyst-2");
+        QCOMPARE(codeOf(site.as("agent").call("artifact.get", {{"id", id}})), "not_found");
+        Session proposer = site.as("analyst-2");
+        QCOMPARE(codeOf(must(Review::fetch(proposer, id)).offer("erp")), "approval.own_request");
+        QCOMPARE(codeOf(must(Review::fetch(proposer, report)).offer("erp")), "approval.destination");
+        QCOMPARE(site.deliver(id, "erp").value("state"), "verified");
+        QCOMPARE(site.inbox().value("updates.csv"),
+                 "sku,price_before,price_after\r\n007,1.50,1.75\r\npin,,5\r\n");
+    }
+
+    void noTaskCanMakeOneEvenIfItIsReleased()
+    {
+        const Installation site;
+        site.apply(policy("sqlite://" + site.write("erp.db", {})));
+        const QString forged = site.artifact("sku,price_before,price_after\n007,1,2\n", "updates.csv");
+        QCOMPARE(codesOf(site.show(forged)), "output.undeclared");
+        Session security = site.as("security");
+        must(submitVerdict(security, must(Review::fetch(security, forged)), Action::Release, "Looks fine"));
+        Session analyst = site.as("analyst-1");
+        QCOMPARE(codeOf(must(Review::fetch(analyst, forged)).offer("erp")), "approval.destination");
+    }
+
+    void numbersAreComparedExactlyHoweverTheyAreWritten()
+    {
+        QRandomGenerator random(5);
+        for (int round = 0; round < 500; ++round) {
+            const QString digits = QString::number(random.generate64() | 1);
+            const int scale = random.bounded(1, 9);
+            const QString plain = QString(digits).insert(digits.size() - scale, '.');
+            for (const QString& same :
+                 QStringList{plain + "00", "+00" + plain, digits + "e-" + QString::number(scale)})
+                QVERIFY2(isSameValue(plain, same, ValueType::Number), qPrintable(same));
+            for (const QString& other : QStringList{plain + '1', '-' + plain, digits, ""})
+                QVERIFY2(!isSameValue(plain, other, ValueType::Number), qPrintable(other));
+        }
+        QVERIFY(isSameValue("-0.0", "0", ValueType::Number) && !isSameValue("", "0", ValueType::Number));
+        QVERIFY(!isSameValue("007", "7", ValueType::Text) && isSameValue("Yes", "true", ValueType::Boolean));
+        QVERIFY(isSameValue("2030-01-31T10:00:00+01:00", "2030-01-31 09:00:00+00", ValueType::DateTime));
+    }
+};
+
+const bool kChangeSetSuite = registerSuite<ChangeSetTest>();
+
+} // namespace countersign::test
+
+#include "ChangeSetTest.moc"

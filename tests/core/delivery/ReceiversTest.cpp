@@ -1,0 +1,164 @@
+#include "client/Administration.h"
+#include "support/Website.h"
+
+#include <QStandardPaths>
+
+namespace countersign::test {
+
+/// Deliveries to real HTTP servers and to SeaweedFS.
+class ReceiversTest : public QObject {
+    Q_OBJECT
+
+    static void setKey(const Installation& site, const QByteArray& value)
+    {
+        Session admin = site.as("admin");
+        must(setSecret(admin, "acme", "key", value));
+    }
+
+    static Result<QJsonObject> ask(const Installation& site, const QString& op, const QJsonObject& delivery)
+    {
+        return site.as("analyst-1").call("delivery." + op, {{"id", delivery["id"]}});
+    }
+
+    static Result<QJsonObject> tested(const Installation& site, const QString& person = "admin")
+    {
+        return site.as(person).call("destination.test", {{"policy", "plain"}, {"effect", "out"}});
+    }
+
+private slots:
+    void itSendsOnceWithAKeyAndADigestAndReadsBack()
+    {
+        const Website web("https");
+        const Installation site(
+            {.effect = "secret = 'key'\nverify = '" + web.url("/{sha256}'"), .to = web.url("/200/in")});
+        setKey(site, "k-81d4fae77dec");
+        const QJsonObject untrusted = site.deliver(site.artifact());
+        VERIFY_CONTAINS(untrusted["detail"].toString(), "Nothing was sent. SSL peer certificate");
+        QFile::copy(web.authority(), site.home().file("authorities.pem"));
+        QCOMPARE(site.settledState(must(ask(site, "retry", untrusted))), "verified");
+        QCOMPARE(codeOf(ask(site, "retry", untrusted)), "conflict");
+
+        const Digest digest = Digest::of(QByteArray(kReport));
+        QCOMPARE(web.lines(), (QStringList{"POST /200/in", "GET /" + digest.hex()}));
+        const QJsonValue post = web.heard().first();
+        QCOMPARE(post["body"], kReport);
+        QCOMPARE(post["headers"]["content-digest"], QString("sha-256=:" + digest.bytes().toBase64() + ':'));
+        QCOMPARE(post["headers"]["authorization"], "Bearer k-81d4fae77dec");
+        QCOMPARE(post["headers"]["content-type"], "text/csv");
+        QVERIFY(post["headers"]["idempotency-key"].toString().contains(QRegularExpression(R"(^"\w{64}"$)")));
+    }
+
+    void onlyTheReceiverCanConfirmAnOutcome_data()
+    {
+        QTest::addColumn<QString>("state");
+        QTest::newRow("201") << "accepted";
+        for (const char* answer : {"307", "401", "422"})
+            QTest::newRow(answer) << "failed";
+        for (const char* answer : {"303", "409", "500", "hangup", "silent"})
+            QTest::newRow(answer) << "uncertain";
+    }
+
+    void onlyTheReceiverCanConfirmAnOutcome()
+    {
+        const Website web;
+        const QString path = QString("/%1/in").arg(QTest::currentDataTag());
+        const Installation site({.effect = "timeout = '1s'", .to = web.url(path)});
+        const QJsonObject delivery = site.deliver(site.artifact());
+        QTEST(delivery["state"].toString(), "state");
+        QVERIFY(!ask(site, "retry", delivery));
+        must(stopExecutor(site.home()));
+        QTEST(must(ask(site, "reconcile", delivery)).value("state").toString(), "state");
+        QCOMPARE(web.lines(), QStringList{"POST " + path});
+    }
+
+    void anUncertainDeliveryBlocksItsBytesUntilItIsSettled()
+    {
+        const Website web;
+        const Installation site({.effect = "verify = '" + web.url("/{name}'"), .to = web.url("/hangup/in")});
+        const QString id = site.artifact();
+        const QJsonObject first = site.deliver(id);
+        QCOMPARE(first["state"], "uncertain"); // Its 404 proves nothing.
+        Statement again = site.approval(site.artifact());
+        again.binding.destination = first["destination"].toString();
+        QCOMPARE(codeOf(site.relay(again)), "delivery.uncertain");
+
+        Session analyst = site.as("analyst-1");
+        must(markDelivery(analyst, first, Action::MarkLost, "They have not seen it"));
+        QCOMPARE(codeOf(ask(site, "retry", first)), "conflict");
+        const QJsonObject second = site.deliver(id);
+        QCOMPARE(web.heard().at(0)["headers"]["idempotency-key"],
+                 web.heard().at(2)["headers"]["idempotency-key"]);
+        web.put("report.csv", "other bytes");
+        QCOMPARE(must(ask(site, "reconcile", second)).value("seen"), "What was read back differs.");
+        web.put("report.csv", kReport);
+        QCOMPARE(must(ask(site, "reconcile", second)).value("state"), "verified");
+    }
+
+    void aRetryNeedsItsApprovalToHoldStill()
+    {
+        const Website web;
+        const Installation site({.effect = "secret = 'key'", .to = web.url("/200/in")});
+        const QJsonObject delivery = site.deliver(site.artifact());
+        VERIFY_CONTAINS(delivery["detail"].toString(), "needs the secret");
+        setKey(site, "k-81d4fae77dec");
+        Session analyst = site.as("analyst-2");
+        must(submitVerdict(analyst, must(Review::fetch(analyst, delivery["artifact"].toString())),
+                           Action::Revoke, "No"));
+        QCOMPARE(codeOf(ask(site, "retry", delivery)), "approval.expired");
+        QVERIFY(web.lines().isEmpty() && site.inbox().isEmpty());
+    }
+
+    void aSecretGoesOnlyToItsOwnSiteAndATestSendsNoArtifact()
+    {
+        const Website web;
+        const Website mirror;
+        const Installation site(
+            {.effect = "secret = 'key'\nmethod = 'PUT'\nverify = '" + mirror.url("/{sha256}'"),
+             .to = web.url("/files/")});
+        setKey(site, "Basic a2V5OjgxZDRmYWU3");
+        QCOMPARE(codeOf(tested(site, "analyst-1")), "role.missing");
+        VERIFY_CONTAINS(must(tested(site)).value("detail").toString(), "can be reached");
+        site.deliver(site.artifact());
+        QCOMPARE(web.lines(), (QStringList{"OPTIONS /files/", "PUT /files/report.csv"}));
+        QCOMPARE(web.heard().last()["headers"]["authorization"], "Basic a2V5OjgxZDRmYWU3");
+
+        site.apply(
+            {.effect = "secret = 'key'\nverify = '" + mirror.url("/{sha256}'"), .to = web.url("/200/in")});
+        QCOMPARE(site.deliver(site.artifact()).value("state"), "accepted");
+        QVERIFY(mirror.heard().at(0)["headers"].isObject()
+                && mirror.heard().at(0)["headers"]["authorization"].isUndefined());
+    }
+
+    void aBucketIsWrittenOnceAndReadBack()
+    {
+        if (QStandardPaths::findExecutable("weed").isEmpty())
+            QSKIP("This needs SeaweedFS's weed on the PATH.");
+        const Service s3("servers.py", "s3");
+        const auto policy = [&](const QString& folder) -> PolicyParts {
+            return {.effect = "secret = 'key'",
+                    .to = "s3://reports/" + folder + "?endpoint=http://" + s3.pair()};
+        };
+        const Installation site(policy("Q1 & ü+/"));
+        setKey(site, "TESTKEY:wrong");
+        VERIFY_CONTAINS(messageOf(tested(site)), "403");
+        const QString id = site.artifact();
+        VERIFY_CONTAINS(site.deliver(id).value("detail").toString(), "403");
+        setKey(site, QByteArray("TESTKEY:") + Service::kSecret);
+        QCOMPARE(messageOf(tested(site)), "ok");
+        QCOMPARE(site.deliver(id).value("detail"), "It arrived, and was read back unchanged.");
+        const QString second = site.artifact("item,value\nnut,2\n");
+        VERIFY_CONTAINS(site.deliver(second).value("destination").toString(),
+                        "report-" + second.right(8) + ".csv?endpoint=");
+
+        site.apply(policy("taken"));
+        const QString third = site.artifact();
+        VERIFY_CONTAINS(site.deliver(third).value("detail").toString(), "nothing is ever replaced");
+        QCOMPARE(site.deliver(third).value("state"), "verified");
+    }
+};
+
+const bool kReceiversSuite = registerSuite<ReceiversTest>();
+
+} // namespace countersign::test
+
+#include "ReceiversTest.moc"

@@ -1,0 +1,209 @@
+#include "client/Administration.h"
+#include "client/Audit.h"
+#include "client/Signing.h"
+#include "support/Website.h"
+
+#include <QDirIterator>
+#include <QRandomGenerator>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <future>
+#include <latch>
+
+namespace countersign::test {
+
+/// What happens to deliveries when the executor, the disk or the clock lets them down.
+class FaultsTest : public QObject {
+    Q_OBJECT
+
+    static int executorOf(const Installation& site)
+    {
+        return must(site.as("owner").call("status")).value("pid").toInt();
+    }
+
+    static QString submitted(const Installation& site, const QByteArray& content)
+    {
+        Session agent = site.as("agent");
+        return must(awaitTask(agent, must(submitFile(agent, "plain", {}, site.write("report.csv", content)))))
+            .value("artifacts")[0]["id"]
+            .toString();
+    }
+
+    static qsizetype copiesOf(const QByteArray& content, const Installation& site, const Website& web)
+    {
+        const QJsonArray heard = web.heard();
+        return site.inbox().values().count(content)
+               + std::count_if(heard.begin(), heard.end(), [&](const QJsonValue& request) {
+                     return request["body"] == QString(content);
+                 });
+    }
+
+    /// Hands in an approval, and kills the executor that long afterwards. Says whether it had answered.
+    static bool relayAndKill(const Installation& site, const QByteArray& envelope,
+                             std::chrono::microseconds delay)
+    {
+        Session analyst = site.as("analyst-1");
+        auto killed = std::async(std::launch::async, [delay, pid = executorOf(site)] {
+            std::this_thread::sleep_for(delay);
+            ::kill(pid, SIGKILL);
+        });
+        const bool wasAcknowledged = analyst.call("approval.relay", {}, envelope).has_value();
+        killed.wait();
+        while (analyst.call("status"))
+            std::this_thread::yield();
+        return wasAcknowledged;
+    }
+
+private slots:
+    void aKilledExecutorLosesNothingAndSendsNothingTwice()
+    {
+        const int rounds
+            = qEnvironmentVariableIsSet("KILL_ROUNDS") ? qEnvironmentVariableIntValue("KILL_ROUNDS") : 30;
+        const Website web;
+        const Installation site(
+            {.more = QString("[effects.web]\nartifacts = ['report']\nto = '%1'\nverify = '%2'")
+                         .arg(web.url("/200/in"), web.url("/{sha256}"))});
+        const QByteArray unapproved = "item,value\nunapproved,0\n";
+        submitted(site, unapproved);
+        QRandomGenerator random(7);
+        QMap<QString, int> endings;
+        for (int round = 0; round < rounds; ++round) {
+            const QByteArray content = "item,value\nround," + QByteArray::number(round) + '\n';
+            const QString id = submitted(site, content);
+            const QString effect = round % 2 == 0 ? "out" : "web";
+            const QByteArray envelope
+                = must(signStatement(site.as("analyst-1"), site.approval(id, "analyst-1", effect)));
+            // Spread evenly over orders of magnitude, so that some fall in each step on any disk.
+            const bool wasAcknowledged = relayAndKill(
+                site, envelope,
+                std::chrono::microseconds(std::llround(300 * std::pow(200, random.generateDouble()))));
+
+            Session analyst = site.as("analyst-1");
+            const bool wasRecorded = !site.show(id).value("deliveries").toArray().isEmpty();
+            QVERIFY(wasRecorded || (!wasAcknowledged && copiesOf(content, site, web) == 0));
+            QCOMPARE(codeOf(analyst.call("approval.relay", {}, envelope)),
+                     wasRecorded ? "approval.spent" : "ok");
+            const QJsonObject delivery = site.show(id).value("deliveries")[0].toObject();
+            site.settledState(delivery);
+            const QString state = must(analyst.call("delivery.reconcile", {{"id", delivery["id"]}}))
+                                      .value("state")
+                                      .toString();
+            ++endings[(wasRecorded ? "recorded, " : "unheard, ") + state];
+            if (state == "uncertain" && copiesOf(content, site, web) == 0) {
+                must(markDelivery(analyst, delivery, Action::MarkLost, "It is not there"));
+                QCOMPARE(site.deliver(id, effect).value("state"), "verified");
+            }
+            QCOMPARE(copiesOf(content, site, web), 1);
+        }
+        QCOMPARE(site.inbox().size() + web.lines().filter("POST").size(), rounds);
+        QCOMPARE(copiesOf(unapproved, site, web), 0);
+        Session analyst = site.as("analyst-1");
+        must(verifyAudit(analyst));
+        qInfo() << endings;
+    }
+
+    void twentyRelaysOfOneApprovalDeliverOnce()
+    {
+        constexpr int kRelays = 20;
+        const Website web;
+        const Installation site({.to = web.url("/200/in")});
+        const QString id = site.artifact();
+        const QByteArray envelope = must(signStatement(site.as("analyst-1"), site.approval(id)));
+        std::latch ready(kRelays);
+        std::array<std::future<QString>, kRelays> relays;
+        for (auto& relay : relays)
+            relay = std::async(std::launch::async, [&] {
+                auto session = Session::openAs(site.home(), site.identity("analyst-1"));
+                ready.arrive_and_wait();
+                return session ? codeOf(session->call("approval.relay", {}, envelope)) : codeOf(session);
+            });
+        QMap<QString, int> answers;
+        for (auto& relay : relays)
+            ++answers[relay.get()];
+        QCOMPARE(answers, (QMap<QString, int>{{"ok", 1}, {"approval.spent", kRelays - 1}}));
+        must(stopExecutor(site.home()));
+        QCOMPARE(web.lines().size(), 1);
+    }
+
+    void aFullDiskRefusesClearlyAndSpendsNothing()
+    {
+        const Installation site;
+        const Statement approval = site.approval(site.artifact());
+        // No file of the executor's can then grow.
+        const auto limitFiles = [pid = executorOf(site)](rlim_t bytes) {
+            const rlimit limit{bytes, RLIM_INFINITY};
+            return ::prlimit(pid, RLIMIT_FSIZE, &limit, nullptr);
+        };
+        QCOMPARE(limitFiles(0), 0);
+        QCOMPARE(codeOf(site.relay(approval)), "storage.failed");
+        QCOMPARE(codeOf(site.start("pass")), "storage.failed");
+        QVERIFY(site.inbox().isEmpty());
+
+        QCOMPARE(limitFiles(RLIM_INFINITY), 0);
+        QCOMPARE(site.settledState(must(site.relay(approval))), "verified");
+        Session analyst = site.as("analyst-1");
+        must(verifyAudit(analyst));
+    }
+
+    void aReadOnlyFolderOrADamagedBlobSendsNothingAndCanBeMended()
+    {
+        const Installation site;
+        const QString id = site.artifact();
+        const QString blob = "home/blobs/" + Digest::of(QByteArray(kReport)).hex();
+        site.write(blob, "rot");
+        const QJsonObject damaged = site.deliver(id);
+        VERIFY_CONTAINS(damaged["detail"].toString(), "Nothing was sent. The stored file is damaged");
+        site.write(blob, kReport);
+        QCOMPARE(
+            site.settledState(must(site.as("analyst-1").call("delivery.retry", {{"id", damaged["id"]}}))),
+            "verified");
+
+        // Permissions do not stop root, but nobody can make a file in /proc.
+        QVERIFY(QDir().mkdir(site.path("locked"), QFile::ReadOwner | QFile::ExeOwner));
+        site.apply({.to = ::geteuid() == 0 ? "file:///proc" : "file://" + site.path("locked")});
+        const QString next = site.artifact();
+        VERIFY_CONTAINS(site.deliver(next).value("detail").toString(), "Nothing was sent. Cannot write in /");
+        QCOMPARE(site.show(next).value("state"), "candidate");
+    }
+
+    void aClockThatJumpsErasesNothingAndRevivesNothing()
+    {
+        const QStringList libraries
+            = QDir("/usr/lib")
+                  .entryList({"*-linux-gnu*"})
+                  .replaceInStrings(QRegularExpression("(.+)"), "/usr/lib/\\1/faketime/libfaketimeMT.so.1");
+        NEEDS_PROGRAM(libraries.value(0), "libfaketime");
+        const Installation site;
+        const QString id = site.artifact();
+        must(stopExecutor(site.home()));
+        QCOMPARE(QProcess::execute(
+                     "env",
+                     {"LD_PRELOAD=" + libraries[0], "FAKETIME_TIMESTAMP_FILE=" + site.write("offset", "+0"),
+                      "FAKETIME_NO_CACHE=1", "DONT_FAKE_MONOTONIC=1", "ASAN_OPTIONS=verify_asan_link_order=0",
+                      "COUNTERSIGN_HOME=" + site.home().path(), siblingProgram("countersignd"), "--detach"}),
+                 0);
+        const Statement approval = site.approval(id);
+
+        site.write("offset", "+400d");
+        VERIFY_CONTAINS(messageOf(site.relay(approval)), "countersign clock reset");
+        QTest::qWait(1000); // The refusal has prompted a look at what has expired.
+        site.write("offset", "+0");
+        site.killExecutor();
+        Session owner = site.as("owner");
+        QCOMPARE(must(owner.call("status")).value("clock_doubted"), true);
+        QCOMPARE(codeOf(site.relay(approval)), "approval.expired");
+
+        must(submitChange(owner, Action::ResetClock, {}, "{}"));
+        QCOMPARE(must(owner.call("status")).value("clock_doubted"), false);
+        QCOMPARE(site.deliver(id).value("state"), "verified");
+    }
+};
+
+const bool kFaultsSuite = registerSuite<FaultsTest>();
+
+} // namespace countersign::test
+
+#include "FaultsTest.moc"

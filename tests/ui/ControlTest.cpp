@@ -1,0 +1,177 @@
+#include "client/Administration.h"
+#include "demo/Mishaps.h"
+#include "ui/Console.h"
+
+#include <QAbstractItemView>
+#include <QAction>
+#include <QFileDialog>
+
+namespace countersign::test {
+
+/// Change sets, holds, uncertain deliveries, the kill switch, evidence and backups, in the real window.
+class ControlTest : public QObject {
+    Q_OBJECT
+
+    static void chooseFromMenu(const Console& console, const QString& text)
+    {
+        const auto actions = console.window.findChildren<QAction*>();
+        (*std::ranges::find(actions, text, &QAction::text))->trigger();
+    }
+
+    static void saveAs(const Console& console, const QString& path)
+    {
+        SOON(console.window.findChild<QFileDialog*>());
+        console.type("fileNameEdit", path);
+        QTest::keyClick(console.find<QWidget>("fileNameEdit"), Qt::Key_Return);
+        SOON(QFile::exists(path) && !QApplication::activeModalWidget());
+    }
+
+private slots:
+    void cleanup()
+    {
+        for (const char* name : {"COUNTERSIGN_HOME", "COUNTERSIGN_PASSPHRASE_FILE", "XDG_STATE_HOME"})
+            qunsetenv(name);
+    }
+
+    void anAnalystProposesPricesThinksAgainAndThenAppliesThem()
+    {
+        Demo demo;
+        must(demo.setUp());
+        must(demo.runComparison(Demo::Care::Careful));
+        Console console(demo.home());
+        console.click("propose");
+        console.pick("pickedRows", 0, "00558");
+        console.click("confirm");
+        VERIFY_CONTAINS(console.text("problem"), "Row 1 has no supplier_value");
+        console.pick("pickedRows", 0, "00447");
+        console.lookOver("propose");
+        console.choose("which", "differs");
+        console.click("confirm");
+        SOON(console.text("title").contains("new-prices.csv")
+             && console.column("preview", 2).value(0) == "15.30");
+        console.lookOver("change-set");
+
+        for (const bool undoes : {true, false}) {
+            console.click("approve");
+            VERIFY_CONTAINS(console.text("sentence"), "Apply the 8 rows of new-prices.csv");
+            console.lookOver("approve-changes");
+            console.click("confirm");
+            SOON(console.text("held").contains("new-prices.csv leaves in 0:0"));
+            if (undoes) {
+                console.lookOver("held");
+                console.click("undo");
+                SOON(!console.shows("held"));
+            }
+        }
+        console.goTo("Deliveries");
+        QTRY_COMPARE_WITH_TIMEOUT(console.column("deliveries", 0).join(' '), "✓ Verified Cancelled", 30'000);
+    }
+
+    void aSilentReceiverIsReconciledAndLeavesAReceiptAndAStory()
+    {
+        Demo demo;
+        must(demo.setUp());
+        QCOMPARE(must(sendToSilentReceiver(demo)).value("state"), "uncertain");
+        Console console(demo.home(), "owner");
+        console.goTo("Deliveries");
+        SOON(console.text("deliveryFacts").contains("It was silent for 1 second"));
+        console.lookOver("uncertain");
+        console.click("lookAgain");
+        SOON(console.text("deliveryFacts").contains("Verified"));
+        console.click("receipt");
+        saveAs(console, demo.file("receipt.json"));
+        console.click("testDestination");
+        SOON(console.find<QWidget>("effect")->property("count").toInt() > 0);
+        console.choose("effect", "erp");
+        console.lookOver("test-destination");
+        console.click("confirm");
+        SOON(console.text("notice").contains("The table prices has these columns"));
+
+        console.click("story");
+        SOON(console.column("audit", 3)
+                 .value(console.column("audit", 3).size() - 1)
+                 .startsWith("pricing-agent asked for a task"));
+        console.lookOver("story");
+        console.choose("auditKind", "Deliveries");
+        QTRY_COMPARE(console.column("audit", 2).join(' '),
+                     "delivery.verified delivery.uncertain delivery.sending");
+        console.click("export");
+        saveAs(console, demo.file("shown.jsonl"));
+        QCOMPARE(must(readSmallFile(demo.file("shown.jsonl"), kMiB)).count('\n'), 3);
+
+        must(writePrivateFile(demo.file("order.csv"), "sku,quantity\n00410,12\n"));
+        console.click("checkReceipt");
+        console.type("receipt", demo.file("receipt.json"));
+        console.type("file", demo.file("order.csv"));
+        console.click("confirm");
+        SOON(console.text("notice").contains("analyst approved these bytes"));
+    }
+
+    void aFailedDeliveryIsTriedAgain()
+    {
+        const KeyringHome home;
+        home.report();
+        QDir().rmdir(home.path("inbox"));
+        Console console(home.home());
+        console.click("approve");
+        console.click("confirm");
+        SOON(console.text("notice").contains("Nothing was sent"));
+        QDir().mkdir(home.path("inbox"));
+        console.goTo("Deliveries");
+        console.click("retry");
+        SOON(home.inbox().contains("report.csv"));
+    }
+
+    void theKillSwitchAndAHoldAreAtHand()
+    {
+        const KeyringHome home;
+        home.report();
+        Console console(home.home(), "owner");
+        console.click("hold");
+        console.type("reason", "An inquiry");
+        console.click("confirm");
+        SOON(console.text("facts").contains("owner's hold is lifted"));
+
+        console.click("pause");
+        console.choose("scope", "tenant");
+        console.type("reason", "<b>A drill</b>");
+        console.lookOver("pause");
+        console.click("confirm");
+        SOON(console.text("paused").contains("owner has paused the tenant acme. <b>A drill</b>"));
+        SOON(console.text("whyNot").contains("has been paused"));
+        console.lookOver("paused");
+        console.click("resume");
+        console.click("confirm");
+        SOON(!console.shows("paused") && console.isEnabled("approve"));
+    }
+
+    void aRestoredLogRaisesTheAlarm()
+    {
+        const KeyringHome home;
+        Console console(home.home(), "owner");
+        SOON(console.isEnabled("pause"));
+        chooseFromMenu(console, "&Back up…");
+        console.type("folder", home.path("inbox"));
+        console.click("confirm");
+        SOON(console.text("notice").contains("The backup is in"));
+        home.report();
+        QTest::qWait(2500); // The console looks at the log a second after each change.
+        QVERIFY(!console.shows("logAlarm"));
+
+        chooseFromMenu(console, "&Restore…");
+        console.type("folder", QDir(home.path("inbox")).entryInfoList({"countersign-*"}).at(0).filePath());
+        console.lookOver("restore");
+        console.click("confirm");
+        SOON(console.text("logAlarm").contains("cut short"));
+        console.lookOver("alarm");
+        console.click("acceptLog");
+        console.click("confirm");
+        SOON(!console.shows("logAlarm"));
+    }
+};
+
+const bool kControlSuite = registerSuite<ControlTest>();
+
+} // namespace countersign::test
+
+#include "ControlTest.moc"

@@ -1,0 +1,70 @@
+#include "audit/LogAlarm.h"
+
+#include "client/Audit.h"
+#include "client/Witness.h"
+#include "common/RequestDialog.h"
+
+#include <QPushButton>
+
+namespace countersign::ui {
+
+LogAlarm::LogAlarm(Link& link)
+    : Banner("Accept it…")
+    , m_link(link)
+{
+    setObjectName("logAlarm");
+    button()->setObjectName("acceptLog");
+    m_soon.setSingleShot(true);
+    connect(&m_soon, &QTimer::timeout, this, &LogAlarm::check);
+    connect(&link, &Link::connected, this, [this] {
+        m_owesFullCheck = true;
+        m_soon.start(0ms);
+    });
+    connect(&link, &Link::changed, this, [this] {
+        if (!m_soon.isActive())
+            m_soon.start(1s);
+    });
+    connect(this, &Banner::clicked, this, &LogAlarm::offerToAccept);
+}
+
+void LogAlarm::check()
+{
+    if (std::exchange(m_isChecking, true)) {
+        m_soon.start(1s);
+        return;
+    }
+    m_link.run(
+        this,
+        [witness = Witness(m_link.home()),
+         isFull = std::exchange(m_owesFullCheck, false)](Session& session) -> Result<> {
+            // A proof shows a tree that was signed again. Only reading every entry shows one that was merely
+            // edited.
+            constexpr qint64 kMostEntriesReadUnasked = 100'000;
+            if (TRY(witness.check(session)) <= kMostEntriesReadUnasked && isFull)
+                TRY(verifyAudit(session));
+            return {};
+        },
+        [this](const Result<>& checked) {
+            m_isChecking = false;
+            if (!checked && checked.error().code == ErrorCode::AuditBroken && isHidden())
+                display(checked.error().message
+                            + " Unless the operator has restored a backup, tell your security staff.",
+                        Tone::Bad);
+        });
+}
+
+void LogAlarm::offerToAccept()
+{
+    auto* dialog = new RequestDialog(m_link, this, "Accept the log", "Accept",
+                                     "This console will trust the log as it now stands. Do so only if you "
+                                     "know why it changed. The checkpoint that shows the change is kept.");
+    connect(dialog, &WorkDialog::succeeded, this, &QWidget::hide);
+    dialog->ask([witness = Witness(m_link.home())] {
+        return [witness](Session& session) -> Result<QJsonObject> {
+            TRY(verifyAudit(session));
+            return QJsonObject{{"entries", TRY(witness.accept(session))}};
+        };
+    });
+}
+
+} // namespace countersign::ui

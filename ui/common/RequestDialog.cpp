@@ -1,0 +1,20 @@
+#include "common/RequestDialog.h"
+
+#include "common/Paragraph.h"
+
+namespace countersign::ui {
+
+RequestDialog::RequestDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText,
+                             const QString& explanation)
+    : WorkDialog(link, parent, title, confirmText)
+{
+    addRow(named(new Paragraph(explanation), "consequence", "What this does"));
+}
+
+void RequestDialog::ask(std::function<Result<Work>()> describe)
+{
+    m_describe = std::move(describe);
+    open();
+}
+
+} // namespace countersign::ui

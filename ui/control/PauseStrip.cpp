@@ -1,0 +1,106 @@
+#include "control/PauseStrip.h"
+
+#include "base/Json.h"
+#include "client/Operations.h"
+#include "common/Command.h"
+#include "common/Paragraph.h"
+#include "common/RequestDialog.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace countersign::ui {
+
+namespace {
+
+void addScope(QComboBox* box, const Scope& scope)
+{
+    const QString words = scope.describe();
+    box->addItem(words.left(1).toUpper() + words.mid(1), QStringList{scope.tenant, scope.policy});
+}
+
+Scope chosenScope(const QComboBox* box)
+{
+    const QStringList parts = box->currentData().toStringList();
+    return {parts.value(0), parts.value(1)};
+}
+
+} // namespace
+
+PauseStrip::PauseStrip(Link& link, QWidget* window)
+    : Banner("Resume…")
+    , m_link(link)
+    , m_pause(new Command(window, "pause", "Pause…", Qt::CTRL | Qt::SHIFT | Qt::Key_P))
+{
+    setObjectName("paused");
+    button()->setObjectName("resume");
+    connect(&link, &Link::changed, this, &PauseStrip::refresh);
+    connect(m_pause, &QAction::triggered, this, &PauseStrip::pause);
+    connect(this, &Banner::clicked, this, &PauseStrip::resume);
+    m_pause->disableBecause("Loading…");
+}
+
+void PauseStrip::refresh()
+{
+    const bool mayPause
+        = m_link.holds(Role::Security) || m_link.holds(Role::Admin) || m_link.holds(Role::Operator);
+    m_pause->disableBecause(mayPause ? ""
+                                     : "Security staff, administrators and the operator can pause work.");
+    m_job.request_stop();
+    m_job = m_link.run(
+        this, [](Session& session) { return session.list("pause.list"); },
+        [this](const Result<QJsonArray>& pauses) {
+            if (!pauses)
+                return;
+            m_liftable = objectsOf(*pauses);
+            std::erase_if(m_liftable, [](const QJsonObject& pause) { return !pause["may_lift"].toBool(); });
+            button()->setVisible(!m_liftable.empty());
+            if (const QString words = describePauses(*pauses); words != accessibleName())
+                display(words, Tone::Bad);
+        });
+}
+
+void PauseStrip::pause()
+{
+    auto* dialog = new RequestDialog(m_link, this, "Pause", "Sign and pause",
+                                     "Running tasks end, waiting files are quarantined, and unspent "
+                                     "approvals become void. Nothing can run, be "
+                                     "released or be approved until work is resumed. Nothing is deleted.");
+    auto* scopes = named(new QComboBox, "scope", {});
+    auto* reason = named(new QLineEdit, "reason", {});
+    reason->setPlaceholderText("Optional. Everyone whom it stops sees it");
+    dialog->addRow("What", scopes);
+    dialog->addRow("Reason", reason);
+    if (m_link.holds(Role::Operator))
+        addScope(scopes, {});
+    for (const QString& tenant : m_link.tenants())
+        addScope(scopes, {tenant});
+    m_link.run(
+        dialog, [](Session& session) { return session.list("policy.list"); },
+        [scopes](const Result<QJsonArray>& policies) {
+            for (const QJsonObject& policy : objectsOf(policies.value_or(QJsonArray())))
+                addScope(scopes, {policy["tenant"].toString(), policy["name"].toString()});
+        });
+    dialog->ask([=] {
+        return [scope = chosenScope(scopes), why = reason->text().trimmed()](Session& session) {
+            return pauseWork(session, scope, why);
+        };
+    });
+}
+
+void PauseStrip::resume()
+{
+    auto* dialog = new RequestDialog(m_link, this, "Resume", "Sign and resume",
+                                     "Files that were quarantined only for this pause return to Review. "
+                                     "Ended tasks and void approvals stay so.");
+    auto* scopes = named(new QComboBox, "scope", {});
+    dialog->addRow("What", scopes);
+    for (const QJsonObject& pause : m_liftable)
+        addScope(scopes, Scope::ofPause(pause));
+    dialog->ask([=] {
+        return [scope = chosenScope(scopes)](Session& session) { return resumeWork(session, scope); };
+    });
+}
+
+} // namespace countersign::ui

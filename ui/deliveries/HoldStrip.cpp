@@ -1,0 +1,77 @@
+#include "deliveries/HoldStrip.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "client/Review.h"
+#include "common/Wording.h"
+
+#include <QPushButton>
+
+namespace countersign::ui {
+
+HoldStrip::HoldStrip(Link& link)
+    : Banner("Undo")
+    , m_link(link)
+{
+    setObjectName("held");
+    button()->setObjectName("undo");
+    m_clock.setInterval(250ms);
+    connect(&m_clock, &QTimer::timeout, this, &HoldStrip::tick);
+    connect(&link, &Link::changed, this, &HoldStrip::refresh);
+    connect(this, &Banner::clicked, this, &HoldStrip::undo);
+}
+
+void HoldStrip::refresh()
+{
+    m_job.request_stop();
+    m_job = m_link.run(
+        this, [](Session& session) { return session.list("delivery.list", {{"waiting", true}}); },
+        [this](const Result<QJsonArray>& waiting) {
+            m_held = {};
+            for (const QJsonObject& delivery : objectsOf(waiting.value_or(QJsonArray()))) {
+                const QString due = delivery["due"].toString();
+                if (!due.isEmpty() && stringsOf(delivery["approvers"]).contains(m_link.person())
+                    && (m_held.isEmpty() || due < m_held.value("due").toString()))
+                    m_held = delivery;
+            }
+            tick();
+        });
+}
+
+void HoldStrip::tick()
+{
+    if (m_held.isEmpty()) {
+        m_clock.stop();
+        hide();
+        return;
+    }
+    m_clock.start();
+    const QString words
+        = QString("%1 leaves in %2, for %3")
+              .arg(visible(m_held.value("name").toString()), describeCountdown(m_held.value("due")),
+                   visible(m_held.value("destination").toString()));
+    if (isHidden())
+        display(words, Tone::Warning);
+    else
+        reword(words);
+}
+
+void HoldStrip::undo()
+{
+    m_link.run(
+        this,
+        [held = m_held](Session& session) -> Result<QJsonObject> {
+            TRY(submitVerdict(session, TRY(Review::fetch(session, held["artifact"].toString())),
+                              Action::Revoke, "Undone during the hold"));
+            return session.call("delivery.get", {{"id", held["id"]}});
+        },
+        [this](const Result<QJsonObject>& delivery) {
+            if (delivery && delivery->value("state") == "cancelled")
+                emit notice("Undone. Nothing was sent, and the file is back in Review.", Tone::Good);
+            else
+                emit notice(delivery ? "It was too late to undo. See Deliveries." : delivery.error().message,
+                            Tone::Bad);
+        });
+}
+
+} // namespace countersign::ui

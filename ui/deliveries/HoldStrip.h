@@ -1,0 +1,29 @@
+#pragma once
+
+#include "common/Banner.h"
+#include "common/Link.h"
+
+namespace countersign::ui {
+
+/// Counts down the hold of the next delivery that this person has approved, and offers to undo it.
+class HoldStrip : public Banner {
+    Q_OBJECT
+
+public:
+    explicit HoldStrip(Link& link);
+
+signals:
+    void notice(const QString& text, countersign::ui::Tone tone);
+
+private:
+    void refresh();
+    void tick();
+    void undo();
+
+    Link& m_link;
+    QJsonObject m_held;
+    QTimer m_clock;
+    std::stop_source m_job;
+};
+
+} // namespace countersign::ui

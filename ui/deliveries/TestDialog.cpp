@@ -1,0 +1,40 @@
+#include "deliveries/TestDialog.h"
+
+#include "base/Json.h"
+#include "common/Paragraph.h"
+
+#include <QComboBox>
+
+namespace countersign::ui {
+
+TestDialog::TestDialog(Link& link, QWidget* parent)
+    : WorkDialog(link, parent, "Test destination", "Test")
+    , m_effects(named(new QComboBox, "effect", {}))
+{
+    addRow(new Paragraph(
+        "This tries the address and its secret. No artifact is sent, and no record is changed."));
+    addRow("Destination", m_effects);
+    link.run(
+        this, [](Session& session) { return session.list("policy.list"); },
+        [this](const Result<QJsonArray>& policies) {
+            for (const QJsonObject& policy : objectsOf(policies.value_or(QJsonArray()))) {
+                for (const QString& effect : stringsOf(policy["effects"]))
+                    m_effects->addItem(
+                        QString("%1, of %2 (%3)")
+                            .arg(effect, policy["name"].toString(), policy["tenant"].toString()),
+                        QJsonObject{
+                            {"policy", policy["name"]}, {"tenant", policy["tenant"]}, {"effect", effect}});
+            }
+        });
+}
+
+Result<WorkDialog::Work> TestDialog::work() const
+{
+    if (m_effects->currentIndex() < 0)
+        return fail(ErrorCode::Usage, "No policy has a destination.");
+    return [chosen = m_effects->currentData().toJsonObject()](Session& session) {
+        return session.call("destination.test", chosen);
+    };
+}
+
+} // namespace countersign::ui

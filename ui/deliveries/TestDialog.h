@@ -1,0 +1,21 @@
+#pragma once
+
+#include "common/WorkDialog.h"
+
+class QComboBox;
+
+namespace countersign::ui {
+
+/// Lets an administrator try one of the policies' destinations.
+class TestDialog : public WorkDialog {
+public:
+    TestDialog(Link& link, QWidget* parent);
+
+private:
+    Result<Work> work() const override;
+    bool canBeCalledOff() const override { return true; }
+
+    QComboBox* m_effects;
+};
+
+} // namespace countersign::ui
