@@ -5,7 +5,6 @@
 #include "client/Receipts.h"
 #include "client/Review.h"
 
-#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace countersign::cli {
@@ -56,7 +55,7 @@ Result<Outcome> runReceipt(const Invocation& call)
                                "from: countersign audit key")
                            .arg(call.value("--out"))};
     const QJsonObject receipt = TRY(session.call("delivery.receipt", {{"id", call.value("DELIVERY")}}));
-    return Outcome{receipt, QJsonDocument(receipt).toJson().trimmed()};
+    return Outcome{receipt, receiptText(receipt).trimmed()};
 }
 
 Result<Outcome> runDestinationTest(const Invocation& call)

@@ -8,10 +8,16 @@
 
 namespace countersign {
 
+QByteArray receiptText(const QJsonObject& receipt)
+{
+    return QJsonDocument(receipt).toJson().replace("—",
+                                                   "\\u2014"); // A checkpoint's signature begins with one.
+}
+
 Result<QJsonObject> saveReceipt(Session& session, const QString& deliveryId, const QString& path)
 {
     QJsonObject receipt = TRY(session.call("delivery.receipt", {{"id", deliveryId}}));
-    TRY(writePrivateFile(path, QJsonDocument(receipt).toJson()));
+    TRY(writePrivateFile(path, receiptText(receipt)));
     return receipt;
 }
 

@@ -5,6 +5,8 @@
 
 namespace countersign {
 
+/// In ASCII, which survives mail and editors.
+QByteArray receiptText(const QJsonObject& receipt);
 Result<QJsonObject> saveReceipt(Session& session, const QString& deliveryId, const QString& path);
 
 /// Nothing if this text is something else, such as a lone approval.

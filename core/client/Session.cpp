@@ -55,13 +55,16 @@ Session::Session(std::stop_token stop)
 
 Result<Session> Session::open(const Home& home, IfStopped ifStopped, std::stop_token stop)
 {
-    Session session(std::move(stop));
-    if (!session.connectTo(home)) {
-        if (ifStopped == IfStopped::Start)
-            TRY(startExecutor(home, session.m_stop));
-        if (!session.connectTo(home))
-            return fail(ErrorCode::Unreachable, "The executor is not running.");
+    if (ifStopped == IfStopped::Start) {
+        // One that is dying may still take the connection, and then not answer.
+        auto running = open(home, IfStopped::Fail, stop);
+        if (running || running.error().code != ErrorCode::Unreachable)
+            return running;
+        TRY(startExecutor(home, stop));
     }
+    Session session(std::move(stop));
+    if (!session.connectTo(home))
+        return fail(ErrorCode::Unreachable, "The executor is not running.");
     if (!peerIsThisUser(session.m_socket->socketDescriptor()))
         return fail(ErrorCode::Unreachable, "The executor in " + home.path() + " belongs to another user.");
     const QJsonObject greeting = TRY(session.call("hello", {{"version", kProtocolVersion}}));

@@ -48,7 +48,10 @@ private:
         }
         options.set(CURLOPT_CUSTOMREQUEST, m_call.method.constData());
         options.set(CURLOPT_USERAGENT, "Countersign");
-        options.setList(CURLOPT_HTTPHEADER, m_call.headers + QByteArrayList{"Expect:"});
+        // libcurl 7.88 would sign a header that it was told to leave out.
+        options.setList(CURLOPT_HTTPHEADER, m_call.awsKeys.isEmpty()
+                                                ? m_call.headers + QByteArrayList{"Expect:"}
+                                                : m_call.headers);
         if (!m_call.awsKeys.isEmpty()) {
             options.set(CURLOPT_AWS_SIGV4, QByteArray("aws:amz:" + m_call.awsRegion + ":s3").constData());
             options.set(CURLOPT_USERPWD, m_call.awsKeys.constData());

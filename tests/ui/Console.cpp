@@ -111,6 +111,14 @@ void Console::choose(const QString& comboBox, const QString& part) const
         QTest::keyClick(box, wanted > box->currentIndex() ? Qt::Key_Down : Qt::Key_Up);
 }
 
+void Console::saveAs(const QString& path) const
+{
+    auto* name = find<QLineEdit>("fileNameEdit");
+    name->setText(path);
+    QTest::keyClick(name, Qt::Key_Return);
+    SOON(QFile::exists(path) && !QApplication::activeModalWidget());
+}
+
 void Console::goTo(const QString& screen) const
 {
     auto* places = find<QListWidget>("places");

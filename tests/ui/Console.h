@@ -47,6 +47,8 @@ public:
     void click(const QString& button) const;
     void type(const QString& field, const QString& text) const;
     void choose(const QString& comboBox, const QString& part) const;
+    /// Answers the dialog that asks where to save, and waits for the file.
+    void saveAs(const QString& path) const;
     void goTo(const QString& screen) const;
     /// Clicks the first row of a list that has this in a column, once there is one.
     void pick(const QString& view, int columnNumber, const QString& part) const;

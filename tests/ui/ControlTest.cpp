@@ -4,7 +4,6 @@
 
 #include <QAbstractItemView>
 #include <QAction>
-#include <QFileDialog>
 
 namespace countersign::test {
 
@@ -16,14 +15,6 @@ class ControlTest : public QObject {
     {
         const auto actions = console.window.findChildren<QAction*>();
         (*std::ranges::find(actions, text, &QAction::text))->trigger();
-    }
-
-    static void saveAs(const Console& console, const QString& path)
-    {
-        SOON(console.window.findChild<QFileDialog*>());
-        console.type("fileNameEdit", path);
-        QTest::keyClick(console.find<QWidget>("fileNameEdit"), Qt::Key_Return);
-        SOON(QFile::exists(path) && !QApplication::activeModalWidget());
     }
 
 private slots:
@@ -79,7 +70,7 @@ private slots:
         console.click("lookAgain");
         SOON(console.text("deliveryFacts").contains("Verified"));
         console.click("receipt");
-        saveAs(console, demo.file("receipt.json"));
+        console.saveAs(demo.file("receipt.json"));
         console.click("testDestination");
         SOON(console.find<QWidget>("effect")->property("count").toInt() > 0);
         console.choose("effect", "erp");
@@ -96,7 +87,7 @@ private slots:
         QTRY_COMPARE(console.column("audit", 2).join(' '),
                      "delivery.verified delivery.uncertain delivery.sending");
         console.click("export");
-        saveAs(console, demo.file("shown.jsonl"));
+        console.saveAs(demo.file("shown.jsonl"));
         QCOMPARE(must(readSmallFile(demo.file("shown.jsonl"), kMiB)).count('\n'), 3);
 
         must(writePrivateFile(demo.file("order.csv"), "sku,quantity\n00410,12\n"));

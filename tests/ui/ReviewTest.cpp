@@ -138,7 +138,7 @@ private slots:
         Console console(site.home());
         console.click("approve");
         console.click("confirm");
-        VERIFY_CONTAINS(console.text("notice"), "waiting");
+        VERIFY_CONTAINS(console.text("held"), "report.csv leaves in ");
         console.goTo("Deliveries");
         console.click("revoke");
         console.type("reason", "Wrong month");

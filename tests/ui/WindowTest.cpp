@@ -131,10 +131,7 @@ private slots:
 
         const qsizetype entries = console.column("audit", 0).size();
         console.click("export");
-        auto* fileName = console.find<QLineEdit>("fileNameEdit");
-        fileName->setText(site.path("inbox/log.jsonl"));
-        QTest::keyClick(fileName, Qt::Key_Return);
-        SOON(site.inbox().contains("log.jsonl"));
+        console.saveAs(site.path("inbox/log.jsonl"));
         QCOMPARE(site.inbox().value("log.jsonl").count('\n'), entries);
     }
 };

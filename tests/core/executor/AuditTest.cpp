@@ -54,7 +54,7 @@ private slots:
         QTest::newRow("entry removed") << "DELETE FROM log WHERE seq = 4";
         QTest::newRow("last entry removed") << "DELETE FROM log WHERE seq = (SELECT max(seq) FROM log)";
         QTest::newRow("entry moved") << "UPDATE log SET seq = 99 WHERE seq = 4";
-        QTest::newRow("entry added") << "INSERT INTO log VALUES (99, 'acme', '{}')";
+        QTest::newRow("entry added") << "INSERT INTO log VALUES (99, 'acme', '', '{}')";
     }
 
     void showsUpTampering()

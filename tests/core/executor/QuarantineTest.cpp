@@ -109,11 +109,8 @@ private slots:
         Session security = site.as("security");
         QCOMPARE(must(Review::fetch(security, second)).decisionsOnSameBytes.at(0)["action"], "delete");
 
-        const QString running
-            = must(site.start("import time; time.sleep(250)")); // It might yet write the same bytes.
+        must(site.start("import time; time.sleep(250)")); // Other work does not hold it up.
         must(decide(site, second, Action::Delete));
-        QVERIFY(QFile::exists(blob));
-        must(security.call("task.cancel", {{"id", running}}));
         QTRY_VERIFY_WITH_TIMEOUT(!QFile::exists(blob), 30'000);
     }
 
