@@ -45,8 +45,9 @@ Result<QJsonObject> checkReceipt(const QJsonObject& receipt, const PublicKey& tr
     for (const Statement& approval : proven.approvals)
         signers.append(approval.signer);
     const QString sentence
-        = QString("%1 approved these bytes for %2. They were sent at %3, and the log's last word on that is: "
-                  "%4.%5")
+        = QString(
+              "%1 approved these bytes for %2. Sending began at %3, and the last outcome in this receipt is: "
+              "%4.%5")
               .arg(visible(signers.join(" and ")), visible(first.binding.destination),
                    formatTime(proven.sent), visible(proven.outcome),
                    proven.isLogTrusted ? ""

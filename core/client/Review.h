@@ -33,7 +33,7 @@ struct Review {
     std::optional<Error> releaseRefusal; ///< Why this person cannot release it now.
     std::optional<Error> copyRefusal; ///< Why no clean copy can be made of it now.
     std::vector<QJsonObject>
-        changeSets; ///< The name, table and columns of each that can be proposed from it.
+        changeSets; ///< The name, table, columns and sheet of each that can be proposed from it.
     std::optional<Error> proposalRefusal; ///< Why this person cannot propose one now.
     std::vector<QJsonObject> decisionsOnSameBytes;
 

@@ -40,8 +40,7 @@ Landing BucketDestination::send(const File& content, const Gate& gate, const std
     if (callFor("HEAD", objectKey()).make(sent).status == 200) {
         if (const auto allowed = gate(); !allowed)
             return unsent(allowed.error());
-        return look().fate == Fate::Verified ? Landing{Fate::Verified, "These very bytes were there already."}
-                                             : Landing{Fate::Refused, kNameIsTaken};
+        return ofWhatIsThere();
     }
 
     HttpCall call = callFor("PUT", objectKey(), sent.digest);
@@ -51,12 +50,24 @@ Landing BucketDestination::send(const File& content, const Gate& gate, const std
     call.gate = gate;
     call.stop = stop;
     const HttpAnswer answer = call.make(sent);
-    Landing landing = answer.status == 412 || answer.status == 304 ? Landing{Fate::Refused, kNameIsTaken}
-                                                                   : answer.ofSending();
+    if (answer.status == 412 || answer.status == 304)
+        return ofWhatIsThere();
+    Landing landing = answer.ofSending();
     if (landing.fate < Fate::Uncertain)
         return landing;
     const Landing found = look();
     return found.fate == Fate::Verified ? found : Landing{landing.fate, landing.detail + ' ' + found.detail};
+}
+
+Landing BucketDestination::ofWhatIsThere() const
+{
+    const HttpAnswer back = callFor("GET", objectKey()).make(parcel());
+    if (back.ofReadingBack(parcel()).fate == Fate::Verified)
+        return {Fate::Verified, "These very bytes were there already."};
+    return back.showsOtherBytes(parcel())
+               ? Landing{Fate::Refused, kNameIsTaken}
+               : Landing{Fate::Uncertain,
+                         "A file of that name is there, and could not be read. " + back.describe()};
 }
 
 Landing BucketDestination::look()

@@ -16,6 +16,8 @@ public:
 private:
     HttpCall callFor(const QByteArray& method, const QString& key,
                      const Digest& payload = Digest::of({})) const;
+    /// For when the name is in use, which may be by an earlier try.
+    Landing ofWhatIsThere() const;
     QString objectKey() const { return QUrl(parcel().address).path(); }
 };
 

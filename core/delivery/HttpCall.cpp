@@ -99,6 +99,7 @@ private:
         self->m_hasher.add({bytes, static_cast<qsizetype>(count)});
         self->m_written += static_cast<qint64>(count);
         const bool fits = self->m_written <= std::max(self->m_parcel.size, kLongestOtherAnswer);
+        self->m_answer.isTooLong = !fits;
         return self->note(fits ? Result<>() : fail(ErrorCode::DeliveryFailed, "Its answer was too long."))
                    ? count
                    : CURL_WRITEFUNC_ERROR;
@@ -165,8 +166,9 @@ Landing HttpAnswer::ofReadingBack(const Parcel& parcel) const
     if (status == 200 && digest == parcel.digest)
         return {Fate::Verified, "It arrived, and was read back unchanged."};
     if (status == 200)
-        return {Fate::Uncertain, transfer ? "What was read back differs."
-                                          : "It could not be read back. " + transfer.error().message};
+        return {Fate::Uncertain, showsOtherBytes(parcel)
+                                     ? "What was read back differs."
+                                     : "It could not be read back. " + transfer.error().message};
     return {Fate::Uncertain, "It could not be read back. " + describe()};
 }
 

@@ -9,6 +9,7 @@ struct HttpAnswer {
     bool hasLeft = false; ///< Whether the receiver may have heard any of the request.
     Result<> transfer; ///< An error unless all of the request went and all of the answer came.
     bool wasSentWhole = false;
+    bool isTooLong = false;
     Digest digest; ///< Of the answer's body, if that is no longer than the parcel.
 
     bool isSuccess() const { return status / 100 == 2; }
@@ -18,6 +19,10 @@ struct HttpAnswer {
     Landing ofSending() const;
     /// What it means if the request was to read that parcel back.
     Landing ofReadingBack(const Parcel& parcel) const;
+    bool showsOtherBytes(const Parcel& parcel) const
+    {
+        return status == 200 && (isTooLong || (transfer && digest != parcel.digest));
+    }
 };
 
 /// One request on a connection of its own. libcurl repeats a request only on a reused connection, after a

@@ -43,8 +43,8 @@ Landing WebDestination::send(const File& content, const Gate& gate, const std::s
     Landing found = back->ofReadingBack(sent);
     if (found.fate == Fate::Verified)
         return found;
-    const bool differs = back->status == 200 && back->transfer;
-    return {differs ? Fate::Uncertain : landing.fate, landing.detail + ' ' + found.detail};
+    return {back->showsOtherBytes(sent) ? Fate::Uncertain : landing.fate,
+            landing.detail + ' ' + found.detail};
 }
 
 std::optional<HttpAnswer> WebDestination::readBack() const

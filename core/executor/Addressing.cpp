@@ -70,12 +70,21 @@ bool isTaken(const Store& store, const QString& destination)
 
 Result<> checkNotUncertain(const Store& store, const ArtifactRecord& artifact, const QString& destination)
 {
+    const auto isOfSameBytesAndPlace = [&](const DeliveryRecord& other) {
+        return other.tenant == artifact.tenant && other.digest == artifact.digest
+               && placeOf(other.destination) == placeOf(destination);
+    };
     for (const DeliveryRecord& other : store.deliveriesIn(DeliveryState::Uncertain)) {
-        if (other.tenant == artifact.tenant && other.digest == artifact.digest
-            && placeOf(other.destination) == placeOf(destination))
+        if (isOfSameBytesAndPlace(other))
             return fail(
                 ErrorCode::DeliveryUncertain,
                 QString("These bytes may already have arrived there. Reconcile %1 first.").arg(other.id));
+    }
+    for (const DeliveryRecord& other : store.deliveriesIn(DeliveryState::Sending)) {
+        if (other.artifact != artifact.id && isOfSameBytesAndPlace(other))
+            return fail(
+                ErrorCode::DeliveryUncertain,
+                QString("These bytes are on their way there now. Wait for the outcome of %1.").arg(other.id));
     }
     return {};
 }

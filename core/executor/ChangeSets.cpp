@@ -88,6 +88,11 @@ Result<RowChoice> RowChoice::fromJson(const QJsonObject& json)
     return choice.numbers.size() > kMaxChangedRows ? tooManyChanges() : Result<RowChoice>(choice);
 }
 
+Result<qint64> tableToPickFrom(const Inspection& report, const ChangeRule& rule)
+{
+    return TRY(ReportTable::find(report, rule.reportColumns())).index;
+}
+
 Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& content, const ChangeRule& rule,
                                   const RowChoice& choice, const std::stop_token& stop)
 {
@@ -95,6 +100,9 @@ Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& cont
     const qsizetype width = rule.reportColumns().size();
     const ReportTable table
         = TRY(ReportTable::find(report.inspection, rule.reportColumns() + choice.where.keys()));
+    if (table.index != tableToPickFrom(report.inspection, rule))
+        return fail(ErrorCode::InputInvalid,
+                    "The report's table has no column " + choice.where.keys().join(" or ") + '.');
     for (const qint64 number : choice.numbers) {
         if (number < 1 || number > table.rowCount)
             return fail(

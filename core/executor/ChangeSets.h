@@ -18,6 +18,9 @@ struct RowChoice {
     static Result<RowChoice> fromJson(const QJsonObject& json);
 };
 
+/// Which of a report's tables the rows are taken from.
+Result<qint64> tableToPickFrom(const Inspection& report, const ChangeRule& rule);
+
 /// A change set's file, from the report's own bytes. Rows that would change nothing are left out. Slow.
 Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& content, const ChangeRule& rule,
                                   const RowChoice& choice, const std::stop_token& stop);

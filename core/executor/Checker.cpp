@@ -95,7 +95,7 @@ Result<QByteArrayList> secretsOf(const Store& store, const QString& tenant)
 
 Checker::Checker(Ledger& ledger)
     : m_ledger(ledger)
-    , m_workers(kConcurrentChecks)
+    , m_workers(kConcurrentChecks, Workers::Manner::Yielding)
 {
 }
 

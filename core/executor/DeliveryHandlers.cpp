@@ -103,7 +103,9 @@ Reply markDelivery(const Request& request)
     TRY(requireRole(decision.signer(), Role::Analyst, delivery.tenant));
     TRY(decision.checkUnspent(ledger));
     TRY(checkInDate(statement, ledger.now()));
-    TRY(decision.checkSubject(TRY(findArtifact(ledger, decision.signer(), delivery.artifact)).artifact));
+    const ArtifactCase subject = TRY(findArtifact(ledger, decision.signer(), delivery.artifact));
+    TRY(checkIsReviewer(subject));
+    TRY(decision.checkSubject(subject.artifact));
     if (statement.binding.destination != delivery.destination || statement.issued < delivery.created)
         return fail(ErrorCode::ApprovalDestination, "What was signed is not about this delivery.");
     if (statement.reason.trimmed().isEmpty())

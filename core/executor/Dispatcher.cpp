@@ -105,8 +105,9 @@ Result<QString> Dispatcher::nextDestination(const Principal& approver, const Art
                         QString("This file has already been sent to \"%1\".").arg(effect.name));
     }
     if (const auto waiting = waitingDelivery(m_ledger.store(), artifact.id, effect.name)) {
-        const auto isTheirs
-            = [&](const VerifiedApproval& a) { return a.statement().signer == approver.name; };
+        const auto isTheirs = [&](const VerifiedApproval& a) {
+            return a.statement().signer == approver.name && a.statement().expires > waiting->due;
+        };
         if (std::ranges::any_of(approvalsOf(*waiting), isTheirs))
             return fail(ErrorCode::ApprovalSpent,
                         QString("%1 has already approved this.").arg(approver.name));
@@ -216,6 +217,11 @@ void Dispatcher::review(const QString& deliveryId)
         delivery.due = m_ledger.now() + effect.hold;
     }
 
+    for (const VerifiedApproval& approval : approvals) {
+        if (approval.statement().expires <= delivery.due && std::ssize(approvals) == effect.approvals)
+            detail = QString("The approval by %1 will expire during the hold, so they must sign again.")
+                         .arg(approval.statement().signer);
+    }
     if (lacking <= 0 && delivery.due <= m_ledger.now()) {
         send(delivery, approvals);
         return;
@@ -272,11 +278,17 @@ void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApprova
                    ? fail(ErrorCode::Cancelled, "It was stopped.")
                    : Result<>();
     };
-    m_workers.run([=](const std::stop_token&) { return courier.send(gate, send->stop.get_token()); },
-                  [this, delivery = std::move(delivery)](const Landing& landing) {
-                      if (m_sending.remove(delivery.id) > 0) // Unless it was withdrawn.
-                          land(delivery, landing);
-                  });
+    m_workers.run(
+        [=](const std::stop_token& shutdown) {
+            // Once the executor is stopping, nobody could pause or revoke it.
+            return shutdown.stop_requested()
+                       ? unsent({ErrorCode::Cancelled, "The executor stopped before its turn came."})
+                       : courier.send(gate, send->stop.get_token());
+        },
+        [this, delivery = std::move(delivery)](const Landing& landing) {
+            if (m_sending.remove(delivery.id) > 0) // Unless it was withdrawn.
+                land(delivery, landing);
+        });
 }
 
 void Dispatcher::land(DeliveryRecord delivery, const Landing& landing)

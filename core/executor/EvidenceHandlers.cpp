@@ -22,7 +22,8 @@ Reply getReceipt(const Request& request)
         if (spent.isEmpty())
             spent = QJsonDocument::fromJson(entry.text.toUtf8())["approvals"].toObject();
     }
-    if (spent.isEmpty())
+    if (spent.isEmpty() || delivery.isUnsent || delivery.state == DeliveryState::Waiting
+        || delivery.state == DeliveryState::Cancelled)
         return fail(ErrorCode::Conflict,
                     "There is no record of this delivery's being sent, so it has no receipt.");
 

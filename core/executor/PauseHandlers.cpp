@@ -59,7 +59,9 @@ Reply pause(const Request& request)
     request.executor.runner.halt(pause);
     request.executor.dispatcher.halt(pause);
     change.commit(request.ledger(), "work.paused", {{"policy", pause.policy}}, [&](Store::Writer& writer) {
-        if (std::ranges::count(request.store().pauses(), pause.id(), &PauseRecord::id) == 0)
+        // An operator may lift their own pause, so theirs never takes the place of another's.
+        if (!caller.isOperator()
+            || std::ranges::count(request.store().pauses(), pause.id(), &PauseRecord::id) == 0)
             writer.put(pause);
         for (const PolicyRecord& policy : request.store().policiesUnder(pause)) {
             writer.renewEpoch(policy);

@@ -26,10 +26,17 @@ Result<qint64> beginNewEpoch(const Home& home, const QString& taken)
             writer.renewEpoch(policy);
     });
     qint64 count = 0;
-    for (const DeliveryState state : {DeliveryState::Waiting, DeliveryState::Sending}) {
+    for (const DeliveryState state :
+         {DeliveryState::Waiting, DeliveryState::Sending, DeliveryState::Failed}) {
         for (DeliveryRecord& delivery : store.deliveriesIn(state)) {
             ArtifactRecord artifact = referenced(store.artifact(delivery.artifact));
+            // The latest of those that failed unsent could have been tried again.
+            if (state == DeliveryState::Failed
+                && (!delivery.isUnsent || artifact.state != ArtifactState::Candidate
+                    || store.deliveriesOf(artifact.id).back().id != delivery.id))
+                continue;
             artifact.state = ArtifactState::Approved;
+            delivery.isUnsent = false;
             delivery.state = DeliveryState::Uncertain;
             delivery.detail
                 = "It was unsettled in the backup that was restored, so it may have been sent since.";

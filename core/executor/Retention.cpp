@@ -34,6 +34,8 @@ void Retention::note(const Event& event)
 {
     m_tasks.insert(event.details["task"].toString());
     m_artifacts.insert(event.details["artifact"].toString());
+    if (event.name == "work.resumed")
+        m_nextFullLook.setRemainingTime(0);
     if (m_timer.remainingTimeAsDuration() > kAfterChange)
         m_timer.start(kAfterChange);
 }
@@ -59,8 +61,11 @@ void Retention::review()
 
 bool Retention::expireArtifacts()
 {
-    if (m_ledger.doubtsClock())
+    if (m_ledger.doubtsClock()) {
+        if (!m_ledger.store().isClockDoubted())
+            m_ledger.commit({"clock.doubted"}); // So that a restart does not forget it.
         return false;
+    }
     std::vector<ArtifactRecord> expired = m_ledger.store().expiredArtifacts(m_ledger.now(), kErasedAtOnce);
     for (ArtifactRecord& artifact : expired) {
         artifact.eraseContent();

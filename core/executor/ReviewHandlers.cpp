@@ -1,4 +1,5 @@
 #include "base/Json.h"
+#include "executor/ChangeSets.h"
 #include "executor/Handlers.h"
 #include "executor/Verdict.h"
 #include "executor/Views.h"
@@ -112,7 +113,10 @@ Reply getReview(const Request& request)
         for (const ChangedColumn& column : changes.columns)
             columns.append(column.name);
         changeSets.append(
-            QJsonObject{{"name", rule.name}, {"table", changes.table}, {"columns", toJsonArray(columns)}});
+            QJsonObject{{"name", rule.name},
+                        {"table", changes.table},
+                        {"sheet", tableToPickFrom(subject.artifact.inspection, changes).value_or(-1)},
+                        {"columns", toJsonArray(columns)}});
     }
     const auto refusal
         = [](const Result<>& allowed) { return allowed ? QJsonValue() : allowed.error().toJson(); };

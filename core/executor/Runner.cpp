@@ -37,7 +37,7 @@ Result<> markRetry(LiveTask& live)
 Runner::Runner(Ledger& ledger, Checker& checker)
     : m_ledger(ledger)
     , m_checker(checker)
-    , m_workers(kMaxRunningTasks)
+    , m_workers(kMaxRunningTasks, Workers::Manner::Yielding)
 {
 }
 
@@ -164,7 +164,7 @@ void Runner::attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft)
             if (live->wasPaused)
                 last.error = Error{ErrorCode::TaskPaused, "The task was ended by a pause."};
             const TaskRecord& task = live->task;
-            m_recorder.flush();
+            m_recorder.flush(task.id);
             if (retriesLeft > 0 && !live->cancellation.stop_requested() && isWorthRetrying(last)
                 && markRetry(*live)) {
                 attempt(live, retriesLeft - 1);

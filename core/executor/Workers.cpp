@@ -2,6 +2,8 @@
 
 #include <QCoreApplication>
 
+#include <sys/resource.h>
+
 namespace countersign {
 
 void guardInBackground(const std::function<void()>& work)
@@ -15,9 +17,17 @@ void guardInBackground(const std::function<void()>& work)
     }
 }
 
-Workers::Workers(int threads)
+Workers::Workers(int threads, Manner manner)
+    : m_manner(manner)
 {
     m_pool.setMaxThreadCount(threads);
+}
+
+void Workers::adoptManner() const
+{
+    constexpr int kYieldingNiceness = 15;
+    if (m_manner == Manner::Yielding)
+        ::setpriority(PRIO_PROCESS, 0, kYieldingNiceness); // On Linux, this is for the calling thread.
 }
 
 void Workers::stop()

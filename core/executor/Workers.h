@@ -25,7 +25,10 @@ void guardInBackground(const std::function<void()>& work);
 /// Threads for one kind of slow work, so that it holds up neither requests nor work of another kind.
 class Workers {
 public:
-    explicit Workers(int threads);
+    /// Work that yields, and the threads and cells that it starts, get the processor only after requests.
+    enum class Manner : std::uint8_t { Prompt, Yielding };
+
+    explicit Workers(int threads, Manner manner = Manner::Prompt);
     ~Workers() { stop(); }
     Q_DISABLE_COPY_MOVE(Workers)
 
@@ -35,6 +38,7 @@ public:
     void run(Work work, Done done)
     {
         m_pool.start([this, work = std::move(work), done = std::move(done)] {
+            adoptManner();
             QMetaObject::invokeMethod(
                 &m_context,
                 [work, done, result = work(m_stop.get_token())] { guardInBackground([&] { done(result); }); },
@@ -46,6 +50,9 @@ public:
     void stop();
 
 private:
+    void adoptManner() const;
+
+    Manner m_manner;
     QObject m_context;
     std::stop_source m_stop;
     QThreadPool m_pool;

@@ -11,6 +11,9 @@
 namespace countersign {
 namespace {
 
+constexpr const char* kTaskIsNotPaused
+    = "NOT EXISTS (SELECT 1 FROM pauses p WHERE p.tenant IN ('', t.tenant) AND p.policy IN ('', t.policy))";
+
 template <class T>
 T orThrow(Result<T> result)
 {
@@ -276,9 +279,11 @@ std::vector<ArtifactRecord> Store::artifactsWithDigest(const QString& tenant, co
 std::vector<ArtifactRecord> Store::expiredArtifacts(Time now, qint64 count) const
 {
     return m_database.all<ArtifactRecord>(
-        "SELECT * FROM artifacts a WHERE state <> 'deleted' AND expires <= ? AND held_by = '' AND NOT EXISTS "
-        "(SELECT 1 FROM deliveries WHERE artifact = a.id AND state IN ('waiting', 'sending', 'uncertain')) "
-        "LIMIT ?",
+        QString("SELECT a.* FROM artifacts a JOIN tasks t ON t.id = a.task WHERE a.state <> 'deleted' AND "
+                "a.expires <= ? AND held_by = '' AND %1 AND NOT EXISTS "
+                "(SELECT 1 FROM deliveries WHERE artifact = a.id AND state IN ('waiting', 'sending', "
+                "'uncertain')) LIMIT ?")
+            .arg(kTaskIsNotPaused),
         {stored(now), count});
 }
 
@@ -286,8 +291,8 @@ std::vector<TaskRecord> Store::endedTasks(const QString& task, const QString& co
                                           qint64 count) const
 {
     return m_database.all<TaskRecord>(
-        QString("SELECT * FROM tasks t WHERE erased < 2 AND state <> 'running' AND %1 AND %2 LIMIT ?")
-            .arg(condition, task.isEmpty() ? "? = ''" : "id = ?"),
+        QString("SELECT * FROM tasks t WHERE erased < 2 AND state <> 'running' AND %1 AND %2 AND %3 LIMIT ?")
+            .arg(kTaskIsNotPaused, condition, task.isEmpty() ? "? = ''" : "id = ?"),
         values << task << count);
 }
 

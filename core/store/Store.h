@@ -77,6 +77,7 @@ public:
     std::vector<ArtifactRecord> artifactsWithDigest(const QString& tenant, const Digest& digest,
                                                     qint64 count) const;
 
+    /// None of these three gives what is paused.
     /// Those past their keep, but for any that is held or has a delivery unsettled.
     std::vector<ArtifactRecord> expiredArtifacts(Time now, qint64 count) const;
     /// Ended tasks whose artifacts are all settled. Each of these two looks at one task, or with none, at

@@ -84,7 +84,8 @@ void DeliveriesScreen::showCurrent()
                                               : "Only reviewers see what is in a file.");
     m_story->disableBecause(delivery.isEmpty() ? "No delivery is selected." : "");
     m_test->disableBecause(m_link.holds(Role::Admin) ? "" : "Only an administrator can test a destination.");
-    const bool wasSent = !delivery.isEmpty() && state != "waiting" && state != "cancelled";
+    const bool wasSent
+        = !delivery.isEmpty() && state != "waiting" && state != "cancelled" && !delivery["unsent"].toBool();
     m_receipt->disableBecause(!reviews  ? "Only reviewers get receipts here."
                               : wasSent ? ""
                                         : "This is for a delivery that was sent.");
@@ -94,8 +95,8 @@ void DeliveriesScreen::showCurrent()
             return "Only an analyst can do this.";
         return applies ? QString() : otherwise;
     };
-    m_revoke->hideBecause(
-        unless(state == "waiting", "Only a delivery that is still waiting can be revoked."));
+    m_revoke->hideBecause(unless(state == "waiting" || state == "sending" || delivery["unsent"].toBool(),
+                                 "Only a delivery that has not left can be revoked."));
     m_retry->hideBecause(
         unless(delivery["unsent"].toBool(), "This is for a delivery that failed before anything left."));
     m_lookAgain->hideBecause(unless(state == "uncertain" || state == "accepted",

@@ -16,22 +16,14 @@ ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
     , m_changeSet(named(new QComboBox, "changeSet", {}))
     , m_which(named(new QComboBox, "which", {}))
     , m_grid(named(new QTableView, "pickedRows", "The report's rows"))
+    , m_rows(new RowModel(link, this))
 {
     for (const QJsonObject& changes : m_report.changeSets)
         m_changeSet->addItem(QString("%1, in the table %2")
                                  .arg(stringsOf(changes["columns"]).join(", "), changes["table"].toString()));
-    const Inspection outline = Inspection::fromJson(m_report.artifact);
-    m_which->addItem("Those that I select below");
-    auto* model = new RowModel(link, this);
-    // The executor takes rows from the same table.
-    if (const auto table = std::ranges::find(outline.tables, false, &Table::isHidden);
-        table != outline.tables.end()) {
-        model->display({{m_report.id()}, m_report.artifact.value("size").toInteger(), outline, {}},
-                       static_cast<int>(table - outline.tables.begin()));
-        if (table->columns.contains("status", Qt::CaseInsensitive))
-            m_which->addItem("Every row whose status is differs");
-    }
-    m_grid->setModel(model);
+    m_grid->setModel(m_rows);
+    connect(m_changeSet, &QComboBox::currentIndexChanged, this, &ProposeDialog::showRows);
+    showRows();
     m_grid->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_grid->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_grid->setTabKeyNavigation(false);
@@ -42,7 +34,7 @@ ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
     m_grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     m_grid->setMinimumSize(115 * fontMetrics().horizontalAdvance('0'), 24 * fontMetrics().height());
     connect(m_which, &QComboBox::currentIndexChanged, m_grid,
-            [this](int index) { m_grid->setEnabled(index == 0); });
+            [this](int index) { m_grid->setEnabled(index <= 0); });
 
     addRow(new Paragraph(
         "This makes a new file that lists each record with its old and new values, as this report has them. "
@@ -52,6 +44,21 @@ ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
     addRow("Rows", m_which);
     addRow(m_grid);
     m_grid->setFocus();
+}
+
+void ProposeDialog::showRows()
+{
+    const Inspection outline = Inspection::fromJson(m_report.artifact);
+    const int sheet = m_report.changeSets.at(m_changeSet->currentIndex()).value("sheet").toInt();
+    m_which->clear();
+    m_which->addItem("Those that I select below");
+    if (sheet < 0) {
+        showProblem("The report has no table with the columns that this needs.");
+        return;
+    }
+    m_rows->display({{m_report.id()}, m_report.artifact.value("size").toInteger(), outline, {}}, sheet);
+    if (outline.tables.at(sheet).columns.contains("status", Qt::CaseInsensitive))
+        m_which->addItem("Every row whose status is differs");
 }
 
 Result<WorkDialog::Work> ProposeDialog::work() const

@@ -8,18 +8,22 @@ class QTableView;
 
 namespace countersign::ui {
 
+class RowModel;
+
 /// Picks the rows of a report from which a change set is made.
 class ProposeDialog : public WorkDialog {
 public:
     ProposeDialog(Link& link, QWidget* parent, Review report);
 
 private:
+    void showRows();
     Result<Work> work() const override;
 
     Review m_report;
     QComboBox* m_changeSet;
     QComboBox* m_which;
     QTableView* m_grid;
+    RowModel* m_rows;
 };
 
 } // namespace countersign::ui

@@ -3,11 +3,11 @@
 #include "base/Json.h"
 #include "executor/Workers.h"
 
-#include <ranges>
-
 namespace countersign {
 
 namespace {
+
+constexpr Duration kBetweenRounds = 400ms;
 
 Event eventFor(const std::vector<StepRecord>& steps)
 {
@@ -33,28 +33,40 @@ Recorder::Recorder(Ledger& ledger)
     : m_ledger(ledger)
 {
     m_timer.setSingleShot(true);
-    m_timer.setInterval(400ms);
-    m_timer.callOnTimeout([this] { guardInBackground([this] { flush(); }); });
+    m_timer.callOnTimeout([this] { guardInBackground([this] { flushNext(); }); });
 }
 
 void Recorder::add(StepRecord step)
 {
     const std::scoped_lock lock(m_mutex);
     if (m_waiting.empty())
-        QMetaObject::invokeMethod(&m_timer, qOverload<>(&QTimer::start), Qt::QueuedConnection);
+        QMetaObject::invokeMethod(&m_timer, [this] { m_timer.start(kBetweenRounds); }, Qt::QueuedConnection);
     m_waiting[step.task].push_back(std::move(step));
 }
 
-void Recorder::flush()
+/// One task at a time, so that a request such as a pause waits for one commit at most.
+void Recorder::flushNext()
 {
     std::unique_lock lock(m_mutex);
-    const auto batches = std::exchange(m_waiting, {});
+    const auto next = m_waiting.upper_bound(m_lastTask);
+    m_lastTask = next == m_waiting.end() ? QString() : next->first;
+    if (!m_waiting.empty())
+        m_timer.start(m_lastTask.isEmpty() ? kBetweenRounds : 1ms);
     lock.unlock();
-    for (const std::vector<StepRecord>& steps : batches | std::views::values)
-        m_ledger.commit(eventFor(steps), [&](Store::Writer& writer) {
-            for (const StepRecord& step : steps)
-                writer.add(step);
-        });
+    flush(m_lastTask);
+}
+
+void Recorder::flush(const QString& task)
+{
+    std::unique_lock lock(m_mutex);
+    const auto batch = m_waiting.extract(task);
+    lock.unlock();
+    if (batch.empty())
+        return;
+    m_ledger.commit(eventFor(batch.mapped()), [&](Store::Writer& writer) {
+        for (const StepRecord& step : batch.mapped())
+            writer.add(step);
+    });
 }
 
 } // namespace countersign

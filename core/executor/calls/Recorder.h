@@ -16,11 +16,14 @@ public:
 
     /// From any thread.
     void add(StepRecord step);
-    void flush();
+    void flush(const QString& task);
 
 private:
+    void flushNext();
+
     Ledger& m_ledger;
     QTimer m_timer;
+    QString m_lastTask; ///< In this round.
     std::mutex m_mutex;
     std::map<QString, std::vector<StepRecord>> m_waiting; ///< By task.
 };

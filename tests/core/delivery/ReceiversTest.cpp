@@ -94,6 +94,15 @@ private slots:
         QCOMPARE(must(ask(site, "reconcile", second)).value("state"), "verified");
     }
 
+    void theSameBytesDoNotFollowADeliveryThatHangs()
+    {
+        const Website web;
+        const Installation site({.effect = "timeout = '5s'", .to = web.url("/silent/in")});
+        const Statement twin = site.approval(site.artifact());
+        must(site.relay(site.approval(site.artifact())));
+        QCOMPARE(codeOf(site.relay(twin)), "delivery.uncertain");
+    }
+
     void aRetryNeedsItsApprovalToHoldStill()
     {
         const Website web;

@@ -78,6 +78,20 @@ private slots:
                  "verified");
     }
 
+    void anApprovalThatWouldNotOutlastTheHoldCanBeRenewed()
+    {
+        const Installation site({.effect = "approvals = 2\nhold = '10m'"});
+        const QString id = site.artifact();
+        const auto sign = [&](const QString& person, Duration validity) {
+            Statement approval = site.approval(id, person);
+            approval.expires = approval.issued + validity;
+            return must(site.relay(approval, person)).value("detail").toString();
+        };
+        sign("analyst-2", 5min);
+        VERIFY_CONTAINS(sign("owner", 15min), "by analyst-2 will expire during the hold");
+        VERIFY_CONTAINS(sign("analyst-2", 15min), "It has its approvals");
+    }
+
     void aHeldDeliveryLeavesWhenItsTimeComesEvenAfterACrash()
     {
         const Installation site({.effect = "hold = '2s'"});

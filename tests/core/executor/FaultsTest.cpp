@@ -124,7 +124,7 @@ private slots:
         for (auto& relay : relays)
             ++answers[relay.get()];
         QCOMPARE(answers, (QMap<QString, int>{{"ok", 1}, {"approval.spent", kRelays - 1}}));
-        must(stopExecutor(site.home()));
+        QCOMPARE(site.settledState(site.show(id).value("deliveries")[0].toObject()), "accepted");
         QCOMPARE(web.lines().size(), 1);
     }
 

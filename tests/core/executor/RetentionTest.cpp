@@ -1,4 +1,5 @@
 #include "client/Administration.h"
+#include "client/Operations.h"
 #include "support/Website.h"
 
 namespace countersign::test {
@@ -88,6 +89,22 @@ private slots:
         QCOMPARE(must(site.as("analyst-1").call("task.get", {{"id", task["task"]}})).value("erased"), true);
         must(site.as("analyst-1").call("delivery.receipt", {{"id", delivery["id"]}}));
         QVERIFY(stores(site, "item,value\nheld,=1\n"));
+    }
+
+    void nothingIsErasedDuringAPause()
+    {
+        const Installation site({.more = "[inputs.data]"});
+        const QString task = must(site.start("import time; time.sleep(99)",
+                                             {.inputPaths = {{"data", site.write("data.txt", "evidence")}}}));
+        Session admin = site.as("admin");
+        must(pauseWork(admin, {"acme"}, {}));
+        must(awaitTask(admin, task));
+        must(stopExecutor(site.home()));
+        admin = site.as("admin");
+        QTest::qWait(1000); // An executor looks at everything just after it starts.
+        QVERIFY(stores(site, "evidence"));
+        must(resumeWork(admin, {}));
+        QTRY_VERIFY_WITH_TIMEOUT(!stores(site, "evidence"), 30'000);
     }
 
     void anUncertainDeliveryKeepsItsFile()
