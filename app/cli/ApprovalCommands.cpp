@@ -86,7 +86,10 @@ Result<Outcome> runVerify(const Invocation& call)
         return sentenceOutcome(checked);
     }
 
-    const Statement statement = TRY(TRY(Envelope::parse(text)).open(key));
+    const Envelope envelope = TRY(Envelope::parse(text).map_error([&](const Error& error) {
+        return Error{error.code, call.value("ENVELOPE") + ": " + error.message};
+    }));
+    const Statement statement = TRY(envelope.open(key));
     const QString& destination = statement.binding.destination;
     if (statement.action != Action::Approve)
         return fail(ErrorCode::ApprovalSignature,

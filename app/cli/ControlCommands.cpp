@@ -44,7 +44,9 @@ Result<Outcome> runResume(const Invocation& call)
     if (answer["lifted"] == 0 && !answer["items"].toArray().isEmpty())
         return fail(ErrorCode::Conflict,
                     "No pause that you may lift has that scope. " + describePauses(answer["items"]));
-    return pausesOutcome(answer);
+    Outcome outcome = pausesOutcome(answer);
+    outcome.text.prepend(answer["lifted"] == 0 ? "" : "Resumed. ");
+    return outcome;
 }
 
 Result<Outcome> runPauses(const Invocation& call)

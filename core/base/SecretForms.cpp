@@ -24,7 +24,7 @@ QByteArrayList base64FormsOf(const QByteArray& secret)
 
 QByteArrayList jsonFormsOf(const QString& secret)
 {
-    const QByteArray plain = compactJson({{"", secret}}).chopped(2).sliced(qstrlen(R"({"":")"));
+    const QByteArray plain = compactJson({{"", secret}}).chopped(2).sliced(QByteArrayView(R"({"":")").size());
     QByteArray ascii;
     for (const QChar c : QString::fromUtf8(plain))
         ascii += c.unicode() < 0x80 ? QByteArray(1, c.toLatin1())

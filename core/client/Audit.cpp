@@ -9,6 +9,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace countersign {
 
 QJsonObject AuditReport::toJson() const
@@ -72,7 +74,7 @@ Result<AuditReport> verifyAudit(Session& session, const QString& kept)
 
 QJsonObject auditQuery(const QString& words, const QString& kind)
 {
-    static const QRegularExpression id(R"(\A(art|task)-[0-9a-f]{16}\z)");
+    static const QRegularExpression id(R"(\A(art|task|del)-[0-9a-f]{16}\z)");
     QJsonObject query;
     QStringList parts = words.simplified().split(' ', Qt::SkipEmptyParts);
     if (id.match(words.trimmed()).hasMatch())
@@ -95,8 +97,8 @@ Result<> exportAudit(Session& session, const std::function<Result<>(const QByteA
     if (!query.isEmpty()) {
         query["verbatim"] = true;
         const std::vector<QJsonObject> newestFirst = objectsOf(TRY(session.list("audit.list", query)));
-        for (auto item = newestFirst.rbegin(); item != newestFirst.rend(); ++item)
-            TRY(write((*item)["entry"].toString().toUtf8()));
+        for (const QJsonObject& item : newestFirst | std::views::reverse)
+            TRY(write(item["entry"].toString().toUtf8()));
         return {};
     }
     return session.forEach("audit.leaves", [&](const QJsonObject& item) {

@@ -33,9 +33,11 @@ QString describePauses(const QJsonValue& pauses)
 {
     QStringList lines;
     for (const QJsonObject& pause : objectsOf(pauses))
-        lines.append(QString("%1 has paused %2. %3")
+        lines.append(QString("%1 has paused %2.%3")
                          .arg(pause["by"].toString(), Scope::ofPause(pause).describe(),
-                              visible(pause["reason"].toString()))
+                              pause["reason"].toString().isEmpty()
+                                  ? QString()
+                                  : " Reason: " + visible(pause["reason"].toString()))
                          .trimmed());
     return lines.join('\n');
 }
@@ -73,7 +75,8 @@ Result<QJsonObject> restoreFrom(const Home& home, const QString& folder, const S
         return fail(ErrorCode::Storage, "Nothing was restored. " + executor.readAllStandardError().trimmed());
 
     QStringList parts{QString("The home is as it was at %1, and earlier approvals are void. Do again any "
-                              "removal or pause that came later.")
+                              "removal or pause that came later. The log is shorter now: accept that in the "
+                              "console, or with audit witness --accept.")
                           .arg(restored->value("taken").toString())};
     if (const qint64 uncertain = restored->value("uncertain").toInteger(); uncertain > 0)
         parts << QString("Deliveries to reconcile: %1.").arg(uncertain);

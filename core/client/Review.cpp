@@ -68,7 +68,8 @@ Result<Offer> Review::offer(const QString& effect) const
         return Failure(*refusal);
     return fail(ErrorCode::ApprovalDestination,
                 effects.isEmpty() ? "The policy sends this file nowhere."
-                                  : QString("The policy does not send this file to \"%1\", only to: %2.")
+                                  : QString("The policy does not send this file to \"%1\", only to: %2. An "
+                                            "effect that was added later needs a new run.")
                                         .arg(effect, effects.join(", ")));
 }
 

@@ -32,7 +32,7 @@ Result<QJsonObject> Witness::recall() const
 {
     if (!QFile::exists(m_path))
         return QJsonObject();
-    const auto kept = readSmallFile(m_path, 16 * kKiB).and_then(parseStrictJson);
+    auto kept = readSmallFile(m_path, 16 * kKiB).and_then(parseStrictJson);
     if (!kept || !checkpointIn(*kept))
         return fail(ErrorCode::AuditBroken, "The checkpoint that was kept in " + m_path + " is damaged.");
     return kept;

@@ -29,7 +29,7 @@ bool seesAsk(const Principal& viewer, const AskRecord& ask)
 
 Result<QString> wordsIn(const Request& request, const char* field)
 {
-    const QString words = request.text(field).trimmed();
+    QString words = request.text(field).trimmed();
     if (words.isEmpty() || words.size() > kMaxReasonChars)
         return fail(ErrorCode::Usage,
                     QString("Give the %1, in %L2 characters at most.").arg(field).arg(kMaxReasonChars));

@@ -14,6 +14,8 @@ constexpr qint64 kEntriesSearchedPerPage = 20'000; // So that a rare word holds 
 /// An artifact's story includes its task's, and a task's its artifacts'.
 QStringList subjectsOfStory(const Store& store, const QString& id)
 {
+    if (const auto delivery = store.delivery(id))
+        return subjectsOfStory(store, delivery->artifact);
     QStringList subjects{id};
     if (const auto artifact = store.artifact(id))
         subjects << artifact->task;

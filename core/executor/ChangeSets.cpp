@@ -6,6 +6,8 @@
 #include "delivery/Records.h"
 #include "sandbox/InspectorCell.h"
 
+#include <QRegularExpression>
+
 namespace countersign {
 
 namespace {
@@ -98,11 +100,12 @@ Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& cont
 {
     TRY(checkIntact(content.digest(), report.digest));
     const qsizetype width = rule.reportColumns().size();
-    const ReportTable table
-        = TRY(ReportTable::find(report.inspection, rule.reportColumns() + choice.where.keys()));
-    if (table.index != tableToPickFrom(report.inspection, rule))
-        return fail(ErrorCode::InputInvalid,
-                    "The report's table has no column " + choice.where.keys().join(" or ") + '.');
+    const qint64 index = TRY(tableToPickFrom(report.inspection, rule));
+    const ReportTable table = ReportTable::find(report.inspection, rule.reportColumns() + choice.where.keys())
+                                  .value_or(ReportTable{-1});
+    if (table.index != index)
+        return fail(ErrorCode::InputInvalid, QString("The report's columns are: %1.")
+                                                 .arg(report.inspection.tables.at(index).columns.join(", ")));
     for (const qint64 number : choice.numbers) {
         if (number < 1 || number > table.rowCount)
             return fail(
@@ -116,6 +119,7 @@ Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& cont
     QStringList lines{csvLine(headings)};
     InspectorCell inspector = TRY(InspectorCell::start(stop));
     const qint64 last = choice.numbers.isEmpty() ? table.rowCount : std::ranges::max(choice.numbers);
+    qint64 chosen = 0;
     for (qint64 number = 0; number < last;) {
         const Rows rows = TRY(inspector.rows({{report.name, &content}, report.inspection},
                                              {number, kRowsPerRead, table.index}))
@@ -128,6 +132,7 @@ Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& cont
             const QStringList values = table.cut(row);
             const bool isChosen = (choice.numbers.isEmpty() || choice.numbers.contains(number))
                                   && values.sliced(width) == choice.where.values();
+            chosen += isChosen ? 1 : 0;
             if (isChosen && TRY(changesAnything(values.first(width), rule, number)))
                 lines.append(csvLine(values.first(width)));
         }
@@ -135,7 +140,8 @@ Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& cont
             return tooManyChanges();
     }
     if (lines.size() == 1)
-        return fail(ErrorCode::InputInvalid, "None of the chosen rows would change anything.");
+        return fail(ErrorCode::InputInvalid, chosen == 0 ? "No row has exactly that value."
+                                                         : "None of the chosen rows would change anything.");
     return lines.join(QString()).toUtf8();
 }
 
@@ -157,6 +163,10 @@ Result<Rows> readChangeSet(const File& content, const ChangeRule& rule)
                 })).rows;
     if (rows.empty() || std::ssize(rows) != count)
         return fail(ErrorCode::InputInvalid, "The change set could not be read whole.");
+    // Such an apostrophe is there only to keep a spreadsheet from taking the text for a formula.
+    static const QRegularExpression guard(R"(\A'(?=[-+=@]))");
+    for (QStringList& row : rows)
+        row.replaceInStrings(guard, {});
     return rows;
 }
 

@@ -118,7 +118,8 @@ Result<QString> Dispatcher::nextDestination(const Principal& approver, const Art
             return destination;
     }
     return fail(ErrorCode::ApprovalDestination,
-                "There are files there already under both names that this one may take.");
+                QString("Both %1 are taken. It may have been sent before. If not, move one of those away.")
+                    .arg(destinations.join(" and ")));
 }
 
 std::vector<VerifiedApproval> Dispatcher::approvalsOf(const DeliveryRecord& delivery) const
@@ -180,7 +181,9 @@ Result<> Dispatcher::retry(DeliveryRecord delivery, const QString& person)
         return fail(ErrorCode::DeliveryUncertain, "It may have arrived already. Reconcile it first.");
     if (delivery.state != DeliveryState::Failed || !delivery.isUnsent)
         return fail(ErrorCode::Conflict,
-                    "Only a delivery that failed before anything left can be tried again.");
+                    delivery.state == DeliveryState::Failed
+                        ? "This reached its receiver, and that spent its approval. Approve the file again."
+                        : "Only a delivery that has failed can be tried again.");
     TRY(m_ledger.dossier(referenced(m_ledger.store().artifact(delivery.artifact)).task).unpaused);
     if (!areEnough(approvalsOf(delivery)))
         return fail(ErrorCode::ApprovalExpired,

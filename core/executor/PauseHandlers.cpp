@@ -15,8 +15,8 @@ QJsonObject describePause(const PauseRecord& pause)
 
 Result<PauseRecord> scopeOf(const Request& request, const SignedChange& change)
 {
-    const PauseRecord scope{change.tenant(), change.json()["policy"].toString(), request.caller.name,
-                            change.json()["reason"].toString().left(kMaxReasonChars), request.ledger().now()};
+    PauseRecord scope{change.tenant(), change.json()["policy"].toString(), request.caller.name,
+                      change.json()["reason"].toString().left(kMaxReasonChars), request.ledger().now()};
     if (!scope.tenant.isEmpty() && !request.tenantsInView().contains(scope.tenant))
         return noSuch("tenant", scope.tenant);
     if (!scope.policy.isEmpty() && !request.store().currentPolicy(scope.tenant, scope.policy))

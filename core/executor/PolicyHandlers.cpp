@@ -1,6 +1,7 @@
 #include "base/Json.h"
 #include "executor/Handlers.h"
 #include "executor/Views.h"
+#include "gateway/Addresses.h"
 #include "policy/Gaps.h"
 
 #include <QFileInfo>
@@ -59,6 +60,12 @@ QStringList warningsFor(const Store& store, const Policy& policy)
         if (std::ranges::count(secrets, credential.secret, &SecretRecord::name) == 0)
             warnings.append(QString("The secret \"%1\" is not set, so %2 will be refused.")
                                 .arg(credential.secret, credential.rule.text()));
+    }
+    for (const QString& rule : policy.network.texts()) {
+        const auto url = Url::parse(rule.section(' ', 1));
+        if (url && !url->address().isEmpty() && !pinAddresses(*url, {policy.network}, {}, {}))
+            warnings.append(
+                QString("%1 will be refused until network.private lists its address and port.").arg(rule));
     }
     if (policy.requesters.isEmpty())
         warnings.append("Nobody can use it until identity.requesters lists them.");

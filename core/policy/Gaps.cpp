@@ -11,6 +11,7 @@ std::vector<Gap> gapsOf(const Policy& policy)
     const bool sharesKernel = policy.execution.isolation == Isolation::Namespaces;
 
     std::vector<Gap> gaps;
+    gaps.reserve(policy.network.queries.size());
     for (const UrlRule& rule : policy.network.queries)
         gaps.push_back({"network.query", "the remote site",
                         QString("Nothing here can prove that %1 changes nothing.").arg(rule.text())});

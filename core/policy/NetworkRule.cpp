@@ -29,6 +29,7 @@ Result<> NetworkRule::check(const QString& method, const Url& url) const
     return fail(ErrorCode::NetworkRefused,
                 QString("No rule in %1 allows this request. ")
                         .arg(method == "GET" || method == "HEAD" ? "network.allow" : "network.queries")
+                    + (url.query() ? "It has a query, so its rule needs one too, such as ?*. " : "")
                     + (rules.isEmpty() ? "This task may use no address."
                                        : "This task may use: " + rules.mid(0, kMaxNamed).join(", ")
                                              + (rules.size() > kMaxNamed ? ", and others." : "")));

@@ -99,10 +99,10 @@ Result<QJsonObject> writeBackup(const Home& home, const Blobs& blobs, const QStr
         if (name.startsWith("blobs/") && name != "blobs/" + digest)
             damaged.append(name);
     }
-    const QJsonObject manifest{{"format", kBackupFormat},
-                               {"taken", formatTime(taken)},
-                               {"files", files},
-                               {"damaged", toJsonArray(damaged)}};
+    QJsonObject manifest{{"format", kBackupFormat},
+                         {"taken", formatTime(taken)},
+                         {"files", files},
+                         {"damaged", toJsonArray(damaged)}};
     TRY(syncFolders(folder));
     TRY(writePrivateFile(folder + '/' + kManifest, compactJson(manifest)));
     discard.dismiss();
@@ -111,7 +111,7 @@ Result<QJsonObject> writeBackup(const Home& home, const Blobs& blobs, const QStr
 
 Result<QJsonObject> unpackBackup(const QString& backup, const QString& folder)
 {
-    const auto manifest = readSmallFile(backup + '/' + kManifest, kGiB).and_then(parseStrictJson);
+    auto manifest = readSmallFile(backup + '/' + kManifest, kGiB).and_then(parseStrictJson);
     if (!manifest)
         return fail(ErrorCode::InputInvalid, backup + " is not a whole backup. " + manifest.error().message);
     const QJsonObject files = manifest->value("files").toObject();

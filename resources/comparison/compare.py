@@ -27,6 +27,7 @@ SIGNS = {"€": "EUR", "£": "GBP", "$": "USD CAD AUD NZD SGD HKD MXN", "US$": "
 CURRENCY = "|".join(["[A-Z]{3}", *(re.escape(sign) for sign in sorted(SIGNS, key=len, reverse=True))])
 AMOUNT = re.compile(rf"(?P<sign>[-+]?)(?P<before>{CURRENCY})? ?(?P<inner>-?)"
                     rf"(?P<number>[.,]?[0-9](?:[0-9.,' ]*[0-9])?) ?(?P<after>{CURRENCY})?")
+LEDGER_MINUS = re.compile(r"^\((.+)\)$|^(.*\d)-$")
 EXPONENT_FORM = re.compile(r"-?\d+(\.\d+)?[eE][-+]?\d{1,2}")  # How a workbook's own numbers arrive.
 FORMS = {"point": re.compile(r"([1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d*)(\.\d+)?"),
          "comma": re.compile(r"([1-9]\d{0,2}([.' ]\d{3})+|\d*)(,\d+)?")}
@@ -67,7 +68,7 @@ def readings(number: str) -> dict[str, Decimal]:
 
 
 def read_values(entries: list[Entry], style: str) -> None:
-    amounts = [AMOUNT.fullmatch(tidy(entry.written)) for entry in entries]
+    amounts = [AMOUNT.fullmatch(LEDGER_MINUS.sub(r"-\1\2", tidy(entry.written))) for entry in entries]
     meanings = [readings(amount["number"]) if amount else {} for amount in amounts]
     # 1,234 could be either. The column settles it, if all its telling values agree.
     styles = {next(iter(each)) for each in meanings if len(each) == 1} if style == "detect" else {style}

@@ -75,6 +75,6 @@ QByteArray makeWorkbookAs(const QString& extension, const QString& edit = {});
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString wholeText(text);                                                                       \
+        const QString& wholeText = (text);                                                                   \
         QVERIFY2(wholeText.contains(part), qPrintable(wholeText));                                           \
     } while (false)

@@ -128,7 +128,7 @@ private slots:
         console.type("reason", "<b>A drill</b>");
         console.lookOver("pause");
         console.click("confirm");
-        SOON(console.text("paused").contains("owner has paused the tenant acme. <b>A drill</b>"));
+        SOON(console.text("paused").contains("owner has paused the tenant acme. Reason: <b>A drill</b>"));
         SOON(console.text("whyNot").contains("has been paused"));
         console.lookOver("paused");
         console.click("resume");

@@ -27,9 +27,9 @@ void MainWindow::makeMenus()
     QMenu* file = menuBar()->addMenu("&File");
     for (const auto& [text, act] :
          {std::pair("&Back up…", &Workspace::backUp), {"&Restore…", &Workspace::restore}}) {
-        file->addAction(text, this, [this, act = act] {
+        file->addAction(text, this, [this, member = act] {
             if (m_workspace)
-                std::invoke(act, *m_workspace);
+                std::invoke(member, *m_workspace);
         });
     }
     file->addSeparator();

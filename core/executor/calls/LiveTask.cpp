@@ -75,11 +75,12 @@ Result<StepRecord> LiveTask::beginStep(StepKind kind, const QString& action, con
                     .action = action.left(kMaxActionChars),
                     .target = target.left(Url::kMaxChars),
                     .created = systemTime()};
+    m_sent += sent.size() + step.target.size();
     Result<> room;
     if (step.number > kMaxSteps)
         room = fail(ErrorCode::NetworkRefused,
                     QString("A task can make %L1 calls and requests at most.").arg(kMaxSteps));
-    else if ((m_sent += sent.size() + step.target.size()) > kMaxSentChars)
+    else if (m_sent > kMaxSentChars)
         room = fail(ErrorCode::NetworkRefused,
                     QString("A task can send %1 at most.").arg(describeSize(kMaxSentChars)));
     if (!room && step.number <= kMaxSteps + 1)
@@ -92,7 +93,8 @@ Result<StepRecord> LiveTask::beginStep(StepKind kind, const QString& action, con
 Result<> LiveTask::keep(qint64 bytes)
 {
     const qint64 allowance = std::max(kLeastKeptBytes, 2 * terms.network.maxDownload);
-    if ((m_kept += bytes) > allowance)
+    m_kept += bytes;
+    if (m_kept > allowance)
         return fail(ErrorCode::NetworkFailed,
                     QString("This task can fetch %1 at most, in all.").arg(describeSize(allowance)));
     return {};

@@ -50,7 +50,7 @@ private:
 /// For a place that is known already. It must outlive the search.
 inline LeakCheck::Locate fixedAt(const Finding& place)
 {
-    return [&place]() -> const Finding& { return place; };
+    return [known = &place]() -> const Finding& { return *known; };
 }
 
 } // namespace countersign

@@ -31,10 +31,10 @@ Result<std::vector<KeptColumn>> locateColumns(const Layout& layout, const std::v
             kept.push_back({column.name, positions.front()});
     }
     if (!missing.isEmpty())
-        return faultAt(line,
-                       QString("the header has no column %1. Add it, or give its other name under aliases "
-                               "in the policy.")
-                           .arg(missing.join(" and no ")));
+        return faultAt(
+            line, QString("the header has no column %1. Check the name, or give its other one under aliases "
+                          "in the policy.")
+                      .arg(missing.join(" and no ")));
     return kept;
 }
 

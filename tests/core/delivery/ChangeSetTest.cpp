@@ -14,7 +14,7 @@ class ChangeSetTest : public QObject {
 
     static constexpr const char* kPrices
         = "item,ours,theirs,status\n007,1.50,1.75,differs\n\"o'x; DROP TABLE prices, é\",2,-0.10,differs\n"
-          "nut,3,3.0,match\nwasher,4,,unresolved\npin,,5,new\ncap,6,6.125,fine\n";
+          "nut,3,3.0,match\nwasher,4,,unresolved\npin,,5,new\n'-cap,6,6.125,fine\n";
 
     static PolicyParts policy(const QString& to, const QString& effect = {})
     {
@@ -85,7 +85,7 @@ private slots:
         VERIFY_CONTAINS(test(), "prices");
         run(database, {"CREATE TABLE prices (sku TEXT, price NUMERIC(8, 2))",
                        "INSERT INTO prices VALUES ('007', 1.5), ('o''x; DROP TABLE prices, é', 2.5), ('pin', "
-                       "NULL), ('cap', 6), ('7', 1.5)"});
+                       "NULL), ('-cap', 6), ('7', 1.5)"});
         QCOMPARE(test(), "ok");
         const auto total = [&] { return run(database, {"SELECT sum(price) FROM prices"}).toDouble(); };
 
@@ -124,6 +124,8 @@ private slots:
         VERIFY_CONTAINS(messageOf(propose(site, report, {.rows = {7}})), "no row 7");
         VERIFY_CONTAINS(messageOf(propose(site, report, {.rows = {3}})), "would change anything");
 
+        QCOMPARE(messageOf(propose(site, report, {.where = {{"status", "difers"}}})),
+                 "No row has exactly that value.");
         const QJsonObject changes = must(propose(site, report, {.rows = {5, 1}}));
         const QString id = changes["id"].toString();
         QCOMPARE(changes["report"].toString() + changes["requester"].toString(), report + "analyst-2");

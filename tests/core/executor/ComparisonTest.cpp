@@ -56,6 +56,8 @@ private slots:
         QTest::newRow("told by its column")
             << "a;1.234\nb;0,5" << Decimals::Detect << "b||0.5|only_theirs a|1234|1234|match";
         QTest::newRow("spaces and signs") << "A;−1 234,00 €" << Decimals::Detect << "a|1234|-1234.00|differs";
+        QTest::newRow("a ledger's minus")
+            << "a;(2.10)\nb;3-" << Decimals::Detect << "a|1234|-2.10|differs b||-3|only_theirs";
         QTest::newRow("wrong style") << "a;1234,5" << Decimals::Point << "a|1234||unresolved";
         QTest::newRow("no identifier")
             << ";5\n=a;1" << Decimals::Detect << "||5|unresolved a|1234||only_ours '=a||1|only_theirs";
