@@ -73,8 +73,14 @@ QByteArray makeWorkbookAs(const QString& extension, const QString& edit = {});
     if (!QFile::exists(path))                                                                                \
     QSKIP("This needs the package " package ".")
 
+/// The text, if it lacks the part.
+inline std::optional<QString> lacking(const QString& text, const QString& part)
+{
+    return text.contains(part) ? std::nullopt : std::optional(text);
+}
+
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString& wholeText = (text);                                                                   \
-        QVERIFY2(wholeText.contains(part), qPrintable(wholeText));                                           \
+        const std::optional<QString> instead = lacking(text, part);                                          \
+        QVERIFY2(!instead, qPrintable(instead.value_or(QString())));                                         \
     } while (false)
