@@ -1,4 +1,4 @@
-#include "client/Administration.h"
+#include "client/Witness.h"
 #include "demo/Mishaps.h"
 #include "ui/Console.h"
 
@@ -136,6 +136,24 @@ private slots:
         SOON(!console.shows("paused") && console.isEnabled("approve"));
     }
 
+    void removingARoleVoidsAHeldApproval()
+    {
+        const KeyringHome home({.effect = "hold = '10m'"});
+        home.report();
+        Console console(home.home(), "owner");
+        console.click("approve");
+        console.click("confirm");
+        SOON(console.shows("held") && !QApplication::activeModalWidget());
+        chooseFromMenu(console, "Remove a &person or role…");
+        SOON(console.find<QWidget>("removed")->property("count").toInt() > 0);
+        console.choose("removed", "owner, only as analyst");
+        console.lookOver("remove-role");
+        console.click("confirm");
+        SOON(!console.shows("held"));
+        console.goTo("Deliveries");
+        SOON(console.column("deliveries", 0) == QStringList{"Cancelled"});
+    }
+
     void aRestoredLogRaisesTheAlarm()
     {
         const KeyringHome home;
@@ -145,8 +163,10 @@ private slots:
         console.type("folder", home.path("inbox"));
         console.click("confirm");
         SOON(console.text("notice").contains("The backup is in"));
-        home.report();
-        QTest::qWait(2500); // The console looks at the log a second after each change.
+        for (int task = 0; task < 2; ++task)
+            home.report();
+        SOON(must(Witness(home.home()).checkpoint())
+             == must(home.owner().call("audit.head")).value("checkpoint"));
         QVERIFY(!console.shows("logAlarm"));
 
         chooseFromMenu(console, "&Restore…");

@@ -25,8 +25,9 @@ MainWindow::MainWindow(Home home, const QString& person)
 void MainWindow::makeMenus()
 {
     QMenu* file = menuBar()->addMenu("&File");
-    for (const auto& [text, act] :
-         {std::pair("&Back up…", &Workspace::backUp), {"&Restore…", &Workspace::restore}}) {
+    for (const auto& [text, act] : {std::pair("&Back up…", &Workspace::backUp),
+                                    {"&Restore…", &Workspace::restore},
+                                    {"Remove a &person or role…", &Workspace::removeRole}}) {
         file->addAction(text, this, [this, member = act] {
             if (m_workspace)
                 std::invoke(member, *m_workspace);

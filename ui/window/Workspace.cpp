@@ -5,6 +5,7 @@
 #include "common/Banner.h"
 #include "control/BackupDialogs.h"
 #include "control/PauseStrip.h"
+#include "control/RoleRemovalDialog.h"
 #include "deliveries/DeliveriesScreen.h"
 #include "deliveries/HoldStrip.h"
 #include "quarantine/QuarantineScreen.h"
@@ -142,6 +143,14 @@ void Workspace::backUp()
         m_notice->display(made["sentence"].toString(),
                           made["damaged"].toArray().isEmpty() ? Tone::Good : Tone::Warning);
     });
+}
+
+void Workspace::removeRole()
+{
+    auto* dialog = new RoleRemovalDialog(m_link, this);
+    connect(dialog, &WorkDialog::succeeded, this,
+            [this] { m_notice->display("The removal is in force.", Tone::Good); });
+    dialog->open();
 }
 
 void Workspace::restore()

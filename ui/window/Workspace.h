@@ -26,6 +26,7 @@ public:
     QList<QAction*> commands() const;
     void backUp();
     void restore();
+    void removeRole();
 
 signals:
     void personChosen(const QString& name);

@@ -115,10 +115,10 @@ private slots:
     void supportDiagnosesATaskAndSeesNoneOfItsContent()
     {
         const Website web;
-        const Installation site(web.policy({.execution = "timeout = '2s'"}));
+        const Installation site(web.policy({.execution = "timeout = '5s'"}));
         const QJsonValue id
             = site.run(web.script("print('MARK', flush=True); get(SITE + '/MARK'); open('outputs/MARK.csv', "
-                                  "'w').write('MARK'); time.sleep(9)"))
+                                  "'w').write('MARK'); time.sleep(99)"))
                   .value("task");
         Session support = site.as("support");
         const QByteArray seen = compactJson({{"task", must(support.call("task.get", {{"id", id}}))},

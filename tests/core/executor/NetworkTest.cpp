@@ -155,7 +155,7 @@ for path, headers in [('/shop/echo', {}), ('/admin', {}), ('/shop/echo', {'Host'
         QTest::addColumn<QString>("said");
         QTest::newRow("secret") << "needs the secret";
         QTest::newRow("rule") << "may use no address";
-        QTest::newRow("agent") << "cancelled";
+        QTest::newRow("agent") << "cancelled|403 Countersign"; // Whichever reaches it first.
     }
 
     void aRunningTaskLosesWhatIsTakenAwayAtItsNextRequest()
@@ -173,14 +173,15 @@ for path, headers in [('/shop/echo', {}), ('/admin', {}), ('/shop/echo', {'Host'
         else
             must(submitChange(admin, Action::RemoveAgent, "acme", compactJson({{"name", "agent"}})));
         const qsizetype heard = web.lines().size();
-        VERIFY_CONTAINS(printedBy(ended(site, id)), said);
+        const QString printed = printedBy(ended(site, id));
+        QVERIFY2(printed.contains(QRegularExpression(said)), qPrintable(printed));
         QVERIFY(web.lines().size() <= heard + 1); // One may have been on its way.
     }
 
     void anExpiredTaskAsksForNothingMore()
     {
         const Website web;
-        const Installation site(web.policy({.identity = "expires = '3s'"}));
+        const Installation site(web.policy({.identity = "expires = '6s'"}));
         const QJsonObject task = ended(site, startRepeating(site, web));
         VERIFY_CONTAINS(printedBy(task), "expired");
         for (const QJsonObject& step : stepsOf(site, task["task"].toString()))

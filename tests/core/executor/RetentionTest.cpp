@@ -67,7 +67,7 @@ private slots:
         const Website web;
         web.put("page.html", "a snapshot");
         const Installation site;
-        keepFor(site, "4s", web.policy());
+        keepFor(site, "8s", web.policy());
         const QString held = site.artifact("item,value\nheld,=1\n");
         QCOMPARE(codeOf(decide(site, "analyst-1", Action::Hold, held)), "role.missing");
         must(decide(site, "security", Action::Hold, held));
@@ -111,7 +111,7 @@ private slots:
     {
         const Website web;
         const Installation site;
-        keepFor(site, "3s", {.to = web.url("/hangup/in")});
+        keepFor(site, "8s", {.to = web.url("/hangup/in")});
         const QString id = site.artifact();
         site.deliver(id);
         const QString later = site.artifact("item,value\n");
