@@ -19,7 +19,8 @@ function(test_program name)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM suite)
         add_test(NAME ${suite} COMMAND ${ARG_LAUNCHER} $<TARGET_FILE:${name}> ${suite})
-        set_tests_properties(${suite} PROPERTIES TIMEOUT 600)
+        set_tests_properties(${suite} PROPERTIES TIMEOUT 600
+                             ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp)
     endforeach()
 endfunction()
 

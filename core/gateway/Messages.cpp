@@ -132,8 +132,8 @@ Result<WebRequest> WebRequest::fromCall(const Frame& call)
     const auto url = Url::parse(call.text("url"));
     if (!url)
         return unusable(url.error().message);
-    WebRequest request{call.text("method"), *url, TRY(readHeaders(call.header["headers"].toArray())),
-                       call.body};
+    WebRequest request{call.text("method"), *url, {}, call.body};
+    request.headers = TRY(readHeaders(call.header["headers"].toArray()));
     Headers& headers = request.headers;
     TRY(checkOneTarget(request.url, headers, call.text("server_name")));
     if (request.body.size() > kMaxBodyBytes)
