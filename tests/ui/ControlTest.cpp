@@ -166,7 +166,7 @@ private slots:
         for (int task = 0; task < 2; ++task)
             home.report();
         SOON(must(Witness(home.home()).checkpoint())
-             == must(home.owner().call("audit.head")).value("checkpoint"));
+             == must(home.owner().call("audit.head")).value("checkpoint").toString());
         QVERIFY(!console.shows("logAlarm"));
 
         chooseFromMenu(console, "&Restore…");
