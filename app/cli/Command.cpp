@@ -55,11 +55,7 @@ Result<Session> Invocation::logIn() const
 
 Result<QString> Invocation::tenant(const Session& session) const
 {
-    QStringList own;
-    for (const QJsonObject& grant : objectsOf(session.profile()["grants"]))
-        own.append(grant["tenant"].toString());
-    own.removeAll(QString());
-    own.removeDuplicates();
+    const QStringList own = tenantsOf(session.profile());
     if (!has("--tenant") && own.size() != 1)
         return fail(ErrorCode::Usage, "Say which tenant, with --tenant.");
     return has("--tenant") ? value("--tenant") : own.front();

@@ -98,7 +98,7 @@ Result<Outcome> runDoctor(const Invocation& call)
     report("browser cell", tryBrowserCell());
     report("inspector cell and scanners", tryInspectorCell(call.home()));
     if (call.keys().defaultPerson())
-        report("key and executor", call.logIn().map([](const Session&) {}));
+        report("key and executor", outcomeOf(call.logIn()));
     outcome.json = QJsonObject{{"checks", checks}};
     return outcome;
 }

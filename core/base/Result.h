@@ -79,6 +79,13 @@ using Failure = tl::unexpected<Error>;
 /// A failure that ends with the system's words for `errno`.
 [[nodiscard]] Failure failWithErrno(ErrorCode code, const QString& action);
 
+/// Whether it failed, and why, without its value.
+template <class T>
+Result<> outcomeOf(const Result<T>& result)
+{
+    return result.map([](const T&) {});
+}
+
 namespace detail {
 template <class T>
 T unwrap([[maybe_unused]] Result<T>& result)

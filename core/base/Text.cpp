@@ -74,6 +74,11 @@ QString visibleLines(const QString& text)
     return lines.join('\n');
 }
 
+QString capitalised(const QString& text)
+{
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 QString headerKey(const QString& header)
 {
     QString key = header.normalized(QString::NormalizationForm_KC).toCaseFolded();

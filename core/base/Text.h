@@ -10,6 +10,9 @@ QString visible(QStringView text);
 /// The same, but line breaks and tabs keep their meaning.
 QString visibleLines(const QString& text);
 
+/// With its first letter in upper case.
+QString capitalised(const QString& text);
+
 /// What two spellings of a column's name have in common: case, spaces and underscores do not count.
 QString headerKey(const QString& header);
 

@@ -181,6 +181,16 @@ Result<Frame> Session::receive()
     }
 }
 
+QStringList tenantsOf(const QJsonObject& profile)
+{
+    QStringList tenants;
+    for (const QJsonObject& grant : objectsOf(profile["grants"]))
+        tenants.append(grant["tenant"].toString());
+    tenants.removeAll(QString());
+    tenants.removeDuplicates();
+    return tenants;
+}
+
 Result<bool> stopExecutor(const Home& home)
 {
     auto session = Session::open(home, IfStopped::Fail);

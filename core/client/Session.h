@@ -65,6 +65,9 @@ private:
     bool m_hasChanged = false;
 };
 
+/// The tenants in which a profile has a role, each once.
+QStringList tenantsOf(const QJsonObject& profile);
+
 /// Ends a home's executor and waits until it has let go of the home. Says whether one was running.
 Result<bool> stopExecutor(const Home& home);
 

@@ -1,6 +1,7 @@
 #include "client/Story.h"
 
 #include "base/Json.h"
+#include "base/Text.h"
 
 #include <QMap>
 #include <QRegularExpression>
@@ -63,8 +64,7 @@ QString describeEntry(const QJsonObject& entry)
 {
     static const QRegularExpression piece(R"(\[([^{]*)\{(\w+)\}([^\]]*)\]|()\{(\w+)\}|[^{\[]+)");
     const QString event = entry["event"].toString();
-    const QString plain
-        = event.left(1).toUpper() + event.mid(1).replace('.', ' ').replace('_', ' ') + "[, by {actor}].";
+    const QString plain = capitalised(event).replace('.', ' ').replace('_', ' ') + "[, by {actor}].";
     QString sentence;
     for (const auto& match : piece.globalMatch(sentencesOfEvents().value(event, plain))) {
         const QString field = match.captured(2) + match.captured(5);

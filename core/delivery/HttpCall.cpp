@@ -87,7 +87,7 @@ private:
     static size_t onRead(char* buffer, size_t, size_t room, CallInProgress* self)
     {
         const auto bytes = self->m_call.body->readAt(self->m_read, static_cast<qint64>(room));
-        if (!self->note(bytes.map([](const QByteArray&) {})))
+        if (!self->note(outcomeOf(bytes)))
             return CURL_READFUNC_ABORT;
         self->m_read += bytes->size();
         std::ranges::copy(*bytes, buffer);

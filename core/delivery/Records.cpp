@@ -107,9 +107,10 @@ QVariantList RecordsDestination::keyOf(const QStringList& row) const
 Result<> RecordsDestination::checkHolds(const SqlSession& session, Side side, const QString& complaint) const
 {
     const ChangeRule& rule = parcel().changeRule;
+    const QString select = selection();
     QStringList named;
     for (qint64 number = 1; const QStringList& row : parcel().changes) {
-        const Rows found = TRY(session.run(selection(), keyOf(row)));
+        const Rows found = TRY(session.run(select, keyOf(row)));
         QString trouble = found.empty() ? "is not there" : found.size() > 1 ? "is there more than once" : "";
         for (qsizetype at = 0; trouble.isEmpty() && at < std::ssize(rule.columns); ++at) {
             const QString expected = row.value(std::ssize(rule.key) + 2 * at + (side == Side::After ? 1 : 0));
@@ -133,13 +134,14 @@ Result<> RecordsDestination::apply(const SqlSession& session, const std::stop_to
 {
     const ChangeRule& rule = parcel().changeRule;
     TRY(checkHolds(session, Side::Before, "The records have changed since the report, in %1."));
+    const QString statement = update();
     for (const QStringList& row : parcel().changes) {
         if (stop.stop_requested())
             return fail(ErrorCode::Cancelled, "It was stopped.");
         QVariantList values;
         for (const ChangedColumn& column : rule.columns)
             values.append(boundValue(row.value(std::ssize(rule.key) + 2 * values.size() + 1), column.type));
-        TRY(session.run(update(), values + keyOf(row)));
+        TRY(session.run(statement, values + keyOf(row)));
     }
     return checkHolds(session, Side::After, "The database would round or alter what was approved, in %1.");
 }

@@ -77,8 +77,7 @@ Result<> testDestination(const Request& request, const Respond& respond)
     if (!effect)
         return noSuch("effect", request.text("effect"));
     const QString address = TRY(destinationsFor(ledger, policy, {.tenant = policy.tenant}, *effect)).front();
-    Parcel parcel = TRY(emptyParcel(ledger, policy, *effect,
-                                    effect->kind == DestinationKind::Folder ? address + "test" : address));
+    Parcel parcel = TRY(emptyParcel(ledger, policy, *effect, address));
     ledger.commit({"destination.tested",
                    policy.tenant,
                    request.caller.name,

@@ -84,8 +84,7 @@ Reply resume(const Request& request)
     if (lifted.empty() && !scope.tenant.isEmpty())
         TRY(requireRole(request.caller, Role::Admin, scope.tenant));
 
-    DecisionRecord record = change.decision.record(request.ledger().now());
-    record.document = change.document;
+    const DecisionRecord record = change.record(request.ledger().now());
     // Each is in its own tenant's log.
     for (const PauseRecord& pause : lifted) {
         Event event = change.decision.event("work.resumed", {{"policy", pause.policy}});

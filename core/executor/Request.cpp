@@ -33,14 +33,20 @@ QJsonObject SignedChange::json() const
     return parseStrictJson(document).value_or(QJsonObject());
 }
 
+DecisionRecord SignedChange::record(Time now) const
+{
+    DecisionRecord spent = decision.record(now);
+    spent.document = document;
+    return spent;
+}
+
 void SignedChange::commit(Ledger& ledger, const QString& event, const QJsonObject& details,
                           const Store::Change& change) const
 {
-    DecisionRecord record = decision.record(ledger.now());
-    record.document = document;
+    const DecisionRecord spent = record(ledger.now());
     ledger.commit(decision.event(event, details), [&](Store::Writer& writer) {
         change(writer);
-        writer.add(record);
+        writer.add(spent);
     });
 }
 

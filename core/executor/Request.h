@@ -46,6 +46,8 @@ struct SignedChange {
     static Result<SignedChange> of(const Request& request, Action action);
     QJsonObject json() const;
     const QString& tenant() const { return decision.statement().tenant; }
+    DecisionRecord record(Time now) const;
+
     /// Spends the decision in the same commit as the change.
     void commit(Ledger& ledger, const QString& event, const QJsonObject& details,
                 const Store::Change& change) const;

@@ -15,6 +15,10 @@ Command::Command(QWidget* screen, const QString& name, const QString& text, cons
     setAutoRepeat(false);
     screen->addAction(this);
     connect(m_button, &QPushButton::clicked, this, &QAction::trigger);
+    connect(this, &QAction::changed, m_button, [this] {
+        m_button->setText(this->text());
+        m_button->setAccessibleName(this->text());
+    });
 }
 
 void Command::disableBecause(const QString& reason)

@@ -55,11 +55,7 @@ void Link::watch(IfStopped ifStopped)
 void Link::noteChange(const QJsonObject& profile)
 {
     m_roles = stringsOf(profile["roles"]);
-    m_tenants.clear();
-    for (const QJsonObject& grant : objectsOf(profile["grants"]))
-        m_tenants.append(grant["tenant"].toString());
-    m_tenants.removeAll(QString());
-    m_tenants.removeDuplicates();
+    m_tenants = tenantsOf(profile);
     if (!std::exchange(m_isConnected, true))
         emit connected();
     if (!m_settle.isActive())

@@ -1,6 +1,7 @@
 #include "common/Wording.h"
 
 #include "base/Json.h"
+#include "base/Text.h"
 #include "base/Time.h"
 
 #include <QDateTime>
@@ -21,8 +22,7 @@ Tone toneOfState(const QString& state)
 
 QString describeState(const QString& state)
 {
-    return marked(toneOfState(state),
-                  state == "candidate" ? "Ready for review" : state.left(1).toUpper() + state.mid(1));
+    return marked(toneOfState(state), state == "candidate" ? "Ready for review" : capitalised(state));
 }
 
 QStringList causesOf(const QJsonObject& artifact)

@@ -1,6 +1,7 @@
 #include "control/PauseStrip.h"
 
 #include "base/Json.h"
+#include "base/Text.h"
 #include "client/Operations.h"
 #include "common/Command.h"
 #include "common/Paragraph.h"
@@ -16,8 +17,7 @@ namespace {
 
 void addScope(QComboBox* box, const Scope& scope)
 {
-    const QString words = scope.describe();
-    box->addItem(words.left(1).toUpper() + words.mid(1), QStringList{scope.tenant, scope.policy});
+    box->addItem(capitalised(scope.describe()), QStringList{scope.tenant, scope.policy});
 }
 
 Scope chosenScope(const QComboBox* box)

@@ -1,5 +1,6 @@
 #include "preview/PagedView.h"
 
+#include "base/Text.h"
 #include "base/Units.h"
 
 #include <QHBoxLayout>
@@ -26,8 +27,8 @@ PagedView::PagedView(Link& link, QWidget* body, QString noun)
     QToolButton* next = addButton("next", "›", "Next " + m_noun, Qt::ALT | Qt::Key_Right);
     auto* pager = new QHBoxLayout(m_pager);
     pager->setContentsMargins({});
-    for (QWidget* part : std::initializer_list<QWidget*>{
-             previous, plainLabel(m_noun.left(1).toUpper() + m_noun.mid(1)), m_number, m_total, next})
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{previous, plainLabel(capitalised(m_noun)), m_number, m_total, next})
         pager->addWidget(part);
     m_controls->setContentsMargins(6, 4, 6, 4);
     m_controls->addWidget(m_pager);

@@ -158,7 +158,7 @@ void Desk::decideWithReason(const Review& review, Action action, const QString& 
                             const QString& done, const QStringList& reasons)
 {
     const QString name = visible(review.artifact["name"].toString());
-    const QString verb = nameOf(action).left(1).toUpper() + nameOf(action).mid(1);
+    const QString verb = capitalised(nameOf(action));
     const auto decide = [=](Session& session, const QString& reason) {
         return submitVerdict(session, review, action, reason);
     };
@@ -300,8 +300,6 @@ void Desk::updateCommands()
 
     m_story->disableBecause(general);
     m_hold->setText(m_review && m_review->artifact.contains("held_by") ? "Lift the hold…" : "Place a hold…");
-    m_hold->button()->setText(m_hold->text());
-    m_hold->button()->setAccessibleName(m_hold->text());
     m_hold->hideBecause(m_link.holds(Role::Security) ? general : "Only security staff can place a hold.");
     m_propose->button()->setVisible(m_review && !m_review->changeSets.empty());
     m_propose->disableBecause(general.isEmpty() ? m_review->proposalRefusal.value_or(Error()).message

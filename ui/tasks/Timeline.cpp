@@ -27,8 +27,7 @@ QString nameOfStep(const QJsonObject& step)
     const QString action = step["action"].toString(step["kind"].toString());
     if (step["kind"] == "download")
         return "   Download";
-    return step["kind"] == "request" ? "   " + action
-                                     : calls.value(action, action.left(1).toUpper() + action.mid(1));
+    return step["kind"] == "request" ? "   " + action : calls.value(action, capitalised(action));
 }
 
 QString outcomeOfStep(const QJsonObject& step)

@@ -87,7 +87,7 @@ void TaskCalls::orderBrowser(const Frame& call, const Answer& answer)
             const auto result
                 = reply.and_then([&](const Frame& frame) { return takeReply(frame, step, picture); });
             answer(result);
-            m_live.endStep(step, result.map([](const CallResult&) {}), picture);
+            m_live.endStep(step, outcomeOf(result), picture);
         });
     });
 }

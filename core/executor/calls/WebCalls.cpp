@@ -25,12 +25,6 @@ std::shared_ptr<const File> fileOf(const std::shared_ptr<Blobs::Draft>& draft)
     return {draft, &draft->file()};
 }
 
-template <class T>
-Result<> outcomeOf(const Result<T>& result)
-{
-    return result.map([](const T&) {});
-}
-
 Failure withheldFor(const Findings& findings)
 {
     QStringList codes;

@@ -1,5 +1,6 @@
 #include "inspect/office/Drawing.h"
 
+#include "base/Text.h"
 #include "inspect/office/CompoundFile.h"
 
 namespace countersign {
@@ -174,7 +175,7 @@ Result<> readDrawing(const Package& package, const QString& part, Reading& readi
         return {};
     }
     const QString name = part.section('/', -1).section('.', 0, 0);
-    DrawingVisitor visitor(reading, part, {.label = name.left(1).toUpper() + name.mid(1)});
+    DrawingVisitor visitor(reading, part, {.label = capitalised(name)});
     TRY(readXml(package.zip, part, visitor));
     if (visitor.firstLine >= 0 || part.contains("chart"))
         reading.inspection.notes << kChartsAreNotDrawn;

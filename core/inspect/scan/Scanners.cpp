@@ -138,7 +138,7 @@ Result<> Scanners::scanWithYara(const QString& where, FindingList& findings, con
         return {};
     QByteArray window;
     QStringList matches;
-    Result<> scanned = m_rules.map([](const auto&) {});
+    Result<> scanned = outcomeOf(m_rules);
     const auto unpacked = !scanned ? Result<>() : unpack([&](QByteArrayView bytes) {
         if (scanned && window.size() >= kWindowBytes) {
             scanned = scanWindow(window, matches);
