@@ -68,6 +68,11 @@ constexpr Option kKeyFileOption{"--key-file", Option::Flag,
                                 "Keep the key in a passphrase file, not the keyring"};
 constexpr Option kTaskArgument{"TASK", Option::Required, "Its id, from task list"};
 constexpr Option kArtifactArgument{"ARTIFACT", Option::Required, "Its id, from queue or run"};
+constexpr Option kSupersedesOption{"--supersedes", Option::Optional,
+                                   "Make a new version of this file of yours, and void its approvals",
+                                   "ARTIFACT"};
+constexpr Option kSheetOption{"--sheet", Option::Optional, "Which of a workbook's sheets, from 1", "N"};
+constexpr Option kPolicyFileArgument{"FILE", Option::Required, "A policy, in TOML"};
 constexpr Option kDigestCheckOption{"--digest", Option::Optional,
                                     "Refuse unless the artifact has this SHA-256", "HEX"};
 
@@ -81,10 +86,12 @@ Commands timelineCommands();
 Commands compareCommands();
 Commands inspectCommands();
 Commands reviewCommands();
+Commands rowCommands();
 Commands approvalCommands();
 Commands deliveryCommands();
 Commands controlCommands();
 Commands policyCommands();
+Commands draftCommands();
 Commands peopleCommands();
 Commands secretCommands();
 Commands auditCommands();

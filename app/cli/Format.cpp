@@ -3,6 +3,7 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
+#include "decision/Statement.h"
 
 namespace countersign::cli {
 namespace {
@@ -84,17 +85,23 @@ QString describeArtifact(const QJsonObject& artifact)
     if (const qint64 sources = artifact["source_count"].toInteger(); sources > 0)
         facts.push_back({"sources", counted(sources, "request") + ", listed by: countersign task steps "
                                         + fieldText(artifact, "task")});
-    for (const auto& [field, words] :
-         {std::pair("original", "copy of"), {"report", "proposed from"}, {"held_by", "held by"}}) {
+    for (const auto& [field, words] : {std::pair("original", "copy of"),
+                                       {"report", "proposed from"},
+                                       {"supersedes", "supersedes"},
+                                       {"superseded_by", "superseded by"},
+                                       {"held_by", "held by"}}) {
         if (artifact.contains(QLatin1String(field)))
             facts.push_back({words, fieldText(artifact, field)});
     }
     for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
         facts.push_back({"clean copy", fieldText(copy, "id") + ' ' + fieldText(copy, "state")});
     QStringList parts{alignColumns(facts), describeFindings(fromJsonArray<Finding>(artifact["findings"]))};
-    for (const QJsonObject& decision : objectsOf(artifact["decisions"]))
+    for (const QJsonObject& decision : objectsOf(artifact["decisions"])) {
         parts.append(alignColumns({{fieldText(decision, "time"), fieldText(decision, "action"),
                                     fieldText(decision, "signer"), fieldText(decision, "reason")}}));
+        for (const RowComment& comment : fromJsonArray<RowComment>(decision["comments"]))
+            parts.append("  " + visible(comment.where + ": " + comment.text));
+    }
     for (const QJsonObject& delivery : objectsOf(artifact["deliveries"]))
         parts.append(describeDelivery(delivery));
     return parts.join('\n');

@@ -30,23 +30,6 @@ Result<ArtifactRule> chosenRule(const Invocation& call, const QString& fileName,
     return policy.guarded(*found, inputs);
 }
 
-/// Outside a task there may be nothing to hold a `from` to. That is said, and not counted against the file.
-Findings dropUnanswerableSources(ContentRule& rule, const QStringList& inputs)
-{
-    Findings notes;
-    for (ColumnRule& column : rule.columns) {
-        if (column.from.isEmpty() || inputs.contains(column.fromInput()))
-            continue;
-        notes.push_back(
-            {"schema.source", Severity::Info, "the whole file",
-             QString("\"%1\" was not held to %2. %3")
-                 .arg(column.name, column.from,
-                      column.citesSources() ? "Only a task has those." : "Give that input with --input.")});
-        column.from.clear();
-    }
-    return notes;
-}
-
 /// A file that brings the inspector down, or takes it past a limit, is quarantined like any other that cannot
 /// be read.
 Result<Inspection> checkInCell(const Home& home, const CellFile& file, const ContentRule& rule,
@@ -87,7 +70,7 @@ Result<Outcome> runInspect(const Invocation& call)
         inputs.push_back({input.key(), &inputFiles.back()});
         inputs.push_back({InputGuard{input.key()}.original(), &inputFiles.back()});
     }
-    const Findings notes = dropUnanswerableSources(rule.content, inputPaths.keys());
+    const Findings notes = rule.content.dropSourcesBeyond(inputPaths.keys());
 
     Inspection inspection = TRY(checkInCell(call.home(), {name, &file}, rule.content, inputs));
     rule.weigh(inspection.findings);

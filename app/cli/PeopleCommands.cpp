@@ -14,14 +14,13 @@ namespace {
 constexpr Option kNameArgument{"NAME", Option::Required, "Letters, digits, dots, dashes and underscores"};
 
 template <Action action>
-Result<Outcome> saveTenant(const Invocation& call)
+Result<Outcome> runTenantChange(const Invocation& call)
 {
     QStringList folders;
     for (const QString& folder : call.values("--folder"))
         folders.append(QDir(folder).absolutePath());
     Session session = TRY(call.logIn());
-    const QJsonObject tenant = TRY(
-        submitChange(session, action, call.value("NAME"), compactJson({{"folders", toJsonArray(folders)}})));
+    const QJsonObject tenant = TRY(saveTenant(session, action, call.value("NAME"), folders));
     return Outcome{tenant,
                    QString("The policies of %1 may use %2.")
                        .arg(call.value("NAME"), folders.isEmpty() ? "any folder outside Countersign's home"
@@ -52,9 +51,17 @@ Result<Outcome> addPerson(const Invocation& call)
     const Enrolment enrolment{call.value("NAME"), tenant, call.values("--role")};
     if (!call.has("--public-key"))
         return enrolPerson(session, enrolment, call.keys(), call.keyPlace()).map(personOutcome);
-    const PublicKey key
-        = TRY(PublicKey::fromPem(decodeSavedText(TRY(readSmallFile(call.value("--public-key"), 16 * kKiB)))));
+    const PublicKey key = TRY(readPublicKeyFile(call.value("--public-key")));
     return enrolPerson(session, enrolment, key).map(personOutcome);
+}
+
+Result<Outcome> runKeyReplacement(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    if (!call.has("--public-key"))
+        return replaceKey(session, call.value("NAME"), call.keys(), call.keyPlace()).map(personOutcome);
+    return replaceKey(session, call.value("NAME"), TRY(readPublicKeyFile(call.value("--public-key"))))
+        .map(personOutcome);
 }
 
 Result<Outcome> showPerson(const Invocation& call)
@@ -70,9 +77,10 @@ Result<Outcome> removeByName(const Invocation& call)
     const bool everywhere = action == Action::RemovePerson && !call.has("--tenant")
                             && stringsOf(session.profile()["roles"]).contains("operator");
     const QString tenant = everywhere ? QString() : TRY(call.tenant(session));
-    const QJsonObject removed = TRY(submitChange(
-        session, action, tenant,
-        compactJson({{"name", call.value("NAME")}, {"roles", toJsonArray(call.values("--role"))}})));
+    const QJsonObject removed
+        = TRY(action == Action::RemovePerson
+                  ? removePerson(session, {call.value("NAME"), tenant, call.values("--role")})
+                  : removeNamed(session, action, call.value("NAME"), tenant));
     return Outcome{removed,
                    QString("Removed %1%2 from %3.")
                        .arg(call.value("NAME"),
@@ -114,6 +122,8 @@ Result<Outcome> runAgentAdd(const Invocation& call)
 
 Commands peopleCommands()
 {
+    constexpr Option kPublicKey{"--public-key", Option::Optional,
+                                "Their own Ed25519 key, in PEM. Otherwise one is made here", "FILE"};
     constexpr Option kFolder{"--folder", Option::Repeated,
                              "Confine its policies' sources and destinations to this", "DIR"};
     return {
@@ -122,12 +132,15 @@ Commands peopleCommands()
          "Add a person, or give one more roles",
          {kNameArgument,
           {"--role", Option::List, "analyst, security, admin, support or operator", "R"},
-          {"--public-key", Option::Optional, "Their own Ed25519 key, in PEM. Otherwise one is made here",
-           "FILE"},
+          kPublicKey,
           kKeyFileOption,
           kTenantOption},
          addPerson},
         {"person show", "Show a person's roles and public key", {kNameArgument}, showPerson},
+        {"person key",
+         "Replace a lost or exposed key. This voids its unspent approvals",
+         {kNameArgument, kPublicKey, kKeyFileOption},
+         runKeyReplacement},
         {"person list", "List people", {}, listPeople},
         {"person remove",
          "Remove a person, or some of their roles. This voids their unspent approvals",
@@ -141,11 +154,11 @@ Commands peopleCommands()
          {kNameArgument, kTenantOption},
          removeByName<Action::RemoveAgent>},
         {"tenant", "Teams that share this executor but nothing else"},
-        {"tenant add", "Add a tenant", {kNameArgument, kFolder}, saveTenant<Action::AddTenant>},
+        {"tenant add", "Add a tenant", {kNameArgument, kFolder}, runTenantChange<Action::AddTenant>},
         {"tenant set",
          "Replace a tenant's granted folders",
          {kNameArgument, kFolder},
-         saveTenant<Action::SetTenant>},
+         runTenantChange<Action::SetTenant>},
         {"tenant list", "List tenants and their folders", {}, listTenants}};
 }
 

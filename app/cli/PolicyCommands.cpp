@@ -1,17 +1,28 @@
 #include "Format.h"
 #include "base/Json.h"
 #include "base/LineDiff.h"
+#include "base/Text.h"
 #include "client/Administration.h"
+#include "client/Drafts.h"
 #include "client/Starters.h"
 #include "policy/Gaps.h"
+#include "policy/Shifts.h"
 
 #include <QDir>
+#include <QFileInfo>
 
 namespace countersign::cli {
 namespace {
 
-constexpr Option kPolicyFileArgument{"FILE", Option::Required, "A policy, in TOML"};
 constexpr Option kPolicyNameArgument{"NAME", Option::Required, "The policy's name"};
+
+QStringList describeShifts(const QJsonValue& shifts)
+{
+    QStringList lines;
+    for (const QJsonObject& shift : objectsOf(shifts))
+        lines << "  " + visible(describeShift(shift));
+    return lines;
+}
 
 Outcome withGaps(const QJsonObject& policy, const QString& headline)
 {
@@ -24,9 +35,9 @@ Outcome withGaps(const QJsonObject& policy, const QString& headline)
     return {policy, lines.join('\n')};
 }
 
-Result<Outcome> applyText(Session& session, const QString& text)
+Result<Outcome> applyText(Session& session, const QString& text, std::optional<qint64> base)
 {
-    const QJsonObject policy = TRY(applyPolicy(session, text));
+    const QJsonObject policy = TRY(applyPolicy(session, text, {base}));
     return withGaps(policy, QString("Version %1 of %2 is in force.")
                                 .arg(policy["version"].toInt())
                                 .arg(policy["name"].toString()));
@@ -58,7 +69,8 @@ Result<Outcome> applyPolicyFile(const Invocation& call)
 {
     const QString text = TRY(readPolicyFile(call.value("FILE")));
     Session session = TRY(call.logIn());
-    return applyText(session, text);
+    const qint64 base = TRY(call.count("--base", 0));
+    return applyText(session, text, call.has("--base") ? std::optional(base) : std::nullopt);
 }
 
 Result<Outcome> listPolicies(const Invocation& call)
@@ -86,16 +98,41 @@ Result<Outcome> diffPolicy(const Invocation& call)
     const QString inForce = current["text"].toString();
     const QString before
         = isFile && !call.has("--version") ? inForce : TRY(earlierText(call, session, current));
-    const QStringList changes = changedLines(before, isFile ? draft : inForce);
-    return Outcome{QJsonObject{{"name", current["name"]}, {"changes", toJsonArray(changes)}},
-                   changes.isEmpty() ? "They are the same." : changes.join('\n')};
+    const QString after = isFile ? draft : inForce;
+    const QStringList changes = changedLines(before, after);
+    const Policy earlier = TRY(Policy::parse(before));
+    QJsonObject json{{"name", current["name"]},
+                     {"changes", toJsonArray(changes)},
+                     {"shifts", toJsonArray(shiftsBetween(earlier, TRY(Policy::parse(after))))}};
+    QStringList lines = changes + describeShifts(json["shifts"]);
+    if (isFile && current["may_edit"].toBool()) {
+        const QJsonObject impact = TRY(previewPolicy(session, draft));
+        json["voided"] = impact["voided"];
+        json["rechecked"] = impact["rechecked"];
+        lines << describeImpact(impact);
+    }
+    return Outcome{json, changes.isEmpty() ? "They are the same." : lines.join('\n')};
 }
 
 Result<Outcome> rollBackPolicy(const Invocation& call)
 {
     Session session = TRY(call.logIn());
     const QJsonObject current = TRY(fetchPolicy(call, session, call.value("NAME"), 0));
-    return applyText(session, TRY(earlierText(call, session, current)));
+    return applyText(session, TRY(earlierText(call, session, current)), current["version"].toInteger());
+}
+
+Result<Outcome> showHistory(const Invocation& call)
+{
+    const QJsonArray versions = TRY(
+        TRY(call.logIn())
+            .list("policy.history", {{"name", call.value("NAME")}, {"tenant", call.value("--tenant")}}));
+    QStringList lines;
+    for (const QJsonObject& version : objectsOf(versions))
+        lines << QString("Version %1, by %2 at %3")
+                     .arg(QString::number(version["version"].toInt()), version["author"].toString(),
+                          version["applied"].toString())
+              << describeShifts(version["shifts"]);
+    return Outcome{versions, lines.join('\n')};
 }
 
 Result<Outcome> printStarter(const Invocation& call)
@@ -122,7 +159,8 @@ Commands policyCommands()
             {"policy starter",
              "Print a policy to begin from",
              {{"NAME", Option::Required,
-               "simple-report, price-comparison, supplier-discrepancy, confidential-summary or file-intake"},
+               "simple-report, public-research, confidential-summary, supplier-discrepancy, "
+               "price-comparison, record-update or file-intake"},
               {"--folder", Option::Required, "Where approved files go", "DIR"},
               {"--requester", Option::Repeated, "An agent or person who may run tasks, besides you", "N"},
               {"--alone", Option::Flag, "Let people approve and release their own files"},
@@ -134,7 +172,9 @@ Commands policyCommands()
              checkPolicy},
             {"policy apply",
              "Sign a policy and put it in force. This voids unspent approvals",
-             {kPolicyFileArgument},
+             {kPolicyFileArgument,
+              {"--base", Option::Optional,
+               "Refuse unless this is the version in force, or with 0, unless it is new", "N"}},
              applyPolicyFile},
             {"policy list", "List the policies in force", {}, listPolicies},
             {"policy show",
@@ -147,6 +187,10 @@ Commands policyCommands()
               kVersion,
               kTenantOption},
              diffPolicy},
+            {"policy history",
+             "List a policy's versions, with their authors and what each changed",
+             {kPolicyNameArgument, kTenantOption},
+             showHistory},
             {"policy rollback",
              "Apply an earlier version again, as a new one",
              {kPolicyNameArgument, kVersion, kTenantOption},

@@ -10,18 +10,44 @@ constexpr Option kReasonOption{"--reason", Option::Required, "Why. It is signed 
 
 Result<Outcome> runQueue(const Invocation& call)
 {
-    return listOutcome(TRY(TRY(call.logIn()).list("queue.list")),
+    return listOutcome(TRY(TRY(call.logIn()).list("queue.list", {{"search", call.value("--search")}})),
                        {"id", "state", "name", "size", "policy", "requester"}, "Nothing is waiting for you.");
+}
+
+Result<Outcome> listInFull(const Invocation& call, const QString& op, const QString& ifEmpty)
+{
+    Outcome outcome{TRY(TRY(call.logIn()).list(op, {{"search", call.value("--search")}}))};
+    QStringList described;
+    for (const QJsonObject& artifact : objectsOf(outcome.json))
+        described.append(describeArtifact(artifact));
+    outcome.text = described.isEmpty() ? ifEmpty : described.join("\n\n");
+    return outcome;
 }
 
 Result<Outcome> runQuarantine(const Invocation& call)
 {
-    Outcome outcome{TRY(TRY(call.logIn()).list("quarantine.list"))};
-    QStringList held;
-    for (const QJsonObject& artifact : objectsOf(outcome.json))
-        held.append(describeArtifact(artifact));
-    outcome.text = held.isEmpty() ? "Nothing is quarantined." : held.join("\n\n");
-    return outcome;
+    return listInFull(call, "quarantine.list", "Nothing is quarantined.");
+}
+
+Result<Outcome> runReturned(const Invocation& call)
+{
+    return listInFull(call, "returned.list", "Nothing has been returned to you.");
+}
+
+Result<std::vector<RowComment>> commentsIn(const Invocation& call, const Review& review)
+{
+    const qint64 sheet = TRY(call.count("--sheet", 1));
+    std::vector<RowComment> comments;
+    for (const QString& given : call.values("--comment")) {
+        const qint64 row = given.section('=', 0, 0).toLongLong();
+        if (row < 1)
+            return fail(
+                ErrorCode::Usage,
+                QString("--comment takes ROW=TEXT, with the row's number under the header, not \"%1\".")
+                    .arg(given));
+        comments.push_back(commentOn(review, sheet - 1, row - 1, row, given.section('=', 1)));
+    }
+    return comments;
 }
 
 Result<Outcome> runShow(const Invocation& call)
@@ -57,7 +83,9 @@ Result<Outcome> runVerdict(const Invocation& call)
     Review review = TRY(Review::fetch(session, call.value("ARTIFACT")));
     if (call.has("--digest"))
         review.digest = TRY(Digest::parse(call.value("--digest").toLower()));
-    const QJsonObject artifact = TRY(submitVerdict(session, review, action, call.value("--reason")));
+    const std::vector<RowComment> comments = TRY(commentsIn(call, review));
+    const QJsonObject artifact
+        = TRY(submitVerdict(session, review, action, call.value("--reason"), comments));
     return Outcome{artifact, describeArtifact(artifact)};
 }
 
@@ -65,8 +93,12 @@ Result<Outcome> runVerdict(const Invocation& call)
 
 Commands reviewCommands()
 {
+    constexpr Option kSearch{
+        "--search", Option::Optional,
+        "Words, and any of is:mine, is:signed, is:ready, policy:P, from:N, cause:C, older:D and expires:D",
+        "S"};
     return {
-        {"queue", "List what waits on you", {}, runQueue},
+        {"queue", "List what waits on you", {kSearch}, runQueue},
         {"show",
          "Show an artifact, with its findings and deliveries",
          {kArtifactArgument,
@@ -77,11 +109,20 @@ Commands reviewCommands()
          "Sign that an artifact must never be sent",
          {kArtifactArgument, kReasonOption, kDigestCheckOption},
          runVerdict<Action::Reject>},
+        {"return",
+         "Send an artifact back to its requester, for a new version",
+         {kArtifactArgument,
+          kReasonOption,
+          {"--comment", Option::Repeated, "On one row, counted from 1 under the header", "ROW=TEXT"},
+          kSheetOption,
+          kDigestCheckOption},
+         runVerdict<Action::Return>},
+        {"returned", "List your files that were returned, with the reviewers' comments", {}, runReturned},
         {"revoke",
          "Void every unspent approval of an artifact",
          {kArtifactArgument, kReasonOption, kDigestCheckOption},
          runVerdict<Action::Revoke>},
-        {"quarantine", "List quarantined files, and why each is held", {}, runQuarantine},
+        {"quarantine", "List quarantined files, and why each is held", {kSearch}, runQuarantine},
         {"release",
          "Sign that a quarantined file may go on to review, in spite of its findings",
          {kArtifactArgument,

@@ -37,7 +37,8 @@ Result<Outcome> runTask(const Invocation& call)
     TaskRequest request{.policy = call.value("--policy"),
                         .tenant = call.value("--tenant"),
                         .scriptPath = call.value("SCRIPT"),
-                        .narrowing = {.urls = call.values("--url")}};
+                        .narrowing = {.urls = call.values("--url")},
+                        .supersedes = call.value("--supersedes")};
     request.inputPaths = TRY(call.pairs("--input"));
     const auto parameters = TRY(call.pairs("--param"));
     for (auto parameter = parameters.begin(); parameter != parameters.end(); ++parameter)
@@ -52,8 +53,8 @@ Result<Outcome> runTask(const Invocation& call)
 Result<Outcome> runSubmit(const Invocation& call)
 {
     Session session = TRY(call.logIn());
-    const QString task
-        = TRY(submitFile(session, call.value("--policy"), call.value("--tenant"), call.value("FILE")));
+    const QString task = TRY(submitFile(session, call.value("--policy"), call.value("--tenant"),
+                                        call.value("FILE"), call.value("--supersedes")));
     return checkedOutcome(TRY(awaitTask(session, task)).value("artifacts")[0].toObject());
 }
 
@@ -104,12 +105,14 @@ Commands taskCommands()
               {"--param", Option::Repeated, "Reaches the script in inputs/params.json", "NAME=VALUE"},
               {"--url", Option::Repeated, "Narrow the policy's network rules to this", "URL"},
               {"--expires", Option::Optional, "Shorten the task's life, as in 90s or 15m", "D"},
+              kSupersedesOption,
               kTenantOption},
              runTask},
             {"submit",
              "Bring in a file that was made elsewhere, and check it",
              {{"FILE", Option::Required, "Its name says which of the policy's artifacts it is"},
               {"--policy", Option::Required, "The policy to check it under", "P"},
+              kSupersedesOption,
               kTenantOption},
              runSubmit},
             {"task", "Tasks that have run or are running"},

@@ -27,9 +27,10 @@ constexpr std::array kCommonOptions{
 Commands allCommands()
 {
     Commands all;
-    for (const auto group : {demoCommands, setupCommands, taskCommands, timelineCommands, compareCommands,
-                             inspectCommands, reviewCommands, approvalCommands, deliveryCommands,
-                             controlCommands, policyCommands, peopleCommands, secretCommands, auditCommands})
+    for (const auto group :
+         {demoCommands, setupCommands, taskCommands, timelineCommands, compareCommands, inspectCommands,
+          reviewCommands, rowCommands, approvalCommands, deliveryCommands, controlCommands, policyCommands,
+          draftCommands, peopleCommands, secretCommands, auditCommands})
         std::ranges::move(group(), std::back_inserter(all));
     return all;
 }

@@ -19,10 +19,20 @@ constexpr auto namesOf(TaskState)
     return std::array{"running", "succeeded", "failed"};
 }
 
-enum class ArtifactState : std::uint8_t { Checking, Candidate, Quarantined, Approved, Rejected, Deleted };
+enum class ArtifactState : std::uint8_t {
+    Checking,
+    Candidate,
+    Quarantined,
+    Approved,
+    Returned,
+    Rejected,
+    Superseded,
+    Deleted
+};
 constexpr auto namesOf(ArtifactState)
 {
-    return std::array{"checking", "candidate", "quarantined", "approved", "rejected", "deleted"};
+    return std::array{"checking", "candidate", "quarantined", "approved",
+                      "returned", "rejected",  "superseded",  "deleted"};
 }
 
 enum class DeliveryState : std::uint8_t {

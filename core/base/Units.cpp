@@ -1,7 +1,9 @@
 #include "base/Units.h"
 
 #include "base/Limits.h"
+#include "base/Tr.h"
 
+#include <QLatin1Char>
 #include <QLocale>
 #include <QRegularExpression>
 
@@ -19,6 +21,31 @@ struct TimeUnit {
 constexpr auto kTimeUnits = std::to_array<TimeUnit>(
     {{'d', "day", 24h}, {'h', "hour", 1h}, {'m', "minute", 1min}, {'s', "second", 1s}});
 constexpr Duration kLongestDuration = 24h * 366 * 100;
+
+/// What the console counts, listed so that lupdate finds it.
+[[maybe_unused]] constexpr std::array kCountedNouns{
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln approval(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln block(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln byte(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln column(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln comment(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln day(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln error(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln file(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln finding(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln gap(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln hour(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln line(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln minute(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln page(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln part(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln request(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln row(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln second(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln sheet(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln signed checkpoint(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln task(s)"),
+    QT_TRANSLATE_N_NOOP("Countersign", "%Ln title row(s)")};
 
 } // namespace
 
@@ -72,6 +99,11 @@ QString describeSize(qint64 bytes)
 
 QString counted(qint64 count, const QString& noun)
 {
+    const QString source = "%Ln " + noun + "(s)";
+    const int clamped = static_cast<int>(std::min<qint64>(count, std::numeric_limits<int>::max()));
+    if (const QString translated = Tr::tr(qPrintable(source), nullptr, clamped);
+        !translated.endsWith(noun + "(s)"))
+        return translated;
     return QString("%1 %2%3").arg(QLocale(QLocale::English).toString(count), noun, count == 1 ? "" : "s");
 }
 

@@ -69,6 +69,51 @@ Result<QJsonObject> findPerson(Session& session, const QString& name)
     return fail(ErrorCode::NotFound, QString("There is no person \"%1\".").arg(name));
 }
 
+Result<QJsonObject> removePerson(Session& session, const Enrolment& roles)
+{
+    return submitChange(session, Action::RemovePerson, roles.tenant,
+                        compactJson({{"name", roles.name}, {"roles", toJsonArray(roles.roles)}}));
+}
+
+Result<PublicKey> readPublicKeyFile(const QString& path)
+{
+    return PublicKey::fromPem(decodeSavedText(TRY(readSmallFile(path, 16 * kKiB))));
+}
+
+Result<QJsonObject> replaceKey(Session& session, const QString& name, const PublicKey& key)
+{
+    const QString tenant = tenantsOf(TRY(findPerson(session, name))).value(0);
+    return submitChange(session, Action::ReplaceKey, tenant,
+                        compactJson({{"name", name}, {"public_key_pem", key.pem()}}));
+}
+
+Result<QJsonObject> replaceKey(Session& session, const QString& name, const KeyStore& keys, KeyPlace place)
+{
+    // An earlier try may have been accepted with no answer.
+    const KeyStore staging = keys.staging();
+    Result<QJsonObject> person = TRY(findPerson(session, name));
+    if (staging.publicKey(name).map(&PublicKey::fingerprint) != person->value("fingerprint").toString()) {
+        staging.discard(name);
+        person = replaceKey(session, name, TRY(staging.create(name, place)).publicKey());
+    }
+    if (person)
+        TRY(keys.adoptStaged(name));
+    else if (exitStatusOf(person.error().code) != ExitStatus::Failed)
+        staging.discard(name);
+    return person;
+}
+
+Result<QJsonObject> saveTenant(Session& session, Action action, const QString& name,
+                               const QStringList& folders)
+{
+    return submitChange(session, action, name, compactJson({{"folders", toJsonArray(folders)}}));
+}
+
+Result<QJsonObject> removeNamed(Session& session, Action action, const QString& name, const QString& tenant)
+{
+    return submitChange(session, action, tenant, compactJson({{"name", name}}));
+}
+
 Result<QJsonObject> addAgent(Session& session, const QString& name, const QString& tenant)
 {
     return submitChange(session, Action::AddAgent, tenant, compactJson({{"name", name}}));
@@ -86,10 +131,13 @@ Result<QString> readPolicyFile(const QString& path)
     return readSmallFile(path, kMaxPolicyBytes).map(decodeSavedText);
 }
 
-Result<QJsonObject> applyPolicy(Session& session, const QString& text)
+Result<QJsonObject> applyPolicy(Session& session, const QString& text, const PolicyBasis& basis)
 {
     const Policy policy = TRY(Policy::parse(text));
-    return submitChange(session, Action::ApplyPolicy, policy.tenant, text.toUtf8());
+    QJsonObject fields{{"acknowledged", basis.acknowledgesGaps}};
+    if (basis.version)
+        fields["base"] = *basis.version;
+    return submitChange(session, Action::ApplyPolicy, policy.tenant, text.toUtf8(), fields);
 }
 
 } // namespace countersign

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/Session.h"
+#include "decision/Statement.h"
 #include "keyring/KeyStore.h"
 
 namespace countersign {
@@ -20,6 +21,19 @@ Result<QJsonObject> enrolPerson(Session& session, const Enrolment& enrolment, co
 Result<QJsonObject> enrolPerson(Session& session, const Enrolment& enrolment, const KeyStore& keys,
                                 KeyPlace place);
 Result<QJsonObject> findPerson(Session& session, const QString& name);
+/// With no roles, all that they have. With no tenant, in every one.
+Result<QJsonObject> removePerson(Session& session, const Enrolment& roles);
+Result<PublicKey> readPublicKeyFile(const QString& path);
+/// The old key can do nothing from then on, and what it signed still verifies.
+Result<QJsonObject> replaceKey(Session& session, const QString& name, const PublicKey& key);
+/// The same, with a new key that is made here.
+Result<QJsonObject> replaceKey(Session& session, const QString& name, const KeyStore& keys, KeyPlace place);
+
+/// `action` adds it, or replaces its folders.
+Result<QJsonObject> saveTenant(Session& session, Action action, const QString& name,
+                               const QStringList& folders);
+/// An agent or a secret, as `action` says.
+Result<QJsonObject> removeNamed(Session& session, Action action, const QString& name, const QString& tenant);
 Result<QJsonObject> addAgent(Session& session, const QString& name, const QString& tenant);
 
 Result<QJsonObject> setSecret(Session& session, const QString& tenant, const QString& name,
@@ -27,6 +41,13 @@ Result<QJsonObject> setSecret(Session& session, const QString& tenant, const QSt
 
 /// A policy file's text, however it was saved.
 Result<QString> readPolicyFile(const QString& path);
-Result<QJsonObject> applyPolicy(Session& session, const QString& text);
+/// What an administrator had in front of them.
+struct PolicyBasis {
+    std::optional<qint64>
+        version; ///< That was edited, or 0 for a new policy. If another is in force, it is a conflict.
+    bool acknowledgesGaps = false;
+};
+
+Result<QJsonObject> applyPolicy(Session& session, const QString& text, const PolicyBasis& basis = {});
 
 } // namespace countersign

@@ -55,12 +55,15 @@ Result<std::vector<TableSample>> sampleTables(Session& session, const Comparison
             .value("tables"));
 }
 
-Result<QString> startComparison(Session& session, const Comparison& comparison)
+Result<QString> startComparison(Session& session, const Comparison& comparison, const QString& supersedes)
 {
     const QMap<QString, QString> paths = comparison.inputPaths();
     for (auto input = paths.begin(); input != paths.end(); ++input)
         TRY(uploadInput(session, argumentsFor(comparison, input.key()), *input));
-    return TRY(session.call("comparison.run", {{"settings", comparison.toJson()}})).value("task").toString();
+    return TRY(session.call("comparison.run",
+                            {{"settings", comparison.toJson()}, {"supersedes", supersedes}}))
+        .value("task")
+        .toString();
 }
 
 Result<QString> startSavedComparison(Session& session, const QString& name)

@@ -21,7 +21,8 @@ Result<std::vector<TableSample>> sampleTables(Session& session, const Comparison
                                               const QString& input);
 
 /// Sends its files and starts it. Returns the task's id.
-Result<QString> startComparison(Session& session, const Comparison& comparison);
+Result<QString> startComparison(Session& session, const Comparison& comparison,
+                                const QString& supersedes = {});
 Result<QString> startSavedComparison(Session& session, const QString& name);
 /// Replaces the caller's earlier one of that name.
 Result<QJsonObject> saveComparison(Session& session, const QString& name, const Comparison& comparison);

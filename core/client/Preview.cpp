@@ -37,6 +37,23 @@ Result<QByteArray> RemoteFile::bytes(Session& session, const PageRequest& wanted
     return TRY(ask(session, "artifact.bytes", wanted.toJson())).body;
 }
 
+Result<StudyAnswer> RemoteFile::study(Session& session, StudyRequest wanted) const
+{
+    StudyAnswer answer = StudyAnswer::fromJson(TRY(ask(session, "artifact.study", wanted.toJson())).header);
+    wanted.find.clear();
+    wanted.page.count = std::min(wanted.page.count, answer.count - wanted.page.first);
+    wanted.page.advance(std::ssize(answer.page.rows));
+    Page rest = TRY(Page::collect(wanted.page, [&](const PageRequest& next) {
+        wanted.page = next;
+        return ask(session, "artifact.study", wanted.toJson()).map([](const Frame& frame) {
+            return Page::fromJson(frame.header);
+        });
+    }));
+    std::ranges::move(rest.rows, std::back_inserter(answer.page.rows));
+    std::ranges::move(rest.notes, std::back_inserter(answer.page.notes));
+    return answer;
+}
+
 Result<Frame> RemoteFile::ask(Session& session, const QString& op, QJsonObject arguments) const
 {
     arguments["id"] = artifactId;

@@ -3,6 +3,7 @@
 #include "client/Session.h"
 #include "findings/Inspection.h"
 #include "findings/Preview.h"
+#include "findings/Study.h"
 
 namespace countersign {
 
@@ -18,6 +19,9 @@ struct RemoteFile {
     Result<Lines> lines(Session& session, const PageRequest& wanted) const;
     Result<Picture> picture(Session& session, const PictureRequest& wanted) const;
     Result<QByteArray> bytes(Session& session, const PageRequest& wanted) const;
+
+    /// With all the rows that were asked for, unless the query has no more.
+    Result<StudyAnswer> study(Session& session, StudyRequest wanted) const;
 
     bool operator==(const RemoteFile&) const = default;
 

@@ -1,7 +1,9 @@
 #include "client/Review.h"
 
 #include "base/Json.h"
+#include "base/Limits.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "base/Units.h"
 
 namespace countersign {
@@ -13,12 +15,14 @@ Result<Review> reviewFrom(const QJsonObject& json)
                   .findings = fromJsonArray<Finding>(json["artifact"]["findings"]),
                   .epoch = json["epoch"].toString(),
                   .offers = fromJsonArray<Offer>(json["offers"])};
-    if (json["release_refusal"].isObject())
-        review.releaseRefusal = Error::fromJson(json["release_refusal"].toObject());
-    if (json["copy_refusal"].isObject())
-        review.copyRefusal = Error::fromJson(json["copy_refusal"].toObject());
-    if (json["proposal_refusal"].isObject())
-        review.proposalRefusal = Error::fromJson(json["proposal_refusal"].toObject());
+    const auto refusal = [&](const QString& field) {
+        return json[field].isObject() ? std::optional(Error::fromJson(json[field].toObject())) : std::nullopt;
+    };
+    review.releaseRefusal = refusal("release_refusal");
+    review.copyRefusal = refusal("copy_refusal");
+    review.proposalRefusal = refusal("proposal_refusal");
+    review.returnRefusal = refusal("return_refusal");
+    review.earlierVersions = objectsOf(json["earlier"]);
     review.changeSets = objectsOf(json["change_sets"]);
     review.decisionsOnSameBytes = objectsOf(json["same_bytes"]);
     review.digest = TRY(Digest::parse(json["artifact"]["sha256"].toString()));
@@ -148,9 +152,11 @@ Result<QJsonObject> relayApproval(Session& session, const Statement& approval)
 }
 
 Result<QJsonObject> submitVerdict(Session& session, const Review& review, Action action,
-                                  const QString& reason)
+                                  const QString& reason, const std::vector<RowComment>& comments)
 {
-    const QByteArray envelope = TRY(signStatement(session, review.statement(session, action, reason)));
+    Statement verdict = review.statement(session, action, reason);
+    verdict.comments = comments;
+    const QByteArray envelope = TRY(signStatement(session, verdict));
     return session.call("artifact." + nameOf(action), {}, envelope);
 }
 
@@ -170,6 +176,15 @@ Result<QJsonObject> awaitDelivery(Session& session, const QString& deliveryId)
     return session.callUntil("delivery.get", {{"id", deliveryId}}, [](const QJsonObject& delivery) {
         return delivery["state"] != "sending" && delivery["state"] != "waiting";
     });
+}
+
+RowComment commentOn(const Review& review, qint64 table, qint64 row, qint64 number, const QString& text)
+{
+    // A sheet's name is content, which the requester may not be allowed to see.
+    const bool hasSheets = review.artifact["tables"].toArray().size() > 1;
+    return {table, row,
+            hasSheets ? Tr::tr("sheet %1, row %2").arg(table + 1).arg(number) : Tr::tr("row %1").arg(number),
+            text};
 }
 
 } // namespace countersign

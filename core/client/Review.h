@@ -35,7 +35,9 @@ struct Review {
     std::vector<QJsonObject>
         changeSets; ///< The name, table, columns and sheet of each that can be proposed from it.
     std::optional<Error> proposalRefusal; ///< Why this person cannot propose one now.
+    std::optional<Error> returnRefusal; ///< Why this person cannot return it now.
     std::vector<QJsonObject> decisionsOnSameBytes;
+    std::vector<QJsonObject> earlierVersions; ///< The one that it supersedes, and the last that was approved.
 
     static Result<Review> fetch(Session& session, const QString& artifactId);
     /// The same, once the artifact's checks are over.
@@ -70,13 +72,17 @@ Result<QJsonObject> makeCleanCopy(Session& session, const QString& artifactId);
 
 /// Signs an approval and hands it in. The answer is the delivery.
 Result<QJsonObject> relayApproval(Session& session, const Statement& approval);
-/// Signs a rejection, revocation, release, deletion or hold and hands it in. The answer is the artifact.
+/// Signs a rejection, return, revocation, release, deletion or hold and hands it in. The answer is the
+/// artifact.
 Result<QJsonObject> submitVerdict(Session& session, const Review& review, Action action,
-                                  const QString& reason);
+                                  const QString& reason, const std::vector<RowComment>& comments = {});
 /// Settles an uncertain delivery by a signed decision.
 Result<QJsonObject> markDelivery(Session& session, const QJsonObject& delivery, Action action,
                                  const QString& reason);
 /// Waits while a delivery lacks approvals, is held or is being sent.
 Result<QJsonObject> awaitDelivery(Session& session, const QString& deliveryId);
+
+/// `table` and `row` count from 0. `number` is the row's as a preview shows it.
+RowComment commentOn(const Review& review, qint64 table, qint64 row, qint64 number, const QString& text);
 
 } // namespace countersign

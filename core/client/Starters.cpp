@@ -3,6 +3,7 @@
 #include "base/File.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QMap>
 #include <QUrl>
 
@@ -28,10 +29,15 @@ QString starterPolicy(const QString& name, const StarterChoices& choices)
         {"requester_may_release", ownDecisions}};
     QStringList lines = QString::fromUtf8(resourceFile("starters/" + name + ".toml")).split('\n');
     for (QString& line : lines) {
-        if (const QString key = line.section(" = ", 0, 0); values.contains(key))
+        if (const QString key = line.section(" = ", 0, 0); values.contains(key) && !line.contains("sqlite:"))
             line = key + " = " + values[key];
     }
     return lines.join('\n');
+}
+
+bool isReadyToUse(const QString& starter)
+{
+    return starter != "public-research" && starter != "record-update";
 }
 
 } // namespace countersign

@@ -15,6 +15,8 @@ struct StarterChoices {
 };
 
 QStringList starterNames();
+/// Whether it can be applied as it is. The others name a site or a database that only their user can know.
+bool isReadyToUse(const QString& starter);
 /// A starter's text, comments and all, with the choices filled in.
 QString starterPolicy(const QString& name, const StarterChoices& choices);
 

@@ -7,7 +7,7 @@
 
 namespace countersign {
 
-Result<> uploadInput(Session& session, QJsonObject arguments, const QString& path)
+Result<> uploadInput(Session& session, QJsonObject arguments, const QString& path, const QString& op)
 {
     const File file = TRY(File::openToRead(path));
     arguments["file"] = QFileInfo(path).fileName();
@@ -15,7 +15,7 @@ Result<> uploadInput(Session& session, QJsonObject arguments, const QString& pat
     for (qint64 offset = 0; offset == 0 || offset < file.size(); offset += kChunkBytes) {
         arguments["offset"] = offset;
         const QByteArray chunk = TRY(file.readAt(offset, kChunkBytes));
-        TRY(session.call("task.upload", arguments, chunk));
+        TRY(session.call(op, arguments, chunk));
     }
     return {};
 }
@@ -32,15 +32,16 @@ Result<QString> startTask(Session& session, const TaskRequest& request)
                                                   {"tenant", request.tenant},
                                                   {"script", QFileInfo(request.scriptPath).fileName()},
                                                   {"params", request.parameters},
+                                                  {"supersedes", request.supersedes},
                                                   {"narrowing", request.narrowing.toJson()}},
                                                  script));
     return started["task"].toString();
 }
 
 Result<QString> submitFile(Session& session, const QString& policy, const QString& tenant,
-                           const QString& path)
+                           const QString& path, const QString& supersedes)
 {
-    const QJsonObject under{{"policy", policy}, {"tenant", tenant}};
+    const QJsonObject under{{"policy", policy}, {"tenant", tenant}, {"supersedes", supersedes}};
     TRY(uploadInput(session, under, path));
     return TRY(session.call("task.submit", under)).value("task").toString();
 }

@@ -14,16 +14,18 @@ struct TaskRequest {
     QMap<QString, QString> inputPaths;
     QJsonObject parameters;
     Narrowing narrowing;
+    QString supersedes; ///< The artifact that this is to make a new version of, if any.
 };
 
 /// Sends a file for the session's next request. `arguments` name the policy, its tenant and the input.
-Result<> uploadInput(Session& session, QJsonObject arguments, const QString& path);
+Result<> uploadInput(Session& session, QJsonObject arguments, const QString& path,
+                     const QString& op = "task.upload");
 
 /// Sends the files and starts the task. Returns its id once its inputs have been accepted.
 Result<QString> startTask(Session& session, const TaskRequest& request);
 /// Brings in a file that was made elsewhere, as the one artifact of a task that runs nothing.
 Result<QString> submitFile(Session& session, const QString& policy, const QString& tenant,
-                           const QString& path);
+                           const QString& path, const QString& supersedes = {});
 /// Waits until the task has ended and its artifacts have been checked.
 Result<QJsonObject> awaitTask(Session& session, const QString& taskId);
 

@@ -62,7 +62,6 @@ QByteArray Comparison::script()
 Result<> Comparison::check(const Policy& terms) const
 {
     static const QRegularExpression code(R"(\A([A-Z]{3})?\z)");
-    static const QRegularExpression amount(R"(\A(\d{1,12}([.,]\d{1,12})? ?%?)?\z)");
     if (!suits(terms))
         return unfinished(QString("A comparison needs a policy with the input \"%1\" and the file %2, as the "
                                   "price-comparison starter has.")
@@ -73,7 +72,7 @@ Result<> Comparison::check(const Policy& terms) const
     TRY(checkTable(theirs, terms.input(kTheirInput), kTheirInput));
     if (!code.match(currency).hasMatch())
         return unfinished("Write the currency as three capitals, such as EUR.");
-    if (!amount.match(tolerance).hasMatch())
+    if (!ComparedColumns::isTolerance(tolerance))
         return unfinished("Write the tolerance as an amount or a percentage, such as 0.01 or 2%.");
     return theirs.url.isEmpty() ? Result<>() : Url::parse(theirs.url).and_then([&](const Url& url) {
         return terms.network.check("GET", url);

@@ -27,6 +27,8 @@ QJsonObject statementJson(const Statement& statement)
         predicate["effect"] = binding.effect;
         predicate["destination"] = binding.destination;
     }
+    if (statement.action == Action::Return)
+        predicate["comments"] = toJsonArray(statement.comments);
     const QJsonObject subject{{"name", statement.subjectName},
                               {"digest", QJsonObject{{"sha256", statement.subjectDigest.hex()}}}};
     return {{"_type", "https://in-toto.io/Statement/v1"},
@@ -62,6 +64,7 @@ Result<Statement> readStatement(const QByteArray& bytes)
                              text("epoch"),      text("effect"),   text("destination")};
     }
 
+    statement.comments = fromJsonArray<RowComment>(json["predicate"]["comments"]);
     // Whatever the reading above passed over or defaulted shows up as a difference here.
     if (statementJson(statement) != json)
         return fail(ErrorCode::Usage, "It has an unknown, missing or wrongly typed field.");

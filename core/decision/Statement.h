@@ -4,6 +4,7 @@
 #include "base/Enum.h"
 #include "base/Time.h"
 
+#include <QJsonObject>
 #include <array>
 
 namespace countersign {
@@ -12,6 +13,7 @@ namespace countersign {
 enum class Action : std::uint8_t {
     Approve,
     Reject,
+    Return,
     Revoke,
     Release,
     Delete,
@@ -24,6 +26,7 @@ enum class Action : std::uint8_t {
     SetTenant,
     AddPerson,
     RemovePerson,
+    ReplaceKey,
     AddAgent,
     RemoveAgent,
     ResetClock,
@@ -35,11 +38,11 @@ enum class Action : std::uint8_t {
 };
 constexpr auto namesOf(Action)
 {
-    return std::array{"approve",      "reject",      "revoke",       "release",       "delete",
-                      "hold",         "unhold",      "mark.arrived", "mark.lost",     "policy.apply",
-                      "tenant.add",   "tenant.set",  "person.add",   "person.remove", "agent.add",
-                      "agent.remove", "clock.reset", "secret.set",   "secret.remove", "pause",
-                      "resume",       "backup"};
+    return std::array{"approve",       "reject",     "return",       "revoke",       "release",
+                      "delete",        "hold",       "unhold",       "mark.arrived", "mark.lost",
+                      "policy.apply",  "tenant.add", "tenant.set",   "person.add",   "person.remove",
+                      "person.key",    "agent.add",  "agent.remove", "clock.reset",  "secret.set",
+                      "secret.remove", "pause",      "resume",       "backup"};
 }
 
 /// Whether the subject is an artifact, rather than a document that describes a change.
@@ -63,6 +66,25 @@ struct ArtifactBinding {
     bool operator==(const ArtifactBinding&) const = default;
 };
 
+/// What a reviewer says of one row of a file that they return.
+struct RowComment {
+    static constexpr qsizetype kMaxCount = 40;
+    static constexpr qsizetype kMaxChars = 300;
+
+    qint64 table = 0; ///< From 0, as in a finding.
+    qint64 row = 0; ///< Likewise, under the header.
+    QString where; ///< The same for people, as in "sheet 2, row 14".
+    QString text;
+
+    QJsonObject toJson() const { return {{"table", table}, {"row", row}, {"where", where}, {"text", text}}; }
+    static RowComment fromJson(const QJsonObject& json)
+    {
+        return {json["table"].toInteger(), json["row"].toInteger(), json["where"].toString(),
+                json["text"].toString()};
+    }
+    bool operator==(const RowComment&) const = default;
+};
+
 /// The in-toto Statement that a person signs.
 struct Statement {
     QString subjectName;
@@ -77,6 +99,7 @@ struct Statement {
     Time issued;
     Time expires;
     ArtifactBinding binding; ///< Signed only if the action concerns an artifact.
+    std::vector<RowComment> comments; ///< Only in a return.
 
     QByteArray serialize() const;
 

@@ -40,6 +40,8 @@ Result<> checkAwaitsDecision(const ArtifactCase& subject)
         return fail(ErrorCode::ArtifactQuarantined, "This file is quarantined, so it cannot be approved.");
     case ArtifactState::Checking:
         return fail(ErrorCode::ArtifactState, "This file is still being checked.");
+    case ArtifactState::Returned:
+    case ArtifactState::Superseded:
     case ArtifactState::Rejected:
     case ArtifactState::Deleted:
         return fail(ErrorCode::ArtifactState,

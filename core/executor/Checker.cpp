@@ -42,15 +42,6 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const Dossier& d
     return findings;
 }
 
-ArtifactRule ruleUnder(const Policy& policy, const ArtifactRecord& artifact, const TaskRecord& task)
-{
-    const ArtifactRule* declared = policy.ruleForFile(artifact.name);
-    QStringList given;
-    for (const InputRecord& input : task.inputs)
-        given.append(input.name);
-    return policy.guarded(declared ? *declared : ArtifactRule(), given);
-}
-
 std::vector<ArtifactRule> rulesFor(const ArtifactRecord& artifact, const Dossier& dossier)
 {
     std::vector<ArtifactRule> rules{ruleUnder(dossier.contract.terms(), artifact, dossier.task)};

@@ -47,15 +47,10 @@ Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString
             return view::artifact(ledger, caseOf(ledger, caller, earlier), view::Detail::Full);
     }
 
-    const ArtifactRecord copy{.id = newId("art"),
-                              .tenant = original.tenant,
-                              .task = original.task,
-                              .name = output.name,
-                              .digest = output.digest,
-                              .size = output.size,
-                              .created = ledger.now(),
-                              .expires = original.expires,
-                              .original = original.id};
+    ArtifactRecord copy = ArtifactRecord::madeBy(referenced(ledger.store().task(original.task)), output.name,
+                                                 output.digest, output.size, ledger.now());
+    copy.expires = original.expires;
+    copy.original = original.id;
     ledger.commit({"artifact.copied",
                    copy.tenant,
                    caller.name,

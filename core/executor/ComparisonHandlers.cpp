@@ -4,6 +4,7 @@
 #include "base/Units.h"
 #include "executor/Access.h"
 #include "executor/Handlers.h"
+#include "executor/Samples.h"
 #include "sandbox/InspectorCell.h"
 
 namespace countersign::handle {
@@ -13,8 +14,7 @@ namespace {
 constexpr qsizetype kMaxSavedNameChars = 80;
 constexpr size_t kMaxSavedComparisons = 200;
 constexpr qint64 kMaxSettingsBytes = 32 * kKiB;
-constexpr qint64 kSampleRows = 8;
-constexpr size_t kMaxSampledTables = 50;
+
 constexpr Duration kLongestInterval = 24h * 366;
 
 QJsonObject describeSaved(const ComparisonRecord& saved)
@@ -48,29 +48,6 @@ Reply commitSaved(const Request& request, const QString& event, const Comparison
     return describeSaved(saved);
 }
 
-Result<Frame> sampleTables(const CellFile& file, const QString& onlySheet, const std::stop_token& stop)
-{
-    InspectorCell inspector = TRY(InspectorCell::start(stop));
-    const Inspection outline = TRY(inspector.outline({file, {}}));
-    QJsonArray tables;
-    for (qint64 position = 0; const Table& table : outline.tables | std::views::take(kMaxSampledTables)) {
-        const PageRequest wanted{0, kSampleRows, position++};
-        if (table.columns.size() < 2
-            || (!onlySheet.isEmpty() && headerKey(table.name) != headerKey(onlySheet)))
-            continue;
-        tables.append(QJsonObject{{"name", outline.savedAs.isEmpty() ? table.name : QString()},
-                                  {"hidden", table.isHidden},
-                                  {"columns", toJsonArray(table.columns)},
-                                  {"row_count", table.rowCount},
-                                  {"rows", toJsonArray(TRY(inspector.rows({file, outline}, wanted)).rows)}});
-    }
-    if (tables.isEmpty())
-        return fail(
-            ErrorCode::InputInvalid,
-            "No table with two columns was found in it. It can be CSV, xlsx, ods or xls, with no password.");
-    return Frame{{{"tables", tables}}};
-}
-
 } // namespace
 
 /// Nothing is stored. Where the policy lists the columns, the rest are not this person's to see.
@@ -96,9 +73,9 @@ Result<> sampleInput(const Request& request, const Respond& respond)
          tenant
          = referenced(request.store().tenant(policy.tenant))](const std::stop_token& stop) -> Result<Frame> {
             if (rule.source.isEmpty())
-                return sampleTables({upload.fileName, &upload.content->file()}, rule.sheet, stop);
+                return sampleTables({upload.fileName, &upload.content->file()}, {rule.sheet}, stop);
             const File source = TRY(openSource(rule, home, tenant));
-            return sampleTables({rule.source.section('/', -1), &source}, rule.sheet, stop);
+            return sampleTables({rule.source.section('/', -1), &source}, {rule.sheet}, stop);
         },
         respond.withBody);
     return {};
@@ -108,7 +85,8 @@ Result<> runComparison(const Request& request, const Respond& respond)
 {
     return startComparison(request.ledger(), request.executor.runner, request.caller,
                            Comparison::fromJson(request.header["settings"].toObject()),
-                           std::exchange(request.peer.uploads, {}), answerWithTask(respond));
+                           std::exchange(request.peer.uploads, {}), answerWithTask(respond),
+                           request.text("supersedes"));
 }
 
 Reply saveComparison(const Request& request)

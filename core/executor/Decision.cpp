@@ -1,6 +1,7 @@
 #include "executor/Decision.h"
 
 #include "base/Ids.h"
+#include "base/Json.h"
 #include "decision/Envelope.h"
 #include "executor/Access.h"
 
@@ -94,6 +95,9 @@ DecisionRecord Decision::record(Time now) const
             .reason = m_statement.reason,
             .artifact = m_statement.binding.artifact,
             .envelope = m_envelope,
+            .document = m_statement.comments.empty()
+                            ? QByteArray()
+                            : compactJson({{"comments", toJsonArray(m_statement.comments)}}),
             .created = now};
 }
 

@@ -80,6 +80,31 @@ void commitRemoval(const Request& request, const SignedChange& change, const QSt
     request.executor.dispatcher.reviewUnsent();
 }
 
+Result<> checkAdministratorsRemain(const Store& store, const Principal& before, const Principal& after)
+{
+    for (const QString& tenant : before.tenants()) {
+        const auto administers = [&](const Principal& person) { return person.holds(Role::Admin, tenant); };
+        if (administers(before) && !administers(after)
+            && std::ranges::count_if(store.activePrincipals(), administers) == 1)
+            return fail(
+                ErrorCode::Conflict,
+                QString("%1 is the last administrator of %2. Add another first.").arg(before.name, tenant));
+    }
+    return {};
+}
+
+/// Whoever replaces a key can act as its owner, so they must be able to grant every role that the owner
+/// holds.
+Result<> checkMayReplaceKey(const Principal& caller, const Principal& owner)
+{
+    const auto mayGrant = [&](const Grant& grant) { return caller.holds(Role::Admin, grant.tenant); };
+    if (caller.id == owner.id || caller.isOperator() || std::ranges::all_of(owner.grants, mayGrant))
+        return {};
+    return fail(ErrorCode::RoleMissing,
+                QString("Only %1, the operator or an administrator of all their roles can replace this key.")
+                    .arg(owner.name));
+}
+
 } // namespace
 
 Reply addTenant(const Request& request)
@@ -140,19 +165,54 @@ Reply removePerson(const Request& request)
     const QString name = change.json()["name"].toString();
     const QStringList roles = stringsOf(change.json()["roles"]); // With none, all of them.
     for (Principal person : request.store().activePrincipalsNamed(name)) {
-        const bool wasOperator = person.isOperator();
+        const Principal before = person;
         if (!person.key || std::erase_if(person.grants, [&](const Grant& g) {
                                return (tenant.isEmpty() || g.tenant == tenant)
                                       && (roles.isEmpty() || roles.contains(nameOf(g.role)));
                            }) == 0)
             continue;
-        if (wasOperator && !person.isOperator()
+        if (before.isOperator() && !person.isOperator()
             && std::ranges::count_if(request.store().activePrincipals(), &Principal::isOperator) == 1)
             return fail(ErrorCode::Conflict, name + " is the only operator. Add another first.");
+        TRY(checkAdministratorsRemain(request.store(), before, person));
         commitRemoval(request, change, "person", person);
         return view::principal(person, request.tenantsInView());
     }
     return noSuch(roles.isEmpty() ? "person" : roles.join(" or "), name);
+}
+
+Reply replaceKey(const Request& request)
+{
+    const SignedChange change = TRY(SignedChange::of(request, Action::ReplaceKey));
+    const QString name = change.json()["name"].toString();
+    const std::vector<Principal> named = request.store().activePrincipalsNamed(name);
+    const auto isInView
+        = [tenants = request.tenantsInView()](const Grant& grant) { return tenants.contains(grant.tenant); };
+    if (named.empty() || !named.front().key || std::ranges::none_of(named.front().grants, isInView))
+        return noSuch("person", name);
+    Principal person = named.front();
+    TRY(checkMayReplaceKey(request.caller, person));
+    if (!change.tenant().isEmpty() && !person.tenants().contains(change.tenant()))
+        return noSuch("tenant", change.tenant());
+    const PublicKey key = TRY(PublicKey::fromPem(change.json()["public_key_pem"].toString()));
+    if (request.store().principalWithCredential(key.fingerprint()))
+        return fail(ErrorCode::Conflict, "That key has been enrolled before. Make a new one.");
+
+    // The old key stays, with no role, so that what it signed still verifies and none of it can be spent.
+    const Principal retired{newId("person"), name, person.key, person.credential, {}, person.created};
+    person.key = key;
+    person.credential = key.fingerprint();
+    const QJsonObject details{{"person", name}, {"key", person.credential}, {"old_key", retired.credential}};
+    change.commit(request.ledger(), "person.key_replaced", details, [&](Store::Writer& writer) {
+        writer.put(person);
+        writer.put(retired);
+    });
+    for (const QString& tenant : person.tenants()) {
+        if (tenant != change.tenant())
+            request.ledger().commit({"person.key_replaced", tenant, request.caller.name, details});
+    }
+    request.executor.dispatcher.reviewUnsent();
+    return view::principal(person, request.tenantsInView());
 }
 
 Reply addAgent(const Request& request)

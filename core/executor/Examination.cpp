@@ -110,4 +110,13 @@ Result<Inspection> Examination::run(const std::stop_token& stop,
     return merged;
 }
 
+ArtifactRule ruleUnder(const Policy& policy, const ArtifactRecord& artifact, const TaskRecord& task)
+{
+    const ArtifactRule* declared = policy.ruleForFile(artifact.name);
+    QStringList given;
+    for (const InputRecord& input : task.inputs)
+        given.append(input.name);
+    return policy.guarded(declared ? *declared : ArtifactRule(), given);
+}
+
 } // namespace countersign

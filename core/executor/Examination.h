@@ -22,4 +22,7 @@ struct Examination {
                            const std::function<void(const Progress&)>& progress) const;
 };
 
+/// What a policy holds a task's file to. If it declares none of that name, that is only the leak check.
+ArtifactRule ruleUnder(const Policy& policy, const ArtifactRecord& artifact, const TaskRecord& task);
+
 } // namespace countersign

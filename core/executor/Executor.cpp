@@ -5,8 +5,8 @@ namespace countersign {
 Executor::Executor(Home home, Clock clock)
     : ledger(std::move(home), std::move(clock))
 {
-    runner.recover();
     dispatcher.recover();
+    runner.recover();
     checker.checkPending();
     scheduler.review();
 }
@@ -17,6 +17,7 @@ Executor::~Executor()
     retention.stop();
     chores.stop();
     previews.stop();
+    studies.stop();
     runner.stop();
     dispatcher.stop();
     checker.stop();

@@ -4,6 +4,7 @@
 #include "executor/Retention.h"
 #include "executor/Runner.h"
 #include "executor/Scheduler.h"
+#include "executor/Studies.h"
 
 namespace countersign {
 
@@ -17,10 +18,11 @@ struct Executor {
 
     Ledger ledger;
     Checker checker{ledger};
-    Runner runner{ledger, checker};
-    Scheduler scheduler{ledger, runner};
     Dispatcher dispatcher{ledger, checker};
+    Runner runner{ledger, checker, dispatcher};
+    Scheduler scheduler{ledger, runner};
     Workers previews{kConcurrentPreviews};
+    Studies studies{ledger};
     Workers chores{2}; ///< Backups, and tests of destinations.
     Retention retention{ledger};
 

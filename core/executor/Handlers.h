@@ -21,6 +21,7 @@ Reply setTenant(const Request& request);
 Reply listTenants(const Request& request);
 Reply addPerson(const Request& request);
 Reply removePerson(const Request& request);
+Reply replaceKey(const Request& request);
 Reply addAgent(const Request& request);
 Reply removeAgent(const Request& request);
 Reply listPrincipals(const Request& request);
@@ -29,10 +30,21 @@ Reply listPrincipals(const Request& request);
 Reply applyPolicy(const Request& request);
 Reply listPolicies(const Request& request);
 Reply getPolicy(const Request& request);
+Reply getPolicyHistory(const Request& request);
+Reply previewPolicy(const Request& request);
+
+// TrialHandlers.cpp
+Reply uploadSample(const Request& request);
+Result<> readSample(const Request& request, const Respond& respond);
+Reply tryAddress(const Request& request);
+Result<> tryFile(const Request& request, const Respond& respond);
+Result<> replayTasks(const Request& request, const Respond& respond);
 
 // TaskHandlers.cpp
 Runner::Started answerWithTask(const Respond& respond);
 Reply upload(const Request& request);
+/// Adds a piece to one of the connection's files.
+Reply receiveUpload(const Request& request, const std::function<Result<>(qint64 size)>& checkSize);
 Result<> startTask(const Request& request, const Respond& respond);
 Result<> submit(const Request& request, const Respond& respond);
 Reply getTask(const Request& request);
@@ -58,12 +70,18 @@ Reply removeComparison(const Request& request);
 Reply getComparison(const Request& request);
 Reply listComparisons(const Request& request);
 
-// ReviewHandlers.cpp
+// QueueHandlers.cpp
 Reply listQueue(const Request& request);
+Reply listQuarantine(const Request& request);
+Reply listReturned(const Request& request);
+
+// ReviewHandlers.cpp
+
 Reply getArtifact(const Request& request);
 Reply stopCheck(const Request& request);
 Reply getReview(const Request& request);
 Reply reject(const Request& request);
+Reply sendBack(const Request& request);
 Reply revoke(const Request& request);
 
 // PreviewHandlers.cpp
@@ -72,6 +90,10 @@ Result<> getRows(const Request& request, const Respond& respond);
 Result<> getLines(const Request& request, const Respond& respond);
 Result<> getPicture(const Request& request, const Respond& respond);
 Result<> getBytes(const Request& request, const Respond& respond);
+Result<> study(const Request& request, const Respond& respond);
+
+// RowEvidenceHandlers.cpp
+Result<> getRowEvidence(const Request& request, const Respond& respond);
 
 // CleanCopyHandlers.cpp
 Result<> makeCleanCopy(const Request& request, const Respond& respond);
@@ -82,7 +104,7 @@ Reply removeSecret(const Request& request);
 Reply listSecrets(const Request& request);
 
 // QuarantineHandlers.cpp
-Reply listQuarantine(const Request& request);
+
 Reply release(const Request& request);
 Reply deleteArtifact(const Request& request);
 Reply hold(const Request& request);

@@ -1,8 +1,10 @@
 #include "base/Json.h"
+#include "base/LineDiff.h"
 #include "executor/Handlers.h"
 #include "executor/Views.h"
 #include "gateway/Addresses.h"
 #include "policy/Gaps.h"
+#include "policy/Shifts.h"
 
 #include <QFileInfo>
 
@@ -81,6 +83,20 @@ QJsonObject inForce(const Request& request, const PolicyRecord& record)
     return json;
 }
 
+/// Those that have been handed in and could still be spent.
+qint64 countLiveApprovals(const Request& request, const Policy& policy)
+{
+    qint64 count = 0;
+    for (const DeliveryState state : {DeliveryState::Waiting, DeliveryState::Failed}) {
+        for (const DeliveryRecord& delivery : request.store().deliveriesIn(state)) {
+            if (delivery.tenant == policy.tenant && (state == DeliveryState::Waiting || delivery.isUnsent)
+                && referenced(request.store().artifact(delivery.artifact)).policy == policy.name)
+                count += std::ssize(request.executor.dispatcher.approvalsOf(delivery));
+        }
+    }
+    return count;
+}
+
 } // namespace
 
 Reply applyPolicy(const Request& request)
@@ -101,6 +117,13 @@ Reply applyPolicy(const Request& request)
     if (previous && previous->source == source)
         return inForce(request, *previous);
 
+    if (request.header.contains("base") && request.number("base") != (previous ? previous->version : 0))
+        return fail(
+            ErrorCode::Conflict,
+            previous ? QString("%1 has applied version %2 of %3 since this edit began. Nothing was changed.")
+                           .arg(previous->author, QString::number(previous->version), policy.name)
+                     : "The version that was edited does not exist.");
+
     const PolicyRecord record{policy.tenant,
                               policy.name,
                               previous ? previous->version + 1 : 1,
@@ -112,7 +135,10 @@ Reply applyPolicy(const Request& request)
     for (const Gap& gap : gapsOf(policy))
         gaps.append(gap.code);
     change.commit(ledger, "policy.applied",
-                  {{"policy", record.name}, {"version", record.version}, {"gaps", toJsonArray(gaps)}},
+                  {{"policy", record.name},
+                   {"version", record.version},
+                   {"gaps", toJsonArray(gaps)},
+                   {"gaps_acknowledged", request.header["acknowledged"].toBool()}},
                   [&](Store::Writer& writer) {
                       writer.add(record);
                       for (ArtifactRecord artifact :
@@ -153,6 +179,55 @@ Reply getPolicy(const Request& request)
     QJsonObject json = view::policy(request.ledger(), request.caller, record);
     json["text"] = record.source;
     return json;
+}
+
+Reply getPolicyHistory(const Request& request)
+{
+    constexpr qint64 kVersionsPerPage = 50;
+    const PolicyRecord current
+        = TRY(findPolicy(request.ledger(), request.caller, request.text("name"), request.text("tenant")));
+    const auto versions = request.store().policyHistory(
+        current.tenant, current.name, request.header["after"].toInteger(current.version + 1),
+        kVersionsPerPage + 1);
+    QJsonArray items;
+    for (qsizetype at = 0; at < std::min<qsizetype>(std::ssize(versions), kVersionsPerPage); ++at) {
+        const PolicyRecord& record = versions[at];
+        const Policy before
+            = at + 1 < std::ssize(versions) ? request.ledger().parsed(versions[at + 1]) : Policy();
+        items.append(
+            QJsonObject{{"version", record.version},
+                        {"author", record.author},
+                        {"applied", formatTime(record.created)},
+                        {"sha256", record.digest().hex()},
+                        {"shifts", toJsonArray(shiftsBetween(before, request.ledger().parsed(record)))}});
+    }
+    QJsonObject page{{"items", items}};
+    if (std::ssize(versions) > kVersionsPerPage)
+        page["next"] = versions[kVersionsPerPage - 1].version;
+    return page;
+}
+
+Reply previewPolicy(const Request& request)
+{
+    const QString source = QString::fromUtf8(request.body);
+    const Policy draft = TRY(Policy::parse(source));
+    TRY(requireRole(request.caller, Role::Admin, draft.tenant));
+    TRY(checkPaths(request.ledger(), draft));
+    const auto current = request.store().currentPolicy(draft.tenant, draft.name);
+    const PolicyRecord before = current.value_or(PolicyRecord());
+    const bool changes = before.source != source;
+    return QJsonObject{
+        {"name", draft.name},
+        {"tenant", draft.tenant},
+        {"base", before.version},
+        {"author", before.author},
+        {"unchanged", !changes},
+        {"changes", toJsonArray(changedLines(before.source, source))},
+        {"shifts", toJsonArray(shiftsBetween(current ? request.ledger().parsed(before) : Policy(), draft))},
+        {"voided", changes ? countLiveApprovals(request, draft) : 0},
+        {"rechecked", changes ? request.store().countCandidates(draft.tenant, draft.name) : 0},
+        {"gaps", toJsonArray(gapsOf(draft))},
+        {"warnings", toJsonArray(warningsFor(request.store(), draft))}};
 }
 
 } // namespace countersign::handle

@@ -3,6 +3,9 @@
 #include "executor/Handlers.h"
 #include "sandbox/InspectorCell.h"
 
+#include <QJsonDocument>
+#include <deque>
+
 namespace countersign::handle {
 namespace {
 
@@ -12,12 +15,12 @@ struct StoredFile {
     QString name;
     Digest digest;
     Inspection inspection;
+    std::optional<ArtifactCase> subject; ///< Unless a step kept it.
 };
 
 /// An artifact, or what a step kept.
-Result<StoredFile> fileToShow(const Request& request)
+Result<StoredFile> fileToShow(const Request& request, const QString& id)
 {
-    const QString id = request.text("id");
     if (id.startsWith("step-")) {
         const StepCase subject = TRY(findStep(request.ledger(), request.caller, id));
         TRY(checkSeesContent(subject));
@@ -26,13 +29,13 @@ Result<StoredFile> fileToShow(const Request& request)
     }
     const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, id));
     TRY(checkSeesContent(subject));
-    return StoredFile{subject.artifact.name, subject.artifact.digest, subject.artifact.inspection};
+    return StoredFile{subject.artifact.name, subject.artifact.digest, subject.artifact.inspection, subject};
 }
 
 /// Each answer comes from a fresh cell, and is parsed into plain values before it is passed on.
 Result<> preview(const Request& request, const Respond& respond, Draw draw)
 {
-    const StoredFile file = TRY(fileToShow(request));
+    const StoredFile file = TRY(fileToShow(request, request.text("id")));
     request.executor.previews.run(
         [draw, file, blobs = request.store().blobs(),
          wanted = request.header](const std::stop_token& stop) -> Result<Frame> {
@@ -43,6 +46,40 @@ Result<> preview(const Request& request, const Respond& respond, Draw draw)
         },
         respond.withBody);
     return {};
+}
+
+/// The no-code comparison is told a tolerance, which its matches then have. No other script is believed.
+QString toleranceOf(const TaskRecord& task, const Blobs& blobs)
+{
+    static const Digest ourScript = Digest::of(Comparison::script());
+    if (task.script != ourScript || task.erased != Erased::Nothing || task.inputs.empty())
+        return {};
+    const QString asked
+        = QJsonDocument::fromJson(blobs.read(task.inputs.back().digest).value_or(QByteArray()))["tolerance"]
+              .toString();
+    return ComparedColumns::isTolerance(asked) ? asked : QString();
+}
+
+StudyPlan planFor(const ArtifactCase& subject, const Blobs& blobs)
+{
+    const ArtifactRule* rule = subject.dossier.contract.terms().ruleForFile(subject.artifact.name);
+    StudyPlan plan = rule ? StudyPlan{rule->compare, rule->content.key} : StudyPlan();
+    if (plan.compare && plan.compare->tolerance.isEmpty())
+        plan.compare->tolerance = toleranceOf(subject.dossier.task, blobs);
+    return plan;
+}
+
+/// The table of an earlier file that answers to one of a later file: its only one, or the one of that name.
+Result<qint64> counterpartOf(qint64 table, const Inspection& later, const Inspection& earlier)
+{
+    if (table == kTextTable || (later.tables.size() == 1 && earlier.tables.size() == 1))
+        return table;
+    const auto found = table < std::ssize(later.tables)
+                           ? std::ranges::find(earlier.tables, later.tables[table].name, &Table::name)
+                           : earlier.tables.end();
+    if (found == earlier.tables.end())
+        return fail(ErrorCode::InputInvalid, "The earlier file has no such table, so all of it is new.");
+    return found - earlier.tables.begin();
 }
 
 } // namespace
@@ -95,6 +132,41 @@ Result<> getBytes(const Request& request, const Respond& respond)
                 return Frame{{}, bytes};
             });
         });
+}
+
+Result<> study(const Request& request, const Respond& respond)
+{
+    const StudyRequest wanted = StudyRequest::fromJson(request.header);
+    TRY(wanted.check());
+    const qint64 member = request.header["member"].toInteger(-1);
+    QStringList ids{request.text("id")};
+    const StoredFile file = TRY(fileToShow(request, ids.front()));
+    std::vector<std::pair<StoredFile, qint64>> tables{{file, wanted.page.table}};
+    if (!wanted.against.isEmpty()) {
+        const StoredFile earlier = TRY(fileToShow(request, wanted.against));
+        if (!file.subject || !earlier.subject || member >= 0
+            || file.subject->artifact.tenant != earlier.subject->artifact.tenant)
+            return fail(ErrorCode::Usage, "Only two artifacts of one tenant can be compared.");
+        const qint64 counterpart = TRY(counterpartOf(wanted.page.table, file.inspection, earlier.inspection));
+        tables.emplace_back(earlier, counterpart);
+        ids.append(wanted.against);
+    }
+    const Blobs& blobs = request.store().blobs();
+    const StudyPlan plan = file.subject && member < 0 ? planFor(*file.subject, blobs) : StudyPlan();
+    return request.executor.studies.ask(
+        ids,
+        [=](InspectorCell& inspector) -> Result<Frame> {
+            std::deque<File> contents;
+            std::vector<StudyTarget> targets;
+            for (const auto& [each, table] : tables) {
+                contents.push_back(TRY(blobs.open(each.digest)));
+                targets.push_back({{{each.name, &contents.back()}, each.inspection, member}, table});
+            }
+            return inspector.study(targets, plan, wanted).map([](const StudyAnswer& answer) {
+                return Frame{answer.toJson()};
+            });
+        },
+        respond.withBody);
 }
 
 } // namespace countersign::handle

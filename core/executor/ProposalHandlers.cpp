@@ -39,26 +39,11 @@ Reply recordProposal(Executor& executor, const QString& callerId, const QJsonObj
     const Proposal proposal = TRY(checkProposal(ledger, caller, wish)); // Reading the report took a while.
     const TaskRecord& origin = proposal.report.dossier.task;
     const Time now = ledger.now();
-    const TaskRecord task{.id = newId("task"),
-                          .tenant = origin.tenant,
-                          .policy = origin.policy,
-                          .policyVersion = origin.policyVersion,
-                          .requesterId = caller.id,
-                          .requester = caller.name,
-                          .state = TaskState::Succeeded,
-                          .exitCode = 0,
-                          .created = now,
-                          .expires = now,
-                          .ended = now};
-    const ArtifactRecord changes{.id = newId("art"),
-                                 .tenant = task.tenant,
-                                 .task = task.id,
-                                 .name = output.name,
-                                 .digest = output.digest,
-                                 .size = output.size,
-                                 .created = now,
-                                 .expires = now + proposal.rule.keep,
-                                 .report = proposal.report.artifact.id};
+    const TaskRecord task
+        = TaskRecord::runningNothing({origin.tenant, origin.policy, origin.policyVersion}, caller, now);
+    ArtifactRecord changes = ArtifactRecord::madeBy(task, output.name, output.digest, output.size, now);
+    changes.expires = now + proposal.rule.keep;
+    changes.report = proposal.report.artifact.id;
     ledger.commit({"artifact.proposed",
                    task.tenant,
                    caller.name,

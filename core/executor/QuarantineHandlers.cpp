@@ -33,21 +33,6 @@ Reply setHold(const Request& request, Action action)
 
 } // namespace
 
-Reply listQuarantine(const Request& request)
-{
-    return listPage(
-        request,
-        [&](const Cursor& after, qint64 count) {
-            return request.store().quarantinedArtifacts(request.caller.tenants(), after, count);
-        },
-        [&](const ArtifactRecord& artifact) -> Reply {
-            const ArtifactCase subject = caseOf(request.ledger(), request.caller, artifact);
-            if (subject.sight != Sight::Reviewer)
-                return noSuch("artifact", artifact.id);
-            return view::artifact(request.ledger(), subject, view::Detail::Brief);
-        });
-}
-
 Reply release(const Request& request)
 {
     Verdict verdict = TRY(verdictOnQuarantined(request, Action::Release));

@@ -5,6 +5,12 @@
 
 namespace countersign {
 
+Principal Peer::principalIn(const Store& store) const
+{
+    const auto principal = store.principal(principalId);
+    return principal && principal->credential == credential ? *principal : Principal();
+}
+
 QStringList Request::tenantsInView() const
 {
     if (!caller.isOperator())

@@ -23,8 +23,12 @@ struct Respond {
 struct Peer {
     QString challenge; ///< Good for one attempt to log in.
     QString principalId;
+    QString credential;
     bool isSubscribed = false;
     Uploads uploads; ///< For its next task.
+
+    /// Nobody, before a login or once the key that it proved has been replaced.
+    Principal principalIn(const Store& store) const;
 };
 
 struct Request : Frame {

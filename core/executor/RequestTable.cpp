@@ -48,6 +48,7 @@ const std::vector<RequestRule>& requestTable()
         {"tenant.list",        people,              handle::listTenants},
         {"person.add",         {Admin, Operator},   handle::addPerson,      Logged},
         {"person.remove",      {Admin, Operator},   handle::removePerson,   Logged},
+        {"person.key",         people,              handle::replaceKey,     Logged},
         {"agent.add",          {Admin},             handle::addAgent,       Logged},
         {"agent.remove",       {Admin},             handle::removeAgent,    Logged},
         {"principal.list",     people,              handle::listPrincipals},
@@ -60,6 +61,13 @@ const std::vector<RequestRule>& requestTable()
         {"policy.list",        everyone,            handle::listPolicies},
         {"policy.get",         people,              handle::getPolicy},
 
+        {"policy.history",     people,              handle::getPolicyHistory},
+        {"policy.preview",     {Admin},             handle::previewPolicy},
+        {"sample.upload",      {Admin},             handle::uploadSample,   Logged},
+        {"sample.read",        {Admin},             handle::readSample,     Logged},
+        {"try.address",        {Admin},             handle::tryAddress,     Logged},
+        {"try.file",           {Admin},             handle::tryFile,        Logged},
+        {"try.replay",         {Admin},             handle::replayTasks,    Logged},
         {"task.upload",        everyone,            handle::upload,         Logged},
         {"task.start",         everyone,            handle::startTask,      Logged},
         {"task.submit",        everyone,            handle::submit,         Logged},
@@ -83,14 +91,18 @@ const std::vector<RequestRule>& requestTable()
         {"comparison.list",    people,              handle::listComparisons},
 
         {"queue.list",         {Analyst, Security}, handle::listQueue},
+        {"returned.list",      everyone,            handle::listReturned},
         {"artifact.get",       everyone,            handle::getArtifact},
         {"artifact.rows",      everyone,            handle::getRows},
         {"artifact.outline",   everyone,            handle::getOutline},
         {"artifact.lines",     everyone,            handle::getLines},
         {"artifact.picture",   everyone,            handle::getPicture},
         {"artifact.bytes",     everyone,            handle::getBytes},
+        {"artifact.study",     everyone,            handle::study},
+        {"artifact.evidence",  {Analyst, Security}, handle::getRowEvidence},
         {"artifact.review",    {Analyst, Security}, handle::getReview},
         {"artifact.reject",    {Analyst, Security}, handle::reject,         Logged},
+        {"artifact.return",    {Analyst},           handle::sendBack,       Logged},
         {"artifact.revoke",    {Analyst},           handle::revoke,         Logged},
 
         {"artifact.clean",     {Analyst, Security}, handle::makeCleanCopy,  Logged},
@@ -155,8 +167,7 @@ Result<> serveByTable(Executor& executor, Peer& peer, const Frame& frame, const 
     if (rule == requestTable().end())
         return fail(ErrorCode::Usage, "The executor does not know this request.");
 
-    const Request request{frame, executor, peer,
-                          executor.ledger.store().principal(peer.principalId).value_or(Principal())};
+    const Request request{frame, executor, peer, peer.principalIn(executor.ledger.store())};
     auto outcome = callHandler(*rule, request, respond);
     if (!outcome && rule->refusals == Refusals::Logged
         && exitStatusOf(outcome.error().code) == ExitStatus::Refused) {

@@ -1,7 +1,9 @@
 #include "base/Json.h"
+#include "base/Units.h"
 #include "executor/ChangeSets.h"
 #include "executor/Handlers.h"
 #include "executor/Verdict.h"
+#include "executor/Versions.h"
 #include "executor/Views.h"
 
 namespace countersign::handle {
@@ -12,23 +14,6 @@ Result<QString> offeredDestination(const Request& request, const ArtifactCase& s
 {
     TRY(checkApprovable(request.caller, subject, effect));
     return request.executor.dispatcher.nextDestination(request.caller, subject.artifact, effect);
-}
-
-/// An analyst's queue holds whatever they have not signed yet. Security staff have only what is quarantined.
-bool waitsOnCaller(const Request& request, const ArtifactCase& subject)
-{
-    if (subject.sight != Sight::Reviewer)
-        return false;
-    if (!request.caller.holds(Role::Analyst, subject.artifact.tenant))
-        return subject.artifact.state == ArtifactState::Quarantined;
-    qint64 signedByCaller = 0;
-    for (const DeliveryRecord& delivery : request.store().deliveriesOf(subject.artifact.id)) {
-        if (delivery.state == DeliveryState::Waiting)
-            signedByCaller
-                += std::ranges::count(request.executor.dispatcher.approvalsOf(delivery), request.caller.name,
-                                      [](const VerifiedApproval& a) { return a.statement().signer; });
-    }
-    return signedByCaller == 0 || signedByCaller < std::ssize(effectsFor(subject));
 }
 
 /// A cell chooses the words of its progress, so only reviewers get them.
@@ -58,22 +43,63 @@ QJsonArray decisionsOnSameBytes(const Request& request, const ArtifactRecord& ar
     return decisions;
 }
 
-} // namespace
-
-Reply listQueue(const Request& request)
+/// What it can be compared with.
+std::vector<QJsonObject> earlierFiles(const Request& request, const ArtifactCase& subject)
 {
-    return listPage(
-        request,
-        [&](const Cursor& after, qint64 count) {
-            return request.store().openArtifacts(request.caller.tenants(), after, count);
-        },
-        [&](const ArtifactRecord& artifact) -> Reply {
-            const ArtifactCase subject = caseOf(request.ledger(), request.caller, artifact);
-            if (!waitsOnCaller(request, subject))
-                return noSuch("artifact", artifact.id);
-            return view::artifact(request.ledger(), subject, view::Detail::Brief);
-        });
+    std::vector<QJsonObject> files;
+    for (const ArtifactCase& earlier : earlierVersionsOf(request.ledger(), request.caller, subject)) {
+        const ArtifactRecord& file = earlier.artifact;
+        QStringList tables;
+        std::ranges::transform(file.inspection.tables, std::back_inserter(tables), &Table::name);
+        files.push_back({{"id", file.id},
+                         {"name", file.name},
+                         {"state", nameOf(file.state)},
+                         {"created", formatTime(file.created)},
+                         {"sha256", file.digest.hex()},
+                         {"tables", toJsonArray(tables)}});
+    }
+    return files;
 }
+
+Result<> checkNotSent(const Store& store, const ArtifactRecord& artifact)
+{
+    if (std::ranges::any_of(store.deliveriesOf(artifact.id), &DeliveryRecord::hasLeft))
+        return fail(ErrorCode::ArtifactState, "This file has been sent, so it is too late for that.");
+    return {};
+}
+
+Result<> checkReturnable(const Store& store, const Principal& person, const ArtifactCase& subject)
+{
+    TRY(requireRole(person, Role::Analyst, subject.artifact.tenant));
+    if (subject.artifact.isClosed())
+        return fail(ErrorCode::ArtifactState,
+                    QString("This file was %1 already.").arg(nameOf(subject.artifact.state)));
+    if (subject.artifact.state == ArtifactState::Checking)
+        return fail(ErrorCode::ArtifactState, "This file is still being checked.");
+    if (!subject.artifact.report.isEmpty())
+        return fail(ErrorCode::ArtifactState,
+                    "A change set has no new versions. Reject it, and propose another.");
+    return checkNotSent(store, subject.artifact);
+}
+
+Result<> checkComments(const std::vector<RowComment>& comments, const Inspection& inspection)
+{
+    if (std::ssize(comments) > RowComment::kMaxCount)
+        return fail(ErrorCode::Usage,
+                    QString("A return can have %1 at most.").arg(counted(RowComment::kMaxCount, "comment")));
+    for (const RowComment& comment : comments) {
+        if (comment.table < 0 || comment.table >= std::ssize(inspection.tables) || comment.row < 0
+            || comment.row >= inspection.tables[comment.table].rowCount)
+            return fail(ErrorCode::Usage, QString("The file has no %1.").arg(comment.where.left(80)));
+        if (comment.text.trimmed().isEmpty()
+            || std::max(comment.text.size(), comment.where.size()) > RowComment::kMaxChars)
+            return fail(ErrorCode::Usage,
+                        QString("A comment takes from 1 to %1 characters.").arg(RowComment::kMaxChars));
+    }
+    return {};
+}
+
+} // namespace
 
 Reply getArtifact(const Request& request)
 {
@@ -122,6 +148,8 @@ Reply getReview(const Request& request)
         = [](const Result<>& allowed) { return allowed ? QJsonValue() : allowed.error().toJson(); };
     return QJsonObject{{"release_refusal", refusal(checkReleasable(request.caller, subject))},
                        {"change_sets", changeSets},
+                       {"earlier", toJsonArray(earlierFiles(request, subject))},
+                       {"return_refusal", refusal(checkReturnable(request.store(), request.caller, subject))},
                        {"proposal_refusal", refusal(checkProposable(request.caller, subject))},
                        {"copy_refusal", refusal(checkCopyable(subject))},
                        {"same_bytes", decisionsOnSameBytes(request, subject.artifact)},
@@ -131,7 +159,7 @@ Reply getReview(const Request& request)
                        {"offers", offers}};
 }
 
-// Saying no is always safe, so unlike an approval these two outlive a change of policy or findings.
+// Saying no is always safe, so unlike an approval these three outlive a change of policy or findings.
 
 Reply reject(const Request& request)
 {
@@ -139,13 +167,21 @@ Reply reject(const Request& request)
     ArtifactRecord& artifact = verdict.subject.artifact;
     if (artifact.state != ArtifactState::Quarantined)
         TRY(requireRole(verdict.decision.signer(), Role::Analyst, artifact.tenant));
-    if (artifact.state == ArtifactState::Rejected || artifact.state == ArtifactState::Deleted)
+    if (artifact.isClosed() && artifact.state != ArtifactState::Returned)
         return fail(ErrorCode::ArtifactState,
                     QString("This file was %1 already.").arg(nameOf(artifact.state)));
-    if (std::ranges::any_of(request.store().deliveriesOf(artifact.id), &DeliveryRecord::hasLeft))
-        return fail(ErrorCode::ArtifactState, "This file has been sent, so it is too late to reject it.");
+    TRY(checkNotSent(request.store(), artifact));
     artifact.state = ArtifactState::Rejected;
     return verdict.commit(request, "artifact.rejected");
+}
+
+Reply sendBack(const Request& request)
+{
+    Verdict verdict = TRY(Verdict::of(request, Action::Return));
+    TRY(checkReturnable(request.store(), verdict.decision.signer(), verdict.subject));
+    TRY(checkComments(verdict.decision.statement().comments, verdict.subject.artifact.inspection));
+    verdict.subject.artifact.state = ArtifactState::Returned;
+    return verdict.commit(request, "artifact.returned");
 }
 
 Reply revoke(const Request& request)

@@ -2,6 +2,7 @@
 
 #include "base/Ids.h"
 #include "base/Json.h"
+#include "executor/Versions.h"
 #include "sandbox/CodeCell.h"
 
 namespace countersign {
@@ -34,9 +35,10 @@ Result<> markRetry(LiveTask& live)
 
 } // namespace
 
-Runner::Runner(Ledger& ledger, Checker& checker)
+Runner::Runner(Ledger& ledger, Checker& checker, Dispatcher& dispatcher)
     : m_ledger(ledger)
     , m_checker(checker)
+    , m_dispatcher(dispatcher)
     , m_workers(kMaxRunningTasks, Workers::Manner::Yielding)
 {
 }
@@ -47,6 +49,7 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
     TRY(checkPermitted(policy, order.requester));
     TRY(m_ledger.checkNotPaused(policy.tenant, policy.name));
     const Contract contract = TRY(Contract::narrow(policy, order.narrowing));
+    TRY(checkSupersedable(m_ledger, order.requester, order.policy, order.supersedes));
     TRY(checkScriptName(order.scriptName));
     for (auto upload = order.uploads.begin(); upload != order.uploads.end(); ++upload)
         TRY(checkUpload(policy, upload.key(), upload->content->file().size()));
@@ -60,7 +63,8 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
                           .narrowing = order.narrowing.toJson(),
                           .requesterId = order.requester.id,
                           .requester = order.requester.name,
-                          .scriptName = order.scriptName};
+                          .scriptName = order.scriptName,
+                          .supersedes = order.supersedes};
     const InputOrder inputs{contract.terms(), order.uploads, order.parameters, m_ledger.home(),
                             referenced(m_ledger.store().tenant(policy.tenant))};
     ++m_preparing;
@@ -77,20 +81,14 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
 }
 
 Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
-                        const Started& started)
+                        const QString& supersedes, const Started& started)
 {
     TRY(checkRequester(m_ledger.parsed(policy), requester));
     TRY(m_ledger.checkNotPaused(policy.tenant, policy.name));
+    TRY(checkSupersedable(m_ledger, requester, policy, supersedes, file.fileName));
     const auto record = [=, this](const StoredOutput& output) -> Result<QString> {
-        const Time now = m_ledger.now();
-        const TaskRecord task{.id = newId("task"),
-                              .tenant = policy.tenant,
-                              .policy = policy.name,
-                              .policyVersion = policy.version,
-                              .requesterId = requester.id,
-                              .requester = requester.name,
-                              .created = now,
-                              .expires = now};
+        TaskRecord task = TaskRecord::runningNothing(policy, requester, m_ledger.now());
+        task.supersedes = supersedes;
         finish(task, m_ledger.parsed(policy), {.exitCode = 0, .outputs = {output}});
         return task.id;
     };
@@ -189,19 +187,17 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
     QJsonObject digests;
     for (const StoredOutput& output : last.outputs) {
         const ArtifactRule* rule = terms.ruleForFile(output.name);
-        artifacts.push_back({.id = newId("art"),
-                             .tenant = task.tenant,
-                             .task = task.id,
-                             .name = output.name,
-                             .digest = output.digest,
-                             .size = output.size,
-                             .created = task.ended,
-                             .expires = task.ended + (rule ? rule->keep : ArtifactRule().keep)});
+        artifacts.push_back(
+            ArtifactRecord::madeBy(task, output.name, output.digest, output.size, task.ended));
+        artifacts.back().expires = task.ended + (rule ? rule->keep : ArtifactRule().keep);
         digests[artifacts.back().id] = output.digest.hex();
     }
     QJsonObject details{{"task", task.id}, {"artifacts", digests}};
     if (task.error)
         details["code"] = nameOf(task.error->code);
+    const std::optional<ArtifactRecord> superseded = supersede(m_ledger.store(), task, terms, artifacts);
+    if (superseded)
+        details["superseded"] = superseded->id;
     const bool isSubmission = task.scriptName.isEmpty();
     m_ledger.commit({isSubmission ? "task.submitted" : "task." + nameOf(task.state), task.tenant,
                      isSubmission ? task.requester : QString(), details},
@@ -209,7 +205,16 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
                         writer.put(task);
                         for (const ArtifactRecord& artifact : artifacts)
                             writer.put(artifact);
+                        if (superseded)
+                            writer.put(*superseded);
                     });
+    if (superseded) {
+        m_dispatcher.reviewUnsent();
+        m_ledger.commit({"artifact.superseded",
+                         task.tenant,
+                         task.requester,
+                         {{"artifact", superseded->id}, {"by", task.id}}});
+    }
     m_checker.checkPending();
 }
 

@@ -3,6 +3,7 @@
 #include "executor/Access.h"
 #include "executor/Attempt.h"
 #include "executor/Checker.h"
+#include "executor/Dispatcher.h"
 #include "executor/Inputs.h"
 #include "executor/calls/LiveTask.h"
 
@@ -16,6 +17,7 @@ struct TaskOrder {
     QByteArray script;
     Uploads uploads;
     QJsonObject parameters;
+    QString supersedes;
 };
 
 /// Takes tasks from their request to their artifacts.
@@ -23,13 +25,13 @@ class Runner {
 public:
     using Started = std::function<void(const Result<QString>& taskId)>;
 
-    Runner(Ledger& ledger, Checker& checker);
+    Runner(Ledger& ledger, Checker& checker, Dispatcher& dispatcher);
 
     /// `started` is called once the inputs are ready and the task exists, or with the reason why none will.
     Result<> start(const TaskOrder& order, const Started& started);
     /// A task that runs nothing, and whose one output is a file made elsewhere.
     Result<> submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
-                    const Started& started);
+                    const QString& supersedes, const Started& started);
     /// Stores a file on a worker. It is not erased until `done` has had its turn to record it.
     Result<> storeFile(const std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>& work,
                        const std::function<void(const Result<StoredOutput>&)>& done);
@@ -54,6 +56,7 @@ private:
 
     Ledger& m_ledger;
     Checker& m_checker;
+    Dispatcher& m_dispatcher;
     qint64 m_preparing = 0;
     Recorder m_recorder{m_ledger};
     std::map<QString, std::shared_ptr<LiveTask>> m_running;

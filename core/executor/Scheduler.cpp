@@ -5,13 +5,14 @@
 namespace countersign {
 
 Result<> startComparison(const Ledger& ledger, Runner& runner, const Principal& requester,
-                         const Comparison& comparison, const Uploads& uploads, const Runner::Started& started)
+                         const Comparison& comparison, const Uploads& uploads, const Runner::Started& started,
+                         const QString& supersedes)
 {
     const PolicyRecord policy = TRY(findPolicy(ledger, requester, comparison.policy, comparison.tenant));
     TRY(checkPermitted(ledger.parsed(policy), requester));
     TRY(comparison.check(ledger.parsed(policy)));
     return runner.start({requester, policy, comparison.narrowing(), Comparison::kScriptName,
-                         Comparison::script(), uploads, comparison.parameters()},
+                         Comparison::script(), uploads, comparison.parameters(), supersedes},
                         started);
 }
 

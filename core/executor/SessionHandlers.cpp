@@ -54,6 +54,7 @@ Reply login(const Request& request)
         return fail(ErrorCode::LoginFailed, isAgent ? "This token does not belong to any agent."
                                                     : "Nobody of that name is enrolled with this key.");
     request.peer.principalId = principal->id;
+    request.peer.credential = principal->credential;
     return view::principal(*principal, principal->tenants() << QString());
 }
 

@@ -27,14 +27,20 @@ Reply upload(const Request& request)
     const QString name = request.text("input"); // With none, this is a file to submit.
     TRY(name.isEmpty() ? checkRequester(policy, request.caller) : checkPermitted(policy, request.caller));
     TRY(request.ledger().checkNotPaused(policy.tenant, policy.name));
+    return receiveUpload(
+        request, [&](qint64 size) { return name.isEmpty() ? Result<>() : checkUpload(policy, name, size); });
+}
+
+Reply receiveUpload(const Request& request, const std::function<Result<>(qint64 size)>& checkSize)
+{
+    const QString name = request.text("input");
     const qint64 offset = std::clamp<qint64>(request.number("offset"), 0, kMaxFileBytes);
     // The stated size lets a file that is too large be refused from its first piece.
     const qint64 size = std::max(request.number("size"), offset + request.body.size());
     if (size > kMaxFileBytes)
         return fail(ErrorCode::InputInvalid,
                     QString("A file can be %1 at most.").arg(describeSize(kMaxFileBytes)));
-    if (!name.isEmpty())
-        TRY(checkUpload(policy, name, size));
+    TRY(checkSize(size));
 
     Uploads& uploads = request.peer.uploads;
     if (offset == 0) {
@@ -62,7 +68,8 @@ Result<> startTask(const Request& request, const Respond& respond)
          .scriptName = request.text("script").right(kMaxNameChars),
          .script = request.body,
          .uploads = uploads,
-         .parameters = request.header["params"].toObject()},
+         .parameters = request.header["params"].toObject(),
+         .supersedes = request.text("supersedes")},
         answerWithTask(respond));
 }
 
@@ -72,7 +79,7 @@ Result<> submit(const Request& request, const Respond& respond)
     if (!file.content)
         return fail(ErrorCode::Usage, "No file was sent.");
     return request.executor.runner.submit(request.caller, TRY(requestedPolicy(request)), file,
-                                          answerWithTask(respond));
+                                          request.text("supersedes"), answerWithTask(respond));
 }
 
 Reply getTask(const Request& request)

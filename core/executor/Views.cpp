@@ -5,6 +5,8 @@
 #include "executor/Runner.h"
 #include "policy/Gaps.h"
 
+#include <QJsonDocument>
+
 namespace countersign::view {
 namespace {
 
@@ -61,7 +63,7 @@ void addSources(QJsonObject& json, const Ledger& ledger, const Dossier& dossier,
                                    {"state", nameOf(step.state)}});
     }
     json["sources"] = sources;
-    json["source_count"] = isShown ? ledger.store().sourceCount(dossier.task.id) : 0;
+    json["source_count"] = sources.isEmpty() ? 0 : ledger.store().sourceCount(dossier.task.id);
 }
 
 Result<QString> blobText(const Ledger& ledger, const Digest& digest, bool isShown)
@@ -92,6 +94,7 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
                                                         dossier.current.classification))},
                      {"created", formatTime(record.created)},
                      {"expires", formatTime(record.expires)},
+                     {"submitted", dossier.task.scriptName.isEmpty()},
                      {"state", nameOf(record.state)},
                      {"findings", toJsonArray(findingsAsSeen(subject))},
                      {"deliveries", deliveries}};
@@ -101,6 +104,12 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
         json["original"] = record.original;
     if (!record.report.isEmpty())
         json["report"] = record.report;
+    if (!record.supersedes.isEmpty())
+        json["supersedes"] = record.supersedes;
+    if (record.state == ArtifactState::Superseded)
+        json["superseded_by"] = referenced(ledger.store().newVersionOf(record.id)).id;
+    if (record.state == ArtifactState::Returned)
+        json["decisions"] = decisions(ledger, subject);
     if (record.isPaused)
         json["paused"] = true;
     if (!record.heldBy.isEmpty())
@@ -108,7 +117,8 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
     if (detail == Detail::Brief)
         return json;
 
-    json["submitted"] = dossier.task.scriptName.isEmpty();
+    const ArtifactRule* rule = dossier.contract.terms().ruleForFile(record.name);
+    json["compares"] = rule && rule->compare;
     json["purpose"] = dossier.contract.terms().result;
     json["policy_version"] = dossier.task.policyVersion;
     json["shares"] = nameOf(dossier.contract.terms().execution.shares);
@@ -133,10 +143,14 @@ QJsonArray decisions(const Ledger& ledger, const ArtifactCase& subject)
 {
     QJsonArray shown;
     for (const DecisionRecord& record : ledger.store().decisionsOn(subject.artifact.id)) {
-        shown.append(QJsonObject{{"action", record.action},
-                                 {"signer", record.signer},
-                                 {"time", formatTime(record.created)},
-                                 {"reason", subject.sight >= Sight::Requester ? record.reason : QString()}});
+        shown.append(
+            QJsonObject{{"action", record.action},
+                        {"signer", record.signer},
+                        {"time", formatTime(record.created)},
+                        {"reason", subject.sight >= Sight::Requester ? record.reason : QString()},
+                        {"comments", subject.sight >= Sight::Requester
+                                         ? QJsonDocument::fromJson(record.document)["comments"].toArray()
+                                         : QJsonArray()}});
     }
     return shown;
 }
@@ -267,6 +281,7 @@ QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRe
             {"may_compare", checkPermitted(rules, viewer) && Comparison::suits(rules)},
             {"may_browse", rules.execution.tools.contains("browser") && !rules.network.allow.empty()},
             {"network", toJsonArray(rules.network.texts())},
+            {"may_edit", viewer.holds(Role::Admin, record.tenant)},
             {"may_submit", checkRequester(rules, viewer).has_value()},
             {"gaps", toJsonArray(gapsOf(rules))}};
 }

@@ -21,6 +21,8 @@ Workers::Workers(int threads, Manner manner)
     : m_manner(manner)
 {
     m_pool.setMaxThreadCount(threads);
+    if (manner == Manner::Lasting)
+        m_pool.setExpiryTimeout(-1);
 }
 
 void Workers::adoptManner() const

@@ -26,7 +26,8 @@ void guardInBackground(const std::function<void()>& work);
 class Workers {
 public:
     /// Work that yields, and the threads and cells that it starts, get the processor only after requests.
-    enum class Manner : std::uint8_t { Prompt, Yielding };
+    /// Lasting threads do not end when idle, so a cell that one has started stays.
+    enum class Manner : std::uint8_t { Prompt, Yielding, Lasting };
 
     explicit Workers(int threads, Manner manner = Manner::Prompt);
     ~Workers() { stop(); }

@@ -78,4 +78,14 @@ Digest digestOf(const Findings& findings)
     return Digest::of(compactJson({{"findings", toJsonArray(findings)}}));
 }
 
+QStringList blockingCodesOf(const Findings& findings)
+{
+    QStringList codes;
+    for (const Finding& finding : findings) {
+        if (finding.severity == Severity::Blocking && !codes.contains(finding.code))
+            codes.append(finding.code);
+    }
+    return codes;
+}
+
 } // namespace countersign

@@ -49,6 +49,8 @@ using Findings = std::vector<Finding>;
 
 const QStringList& findingCodes();
 bool isBlocking(const Findings& findings);
+/// Each once, in the order of the findings.
+QStringList blockingCodesOf(const Findings& findings);
 
 /// What an approval signs, so that it lapses if the findings change.
 Digest digestOf(const Findings& findings);

@@ -8,6 +8,25 @@
 #include <limits>
 
 namespace countersign {
+namespace {
+
+QJsonObject jsonByColumn(const QMap<int, QString>& texts)
+{
+    QJsonObject json;
+    for (auto text = texts.begin(); text != texts.end(); ++text)
+        json[QString::number(text.key())] = *text;
+    return json;
+}
+
+QMap<int, QString> textsByColumn(const QJsonObject& json)
+{
+    QMap<int, QString> texts;
+    for (auto text = json.begin(); text != json.end(); ++text)
+        texts[text.key().toInt()] = text->toString();
+    return texts;
+}
+
+} // namespace
 
 QJsonObject Table::toJson() const
 {
@@ -43,21 +62,23 @@ PageRequest PageRequest::fromJson(const QJsonObject& json)
 
 QJsonObject RowNote::toJson() const
 {
-    QJsonObject remarks;
-    for (auto cell = cells.begin(); cell != cells.end(); ++cell)
-        remarks[QString::number(cell.key())] = *cell;
     return {{"number", number},
             {"hidden", isHidden},
-            {"cells", remarks},
-            {"unseen", toJsonArray(std::vector(unseen.begin(), unseen.end()))}};
+            {"cells", jsonByColumn(cells)},
+            {"unseen", toJsonArray(std::vector(unseen.begin(), unseen.end()))},
+            {"row", row},
+            {"mark", nameOf(mark)},
+            {"before", jsonByColumn(before)}};
 }
 
 RowNote RowNote::fromJson(const QJsonObject& json)
 {
-    RowNote note{json["number"].toInteger(), json["hidden"].toBool()};
-    const QJsonObject remarks = json["cells"].toObject();
-    for (const QString& column : remarks.keys())
-        note.cells[column.toInt()] = remarks[column].toString();
+    RowNote note{.number = json["number"].toInteger(),
+                 .isHidden = json["hidden"].toBool(),
+                 .cells = textsByColumn(json["cells"].toObject()),
+                 .row = json["row"].toInteger(-1),
+                 .mark = fromName<RowMark>(json["mark"].toString()).value_or(RowMark::None),
+                 .before = textsByColumn(json["before"].toObject())};
     for (const QJsonValue column : json["unseen"].toArray())
         note.unseen.append(column.toInt());
     return note;

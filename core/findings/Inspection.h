@@ -37,12 +37,24 @@ struct PageRequest {
     static PageRequest fromJson(const QJsonObject& json);
 };
 
-/// What a sheet's row has besides its values.
+enum class RowMark : std::uint8_t { None, Unresolved, Contradiction, Added, Removed, Changed };
+
+constexpr auto namesOf(RowMark)
+{
+    return std::array{"none", "unresolved", "contradiction", "added", "removed", "changed"};
+}
+
+/// What a row has besides its values.
 struct RowNote {
     qint64 number = 0;
     bool isHidden = false;
     QMap<int, QString> cells; ///< The formulas behind its values, by column.
     QList<int> unseen; ///< The columns whose values a spreadsheet would not show.
+
+    // Only in the answer to a study.
+    qint64 row = -1; ///< In the file, from 0. A row that was removed has none.
+    RowMark mark = RowMark::None;
+    QMap<int, QString> before; ///< What its changed cells held, by column.
 
     QJsonObject toJson() const;
     static RowNote fromJson(const QJsonObject& json);
@@ -104,6 +116,8 @@ struct Inspection {
 
     /// Of a file whose inspector did not finish.
     static Inspection cutShortBy(const Error& error);
+
+    bool isOneTableOfText() const { return tables.size() == 1 && tables.front().isText; }
 
     /// Which member of the file, which member of that one, and so on, lead to `member`.
     std::vector<qint64> pathTo(qint64 member) const;

@@ -2,6 +2,8 @@
 
 #include "base/Json.h"
 
+#include <QRegularExpression>
+
 namespace countersign {
 
 QJsonObject ColumnRule::toJson() const
@@ -70,6 +72,39 @@ QJsonObject WantedColumn::toJson() const
 WantedColumn WantedColumn::fromJson(const QJsonObject& json)
 {
     return {json["name"].toString(), stringsOf(json["aliases"])};
+}
+
+Findings ContentRule::dropSourcesBeyond(const QStringList& inputs)
+{
+    Findings notes;
+    for (ColumnRule& column : columns) {
+        if (column.from.isEmpty() || inputs.contains(column.fromInput()))
+            continue;
+        notes.push_back(
+            {"schema.source", Severity::Info, kWholeFile,
+             QString("\"%1\" was not held to %2. %3")
+                 .arg(column.name, column.from,
+                      column.citesSources() ? "Only a task has those." : "That input was not given.")});
+        column.from.clear();
+    }
+    return notes;
+}
+
+bool ComparedColumns::isTolerance(const QString& text)
+{
+    static const QRegularExpression amount(R"(\A(\d{1,12}([.,]\d{1,12})? ?%?)?\z)");
+    return amount.match(text).hasMatch();
+}
+
+QJsonObject ComparedColumns::toJson() const
+{
+    return {{"ours", ours}, {"theirs", theirs}, {"status", status}, {"tolerance", tolerance}};
+}
+
+ComparedColumns ComparedColumns::fromJson(const QJsonObject& json)
+{
+    return {json["ours"].toString(), json["theirs"].toString(), json["status"].toString(),
+            json["tolerance"].toString()};
 }
 
 } // namespace countersign

@@ -2,6 +2,8 @@
 
 #include "base/Enum.h"
 #include "base/Limits.h"
+#include "base/Url.h"
+#include "findings/Finding.h"
 
 #include <QJsonObject>
 
@@ -77,6 +79,19 @@ struct InputGuard {
     static InputGuard fromJson(const QJsonObject& json);
 };
 
+/// The columns of a report that sets our values beside someone else's.
+struct ComparedColumns {
+    QString ours;
+    QString theirs;
+    QString status = "status";
+    QString tolerance; ///< How far apart the values of a match may be, as in "0.01" or "2%".
+
+    static bool isTolerance(const QString& text);
+
+    QJsonObject toJson() const;
+    static ComparedColumns fromJson(const QJsonObject& json);
+};
+
 /// What a file must be. The default asks nothing.
 struct ContentRule {
     QString type;
@@ -88,6 +103,9 @@ struct ContentRule {
 
     bool describesTable() const { return !columns.empty() || !key.isEmpty(); }
     std::vector<WantedColumn> wantedColumns() const;
+
+    /// Outside a task there may be nothing to hold a `from` to. This drops each such rule, and says so.
+    Findings dropSourcesBeyond(const QStringList& inputs);
 
     QJsonObject toJson() const;
     static ContentRule fromJson(const QJsonObject& json);

@@ -6,6 +6,7 @@
 #include "inspect/Pixels.h"
 #include "inspect/Show.h"
 #include "inspect/scan/Scanners.h"
+#include "inspect/study/Study.h"
 #include "inspect/table/Narrow.h"
 #include "inspect/workbook/CleanWorkbook.h"
 #include "inspect/workbook/WorkbookRows.h"
@@ -103,12 +104,47 @@ Result<Frame> show(const Frame& request, const Source& source)
     return fail(ErrorCode::Usage, "The inspector does not know this request.");
 }
 
-Result<Frame> answer(const Frame& request, FrameStream& stream)
+/// The last study, for as long as the questions are about the same thing.
+class Studying {
+public:
+    Result<Frame> answer(const Frame& request, const std::vector<Source>& sources)
+    {
+        if (const QJsonArray topic{request.header["files"], request.header["subjects"],
+                                   request.header["plan"]};
+            !m_study || topic != m_topic) {
+            m_study.reset();
+            const QJsonValue subjects = request.header["subjects"];
+            const StudiedFile subject = TRY(fileOf(sources.at(0), subjects[0].toObject()));
+            std::optional<StudiedFile> earlier;
+            if (sources.size() > 1)
+                earlier = TRY(fileOf(sources[1], subjects[1].toObject()));
+            m_study
+                = TRY(Study::of(subject, earlier, StudyPlan::fromJson(request.header["plan"].toObject())));
+            m_topic = topic;
+        }
+        return Frame{m_study->answer(StudyRequest::fromJson(request.header)).toJson()};
+    }
+
+private:
+    static Result<StudiedFile> fileOf(const Source& source, const QJsonObject& subject)
+    {
+        const ShownFile file = TRY(ShownFile::within(source, fromJsonArray<qint64>(subject["path"])));
+        return StudiedFile{file, subject.contains("tables") ? Inspection::fromJson(subject) : file.outline(),
+                           subject["table"].toInteger()};
+    }
+
+    QJsonArray m_topic;
+    std::optional<Study> m_study;
+};
+
+Result<Frame> answer(const Frame& request, FrameStream& stream, Studying& studying)
 {
     const std::vector<Source> sources = sourcesOf(request, stream);
     const QString op = request.text("op");
     if (op == "check")
         return check(request, sources, stream);
+    if (op == "study")
+        return studying.answer(request, sources);
     if (op == "clean")
         return writeCleanCopy(sources.at(0), writingTo(stream)).map([](const QString& type) {
             return Frame{{{"media_type", type}}};
@@ -130,8 +166,9 @@ Result<Frame> answer(const Frame& request, FrameStream& stream)
 Result<> serveInspections(FrameStream& stream)
 {
     TRY(stream.send({{{"op", "ready"}}, {}}));
+    Studying studying;
     while (const auto request = stream.receive()) {
-        const auto result = answer(*request, stream);
+        const auto result = answer(*request, stream, studying);
         TRY(stream.send(result ? Frame{{{"op", "done"}, {"result", result->header}}, result->body}
                                : Frame{{{"op", "refused"}, {"message", result.error().message}}}));
     }

@@ -28,7 +28,8 @@ public:
     PageRequest wantedLines;
     qint64 wantedMember = -1;
 
-    Lines lines;
+    std::function<bool(const Line&)> visitLine;
+
     std::optional<Result<ShownFile>> member;
 
     Result<> addMember(const QString& name, Inclusion how, const Unpack& unpack) override
@@ -46,8 +47,7 @@ public:
 
     Result<> step(const char*, qint64, qint64) override
     {
-        const bool hasLines = wantedLines.count > 0 && (std::ssize(lines) == wantedLines.count || isFull());
-        return member || hasLines ? fail(ErrorCode::Cancelled, {}) : Result<>();
+        return member || m_hasLines ? fail(ErrorCode::Cancelled, {}) : Result<>();
     }
 
     bool needsFindings() const override { return false; }
@@ -55,21 +55,18 @@ public:
     bool needsLines(qint64 count) const override
     {
         return inspection.lineCount + count > wantedLines.first
-               && inspection.lineCount < wantedLines.first + wantedLines.count && !isFull();
+               && inspection.lineCount < wantedLines.first + wantedLines.count && !m_hasLines;
     }
 
 private:
     void takeLine(const Line& line) override
     {
-        constexpr qint64 kSpanBytes = 48;
-        lines.push_back(line);
-        m_bytes += line.text.size() + kSpanBytes * std::ssize(line.spans);
+        m_hasLines = !visitLine(line) || ++m_linesTaken == wantedLines.count;
     }
 
-    bool isFull() const { return m_bytes >= kMaxPageBytes; }
-
     qint64 m_members = 0;
-    qint64 m_bytes = 0;
+    qint64 m_linesTaken = 0;
+    bool m_hasLines = false;
 };
 
 } // namespace
@@ -100,16 +97,29 @@ Result<Page> ShownFile::rows(QJsonObject index, const PageRequest& wanted) const
         index = outline().index;
     if (index.contains("header_rows"))
         return readSheetRows(source, index.value("header_rows")[wanted.table].toInteger(), wanted);
-    const Rows found = TRY(readRows(source, index, wanted.first, wanted.count));
-    return Page{found};
+    return Page{readRows(source, index, wanted.first, wanted.count)};
 }
 
 Lines ShownFile::lines(const PageRequest& wanted) const
 {
+    constexpr qint64 kSpanBytes = 48;
+    Lines found;
+    qint64 bytes = 0;
+    const auto take = [&](const Line& line) {
+        found.push_back(line);
+        bytes += line.text.size() + kSpanBytes * std::ssize(line.spans);
+        return bytes < kMaxPageBytes;
+    };
+    visitLines(take, wanted.first, wanted.count);
+    return found;
+}
+
+void ShownFile::visitLines(const std::function<bool(const Line&)>& visit, qint64 first, qint64 count) const
+{
     Skim skim(*this);
-    skim.wantedLines = wanted;
+    skim.wantedLines = {first, count};
+    skim.visitLine = visit;
     std::ignore = readContent(skim);
-    return skim.lines;
 }
 
 } // namespace countersign

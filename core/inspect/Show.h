@@ -8,6 +8,8 @@
 
 namespace countersign {
 
+constexpr qint64 kAllLines = std::numeric_limits<int>::max();
+
 /// A file, or one within it.
 struct ShownFile {
     Source source;
@@ -21,6 +23,9 @@ struct ShownFile {
     /// With no `index`, as for a member, that is first worked out afresh.
     Result<Page> rows(QJsonObject index, const PageRequest& wanted) const;
     Lines lines(const PageRequest& wanted) const;
+    /// Goes through its text from line `first`, until `visit` returns false.
+    void visitLines(const std::function<bool(const Line&)>& visit, qint64 first = 0,
+                    qint64 count = kAllLines) const;
 };
 
 } // namespace countersign

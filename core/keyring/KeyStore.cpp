@@ -9,6 +9,8 @@
 #include "keyring/Keychain.h"
 
 #include <QDir>
+#include <QFile>
+#include <QFileInfo>
 
 namespace countersign {
 namespace {
@@ -110,6 +112,19 @@ void KeyStore::discard(const QString& person) const
     if (file->contains("keyring_entry"))
         std::ignore = keychain::remove(file->value("keyring_entry").toString(), m_stop);
     QFile::remove(pathOf(person));
+}
+
+Result<> KeyStore::adoptStaged(const QString& person) const
+{
+    const QJsonObject next = TRY(staging().read(person));
+    if (has(person)) {
+        const QByteArray old = TRY(readSmallFile(pathOf(person), kMaxKeyFileBytes));
+        TRY(makePrivateFolder(m_home.file("keys/replaced")));
+        TRY(writePrivateFile(m_home.file("keys/replaced/" + newId(person) + ".json"), old));
+    }
+    TRY(writePrivateFile(pathOf(person), compactJson(next)));
+    QFile::remove(staging().pathOf(person));
+    return {};
 }
 
 Result<QString> KeyStore::defaultPerson() const

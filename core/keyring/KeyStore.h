@@ -35,6 +35,12 @@ public:
     /// For a key that was made but never enrolled.
     void discard(const QString& person) const;
 
+    /// Where a key waits until the executor has accepted it in place of another.
+    KeyStore staging() const { return KeyStore(Home(m_home.file("keys/next")), m_ask, m_stop); }
+    /// Puts the staged key in use. The old one is kept in keys/replaced/, since a restored backup would need
+    /// it.
+    Result<> adoptStaged(const QString& person) const;
+
     Result<QString> defaultPerson() const;
     Result<> setDefaultPerson(const QString& person) const;
 

@@ -45,4 +45,11 @@ std::vector<Gap> gapsOf(const Policy& policy)
     return gaps;
 }
 
+Question Gap::question() const
+{
+    return code.startsWith("network.")  ? Question::Network
+           : code.startsWith("effect.") ? Question::Effects
+                                        : Question::Execution;
+}
+
 } // namespace countersign

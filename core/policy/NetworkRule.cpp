@@ -19,11 +19,21 @@ QStringList NetworkRule::texts() const
     return all;
 }
 
+const UrlRule* NetworkRule::ruleFor(const QString& method, const Url& url) const
+{
+    for (const auto* rules : {&allow, &queries}) {
+        const auto found
+            = std::ranges::find_if(*rules, [&](const UrlRule& rule) { return rule.allows(method, url); });
+        if (found != rules->end())
+            return &*found;
+    }
+    return nullptr;
+}
+
 Result<> NetworkRule::check(const QString& method, const Url& url) const
 {
     constexpr qsizetype kMaxNamed = 20;
-    const auto allowsIt = [&](const UrlRule& rule) { return rule.allows(method, url); };
-    if (std::ranges::any_of(allow, allowsIt) || std::ranges::any_of(queries, allowsIt))
+    if (ruleFor(method, url))
         return {};
     const QStringList rules = texts();
     return fail(ErrorCode::NetworkRefused,

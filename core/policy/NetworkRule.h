@@ -35,6 +35,8 @@ struct NetworkRule {
 
     bool isOpen() const { return !allow.empty() || !queries.empty(); }
     QStringList texts() const;
+    /// The first rule that allows it, if any does.
+    const UrlRule* ruleFor(const QString& method, const Url& url) const;
     /// The refusal says what is allowed instead.
     Result<> check(const QString& method, const Url& url) const;
 };

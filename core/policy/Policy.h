@@ -7,6 +7,7 @@
 #include "policy/EffectRule.h"
 #include "policy/NetworkRule.h"
 
+#include "policy/Problem.h"
 #include <optional>
 
 namespace countersign {
@@ -63,6 +64,7 @@ struct ArtifactRule {
     bool requesterMayRelease = false;
     std::optional<ChangeRule>
         changes; ///< If set, it is a change set: a person proposes it, and no task can make it.
+    std::optional<ComparedColumns> compare;
 
     /// Lowers the findings that this rule tolerates, and raises those that it blocks.
     void weigh(Findings& findings) const;
@@ -86,6 +88,8 @@ struct Policy {
 
     /// Every problem is reported at once, each on a line of its own that begins with its line number.
     static Result<Policy> parse(const QString& text);
+    /// The same problems, for an editor to show in place.
+    static std::vector<Problem> problemsIn(const QString& text);
 
     const InputRule* input(const QString& inputName) const;
     const EffectRule* effect(const QString& effectName) const;

@@ -200,6 +200,19 @@ ColumnRule readColumn(const Section& section, const Policy& policy)
     return rule;
 }
 
+ComparedColumns readCompare(const Section& section, const QStringList& columns)
+{
+    section.allowOnly({"ours", "theirs", "status", "tolerance"});
+    section.require("ours");
+    section.require("theirs");
+    const auto column = [&](const QString& key) {
+        return (columns.isEmpty() ? section.texts(key) : section.textsAmong(key, columns)).value(0, key);
+    };
+    if (!ComparedColumns::isTolerance(section.text("tolerance")))
+        section.complain("tolerance", R"(must be an amount or a percentage, such as "0.01" or "2%".)");
+    return {column("ours"), column("theirs"), column("status"), section.text("tolerance")};
+}
+
 ArtifactRule readArtifact(const Section& section, const Policy& policy)
 {
     section.allowOnly({"file", "type", "max_size", "keep", "key", "columns", "compare", "tolerate", "block",
@@ -223,12 +236,10 @@ ArtifactRule readArtifact(const Section& section, const Policy& policy)
     checkDistinctHeaders(section, columns);
     content.key = columns.isEmpty() ? section.texts("key") : section.textsAmong("key", columns);
 
-    const Section compare = section.section("compare");
-    compare.allowOnly({"ours", "theirs", "status"});
-    for (const QString& side : compare.keys())
-        compare.textsAmong(side, columns);
+    if (section.has("compare"))
+        rule.compare = readCompare(section.section("compare"), columns);
+    content.statusColumn = rule.compare.value_or(ComparedColumns()).status;
 
-    content.statusColumn = compare.has("status") ? compare.text("status") : "status";
     rule.block = section.textsAmong("block", findingCodes());
     rule.tolerate = section.textsAmong("tolerate", findingCodes());
     for (const QString& code : std::as_const(rule.tolerate)) {
@@ -281,11 +292,8 @@ EffectRule readEffect(const Section& section, const Policy& policy)
     return rule;
 }
 
-} // namespace
-
-Result<Policy> Policy::parse(const QString& text)
+Policy readPolicy(const Section& root)
 {
-    const Section root = TRY(Section::parse(text));
     root.allowOnly({"name", "tenant", "purpose", "inputs", "execution", "identity", "network", "artifacts",
                     "effects", "failure"});
     root.require("name");
@@ -317,9 +325,29 @@ Result<Policy> Policy::parse(const QString& text)
     const Section failure = root.section("failure");
     failure.allowOnly({"retries"});
     policy.retries = failure.integer("retries", 0, 0, 10);
-
-    TRY(root.verdict());
     return policy;
+}
+
+} // namespace
+
+Result<Policy> Policy::parse(const QString& text)
+{
+    constexpr qsizetype kMaxProblems = 20;
+    const Section root = Section::parse(text);
+    const Policy policy = readPolicy(root);
+    QStringList lines;
+    for (const Problem& problem : root.problems())
+        lines.append(problem.sentence());
+    if (!lines.isEmpty())
+        return fail(ErrorCode::PolicyInvalid, lines.mid(0, kMaxProblems).join('\n'));
+    return policy;
+}
+
+std::vector<Problem> Policy::problemsIn(const QString& text)
+{
+    const Section root = Section::parse(text);
+    readPolicy(root);
+    return root.problems();
 }
 
 } // namespace countersign

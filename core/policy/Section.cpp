@@ -5,15 +5,15 @@
 #include "base/Text.h"
 #include "base/Units.h"
 
-#include <toml++/toml.h>
-
+#include "policy/Toml.h"
 #include <algorithm>
 
 namespace countersign {
 
 struct Section::Document {
     toml::table root;
-    std::multimap<qint64, QString> problems;
+    std::vector<Problem> problems;
+    bool isReadable = true;
 };
 
 struct Section::Node {
@@ -33,34 +33,17 @@ Section::Section(std::shared_ptr<Document> document, std::shared_ptr<const Node>
 {
 }
 
-Result<Section> Section::parse(const QString& text)
+Section Section::parse(const QString& text)
 {
-    // toml++ recurses once for each part of a dotted key, and sets no limit on those.
-    constexpr qsizetype kMaxDotsInLine = 1000;
-    const QByteArray bytes = text.toUtf8();
-    if (bytes.size() > kMaxPolicyBytes)
-        return fail(ErrorCode::PolicyInvalid,
-                    QString("A policy may be at most %1.").arg(describeSize(kMaxPolicyBytes)));
-    const QByteArrayList lines = bytes.split('\n');
-    for (qsizetype index = 0; index < lines.size(); ++index) {
-        if (lines[index].count('.') > kMaxDotsInLine)
-            return fail(ErrorCode::PolicyInvalid,
-                        QString("line %1: This line is too long. Split it.").arg(index + 1));
-    }
-
     auto document = std::make_shared<Document>();
-    try {
-        document->root = toml::parse(bytes.toStdString());
-    } catch (const toml::parse_error& error) {
-        const qint64 line = error.source().begin.line;
-        const QString written = QString::fromUtf8(lines.value(line - 1));
-        const bool curly = written.contains(u'“') || written.contains(u'”') || written.contains(u'‘');
-        return fail(ErrorCode::PolicyInvalid, QString("line %1: %2.%3")
-                                                  .arg(QString::number(line), error.what(),
-                                                       curly ? " Use straight quotes, not curly ones." : ""));
+    if (auto root = parseToml(text)) {
+        document->root = std::move(*root);
+    } else {
+        document->problems.push_back(root.error());
+        document->isReadable = false;
     }
     auto node = std::make_shared<Node>(&document->root, 1);
-    return Section(std::move(document), std::move(node), {});
+    return {std::move(document), std::move(node), {}};
 }
 
 void Section::allowOnly(const QStringList& known) const
@@ -81,7 +64,11 @@ void Section::require(const QString& key) const
 
 void Section::complain(const QString& key, const QString& problem) const
 {
-    m_document->problems.emplace(lineOf(key), pathOf(key) + ' ' + problem);
+    constexpr size_t kMostKept = 200;
+    const Problem found{lineOf(key), pathOf(key), problem};
+    if (m_document->isReadable && m_document->problems.size() < kMostKept
+        && std::ranges::count(m_document->problems, found) == 0)
+        m_document->problems.push_back(found);
 }
 
 bool Section::has(const QString& key) const
@@ -217,16 +204,11 @@ std::vector<Section> Section::sections(const QString& key) const
     return all;
 }
 
-Result<> Section::verdict() const
+std::vector<Problem> Section::problems() const
 {
-    constexpr qsizetype kMaxProblems = 20;
-    QStringList lines;
-    for (const auto& [line, problem] : m_document->problems)
-        lines.append(QString("line %1: %2").arg(QString::number(line), problem));
-    lines.removeDuplicates();
-    if (lines.isEmpty())
-        return {};
-    return fail(ErrorCode::PolicyInvalid, lines.mid(0, kMaxProblems).join('\n'));
+    std::vector<Problem> sorted = m_document->problems;
+    std::ranges::stable_sort(sorted, {}, &Problem::line);
+    return sorted;
 }
 
 void Section::checkAmong(const QString& key, const QString& value, const QStringList& allowed) const

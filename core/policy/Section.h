@@ -3,6 +3,7 @@
 #include "base/Enum.h"
 #include "base/Time.h"
 
+#include "policy/Problem.h"
 #include <map>
 #include <memory>
 #include <vector>
@@ -16,7 +17,8 @@ public:
     struct Node;
     struct Document;
 
-    static Result<Section> parse(const QString& text);
+    /// Text that is not TOML reads as empty, with that one problem.
+    static Section parse(const QString& text);
 
     /// Reports every key that is not among `known`, with the nearest one that is.
     void allowOnly(const QStringList& known) const;
@@ -49,8 +51,8 @@ public:
         return fromName<E>(value).value_or(fallback);
     }
 
-    /// Fails if anything in the whole document was complained of.
-    Result<> verdict() const;
+    /// Those of the whole document, by line.
+    std::vector<Problem> problems() const;
 
 private:
     Section(std::shared_ptr<Document> document, std::shared_ptr<const Node> node, QString path);

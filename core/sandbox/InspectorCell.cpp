@@ -30,6 +30,13 @@ Result<QByteArray> serveRead(const Frame& request, const std::vector<CellFile>& 
     return files[index].content->readAt(offset, length);
 }
 
+Result<> checkMember(const PreviewTarget& target)
+{
+    if (target.member >= std::ssize(target.inspection.members))
+        return fail(ErrorCode::NotFound, "There is no such file inside this one.");
+    return {};
+}
+
 } // namespace
 
 InspectorCell::InspectorCell(std::unique_ptr<Cell> cell, const CellLimits& limits)
@@ -135,10 +142,35 @@ Result<QByteArray> InspectorCell::bytes(const PreviewTarget& target, const PageR
     return TRY(preview("bytes", target, wanted.toJson())).body.left(wanted.count);
 }
 
+Result<StudyAnswer> InspectorCell::study(const std::vector<StudyTarget>& targets, const StudyPlan& plan,
+                                         const StudyRequest& wanted)
+{
+    std::vector<CellFile> files;
+    QJsonArray subjects;
+    for (const auto& [target, table] : targets) {
+        TRY(checkMember(target));
+        QJsonObject subject{{"table", table}, {"path", toJsonArray(target.inspection.pathTo(target.member))}};
+        if (target.member < 0 && !target.inspection.tables.empty()) {
+            subject["tables"] = toJsonArray(target.inspection.tables);
+            subject["index"] = target.inspection.index;
+        }
+        subjects.append(subject);
+        files.push_back(target.file);
+    }
+    QJsonObject request = wanted.toJson();
+    request["op"] = "study";
+    request["subjects"] = subjects;
+    request["plan"] = plan.toJson();
+    StudyAnswer answer = StudyAnswer::fromJson(TRY(ask(request, files)).header);
+    if (std::ssize(answer.page.rows) > wanted.page.count
+        || answer.page.notes.size() != answer.page.rows.size())
+        return strayReply();
+    return answer;
+}
+
 Result<Frame> InspectorCell::preview(const QString& op, const PreviewTarget& target, QJsonObject request)
 {
-    if (target.member >= std::ssize(target.inspection.members))
-        return fail(ErrorCode::NotFound, "There is no such file inside this one.");
+    TRY(checkMember(target));
     request["op"] = op;
     request["path"] = toJsonArray(target.inspection.pathTo(target.member));
     return ask(request, {target.file});

@@ -4,6 +4,7 @@
 #include "findings/Inspection.h"
 #include "findings/Preview.h"
 #include "findings/Rules.h"
+#include "findings/Study.h"
 #include "sandbox/Cell.h"
 
 namespace countersign {
@@ -22,6 +23,12 @@ struct PreviewTarget {
     CellFile file;
     const Inspection& inspection;
     qint64 member = -1;
+};
+
+/// One table of such a file, or kTextTable.
+struct StudyTarget {
+    PreviewTarget preview;
+    qint64 table = 0;
 };
 
 /// The only way that the executor and the clients look inside a file. The inspector is given the bytes that
@@ -50,6 +57,12 @@ public:
     Result<Lines> lines(const PreviewTarget& target, const PageRequest& wanted);
     Result<Picture> picture(const PreviewTarget& target, const PictureRequest& wanted);
     Result<QByteArray> bytes(const PreviewTarget& target, const PageRequest& wanted);
+
+    /// With a second target, the rows are the changes from that one. The inspector keeps the tables in
+    /// memory, so later questions about the same targets are quick. Files are told apart only by name and
+    /// size: use a cell for one set of them.
+    Result<StudyAnswer> study(const std::vector<StudyTarget>& targets, const StudyPlan& plan,
+                              const StudyRequest& wanted);
 
 private:
     InspectorCell(std::unique_ptr<Cell> cell, const CellLimits& limits);

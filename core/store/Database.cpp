@@ -2,6 +2,7 @@
 
 #include "base/Ids.h"
 
+#include <QMetaType>
 #include <QScopeGuard>
 #include <QSqlDatabase>
 #include <QSqlError>
@@ -44,19 +45,31 @@ Database::Database(const QString& path)
 
 Database::~Database()
 {
+    m_statements.clear();
     QSqlDatabase::removeDatabase(m_connection);
+}
+
+QSqlQuery& Database::prepared(const QString& sql) const
+{
+    if (!m_statements.contains(sql)) {
+        auto query = std::make_unique<QSqlQuery>(QSqlDatabase::database(m_connection));
+        query->setForwardOnly(true);
+        if (!query->prepare(sql))
+            throwSqlError(query->lastError());
+        m_statements.insert(sql, query.release());
+    }
+    return *m_statements.object(sql);
 }
 
 std::vector<Row> Database::select(const QString& sql, const QVariantList& values) const
 {
-    QSqlQuery query(QSqlDatabase::database(m_connection));
-    query.setForwardOnly(true);
-    if (!query.prepare(sql))
-        throwSqlError(query.lastError());
+    QSqlQuery& query = prepared(sql);
+    const auto release = qScopeGuard([&] { query.finish(); });
     // Qt would bind a null string, which is merely an empty one, as NULL.
-    for (const QVariant& value : values)
-        query.addBindValue(value.typeId() == QMetaType::QString && value.toString().isEmpty() ? QString("")
-                                                                                              : value);
+    for (int place = 0; const QVariant& value : values)
+        query.bindValue(place++, value.typeId() == QMetaType::QString && value.toString().isEmpty()
+                                     ? QString("")
+                                     : value);
     if (!query.exec())
         throwSqlError(query.lastError());
 

@@ -2,11 +2,15 @@
 
 #include "base/Result.h"
 
+#include <QCache>
+#include <QVariantList>
 #include <QVariantMap>
 
 #include <exception>
 #include <functional>
 #include <vector>
+
+class QSqlQuery;
 
 namespace countersign {
 
@@ -57,7 +61,10 @@ public:
     }
 
 private:
+    QSqlQuery& prepared(const QString& sql) const;
+
     QString m_connection;
+    mutable QCache<QString, QSqlQuery> m_statements;
     bool m_inTransaction = false;
 };
 

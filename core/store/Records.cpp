@@ -1,5 +1,6 @@
 #include "store/Records.h"
 
+#include "base/Ids.h"
 #include "base/Json.h"
 #include "store/Columns.h"
 
@@ -110,6 +111,21 @@ InputRecord InputRecord::fromJson(const QJsonObject& json)
             intact(Digest::parse(json["original"].toString()))};
 }
 
+TaskRecord TaskRecord::runningNothing(const PolicyRecord& policy, const Principal& requester, Time now)
+{
+    return {.id = newId("task"),
+            .tenant = policy.tenant,
+            .policy = policy.name,
+            .policyVersion = policy.version,
+            .requesterId = requester.id,
+            .requester = requester.name,
+            .state = TaskState::Succeeded,
+            .exitCode = 0,
+            .created = now,
+            .expires = now,
+            .ended = now};
+}
+
 Row TaskRecord::toRow() const
 {
     return {{"id", id},
@@ -130,7 +146,8 @@ Row TaskRecord::toRow() const
             {"created", stored(created)},
             {"expires", stored(expires)},
             {"ended", stored(ended)},
-            {"erased", static_cast<int>(erased)}};
+            {"erased", static_cast<int>(erased)},
+            {"supersedes", supersedes}};
 }
 
 TaskRecord TaskRecord::fromRow(const Row& row)
@@ -155,7 +172,29 @@ TaskRecord TaskRecord::fromRow(const Row& row)
             c.time("created"),
             c.time("expires"),
             c.time("ended"),
-            static_cast<Erased>(c.number("erased"))};
+            static_cast<Erased>(c.number("erased")),
+            c.text("supersedes")};
+}
+
+ArtifactRecord ArtifactRecord::madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
+                                      qint64 size, Time now)
+{
+    return {.id = newId("art"),
+            .tenant = task.tenant,
+            .task = task.id,
+            .name = name,
+            .digest = digest,
+            .size = size,
+            .created = now,
+            .policy = task.policy,
+            .policyVersion = task.policyVersion,
+            .requester = task.requester};
+}
+
+bool ArtifactRecord::isClosed() const
+{
+    using enum ArtifactState;
+    return state == Returned || state == Rejected || state == Superseded || state == Deleted;
 }
 
 void ArtifactRecord::awaitDecision(bool underPause)
@@ -193,7 +232,12 @@ Row ArtifactRecord::toRow() const
             {"original", original},
             {"report", report},
             {"paused", int{isPaused && state == ArtifactState::Quarantined}},
-            {"held_by", heldBy}};
+            {"held_by", heldBy},
+            {"supersedes", supersedes},
+            {"policy", policy},
+            {"policy_version", policyVersion},
+            {"requester", requester},
+            {"causes", ' ' + blockingCodesOf(lasting.findings).join(' ') + ' '}};
 }
 
 ArtifactRecord ArtifactRecord::fromRow(const Row& row)
@@ -215,7 +259,11 @@ ArtifactRecord ArtifactRecord::fromRow(const Row& row)
                           c.text("original"),
                           c.text("report"),
                           c.number("paused") != 0,
-                          c.text("held_by")};
+                          c.text("held_by"),
+                          c.text("supersedes"),
+                          c.text("policy"),
+                          c.number("policy_version"),
+                          c.text("requester")};
     if (record.isPaused)
         record.inspection.findings.insert(record.inspection.findings.begin(), pauseFinding());
     return record;

@@ -94,6 +94,10 @@ struct TaskRecord {
     Time expires;
     Time ended;
     Erased erased = Erased::Nothing;
+    QString supersedes; ///< The artifact that it is to make a new version of, if any.
+
+    /// One that holds a submitted file or a change set, and has ended as it begins.
+    static TaskRecord runningNothing(const PolicyRecord& policy, const Principal& requester, Time now);
 
     Row toRow() const;
     static TaskRecord fromRow(const Row& row);
@@ -117,6 +121,17 @@ struct ArtifactRecord {
     QString report; ///< The artifact that this change set was proposed from, if it is one.
     bool isPaused = false; ///< Quarantined for a pause alone. Its finding says so, and is not stored.
     QString heldBy; ///< Who has barred its deletion, if anyone has.
+    QString supersedes; ///< The artifact that this is a new version of, if it is one.
+    // Its task's, so that a queue can be searched without reading those.
+    QString policy;
+    qint64 policyVersion = 0;
+    QString requester;
+
+    /// A new one, still to be checked.
+    static ArtifactRecord madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
+                                 qint64 size, Time now);
+    /// Whether it has reached a state that nothing but deletion follows.
+    bool isClosed() const;
 
     /// Makes it a candidate, or quarantines it if there is a pause.
     void awaitDecision(bool underPause);
@@ -182,7 +197,7 @@ struct DecisionRecord {
     QString artifact;
     QString delivery;
     QByteArray envelope;
-    QByteArray document; ///< What was signed, where that is a change and not an artifact.
+    QByteArray document; ///< What was signed, where that is a change. For a return, its comments.
     Time created;
 
     Row toRow() const;

@@ -24,7 +24,7 @@ CREATE TABLE tasks (
     requester TEXT NOT NULL, script_name TEXT NOT NULL, script TEXT NOT NULL, inputs TEXT NOT NULL,
     state TEXT NOT NULL, exit_code BIGINT NOT NULL, error TEXT NOT NULL, stdout TEXT NOT NULL,
     stderr TEXT NOT NULL, created BIGINT NOT NULL, expires BIGINT NOT NULL, ended BIGINT NOT NULL,
-    erased BIGINT NOT NULL);
+    erased BIGINT NOT NULL, supersedes TEXT NOT NULL);
 CREATE INDEX tasks_by_age ON tasks (tenant, created, id);
 CREATE INDEX tasks_by_state ON tasks (state);
 CREATE INDEX tasks_with_content ON tasks (erased) WHERE erased < 2;
@@ -34,11 +34,16 @@ CREATE TABLE artifacts (
     name TEXT NOT NULL, sha256 TEXT NOT NULL, size BIGINT NOT NULL, state TEXT NOT NULL,
     inspection TEXT NOT NULL, checked_version BIGINT NOT NULL, created BIGINT NOT NULL,
     expires BIGINT NOT NULL, revoked BIGINT NOT NULL, released TEXT NOT NULL, original TEXT NOT NULL,
-    report TEXT NOT NULL, paused BIGINT NOT NULL, held_by TEXT NOT NULL);
+    report TEXT NOT NULL, paused BIGINT NOT NULL, held_by TEXT NOT NULL,
+    supersedes TEXT NOT NULL, policy TEXT NOT NULL, policy_version BIGINT NOT NULL, requester TEXT NOT NULL,
+    causes TEXT NOT NULL);
 CREATE INDEX artifacts_by_expiry ON artifacts (expires) WHERE state <> 'deleted';
 CREATE INDEX artifacts_by_digest ON artifacts (sha256);
 CREATE INDEX artifacts_by_task ON artifacts (task);
-CREATE INDEX artifacts_by_state ON artifacts (state, tenant, created, id);
+CREATE INDEX artifacts_by_state ON artifacts (state, tenant, policy, created, policy_version, causes, paused);
+CREATE INDEX artifacts_by_version ON artifacts (supersedes) WHERE supersedes <> '';
+CREATE INDEX artifacts_open ON artifacts (tenant, created, id, state, policy, requester, name, causes, paused, expires)
+    WHERE state IN ('checking', 'candidate', 'quarantined', 'returned');
 
 CREATE TABLE deliveries (
     id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, artifact TEXT NOT NULL REFERENCES artifacts,

@@ -92,11 +92,11 @@ void Store::commit(const Event& event, Time time, const Change& change)
 
 template <class Record>
 std::vector<Record> Store::page(const QString& selection, const QStringList& tenants, const Cursor& after,
-                                qint64 count) const
+                                qint64 count, QVariantList values) const
 {
     if (tenants.isEmpty())
         return {};
-    QVariantList values(tenants.begin(), tenants.end());
+    values += QVariantList(tenants.begin(), tenants.end());
     return m_database.all<Record>(
         QString("%1 tenant IN (%2) AND (created, id) < (?, ?) ORDER BY created DESC, id DESC LIMIT ?")
             .arg(selection, placeholders(tenants.size())),
@@ -154,6 +154,20 @@ std::vector<PolicyRecord> Store::currentPolicies(const QString& tenant) const
         {tenant});
 }
 
+std::vector<PolicyRecord> Store::policyHistory(const QString& tenant, const QString& name, qint64 version,
+                                               qint64 count) const
+{
+    return m_database.all<PolicyRecord>(
+        "SELECT * FROM policies WHERE tenant = ? AND name = ? AND version < ? ORDER BY version DESC LIMIT ?",
+        {tenant, name, version, count});
+}
+
+std::vector<TaskRecord> Store::tasksUnder(const QString& tenant, const QString& policy, qint64 count) const
+{
+    return page<TaskRecord>("SELECT * FROM tasks WHERE policy = ? AND state <> 'running' AND", {tenant}, {},
+                            count, {policy});
+}
+
 std::optional<TaskRecord> Store::task(const QString& id) const
 {
     return m_database.first<TaskRecord>("SELECT * FROM tasks WHERE id = ?", {id});
@@ -185,6 +199,15 @@ std::vector<StepRecord> Store::sources(const QString& task, qint64 count) const
     return m_database.all<StepRecord>(
         "SELECT * FROM steps WHERE task = ? AND kind IN ('request', 'download') ORDER BY number LIMIT ?",
         {task, count});
+}
+
+std::optional<StepRecord> Store::lastRequestFor(const QString& task, const QStringList& addresses) const
+{
+    return m_database.first<StepRecord>(
+        QString("SELECT * FROM steps WHERE task = ? AND kind IN ('request', 'download') AND action <> 'HEAD' "
+                "AND target IN (%1) ORDER BY number DESC")
+            .arg(placeholders(addresses.size())),
+        QVariantList{task} + QVariantList(addresses.begin(), addresses.end()));
 }
 
 qint64 Store::sourceCount(const QString& task) const
@@ -241,31 +264,66 @@ std::vector<ArtifactRecord> Store::artifactsOfTask(const QString& task) const
     return m_database.all<ArtifactRecord>("SELECT * FROM artifacts WHERE task = ? ORDER BY name, id", {task});
 }
 
-std::vector<ArtifactRecord> Store::openArtifacts(const QStringList& tenants, const Cursor& after,
+std::vector<ArtifactRecord> Store::openArtifacts(const QueueSearch& search, const Cursor& after,
                                                  qint64 count) const
 {
-    return page<ArtifactRecord>(
-        "SELECT * FROM artifacts WHERE state IN ('checking', 'candidate', 'quarantined') AND", tenants, after,
-        count);
+    const auto [condition, values] = search.toSql();
+    return page<ArtifactRecord>("SELECT * FROM artifacts WHERE " + condition + " AND", search.tenants, after,
+                                count, values);
+}
+
+std::vector<QuarantineCount> Store::countQuarantined(const QStringList& tenants) const
+{
+    std::vector<QuarantineCount> counts;
+    for (const QString& tenant : tenants) {
+        for (const Row& row : m_database.select(
+                 "SELECT policy, policy_version, causes, paused, count(*) AS files FROM artifacts WHERE "
+                 "state = 'quarantined' AND tenant = ? GROUP BY policy, policy_version, causes, paused",
+                 {tenant})) {
+            const Columns c(row);
+            counts.push_back({tenant, c.text("policy"), c.number("policy_version"),
+                              (c.text("causes") + (c.number("paused") != 0 ? "task.paused" : ""))
+                                  .split(' ', Qt::SkipEmptyParts),
+                              c.number("files")});
+        }
+    }
+    return counts;
+}
+
+std::vector<ArtifactRecord> Store::approvedBefore(const ArtifactRecord& artifact, qint64 count) const
+{
+    return m_database.all<ArtifactRecord>(
+        "SELECT * FROM artifacts WHERE state = 'approved' AND tenant = ? AND policy = ? AND created < ? "
+        "ORDER BY created DESC LIMIT ?",
+        {artifact.tenant, artifact.policy, stored(artifact.created), count});
+}
+
+std::optional<ArtifactRecord> Store::newVersionOf(const QString& artifact) const
+{
+    return m_database.first<ArtifactRecord>(
+        "SELECT * FROM artifacts WHERE supersedes <> '' AND supersedes = ? ORDER BY created", {artifact});
+}
+
+qint64 Store::countCandidates(const QString& tenant, const QString& policy) const
+{
+    return m_database
+        .select(
+            "SELECT count(*) AS files FROM artifacts WHERE state = 'candidate' AND tenant = ? AND policy = ?",
+            {tenant, policy})
+        .at(0)
+        .value("files")
+        .toLongLong();
 }
 
 std::vector<ArtifactRecord> Store::candidatesUnder(const QString& tenant, const QString& policy) const
 {
-    return m_database.all<ArtifactRecord>("SELECT a.* FROM artifacts a JOIN tasks t ON t.id = a.task "
-                                          "WHERE a.state = 'candidate' AND a.tenant = ? AND t.policy = ?",
-                                          {tenant, policy});
+    return m_database.all<ArtifactRecord>(
+        "SELECT * FROM artifacts WHERE state = 'candidate' AND tenant = ? AND policy = ?", {tenant, policy});
 }
 
 std::vector<ArtifactRecord> Store::uncheckedArtifacts() const
 {
     return m_database.all<ArtifactRecord>("SELECT * FROM artifacts WHERE state = 'checking'");
-}
-
-std::vector<ArtifactRecord> Store::quarantinedArtifacts(const QStringList& tenants, const Cursor& after,
-                                                        qint64 count) const
-{
-    return page<ArtifactRecord>("SELECT * FROM artifacts WHERE state = 'quarantined' AND", tenants, after,
-                                count);
 }
 
 std::vector<ArtifactRecord> Store::artifactsWithDigest(const QString& tenant, const Digest& digest,
@@ -301,7 +359,8 @@ std::vector<TaskRecord> Store::tasksWithSpentInputs(const QString& task, qint64 
     return endedTasks(task,
                       "erased = 0 AND inputs <> '[]' AND NOT EXISTS (SELECT 1 FROM artifacts a WHERE task = "
                       "t.id AND (held_by <> '' OR "
-                      "(state NOT IN ('rejected', 'deleted') AND NOT EXISTS (SELECT 1 FROM deliveries WHERE "
+                      "(state NOT IN ('returned', 'rejected', 'superseded', 'deleted') AND NOT EXISTS "
+                      "(SELECT 1 FROM deliveries WHERE "
                       "artifact = a.id AND state IN ('accepted', 'verified')))))",
                       {}, count);
 }

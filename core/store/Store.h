@@ -3,6 +3,7 @@
 #include "base/Home.h"
 #include "store/AuditLog.h"
 #include "store/Blobs.h"
+#include "store/QueueSearch.h"
 #include "store/Records.h"
 #include "store/TaskRecords.h"
 #include "store/Writer.h"
@@ -41,10 +42,15 @@ public:
 
     std::optional<PolicyRecord> currentPolicy(const QString& tenant, const QString& name) const;
     std::optional<PolicyRecord> policy(const QString& tenant, const QString& name, qint64 version) const;
+    /// Newest first, from the one before `version`.
+    std::vector<PolicyRecord> policyHistory(const QString& tenant, const QString& name, qint64 version,
+                                            qint64 count) const;
     std::vector<PolicyRecord> currentPolicies(const QString& tenant) const;
 
     std::optional<TaskRecord> task(const QString& id) const;
     std::vector<TaskRecord> tasks(const QStringList& tenants, const Cursor& after, qint64 count) const;
+    /// The latest that have ended.
+    std::vector<TaskRecord> tasksUnder(const QString& tenant, const QString& policy, qint64 count) const;
     std::vector<TaskRecord> runningTasks() const;
 
     std::optional<StepRecord> step(const QString& id) const;
@@ -53,6 +59,8 @@ public:
     /// Those of its steps that asked for an address.
     std::vector<StepRecord> sources(const QString& task, qint64 count) const;
     qint64 sourceCount(const QString& task) const;
+    /// The last request for an address, as it was written or as a client escaped it.
+    std::optional<StepRecord> lastRequestFor(const QString& task, const QStringList& addresses) const;
 
     std::optional<AskRecord> ask(const QString& id) const;
     std::optional<AskRecord> openAsk(const QString& tenant, const QString& policy, const QString& address,
@@ -66,13 +74,16 @@ public:
 
     std::optional<ArtifactRecord> artifact(const QString& id) const;
     std::vector<ArtifactRecord> artifactsOfTask(const QString& task) const;
-    /// Those that are being checked or await a decision.
-    std::vector<ArtifactRecord> openArtifacts(const QStringList& tenants, const Cursor& after,
+    /// Those that are being checked or await someone, newest first.
+    std::vector<ArtifactRecord> openArtifacts(const QueueSearch& search, const Cursor& after,
                                               qint64 count) const;
+    std::vector<QuarantineCount> countQuarantined(const QStringList& tenants) const;
+    /// Those that were made before `artifact`, under its policy, and approved. Newest first.
+    std::vector<ArtifactRecord> approvedBefore(const ArtifactRecord& artifact, qint64 count) const;
+    std::optional<ArtifactRecord> newVersionOf(const QString& artifact) const;
+    qint64 countCandidates(const QString& tenant, const QString& policy) const;
     std::vector<ArtifactRecord> candidatesUnder(const QString& tenant, const QString& policy) const;
     std::vector<ArtifactRecord> uncheckedArtifacts() const;
-    std::vector<ArtifactRecord> quarantinedArtifacts(const QStringList& tenants, const Cursor& after,
-                                                     qint64 count) const;
     /// Newest first.
     std::vector<ArtifactRecord> artifactsWithDigest(const QString& tenant, const Digest& digest,
                                                     qint64 count) const;
@@ -113,7 +124,7 @@ public:
 private:
     template <class Record>
     std::vector<Record> page(const QString& selection, const QStringList& tenants, const Cursor& after,
-                             qint64 count) const;
+                             qint64 count, QVariantList values = {}) const;
 
     std::vector<TaskRecord> endedTasks(const QString& task, const QString& condition, QVariantList values,
                                        qint64 count) const;

@@ -6,8 +6,7 @@ namespace countersign {
 
 namespace {
 
-constexpr const char* kUnderPolicy
-    = " AND tenant = ? AND (SELECT policy FROM tasks WHERE id = artifacts.task) = ?";
+constexpr const char* kUnderPolicy = " AND tenant = ? AND policy = ?";
 
 } // namespace
 

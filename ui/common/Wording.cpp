@@ -3,6 +3,7 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Time.h"
+#include "findings/Finding.h"
 
 #include <QDateTime>
 #include <QMap>
@@ -27,13 +28,7 @@ QString describeState(const QString& state)
 
 QStringList causesOf(const QJsonObject& artifact)
 {
-    QStringList causes;
-    for (const QJsonObject& finding : objectsOf(artifact["findings"])) {
-        if (finding["severity"] == "blocking")
-            causes.append(finding["code"].toString());
-    }
-    causes.removeDuplicates();
-    return causes;
+    return blockingCodesOf(fromJsonArray<Finding>(artifact["findings"]));
 }
 
 QString describeTime(const QJsonValue& time)

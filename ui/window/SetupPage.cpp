@@ -8,6 +8,7 @@
 
 #include <QComboBox>
 #include <QDir>
+#include <QFileInfo>
 #include <QFormLayout>
 #include <QLineEdit>
 
@@ -33,8 +34,10 @@ Result<> applyStarters(const Home& home, const Identity& identity, const Starter
                        const std::stop_token& stop)
 {
     Session session = TRY(Session::openAs(home, identity, IfStopped::Start, stop));
-    for (const QString& name : starterNames())
-        TRY(applyPolicy(session, starterPolicy(name, choices)));
+    for (const QString& name : starterNames()) {
+        if (isReadyToUse(name))
+            TRY(applyPolicy(session, starterPolicy(name, choices)));
+    }
     return {};
 }
 

@@ -30,30 +30,37 @@ QJsonObject RowIndex::toJson() const
             {"marks", toJsonArray(m_marks)}};
 }
 
-Result<Rows> readRows(const Source& source, const QJsonObject& index, qint64 first, qint64 count)
+void visitRows(const Source& source, const QJsonObject& index, qint64 first,
+               const std::function<bool(const Record&)>& visit)
 {
     const auto marks = fromJsonArray<qint64>(index["marks"]);
     const auto encoding = fromName<Encoding>(index["encoding"].toString());
     if (marks.size() < 3 || !encoding)
-        return Rows{};
+        return;
     size_t mark = 0;
     while (mark + 5 < marks.size() && marks[mark + 3] <= first)
         mark += 3;
 
     RecordReader reader(source, {*encoding, static_cast<char>(index["separator"].toInt())},
                         {marks[mark + 1], marks[mark + 2]});
+    for (qint64 row = marks[mark];; ++row) {
+        const Record* record = reader.next().value_or(nullptr);
+        if (!record || (row >= first && !visit(*record)))
+            return;
+    }
+}
+
+Rows readRows(const Source& source, const QJsonObject& index, qint64 first, qint64 count)
+{
     Rows rows;
     qint64 bytes = 0;
-    for (qint64 row = marks[mark]; std::ssize(rows) < count && bytes < kMaxPageBytes; ++row) {
-        // A damaged file shows its rows up to the fault, which its findings name.
-        const Record* record = reader.next().value_or(nullptr);
-        if (!record)
-            break;
-        if (row < first)
-            continue;
-        rows.push_back(record->texts());
-        bytes += std::ssize(record->bytes()) + 4 * static_cast<qint64>(record->size());
-    }
+    visitRows(source, index, first, [&](const Record& record) {
+        if (std::ssize(rows) >= count || bytes >= kMaxPageBytes)
+            return false;
+        rows.push_back(record.texts());
+        bytes += std::ssize(record.bytes()) + 4 * static_cast<qint64>(record.size());
+        return true;
+    });
     return rows;
 }
 

@@ -21,7 +21,12 @@ private:
     std::vector<qint64> m_marks; ///< Row, block and offset in turn.
 };
 
+/// Visits the rows from `first` on, until `visit` returns false. A damaged file gives its rows up to the
+/// fault, which its findings name.
+void visitRows(const Source& source, const QJsonObject& index, qint64 first,
+               const std::function<bool(const Record&)>& visit);
+
 /// Up to `count` rows from `first`, by way of an index. Stops early once they pass a page's size.
-Result<Rows> readRows(const Source& source, const QJsonObject& index, qint64 first, qint64 count);
+Rows readRows(const Source& source, const QJsonObject& index, qint64 first, qint64 count);
 
 } // namespace countersign

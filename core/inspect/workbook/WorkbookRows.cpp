@@ -32,17 +32,6 @@ Result<SheetEntry> chooseSheet(const Workbook& book, const QString& name,
     return fitting.empty() ? visible.front() : fitting.front();
 }
 
-RowNote noteOf(const SheetRow& row)
-{
-    RowNote note{row.record.start().line, row.isHidden};
-    for (const auto& [column, formula] : row.formulas)
-        note.cells[static_cast<int>(column)]
-            = formula.empty() ? "(as in a cell before it)" : '=' + toQString(formula).left(8 * kKiB);
-    for (const size_t column : row.unseenCells)
-        note.unseen.append(static_cast<int>(column));
-    return note;
-}
-
 } // namespace
 
 Result<Layout> detectSheetLayout(const Workbook& book, const SheetEntry& sheet,
@@ -58,28 +47,44 @@ Result<Layout> detectSheetLayout(const Workbook& book, const SheetEntry& sheet,
     return layoutOfRows(sample, expected);
 }
 
+RowNote noteOfSheetRow(const SheetRow& row)
+{
+    RowNote note{row.record.start().line, row.isHidden};
+    for (const auto& [column, formula] : row.formulas)
+        note.cells[static_cast<int>(column)]
+            = formula.empty() ? "(as in a cell before it)" : '=' + toQString(formula).left(8 * kKiB);
+    for (const size_t column : row.unseenCells)
+        note.unseen.append(static_cast<int>(column));
+    return note;
+}
+
+Result<> visitSheetRows(const Source& source, qint64 headerRow, qint64 sheet,
+                        const std::function<bool(const SheetRow&)>& visit)
+{
+    if (const auto book = TRY(Workbook::open(source)); book && sheet < std::ssize(book->sheets))
+        std::ignore = book->read(book->sheets[sheet], {[&](const SheetRow& row) {
+                                     return row.record.start().line <= headerRow || visit(row);
+                                 }});
+    return {};
+}
+
 Result<Page> readSheetRows(const Source& source, qint64 headerRow, const PageRequest& request)
 {
-    const auto book = TRY(Workbook::open(source));
     Page page;
-    if (!book || request.table >= std::ssize(book->sheets))
-        return page;
     qint64 index = 0;
     qint64 bytes = 0;
-    // A damaged sheet shows its rows up to the fault, which its findings name.
-    std::ignore = book->read(book->sheets[request.table], {[&](const SheetRow& row) {
-                                 if (std::ssize(page.rows) >= request.count || bytes >= kMaxPageBytes)
-                                     return false;
-                                 if (row.record.start().line > headerRow && index++ >= request.first) {
-                                     page.rows.push_back(row.record.texts());
-                                     page.notes.push_back(noteOf(row));
-                                     bytes += std::ssize(row.record.bytes())
-                                              + 4 * static_cast<qint64>(row.record.size());
-                                     for (const QString& remark : std::as_const(page.notes.back().cells))
-                                         bytes += remark.size();
-                                 }
-                                 return true;
-                             }});
+    TRY(visitSheetRows(source, headerRow, request.table, [&](const SheetRow& row) {
+        if (std::ssize(page.rows) >= request.count || bytes >= kMaxPageBytes)
+            return false;
+        if (index++ < request.first)
+            return true;
+        page.rows.push_back(row.record.texts());
+        page.notes.push_back(noteOfSheetRow(row));
+        bytes += std::ssize(row.record.bytes()) + 4 * static_cast<qint64>(row.record.size());
+        for (const QString& remark : std::as_const(page.notes.back().cells))
+            bytes += remark.size();
+        return true;
+    }));
     return page;
 }
 

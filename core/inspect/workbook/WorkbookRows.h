@@ -11,6 +11,13 @@ namespace countersign {
 Result<Layout> detectSheetLayout(const Workbook& book, const SheetEntry& sheet,
                                  const std::vector<WantedColumn>& expected);
 
+RowNote noteOfSheetRow(const SheetRow& row);
+
+/// Visits the rows under a header, until `visit` returns false. A damaged sheet gives its rows up to the
+/// fault, which its findings name.
+Result<> visitSheetRows(const Source& source, qint64 headerRow, qint64 sheet,
+                        const std::function<bool(const SheetRow&)>& visit);
+
 /// A page of the rows under a header. A sheet can be read only from its start, so later pages take longer.
 Result<Page> readSheetRows(const Source& source, qint64 headerRow, const PageRequest& request);
 

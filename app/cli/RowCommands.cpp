@@ -1,0 +1,188 @@
+
+#include "Format.h"
+#include "base/Json.h"
+#include "base/Text.h"
+#include "base/Units.h"
+#include "client/Preview.h"
+#include "client/Review.h"
+#include "client/Summaries.h"
+
+#include <algorithm>
+
+namespace countersign::cli {
+
+namespace {
+
+constexpr qint64 kMostRowsAtOnce = 10'000;
+
+struct Studied {
+    Session session;
+    QJsonObject artifact;
+    qint64 sheet = 0;
+};
+
+Result<Studied> openStudied(const Invocation& call)
+{
+    Session session = TRY(call.logIn());
+    const QJsonObject artifact = TRY(session.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
+    const qint64 sheet = TRY(call.count("--sheet", 1)) - 1;
+    if (sheet < 0)
+        return fail(ErrorCode::Usage, "Sheets count from 1.");
+    return Studied{std::move(session), artifact, sheet};
+}
+
+Result<TableQuery> queryIn(const Invocation& call, TableQuery query, const QStringList& columns)
+{
+    query.conditions = Condition::parseAll(call.value("--filter"), columns);
+    if (call.has("--only")) {
+        query.mark = fromName<RowMark>(call.value("--only")).value_or(RowMark::None);
+        if (query.mark == RowMark::None)
+            return fail(ErrorCode::Usage,
+                        "--only takes one of: " + allNames<RowMark>().mid(1).join(", ") + '.');
+    }
+    if (call.has("--sort")) {
+        query.sortColumn
+            = std::ranges::find(columns, headerKey(call.value("--sort")), headerKey) - columns.begin();
+        query.isDescending = call.has("--descending");
+        if (query.sortColumn == columns.size())
+            return fail(ErrorCode::Usage,
+                        QString("There is no column \"%1\". The nearest is \"%2\".")
+                            .arg(call.value("--sort"), nearest(call.value("--sort"), columns)));
+    }
+    return query;
+}
+
+QString describeStudy(const StudyAnswer& answer, const QString& preamble)
+{
+    const TableSummary& summary = answer.summary;
+    QStringList counts;
+    for (const StatusCount& each : summary.statuses)
+        counts << QString("%L1 %2").arg(each.count).arg(visible(each.status));
+    for (const auto& [mark, count] : summary.marked) {
+        if (mark != RowMark::Unresolved)
+            counts << QString("%L1 %2").arg(count).arg(describeMark(mark));
+    }
+    Rows rows{QStringList{"ROW", ""} + summary.columns};
+    for (size_t at = 0; at < answer.page.rows.size(); ++at) {
+        const RowNote& note = answer.page.notes[at];
+        QStringList cells = answer.page.rows[at];
+        for (qsizetype column = 0; column < cells.size(); ++column)
+            cells[column].prepend(note.before.contains(static_cast<int>(column))
+                                      ? note.before[static_cast<int>(column)] + " → "
+                                      : "");
+        rows.push_back(QStringList{note.row < 0 ? "" : QString::number(note.row + 1), describeMark(note.mark)}
+                       + cells);
+    }
+    QStringList parts{
+        preamble, counts.join(" · "), answer.count > 0 ? alignColumns(rows) : QString(),
+        QString("Showing %L1 of %2.").arg(answer.page.rows.size()).arg(counted(answer.count, "row"))};
+    parts.removeAll(QString());
+    return parts.join('\n');
+}
+
+Result<StudyAnswer> studyAsAsked(const Invocation& call, Studied& studied, StudyRequest wanted)
+{
+    const RemoteFile file{studied.artifact.value("id").toString()};
+    const QStringList columns
+        = TRY(file.study(studied.session, {.page = wanted.page, .against = wanted.against})).summary.columns;
+    wanted.query = TRY(queryIn(call, wanted.query, columns));
+    wanted.page.first = TRY(call.count("--skip", 0));
+    wanted.page.count = TRY(call.count("--rows", 20));
+    if (wanted.page.count > kMostRowsAtOnce)
+        return fail(ErrorCode::Usage, QString("At most %1 can be shown at once. Use --skip for the next.")
+                                          .arg(counted(kMostRowsAtOnce, "row")));
+    return file.study(studied.session, wanted);
+}
+
+Result<Outcome> runRows(const Invocation& call)
+{
+    Studied studied = TRY(openStudied(call));
+    const StudyAnswer answer = TRY(studyAsAsked(
+        call, studied, {{.table = studied.sheet}, firstQueryOf(studied.artifact, studied.sheet)}));
+    return Outcome{answer.toJson(), describeStudy(answer, {})};
+}
+
+Result<Outcome> runChanges(const Invocation& call)
+{
+    Studied studied = TRY(openStudied(call));
+    QString earlier = call.value("--since");
+    if (earlier.isEmpty()) {
+        const Review review = TRY(Review::fetch(studied.session, call.value("ARTIFACT")));
+        if (review.earlierVersions.empty())
+            return fail(ErrorCode::NotFound, "It supersedes nothing, and no earlier file of its kind was "
+                                             "approved. Name one with --since.");
+        earlier = review.earlierVersions.front().value("id").toString();
+    }
+    const auto table = tableToCompare(Inspection::fromJson(studied.artifact), studied.sheet);
+    if (!table)
+        return fail(ErrorCode::InputInvalid,
+                    "It has no rows or text that you can see, so it cannot be compared.");
+    const StudyAnswer answer
+        = TRY(studyAsAsked(call, studied, {.page = {.table = *table}, .against = earlier}));
+    QJsonObject json = answer.toJson();
+    json["since"] = earlier;
+    return Outcome{
+        json, describeStudy(answer,
+                            visible(QString("Since %1. %2").arg(earlier, describeChanges(answer.summary))))};
+}
+
+Result<Outcome> runEvidence(const Invocation& call)
+{
+    Studied studied = TRY(openStudied(call));
+    const qint64 row = TRY(call.count("--row", 0)) - 1;
+    const QJsonObject evidence = TRY(studied.session.call(
+        "artifact.evidence", {{"id", call.value("ARTIFACT")}, {"table", studied.sheet}, {"row", row}}));
+    QStringList parts{alignColumns({stringsOf(evidence["columns"]), stringsOf(evidence["cells"])})};
+    for (const QJsonObject& source : objectsOf(evidence["sources"])) {
+        const QJsonValue step = source["step"];
+        parts << visible(step.isObject()
+                             ? QString("Source: %1, asked for at %2: %3, status %4, in %5")
+                                   .arg(source["url"].toString(), step["time"].toString(),
+                                        step["state"].toString(), QString::number(step["status"].toInt()),
+                                        step["id"].toString())
+                             : "The task never asked for " + source["url"].toString());
+    }
+    for (const QJsonObject& input : objectsOf(evidence["inputs"])) {
+        Rows rows{stringsOf(input["columns"])};
+        for (const QJsonObject& each : objectsOf(input["rows"]))
+            rows.push_back(stringsOf(each["cells"]));
+        parts << QString("Input %1: %2\n%3")
+                     .arg(input["name"].toString(),
+                          visible(input["problem"].toString(counted(input["count"].toInteger(), "row"))),
+                          alignColumns(rows))
+                     .trimmed();
+    }
+    if (evidence["inputs_erased"].toBool())
+        parts << "Its task's inputs have been erased.";
+    parts << (describeSharing(evidence) + '\n' + evidence["shared"].toString()).trimmed()
+          << "The code that ran: countersign task show --script " + evidence["task"].toString();
+    return Outcome{evidence, parts.join("\n\n")};
+}
+
+} // namespace
+
+Commands rowCommands()
+{
+    const std::vector<Option> query{
+        kArtifactArgument,
+        {"--filter", Option::Optional, "Words, and tests such as status=differs or price>10", "F"},
+        {"--only", Option::Optional, "Rows that are unresolved, a contradiction, added, removed or changed",
+         "MARK"},
+        {"--sort", Option::Optional, "By this column", "COLUMN"},
+        {"--descending", Option::Flag, "Largest first"},
+        {"--rows", Option::Optional, "How many to show (20)", "N"},
+        {"--skip", Option::Optional, "How many to pass over first", "N"},
+        kSheetOption};
+    std::vector<Option> since = query;
+    since.push_back({"--since", Option::Optional, "Another earlier artifact", "ARTIFACT"});
+    return {{"rows", "Sort and filter an artifact's whole table. Discrepancies come largest first", query,
+             runRows},
+            {"changes", "Show what changed since the last version, or the last approved file of its kind",
+             since, runChanges},
+            {"evidence",
+             "Show where one row of a report came from",
+             {kArtifactArgument, {"--row", Option::Required, "From 1, under the header", "N"}, kSheetOption},
+             runEvidence}};
+}
+
+} // namespace countersign::cli

@@ -1,0 +1,195 @@
+
+#include "base/Json.h"
+#include "base/Units.h"
+#include "executor/Handlers.h"
+#include "executor/Verdict.h"
+#include "executor/Views.h"
+
+#include <algorithm>
+
+namespace countersign::handle {
+
+namespace {
+
+struct QueueWish {
+    QueueSearch search;
+    bool isOnlyDecidable = false;
+};
+
+/// Reads `prices from:agent is:ready older:2d`.
+Result<QueueWish> wishOf(const Request& request)
+{
+    constexpr qsizetype kMaxSearchChars = 500;
+    constexpr qsizetype kMaxSearchWords = 12;
+    static const QMap<QString, ArtifactState> states{{"ready", ArtifactState::Candidate},
+                                                     {"checking", ArtifactState::Checking},
+                                                     {"quarantined", ArtifactState::Quarantined},
+                                                     {"returned", ArtifactState::Returned}};
+    const QStringList words = request.text("search").simplified().split(' ', Qt::SkipEmptyParts);
+    if (words.size() > kMaxSearchWords || request.text("search").size() > kMaxSearchChars)
+        return fail(ErrorCode::Usage, QString("A search can have %1 words and %2 characters at most.")
+                                          .arg(kMaxSearchWords)
+                                          .arg(kMaxSearchChars));
+    QueueWish wish{{.tenants = request.caller.tenants()}};
+    QueueSearch& search = wish.search;
+    for (const QString& word : words) {
+        const QString key = word.contains(':') ? word.section(':', 0, 0).toLower() : QString();
+        const QString value = word.section(':', 1);
+        if (key == "is" && value == "mine")
+            wish.isOnlyDecidable = true;
+        else if (key == "is" && value == "signed")
+            search.isPartlySigned = true;
+        else if (key == "is" && states.contains(value))
+            search.state = states[value];
+        else if (key == "is")
+            return fail(ErrorCode::Usage,
+                        "After is: comes mine, signed, ready, checking, quarantined or returned.");
+        else if (key == "policy" || key == "from" || key == "cause")
+            (key == "policy" ? search.policy : key == "from" ? search.requester : search.cause) = value;
+        else if (key == "older")
+            search.madeBefore = request.ledger().now() - TRY(parseDuration(value));
+        else if (key == "expires")
+            search.expiresBefore = request.ledger().now() + TRY(parseDuration(value));
+        else
+            search.words.append(word);
+    }
+    return wish;
+}
+
+QStringList policiesReviewedBy(const Request& request)
+{
+    QStringList names;
+    for (const QString& tenant : request.caller.tenants()) {
+        for (const PolicyRecord& record : request.store().currentPolicies(tenant)) {
+            if (reviewsUnder(request.ledger().parsed(record), request.caller))
+                names.append(tenant + '/' + record.name);
+        }
+    }
+    return names;
+}
+
+/// How far an artifact's approvals have got, as one person needs to know it.
+struct Standing {
+    QStringList signers;
+    qint64 lacking = 0;
+    std::optional<Time> firstExpiry;
+    bool isAllSignedByCaller = false;
+    bool mayApprove = false;
+};
+
+Standing standingOf(const Request& request, const ArtifactCase& subject)
+{
+    Standing standing;
+    QStringList signedByCaller;
+    for (const DeliveryRecord& delivery : request.store().deliveriesOf(subject.artifact.id)) {
+        if (delivery.state != DeliveryState::Waiting)
+            continue;
+        const std::vector<VerifiedApproval> approvals = request.executor.dispatcher.approvalsOf(delivery);
+        for (const VerifiedApproval& approval : approvals) {
+            const Statement& statement = approval.statement();
+            standing.signers.append(statement.signer);
+            standing.lacking
+                = std::max<qint64>(standing.lacking, approval.effect().approvals - std::ssize(approvals));
+            standing.firstExpiry = std::min(standing.firstExpiry.value_or(Time::max()), statement.expires);
+            if (statement.signer == request.caller.name)
+                signedByCaller.append(delivery.effect);
+        }
+    }
+    standing.signers.removeDuplicates();
+    const std::vector<EffectRule> effects = effectsFor(subject);
+    standing.isAllSignedByCaller = !signedByCaller.isEmpty() && signedByCaller.size() >= std::ssize(effects);
+    standing.mayApprove = std::ranges::any_of(effects, [&](const EffectRule& effect) {
+        return !signedByCaller.contains(effect.name) && checkApprovable(request.caller, subject, effect);
+    });
+    return standing;
+}
+
+/// An analyst's queue holds whatever they have not signed yet, and what was returned to them. Security staff
+/// have only what is quarantined.
+Reply listWaiting(const Request& request, QueueWish wish)
+{
+    wish.search.policies = policiesReviewedBy(request);
+    return listPage(
+        request,
+        [&](const Cursor& after, qint64 count) {
+            return request.store().openArtifacts(wish.search, after, count);
+        },
+        [&](const ArtifactRecord& artifact) -> Reply {
+            const ArtifactCase subject = caseOf(request.ledger(), request.caller, artifact);
+            const bool isReturned = artifact.state == ArtifactState::Returned;
+            if (subject.sight != Sight::Reviewer
+                || (!isReturned && artifact.state != ArtifactState::Quarantined
+                    && !request.caller.holds(Role::Analyst, artifact.tenant)))
+                return noSuch("artifact", artifact.id);
+            const Standing standing = standingOf(request, subject);
+            const bool mayRelease = checkReleasable(request.caller, subject).has_value();
+            if (standing.isAllSignedByCaller
+                || (wish.isOnlyDecidable && !standing.mayApprove && !mayRelease && !isReturned))
+                return noSuch("artifact", artifact.id);
+            QJsonObject json = view::artifact(request.ledger(), subject, view::Detail::Brief);
+            json["may_approve"] = standing.mayApprove;
+            json["may_release"] = mayRelease;
+            json["signed_by"] = toJsonArray(standing.signers);
+            json["approvals_lacking"] = standing.lacking;
+            if (standing.firstExpiry)
+                json["approval_expires"] = formatTime(*standing.firstExpiry);
+            return json;
+        });
+}
+
+} // namespace
+
+Reply listQueue(const Request& request)
+{
+    QueueWish wish = TRY(wishOf(request));
+    if (std::ranges::count(request.caller.grants, Role::Analyst, &Grant::role) == 0)
+        wish.search.states = {ArtifactState::Quarantined};
+    wish.search.returnedTo = request.caller.name;
+    return listWaiting(request, wish);
+}
+
+Reply listQuarantine(const Request& request)
+{
+    QueueWish wish = TRY(wishOf(request));
+    wish.search.states = {ArtifactState::Quarantined};
+    QJsonObject page = TRY(listWaiting(request, wish));
+    if (request.header.contains("after"))
+        return page;
+
+    qint64 total = 0;
+    QJsonObject causes;
+    const Store& store = request.store();
+    for (const QuarantineCount& count : store.countQuarantined(request.caller.tenants())) {
+        const auto admits = [&](const std::optional<PolicyRecord>& record) {
+            return reviewsUnder(request.ledger().parsed(referenced(record)), request.caller);
+        };
+        if (!admits(store.currentPolicy(count.tenant, count.policy))
+            || !admits(store.policy(count.tenant, count.policy, count.policyVersion)))
+            continue;
+        total += count.files;
+        for (const QString& cause : count.causes)
+            causes[cause] = causes.value(cause).toInteger() + count.files;
+    }
+    page["total"] = total;
+    page["causes"] = causes;
+    return page;
+}
+
+Reply listReturned(const Request& request)
+{
+    const QueueSearch search{
+        .tenants = request.caller.tenants(), .states = {}, .returnedTo = request.caller.name};
+    return listPage(
+        request,
+        [&](const Cursor& after, qint64 count) {
+            return request.store().openArtifacts(search, after, count);
+        },
+        [&](const ArtifactRecord& artifact) -> Reply {
+            const ArtifactCase subject = caseOf(request.ledger(), request.caller, artifact);
+            return subject.sight < Sight::Requester
+                       ? Reply(noSuch("artifact", artifact.id))
+                       : view::artifact(request.ledger(), subject, view::Detail::Brief);
+        });
+}
+
+} // namespace countersign::handle

@@ -1,0 +1,190 @@
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "executor/Handlers.h"
+#include "executor/Views.h"
+
+#include <algorithm>
+
+namespace countersign::handle {
+
+namespace {
+
+constexpr qint64 kMaxInputRowsShown = 5;
+
+/// One row of a report, with the rule that says where its values come from.
+struct ReportRow {
+    QStringList columns;
+    QStringList cells;
+    ContentRule rule;
+
+    QString valueOf(const QString& column) const
+    {
+        return cells.value(std::ranges::find(columns, headerKey(column), headerKey) - columns.begin())
+            .trimmed();
+    }
+
+    /// What names the row: its key, or else its first value.
+    QString identifier() const
+    {
+        return rule.key.isEmpty() ? cells.value(0).trimmed() : valueOf(rule.key.front());
+    }
+};
+
+struct FoundEvidence {
+    ReportRow row;
+    QJsonArray inputs;
+};
+
+/// By the columns that the policy ties to this input, or with none, by the row's identifier in any column.
+std::vector<Condition> conditionsOn(const QString& input, const QStringList& columns, const ReportRow& row)
+{
+    std::vector<Condition> conditions;
+    for (const ColumnRule& rule : row.rule.columns) {
+        const auto column = std::ranges::find(columns, headerKey(rule.fromColumn()), headerKey);
+        if (!rule.citesSources() && rule.fromInput() == input && column != columns.end()
+            && !row.valueOf(rule.name).isEmpty())
+            conditions.push_back({column - columns.begin(), Condition::Test::Equals, row.valueOf(rule.name)});
+    }
+    if (conditions.empty() && !row.identifier().isEmpty())
+        conditions.push_back({-1, Condition::Test::Equals, row.identifier()});
+    return conditions;
+}
+
+/// From the input as the code saw it, less its confidential columns.
+Result<QJsonObject> rowsOfInput(const InputRecord& input, const QStringList& confidential,
+                                const ReportRow& row, const Blobs& blobs, const std::stop_token& stop)
+{
+    const File content = TRY(blobs.open(input.digest));
+    InspectorCell inspector = TRY(InspectorCell::start(stop));
+    const Inspection outline = TRY(inspector.outline({{input.fileName, &content}, {}}));
+    for (qint64 table = 0; table < std::ssize(outline.tables); ++table) {
+        const QStringList& columns = outline.tables[table].columns;
+        const StudyRequest wanted{{0, kMaxInputRowsShown, table}, {conditionsOn(input.name, columns, row)}};
+        if (wanted.query.conditions.empty())
+            continue;
+        StudyAnswer found
+            = TRY(inspector.study({{{{input.fileName, &content}, outline}, table}}, {}, wanted));
+        if (found.count == 0)
+            continue;
+        QJsonArray rows;
+        for (size_t at = 0; at < found.page.rows.size(); ++at) {
+            QStringList& cells = found.page.rows[at];
+            for (qsizetype column = 0; column < cells.size(); ++column) {
+                const auto isIt = [&](const QString& name) {
+                    return headerKey(name) == headerKey(columns.value(column));
+                };
+                cells[column] = std::ranges::any_of(confidential, isIt) ? "(confidential)" : cells[column];
+            }
+            rows.append(QJsonObject{{"number", found.page.notes[at].number}, {"cells", toJsonArray(cells)}});
+        }
+        return QJsonObject{
+            {"name", input.name}, {"columns", toJsonArray(columns)}, {"rows", rows}, {"count", found.count}};
+    }
+    return QJsonObject{{"name", input.name}, {"count", 0}};
+}
+
+Result<FoundEvidence> gatherEvidence(const ArtifactCase& subject, const PageRequest& wanted,
+                                     const Blobs& blobs, const std::stop_token& stop)
+{
+    const ArtifactRecord& artifact = subject.artifact;
+    const Dossier& dossier = subject.dossier;
+    const File content = TRY(blobs.open(artifact.digest));
+    const Page page
+        = TRY(TRY(InspectorCell::start(stop)).rows({{artifact.name, &content}, artifact.inspection}, wanted));
+    if (page.rows.empty())
+        return fail(ErrorCode::Usage, "The file has no such row.");
+    const ArtifactRule* rule = dossier.contract.terms().ruleForFile(artifact.name);
+    FoundEvidence found{{artifact.inspection.tables.at(wanted.table).columns, page.rows.front(),
+                         rule ? rule->content : ContentRule()}};
+    for (const InputRecord& input : dossier.task.inputs) {
+        const InputRule* frozen = dossier.contract.terms().input(input.name);
+        const InputRule* current = dossier.current.input(input.name);
+        if (!frozen || dossier.task.erased != Erased::Nothing)
+            continue;
+        const auto rows
+            = rowsOfInput(input, frozen->confidential + (current ? current->confidential : QStringList()),
+                          found.row, blobs, stop);
+        found.inputs.append(rows ? *rows
+                                 : QJsonObject{{"name", input.name}, {"problem", rows.error().message}});
+    }
+    return found;
+}
+
+/// The last request for an address, or for where that led.
+std::optional<StepRecord> sourceAt(const Store& store, const QString& task, const QString& address)
+{
+    constexpr int kMostRedirects = 10;
+    const QStringList forms{address, address.section('#', 0, 0),
+                            Url::parse(address).map(&Url::text).value_or(address),
+                            QUrl(address).toString(QUrl::FullyEncoded | QUrl::RemoveFragment)};
+    std::optional<StepRecord> step = store.lastRequestFor(task, forms);
+    for (int hop = 0; step && !step->location.isEmpty() && hop < kMostRedirects; ++hop) {
+        const auto next = store.lastRequestFor(task, {step->location});
+        step = next ? next : step;
+    }
+    return step;
+}
+
+Reply describeEvidence(const Ledger& ledger, const Principal& viewer, const QString& id,
+                       const FoundEvidence& found)
+{
+    // Reading took a while, in which the right to see it may have gone.
+    const ArtifactCase subject = TRY(findArtifact(ledger, viewer, id));
+    TRY(checkIsReviewer(subject));
+    const TaskRecord& task = subject.dossier.task;
+    QStringList addresses = found.row.cells;
+    addresses.removeDuplicates();
+    QJsonArray sources;
+    for (const QString& cell : std::as_const(addresses)) {
+        if (const QString address = cell.trimmed(); address.startsWith("http") && address.contains("://")) {
+            const auto step = sourceAt(ledger.store(), task.id, address);
+            sources.append(QJsonObject{
+                {"url", address},
+                {"step", step ? view::step({*step, subject.dossier, subject.sight}, view::Detail::Brief)
+                              : QJsonValue()}});
+        }
+    }
+    const QJsonObject told = TRY(view::task(ledger, viewer, subject.dossier, view::Detail::Full));
+    const bool sharesOutput = subject.dossier.contract.terms().execution.shares >= Shares::Output;
+    return QJsonObject{
+        {"columns", toJsonArray(found.row.columns)},
+        {"cells", toJsonArray(found.row.cells)},
+        {"identifier", found.row.identifier()},
+        {"sources", sources},
+        {"inputs", found.inputs},
+        {"inputs_erased", task.erased != Erased::Nothing},
+        {"task", task.id},
+        {"requester", task.requester},
+        {"script", told["script"]},
+        {"erased", told["erased"]},
+        {"submitted", task.scriptName.isEmpty()},
+        {"shares", told["shares"]},
+        {"shared", sharesOutput ? told["stdout"].toString() + told["stderr"].toString() : QString()}};
+}
+
+} // namespace
+
+Result<> getRowEvidence(const Request& request, const Respond& respond)
+{
+    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    TRY(checkIsReviewer(subject));
+    TRY(checkSeesContent(subject));
+    const PageRequest wanted{request.number("row"), 1, request.number("table")};
+    if (wanted.first < 0 || wanted.table < 0
+        || wanted.table >= std::ssize(subject.artifact.inspection.tables))
+        return fail(ErrorCode::Usage, "The file has no such row.");
+    request.executor.previews.run(
+        [subject, wanted, blobs = request.store().blobs()](const std::stop_token& stop) {
+            return gatherEvidence(subject, wanted, blobs, stop);
+        },
+        [&ledger = request.ledger(), caller = request.caller.id, id = subject.artifact.id,
+         respond](const Result<FoundEvidence>& found) {
+            respond(guardStore([&]() -> Reply {
+                return describeEvidence(ledger, referenced(ledger.store().principal(caller)), id, TRY(found));
+            }));
+        });
+    return {};
+}
+
+} // namespace countersign::handle

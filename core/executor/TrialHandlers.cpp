@@ -1,0 +1,179 @@
+
+#include "base/Json.h"
+#include "base/Units.h"
+#include "executor/Handlers.h"
+#include "executor/Replay.h"
+#include "executor/Samples.h"
+
+namespace countersign::handle {
+
+namespace {
+
+constexpr qint64 kReplayedTasks = 20;
+
+/// The policy in a request's body, which nobody has applied.
+Result<Policy> draftIn(const Request& request)
+{
+    Policy draft = TRY(Policy::parse(QString::fromUtf8(request.body)));
+    TRY(requireRole(request.caller, Role::Admin, draft.tenant));
+    return draft;
+}
+
+Result<Upload> takeSample(const Request& request)
+{
+    Upload sample = std::exchange(request.peer.uploads, {}).value({});
+    if (!sample.content)
+        return fail(ErrorCode::Usage, "No file was sent.");
+    return sample;
+}
+
+QJsonObject trialOutcome(bool isAllowed, const QString& rule, const QString& sentence)
+{
+    return {{"allowed", isAllowed}, {"rule", rule}, {"sentence", sentence}};
+}
+
+Reply tryAsInput(const InputRule& rule, const Upload& sample, const std::stop_token& stop)
+{
+    const QString section = "inputs." + rule.name;
+    if (sample.content->file().size() > rule.maxSize)
+        return trialOutcome(
+            false, section + ".max_size",
+            QString("It would be refused, as it is over %1.").arg(describeSize(rule.maxSize)));
+    if (rule.columns.empty())
+        return trialOutcome(true, section, "The code would get all of it, as it is.");
+    const auto cut = TRY(InspectorCell::start(stop))
+                         .narrow(sample.content->file(), rule.sheet, rule.columns, rule.numbers,
+                                 [](QByteArrayView) { return Result<>(); });
+    if (!cut && cut.error().code != ErrorCode::InputInvalid)
+        return Failure(cut.error());
+    return trialOutcome(cut.has_value(), section + ".columns",
+                        cut ? QString("The code would get only %1.").arg(rule.columnNames().join(", "))
+                            : "It would be refused: " + cut.error().message);
+}
+
+Reply tryAsArtifact(const Policy& draft, const ArtifactRule* declared, const Upload& sample, const Home& home,
+                    const std::stop_token& stop)
+{
+    if (!declared || declared->changes)
+        return trialOutcome(false, "artifacts",
+                            "It would be quarantined: the policy lets no task make a file of this name.");
+    ArtifactRule rule = *declared;
+    const Findings notes = rule.content.dropSourcesBeyond({});
+    const auto checked = TRY(InspectorCell::startWithScanners(home, stop))
+                             .check({sample.fileName, &sample.content->file()}, rule.content);
+    Findings findings = (checked ? *checked : Inspection::cutShortBy(checked.error())).findings;
+    rule.weigh(findings);
+    findings.insert(findings.end(), notes.begin(), notes.end());
+    QStringList places;
+    for (const EffectRule& effect : draft.effects) {
+        if (effect.artifacts.contains(rule.name))
+            places << effect.to;
+    }
+    const QStringList causes = blockingCodesOf(findings);
+    QJsonObject outcome = trialOutcome(
+        causes.isEmpty(), "artifacts." + rule.name,
+        !causes.isEmpty()  ? QString("It would be quarantined, for %1.").arg(causes.join(", "))
+        : places.isEmpty() ? "It would pass its checks, but no effect sends it anywhere."
+                           : "It would pass its checks, and could be approved for " + places.join(" and "));
+    outcome["findings"] = toJsonArray(findings);
+    return outcome;
+}
+
+} // namespace
+
+Reply uploadSample(const Request& request)
+{
+    if (!request.text("input").isEmpty())
+        return fail(ErrorCode::Usage, "A sample has no name of an input.");
+    return receiveUpload(request, [](qint64) { return Result<>(); });
+}
+
+Result<> readSample(const Request& request, const Respond& respond)
+{
+    const Upload sample = TRY(takeSample(request));
+    request.executor.previews.run(
+        [sample](const std::stop_token& stop) {
+            return sampleTables({sample.fileName, &sample.content->file()}, {.rows = 100, .leastColumns = 1},
+                                stop);
+        },
+        respond.withBody);
+    return {};
+}
+
+// Nothing is looked up or dialled, so a name that leads to a local address is not noticed here.
+Reply tryAddress(const Request& request)
+{
+    const NetworkRule network = TRY(draftIn(request)).network;
+    const QString asked = request.text("url").simplified();
+    const QString method = asked.contains(' ') && !asked.section(' ', 0, 0).contains(':')
+                               ? asked.section(' ', 0, 0).toUpper()
+                               : "GET";
+    const Url url = TRY(
+        Url::parse(asked.startsWith(method + ' ', Qt::CaseInsensitive) ? asked.section(' ', 1) : asked));
+    const QString section = method == "POST" ? "network.queries" : "network.allow";
+    const UrlRule* rule = network.ruleFor(method, url);
+    if (!rule)
+        return trialOutcome(false, section,
+                            "It would be refused. " + network.check(method, url).error().message);
+    if (const auto pinned = url.address().isEmpty() ? Addresses() : pinAddresses(url, {network}, {}, {});
+        !pinned)
+        return trialOutcome(false, "network.private", "It would be refused. " + pinned.error().message);
+    QString sentence = "It would be allowed, by " + rule->text();
+    for (const CredentialRule& credential : network.credentials) {
+        if (credential.rule.allows(method, url))
+            sentence += QString("\nThe secret %1 would be added to it.").arg(credential.secret);
+    }
+    return trialOutcome(true, section, sentence);
+}
+
+Result<> tryFile(const Request& request, const Respond& respond)
+{
+    const Upload sample = TRY(takeSample(request));
+    const Policy draft = TRY(draftIn(request));
+    const QString input = request.text("input");
+    const QString artifact = request.text("artifact");
+    if ((!input.isEmpty() && !draft.input(input)) || (!artifact.isEmpty() && !draft.artifact(artifact)))
+        return fail(ErrorCode::Usage, QString("The policy has no \"%1\".").arg((input + artifact).left(80)));
+    request.executor.previews.run(
+        [=, home = request.ledger().home()](const std::stop_token& stop) {
+            return !input.isEmpty() ? tryAsInput(*draft.input(input), sample, stop)
+                                    : tryAsArtifact(draft,
+                                                    artifact.isEmpty() ? draft.ruleForFile(sample.fileName)
+                                                                       : draft.artifact(artifact),
+                                                    sample, home, stop);
+        },
+        respond);
+    return {};
+}
+
+// It is logged, since a run of well-chosen drafts could tell something of what the files hold.
+Result<> replayTasks(const Request& request, const Respond& respond)
+{
+    const Policy draft = TRY(draftIn(request));
+    const Store& store = request.store();
+    std::vector<Replay> replays;
+    for (const TaskRecord& task : store.tasksUnder(draft.tenant, draft.name, kReplayedTasks))
+        replays.push_back({task, request.ledger().dossier(task.id).current, draft, store.steps(task.id),
+                           store.artifactsOfTask(task.id), request.ledger().home(), store.blobs()});
+    if (!replays.empty())
+        request.ledger().commit({"policy.replayed",
+                                 draft.tenant,
+                                 request.caller.name,
+                                 {{"policy", draft.name}, {"sha256", Digest::of(request.body).hex()}}});
+    request.executor.chores.run(
+        [replays](const std::stop_token& stop) -> Reply {
+            QJsonArray changed;
+            for (const Replay& replay : replays) {
+                if (const QStringList found = replay.differences(stop); !found.isEmpty())
+                    changed.append(QJsonObject{{"task", replay.task.id},
+                                               {"requester", replay.task.requester},
+                                               {"created", formatTime(replay.task.created)},
+                                               {"differences", toJsonArray(found)}});
+            }
+            return QJsonObject{{"replayed", qint64{std::ssize(replays)}}, {"tasks", changed}};
+        },
+        respond);
+    return {};
+}
+
+} // namespace countersign::handle

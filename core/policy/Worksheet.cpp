@@ -1,0 +1,233 @@
+
+#include "policy/Worksheet.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "base/Units.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace countersign {
+
+namespace {
+
+QStringList decisionsOnInputs(const Policy& policy)
+{
+    QStringList lines;
+    for (const InputRule& input : policy.inputs) {
+        QStringList parts{
+            input.source.isEmpty() ? Tr::tr("%1 is supplied by the requester, up to %2.")
+                                         .arg(input.name, describeSize(input.maxSize))
+                                   : Tr::tr("%1 is read from %2.").arg(input.name, input.source),
+            input.columns.empty() ? Tr::tr("The code sees all of it.")
+                                  : Tr::tr("The code sees only %1.").arg(input.columnNames().join(", "))};
+        if (!input.confidential.isEmpty())
+            parts << Tr::tr("Values of %1 must not come out.").arg(input.confidential.join(", "));
+        lines << parts.join(' ');
+    }
+    return lines.isEmpty() ? QStringList(Tr::tr("Tasks are given no file.")) : lines;
+}
+
+QStringList decisionsOnExecution(const Policy& policy)
+{
+    const ExecutionRule& rule = policy.execution;
+    if (!rule.tools.contains("code"))
+        return {Tr::tr("No code runs. Files can only be submitted.")};
+    const std::array shared{
+        Tr::tr("Nothing goes back to the requester but states and finding codes."),
+        Tr::tr("What the task prints goes back to the requester."),
+        Tr::tr("What the task prints, and its files that pass their checks, go back to the requester.")};
+    return {(rule.tools.contains("browser") ? Tr::tr("Code and a browser run, isolated by %1.")
+                                            : Tr::tr("Code runs, isolated by %1."))
+                .arg(nameOf(rule.isolation)),
+            Tr::tr("It has %1, %2 of memory, %3 of disk and %4 processes.")
+                .arg(describeDuration(rule.timeout), describeSize(rule.memory), describeSize(rule.disk),
+                     QString::number(rule.processes)),
+            shared.at(static_cast<size_t>(rule.shares))};
+}
+
+QStringList decisionsOnIdentity(const Policy& policy)
+{
+    QStringList lines{policy.requesters.isEmpty()
+                          ? Tr::tr("Nobody can ask for a task.")
+                          : Tr::tr("Tasks can be asked for by %1.").arg(policy.requesters.join(", ")),
+                      policy.reviewers.isEmpty()
+                          ? Tr::tr("Every analyst and all security staff see its files.")
+                          : Tr::tr("Its files are seen only by %1.").arg(policy.reviewers.join(", ")),
+                      Tr::tr("A task lives for %1 at most.").arg(describeDuration(policy.expires))};
+    for (const CredentialRule& credential : policy.network.credentials)
+        lines << Tr::tr("The secret %1 is added, outside the cell, to %2")
+                     .arg(credential.secret, credential.rule.text());
+    return lines;
+}
+
+QStringList decisionsOnNetwork(const Policy& policy)
+{
+    if (!policy.network.isOpen())
+        return {Tr::tr("No address can be reached.")};
+    QStringList lines;
+    for (const QString& rule : policy.network.texts())
+        lines << Tr::tr("Allowed: %1").arg(rule);
+    for (const PrivatePair& pair : policy.network.privatePairs)
+        lines << Tr::tr("The local address %1, port %2, is exempt from the ban on those.")
+                     .arg(pair.address, QString::number(pair.port));
+    return lines << Tr::tr("All else is refused. A download can be %1 at most.")
+                        .arg(describeSize(policy.network.maxDownload));
+}
+
+QStringList decisionsOnArtifacts(const Policy& policy)
+{
+    QStringList lines;
+    for (const ArtifactRule& rule : policy.artifacts) {
+        QStringList columns;
+        std::ranges::transform(rule.content.columns, std::back_inserter(columns), &ColumnRule::name);
+        QStringList parts{
+            Tr::tr("%1 is accepted up to %2, and kept for %3.")
+                .arg(rule.file, describeSize(rule.content.maxSize), describeDuration(rule.keep))};
+        const auto addIf = [&](const QString& value, const QString& sentence) {
+            if (!value.isEmpty())
+                parts << sentence.arg(value);
+        };
+        addIf(rule.changes ? rule.changes->table : QString(),
+              Tr::tr("It is a change set for the table %1, which only a person can propose."));
+        addIf(rule.content.type, Tr::tr("It must be %1."));
+        addIf(columns.join(", "), Tr::tr("Its columns are %1."));
+        addIf(rule.content.key.join(", "), Tr::tr("No two rows share %1."));
+        addIf(rule.tolerate.join(", "), Tr::tr("It is let through with %1."));
+        addIf(rule.block.join(", "), Tr::tr("It is also quarantined for %1."));
+        if (rule.requesterMayRelease)
+            parts << Tr::tr("Its requester may release it from quarantine.");
+        lines << parts.join(' ');
+    }
+    return lines << (lines.isEmpty() ? Tr::tr("Every file is quarantined.")
+                                     : Tr::tr("Any other file is quarantined."));
+}
+
+QStringList decisionsOnEffects(const Policy& policy)
+{
+    QStringList lines;
+    for (const EffectRule& effect : policy.effects) {
+        QStringList parts{
+            Tr::tr("%1 can go to %2 with %3 from %4, good for %5.")
+                .arg(effect.artifacts.join(", "), effect.to, counted(effect.approvals, "approval"),
+                     effect.approvers.isEmpty() ? Tr::tr("any analyst") : effect.approvers.join(", "),
+                     describeDuration(effect.maxValidity)),
+            effect.requesterMayApprove ? Tr::tr("People may approve their own requests.")
+                                       : Tr::tr("Nobody approves their own request.")};
+        if (effect.hold > 0s)
+            parts << Tr::tr("It is held for %1 first.").arg(describeDuration(effect.hold));
+        lines << parts.join(' ');
+    }
+    return lines.isEmpty() ? QStringList(Tr::tr("Nothing can leave.")) : lines;
+}
+
+QStringList decisionsOnPurpose(const Policy& policy)
+{
+    return {policy.result, Tr::tr("Its work is classified as %1.").arg(nameOf(policy.classification))};
+}
+
+QStringList decisionsOnFailure(const Policy& policy)
+{
+    return {
+        policy.retries == 0
+            ? Tr::tr("A failed task is not tried again.")
+            : Tr::tr("A failed task is tried again under the same terms. The most retries: %1.")
+                  .arg(policy.retries),
+        Tr::tr(
+            "Its files are quarantined. A delivery in doubt is reconciled before anything is sent again.")};
+}
+
+struct QuestionWords {
+    const char* title;
+    const char* wording;
+    const char* enforcer;
+    QStringList (*decisions)(const Policy&);
+};
+
+constexpr auto kQuestionWords = std::to_array<QuestionWords>({
+    {QT_TRANSLATE_NOOP("Countersign", "Purpose"), QT_TRANSLATE_NOOP("Countersign", "What is the work for?"),
+     QT_TRANSLATE_NOOP("Countersign", "The reviewer, who sees this beside each file"), decisionsOnPurpose},
+    {QT_TRANSLATE_NOOP("Countersign", "Inputs"), QT_TRANSLATE_NOOP("Countersign", "What data does it get?"),
+     QT_TRANSLATE_NOOP("Countersign", "The inspector, which cuts each input down and then looks for leaks"),
+     decisionsOnInputs},
+    {QT_TRANSLATE_NOOP("Countersign", "Execution"),
+     QT_TRANSLATE_NOOP("Countersign", "What can run, and within what limits?"),
+     QT_TRANSLATE_NOOP("Countersign", "The cell and its watchdog"), decisionsOnExecution},
+    {QT_TRANSLATE_NOOP("Countersign", "Identity"),
+     QT_TRANSLATE_NOOP("Countersign", "Who can ask, and who can look?"),
+     QT_TRANSLATE_NOOP("Countersign", "The executor, at every request"), decisionsOnIdentity},
+    {QT_TRANSLATE_NOOP("Countersign", "Network"),
+     QT_TRANSLATE_NOOP("Countersign", "Which addresses can it reach?"),
+     QT_TRANSLATE_NOOP("Countersign", "The gateway, a cell's only way out"), decisionsOnNetwork},
+    {QT_TRANSLATE_NOOP("Countersign", "Artifacts"),
+     QT_TRANSLATE_NOOP("Countersign", "What files can it make?"),
+     QT_TRANSLATE_NOOP("Countersign", "The inspector, and the quarantine"), decisionsOnArtifacts},
+    {QT_TRANSLATE_NOOP("Countersign", "Effects"),
+     QT_TRANSLATE_NOOP("Countersign", "Where can they go, and who must agree?"),
+     QT_TRANSLATE_NOOP("Countersign", "The executor, which verifies each approval as it sends"),
+     decisionsOnEffects},
+    {QT_TRANSLATE_NOOP("Countersign", "Failure"),
+     QT_TRANSLATE_NOOP("Countersign", "What happens when it fails?"),
+     QT_TRANSLATE_NOOP("Countersign", "The executor"), decisionsOnFailure},
+});
+
+QString plainInMarkdown(const QString& text)
+{
+    static const QRegularExpression markup(
+        R"re(([\\`*_\[\]<>|#&~!$@]|(?<=\w):(?=//)|(?<=\bwww)\.|\A[-+=]|(?<=\d)[.)](?= )))re");
+    return visible(text).trimmed().replace(markup, R"(\\1)");
+}
+
+} // namespace
+
+QString titleOf(Question question)
+{
+    return Tr::tr(kQuestionWords.at(static_cast<size_t>(question)).title);
+}
+
+QString wordingOf(Question question)
+{
+    return Tr::tr(kQuestionWords.at(static_cast<size_t>(question)).wording);
+}
+
+QJsonObject Worksheet::Answer::toJson() const
+{
+    return {{"question", nameOf(question)},
+            {"decisions", toJsonArray(decisions)},
+            {"enforcer", enforcer},
+            {"gaps", toJsonArray(gaps)}};
+}
+
+Result<Worksheet> Worksheet::of(const QString& policyText)
+{
+    const Policy policy = TRY(Policy::parse(policyText));
+    Worksheet sheet{Tr::tr("Policy worksheet: %1").arg(policy.name),
+                    Tr::tr("For the tenant %1. The SHA-256 of its text is %2.")
+                        .arg(policy.tenant, Digest::of(policyText.toUtf8()).hex())};
+    for (const QuestionWords& words : kQuestionWords)
+        sheet.answers.push_back(
+            {static_cast<Question>(sheet.answers.size()), words.decisions(policy), Tr::tr(words.enforcer)});
+    for (const Gap& gap : gapsOf(policy))
+        sheet.answers.at(static_cast<size_t>(gap.question())).gaps.push_back(gap);
+    return sheet;
+}
+
+QString Worksheet::markdown() const
+{
+    QStringList lines{"# " + plainInMarkdown(title), "", plainInMarkdown(edition)};
+    for (const Answer& answer : answers) {
+        lines << "" << QString("## %1: %2").arg(titleOf(answer.question), wordingOf(answer.question)) << "";
+        for (const QString& decision : answer.decisions)
+            lines << "- " + plainInMarkdown(decision);
+        lines << "" << QString("**%1** %2").arg(Tr::tr("Enforced by:"), answer.enforcer);
+        for (const Gap& gap : answer.gaps)
+            lines << ""
+                  << QString("**%1** %2")
+                         .arg(Tr::tr("Gap, left to %1:").arg(gap.component), plainInMarkdown(gap.message));
+    }
+    return lines.join('\n') + '\n';
+}
+
+} // namespace countersign

@@ -1,0 +1,57 @@
+#include "store/QueueSearch.h"
+
+#include "store/Columns.h"
+
+#include <QRegularExpression>
+
+namespace countersign {
+
+namespace {
+
+QString likePatternFor(const QString& part)
+{
+    static const QRegularExpression special(R"(([\\%_]))");
+    return '%' + QString(part).replace(special, R"(\\1)") + '%';
+}
+
+} // namespace
+
+std::pair<QString, QVariantList> QueueSearch::toSql() const
+{
+    // Spelled as the index has it. The other tests of `state` are written so that no other index suits them.
+    QStringList parts{"state IN ('checking', 'candidate', 'quarantined', 'returned')"};
+    QVariantList values;
+    const auto require = [&](bool applies, const QString& condition, const QVariantList& bound) {
+        if (applies) {
+            parts.append(condition);
+            values += bound;
+        }
+    };
+    QVariantList wanted;
+    for (const ArtifactState each : states)
+        wanted.append(nameOf(each));
+    require(true,
+            QString("(state || '' IN (%1) OR (state || '' = 'returned' AND requester = ?))")
+                .arg(placeholders(wanted.size() + 1)),
+            wanted + QVariantList{"", returnedTo});
+    const QStringList visibleUnder = policies.value_or(QStringList()) << QString();
+    require(policies.has_value(),
+            QString("tenant || '/' || policy IN (%1)").arg(placeholders(visibleUnder.size())),
+            {visibleUnder.begin(), visibleUnder.end()});
+    const QString causes = "causes || CASE paused WHEN 1 THEN 'task.paused ' ELSE '' END";
+    for (const QString& word : words)
+        require(true,
+                "name || ' ' || policy || ' ' || requester || ' ' || id || " + causes
+                    + R"( LIKE ? ESCAPE '\')",
+                {likePatternFor(word)});
+    require(!cause.isEmpty(), causes + R"( LIKE ? ESCAPE '\')", {likePatternFor(' ' + cause + ' ')});
+    require(!policy.isEmpty(), "policy || '' = ?", {policy});
+    require(!requester.isEmpty(), "requester = ?", {requester});
+    require(state.has_value(), "state || '' = ?", {nameOf(state.value_or(ArtifactState()))});
+    require(isPartlySigned, "id || '' IN (SELECT artifact FROM deliveries WHERE state = 'waiting')", {});
+    require(madeBefore.has_value(), "created < ?", {columns::stored(madeBefore.value_or(Time()))});
+    require(expiresBefore.has_value(), "expires < ?", {columns::stored(expiresBefore.value_or(Time()))});
+    return {parts.join(" AND "), values};
+}
+
+} // namespace countersign
