@@ -25,7 +25,8 @@ function(test_program name)
 endfunction()
 
 test_program(core-tests FOLDERS core core/* journeys LIBRARIES cs_executor cs_inspect)
-test_program(ui-tests FOLDERS ui LIBRARIES cs_demo cs_ui LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/desktop.sh)
+test_program(ui-tests FOLDERS ui LIBRARIES cs_demo cs_ui Qt6::DBus
+             LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/desktop.sh)
 
 function(benchmark name source)
     add_executable(${name} bench/${source} bench/Measure.cpp)
@@ -34,6 +35,7 @@ function(benchmark name source)
 endfunction()
 
 benchmark(report-bench ReportBench.cpp cs_ui)
+benchmark(desk-bench DeskBench.cpp cs_ui cs_store)
 benchmark(workbook-bench WorkbookBench.cpp)
 benchmark(web-bench WebBench.cpp)
 benchmark(delivery-bench DeliveryBench.cpp)

@@ -28,8 +28,7 @@ Outcome withGaps(const QJsonObject& policy, const QString& headline)
 {
     QStringList lines{headline};
     for (const QJsonObject& gap : objectsOf(policy["gaps"]))
-        lines.append(
-            QString("  Gap, left to %1: %2").arg(gap["component"].toString(), gap["message"].toString()));
+        lines.append("  " + describeGap(gap));
     for (const QString& warning : stringsOf(policy["warnings"]))
         lines.append("  Warning: " + warning);
     return {policy, lines.join('\n')};

@@ -97,8 +97,9 @@ Result<StudyAnswer> studyAsAsked(const Invocation& call, Studied& studied, Study
 Result<Outcome> runRows(const Invocation& call)
 {
     Studied studied = TRY(openStudied(call));
-    const StudyAnswer answer = TRY(studyAsAsked(
-        call, studied, {{.table = studied.sheet}, firstQueryOf(studied.artifact, studied.sheet)}));
+    const Table table = Table::fromJson(studied.artifact.value("tables")[studied.sheet].toObject());
+    const TableQuery query = studied.artifact.value("compares").toBool() ? largestFirst(table) : TableQuery();
+    const StudyAnswer answer = TRY(studyAsAsked(call, studied, {{.table = studied.sheet}, query}));
     return Outcome{answer.toJson(), describeStudy(answer, {})};
 }
 

@@ -1,6 +1,7 @@
 #include "base/Ids.h"
 
 #include "base/Text.h"
+#include "base/Tr.h"
 
 #include <QRandomGenerator>
 #include <QRegularExpression>
@@ -19,8 +20,8 @@ Result<> checkName(const QString& name, const QString& kind)
     if (form.match(name).hasMatch())
         return {};
     return fail(ErrorCode::Usage,
-                QString("\"%1\" cannot name %2. Use up to 64 letters, digits, dots, dashes and underscores, "
-                        "starting with a letter or digit.")
+                Tr::tr("\"%1\" cannot name %2. Use up to 64 letters, digits, dots, dashes and underscores, "
+                       "starting with a letter or digit.")
                     .arg(name.left(80), kind));
 }
 

@@ -59,7 +59,7 @@ Result<Duration> parseDuration(const QString& text)
             return duration;
     }
     return fail(ErrorCode::Usage,
-                QString("\"%1\" is not a duration. Write it like 90s, 15m, 8h or 30d.").arg(text));
+                Tr::tr("\"%1\" is not a duration. Write it like 90s, 15m, 8h or 30d.").arg(text));
 }
 
 Result<qint64> parseSize(const QString& text)
@@ -73,8 +73,7 @@ Result<qint64> parseSize(const QString& text)
     for (qsizetype step = 0; step < power; ++step)
         bytes *= match.captured(3).isEmpty() ? 1000 : 1024;
     if (!match.hasMatch() || bytes > static_cast<double>(kGiB * kMiB))
-        return fail(ErrorCode::Usage,
-                    QString("\"%1\" is not a size. Write it like 200MiB or 1GB.").arg(text));
+        return fail(ErrorCode::Usage, Tr::tr("\"%1\" is not a size. Write it like 200MiB or 1GB.").arg(text));
     return qRound64(bytes);
 }
 

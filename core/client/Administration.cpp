@@ -12,11 +12,11 @@ namespace countersign {
 Result<Identity> initialiseHome(const Home& home, const KeyStore& keys, const QString& tenant,
                                 const QString& name, KeyPlace place)
 {
-    TRY(checkName(tenant, "a tenant"));
-    TRY(checkName(name, "a person"));
+    TRY(checkName(tenant, Tr::tr("a tenant")));
+    TRY(checkName(name, Tr::tr("a person")));
     Session session = TRY(Session::open(home, IfStopped::Start));
     if (TRY(session.call("status")).value("initialised").toBool())
-        return fail(ErrorCode::Conflict, "Countersign is already set up in " + home.path() + '.');
+        return fail(ErrorCode::Conflict, Tr::tr("Countersign is already set up in %1.").arg(home.path()));
 
     // A set-up that was cut short may have left the key.
     const SigningKey key = TRY(keys.has(name) ? keys.unlock(name) : keys.create(name, place));
@@ -66,7 +66,7 @@ Result<QJsonObject> findPerson(Session& session, const QString& name)
         if (principal["name"] == name && principal.contains("public_key_pem"))
             return principal;
     }
-    return fail(ErrorCode::NotFound, QString("There is no person \"%1\".").arg(name));
+    return fail(ErrorCode::NotFound, Tr::tr("There is no person \"%1\".").arg(name));
 }
 
 Result<QJsonObject> removePerson(Session& session, const Enrolment& roles)

@@ -1,14 +1,15 @@
 #include "client/Audit.h"
 
 #include "base/Json.h"
+#include "base/Tr.h"
 #include "base/Units.h"
 #include "crypto/Checkpoint.h"
 #include "crypto/Merkle.h"
-
-#include <map>
+#include "keyring/Keychain.h"
 
 #include <QRegularExpression>
 
+#include <map>
 #include <ranges>
 
 namespace countersign {
@@ -24,7 +25,7 @@ QJsonObject AuditReport::toJson() const
 
 QString AuditReport::sentence() const
 {
-    return QString("The log is intact: the installation's %1 entries match %2.")
+    return Tr::tr("The log is intact: the installation's %1 entries match %2.")
         .arg(entries)
         .arg(counted(checkpoints, "signed checkpoint"));
 }
@@ -54,7 +55,7 @@ Result<AuditReport> verifyAudit(Session& session, const QString& kept)
         for (; !unmet.empty() && unmet.begin()->first == tree.size(); unmet.erase(unmet.begin())) {
             if (unmet.begin()->second != tree.root())
                 return fail(ErrorCode::AuditBroken,
-                            QString("The log was altered, somewhere from entry %1 to entry %2.")
+                            Tr::tr("The log was altered, somewhere from entry %1 to entry %2.")
                                 .arg(report.entries)
                                 .arg(tree.size() - 1));
             report.entries = tree.size();
@@ -63,12 +64,12 @@ Result<AuditReport> verifyAudit(Session& session, const QString& kept)
     }));
     if (!unmet.empty() || report.entries == 0)
         return fail(ErrorCode::AuditBroken,
-                    "The log is shorter than its checkpoints say: entries have been removed.");
+                    Tr::tr("The log is shorter than its checkpoints say: entries have been removed."));
     // Entries may have come in meanwhile, but each of those brought a checkpoint.
     const QStringList later = stringsOf(TRY(session.call("audit.checkpoints")).value("notes"));
     if (TRY(Checkpoint::verify(later.value(later.size() - 1), origin, key)).size < tree.size())
         return fail(ErrorCode::AuditBroken,
-                    "The log has entries that no checkpoint covers: they have been added.");
+                    Tr::tr("The log has entries that no checkpoint covers: they have been added."));
     return report;
 }
 

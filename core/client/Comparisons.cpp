@@ -24,7 +24,7 @@ Result<QJsonObject> samplePage(Session& session, const Comparison& comparison)
                                                  Comparison::script()));
     const QJsonObject task = TRY(awaitTask(session, started["task"].toString()));
     if (task["output_withheld"].toBool())
-        return fail(ErrorCode::RoleMissing, "The policy does not share what its tasks see with you.");
+        return fail(ErrorCode::RoleMissing, Tr::tr("The policy does not share what its tasks see with you."));
     if (task["state"] != "succeeded")
         return fail(ErrorCode::InputInvalid,
                     task["error"]["message"].toString(task["stderr"].toString().trimmed().section('\n', -1)));

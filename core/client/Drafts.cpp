@@ -56,6 +56,11 @@ QString describeImpact(const QJsonObject& preview)
                  counted(preview["rechecked"].toInteger(), "file"));
 }
 
+QString describeGap(const QJsonObject& gap)
+{
+    return Tr::tr("Gap, left to %1:").arg(gap["component"].toString()) + ' ' + gap["message"].toString();
+}
+
 QString describeShift(const QJsonObject& shift)
 {
     const std::array forms{Tr::tr("Wider · %1 · %2"), Tr::tr("Narrower · %1 · %2"),

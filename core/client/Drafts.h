@@ -11,6 +11,8 @@ namespace countersign {
 Result<QJsonObject> previewPolicy(Session& session, const QString& draft);
 /// "Applying it voids 2 approvals…".
 QString describeImpact(const QJsonObject& preview);
+/// "Gap, left to the gateway: …".
+QString describeGap(const QJsonObject& gap);
 /// "Wider · Network · Tasks can now…".
 QString describeShift(const QJsonObject& shift);
 

@@ -2,18 +2,22 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "client/Signing.h"
 
 #include <QDir>
+#include <QFile>
 #include <QProcess>
+#include <QProcessEnvironment>
 
 namespace countersign {
 
 QString Scope::describe() const
 {
     if (tenant.isEmpty())
-        return "everything";
-    return policy.isEmpty() ? "the tenant " + tenant : QString("the policy %1 (%2)").arg(policy, tenant);
+        return Tr::tr("everything");
+    return policy.isEmpty() ? Tr::tr("the tenant %1").arg(tenant)
+                            : Tr::tr("the policy %1 (%2)").arg(policy, tenant);
 }
 
 Result<QJsonObject> pauseWork(Session& session, const Scope& scope, const QString& reason)
@@ -33,11 +37,11 @@ QString describePauses(const QJsonValue& pauses)
 {
     QStringList lines;
     for (const QJsonObject& pause : objectsOf(pauses))
-        lines.append(QString("%1 has paused %2.%3")
+        lines.append(Tr::tr("%1 has paused %2.%3")
                          .arg(pause["by"].toString(), Scope::ofPause(pause).describe(),
                               pause["reason"].toString().isEmpty()
                                   ? QString()
-                                  : " Reason: " + visible(pause["reason"].toString()))
+                                  : ' ' + Tr::tr("Reason: %1").arg(visible(pause["reason"].toString())))
                          .trimmed());
     return lines.join('\n');
 }
@@ -48,20 +52,22 @@ Result<QJsonObject> backUpTo(Session& session, const QString& folder)
         submitChange(session, Action::Backup, {}, compactJson({{"folder", QDir(folder).absolutePath()}})));
     const QStringList damaged = stringsOf(made.value("damaged"));
     made["sentence"]
-        = QString("The backup is in %1. It holds every file and the keys to the secrets, so guard it as you "
-                  "do the home.")
+        = Tr::tr("The backup is in %1. It holds every file and the keys to the secrets, so guard it as you "
+                 "do the home.")
               .arg(made.value("folder").toString())
-          + (damaged.isEmpty() ? QString()
-                               : " These were damaged or missing in the home: " + damaged.join(", ") + '.');
+          + (damaged.isEmpty()
+                 ? QString()
+                 : ' ' + Tr::tr("These were damaged or missing in the home: %1.").arg(damaged.join(", ")));
     return made;
 }
 
 Result<QJsonObject> restoreFrom(const Home& home, const QString& folder, const Session* session)
 {
     if (session && !stringsOf(session->profile()["roles"]).contains("operator"))
-        return fail(ErrorCode::RoleMissing, "Only the operator restores a backup.");
+        return fail(ErrorCode::RoleMissing, Tr::tr("Only the operator restores a backup."));
     if (!QFile::exists(folder + "/backup.json"))
-        return fail(ErrorCode::InputInvalid, folder + " is not a whole backup: it has no backup.json.");
+        return fail(ErrorCode::InputInvalid,
+                    Tr::tr("%1 is not a whole backup: it has no backup.json.").arg(folder));
     TRY(stopExecutor(home));
 
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
@@ -72,16 +78,17 @@ Result<QJsonObject> restoreFrom(const Home& home, const QString& folder, const S
     executor.waitForFinished(-1);
     auto restored = parseStrictJson(executor.readAllStandardOutput());
     if (!restored)
-        return fail(ErrorCode::Storage, "Nothing was restored. " + executor.readAllStandardError().trimmed());
+        return fail(ErrorCode::Storage,
+                    Tr::tr("Nothing was restored.") + ' ' + executor.readAllStandardError().trimmed());
 
-    QStringList parts{QString("The home is as it was at %1, and earlier approvals are void. Do again any "
-                              "removal or pause that came later. The log is shorter now: accept that in the "
-                              "console, or with audit witness --accept.")
+    QStringList parts{Tr::tr("The home is as it was at %1, and earlier approvals are void. Do again any "
+                             "removal or pause that came later. The log is shorter now: accept that in the "
+                             "console, or with audit witness --accept.")
                           .arg(restored->value("taken").toString())};
     if (const qint64 uncertain = restored->value("uncertain").toInteger(); uncertain > 0)
-        parts << QString("Deliveries to reconcile: %1.").arg(uncertain);
+        parts << Tr::tr("Deliveries to reconcile: %1.").arg(uncertain);
     if (restored->contains("replaced"))
-        parts << QString("What it replaced is in %1.").arg(restored->value("replaced").toString());
+        parts << Tr::tr("What it replaced is in %1.").arg(restored->value("replaced").toString());
     restored->insert("sentence", parts.join(' '));
     return restored;
 }

@@ -61,4 +61,17 @@ Result<Frame> RemoteFile::ask(Session& session, const QString& op, QJsonObject a
     return session.exchange(op, arguments);
 }
 
+Result<QJsonObject> fetchWholeStep(Session& session, const QString& id)
+{
+    QJsonObject step = TRY(session.call("step.get", {{"id", id}}));
+    if (!step.value("viewable").toBool())
+        return step;
+    const QJsonObject outline = step.contains("outline")
+                                    ? step.value("outline").toObject()
+                                    : RemoteFile{id}.outline(session).value_or(Inspection()).outline();
+    for (auto field = outline.begin(); field != outline.end(); ++field)
+        step[field.key()] = *field;
+    return step;
+}
+
 } // namespace countersign

@@ -29,4 +29,7 @@ private:
     Result<Frame> ask(Session& session, const QString& op, QJsonObject arguments) const;
 };
 
+/// A step, with the outline of what it kept if this person may see that.
+Result<QJsonObject> fetchWholeStep(Session& session, const QString& id);
+
 } // namespace countersign

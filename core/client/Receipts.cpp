@@ -3,6 +3,7 @@
 #include "base/File.h"
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 
 #include <QJsonDocument>
 
@@ -31,7 +32,7 @@ Result<> checkCovers(const Statement& approval, const QString& path)
 {
     const File file = TRY(File::openToRead(path));
     if (file.size() != approval.binding.size || TRY(file.digest()) != approval.subjectDigest)
-        return fail(ErrorCode::ApprovalPayload, "This is not the file that was approved.");
+        return fail(ErrorCode::ApprovalPayload, Tr::tr("This is not the file that was approved."));
     return {};
 }
 
@@ -45,14 +46,15 @@ Result<QJsonObject> checkReceipt(const QJsonObject& receipt, const PublicKey& tr
     for (const Statement& approval : proven.approvals)
         signers.append(approval.signer);
     const QString sentence
-        = QString(
+        = Tr::tr(
               "%1 approved these bytes for %2. Sending began at %3, and the last outcome in this receipt is: "
               "%4.%5")
-              .arg(visible(signers.join(" and ")), visible(first.binding.destination),
+              .arg(visible(signers.join(Tr::tr(" and "))), visible(first.binding.destination),
                    formatTime(proven.sent), visible(proven.outcome),
-                   proven.isLogTrusted ? ""
-                                       : " Your key vouches only for its owner's approval. To trust the "
-                                         "rest, use the log's key.");
+                   proven.isLogTrusted
+                       ? ""
+                       : Tr::tr(" Your key vouches only for its owner's approval. To trust the "
+                                "rest, use the log's key."));
     return QJsonObject{{"verified", true},
                        {"delivery", proven.delivery},
                        {"signers", toJsonArray(signers)},

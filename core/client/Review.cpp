@@ -57,7 +57,8 @@ Result<Review> Review::fetchChecked(Session& session, const QString& artifactId)
 Result<Offer> Review::offer(const QString& effect) const
 {
     if (artifact["state"] == "quarantined" && !artifact["paused"].toBool())
-        return fail(ErrorCode::ArtifactQuarantined, "This file is quarantined, so it cannot be approved.");
+        return fail(ErrorCode::ArtifactQuarantined,
+                    Tr::tr("This file is quarantined, so it cannot be approved."));
     std::optional<Error> refusal;
     QStringList effects;
     for (const Offer& candidate : offers) {
@@ -71,9 +72,9 @@ Result<Offer> Review::offer(const QString& effect) const
     if (refusal)
         return Failure(*refusal);
     return fail(ErrorCode::ApprovalDestination,
-                effects.isEmpty() ? "The policy sends this file nowhere."
-                                  : QString("The policy does not send this file to \"%1\", only to: %2. An "
-                                            "effect that was added later needs a new run.")
+                effects.isEmpty() ? Tr::tr("The policy sends this file nowhere.")
+                                  : Tr::tr("The policy does not send this file to \"%1\", only to: %2. An "
+                                           "effect that was added later needs a new run.")
                                         .arg(effect, effects.join(", ")));
 }
 
@@ -82,8 +83,9 @@ QString Review::sentence(const Offer& chosen, Duration validity) const
     constexpr qsizetype kShownDigits = 12;
     const QString name = visible(artifact["name"].toString());
     const QString rows = counted(artifact["tables"][0]["row_count"].toInteger(), "row");
-    return QString("%1 (%2, SHA-256 %3…) to %4, once, within %5.")
-        .arg(chosen.isForDatabase() ? QString("Apply the %1 of %2").arg(rows, name) : "Send " + name,
+    return Tr::tr("%1 (%2, SHA-256 %3…) to %4, once, within %5.")
+        .arg(chosen.isForDatabase() ? Tr::tr("Apply the %1 of %2").arg(rows, name)
+                                    : Tr::tr("Send %1").arg(name),
              describeSize(artifact["size"].toInteger()), digest.hex().left(kShownDigits),
              visible(chosen.destination), describeDuration(validity));
 }
@@ -92,11 +94,11 @@ Result<Statement> Review::approval(const Session& session, const Offer& chosen, 
                                    const QString& reason) const
 {
     if (validity > chosen.maxValidity)
-        return fail(ErrorCode::ApprovalExpired, QString("The policy lets an approval last for %1 at most.")
+        return fail(ErrorCode::ApprovalExpired, Tr::tr("The policy lets an approval last for %1 at most.")
                                                     .arg(describeDuration(chosen.maxValidity)));
     if (validity <= chosen.hold)
         return fail(ErrorCode::ApprovalExpired,
-                    "An approval that short would expire before the file could be sent.");
+                    Tr::tr("An approval that short would expire before the file could be sent."));
     Statement approve = statement(session, Action::Approve, reason, validity);
     approve.binding.effect = chosen.effect;
     approve.binding.destination = chosen.destination;

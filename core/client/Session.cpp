@@ -1,9 +1,11 @@
 #include "client/Session.h"
 
 #include "base/Json.h"
+#include "base/Tr.h"
 #include "protocol/Socket.h"
 
 #include <QProcess>
+#include <QProcessEnvironment>
 #include <QThread>
 
 #include <fcntl.h>
@@ -16,7 +18,7 @@ constexpr int kStopCheckMs = 25;
 
 Failure stoppedByCaller()
 {
-    return fail(ErrorCode::Cancelled, "This was cancelled.");
+    return fail(ErrorCode::Cancelled, Tr::tr("This was cancelled."));
 }
 
 Result<> startExecutor(const Home& home, const std::stop_token& stop)
@@ -37,10 +39,10 @@ Result<> startExecutor(const Home& home, const std::stop_token& stop)
     }
     if (starter.error() == QProcess::FailedToStart)
         return fail(ErrorCode::Unreachable,
-                    QString("Cannot run %1: %2").arg(starter.program(), starter.errorString()));
+                    Tr::tr("Cannot run %1: %2").arg(starter.program(), starter.errorString()));
     if (starter.exitStatus() != QProcess::NormalExit || starter.exitCode() != 0)
         return fail(ErrorCode::Unreachable,
-                    "The executor could not start. "
+                    Tr::tr("The executor could not start.") + ' '
                         + QString::fromUtf8(starter.readAllStandardError().trimmed()));
     return {};
 }
@@ -64,9 +66,10 @@ Result<Session> Session::open(const Home& home, IfStopped ifStopped, std::stop_t
     }
     Session session(std::move(stop));
     if (!session.connectTo(home))
-        return fail(ErrorCode::Unreachable, "The executor is not running.");
+        return fail(ErrorCode::Unreachable, Tr::tr("The executor is not running."));
     if (!peerIsThisUser(session.m_socket->socketDescriptor()))
-        return fail(ErrorCode::Unreachable, "The executor in " + home.path() + " belongs to another user.");
+        return fail(ErrorCode::Unreachable,
+                    Tr::tr("The executor in %1 belongs to another user.").arg(home.path()));
     const QJsonObject greeting = TRY(session.call("hello", {{"version", kProtocolVersion}}));
     session.m_executorId = greeting["executor"].toString();
     session.m_challenge = greeting["challenge"].toString();
@@ -176,7 +179,7 @@ Result<Frame> Session::receive()
         if (m_stop.stop_requested())
             return stoppedByCaller();
         if (m_socket->state() != QLocalSocket::ConnectedState)
-            return fail(ErrorCode::Unreachable, "The executor stopped before it answered.");
+            return fail(ErrorCode::Unreachable, Tr::tr("The executor stopped before it answered."));
         m_socket->waitForReadyRead(kStopCheckMs);
     }
 }

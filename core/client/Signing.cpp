@@ -1,6 +1,7 @@
 #include "client/Signing.h"
 
 #include "base/Ids.h"
+#include "base/Tr.h"
 #include "decision/Envelope.h"
 
 namespace countersign {
@@ -21,7 +22,8 @@ Result<QByteArray> signStatement(const Session& session, const Statement& statem
 {
     const std::optional<SigningKey>& key = session.identity().key;
     if (!key)
-        return fail(ErrorCode::RoleMissing, "Only a person can sign a decision. An agent never decides.");
+        return fail(ErrorCode::RoleMissing,
+                    Tr::tr("Only a person can sign a decision. An agent never decides."));
     return Envelope::sign(statement.serialize(), *key).serialize();
 }
 

@@ -4,6 +4,9 @@
 
 namespace countersign {
 
+/// Where the console offers to deliver, under the user's home folder.
+constexpr const char* kUsualInbox = "Countersign deliveries";
+
 enum class Approver : std::uint8_t { SomeoneElse, RequesterToo };
 
 /// What a starter policy needs to know before it can be applied.

@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 
 #include <QMap>
 #include <QRegularExpression>
@@ -14,51 +15,51 @@ namespace {
 const QMap<QString, QString>& sentencesOfEvents()
 {
     static const QMap<QString, QString> sentences{
-        {"task.started", "{actor} asked for a task under {policy}, version {version}."},
-        {"task.submitted", "{actor} brought in a file."},
+        {"task.started", Tr::tr("{actor} asked for a task under {policy}, version {version}.")},
+        {"task.submitted", Tr::tr("{actor} brought in a file.")},
         {"task.recorded",
-         "The task's steps were recorded: {steps}[, refused: {refused}][, withheld: {withheld}]."},
-        {"task.retried", "The task was tried again."},
-        {"task.cancelled", "{actor} stopped the task."},
-        {"task.succeeded", "The task ended well."},
-        {"task.failed", "The task failed[, with {code}]."},
-        {"task.inputs_erased", "The task's inputs were erased."},
-        {"task.erased", "The task's code, output and snapshots were erased."},
-        {"artifact.checked", "The file was checked. Its state: {state}[. Its findings: {findings}]."},
-        {"artifact.copied", "{actor} made a clean copy of {original}."},
-        {"artifact.proposed", "{actor} proposed changes from {report}."},
-        {"artifact.approved", "{actor} approved the file for {effect}."},
-        {"artifact.rejected", "{actor} rejected the file."},
-        {"artifact.returned", "{actor} returned the file to its requester."},
-        {"artifact.superseded", "{actor} made a new version of the file, in {by}."},
-        {"artifact.revoked", "{actor} revoked the file's approvals."},
-        {"artifact.released", "{actor} released the file from quarantine."},
-        {"artifact.deleted", "{actor} deleted the file's content."},
-        {"artifact.expired", "The file's content was erased, at the end of its keep."},
-        {"artifact.held", "{actor} barred the file's deletion."},
-        {"artifact.unheld", "{actor} lifted the bar on the file's deletion."},
-        {"delivery.waiting", "The delivery waited, for more approvals or for its hold to end."},
-        {"delivery.sending", "The approvals were checked again, and sending began."},
-        {"delivery.accepted", "The receiver said that it had the file."},
-        {"delivery.verified", "The delivery was read back from the receiver."},
-        {"delivery.uncertain", "The delivery's outcome became uncertain."},
-        {"delivery.failed", "The delivery failed."},
-        {"delivery.cancelled", "The delivery was cancelled, with nothing sent."},
-        {"delivery.retried", "{actor} had the delivery tried again."},
-        {"delivery.marked_arrived", "{actor} signed that the delivery arrived."},
-        {"delivery.marked_lost", "{actor} signed that the delivery was lost."},
-        {"destination.tested", "{actor} tested {effect}, of {policy}."},
-        {"policy.applied", "{actor} applied version {version} of {policy}[, with the gaps {gaps}]."},
-        {"policy.replayed", "{actor} tried a draft of {policy} on its recent tasks."},
-        {"person.key_replaced", "{actor} replaced the key of {person}."},
-        {"person.added", "{actor} gave {person} these roles: {roles}."},
-        {"person.removed", "{actor} removed {person}[ as {roles}]."},
-        {"agent.added", "{actor} added the agent {agent}."},
-        {"agent.removed", "{actor} removed the agent {agent}."},
-        {"work.paused", "{actor} paused work[ in {tenant}][ under {policy}]."},
-        {"work.resumed", "{actor} resumed work[ in {tenant}][ under {policy}]."},
-        {"home.restored", "The home was restored from a backup of {taken}."},
-        {"request.refused", "A request[ of {actor}'s] was refused: {request}, with {code}."}};
+         Tr::tr("The task's steps were recorded: {steps}[, refused: {refused}][, withheld: {withheld}].")},
+        {"task.retried", Tr::tr("The task was tried again.")},
+        {"task.cancelled", Tr::tr("{actor} stopped the task.")},
+        {"task.succeeded", Tr::tr("The task ended well.")},
+        {"task.failed", Tr::tr("The task failed[, with {code}].")},
+        {"task.inputs_erased", Tr::tr("The task's inputs were erased.")},
+        {"task.erased", Tr::tr("The task's code, output and snapshots were erased.")},
+        {"artifact.checked", Tr::tr("The file was checked. Its state: {state}[. Its findings: {findings}].")},
+        {"artifact.copied", Tr::tr("{actor} made a clean copy of {original}.")},
+        {"artifact.proposed", Tr::tr("{actor} proposed changes from {report}.")},
+        {"artifact.approved", Tr::tr("{actor} approved the file for {effect}.")},
+        {"artifact.rejected", Tr::tr("{actor} rejected the file.")},
+        {"artifact.returned", Tr::tr("{actor} returned the file to its requester.")},
+        {"artifact.superseded", Tr::tr("{actor} made a new version of the file, in {by}.")},
+        {"artifact.revoked", Tr::tr("{actor} revoked the file's approvals.")},
+        {"artifact.released", Tr::tr("{actor} released the file from quarantine.")},
+        {"artifact.deleted", Tr::tr("{actor} deleted the file's content.")},
+        {"artifact.expired", Tr::tr("The file's content was erased, at the end of its keep.")},
+        {"artifact.held", Tr::tr("{actor} barred the file's deletion.")},
+        {"artifact.unheld", Tr::tr("{actor} lifted the bar on the file's deletion.")},
+        {"delivery.waiting", Tr::tr("The delivery waited, for more approvals or for its hold to end.")},
+        {"delivery.sending", Tr::tr("The approvals were checked again, and sending began.")},
+        {"delivery.accepted", Tr::tr("The receiver said that it had the file.")},
+        {"delivery.verified", Tr::tr("The delivery was read back from the receiver.")},
+        {"delivery.uncertain", Tr::tr("The delivery's outcome became uncertain.")},
+        {"delivery.failed", Tr::tr("The delivery failed.")},
+        {"delivery.cancelled", Tr::tr("The delivery was cancelled, with nothing sent.")},
+        {"delivery.retried", Tr::tr("{actor} had the delivery tried again.")},
+        {"delivery.marked_arrived", Tr::tr("{actor} signed that the delivery arrived.")},
+        {"delivery.marked_lost", Tr::tr("{actor} signed that the delivery was lost.")},
+        {"destination.tested", Tr::tr("{actor} tested {effect}, of {policy}.")},
+        {"policy.applied", Tr::tr("{actor} applied version {version} of {policy}[, with the gaps {gaps}].")},
+        {"policy.replayed", Tr::tr("{actor} tried a draft of {policy} on its recent tasks.")},
+        {"person.key_replaced", Tr::tr("{actor} replaced the key of {person}.")},
+        {"person.added", Tr::tr("{actor} gave {person} these roles: {roles}.")},
+        {"person.removed", Tr::tr("{actor} removed {person}[ as {roles}].")},
+        {"agent.added", Tr::tr("{actor} added the agent {agent}.")},
+        {"agent.removed", Tr::tr("{actor} removed the agent {agent}.")},
+        {"work.paused", Tr::tr("{actor} paused work[ in {tenant}][ under {policy}].")},
+        {"work.resumed", Tr::tr("{actor} resumed work[ in {tenant}][ under {policy}].")},
+        {"home.restored", Tr::tr("The home was restored from a backup of {taken}.")},
+        {"request.refused", Tr::tr("A request[ of {actor}'s] was refused: {request}, with {code}.")}};
     return sentences;
 }
 
@@ -68,7 +69,7 @@ QString describeEntry(const QJsonObject& entry)
 {
     static const QRegularExpression piece(R"(\[([^{]*)\{(\w+)\}([^\]]*)\]|()\{(\w+)\}|[^{\[]+)");
     const QString event = entry["event"].toString();
-    const QString plain = capitalised(event).replace('.', ' ').replace('_', ' ') + "[, by {actor}].";
+    const QString plain = capitalised(event).replace('.', ' ').replace('_', ' ') + Tr::tr("[, by {actor}].");
     QString sentence;
     for (const auto& match : piece.globalMatch(sentencesOfEvents().value(event, plain))) {
         const QString field = match.captured(2) + match.captured(5);

@@ -39,13 +39,9 @@ QString describeSharing(const QJsonObject& evidence)
         .arg(requester);
 }
 
-TableQuery firstQueryOf(const QJsonObject& artifact, qint64 table)
+TableQuery largestFirst(const Table& table)
 {
-    // The percentage follows the file's own columns and the difference. Where there is none, nothing is
-    // sorted.
-    const qint64 width = artifact["tables"][table]["width"].toInteger();
-    return artifact["compares"].toBool() ? TableQuery{.sortColumn = width + 1, .isDescending = true}
-                                         : TableQuery();
+    return {.sortColumn = table.width + 1, .isDescending = true};
 }
 
 std::optional<qint64> tableToCompare(const Inspection& outline, qint64 sheet)

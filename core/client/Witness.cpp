@@ -4,9 +4,12 @@
 #include "base/Ids.h"
 #include "base/Json.h"
 #include "base/Limits.h"
+#include "base/Tr.h"
 #include "crypto/MerkleProofs.h"
 
 #include <QDir>
+#include <QFile>
+#include <QFileInfo>
 
 namespace countersign {
 
@@ -34,7 +37,8 @@ Result<QJsonObject> Witness::recall() const
         return QJsonObject();
     auto kept = readSmallFile(m_path, 16 * kKiB).and_then(parseStrictJson);
     if (!kept || !checkpointIn(*kept))
-        return fail(ErrorCode::AuditBroken, "The checkpoint that was kept in " + m_path + " is damaged.");
+        return fail(ErrorCode::AuditBroken,
+                    Tr::tr("The checkpoint that was kept in %1 is damaged.").arg(m_path));
     return kept;
 }
 
@@ -53,15 +57,15 @@ Result<qint64> Witness::check(Session& session) const
     if (!kept.isEmpty()) {
         if (head.value("public_key_pem") != kept["public_key_pem"] || latest.origin != earlier.origin)
             return fail(ErrorCode::AuditBroken,
-                        "The audit log has been replaced by another since you last saw it.");
+                        Tr::tr("The audit log has been replaced by another since you last saw it."));
         if (latest.size < earlier.size)
-            return fail(ErrorCode::AuditBroken, QString("The audit log has been cut short. It had %1 entries "
-                                                        "when you last saw it, and has %2 now.")
+            return fail(ErrorCode::AuditBroken, Tr::tr("The audit log has been cut short. It had %1 entries "
+                                                       "when you last saw it, and has %2 now.")
                                                     .arg(earlier.size)
                                                     .arg(latest.size));
         if (!provesConsistency(proof, earlier, latest))
-            return fail(ErrorCode::AuditBroken, QString("The audit log has been rewritten. Its first %1 "
-                                                        "entries are not the ones that you last saw.")
+            return fail(ErrorCode::AuditBroken, Tr::tr("The audit log has been rewritten. Its first %1 "
+                                                       "entries are not the ones that you last saw.")
                                                     .arg(earlier.size));
     }
     if (latest.size > earlier.size) {

@@ -76,7 +76,11 @@ Reply listAsks(const Request& request)
             return request.store().asks(request.caller.tenants(), after, count);
         },
         [&](const AskRecord& ask) {
-            return seesAsk(request.caller, ask) ? Reply(describeAsk(ask)) : noSuch("request", ask.id);
+            const bool isWanted
+                = !request.header.contains("open_under")
+                  || (ask.closedBy.isEmpty() && request.text("open_under") == ask.tenant + '/' + ask.policy);
+            return isWanted && seesAsk(request.caller, ask) ? Reply(describeAsk(ask))
+                                                            : noSuch("request", ask.id);
         });
 }
 

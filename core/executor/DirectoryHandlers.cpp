@@ -255,6 +255,9 @@ Reply listPrincipals(const Request& request)
     const QStringList tenants = request.tenantsInView();
     QJsonArray items;
     for (const Principal& principal : request.store().activePrincipals()) {
+        if (request.header.contains("agents")
+            && request.header["agents"].toBool() == principal.key.has_value())
+            continue;
         if (std::ranges::any_of(principal.grants,
                                 [&](const Grant& grant) { return tenants.contains(grant.tenant); }))
             items.append(view::principal(principal, tenants));

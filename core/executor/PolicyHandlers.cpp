@@ -11,21 +11,19 @@
 namespace countersign::handle {
 namespace {
 
-Result<> checkPaths(const Ledger& ledger, const Policy& policy)
+std::vector<Problem> problemsWithPaths(const Ledger& ledger, const Policy& policy)
 {
     const TenantRecord tenant = referenced(ledger.store().tenant(policy.tenant));
-    QStringList problems;
-    const auto check = [&](const QString& path, qint64 line) {
+    std::vector<Problem> problems;
+    const auto check = [&](const QString& path, qint64 line, const QString& key) {
         if (const auto granted = path.isEmpty() ? path : grantedPath(ledger.home(), tenant, path); !granted)
-            problems.append(QString("line %1: %2").arg(QString::number(line), granted.error().message));
+            problems.push_back({line, key, "cannot be used: " + granted.error().message});
     };
     for (const InputRule& input : policy.inputs)
-        check(input.source, input.sourceLine);
+        check(input.source, input.sourceLine, "inputs." + input.name + ".source");
     for (const EffectRule& effect : policy.effects)
-        check(effect.path, effect.toLine);
-    if (!problems.isEmpty())
-        return fail(ErrorCode::PolicyInvalid, problems.join('\n'));
-    return {};
+        check(effect.path, effect.toLine, "effects." + effect.name + ".to");
+    return problems;
 }
 
 /// What would stop a valid policy from working today. People and folders may come later, so none is an error.
@@ -111,7 +109,7 @@ Reply applyPolicy(const Request& request)
                     "The policy is for a tenant other than the one that was signed.");
     TRY(requireRole(request.caller, Role::Admin, policy.tenant));
     Ledger& ledger = request.ledger();
-    TRY(checkPaths(ledger, policy));
+    TRY(refuseIfAny(problemsWithPaths(ledger, policy)));
 
     const auto previous = request.store().currentPolicy(policy.tenant, policy.name);
     if (previous && previous->source == source)
@@ -212,7 +210,7 @@ Reply previewPolicy(const Request& request)
     const QString source = QString::fromUtf8(request.body);
     const Policy draft = TRY(Policy::parse(source));
     TRY(requireRole(request.caller, Role::Admin, draft.tenant));
-    TRY(checkPaths(request.ledger(), draft));
+
     const auto current = request.store().currentPolicy(draft.tenant, draft.name);
     const PolicyRecord before = current.value_or(PolicyRecord());
     const bool changes = before.source != source;
@@ -222,6 +220,7 @@ Reply previewPolicy(const Request& request)
         {"base", before.version},
         {"author", before.author},
         {"unchanged", !changes},
+        {"problems", toJsonArray(problemsWithPaths(request.ledger(), draft))},
         {"changes", toJsonArray(changedLines(before.source, source))},
         {"shifts", toJsonArray(shiftsBetween(current ? request.ledger().parsed(before) : Policy(), draft))},
         {"voided", changes ? countLiveApprovals(request, draft) : 0},

@@ -56,7 +56,8 @@ std::vector<QJsonObject> earlierFiles(const Request& request, const ArtifactCase
                          {"state", nameOf(file.state)},
                          {"created", formatTime(file.created)},
                          {"sha256", file.digest.hex()},
-                         {"tables", toJsonArray(tables)}});
+                         {"tables", toJsonArray(tables)},
+                         {"decisions", view::decisions(request.ledger(), earlier)}});
     }
     return files;
 }

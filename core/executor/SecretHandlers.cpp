@@ -9,7 +9,10 @@ namespace {
 
 QJsonObject describeSecret(const SecretRecord& secret)
 {
-    return {{"name", secret.name}, {"tenant", secret.tenant}, {"set", formatTime(secret.created)}};
+    return {{"id", secret.id()},
+            {"name", secret.name},
+            {"tenant", secret.tenant},
+            {"set", formatTime(secret.created)}};
 }
 
 } // namespace

@@ -268,7 +268,8 @@ QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRe
     QStringList effects;
     for (const EffectRule& effect : rules.effects)
         effects.append(effect.name);
-    return {{"name", record.name},
+    return {{"id", record.tenant + '/' + record.name},
+            {"name", record.name},
             {"tenant", record.tenant},
             {"version", record.version},
             {"sha256", record.digest().hex()},
@@ -281,6 +282,9 @@ QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRe
             {"may_compare", checkPermitted(rules, viewer) && Comparison::suits(rules)},
             {"may_browse", rules.execution.tools.contains("browser") && !rules.network.allow.empty()},
             {"network", toJsonArray(rules.network.texts())},
+            {"open_requests", viewer.holds(Role::Admin, record.tenant)
+                                  ? ledger.store().countOpenAsks(record.tenant, record.name)
+                                  : 0},
             {"may_edit", viewer.holds(Role::Admin, record.tenant)},
             {"may_submit", checkRequester(rules, viewer).has_value()},
             {"gaps", toJsonArray(gapsOf(rules))}};
@@ -297,7 +301,10 @@ QJsonObject principal(const Principal& record, const QStringList& tenants)
         }
     }
     roles.removeDuplicates();
-    QJsonObject json{{"name", record.name}, {"roles", toJsonArray(roles)}, {"grants", toJsonArray(grants)}};
+    QJsonObject json{{"id", record.id},
+                     {"name", record.name},
+                     {"roles", toJsonArray(roles)},
+                     {"grants", toJsonArray(grants)}};
     if (record.key) {
         json["public_key_pem"] = record.key->pem();
         json["fingerprint"] = record.key->fingerprint();

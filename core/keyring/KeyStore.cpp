@@ -5,6 +5,7 @@
 #include "base/Json.h"
 #include "base/Limits.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "crypto/Seal.h"
 #include "keyring/Keychain.h"
 
@@ -69,19 +70,19 @@ Result<SigningKey> KeyStore::unlock(const QString& person) const
                     : keychain::read(file["keyring_entry"].toString(), m_stop);
     if (!seed)
         return fail(ErrorCode::KeyUnavailable,
-                    QString("Cannot unlock the key of %1. %2").arg(person, seed.error().message));
+                    Tr::tr("Cannot unlock the key of %1. %2").arg(person, seed.error().message));
     SigningKey key = TRY(SigningKey::fromSeed(std::move(*seed)));
     if (key.publicKey() != TRY(publicKey(person)))
         return fail(ErrorCode::KeyUnavailable,
-                    QString("The stored key is not the one that was made for %1.").arg(person));
+                    Tr::tr("The stored key is not the one that was made for %1.").arg(person));
     return key;
 }
 
 Result<SigningKey> KeyStore::create(const QString& person, KeyPlace place) const
 {
-    TRY(checkName(person, "a person"));
+    TRY(checkName(person, Tr::tr("a person")));
     if (has(person))
-        return fail(ErrorCode::Conflict, QString("%1 already has a key on this machine.").arg(person));
+        return fail(ErrorCode::Conflict, Tr::tr("%1 already has a key on this machine.").arg(person));
     TRY(makePrivateFolder(m_home.path()));
     TRY(makePrivateFolder(m_home.file("keys")));
 
@@ -93,11 +94,10 @@ Result<SigningKey> KeyStore::create(const QString& person, KeyPlace place) const
     } else {
         const QString entry = newId(person);
         if (const auto written = keychain::write(entry, key.seed(), m_stop); !written)
-            return fail(
-                ErrorCode::KeyUnavailable,
-                "The key could not be put in the desktop's keyring. Where there is none, choose a passphrase "
-                "file instead (--key-file). "
-                    + written.error().message);
+            return fail(ErrorCode::KeyUnavailable, Tr::tr("The key could not be put in the desktop's "
+                                                          "keyring. Where there is none, choose a passphrase "
+                                                          "file instead (--key-file). ")
+                                                       + written.error().message);
         file["keyring_entry"] = entry;
     }
     TRY(writePrivateFile(pathOf(person), compactJson(file)));
@@ -133,7 +133,8 @@ Result<QString> KeyStore::defaultPerson() const
     if (!name)
         return fail(
             ErrorCode::NotInitialised,
-            "Countersign is not set up here yet. Run: countersign init --tenant NAME --name YOUR_NAME");
+            Tr::tr(
+                "Countersign is not set up here yet. Run: countersign init --tenant NAME --name YOUR_NAME"));
     return QString::fromUtf8(name->trimmed());
 }
 
@@ -150,12 +151,11 @@ QString KeyStore::pathOf(const QString& person) const
 Result<QJsonObject> KeyStore::read(const QString& person) const
 {
     if (!has(person))
-        return fail(ErrorCode::KeyUnavailable,
-                    QString("There is no key for %1 on this machine.").arg(person));
+        return fail(ErrorCode::KeyUnavailable, Tr::tr("There is no key for %1 on this machine.").arg(person));
     auto file = parseStrictJson(TRY(readSmallFile(pathOf(person), kMaxKeyFileBytes)));
     if (!file || file->value("version") != kKeyFileVersion)
         return fail(ErrorCode::KeyUnavailable,
-                    pathOf(person) + " is damaged, or was written by a later version.");
+                    Tr::tr("%1 is damaged, or was written by a later version.").arg(pathOf(person)));
     return file;
 }
 
@@ -165,7 +165,7 @@ Result<QString> KeyStore::passphrase(const QString& person, Purpose purpose) con
         if (m_ask)
             return m_ask(person, purpose);
         return fail(ErrorCode::KeyUnavailable,
-                    QString("The key of %1 needs a passphrase. Set %2.").arg(person, kPassphraseVariable));
+                    Tr::tr("The key of %1 needs a passphrase. Set %2.").arg(person, kPassphraseVariable));
     }
     const QByteArray saved = TRY(readSmallFile(qEnvironmentVariable(kPassphraseVariable), kMaxKeyFileBytes));
     return decodeSavedText(saved).section('\n', 0, 0);

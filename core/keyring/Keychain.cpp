@@ -1,14 +1,14 @@
 #include "keyring/Keychain.h"
 
 #include "base/Time.h"
+#include "base/Tr.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QThread>
 
-#include <qt6keychain/keychain.h>
-
 #include <future>
+#include <qt6keychain/keychain.h>
 
 namespace countersign::keychain {
 namespace {
@@ -31,7 +31,7 @@ Result<QByteArray> runJob(const QString& entry, const QByteArray& secret, const 
             Result<QByteArray> result;
             if (job->error() != QKeychain::NoError)
                 result = fail(ErrorCode::KeyUnavailable,
-                              QString("The keyring said: %1.").arg(job->errorString()));
+                              Tr::tr("The keyring said: %1.").arg(job->errorString()));
             else if constexpr (std::is_same_v<Job, QKeychain::ReadPasswordJob>)
                 result = job->binaryData();
             promise->set_value(result);
@@ -43,7 +43,7 @@ Result<QByteArray> runJob(const QString& entry, const QByteArray& secret, const 
     const QDeadlineTimer deadline(kPatience);
     while (outcome.wait_for(2ms) != std::future_status::ready) {
         if (deadline.hasExpired() || stop.stop_requested())
-            return fail(ErrorCode::KeyUnavailable, "The keyring did not answer.");
+            return fail(ErrorCode::KeyUnavailable, Tr::tr("The keyring did not answer."));
         if (QThread::currentThread() == qApp->thread())
             QCoreApplication::processEvents();
     }
@@ -57,7 +57,7 @@ Result<> write(const QString& entry, const QByteArray& secret, const std::stop_t
     TRY(runJob<QKeychain::WritePasswordJob>(entry, secret, stop));
     // KWallet can report success for a write that failed.
     if (TRY(read(entry, stop)) != secret)
-        return fail(ErrorCode::KeyUnavailable, "The keyring did not keep what it was given.");
+        return fail(ErrorCode::KeyUnavailable, Tr::tr("The keyring did not keep what it was given."));
     return {};
 }
 

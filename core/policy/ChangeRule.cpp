@@ -13,7 +13,8 @@ void checkSqlName(const Section& section, const QString& key, const QString& nam
 {
     static const QRegularExpression plain(R"(\A[\p{L}_][\p{L}\p{N}_ -]{0,49}\z)");
     if (!plain.match(name).hasMatch())
-        section.complain(key, "must be a name of up to 50 letters, digits, spaces, dashes and underscores.");
+        section.complain(
+            key, Tr::tr("must be a name of up to 50 letters, digits, spaces, dashes and underscores."));
 }
 
 /// The type that the report declares for the column that `key` names.
@@ -28,8 +29,8 @@ ValueType typeInReport(const Section& section, const QString& key, const Artifac
     }
     if (section.has(key))
         section.complain(key, names.isEmpty()
-                                  ? "needs the report to list its columns."
-                                  : QString("is not a column of the report. The nearest is \"%1\".")
+                                  ? Tr::tr("needs the report to list its columns.")
+                                  : Tr::tr("is not a column of the report. The nearest is \"%1\".")
                                         .arg(nearest(section.text(key), names)));
     return ValueType::Text;
 }
@@ -46,7 +47,7 @@ ChangeRule ChangeRule::read(const Section& section, const Policy& policy)
         checkSqlName(section, "table", part);
     const ArtifactRule* report = policy.artifact(rule.report);
     if (!report) {
-        section.complain("report", "must name one of this policy's artifacts.");
+        section.complain("report", Tr::tr("must name one of this policy's artifacts."));
         return rule;
     }
 
@@ -62,16 +63,17 @@ ChangeRule ChangeRule::read(const Section& section, const Policy& policy)
         column.allowOnly({"old", "new"});
         const ValueType type = typeInReport(column, "old", *report);
         if (typeInReport(column, "new", *report) != type)
-            column.complain("new", "must have the same type in the report as old has.");
+            column.complain("new", Tr::tr("must have the same type in the report as old has."));
         if (key.keys().contains(name, Qt::CaseInsensitive))
-            columns.complain(name, "is a part of the key, which cannot change.");
+            columns.complain(name, Tr::tr("is a part of the key, which cannot change."));
         rule.columns.push_back({name, column.text("old"), column.text("new"), type});
     }
     if (rule.key.empty())
-        section.complain("key", R"(is required, as in { sku = "product" }.)");
+        section.complain("key", Tr::tr(R"(is required, as in { sku = "product" }.)"));
     if (rule.columns.empty())
-        section.complain("columns",
-                         R"(is required, as in { price = { old = "our_value", new = "supplier_value" } }.)");
+        section.complain(
+            "columns",
+            Tr::tr(R"(is required, as in { price = { old = "our_value", new = "supplier_value" } }.)"));
     return rule;
 }
 

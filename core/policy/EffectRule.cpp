@@ -4,6 +4,7 @@
 #include "base/Url.h"
 
 #include <QDir>
+#include <QMap>
 #include <QRegularExpression>
 #include <QUrlQuery>
 
@@ -45,12 +46,16 @@ bool isWellFormed(DestinationKind kind, const QString& text)
     return false;
 }
 
-constexpr std::array kDestinationForms{
-    "a full path after file://, such as file:///srv/inbox",
-    "a plain web address, such as https://erp.example/reports",
-    "like s3://bucket/folder/?region=eu-west-1, and may add &endpoint=https://host:port",
-    "a full path after sqlite://, such as sqlite:///srv/erp.db",
-    "like postgresql://user@host:5432/database, and may add ?sslmode=disable"};
+QString formOfDestination(DestinationKind kind)
+{
+    const QStringList forms{
+        Tr::tr("a full path after file://, such as file:///srv/inbox"),
+        Tr::tr("a plain web address, such as https://erp.example/reports"),
+        Tr::tr("like s3://bucket/folder/?region=eu-west-1, and may add &endpoint=https://host:port"),
+        Tr::tr("a full path after sqlite://, such as sqlite:///srv/erp.db"),
+        Tr::tr("like postgresql://user@host:5432/database, and may add ?sslmode=disable")};
+    return forms.at(static_cast<qsizetype>(kind));
+}
 
 } // namespace
 
@@ -79,18 +84,20 @@ void EffectRule::readDestination(const Section& section)
     const auto known = kindOfDestination(url);
     kind = known.value_or(kind);
     if (!known || visible(to + url.path()) != to + url.path())
-        section.complain("to", "must be an address such as file:///srv/inbox. Its kind is one of: file, "
-                               "https, http, s3, sqlite, postgresql.");
+        section.complain("to",
+                         Tr::tr("must be an address such as file:///srv/inbox. Its kind is one of: file, "
+                                "https, http, s3, sqlite, postgresql."));
     else if (!url.password().isEmpty())
-        section.complain("to", "must not hold a password. Name a secret instead.");
+        section.complain("to", Tr::tr("must not hold a password. Name a secret instead."));
     else if (!isWellFormed(kind, to))
-        section.complain("to", QString("must be %1.").arg(kDestinationForms.at(static_cast<size_t>(kind))));
+        section.complain("to", Tr::tr("must be %1.").arg(formOfDestination(kind)));
     else if (kind == DestinationKind::Folder || kind == DestinationKind::Sqlite)
         path = QDir::cleanPath(url.path());
     else if (kind == DestinationKind::S3 && secret.isEmpty())
-        section.complain("secret", "is required for S3. It holds ACCESS_KEY_ID:SECRET_ACCESS_KEY.");
+        section.complain("secret", Tr::tr("is required for S3. It holds ACCESS_KEY_ID:SECRET_ACCESS_KEY."));
     if (!verify.isEmpty() && !Url::parse(verifyAddress("name", "digest")))
-        section.complain("verify", "must be a web address, in which {sha256} and {name} are filled in.");
+        section.complain("verify",
+                         Tr::tr("must be a web address, in which {sha256} and {name} are filled in."));
 }
 
 QString EffectRule::verifyAddress(const QString& fileName, const QString& sha256) const

@@ -13,35 +13,36 @@ std::vector<Gap> gapsOf(const Policy& policy)
     std::vector<Gap> gaps;
     gaps.reserve(policy.network.queries.size());
     for (const UrlRule& rule : policy.network.queries)
-        gaps.push_back({"network.query", "the remote site",
-                        QString("Nothing here can prove that %1 changes nothing.").arg(rule.text())});
+        gaps.push_back({"network.query", Tr::tr("the remote site"),
+                        Tr::tr("Nothing here can prove that %1 changes nothing.").arg(rule.text())});
     for (const QString& rule : policy.network.texts().filter("://*."))
-        gaps.push_back({"network.wildcard", "the name servers",
-                        QString("Under %1, data can leave in the names that are looked up.").arg(rule)});
+        gaps.push_back({"network.wildcard", Tr::tr("the name servers"),
+                        Tr::tr("Under %1, data can leave in the names that are looked up.").arg(rule)});
     if (networked && confidential)
-        gaps.push_back(
-            {"network.confidential", "the gateway", "An allowed address can carry confidential input out."});
+        gaps.push_back({"network.confidential", Tr::tr("the gateway"),
+                        Tr::tr("An allowed address can carry confidential input out.")});
     if (confidential && policy.execution.shares != Shares::Nothing)
-        gaps.push_back({"shares.confidential", "the requester",
-                        "What the task shares goes back to its requester without waiting for a reviewer."});
+        gaps.push_back(
+            {"shares.confidential", Tr::tr("the requester"),
+             Tr::tr("What the task shares goes back to its requester without waiting for a reviewer.")});
     if (sharesKernel && (browses || confidential))
-        gaps.push_back({"isolation.kernel", "the host's kernel", "Namespace cells share the host's kernel."});
+        gaps.push_back({"isolation.kernel", Tr::tr("the host's kernel"),
+                        Tr::tr("Namespace cells share the host's kernel.")});
     for (const EffectRule& effect : policy.effects) {
         if (effect.kind == DestinationKind::Web && effect.verify.isEmpty())
-            gaps.push_back({"effect.unverified", "the receiver",
-                            QString("Deliveries to \"%1\" cannot be read back, as it has no verify address.")
+            gaps.push_back({"effect.unverified", Tr::tr("the receiver"),
+                            Tr::tr("Deliveries to \"%1\" cannot be read back, as it has no verify address.")
                                 .arg(effect.name)});
     }
 
     for (const EffectRule& effect : policy.effects) {
         if (effect.to.contains("http://") || effect.to.contains("sslmode=disable"))
-            gaps.push_back(
-                {"effect.unencrypted", "the network",
-                 QString("Deliveries to \"%1\" are not encrypted on their way.").arg(effect.name)});
+            gaps.push_back({"effect.unencrypted", Tr::tr("the network"),
+                            Tr::tr("Deliveries to \"%1\" are not encrypted on their way.").arg(effect.name)});
     }
     if (!sharesKernel)
-        gaps.push_back({"unavailable", "the executor",
-                        "This version cannot use gVisor, so every task will be refused."});
+        gaps.push_back({"unavailable", Tr::tr("the executor"),
+                        Tr::tr("This version cannot use gVisor, so every task will be refused.")});
     return gaps;
 }
 

@@ -21,7 +21,8 @@ auto readGroup(const Section& group, Read read)
     std::vector<std::invoke_result_t<Read, Section>> rules;
     for (const QString& name : group.keys()) {
         if (!checkName(name, {}) || name.contains('.'))
-            group.complain(name, "is not a usable name. Use letters, digits, dashes and underscores.");
+            group.complain(name,
+                           Tr::tr("is not a usable name. Use letters, digits, dashes and underscores."));
         rules.push_back(read(group.section(name)));
         rules.back().name = name;
     }
@@ -43,7 +44,7 @@ void checkDistinctHeaders(const Section& section, const QStringList& headers)
     for (const QString& header : headers) {
         const QString key = headerKey(header);
         if (key.isEmpty() || seen.contains(key))
-            section.complain("columns", QString("has \"%1\", which is blank or a repeat.").arg(header));
+            section.complain("columns", Tr::tr("has \"%1\", which is blank or a repeat.").arg(header));
         seen.append(key);
     }
 }
@@ -53,7 +54,7 @@ QStringList nonEmptyList(const Section& section, const QString& key)
 {
     QStringList values = section.texts(key);
     if (section.has(key) && values.isEmpty())
-        section.complain(key, "is empty. List at least one, or leave the key out.");
+        section.complain(key, Tr::tr("is empty. List at least one, or leave the key out."));
     return values;
 }
 
@@ -81,7 +82,7 @@ InputRule readInput(const Section& section)
     if (rule.source.startsWith("file:///"))
         rule.source = QUrl(rule.source).toLocalFile();
     if (section.has("source") && (!rule.source.startsWith('/') || visible(rule.source) != rule.source))
-        section.complain("source", "must be a full path, starting with /.");
+        section.complain("source", Tr::tr("must be a full path, starting with /."));
     return rule;
 }
 
@@ -109,9 +110,9 @@ std::vector<UrlRule> readUrlRules(const Section& section, const QString& key, co
     for (const QString& text : section.texts(key)) {
         const auto rule = UrlRule::parse(text);
         if (!rule)
-            section.complain(key, "is wrong: " + rule.error().message);
+            section.complain(key, Tr::tr("is wrong: %1").arg(rule.error().message));
         else if (!methods.contains(rule->method()))
-            section.complain(key, QString("takes only %1 rules.").arg(methods.join(" and ")));
+            section.complain(key, Tr::tr("takes only %1 rules.").arg(methods.join(Tr::tr(" and "))));
         else
             rules.push_back(*rule);
     }
@@ -130,10 +131,10 @@ void readCredential(const Section& section, NetworkRule& network)
     const QString header = section.text("header");
     const QString field = section.text("field");
     if (header.isEmpty() == field.isEmpty())
-        section.complain("header", "or field is required, but not both.");
+        section.complain("header", Tr::tr("or field is required, but not both."));
     else if (field.isEmpty() && !headerName.match(header).hasMatch())
-        section.complain("header",
-                         "must be the name of a header that can carry a secret, such as Authorization.");
+        section.complain(
+            "header", Tr::tr("must be the name of a header that can carry a secret, such as Authorization."));
     for (const UrlRule& rule : readUrlRules(
              section, "for", field.isEmpty() ? QStringList{"GET", "HEAD", "POST"} : QStringList{"POST"}))
         network.credentials.push_back({secret, header, field, rule});
@@ -161,7 +162,7 @@ void readNetwork(const Section& section, NetworkRule& rule)
         else
             section.complain(
                 "private",
-                QString("has \"%1\", which is not an IP address and port, such as 10.0.0.5:443.").arg(text));
+                Tr::tr("has \"%1\", which is not an IP address and port, such as 10.0.0.5:443.").arg(text));
     }
 }
 
@@ -171,15 +172,15 @@ void checkFrom(const Section& section, const ColumnRule& rule, const Policy& pol
         return;
     const InputRule* input = policy.input(rule.fromInput());
     if (!input || rule.fromColumn().isEmpty()) {
-        section.complain("from", R"(must be "sources", or "INPUT.COLUMN" for one of this policy's inputs.)");
+        section.complain("from",
+                         Tr::tr(R"(must be "sources", or "INPUT.COLUMN" for one of this policy's inputs.)"));
         return;
     }
     const auto isIt
         = [&](const WantedColumn& c) { return headerKey(c.name) == headerKey(rule.fromColumn()); };
     if (!input->columns.empty() && std::ranges::none_of(input->columns, isIt))
-        section.complain("from",
-                         QString("names a column that the input does not keep. The nearest is \"%1\".")
-                             .arg(nearest(rule.fromColumn(), ruleNames(input->columns))));
+        section.complain("from", Tr::tr("names a column that the input does not keep. The nearest is \"%1\".")
+                                     .arg(nearest(rule.fromColumn(), ruleNames(input->columns))));
 }
 
 ColumnRule readColumn(const Section& section, const Policy& policy)
@@ -194,8 +195,9 @@ ColumnRule readColumn(const Section& section, const Policy& policy)
     if (section.text("type") != "string") // Another name for text.
         rule.type = section.choice("type", ValueType::Text);
     if (const RE2 pattern(rule.pattern.toStdString(), RE2::Quiet); !pattern.ok())
-        section.complain("pattern",
-                         "is not an RE2 regular expression: " + QString::fromStdString(pattern.error()));
+        section.complain(
+            "pattern",
+            Tr::tr("is not an RE2 regular expression: %1").arg(QString::fromStdString(pattern.error())));
     checkFrom(section, rule, policy);
     return rule;
 }
@@ -209,7 +211,8 @@ ComparedColumns readCompare(const Section& section, const QStringList& columns)
         return (columns.isEmpty() ? section.texts(key) : section.textsAmong(key, columns)).value(0, key);
     };
     if (!ComparedColumns::isTolerance(section.text("tolerance")))
-        section.complain("tolerance", R"(must be an amount or a percentage, such as "0.01" or "2%".)");
+        section.complain("tolerance",
+                         Tr::tr(R"(must be an amount or a percentage, such as "0.01" or "2%".)"));
     return {column("ours"), column("theirs"), column("status"), section.text("tolerance")};
 }
 
@@ -222,13 +225,13 @@ ArtifactRule readArtifact(const Section& section, const Policy& policy)
     rule.requesterMayRelease = section.flag("requester_may_release");
     rule.file = section.text("file");
     if (!rule.file.isEmpty() && !isPlainFileName(rule.file))
-        section.complain("file", "must be a file's name or a glob such as *.csv, with no folder.");
+        section.complain("file", Tr::tr("must be a file's name or a glob such as *.csv, with no folder."));
     rule.keep = section.duration("keep", rule.keep);
 
     ContentRule& content = rule.content;
     content.type = section.text("type").toLower();
     if (section.has("type") && content.type.count('/') != 1)
-        section.complain("type", "must be a media type, such as text/csv.");
+        section.complain("type", Tr::tr("must be a media type, such as text/csv."));
     content.maxSize = section.size("max_size", kGiB, 1, kMaxFileBytes);
     for (const Section& column : section.sections("columns"))
         content.columns.push_back(readColumn(column, policy));
@@ -245,9 +248,9 @@ ArtifactRule readArtifact(const Section& section, const Policy& policy)
     for (const QString& code : std::as_const(rule.tolerate)) {
         if (code.startsWith("uninspected.") || code.startsWith("output.") || code == "task.paused")
             section.complain("tolerate",
-                             QString("cannot have %1: such a file never counts as clean.").arg(code));
+                             Tr::tr("cannot have %1: such a file never counts as clean.").arg(code));
         else if (rule.block.contains(code))
-            section.complain("tolerate", QString("has %1, which block has too.").arg(code));
+            section.complain("tolerate", Tr::tr("has %1, which block has too.").arg(code));
     }
     return rule;
 }
@@ -258,10 +261,10 @@ void readChanges(const Section& section, ArtifactRule& rule, const Policy& polic
         return;
     for (const char* key : {"type", "key", "columns", "compare"}) {
         if (section.has(key))
-            section.complain(key, "follows from changes, so leave it out.");
+            section.complain(key, Tr::tr("follows from changes, so leave it out."));
     }
     if (!rule.file.endsWith(".csv") || rule.file.contains(QRegularExpression(R"([*?\[])")))
-        section.complain("file", "must be one name that ends in .csv, for a change set.");
+        section.complain("file", Tr::tr("must be one name that ends in .csv, for a change set."));
     rule.changes = ChangeRule::read(section.section("changes"), policy);
     rule.content = rule.changes->content();
 }
@@ -277,7 +280,7 @@ EffectRule readEffect(const Section& section, const Policy& policy)
     if (const ArtifactRule* only = rule.artifacts.size() == 1 ? policy.artifact(rule.artifacts[0]) : nullptr;
         rule.isDatabase() && !(only && only->changes))
         section.complain("artifacts",
-                         "must name one artifact, with changes: a database takes only a change set.");
+                         Tr::tr("must name one artifact, with changes: a database takes only a change set."));
     rule.approvals = section.integer("approvals", rule.approvals, 1, 16);
     rule.approvers = nonEmptyList(section, "approvers");
     rule.approvers.removeDuplicates();
@@ -285,10 +288,10 @@ EffectRule readEffect(const Section& section, const Policy& policy)
     rule.maxValidity = section.duration("max_validity", rule.maxValidity);
     rule.hold = section.duration("hold", rule.hold, 0s);
     if (!rule.approvers.isEmpty() && rule.approvers.size() < rule.approvals)
-        section.complain("approvals", "asks for more people than approvers lists.");
+        section.complain("approvals", Tr::tr("asks for more people than approvers lists."));
     if (rule.hold >= rule.maxValidity)
-        section.complain("hold",
-                         "must be shorter than max_validity, or every approval would expire during it.");
+        section.complain(
+            "hold", Tr::tr("must be shorter than max_validity, or every approval would expire during it."));
     return rule;
 }
 
@@ -311,7 +314,7 @@ Policy readPolicy(const Section& root)
     const Section inputs = root.section("inputs");
     policy.inputs = readGroup(inputs, readInput);
     if (policy.input("params"))
-        inputs.complain("params", "is reserved for inputs/params.json. Choose another name.");
+        inputs.complain("params", Tr::tr("is reserved for inputs/params.json. Choose another name."));
     policy.execution = readExecution(root.section("execution"), policy);
     readIdentity(root.section("identity"), policy);
     readNetwork(root.section("network"), policy.network);
@@ -332,14 +335,9 @@ Policy readPolicy(const Section& root)
 
 Result<Policy> Policy::parse(const QString& text)
 {
-    constexpr qsizetype kMaxProblems = 20;
     const Section root = Section::parse(text);
-    const Policy policy = readPolicy(root);
-    QStringList lines;
-    for (const Problem& problem : root.problems())
-        lines.append(problem.sentence());
-    if (!lines.isEmpty())
-        return fail(ErrorCode::PolicyInvalid, lines.mid(0, kMaxProblems).join('\n'));
+    Policy policy = readPolicy(root);
+    TRY(refuseIfAny(root.problems()));
     return policy;
 }
 

@@ -50,6 +50,15 @@ QString entryLine(const QStringList& key, const QJsonValue& value)
     return tomlKey(key) + " = " + tomlValue(value) + '\n';
 }
 
+/// Those of a value that the one in its place has no room for.
+QString commentsLost(const QString& old, const QString& written)
+{
+    QStringList lost = tomlCommentsIn(old).split('\n', Qt::SkipEmptyParts);
+    for (const QString& kept : tomlCommentsIn(written).split('\n'))
+        lost.removeOne(kept);
+    return lost.isEmpty() ? QString() : lost.join('\n') + '\n';
+}
+
 } // namespace
 
 std::optional<PolicyText> PolicyText::of(const QString& text)
@@ -104,9 +113,11 @@ Result<PolicyText> PolicyText::with(const QStringList& path, const QJsonValue& w
     std::optional<PolicyText> edited;
     if (holder != m_pieces.end() && !valueAt(expected, holder->path).isUndefined()) {
         const qsizetype length = holder->valueEnd - holder->valueStart;
-        edited = of(QString(m_text).replace(
-            holder->valueStart, length,
-            tomlValue(valueAt(expected, holder->path), m_text.mid(holder->valueStart, length))));
+        const QString old = m_text.mid(holder->valueStart, length);
+        const QString written = tomlValue(valueAt(expected, holder->path), old);
+        edited = of(QString(m_text)
+                        .replace(holder->valueStart, length, written)
+                        .insert(holder->start, commentsLost(old, written)));
     } else {
         const bool removesSection
             = wanted.isUndefined() && path.size() <= kDeepestHeader && value(path).isObject();

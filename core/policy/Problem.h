@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Result.h"
 #include "base/Tr.h"
 
 #include <QString>
@@ -18,7 +19,15 @@ struct Problem {
     {
         return line == 0 ? words() : Tr::tr("line %1: %2").arg(QString::number(line), words());
     }
+    QJsonObject toJson() const { return {{"line", line}, {"key", key}, {"message", message}}; }
+    static Problem fromJson(const QJsonObject& json)
+    {
+        return {json["line"].toInteger(), json["key"].toString(), json["message"].toString()};
+    }
     bool operator==(const Problem&) const = default;
 };
+
+/// Fails with a line for each of the first few.
+Result<> refuseIfAny(const std::vector<Problem>& problems);
 
 } // namespace countersign

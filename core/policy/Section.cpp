@@ -50,7 +50,7 @@ void Section::allowOnly(const QStringList& known) const
 {
     for (const QString& key : keys()) {
         if (!known.contains(key))
-            complain(key, QString("is not a known key. The nearest is \"%1\".").arg(nearest(key, known)));
+            complain(key, Tr::tr("is not a known key. The nearest is \"%1\".").arg(nearest(key, known)));
     }
 }
 
@@ -59,7 +59,7 @@ void Section::require(const QString& key) const
     const toml::node* node = m_node->find(key);
     const bool blank = node && node->is_string() && text(key).trimmed().isEmpty();
     if (!node || blank)
-        complain(key, "is required.");
+        complain(key, Tr::tr("is required."));
 }
 
 void Section::complain(const QString& key, const QString& problem) const
@@ -97,15 +97,15 @@ QString Section::text(const QString& key) const
 {
     const toml::node* node = m_node->find(key);
     if (node && !node->is_string())
-        complain(key, "must be text in quotes.");
+        complain(key, Tr::tr("must be text in quotes."));
     return node ? QString::fromStdString(node->value_or(std::string())) : QString();
 }
 
 QString Section::name(const QString& key) const
 {
     QString value = text(key);
-    if (const auto valid = checkName(value, "anything here"); !valid && !value.isEmpty())
-        complain(key, "is wrong: " + valid.error().message);
+    if (const auto valid = checkName(value, Tr::tr("anything here")); !valid && !value.isEmpty())
+        complain(key, Tr::tr("is wrong: %1").arg(valid.error().message));
     return value;
 }
 
@@ -118,7 +118,7 @@ QStringList Section::texts(const QString& key) const
         return {text(key)};
     const toml::array* array = node->as_array();
     if (!array || !(array->empty() || array->is_homogeneous(toml::node_type::string))) {
-        complain(key, R"(must be a list of texts, like ["a", "b"].)");
+        complain(key, Tr::tr(R"(must be a list of texts, like ["a", "b"].)"));
         return {};
     }
     QStringList values;
@@ -139,7 +139,7 @@ bool Section::flag(const QString& key) const
 {
     const toml::node* node = m_node->find(key);
     if (node && !node->is_boolean())
-        complain(key, "must be true or false, without quotes.");
+        complain(key, Tr::tr("must be true or false, without quotes."));
     return node && node->value_or(false);
 }
 
@@ -151,7 +151,7 @@ qint64 Section::integer(const QString& key, qint64 fallback, qint64 least, qint6
     const qint64 value = node->value_or(std::int64_t{});
     if (node->is_integer() && value >= least && value <= most)
         return value;
-    complain(key, QString("must be a whole number from %1 to %2.").arg(least).arg(most));
+    complain(key, Tr::tr("must be a whole number from %1 to %2.").arg(least).arg(most));
     return fallback;
 }
 
@@ -163,7 +163,7 @@ qint64 Section::size(const QString& key, qint64 fallback, qint64 least, qint64 m
     const auto value = parseSize(QString::fromStdString(node->value_or(std::string())));
     if (value && *value >= least && *value <= most)
         return *value;
-    complain(key, QString(R"(must be a size like "200MiB" or "1GB", from %1 to %2.)")
+    complain(key, Tr::tr(R"(must be a size like "200MiB" or "1GB", from %1 to %2.)")
                       .arg(describeSize(least), describeSize(most)));
     return fallback;
 }
@@ -176,7 +176,7 @@ Duration Section::duration(const QString& key, Duration fallback, Duration least
     const auto value = parseDuration(QString::fromStdString(node->value_or(std::string())));
     if (value && *value >= least)
         return *value;
-    complain(key, QString(R"(must be a duration like "90s", "15m", "8h" or "30d", of at least %1.)")
+    complain(key, Tr::tr(R"(must be a duration like "90s", "15m", "8h" or "30d", of at least %1.)")
                       .arg(describeDuration(least)));
     return fallback;
 }
@@ -185,7 +185,7 @@ Section Section::section(const QString& key) const
 {
     const toml::node* node = m_node->find(key);
     if (node && !node->is_table())
-        complain(key, "must be a section.");
+        complain(key, Tr::tr("must be a section."));
     return {m_document, std::make_shared<Node>(node ? node->as_table() : nullptr, lineOf(key)), pathOf(key)};
 }
 
@@ -199,7 +199,7 @@ std::vector<Section> Section::sections(const QString& key) const
             all.push_back(
                 {m_document, std::make_shared<Node>(item.as_table(), item.source().begin.line), pathOf(key)});
     } else if (node) {
-        complain(key, "must be a list of tables, like [{ … }, { … }].");
+        complain(key, Tr::tr("must be a list of tables, like [{ … }, { … }]."));
     }
     return all;
 }
@@ -216,12 +216,12 @@ void Section::checkAmong(const QString& key, const QString& value, const QString
     constexpr qsizetype kMaxListed = 8;
     if (allowed.contains(value))
         return;
-    QString help = "There is nothing that it could name.";
+    QString help = Tr::tr("There is nothing that it could name.");
     if (allowed.size() > kMaxListed)
-        help = QString("The nearest is \"%1\".").arg(nearest(value, allowed));
+        help = Tr::tr("The nearest is \"%1\".").arg(nearest(value, allowed));
     else if (!allowed.isEmpty())
-        help = QString("Choose from: %1.").arg(allowed.join(", "));
-    complain(key, QString("cannot be \"%1\". %2").arg(value, help));
+        help = Tr::tr("Choose from: %1.").arg(allowed.join(", "));
+    complain(key, Tr::tr("cannot be \"%1\". %2").arg(value, help));
 }
 
 QString Section::pathOf(const QString& key) const

@@ -150,7 +150,7 @@ Result<StudyAnswer> InspectorCell::study(const std::vector<StudyTarget>& targets
     for (const auto& [target, table] : targets) {
         TRY(checkMember(target));
         QJsonObject subject{{"table", table}, {"path", toJsonArray(target.inspection.pathTo(target.member))}};
-        if (target.member < 0 && !target.inspection.tables.empty()) {
+        if (target.member < 0 && !target.inspection.index.isEmpty()) {
             subject["tables"] = toJsonArray(target.inspection.tables);
             subject["index"] = target.inspection.index;
         }

@@ -85,6 +85,11 @@ std::vector<Row> Database::select(const QString& sql, const QVariantList& values
     return rows;
 }
 
+qint64 Database::count(const QString& rows, const QVariantList& values) const
+{
+    return select("SELECT count(*) AS total FROM " + rows, values).at(0).value("total").toLongLong();
+}
+
 void Database::execute(const QString& sql, const QVariantList& values)
 {
     if (!m_inTransaction)

@@ -34,6 +34,8 @@ public:
     Q_DISABLE_COPY_MOVE(Database)
 
     std::vector<Row> select(const QString& sql, const QVariantList& values = {}) const;
+    /// `rows` is what follows FROM.
+    qint64 count(const QString& rows, const QVariantList& values) const;
     /// Writes happen only inside `transact`.
     void execute(const QString& sql, const QVariantList& values = {});
     void insert(const QString& table, const Row& row);

@@ -212,12 +212,7 @@ std::optional<StepRecord> Store::lastRequestFor(const QString& task, const QStri
 
 qint64 Store::sourceCount(const QString& task) const
 {
-    return m_database
-        .select("SELECT count(*) AS sources FROM steps WHERE task = ? AND kind IN ('request', 'download')",
-                {task})
-        .at(0)
-        .value("sources")
-        .toLongLong();
+    return m_database.count("steps WHERE task = ? AND kind IN ('request', 'download')", {task});
 }
 
 std::optional<AskRecord> Store::ask(const QString& id) const
@@ -236,6 +231,11 @@ std::optional<AskRecord> Store::openAsk(const QString& tenant, const QString& po
 std::vector<AskRecord> Store::asks(const QStringList& tenants, const Cursor& after, qint64 count) const
 {
     return page<AskRecord>("SELECT * FROM asks WHERE", tenants, after, count);
+}
+
+qint64 Store::countOpenAsks(const QString& tenant, const QString& policy) const
+{
+    return m_database.count("asks WHERE tenant = ? AND policy = ? AND closed_by = ''", {tenant, policy});
 }
 
 std::optional<ComparisonRecord> Store::comparison(const QString& id) const
@@ -306,13 +306,8 @@ std::optional<ArtifactRecord> Store::newVersionOf(const QString& artifact) const
 
 qint64 Store::countCandidates(const QString& tenant, const QString& policy) const
 {
-    return m_database
-        .select(
-            "SELECT count(*) AS files FROM artifacts WHERE state = 'candidate' AND tenant = ? AND policy = ?",
-            {tenant, policy})
-        .at(0)
-        .value("files")
-        .toLongLong();
+    return m_database.count("artifacts WHERE state = 'candidate' AND tenant = ? AND policy = ?",
+                            {tenant, policy});
 }
 
 std::vector<ArtifactRecord> Store::candidatesUnder(const QString& tenant, const QString& policy) const

@@ -67,6 +67,8 @@ public:
                                      const QString& askerId) const;
     std::vector<AskRecord> asks(const QStringList& tenants, const Cursor& after, qint64 count) const;
 
+    qint64 countOpenAsks(const QString& tenant, const QString& policy) const;
+
     std::optional<ComparisonRecord> comparison(const QString& id) const;
     std::vector<ComparisonRecord> comparisonsOf(const QString& ownerId) const;
     /// Soonest first.

@@ -1,9 +1,14 @@
 #include "Measure.h"
 
+#include <QCoreApplication>
+#include <QDeadlineTimer>
 #include <QDir>
+#include <QEventLoop>
+#include <QFile>
 #include <QMap>
 #include <QProcess>
 
+#include <chrono>
 #include <numeric>
 
 namespace countersign::test {
@@ -51,6 +56,25 @@ Cost measure(const QString& program, const QStringList& arguments)
         throw std::runtime_error(
             (process.readAllStandardOutput() + process.readAllStandardError()).toStdString());
     return {millisecondsOf(timer), std::accumulate(peaks.begin(), peaks.end(), 0.0)};
+}
+
+void spinUntil(const std::function<bool()>& condition)
+{
+    for (const QDeadlineTimer deadline(std::chrono::seconds(30)); !condition();
+         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
+        if (deadline.hasExpired())
+            throw std::runtime_error("What was awaited never came.");
+    }
+}
+
+StallWatch::StallWatch()
+{
+    m_heartbeat.callOnTimeout([this] {
+        m_longest = std::max(m_longest, millisecondsOf(m_sinceTurn));
+        m_sinceTurn.restart();
+    });
+    m_sinceTurn.start();
+    m_heartbeat.start(1);
 }
 
 } // namespace countersign::test

@@ -2,7 +2,9 @@
 
 #include <QElapsedTimer>
 #include <QStringList>
+#include <QTimer>
 
+#include <functional>
 #include <vector>
 
 namespace countersign::test {
@@ -19,5 +21,19 @@ double median(std::vector<double> values);
 /// The time, and the peak memory of the process plus that of the inspector, which is not its child to wait
 /// for.
 Cost measure(const QString& program, const QStringList& arguments);
+
+void spinUntil(const std::function<bool()>& condition);
+
+/// Knows the longest that the event loop has gone without a turn.
+class StallWatch {
+public:
+    StallWatch();
+    double longest() const { return m_longest; }
+
+private:
+    QTimer m_heartbeat;
+    QElapsedTimer m_sinceTurn;
+    double m_longest = 0;
+};
 
 } // namespace countersign::test

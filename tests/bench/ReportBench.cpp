@@ -4,8 +4,11 @@
 #include "support/Installation.h"
 #include "window/Workspace.h"
 
+#include <QAbstractItemModel>
 #include <QApplication>
+#include <QDeadlineTimer>
 #include <QElapsedTimer>
+#include <QEventLoop>
 #include <QScrollBar>
 #include <QStackedWidget>
 #include <QTableView>
@@ -63,15 +66,6 @@ void benchChecking(const Installation& site)
                 check.megabytes / pandas.megabytes, pandas.megabytes);
 }
 
-void spinUntil(const std::function<bool()>& condition)
-{
-    for (const QDeadlineTimer deadline(30s); !condition();
-         QApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
-        if (deadline.hasExpired())
-            throw std::runtime_error("The rows were never shown.");
-    }
-}
-
 void benchWindow(const Installation& site, int rows)
 {
     const TaskRequest request{.inputPaths
@@ -80,7 +74,7 @@ void benchWindow(const Installation& site, int rows)
     site.run("open('outputs/report.csv', 'w').writelines(open('inputs/whole.csv').readlines(11000))",
              request);
 
-    ui::Workspace window(site.home(), site.identity("analyst-1"), {});
+    ui::Workspace window(site.home(), site.identity("analyst-1"));
     window.resize(1366, 768);
     window.show();
     const QWidget* review = window.findChild<QStackedWidget*>("screens")->currentWidget();
@@ -89,16 +83,6 @@ void benchWindow(const Installation& site, int rows)
     const QAbstractItemModel* model = grid->model();
     const auto isShown = [&](int row) { return model->index(row, 0).data().toString().startsWith("AR-"); };
 
-    // The longest that the event loop went without a turn.
-    double stall = 0;
-    QElapsedTimer sinceTurn;
-    QTimer heartbeat;
-    QObject::connect(&heartbeat, &QTimer::timeout, &heartbeat, [&] {
-        stall = std::max(stall, millisecondsOf(sinceTurn));
-        sinceTurn.restart();
-    });
-    sinceTurn.start();
-    heartbeat.start(1ms);
     spinUntil([&] { return isShown(0); });
 
     const auto select = [&](int entry) {
@@ -109,7 +93,7 @@ void benchWindow(const Installation& site, int rows)
         grid->viewport()->repaint();
         return millisecondsOf(timer);
     };
-    stall = 0;
+    StallWatch stalls;
     std::vector<double> large;
     std::vector<double> small;
     for (int round = 1; round <= kRounds; ++round) {
@@ -122,7 +106,7 @@ void benchWindow(const Installation& site, int rows)
     }
     std::printf("first rows     %6.0f ms, %.2f times a 100-row report (%.0f ms); slowest %.0f ms\n",
                 median(large), median(large) / median(small), median(small), std::ranges::max(large));
-    std::printf("longest stall  %6.0f ms, while selecting and scrolling\n", stall);
+    std::printf("longest stall  %6.0f ms, while selecting and scrolling\n", stalls.longest());
 }
 
 } // namespace

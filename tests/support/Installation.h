@@ -6,11 +6,19 @@
 #include "client/Tasks.h"
 #include "support/Suite.h"
 
+#include <QDir>
 #include <QTemporaryDir>
 
 namespace countersign::test {
 
 constexpr const char* kReport = "item,value\nbolt,-1.50\n";
+
+/// For `PolicyParts::columns`: a report that sets our prices against theirs.
+constexpr const char* kComparedColumns
+    = R"({ name = "item" }, { name = "ours" }, { name = "theirs" }, { name = "status" }]
+key = ["item"]
+compare = { ours = "ours", theirs = "theirs" }
+block = [)";
 
 /// Lines to add to the sections of the policy "plain", which takes report.csv and has one effect, "out".
 struct PolicyParts {

@@ -16,6 +16,7 @@ if [ "${1:-}" = --inside ]; then
     exit
 fi
 
+scale=${SCALE:-1}
 desktop=$(mktemp -d)
 trap 'rm -rf "$desktop"' EXIT
 # A bus that activates nothing, so that no portal or other keyring of the machine's joins in.
@@ -27,6 +28,6 @@ cat >"$desktop/bus.conf" <<END
 </busconfig>
 END
 env -i PATH="$PATH" LANG=C.UTF-8 HOME="$desktop" XDG_RUNTIME_DIR="$desktop" QT_QPA_PLATFORM=xcb \
-    ASAN_OPTIONS=detect_leaks=0 SCREENSHOTS="${SCREENSHOTS:-}" \
-    xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" \
+    ASAN_OPTIONS=detect_leaks=0 SCREENSHOTS="${SCREENSHOTS:-}" QT_SCALE_FACTOR="$scale" \
+    xvfb-run --auto-servernum --server-args="-screen 0 $((1366 * scale))x$((768 * scale))x24" \
     dbus-run-session --config-file="$desktop/bus.conf" -- "$0" --inside "$@"

@@ -1,15 +1,20 @@
 #include "Console.h"
 
 #include "common/Theme.h"
+#include "window/Workspace.h"
 
+#include <QAbstractItemModel>
+#include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QComboBox>
+#include <QFile>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScreen>
+#include <QSet>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QtTest/qtest_widgets.h>
@@ -27,16 +32,17 @@ KeyringHome::KeyringHome(const PolicyParts& parts)
     must(applyPolicy(session, policyText(parts)));
 }
 
-QString KeyringHome::start(const QString& code) const
+QString KeyringHome::start(const QString& code, const QString& supersedes) const
 {
     Session agent = must(Session::openAs(home(), m_agent));
-    return must(startTask(agent, {.policy = "plain", .scriptPath = write("task.py", code.toUtf8())}));
+    return must(startTask(
+        agent, {.policy = "plain", .scriptPath = write("task.py", code.toUtf8()), .supersedes = supersedes}));
 }
 
-QJsonObject KeyringHome::run(const QString& code) const
+QJsonObject KeyringHome::run(const QString& code, const QString& supersedes) const
 {
     Session agent = must(Session::openAs(home(), m_agent));
-    return must(awaitTask(agent, start(code)));
+    return must(awaitTask(agent, start(code, supersedes)));
 }
 
 QJsonObject KeyringHome::report(const QString& content) const
@@ -162,6 +168,76 @@ void Console::goToFinding(const QString& part) const
     QTest::mouseClick(*jump, Qt::LeftButton);
 }
 
+QWidget* Console::focused()
+{
+    for (QAbstractItemModel* model : window.findChildren<QAbstractItemModel*>()) {
+        if (QByteArray(model->metaObject()->className()).startsWith("countersign")
+            && !model->findChild<QAbstractItemModelTester*>())
+            new QAbstractItemModelTester(model, model);
+    }
+    // There is no window manager here to hand the focus over.
+    QWidget* top = nullptr;
+    std::ignore = QTest::qWaitFor([&] {
+        top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window;
+        if (!top->isActiveWindow())
+            top->activateWindow();
+        return top->isActiveWindow();
+    });
+    return QApplication::focusWidget() ? QApplication::focusWidget() : top;
+}
+
+void Console::press(const QKeySequence& keys)
+{
+    QTest::keySequence(focused(), keys);
+}
+
+void Console::invoke(const QKeySequence& keys)
+{
+    const auto isOffered = [&] {
+        const auto* workspace = window.findChild<ui::Workspace*>();
+        return workspace && std::ranges::any_of(workspace->commands(), [&](const QAction* action) {
+                   return action->shortcut() == keys && action->isEnabled();
+               });
+    };
+    if (!QTest::qWaitFor(isOffered, 30'000))
+        throw std::runtime_error("Nothing can be done with " + keys.toString().toStdString());
+    press(keys);
+}
+
+void Console::write(const QString& text)
+{
+    for (const QChar letter : text)
+        letter == '\n' ? press(Qt::Key_Return) : QTest::keyClicks(focused(), letter);
+}
+
+void Console::tabTo(const QString& name, const std::optional<QString>& text)
+{
+    findWidget(name);
+    for (int step = 0; focused()->objectName() != name; ++step) {
+        if (step == 100)
+            throw std::runtime_error("Tab never reaches "
+                                     + (name + ", and has come to " + focused()->metaObject()->className()
+                                        + ' ' + focused()->objectName())
+                                           .toStdString());
+        press(Qt::Key_Tab);
+    }
+    if (text) {
+        press(QKeySequence::SelectAll);
+        text->isEmpty() ? press(Qt::Key_Backspace) : write(*text);
+    }
+}
+
+void Console::confirm()
+{
+    tabTo("confirm");
+    const QPointer dialog = QApplication::activeModalWidget();
+    press(Qt::Key_Space);
+    const auto isOver = [&] { return !dialog || dialog->isHidden(); };
+    std::ignore = QTest::qWaitFor([&] { return isOver() || shows("problem"); }, 30'000);
+    if (!isOver())
+        throw std::runtime_error("The dialog stayed open: " + text("problem").toStdString());
+}
+
 void Console::lookOver(const QString& name)
 {
     for (const QLabel* label : window.findChildren<QLabel*>())
@@ -175,8 +251,23 @@ void Console::lookOver(const QString& name)
             QVERIFY2(!button->accessibleDescription().isEmpty(),
                      qPrintable(button->text() + " does not say why it is disabled"));
     }
+    if (const auto* workspace = window.findChild<ui::Workspace*>()) {
+        QSet<QKeySequence> taken;
+        for (const QAction* action : workspace->commands()) {
+            QVERIFY2(!taken.contains(action->shortcut()), qPrintable(action->text() + " shares its keys"));
+            taken.insert(action->shortcut());
+        }
+    }
+    if (const QWidget* dialog = QApplication::activeModalWidget())
+        QVERIFY(dialog->width() <= 1366 && dialog->height() <= 768);
     QCOMPARE(window.size(), QSize(1366, 768));
-    QVERIFY(window.minimumSizeHint().width() <= 1100 && window.minimumSizeHint().height() <= 700);
+    for (const ui::Screen* screen : window.findChildren<ui::Screen*>()) {
+        const QSize least = screen->minimumSizeHint();
+        QVERIFY2(least.width() <= 1100 && least.height() <= 600, qPrintable(QString("%1 needs %2 by %3")
+                                                                                .arg(screen->objectName())
+                                                                                .arg(least.width())
+                                                                                .arg(least.height())));
+    }
 
     const QString folder = qEnvironmentVariable("SCREENSHOTS");
     for (const auto& [scheme, suffix] :

@@ -4,6 +4,7 @@
 #include "window/MainWindow.h"
 
 #include <QAbstractItemView>
+#include <QWidget>
 
 namespace countersign::test {
 
@@ -17,9 +18,9 @@ public:
 
     Session owner() const { return must(Session::openAs(home(), m_owner)); }
     /// Starts Python as the agent, and returns the task's id.
-    QString start(const QString& code) const;
+    QString start(const QString& code, const QString& supersedes = {}) const;
     /// The same, but waits, and returns the task.
-    QJsonObject run(const QString& code) const;
+    QJsonObject run(const QString& code, const QString& supersedes = {}) const;
     QJsonObject report(const QString& content = "item,value\\nbolt,-1.50\\n") const;
 
 private:
@@ -57,6 +58,18 @@ public:
     /// Clicks the first finding whose place or code has this in it.
     void goToFinding(const QString& part) const;
 
+    /// These five use only the keyboard, on whatever has the focus. From the first key on, each of the
+    /// console's
+    /// models is held to Qt's model tester.
+    void press(const QKeySequence& keys);
+    /// Waits until the menus list these keys for something that can be done, and presses them.
+    void invoke(const QKeySequence& keys);
+    void write(const QString& text);
+    /// Tabs on to a control, and if there is `text`, types that over what it holds.
+    void tabTo(const QString& name, const std::optional<QString>& text = {});
+    /// Confirms the dialog, and waits until another or none is open.
+    void confirm();
+
     /// Checks what every screen must keep to, in both themes. With SCREENSHOTS set to a folder, it also
     /// saves pictures there.
     void lookOver(const QString& name);
@@ -66,6 +79,7 @@ public:
 private:
     QWidget* visibleWidget(const QString& name) const;
     QWidget* findWidget(const QString& name) const;
+    QWidget* focused();
 };
 
 } // namespace countersign::test

@@ -4,6 +4,7 @@
 
 #include <QAbstractItemView>
 #include <QAction>
+#include <QApplication>
 
 namespace countersign::test {
 
@@ -144,9 +145,10 @@ private slots:
         console.click("approve");
         console.click("confirm");
         SOON(console.shows("held") && !QApplication::activeModalWidget());
-        chooseFromMenu(console, "Remove a &person or role…");
-        SOON(console.find<QWidget>("removed")->property("count").toInt() > 0);
-        console.choose("removed", "owner, only as analyst");
+        console.goTo("People");
+        console.pick("people", 0, "owner");
+        console.click("change");
+        QTest::keyClick(console.find<QWidget>("role.analyst"), Qt::Key_Space);
         console.lookOver("remove-role");
         console.click("confirm");
         SOON(!console.shows("held"));

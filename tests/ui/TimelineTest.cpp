@@ -3,6 +3,7 @@
 #include "ui/Console.h"
 
 #include <QAbstractItemView>
+#include <QImage>
 
 namespace countersign::test {
 
@@ -27,7 +28,7 @@ private slots:
         QCOMPARE(printedBy(task).count("it tried, and got 403"), 2);
         {
             Console console(demo.home());
-            SOON(console.column("preview", 4).value(0) == "unresolved");
+            SOON(console.text("counts").contains("3 unresolved"));
             console.lookOver("review");
             console.click("openTimeline");
             console.pick("steps", kStep, "Open");

@@ -3,6 +3,7 @@
 #include "base/File.h"
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "client/Audit.h"
 #include "client/Receipts.h"
 #include "client/Story.h"
@@ -31,7 +32,7 @@ Result<> writeAuditFile(Session& session, const QString& path, const QJsonObject
 {
     QSaveFile file(path);
     const auto failure = [&] {
-        return fail(ErrorCode::Storage, QString("Cannot write %1: %2.").arg(path, file.errorString()));
+        return fail(ErrorCode::Storage, Tr::tr("Cannot write %1: %2.").arg(path, file.errorString()));
     };
     if (!file.open(QIODevice::WriteOnly))
         return failure();
@@ -45,31 +46,33 @@ Result<> writeAuditFile(Session& session, const QString& path, const QJsonObject
 
 AuditScreen::AuditScreen(Link& link)
     : m_link(link)
-    , m_search(named(new QLineEdit, "auditSearch", "Search the log"))
-    , m_kind(named(new QComboBox, "auditKind", "Kind of entry"))
+    , m_search(named(new QLineEdit, "auditSearch", Tr::tr("Search the log")))
+    , m_kind(named(new QComboBox, "auditKind", Tr::tr("Kind of entry")))
     , m_model(new RecordModel(link, "audit.list", "seq",
-                              {textColumn("Entry", "seq", 5),
-                               timeColumn("Time", "time"),
-                               textColumn("Event", "event", 18),
-                               {"What happened", 20, describeEntry}},
+                              {textColumn(Tr::tr("Entry"), "seq", 5),
+                               timeColumn(Tr::tr("Time"), "time"),
+                               textColumn(Tr::tr("Event"), "event", 18),
+                               {Tr::tr("What happened"), 20, describeEntry}},
                               this))
-    , m_list(named(new RecordView(m_model, "Your tenants' log has no such entry."), "audit", "Audit log"))
+    , m_list(named(new RecordView(m_model, Tr::tr("Your tenants' log has no such entry.")), "audit",
+                   Tr::tr("Audit log")))
     , m_facts(new Facts)
-    , m_story(new Command(this, "story", "Tell its story", Qt::CTRL | Qt::Key_H))
-    , m_verify(new Command(this, "verify", "Verify the log", Qt::CTRL | Qt::SHIFT | Qt::Key_V))
+    , m_story(new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
+    , m_verify(new Command(this, "verify", Tr::tr("Verify the log"), Qt::CTRL | Qt::SHIFT | Qt::Key_V))
 {
-    auto* receipt = new Command(this, "checkReceipt", "Check a receipt…", QKeySequence::Open);
-    auto* save = new Command(this, "export", "Export…", Qt::CTRL | Qt::Key_E);
-    m_search->setPlaceholderText("A name, a code or a digest. An artifact's or a task's id tells its story");
+    auto* receipt = new Command(this, "checkReceipt", Tr::tr("Check a receipt…"), QKeySequence::Open);
+    auto* save = new Command(this, "export", Tr::tr("Export…"), Qt::CTRL | Qt::Key_E, Icon::Export);
+    m_search->setPlaceholderText(
+        Tr::tr("A name, a code or a digest. An artifact's or a task's id tells its story"));
     m_search->setClearButtonEnabled(true);
-    m_kind->addItem("Every kind");
-    for (const auto& [words, kind] : {std::pair("Tasks", "task"),
-                                      {"Files and decisions", "artifact"},
-                                      {"Deliveries", "delivery"},
-                                      {"Refusals", "request"},
-                                      {"Policies", "policy"},
-                                      {"People", "person"},
-                                      {"Pauses", "work"}})
+    m_kind->addItem(Tr::tr("Every kind"));
+    for (const auto& [words, kind] : {std::pair<QString, QString>(Tr::tr("Tasks"), "task"),
+                                      {Tr::tr("Files and decisions"), "artifact"},
+                                      {Tr::tr("Deliveries"), "delivery"},
+                                      {Tr::tr("Refusals"), "request"},
+                                      {Tr::tr("Policies"), "policy"},
+                                      {Tr::tr("People"), "person"},
+                                      {Tr::tr("Pauses"), "work"}})
         m_kind->addItem(words, kind);
     auto* filters = new QWidget;
     auto* row = new QHBoxLayout(filters);
@@ -77,15 +80,13 @@ AuditScreen::AuditScreen(Link& link)
     row->addWidget(m_search, 1);
     row->addWidget(m_kind);
     m_list->setTextElideMode(Qt::ElideRight);
-    setPanes({{titledPane("Audit", {receipt, save, m_verify}, stackOf({filters, m_list}, 1)), 0},
+    setPanes({{titledPane(Tr::tr("Audit"), {receipt, save, m_verify}, stackOf({filters, m_list}, 1)), 0},
               {scrollingColumn({m_story->button(), m_facts}), 340}});
     setFocusProxy(m_list);
 
-    auto* find = new QAction("Search the log", this);
-    find->setShortcut(QKeySequence::Find);
-    addAction(find);
+    addShortcut(this, Tr::tr("Search the log"), QKeySequence::Find, [this] { focusAndSelect(m_search); });
     m_typing.setSingleShot(true);
-    connect(find, &QAction::triggered, m_search, qOverload<>(&QWidget::setFocus));
+
     connect(m_search, &QLineEdit::textChanged, this, [this] { m_typing.start(150ms); });
     connect(m_kind, &QComboBox::currentIndexChanged, this, [this] { m_typing.start(0ms); });
     connect(&m_typing, &QTimer::timeout, this, [this] { m_model->setArguments(query()); });
@@ -123,14 +124,14 @@ void AuditScreen::showCurrent()
                            value.isArray() ? stringsOf(value).join(", ") : value.toVariant().toString());
     }
     m_facts->display(facts);
-    m_story->disableBecause(subjectOfEntry(entry).isEmpty() ? "This is for an entry about a file or a task."
-                                                            : "");
+    m_story->disableBecause(
+        subjectOfEntry(entry).isEmpty() ? Tr::tr("This is for an entry about a file or a task.") : "");
 }
 
 void AuditScreen::verify()
 {
-    m_verify->disableBecause("The log is being verified.");
-    emit notice("Verifying the log…", Tone::Plain);
+    m_verify->disableBecause(Tr::tr("The log is being verified."));
+    emit notice(Tr::tr("Verifying the log…"), Tone::Plain);
     m_link.run(
         this,
         [witness = Witness(m_link.home())](Session& session) {
@@ -147,12 +148,12 @@ void AuditScreen::verify()
 void AuditScreen::checkReceiptFile()
 {
     auto* dialog
-        = new RequestDialog(m_link, this, "Check a receipt", "Check",
-                            "This holds a receipt to a file, and to the key of this executor's log.");
-    auto* receipt = new PathField(PathField::Kind::File, "receipt", "the receipt", {});
-    auto* file = new PathField(PathField::Kind::File, "file", "the file that was delivered", {});
-    dialog->addRow("Receipt", receipt);
-    dialog->addRow("File", file);
+        = new RequestDialog(m_link, this, Tr::tr("Check a receipt"), Tr::tr("Check"),
+                            Tr::tr("This holds a receipt to a file, and to the key of this executor's log."));
+    auto* receipt = new PathField(PathField::Kind::File, "receipt", Tr::tr("the receipt"), {});
+    auto* file = new PathField(PathField::Kind::File, "file", Tr::tr("the file that was delivered"), {});
+    dialog->addRow(Tr::tr("Receipt"), receipt);
+    dialog->addRow(Tr::tr("File"), file);
     connect(dialog, &WorkDialog::succeeded, this,
             [this](const QJsonObject& checked) { emit notice(checked["sentence"].toString(), Tone::Good); });
     dialog->ask([=] {
@@ -161,7 +162,7 @@ void AuditScreen::checkReceiptFile()
             const auto json
                 = receiptIn(decodeSavedText(TRY(readSmallFile(receiptPath, kMaxReceiptBytes))).toUtf8());
             if (!json)
-                return fail(ErrorCode::InputInvalid, receiptPath + " is not a receipt.");
+                return fail(ErrorCode::InputInvalid, Tr::tr("%1 is not a receipt.").arg(receiptPath));
             return checkReceipt(*json, TRY(logKeyOf(session)), filePath);
         };
     });
@@ -169,14 +170,17 @@ void AuditScreen::checkReceiptFile()
 
 void AuditScreen::exportShown()
 {
-    chooseFileToSave(this, "Export these entries", "countersign-audit.jsonl", [this](const QString& path) {
-        m_link.run(
-            this, [path, shown = query()](Session& session) { return writeAuditFile(session, path, shown); },
-            [this, path](const Result<>& written) {
-                emit notice(written ? "The entries were exported to " + path : written.error().message,
-                            written ? Tone::Good : Tone::Bad);
-            });
-    });
+    chooseFileToSave(
+        this, Tr::tr("Export these entries"), "countersign-audit.jsonl", [this](const QString& path) {
+            m_link.run(
+                this,
+                [path, shown = query()](Session& session) { return writeAuditFile(session, path, shown); },
+                [this, path](const Result<>& written) {
+                    emit notice(written ? Tr::tr("The entries were exported to %1").arg(path)
+                                        : written.error().message,
+                                written ? Tone::Good : Tone::Bad);
+                });
+        });
 }
 
 } // namespace countersign::ui

@@ -1,5 +1,6 @@
 #include "audit/LogAlarm.h"
 
+#include "base/Tr.h"
 #include "client/Audit.h"
 #include "client/Witness.h"
 #include "common/RequestDialog.h"
@@ -9,7 +10,7 @@
 namespace countersign::ui {
 
 LogAlarm::LogAlarm(Link& link)
-    : Banner("Accept it…")
+    : Banner(Tr::tr("Accept it…"), Qt::CTRL | Qt::ALT | Qt::Key_A)
     , m_link(link)
 {
     setObjectName("logAlarm");
@@ -47,17 +48,18 @@ void LogAlarm::check()
         [this](const Result<>& checked) {
             m_isChecking = false;
             if (!checked && checked.error().code == ErrorCode::AuditBroken && isHidden())
-                display(checked.error().message
-                            + " Unless the operator has restored a backup, tell your security staff.",
+                display(checked.error().message + ' '
+                            + Tr::tr("Unless the operator has restored a backup, tell your security staff."),
                         Tone::Bad);
         });
 }
 
 void LogAlarm::offerToAccept()
 {
-    auto* dialog = new RequestDialog(m_link, this, "Accept the log", "Accept",
-                                     "This console will trust the log as it now stands. Do so only if you "
-                                     "know why it changed. The checkpoint that shows the change is kept.");
+    auto* dialog
+        = new RequestDialog(m_link, this, Tr::tr("Accept the log"), Tr::tr("Accept"),
+                            Tr::tr("This console will trust the log as it now stands. Do so only if you "
+                                   "know why it changed. The checkpoint that shows the change is kept."));
     connect(dialog, &WorkDialog::succeeded, this, &QWidget::hide);
     dialog->ask([witness = Witness(m_link.home())] {
         return [witness](Session& session) -> Result<QJsonObject> {

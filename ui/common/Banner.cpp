@@ -1,13 +1,17 @@
 #include "common/Banner.h"
 
+#include "common/Command.h"
+#include "common/Wording.h"
+
 #include <QAccessible>
+#include <QAccessibleEvent>
 #include <QHBoxLayout>
 #include <QPainter>
 #include <QPushButton>
 
 namespace countersign::ui {
 
-Banner::Banner(const QString& buttonText)
+Banner::Banner(const QString& buttonText, const QKeySequence& shortcut)
 {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(14, 8, 10, 8);
@@ -15,6 +19,8 @@ Banner::Banner(const QString& buttonText)
     if (!buttonText.isEmpty()) {
         m_button = new QPushButton(buttonText);
         layout->addWidget(m_button, 0, Qt::AlignVCenter);
+        m_button->setToolTip(plainToolTip(shortcut.toString(QKeySequence::NativeText)));
+        addShortcut(m_button, buttonText, shortcut, [this] { m_button->click(); });
         connect(m_button, &QPushButton::clicked, this, &Banner::clicked);
     }
     hide();

@@ -2,6 +2,8 @@
 
 #include "common/Paragraph.h"
 
+#include <QWidget>
+
 class QPushButton;
 
 namespace countersign::ui {
@@ -11,7 +13,7 @@ class Banner : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Banner(const QString& buttonText = {});
+    explicit Banner(const QString& buttonText = {}, const QKeySequence& shortcut = {});
     void display(const QString& text, Tone tone);
     QString text() const { return m_text->toPlainText(); }
 

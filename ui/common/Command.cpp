@@ -7,12 +7,16 @@
 
 namespace countersign::ui {
 
-Command::Command(QWidget* screen, const QString& name, const QString& text, const QKeySequence& shortcut)
+Command::Command(QWidget* screen, const QString& name, const QString& text, const QKeySequence& shortcut,
+                 std::optional<Icon> icon)
     : QAction(text, screen)
     , m_button(named(new QPushButton(text, screen), name, text))
 {
     setShortcut(shortcut);
     setAutoRepeat(false);
+    if (icon)
+        m_button->setIcon(iconOf(*icon));
+    m_button->setToolTip(plainToolTip(shortcut.toString(QKeySequence::NativeText)));
     screen->addAction(this);
     connect(m_button, &QPushButton::clicked, this, &QAction::trigger);
     connect(this, &QAction::changed, m_button, [this] {
@@ -35,6 +39,18 @@ void Command::hideBecause(const QString& reason)
 {
     disableBecause(reason);
     m_button->setVisible(reason.isEmpty());
+}
+
+QAction* addShortcut(QWidget* owner, const QString& text, const QKeySequence& keys,
+                     const std::function<void()>& act)
+{
+    return owner->addAction(text, keys, owner, act);
+}
+
+void focusAndSelect(QLineEdit* field)
+{
+    field->setFocus();
+    field->selectAll();
 }
 
 } // namespace countersign::ui

@@ -1,6 +1,10 @@
 #pragma once
 
+#include "common/Icons.h"
+
 #include <QAction>
+#include <QLineEdit>
+#include <QWidget>
 
 class QPushButton;
 
@@ -10,7 +14,8 @@ namespace countersign::ui {
 class Command : public QAction {
 public:
     /// `name` is the button's object name. The shortcut works while `screen` is shown.
-    Command(QWidget* screen, const QString& name, const QString& text, const QKeySequence& shortcut);
+    Command(QWidget* screen, const QString& name, const QString& text, const QKeySequence& shortcut,
+            std::optional<Icon> icon = {});
 
     /// An empty reason enables it.
     void disableBecause(const QString& reason);
@@ -21,5 +26,12 @@ public:
 private:
     QPushButton* m_button;
 };
+
+/// Something with no button. It is in the menu, and its keys work, while `owner` is shown.
+QAction* addShortcut(QWidget* owner, const QString& text, const QKeySequence& keys,
+                     const std::function<void()>& act);
+
+/// Ready to be typed over.
+void focusAndSelect(QLineEdit* field);
 
 } // namespace countersign::ui

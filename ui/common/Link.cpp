@@ -27,6 +27,16 @@ bool Link::holds(Role role) const
     return m_roles.contains(nameOf(role));
 }
 
+QStringList Link::tenantsAs(Role role) const
+{
+    QStringList found;
+    for (const QJsonObject& grant : objectsOf(m_profile["grants"])) {
+        if (grant["role"] == nameOf(role))
+            found.append(grant["tenant"].toString());
+    }
+    return found;
+}
+
 void Link::watch(IfStopped ifStopped)
 {
     m_retry.stop();
@@ -55,7 +65,7 @@ void Link::watch(IfStopped ifStopped)
 void Link::noteChange(const QJsonObject& profile)
 {
     m_roles = stringsOf(profile["roles"]);
-    m_tenants = tenantsOf(profile);
+    m_profile = profile;
     if (!std::exchange(m_isConnected, true))
         emit connected();
     if (!m_settle.isActive())

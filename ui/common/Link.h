@@ -3,6 +3,7 @@
 #include "base/States.h"
 #include "client/Session.h"
 #include "common/Jobs.h"
+#include "common/Preferences.h"
 
 #include <QTimer>
 
@@ -18,11 +19,13 @@ public:
 
     const QString& person() const { return m_identity.person; }
     const Home& home() const { return m_home; }
+    Preferences& preferences() { return m_preferences; }
     bool isConnected() const { return m_isConnected; }
     /// For showing and explaining only. The executor decides for itself.
     bool holds(Role role) const;
     QStringList roles() const { return m_roles; }
-    QStringList tenants() const { return m_tenants; }
+    QStringList tenants() const { return tenantsOf(m_profile); }
+    QStringList tenantsAs(Role role) const;
 
     /// Runs `work` with a session of its own. See Jobs::run.
     template <class Work, class Done>
@@ -50,8 +53,9 @@ private:
 
     Home m_home;
     Identity m_identity;
+    Preferences m_preferences{m_home, m_identity.person};
     QStringList m_roles;
-    QStringList m_tenants;
+    QJsonObject m_profile;
     bool m_isConnected = false;
     QTimer m_retry;
     QTimer m_settle;

@@ -1,9 +1,14 @@
 #include "common/Paragraph.h"
 
 #include "base/Text.h"
+#include "common/Wording.h"
 
 #include <QApplication>
+#include <QFrame>
 #include <QLabel>
+#include <QTextDocument>
+#include <QTextOption>
+#include <QWidget>
 #include <QtMath>
 
 namespace countersign::ui {
@@ -27,7 +32,7 @@ Paragraph::Paragraph(const QString& text, Tone tone)
 void Paragraph::display(const QString& text, Tone tone)
 {
     m_tone = tone;
-    if (const QString shown = visibleLines(text); shown != toPlainText())
+    if (const QString shown = inReadingOrder(visibleLines(text)); shown != toPlainText())
         setPlainText(shown);
     setAccessibleDescription(toPlainText());
     if (parentWidget() || text.isEmpty()) // Showing one that has no parent yet would open a window.

@@ -1,8 +1,11 @@
 #include "common/PathField.h"
 
+#include "base/Tr.h"
 #include "common/Paragraph.h"
 
+#include <QDir>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QPushButton>
@@ -12,8 +15,9 @@ namespace countersign::ui {
 PathField::PathField(Kind kind, const QString& objectName, const QString& spokenName, const QString& hint)
     : m_edit(named(new QLineEdit, objectName, spokenName))
 {
+    setFocusProxy(m_edit);
     m_edit->setPlaceholderText(hint);
-    auto* browse = named(new QPushButton("Browse…"), {}, "Browse for " + spokenName);
+    auto* browse = named(new QPushButton(Tr::tr("Browse…")), {}, Tr::tr("Browse for %1").arg(spokenName));
     browse->setAutoDefault(false);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
@@ -21,7 +25,7 @@ PathField::PathField(Kind kind, const QString& objectName, const QString& spoken
     layout->addWidget(browse);
     connect(m_edit, &QLineEdit::editingFinished, this, &PathField::chosen);
     connect(browse, &QPushButton::clicked, this, [=, this] {
-        auto* dialog = new QFileDialog(this, "Choose " + spokenName, path());
+        auto* dialog = new QFileDialog(this, Tr::tr("Choose %1").arg(spokenName), path());
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->setFileMode(kind == Kind::File ? QFileDialog::ExistingFile : QFileDialog::Directory);
         connect(dialog, &QFileDialog::fileSelected, this, &PathField::setPath);
@@ -53,14 +57,15 @@ void PathField::setHint(const QString& hint)
     m_edit->setPlaceholderText(hint);
 }
 
-void chooseFileToSave(QWidget* parent, const QString& title, const QString& name,
-                      const std::function<void(const QString& path)>& chosen)
+QFileDialog* chooseFileToSave(QWidget* parent, const QString& title, const QString& name,
+                              const std::function<void(const QString& path)>& chosen)
 {
     auto* dialog = new QFileDialog(parent, title, name);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
     dialog->open();
+    return dialog;
 }
 
 } // namespace countersign::ui

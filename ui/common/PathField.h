@@ -1,5 +1,8 @@
 #pragma once
 
+#include "base/File.h"
+
+#include <QFileDialog>
 #include <QWidget>
 
 class QLineEdit;
@@ -30,7 +33,7 @@ private:
 };
 
 /// Asks where to save a file. `chosen` is not called if that is cancelled.
-void chooseFileToSave(QWidget* parent, const QString& title, const QString& name,
-                      const std::function<void(const QString& path)>& chosen);
+QFileDialog* chooseFileToSave(QWidget* parent, const QString& title, const QString& name,
+                              const std::function<void(const QString& path)>& chosen);
 
 } // namespace countersign::ui

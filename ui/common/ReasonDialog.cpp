@@ -1,6 +1,7 @@
 #include "common/ReasonDialog.h"
 
 #include "base/Limits.h"
+#include "base/Tr.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -9,8 +10,8 @@ namespace countersign::ui {
 
 ReasonDialog::ReasonDialog(Link& link, QWidget* parent, const QString& verb, const QString& consequence,
                            Decide decide, const QStringList& presets)
-    : WorkDialog(link, parent, verb, "Sign and " + verb.toLower())
-    , m_reason(named(new QComboBox, "reason", "Reason"))
+    : WorkDialog(link, parent, verb, Tr::tr("Sign and %1").arg(verb.toLower()))
+    , m_reason(named(new QComboBox, "reason", Tr::tr("Reason")))
     , m_decide(std::move(decide))
 {
     m_reason->setEditable(true);
@@ -18,11 +19,11 @@ ReasonDialog::ReasonDialog(Link& link, QWidget* parent, const QString& verb, con
     m_reason->setCompleter(nullptr);
     m_reason->addItems(presets);
     m_reason->setCurrentIndex(-1); // A reason is chosen, never defaulted.
-    m_reason->lineEdit()->setAccessibleName("Reason");
+    m_reason->lineEdit()->setAccessibleName(Tr::tr("Reason"));
     m_reason->lineEdit()->setMaxLength(kMaxReasonChars);
-    m_reason->lineEdit()->setPlaceholderText("Signed, and shown to the requester");
-    addRow(named(new Paragraph(consequence), "consequence", "What you are signing"));
-    addRow("Reason", m_reason);
+    m_reason->lineEdit()->setPlaceholderText(Tr::tr("Signed, and shown to the requester"));
+    addRow(named(new Paragraph(consequence), "consequence", Tr::tr("What you are signing")));
+    addRow(Tr::tr("Reason"), m_reason);
     m_reason->setFocus();
 }
 
@@ -30,7 +31,7 @@ Result<WorkDialog::Work> ReasonDialog::work() const
 {
     const QString reason = m_reason->currentText().trimmed();
     if (reason.isEmpty())
-        return fail(ErrorCode::Usage, "Give a reason.");
+        return fail(ErrorCode::Usage, Tr::tr("Give a reason."));
     return [decide = m_decide, reason](Session& session) { return decide(session, reason); };
 }
 

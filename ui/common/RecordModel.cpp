@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "common/Wording.h"
 
 #include <QApplication>
@@ -15,6 +16,7 @@ constexpr qsizetype kRecordsPerFetch = 100;
 struct Fetched {
     std::vector<QJsonObject> records;
     bool hasMore = true;
+    QJsonObject firstPage;
 };
 
 Result<Fetched> fetchAtLeast(Session& session, const QString& op, QJsonObject arguments, qsizetype wanted)
@@ -24,6 +26,8 @@ Result<Fetched> fetchAtLeast(Session& session, const QString& op, QJsonObject ar
         const QJsonObject page = TRY(session.call(op, arguments));
         std::ranges::move(objectsOf(page["items"]), std::back_inserter(fetched.records));
         fetched.hasMore = page.contains("next");
+        if (fetched.firstPage.isEmpty())
+            fetched.firstPage = page;
         arguments["after"] = page["next"];
     }
     return fetched;
@@ -46,8 +50,8 @@ RecordColumn timeColumn(const QString& title, const QString& field)
 
 RecordColumn stateColumn()
 {
-    return {"State", 13, [](const QJsonObject& record) { return describeState(record["state"].toString()); },
-            true};
+    return {Tr::tr("State"), 13,
+            [](const QJsonObject& record) { return describeState(record["state"].toString()); }, true};
 }
 
 RecordModel::RecordModel(Link& link, QString op, QString keyField, std::vector<RecordColumn> columns,
@@ -75,13 +79,6 @@ void RecordModel::setArguments(const std::optional<QJsonObject>& arguments)
     refresh();
 }
 
-void RecordModel::fetchAll()
-{
-    m_wanted = std::numeric_limits<int>::max();
-    if (m_hasMore)
-        refresh();
-}
-
 int RecordModel::rowCount(const QModelIndex& parent) const
 {
     return parent.isValid() ? 0 : static_cast<int>(m_records.size());
@@ -100,7 +97,7 @@ QVariant RecordModel::data(const QModelIndex& index, int role) const
     const RecordColumn& column = m_columns[index.column()];
     switch (role) {
     case Qt::DisplayRole:
-        return visible(column.text(record));
+        return inReadingOrder(visible(column.text(record)));
     case Qt::ToolTipRole:
         return plainToolTip(visible(column.text(record)));
     case Qt::ForegroundRole:
@@ -152,6 +149,7 @@ void RecordModel::refresh()
             m_isLoaded = true;
             m_problem = fetched ? std::nullopt : std::optional(fetched.error());
             m_hasMore = fetched && fetched->hasMore;
+            m_firstPage = fetched ? fetched->firstPage : QJsonObject();
             // What was on show stays while the executor is away, but not once it has said no.
             if (fetched || fetched.error().code != ErrorCode::Unreachable)
                 merge(fetched ? fetched->records : std::vector<QJsonObject>());

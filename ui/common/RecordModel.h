@@ -28,14 +28,14 @@ public:
 
     const std::vector<RecordColumn>& columns() const { return m_columns; }
     QString keyOf(const QJsonObject& record) const { return record[m_keyField].toVariant().toString(); }
+    const std::vector<QJsonObject>& records() const { return m_records; }
+    /// Whatever else came with the first records.
+    const QJsonObject& firstPage() const { return m_firstPage; }
     bool isLoaded() const { return m_isLoaded; }
     /// Why the last refresh failed, if it did.
     const std::optional<Error>& problem() const { return m_problem; }
     /// Changes which list it is. With none, it is empty and asks for nothing.
     void setArguments(const std::optional<QJsonObject>& arguments);
-    /// Fetches every page from now on, as a search must.
-    void fetchAll();
-
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -56,6 +56,7 @@ private:
     QString m_keyField;
     std::vector<RecordColumn> m_columns;
     std::vector<QJsonObject> m_records;
+    QJsonObject m_firstPage;
     qsizetype m_wanted;
     std::optional<Error> m_problem;
     bool m_hasMore = false;

@@ -1,7 +1,10 @@
 #include "common/RecordView.h"
 
+#include "base/Tr.h"
+#include "common/Clipboard.h"
 #include "common/Theme.h"
 
+#include <QFrame>
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -25,10 +28,7 @@ RecordView::RecordView(RecordModel* model, QString ifEmpty, QString ifRefused)
     , m_ifEmpty(std::move(ifEmpty))
     , m_ifRefused(std::move(ifRefused))
 {
-    m_filter.setSourceModel(model);
-    m_filter.setFilterKeyColumn(-1);
-    m_filter.setFilterCaseSensitivity(Qt::CaseInsensitive);
-    setModel(&m_filter);
+    setModel(model);
     setItemDelegate(new RoomyDelegate(this));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
@@ -60,20 +60,10 @@ void RecordView::letGo()
     selectionModel()->clear();
 }
 
-void RecordView::search(const QStringList& parts)
-{
-    m_model->fetchAll();
-    QString pattern = "^";
-    for (const QString& part : parts)
-        pattern += "(?=.*" + QRegularExpression::escape(part) + ')';
-    m_filter.setFilterRegularExpression(pattern);
-    settleCurrent();
-}
-
 void RecordView::settleCurrent()
 {
-    for (int row = 0; !m_keyToReveal.isEmpty() && row < m_filter.rowCount(); ++row) {
-        const QModelIndex index = m_filter.index(row, 0);
+    for (int row = 0; !m_keyToReveal.isEmpty() && row < m_model->rowCount(); ++row) {
+        const QModelIndex index = m_model->index(row, 0);
         if (m_model->keyOf(index.data(RecordModel::kRecordRole).toJsonObject()) == m_keyToReveal) {
             m_keyToReveal.clear();
             setCurrentIndex(index);
@@ -81,9 +71,9 @@ void RecordView::settleCurrent()
     }
     m_hasLetGo = m_hasLetGo && !currentIndex().isValid();
     if (!m_hasLetGo && !m_wasPainted) // Nobody has seen a choice yet, so the newest is the best one.
-        setCurrentIndex(m_filter.index(0, 0));
+        setCurrentIndex(m_model->index(0, 0));
     else if (!m_hasLetGo && !selectionModel()->hasSelection())
-        setCurrentIndex(currentIndex().isValid() ? currentIndex() : m_filter.index(0, 0));
+        setCurrentIndex(currentIndex().isValid() ? currentIndex() : m_model->index(0, 0));
     viewport()->update();
     emit currentRecordChanged();
 }
@@ -91,22 +81,34 @@ void RecordView::settleCurrent()
 QString RecordView::whyEmpty() const
 {
     if (!m_model->isLoaded())
-        return "Loading…";
+        return Tr::tr("Loading…");
     if (const auto& problem = m_model->problem())
         return problem->code == ErrorCode::RoleMissing && !m_ifRefused.isEmpty() ? m_ifRefused
                                                                                  : problem->message;
-    return m_model->rowCount() > 0 ? "Nothing matches this search." : m_ifEmpty;
+    return m_ifEmpty;
 }
 
 void RecordView::paintEvent(QPaintEvent* event)
 {
     m_wasPainted = true;
     QTreeView::paintEvent(event);
-    setAccessibleDescription(m_filter.rowCount() > 0 ? QString() : whyEmpty());
+    setAccessibleDescription(m_model->rowCount() > 0 ? QString() : whyEmpty());
     QPainter painter(viewport());
     painter.setPen(colourOf(Tone::Muted, palette()));
     painter.drawText(viewport()->rect().adjusted(20, 0, -20, -80), Qt::AlignCenter | Qt::TextWordWrap,
                      accessibleDescription());
+}
+
+void RecordView::keyPressEvent(QKeyEvent* event)
+{
+    if (!event->matches(QKeySequence::Copy) || !currentIndex().isValid()) {
+        QTreeView::keyPressEvent(event);
+        return;
+    }
+    QStringList cells;
+    for (const RecordColumn& column : m_model->columns())
+        cells.append(column.text(current()));
+    copyCells({cells});
 }
 
 } // namespace countersign::ui

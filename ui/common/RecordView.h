@@ -2,7 +2,7 @@
 
 #include "common/RecordModel.h"
 
-#include <QSortFilterProxyModel>
+#include <QKeyEvent>
 #include <QTreeView>
 
 namespace countersign::ui {
@@ -20,8 +20,7 @@ public:
     void reveal(const QString& key);
     /// Leaves no record current until one is chosen.
     void letGo();
-    /// Keeps the records that hold every one of `parts`.
-    void search(const QStringList& parts);
+    void setIfEmpty(const QString& words) { m_ifEmpty = words; }
 
 signals:
     /// Another record is current, or the list was refreshed.
@@ -29,13 +28,14 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void settleCurrent();
     QString whyEmpty() const;
 
     RecordModel* m_model;
-    QSortFilterProxyModel m_filter;
+
     QString m_ifEmpty;
     QString m_ifRefused;
     QString m_keyToReveal;

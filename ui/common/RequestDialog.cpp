@@ -1,5 +1,6 @@
 #include "common/RequestDialog.h"
 
+#include "base/Tr.h"
 #include "common/Paragraph.h"
 
 namespace countersign::ui {
@@ -8,7 +9,7 @@ RequestDialog::RequestDialog(Link& link, QWidget* parent, const QString& title, 
                              const QString& explanation)
     : WorkDialog(link, parent, title, confirmText)
 {
-    addRow(named(new Paragraph(explanation), "consequence", "What this does"));
+    addRow(named(new Paragraph(explanation), "consequence", Tr::tr("What this does")));
 }
 
 void RequestDialog::ask(std::function<Result<Work>()> describe)

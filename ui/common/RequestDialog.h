@@ -8,6 +8,8 @@ namespace countersign::ui {
 class RequestDialog : public WorkDialog {
 public:
     using WorkDialog::addRow;
+    using WorkDialog::form;
+    using WorkDialog::refit;
     using WorkDialog::Work;
 
     RequestDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText,

@@ -3,12 +3,46 @@
 #include "common/Command.h"
 #include "common/Paragraph.h"
 
+#include <QBoxLayout>
 #include <QLabel>
+#include <QLayout>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSplitter>
+#include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace countersign::ui {
+namespace {
+
+void collectControls(QWidget* widget, QList<QWidget*>& controls);
+
+void collectControls(const QLayout* layout, QList<QWidget*>& controls)
+{
+    for (int at = 0; layout && at < layout->count(); ++at)
+        layout->itemAt(at)->widget() ? collectControls(layout->itemAt(at)->widget(), controls)
+                                     : collectControls(layout->itemAt(at)->layout(), controls);
+}
+
+void collectControls(QWidget* widget, QList<QWidget*>& controls)
+{
+    if (const auto* tabs = qobject_cast<QTabWidget*>(widget)) {
+        controls.append(tabs->tabBar());
+        for (int at = 0; at < tabs->count(); ++at)
+            collectControls(tabs->widget(at), controls);
+    } else if (const auto* splitter = qobject_cast<QSplitter*>(widget)) {
+        for (int at = 0; at < splitter->count(); ++at)
+            collectControls(splitter->widget(at), controls);
+    } else if (const auto* area = qobject_cast<QScrollArea*>(widget)) {
+        collectControls(area->widget(), controls);
+    } else if (widget->focusPolicy() & Qt::TabFocus) {
+        controls.append(widget);
+    } else {
+        collectControls(widget->layout(), controls);
+    }
+}
+
+} // namespace
 
 void Screen::setPanes(const std::vector<std::pair<QWidget*, int>>& panes)
 {
@@ -28,15 +62,37 @@ void Screen::setPanes(const std::vector<std::pair<QWidget*, int>>& panes)
 
 QWidget* titledPane(const QString& title, const QList<Command*>& commands, QWidget* body)
 {
+    QLabel* label = plainLabel(title);
+    emphasise(label, 1.25);
+    return stackOf({titleBar(label, commands), body}, 1);
+}
+
+QWidget* titleBar(QWidget* title, const QList<Command*>& commands)
+{
     auto* bar = new QWidget;
     auto* layout = new QHBoxLayout(bar);
     layout->setContentsMargins(12, 10, 8, 10);
-    QLabel* label = plainLabel(title);
-    emphasise(label, 1.25);
-    layout->addWidget(label, 1);
+    layout->addWidget(title, 1, Qt::AlignVCenter);
     for (const Command* command : commands)
-        layout->addWidget(command->button());
-    return stackOf({bar, body}, 1);
+        layout->addWidget(command->button(), 0, Qt::AlignVCenter);
+    return bar;
+}
+
+bool tabAlongLayouts(QWidget* root, bool forwards)
+{
+    QList<QWidget*> controls;
+    collectControls(root, controls);
+    controls.removeIf([](const QWidget* control) { return !control->isVisible() || !control->isEnabled(); });
+    if (controls.isEmpty())
+        return false;
+    if (!forwards)
+        std::ranges::reverse(controls);
+    const QWidget* focus = root->window()->focusWidget();
+    const auto current = std::ranges::find_if(
+        controls, [=](const QWidget* control) { return control->isAncestorOf(focus); });
+    controls.value(current - controls.begin() + 1, controls.first())
+        ->setFocus(forwards ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+    return true;
 }
 
 QWidget* stackOf(const QList<QWidget*>& parts, qsizetype stretching)

@@ -1,9 +1,11 @@
 #include "common/TextView.h"
 
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "common/Paragraph.h"
 
 #include <QFontDatabase>
+#include <QFrame>
 
 namespace countersign::ui {
 namespace {
@@ -30,8 +32,8 @@ void TextView::display(const QString& text, const QString& ifEmpty)
     if (std::exchange(m_text, text) == text)
         return;
     const QString head = text.left(kMaxShownChars).section('\n', 0, kMaxShownLines - 1);
-    const QString cut
-        = "\n\n[Cut short here. \"countersign show --rows\" and \"countersign task show\" print in full.]";
+    const QString cut = Tr::tr(
+        "\n\n[Cut short here. \"countersign show --rows\" and \"countersign task show\" print in full.]");
     setPlainText(visibleLines(head) + (head.size() < text.size() ? cut : QString()));
 }
 

@@ -2,8 +2,10 @@
 
 #include <QApplication>
 #include <QDBusConnection>
+#include <QDBusMessage>
 #include <QDBusPendingCallWatcher>
 #include <QDBusPendingReply>
+#include <QDBusVariant>
 
 namespace countersign::ui {
 namespace {
@@ -25,6 +27,23 @@ QColor blend(const QColor& from, const QColor& to, float share)
     const auto mix = [=](float a, float b) { return a + (b - a) * share; };
     return QColor::fromRgbF(mix(from.redF(), to.redF()), mix(from.greenF(), to.greenF()),
                             mix(from.blueF(), to.blueF()));
+}
+
+struct SchemeWishes {
+    Scheme desktop = Scheme::Light;
+    std::optional<Scheme> chosen;
+};
+
+SchemeWishes& schemeWishes()
+{
+    static SchemeWishes wishes;
+    return wishes;
+}
+
+void followDesktop(bool isDarkThere)
+{
+    schemeWishes().desktop = isDarkThere ? Scheme::Dark : Scheme::Light;
+    chooseScheme(schemeWishes().chosen);
 }
 
 } // namespace
@@ -81,9 +100,15 @@ void applyScheme(Scheme scheme)
     QApplication::setPalette(palette);
 }
 
+void chooseScheme(std::optional<Scheme> scheme)
+{
+    schemeWishes().chosen = scheme;
+    applyScheme(scheme.value_or(schemeWishes().desktop));
+}
+
 DesktopScheme::DesktopScheme()
 {
-    applyScheme(isDark(QApplication::palette()) ? Scheme::Dark : Scheme::Light);
+    followDesktop(isDark(QApplication::palette()));
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect(kPortal, kPortalPath, kPortalSettings, "SettingChanged", this,
                 SLOT(settingChanged(QString, QString, QDBusVariant)));
@@ -100,7 +125,7 @@ DesktopScheme::DesktopScheme()
 void DesktopScheme::settingChanged(const QString& group, const QString& key, const QDBusVariant& value)
 {
     if (group == kAppearance && key == kColourScheme)
-        applyScheme(value.variant().toUInt() == kPrefersDark ? Scheme::Dark : Scheme::Light);
+        followDesktop(value.variant().toUInt() == kPrefersDark);
 }
 
 } // namespace countersign::ui

@@ -3,6 +3,7 @@
 #include <QColor>
 #include <QObject>
 #include <QPalette>
+#include <optional>
 
 class QDBusVariant;
 
@@ -19,6 +20,8 @@ QString marked(Tone tone, const QString& text);
 
 enum class Scheme : std::uint8_t { Light, Dark };
 void applyScheme(Scheme scheme);
+/// A person's own choice, which the desktop does not override. With none, the desktop's holds again.
+void chooseScheme(std::optional<Scheme> scheme);
 
 /// Keeps the application light or dark with the desktop, which Qt 6.4 does not do by itself outside KDE.
 class DesktopScheme : public QObject {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/Theme.h"
+#include "findings/Inspection.h"
 
 #include <QJsonValue>
 
@@ -20,5 +21,18 @@ QString describeAge(const QJsonValue& time);
 QString describeCountdown(const QJsonValue& time);
 /// A tooltip's format cannot be set, so it is given markup that shows the text as it is.
 QString plainToolTip(const QString& text);
+
+/// "89 d left", "expired".
+QString describeTimeLeft(const QJsonValue& time);
+
+Tone toneOfSeverity(Severity severity);
+/// Muted for no mark.
+Tone toneOfMark(RowMark mark);
+/// "+ ", "! ", or nothing.
+QString symbolOfMark(RowMark mark);
+
+/// Pins down each right-to-left word, so that it cannot draw the numbers and signs after it into its own
+/// order.
+QString inReadingOrder(const QString& text);
 
 } // namespace countersign::ui

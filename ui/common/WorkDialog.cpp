@@ -1,5 +1,8 @@
 #include "common/WorkDialog.h"
 
+#include "base/Tr.h"
+#include "common/Screen.h"
+
 #include <QFormLayout>
 #include <QKeyEvent>
 #include <QLabel>
@@ -14,42 +17,28 @@ WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const 
     : QDialog(parent)
     , m_link(link)
     , m_form(new QFormLayout(m_fields))
-    , m_progress(named(new QProgressBar, "progress", "Working"))
+    , m_progress(named(new QProgressBar, "progress", Tr::tr("Working")))
     , m_confirm(named(new QPushButton(confirmText), "confirm", confirmText))
 {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
-    setMinimumWidth(kLeastDialogWidth);
     m_form->setContentsMargins({});
     m_form->setVerticalSpacing(10);
     m_problem->setObjectName("problem");
     m_progress->setRange(0, 0);
     m_progress->hide();
 
-    auto* cancel = named(new QPushButton("Cancel"), "cancel", "Cancel");
-    auto* buttons = new QHBoxLayout;
-    buttons->addStretch(1);
-    for (QPushButton* button : {cancel, m_confirm}) {
-        button->setAutoDefault(false);
-        buttons->addWidget(button);
-    }
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    m_confirm->setAutoDefault(false);
     connect(m_confirm, &QPushButton::clicked, this, &WorkDialog::confirm);
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(20, 20, 20, 16);
-    layout->setSpacing(14);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_fields, m_problem, m_progress})
-        layout->addWidget(part);
-    layout->addStretch(1);
-    layout->addLayout(buttons);
+    layOutDialog(this, {m_fields, m_problem, m_progress}, m_confirm);
 }
 
 void WorkDialog::reject()
 {
     if (m_progress->isVisible() && !canBeCalledOff() && m_problem->isHidden()) {
         m_problem->display(
-            "This is signed and on its way, so closing will not undo it. Cancel again to close anyway.",
+            Tr::tr(
+                "This is signed and on its way, so closing will not undo it. Cancel again to close anyway."),
             Tone::Warning);
         refit();
         return;
@@ -80,7 +69,8 @@ void WorkDialog::refit()
         this,
         [this] {
             setMinimumWidth(std::max(kLeastDialogWidth, minimumSizeHint().width()));
-            setMinimumHeight(heightForWidth(minimumWidth()));
+            setMinimumHeight(hasHeightForWidth() ? heightForWidth(minimumWidth())
+                                                 : minimumSizeHint().height());
             resize(minimumSize());
         },
         Qt::QueuedConnection);
@@ -95,6 +85,10 @@ void WorkDialog::keyPressEvent(QKeyEvent* event)
 void WorkDialog::showEvent(QShowEvent* event)
 {
     QDialog::showEvent(event);
+    if (!m_fields->isAncestorOf(focusWidget())) { // The first field, or with none, Cancel.
+        m_confirm->setFocus();
+        focusNextChild();
+    }
     refit();
 }
 
@@ -129,6 +123,27 @@ void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field)
 {
     field->setAccessibleName(label);
     form->addRow(plainLabel(label), field);
+}
+
+QVBoxLayout* layOutDialog(QDialog* dialog, const QList<QWidget*>& parts, QPushButton* confirm)
+{
+    dialog->setMinimumWidth(kLeastDialogWidth);
+    auto* cancel = named(new QPushButton(Tr::tr("Cancel")), "cancel", Tr::tr("Cancel"));
+    cancel->setAutoDefault(false);
+    QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch(1);
+    buttons->addWidget(cancel);
+    buttons->addWidget(confirm);
+
+    auto* layout = new QVBoxLayout(dialog);
+    layout->setContentsMargins(20, 20, 20, 16);
+    layout->setSpacing(14);
+    for (QWidget* part : parts)
+        layout->addWidget(part);
+    layout->addStretch(1);
+    layout->addLayout(buttons);
+    return layout;
 }
 
 } // namespace countersign::ui

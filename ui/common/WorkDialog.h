@@ -2,8 +2,11 @@
 
 #include "common/Banner.h"
 #include "common/Link.h"
+#include "common/Screen.h"
 
+#include <QBoxLayout>
 #include <QDialog>
+#include <QKeyEvent>
 
 class QFormLayout;
 class QProgressBar;
@@ -41,6 +44,7 @@ protected:
     void refit();
     void keyPressEvent(QKeyEvent* event) override;
     void showEvent(QShowEvent* event) override;
+    bool focusNextPrevChild(bool forwards) override { return tabAlongLayouts(this, forwards); }
 
 private:
     void confirm();
@@ -57,5 +61,8 @@ private:
 
 /// Adds a row whose label is plain text, and names the field after it.
 void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field);
+
+/// The spacing and buttons that every dialog has.
+QVBoxLayout* layOutDialog(QDialog* dialog, const QList<QWidget*>& parts, QPushButton* confirm);
 
 } // namespace countersign::ui

@@ -4,31 +4,32 @@
 
 #include <QComboBox>
 #include <QFormLayout>
+#include <QGridLayout>
 #include <QLineEdit>
 
 namespace countersign::ui {
 
 ComparisonForm::ComparisonForm(Link& link)
-    : m_ours(new TablePicker(link, Comparison::kOurInput, "Our inventory"))
-    , m_theirs(new TablePicker(link, Comparison::kTheirInput, "The supplier's prices"))
+    : m_ours(new TablePicker(link, Comparison::kOurInput, Tr::tr("Our inventory")))
+    , m_theirs(new TablePicker(link, Comparison::kTheirInput, Tr::tr("The supplier's prices")))
     , m_matching(named(new QComboBox, "matching", {}))
     , m_currency(named(new QLineEdit, "currency", {}))
     , m_tolerance(named(new QLineEdit, "tolerance", {}))
     , m_name(named(new QLineEdit, "saveAs", {}))
 {
-    m_matching->addItems(
-        {"Exactly", "In any case", "In any case and punctuation", "The same, and with any leading zeros"});
+    m_matching->addItems({Tr::tr("Exactly"), Tr::tr("In any case"), Tr::tr("In any case and punctuation"),
+                          Tr::tr("The same, and with any leading zeros")});
     m_matching->setCurrentIndex(static_cast<int>(Comparison().matching));
-    m_currency->setPlaceholderText("Optional, as in EUR. Nothing is converted");
-    m_tolerance->setPlaceholderText("Optional, as in 0.01 or 2%");
-    m_name->setPlaceholderText("Optional: a name, to run it again later");
+    m_currency->setPlaceholderText(Tr::tr("Optional, as in EUR. Nothing is converted"));
+    m_tolerance->setPlaceholderText(Tr::tr("Optional, as in 0.01 or 2%"));
+    m_name->setPlaceholderText(Tr::tr("Optional: a name, to run it again later"));
 
     auto* left = new QFormLayout;
-    addLabelledRow(left, "Identifiers match", m_matching);
-    addLabelledRow(left, "Tolerance", m_tolerance);
+    addLabelledRow(left, Tr::tr("Identifiers match"), m_matching);
+    addLabelledRow(left, Tr::tr("Tolerance"), m_tolerance);
     auto* right = new QFormLayout;
-    addLabelledRow(right, "Currency", m_currency);
-    addLabelledRow(right, "Save as", m_name);
+    addLabelledRow(right, Tr::tr("Currency"), m_currency);
+    addLabelledRow(right, Tr::tr("Save as"), m_name);
 
     for (QFormLayout* form : {left, right})
         form->setSpacing(6);

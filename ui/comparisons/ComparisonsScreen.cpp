@@ -13,19 +13,19 @@ namespace {
 QString describeSide(const ComparedTable& table)
 {
     const QString place = table.path + table.url;
-    return QString("%1 and %2, of %3%4")
-        .arg(table.key, table.value, table.sheet.isEmpty() ? "" : QString("\"%1\" in ").arg(table.sheet),
-             place.isEmpty() ? "the policy's source" : place);
+    return Tr::tr("%1 and %2, of %3%4")
+        .arg(table.key, table.value, table.sheet.isEmpty() ? "" : Tr::tr("\"%1\" in ").arg(table.sheet),
+             place.isEmpty() ? Tr::tr("the policy's source") : place);
 }
 
 class RemovalDialog : public WorkDialog {
 public:
     RemovalDialog(Link& link, QWidget* parent, QString name)
-        : WorkDialog(link, parent, "Remove", "Remove")
+        : WorkDialog(link, parent, Tr::tr("Remove"), Tr::tr("Remove"))
         , m_name(std::move(name))
     {
         addRow(new Paragraph(
-            QString("\"%1\" and its schedule will be forgotten. Its reports stay.").arg(visible(m_name))));
+            Tr::tr("\"%1\" and its schedule will be forgotten. Its reports stay.").arg(visible(m_name))));
     }
 
 private:
@@ -43,20 +43,21 @@ private:
 
 ComparisonsScreen::ComparisonsScreen(Link& link)
     : m_link(link)
-    , m_list(
-          named(new RecordView(
-                    new RecordModel(link, "comparison.list", "id",
-                                    {textColumn("Name", "name", 28), textColumn("Policy", "policy", 20),
-                                     textColumn("Runs every", "every", 10), timeColumn("Next run", "next")},
-                                    this),
-                    "You have saved no comparison. In Tasks, choose New task and give one a name."),
-                "comparisons", "Saved comparisons"))
-    , m_facts(named(new Facts, "comparisonFacts", "About this comparison"))
-    , m_run(new Command(this, "runAgain", "Run again", Qt::CTRL | Qt::Key_R))
-    , m_schedule(new Command(this, "schedule", "Schedule…", Qt::CTRL | Qt::Key_T))
-    , m_remove(new Command(this, "removeComparison", "Remove…", QKeySequence::Delete))
+    , m_list(named(
+          new RecordView(
+              new RecordModel(
+                  link, "comparison.list", "id",
+                  {textColumn(Tr::tr("Name"), "name", 28), textColumn(Tr::tr("Policy"), "policy", 20),
+                   textColumn(Tr::tr("Runs every"), "every", 10), timeColumn(Tr::tr("Next run"), "next")},
+                  this),
+              Tr::tr("You have saved no comparison. In Tasks, choose New task and give one a name.")),
+          "comparisons", Tr::tr("Saved comparisons")))
+    , m_facts(named(new Facts, "comparisonFacts", Tr::tr("About this comparison")))
+    , m_run(new Command(this, "runAgain", Tr::tr("Run again"), Qt::CTRL | Qt::Key_R))
+    , m_schedule(new Command(this, "schedule", Tr::tr("Schedule…"), Qt::CTRL | Qt::Key_T))
+    , m_remove(new Command(this, "removeComparison", Tr::tr("Remove…"), QKeySequence::Delete))
 {
-    setPanes({{titledPane("Comparisons", {m_remove, m_schedule, m_run}, m_list), 0},
+    setPanes({{titledPane(Tr::tr("Comparisons"), {m_remove, m_schedule, m_run}, m_list), 0},
               {scrollingColumn({m_facts}), 380}});
     setFocusProxy(m_list);
     connect(m_list, &RecordView::currentRecordChanged, this, &ComparisonsScreen::showCurrent);
@@ -71,20 +72,21 @@ void ComparisonsScreen::showCurrent()
 {
     const QJsonObject saved = m_list->current();
     const Comparison comparison = Comparison::fromJson(saved["settings"].toObject());
-    m_facts->display(saved.isEmpty() ? Facts::List()
-                                     : Facts::List{{"Did not start", saved["problem"].toString()},
-                                                   {"Ours", describeSide(comparison.ours)},
-                                                   {"Theirs", describeSide(comparison.theirs)},
-                                                   {"Currency", comparison.currency},
-                                                   {"Tolerance", comparison.tolerance},
-                                                   {"Last scheduled", saved["last_task"].toString()}});
-    const QString none = saved.isEmpty() ? "No comparison is selected." : "";
+    m_facts->display(saved.isEmpty()
+                         ? Facts::List()
+                         : Facts::List{{Tr::tr("Did not start"), saved["problem"].toString()},
+                                       {Tr::tr("Ours"), describeSide(comparison.ours)},
+                                       {Tr::tr("Theirs"), describeSide(comparison.theirs)},
+                                       {Tr::tr("Currency"), comparison.currency},
+                                       {Tr::tr("Tolerance"), comparison.tolerance},
+                                       {Tr::tr("Last scheduled"), saved["last_task"].toString()}});
+    const QString none = saved.isEmpty() ? Tr::tr("No comparison is selected.") : "";
     m_remove->disableBecause(none);
-    m_run->disableBecause(m_isStarting ? "Its files are being sent." : none);
+    m_run->disableBecause(m_isStarting ? Tr::tr("Its files are being sent.") : none);
     m_schedule->disableBecause(
         comparison.needsNoFile()
             ? none
-            : "It needs your files. To be scheduled, its inputs need a source in the policy.");
+            : Tr::tr("It needs your files. To be scheduled, its inputs need a source in the policy."));
 }
 
 void ComparisonsScreen::runAgain()

@@ -10,6 +10,7 @@
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QRegularExpression>
 #include <QTableWidget>
 
 namespace countersign::ui {
@@ -33,15 +34,17 @@ void offerColumns(QComboBox* box, const QStringList& columns, const QString& lik
 TablePicker::TablePicker(Link& link, const QString& input, const QString& title)
     : m_link(link)
     , m_input(input)
-    , m_place(new PathField(PathField::Kind::File, input + ".place", "the " + input + "'s table", {}))
-    , m_state(named(new Paragraph, input + ".state", "About this table"))
+    , m_place(new PathField(PathField::Kind::File, input + ".place", Tr::tr("the %1's table").arg(input), {}))
+    , m_state(named(new Paragraph, input + ".state", Tr::tr("About this table")))
     , m_sheet(named(new QComboBox, input + ".sheet", {}))
-    , m_grid(named(new QTableWidget, input + ".sample", "The first rows of the " + input + "'s table"))
+    , m_grid(
+          named(new QTableWidget, input + ".sample", Tr::tr("The first rows of the %1's table").arg(input)))
     , m_key(named(new QComboBox, input + ".key", {}))
     , m_value(named(new QComboBox, input + ".value", {}))
     , m_decimals(named(new QComboBox, input + ".decimals", {}))
 {
-    m_decimals->addItems({"Work it out from the column", "Point, as in 1,234.50", "Comma, as in 1.234,50"});
+    m_decimals->addItems({Tr::tr("Work it out from the column"), Tr::tr("Point, as in 1,234.50"),
+                          Tr::tr("Comma, as in 1.234,50")});
     m_grid->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_grid->setSelectionMode(QAbstractItemView::NoSelection);
     m_grid->setTabKeyNavigation(false);
@@ -51,17 +54,17 @@ TablePicker::TablePicker(Link& link, const QString& input, const QString& title)
     for (QComboBox* box : {m_sheet, m_key, m_value})
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (QComboBox* box : {m_key, m_value})
-        box->setPlaceholderText("Choose a column");
+        box->setPlaceholderText(Tr::tr("Choose a column"));
 
     auto* form = new QFormLayout(this);
     form->setContentsMargins({});
     form->addRow(heading(title));
     form->addRow(m_place);
-    addLabelledRow(form, "Sheet or table", m_sheet);
+    addLabelledRow(form, Tr::tr("Sheet or table"), m_sheet);
     form->addRow(m_grid);
-    addLabelledRow(form, "Identifier", m_key);
-    addLabelledRow(form, "Value", m_value);
-    addLabelledRow(form, "Decimals", m_decimals);
+    addLabelledRow(form, Tr::tr("Identifier"), m_key);
+    addLabelledRow(form, Tr::tr("Value"), m_value);
+    addLabelledRow(form, Tr::tr("Decimals"), m_decimals);
     form->addRow(m_state);
 
     connect(m_place, &PathField::chosen, this, [this] { fetchSamples(false); });
@@ -77,8 +80,9 @@ void TablePicker::setPolicy(const QJsonObject& policy)
         return input["name"] == m_input && input["from_source"].toBool();
     });
     const bool takesPage = m_input == Comparison::kTheirInput && policy["may_browse"].toBool();
-    m_place->setHint(QString(m_hasSource ? "The policy's own source" : "A CSV file or a workbook")
-                     + (takesPage ? ", or a page's address" : ""));
+    m_place->setHint(
+        QString(m_hasSource ? Tr::tr("The policy's own source") : Tr::tr("A CSV file or a workbook"))
+        + (takesPage ? Tr::tr(", or a page's address") : ""));
     m_place->setEnabled(!m_hasSource || takesPage);
     if (!m_place->isEnabled())
         m_place->setPath({});
@@ -103,7 +107,7 @@ void TablePicker::fetchSamples(bool evenIfUnchanged)
         return;
     Comparison draft{m_policy["name"].toString(), m_policy["tenant"].toString()};
     (m_input == Comparison::kOurInput ? draft.ours : draft.theirs) = chosen();
-    m_state->display("Reading it in a sandbox…", Tone::Muted);
+    m_state->display(Tr::tr("Reading it in a sandbox…"), Tone::Muted);
     m_job = m_link.run(
         this, [draft, input = m_input](Session& session) { return sampleTables(session, draft, input); },
         [this](const Result<std::vector<TableSample>>& samples) { showSamples(samples); });
@@ -115,10 +119,10 @@ void TablePicker::showSamples(const Result<std::vector<TableSample>>& samples)
     m_samples = samples.value_or(std::vector<TableSample>());
     const bool isPage = !chosen().url.isEmpty();
     for (const TableSample& sample : m_samples) {
-        const QString name = sample.name.isEmpty()
-                                 ? "Its one table"
-                                 : (isPage && sample.name.toInt() > 0 ? "Table " : "") + visible(sample.name);
-        m_sheet->addItem(name + (sample.isHidden ? " (hidden)" : "")
+        const QString name = sample.name.isEmpty()               ? Tr::tr("Its one table")
+                             : isPage && sample.name.toInt() > 0 ? Tr::tr("Table %1").arg(sample.name)
+                                                                 : visible(sample.name);
+        m_sheet->addItem((sample.isHidden ? Tr::tr("%1 (hidden)").arg(name) : name)
                              + (sample.rowCount > 0 ? ", " + counted(sample.rowCount, "row") : ""),
                          sample.name);
     }

@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "client/Operations.h"
 #include "common/Command.h"
 #include "common/Paragraph.h"
@@ -29,24 +30,24 @@ Scope chosenScope(const QComboBox* box)
 } // namespace
 
 PauseStrip::PauseStrip(Link& link, QWidget* window)
-    : Banner("Resume…")
+    : Banner(Tr::tr("Resume…"), Qt::CTRL | Qt::ALT | Qt::Key_P)
     , m_link(link)
-    , m_pause(new Command(window, "pause", "Pause…", Qt::CTRL | Qt::SHIFT | Qt::Key_P))
+    , m_pause(new Command(window, "pause", Tr::tr("Pause…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, Icon::Pause))
 {
     setObjectName("paused");
     button()->setObjectName("resume");
     connect(&link, &Link::changed, this, &PauseStrip::refresh);
     connect(m_pause, &QAction::triggered, this, &PauseStrip::pause);
     connect(this, &Banner::clicked, this, &PauseStrip::resume);
-    m_pause->disableBecause("Loading…");
+    m_pause->disableBecause(Tr::tr("Loading…"));
 }
 
 void PauseStrip::refresh()
 {
     const bool mayPause
         = m_link.holds(Role::Security) || m_link.holds(Role::Admin) || m_link.holds(Role::Operator);
-    m_pause->disableBecause(mayPause ? ""
-                                     : "Security staff, administrators and the operator can pause work.");
+    m_pause->disableBecause(
+        mayPause ? "" : Tr::tr("Security staff, administrators and the operator can pause work."));
     m_job.request_stop();
     m_job = m_link.run(
         this, [](Session& session) { return session.list("pause.list"); },
@@ -63,15 +64,16 @@ void PauseStrip::refresh()
 
 void PauseStrip::pause()
 {
-    auto* dialog = new RequestDialog(m_link, this, "Pause", "Sign and pause",
-                                     "Running tasks end, waiting files are quarantined, and unspent "
-                                     "approvals become void. Nothing can run, be "
-                                     "released or be approved until work is resumed. Nothing is deleted.");
+    auto* dialog
+        = new RequestDialog(m_link, this, Tr::tr("Pause"), Tr::tr("Sign and pause"),
+                            Tr::tr("Running tasks end, waiting files are quarantined, and unspent "
+                                   "approvals become void. Nothing can run, be "
+                                   "released or be approved until work is resumed. Nothing is deleted."));
     auto* scopes = named(new QComboBox, "scope", {});
     auto* reason = named(new QLineEdit, "reason", {});
-    reason->setPlaceholderText("Optional. Everyone whom it stops sees it");
-    dialog->addRow("What", scopes);
-    dialog->addRow("Reason", reason);
+    reason->setPlaceholderText(Tr::tr("Optional. Everyone whom it stops sees it"));
+    dialog->addRow(Tr::tr("What"), scopes);
+    dialog->addRow(Tr::tr("Reason"), reason);
     if (m_link.holds(Role::Operator))
         addScope(scopes, {});
     for (const QString& tenant : m_link.tenants())
@@ -91,11 +93,12 @@ void PauseStrip::pause()
 
 void PauseStrip::resume()
 {
-    auto* dialog = new RequestDialog(m_link, this, "Resume", "Sign and resume",
-                                     "Files that were quarantined only for this pause return to Review. "
-                                     "Ended tasks and void approvals stay so.");
+    auto* dialog
+        = new RequestDialog(m_link, this, Tr::tr("Resume"), Tr::tr("Sign and resume"),
+                            Tr::tr("Files that were quarantined only for this pause return to Review. "
+                                   "Ended tasks and void approvals stay so."));
     auto* scopes = named(new QComboBox, "scope", {});
-    dialog->addRow("What", scopes);
+    dialog->addRow(Tr::tr("What"), scopes);
     for (const QJsonObject& pause : m_liftable)
         addScope(scopes, Scope::ofPause(pause));
     dialog->ask([=] {

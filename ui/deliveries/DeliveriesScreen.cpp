@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "client/Receipts.h"
 #include "client/Review.h"
 #include "common/Command.h"
@@ -17,27 +18,29 @@ namespace countersign::ui {
 
 DeliveriesScreen::DeliveriesScreen(Link& link)
     : m_link(link)
-    , m_list(named(new RecordView(new RecordModel(link, "delivery.list", "id",
-                                                  {stateColumn(), textColumn("File", "name", 20),
-                                                   textColumn("Approved by", "approvers", 14),
-                                                   timeColumn("Approved", "created"),
-                                                   textColumn("Destination", "destination", 20)},
-                                                  this),
-                                  "There are no deliveries that you may see. Each approval makes one."),
-                   "deliveries", "Deliveries"))
+    , m_list(
+          named(new RecordView(new RecordModel(link, "delivery.list", "id",
+                                               {stateColumn(), textColumn(Tr::tr("File"), "name", 20),
+                                                textColumn(Tr::tr("Approved by"), "approvers", 14),
+                                                timeColumn(Tr::tr("Approved"), "created"),
+                                                textColumn(Tr::tr("Destination"), "destination", 20)},
+                                               this),
+                               Tr::tr("There are no deliveries that you may see. Each approval makes one.")),
+                "deliveries", Tr::tr("Deliveries")))
     , m_facts(new Facts)
-    , m_open(new Command(this, "openFile", "Open file", QKeySequence::Open))
-    , m_revoke(new Command(this, "revoke", "Revoke…", Qt::CTRL | Qt::Key_R))
-    , m_lookAgain(new Command(this, "lookAgain", "Look again", Qt::CTRL | Qt::Key_L))
-    , m_markArrived(new Command(this, "markArrived", "Mark arrived…", Qt::CTRL | Qt::SHIFT | Qt::Key_A))
-    , m_markLost(new Command(this, "markLost", "Mark lost…", Qt::CTRL | Qt::SHIFT | Qt::Key_L))
-    , m_retry(new Command(this, "retry", "Try again", Qt::CTRL | Qt::SHIFT | Qt::Key_R))
-    , m_receipt(new Command(this, "receipt", "Save receipt…", QKeySequence::Save))
-    , m_story(new Command(this, "story", "Story", Qt::CTRL | Qt::Key_H))
-    , m_test(new Command(this, "testDestination", "Test destination…", Qt::CTRL | Qt::Key_T))
+    , m_open(new Command(this, "openFile", Tr::tr("Open file"), QKeySequence::Open))
+    , m_revoke(new Command(this, "revoke", Tr::tr("Revoke…"), Qt::CTRL | Qt::Key_R))
+    , m_lookAgain(new Command(this, "lookAgain", Tr::tr("Look again"), Qt::CTRL | Qt::Key_L))
+    , m_markArrived(
+          new Command(this, "markArrived", Tr::tr("Mark arrived…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A))
+    , m_markLost(new Command(this, "markLost", Tr::tr("Mark lost…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L))
+    , m_retry(new Command(this, "retry", Tr::tr("Try again"), Qt::CTRL | Qt::SHIFT | Qt::Key_R))
+    , m_receipt(new Command(this, "receipt", Tr::tr("Save receipt…"), QKeySequence::Save, Icon::Export))
+    , m_story(new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
+    , m_test(new Command(this, "testDestination", Tr::tr("Test destination…"), Qt::CTRL | Qt::Key_T))
 {
     m_facts->setObjectName("deliveryFacts");
-    setPanes({{titledPane("Deliveries", {m_test, m_story, m_receipt, m_open}, m_list), 0},
+    setPanes({{titledPane(Tr::tr("Deliveries"), {m_test, m_story, m_receipt, m_open}, m_list), 0},
               {scrollingColumn({m_facts, m_revoke->button(), m_retry->button(), m_lookAgain->button(),
                                 m_markArrived->button(), m_markLost->button()}),
                340}});
@@ -67,43 +70,44 @@ void DeliveriesScreen::showCurrent()
     const bool isHeld = state == "waiting" && delivery["due"].isString();
     if (isHeld)
         m_countdown.start(1s);
-    m_facts->display({{"State", describeState(state)},
-                      {"Outcome", text("detail").replace('\n', ' ')},
-                      {"Leaves in", isHeld ? describeCountdown(delivery["due"]) : QString()},
-                      {"File", text("name")},
-                      {"Destination", text("destination")},
-                      {"Effect", text("effect")},
-                      {"Approved by", stringsOf(delivery["approvers"]).join(", ")},
-                      {"Delivery", text("id")},
-                      {"Artifact", text("artifact")},
-                      {"SHA-256", text("sha256")}});
+    m_facts->display({{Tr::tr("State"), describeState(state)},
+                      {Tr::tr("Outcome"), text("detail").replace('\n', ' ')},
+                      {Tr::tr("Leaves in"), isHeld ? describeCountdown(delivery["due"]) : QString()},
+                      {Tr::tr("File"), text("name")},
+                      {Tr::tr("Destination"), text("destination")},
+                      {Tr::tr("Effect"), text("effect")},
+                      {Tr::tr("Approved by"), stringsOf(delivery["approvers"]).join(", ")},
+                      {Tr::tr("Delivery"), text("id")},
+                      {Tr::tr("Artifact"), text("artifact")},
+                      {Tr::tr("SHA-256"), text("sha256")}});
 
     const bool reviews = m_link.holds(Role::Analyst) || m_link.holds(Role::Security);
-    m_open->disableBecause(delivery.isEmpty() ? "No delivery is selected."
+    m_open->disableBecause(delivery.isEmpty() ? Tr::tr("No delivery is selected.")
                            : reviews          ? ""
-                                              : "Only reviewers see what is in a file.");
-    m_story->disableBecause(delivery.isEmpty() ? "No delivery is selected." : "");
-    m_test->disableBecause(m_link.holds(Role::Admin) ? "" : "Only an administrator can test a destination.");
+                                              : Tr::tr("Only reviewers see what is in a file."));
+    m_story->disableBecause(delivery.isEmpty() ? Tr::tr("No delivery is selected.") : "");
+    m_test->disableBecause(
+        m_link.holds(Role::Admin) ? "" : Tr::tr("Only an administrator can test a destination."));
     const bool wasSent
         = !delivery.isEmpty() && state != "waiting" && state != "cancelled" && !delivery["unsent"].toBool();
-    m_receipt->disableBecause(!reviews  ? "Only reviewers get receipts here."
+    m_receipt->disableBecause(!reviews  ? Tr::tr("Only reviewers get receipts here.")
                               : wasSent ? ""
-                                        : "This is for a delivery that was sent.");
+                                        : Tr::tr("This is for a delivery that was sent."));
 
     const auto unless = [&](bool applies, const QString& otherwise) -> QString {
         if (!m_link.holds(Role::Analyst))
-            return "Only an analyst can do this.";
+            return Tr::tr("Only an analyst can do this.");
         return applies ? QString() : otherwise;
     };
     m_revoke->hideBecause(unless(state == "waiting" || state == "sending" || delivery["unsent"].toBool(),
-                                 "Only a delivery that has not left can be revoked."));
-    m_retry->hideBecause(
-        unless(delivery["unsent"].toBool(), "This is for a delivery that failed before anything left."));
+                                 Tr::tr("Only a delivery that has not left can be revoked.")));
+    m_retry->hideBecause(unless(delivery["unsent"].toBool(),
+                                Tr::tr("This is for a delivery that failed before anything left.")));
     m_lookAgain->hideBecause(unless(state == "uncertain" || state == "accepted",
-                                    "This is for a delivery that has not been read back."));
+                                    Tr::tr("This is for a delivery that has not been read back.")));
     for (Command* command : {m_markArrived, m_markLost})
         command->hideBecause(
-            unless(state == "uncertain", "This is for a delivery whose outcome is uncertain."));
+            unless(state == "uncertain", Tr::tr("This is for a delivery whose outcome is uncertain.")));
 }
 
 void DeliveriesScreen::retry()
@@ -121,11 +125,11 @@ void DeliveriesScreen::retry()
 void DeliveriesScreen::saveItsReceipt()
 {
     const QString id = m_list->current()["id"].toString();
-    chooseFileToSave(this, "Save the receipt", id + ".json", [this, id](const QString& path) {
+    chooseFileToSave(this, Tr::tr("Save the receipt"), id + ".json", [this, id](const QString& path) {
         m_link.run(
             this, [=](Session& session) { return saveReceipt(session, id, path); },
             [this, path](const Result<QJsonObject>& saved) {
-                emit notice(saved ? "The receipt is in " + path : saved.error().message,
+                emit notice(saved ? Tr::tr("The receipt is in %1").arg(path) : saved.error().message,
                             saved ? Tone::Good : Tone::Bad);
             });
     });
@@ -144,13 +148,13 @@ void DeliveriesScreen::revoke()
 {
     const QJsonObject delivery = m_list->current();
     const QString consequence
-        = QString("Every unspent approval of %1 will be void. What has already left cannot be called back.")
+        = Tr::tr("Every unspent approval of %1 will be void. What has already left cannot be called back.")
               .arg(visible(delivery["name"].toString()));
     const auto decide = [delivery](Session& session, const QString& reason) -> Result<QJsonObject> {
         return submitVerdict(session, TRY(Review::fetch(session, delivery["artifact"].toString())),
                              Action::Revoke, reason);
     };
-    (new ReasonDialog(m_link, this, "Revoke", consequence, decide))->open();
+    (new ReasonDialog(m_link, this, Tr::tr("Revoke"), consequence, decide))->open();
 }
 
 void DeliveriesScreen::lookAgain()
@@ -164,8 +168,8 @@ void DeliveriesScreen::lookAgain()
             if (!delivery)
                 emit notice(delivery.error().message, Tone::Bad);
             else if (delivery->value("state") != "verified")
-                emit notice(delivery->value("seen").toString()
-                                + " That does not prove that it was lost, so ask its receiver.",
+                emit notice(delivery->value("seen").toString() + ' '
+                                + Tr::tr("That does not prove that it was lost, so ask its receiver."),
                             Tone::Warning);
             else
                 emit notice(delivery->value("detail").toString(), Tone::Good);
@@ -176,14 +180,14 @@ void DeliveriesScreen::mark(Action action)
 {
     const bool arrived = action == Action::MarkArrived;
     const QJsonObject delivery = m_list->current();
-    const QString consequence = arrived
-                                    ? "You state that %1 reached %2. It will not be sent there again."
-                                    : "You state that %1 never reached %2. It can then be approved again.";
+    const QString consequence
+        = arrived ? Tr::tr("You state that %1 reached %2. It will not be sent there again.")
+                  : Tr::tr("You state that %1 never reached %2. It can then be approved again.");
     const auto decide = [=](Session& session, const QString& reason) {
         return markDelivery(session, delivery, action, reason);
     };
     (new ReasonDialog(
-         m_link, this, arrived ? "Mark arrived" : "Mark lost",
+         m_link, this, arrived ? Tr::tr("Mark arrived") : Tr::tr("Mark lost"),
          consequence.arg(visible(delivery["name"].toString()), delivery["destination"].toString()), decide))
         ->open();
 }

@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "client/Review.h"
 #include "common/Wording.h"
 
@@ -10,7 +11,7 @@
 namespace countersign::ui {
 
 HoldStrip::HoldStrip(Link& link)
-    : Banner("Undo")
+    : Banner(Tr::tr("Undo"), Qt::CTRL | Qt::ALT | Qt::Key_Z)
     , m_link(link)
 {
     setObjectName("held");
@@ -47,7 +48,7 @@ void HoldStrip::tick()
     }
     m_clock.start();
     const QString words
-        = QString("%1 leaves in %2, for %3")
+        = Tr::tr("%1 leaves in %2, for %3")
               .arg(visible(m_held.value("name").toString()), describeCountdown(m_held.value("due")),
                    visible(m_held.value("destination").toString()));
     if (isHidden())
@@ -62,14 +63,15 @@ void HoldStrip::undo()
         this,
         [held = m_held](Session& session) -> Result<QJsonObject> {
             TRY(submitVerdict(session, TRY(Review::fetch(session, held["artifact"].toString())),
-                              Action::Revoke, "Undone during the hold"));
+                              Action::Revoke, Tr::tr("Undone during the hold")));
             return session.call("delivery.get", {{"id", held["id"]}});
         },
         [this](const Result<QJsonObject>& delivery) {
             if (delivery && delivery->value("state") == "cancelled")
-                emit notice("Undone. Nothing was sent, and the file is back in Review.", Tone::Good);
+                emit notice(Tr::tr("Undone. Nothing was sent, and the file is back in Review."), Tone::Good);
             else
-                emit notice(delivery ? "It was too late to undo. See Deliveries." : delivery.error().message,
+                emit notice(delivery ? Tr::tr("It was too late to undo. See Deliveries.")
+                                     : delivery.error().message,
                             Tone::Bad);
         });
 }

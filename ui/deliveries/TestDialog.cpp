@@ -1,6 +1,7 @@
 #include "deliveries/TestDialog.h"
 
 #include "base/Json.h"
+#include "base/Tr.h"
 #include "common/Paragraph.h"
 
 #include <QComboBox>
@@ -8,19 +9,19 @@
 namespace countersign::ui {
 
 TestDialog::TestDialog(Link& link, QWidget* parent)
-    : WorkDialog(link, parent, "Test destination", "Test")
+    : WorkDialog(link, parent, Tr::tr("Test destination"), Tr::tr("Test"))
     , m_effects(named(new QComboBox, "effect", {}))
 {
     addRow(new Paragraph(
-        "This tries the address and its secret. No artifact is sent, and no record is changed."));
-    addRow("Destination", m_effects);
+        Tr::tr("This tries the address and its secret. No artifact is sent, and no record is changed.")));
+    addRow(Tr::tr("Destination"), m_effects);
     link.run(
         this, [](Session& session) { return session.list("policy.list"); },
         [this](const Result<QJsonArray>& policies) {
             for (const QJsonObject& policy : objectsOf(policies.value_or(QJsonArray()))) {
                 for (const QString& effect : stringsOf(policy["effects"]))
                     m_effects->addItem(
-                        QString("%1, of %2 (%3)")
+                        Tr::tr("%1, of %2 (%3)")
                             .arg(effect, policy["name"].toString(), policy["tenant"].toString()),
                         QJsonObject{
                             {"policy", policy["name"]}, {"tenant", policy["tenant"]}, {"effect", effect}});
@@ -31,7 +32,7 @@ TestDialog::TestDialog(Link& link, QWidget* parent)
 Result<WorkDialog::Work> TestDialog::work() const
 {
     if (m_effects->currentIndex() < 0)
-        return fail(ErrorCode::Usage, "No policy has a destination.");
+        return fail(ErrorCode::Usage, Tr::tr("No policy has a destination."));
     return [chosen = m_effects->currentData().toJsonObject()](Session& session) {
         return session.call("destination.test", chosen);
     };

@@ -1,9 +1,11 @@
 #include "preview/MemberTree.h"
 
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "base/Units.h"
 #include "common/Paragraph.h"
 
+#include <QHash>
 #include <QHeaderView>
 
 namespace countersign::ui {
@@ -18,7 +20,7 @@ constexpr qsizetype kDeepestFolder = 12;
 
 MemberTree::MemberTree()
 {
-    named(this, "members", "The files inside it");
+    named(this, "members", Tr::tr("The files inside it"));
     setColumnCount(3);
     setHeaderHidden(true);
     setUniformRowHeights(true);

@@ -1,8 +1,12 @@
 #include "preview/PagedView.h"
 
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "base/Units.h"
+#include "common/Command.h"
 
+#include <QAbstractSpinBox>
+#include <QBoxLayout>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -15,7 +19,7 @@ PagedView::PagedView(Link& link, QWidget* body, QString noun)
     : m_link(link)
     , m_noun(std::move(noun))
     , m_controls(new QHBoxLayout(m_bar))
-    , m_number(named(new QSpinBox, "pageNumber", "Which " + m_noun))
+    , m_number(named(new QSpinBox, "pageNumber", Tr::tr("Which one is shown")))
     , m_total(plainLabel({}))
 {
     m_problem->setObjectName("problem");
@@ -23,12 +27,15 @@ PagedView::PagedView(Link& link, QWidget* body, QString noun)
     m_number->setKeyboardTracking(false);
     m_number->setButtonSymbols(QAbstractSpinBox::NoButtons);
     m_number->setAlignment(Qt::AlignRight);
-    QToolButton* previous = addButton("previous", "‹", "Previous " + m_noun, Qt::ALT | Qt::Key_Left);
-    QToolButton* next = addButton("next", "›", "Next " + m_noun, Qt::ALT | Qt::Key_Right);
+    QToolButton* previous = addButton("previous", "‹", Tr::tr("Turn back"), Qt::ALT | Qt::Key_Left);
+    QToolButton* next = addButton("next", "›", Tr::tr("Turn forward"), Qt::ALT | Qt::Key_Right);
     auto* pager = new QHBoxLayout(m_pager);
     pager->setContentsMargins({});
-    for (QWidget* part :
-         std::initializer_list<QWidget*>{previous, plainLabel(capitalised(m_noun)), m_number, m_total, next})
+    for (QWidget* part : std::initializer_list<QWidget*>{previous,
+                                                         plainLabel(m_noun == "page"   ? Tr::tr("Page")
+                                                                    : m_noun == "part" ? Tr::tr("Part")
+                                                                                       : Tr::tr("Block")),
+                                                         m_number, m_total, next})
         pager->addWidget(part);
     m_controls->setContentsMargins(6, 4, 6, 4);
     m_controls->addWidget(m_pager);
@@ -59,7 +66,7 @@ void PagedView::display(const Subject& subject)
         const QSignalBlocker quiet(m_number);
         m_number->setRange(1, std::max(pageCount(), 1));
     }
-    m_total->setText(QString("of %L1").arg(pageCount()));
+    m_total->setText(Tr::tr("of %L1").arg(pageCount()));
     m_pager->setVisible(pageCount() > 1);
     turnTo(0);
 }
@@ -72,8 +79,8 @@ QString PagedView::caveat() const
     return marked(
         Tone::Warning,
         pageCount() == 1
-            ? "It has not been shown yet."
-            : QString("You have not opened %L1 of its %2.").arg(unseen).arg(counted(pageCount(), m_noun)));
+            ? Tr::tr("It has not been shown yet.")
+            : Tr::tr("You have not opened %L1 of its %2.").arg(unseen).arg(counted(pageCount(), m_noun)));
 }
 
 int PagedView::page() const
@@ -94,7 +101,7 @@ QToolButton* PagedView::addButton(const QString& name, const QString& text, cons
 {
     auto* button = named(new QToolButton, name, spokenName);
     button->setText(text);
-    button->setShortcut(shortcut);
+    addShortcut(button, spokenName, shortcut, [button] { button->click(); });
     button->setToolTip(QString("%1 (%2)").arg(spokenName, shortcut.toString(QKeySequence::NativeText)));
     button->setMinimumWidth(28);
     m_controls->addWidget(button);

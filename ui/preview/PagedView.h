@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Tr.h"
 #include "common/Banner.h"
 #include "common/Link.h"
 #include "preview/View.h"
@@ -41,7 +42,8 @@ protected:
     {
         m_job.request_stop();
         m_job = m_link.run(this, work, [this, done, number = page()](const auto& fetched) {
-            m_problem->display(fetched ? QString() : "This cannot be shown. " + fetched.error().message,
+            m_problem->display(fetched ? QString()
+                                       : Tr::tr("This cannot be shown. %1").arg(fetched.error().message),
                                Tone::Bad);
             if (fetched) {
                 m_seen.insert(number);

@@ -1,10 +1,14 @@
 #include "preview/PictureCanvas.h"
 
 #include "base/Time.h"
+#include "base/Tr.h"
 #include "common/Paragraph.h"
 
+#include <QFrame>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QScrollBar>
+#include <QTransform>
 #include <QWheelEvent>
 
 namespace countersign::ui {
@@ -38,7 +42,7 @@ QBrush chequers()
 
 PictureCanvas::PictureCanvas()
 {
-    named(this, "picture", "The page or picture");
+    named(this, "picture", Tr::tr("The page or picture"));
     setFrameShape(QFrame::NoFrame);
     m_settle.setSingleShot(true);
     m_settle.setInterval(120ms);

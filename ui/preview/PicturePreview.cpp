@@ -9,18 +9,16 @@ PicturePreview::PicturePreview(Link& link, PictureCanvas* canvas)
     , m_canvas(canvas)
 {
     constexpr double kZoomStep = 1.5;
-    QToolButton* out = addButton("zoomOut", "−", "Zoom out", QKeySequence::ZoomOut);
-    QToolButton* natural = addButton("naturalSize", "100%", "Natural size", Qt::CTRL | Qt::Key_9);
-    QToolButton* in = addButton("zoomIn", "+", "Zoom in", QKeySequence::ZoomIn);
-    QToolButton* fit = addButton("fit", "Fit", "Fit the window", Qt::CTRL | Qt::Key_0);
+    QToolButton* out = addButton("zoomOut", "−", Tr::tr("Zoom out"), QKeySequence::ZoomOut);
+    QToolButton* natural = addButton("naturalSize", "100%", Tr::tr("Natural size"), Qt::CTRL | Qt::Key_9);
+    QToolButton* in = addButton("zoomIn", "+", Tr::tr("Zoom in"), QKeySequence::ZoomIn);
+    QToolButton* fit = addButton("fit", Tr::tr("Fit"), Tr::tr("Fit the window"), Qt::CTRL | Qt::Key_0);
     connect(out, &QToolButton::clicked, canvas, [=] { canvas->zoomBy(1 / kZoomStep); });
     connect(natural, &QToolButton::clicked, canvas, [=] { canvas->setZoom(1); });
     connect(in, &QToolButton::clicked, canvas, [=] { canvas->zoomBy(kZoomStep); });
     connect(fit, &QToolButton::clicked, canvas, [=] { canvas->setZoom({}); });
-    connect(canvas, &PictureCanvas::zoomChanged, natural, [=, shortcut = natural->shortcut()] {
-        natural->setText(QString("%1%").arg(qRound(100 * canvas->zoom())));
-        natural->setShortcut(shortcut); // New text clears it.
-    });
+    connect(canvas, &PictureCanvas::zoomChanged, natural,
+            [=] { natural->setText(QString("%1%").arg(qRound(100 * canvas->zoom()))); });
     connect(canvas, &PictureCanvas::detailWanted, this, [this](const QRectF& region, const QSize& box) {
         fetch([file = subject().file, wanted = PictureRequest{page(), region, box}](
                   Session& session) { return file.picture(session, wanted); },

@@ -29,8 +29,8 @@ QString caveatOfFile(const Subject& subject)
     const bool isUnread = has("uninspected.unsupported") || has("uninspected.encrypted")
                           || has("uninspected.damaged") || has("uninspected.limit");
     if (isUnread && outline.tables.empty() && outline.pageCount == 0 && outline.lineCount == 0 && !hasMembers)
-        return "Only this file's bytes can be shown. Its findings say why.";
-    return isUnread ? "Only the part of this file that could be read is shown." : "";
+        return Tr::tr("Only this file's bytes can be shown. Its findings say why.");
+    return isUnread ? Tr::tr("Only the part of this file that could be read is shown.") : "";
 }
 
 } // namespace
@@ -38,12 +38,13 @@ QString caveatOfFile(const Subject& subject)
 Preview::Preview(Link& link)
     : m_link(link)
     , m_members(new MemberTree)
-    , m_tabs(named(new QTabWidget, "tabs", "Views of the file"))
-    , m_views{new TablePreview(link), new PicturePreview(link), new TextPreview(link), new HexPreview(link)}
+    , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the file")))
+    , m_table(new TablePreview(link))
+    , m_views{m_table, new PicturePreview(link), new TextPreview(link), new HexPreview(link)}
 {
     m_caveat->setObjectName("fileCaveat");
     for (View* view : m_views)
-        m_tabs->addTab(view, "Hex");
+        m_tabs->addTab(view, Tr::tr("Hex"));
     setFocusProxy(m_tabs);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -63,7 +64,11 @@ void Preview::display(const QJsonObject& file)
     if (std::exchange(m_shown, identity) == identity)
         return; // A refresh keeps the reader's place.
     m_findings = fromJsonArray<Finding>(file["findings"]);
-    m_artifact = {{file["id"].toString()}, file["size"].toInteger(), outline, findingsWithin(m_findings, -1)};
+    m_artifact = {{file["id"].toString()},
+                  file["size"].toInteger(),
+                  outline,
+                  findingsWithin(m_findings, -1),
+                  file["compares"].toBool()};
     m_openedMembers.clear();
     m_destination.reset();
     m_members->display(file["name"].toString(), m_artifact.size, outline.members, m_findings);
@@ -81,7 +86,7 @@ void Preview::openMember(qint64 member)
     m_subject.reset();
     for (View* view : m_views)
         view->setEnabled(false);
-    m_caveat->display("Opening…", Tone::Muted);
+    m_caveat->display(Tr::tr("Opening…"), Tone::Muted);
     Subject subject{{m_artifact.file.artifactId, member},
                     m_artifact.outline.members.at(member).size,
                     {},
@@ -95,25 +100,26 @@ void Preview::openMember(qint64 member)
             if (outline)
                 m_openedMembers.insert(subject.file.member);
             else
-                m_caveat->display("This file cannot be shown. " + outline.error().message, Tone::Bad);
+                m_caveat->display(Tr::tr("This file cannot be shown. %1").arg(outline.error().message),
+                                  Tone::Bad);
         });
 }
 
 void Preview::present(const Subject& subject)
 {
     const Inspection& outline = subject.outline;
-    const bool isText = outline.tables.size() == 1 && outline.tables.front().isText;
+    const bool isText = outline.isOneTableOfText();
     const std::array<QString, 4> titles{outline.tables.empty()      ? ""
-                                        : isText                    ? "Text"
-                                        : outline.savedAs.isEmpty() ? "Sheets"
-                                                                    : "Table",
+                                        : isText                    ? Tr::tr("Text")
+                                        : outline.savedAs.isEmpty() ? Tr::tr("Sheets")
+                                                                    : Tr::tr("Table"),
                                         outline.pageCount == 0      ? ""
-                                        : outline.mediaType == kPdf ? "Pages"
-                                                                    : "Picture",
+                                        : outline.mediaType == kPdf ? Tr::tr("Pages")
+                                                                    : Tr::tr("Picture"),
                                         outline.lineCount == 0 ? ""
-                                        : outline.isSource     ? "Source"
-                                                               : "Text",
-                                        "Hex"};
+                                        : outline.isSource     ? Tr::tr("Source")
+                                                               : Tr::tr("Text"),
+                                        Tr::tr("Hex")};
     m_subject.reset();
     m_loadedViews.clear();
     const int before = m_tabs->currentIndex();
@@ -125,10 +131,12 @@ void Preview::present(const Subject& subject)
             m_tabs->setCurrentIndex(tab);
     }
     // Someone who is going through files by their findings or code stays there.
-    if (before > HexTab && subject.file.member < 0 && m_openedMembers.isEmpty())
+    if (before > HexTab && m_tabs->isTabVisible(before) && subject.file.member < 0
+        && m_openedMembers.isEmpty())
         m_tabs->setCurrentIndex(before);
     m_subject = subject;
-    m_caveat->display(m_isChecking ? "This file is being checked." : caveatOfFile(subject), Tone::Warning);
+    m_caveat->display(m_isChecking ? Tr::tr("This file is being checked.") : caveatOfFile(subject),
+                      Tone::Warning);
     loadCurrentView();
     if (const auto finding = std::exchange(m_destination, {});
         finding && finding->member == subject.file.member)
@@ -170,7 +178,7 @@ QString Preview::caveat() const
                             : marked(Tone::Warning, caveatOfFile(m_artifact))};
     const auto& members = m_artifact.outline.members;
     if (const qint64 unopened = std::ssize(members) - m_openedMembers.size(); unopened > 0)
-        caveats << marked(Tone::Warning, QString("You have not opened %L1 of the %2 inside it.")
+        caveats << marked(Tone::Warning, Tr::tr("You have not opened %L1 of the %2 inside it.")
                                              .arg(unopened)
                                              .arg(counted(std::ssize(members), "file")));
     for (int tab = TableTab; tab < HexTab; ++tab) {
@@ -178,7 +186,7 @@ QString Preview::caveat() const
             caveats << (m_loadedViews.contains(tab)
                             ? m_views.at(tab)->caveat()
                             : marked(Tone::Warning,
-                                     QString("You have not opened its %1 tab.").arg(m_tabs->tabText(tab))));
+                                     Tr::tr("You have not opened its %1 tab.").arg(m_tabs->tabText(tab))));
     }
     caveats.removeIf([](const QString& each) { return each.isEmpty() || each == marked(Tone::Warning, {}); });
     return caveats.join('\n');

@@ -3,6 +3,7 @@
 #include "client/Review.h"
 #include "common/Banner.h"
 #include "common/Link.h"
+#include "preview/TablePreview.h"
 #include "preview/View.h"
 
 #include <QSet>
@@ -23,6 +24,7 @@ public:
     /// An artifact or a step, as the executor describes it, with its outline.
     void display(const QJsonObject& file);
     void goTo(const Finding& finding);
+    TablePreview* table() const { return m_table; }
     /// What the reviewer has not been shown, if anything.
     QString caveat() const;
 
@@ -37,6 +39,7 @@ private:
     Banner* m_caveat = new Banner;
     MemberTree* m_members;
     QTabWidget* m_tabs;
+    TablePreview* m_table;
     std::array<View*, 4> m_views;
     QJsonArray m_shown;
     Subject m_artifact;

@@ -1,15 +1,18 @@
 #pragma once
 
 #include "common/Link.h"
+#include "common/Theme.h"
 #include "preview/Subject.h"
 
 #include <QAbstractTableModel>
 #include <QCache>
+#include <QItemSelectionModel>
+#include <QMultiHash>
 #include <QSet>
 
 namespace countersign::ui {
 
-/// An artifact's table, fetched a page at a time as it is looked at.
+/// An artifact's table, fetched a page at a time as it is looked at. An inspector sorts and filters it.
 class RowModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -20,9 +23,31 @@ public:
     static constexpr int kWholeTextRole = Qt::UserRole;
 
     RowModel(Link& link, QObject* parent);
+
     void display(const Subject& subject, int sheet);
+    /// The rows on show stay until the answer comes.
+    void setQuery(const TableQuery& query);
+    const TableQuery& query() const { return m_wantedQuery; }
+    bool isAnswering() const { return m_isAnswering; }
+    /// Until a query has been answered, it has only the columns and the number of rows.
+    const TableSummary& summary() const { return m_summary; }
+
+    qint64 rowsInFile() const { return m_table.rowCount; }
+    bool showsChanges() const { return m_shownQuery && !m_subject.against.isEmpty(); }
+
+    /// A difference is shown beside the values that it is of, though a query counts it last.
+    qint64 queryColumnOf(int column) const { return m_columns.at(column); }
+    int columnShowing(qint64 queryColumn) const;
+    /// Nothing for a row that was removed, or has not come yet.
+    std::optional<RowPlace> placeOf(int row) const;
+
+    /// Looks from that row on. `found` is given an invalid index if there is nothing.
+    void find(const QString& text, int from, bool backwards,
+              const std::function<void(const QModelIndex&)>& found);
+    void fetchCells(const QItemSelectionRange& range, const std::function<void(const Rows&)>& fetched);
+
     bool hasFailedPages() const { return !m_failedPages.isEmpty(); }
-    /// Asks again for pages that could not be had.
+    /// Asks again for whatever could not be had.
     void retry();
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -33,20 +58,37 @@ public:
 signals:
     void pageLoaded(int page);
     void pageFailed(const QString& why);
+    /// A query was sent, or was answered, or failed.
+    void queryMoved();
+    void queryFailed(const QString& why);
 
 private:
+    using Fetch = std::function<Result<Page>(Session&)>;
+
+    StudyRequest studyOf(qint64 first, qint64 count, const TableQuery& query) const;
+    Fetch fetchOf(qint64 first, qint64 count) const;
+    void restart(qint64 rows, const TableSummary& summary, const std::optional<TableQuery>& query);
     void want(int page) const;
     void fetchNext();
     void store(int page, const Result<Page>& fetched);
-    /// Empty for a table that is no sheet, and until the row's page has come.
+    /// Until the row's page has come, and for plain CSV, it has only what the position tells.
     RowNote noteOf(int row) const;
-    bool isColumnHidden(int column) const;
+    Tone toneOfCell(const RowNote& note, int column) const;
+    bool isColumnHidden(qint64 column) const;
 
     Link& m_link;
-    RemoteFile m_file;
+    Subject m_subject;
     int m_sheet = 0;
     Table m_table;
     QMultiHash<qint64, qint64> m_flaggedRows; ///< With the columns that their findings name, or -1.
+
+    TableQuery m_wantedQuery;
+    std::optional<TableQuery> m_shownQuery; ///< With none, the rows come straight from the file.
+    bool m_isAnswering = false;
+    TableSummary m_summary;
+    qint64 m_rowCount = 0;
+    std::vector<qint64> m_columns;
+
     int m_rowsPerPage = 1;
     QCache<int, Page> m_pages;
     QSet<int> m_failedPages;
@@ -54,6 +96,7 @@ private:
     mutable QTimer m_fetchSoon;
     std::optional<int> m_pageInFlight;
     std::stop_source m_job;
+    std::stop_source m_errand;
 };
 
 } // namespace countersign::ui

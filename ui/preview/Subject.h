@@ -10,6 +10,15 @@ struct Subject {
     qint64 size = 0;
     Inspection outline;
     Findings findings; ///< Those that lie in this file.
+    bool compares = false; ///< Its policy sets two of its columns against each other.
+    QString against; ///< An earlier artifact. If set, only the changes from that are shown.
+};
+
+/// A row of an artifact.
+struct RowPlace {
+    qint64 table = 0;
+    qint64 row = 0; ///< From 0, under the header.
+    qint64 number = 0; ///< As it is shown.
 };
 
 } // namespace countersign::ui

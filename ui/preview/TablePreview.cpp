@@ -12,49 +12,36 @@
 namespace countersign::ui {
 namespace {
 
-constexpr int kFittedColumns = 40;
-constexpr int kFittedRows = 40;
-constexpr int kWidestColumn = 320;
 constexpr qsizetype kMaxSheetNameChars = 60;
 
 QString caveatFor(const Table& table)
 {
     if (table.isHidden)
-        return "This sheet is hidden in the file. It is revealed here.";
+        return Tr::tr("This sheet is hidden in the file. It is revealed here.");
     if (table.rowCount > RowModel::kMaxRows)
-        return QString("Only the first %1 are shown. All were checked, and all would be sent.")
+        return Tr::tr("Only the first %1 are shown. All were checked, and all would be sent.")
             .arg(counted(RowModel::kMaxRows, "row"));
     if (std::ranges::any_of(table.columns,
                             [](const QString& name) { return name.size() > RowModel::kMaxCellChars; }))
-        return "Some headings are too long to show in full. \"countersign show --rows 1\" prints them.";
+        return Tr::tr(
+            "Some headings are too long to show in full. \"countersign show --rows 1\" prints them.");
     if (!table.aboveHeader.empty())
-        return QString("The file begins with %1 above its header, not held to the columns.")
+        return Tr::tr("The file begins with %1 above its header, not held to the columns.")
             .arg(counted(std::ssize(table.aboveHeader), "title row"));
-    return table.rowCount == 0 ? "There are no rows here." : "";
+    return table.rowCount == 0 ? Tr::tr("There are no rows here.") : "";
 }
 
 } // namespace
 
-TablePreview::TablePreview(Link& link)
+TablePreview::TablePreview(Link& link, const QString& name)
     : m_model(new RowModel(link, this))
-    , m_grid(named(new QTableView, "preview", "The file's content"))
-    , m_aboveHeader(new TextView("aboveHeader", "Rows above the header"))
-    , m_cell(new TextView("cell", "The whole of the current cell"))
-    , m_sheets(named(new QTabBar, "sheets", "Sheets"))
+    , m_grid(named(new RowGrid(m_model, link.preferences()), name, Tr::tr("The file's content")))
+    , m_bar(new QueryBar(m_model, m_grid))
+    , m_aboveHeader(new TextView("aboveHeader", Tr::tr("Rows above the header")))
+    , m_cell(new TextView("cell", Tr::tr("The whole of the current cell")))
+    , m_sheets(named(new QTabBar, "sheets", Tr::tr("Sheets")))
 {
-    m_grid->setModel(m_model);
-    m_grid->setFrameShape(QFrame::NoFrame);
-    m_grid->setWordWrap(false);
-    m_grid->setAlternatingRowColors(true);
-    m_grid->setTabKeyNavigation(false);
-    m_grid->setCornerButtonEnabled(false);
-    m_grid->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_grid->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_grid->horizontalHeader()->setHighlightSections(false);
-    m_grid->horizontalHeader()->setTextElideMode(Qt::ElideRight);
-    m_grid->verticalHeader()->setHighlightSections(false);
-    m_grid->verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    setFocusProxy(m_grid);
     m_caveat->setObjectName("caveat");
     m_sheets->setShape(QTabBar::RoundedSouth);
     m_sheets->setExpanding(false);
@@ -65,23 +52,40 @@ TablePreview::TablePreview(Link& link)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(2);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_caveat, m_aboveHeader, m_grid, m_sheets, m_cell})
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_caveat, m_aboveHeader, m_bar, m_grid, m_sheets, m_cell})
         layout->addWidget(part, part == m_grid ? 1 : 0);
 
     connect(m_grid->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &TablePreview::showCurrentCell);
     connect(&link, &Link::connected, m_model, &RowModel::retry);
     connect(m_model, &RowModel::pageFailed, this, [this](const QString& why) {
-        m_caveat->display("Some rows cannot be shown. " + why, Tone::Bad);
+        m_caveat->display(Tr::tr("Some rows cannot be shown. %1").arg(why), Tone::Bad);
     });
-    connect(m_model, &RowModel::pageLoaded, this, [this](int page) {
-        m_awaitsRows = false;
-        if (!m_model->hasFailedPages())
-            m_caveat->display(m_standingCaveat, Tone::Warning);
-        if (page == 0 && !std::exchange(m_isFitted, true))
-            fitColumns();
-        showCurrentCell();
+    connect(m_model, &RowModel::queryFailed, this,
+            [this](const QString& why) { m_caveat->display(why, Tone::Bad); });
+    connect(m_model, &RowModel::pageLoaded, this, &TablePreview::takePage);
+    connect(m_model, &RowModel::modelAboutToBeReset, this, [this] {
+        m_lastColumn = m_grid->currentIndex().isValid() ? m_grid->currentIndex().column() : m_lastColumn;
     });
+    connect(m_model, &RowModel::queryMoved, this, &TablePreview::arrive);
+    connect(m_grid, &QTableView::activated, this, &TablePreview::rowActivated);
+}
+
+void TablePreview::takePage()
+{
+    m_awaitsRows = false;
+    if (!m_model->hasFailedPages())
+        m_caveat->display(m_standingCaveat, Tone::Warning);
+    if (const int column = std::exchange(m_lastColumn, -1);
+        !m_grid->currentIndex().isValid() && (column >= 0 || m_grid->hasFocus()))
+        m_grid->setCurrentIndex(m_model->index(0, std::max(column, 0)));
+    showCurrentCell();
+}
+
+std::optional<RowPlace> TablePreview::currentRow() const
+{
+    return m_model->placeOf(m_grid->currentIndex().row());
 }
 
 void TablePreview::display(const Subject& subject)
@@ -94,7 +98,7 @@ void TablePreview::display(const Subject& subject)
             m_sheets->removeTab(m_sheets->count() - 1);
         for (const Table& table : subject.outline.tables) {
             const QString name = visible(table.name.left(kMaxSheetNameChars)).replace('&', "&&");
-            m_sheets->addTab(table.isHidden ? marked(Tone::Bad, name + " (hidden)") : name);
+            m_sheets->addTab(table.isHidden ? marked(Tone::Bad, Tr::tr("%1 (hidden)").arg(name)) : name);
         }
     }
     m_sheets->setVisible(m_sheets->count() > 1);
@@ -111,59 +115,67 @@ void TablePreview::showTable()
         titles.append(title.join("  ").trimmed());
     m_aboveHeader->display(titles.join('\n'), {});
     m_aboveHeader->setVisible(!titles.isEmpty());
-    m_standingCaveat = caveatFor(table);
+    m_standingCaveat = m_subject.against.isEmpty() ? caveatFor(table) : QString();
     m_caveat->display(m_standingCaveat, Tone::Warning);
     m_grid->horizontalHeader()->setVisible(!table.isText);
     m_grid->horizontalHeader()->setStretchLastSection(table.isText);
-    m_isFitted = table.isText;
+    m_destination.reset();
+    m_bar->clear();
     m_awaitsRows = table.rowCount > 0;
     m_model->display(m_subject, sheet);
+    m_lastColumn = -1;
     m_grid->scrollToTop();
     showCurrentCell();
 }
 
 QString TablePreview::caveat() const
 {
+    QStringList caveats{m_caveat->isHidden() ? QString() : m_caveat->text()};
+    const auto warn = [&](const QString& words) { caveats << marked(Tone::Warning, words); };
     if (const qsizetype unseen = m_sheets->count() - m_seenSheets.size(); unseen > 0)
-        return marked(Tone::Warning, QString("You have not opened %1 of its %2.")
-                                         .arg(unseen)
-                                         .arg(counted(m_sheets->count(), "sheet")));
-    return m_awaitsRows && m_caveat->isHidden() ? marked(Tone::Warning, "Its rows have not been shown yet.")
-                                                : m_caveat->text();
+        warn(
+            Tr::tr("You have not opened %1 of its %2.").arg(unseen).arg(counted(m_sheets->count(), "sheet")));
+    else if (m_awaitsRows && m_caveat->isHidden())
+        warn(Tr::tr("Its rows have not been shown yet."));
+    if (m_model->query().leavesOutRows())
+        warn(Tr::tr("Your filter shows %L1 of its %2. All of them are sent.")
+                 .arg(m_model->rowCount())
+                 .arg(counted(m_model->rowsInFile(), "row")));
+    if (const qint64 count = m_model->summary().countOf(RowMark::Contradiction); count > 0)
+        warn(Tr::tr("The status contradicts the values in %1.").arg(counted(count, "row")));
+    caveats.removeAll(QString());
+    return caveats.join('\n');
 }
 
 void TablePreview::goTo(const Finding& finding)
 {
     m_sheets->setCurrentIndex(static_cast<int>(std::clamp<qint64>(finding.table, 0, m_sheets->count())));
-    const qint64 row = std::max<qint64>(finding.row, 0);
-    const qint64 column = std::clamp<qint64>(finding.column, 0, std::max(m_model->columnCount() - 1, 0));
+    m_destination = finding;
+    m_bar->clear();
+    m_model->query() == TableQuery() ? arrive() : m_model->setQuery({});
+}
+
+void TablePreview::arrive()
+{
+    if (!m_destination || m_model->isAnswering())
+        return;
+    const Finding place = *m_destination;
+    m_destination.reset();
     const QModelIndex index
-        = m_model->index(static_cast<int>(std::min(row, RowModel::kMaxRows)), static_cast<int>(column));
+        = m_model->index(static_cast<int>(std::clamp<qint64>(place.row, 0, RowModel::kMaxRows)),
+                         std::max(m_model->columnShowing(place.column), 0));
     m_grid->setCurrentIndex(index);
     m_grid->scrollTo(index, QAbstractItemView::PositionAtCenter);
     m_grid->setFocus();
-}
-
-/// The view's own fitting would look at a thousand rows, and so fetch them.
-void TablePreview::fitColumns()
-{
-    const auto widthOf = [this](const QVariant& text) {
-        return fontMetrics().horizontalAdvance(text.toString().left(80)) + 18;
-    };
-    for (int column = 0; column < std::min(m_model->columnCount(), kFittedColumns); ++column) {
-        int width = widthOf(m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole));
-        for (int row = 0; row < std::min(m_model->rowCount(), kFittedRows); ++row)
-            width = std::max(width, widthOf(m_model->index(row, column).data()));
-        m_grid->setColumnWidth(column, std::min(width, kWidestColumn));
-    }
 }
 
 void TablePreview::showCurrentCell()
 {
     const QModelIndex current = m_grid->currentIndex();
     m_cell->display(current.data(RowModel::kWholeTextRole).toString(),
-                    current.isValid() ? "This cell is empty."
-                                      : "Select a cell to read the whole of it here.");
+                    current.isValid() ? Tr::tr("This cell is empty.")
+                                      : Tr::tr("Select a cell to read the whole of it here."));
+    emit currentRowChanged();
 }
 
 } // namespace countersign::ui

@@ -1,41 +1,52 @@
 #pragma once
 
 #include "common/Banner.h"
+#include "common/TextView.h"
+#include "preview/QueryBar.h"
+#include "preview/RowGrid.h"
 #include "preview/RowModel.h"
 #include "preview/View.h"
 
-class QTabBar;
-class QTableView;
+#include <QTabBar>
 
 namespace countersign::ui {
 
-class TextView;
-
 /// A file's sheets, rows or plain lines, with a plain word on whatever of it is not in the grid.
 class TablePreview : public View {
+    Q_OBJECT
+
 public:
-    explicit TablePreview(Link& link);
+    /// `name` is the grid's.
+    explicit TablePreview(Link& link, const QString& name = "preview");
 
     void display(const Subject& subject) override;
     void goTo(const Finding& finding) override;
     QString caveat() const override;
 
+    std::optional<RowPlace> currentRow() const;
+
+signals:
+    void currentRowChanged();
+    void rowActivated();
+
 private:
     void showTable();
-    void fitColumns();
+    void takePage();
+    void arrive();
     void showCurrentCell();
 
     RowModel* m_model;
-    QTableView* m_grid;
+    RowGrid* m_grid;
+    QueryBar* m_bar;
     Banner* m_caveat = new Banner;
     TextView* m_aboveHeader;
     TextView* m_cell;
     QTabBar* m_sheets;
     Subject m_subject;
     QSet<int> m_seenSheets;
-
     QString m_standingCaveat;
-    bool m_isFitted = false;
+    std::optional<Finding> m_destination; ///< Reached once the rows are in the file's order.
+    int m_lastColumn = -1; ///< The current cell's, to go back to after a new query.
     bool m_awaitsRows = false;
 };
 

@@ -61,7 +61,8 @@ void TextPreview::load(int page)
         [file = subject().file, wanted](Session& session) -> Result<Lines> {
             Lines lines = TRY(file.lines(session, wanted));
             if (std::ssize(lines) != wanted.count)
-                return fail(ErrorCode::CellFailed, "The file has fewer lines than its check counted.");
+                return fail(ErrorCode::CellFailed,
+                            Tr::tr("The file has fewer lines than its check counted."));
             return lines;
         },
         [this, first](const Lines& lines) {

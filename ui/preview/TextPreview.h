@@ -8,7 +8,7 @@ namespace countersign::ui {
 /// A document's words with what is hidden marked, or a file's source in colour.
 class TextPreview : public PagedView {
 public:
-    explicit TextPreview(Link& link, LineView* lines = new LineView("text", "The file's text"));
+    explicit TextPreview(Link& link, LineView* lines = new LineView("text", Tr::tr("The file's text")));
 
     void display(const Subject& subject) override;
     void goTo(const Finding& finding) override;
@@ -24,7 +24,7 @@ private:
 /// Any file's bytes.
 class HexPreview : public PagedView {
 public:
-    explicit HexPreview(Link& link, LineView* lines = new LineView("hex", "The file's bytes"));
+    explicit HexPreview(Link& link, LineView* lines = new LineView("hex", Tr::tr("The file's bytes")));
 
     /// Nobody is expected to read every byte.
     QString caveat() const override { return {}; }

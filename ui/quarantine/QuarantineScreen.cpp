@@ -1,5 +1,6 @@
 #include "quarantine/QuarantineScreen.h"
 
+#include "base/Tr.h"
 #include "common/Command.h"
 #include "common/Paragraph.h"
 #include "common/Wording.h"
@@ -10,24 +11,29 @@
 namespace countersign::ui {
 
 QuarantineScreen::QuarantineScreen(Link& link)
-    : Desk(link,
-           new QueuePane(link, "quarantine.list", "Nothing is quarantined.", QueuePane::Grouping::ByCause))
+    : Desk(link, new QueuePane(link, QueuePane::Kind::Quarantine))
 {
-    const QStringList harms{"It holds confidential data", "It holds a key or token",
-                            "It could run code when opened", "It is not what the policy asks for"};
+    connect(queue()->model(), &RecordModel::refreshed, this, [this, model = queue()->model()] {
+        if (const qint64 total = model->firstPage()["total"].toInteger(); model->isLoaded())
+            emit waitingChanged(total > 0 ? QString("%L1").arg(total) : QString());
+    });
+    const QStringList harms{Tr::tr("It holds confidential data"), Tr::tr("It holds a key or token"),
+                            Tr::tr("It could run code when opened"),
+                            Tr::tr("It is not what the policy asks for")};
     addDecision(
-        new Command(this, "delete", "Delete…", Qt::CTRL | Qt::Key_Delete),
+        new Command(this, "delete", Tr::tr("Delete…"), Qt::CTRL | Qt::Key_Delete),
         [&link](const Review&) {
-            return link.holds(Role::Security) ? "" : "Only security staff can delete a file.";
+            return link.holds(Role::Security) ? "" : Tr::tr("Only security staff can delete a file.");
         },
         [=, this](const Review& review) {
-            decideWithReason(review, Action::Delete,
-                             "The content of %1 will be erased for good. Its findings and history stay.",
-                             "You deleted %1.", harms);
+            decideWithReason(
+                review, Action::Delete,
+                Tr::tr("The content of %1 will be erased for good. Its findings and history stay."),
+                Tr::tr("You deleted %1."), harms);
         });
     addReject(harms);
 
-    auto* command = new Command(this, "release", "Release…", Qt::CTRL | Qt::Key_Return);
+    auto* command = new Command(this, "release", Tr::tr("Release…"), Qt::CTRL | Qt::Key_Return);
     emphasise(command->button(), 1);
     addDecision(
         command, [](const Review& review) { return review.releaseRefusal.value_or(Error()).message; },
@@ -37,14 +43,13 @@ QuarantineScreen::QuarantineScreen(Link& link)
 void QuarantineScreen::release(const Review& review)
 {
     // The file's name is filled in last, so nothing else here may look like a placeholder.
-    const QString despite
-        = QString("in spite of %1 (SHA-256 %2…). It still needs an analyst's approval to be sent.\n%3")
-              .arg(causesOf(review.artifact).join(", "), review.digest.hex().left(12), caveat())
-              .remove('%');
-    decideWithReason(review, Action::Release, "Release %1 " + despite.trimmed(),
-                     "You released %1. It now waits for an analyst.",
-                     {"I read each finding, and it is harmless", "The receiver expects this content",
-                      "I checked it with other tools"});
+    const QString consequence
+        = Tr::tr("Release %3 in spite of %1 (SHA-256 %2…). It still needs an analyst's approval to be sent.")
+              .arg(causesOf(review.artifact).join(", ").remove('%'), review.digest.hex().left(12));
+    decideWithReason(review, Action::Release, (consequence + '\n' + caveat().remove('%')).trimmed(),
+                     Tr::tr("You released %1. It now waits for an analyst."),
+                     {Tr::tr("I read each finding, and it is harmless"),
+                      Tr::tr("The receiver expects this content"), Tr::tr("I checked it with other tools")});
 }
 
 } // namespace countersign::ui

@@ -15,12 +15,14 @@ public:
 
 private:
     void showCurrent();
-    void answer();
 
     Link& m_link;
     RecordView* m_list;
     Facts* m_facts;
     Command* m_answer;
 };
+
+/// Opens a dialog that closes a request with a few words.
+void askForAnswer(Link& link, QWidget* parent, const QJsonObject& request);
 
 } // namespace countersign::ui

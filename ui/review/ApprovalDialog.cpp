@@ -1,6 +1,7 @@
 #include "review/ApprovalDialog.h"
 
 #include "base/Limits.h"
+#include "base/Tr.h"
 #include "base/Units.h"
 
 #include <QComboBox>
@@ -9,9 +10,9 @@
 namespace countersign::ui {
 
 ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review, const QString& caveat)
-    : WorkDialog(link, parent, "Approve", "Sign and send")
+    : WorkDialog(link, parent, Tr::tr("Approve"), Tr::tr("Sign and send"))
     , m_review(std::move(review))
-    , m_sentence(named(new Paragraph, "sentence", "What you are signing"))
+    , m_sentence(named(new Paragraph, "sentence", Tr::tr("What you are signing")))
     , m_terms(new Paragraph)
     , m_effect(named(new QComboBox, "effect", {}))
     , m_validity(named(new QComboBox, "validity", {}))
@@ -22,15 +23,15 @@ ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review, const
         m_effect->addItem(each.effect);
     emphasise(m_sentence, 1.2);
     m_reason->setMaxLength(kMaxReasonChars);
-    m_reason->setPlaceholderText("Optional");
+    m_reason->setPlaceholderText(Tr::tr("Optional"));
 
     addRow(m_sentence);
     addRow(m_terms);
     if (!caveat.isEmpty())
-        addRow(named(new Paragraph(caveat, Tone::Warning), "unseen", "What you have not been shown"));
-    addRow("Destination", m_effect);
-    addRow("Valid for", m_validity);
-    addRow("Reason", m_reason);
+        addRow(named(new Paragraph(caveat, Tone::Warning), "unseen", Tr::tr("What you have not been shown")));
+    addRow(Tr::tr("Destination"), m_effect);
+    addRow(Tr::tr("Valid for"), m_validity);
+    addRow(Tr::tr("Reason"), m_reason);
     m_reason->setFocus();
 
     connect(m_effect, &QComboBox::currentIndexChanged, this, &ApprovalDialog::offerValidities);
@@ -70,17 +71,17 @@ void ApprovalDialog::offerValidities()
 
 void ApprovalDialog::compose()
 {
-    QStringList terms{QString("You sign as %1.").arg(link().person()),
+    QStringList terms{Tr::tr("You sign as %1.").arg(link().person()),
                       offer().isForDatabase()
-                          ? "If any record no longer holds its old value, none is changed."
-                          : "The whole file is sent."};
+                          ? Tr::tr("If any record no longer holds its old value, none is changed.")
+                          : Tr::tr("The whole file is sent, whatever is filtered on screen.")};
     if (!m_review.findings.empty())
-        terms.append(QString("It has %1, which you accept by signing.")
+        terms.append(Tr::tr("It has %1, which you accept by signing.")
                          .arg(counted(std::ssize(m_review.findings), "finding")));
     if (offer().approvals > 1)
-        terms.append(QString("It leaves once %1 different people have signed.").arg(offer().approvals));
+        terms.append(Tr::tr("It leaves once %1 different people have signed.").arg(offer().approvals));
     if (offer().hold > 0ms)
-        terms.append(QString("It is held for %1 first, in which you can revoke this.")
+        terms.append(Tr::tr("It is held for %1 first, in which you can revoke this.")
                          .arg(describeDuration(offer().hold)));
     m_sentence->display(m_review.sentence(offer(), validity()));
     m_terms->display(terms.join(' '), Tone::Muted);

@@ -2,6 +2,7 @@
 
 #include "base/Text.h"
 #include "base/Units.h"
+#include "common/Screen.h"
 #include "common/TextView.h"
 #include "findings/MediaTypes.h"
 #include "preview/Preview.h"
@@ -26,7 +27,7 @@ QString summaryOf(const QJsonObject& artifact)
     if (outline.mediaType == kPdf)
         parts << counted(outline.pageCount, "page");
     if (!outline.members.empty())
-        parts << counted(std::ssize(outline.members), "file") + " inside";
+        parts << Tr::tr("%1 inside").arg(counted(std::ssize(outline.members), "file"));
     parts << describeSize(artifact["size"].toInteger()) << artifact["saved_as"].toString();
     parts.removeAll(QString());
     return visible(parts.join(" · "));
@@ -36,32 +37,60 @@ QString summaryOf(const QJsonObject& artifact)
 
 ArtifactPane::ArtifactPane(Link& link)
     : m_link(link)
-    , m_title(named(new Paragraph, "title", "File name"))
-    , m_summary(named(new Paragraph, "summary", "Summary"))
+    , m_title(named(new Paragraph, "title", Tr::tr("File name")))
+    , m_summary(named(new Paragraph, "summary", Tr::tr("Summary")))
     , m_preview(new Preview(link))
-    , m_findings(new TextView("findings", "Every finding"))
-    , m_code(new TextView("code", "The code that ran"))
-    , m_printed(new TextView("printed", "What the task printed"))
+    , m_changes(new ChangesView(link))
+    , m_findings(new TextView("findings", Tr::tr("Every finding")))
+    , m_code(new TextView("code", Tr::tr("The code that ran")))
+    , m_printed(new TextView("printed", Tr::tr("What the task printed")))
 {
     emphasise(m_title, 1.25);
     setFocusProxy(m_preview);
-    m_preview->tabs()->addTab(m_findings, "Findings");
-    m_preview->tabs()->addTab(m_code, "Code");
-    m_preview->tabs()->addTab(m_printed, "Printed");
+    m_preview->tabs()->addTab(m_changes, Tr::tr("Changes"));
+    m_preview->tabs()->addTab(m_findings, Tr::tr("Findings"));
+    m_preview->tabs()->addTab(m_code, Tr::tr("Code"));
+    m_preview->tabs()->addTab(m_printed, Tr::tr("Printed"));
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 10, 0, 8);
     layout->setSpacing(3);
-    layout->addWidget(m_title);
-    layout->addWidget(m_summary);
+    m_top->addWidget(stackOf({m_title, m_summary}, -1), 1);
+    layout->addLayout(m_top);
     layout->addSpacing(6);
     layout->addWidget(m_preview, 1);
+    m_showChanges = addShortcut(this, Tr::tr("Show what changed"), Qt::CTRL | Qt::Key_I, [this] {
+        m_preview->tabs()->setCurrentWidget(m_changes);
+        focusContent();
+    });
     connect(m_preview->tabs(), &QTabWidget::currentChanged, this, &ArtifactPane::fetchTask);
+    connect(m_preview->tabs(), &QTabWidget::currentChanged, this, &ArtifactPane::currentRowChanged);
+    for (const TablePreview* table : {m_preview->table(), m_changes->table()}) {
+        connect(table, &TablePreview::currentRowChanged, this, &ArtifactPane::currentRowChanged);
+        connect(table, &TablePreview::rowActivated, this, &ArtifactPane::rowActivated);
+    }
+}
+
+void ArtifactPane::addRowCommand(Command* command)
+{
+    m_top->addWidget(command->button(), 0, Qt::AlignTop);
+}
+
+std::optional<RowPlace> ArtifactPane::currentRow() const
+{
+    const QWidget* shown = m_preview->tabs()->currentWidget();
+    return shown == m_changes            ? m_changes->table()->currentRow()
+           : shown == m_preview->table() ? m_preview->table()->currentRow()
+                                         : std::nullopt;
 }
 
 void ArtifactPane::display(const Review& review)
 {
+    m_preview->tabs()->setTabVisible(m_preview->tabs()->indexOf(m_changes), !review.earlierVersions.empty());
     m_preview->display(review.artifact);
+    m_changes->display(review);
+    m_showChanges->setToolTip(Tr::tr("It supersedes nothing, and no file of its kind has been approved."));
+    m_showChanges->setEnabled(!review.earlierVersions.empty());
     m_title->display(visible(review.artifact["name"].toString()));
     m_summary->display(summaryOf(review.artifact), Tone::Muted);
 
@@ -70,12 +99,12 @@ void ArtifactPane::display(const Review& review)
         findings.append(QString("%1 · %2 · %3\n%4\n")
                             .arg(nameOf(finding.severity), visible(finding.code), visible(finding.where),
                                  visible(finding.sentence())));
-    m_findings->display(findings.join('\n'), "The checks found nothing.");
+    m_findings->display(findings.join('\n'), Tr::tr("The checks found nothing."));
 
     if (const QString task = review.artifact["task"].toString(); std::exchange(m_taskId, task) != task) {
         m_job.request_stop();
-        m_code->display({}, "Loading…");
-        m_printed->display({}, "Loading…");
+        m_code->display({}, Tr::tr("Loading…"));
+        m_printed->display({}, Tr::tr("Loading…"));
         fetchTask();
     }
 }
@@ -100,10 +129,16 @@ void ArtifactPane::fetchTask()
         this, [id = m_taskId](Session& session) { return session.call("task.get", {{"id", id}}); },
         [this](const Result<QJsonObject>& fetched) {
             const QJsonObject task = fetched.value_or(QJsonObject());
-            m_code->display(task["script"].toString(), fetched ? "No code ran." : fetched.error().message);
+            m_code->display(task["script"].toString(),
+                            fetched ? Tr::tr("No code ran.") : fetched.error().message);
             m_printed->display(task["stdout"].toString() + task["stderr"].toString(),
-                               fetched ? "The task printed nothing." : fetched.error().message);
+                               fetched ? Tr::tr("The task printed nothing.") : fetched.error().message);
         });
+}
+
+void ArtifactPane::focusContent()
+{
+    m_preview->tabs()->currentWidget()->setFocus();
 }
 
 } // namespace countersign::ui

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "client/Review.h"
+#include "common/Command.h"
 #include "common/Link.h"
+#include "preview/Subject.h"
+#include "review/ChangesView.h"
 
+#include <QBoxLayout>
 #include <QWidget>
 
 namespace countersign::ui {
@@ -13,12 +17,24 @@ class TextView;
 
 /// The thing under review, large: its content, all of its findings, and the task that made it.
 class ArtifactPane : public QWidget {
+    Q_OBJECT
+
 public:
     explicit ArtifactPane(Link& link);
+
+    /// Its button goes beside the title.
+    void addRowCommand(Command* command);
+    /// In the tab that is on show.
+    std::optional<RowPlace> currentRow() const;
 
     void display(const Review& review);
     void goTo(const Finding& finding);
     QString caveat() const;
+    void focusContent();
+
+signals:
+    void currentRowChanged();
+    void rowActivated();
 
 private:
     void fetchTask();
@@ -28,6 +44,9 @@ private:
     Paragraph* m_summary;
 
     Preview* m_preview;
+    ChangesView* m_changes;
+    QHBoxLayout* m_top = new QHBoxLayout;
+    QAction* m_showChanges = nullptr;
     TextView* m_findings;
     TextView* m_code;
     TextView* m_printed;

@@ -1,7 +1,9 @@
 #include "review/ChecksView.h"
 
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "base/Units.h"
+#include "common/Command.h"
 #include "common/Wording.h"
 
 #include <QPushButton>
@@ -17,7 +19,7 @@ constexpr int kWidestJump = 240;
 
 struct CheckName {
     const char* family;
-    const char* passed;
+    QString passed;
 
     bool covers(const Finding& finding) const
     {
@@ -27,20 +29,22 @@ struct CheckName {
     }
 };
 
-constexpr auto kCheckNames
-    = std::to_array<CheckName>({{"type", "Content matches its type"},
-                                {"size", "Within the size limit"},
-                                {"schema.columns", "Only the declared columns"},
-                                {"schema.value", "Every value is valid"},
-                                {"schema.key", "No repeated keys"},
-                                {"schema.source", "Values come from their sources"},
-                                {"active.formula", "No spreadsheet formulas"},
-                                {"active", "No macros or scripts"},
-                                {"hidden", "Nothing hidden was found"},
-                                {"link", "No outside links"},
-                                {"leak.confidential", "No confidential or removed values"},
-                                {"leak.secret", "No keys or tokens of known forms"},
-                                {"leak.secret.stored", "None of the stored secrets"}});
+std::vector<CheckName> checkNames()
+{
+    return {{"type", Tr::tr("Content matches its type")},
+            {"size", Tr::tr("Within the size limit")},
+            {"schema.columns", Tr::tr("Only the declared columns")},
+            {"schema.value", Tr::tr("Every value is valid")},
+            {"schema.key", Tr::tr("No repeated keys")},
+            {"schema.source", Tr::tr("Values come from their sources")},
+            {"active.formula", Tr::tr("No spreadsheet formulas")},
+            {"active", Tr::tr("No macros or scripts")},
+            {"hidden", Tr::tr("Nothing hidden was found")},
+            {"link", Tr::tr("No outside links")},
+            {"leak.confidential", Tr::tr("No confidential or removed values")},
+            {"leak.secret", Tr::tr("No keys or tokens of known forms")},
+            {"leak.secret.stored", Tr::tr("None of the stored secrets")}};
+}
 
 } // namespace
 
@@ -70,11 +74,12 @@ void ChecksView::display(const Review& review)
 
 void ChecksView::addProgress()
 {
-    m_doing = named(new Paragraph, "doing", "What the checks are doing");
-    m_bar = named(new QProgressBar, "progress", "Progress of the checks");
+    m_doing = named(new Paragraph, "doing", Tr::tr("What the checks are doing"));
+    m_bar = named(new QProgressBar, "progress", Tr::tr("Progress of the checks"));
     m_bar->setTextVisible(false);
-    auto* stop
-        = named(new QPushButton("Stop checking"), "stopChecking", "Stop checking, and quarantine the file");
+    auto* stop = named(new QPushButton(Tr::tr("Stop checking")), "stopChecking",
+                       Tr::tr("Stop checking, and quarantine the file"));
+    addShortcut(stop, stop->text(), Qt::CTRL | Qt::Key_Period, [stop] { stop->click(); });
     connect(stop, &QPushButton::clicked, this, &ChecksView::stopWanted);
     for (QWidget* part : std::initializer_list<QWidget*>{m_doing, m_bar, stop})
         layout()->addWidget(part);
@@ -92,9 +97,9 @@ void ChecksView::addResults(const Review& review)
     }
     if (!curtailed.isEmpty())
         layout()->addWidget(new Paragraph(
-            QString("The Findings tab has more of %1.").arg(visible(curtailed.join(", "))), Tone::Muted));
+            Tr::tr("The Findings tab has more of %1.").arg(visible(curtailed.join(", "))), Tone::Muted));
     const Inspection inspection = Inspection::fromJson(review.artifact);
-    for (const CheckName& check : kCheckNames) {
+    for (const CheckName& check : checkNames()) {
         const auto isOfFamily = [&](const Finding& finding) { return check.covers(finding); };
         if (inspection.checks.contains(check.family) && std::ranges::none_of(review.findings, isOfFamily))
             layout()->addWidget(new Paragraph(marked(Tone::Good, check.passed), Tone::Good));
@@ -105,20 +110,19 @@ void ChecksView::addResults(const Review& review)
 
 void ChecksView::addFinding(const Finding& finding)
 {
-    const Tone tone
-        = std::array{Tone::Muted, Tone::Warning, Tone::Bad}.at(static_cast<size_t>(finding.severity));
+    const Tone tone = toneOfSeverity(finding.severity);
     layout()->addWidget(new Paragraph(marked(tone, visible(finding.sentence())), tone));
     const QString place = visible(finding.where + " · " + finding.code);
     if (!finding.hasPlace()) {
         layout()->addWidget(new Paragraph(place, Tone::Muted));
         return;
     }
-    auto* jump = named(new QToolButton, "goToRow", "Go to " + place);
+    auto* jump = named(new QToolButton, "goToRow", Tr::tr("Go to %1").arg(place));
     static const QRegularExpression folders(R"re(\A(?:member|sheet) "(?:[^"]*(?:/| › ))?([^"]*)")re");
     jump->setToolTip(plainToolTip(place));
     jump->setText(fontMetrics()
-                      .elidedText("Go to " + visible(finding.where).replace(folders, "\\1"), Qt::ElideMiddle,
-                                  kWidestJump)
+                      .elidedText(Tr::tr("Go to %1").arg(visible(finding.where).replace(folders, "\\1")),
+                                  Qt::ElideMiddle, kWidestJump)
                       .replace('&', "&&"));
     connect(jump, &QToolButton::clicked, this, [this, finding] { emit findingChosen(finding); });
     layout()->addWidget(jump);

@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
+#include "base/Units.h"
 #include "common/Command.h"
 #include "common/Facts.h"
 #include "common/ReasonDialog.h"
@@ -9,10 +10,11 @@
 #include "findings/CleanCopy.h"
 #include "review/ArtifactPane.h"
 #include "review/ChecksView.h"
+#include "review/EvidenceDialog.h"
 #include "review/ProposeDialog.h"
 #include "review/QueuePane.h"
+#include "review/ReviewFacts.h"
 
-#include "base/Units.h"
 #include <QLabel>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -20,63 +22,13 @@
 namespace countersign::ui {
 namespace {
 
-QString describeDecision(const QJsonObject& decision)
+QString verbOf(Action action)
 {
-    return QString("%1, by %2 on %3. %4")
-        .arg(decision["action"].toString(), decision["signer"].toString(), describeTime(decision["time"]),
-             decision["reason"].toString());
-}
-
-QString describeSources(const QJsonObject& artifact)
-{
-    const std::vector<QJsonObject> sources = objectsOf(artifact["sources"]);
-    if (sources.empty())
-        return {};
-    QStringList parts{counted(artifact["source_count"].toInteger(), "request")};
-    for (const char* state : {"refused", "failed", "withheld"}) {
-        if (const auto count = std::ranges::count_if(
-                sources, [&](const QJsonObject& source) { return source["state"] == state; }))
-            parts << QString("%L1 %2").arg(count).arg(state);
-    }
-    return parts.join(", ");
-}
-
-Facts::List factsOfReview(const Review& review)
-{
-    const QJsonObject& artifact = review.artifact;
-    const auto text = [&](const char* field) { return artifact[QLatin1String(field)].toString(); };
-    const QMap<QString, QString> shared{
-        {"nothing", "Nothing"}, {"output", "What it printed"}, {"files", "What it printed, and this file"}};
-    Facts::List facts;
-    for (const QJsonObject& decision : objectsOf(artifact["decisions"]))
-        facts.emplace_back("Signed", describeDecision(decision));
-    facts.emplace_back("Clean copy of", text("original"));
-    facts.emplace_back("Proposed from", text("report"));
-    for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
-        facts.emplace_back("Clean copy", copy["id"].toString() + ", " + copy["state"].toString());
-    for (const QJsonObject& decision : review.decisionsOnSameBytes)
-        facts.emplace_back("Same bytes", describeDecision(decision));
-    facts.insert(
-        facts.end(),
-        {{"Purpose", text("purpose")},
-         {"Sources", describeSources(artifact)},
-         {artifact.contains("report")      ? "Proposed by"
-          : artifact["submitted"].toBool() ? "Submitted by"
-                                           : "Requester",
-          text("requester")},
-         {"Policy",
-          QString("%1, version %2").arg(text("policy"), QString::number(artifact["policy_version"].toInt()))},
-         {"Tenant", text("tenant")},
-         {"Class", text("classification")},
-         {"Shared back", artifact["submitted"].toBool() ? QString() : shared.value(text("shares"))},
-         {"Made", describeTime(artifact["created"])},
-         {"Kept until", artifact.contains("held_by") ? text("held_by") + "'s hold is lifted"
-                                                     : describeTime(artifact["expires"])},
-         {"Type", text("media_type")},
-         {"Task", text("task")},
-         {"Artifact", text("id")},
-         {"SHA-256", text("sha256")}});
-    return facts;
+    const QMap<Action, QString> verbs{
+        {Action::Return, Tr::tr("Return")},   {Action::Reject, Tr::tr("Reject")},
+        {Action::Release, Tr::tr("Release")}, {Action::Delete, Tr::tr("Delete")},
+        {Action::Hold, Tr::tr("Hold")},       {Action::Unhold, Tr::tr("Lift the hold")}};
+    return verbs.value(action);
 }
 
 } // namespace
@@ -85,17 +37,19 @@ Desk::Desk(Link& link, QueuePane* queue)
     : m_link(link)
     , m_queue(queue)
     , m_artifact(new ArtifactPane(link))
-    , m_checks(named(new ChecksView, "checks", "Checks"))
-    , m_facts(named(new Facts, "facts", "About this file"))
-    , m_timeline(new Command(this, "openTimeline", "Open its timeline", Qt::CTRL | Qt::Key_T))
-    , m_story(new Command(this, "story", "Tell its story", Qt::CTRL | Qt::Key_H))
-    , m_hold(new Command(this, "hold", "Place a hold…", Qt::CTRL | Qt::SHIFT | Qt::Key_H))
-    , m_evidence(scrollingColumn({heading("Checks"), m_checks, plainLabel({}), heading("About this file"),
-                                  m_facts, m_timeline->button(), m_story->button(), m_hold->button()}))
-    , m_whyNot(named(new Paragraph, "whyNot", "Why this cannot be decided"))
+    , m_comments(new CommentsView(link.preferences()))
+    , m_checks(named(new ChecksView, "checks", Tr::tr("Checks")))
+    , m_facts(named(new Facts, "facts", Tr::tr("About this file")))
+    , m_timeline(new Command(this, "openTimeline", Tr::tr("Open its timeline"), Qt::CTRL | Qt::Key_T))
+    , m_story(new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
+    , m_hold(new Command(this, "hold", Tr::tr("Place a hold…"), Qt::CTRL | Qt::SHIFT | Qt::Key_H))
+    , m_evidence(scrollingColumn({m_comments, heading(Tr::tr("Checks")), m_checks, plainLabel({}),
+                                  heading(Tr::tr("About this file")), m_facts, m_timeline->button(),
+                                  m_story->button(), m_hold->button()}))
+    , m_whyNot(named(new Paragraph, "whyNot", Tr::tr("Why this cannot be decided")))
     , m_buttons(new QHBoxLayout)
-    , m_copy(new Command(this, "cleanCopy", "Make a clean copy", Qt::CTRL | Qt::Key_K))
-    , m_propose(new Command(this, "propose", "Propose changes…", Qt::CTRL | Qt::Key_U))
+    , m_copy(new Command(this, "cleanCopy", Tr::tr("Make a clean copy"), Qt::CTRL | Qt::Key_K))
+    , m_propose(new Command(this, "propose", Tr::tr("Propose changes…"), Qt::CTRL | Qt::Key_U))
 {
     for (QWidget* pane : std::initializer_list<QWidget*>{m_artifact, m_evidence}) {
         QSizePolicy policy = pane->sizePolicy();
@@ -112,10 +66,17 @@ Desk::Desk(Link& link, QueuePane* queue)
     setPanes({{m_queue, 250}, {stackOf({m_artifact}, 0), 0}, {stackOf({m_evidence, bar}, 0), 300}});
     setFocusProxy(m_queue);
 
-    auto* find = new QAction("Search the queue", this);
-    find->setShortcut(QKeySequence::Find);
-    addAction(find);
-    connect(find, &QAction::triggered, m_queue, &QueuePane::focusSearch);
+    addRowCommand(
+        new Command(this, "rowEvidence", Tr::tr("Evidence"), Qt::CTRL | Qt::Key_E, Icon::Search),
+        [](const Review&) { return QString(); },
+        [this](const RowPlace& place) { (new EvidenceDialog(m_link, this, *m_review, place))->open(); });
+    addShortcut(this, Tr::tr("Switch between the queue and the file"), Qt::Key_F6, [this] {
+        m_artifact->isAncestorOf(focusWidget()) ? m_queue->setFocus() : m_artifact->focusContent();
+    });
+    addShortcut(this, Tr::tr("Go to the next finding"), Qt::Key_F8, [this] { goToNextFinding(); });
+    connect(m_artifact, &ArtifactPane::rowActivated, m_decisions.front().first, &QAction::trigger);
+    connect(m_artifact, &ArtifactPane::currentRowChanged, this, &Desk::updateCommands);
+    connect(m_comments, &CommentsView::placeChosen, m_artifact, &ArtifactPane::goTo);
     connect(m_checks, &ChecksView::findingChosen, m_artifact, &ArtifactPane::goTo);
     connect(m_queue->view(), &RecordView::currentRecordChanged, this, &Desk::fetchCurrent);
     connect(m_checks, &ChecksView::stopWanted, this, &Desk::stopChecking);
@@ -128,10 +89,6 @@ Desk::Desk(Link& link, QueuePane* queue)
     m_poll.setSingleShot(true);
     connect(&m_poll, &QTimer::timeout, this, &Desk::fetchCurrent);
     connect(&link, &Link::disconnected, this, &Desk::updateCommands);
-    connect(m_queue->model(), &RecordModel::refreshed, this, [this, model = m_queue->model()] {
-        const QString count = QString::number(model->rowCount()) + (model->canFetchMore({}) ? "+" : "");
-        emit waitingChanged(model->rowCount() > 0 ? count : QString());
-    });
     display(m_review);
 }
 
@@ -154,35 +111,70 @@ void Desk::addDecision(Command* command, Objection objection,
     updateCommands();
 }
 
+void Desk::addRowCommand(Command* command, const Objection& objection,
+                         const std::function<void(const RowPlace&)>& act)
+{
+    m_artifact->addRowCommand(command);
+    m_decisions.emplace_back(command, [this, command, objection](const Review& review) {
+        command->button()->setVisible(!review.artifact["tables"].toArray().isEmpty());
+        const QString reason = objection(review);
+        return reason.isEmpty() && !m_artifact->currentRow() ? Tr::tr("Select a row first.") : reason;
+    });
+    connect(command, &QAction::triggered, this, [this, act] {
+        if (const auto place = m_artifact->currentRow())
+            act(*place);
+    });
+}
+
+void Desk::goToNextFinding()
+{
+    Findings placed = m_review ? m_review->findings : Findings();
+    std::erase_if(placed, [](const Finding& finding) { return !finding.hasPlace(); });
+    if (!placed.empty())
+        m_artifact->goTo(placed[m_findingsVisited++ % placed.size()]);
+}
+
 void Desk::decideWithReason(const Review& review, Action action, const QString& consequence,
                             const QString& done, const QStringList& reasons)
 {
     const QString name = visible(review.artifact["name"].toString());
-    const QString verb = capitalised(nameOf(action));
+    const std::vector<RowComment> comments
+        = action == Action::Return ? m_comments->drafts() : std::vector<RowComment>();
     const auto decide = [=](Session& session, const QString& reason) {
-        return submitVerdict(session, review, action, reason);
+        return submitVerdict(session, review, action, reason, comments);
     };
-    auto* dialog = new ReasonDialog(m_link, this, verb, consequence.arg(name), decide, reasons);
+    auto* dialog = new ReasonDialog(m_link, this, verbOf(action), consequence.arg(name), decide, reasons);
     connect(dialog, &WorkDialog::succeeded, this, [=, this] { emit notice(done.arg(name), Tone::Plain); });
     dialog->open();
+}
+
+void Desk::addWideButton(Command* command)
+{
+    static_cast<QBoxLayout*>(m_whyNot->parentWidget()->layout())->insertWidget(1, command->button());
 }
 
 void Desk::addReject(const QStringList& reasons)
 {
     addDecision(
-        new Command(this, "reject", "Reject…", Qt::CTRL | Qt::Key_R),
+        new Command(this, "reject", Tr::tr("Reject…"), Qt::CTRL | Qt::Key_R),
         [](const Review& review) {
-            return review.artifact["state"] == "rejected" ? "This file was rejected already." : "";
+            return review.artifact["state"] == "rejected" || review.artifact["state"] == "superseded"
+                       ? Tr::tr("This file is closed already.")
+                       : QString();
         },
         [=, this](const Review& review) {
-            decideWithReason(review, Action::Reject, "%1 will leave the queue, and can never be sent.",
-                             "You rejected %1.", reasons);
+            decideWithReason(review, Action::Reject,
+                             Tr::tr("%1 will leave the queue, and can never be sent."),
+                             Tr::tr("You rejected %1."), reasons);
         });
 }
 
 QString Desk::caveat() const
 {
-    return m_artifact->caveat();
+    QStringList caveats{m_artifact->caveat()};
+    if (!m_comments->drafts().empty())
+        caveats << marked(Tone::Warning, Tr::tr("Your comments are sent only if you return it."));
+    return caveats.join('\n').trimmed();
 }
 
 void Desk::makeCopy()
@@ -190,7 +182,7 @@ void Desk::makeCopy()
     const QString name = visible(m_review->artifact.value("name").toString());
     m_isCopying = true;
     updateCommands();
-    emit notice(QString("Making a clean copy of %1…").arg(name), Tone::Plain);
+    emit notice(Tr::tr("Making a clean copy of %1…").arg(name), Tone::Plain);
     m_link.run(
         this, [id = m_review->id()](Session& session) { return makeCleanCopy(session, id); },
         [this, name](const Result<QJsonObject>& copy) {
@@ -199,16 +191,16 @@ void Desk::makeCopy()
             if (!copy)
                 emit notice(visible(copy.error().message), Tone::Bad);
             else if (copy->value("state") == "quarantined")
-                emit notice(QString("The clean copy of %1 is quarantined too, for %2.")
+                emit notice(Tr::tr("The clean copy of %1 is quarantined too, for %2.")
                                 .arg(name, visible(causesOf(*copy).join(", "))),
                             Tone::Warning);
             else if (copy->value("state") == "candidate")
-                emit notice(QString("The clean copy of %1 passed its checks, and waits in Review.").arg(name),
+                emit notice(Tr::tr("The clean copy of %1 passed its checks, and waits in Review.").arg(name),
                             Tone::Good);
             else
-                emit notice(QString("The clean copy of %1 was %2 already.")
-                                .arg(name, copy->value("state").toString()),
-                            Tone::Plain);
+                emit notice(
+                    Tr::tr("The clean copy of %1 was %2 already.").arg(name, copy->value("state").toString()),
+                    Tone::Plain);
         });
 }
 
@@ -217,8 +209,9 @@ void Desk::propose()
     auto* dialog = new ProposeDialog(m_link, this, *m_review);
     connect(dialog, &WorkDialog::succeeded, this, [this](const QJsonObject& changes) {
         const bool passed = changes["state"] == "candidate";
-        emit notice(changes["name"].toString()
-                        + (passed ? " waits in Review, for an approval of its own." : " is quarantined."),
+        emit notice((passed ? Tr::tr("%1 waits in Review, for an approval of its own.")
+                            : Tr::tr("%1 is quarantined."))
+                        .arg(changes["name"].toString()),
                     passed ? Tone::Good : Tone::Warning);
         emit artifactWanted(changes["id"].toString());
     });
@@ -229,13 +222,14 @@ void Desk::toggleHold()
 {
     if (m_review->artifact.contains("held_by"))
         decideWithReason(*m_review, Action::Unhold,
-                         "%1 will be erased when its time comes, which may be at once.",
-                         "You lifted the hold on %1.");
+                         Tr::tr("%1 will be erased when its time comes, which may be at once."),
+                         Tr::tr("You lifted the hold on %1."));
     else
-        decideWithReason(*m_review, Action::Hold,
-                         "Nobody and nothing will erase %1, or its task's inputs and output, until this hold "
-                         "is lifted. It can still be sent.",
-                         "You placed a hold on %1.");
+        decideWithReason(
+            *m_review, Action::Hold,
+            Tr::tr("Nobody and nothing will erase %1, or its task's inputs and output, until this hold "
+                   "is lifted. It can still be sent."),
+            Tr::tr("You placed a hold on %1."));
 }
 
 void Desk::stopChecking()
@@ -243,7 +237,7 @@ void Desk::stopChecking()
     m_link.run(
         this, [id = m_review->id()](Session& session) { return session.call("check.stop", {{"id", id}}); },
         [this](const Result<QJsonObject>& stopped) {
-            emit notice(stopped ? "You stopped the checks, so the file is quarantined."
+            emit notice(stopped ? Tr::tr("You stopped the checks, so the file is quarantined.")
                                 : stopped.error().message,
                         stopped ? Tone::Plain : Tone::Bad);
         });
@@ -270,10 +264,13 @@ void Desk::fetchCurrent()
 
 void Desk::display(const Result<Review>& review)
 {
+    if (!m_review || !review || m_review->id() != review->id())
+        m_findingsVisited = 0;
     m_review = review;
     m_isLoading = false;
     if (review) {
         m_artifact->display(*review);
+        m_comments->display(*review);
         m_checks->display(*review);
         m_facts->display(factsOfReview(*review));
         if (review->artifact["state"] == "checking")
@@ -288,19 +285,22 @@ void Desk::updateCommands()
 {
     QString general;
     if (m_isLoading)
-        general = "Loading…";
+        general = Tr::tr("Loading…");
     else if (!m_review)
-        general = m_review.error().message.isEmpty() ? "No file is selected." : m_review.error().message;
+        general
+            = m_review.error().message.isEmpty() ? Tr::tr("No file is selected.") : m_review.error().message;
     else if (!m_link.isConnected())
-        general = "The executor is not connected.";
+        general = Tr::tr("The executor is not connected.");
 
     const bool hasSources = m_review && m_review->artifact.value("source_count").toInteger() > 0;
     m_timeline->button()->setVisible(hasSources);
-    m_timeline->disableBecause(hasSources ? general : "This file's task made no request.");
+    m_timeline->disableBecause(hasSources ? general : Tr::tr("This file's task made no request."));
 
     m_story->disableBecause(general);
-    m_hold->setText(m_review && m_review->artifact.contains("held_by") ? "Lift the hold…" : "Place a hold…");
-    m_hold->hideBecause(m_link.holds(Role::Security) ? general : "Only security staff can place a hold.");
+    m_hold->setText(m_review && m_review->artifact.contains("held_by") ? Tr::tr("Lift the hold…")
+                                                                       : Tr::tr("Place a hold…"));
+    m_hold->hideBecause(m_link.holds(Role::Security) ? general
+                                                     : Tr::tr("Only security staff can place a hold."));
     m_propose->button()->setVisible(m_review && !m_review->changeSets.empty());
     m_propose->disableBecause(general.isEmpty() ? m_review->proposalRefusal.value_or(Error()).message
                                                 : general);
@@ -311,7 +311,7 @@ void Desk::updateCommands()
           && !m_review->artifact.contains("original");
     m_copy->button()->setVisible(hasCopy);
     m_copy->disableBecause(!general.isEmpty() ? general
-                           : m_isCopying      ? "A copy is being made."
+                           : m_isCopying      ? Tr::tr("A copy is being made.")
                                               : m_review->copyRefusal.value_or(Error()).message);
 
     QString reason;
@@ -321,6 +321,7 @@ void Desk::updateCommands()
     }
     if (!m_isLoading)
         m_whyNot->display(reason, Tone::Muted);
+    emit commandsUpdated(general.isEmpty() ? m_review->artifact : QJsonObject());
 }
 
 } // namespace countersign::ui

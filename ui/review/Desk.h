@@ -1,8 +1,11 @@
 #pragma once
 
 #include "client/Review.h"
+#include "common/Command.h"
 #include "common/Link.h"
 #include "common/Screen.h"
+#include "preview/Subject.h"
+#include "review/CommentsView.h"
 
 class QHBoxLayout;
 
@@ -23,8 +26,8 @@ public:
     void open(const QString& artifactId);
 
 signals:
-    /// "3", "100+", or nothing.
-    void waitingChanged(const QString& count);
+    /// With the artifact on show, or nothing while none can be acted on.
+    void commandsUpdated(const QJsonObject& artifact);
 
 protected:
     /// Why this person cannot make a decision on this file. Empty if they can.
@@ -38,11 +41,19 @@ protected:
     void decideWithReason(const Review& review, Action action, const QString& consequence,
                           const QString& done, const QStringList& reasons = {});
     void addReject(const QStringList& reasons);
+    /// Call this before adding the decisions.
+    void addRowCommand(Command* command, const Objection& objection,
+                       const std::function<void(const RowPlace&)>& act);
+    /// Above the decisions.
+    void addWideButton(Command* command);
     Link& link() const { return m_link; }
+    QueuePane* queue() const { return m_queue; }
+    CommentsView* comments() const { return m_comments; }
     /// What the preview could not show of the current file.
     QString caveat() const;
 
 private:
+    void goToNextFinding();
     void makeCopy();
     void propose();
     void toggleHold();
@@ -54,6 +65,7 @@ private:
     Link& m_link;
     QueuePane* m_queue;
     ArtifactPane* m_artifact;
+    CommentsView* m_comments;
     ChecksView* m_checks;
     Facts* m_facts;
     Command* m_timeline;
@@ -68,6 +80,7 @@ private:
     std::vector<std::pair<Command*, Objection>> m_decisions;
     Result<Review> m_review = fail(ErrorCode::NotFound, {}); ///< What is on show, or why nothing is.
     QString m_openedId;
+    size_t m_findingsVisited = 0;
     bool m_isLoading = false;
     bool m_isCopying = false;
     std::stop_source m_job;

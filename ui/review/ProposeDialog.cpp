@@ -1,6 +1,7 @@
 #include "review/ProposeDialog.h"
 
 #include "base/Json.h"
+#include "base/Tr.h"
 #include "common/Paragraph.h"
 #include "preview/RowModel.h"
 
@@ -11,15 +12,15 @@
 namespace countersign::ui {
 
 ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
-    : WorkDialog(link, parent, "Propose changes", "Propose")
+    : WorkDialog(link, parent, Tr::tr("Propose changes"), Tr::tr("Propose"))
     , m_report(std::move(report))
     , m_changeSet(named(new QComboBox, "changeSet", {}))
     , m_which(named(new QComboBox, "which", {}))
-    , m_grid(named(new QTableView, "pickedRows", "The report's rows"))
+    , m_grid(named(new QTableView, "pickedRows", Tr::tr("The report's rows")))
     , m_rows(new RowModel(link, this))
 {
     for (const QJsonObject& changes : m_report.changeSets)
-        m_changeSet->addItem(QString("%1, in the table %2")
+        m_changeSet->addItem(Tr::tr("%1, in the table %2")
                                  .arg(stringsOf(changes["columns"]).join(", "), changes["table"].toString()));
     m_grid->setModel(m_rows);
     connect(m_changeSet, &QComboBox::currentIndexChanged, this, &ProposeDialog::showRows);
@@ -36,12 +37,12 @@ ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
     connect(m_which, &QComboBox::currentIndexChanged, m_grid,
             [this](int index) { m_grid->setEnabled(index <= 0); });
 
-    addRow(new Paragraph(
-        "This makes a new file that lists each record with its old and new values, as this report has them. "
-        "Nothing changes until that file is approved.",
-        Tone::Muted));
-    addRow("Change", m_changeSet);
-    addRow("Rows", m_which);
+    addRow(new Paragraph(Tr::tr("This makes a new file that lists each record with its old and new values, "
+                                "as this report has them. "
+                                "Nothing changes until that file is approved."),
+                         Tone::Muted));
+    addRow(Tr::tr("Change"), m_changeSet);
+    addRow(Tr::tr("Rows"), m_which);
     addRow(m_grid);
     m_grid->setFocus();
 }
@@ -51,14 +52,14 @@ void ProposeDialog::showRows()
     const Inspection outline = Inspection::fromJson(m_report.artifact);
     const int sheet = m_report.changeSets.at(m_changeSet->currentIndex()).value("sheet").toInt();
     m_which->clear();
-    m_which->addItem("Those that I select below");
+    m_which->addItem(Tr::tr("Those that I select below"));
     if (sheet < 0) {
-        showProblem("The report has no table with the columns that this needs.");
+        showProblem(Tr::tr("The report has no table with the columns that this needs."));
         return;
     }
     m_rows->display({{m_report.id()}, m_report.artifact.value("size").toInteger(), outline, {}}, sheet);
     if (outline.tables.at(sheet).columns.contains("status", Qt::CaseInsensitive))
-        m_which->addItem("Every row whose status is differs");
+        m_which->addItem(Tr::tr("Every row whose status is differs"));
 }
 
 Result<WorkDialog::Work> ProposeDialog::work() const

@@ -1,31 +1,42 @@
 #pragma once
 
+#include "client/Review.h"
 #include "common/RecordView.h"
 
-class QComboBox;
-class QLineEdit;
+#include <QAction>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QWidget>
 
 namespace countersign::ui {
 
-/// What waits on this person, under a search box.
+/// What waits on this person, under a search box and their saved filters. The executor does the searching.
 class QueuePane : public QWidget {
 public:
-    enum class Grouping : std::uint8_t { None, ByCause };
+    enum class Kind : std::uint8_t { Review, Quarantine };
 
-    QueuePane(Link& link, const QString& op, const QString& ifEmpty, Grouping grouping);
+    QueuePane(Link& link, Kind kind);
 
     RecordModel* model() const { return m_model; }
     RecordView* view() const { return m_view; }
-    void focusSearch();
 
 private:
-    void applyFilter();
+    QString filtersKey() const;
+    void addShortcuts();
+    void search();
+    void offerFilters();
+    void saveOrForget();
     void countCauses();
 
+    Preferences& m_preferences;
+    Kind m_kind;
     RecordModel* m_model;
     RecordView* m_view;
     QLineEdit* m_search;
+    QComboBox* m_filters;
+    QAction* m_save;
     QComboBox* m_cause;
+    QTimer m_typing;
 };
 
 } // namespace countersign::ui

@@ -1,6 +1,8 @@
 #include "review/ReviewScreen.h"
 
 #include "base/Text.h"
+#include "base/Tr.h"
+#include "base/Units.h"
 #include "common/Command.h"
 #include "common/Wording.h"
 #include "review/ApprovalDialog.h"
@@ -11,13 +13,11 @@
 namespace countersign::ui {
 
 ReviewScreen::ReviewScreen(Link& link)
-    : Desk(link, new QueuePane(link, "queue.list",
-                               "Nothing is waiting for you. Files appear here when a task has made them. To "
-                               "start one, go to Tasks.",
-                               QueuePane::Grouping::None))
+    : Desk(link, new QueuePane(link, QueuePane::Kind::Review))
 {
+    addReturn();
     addReject({});
-    auto* command = new Command(this, "approve", "Approve…", Qt::CTRL | Qt::Key_Return);
+    auto* command = new Command(this, "approve", Tr::tr("Approve…"), Qt::CTRL | Qt::Key_Return);
     emphasise(command->button(), 1);
     const auto objection = [](const Review& review) {
         const auto offer = review.offer();
@@ -25,6 +25,39 @@ ReviewScreen::ReviewScreen(Link& link)
     };
     addDecision(command, objection, [this](const Review& review) { approve(review); });
     connect(&link, &Link::changed, this, &ReviewScreen::followDelivery);
+}
+
+void ReviewScreen::addReturn()
+{
+    const auto objection
+        = [](const Review& review) { return review.returnRefusal.value_or(Error()).message; };
+    addRowCommand(new Command(this, "comment", Tr::tr("Comment…"), Qt::CTRL | Qt::Key_M, Icon::Comment),
+                  objection, [this](const RowPlace& place) { comments()->commentOnRow(place); });
+    addDecision(
+        new Command(this, "return", Tr::tr("Return…"), Qt::CTRL | Qt::Key_B), objection,
+        [this](const Review& review) {
+            const qsizetype count = std::ssize(comments()->drafts());
+            const QString withWhat
+                = count == 0 ? Tr::tr("To comment on a row first, select it and choose Comment.")
+                             : Tr::tr("It goes with your %1 on its rows.").arg(counted(count, "comment"));
+            decideWithReason(
+                review, Action::Return,
+                Tr::tr("%1 goes back to its requester for a new version, and its approvals become void.")
+                    + ' ' + withWhat,
+                Tr::tr("You returned %1."));
+        });
+
+    auto* answer
+        = new Command(this, "newVersion", Tr::tr("Make a new version…"), QKeySequence::New, Icon::Add);
+    addWideButton(answer);
+    connect(this, &Desk::commandsUpdated, answer, [this, answer](const QJsonObject& artifact) {
+        answer->setData(artifact);
+        answer->hideBecause(artifact["state"] == "returned" && artifact["requester"] == link().person()
+                                ? ""
+                                : Tr::tr("This is for a file that was returned to you."));
+    });
+    connect(answer, &QAction::triggered, this,
+            [this, answer] { emit newVersionWanted(answer->data().toJsonObject()); });
 }
 
 void ReviewScreen::approve(const Review& review)
@@ -41,10 +74,11 @@ void ReviewScreen::report(const QJsonObject& delivery)
 {
     m_followed = delivery;
     const QString state = delivery["state"].toString();
-    const QString subject
-        = visible(delivery["name"].toString()) + " to " + delivery["destination"].toString();
-    const QString headline
-        = state == "verified" ? "Delivered " + subject : QString("Delivery of %1: %2").arg(subject, state);
+    const QString name = visible(delivery["name"].toString());
+    const QString destination = delivery["destination"].toString();
+    const QString headline = state == "verified"
+                                 ? Tr::tr("Delivered %1 to %2").arg(name, destination)
+                                 : Tr::tr("Delivery of %1 to %2: %3").arg(name, destination, state);
     const bool isCountedDown = state == "waiting" && delivery["due"].isString();
     emit notice(isCountedDown ? QString() : headline + ". " + delivery["detail"].toString(),
                 toneOfState(state));

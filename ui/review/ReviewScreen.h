@@ -10,6 +10,7 @@ public:
     explicit ReviewScreen(Link& link);
 
 private:
+    void addReturn();
     void approve(const Review& review);
     void report(const QJsonObject& delivery);
     void followDelivery();

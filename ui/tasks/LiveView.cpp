@@ -1,5 +1,6 @@
 #include "tasks/LiveView.h"
 
+#include "base/Tr.h"
 #include "common/Command.h"
 #include "common/Paragraph.h"
 #include "preview/PictureCanvas.h"
@@ -11,12 +12,12 @@ namespace countersign::ui {
 
 LiveView::LiveView(Link& link, Command* stop)
     : m_link(link)
-    , m_state(named(new Paragraph, "liveState", "What the browser is doing"))
-    , m_canvas(named(new PictureCanvas, "livePicture", "The browser's page"))
+    , m_state(named(new Paragraph, "liveState", Tr::tr("What the browser is doing")))
+    , m_canvas(named(new PictureCanvas, "livePicture", Tr::tr("The browser's page")))
 {
     auto* grid = new QGridLayout(this);
     grid->addWidget(m_state, 0, 0, Qt::AlignVCenter);
-    auto* button = named(new QPushButton("Stop"), "stopBrowser", "Stop the task");
+    auto* button = named(new QPushButton(Tr::tr("Stop")), "stopBrowser", Tr::tr("Stop the task"));
     grid->addWidget(button, 0, 1);
     grid->addWidget(m_canvas, 1, 0, 1, 2);
     grid->setColumnStretch(0, 1);
@@ -35,8 +36,8 @@ void LiveView::follow(const QJsonObject& task)
     const QString id = task["browsing"].toBool() ? task["task"].toString() : QString();
     if (id.isEmpty())
         m_state->display(task["state"] == "running"
-                             ? "This task has not opened a browser."
-                             : "No browser is running. The timeline has the pictures that were kept.",
+                             ? Tr::tr("This task has not opened a browser.")
+                             : Tr::tr("No browser is running. The timeline has the pictures that were kept."),
                          Tone::Muted);
     if (std::exchange(m_taskId, id) != id) {
         m_canvas->clear();
@@ -63,9 +64,10 @@ void LiveView::fetchPicture()
             return session.exchange("browser.watch", wanted).and_then(Picture::fromFrame);
         },
         [this](const Result<Picture>& picture) {
-            m_state->display(picture ? "● Live. This is the page's own content, so do not trust what it says."
-                                     : picture.error().message,
-                             picture ? Tone::Plain : Tone::Muted);
+            m_state->display(
+                picture ? Tr::tr("● Live. This is the page's own content, so do not trust what it says.")
+                        : picture.error().message,
+                picture ? Tone::Plain : Tone::Muted);
             if (picture)
                 m_canvas->setWhole(*picture);
             m_next.start();

@@ -20,31 +20,31 @@ constexpr int kFirstInputRow = 5;
 } // namespace
 
 NewTaskDialog::NewTaskDialog(Link& link, QWidget* parent, std::vector<QJsonObject> policies)
-    : WorkDialog(link, parent, "New task", "Run")
+    : WorkDialog(link, parent, Tr::tr("New task"), Tr::tr("Run"))
     , m_policies(std::move(policies))
     , m_policy(named(new QComboBox, "policy", {}))
     , m_kind(named(new QComboBox, "kind", {}))
     , m_comparison(new ComparisonForm(link))
-    , m_script(new PathField(PathField::Kind::File, "script", "the script",
-                             "A .py, .sh or .js file that writes to outputs/"))
+    , m_script(new PathField(PathField::Kind::File, "script", Tr::tr("the script"),
+                             Tr::tr("A .py, .sh or .js file that writes to outputs/")))
     , m_parameters(named(new QPlainTextEdit, "parameters", {}))
     , m_expires(named(new QLineEdit, "expires", {}))
 {
     for (const QJsonObject& each : m_policies)
         m_policy->addItem(QString("%1 (%2)").arg(each["name"].toString(), each["tenant"].toString()));
-    m_parameters->setPlaceholderText("Optional: NAME=VALUE, one to a line");
+    m_parameters->setPlaceholderText(Tr::tr("Optional: NAME=VALUE, one to a line"));
     m_parameters->setTabChangesFocus(true);
     m_parameters->setFixedHeight(3 * fontMetrics().height() + 12);
-    m_expires->setPlaceholderText("Optional: sooner than the policy's limit, such as 5m");
+    m_expires->setPlaceholderText(Tr::tr("Optional: sooner than the policy's limit, such as 5m"));
 
-    addRow("Policy", m_policy);
-    addRow("Purpose", m_purpose);
-    m_kind->addItems({"Compare two tables, with no code", "Run a script"});
-    addRow("What to do", m_kind);
+    addRow(Tr::tr("Policy"), m_policy);
+    addRow(Tr::tr("Purpose"), m_purpose);
+    m_kind->addItems({Tr::tr("Compare two tables, with no code"), Tr::tr("Run a script")});
+    addRow(Tr::tr("What to do"), m_kind);
     addRow(m_comparison);
-    addRow("Script", m_script);
-    addRow("Parameters", m_parameters);
-    addRow("Expires after", m_expires);
+    addRow(Tr::tr("Script"), m_script);
+    addRow(Tr::tr("Parameters"), m_parameters);
+    addRow(Tr::tr("Expires after"), m_expires);
     const auto comparable = std::ranges::find_if(
         m_policies, [](const QJsonObject& each) { return each["may_compare"].toBool(); });
     m_policy->setCurrentIndex(
@@ -64,19 +64,17 @@ void NewTaskDialog::showPolicy()
     m_purpose->display(policy()["purpose"].toString(), Tone::Muted);
     for (PathField* field : std::exchange(m_inputs, {}))
         form()->removeRow(field);
-    QWidget* previous = m_script->findChildren<QWidget*>(Qt::FindDirectChildrenOnly).last();
     for (const QJsonObject& input : objectsOf(policy()["inputs"])) {
         if (input["from_source"].toBool())
             continue;
         const QString name = input["name"].toString();
         const QStringList columns = stringsOf(input["columns"]);
-        auto* field = new PathField(PathField::Kind::File, "input." + name, "the input " + name,
-                                    columns.isEmpty() ? "Any file" : "A table with " + columns.join(", "));
-        form()->insertRow(kFirstInputRow + static_cast<int>(m_inputs.size()), plainLabel("Input: " + name),
-                          field);
+        auto* field = new PathField(PathField::Kind::File, "input." + name, Tr::tr("the input %1").arg(name),
+                                    columns.isEmpty() ? Tr::tr("Any file")
+                                                      : Tr::tr("A table with %1").arg(columns.join(", ")));
+        form()->insertRow(kFirstInputRow + static_cast<int>(m_inputs.size()),
+                          plainLabel(Tr::tr("Input: %1").arg(name)), field);
         m_inputs[name] = field;
-        for (QWidget* part : field->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
-            setTabOrder(std::exchange(previous, part), part);
     }
     form()->setRowVisible(m_kind, policy()["may_compare"].toBool());
     showKind();
@@ -101,26 +99,27 @@ Result<WorkDialog::Work> NewTaskDialog::work() const
 {
     if (!isComparison())
         return scriptWork();
-    return [comparison = m_comparison->comparison(),
-            name = m_comparison->name()](Session& session) -> Result<QJsonObject> {
+    return [comparison = m_comparison->comparison(), name = m_comparison->name(),
+            supersedes = m_supersedes](Session& session) -> Result<QJsonObject> {
         if (!name.isEmpty())
             TRY(saveComparison(session, name, comparison));
-        return QJsonObject{{"task", TRY(startComparison(session, comparison))}};
+        return QJsonObject{{"task", TRY(startComparison(session, comparison, supersedes))}};
     };
 }
 
 Result<WorkDialog::Work> NewTaskDialog::scriptWork() const
 {
     TaskRequest request{policy()["name"].toString(), policy()["tenant"].toString(), m_script->path()};
+    request.supersedes = m_supersedes;
     if (request.scriptPath.isEmpty())
-        return fail(ErrorCode::Usage, "Choose a script.");
+        return fail(ErrorCode::Usage, Tr::tr("Choose a script."));
     for (auto input = m_inputs.begin(); input != m_inputs.end(); ++input) {
         if (const QString path = (*input)->path(); !path.isEmpty())
             request.inputPaths[input.key()] = path;
     }
     for (const QString& line : m_parameters->toPlainText().split('\n', Qt::SkipEmptyParts)) {
         if (line.indexOf('=') < 1)
-            return fail(ErrorCode::Usage, QString("Write the parameter \"%1\" as NAME=VALUE.").arg(line));
+            return fail(ErrorCode::Usage, Tr::tr("Write the parameter \"%1\" as NAME=VALUE.").arg(line));
         request.parameters[line.section('=', 0, 0).trimmed()] = line.section('=', 1).trimmed();
     }
     if (!m_expires->text().trimmed().isEmpty())

@@ -19,6 +19,9 @@ public:
     /// `policies` is not empty.
     NewTaskDialog(Link& link, QWidget* parent, std::vector<QJsonObject> policies);
 
+    /// Makes what it starts a new version of that artifact.
+    void supersede(const QString& artifactId) { m_supersedes = artifactId; }
+
 private:
     Result<Work> work() const override;
     bool canBeCalledOff() const override { return true; }
@@ -29,6 +32,7 @@ private:
     Result<Work> scriptWork() const;
 
     std::vector<QJsonObject> m_policies;
+    QString m_supersedes;
     QComboBox* m_policy;
     Paragraph* m_purpose = new Paragraph;
     QComboBox* m_kind;

@@ -1,15 +1,17 @@
 #include "tasks/TasksScreen.h"
 
 #include "base/Json.h"
+#include "base/Text.h"
+#include "base/Tr.h"
 #include "common/Command.h"
 #include "common/Facts.h"
 #include "common/TextView.h"
 #include "common/Wording.h"
+#include "tasks/LiveView.h"
 #include "tasks/NewTaskDialog.h"
 #include "tasks/SubmitDialog.h"
-
-#include "tasks/LiveView.h"
 #include "tasks/Timeline.h"
+
 #include <QPushButton>
 #include <QTabWidget>
 
@@ -17,54 +19,75 @@ namespace countersign::ui {
 
 namespace {
 
-constexpr const char* kNotARequester = "No policy lists you among its requesters for this.";
+QString notARequester()
+{
+    return Tr::tr("No policy lists you among its requesters for this.");
+}
+
+Facts::List factsOfReturn(const QJsonObject& artifact)
+{
+    Facts::List facts;
+    for (const QJsonObject& decision : objectsOf(artifact["decisions"])) {
+        if (decision["action"] == "return")
+            facts.emplace_back(Tr::tr("Returned"), Tr::tr("%1: %2").arg(decision["signer"].toString(),
+                                                                        decision["reason"].toString()));
+        for (const RowComment& comment : fromJsonArray<RowComment>(decision["comments"]))
+            facts.emplace_back(Tr::tr("Comment"), Tr::tr("%1: %2").arg(comment.where, comment.text));
+    }
+    return facts;
+}
 
 } // namespace
 
 TasksScreen::TasksScreen(Link& link)
     : m_link(link)
-    , m_list(named(
-          new RecordView(
-              new RecordModel(
-                  link, "task.list", "task",
-                  {stateColumn(),
-                   textColumn("Policy", "policy", 16),
-                   {"Started", 7, [](const QJsonObject& task) { return describeAge(task["created"]); }}},
-                  this),
-              "No tasks have run yet. Start one with New task, or let an agent ask for one."),
-          "tasks", "Tasks"))
+    , m_list(
+          named(new RecordView(
+                    new RecordModel(link, "task.list", "task",
+                                    {stateColumn(),
+                                     textColumn(Tr::tr("Policy"), "policy", 16),
+                                     {Tr::tr("Started"), 7,
+                                      [](const QJsonObject& task) { return describeAge(task["created"]); }}},
+                                    this),
+                    Tr::tr("No tasks have run yet. Start one with New task, or let an agent ask for one.")),
+                "tasks", Tr::tr("Tasks")))
     , m_facts(new Facts)
-    , m_printed(new TextView("taskPrinted", "What the task printed"))
-    , m_code(new TextView("taskCode", "The code that ran"))
-    , m_new(new Command(this, "newTask", "New task…", QKeySequence::New))
-    , m_stop(new Command(this, "stopTask", "Stop task", Qt::CTRL | Qt::Key_Period))
-    , m_submit(new Command(this, "submit", "Submit file…", QKeySequence::Open))
+    , m_printed(new TextView("taskPrinted", Tr::tr("What the task printed")))
+    , m_code(new TextView("taskCode", Tr::tr("The code that ran")))
+    , m_new(new Command(this, "newTask", Tr::tr("New task…"), QKeySequence::New, Icon::Add))
+    , m_stop(new Command(this, "stopTask", Tr::tr("Stop task"), Qt::CTRL | Qt::Key_Period))
+    , m_submit(new Command(this, "submit", Tr::tr("Submit file…"), QKeySequence::Open))
+    , m_newVersion(new Command(this, "newVersion", Tr::tr("Make a new version…"),
+                               Qt::CTRL | Qt::SHIFT | Qt::Key_N, Icon::Return))
     , m_timeline(new Timeline(link, this))
     , m_live(new LiveView(link, m_stop))
-    , m_tabs(named(new QTabWidget, "tabs", "Views of the task"))
+    , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the task")))
 {
-    auto* story = new Command(this, "story", "Tell its story", Qt::CTRL | Qt::Key_H);
+    auto* story = new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story);
     connect(story, &QAction::triggered, this,
             [this] { emit storyWanted(m_list->current()["task"].toString()); });
     m_facts->setObjectName("taskFacts");
-    QWidget* facts = scrollingColumn({m_facts, story->button()});
-    story->button()->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    QWidget* facts = scrollingColumn({m_newVersion->button(), m_facts, story->button()});
+    for (const Command* command : {story, m_newVersion})
+        command->button()->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     facts->setFixedHeight(19 * fontMetrics().height());
-    m_tabs->addTab(stackOf({facts, m_printed}, 1), "Summary");
-    m_tabs->addTab(m_timeline, "Timeline");
-    m_tabs->addTab(m_live, "Live");
-    m_tabs->addTab(m_code, "Code");
-    setPanes({{titledPane("Tasks", {m_stop, m_submit, m_new}, m_list), 380}, {m_tabs, 0}});
+    m_tabs->addTab(stackOf({facts, m_printed}, 1), Tr::tr("Summary"));
+    m_tabs->addTab(m_timeline, Tr::tr("Timeline"));
+    m_tabs->addTab(m_live, Tr::tr("Live"));
+    m_tabs->addTab(m_code, Tr::tr("Code"));
+    setPanes({{titledPane(Tr::tr("Tasks"), {m_stop, m_submit, m_new}, m_list), 380}, {m_tabs, 0}});
     setFocusProxy(m_list);
 
     connect(&link, &Link::changed, this, &TasksScreen::fetchPolicies);
     connect(m_list, &RecordView::currentRecordChanged, this, &TasksScreen::fetchCurrent);
     connect(m_new, &QAction::triggered, this, &TasksScreen::newTask);
+    connect(m_newVersion, &QAction::triggered, this,
+            [this] { makeNewVersion(m_newVersion->data().toJsonObject()); });
     connect(m_stop, &QAction::triggered, this, &TasksScreen::stopTask);
     connect(m_submit, &QAction::triggered, this, [this] { submit({}); });
     connect(m_timeline, &Timeline::notice, this, &Screen::notice);
-    m_new->disableBecause("Loading…");
-    m_submit->disableBecause("Loading…");
+    m_new->disableBecause(Tr::tr("Loading…"));
+    m_submit->disableBecause(Tr::tr("Loading…"));
     fetchCurrent();
 }
 
@@ -78,7 +101,7 @@ void TasksScreen::fetchPolicies()
                           [](const QJsonObject& policy) { return !policy["may_submit"].toBool(); });
             std::erase_if(m_policies,
                           [](const QJsonObject& policy) { return !policy["may_request"].toBool(); });
-            const QString why = policies ? kNotARequester : policies.error().message;
+            const QString why = policies ? notARequester() : policies.error().message;
             m_new->disableBecause(m_policies.empty() ? why : QString());
             m_submit->disableBecause(m_intakePolicies.empty() ? why : QString());
         });
@@ -88,7 +111,7 @@ void TasksScreen::fetchCurrent()
 {
     m_job.request_stop();
     const QJsonObject listed = m_list->current();
-    m_stop->disableBecause(listed["state"] == "running" ? "" : "Only a running task can be stopped.");
+    m_stop->disableBecause(listed["state"] == "running" ? "" : Tr::tr("Only a running task can be stopped."));
     m_timeline->follow(listed["task"].toString());
     if (listed.isEmpty()) {
         display({});
@@ -103,35 +126,45 @@ void TasksScreen::fetchCurrent()
 void TasksScreen::display(const QJsonObject& task)
 {
     const auto text = [&](const char* field) { return task[QLatin1String(field)].toString(); };
-    Facts::List facts{{"State", describeState(text("state"))},
-                      {"Ended by", task["error"]["message"].toString()},
-                      {"Exit code", task["exit_code"].toVariant().toString()},
-                      {"Policy", task.isEmpty() ? QString()
-                                                : QString("%1, version %2")
-                                                      .arg(text("policy"),
-                                                           QString::number(task["policy_version"].toInt()))},
-                      {"Requester", text("requester")},
-                      {"Started", describeTime(task["created"])},
-                      {task.contains("ended") ? "Ended" : "Expires",
-                       describeTime(task[task.contains("ended") ? "ended" : "expires"])},
-                      {"Task", text("task")}};
+    Facts::List facts{
+        {Tr::tr("State"), describeState(text("state"))},
+        {Tr::tr("Ended by"), task["error"]["message"].toString()},
+        {Tr::tr("Exit code"), task["exit_code"].toVariant().toString()},
+        {Tr::tr("Policy"),
+         task.isEmpty()
+             ? QString()
+             : Tr::tr("%1, version %2").arg(text("policy"), QString::number(task["policy_version"].toInt()))},
+        {Tr::tr("Requester"), text("requester")},
+        {Tr::tr("Started"), describeTime(task["created"])},
+        {task.contains("ended") ? Tr::tr("Ended") : Tr::tr("Expires"),
+         describeTime(task[task.contains("ended") ? "ended" : "expires"])},
+        {Tr::tr("Task"), text("task")}};
     for (const QJsonObject& artifact : objectsOf(task["artifacts"]))
-        facts.emplace_back("Made",
+        facts.emplace_back(Tr::tr("Made"),
                            QString("%1: %2 %3")
                                .arg(artifact["name"].toString(), describeState(artifact["state"].toString()),
                                     causesOf(artifact).join(", ")));
+    m_newVersion->hideBecause(Tr::tr("This is for a file that was returned to you."));
+    for (const QJsonObject& artifact : objectsOf(task["artifacts"])) {
+        if (artifact["state"] != "returned")
+            continue;
+        std::ranges::copy(factsOfReturn(artifact), std::inserter(facts, facts.begin()));
+        m_newVersion->setData(artifact);
+        if (artifact["requester"] == m_link.person())
+            m_newVersion->hideBecause({});
+    }
     m_facts->display(facts);
     m_live->follow(task);
 
-    QString whyBlank
-        = task["output_withheld"].toBool() ? "This is not shared with you." : "There is nothing to show.";
+    QString whyBlank = task["output_withheld"].toBool() ? Tr::tr("This is not shared with you.")
+                                                        : Tr::tr("There is nothing to show.");
     if (task["erased"].toBool())
-        whyBlank = "This has been erased, at the end of its keep.";
+        whyBlank = Tr::tr("This has been erased, at the end of its keep.");
     if (task.isEmpty())
-        whyBlank = "No task is selected.";
+        whyBlank = Tr::tr("No task is selected.");
     m_code->display(text("script"), whyBlank);
     m_printed->display(text("stdout") + text("stderr"),
-                       text("state") == "running" ? "This appears when the task ends." : whyBlank);
+                       text("state") == "running" ? Tr::tr("This appears when the task ends.") : whyBlank);
 }
 
 void TasksScreen::open(const QString& taskId)
@@ -149,9 +182,28 @@ void TasksScreen::newTask()
 void TasksScreen::submit(const QString& path)
 {
     if (m_intakePolicies.empty())
-        emit notice(kNotARequester, Tone::Warning);
+        emit notice(notARequester(), Tone::Warning);
     else
         openAndFollow(new SubmitDialog(m_link, this, m_intakePolicies, path));
+}
+
+void TasksScreen::makeNewVersion(const QJsonObject& artifact)
+{
+    std::vector<QJsonObject> policies = artifact["submitted"].toBool() ? m_intakePolicies : m_policies;
+    std::erase_if(policies, [&](const QJsonObject& each) {
+        return each["name"] != artifact["policy"] || each["tenant"] != artifact["tenant"];
+    });
+    const auto offer = [&](auto* dialog) {
+        dialog->supersede(artifact["id"].toString());
+        dialog->setWindowTitle(Tr::tr("New version of %1").arg(visible(artifact["name"].toString())));
+        openAndFollow(dialog);
+    };
+    if (policies.empty())
+        emit notice(notARequester(), Tone::Warning);
+    else if (artifact["submitted"].toBool())
+        offer(new SubmitDialog(m_link, this, policies, {}));
+    else
+        offer(new NewTaskDialog(m_link, this, policies));
 }
 
 void TasksScreen::openAndFollow(WorkDialog* dialog)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/Command.h"
 #include "common/RecordView.h"
 #include "common/Screen.h"
 
@@ -19,6 +20,8 @@ public:
     explicit TasksScreen(Link& link);
 
     void submit(const QString& path);
+    /// By the same means as the artifact was made: a task, or a file from elsewhere.
+    void makeNewVersion(const QJsonObject& artifact);
     /// At its timeline.
     void open(const QString& taskId);
 
@@ -38,6 +41,7 @@ private:
     Command* m_new;
     Command* m_stop;
     Command* m_submit;
+    Command* m_newVersion;
     Timeline* m_timeline;
     LiveView* m_live;
     QTabWidget* m_tabs;

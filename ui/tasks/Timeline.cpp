@@ -21,12 +21,12 @@ namespace {
 
 QString nameOfStep(const QJsonObject& step)
 {
-    static const QMap<QString, QString> calls{{"text", "Read text"},     {"html", "Read HTML"},
-                                              {"tables", "Read tables"}, {"links", "Read links"},
-                                              {"values", "Read values"}, {"enter", "Press Enter"}};
+    static const QMap<QString, QString> calls{
+        {"text", Tr::tr("Read text")},   {"html", Tr::tr("Read HTML")},     {"tables", Tr::tr("Read tables")},
+        {"links", Tr::tr("Read links")}, {"values", Tr::tr("Read values")}, {"enter", Tr::tr("Press Enter")}};
     const QString action = step["action"].toString(step["kind"].toString());
     if (step["kind"] == "download")
-        return "   Download";
+        return "   " + Tr::tr("Download");
     return step["kind"] == "request" ? "   " + action : calls.value(action, capitalised(action));
 }
 
@@ -44,35 +44,21 @@ bool isRefusedAddress(const QJsonObject& step)
     return step["state"] == "refused" && step["kind"] == "request" && step.contains("action");
 }
 
-/// With the outline of what it kept, if this person may see that.
-Result<QJsonObject> fetchWholeStep(Session& session, const QString& id)
-{
-    QJsonObject step = TRY(session.call("step.get", {{"id", id}}));
-    if (!step.value("viewable").toBool())
-        return step;
-    const QJsonObject outline = step.contains("outline")
-                                    ? step.value("outline").toObject()
-                                    : RemoteFile{id}.outline(session).value_or(Inspection()).outline();
-    for (auto field = outline.begin(); field != outline.end(); ++field)
-        step[field.key()] = *field;
-    return step;
-}
-
 } // namespace
 
 Timeline::Timeline(Link& link, QWidget* screen)
     : m_link(link)
     , m_model(new RecordModel(link, "step.list", "id",
-                              {{"Step", 11, nameOfStep},
-                               {"Outcome", 9, outcomeOfStep, true},
-                               textColumn("Address or target", "target", 20)},
+                              {{Tr::tr("Step"), 11, nameOfStep},
+                               {Tr::tr("Outcome"), 9, outcomeOfStep, true},
+                               textColumn(Tr::tr("Address or target"), "target", 20)},
                               this))
-    , m_steps(named(new RecordView(m_model, "This task has made no call or request."), "steps",
-                    "The task's steps"))
-    , m_facts(named(new Facts, "stepFacts", "About this step"))
-    , m_nothingKept(named(new Paragraph, "nothingKept", "What this step kept"))
+    , m_steps(named(new RecordView(m_model, Tr::tr("This task has made no call or request.")), "steps",
+                    Tr::tr("The task's steps")))
+    , m_facts(named(new Facts, "stepFacts", Tr::tr("About this step")))
+    , m_nothingKept(named(new Paragraph, "nothingKept", Tr::tr("What this step kept")))
     , m_preview(new Preview(link))
-    , m_ask(new Command(screen, "ask", "Ask an administrator…", Qt::CTRL | Qt::Key_I))
+    , m_ask(new Command(screen, "ask", Tr::tr("Ask an administrator…"), Qt::CTRL | Qt::Key_I))
 {
     QWidget* about = scrollingColumn({m_ask->button(), m_facts});
     about->setFixedWidth(36 * fontMetrics().horizontalAdvance('0'));
@@ -128,28 +114,30 @@ void Timeline::fetchStep()
 void Timeline::display(const QJsonObject& step)
 {
     const auto text = [&](const char* field) { return step[QLatin1String(field)].toString(); };
-    Facts::List facts{{step["kind"] == "call" ? "Target" : "Address", text("target")},
-                      {"Why", text("detail")},
-                      {step["kind"] == "call" ? "Page" : "Leads to", text("location")},
-                      {"Time", describeTime(step["time"])}};
+    Facts::List facts{{step["kind"] == "call" ? Tr::tr("Target") : Tr::tr("Address"), text("target")},
+                      {Tr::tr("Why"), text("detail")},
+                      {step["kind"] == "call" ? Tr::tr("Page") : Tr::tr("Leads to"), text("location")},
+                      {Tr::tr("Time"), describeTime(step["time"])}};
     for (const Finding& finding : fromJsonArray<Finding>(step["findings"]))
-        facts.emplace_back("Found", finding.where + ": " + finding.message);
-    facts.insert(facts.end(), {{"Kept", step.contains("size")
-                                            ? text("name") + ", " + describeSize(step["size"].toInteger())
-                                            : QString()},
-                               {"SHA-256", text("sha256")},
-                               {"Request", text("sent").trimmed().replace('\n', " · ").left(2 * kKiB)}});
+        facts.emplace_back(Tr::tr("Found"), finding.where + ": " + finding.message);
+    facts.insert(
+        facts.end(),
+        {{Tr::tr("Kept"),
+          step.contains("size") ? text("name") + ", " + describeSize(step["size"].toInteger()) : QString()},
+         {Tr::tr("SHA-256"), text("sha256")},
+         {Tr::tr("Request"), text("sent").trimmed().replace('\n', " · ").left(2 * kKiB)}});
     m_facts->display(facts);
-    m_ask->hideBecause(
-        isRefusedAddress(step) ? "" : "This is for a step in the timeline whose address was refused.");
+    m_ask->hideBecause(isRefusedAddress(step)
+                           ? ""
+                           : Tr::tr("This is for a step in the timeline whose address was refused."));
 
     const bool isReady = step.contains("media_type");
     if (isReady)
         m_preview->display(step);
     m_preview->setVisible(isReady);
     QString why = step.contains("size") || !step.contains("action")
-                      ? "Only this task's reviewers see what it fetched."
-                      : "Nothing was kept of this step.";
+                      ? Tr::tr("Only this task's reviewers see what it fetched.")
+                      : Tr::tr("Nothing was kept of this step.");
     if (step["viewable"].toBool() || step.isEmpty())
         why.clear();
     m_nothingKept->display(why, Tone::Muted);
@@ -161,13 +149,14 @@ void Timeline::ask()
     const auto file = [step](Session& session, const QString& reason) {
         return session.call("ask.file", {{"step", step["id"]}, {"reason", reason}});
     };
-    auto* dialog = new ReasonDialog(m_link, this, "Ask",
-                                    QString("The administrators will be asked to allow %1. If they do, that "
-                                            "holds for later tasks, never for this one.")
+    auto* dialog = new ReasonDialog(m_link, this, Tr::tr("Ask"),
+                                    Tr::tr("The administrators will be asked to allow %1. If they do, that "
+                                           "holds for later tasks, never for this one.")
                                         .arg(visible(step["target"].toString().section('?', 0, 0))),
                                     file);
-    connect(dialog, &WorkDialog::succeeded, this,
-            [this] { emit notice("You have asked. Their answer will be in Requests.", Tone::Plain); });
+    connect(dialog, &WorkDialog::succeeded, this, [this] {
+        emit notice(Tr::tr("You have asked. Their answer will be in Requests."), Tone::Plain);
+    });
     dialog->open();
 }
 

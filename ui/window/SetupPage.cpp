@@ -21,12 +21,12 @@ enum StarterChoice : std::uint8_t { WithColleagues, Alone, NoStarters };
 Result<> prepareInbox(const Home& home, const QString& folder)
 {
     if (folder.isEmpty())
-        return fail(ErrorCode::Usage, "Choose a folder for approved files.");
+        return fail(ErrorCode::Usage, Tr::tr("Choose a folder for approved files."));
     if ((folder + '/').startsWith(home.path() + '/'))
         return fail(ErrorCode::Usage,
-                    "The folder for approved files cannot be inside Countersign's own home.");
+                    Tr::tr("The folder for approved files cannot be inside Countersign's own home."));
     if (!QDir().mkpath(folder) || !QFileInfo(folder).isWritable())
-        return fail(ErrorCode::Storage, QString("Files cannot be written in %1.").arg(folder));
+        return fail(ErrorCode::Storage, Tr::tr("Files cannot be written in %1.").arg(folder));
     return {};
 }
 
@@ -44,11 +44,12 @@ Result<> applyStarters(const Home& home, const Identity& identity, const Starter
 } // namespace
 
 SetupPage::SetupPage(Home home)
-    : WelcomePage("Set up Countersign",
-                  "Agents run their code in sandboxes, and nothing that they make leaves until a person "
-                  "signs for it. "
-                  "This makes your signing key, and gives you every role.",
-                  "Set up")
+    : WelcomePage(
+          Tr::tr("Set up Countersign"),
+          Tr::tr("Agents run their code in sandboxes, and nothing that they make leaves until a person "
+                 "signs for it. "
+                 "This makes your signing key, and gives you every role."),
+          Tr::tr("Set up"))
     , m_home(std::move(home))
     , m_name(named(new QLineEdit(qEnvironmentVariable("USER")), "name", {}))
     , m_tenant(named(new QLineEdit, "tenant", {}))
@@ -56,26 +57,26 @@ SetupPage::SetupPage(Home home)
     , m_passphrase(named(new QLineEdit, "passphrase", {}))
     , m_passphraseAgain(named(new QLineEdit, "passphraseAgain", {}))
     , m_starters(named(new QComboBox, "starters", {}))
-    , m_folder(new PathField(PathField::Kind::Folder, "folder", "the folder for approved files", {}))
+    , m_folder(new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder for approved files"), {}))
 {
-    m_name->setPlaceholderText("With no spaces");
-    m_tenant->setPlaceholderText("With no spaces, such as purchasing");
-    m_keyPlace->addItems({"In the desktop's keyring", "In a file, under a passphrase"});
+    m_name->setPlaceholderText(Tr::tr("With no spaces"));
+    m_tenant->setPlaceholderText(Tr::tr("With no spaces, such as purchasing"));
+    m_keyPlace->addItems({Tr::tr("In the desktop's keyring"), Tr::tr("In a file, under a passphrase")});
     m_keyPlace->setCurrentIndex(static_cast<int>(KeyStore::usualPlace()));
     m_passphrase->setEchoMode(QLineEdit::Password);
     m_passphraseAgain->setEchoMode(QLineEdit::Password);
-    m_starters->addItems({"I work with others: someone else approves my requests",
-                          "I work alone: let me approve my own requests",
-                          "None: I will write my own policies"});
-    m_folder->setPath(QDir::home().filePath("Countersign deliveries"));
+    m_starters->addItems({Tr::tr("I work with others: someone else approves my requests"),
+                          Tr::tr("I work alone: let me approve my own requests"),
+                          Tr::tr("None: I will write my own policies")});
+    m_folder->setPath(QDir::home().filePath(kUsualInbox));
 
-    addLabelledRow(form(), "Your name", m_name);
-    addLabelledRow(form(), "Your team (tenant)", m_tenant);
-    addLabelledRow(form(), "Keep my key", m_keyPlace);
-    addLabelledRow(form(), "Passphrase", m_passphrase);
-    addLabelledRow(form(), "Passphrase again", m_passphraseAgain);
-    addLabelledRow(form(), "Starter policies", m_starters);
-    addLabelledRow(form(), "Deliver files to", m_folder);
+    addLabelledRow(form(), Tr::tr("Your name"), m_name);
+    addLabelledRow(form(), Tr::tr("Your team (tenant)"), m_tenant);
+    addLabelledRow(form(), Tr::tr("Keep my key"), m_keyPlace);
+    addLabelledRow(form(), Tr::tr("Passphrase"), m_passphrase);
+    addLabelledRow(form(), Tr::tr("Passphrase again"), m_passphraseAgain);
+    addLabelledRow(form(), Tr::tr("Starter policies"), m_starters);
+    addLabelledRow(form(), Tr::tr("Deliver files to"), m_folder);
     setFocusProxy(m_name);
     for (const QLineEdit* field : findChildren<QLineEdit*>())
         connect(field, &QLineEdit::returnPressed, this, &SetupPage::confirm);
@@ -100,7 +101,7 @@ void SetupPage::showRelevantRows()
 Result<WelcomePage::Work> SetupPage::work() const
 {
     if (needsPassphrase() && m_passphrase->text() != m_passphraseAgain->text())
-        return fail(ErrorCode::Usage, "The two passphrases differ.");
+        return fail(ErrorCode::Usage, Tr::tr("The two passphrases differ."));
     const QString name = m_name->text().trimmed();
     const StarterChoices choices{m_tenant->text().trimmed(),
                                  {name},
@@ -108,7 +109,7 @@ Result<WelcomePage::Work> SetupPage::work() const
                                  m_starters->currentIndex() == Alone ? Approver::RequesterToo
                                                                      : Approver::SomeoneElse};
     if (name.isEmpty() || choices.tenant.isEmpty())
-        return fail(ErrorCode::Usage, "Give your name and your team's.");
+        return fail(ErrorCode::Usage, Tr::tr("Give your name and your team's."));
 
     return [=, home = m_home, passphrase = m_passphrase->text(),
             wantsStarters = m_starters->currentIndex() != NoStarters,

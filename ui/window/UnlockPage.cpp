@@ -1,5 +1,6 @@
 #include "window/UnlockPage.h"
 
+#include "base/Tr.h"
 #include "client/Administration.h"
 #include "common/WorkDialog.h"
 
@@ -10,7 +11,8 @@
 namespace countersign::ui {
 
 UnlockPage::UnlockPage(Home home, const QString& person)
-    : WelcomePage("Unlock your key", "Your key signs your decisions. It stays on this machine.", "Unlock")
+    : WelcomePage(Tr::tr("Unlock your key"),
+                  Tr::tr("Your key signs your decisions. It stays on this machine."), Tr::tr("Unlock"))
     , m_home(std::move(home))
     , m_person(named(new QComboBox, "person", {}))
     , m_passphrase(named(new QLineEdit, "passphrase", {}))
@@ -21,8 +23,8 @@ UnlockPage::UnlockPage(Home home, const QString& person)
     m_person->addItems(people);
     m_person->setCurrentText(person);
     m_passphrase->setEchoMode(QLineEdit::Password);
-    addLabelledRow(form(), "Person", m_person);
-    addLabelledRow(form(), "Passphrase", m_passphrase);
+    addLabelledRow(form(), Tr::tr("Person"), m_person);
+    addLabelledRow(form(), Tr::tr("Passphrase"), m_passphrase);
     setFocusProxy(m_passphrase);
 
     const auto showPassphrase = [this] { form()->setRowVisible(m_passphrase, needsPassphrase()); };

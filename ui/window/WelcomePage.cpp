@@ -1,5 +1,8 @@
 #include "window/WelcomePage.h"
 
+#include "base/Tr.h"
+
+#include <QBoxLayout>
 #include <QFormLayout>
 #include <QLabel>
 #include <QProgressBar>
@@ -10,7 +13,7 @@ namespace countersign::ui {
 WelcomePage::WelcomePage(const QString& title, const QString& introduction, const QString& confirmText)
     : m_form(new QFormLayout(m_fields))
     , m_problem(named(new Banner, "problem", {}))
-    , m_progress(named(new QProgressBar, "progress", "Working"))
+    , m_progress(named(new QProgressBar, "progress", Tr::tr("Working")))
     , m_confirm(named(new QPushButton(confirmText), "confirm", confirmText))
 {
     m_form->setContentsMargins({});

@@ -1,129 +1,174 @@
+
 #include "window/Workspace.h"
 
 #include "audit/AuditScreen.h"
 #include "audit/LogAlarm.h"
-#include "common/Banner.h"
+#include "base/Tr.h"
+#include "common/PlaceDelegate.h"
+#include "comparisons/ComparisonsScreen.h"
 #include "control/BackupDialogs.h"
 #include "control/PauseStrip.h"
-#include "control/RoleRemovalDialog.h"
 #include "deliveries/DeliveriesScreen.h"
 #include "deliveries/HoldStrip.h"
+#include "keyring/KeyStore.h"
+#include "people/PeopleScreen.h"
+#include "policies/PoliciesScreen.h"
 #include "quarantine/QuarantineScreen.h"
-#include "review/ReviewScreen.h"
-#include "tasks/TasksScreen.h"
-
-#include "comparisons/ComparisonsScreen.h"
 #include "requests/RequestsScreen.h"
-#include <QComboBox>
-#include <QDropEvent>
-#include <QJsonArray>
-#include <QLabel>
-#include <QListWidget>
+#include "review/ReviewScreen.h"
+#include "window/Notifier.h"
+
+#include <QFrame>
 #include <QMimeData>
-#include <QPainter>
-#include <QPushButton>
-#include <QStackedWidget>
-#include <QStyledItemDelegate>
-#include <QVBoxLayout>
+#include <QUrl>
+
+#include <algorithm>
 
 namespace countersign::ui {
 
 namespace {
 
-/// A style sheet would do, but keeps the colours of the theme that it was set under.
-class PlaceDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override
-    {
-        return {0, 2 * option.fontMetrics.height() + 4};
-    }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const bool isChosen = option.state.testFlag(QStyle::State_Selected);
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(option.state.testFlag(QStyle::State_HasFocus) ? QPen(option.palette.text(), 1)
-                                                                      : Qt::NoPen);
-        painter->setBrush(isChosen ? option.palette.highlight() : Qt::NoBrush);
-        painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
-        painter->setPen((isChosen ? option.palette.highlightedText() : option.palette.text()).color());
-        painter->drawText(option.rect.adjusted(11, 0, 0, 0), Qt::AlignVCenter, index.data().toString());
-        painter->restore();
-    }
+struct Place {
+    const char* key; ///< For its remembered layout.
+    QString name;
+    Icon icon;
 };
+
+std::vector<Place> places()
+{
+    return {{"review", Tr::tr("Review"), Icon::Review},
+            {"quarantine", Tr::tr("Quarantine"), Icon::Quarantine},
+            {"deliveries", Tr::tr("Deliveries"), Icon::Deliveries},
+            {"tasks", Tr::tr("Tasks"), Icon::Tasks},
+            {"comparisons", Tr::tr("Comparisons"), Icon::Comparisons},
+            {"requests", Tr::tr("Requests"), Icon::Requests},
+            {"policies", Tr::tr("Policies"), Icon::Policies},
+            {"people", Tr::tr("People"), Icon::People},
+            {"audit", Tr::tr("Audit"), Icon::Audit}};
+}
 
 } // namespace
 
-Workspace::Workspace(const Home& home, const Identity& identity, const QStringList& people)
+Workspace::Workspace(const Home& home, const Identity& identity)
     : m_link(home, identity)
+    , m_fingerprint(identity.key ? identity.key->publicKey().fingerprint() : QString())
     , m_tasks(new TasksScreen(m_link))
-    , m_places(named(new QListWidget, "places", "Screens"))
+    , m_places(named(new QListWidget, "places", Tr::tr("Screens")))
+    , m_person(named(new QComboBox, "actingAs", Tr::tr("Acting as")))
     , m_screens(named(new QStackedWidget, "screens", {}))
-    , m_connection(named(new Banner("Connect"), "connection", {}))
-    , m_notice(named(new Banner("Dismiss"), "notice", {}))
+    , m_connection(named(new Banner(Tr::tr("Connect"), Qt::Key_F5), "connection", {}))
+    , m_notice(named(new Banner(Tr::tr("Dismiss"), Qt::SHIFT | Qt::Key_Escape), "notice", {}))
 {
-    auto* review = new ReviewScreen(m_link);
-    auto* audit = new AuditScreen(m_link);
-    for (Screen* screen : std::initializer_list<Screen*>{
-             review, new QuarantineScreen(m_link), new DeliveriesScreen(m_link), m_tasks,
-             new ComparisonsScreen(m_link), new RequestsScreen(m_link), audit}) {
-        m_screens->addWidget(screen);
-        connect(screen, &Screen::notice, m_notice, &Banner::display);
-        connect(screen, &Screen::taskWanted, this, [this](const QString& id) {
-            showScreen(m_screens->indexOf(m_tasks));
-            m_tasks->open(id);
-        });
-        connect(screen, &Screen::storyWanted, this, [this, audit](const QString& id) {
-            showScreen(m_screens->indexOf(audit));
-            audit->tellStory(id);
-        });
-        connect(screen, &Screen::artifactWanted, this, [this, review](const QString& id) {
-            showScreen(m_screens->indexOf(review));
-            review->open(id);
-        });
-    }
-    setFocusProxy(review);
+    addScreens();
     setAcceptDrops(true);
-
     auto* paused = new PauseStrip(m_link, this);
     auto* held = new HoldStrip(m_link);
     connect(held, &HoldStrip::notice, m_notice, &Banner::display);
+
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(makeSidebar(people, paused->command()->button()));
+    layout->addWidget(makeSidebar(paused->command()->button()));
     layout->addWidget(stackOf({new LogAlarm(m_link), paused, m_connection, held, m_notice, m_screens}, 5), 1);
 
     connect(m_places, &QListWidget::currentRowChanged, m_screens, &QStackedWidget::setCurrentIndex);
-    for (Desk* desk : findChildren<Desk*>()) {
-        connect(desk, &Desk::waitingChanged, this,
-                [this, place = m_screens->indexOf(desk)](const QString& count) {
-                    m_places->item(place)->setText(screenNames().at(place)
-                                                   + (count.isEmpty() ? QString() : " (" + count + ')'));
-                });
-    }
     connect(m_notice, &Banner::clicked, m_notice, &QWidget::hide);
     connect(m_connection, &Banner::clicked, &m_link, &Link::connectNow);
     connect(&m_link, &Link::connected, m_connection, &QWidget::hide);
     connect(&m_link, &Link::disconnected, this, [this](const QString& why) {
         if (m_connection->isHidden())
-            m_connection->display("Not connected, so what you see may be out of date. " + why, Tone::Warning);
+            m_connection->display(Tr::tr("Not connected, so what you see may be out of date. %1").arg(why),
+                                  Tone::Warning);
     });
     connect(m_connection, &Banner::clicked, m_connection, &QWidget::hide);
+    // Someone who reviews nothing begins where their work is.
+    connect(
+        &m_link, &Link::connected, this,
+        [this] {
+            if (m_places->currentRow() == 0 && !m_link.holds(Role::Analyst))
+                turnTo(m_screens->findChild<Screen*>(m_link.holds(Role::Security) ? "quarantineScreen"
+                                                     : m_link.holds(Role::Admin)  ? "policiesScreen"
+                                                                                  : "tasksScreen"));
+        },
+        Qt::SingleShotConnection);
 }
 
 Workspace::~Workspace()
 {
     // They refer to the link, which would otherwise go first.
+    delete findChild<Notifier*>();
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void Workspace::addScreens()
+{
+    auto* review = new ReviewScreen(m_link);
+    auto* quarantine = new QuarantineScreen(m_link);
+    auto* people = new PeopleScreen(m_link);
+    auto* audit = new AuditScreen(m_link);
+    const auto openArtifact = [=, this](const QString& id) {
+        Desk* desk = m_link.holds(Role::Analyst) || m_screens->currentWidget() != quarantine
+                         ? static_cast<Desk*>(review)
+                         : quarantine;
+        turnTo(desk);
+        desk->open(id);
+    };
+    for (Screen* screen : std::initializer_list<Screen*>{
+             review, quarantine, new DeliveriesScreen(m_link), m_tasks, new ComparisonsScreen(m_link),
+             new RequestsScreen(m_link), new PoliciesScreen(m_link), people, audit}) {
+        const Place place = places().at(m_screens->addWidget(screen));
+        m_places->addItem(new QListWidgetItem(iconOf(place.icon), place.name));
+        screen->setObjectName(place.key + QString("Screen"));
+        m_link.preferences().rememberLayoutOf(screen);
+        connect(screen, &Screen::notice, m_notice, &Banner::display);
+        connect(screen, &Screen::waitingChanged, this,
+                [this, screen](const QString& count) { setBadge(screen, count); });
+        connect(screen, &Screen::artifactWanted, this, openArtifact);
+        connect(screen, &Screen::taskWanted, this, [this](const QString& id) {
+            turnTo(m_tasks);
+            m_tasks->open(id);
+        });
+        connect(screen, &Screen::storyWanted, this, [this, audit](const QString& id) {
+            turnTo(audit);
+            audit->tellStory(id);
+        });
+        connect(screen, &Screen::newVersionWanted, this, [this](const QJsonObject& artifact) {
+            turnTo(m_tasks);
+            m_tasks->makeNewVersion(artifact);
+        });
+    }
+    setFocusProxy(review);
+    connect(
+        people, &PeopleScreen::keysChanged, this,
+        [this](const QString& person, const QString& fingerprint) {
+            listPeople();
+            if (person == m_link.person() && fingerprint != m_fingerprint)
+                emit personChosen(person);
+        },
+        Qt::QueuedConnection);
+
+    const auto* notifier = new Notifier(m_link, this);
+    connect(notifier, &Notifier::waitingChanged, this,
+            [this, review](const QString& count) { setBadge(review, count); });
+    connect(notifier, &Notifier::opened, this, [=, this](const QString& id) {
+        window()->raise();
+        window()->activateWindow();
+        openArtifact(id);
+    });
+}
+
+void Workspace::setBadge(QWidget* screen, const QString& count)
+{
+    QListWidgetItem* place = m_places->item(m_screens->indexOf(screen));
+    place->setData(PlaceDelegate::kBadgeRole, count);
+    place->setData(Qt::AccessibleDescriptionRole, count);
 }
 
 QStringList Workspace::screenNames()
 {
-    return {"Review", "Quarantine", "Deliveries", "Tasks", "Comparisons", "Requests", "Audit"};
+    QStringList names;
+    std::ranges::transform(places(), std::back_inserter(names), &Place::name);
+    return names;
 }
 
 void Workspace::showScreen(int index)
@@ -132,9 +177,32 @@ void Workspace::showScreen(int index)
     m_screens->currentWidget()->setFocus();
 }
 
+void Workspace::turnTab(int step)
+{
+    const auto all = m_screens->currentWidget()->findChildren<QTabWidget*>();
+    const auto shown = std::ranges::find_if(all, &QWidget::isVisible);
+    if (shown == all.end())
+        return;
+    QTabWidget* tabs = *shown;
+    int next = tabs->currentIndex();
+    do
+        next = (next + step + tabs->count()) % tabs->count();
+    while (!tabs->isTabVisible(next));
+    tabs->setCurrentIndex(next);
+    tabs->currentWidget()->setFocus();
+}
+
 QList<QAction*> Workspace::commands() const
 {
-    return m_screens->currentWidget()->actions() + actions();
+    QList<QAction*> found;
+    for (const QWidget* widget : findChildren<const QWidget*>() + QList<const QWidget*>{this}) {
+        for (QAction* action :
+             widget->isVisible() && widget->window() == window() ? widget->actions() : QList<QAction*>()) {
+            if (!action->shortcut().isEmpty() && !found.contains(action))
+                found.append(action);
+        }
+    }
+    return found;
 }
 
 void Workspace::backUp()
@@ -145,20 +213,18 @@ void Workspace::backUp()
     });
 }
 
-void Workspace::removeRole()
-{
-    auto* dialog = new RoleRemovalDialog(m_link, this);
-    connect(dialog, &WorkDialog::succeeded, this,
-            [this] { m_notice->display("The removal is in force.", Tone::Good); });
-    dialog->open();
-}
-
 void Workspace::restore()
 {
     connect(askToRestore(m_link, this), &WorkDialog::succeeded, this, [this](const QJsonObject& restored) {
         m_notice->display(restored["sentence"].toString(), Tone::Warning);
         m_link.connectNow();
     });
+}
+
+void Workspace::choosePerson()
+{
+    m_person->setFocus();
+    m_person->showPopup();
 }
 
 void Workspace::dragEnterEvent(QDragEnterEvent* event)
@@ -173,35 +239,40 @@ void Workspace::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    showScreen(m_screens->indexOf(m_tasks));
+    turnTo(m_tasks);
     m_tasks->submit(event->mimeData()->urls().value(0).toLocalFile());
 }
 
-QWidget* Workspace::makeSidebar(const QStringList& people, QWidget* pauseButton)
+void Workspace::listPeople()
 {
-    m_places->addItems(screenNames());
+    m_person->clear();
+    m_person->addItems(KeyStore(m_link.home()).people());
+    m_person->setCurrentText(m_link.person());
+}
+
+QWidget* Workspace::makeSidebar(QWidget* pauseButton)
+{
     m_places->setItemDelegate(new PlaceDelegate(this));
     m_places->viewport()->setBackgroundRole(QPalette::Window);
     m_places->setCurrentRow(0);
     m_places->setFrameShape(QFrame::NoFrame);
-
-    auto* person = named(new QComboBox, "actingAs", "Acting as");
-    person->addItems(people);
-    person->setCurrentText(m_link.person());
-    connect(person, &QComboBox::textActivated, this, &Workspace::personChosen);
-    auto* roles = named(new Paragraph, "roles", "Your roles");
-    connect(&m_link, &Link::changed, roles,
-            [this, roles] { roles->display("Roles: " + m_link.roles().join(", "), Tone::Muted); });
+    m_person->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    listPeople();
+    connect(m_person, &QComboBox::textActivated, this, &Workspace::personChosen);
+    auto* roles = named(new Paragraph, "roles", Tr::tr("Your roles"));
+    connect(&m_link, &Link::changed, roles, [this, roles] {
+        roles->display(Tr::tr("Roles: %1").arg(m_link.roles().join(", ")), Tone::Muted);
+    });
 
     auto* sidebar = new QWidget;
-    sidebar->setFixedWidth(19 * fontMetrics().horizontalAdvance('0'));
+    sidebar->setFixedWidth(21 * fontMetrics().horizontalAdvance('0'));
     auto* layout = new QVBoxLayout(sidebar);
     layout->setContentsMargins(8, 10, 8, 10);
     layout->addWidget(m_places, 1);
     layout->addWidget(pauseButton);
     layout->addSpacing(8);
-    layout->addWidget(plainLabel("Acting as"));
-    layout->addWidget(person);
+    layout->addWidget(plainLabel(Tr::tr("Acting as")));
+    layout->addWidget(m_person);
     layout->addWidget(roles);
     return sidebar;
 }

@@ -1,32 +1,34 @@
 #pragma once
 
-#include "common/Link.h"
+#include "common/Banner.h"
+#include "tasks/TasksScreen.h"
 
-#include <QWidget>
-
-class QListWidget;
-class QStackedWidget;
+#include <QComboBox>
+#include <QDragEnterEvent>
+#include <QDropEvent>
+#include <QListWidget>
+#include <QStackedWidget>
 
 namespace countersign::ui {
-
-class Banner;
-class TasksScreen;
 
 /// The sidebar and its screens, for one person. Acting as another makes a new one, so nothing carries over.
 class Workspace : public QWidget {
     Q_OBJECT
 
 public:
-    Workspace(const Home& home, const Identity& identity, const QStringList& people);
+    Workspace(const Home& home, const Identity& identity);
     ~Workspace() override;
 
     static QStringList screenNames();
     void showScreen(int index);
-    /// Those of the screen on show, and then the window's own.
+    /// Turns the tabs of the screen on show.
+    void turnTab(int step);
+    /// Those whose keys work now, and so those of whatever is on show.
     QList<QAction*> commands() const;
+
     void backUp();
     void restore();
-    void removeRole();
+    void choosePerson();
 
 signals:
     void personChosen(const QString& name);
@@ -36,11 +38,17 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    QWidget* makeSidebar(const QStringList& people, QWidget* pauseButton);
+    void addScreens();
+    void turnTo(QWidget* screen) { showScreen(m_screens->indexOf(screen)); }
+    void setBadge(QWidget* screen, const QString& count);
+    void listPeople();
+    QWidget* makeSidebar(QWidget* pauseButton);
 
     Link m_link;
+    QString m_fingerprint;
     TasksScreen* m_tasks;
     QListWidget* m_places;
+    QComboBox* m_person;
     QStackedWidget* m_screens;
     Banner* m_connection;
     Banner* m_notice;

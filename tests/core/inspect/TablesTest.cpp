@@ -41,7 +41,7 @@ private slots:
             QCOMPARE(codesOf(seen.findings), "");
             QCOMPARE(seen.tables.at(0).columns, QStringList({"id", "name", "price"}));
             QCOMPARE(seen.tables.at(0).rowCount, 2);
-            QCOMPARE(must(readRows(sourceOf(saved), seen.index, 0, 10)),
+            QCOMPARE(readRows(sourceOf(saved), seen.index, 0, 10),
                      Rows({{"007", "Müller, Ö", "-1.5"}, {"010", "two\nlines €", "20"}}));
         }
     }
@@ -74,7 +74,7 @@ private slots:
         const Source text = sourceOf("\"one, two\r\n\r\n=three", "notes.txt");
         const Inspection seen = must(checkFile(text, {}, {}));
         QCOMPARE(seen.mediaType, "text/plain");
-        QCOMPARE(must(readRows(text, seen.index, 0, 10)), Rows({{"\"one, two"}, {""}, {"=three"}}));
+        QCOMPARE(readRows(text, seen.index, 0, 10), Rows({{"\"one, two"}, {""}, {"=three"}}));
     }
 
     /// Large enough that characters, quotes and line endings fall across the edges of blocks.
@@ -92,8 +92,7 @@ private slots:
             QCOMPARE(seen.tables.at(0).rowCount, std::ssize(rows));
             Rows all;
             while (all.size() < rows.size()) {
-                const Rows page
-                    = must(readRows(source, seen.index, std::ssize(all), random.bounded(1, 5000)));
+                const Rows page = readRows(source, seen.index, std::ssize(all), random.bounded(1, 5000));
                 QVERIFY(!page.empty());
                 all.insert(all.end(), page.begin(), page.end());
             }
@@ -105,7 +104,7 @@ private slots:
     {
         const QString line = QString(kBlockBytes / 2 - 2, 'a') + "😀b";
         const Source text = sourceOf(savedForms(line + '\n')["UTF-16LE"], "notes.txt");
-        QVERIFY(must(readRows(text, must(checkFile(text, {}, {})).index, 0, 2)) == Rows({{line}}));
+        QVERIFY(readRows(text, must(checkFile(text, {}, {})).index, 0, 2) == Rows({{line}}));
     }
 
     void noiseIsReadOrReportedButNeverFails()
@@ -120,7 +119,7 @@ private slots:
                 bytes += pieces[random.bounded(pieces.size())];
             const Inspection seen = must(checkFile(sourceOf(bytes), {}, {}));
             const qint64 counted = seen.tables.empty() ? 0 : seen.tables[0].rowCount;
-            QCOMPARE(std::ssize(must(readRows(sourceOf(bytes), seen.index, 0, 100))), counted);
+            QCOMPARE(std::ssize(readRows(sourceOf(bytes), seen.index, 0, 100)), counted);
             QVERIFY2(!seen.tables.empty() || isBlocking(seen.findings), bytes.toHex());
         }
     }

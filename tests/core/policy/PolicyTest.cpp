@@ -154,13 +154,14 @@ artifacts.b = { file = 'b.csv', changes = { report = 'a', table = 'x"; --"', key
 
     void everyStarterIsValidWithItsChoices()
     {
-        QCOMPARE(starterNames().size(), 5);
+        QCOMPARE(starterNames().size(), 7);
         for (const QString& name : starterNames()) {
             const Policy policy = must(Policy::parse(
                 starterPolicy(name, {"acme", {"me"}, "/srv/\"odd\" 100% #1", Approver::RequesterToo})));
             QCOMPARE(policy.tenant, "acme");
             QCOMPARE(policy.requesters, QStringList{"me"});
-            QCOMPARE(policy.effects.at(0).path, "/srv/\"odd\" 100% #1");
+            QCOMPARE(policy.effects.at(0).path,
+                     name == "record-update" ? "/srv/erp/erp.db" : "/srv/\"odd\" 100% #1");
             QVERIFY(policy.effects.at(0).requesterMayApprove);
         }
     }

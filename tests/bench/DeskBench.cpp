@@ -1,0 +1,215 @@
+// Sorting, filtering and comparing a million rows, beside DuckDB loading the file and doing the same; then
+// the console's stalls and memory over those rows, and a queue of 100,000 artifacts. Run it with DuckDB on
+// PATH: tests/support/desktop.sh build/release/bin/desk-bench [ROWS]
+
+#include "Measure.h"
+#include "base/Ids.h"
+#include "client/Preview.h"
+#include "common/RecordModel.h"
+#include "preview/RowModel.h"
+#include "store/Store.h"
+#include "support/Installation.h"
+#include "window/Workspace.h"
+
+#include <QApplication>
+#include <QProcess>
+#include <QScrollBar>
+#include <QTableView>
+
+#include <cstdio>
+#include <fcntl.h>
+
+using namespace countersign;
+using namespace countersign::test;
+
+namespace {
+
+constexpr int kRounds = 3;
+constexpr const char* kColumns
+    = R"({ name = "item" }, { name = "supplier" }, { name = "ours" }, { name = "theirs" }, { name = "status" }, { name = "explanation" }]
+key = ["item"]
+compare = { ours = "ours", theirs = "theirs" }
+block = [)";
+
+/// In no order. The second version changes, drops and adds one row in a hundred each.
+void writeReport(const QString& path, qint64 rows, int version)
+{
+    const File file = must(File::open(path, O_WRONLY | O_CREAT));
+    QByteArray text = "item,supplier,ours,theirs,status,explanation\n";
+    for (qint64 row = 0; row < rows; ++row) {
+        const qint64 item = row * 7919 % rows + (version > 1 && row % 100 == 1 ? rows : 0);
+        const double ours = 10 + static_cast<double>(item % 9973) / 7;
+        const double theirs
+            = ours * (0.8 + static_cast<double>(item % 401) / 1000) + (version > 1 && row % 100 == 0 ? 1 : 0);
+        text += QString::asprintf("AR-%08lld,Supplier %lld,%.2f,%.2f,differs,\"The last receipt, in March, "
+                                  "differs from the price we had agreed\"\n",
+                                  item, item % 89, ours, theirs)
+                    .toUtf8();
+        if (text.size() > kMiB || row + 1 == rows)
+            must(file.write(std::exchange(text, {})));
+    }
+}
+
+QString submit(const Installation& site, const QString& path, const QString& supersedes)
+{
+    Session agent = site.as("agent");
+    return must(awaitTask(agent, must(submitFile(agent, "plain", {}, path, supersedes))))
+        .value("artifacts")[0]["id"]
+        .toString();
+}
+
+/// Each of our rounds begins with no inspector, so it too loads the file.
+void benchQuestion(const Installation& site, const char* name, const QString& id, StudyRequest wanted,
+                   const QString& sql)
+{
+    std::vector<double> ours;
+    std::vector<double> theirs;
+    wanted.page.count = 250;
+    qint64 count = 0;
+    for (int round = 0; round < kRounds; ++round) {
+        must(stopExecutor(site.home()));
+        Session session = site.as("analyst-1");
+        QElapsedTimer timer;
+        timer.start();
+        count = must(RemoteFile{id}.study(session, wanted)).count;
+        ours.push_back(millisecondsOf(timer));
+        timer.start();
+        if (QProcess::execute(
+                "duckdb",
+                {"-c", QString("CREATE TABLE b AS FROM '%1'; %2").arg(site.path("2/report.csv"), sql)})
+            != 0)
+            throw std::runtime_error("DuckDB did not run.");
+        theirs.push_back(millisecondsOf(timer));
+    }
+    std::printf("%-18s %5.0f ms, %.2f times DuckDB (%.0f ms); %lld rows\n", name, median(ours),
+                median(ours) / median(theirs), median(theirs), count);
+}
+
+void benchQuestions(const Installation& site, const QString& first, const QString& second)
+{
+    const QString keep = "CREATE TABLE r AS SELECT ";
+    benchQuestion(site, "sort by text", second, {.query = {.sortColumn = 0}},
+                  keep + "rowid FROM b ORDER BY lower(item)");
+    benchQuestion(site, "sort by number", second, {.query = {.sortColumn = 2}},
+                  keep + "rowid FROM b ORDER BY ours");
+    benchQuestion(site, "largest first", second, {.query = {.sortColumn = 7, .isDescending = true}},
+                  keep + "rowid FROM b ORDER BY abs(theirs / ours - 1) DESC");
+    benchQuestion(site, "filter a column", second, {.query = {{{2, Condition::Test::Greater, "1000"}}}},
+                  keep + "rowid FROM b WHERE ours > 1000");
+    benchQuestion(site, "filter by a word", second, {.query = {{{.text = "supplier 42"}}}},
+                  keep
+                      + "rowid FROM b WHERE lower(concat_ws('|', item, supplier, ours, theirs, status, "
+                        "explanation)) LIKE '%supplier 42%'");
+    benchQuestion(site, "compare by key", second, {.against = first},
+                  QString("CREATE TABLE a AS FROM '%1'; ").arg(site.path("1/report.csv")) + keep
+                      + "a.rowid, b.rowid FROM a FULL JOIN b ON a.item = b.item WHERE a IS DISTINCT FROM b");
+}
+
+void benchScrolling(const Installation& site, qint64 rows)
+{
+    ui::Workspace window(site.home(), site.identity("analyst-1"));
+    window.resize(1366, 768);
+    window.show();
+    auto* grid = window.findChild<QWidget*>("reviewScreen")->findChild<QTableView*>("preview");
+    auto* model = static_cast<ui::RowModel*>(grid->model());
+    const auto isShown = [&](int row) { return model->index(row, 0).data().toString().startsWith("AR-"); };
+    QElapsedTimer timer;
+    timer.start();
+    spinUntil([&] { return isShown(0); });
+    const double first = millisecondsOf(timer);
+    spinUntil([&] { return model->summary().hasDiscrepancies(); });
+    std::printf("opening            %5.0f ms to the first rows, %.0f ms to the largest\n", first,
+                millisecondsOf(timer));
+
+    StallWatch stalls;
+    for (const int column : {0, 2, 1}) {
+        model->setQuery({.sortColumn = column});
+        spinUntil([&] { return !model->isAnswering(); });
+        grid->selectAll();
+        for (qint64 step = 0; step < 200; ++step) {
+            const int row = static_cast<int>(step % 2 == 0 ? (rows - 30) * step / 200
+                                                           : grid->verticalScrollBar()->value() + 25);
+            grid->verticalScrollBar()->setValue(row);
+            spinUntil([&] { return isShown(row); });
+        }
+    }
+    std::printf(
+        "longest stall      %5.0f ms, while sorting and scrolling\nconsole memory     %5.0f MB at its peak\n",
+        stalls.longest(), peakMegabytes("self"));
+}
+
+/// Copies of one waiting artifact, each with a task of its own, written straight into the store.
+void fillQueue(const Installation& site, const QString& id, int count)
+{
+    must(stopExecutor(site.home()));
+    Store store(site.home(), systemTime());
+    ArtifactRecord artifact = store.artifact(id).value_or(ArtifactRecord());
+    TaskRecord task = store.task(artifact.task).value_or(TaskRecord());
+    store.commit({"bench.filled"}, systemTime(), [&](Store::Writer& writer) {
+        for (int copy = 0; copy < count; ++copy) {
+            artifact.task = task.id = newId("task");
+            artifact.id = newId("art");
+            task.created = artifact.created -= 1s;
+            writer.put(task);
+            writer.put(artifact);
+        }
+    });
+}
+
+double millisecondsToOpenQueue(const Installation& site)
+{
+    site.as("analyst-1");
+    std::vector<double> times;
+    for (int round = 0; round < 5; ++round) {
+        QElapsedTimer timer;
+        timer.start();
+        ui::Workspace window(site.home(), site.identity("analyst-1"));
+        window.resize(1366, 768);
+        window.show();
+        auto* queue = window.findChild<QWidget*>("reviewScreen")->findChild<QTreeView*>("queue");
+        spinUntil([&] { return queue->model()->rowCount() > 0; });
+        queue->viewport()->repaint();
+        times.push_back(millisecondsOf(timer));
+    }
+    return median(times);
+}
+
+void benchQueue()
+{
+    const Installation site;
+    const QString id = site.artifact();
+    fillQueue(site, id, 100);
+    const double few = millisecondsToOpenQueue(site);
+    fillQueue(site, id, 99'900);
+    const double many = millisecondsToOpenQueue(site);
+    Session session = site.as("analyst-1");
+    QElapsedTimer timer;
+    timer.start();
+    must(session.list("queue.list", {{"search", "nothing-has-this"}}));
+    std::printf("queue of 100,000   %5.0f ms from a new window, %.2f times one of 100 (%.0f ms); searched in "
+                "%.0f ms\n",
+                many, many / few, few, millisecondsOf(timer));
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    const qint64 rows = QApplication::arguments().value(1, "1000000").toLongLong();
+    try {
+        const Installation site({.columns = kColumns});
+        for (const int version : {1, 2}) {
+            must(makePrivateFolder(site.path(QString::number(version))));
+            writeReport(site.path(QString("%1/report.csv").arg(version)), rows, version);
+        }
+        const QString first = submit(site, site.path("1/report.csv"), {});
+        benchQuestions(site, first, submit(site, site.path("2/report.csv"), first));
+        benchScrolling(site, rows);
+        benchQueue();
+    } catch (const std::exception& error) {
+        qCritical("%s", error.what());
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace countersign::ui {
+
+/// An entry of a list that leads somewhere: its icon, its name and a badge. A style sheet would do, but keeps
+/// the colours of the theme that it was set under.
+class PlaceDelegate : public QStyledItemDelegate {
+public:
+    static constexpr int kBadgeRole = Qt::UserRole;
+
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "common/WorkDialog.h"
+
+namespace countersign::ui {
+
+/// Each is opened, and each answer has a `sentence`. A record is one of its list's, or empty to add one.
+
+/// Adds a person, or changes the roles that one has in a tenant.
+WorkDialog* askForRoles(Link& link, QWidget* parent, const QJsonObject& person);
+WorkDialog* askToReplaceKey(Link& link, QWidget* parent, const QJsonObject& person);
+WorkDialog* askToRemovePerson(Link& link, QWidget* parent, const QJsonObject& person);
+
+/// Its token is then shown, once.
+WorkDialog* askForAgent(Link& link, QWidget* parent, const QJsonObject&);
+WorkDialog* askToRemoveAgent(Link& link, QWidget* parent, const QJsonObject& agent);
+
+WorkDialog* askForSecret(Link& link, QWidget* parent, const QJsonObject& secret);
+WorkDialog* askToRemoveSecret(Link& link, QWidget* parent, const QJsonObject& secret);
+
+WorkDialog* askForTenant(Link& link, QWidget* parent, const QJsonObject& tenant);
+
+} // namespace countersign::ui

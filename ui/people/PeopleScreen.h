@@ -1,0 +1,43 @@
+#pragma once
+
+#include "common/Facts.h"
+#include "common/Icons.h"
+#include "common/RecordView.h"
+#include "common/Screen.h"
+#include "common/WorkDialog.h"
+
+#include <QTabWidget>
+
+namespace countersign::ui {
+
+/// Who and what can act: people with their roles and keys, agents, secrets, and tenants with their folders.
+class PeopleScreen : public Screen {
+    Q_OBJECT
+
+public:
+    explicit PeopleScreen(Link& link);
+
+signals:
+    /// A key was made here, or replaced.
+    void keysChanged(const QString& person, const QString& fingerprint);
+
+private:
+    /// One of a tab's commands.
+    struct Deed {
+        QString name;
+        QString text;
+        QKeySequence shortcut;
+        Icon icon;
+        WorkDialog* (*ask)(Link&, QWidget*, const QJsonObject&);
+        std::vector<Role> roles; ///< Any one of them is enough. With none, it is for the executor to say.
+    };
+
+    /// The deed named "add" needs no record.
+    void addTab(const QString& title, RecordView* list, const std::vector<Deed>& deeds,
+                const std::function<Facts::List(const QJsonObject&)>& factsOf);
+
+    Link& m_link;
+    QTabWidget* m_tabs;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "common/NoteView.h"
+#include "common/WorkDialog.h"
+
+#include <QCheckBox>
+
+namespace countersign::ui {
+
+/// Says what a text would change, has each of its gaps acknowledged, and signs it.
+class ApplyDialog : public WorkDialog {
+public:
+    /// `base` is the version that the text was made from, or 0 for a new policy.
+    ApplyDialog(Link& link, QWidget* parent, const QString& title, QString text, qint64 base);
+
+private:
+    Result<Work> work() const override;
+    void display(const QJsonObject& preview);
+
+    QString m_text;
+    qint64 m_base;
+    NoteView* m_notes;
+    std::vector<QCheckBox*> m_gaps;
+    bool m_wasShown = false;
+};
+
+/// "Version 3 of prices is in force."
+QString describeApplied(const QJsonObject& policy);
+
+} // namespace countersign::ui

@@ -1,0 +1,281 @@
+
+#include "policies/PolicyBrowser.h"
+
+#include "base/Json.h"
+#include "base/LineDiff.h"
+#include "base/Tr.h"
+#include "base/Units.h"
+#include "common/Facts.h"
+#include "policies/ApplyDialog.h"
+#include "policies/Draft.h"
+#include "policies/PolicyNotes.h"
+#include "policies/StarterDialog.h"
+#include "policy/PolicyText.h"
+#include "requests/RequestsScreen.h"
+
+#include <QSplitter>
+
+#include <algorithm>
+
+namespace countersign::ui {
+
+namespace {
+
+enum PolicyTab : std::uint8_t { WorksheetTab, TomlTab, HistoryTab, RequestsTab };
+
+QJsonObject argumentsNaming(const QJsonObject& policy)
+{
+    return {{"name", policy["name"]}, {"tenant", policy["tenant"]}};
+}
+
+Result<QString> textOfVersion(Session& session, const QJsonObject& policy, qint64 version)
+{
+    QJsonObject wanted = argumentsNaming(policy);
+    wanted["version"] = version;
+    return TRY(session.call("policy.get", wanted)).value("text").toString();
+}
+
+QString standingOfPolicy(const QJsonObject& policy)
+{
+    if (const qint64 requests = policy["open_requests"].toInteger(); requests > 0)
+        return marked(Tone::Warning, counted(requests, "request"));
+    return policy["gaps"].toArray().isEmpty() ? QString() : counted(policy["gaps"].toArray().size(), "gap");
+}
+
+QString summaryOfVersion(const QJsonObject& version)
+{
+    const QJsonValue first = version["shifts"][0];
+    if (version["version"] == 1 || first.isUndefined())
+        return version["version"] == 1 ? Tr::tr("The first version") : Tr::tr("Only its comments or layout");
+    return marked(first["direction"] == "wider" ? Tone::Warning : Tone::Plain, first["sentence"].toString());
+}
+
+QWidget* buttonRow(const QList<Command*>& commands)
+{
+    return titleBar(new QWidget, commands);
+}
+
+} // namespace
+
+PolicyBrowser::PolicyBrowser(Link& link)
+    : m_link(link)
+    , m_policies(new RecordModel(link, "policy.list", "id",
+                                 {textColumn(Tr::tr("Policy"), "name", 20),
+                                  textColumn(Tr::tr("Tenant"), "tenant", 10),
+                                  {Tr::tr("Open"), 8, standingOfPolicy}},
+                                 this))
+    , m_list(named(
+          new RecordView(
+              m_policies,
+              Tr::tr("There is no policy yet, so nothing can run. An administrator begins one with New.")),
+          "policies", Tr::tr("Policies")))
+    , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the policy")))
+    , m_worksheet(new NoteView("worksheet", Tr::tr("The worksheet")))
+    , m_text(new TextView("policyText", Tr::tr("The policy's text")))
+    , m_versions(new RecordModel(link, "policy.history", "version",
+                                 {textColumn(Tr::tr("Version"), "version", 7),
+                                  textColumn(Tr::tr("Author"), "author", 12),
+                                  timeColumn(Tr::tr("Applied"), "applied"),
+                                  {Tr::tr("Change"), 20, summaryOfVersion}},
+                                 this))
+    , m_version(new NoteView("versionChanges", Tr::tr("What this version changed")))
+    , m_asks(new RecordModel(link, "ask.list", "id",
+                             {textColumn(Tr::tr("From"), "asker", 14),
+                              textColumn(Tr::tr("Address"), "address", 46),
+                              textColumn(Tr::tr("Reason"), "reason", 20)},
+                             this))
+    , m_new(new Command(this, "newPolicy", Tr::tr("New…"), QKeySequence::New, Icon::Add))
+    , m_edit(new Command(this, "editPolicy", Tr::tr("Edit"), Qt::CTRL | Qt::Key_E, Icon::Edit))
+    , m_export(new Command(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P,
+                           Icon::Export))
+{
+    m_tabs->addTab(stackOf({m_worksheet, buttonRow({m_export})}, 0), Tr::tr("Worksheet"));
+    m_tabs->addTab(m_text, "TOML");
+    m_tabs->addTab(makeHistoryTab(), Tr::tr("History"));
+    m_tabs->addTab(makeRequestsTab(), {});
+    setPanes({{titledPane(Tr::tr("Policies"), {m_edit, m_new}, m_list), 380}, {m_tabs, 0}});
+    setFocusProxy(m_list);
+
+    connect(m_list, &RecordView::currentRecordChanged, this, &PolicyBrowser::fetchCurrent);
+    connect(m_list, &RecordView::activated, m_edit, &QAction::trigger);
+    connect(m_policies, &RecordModel::refreshed, this, [this] {
+        qint64 open = 0;
+        for (const QJsonObject& policy : m_policies->records())
+            open += policy["open_requests"].toInteger();
+        emit waitingChanged(open > 0 ? QString::number(open) : QString());
+    });
+    connect(m_new, &QAction::triggered, this, &PolicyBrowser::begin);
+    connect(m_edit, &QAction::triggered, this, [this] { emit editWanted(Draft::of(m_policy), {}); });
+    connect(m_export, &QAction::triggered, this, [this] {
+        offerWorksheetExport(this, m_policy.value("text").toString(),
+                             [this](const QString& words, Tone tone) { emit notice(words, tone); });
+    });
+    display({});
+}
+
+QWidget* PolicyBrowser::makeHistoryTab()
+{
+    auto* tab = new QSplitter(Qt::Vertical);
+    m_history = named(new RecordView(m_versions, Tr::tr("No policy is selected.")), "history",
+                      Tr::tr("The policy's versions"));
+    m_history->setTextElideMode(Qt::ElideRight);
+    m_rollBack = new Command(tab, "rollBack", Tr::tr("Roll back to this version…"), Qt::CTRL | Qt::Key_B,
+                             Icon::Return);
+    QWidget* below = stackOf({m_version, buttonRow({m_rollBack})}, 0);
+    tab->addWidget(m_history);
+    tab->addWidget(below);
+    tab->setChildrenCollapsible(false);
+    tab->setSizes({240, 460});
+    tab->setFocusProxy(m_history);
+    connect(m_history, &RecordView::currentRecordChanged, this, &PolicyBrowser::showVersion);
+    connect(m_rollBack, &QAction::triggered, this, &PolicyBrowser::rollBack);
+    return tab;
+}
+
+QWidget* PolicyBrowser::makeRequestsTab()
+{
+    auto* tab = new QWidget;
+    m_requests = named(
+        new RecordView(m_asks, Tr::tr("Nobody is waiting for an address to be allowed under this policy.")),
+        "policyRequests", Tr::tr("Requests to allow an address"));
+    m_allow
+        = new Command(tab, "allow", Tr::tr("Allow it in a draft"), Qt::CTRL | Qt::Key_Return, Icon::Approve);
+    m_decline = new Command(tab, "decline", Tr::tr("Decline…"), Qt::CTRL | Qt::Key_R, Icon::Reject);
+    auto* facts = named(new Facts, "requestFacts", Tr::tr("About this request"));
+    (new QVBoxLayout(tab))->addWidget(stackOf({m_requests, titleBar(facts, {m_decline, m_allow})}, 0));
+    tab->layout()->setContentsMargins({});
+    tab->setFocusProxy(m_requests);
+    connect(m_requests, &RecordView::currentRecordChanged, this, [this, facts] {
+        const QJsonObject ask = m_requests->current();
+        facts->display(
+            {{Tr::tr("Address"), ask["address"].toString()}, {Tr::tr("Reason"), ask["reason"].toString()}});
+        updateCommands();
+    });
+    connect(m_allow, &QAction::triggered, this, &PolicyBrowser::allow);
+    connect(m_decline, &QAction::triggered, this,
+            [this] { askForAnswer(m_link, this, m_requests->current()); });
+    return tab;
+}
+
+void PolicyBrowser::reveal(const QString& policy)
+{
+    m_list->reveal(policy);
+}
+
+void PolicyBrowser::fetchCurrent()
+{
+    const QJsonObject listed = m_list->current();
+    m_job.request_stop();
+    if (listed["id"] != m_policy.value("id") || listed.isEmpty())
+        display({});
+    if (!listed.isEmpty())
+        m_job = m_link.run(
+            this, [listed](Session& session) { return session.call("policy.get", argumentsNaming(listed)); },
+            [this](const Result<QJsonObject>& policy) {
+                policy ? display(*policy)
+                       : m_worksheet->display({markedNote(Tone::Bad, policy.error().message)});
+            });
+}
+
+void PolicyBrowser::display(const QJsonObject& policy)
+{
+    m_policy = policy;
+    const QString whyBlank
+        = m_list->current().isEmpty() ? Tr::tr("No policy is selected.") : Tr::tr("Loading…");
+    m_worksheet->display(policy.isEmpty() ? Notes{{whyBlank, Tone::Muted}}
+                                          : notesOfWorksheet(policy["text"].toString()));
+    m_text->display(policy["text"].toString(), whyBlank);
+    m_versions->setArguments(policy.isEmpty() ? std::nullopt : std::optional(argumentsNaming(policy)));
+    m_asks->setArguments(policy.isEmpty() ? std::nullopt
+                                          : std::optional(QJsonObject{{"open_under", policy["id"]}}));
+    const qint64 open = policy["open_requests"].toInteger();
+    m_tabs->setTabText(RequestsTab, open > 0 ? Tr::tr("Requests (%1)").arg(open) : Tr::tr("Requests"));
+    updateCommands();
+}
+
+void PolicyBrowser::showVersion()
+{
+    const QJsonObject version = m_history->current();
+    const qint64 number = version["version"].toInteger();
+    updateCommands();
+    m_versionJob.request_stop();
+    if (number <= 1) {
+        m_version->display(version.isEmpty() ? Notes() : notesOfShifts(version["shifts"]));
+        return;
+    }
+    m_versionJob = m_link.run(
+        this,
+        [policy = m_policy, number](Session& session) -> Result<QStringList> {
+            const QString before = TRY(textOfVersion(session, policy, number - 1));
+            return changedLines(before, TRY(textOfVersion(session, policy, number)));
+        },
+        [this, version](const Result<QStringList>& lines) {
+            Notes notes = notesOfShifts(version["shifts"]);
+            std::ranges::copy(notesOfChangedLines(lines.value_or(QStringList())), std::back_inserter(notes));
+            m_version->display(notes);
+        });
+}
+
+void PolicyBrowser::updateCommands()
+{
+    const QString notAdmin = Tr::tr("Only an administrator of its tenant can change a policy.");
+    const QString none = m_policy.isEmpty() ? Tr::tr("No policy is selected.") : "";
+    const QString unless = m_policy.isEmpty() || m_policy.value("may_edit").toBool() ? none : notAdmin;
+    m_new->disableBecause(m_link.holds(Role::Admin) ? QString() : notAdmin);
+    m_edit->disableBecause(unless);
+    m_export->disableBecause(none);
+    const QJsonObject version = m_history->current();
+    m_rollBack->disableBecause(unless.isEmpty()
+                                       && (version.isEmpty() || version["sha256"] == m_policy.value("sha256"))
+                                   ? Tr::tr("Select a version other than the one in force.")
+                                   : unless);
+    for (Command* command : {m_allow, m_decline})
+        command->disableBecause(
+            unless.isEmpty() && m_requests->current().isEmpty() ? Tr::tr("No request is selected.") : unless);
+}
+
+void PolicyBrowser::begin()
+{
+    auto* dialog = new StarterDialog(m_link, this);
+    connect(dialog, &WorkDialog::succeeded, this, [this](const QJsonObject& begun) {
+        emit editWanted({begun["text"].toString()}, "purpose.result");
+    });
+    dialog->open();
+}
+
+void PolicyBrowser::rollBack()
+{
+    const qint64 number = m_history->current()["version"].toInteger();
+    m_link.run(
+        this,
+        [policy = m_policy, number](Session& session) { return textOfVersion(session, policy, number); },
+        [this, number, base = m_policy.value("version").toInteger()](const Result<QString>& text) {
+            if (!text) {
+                emit notice(text.error().message, Tone::Bad);
+                return;
+            }
+            auto* dialog
+                = new ApplyDialog(m_link, this, Tr::tr("Roll back to version %1").arg(number), *text, base);
+            connect(dialog, &WorkDialog::succeeded, this, [this](const QJsonObject& applied) {
+                emit notice(describeApplied(applied), Tone::Good);
+            });
+            dialog->open();
+        });
+}
+
+void PolicyBrowser::allow()
+{
+    Draft draft = Draft::of(m_policy);
+    draft.request = m_requests->current();
+    const QString address = draft.request.value("address").toString();
+    const QStringList path{"network", address.startsWith("POST ") ? "queries" : "allow"};
+    if (const auto text = PolicyText::of(draft.text)) {
+        const QJsonValue rules = text->value(path);
+        const QStringList wider = (rules.isString() ? QStringList(rules.toString()) : stringsOf(rules))
+                                  << address;
+        draft.text = text->with(path, toJsonArray(wider)).value_or(*text).text();
+    }
+    emit editWanted(draft, path.join('.'));
+}
+
+} // namespace countersign::ui

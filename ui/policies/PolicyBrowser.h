@@ -1,0 +1,61 @@
+#pragma once
+
+#include "common/Command.h"
+#include "common/NoteView.h"
+#include "common/RecordView.h"
+#include "common/Screen.h"
+#include "common/TextView.h"
+
+#include "policies/Draft.h"
+#include <QTabWidget>
+
+namespace countersign::ui {
+
+/// The policies in force, each with its worksheet, its text, its history and the requests that await an
+/// answer.
+class PolicyBrowser : public Screen {
+    Q_OBJECT
+
+public:
+    explicit PolicyBrowser(Link& link);
+
+    void reveal(const QString& policy);
+
+signals:
+    /// `key` is where to begin.
+    void editWanted(const countersign::ui::Draft& draft, const QString& key);
+
+private:
+    QWidget* makeHistoryTab();
+    QWidget* makeRequestsTab();
+    void fetchCurrent();
+    void display(const QJsonObject& policy);
+    void showVersion();
+    void updateCommands();
+    void begin();
+    void rollBack();
+    void allow();
+
+    Link& m_link;
+    RecordModel* m_policies;
+    RecordView* m_list;
+    QTabWidget* m_tabs;
+    NoteView* m_worksheet;
+    TextView* m_text;
+    RecordModel* m_versions;
+    RecordView* m_history = nullptr;
+    NoteView* m_version;
+    RecordModel* m_asks;
+    RecordView* m_requests = nullptr;
+    Command* m_new;
+    Command* m_edit;
+    Command* m_export;
+    Command* m_rollBack = nullptr;
+    Command* m_allow = nullptr;
+    Command* m_decline = nullptr;
+    QJsonObject m_policy; ///< The one on show, with its text.
+    std::stop_source m_job;
+    std::stop_source m_versionJob;
+};
+
+} // namespace countersign::ui

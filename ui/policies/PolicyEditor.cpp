@@ -1,0 +1,347 @@
+
+#include "policies/PolicyEditor.h"
+
+#include "base/Json.h"
+#include "base/LineDiff.h"
+#include "base/Text.h"
+#include "base/Units.h"
+#include "client/Drafts.h"
+#include "common/RequestDialog.h"
+#include "policies/ApplyDialog.h"
+#include "policies/PolicyNotes.h"
+
+#include <QPushButton>
+
+#include <algorithm>
+#include <ranges>
+
+namespace countersign::ui {
+
+namespace {
+
+constexpr const char* kDraftKey = "draft";
+constexpr size_t kMostErrorsListed = 4;
+
+/// A column that the policy has already keeps its rules.
+QJsonArray withSampledColumns(const QJsonValue& existing, const QJsonArray& sampled, bool takesNamesOnly)
+{
+    const auto nameIn = [](const QJsonValue& column) { return column.toString(column["name"].toString()); };
+    QJsonArray columns;
+    for (const QJsonValue column : sampled) {
+        QJsonValue chosen = takesNamesOnly ? nameIn(column) : column;
+        for (const QJsonValue old : existing.toArray())
+            chosen = headerKey(nameIn(old)) == headerKey(nameIn(column)) ? old : chosen;
+        columns.append(chosen);
+    }
+    return columns;
+}
+
+/// The request is answered only if the version that was applied does allow it.
+Result<> closeIfAllowed(Session& session, const QJsonObject& request, const QString& text,
+                        const QJsonObject& applied)
+{
+    const Policy policy = TRY(Policy::parse(text));
+    const UrlRule wanted = TRY(UrlRule::parse(request["address"].toString()));
+    const auto covers = [&](const UrlRule& rule) { return rule.covers(wanted); };
+    if (request["policy"] == policy.name
+        && (std::ranges::any_of(policy.network.allow, covers)
+            || std::ranges::any_of(policy.network.queries, covers)))
+        TRY(session.call(
+            "ask.close",
+            {{"id", request["id"]},
+             {"answer", Tr::tr("Version %1 of the policy allows it.").arg(applied["version"].toInteger())}}));
+    return {};
+}
+
+} // namespace
+
+PolicyEditor::PolicyEditor(Link& link)
+    : m_link(link)
+    , m_title(named(new Paragraph, "draftTitle", Tr::tr("What is being edited")))
+    , m_conflict(named(new Banner(Tr::tr("Merge it in"), Qt::CTRL | Qt::Key_G), "conflict", {}))
+    , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the draft")))
+    , m_errors(named(new Paragraph, "errors", Tr::tr("Errors")))
+    , m_worksheet(new NoteView("worksheet", Tr::tr("The worksheet")))
+    , m_trial(new TrialPane(link))
+    , m_changes(new NoteView("draftChanges", Tr::tr("What this draft changes")))
+    , m_export(new Command(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P,
+                           Icon::Export))
+    , m_discard(new Command(this, "discard", Tr::tr("Discard…"), Qt::CTRL | Qt::Key_W))
+    , m_apply(new Command(this, "apply", Tr::tr("Apply…"), Qt::CTRL | Qt::Key_Return, Icon::Approve))
+{
+    emphasise(m_title, 1.25);
+    emphasise(m_apply->button(), 1);
+    auto* foot = new QWidget;
+    (new QVBoxLayout(foot))->addWidget(m_errors);
+    m_tabs->addTab(stackOf({m_toml, foot}, 0), "TOML");
+    m_tabs->widget(0)->setFocusProxy(m_toml);
+    m_tabs->addTab(m_worksheet, Tr::tr("Worksheet"));
+    m_tabs->addTab(m_trial, Tr::tr("Try it"));
+    m_tabs->addTab(m_changes, Tr::tr("Changes"));
+    setPanes({{m_form, 0}, {m_tabs, 520}});
+    auto* column = static_cast<QBoxLayout*>(layout());
+    column->setSpacing(0);
+    column->setStretch(0, 1);
+    column->insertWidget(0, titleBar(m_title, {m_export, m_discard, m_apply}));
+    column->insertWidget(1, m_conflict);
+    setFocusProxy(m_form);
+
+    m_pause.setSingleShot(true);
+    connect(&m_pause, &QTimer::timeout, this, &PolicyEditor::askExecutor);
+    connect(&link, &Link::changed, this, [this] { m_pause.start(0ms); });
+    connect(m_toml, &QPlainTextEdit::textChanged, this, &PolicyEditor::readText);
+    connect(m_form, &PolicyForm::edited, this, &PolicyEditor::edit);
+    connect(m_form, &PolicyForm::sampleWanted, this, &PolicyEditor::takeSample);
+    connect(m_form, &PolicyForm::visited, this,
+            [this](const QStringList& path) { m_toml->pointAt(m_text ? m_text->lineOf(path) : 0); });
+    connect(m_conflict, &Banner::clicked, this, &PolicyEditor::merge);
+    connect(m_export, &QAction::triggered, this, [this] {
+        offerWorksheetExport(this, m_toml->text(),
+                             [this](const QString& words, Tone tone) { emit notice(words, tone); });
+    });
+    connect(m_discard, &QAction::triggered, this, &PolicyEditor::discard);
+    connect(m_apply, &QAction::triggered, this, &PolicyEditor::apply);
+    addShortcuts();
+}
+
+void PolicyEditor::addShortcuts()
+{
+    const auto showTab = [this](int tab) {
+        m_tabs->setCurrentIndex(tab);
+        m_tabs->currentWidget()->setFocus();
+    };
+    addShortcut(this, Tr::tr("Switch between the form and the text"), Qt::Key_F6,
+                [=, this] { m_toml->hasFocus() ? m_form->setFocus() : showTab(0); });
+    addShortcut(this, Tr::tr("Try the draft"), Qt::CTRL | Qt::Key_T,
+                [=, this] { showTab(m_tabs->indexOf(m_trial)); });
+    addShortcut(this, Tr::tr("Undo the last change to the draft"), Qt::CTRL | Qt::Key_U,
+                [this] { m_toml->undo(); });
+    addShortcut(this, Tr::tr("Go to the next error"), Qt::Key_F8, [=, this] {
+        if (m_problems.empty())
+            return;
+        const Problem problem = m_problems[m_problemsVisited++ % m_problems.size()];
+        problem.key.isEmpty() || m_toml->hasFocus() ? showTab(0) : m_form->goTo(problem.key);
+        m_toml->pointAt(problem.line);
+    });
+}
+
+void PolicyEditor::open(const Draft& draft, const QString& key)
+{
+    m_draft.reset();
+    m_toml->setPlainText(draft.text);
+    m_draft = draft;
+    m_draft->text.clear();
+    m_conflict->hide();
+    m_tabs->setCurrentIndex(0);
+    readText();
+    m_form->goTo(key);
+}
+
+bool PolicyEditor::resume()
+{
+    const QJsonObject kept = m_link.preferences().object(kDraftKey);
+    if (!kept.isEmpty())
+        open(Draft::fromJson(kept));
+    return !kept.isEmpty();
+}
+
+void PolicyEditor::edit(const QStringList& path, const QJsonValue& value)
+{
+    if (!m_text)
+        return;
+    const auto edited = m_text->with(path, value);
+    if (!edited) {
+        emit notice(edited.error().message, Tone::Warning);
+        return;
+    }
+    m_toml->replaceText(edited->text());
+    m_toml->pointAt(edited->lineOf(path));
+}
+
+void PolicyEditor::takeSample(const QStringList& path)
+{
+    auto* dialog
+        = new RequestDialog(m_link, this, Tr::tr("Take columns from a sample"), Tr::tr("Take its columns"),
+                            Tr::tr("The file is read in a sandbox, and is not kept. Its headings take the "
+                                   "place of the columns that are listed now."));
+    auto* file = new PathField(PathField::Kind::File, "file", Tr::tr("the sample"),
+                               Tr::tr("A CSV file or a workbook"));
+    dialog->addRow(Tr::tr("Sample"), file);
+    connect(dialog, &WorkDialog::succeeded, this, [this, path](const QJsonObject& answer) {
+        if (m_text)
+            edit(path, withSampledColumns(m_text->value(path), answer["columns"].toArray(),
+                                          path.first() == "inputs"));
+    });
+    dialog->ask([file]() -> Result<RequestDialog::Work> {
+        if (file->path().isEmpty())
+            return fail(ErrorCode::Usage, Tr::tr("Choose a file."));
+        return [sample = file->path()](Session& session) {
+            return columnsOfSample(session, sample).map([](const QJsonArray& columns) {
+                return QJsonObject{{"columns", columns}};
+            });
+        };
+    });
+}
+
+void PolicyEditor::readText()
+{
+    const QString text = m_toml->text();
+    if (!m_draft || (m_draft->text == text && !text.isEmpty())) // New colours count as a change too.
+        return;
+    m_draft->text = text;
+    m_link.preferences().setObject(kDraftKey, m_draft->toJson());
+    m_text = PolicyText::of(text);
+    m_problems = Policy::problemsIn(text);
+    m_policy = m_problems.empty() ? std::optional(Policy::parse(text).value_or(Policy())) : std::nullopt;
+    m_obstacle.clear();
+    m_worksheet->display(notesOfWorksheet(text));
+    m_trial->setDraft(text, m_policy);
+    m_job.request_stop();
+    m_pause.start(250ms);
+    showProblems();
+}
+
+void PolicyEditor::showProblems()
+{
+    m_form->display(m_text, m_problems, m_policy ? gapsOf(*m_policy) : std::vector<Gap>());
+    m_toml->showProblems(m_problems);
+    QStringList lines;
+    for (const Problem& problem : m_problems | std::views::take(kMostErrorsListed))
+        lines << marked(Tone::Bad, capitalised(problem.sentence()));
+    if (m_problems.size() > kMostErrorsListed)
+        lines
+            << Tr::tr("It has %1 in all. F8 goes to the next.").arg(counted(std::ssize(m_problems), "error"));
+    m_errors->display(lines.isEmpty() ? marked(Tone::Good, Tr::tr("It has no errors.")) : lines.join('\n'),
+                      lines.isEmpty() ? Tone::Good : Tone::Bad);
+
+    const QString unfinished = m_problems.empty() ? QString() : Tr::tr("Mend the policy's errors first.");
+    m_export->disableBecause(m_policy ? QString() : unfinished);
+    m_apply->disableBecause(unfinished.isEmpty() ? m_obstacle : unfinished);
+    const QString name = visible(m_text ? m_text->value({"name"}).toString().left(64)
+                                        : m_draft.value_or(Draft()).policy.section('/', 1));
+    m_title->display(
+        expectedVersion() == 0
+            ? Tr::tr("New policy: %1").arg(name)
+            : Tr::tr("Editing %1, from version %2").arg(name, QString::number(expectedVersion())));
+}
+
+qint64 PolicyEditor::expectedVersion() const
+{
+    const Draft draft = m_draft.value_or(Draft());
+    return !m_text
+                   || m_text->value({"tenant"}).toString() + '/' + m_text->value({"name"}).toString()
+                          == draft.policy
+               ? draft.baseVersion
+               : 0;
+}
+
+void PolicyEditor::askExecutor()
+{
+    m_job.request_stop();
+    if (!m_draft || !m_policy) {
+        m_changes->display({{Tr::tr("What it changes appears once the policy has no errors."), Tone::Muted}});
+        return;
+    }
+    m_job = m_link.run(
+        this, [text = m_draft->text](Session& session) { return previewPolicy(session, text); },
+        [this](const Result<QJsonObject>& preview) { takePreview(preview); });
+}
+
+void PolicyEditor::takePreview(const Result<QJsonObject>& answer)
+{
+    const QJsonObject preview = answer.value_or(QJsonObject());
+    m_changes->display(answer ? notesOfPreview(preview)
+                              : Notes{markedNote(Tone::Bad, answer.error().message)});
+    m_problems = fromJsonArray<Problem>(preview["problems"]);
+    m_obstacle = answer ? QString() : answer.error().message;
+    const bool isOvertaken = answer && preview["base"].toInteger() != expectedVersion();
+    if (!answer && answer.error().code == ErrorCode::RoleMissing)
+        m_problems.push_back(
+            {m_text ? m_text->lineOf({"tenant"}) : 0, "tenant", Tr::tr("is not one that you administer.")});
+    else if (isOvertaken && expectedVersion() == 0)
+        m_problems.push_back({m_text ? m_text->lineOf({"name"}) : 0, "name",
+                              Tr::tr("is taken by another policy. Choose another, or edit that one.")});
+    else if (isOvertaken)
+        m_obstacle = Tr::tr("%1 has applied version %2 since you began. Merge it in, so that neither of you "
+                            "loses anything.")
+                         .arg(preview["author"].toString(), QString::number(preview["base"].toInteger()));
+    m_conflict->display(isOvertaken && expectedVersion() > 0 ? m_obstacle : QString(), Tone::Warning);
+    showProblems();
+}
+
+void PolicyEditor::merge()
+{
+    const QString id = m_draft.value_or(Draft()).policy;
+    m_link.run(
+        this,
+        [id](Session& session) {
+            return session.call("policy.get",
+                                {{"tenant", id.section('/', 0, 0)}, {"name", id.section('/', 1)}});
+        },
+        [this](const Result<QJsonObject>& theirs) {
+            if (!theirs || !m_draft || theirs->value("id") != m_draft->policy) {
+                emit notice(theirs ? QString() : theirs.error().message, Tone::Bad);
+                return;
+            }
+            Draft next = Draft::of(*theirs);
+            const MergedText merged = mergeTexts(m_draft->baseText, m_draft->text, next.text);
+            next.text = merged.text;
+            next.request = m_draft->request;
+            open(next);
+            emit notice(merged.clashes == 0
+                            ? Tr::tr("Their changes and yours are both in the draft.")
+                            : Tr::tr("You both changed the same lines. The text has both versions: "
+                                     "keep the one that is right."),
+                        merged.clashes == 0 ? Tone::Good : Tone::Warning);
+        });
+}
+
+void PolicyEditor::apply()
+{
+    const Draft draft = m_draft.value_or(Draft());
+    auto* dialog = new ApplyDialog(m_link, this, Tr::tr("Apply this policy"), draft.text, expectedVersion());
+    connect(dialog, &WorkDialog::succeeded, this, [this, draft](const QJsonObject& applied) {
+        finish(applied["id"].toString());
+        emit notice(describeApplied(applied), Tone::Good);
+        if (!draft.request.isEmpty())
+            m_link.run(
+                this,
+                [=](Session& session) { return closeIfAllowed(session, draft.request, draft.text, applied); },
+                [this](const Result<>& answered) {
+                    if (!answered)
+                        emit notice(answered.error().message, Tone::Warning);
+                });
+    });
+    dialog->open();
+}
+
+void PolicyEditor::discard()
+{
+    if (!m_draft || m_draft->text == m_draft->baseText) {
+        finish({});
+        return;
+    }
+    auto* dialog = new QDialog(this);
+    dialog->setWindowTitle(Tr::tr("Discard the draft"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto* confirm = named(new QPushButton(Tr::tr("Discard")), "confirm", Tr::tr("Discard"));
+    confirm->setAutoDefault(false);
+    layOutDialog(
+        dialog,
+        {new Paragraph(Tr::tr("Your changes will be lost. To come back to them later, just leave this "
+                              "screen: the draft is kept."))},
+        confirm);
+    connect(confirm, &QPushButton::clicked, dialog, &QDialog::accept);
+    connect(dialog, &QDialog::accepted, this, [this] { finish({}); });
+    dialog->open();
+}
+
+void PolicyEditor::finish(const QString& policy)
+{
+    m_draft.reset();
+    m_job.request_stop();
+    m_link.preferences().remove(kDraftKey);
+    emit closed(policy);
+}
+
+} // namespace countersign::ui

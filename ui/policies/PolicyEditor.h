@@ -1,0 +1,74 @@
+#pragma once
+
+#include "common/Banner.h"
+#include "common/Command.h"
+#include "common/Link.h"
+#include "common/NoteView.h"
+#include "common/Screen.h"
+#include "policies/Draft.h"
+#include "policies/PolicyForm.h"
+#include "policies/TomlEditor.h"
+#include "policies/TrialPane.h"
+#include "policy/Policy.h"
+#include "policy/PolicyText.h"
+
+#include <QTabWidget>
+
+namespace countersign::ui {
+
+/// The form and the text, side by side. The text is the draft: the form only edits it.
+class PolicyEditor : public Screen {
+    Q_OBJECT
+
+public:
+    explicit PolicyEditor(Link& link);
+
+    /// `key` is where to begin.
+    void open(const Draft& draft, const QString& key = {});
+    /// Opens the draft that was left unfinished, if there is one.
+    bool resume();
+
+signals:
+    /// With the policy's id, if it was applied.
+    void closed(const QString& policy);
+
+private:
+    void addShortcuts();
+    void edit(const QStringList& path, const QJsonValue& value);
+    void takeSample(const QStringList& path);
+    void readText();
+    void showProblems();
+    void askExecutor();
+    void takePreview(const Result<QJsonObject>& preview);
+    /// 0 if the draft has been given another name, and so is a new policy.
+    qint64 expectedVersion() const;
+    void merge();
+    void apply();
+    void discard();
+    void finish(const QString& policy);
+
+    Link& m_link;
+    Paragraph* m_title;
+    Banner* m_conflict;
+    PolicyForm* m_form = new PolicyForm;
+    QTabWidget* m_tabs;
+    TomlEditor* m_toml = new TomlEditor;
+    Paragraph* m_errors;
+    NoteView* m_worksheet;
+    TrialPane* m_trial;
+    NoteView* m_changes;
+    Command* m_export;
+    Command* m_discard;
+    Command* m_apply;
+
+    std::optional<Draft> m_draft;
+    std::optional<PolicyText> m_text;
+    std::optional<Policy> m_policy;
+    std::vector<Problem> m_problems;
+    QString m_obstacle; ///< Why the executor would refuse it, if that is known.
+    size_t m_problemsVisited = 0;
+    QTimer m_pause;
+    std::stop_source m_job;
+};
+
+} // namespace countersign::ui

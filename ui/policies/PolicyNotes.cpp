@@ -1,0 +1,121 @@
+
+#include "policies/PolicyNotes.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "client/Drafts.h"
+#include "common/PathField.h"
+#include "policy/Shifts.h"
+#include "policy/Worksheet.h"
+
+#include <QBuffer>
+#include <QPageSize>
+#include <QPdfWriter>
+
+#include <algorithm>
+
+namespace countersign::ui {
+
+Notes notesOfWorksheet(const QString& policyText)
+{
+    const auto sheet = Worksheet::of(policyText);
+    if (!sheet)
+        return {{Tr::tr("The worksheet appears once the policy has no errors."), Tone::Muted}};
+    Notes notes{{sheet->title, Tone::Plain, Note::Style::Title}, {sheet->edition, Tone::Muted}};
+    for (const Worksheet::Answer& answer : sheet->answers) {
+        notes.push_back(
+            headingNote(Tr::tr("%1: %2").arg(titleOf(answer.question), wordingOf(answer.question))));
+        for (const QString& decision : answer.decisions)
+            notes.push_back({visible(decision)});
+        notes.push_back({Tr::tr("Enforced by:") + ' ' + answer.enforcer, Tone::Muted});
+        for (const Gap& gap : answer.gaps)
+            notes.push_back(markedNote(Tone::Warning, describeGap(gap.toJson())));
+    }
+    return notes;
+}
+
+Notes notesOfShifts(const QJsonValue& shifts)
+{
+    const std::array<QString, 3> headings{Tr::tr("Becomes wider"), Tr::tr("Becomes narrower"),
+                                          Tr::tr("Also changes")};
+    Notes notes;
+    std::optional<Direction> last;
+    for (const QJsonObject& shift : objectsOf(shifts)) {
+        const Direction direction
+            = fromName<Direction>(shift["direction"].toString()).value_or(Direction::Wider);
+        if (std::exchange(last, direction) != direction)
+            notes.push_back(headingNote(headings.at(static_cast<size_t>(direction))));
+        notes.push_back(markedNote(direction == Direction::Wider ? Tone::Warning : Tone::Plain,
+                                   visible(shift["sentence"].toString())));
+    }
+    if (shifts[0]["direction"] != nameOf(Direction::Wider))
+        notes.insert(notes.begin(), markedNote(Tone::Good, Tr::tr("Nothing becomes wider.")));
+    return notes;
+}
+
+Notes notesOfChangedLines(const QStringList& lines)
+{
+    Notes notes;
+    for (const QString& line : lines)
+        notes.push_back({visible(line), line.startsWith('+') ? Tone::Good : Tone::Bad, Note::Style::Code});
+    if (!notes.empty())
+        notes.insert(notes.begin(), headingNote(Tr::tr("Lines")));
+    return notes;
+}
+
+Notes notesOfPreview(const QJsonObject& preview)
+{
+    Notes notes{{describeImpact(preview), preview["voided"].toInteger() > 0 ? Tone::Warning : Tone::Plain}};
+    const QStringList warnings = stringsOf(preview["warnings"]);
+    if (!preview["unchanged"].toBool())
+        std::ranges::copy(notesOfShifts(preview["shifts"]), std::back_inserter(notes));
+    if (!warnings.isEmpty())
+        notes.push_back(headingNote(Tr::tr("Would not work today")));
+    for (const QString& warning : warnings)
+        notes.push_back(markedNote(Tone::Warning, visible(warning)));
+    if (preview["base"].toInteger() > 0)
+        std::ranges::copy(notesOfChangedLines(stringsOf(preview["changes"])), std::back_inserter(notes));
+    return notes;
+}
+
+Result<> exportWorksheet(const QString& policyText, const QString& path, bool isPdf)
+{
+    const Worksheet sheet = TRY(Worksheet::of(policyText));
+    if (!isPdf)
+        return writePrivateFile(path, sheet.markdown().toUtf8());
+    QBuffer pdf;
+    pdf.open(QIODevice::WriteOnly);
+    {
+        QPdfWriter writer(&pdf);
+        writer.setTitle(sheet.title);
+        writer.setCreator("Countersign");
+        writer.setPageSize(QPageSize(QPageSize::A4));
+        QPalette paper(Qt::white, Qt::white);
+        paper.setColor(QPalette::Text, Qt::black);
+        QTextDocument document;
+        writeNotes(document, notesOfWorksheet(policyText), paper);
+        document.print(&writer);
+    }
+    return writePrivateFile(path, pdf.data());
+}
+
+void offerWorksheetExport(QWidget* parent, const QString& policyText,
+                          const std::function<void(const QString&, Tone)>& done)
+{
+    const auto policy = Policy::parse(policyText);
+    QFileDialog* dialog
+        = chooseFileToSave(parent, Tr::tr("Export the worksheet"),
+                           policy.value_or(Policy()).name + "-worksheet", [=](const QString& path) {
+                               const Result<> written = exportWorksheet(
+                                   policyText, path, !path.endsWith(".md", Qt::CaseInsensitive));
+                               written ? done(Tr::tr("The worksheet is in %1").arg(path), Tone::Good)
+                                       : done(written.error().message, Tone::Bad);
+                           });
+    dialog->setNameFilters({Tr::tr("PDF (*.pdf)"), Tr::tr("Markdown (*.md)")});
+    dialog->setDefaultSuffix("pdf");
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.contains("*.md") ? "md" : "pdf");
+    });
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/Result.h"
+#include "common/NoteView.h"
+
+#include <QWidget>
+
+#include <functional>
+
+namespace countersign::ui {
+
+/// What a worksheet, a list of shifts and a preview of a draft read like.
+
+Notes notesOfWorksheet(const QString& policyText);
+/// What becomes wider, and then the rest.
+Notes notesOfShifts(const QJsonValue& shifts);
+Notes notesOfChangedLines(const QStringList& lines);
+/// Its shifts, what applying it would void, and what would stop it from working today.
+Notes notesOfPreview(const QJsonObject& preview);
+
+/// As a PDF, or else as Markdown.
+Result<> exportWorksheet(const QString& policyText, const QString& path, bool isPdf);
+/// Asks where, and in which of the two forms. `done` is told how it went.
+void offerWorksheetExport(QWidget* parent, const QString& policyText,
+                          const std::function<void(const QString&, Tone)>& done);
+
+} // namespace countersign::ui

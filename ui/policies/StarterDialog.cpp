@@ -1,0 +1,88 @@
+
+#include "policies/StarterDialog.h"
+
+#include "base/Ids.h"
+#include "base/Tr.h"
+#include "client/Starters.h"
+#include "policy/PolicyText.h"
+
+#include <QDir>
+#include <QFormLayout>
+
+namespace countersign::ui {
+
+namespace {
+
+struct StarterWords {
+    QString name;
+    QString title;
+    QString about;
+};
+
+std::vector<StarterWords> starterWords()
+{
+    return {
+        {"simple-report", Tr::tr("A simple report"),
+         Tr::tr("Code is given a table, and makes a report of it. It has no network.")},
+        {"public-research", Tr::tr("Public research"),
+         Tr::tr("An agent reads the sites that you list and writes notes. It is given none of your data.")},
+        {"confidential-summary", Tr::tr("Confidential workbook summary"),
+         Tr::tr("Code works on a confidential table, and only a summary can come out.")},
+        {"supplier-discrepancy", Tr::tr("Supplier discrepancy"),
+         Tr::tr("An agent checks your prices against a supplier's site, and cites a page for each.")},
+        {"price-comparison", Tr::tr("Price comparison, with no code"),
+         Tr::tr("An analyst compares two price lists from New task.")},
+        {"record-update", Tr::tr("Record update"),
+         Tr::tr("Rows of a report become a change to a database, with an approval of its own.")},
+        {"file-intake", Tr::tr("File intake"),
+         Tr::tr("Files that were made elsewhere are checked and signed for like any other.")}};
+}
+
+} // namespace
+
+StarterDialog::StarterDialog(Link& link, QWidget* parent)
+    : WorkDialog(link, parent, Tr::tr("New policy"), Tr::tr("Begin"))
+    , m_starter(named(new QComboBox, "starter", {}))
+    , m_name(named(new QLineEdit, "name", {}))
+    , m_tenant(named(new QComboBox, "tenant", {}))
+    , m_folder(new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder for approved files"), {}))
+{
+    for (const StarterWords& words : starterWords())
+        m_starter->addItem(words.title, words.name);
+    m_tenant->addItems(link.tenantsAs(Role::Admin));
+    m_name->setPlaceholderText(Tr::tr("With no spaces, such as weekly-stock"));
+    m_folder->setPath(QDir::home().filePath(kUsualInbox));
+    addRow(Tr::tr("Begin from"), m_starter);
+    addRow({}, m_about);
+    addRow(Tr::tr("Name"), m_name);
+    addRow(Tr::tr("Tenant"), m_tenant);
+    addRow(Tr::tr("Deliver files to"), m_folder);
+    const auto describe = [this] {
+        m_about->display(starterWords().at(m_starter->currentIndex()).about, Tone::Muted);
+        form()->setRowVisible(m_folder, m_starter->currentData() != "record-update");
+        refit();
+    };
+    connect(m_starter, &QComboBox::currentIndexChanged, this, describe);
+    describe();
+    m_about->setAccessibleName(Tr::tr("About this starter"));
+}
+
+Result<WorkDialog::Work> StarterDialog::work() const
+{
+    const QString name = m_name->text().trimmed();
+    if (name.isEmpty() || m_folder->path().isEmpty())
+        return fail(ErrorCode::Usage, Tr::tr("Give it a name and a folder."));
+    TRY(checkName(name, Tr::tr("a policy")));
+    const QString tenant = m_tenant->currentText();
+    const auto starter = PolicyText::of(starterPolicy(
+        m_starter->currentData().toString(), {tenant, {link().person()}, QDir::cleanPath(m_folder->path())}));
+    if (!starter)
+        return fail(ErrorCode::Internal, Tr::tr("The starter cannot be read."));
+    return [=, text = TRY(starter->with({"name"}, name)).text()](Session& session) -> Result<QJsonObject> {
+        if (session.call("policy.get", {{"name", name}, {"tenant", tenant}}))
+            return fail(ErrorCode::Conflict, Tr::tr("There is a policy named %1 already.").arg(name));
+        return QJsonObject{{"text", text}};
+    };
+}
+
+} // namespace countersign::ui

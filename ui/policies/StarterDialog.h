@@ -1,0 +1,27 @@
+#pragma once
+
+#include "common/PathField.h"
+#include "common/WorkDialog.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace countersign::ui {
+
+/// Begins a new policy from a starter. Its answer has the `text`, which nothing has applied.
+class StarterDialog : public WorkDialog {
+public:
+    StarterDialog(Link& link, QWidget* parent);
+
+private:
+    Result<Work> work() const override;
+    bool canBeCalledOff() const override { return true; }
+
+    QComboBox* m_starter;
+    Paragraph* m_about = new Paragraph;
+    QLineEdit* m_name;
+    QComboBox* m_tenant;
+    PathField* m_folder;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,127 @@
+
+#include "policies/TrialPane.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "client/Drafts.h"
+#include "common/Paragraph.h"
+#include "common/Screen.h"
+#include "common/Wording.h"
+
+#include <QBoxLayout>
+#include <QGridLayout>
+#include <QPushButton>
+
+namespace countersign::ui {
+
+namespace {
+
+Notes notesOfTrial(const QJsonObject& trial)
+{
+    if (!trial.contains("allowed")) {
+        Notes notes{headingNote(trial["sentence"].toString())};
+        for (const QJsonObject& task : objectsOf(trial["tasks"])) {
+            notes.push_back({Tr::tr("Asked for by %1 on %2")
+                                 .arg(task["requester"].toString(), describeTime(task["created"])),
+                             Tone::Muted});
+            for (const QString& difference : stringsOf(task["differences"]))
+                notes.push_back(markedNote(Tone::Warning, visible(difference)));
+        }
+        return notes;
+    }
+    Notes notes{markedNote(trial["allowed"].toBool() ? Tone::Good : Tone::Bad, trial["sentence"].toString()),
+                {Tr::tr("The rule that decides: %1").arg(trial["rule"].toString())}};
+    for (const Finding& finding : fromJsonArray<Finding>(trial["findings"])) {
+        notes.push_back(markedNote(toneOfSeverity(finding.severity), visible(finding.sentence())));
+        notes.push_back({visible(finding.where + " · " + finding.code), Tone::Muted});
+    }
+    return notes;
+}
+
+} // namespace
+
+TrialPane::TrialPane(Link& link)
+    : m_link(link)
+    , m_address(named(new QLineEdit, "trialAddress", Tr::tr("An address to try")))
+    , m_tryAddress(new Command(this, "tryAddress", Tr::tr("Try the address"), Qt::CTRL | Qt::Key_L))
+    , m_file(new PathField(PathField::Kind::File, "trialFile", Tr::tr("a file to try"),
+                           Tr::tr("A file that a task might make or be given")))
+    , m_as(named(new QComboBox, "trialAs", Tr::tr("What to try the file as")))
+    , m_tryFile(new Command(this, "tryFile", Tr::tr("Try the file"), Qt::CTRL | Qt::Key_F))
+    , m_replay(new Command(this, "replay", Tr::tr("Replay recent tasks"), Qt::CTRL | Qt::Key_R, Icon::Story))
+    , m_answer(new NoteView("trial", Tr::tr("The answer")))
+{
+    m_address->setPlaceholderText(Tr::tr("An address, such as https://supplier.example/catalogue/"));
+    m_as->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    auto* controls = new QWidget;
+    controls->setAutoFillBackground(true);
+    auto* grid = new QGridLayout(controls);
+    grid->setContentsMargins(12, 12, 12, 12);
+    grid->setColumnStretch(0, 1);
+    grid->addWidget(m_address, 0, 0);
+    grid->addWidget(m_tryAddress->button(), 0, 1);
+    grid->setRowMinimumHeight(1, 6);
+    grid->addWidget(m_file, 2, 0, 1, 2);
+    grid->addWidget(m_as, 3, 0);
+    grid->addWidget(m_tryFile->button(), 3, 1);
+    grid->setRowMinimumHeight(4, 6);
+    grid->addWidget(m_replay->button(), 5, 0, 1, 2);
+    (new QVBoxLayout(this))->addWidget(stackOf({controls, m_answer}, 1));
+    layout()->setContentsMargins({});
+    setFocusProxy(m_address);
+
+    connect(m_address, &QLineEdit::returnPressed, m_tryAddress, &QAction::trigger);
+    connect(m_tryAddress, &QAction::triggered, this, [this] {
+        if (m_address->text().trimmed().isEmpty())
+            m_address->setFocus();
+        else
+            run([draft = m_draft, address = m_address->text()](Session& session) {
+                return tryAddress(session, draft, address);
+            });
+    });
+    connect(m_tryFile, &QAction::triggered, this, [this] {
+        if (m_file->path().isEmpty())
+            m_file->setFocus();
+        else
+            run([draft = m_draft, path = m_file->path(), as = m_as->currentData().toJsonObject()](
+                    Session& session) { return tryFile(session, draft, path, as); });
+    });
+    connect(m_replay, &QAction::triggered, this,
+            [this] { run([draft = m_draft](Session& session) { return replayTasks(session, draft); }); });
+}
+
+void TrialPane::setDraft(const QString& text, const std::optional<Policy>& policy)
+{
+    m_draft = text;
+    m_job.request_stop();
+    for (Command* command : {m_tryAddress, m_tryFile, m_replay})
+        command->disableBecause(policy ? "" : Tr::tr("Mend the policy's errors first."));
+    m_answer->display(
+        {{policy
+              ? Tr::tr(
+                    "See what this draft would do, and which rule decides. Nothing is fetched, run or kept.")
+              : Tr::tr("Mend the policy's errors first."),
+          Tone::Muted}});
+    if (!policy)
+        return;
+    const QVariant chosen = m_as->currentData();
+    m_as->clear();
+    m_as->addItem(Tr::tr("As whichever file its name says"), QJsonObject());
+    for (const ArtifactRule& rule : policy->artifacts)
+        m_as->addItem(Tr::tr("As %1").arg(rule.file), QJsonObject{{"artifact", rule.name}});
+    for (const InputRule& rule : policy->inputs)
+        m_as->addItem(Tr::tr("As the input %1").arg(rule.name), QJsonObject{{"input", rule.name}});
+    m_as->setCurrentIndex(std::max(m_as->findData(chosen), 0));
+}
+
+void TrialPane::run(const std::function<Result<QJsonObject>(Session&)>& trial)
+{
+    m_job.request_stop();
+    m_answer->display({{Tr::tr("Trying…"), Tone::Muted}});
+    m_job = m_link.run(this, trial, [this](const Result<QJsonObject>& answer) {
+        m_answer->display(answer ? notesOfTrial(*answer)
+                                 : Notes{markedNote(Tone::Bad, answer.error().message)});
+    });
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,95 @@
+
+#include "review/ChangesView.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "client/Summaries.h"
+#include "common/Screen.h"
+#include "common/Wording.h"
+
+#include <QBoxLayout>
+
+#include <QLabel>
+#include <algorithm>
+
+namespace countersign::ui {
+
+ChangesView::ChangesView(Link& link)
+    : m_earlier(named(new QComboBox, "earlier", Tr::tr("Compared with")))
+    , m_table(new TablePreview(link, "changes"))
+{
+    m_note->setObjectName("changesNote");
+    m_earlier->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(8, 6, 6, 0);
+    row->setSpacing(8);
+    row->addWidget(plainLabel(Tr::tr("Since")));
+    row->addWidget(m_earlier, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addLayout(row);
+    layout->addWidget(m_note);
+    layout->addWidget(stackOf({m_table}, 0), 1);
+    setFocusProxy(m_table);
+    connect(m_earlier, &QComboBox::activated, this, &ChangesView::compare);
+}
+
+void ChangesView::display(const Review& review)
+{
+    const bool isSame = review.id() == m_review.id() && review.earlierVersions == m_review.earlierVersions;
+    m_review = review;
+    if (!isSame) {
+        m_earlier->clear();
+        for (const QJsonObject& earlier : review.earlierVersions) {
+            const QString words = earlier["id"] == review.artifact["supersedes"]
+                                      ? Tr::tr("The version that it supersedes: %1, of %2")
+                                      : Tr::tr("The last that was approved: %1, of %2");
+            m_earlier->addItem(
+                words.arg(visible(earlier["name"].toString()), describeTime(earlier["created"])), earlier);
+        }
+    }
+    compare();
+}
+
+void ChangesView::showEvent(QShowEvent* event)
+{
+    QWidget::showEvent(event);
+    compare();
+}
+
+void ChangesView::compare()
+{
+    const QJsonObject earlier = m_earlier->currentData().toJsonObject();
+    const QString pair
+        = m_review.id() + m_review.artifact.value("state").toString() + earlier["id"].toString();
+    if (!isVisible() || earlier.isEmpty() || std::exchange(m_compared, pair) == pair)
+        return;
+    Subject subject{.file = {m_review.id()},
+                    .size = m_review.artifact.value("size").toInteger(),
+                    .outline = Inspection::fromJson(m_review.artifact),
+                    .against = earlier["id"].toString()};
+    const std::optional<qint64> table = tableToCompare(subject.outline, 0);
+    QStringList gone = stringsOf(earlier["tables"]);
+    gone.removeIf([&](const QString& name) {
+        return std::ranges::count(subject.outline.tables, name, &Table::name) > 0;
+    });
+
+    if (earlier["sha256"] == m_review.digest.hex())
+        m_note->display(Tr::tr("The two files are the same, byte for byte."), Tone::Plain);
+    else if (!table)
+        m_note->display(Tr::tr("Their bytes differ, but this file has no rows or text to compare."),
+                        Tone::Warning);
+    else if (earlier["tables"].toArray().size() > 1 && !gone.isEmpty())
+        m_note->display(Tr::tr("These sheets are gone: %1").arg(visible(gone.join(", "))), Tone::Warning);
+    else
+        m_note->display({}, Tone::Plain);
+
+    m_table->setVisible(table.has_value());
+    if (table == kTextTable)
+        subject.outline.tables = {{.isText = true, .width = 1, .rowCount = subject.outline.lineCount + 1}};
+    if (table)
+        m_table->display(subject);
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "common/NoteView.h"
+#include "preview/Preview.h"
+
+#include <QDialog>
+
+namespace countersign::ui {
+
+/// Where one row of a report came from: the page that it cites, the input's row, the code, and what the
+/// requester was given.
+class EvidenceDialog : public QDialog {
+public:
+    EvidenceDialog(Link& link, QWidget* parent, const Review& review, const RowPlace& place);
+
+private:
+    void display(const QJsonObject& evidence);
+
+    NoteView* m_notes;
+    Banner* m_whyNoSnapshot = new Banner;
+    Preview* m_snapshot;
+    TextView* m_code;
+    TextView* m_shared;
+};
+
+} // namespace countersign::ui

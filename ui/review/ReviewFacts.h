@@ -1,0 +1,11 @@
+#pragma once
+
+#include "client/Review.h"
+#include "common/Facts.h"
+
+namespace countersign::ui {
+
+/// Who asked for a file, under what, and what has been decided on it.
+Facts::List factsOfReview(const Review& review);
+
+} // namespace countersign::ui

@@ -1,0 +1,97 @@
+
+#include "window/Notifier.h"
+
+#include "base/Tr.h"
+#include "base/Units.h"
+
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QDBusPendingCallWatcher>
+#include <QDBusPendingReply>
+#include <QVariantMap>
+
+namespace countersign::ui {
+
+namespace {
+
+constexpr const char* kNotifications = "org.freedesktop.Notifications";
+constexpr const char* kNotificationsPath = "/org/freedesktop/Notifications";
+
+} // namespace
+
+Notifier::Notifier(Link& link, QWidget* workspace)
+    : QObject(workspace)
+    , m_link(link)
+    , m_workspace(workspace)
+    , m_queue(new RecordModel(link, "queue.list", "id", {{{}, 0, queueEntryText}}, this))
+{
+    connect(m_queue, &RecordModel::refreshed, this, &Notifier::look);
+    QDBusConnection::sessionBus().connect({}, kNotificationsPath, kNotifications, "ActionInvoked", this,
+                                          SLOT(actionInvoked(uint, QString)));
+}
+
+void Notifier::look()
+{
+    const bool hasMore = m_queue->canFetchMore({});
+    emit waitingChanged(
+        m_queue->rowCount() == 0 ? QString() : QString::number(m_queue->rowCount()) + (hasMore ? "+" : ""));
+    if (m_queue->problem())
+        return;
+
+    QSet<QString> known;
+    std::vector<QJsonObject> arrived;
+    for (const QJsonObject& artifact : m_queue->records()) {
+        const QString id = artifact["id"].toString();
+        const bool isReturned = artifact["state"] == "returned";
+        if (artifact["state"] == "checking" && m_known
+            && m_known->contains(id)) // A new check does not make it news.
+            known.insert(id);
+        if (!artifact["may_approve"].toBool() && !artifact["may_release"].toBool() && !isReturned)
+            continue;
+        // What has only moved up from a later page is no news either.
+        const QString key = isReturned                         ? id + " returned"
+                            : artifact["may_release"].toBool() ? id + " held"
+                                                               : id;
+        known.insert(key);
+        if (m_known && !m_known->contains(key) && artifact["created"].toString() >= m_oldestKnown)
+            arrived.push_back(artifact);
+    }
+    m_known = known;
+    m_oldestKnown
+        = hasMore && m_queue->rowCount() > 0 ? m_queue->records().back()["created"].toString() : QString();
+    if (!arrived.empty() && !m_workspace->isActiveWindow()
+        && Preferences(m_link.home()).value("notifies", true).toBool())
+        notify(arrived);
+}
+
+void Notifier::notify(const std::vector<QJsonObject>& arrived)
+{
+    const QJsonObject& first = arrived.front();
+    const QString summary = arrived.size() > 1
+                                ? Tr::tr("%1 wait for you").arg(counted(std::ssize(arrived), "file"))
+                            : first["state"] == "returned"  ? Tr::tr("A file was returned to you")
+                            : first["may_release"].toBool() ? Tr::tr("A quarantined file waits for you")
+                                                            : Tr::tr("A file waits for your approval");
+    const QString body
+        = Tr::tr("From %1, under %2").arg(first["requester"].toString(), first["policy"].toString());
+    m_announced = first["id"].toString();
+
+    QDBusMessage call
+        = QDBusMessage::createMethodCall(kNotifications, kNotificationsPath, kNotifications, "Notify");
+    call << QCoreApplication::applicationName() << m_notification << "countersign" << summary
+         << body.toHtmlEscaped() << QStringList{"default", Tr::tr("Open")} << QVariantMap() << -1;
+    auto* watcher = new QDBusPendingCallWatcher(QDBusConnection::sessionBus().asyncCall(call), this);
+    connect(watcher, &QDBusPendingCallWatcher::finished, this, [this, watcher] {
+        const QDBusPendingReply<uint> reply = *watcher;
+        m_notification = reply.isValid() ? reply.value() : 0;
+        watcher->deleteLater();
+    });
+}
+
+void Notifier::actionInvoked(uint notification, const QString&)
+{
+    if (notification == m_notification && notification != 0)
+        emit opened(m_announced);
+}
+
+} // namespace countersign::ui
