@@ -24,6 +24,8 @@ QString describeTask(const QJsonObject& task)
         ending += QString(" Its exit code was %1.").arg(task["exit_code"].toInt());
     if (task["output_withheld"].toBool())
         ending += " What it printed is not shared with you.";
+    if (task.contains("warning"))
+        ending += ' ' + task["warning"].toString();
     if (task.contains("untrusted"))
         ending += ' ' + task["untrusted"].toString();
     parts.append(ending);

@@ -100,6 +100,11 @@ Result<QJsonObject> replaceKey(Session& session, const QString& name, const KeyS
         TRY(keys.adoptStaged(name));
     else if (exitStatusOf(person.error().code) != ExitStatus::Failed)
         staging.discard(name);
+    else if (staging.has(name))
+        person.error().message += ' '
+                                  + Tr::tr("If %1 can no longer log in, the new key was accepted: in the "
+                                           "home, move keys/next/%1.json into keys/.")
+                                        .arg(name);
     return person;
 }
 

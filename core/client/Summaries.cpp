@@ -9,9 +9,12 @@ QString describeChanges(const TableSummary& summary)
 {
     QStringList parts;
     if (summary.marked.empty())
-        parts << Tr::tr("No row or line differs.");
+        parts << Tr::tr("No value differs.");
     else if (!summary.key.isEmpty())
-        parts << Tr::tr("Rows are paired by %1.").arg(summary.key.join(", "));
+        parts << Tr::tr("Rows are paired by %1, and only their values are compared.")
+                     .arg(summary.key.join(", "));
+    if (summary.haveTitlesChanged)
+        parts << Tr::tr("The title above the header has changed.");
     if (!summary.addedColumns.isEmpty())
         parts << Tr::tr("New columns, not compared: %1.").arg(summary.addedColumns.join(", "));
     if (!summary.removedColumns.isEmpty())

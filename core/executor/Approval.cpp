@@ -82,6 +82,7 @@ Result<VerifiedApproval> VerifiedApproval::check(const Ledger& ledger, const Dec
     TRY(decision.checkPolicy(subject.dossier.currentVersion));
 
     TRY(checkAwaitsDecision(subject));
+    TRY(checkOriginStands(ledger.store(), artifact));
     TRY(decision.checkFindings(artifact));
 
     const EffectRule effect = TRY(effectNamed(subject, signedFor.effect));
@@ -132,6 +133,18 @@ Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, c
                     "You asked for this file, so its policy wants another analyst to approve it. An "
                     "administrator can add one with \"countersign person add\".");
     return {};
+}
+
+Result<> checkOriginStands(const Store& store, const ArtifactRecord& artifact)
+{
+    const QString origin = artifact.report.isEmpty() ? artifact.original : artifact.report;
+    const ArtifactState state
+        = origin.isEmpty() ? ArtifactState::Candidate : referenced(store.artifact(origin)).state;
+    if (state == ArtifactState::Superseded
+        || (state == ArtifactState::Returned && !artifact.report.isEmpty()))
+        return fail(ErrorCode::ArtifactState,
+                    QString("This was made from %1, which has been %2.").arg(origin, nameOf(state)));
+    return origin.isEmpty() ? Result<>() : checkOriginStands(store, referenced(store.artifact(origin)));
 }
 
 std::vector<ArtifactRule> changeSetsFor(const ArtifactCase& report)

@@ -30,6 +30,9 @@ std::vector<EffectRule> effectsFor(const ArtifactCase& subject);
 /// Whether this person could approve this artifact for this effect, were they to sign now.
 Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, const EffectRule& effect);
 
+/// A change set falls with the report that it came from, and a clean copy with a superseded original.
+Result<> checkOriginStands(const Store& store, const ArtifactRecord& artifact);
+
 /// The change sets that can be proposed from a report, under both its contract and the current policy.
 std::vector<ArtifactRule> changeSetsFor(const ArtifactCase& report);
 Result<> checkProposable(const Principal& person, const ArtifactCase& report);

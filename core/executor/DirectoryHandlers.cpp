@@ -50,6 +50,9 @@ Result<Principal> personToEnrol(const Request& request, const QString& name, con
     const auto holder = request.store().principalWithCredential(key.fingerprint());
     if (holder && holder->name != name)
         return fail(ErrorCode::Conflict, "That key belongs to someone else.");
+    if (holder && holder->isRetired())
+        return fail(ErrorCode::Conflict,
+                    "That key was replaced, so it cannot be used again. Give another public key.");
     for (const Principal& namesake : request.store().activePrincipalsNamed(name)) {
         if (namesake.key != key)
             return nameTaken(name);
@@ -199,7 +202,7 @@ Reply replaceKey(const Request& request)
         return fail(ErrorCode::Conflict, "That key has been enrolled before. Make a new one.");
 
     // The old key stays, with no role, so that what it signed still verifies and none of it can be spent.
-    const Principal retired{newId("person"), name, person.key, person.credential, {}, person.created};
+    const Principal retired{newId("retired"), name, person.key, person.credential, {}, person.created};
     person.key = key;
     person.credential = key.fingerprint();
     const QJsonObject details{{"person", name}, {"key", person.credential}, {"old_key", retired.credential}};

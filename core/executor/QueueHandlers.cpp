@@ -98,9 +98,11 @@ Standing standingOf(const Request& request, const ArtifactCase& subject)
     standing.signers.removeDuplicates();
     const std::vector<EffectRule> effects = effectsFor(subject);
     standing.isAllSignedByCaller = !signedByCaller.isEmpty() && signedByCaller.size() >= std::ssize(effects);
-    standing.mayApprove = std::ranges::any_of(effects, [&](const EffectRule& effect) {
-        return !signedByCaller.contains(effect.name) && checkApprovable(request.caller, subject, effect);
-    });
+    standing.mayApprove = checkOriginStands(request.store(), subject.artifact)
+                          && std::ranges::any_of(effects, [&](const EffectRule& effect) {
+                                 return !signedByCaller.contains(effect.name)
+                                        && checkApprovable(request.caller, subject, effect);
+                             });
     return standing;
 }
 

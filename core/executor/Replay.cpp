@@ -37,8 +37,14 @@ QStringList obstaclesUnder(const Policy& policy, const Replay& replay)
     for (const InputRecord& input :
          task.inputs | std::views::take(task.inputs.size() - 1)) { // The last is its parameters.
         given[input.name] = {};
-        if (!policy.input(input.name))
+        const InputRule* rule = policy.input(input.name);
+        const InputRule* then = replay.current.input(input.name);
+        if (!rule)
             found << QString("there is no input %1").arg(input.name);
+        else if (!rule->source.isEmpty() && then && then->source.isEmpty())
+            found << QString("it cannot supply %1, which has a source").arg(input.name);
+        else if (replay.blobs.open(input.original).map(&File::size).value_or(0) > rule->maxSize)
+            found << QString("%1 is too large").arg(input.name);
     }
     if (!checkInputsComplete(policy, given))
         found << "it lacks an input that the checks need";
@@ -76,6 +82,21 @@ QStringList differencesInRequests(const Replay& replay)
     return found;
 }
 
+ContentRule withoutValueRules(const ContentRule& rule)
+{
+    ContentRule shape{rule.type, rule.maxSize};
+    for (const ColumnRule& column : rule.columns)
+        shape.columns.push_back({column.name});
+    return shape;
+}
+
+/// One that the executor added, and that reading the file again would not bring back.
+bool isCircumstantial(const Finding& finding)
+{
+    return finding.code == "output.incomplete" || finding.message == kHoldsStoredSecret
+           || finding.where.startsWith("the original");
+}
+
 struct Treatment {
     bool isDeclared = false;
     ArtifactRule rule;
@@ -107,12 +128,16 @@ Result<QStringList> causesUnder(const Treatment& treatment, const ArtifactRecord
         return fail(ErrorCode::NotFound, "Its content has been erased.");
     Examination examination{artifact,    {treatment.rule}, replay.task.inputs, {},
                             replay.home, replay.blobs,     replay.steps};
+    if (!replay.seesContent)
+        examination.rules.front().content = withoutValueRules(treatment.rule.content);
     if (replay.task.erased != Erased::Nothing) {
         examination.inputs.clear();
         examination.rules.front().content.guards.clear();
         examination.rules.front().content.dropSourcesBeyond({});
     }
-    QStringList causes = blockingCodesOf(TRY(examination.run(stop, [](const Progress&) {})).findings);
+    Findings findings = TRY(examination.run(stop, [](const Progress&) {})).findings;
+    std::ranges::copy_if(artifact.inspection.findings, std::back_inserter(findings), isCircumstantial);
+    QStringList causes = blockingCodesOf(findings);
     causes.sort();
     return causes;
 }
@@ -136,6 +161,9 @@ QStringList differencesInFile(const ArtifactRecord& artifact, const Replay& repl
         found << QString("%1 would be checked differently, but could not be tried: %2.")
                      .arg(name, after.error().code == ErrorCode::NotFound ? "its content is erased"
                                                                           : nameOf(after.error().code));
+    else if (!replay.seesContent && (after->isEmpty() || (before && *before == *after)))
+        found << QString("%1 would be checked differently. Only one of its reviewers can try its values.")
+                     .arg(name);
     else if (!before || *before != *after)
         found << (after->isEmpty()
                       ? QString("%1 would pass its checks.").arg(name)

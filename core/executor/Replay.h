@@ -20,6 +20,7 @@ struct Replay {
     std::vector<ArtifactRecord> artifacts;
     Home home;
     Blobs blobs;
+    bool seesContent = false; ///< If not, values are not tried: a run of drafts could read them out.
 
     /// What would go otherwise under the draft than under the current version, in sentences. Slow.
     QStringList differences(const std::stop_token& stop) const;

@@ -13,6 +13,7 @@ Result<QString> offeredDestination(const Request& request, const ArtifactCase& s
                                    const EffectRule& effect)
 {
     TRY(checkApprovable(request.caller, subject, effect));
+    TRY(checkOriginStands(request.store(), subject.artifact));
     return request.executor.dispatcher.nextDestination(request.caller, subject.artifact, effect);
 }
 

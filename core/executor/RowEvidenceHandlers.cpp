@@ -44,10 +44,10 @@ std::vector<Condition> conditionsOn(const QString& input, const QStringList& col
         const auto column = std::ranges::find(columns, headerKey(rule.fromColumn()), headerKey);
         if (!rule.citesSources() && rule.fromInput() == input && column != columns.end()
             && !row.valueOf(rule.name).isEmpty())
-            conditions.push_back({column - columns.begin(), Condition::Test::Equals, row.valueOf(rule.name)});
+            conditions.push_back({column - columns.begin(), Condition::Test::Is, row.valueOf(rule.name)});
     }
     if (conditions.empty() && !row.identifier().isEmpty())
-        conditions.push_back({-1, Condition::Test::Equals, row.identifier()});
+        conditions.push_back({-1, Condition::Test::Is, row.identifier()});
     return conditions;
 }
 

@@ -146,31 +146,39 @@ Result<> tryFile(const Request& request, const Respond& respond)
     return {};
 }
 
-// It is logged, since a run of well-chosen drafts could tell something of what the files hold.
+// It is logged, since it opens files that the caller has not asked to see.
 Result<> replayTasks(const Request& request, const Respond& respond)
 {
     const Policy draft = TRY(draftIn(request));
     const Store& store = request.store();
     std::vector<Replay> replays;
-    for (const TaskRecord& task : store.tasksUnder(draft.tenant, draft.name, kReplayedTasks))
-        replays.push_back({task, request.ledger().dossier(task.id).current, draft, store.steps(task.id),
-                           store.artifactsOfTask(task.id), request.ledger().home(), store.blobs()});
+    qint64 stepsLeft = kMaxSteps; // So that reading them holds up nobody.
+    for (const TaskRecord& task : store.tasksUnder(draft.tenant, draft.name, kReplayedTasks)) {
+        const Dossier dossier = request.ledger().dossier(task.id);
+        replays.push_back({task, dossier.current, draft, store.steps(task.id), store.artifactsOfTask(task.id),
+                           request.ledger().home(), store.blobs(),
+                           sightOfArtifacts(request.caller, dossier) == Sight::Reviewer});
+        stepsLeft -= std::ssize(replays.back().steps);
+        if (stepsLeft <= 0)
+            break;
+    }
     if (!replays.empty())
         request.ledger().commit({"policy.replayed",
                                  draft.tenant,
                                  request.caller.name,
                                  {{"policy", draft.name}, {"sha256", Digest::of(request.body).hex()}}});
     request.executor.chores.run(
-        [replays](const std::stop_token& stop) -> Reply {
+        [replays = std::make_shared<const std::vector<Replay>>(std::move(replays))](
+            const std::stop_token& stop) -> Reply {
             QJsonArray changed;
-            for (const Replay& replay : replays) {
+            for (const Replay& replay : *replays) {
                 if (const QStringList found = replay.differences(stop); !found.isEmpty())
                     changed.append(QJsonObject{{"task", replay.task.id},
                                                {"requester", replay.task.requester},
                                                {"created", formatTime(replay.task.created)},
                                                {"differences", toJsonArray(found)}});
             }
-            return QJsonObject{{"replayed", qint64{std::ssize(replays)}}, {"tasks", changed}};
+            return QJsonObject{{"replayed", qint64{std::ssize(*replays)}}, {"tasks", changed}};
         },
         respond);
     return {};

@@ -58,11 +58,9 @@ std::optional<ArtifactRecord> supersede(const Store& store, const TaskRecord& ta
     auto heir = std::ranges::find(made, old.name, &ArtifactRecord::name);
     if (heir == made.end() && std::ranges::count_if(made, isOfItsKind) == 1)
         heir = std::ranges::find_if(made, isOfItsKind);
-    if (heir == made.end())
+    if (heir == made.end() || !checkReplaceable(store, old))
         return std::nullopt;
     heir->supersedes = old.id;
-    if (!checkReplaceable(store, old))
-        return std::nullopt;
     old.state = ArtifactState::Superseded;
     return old;
 }

@@ -27,7 +27,7 @@ QString unquoted(const QString& text)
 std::vector<Condition> Condition::parseAll(const QString& filter, const QStringList& columns)
 {
     static const QRegularExpression term(
-        R"re((?:("[^"]*"|[^\s":=!<>]+)\s*(!=|<=|>=|[:=<>])\s*)?("[^"]*"?|\S+))re");
+        R"re((?:("[^"]*"|[^\s":=!<>]+)\s*(==|!=|<=|>=|[:=<>])\s*)?("[^"]*"?|\S+))re");
     std::vector<Condition> conditions;
     for (const auto& match : term.globalMatch(filter)) {
         const QString name = headerKey(unquoted(match.captured(1)));
@@ -76,6 +76,13 @@ Result<> StudyRequest::check() const
         return fail(ErrorCode::Usage, Tr::tr("A filter can have %L1 terms at most, of %L2 characters each.")
                                           .arg(kMaxConditions)
                                           .arg(kMaxWordChars));
+    static const QRegularExpression unsure(R"(\A[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?%?\z)");
+    for (const Condition& each : query.conditions) {
+        if (each.test >= Condition::Test::AtMost && each.text.contains(unsure))
+            return fail(ErrorCode::Usage,
+                        Tr::tr("Write %1 with no comma, since that could mark thousands or decimals.")
+                            .arg(each.text));
+    }
     return {};
 }
 
@@ -124,7 +131,8 @@ QJsonObject TableSummary::toJson() const
             {"tolerance", tolerance},
             {"key", toJsonArray(key)},
             {"added_columns", toJsonArray(addedColumns)},
-            {"removed_columns", toJsonArray(removedColumns)}};
+            {"removed_columns", toJsonArray(removedColumns)},
+            {"titles_changed", haveTitlesChanged}};
 }
 
 TableSummary TableSummary::fromJson(const QJsonObject& json)
@@ -136,7 +144,8 @@ TableSummary TableSummary::fromJson(const QJsonObject& json)
                          .tolerance = json["tolerance"].toString(),
                          .key = stringsOf(json["key"]),
                          .addedColumns = stringsOf(json["added_columns"]),
-                         .removedColumns = stringsOf(json["removed_columns"])};
+                         .removedColumns = stringsOf(json["removed_columns"]),
+                         .haveTitlesChanged = json["titles_changed"].toBool()};
     const auto column = [&](const QString& field) {
         return std::max<qint64>(std::min<qint64>(json[field].toInt(-1), summary.columns.size() - 3), -1);
     };

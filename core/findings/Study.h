@@ -14,11 +14,12 @@ namespace countersign {
 constexpr qint64 kTextTable = -1;
 
 struct Condition {
-    enum class Test : std::uint8_t { Contains, Equals, Differs, AtMost, AtLeast, Less, Greater };
+    enum class Test : std::uint8_t { Contains, Is, Equals, Differs, AtMost, AtLeast, Less, Greater };
 
     qint64 column = -1; ///< With -1, any of the file's own.
     Test test = Test::Contains;
-    QString text; ///< Case never counts. Where it and a cell are numbers, they are compared as numbers.
+    QString text; ///< Case never counts. Where it and a cell are numbers, only Contains and Is compare them
+                  ///< as text.
 
     /// Reads `bolt "steel nut" status=differs price>10`. What names no column is a word to look for.
     static std::vector<Condition> parseAll(const QString& filter, const QStringList& columns);
@@ -30,7 +31,7 @@ struct Condition {
 
 constexpr auto namesOf(Condition::Test)
 {
-    return std::array{":", "=", "!=", "<=", ">=", "<", ">"};
+    return std::array{":", "==", "=", "!=", "<=", ">=", "<", ">"};
 }
 
 /// Which rows, in which order. The default is all of them, as they come.
@@ -102,6 +103,7 @@ struct TableSummary {
     QStringList key;
     QStringList addedColumns;
     QStringList removedColumns;
+    bool haveTitlesChanged = false; ///< The rows above the header.
 
     bool hasDiscrepancies() const { return theirColumn >= 0; }
     qint64 countOf(RowMark mark) const { return marked.contains(mark) ? marked.at(mark) : 0; }

@@ -3,6 +3,8 @@
 
 #include "base/Units.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace countersign {
@@ -22,6 +24,8 @@ public:
         compareNetwork(before.network, after.network);
         compareGroup(Question::Artifacts, before.artifacts, after.artifacts, &ShiftFinder::compareArtifact);
         compareGroup(Question::Effects, before.effects, after.effects, &ShiftFinder::compareEffect);
+        m_question = Question::Artifacts;
+        compareClaims(before, after);
         m_question = Question::Failures;
         amount(before.retries, after.retries, Tr::tr("The number of retries goes from %1 to %2."));
     }
@@ -106,7 +110,7 @@ private:
             if (const auto old = std::ranges::find(before, rule.name, &Rule::name); old != before.end())
                 (this->*compare)(*old, rule);
             else
-                note(Wider, arrival(rule));
+                noteArrival(rule);
         }
         for (const Rule& rule : before) {
             m_subject = rule.name;
@@ -114,6 +118,23 @@ private:
                 note(Narrower, Tr::tr("It is removed."));
         }
         m_subject.clear();
+    }
+
+    template <class Rule>
+    void noteArrival(const Rule& rule)
+    {
+        note(Wider, arrival(rule));
+        if constexpr (std::is_same_v<Rule, EffectRule>) {
+            EffectRule usual = rule;
+            usual.requesterMayApprove = false;
+            usual.secret.clear();
+            compareEffect(usual, rule);
+        } else if constexpr (std::is_same_v<Rule, ArtifactRule>) {
+            ArtifactRule usual = rule;
+            usual.requesterMayRelease = false;
+            usual.tolerate.clear();
+            compareArtifact(usual, rule);
+        }
     }
 
     static QString arrival(const InputRule& rule)
@@ -161,7 +182,10 @@ private:
                 Tr::tr("Values of %1 may not appear in files."));
         if (before.source != after.source)
             note(Wider, after.source.isEmpty() ? Tr::tr("The requester now supplies it.") : arrival(after));
-        check(before.sheet, after.sheet, Tr::tr("Its sheet goes from %1 to %2."));
+        if (before.sheet != after.sheet)
+            note(Wider, after.sheet.isEmpty()
+                            ? Tr::tr("It now reads whichever sheet has its columns.")
+                            : Tr::tr("It now reads the sheet %1, even if that is hidden.").arg(after.sheet));
         size(before.maxSize, after.maxSize, Tr::tr("Its size limit goes from %1 to %2."));
     }
 
@@ -252,12 +276,51 @@ private:
         if (before.changes != after.changes)
             note(Wider, Tr::tr("It now changes other records, or changes them from other values."));
         if (compared(before) != compared(after))
-            note(Neither, Tr::tr("Reviewers see its discrepancies worked out differently."));
+            note(before.compare || before.content.statusColumn != after.content.statusColumn ? Wider
+                                                                                             : Narrower,
+                 Tr::tr("Its discrepancies are worked out differently, so other rows may pass as matches or "
+                        "as unresolved."));
+        for (const ColumnRule& column : before.content.columns) {
+            if (!column.from.isEmpty() && !names(after.content).contains(column.name))
+                note(Wider, Tr::tr("Its rows are no longer held to %1.").arg(column.from));
+        }
         for (const ColumnRule& column : after.content.columns) {
             m_subject = Tr::tr("%1, column %2").arg(after.name, column.name);
             if (const auto old = std::ranges::find(before.content.columns, column.name, &ColumnRule::name);
                 old != before.content.columns.end())
                 compareColumn(*old, column);
+        }
+    }
+
+    /// A file goes to the rule with its exact name, and then to the first glob. So taking a rule away, or
+    /// moving it,
+    /// can hand its files to another.
+    void compareClaims(const Policy& before, const Policy& after)
+    {
+        static const QRegularExpression wild(R"([*?\[])");
+        const auto globs = [](const Policy& policy, const Policy& other) {
+            QStringList names;
+            for (const ArtifactRule& rule : policy.artifacts) {
+                if (rule.file.contains(wild) && other.artifact(rule.name))
+                    names << rule.name;
+            }
+            return names;
+        };
+        if (const QStringList now = globs(after, before), was = globs(before, after);
+            now != was && std::ranges::is_permutation(now, was))
+            note(Wider, Tr::tr("Files are now matched to these in another order, so some may fall under "
+                               "other rules: %1.")
+                            .arg(now.join(", ")));
+        for (const ArtifactRule& old : before.artifacts) {
+            if (const ArtifactRule* kept = after.artifact(old.name); kept && kept->file == old.file)
+                continue;
+            for (const ArtifactRule& rule : after.artifacts) {
+                const bool mayTakeIt = old.file.contains(wild) ? rule.file.contains(wild)
+                                                               : after.ruleForFile(old.file) == &rule;
+                if (mayTakeIt && rule.name != old.name)
+                    note(Wider,
+                         Tr::tr("%1 may now fall under the rules of %2 instead.").arg(old.file, rule.name));
+            }
         }
     }
 
@@ -292,7 +355,10 @@ private:
         amount(before.maxValidity, after.maxValidity,
                Tr::tr("An approval's longest life goes from %1 to %2."));
         amount(before.hold, after.hold, Tr::tr("The hold before sending goes from %1 to %2."), Narrower);
-        check(before.verify, after.verify, Tr::tr("Its address for reading back goes from %1 to %2."));
+        if (before.verify != after.verify)
+            note(Wider, after.verify.isEmpty()
+                            ? Tr::tr("Its deliveries are no longer read back.")
+                            : Tr::tr("Its deliveries are now read back from %1").arg(after.verify));
         if (before.secret != after.secret)
             note(after.secret.isEmpty() ? Narrower : Wider,
                  after.secret.isEmpty() ? Tr::tr("It is no longer sent a secret.")

@@ -125,6 +125,11 @@ void Database::transact(const std::function<void()>& work)
     m_inTransaction = false;
 }
 
+void Database::forgetStatements()
+{
+    m_statements.clear();
+}
+
 QString Database::setting(const QString& name) const
 {
     const auto rows = select("SELECT value FROM settings WHERE id = ?", {name});

@@ -43,6 +43,10 @@ public:
     void put(const QString& table, const Row& row);
     void transact(const std::function<void()>& work);
 
+    /// Qt's driver does not notice that a prepared statement's columns have changed. Call this after any that
+    /// may have.
+    void forgetStatements();
+
     QString setting(const QString& name) const;
     void setSetting(const QString& name, const QString& value);
 

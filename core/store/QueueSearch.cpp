@@ -41,9 +41,9 @@ std::pair<QString, QVariantList> QueueSearch::toSql() const
     const QString causes = "causes || CASE paused WHEN 1 THEN 'task.paused ' ELSE '' END";
     for (const QString& word : words)
         require(true,
-                "name || ' ' || policy || ' ' || requester || ' ' || id || " + causes
+                "folded_name || ' ' || policy || ' ' || requester || ' ' || id || " + causes
                     + R"( LIKE ? ESCAPE '\')",
-                {likePatternFor(word)});
+                {likePatternFor(folded(word))});
     require(!cause.isEmpty(), causes + R"( LIKE ? ESCAPE '\')", {likePatternFor(' ' + cause + ' ')});
     require(!policy.isEmpty(), "policy || '' = ?", {policy});
     require(!requester.isEmpty(), "requester = ?", {requester});

@@ -24,6 +24,12 @@ struct QueueSearch {
     std::optional<Time> madeBefore;
     std::optional<Time> expiresBefore;
 
+    /// SQL knows the cases of ASCII alone.
+    static QString folded(const QString& text)
+    {
+        return text.toCaseFolded().normalized(QString::NormalizationForm_KC);
+    }
+
     /// A condition on `artifacts` that its index of open ones can answer, with the values to bind.
     std::pair<QString, QVariantList> toSql() const;
 };

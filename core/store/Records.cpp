@@ -3,6 +3,7 @@
 #include "base/Ids.h"
 #include "base/Json.h"
 #include "store/Columns.h"
+#include "store/QueueSearch.h"
 
 namespace countersign {
 
@@ -237,6 +238,7 @@ Row ArtifactRecord::toRow() const
             {"policy", policy},
             {"policy_version", policyVersion},
             {"requester", requester},
+            {"folded_name", QueueSearch::folded(name)},
             {"causes", ' ' + blockingCodesOf(lasting.findings).join(' ') + ' '}};
 }
 

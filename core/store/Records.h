@@ -37,6 +37,8 @@ struct Principal {
     Time created;
 
     bool isActive() const { return !grants.empty(); }
+    /// It only holds a key that was replaced, which is never enrolled again.
+    bool isRetired() const { return id.startsWith("retired-"); }
     bool isOperator() const { return holds(Role::Operator, {}); }
     bool holds(Role role, const QString& tenant) const { return grant(role, tenant) != nullptr; }
     const Grant* grant(Role role, const QString& tenant) const;

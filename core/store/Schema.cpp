@@ -36,13 +36,14 @@ CREATE TABLE artifacts (
     expires BIGINT NOT NULL, revoked BIGINT NOT NULL, released TEXT NOT NULL, original TEXT NOT NULL,
     report TEXT NOT NULL, paused BIGINT NOT NULL, held_by TEXT NOT NULL,
     supersedes TEXT NOT NULL, policy TEXT NOT NULL, policy_version BIGINT NOT NULL, requester TEXT NOT NULL,
-    causes TEXT NOT NULL);
+    causes TEXT NOT NULL, folded_name TEXT NOT NULL);
 CREATE INDEX artifacts_by_expiry ON artifacts (expires) WHERE state <> 'deleted';
 CREATE INDEX artifacts_by_digest ON artifacts (sha256);
 CREATE INDEX artifacts_by_task ON artifacts (task);
 CREATE INDEX artifacts_by_state ON artifacts (state, tenant, policy, created, policy_version, causes, paused);
 CREATE INDEX artifacts_by_version ON artifacts (supersedes) WHERE supersedes <> '';
-CREATE INDEX artifacts_open ON artifacts (tenant, created, id, state, policy, requester, name, causes, paused, expires)
+CREATE INDEX artifacts_open
+    ON artifacts (tenant, created, id, state, policy, requester, folded_name, causes, paused, expires)
     WHERE state IN ('checking', 'candidate', 'quarantined', 'returned');
 
 CREATE TABLE deliveries (
@@ -122,6 +123,7 @@ void migrate(Database& database, const QStringList& migrations)
         database.transact([&] {
             for (const QString& statement : migrations[version].split(';'))
                 database.execute(statement);
+            database.forgetStatements();
             database.setSetting("schema_version", QString::number(version + 1));
         });
     }

@@ -1,7 +1,9 @@
 #include "support/Installation.h"
 
+#include <QFile>
 #include <QJsonDocument>
 #include <QProcess>
+#include <QProcessEnvironment>
 
 namespace countersign::test {
 
@@ -60,6 +62,45 @@ private slots:
         m_environment.insert("COUNTERSIGN_HOME", m_pit->home().path());
         m_environment.insert("COUNTERSIGN_PASSPHRASE_FILE",
                              m_pit->write("passphrase", "a test passphrase\n"));
+    }
+
+    void aReportIsStudiedReturnedAndSuperseded()
+    {
+        setUp();
+        const QString first = json("run --policy plain task.py")["artifacts"][0]["id"].toString();
+        QCOMPARE(json("rows " + first + " --sort Value --filter value<0")["rows"][0][0], "bolt");
+        QCOMPARE(json("rows " + first + " --sort price").ending(), "2 usage");
+        VERIFY_CONTAINS(plain("evidence " + first + " --row 1").out, "owner was given what the task printed");
+        QCOMPARE(json("changes " + first).ending(), "3 not_found");
+        QCOMPARE(json("return " + first + " --as reviewer --reason Wrong --comment 1=Negative")["state"],
+                 "returned");
+        VERIFY_CONTAINS(plain("returned").out, "row 1: Negative");
+        m_pit->write("report.csv", "item,value\nbolt,1.50\n");
+        const QString second
+            = json("submit --policy plain report.csv --supersedes " + first)["id"].toString();
+        VERIFY_CONTAINS(plain("changes " + second).out, "-1.50 → 1.50");
+        VERIFY_CONTAINS(plain("queue --search is:ready").out, second);
+    }
+
+    void aDraftIsTriedDescribedAndAppliedOnItsBase()
+    {
+        setUp();
+        m_pit->write("draft.toml",
+                     m_pit->policyText({.more = "[network]\nallow = ['GET https://a.example/*']"}).toUtf8());
+        QCOMPARE(json("policy try draft.toml --url https://a.example/x").ending(), "0");
+        QCOMPARE(json("policy try policy.toml --url https://a.example/x").ending(), "3");
+        QCOMPARE(json("policy try draft.toml")["replayed"], 0);
+        VERIFY_CONTAINS(plain("policy diff draft.toml").out,
+                        "Wider · Network · Tasks can now make the requests GET https://a.example/*");
+        QCOMPARE(json("policy worksheet draft.toml --pdf sheet.pdf").ending(), "0");
+        VERIFY_CONTAINS(plain("inspect sheet.pdf --rows 60").out, "Allowed: GET https://a.example/*");
+        QCOMPARE(json("policy apply draft.toml --base 2").ending(), "3 conflict");
+        QCOMPARE(json("policy apply draft.toml --base 1")["version"], 2);
+        VERIFY_CONTAINS(plain("policy history plain").out, "Version 2, by owner");
+        const QJsonValue old = json("person show owner")["fingerprint"];
+        QCOMPARE(json("person key owner").ending(), "0");
+        const QJsonValue next = json("person show owner")["fingerprint"];
+        QVERIFY(next.isString() && next != old);
     }
 
     void aReportGoesFromRequestToDelivery()

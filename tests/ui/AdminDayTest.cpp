@@ -68,6 +68,9 @@ private slots:
         console.press(Qt::Key_Right);
         console.press(Qt::Key_Space);
         VERIFY_CONTAINS(toml(console), R"({ name = "Part", required = true },)");
+        console.press(Qt::Key_Right);
+        console.write("bolt, \"nut, small\"\n");
+        SOON(toml(console).contains(R"(one_of = ["bolt", "nut, small"])"));
         console.lookOver("editor");
         console.invoke(Qt::ALT | Qt::Key_7);
         console.tabTo("effects.inbox.requester_may_approve");

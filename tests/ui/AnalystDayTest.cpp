@@ -1,6 +1,8 @@
 #include "demo/Demo.h"
 #include "ui/Console.h"
 
+#include <QAction>
+#include <QApplication>
 #include <QClipboard>
 #include <QGuiApplication>
 
@@ -95,13 +97,22 @@ private slots:
         console.press(Qt::Key_Return);
         SOON(console.text("evidence").contains("Fetched on"));
         VERIFY_CONTAINS(console.text("evidence"), "sku: " + product);
-        SOON(console.text("text").contains(product));
+        SOON(console.shows("cell") && console.text("cell") == product);
         console.lookOver("evidence");
         console.press(Qt::ALT | Qt::Key_C);
         SOON(console.text("evidenceCode").contains("def judge"));
         console.press(Qt::ALT | Qt::Key_B);
         SOON(console.text("evidenceShared").contains("unresolved: 3"));
         console.press(Qt::Key_Escape);
+        console.press(Qt::ALT | Qt::Key_A);
+        SOON(QApplication::activePopupWidget());
+        console.lookOver("actions-menu");
+        QStringList listed;
+        for (const QAction* entry : QApplication::activePopupWidget()->actions())
+            listed << entry->text();
+        QVERIFY(listed.contains("Evidence\tCtrl+E") && listed.contains("Filter the rows\tCtrl+L")
+                && listed.contains("Approve…\tCtrl+Return"));
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Escape);
         console.invoke(Qt::CTRL | Qt::Key_L);
         console.write("status=unresolved");
         SOON(console.text("shownRows").contains("Showing 3 of 40 rows"));

@@ -91,6 +91,32 @@ private slots:
         SOON(analyst.text("facts").contains(id));
     }
 
+    void eachScreenSaysWhyItIsEmptyOrHasFailed()
+    {
+        const KeyringHome site({.columns = kComparedColumns});
+        Console console(site.home(), "owner");
+        SOON(console.isEnabled("pause"));
+        for (const QString& screen : ui::Workspace::screenNames()) {
+            console.goTo(screen);
+            console.lookOver("first-" + screen.toLower());
+        }
+        console.goTo("Review");
+        site.report("item,ours,theirs,status\\na,1,2,differs\\nb,1,3,differs\\n");
+        SOON(console.column("preview", 0) == QStringList({"b", "a"}));
+        site.killExecutor();
+        console.invoke(Qt::CTRL | Qt::Key_S);
+        SOON(console.text("caveat").contains("could not be sorted"));
+        console.lookOver("failed-sort");
+        console.goTo("Policies");
+        console.invoke(Qt::CTRL | Qt::Key_E);
+        SOON(console.find<QWidget>("apply")->accessibleDescription().contains("not running"));
+        console.lookOver("failed-editor");
+        console.invoke(Qt::Key_F5);
+        SOON(console.isEnabled("apply"));
+        console.goTo("Review");
+        SOON(console.column("preview", 0) == QStringList({"a", "b"}) && !console.shows("caveat"));
+    }
+
     void copiedCellsStayTextInASpreadsheet()
     {
         NEEDS_PROGRAM("/usr/bin/soffice", "libreoffice-calc");
@@ -229,3 +255,4 @@ const bool kFinishSuite = registerSuite<FinishTest>();
 } // namespace countersign::test
 
 #include "FinishTest.moc"
+#include "window/Workspace.h"

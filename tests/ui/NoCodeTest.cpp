@@ -23,7 +23,7 @@ class NoCodeTest : public QObject {
     static QStringList reportIn(const Console& console)
     {
         QStringList rows = console.column("preview", 0);
-        for (const int column : {1, 2, 4}) {
+        for (const int column : {1, 2, 5}) {
             for (qsizetype row = 0; const QString& cell : console.column("preview", column))
                 rows[row++] += '|' + cell;
         }
@@ -74,12 +74,14 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         SOON(console.text("taskPrinted").contains("match: 2"));
 
         console.goTo("Review");
-        const QStringList expected{"AB-006|3.00||unresolved",     "AB-008|4.00|4.00|unresolved",
-                                   "AB-004|1.00||duplicate",      "AB-004|1.10||duplicate",
-                                   "AB-004||1|duplicate",         "AB-003|5.00|5.50|differs",
+        const QStringList expected{"AB-003|5.00|5.50|differs",    "ab 002|10.00|10.01|match",
+                                   "AB-006|3.00||unresolved",     "AB-004|1.00||duplicate",
+                                   "AB-004|1.10||duplicate",      "AB-004||1|duplicate",
                                    "AB-005|7.25||only_ours",      "AB-007||2|only_theirs",
-                                   "AB-001|1234.50|1234.5|match", "ab 002|10.00|10.01|match"};
+                                   "AB-008|4.00|4.00|unresolved", "AB-001|1234.50|1234.5|match"};
         QTRY_COMPARE_WITH_TIMEOUT(reportIn(console), expected, 30'000);
+        // The tolerance that was asked for excuses the cent.
+        QVERIFY(!console.text("counts").contains("contradictory"));
         console.lookOver("compared");
 
         console.goTo("Comparisons");
@@ -117,7 +119,7 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         console.goTo("Review");
         QTRY_COMPARE_WITH_TIMEOUT(reportIn(console),
                                   (QStringList{"A1|2.00|2.50|differs", "A2||3|only_theirs"}), 60'000);
-        QCOMPARE(console.column("preview", 3).first(), web.url("/list.html"));
+        QCOMPARE(console.column("preview", 6).first(), web.url("/list.html"));
 
         console.goTo("Comparisons");
         console.click("schedule");

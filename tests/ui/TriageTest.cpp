@@ -1,6 +1,8 @@
 #include "Console.h"
 
+#include <QAbstractItemModel>
 #include <QApplication>
+#include <QDragEnterEvent>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QWindow>
@@ -23,7 +25,7 @@ private slots:
         console.goTo("Quarantine");
         SOON(console.column("queue", 0).size() == 3);
         console.choose("cause", "active.formula (2)");
-        QCOMPARE(console.column("queue", 0).size(), 2);
+        SOON(console.column("queue", 0).size() == 2);
         SOON(console.column("preview", 0) == QStringList{"newer"});
         console.lookOver("quarantine");
 

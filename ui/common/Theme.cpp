@@ -6,6 +6,10 @@
 #include <QDBusPendingCallWatcher>
 #include <QDBusPendingReply>
 #include <QDBusVariant>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
+#include <QWidget>
 
 namespace countersign::ui {
 namespace {
@@ -46,6 +50,43 @@ void followDesktop(bool isDarkThere)
     chooseScheme(schemeWishes().chosen);
 }
 
+/// Fusion draws outlines darker than the window, which in the dark leaves a field or an empty box with none.
+class ConsoleStyle : public QProxyStyle {
+public:
+    ConsoleStyle()
+        : QProxyStyle("Fusion")
+    {
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        const QPalette& palette = option->palette;
+        if (element == PE_FrameTabWidget && isDark(palette))
+            painter->fillRect(option->rect, palette.window());
+        else
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool isOutlined
+            = element == PE_FrameTabWidget || element == PE_FrameLineEdit || element == PE_IndicatorCheckBox;
+        if (!isOutlined || !isDark(palette) || option->state.testFlag(State_HasFocus))
+            return;
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(blend(palette.window().color(), palette.text().color(),
+                              element == PE_IndicatorCheckBox ? 0.5F : 0.2F));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), 2, 2);
+        painter->restore();
+    }
+
+    /// No taller than the text, so that buttons with and without one are alike.
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
+    {
+        return metric == PM_ButtonIconSize ? QFontMetrics(QApplication::font()).height()
+                                           : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+};
+
 } // namespace
 
 QColor colourOf(Tone tone, const QPalette& palette)
@@ -68,6 +109,8 @@ QColor colourOf(Tone tone, const QPalette& palette)
 
 QColor washOf(Tone tone, const QPalette& palette)
 {
+    if (tone == Tone::Warning && !isDark(palette)) // Its text is too brown to tint with.
+        return blend(palette.base().color(), QColor(0xFFC400), 0.2F);
     return blend(palette.base().color(),
                  tone == Tone::Plain ? palette.highlight().color() : colourOf(tone, palette), 0.14F);
 }
@@ -96,7 +139,8 @@ void applyScheme(Scheme scheme)
     palette.setColor(QPalette::PlaceholderText, blend(text, base, 0.45F));
     palette.setColor(QPalette::Highlight, dark ? 0x2F63B0 : 0x2563C9);
     palette.setColor(QPalette::HighlightedText, Qt::white);
-    QApplication::setStyle("Fusion");
+    if (!dynamic_cast<ConsoleStyle*>(QApplication::style()))
+        QApplication::setStyle(new ConsoleStyle);
     QApplication::setPalette(palette);
 }
 

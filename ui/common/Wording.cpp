@@ -141,4 +141,34 @@ QString plainToolTip(const QString& text)
     return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
 }
 
+QString describeTerms(const QStringList& terms)
+{
+    const QMap<QString, QString> words{{"analyst", Tr::tr("analyst")},
+                                       {"security", Tr::tr("security")},
+                                       {"admin", Tr::tr("admin")},
+                                       {"support", Tr::tr("support")},
+                                       {"operator", Tr::tr("operator")},
+                                       {"agent", Tr::tr("agent")},
+                                       {"approve", Tr::tr("approve")},
+                                       {"reject", Tr::tr("reject")},
+                                       {"return", Tr::tr("return")},
+                                       {"revoke", Tr::tr("revoke")},
+                                       {"release", Tr::tr("release")},
+                                       {"delete", Tr::tr("delete")},
+                                       {"hold", Tr::tr("hold")},
+                                       {"unhold", Tr::tr("unhold")},
+                                       {"public", Tr::tr("public")},
+                                       {"internal", Tr::tr("internal")},
+                                       {"confidential", Tr::tr("confidential")}};
+    QStringList described;
+    for (const QString& term : terms)
+        described.append(words.value(term, term));
+    return described.join(", ");
+}
+
+QString nameOfState(const QString& state)
+{
+    return describeState(state).mid(marked(toneOfState(state), {}).size()).toLower();
+}
+
 } // namespace countersign::ui

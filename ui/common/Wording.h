@@ -11,6 +11,8 @@ namespace countersign::ui {
 Tone toneOfState(const QString& state);
 /// "✓ Verified", "Ready for review".
 QString describeState(const QString& state);
+/// The same within a sentence: "verified".
+QString nameOfState(const QString& state);
 /// The codes of the findings that hold an artifact back.
 QStringList causesOf(const QJsonObject& artifact);
 /// In local time: "2030-01-31 09:30:05".
@@ -34,5 +36,8 @@ QString symbolOfMark(RowMark mark);
 /// Pins down each right-to-left word, so that it cannot draw the numbers and signs after it into its own
 /// order.
 QString inReadingOrder(const QString& text);
+
+/// Roles, actions and other words of the protocol, in the reader's language and joined by commas.
+QString describeTerms(const QStringList& terms);
 
 } // namespace countersign::ui

@@ -25,9 +25,9 @@ Facts::List factsOfPerson(const QJsonObject& person)
                       {Tr::tr("Key"), person["fingerprint"].toString()}};
     for (const QJsonObject& grant : objectsOf(person["grants"])) {
         const QString where = grant["tenant"] == "" ? Tr::tr("every tenant") : grant["tenant"].toString();
-        facts.emplace_back(
-            Tr::tr("Role"),
-            Tr::tr("%1 in %2, since %3").arg(grant["role"].toString(), where, describeTime(grant["since"])));
+        facts.emplace_back(Tr::tr("Role"), Tr::tr("%1 in %2, since %3")
+                                               .arg(describeTerms({grant["role"].toString()}), where,
+                                                    describeTime(grant["since"])));
     }
     return facts;
 }
@@ -64,7 +64,8 @@ PeopleScreen::PeopleScreen(Link& link)
     addTab(Tr::tr("People"),
            list("people", "principal.list", {{"agents", false}},
                 {name,
-                 textColumn(Tr::tr("Roles"), "roles", 34),
+                 {Tr::tr("Roles"), 34,
+                  [](const QJsonObject& person) { return describeTerms(stringsOf(person["roles"])); }},
                  {Tr::tr("Tenants"), 14, tenantsText},
                  textColumn(Tr::tr("Key"), "fingerprint", 10)},
                 Tr::tr("There is nobody.")),

@@ -47,8 +47,8 @@ void ApplyDialog::display(const QJsonObject& preview)
         m_gaps.push_back(named(new QCheckBox(Tr::tr("I accept")), "acknowledge", describeGap(gap)));
         auto* line = new QHBoxLayout(row);
         line->setContentsMargins({});
-        line->addWidget(m_gaps.back(), 0, Qt::AlignTop);
-        line->addWidget(new Paragraph(describeGap(gap), Tone::Warning), 1);
+        line->addWidget(m_gaps.back(), 0, Qt::AlignVCenter);
+        line->addWidget(new Paragraph(describeGap(gap), Tone::Warning), 1, Qt::AlignVCenter);
     }
     QWidget* list = scrollingColumn(rows);
     list->setFixedHeight(static_cast<int>(std::min<size_t>(gaps.size(), 4)) * (2 * fontMetrics().height() + 8)

@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QRegularExpression>
 
 namespace countersign::ui {
 
@@ -192,7 +193,12 @@ void FieldEditor::setControl(QWidget* control, const QString& name)
 
 QString typedFormOf(const QJsonValue& value)
 {
-    return value.isArray() ? stringsOf(value).join(", ") : value.toVariant().toString();
+    QStringList items = stringsOf(value);
+    for (QString& item : items) {
+        if (item.contains(',') || item.startsWith('"') || item.isEmpty() || item != item.trimmed())
+            item = '"' + item.replace('"', "\"\"") + '"';
+    }
+    return value.isArray() ? items.join(", ") : value.toVariant().toString();
 }
 
 QJsonValue valueTyped(const QString& text, Field::Kind kind)
@@ -200,9 +206,14 @@ QJsonValue valueTyped(const QString& text, Field::Kind kind)
     using enum Field::Kind;
     if (kind == Words || kind == Lines) {
         QJsonArray items;
-        for (const QString& item : text.split(kind == Words ? ',' : '\n')) {
-            if (!item.trimmed().isEmpty())
-                items.append(item.trimmed());
+        // As in CSV, a word that has a comma stands in quotes.
+        static const QRegularExpression word(R"re(\s*"((?:[^"]|"")*+)"\s*(?=,|\z)|[^,]+)re");
+        static const QRegularExpression line("[^\n]+");
+        for (const auto& item : (kind == Words ? word : line).globalMatch(text)) {
+            if (item.hasCaptured(1))
+                items.append(item.captured(1).replace("\"\"", "\""));
+            else if (!item.captured().trimmed().isEmpty())
+                items.append(item.captured().trimmed());
         }
         return items.isEmpty() ? QJsonValue(QJsonValue::Undefined) : items;
     }

@@ -62,7 +62,7 @@ PolicyBrowser::PolicyBrowser(Link& link)
     , m_policies(new RecordModel(link, "policy.list", "id",
                                  {textColumn(Tr::tr("Policy"), "name", 20),
                                   textColumn(Tr::tr("Tenant"), "tenant", 10),
-                                  {Tr::tr("Open"), 8, standingOfPolicy}},
+                                  {Tr::tr("Left open"), 8, standingOfPolicy}},
                                  this))
     , m_list(named(
           new RecordView(
@@ -145,6 +145,7 @@ QWidget* PolicyBrowser::makeRequestsTab()
     (new QVBoxLayout(tab))->addWidget(stackOf({m_requests, titleBar(facts, {m_decline, m_allow})}, 0));
     tab->layout()->setContentsMargins({});
     tab->setFocusProxy(m_requests);
+    tab->setAutoFillBackground(true);
     connect(m_requests, &RecordView::currentRecordChanged, this, [this, facts] {
         const QJsonObject ask = m_requests->current();
         facts->display(
@@ -200,7 +201,7 @@ void PolicyBrowser::showVersion()
     updateCommands();
     m_versionJob.request_stop();
     if (number <= 1) {
-        m_version->display(version.isEmpty() ? Notes() : notesOfShifts(version["shifts"]));
+        m_version->display(version.isEmpty() ? Notes() : notesOfFirstVersion(version["shifts"]));
         return;
     }
     m_versionJob = m_link.run(

@@ -12,6 +12,7 @@
 
 #include <QPushButton>
 
+#include <QTabBar>
 #include <algorithm>
 #include <ranges>
 
@@ -96,6 +97,7 @@ PolicyEditor::PolicyEditor(Link& link)
             [this](const QStringList& path) { m_toml->pointAt(m_text ? m_text->lineOf(path) : 0); });
     connect(m_conflict, &Banner::clicked, this, &PolicyEditor::merge);
     connect(m_export, &QAction::triggered, this, [this] {
+        m_tabs->tabBar()->setFocus();
         offerWorksheetExport(this, m_toml->text(),
                              [this](const QString& words, Tone tone) { emit notice(words, tone); });
     });
@@ -114,7 +116,7 @@ void PolicyEditor::addShortcuts()
                 [=, this] { m_toml->hasFocus() ? m_form->setFocus() : showTab(0); });
     addShortcut(this, Tr::tr("Try the draft"), Qt::CTRL | Qt::Key_T,
                 [=, this] { showTab(m_tabs->indexOf(m_trial)); });
-    addShortcut(this, Tr::tr("Undo the last change to the draft"), Qt::CTRL | Qt::Key_U,
+    addShortcut(this, Tr::tr("Undo the last change to the draft"), Qt::CTRL | Qt::ALT | Qt::Key_U,
                 [this] { m_toml->undo(); });
     addShortcut(this, Tr::tr("Go to the next error"), Qt::Key_F8, [=, this] {
         if (m_problems.empty())
@@ -298,6 +300,9 @@ void PolicyEditor::merge()
 
 void PolicyEditor::apply()
 {
+    m_tabs->tabBar()->setFocus(); // A cell that is being typed in gives up its text only now.
+    if (!m_apply->isEnabled())
+        return;
     const Draft draft = m_draft.value_or(Draft());
     auto* dialog = new ApplyDialog(m_link, this, Tr::tr("Apply this policy"), draft.text, expectedVersion());
     connect(dialog, &WorkDialog::succeeded, this, [this, draft](const QJsonObject& applied) {

@@ -49,6 +49,7 @@ PolicyForm::PolicyForm()
     bar->addWidget(m_member, 1);
     bar->addWidget(m_remove->button());
     bar->addWidget(m_add->button());
+    bar->addStretch();
     (new QVBoxLayout(m_pageHolder))->setContentsMargins({});
     auto* body = new QVBoxLayout(m_body);
     body->setContentsMargins({});

@@ -53,6 +53,16 @@ Notes notesOfShifts(const QJsonValue& shifts)
     return notes;
 }
 
+Notes notesOfFirstVersion(const QJsonValue& shifts)
+{
+    Notes notes{headingNote(Tr::tr("Wider than a policy that says nothing"))};
+    for (const QJsonObject& shift : objectsOf(shifts)) {
+        if (shift["direction"] == nameOf(Direction::Wider))
+            notes.push_back(markedNote(Tone::Warning, visible(shift["sentence"].toString())));
+    }
+    return notes;
+}
+
 Notes notesOfChangedLines(const QStringList& lines)
 {
     Notes notes;
@@ -67,7 +77,9 @@ Notes notesOfPreview(const QJsonObject& preview)
 {
     Notes notes{{describeImpact(preview), preview["voided"].toInteger() > 0 ? Tone::Warning : Tone::Plain}};
     const QStringList warnings = stringsOf(preview["warnings"]);
-    if (!preview["unchanged"].toBool())
+    if (preview["base"].toInteger() == 0)
+        std::ranges::copy(notesOfFirstVersion(preview["shifts"]), std::back_inserter(notes));
+    else if (!preview["unchanged"].toBool())
         std::ranges::copy(notesOfShifts(preview["shifts"]), std::back_inserter(notes));
     if (!warnings.isEmpty())
         notes.push_back(headingNote(Tr::tr("Would not work today")));

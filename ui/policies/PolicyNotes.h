@@ -14,6 +14,7 @@ namespace countersign::ui {
 Notes notesOfWorksheet(const QString& policyText);
 /// What becomes wider, and then the rest.
 Notes notesOfShifts(const QJsonValue& shifts);
+Notes notesOfFirstVersion(const QJsonValue& shifts);
 Notes notesOfChangedLines(const QStringList& lines);
 /// Its shifts, what applying it would void, and what would stop it from working today.
 Notes notesOfPreview(const QJsonObject& preview);

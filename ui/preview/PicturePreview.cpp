@@ -10,7 +10,8 @@ PicturePreview::PicturePreview(Link& link, PictureCanvas* canvas)
 {
     constexpr double kZoomStep = 1.5;
     QToolButton* out = addButton("zoomOut", "−", Tr::tr("Zoom out"), QKeySequence::ZoomOut);
-    QToolButton* natural = addButton("naturalSize", "100%", Tr::tr("Natural size"), Qt::CTRL | Qt::Key_9);
+    QToolButton* natural
+        = addButton("naturalSize", "100%", Tr::tr("Natural size"), Qt::CTRL | Qt::ALT | Qt::Key_9);
     QToolButton* in = addButton("zoomIn", "+", Tr::tr("Zoom in"), QKeySequence::ZoomIn);
     QToolButton* fit = addButton("fit", Tr::tr("Fit"), Tr::tr("Fit the window"), Qt::CTRL | Qt::Key_0);
     connect(out, &QToolButton::clicked, canvas, [=] { canvas->zoomBy(1 / kZoomStep); });

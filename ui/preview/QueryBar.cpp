@@ -80,11 +80,13 @@ QueryBar::QueryBar(RowModel* model, RowGrid* grid)
     (new QVBoxLayout(m_counts))->setContentsMargins({});
     m_counts->layout()->setSpacing(2);
     auto* fields = new QHBoxLayout;
+    fields->setSpacing(6);
     fields->addWidget(m_filter, 2);
     fields->addWidget(m_find, 1);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(6, 6, 6, 2);
     layout->setVerticalSpacing(4);
+    layout->setHorizontalSpacing(10);
     layout->addWidget(m_counts, 0, 0);
     layout->addLayout(fields, 1, 0);
     layout->addWidget(m_state, 2, 0, 1, 2);
@@ -197,8 +199,8 @@ void QueryBar::filter()
     const Group group = m_chosen >= 0 && m_chosen < std::ssize(m_groups) ? m_groups[m_chosen] : Group();
     query.mark = group.mark;
     if (group.status)
-        query.conditions.push_back({m_model->summary().statusColumn, Condition::Test::Equals, *group.status});
-    if (query != m_model->query())
+        query.conditions.push_back({m_model->summary().statusColumn, Condition::Test::Is, *group.status});
+    if (query != m_model->query() || m_model->hasFailures())
         m_model->setQuery(query);
 }
 

@@ -80,6 +80,7 @@ void RowModel::display(const Subject& subject, int sheet)
     m_errand.request_stop();
     m_isAnswering = false;
     m_wantedQuery = {};
+    m_failedQuery.reset();
     restart(showsFileFirst ? m_table.rowCount : 0, plain, std::nullopt);
     if (m_rowCount > 0) { // It is on its way while the view lays itself out.
         m_wantedPages.append(0);
@@ -91,6 +92,7 @@ void RowModel::display(const Subject& subject, int sheet)
 void RowModel::setQuery(const TableQuery& query)
 {
     m_errand.request_stop();
+    m_failedQuery.reset();
     m_wantedQuery = query;
     m_isAnswering = true;
     emit queryMoved();
@@ -107,6 +109,7 @@ void RowModel::setQuery(const TableQuery& query)
             } else {
                 if (!m_shownQuery && m_subject.against.isEmpty() && m_rowCount == 0)
                     restart(m_table.rowCount, m_summary, std::nullopt);
+                m_failedQuery = query;
                 m_wantedQuery = m_shownQuery.value_or(TableQuery());
                 m_fetchSoon.start();
                 emit queryFailed(answer ? Tr::tr("The inspector's answer is incomplete.")
@@ -129,8 +132,12 @@ void RowModel::restart(qint64 rows, const TableSummary& summary, const std::opti
     m_shownQuery = query;
     m_columns.resize(m_summary.columns.size());
     std::iota(m_columns.begin(), m_columns.end(), 0);
-    if (m_summary.hasDiscrepancies())
-        std::rotate(m_columns.begin() + m_summary.theirColumn + 1, m_columns.end() - 2, m_columns.end());
+    if (m_summary.hasDiscrepancies()) {
+        const auto next = std::rotate(m_columns.begin() + m_summary.theirColumn + 1, m_columns.end() - 2,
+                                      m_columns.end());
+        std::stable_partition(next, m_columns.end(),
+                              [this](qint64 column) { return column == m_summary.statusColumn; });
+    }
     endResetModel();
 }
 
@@ -208,6 +215,8 @@ void RowModel::fetchCells(const QItemSelectionRange& range, const std::function<
 
 void RowModel::retry()
 {
+    if (const std::optional<TableQuery> query = m_failedQuery)
+        setQuery(*query);
     for (const int page : std::exchange(m_failedPages, {}))
         want(page);
 }

@@ -35,7 +35,7 @@ public:
     qint64 rowsInFile() const { return m_table.rowCount; }
     bool showsChanges() const { return m_shownQuery && !m_subject.against.isEmpty(); }
 
-    /// A difference is shown beside the values that it is of, though a query counts it last.
+    /// The difference and the status are shown beside the values that they are of.
     qint64 queryColumnOf(int column) const { return m_columns.at(column); }
     int columnShowing(qint64 queryColumn) const;
     /// Nothing for a row that was removed, or has not come yet.
@@ -46,7 +46,7 @@ public:
               const std::function<void(const QModelIndex&)>& found);
     void fetchCells(const QItemSelectionRange& range, const std::function<void(const Rows&)>& fetched);
 
-    bool hasFailedPages() const { return !m_failedPages.isEmpty(); }
+    bool hasFailures() const { return !m_failedPages.isEmpty() || m_failedQuery; }
     /// Asks again for whatever could not be had.
     void retry();
 
@@ -84,6 +84,7 @@ private:
 
     TableQuery m_wantedQuery;
     std::optional<TableQuery> m_shownQuery; ///< With none, the rows come straight from the file.
+    std::optional<TableQuery> m_failedQuery;
     bool m_isAnswering = false;
     TableSummary m_summary;
     qint64 m_rowCount = 0;

@@ -62,8 +62,10 @@ TablePreview::TablePreview(Link& link, const QString& name)
     connect(m_model, &RowModel::pageFailed, this, [this](const QString& why) {
         m_caveat->display(Tr::tr("Some rows cannot be shown. %1").arg(why), Tone::Bad);
     });
-    connect(m_model, &RowModel::queryFailed, this,
-            [this](const QString& why) { m_caveat->display(why, Tone::Bad); });
+    connect(m_model, &RowModel::queryFailed, this, [this](const QString& why) {
+        m_caveat->display(Tr::tr("The whole file could not be sorted, filtered or compared. %1").arg(why),
+                          Tone::Bad);
+    });
     connect(m_model, &RowModel::pageLoaded, this, &TablePreview::takePage);
     connect(m_model, &RowModel::modelAboutToBeReset, this, [this] {
         m_lastColumn = m_grid->currentIndex().isValid() ? m_grid->currentIndex().column() : m_lastColumn;
@@ -75,7 +77,7 @@ TablePreview::TablePreview(Link& link, const QString& name)
 void TablePreview::takePage()
 {
     m_awaitsRows = false;
-    if (!m_model->hasFailedPages())
+    if (!m_model->hasFailures())
         m_caveat->display(m_standingCaveat, Tone::Warning);
     if (const int column = std::exchange(m_lastColumn, -1);
         !m_grid->currentIndex().isValid() && (column >= 0 || m_grid->hasFocus()))
@@ -85,7 +87,7 @@ void TablePreview::takePage()
 
 std::optional<RowPlace> TablePreview::currentRow() const
 {
-    return m_model->placeOf(m_grid->currentIndex().row());
+    return isHidden() ? std::nullopt : m_model->placeOf(m_grid->currentIndex().row());
 }
 
 void TablePreview::display(const Subject& subject)
@@ -137,7 +139,9 @@ QString TablePreview::caveat() const
             Tr::tr("You have not opened %1 of its %2.").arg(unseen).arg(counted(m_sheets->count(), "sheet")));
     else if (m_awaitsRows && m_caveat->isHidden())
         warn(Tr::tr("Its rows have not been shown yet."));
-    if (m_model->query().leavesOutRows())
+    if (m_model->isAnswering())
+        warn(Tr::tr("It is still being gone through, so its discrepancies may not all be marked yet."));
+    else if (m_model->query().leavesOutRows())
         warn(Tr::tr("Your filter shows %L1 of its %2. All of them are sent.")
                  .arg(m_model->rowCount())
                  .arg(counted(m_model->rowsInFile(), "row")));

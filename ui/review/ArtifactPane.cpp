@@ -4,6 +4,7 @@
 #include "base/Units.h"
 #include "common/Screen.h"
 #include "common/TextView.h"
+#include "common/Wording.h"
 #include "findings/MediaTypes.h"
 #include "preview/Preview.h"
 
@@ -91,7 +92,11 @@ void ArtifactPane::display(const Review& review)
     m_changes->display(review);
     m_showChanges->setToolTip(Tr::tr("It supersedes nothing, and no file of its kind has been approved."));
     m_showChanges->setEnabled(!review.earlierVersions.empty());
-    m_title->display(visible(review.artifact["name"].toString()));
+    // The approval dialog has the whole of a long name.
+    const QString name = visible(review.artifact["name"].toString());
+    m_title->display(m_title->fontMetrics().elidedText(name, Qt::ElideMiddle,
+                                                       76 * m_title->fontMetrics().horizontalAdvance('0')));
+    m_title->setToolTip(plainToolTip(name));
     m_summary->display(summaryOf(review.artifact), Tone::Muted);
 
     QStringList findings;

@@ -198,9 +198,9 @@ void Desk::makeCopy()
                 emit notice(Tr::tr("The clean copy of %1 passed its checks, and waits in Review.").arg(name),
                             Tone::Good);
             else
-                emit notice(
-                    Tr::tr("The clean copy of %1 was %2 already.").arg(name, copy->value("state").toString()),
-                    Tone::Plain);
+                emit notice(Tr::tr("The clean copy of %1 was %2 already.")
+                                .arg(name, nameOfState(copy->value("state").toString())),
+                            Tone::Plain);
         });
 }
 

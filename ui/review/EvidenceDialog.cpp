@@ -31,10 +31,9 @@ Result<QJsonObject> fetchEvidence(Session& session, const QString& artifactId, c
         const bool hasRows = !step.value("tables").toArray().isEmpty();
         const StudyRequest wanted{.page = {.table = hasRows ? 0 : kTextTable},
                                   .find = evidence.value("identifier").toString().left(kMaxEvidenceChars)};
-        step[hasRows ? "row" : "line"] = RemoteFile{step.value("id").toString()}
-                                             .study(session, wanted)
-                                             .map(&StudyAnswer::foundRow)
-                                             .value_or(-1);
+        const auto found = RemoteFile{step.value("id").toString()}.study(session, wanted);
+        step[hasRows ? "row" : "line"] = found.map(&StudyAnswer::foundRow).value_or(-1);
+        step["searched"] = found.has_value();
         evidence["snapshot"] = step;
         break;
     }
@@ -162,6 +161,8 @@ void EvidenceDialog::display(const QJsonObject& evidence)
     if (const Finding place{.row = snapshot["row"].toInteger(-1), .line = snapshot["line"].toInteger(-1)};
         place.hasPlace())
         m_snapshot->goTo(place);
+    else if (!snapshot["searched"].toBool())
+        m_whyNoSnapshot->display(Tr::tr("This snapshot could not be searched for the row."), Tone::Plain);
     else
         m_whyNoSnapshot->display(Tr::tr("“%1” was not found in this snapshot.")
                                      .arg(visible(evidence["identifier"].toString().left(80))),

@@ -44,9 +44,9 @@ QueuePane::QueuePane(Link& link, Kind kind)
     m_view->setItemDelegate(new QueueDelegate(this));
     m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_search->setPlaceholderText(Tr::tr("Search"));
-    m_search->setToolTip(
-        plainToolTip(Tr::tr("Words of a name, and any of: is:mine is:signed is:ready is:returned "
-                            "policy:NAME from:NAME cause:CODE older:2d expires:7d")));
+    m_search->setToolTip(plainToolTip(Tr::tr("Words of a name, and any of: %1")
+                                          .arg("is:mine is:signed is:ready is:returned policy:NAME from:NAME "
+                                               "cause:CODE older:2d expires:7d")));
     m_search->setClearButtonEnabled(true);
     m_search->addAction(iconOf(Icon::Search), QLineEdit::LeadingPosition);
     m_filters->setPlaceholderText(Tr::tr("An unsaved filter"));

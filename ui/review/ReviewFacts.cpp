@@ -13,8 +13,8 @@ namespace {
 QString describeDecision(const QJsonObject& decision)
 {
     return Tr::tr("%1, by %2 on %3. %4")
-        .arg(decision["action"].toString(), decision["signer"].toString(), describeTime(decision["time"]),
-             decision["reason"].toString());
+        .arg(describeTerms({decision["action"].toString()}), decision["signer"].toString(),
+             describeTime(decision["time"]), decision["reason"].toString());
 }
 
 QString describeSources(const QJsonObject& artifact)
@@ -26,7 +26,7 @@ QString describeSources(const QJsonObject& artifact)
     for (const char* state : {"refused", "failed", "withheld"}) {
         if (const auto count = std::ranges::count_if(
                 sources, [&](const QJsonObject& source) { return source["state"] == state; }))
-            parts << QString("%L1 %2").arg(count).arg(state);
+            parts << QString("%L1 %2").arg(count).arg(nameOfState(state));
     }
     return parts.join(", ");
 }
@@ -48,7 +48,8 @@ Facts::List factsOfReview(const Review& review)
     facts.emplace_back(Tr::tr("Clean copy of"), text("original"));
     facts.emplace_back(Tr::tr("Proposed from"), text("report"));
     for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
-        facts.emplace_back(Tr::tr("Clean copy"), copy["id"].toString() + ", " + copy["state"].toString());
+        facts.emplace_back(Tr::tr("Clean copy"),
+                           copy["id"].toString() + ", " + nameOfState(copy["state"].toString()));
     for (const QJsonObject& decision : review.decisionsOnSameBytes)
         facts.emplace_back(Tr::tr("Same bytes"), describeDecision(decision));
     facts.insert(
@@ -62,7 +63,7 @@ Facts::List factsOfReview(const Review& review)
          {Tr::tr("Policy"),
           Tr::tr("%1, version %2").arg(text("policy"), QString::number(artifact["policy_version"].toInt()))},
          {Tr::tr("Tenant"), text("tenant")},
-         {Tr::tr("Class"), text("classification")},
+         {Tr::tr("Class"), describeTerms({text("classification")})},
          {Tr::tr("Shared back"), artifact["submitted"].toBool() ? QString() : shared.value(text("shares"))},
          {Tr::tr("Made"), describeTime(artifact["created"])},
          {Tr::tr("Kept until"), artifact.contains("held_by")

@@ -76,9 +76,9 @@ void ReviewScreen::report(const QJsonObject& delivery)
     const QString state = delivery["state"].toString();
     const QString name = visible(delivery["name"].toString());
     const QString destination = delivery["destination"].toString();
-    const QString headline = state == "verified"
-                                 ? Tr::tr("Delivered %1 to %2").arg(name, destination)
-                                 : Tr::tr("Delivery of %1 to %2: %3").arg(name, destination, state);
+    const QString headline
+        = state == "verified" ? Tr::tr("Delivered %1 to %2").arg(name, destination)
+                              : Tr::tr("Delivery of %1 to %2: %3").arg(name, destination, nameOfState(state));
     const bool isCountedDown = state == "waiting" && delivery["due"].isString();
     emit notice(isCountedDown ? QString() : headline + ". " + delivery["detail"].toString(),
                 toneOfState(state));

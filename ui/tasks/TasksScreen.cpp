@@ -129,6 +129,7 @@ void TasksScreen::display(const QJsonObject& task)
     Facts::List facts{
         {Tr::tr("State"), describeState(text("state"))},
         {Tr::tr("Ended by"), task["error"]["message"].toString()},
+        {Tr::tr("Warning"), text("warning")},
         {Tr::tr("Exit code"), task["exit_code"].toVariant().toString()},
         {Tr::tr("Policy"),
          task.isEmpty()

@@ -74,7 +74,7 @@ void Notifier::notify(const std::vector<QJsonObject>& arrived)
                                                             : Tr::tr("A file waits for your approval");
     const QString body
         = Tr::tr("From %1, under %2").arg(first["requester"].toString(), first["policy"].toString());
-    m_announced = first["id"].toString();
+    m_announced = first;
 
     QDBusMessage call
         = QDBusMessage::createMethodCall(kNotifications, kNotificationsPath, kNotifications, "Notify");

@@ -19,7 +19,7 @@ public:
 signals:
     /// "3", "100+", or nothing.
     void waitingChanged(const QString& count);
-    void opened(const QString& artifactId);
+    void opened(const QJsonObject& artifact);
 
 private slots:
     void actionInvoked(uint notification, const QString& action);
@@ -34,7 +34,7 @@ private:
     std::optional<QSet<QString>> m_known; ///< None until the first look, which announces nothing.
     QString m_oldestKnown;
     uint m_notification = 0;
-    QString m_announced;
+    QJsonObject m_announced;
 };
 
 } // namespace countersign::ui

@@ -5,6 +5,7 @@
 #include "audit/LogAlarm.h"
 #include "base/Tr.h"
 #include "common/PlaceDelegate.h"
+#include "common/Wording.h"
 #include "comparisons/ComparisonsScreen.h"
 #include "control/BackupDialogs.h"
 #include "control/PauseStrip.h"
@@ -106,10 +107,7 @@ void Workspace::addScreens()
     auto* quarantine = new QuarantineScreen(m_link);
     auto* people = new PeopleScreen(m_link);
     auto* audit = new AuditScreen(m_link);
-    const auto openArtifact = [=, this](const QString& id) {
-        Desk* desk = m_link.holds(Role::Analyst) || m_screens->currentWidget() != quarantine
-                         ? static_cast<Desk*>(review)
-                         : quarantine;
+    const auto openAt = [this](Desk* desk, const QString& id) {
         turnTo(desk);
         desk->open(id);
     };
@@ -123,7 +121,7 @@ void Workspace::addScreens()
         connect(screen, &Screen::notice, m_notice, &Banner::display);
         connect(screen, &Screen::waitingChanged, this,
                 [this, screen](const QString& count) { setBadge(screen, count); });
-        connect(screen, &Screen::artifactWanted, this, openArtifact);
+        connect(screen, &Screen::artifactWanted, this, [=](const QString& id) { openAt(review, id); });
         connect(screen, &Screen::taskWanted, this, [this](const QString& id) {
             turnTo(m_tasks);
             m_tasks->open(id);
@@ -150,10 +148,11 @@ void Workspace::addScreens()
     const auto* notifier = new Notifier(m_link, this);
     connect(notifier, &Notifier::waitingChanged, this,
             [this, review](const QString& count) { setBadge(review, count); });
-    connect(notifier, &Notifier::opened, this, [=, this](const QString& id) {
+    connect(notifier, &Notifier::opened, this, [=, this](const QJsonObject& artifact) {
         window()->raise();
         window()->activateWindow();
-        openArtifact(id);
+        openAt(artifact["may_release"].toBool() ? static_cast<Desk*>(quarantine) : review,
+               artifact["id"].toString());
     });
 }
 
@@ -261,7 +260,7 @@ QWidget* Workspace::makeSidebar(QWidget* pauseButton)
     connect(m_person, &QComboBox::textActivated, this, &Workspace::personChosen);
     auto* roles = named(new Paragraph, "roles", Tr::tr("Your roles"));
     connect(&m_link, &Link::changed, roles, [this, roles] {
-        roles->display(Tr::tr("Roles: %1").arg(m_link.roles().join(", ")), Tone::Muted);
+        roles->display(Tr::tr("Roles: %1").arg(describeTerms(m_link.roles())), Tone::Muted);
     });
 
     auto* sidebar = new QWidget;

@@ -81,6 +81,7 @@ public:
         : m_before(std::move(before))
         , m_after(std::move(after))
     {
+        m_summary.haveTitlesChanged = m_before->titles() != m_after->titles();
         // Columns of one name, blank ones too, are paired in their order.
         QStringList earlier = m_before->summary().columns;
         QHash<QString, QList<size_t>> places;

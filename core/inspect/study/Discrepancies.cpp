@@ -138,9 +138,10 @@ private:
         const std::string_view ours = trimmed(m_table->cell(row, m_ourColumn));
         const std::string_view theirs = trimmed(m_table->cell(row, m_theirColumn));
         const double gap = std::abs(difference(row));
+        const double tolerated = m_toleratedAmount + m_toleratedPercent / 100 * std::abs(m_ours[row]);
         // Binary fractions must not push a difference of exactly the tolerance over it.
         const double allowed
-            = (m_toleratedAmount + m_toleratedPercent / 100 * std::abs(m_ours[row])) * (1 + 1e-9);
+            = tolerated == 0 ? 0 : tolerated + 1e-15 * (std::abs(m_ours[row]) + std::abs(m_theirs[row]));
         switch (claim) {
         case Claim::Match:
             return std::isnan(gap) ? ours.empty() || folded(ours) != folded(theirs) : gap > allowed;

@@ -59,15 +59,16 @@ std::vector<double> Grid::numbers(size_t column) const
         if (const std::string_view bare = bareAmount(cell(row, column)); mayBeAmount(bare))
             style.note(bare, row + 1);
     }
-    using enum NumberStyle::Marks;
-    const auto marks = style.marks() == UnsureComma ? DecimalComma : style.marks();
     for (RowNumber row = 0; row < rowCount(); ++row) {
         const std::string_view bare = bareAmount(cell(row, column));
         if (!mayBeAmount(bare))
             continue;
-        // In a column of mixed forms, a lone comma is still a decimal mark, as the checks take it.
-        std::string plain = plainNumber(bare, marks);
-        std::ranges::replace(plain, ',', '.');
+        // Where the column does not settle its form, a lone comma is a decimal mark, but 1,234 could be
+        // either.
+        std::string plain = plainNumber(bare, style.marks());
+        const size_t comma = plain.find(',');
+        if (comma != std::string::npos && plain.size() - comma != 4)
+            plain[comma] = '.';
         values[row] = plainValue(plain);
     }
     return values;

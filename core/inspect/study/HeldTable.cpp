@@ -36,6 +36,7 @@ Result<std::unique_ptr<HeldTable>> HeldTable::load(const ShownFile& file, const 
         return fail(ErrorCode::InputInvalid, "The file has no such table.");
 
     const Table& shape = outline.tables[table];
+    held->m_titles = shape.aboveHeader;
     held->m_summary.columns = shape.columns;
     held->m_summary.columns.resize(std::max(shape.width, shape.columns.size()));
     held->m_bytes.reserve(file.source.size);

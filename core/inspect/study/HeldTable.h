@@ -16,11 +16,13 @@ public:
 
     std::string_view cell(RowNumber row, size_t column) const override;
     RowNote note(RowNumber row) const override;
+    const Rows& titles() const { return m_titles; }
 
 private:
     Result<> loadText(const ShownFile& file);
     Result<> add(const Record& record);
 
+    Rows m_titles;
     std::string m_bytes;
     std::vector<quint32> m_cellStarts{0}; ///< In `m_bytes`, and then the end.
     std::vector<quint32> m_rowStarts{0}; ///< In `m_cellStarts`, likewise.

@@ -100,9 +100,9 @@ CellTest::CellTest(const Grid& grid, const Condition& condition)
     , m_text(folded(condition.text.toStdString()))
     , m_number(plainValue(QString(condition.text).remove('%').replace(',', '.').toStdString()))
 {
-    // Leading zeros make an identifier of it.
-    static const QRegularExpression identifier(R"(\A0\d)");
-    if (condition.column >= 0 && condition.test != Condition::Test::Contains && !std::isnan(m_number)
+    // Leading zeros make an identifier of it, and so do more digits than a double holds.
+    static const QRegularExpression identifier(R"(\A0\d|\d{16}|\A[+-]?[1-9]\d*,\d{3}\z)");
+    if (condition.column >= 0 && condition.test >= Condition::Test::Equals && !std::isnan(m_number)
         && !condition.text.contains(identifier))
         m_numbers = grid.numbers(std::min<size_t>(condition.column, grid.width() - 1));
 }

@@ -74,9 +74,15 @@ private slots:
                  "1 request now refused would be allowed, by GET " + shop.url("/*"));
         QCOMPARE(replayed(QString(current).replace("/shop/*", "/x")),
                  "1 request would be refused, now allowed by GET " + shop.url("/shop/*"));
-        QCOMPARE(replayed(QString(current).replace("\"value\"", "'value', type = 'number'")),
+        QCOMPARE(replayed(QString(current).replace("\"value\"", "'price'")),
+                 "report.csv would be quarantined, for schema.columns.");
+        // Whether a value fits a pattern is content.
+        const QString typed = QString(current).replace("\"value\"", "'value', pattern = 'q.*'");
+        VERIFY_CONTAINS(replayed(typed), "Only one of its reviewers can try its values");
+        Session owner = site.as("owner");
+        QCOMPARE(must(replayTasks(owner, typed)).value("tasks")[0]["differences"][0],
                  "report.csv would be quarantined, for schema.value.");
-        QCOMPARE(must(admin.list("audit.list", auditQuery("policy.replayed"))).size(), 5);
+        QCOMPARE(must(admin.list("audit.list", auditQuery("policy.replayed"))).size(), 7);
     }
 
     void thePreviewCountsWhatIsVoidedAndALaterEditConflicts()
@@ -135,6 +141,9 @@ private slots:
         QCOMPARE(codeOf(Session::openAs(site.home(), site.identity("analyst-2"))), "login.failed");
         QCOMPARE(codeOf(site.as("analyst-1").call("approval.relay", {}, signedBefore)), "role.missing");
         QCOMPARE(codeOf(must(Session::openAs(site.home(), {"analyst-2", next})).call("queue.list")), "ok");
+        site.removePerson("analyst-2");
+        QCOMPARE(codeOf(enrolPerson(admin, {"analyst-2", "acme", {"analyst"}}, site.publicKey("analyst-2"))),
+                 "conflict");
         const QJsonObject receipt
             = must(site.as("analyst-1").call("delivery.receipt", {{"id", delivered["id"]}}));
         QCOMPARE(codeOf(checkReceipt(receipt, site.publicKey("analyst-2"), site.path("inbox/report.csv"))),

@@ -135,7 +135,7 @@ private slots:
             QVERIFY(!stored.contains(secret) && !stored.contains(secret.toBase64()));
         }
         QCOMPARE(must(admin.list("secret.list")).at(0).toObject().keys(),
-                 QStringList({"name", "set", "tenant"}));
+                 QStringList({"id", "name", "set", "tenant"}));
         must(submitChange(admin, Action::RemoveSecret, "acme", R"({"name":"portal"})"));
         QCOMPARE(codesOf(site.show(submit(site, "a.txt", secret))), "");
     }

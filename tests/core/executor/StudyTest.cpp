@@ -75,6 +75,22 @@ private slots:
             "b c e f");
     }
 
+    void numbersThatCouldBeReadTwoWaysAreNotGuessed()
+    {
+        const Installation site(
+            {.columns = QString(kComparedColumns)
+                            .replace("theirs = \"theirs\"", "theirs = 'theirs', tolerance = '0.01'")});
+        const QString id = site.artifact("item,ours,theirs,status\n123456789012345678,950,\"1,200\","
+                                         "differs\n123456789012345679,7654321.01,7654321,match\n");
+        QCOMPARE(listed(study(site, id, {}), 4), " -0.01");
+        QCOMPARE(study(site, id, {.query = {Condition::parseAll("item=123456789012345678", {"item"})}}).count,
+                 1);
+        Session session = site.as("analyst-1");
+        QCOMPARE(codeOf(RemoteFile{id}.study(
+                     session, {.query = {Condition::parseAll("ours>1,000", {"item", "ours"})}})),
+                 "usage");
+    }
+
     void filtersAndFindReachEveryRow()
     {
         const Installation site({.columns = kComparedColumns});

@@ -87,6 +87,27 @@ private slots:
         QVERIFY(site.inbox().isEmpty());
     }
 
+    void aChangeSetFallsWithItsReport()
+    {
+        const Installation site(
+            {.effect = "hold = '5m'",
+             .more = "[artifacts.changes]\nfile = 'changes.csv'\nchanges = { report = 'report', table = 't', "
+                     "key = { sku = 'item' }, columns = { price = { old = 'ours', new = 'theirs' } } "
+                     "}\n[effects.held]\nartifacts = ['changes']\nto = 'http://127.0.0.1:1/'\nhold = '5m'",
+             .columns = kComparedColumns});
+        const QString report = site.artifact("item,ours,theirs,status\nbolt,1,2,differs\n");
+        Session proposer = site.as("analyst-2");
+        const QString changes
+            = must(proposeChanges(proposer, must(Review::fetch(proposer, report)), {.rows = {1}}))
+                  .value("id")
+                  .toString();
+        const QJsonObject held = must(site.relay(site.approval(changes, "analyst-1", "held")));
+        must(sendBack(site, report));
+        QCOMPARE(site.settledState(held), "cancelled");
+        Session analyst = site.as("analyst-1");
+        VERIFY_CONTAINS(messageOf(must(Review::fetch(analyst, changes)).offer()), "has been returned");
+    }
+
     void onlyItsRequesterSupersedesAndNeverOutOfQuarantine()
     {
         const Installation site({.more = "[artifacts.notes]\nfile = '*.txt'"});
@@ -96,7 +117,8 @@ private slots:
         Session agent = site.as("agent");
         QCOMPARE(codeOf(submitFile(agent, "plain", {}, site.write("other.txt", "a"), good)),
                  "task.not_permitted");
-        site.run(writing("1", "notes.txt"), {.supersedes = good});
+        VERIFY_CONTAINS(site.run(writing("1", "notes.txt"), {.supersedes = good})["warning"].toString(),
+                        "superseded nothing");
         QCOMPARE(site.show(good)["state"], "candidate");
         site.deliver(good);
         QCOMPARE(codeOf(site.start(writing("1"), {.supersedes = good})), "artifact.state");
@@ -113,12 +135,13 @@ private slots:
         const Installation site({.effect = "approvals = 2"});
         const QString theirs = site.artifact();
         const QString own = site.artifact(kReport, "report.csv", "owner");
-        const QString odd = site.artifact("a", "100%_sure.txt");
+        const QString odd = site.artifact("a", "100%_Über.txt");
         must(site.relay(site.approval(theirs)));
         QCOMPARE(queueOf(site, "analyst-1"), QStringList({odd, own}));
         QCOMPARE(queueOf(site, "security"), QStringList{odd});
         const QMap<QString, QStringList> expected{{"REPORT", {own, theirs}},
                                                   {"%_", {odd}},
+                                                  {"üBER", {odd}},
                                                   {"r_port", {}},
                                                   {"' OR 1=1 --", {}},
                                                   {"from:owner", {own}},

@@ -214,6 +214,18 @@ private slots:
             "wider: report, column our_value: It may now be blank.");
     }
 
+    void handingAFileToAnotherRuleIsWider()
+    {
+        const QString head = "name = 'a'\ntenant = 'b'\npurpose.result = 'c'\n";
+        const QString exact = "[artifacts.exact]\nfile = 'report.csv'\n";
+        const QString tables = "[artifacts.tables]\nfile = '*.csv'\n";
+        const QString any = "[artifacts.any]\nfile = '*'\n";
+        VERIFY_CONTAINS(shiftsOf(head + exact + tables, head + tables),
+                        "wider: report.csv may now fall under the rules of tables");
+        VERIFY_CONTAINS(shiftsOf(head + tables + any, head + any + tables), "wider: Files are now matched");
+        QCOMPARE(shiftsOf(head + exact + tables, head + exact), "narrower: tables: It is removed.");
+    }
+
     void aWorksheetPutsEachGapUnderItsQuestionAndKeepsTextAsText()
     {
         const Worksheet sheet = must(Worksheet::of(
