@@ -34,7 +34,9 @@ def check(unit: dict[str, str]) -> bool:
     stamp = PASSED / fingerprint(unit)
     if not stamp.exists():
         result = subprocess.run([TIDY, "--quiet", "--config-file=.clang-tidy", "-p", BUILD, unit["file"],
-                                 f"--extra-arg-before=-isystem{HEADERS}"],
+                                 f"--extra-arg-before=-isystem{HEADERS}",
+                                 # libstdc++ 12's stable_sort calls a deprecated function. GCC checks our own code.
+                                 "--extra-arg=-Wno-deprecated-declarations"],
                                 capture_output=True, text=True)
         if result.returncode != 0:
             print(result.stdout or result.stderr, flush=True)

@@ -21,7 +21,8 @@ ValueType typeOfColumn(const TableSample& sample, qsizetype column)
 {
     // Leading zeros belong to an identifier.
     static const std::vector<std::pair<ValueType, QRegularExpression>> forms{
-        {ValueType::Number, QRegularExpression(R"(\A[+-]?(0|[1-9]\d{0,14})(\.\d+|,\d{1,2})?\z)")},
+        {ValueType::Number,
+         QRegularExpression(R"(\A[+-]?(0|[1-9]\d{0,14})(\.\d+([eE][+-]?\d{1,3})?|,\d{1,2})?\z)")},
         {ValueType::Date, QRegularExpression(R"(\A\d{4}-\d\d-\d\d\z)")},
         {ValueType::DateTime, QRegularExpression(R"(\A\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*\z)")},
         {ValueType::Boolean, QRegularExpression(R"(\A(?i:true|false|yes|no)\z)")},

@@ -131,7 +131,8 @@ Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, c
     if (person.name == subject.dossier.task.requester && !effect.requesterMayApprove)
         return fail(ErrorCode::ApprovalOwnRequest,
                     "You asked for this file, so its policy wants another analyst to approve it. An "
-                    "administrator can add one with \"countersign person add\".");
+                    "administrator can add a person, or let people approve their own requests in the "
+                    "policy's effects.");
     return {};
 }
 

@@ -16,6 +16,11 @@ namespace {
 constexpr const char* kService = "Countersign";
 constexpr Duration kPatience = 2min; // The person may be typing the keyring's password.
 
+QString describeRefusal(const QKeychain::Job& job)
+{
+    return Tr::tr("The keyring said: %1.").arg(job.errorString());
+}
+
 /// QtKeychain runs its jobs on the main thread and cannot cancel one. A stuck job is abandoned, not deleted.
 template <class Job>
 Result<QByteArray> runJob(const QString& entry, const QByteArray& secret, const std::stop_token& stop)
@@ -30,8 +35,7 @@ Result<QByteArray> runJob(const QString& entry, const QByteArray& secret, const 
         const auto finish = [=] {
             Result<QByteArray> result;
             if (job->error() != QKeychain::NoError)
-                result = fail(ErrorCode::KeyUnavailable,
-                              Tr::tr("The keyring said: %1.").arg(job->errorString()));
+                result = fail(ErrorCode::KeyUnavailable, describeRefusal(*job));
             else if constexpr (std::is_same_v<Job, QKeychain::ReadPasswordJob>)
                 result = job->binaryData();
             promise->set_value(result);

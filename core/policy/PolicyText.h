@@ -23,13 +23,13 @@ public:
     qint64 lineOf(QStringList path) const;
 
     /// An undefined value removes the key. The result is read back, so an edit is right or is refused.
-    Result<PolicyText> with(const QStringList& path, const QJsonValue& value) const;
+    Result<PolicyText> with(const QStringList& path, const QJsonValue& wanted) const;
 
 private:
     PolicyText() = default;
 
     QString without(const QStringList& path, bool keepsComments) const;
-    QString adding(const QStringList& path, const QJsonValue& value) const;
+    QString adding(const QStringList& path, const QJsonValue& wanted) const;
 
     QString m_text;
     QJsonObject m_root;

@@ -46,9 +46,12 @@ private slots:
         console.write("Pub");
         console.tabTo("name", "stock");
         console.tabTo("folder", site.path("inbox"));
+        console.tabTo("alone");
+        console.press(Qt::Key_Space);
         console.lookOver("new-policy");
         console.confirm();
         console.tabTo("purpose.result", "What we have in stock");
+        VERIFY_CONTAINS(toml(console), "requester_may_approve = true");
 
         console.invoke(Qt::ALT | Qt::Key_3);
         console.tabTo("execution.timeout", "soon");
@@ -74,6 +77,8 @@ private slots:
         console.lookOver("editor");
         console.invoke(Qt::ALT | Qt::Key_7);
         console.tabTo("effects.inbox.requester_may_approve");
+        console.press(Qt::Key_Space);
+        SOON(toml(console).contains("requester_may_approve = false"));
         console.press(Qt::Key_Space);
         console.lookOver("editor-effects");
         VERIFY_CONTAINS(toml(console), "# List the sites that it may read.");

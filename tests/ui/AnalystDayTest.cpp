@@ -43,6 +43,12 @@ private slots:
         SOON(console.text("cell") == "unresolved");
         console.invoke(Qt::CTRL | Qt::Key_M);
         console.write("Ask them by phone\n");
+        console.invoke(Qt::CTRL | Qt::Key_L);
+        console.write("ours>theirs");
+        SOON(console.text("shownRows").contains("cannot compare two columns"));
+        console.invoke(Qt::CTRL | Qt::Key_L);
+        console.press(Qt::Key_Delete);
+        console.press(Qt::Key_Return);
         console.invoke(Qt::CTRL | Qt::Key_G);
         console.invoke(Qt::CTRL | Qt::Key_G);
         SOON(console.column("preview", 0) == QStringList{"rod"});

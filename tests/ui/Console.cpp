@@ -55,6 +55,7 @@ QJsonObject KeyringHome::report(const QString& content) const
 Console::Console(const Home& home, const QString& person)
     : window(home, person)
 {
+    window.resize(1366, 768); // As when it is maximised on the smallest screen.
     window.show();
     window.activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(&window));

@@ -47,7 +47,7 @@ public slots:
     }
 
 signals:
-    void ActionInvoked(uint id, const QString& action);
+    void ActionInvoked(uint /*id*/, const QString& /*action*/);
 
 private:
     QDBusConnection m_bus = QDBusConnection::connectToBus(QDBusConnection::SessionBus, "desktop");

@@ -117,7 +117,7 @@ void AuditScreen::showCurrent()
     for (const QString& field : entry.keys()) {
         const QJsonValue value = entry[field];
         const QJsonObject parts = value.toObject();
-        const QString name = field.section('_', 0, 0);
+        const QString name = QString(field).remove("_sha256").replace('_', ' ');
         for (const QString& part : parts.keys())
             facts.emplace_back(name, part + ": " + parts[part].toString());
         facts.emplace_back(name,

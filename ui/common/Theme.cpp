@@ -8,7 +8,11 @@
 #include <QDBusVariant>
 #include <QPainter>
 #include <QProxyStyle>
+#include <QStyleHintReturn>
 #include <QStyleOption>
+#include <QStyleOptionComplex>
+#include <QStyleOptionToolButton>
+#include <QToolButton>
 #include <QWidget>
 
 namespace countersign::ui {
@@ -77,6 +81,30 @@ public:
         painter->setBrush(Qt::NoBrush);
         painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), 2, 2);
         painter->restore();
+    }
+
+    /// Qt takes a button that owns its shortcut's action for one with a menu, and would draw an arrow on it.
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                            const QWidget* widget) const override
+    {
+        const auto* given = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+        const auto* button = qobject_cast<const QToolButton*>(widget);
+        if (given == nullptr || button == nullptr || button->menu() != nullptr) {
+            QProxyStyle::drawComplexControl(control, option, painter, widget);
+            return;
+        }
+        QStyleOptionToolButton plain = *given;
+        plain.features.setFlag(QStyleOptionToolButton::HasMenu, false);
+        QProxyStyle::drawComplexControl(control, &plain, painter, widget);
+    }
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* returned) const override
+    {
+        if (hint != SH_Table_GridLineColor || option == nullptr || !isDark(option->palette))
+            return QProxyStyle::styleHint(hint, option, widget, returned);
+        return static_cast<int>(
+            blend(option->palette.base().color(), option->palette.text().color(), 0.16F).rgba());
     }
 
     /// No taller than the text, so that buttons with and without one are alike.

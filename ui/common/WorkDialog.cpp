@@ -121,7 +121,8 @@ void WorkDialog::setBusy(bool busy)
 
 void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field)
 {
-    field->setAccessibleName(label);
+    if (!label.isEmpty())
+        field->setAccessibleName(label);
     form->addRow(plainLabel(label), field);
 }
 

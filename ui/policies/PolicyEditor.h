@@ -39,7 +39,7 @@ private:
     void readText();
     void showProblems();
     void askExecutor();
-    void takePreview(const Result<QJsonObject>& preview);
+    void takePreview(const Result<QJsonObject>& answer);
     /// 0 if the draft has been given another name, and so is a new policy.
     qint64 expectedVersion() const;
     void merge();

@@ -46,9 +46,11 @@ StarterDialog::StarterDialog(Link& link, QWidget* parent)
     , m_name(named(new QLineEdit, "name", {}))
     , m_tenant(named(new QComboBox, "tenant", {}))
     , m_folder(new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder for approved files"), {}))
+    , m_alone(named(new QCheckBox, "alone", Tr::tr("I work alone: let me approve my own requests")))
 {
     for (const StarterWords& words : starterWords())
         m_starter->addItem(words.title, words.name);
+    m_alone->setText(m_alone->accessibleName());
     m_tenant->addItems(link.tenantsAs(Role::Admin));
     m_name->setPlaceholderText(Tr::tr("With no spaces, such as weekly-stock"));
     m_folder->setPath(QDir::home().filePath(kUsualInbox));
@@ -57,6 +59,7 @@ StarterDialog::StarterDialog(Link& link, QWidget* parent)
     addRow(Tr::tr("Name"), m_name);
     addRow(Tr::tr("Tenant"), m_tenant);
     addRow(Tr::tr("Deliver files to"), m_folder);
+    addRow({}, m_alone);
     const auto describe = [this] {
         m_about->display(starterWords().at(m_starter->currentIndex()).about, Tone::Muted);
         form()->setRowVisible(m_folder, m_starter->currentData() != "record-update");
@@ -74,8 +77,12 @@ Result<WorkDialog::Work> StarterDialog::work() const
         return fail(ErrorCode::Usage, Tr::tr("Give it a name and a folder."));
     TRY(checkName(name, Tr::tr("a policy")));
     const QString tenant = m_tenant->currentText();
-    const auto starter = PolicyText::of(starterPolicy(
-        m_starter->currentData().toString(), {tenant, {link().person()}, QDir::cleanPath(m_folder->path())}));
+    const auto starter = PolicyText::of(
+        starterPolicy(m_starter->currentData().toString(),
+                      {tenant,
+                       {link().person()},
+                       QDir::cleanPath(m_folder->path()),
+                       m_alone->isChecked() ? Approver::RequesterToo : Approver::SomeoneElse}));
     if (!starter)
         return fail(ErrorCode::Internal, Tr::tr("The starter cannot be read."));
     return [=, text = TRY(starter->with({"name"}, name)).text()](Session& session) -> Result<QJsonObject> {

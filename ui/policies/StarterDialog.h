@@ -3,6 +3,7 @@
 #include "common/PathField.h"
 #include "common/WorkDialog.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 
@@ -22,6 +23,7 @@ private:
     QLineEdit* m_name;
     QComboBox* m_tenant;
     PathField* m_folder;
+    QCheckBox* m_alone;
 };
 
 } // namespace countersign::ui

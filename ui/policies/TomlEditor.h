@@ -17,7 +17,7 @@ public:
     /// As it would be saved. `toPlainText` would turn a no-break space into an ordinary one.
     QString text() const;
     /// Changes only the part that differs, as one step that can be undone.
-    void replaceText(const QString& text);
+    void replaceText(const QString& wanted);
     void showProblems(const std::vector<Problem>& problems);
     /// Marks a line, from 1, and brings it into view.
     void pointAt(qint64 line);

@@ -130,6 +130,7 @@ void QueryBar::clear()
 std::vector<QueryBar::Group> QueryBar::groupsOf(const TableSummary& summary)
 {
     std::vector<Group> groups;
+    groups.reserve(summary.marked.size() + kMostStatusesShown);
     for (const auto& [mark, count] : summary.marked)
         groups.push_back({symbolOfMark(mark) + QString("%L1 %2").arg(count).arg(describeMark(mark)),
                           toneOfMark(mark), mark});
@@ -150,6 +151,11 @@ void QueryBar::refresh()
     QStringList parts;
     if (m_model->query().leavesOutRows())
         parts << Tr::tr("Showing %L1 of %2.").arg(m_model->rowCount()).arg(counted(summary.rowCount, "row"));
+    for (const Condition& each : m_model->query().conditions) {
+        if (each.column >= 0 && summary.columns.contains(each.text, Qt::CaseInsensitive))
+            parts << Tr::tr("A filter cannot compare two columns, so “%1” is taken as a word.")
+                         .arg(visible(each.text));
+    }
     if (!summary.tolerance.isEmpty())
         parts << Tr::tr("A match may differ by up to %1.").arg(summary.tolerance);
     if (m_model->showsChanges())

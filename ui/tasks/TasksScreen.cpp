@@ -56,6 +56,7 @@ TasksScreen::TasksScreen(Link& link)
     , m_code(new TextView("taskCode", Tr::tr("The code that ran")))
     , m_new(new Command(this, "newTask", Tr::tr("New task…"), QKeySequence::New, Icon::Add))
     , m_stop(new Command(this, "stopTask", Tr::tr("Stop task"), Qt::CTRL | Qt::Key_Period))
+    , m_story(new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
     , m_submit(new Command(this, "submit", Tr::tr("Submit file…"), QKeySequence::Open))
     , m_newVersion(new Command(this, "newVersion", Tr::tr("Make a new version…"),
                                Qt::CTRL | Qt::SHIFT | Qt::Key_N, Icon::Return))
@@ -63,12 +64,11 @@ TasksScreen::TasksScreen(Link& link)
     , m_live(new LiveView(link, m_stop))
     , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the task")))
 {
-    auto* story = new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story);
-    connect(story, &QAction::triggered, this,
+    connect(m_story, &QAction::triggered, this,
             [this] { emit storyWanted(m_list->current()["task"].toString()); });
     m_facts->setObjectName("taskFacts");
-    QWidget* facts = scrollingColumn({m_newVersion->button(), m_facts, story->button()});
-    for (const Command* command : {story, m_newVersion})
+    QWidget* facts = scrollingColumn({m_newVersion->button(), m_facts, m_story->button()});
+    for (const Command* command : {m_story, m_newVersion})
         command->button()->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     facts->setFixedHeight(19 * fontMetrics().height());
     m_tabs->addTab(stackOf({facts, m_printed}, 1), Tr::tr("Summary"));
@@ -112,6 +112,7 @@ void TasksScreen::fetchCurrent()
     m_job.request_stop();
     const QJsonObject listed = m_list->current();
     m_stop->disableBecause(listed["state"] == "running" ? "" : Tr::tr("Only a running task can be stopped."));
+    m_story->disableBecause(listed.isEmpty() ? Tr::tr("Choose a task first.") : "");
     m_timeline->follow(listed["task"].toString());
     if (listed.isEmpty()) {
         display({});

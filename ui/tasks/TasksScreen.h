@@ -40,6 +40,7 @@ private:
     TextView* m_code;
     Command* m_new;
     Command* m_stop;
+    Command* m_story;
     Command* m_submit;
     Command* m_newVersion;
     Timeline* m_timeline;

@@ -16,7 +16,8 @@ MainWindow::MainWindow(Home home, const QString& person)
     : m_home(std::move(home))
 {
     setWindowTitle("Countersign");
-    resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
+    constexpr QSize kRoomForFrame(16, 48); // The window manager has not yet said how large it is.
+    resize(QSize(1366, 768).boundedTo(screen()->availableSize() - kRoomForFrame));
     setWindowIcon(QIcon(":/icons/countersign.png"));
     const Preferences preferences(m_home);
     restoreGeometry(preferences.value("geometry").toByteArray());

@@ -83,7 +83,7 @@ public:
         if (!std::isfinite(value))
             return {};
         const int decimals
-            = isPercent ? (std::abs(value) < 0.1 ? 3 : 1)
+            = isPercent ? (std::abs(value) < 0.05 ? 3 : 1)
                         : std::min(std::max({decimalsOf(m_ours[row]), decimalsOf(m_theirs[row]), 2}), 10);
         m_text = ((value > 0 ? "+" : "") + QString::number(value, 'f', value == 0 ? 0 : decimals)
                   + (isPercent ? "%" : ""))

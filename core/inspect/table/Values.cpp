@@ -2,7 +2,9 @@
 
 #include "inspect/table/RecordReader.h"
 
+#include <QDate>
 #include <QDateTime>
+#include <QTime>
 #include <QUrl>
 
 #include <re2/re2.h>
@@ -92,13 +94,10 @@ bool hasType(std::string_view value, ValueType type, DecimalMark mark)
 
 QString describeType(ValueType type)
 {
-    constexpr std::array kWords{"text",
-                                "a number",
-                                "a whole number",
-                                "true or false",
-                                "a date such as 2030-01-31",
-                                "a time such as 2030-01-31T09:30:00Z",
-                                "a web address"};
+    constexpr std::array kWords{
+        "text",          "a number such as 1340.5",   "a whole number",
+        "true or false", "a date such as 2030-01-31", "a time such as 2030-01-31T09:30:00Z",
+        "a web address"};
     return kWords.at(static_cast<size_t>(type));
 }
 
