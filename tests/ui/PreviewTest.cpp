@@ -3,6 +3,7 @@
 #include "preview/PictureCanvas.h"
 
 #include <QApplication>
+#include <QFile>
 #include <QPlainTextEdit>
 #include <QTextBlock>
 #include <QTreeWidget>
@@ -142,7 +143,7 @@ with zipfile.ZipFile('out', 'w') as z:
              && console.column("preview", 2).front() == "CT-2041-7719");
 
         QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_K, Qt::ControlModifier);
-        SOON(console.text("facts").contains("candidate"));
+        SOON(console.text("facts").contains("ready for review"));
         console.goTo("Review");
         SOON(console.column("queue", 0).size() == 2);
         QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_Home);
