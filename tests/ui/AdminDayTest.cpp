@@ -177,6 +177,8 @@ private slots:
         apply(console);
         QVERIFY(inForce(site).contains("requesters = [\"owner\"]")
                 && inForce(site).contains("requester_may_approve"));
+        // The history can arrive before the policy itself, and a rollback from a stale version is refused.
+        SOON(console.shows("policies") && console.text("worksheet").contains("asked for by owner."));
 
         console.press(Qt::CTRL | Qt::Key_PageDown);
         console.press(Qt::CTRL | Qt::Key_PageDown);
