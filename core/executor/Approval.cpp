@@ -138,14 +138,15 @@ Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, c
 
 Result<> checkOriginStands(const Store& store, const ArtifactRecord& artifact)
 {
-    const QString origin = artifact.report.isEmpty() ? artifact.original : artifact.report;
-    const ArtifactState state
-        = origin.isEmpty() ? ArtifactState::Candidate : referenced(store.artifact(origin)).state;
-    if (state == ArtifactState::Superseded
-        || (state == ArtifactState::Returned && !artifact.report.isEmpty()))
+    const QString id = artifact.report.isEmpty() ? artifact.original : artifact.report;
+    if (id.isEmpty())
+        return {};
+    const ArtifactRecord origin = referenced(store.artifact(id));
+    if (origin.state == ArtifactState::Superseded
+        || (origin.state == ArtifactState::Returned && !artifact.report.isEmpty()))
         return fail(ErrorCode::ArtifactState,
-                    QString("This was made from %1, which has been %2.").arg(origin, nameOf(state)));
-    return origin.isEmpty() ? Result<>() : checkOriginStands(store, referenced(store.artifact(origin)));
+                    QString("This was made from %1, which has been %2.").arg(id, nameOf(origin.state)));
+    return checkOriginStands(store, origin);
 }
 
 std::vector<ArtifactRule> changeSetsFor(const ArtifactCase& report)

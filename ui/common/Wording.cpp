@@ -21,20 +21,7 @@ QString roughly(Duration span)
     return span < 48h ? Tr::tr("%1 h").arg(span / 1h) : Tr::tr("%1 d").arg(span / 24h);
 }
 
-} // namespace
-
-Tone toneOfState(const QString& state)
-{
-    static const QMap<QString, Tone> tones{
-        {"verified", Tone::Good},   {"accepted", Tone::Good},     {"succeeded", Tone::Good},
-        {"approved", Tone::Good},   {"uncertain", Tone::Warning}, {"failed", Tone::Bad},
-        {"quarantined", Tone::Bad}, {"rejected", Tone::Bad},      {"cancelled", Tone::Muted},
-        {"refused", Tone::Bad},     {"withheld", Tone::Warning},  {"returned", Tone::Warning},
-        {"superseded", Tone::Muted}};
-    return tones.value(state, Tone::Plain);
-}
-
-QString describeState(const QString& state)
+QString wordsForState(const QString& state)
 {
     const QMap<QString, QString> words{{"candidate", Tr::tr("Ready for review")},
                                        {"checking", Tr::tr("Checking")},
@@ -58,7 +45,25 @@ QString describeState(const QString& state)
                                        {"withheld", Tr::tr("Withheld")},
                                        {"open", Tr::tr("Open")},
                                        {"closed", Tr::tr("Closed")}};
-    return marked(toneOfState(state), words.value(state, state));
+    return words.value(state, state);
+}
+
+} // namespace
+
+Tone toneOfState(const QString& state)
+{
+    static const QMap<QString, Tone> tones{
+        {"verified", Tone::Good},   {"accepted", Tone::Good},     {"succeeded", Tone::Good},
+        {"approved", Tone::Good},   {"uncertain", Tone::Warning}, {"failed", Tone::Bad},
+        {"quarantined", Tone::Bad}, {"rejected", Tone::Bad},      {"cancelled", Tone::Muted},
+        {"refused", Tone::Bad},     {"withheld", Tone::Warning},  {"returned", Tone::Warning},
+        {"superseded", Tone::Muted}};
+    return tones.value(state, Tone::Plain);
+}
+
+QString describeState(const QString& state)
+{
+    return marked(toneOfState(state), wordsForState(state));
 }
 
 QStringList causesOf(const QJsonObject& artifact)
@@ -168,7 +173,7 @@ QString describeTerms(const QStringList& terms)
 
 QString nameOfState(const QString& state)
 {
-    return describeState(state).mid(marked(toneOfState(state), {}).size()).toLower();
+    return wordsForState(state).toLower();
 }
 
 } // namespace countersign::ui
