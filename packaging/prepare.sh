@@ -5,14 +5,14 @@ BUILD_PACKAGES=(
     cmake g++ ninja-build pkg-config qt6-base-dev libgl-dev qtkeychain-qt6-dev libsodium-dev libssl-dev
     libseccomp-dev libmagic-dev libre2-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libexpected-dev
     libzip-dev libexpat1-dev libarchive-dev libexif-dev libgsf-1-dev libgumbo-dev libmd4c-dev libmd4c-html0-dev
-    libqpdf-dev libyara-dev qt6-pdf-dev qt6-svg-dev zlib1g-dev libcurl4-openssl-dev
+    libqpdf-dev libyara-dev qt6-pdf-dev qt6-svg-dev zlib1g-dev libcurl4-openssl-dev libboost1.81-dev
 )
 # QtKeychain loads libsecret at run time, though its package does not depend on it.
 RUN_PACKAGES=(bubblewrap python3 python3-pandas python3-openpyxl libqt6sql6-sqlite qt6-qpa-plugins libsecret-1-0
     fonts-dejavu-core ca-certificates chromium libqt6sql6-psql)
 # shellcheck disable=SC2034 # The scripts that source this use it.
 TEST_PACKAGES=(dbus-daemon dbus-bin gnome-keyring openssl xauth xvfb python3-docx python3-matplotlib
-    python3-reportlab python3-xlwt qpdf zip curl nodejs python3-requests libfaketime)
+    python3-reportlab python3-xlwt qpdf zip curl nodejs runsc python3-requests libfaketime)
 
 die() {
     printf '%s\n' "$@" >&2

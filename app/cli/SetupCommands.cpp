@@ -52,9 +52,12 @@ Result<Outcome> runClockReset(const Invocation& call)
     return Outcome{reset, "The executor's clock now reads " + reset["now"].toString() + '.'};
 }
 
-Result<> tryCodeCell()
+Result<> tryCodeCell(Isolation isolation)
 {
-    const CodeRun run{.scriptName = "probe.py", .script = "print(6 * 7)", .limits = {1min, kGiB, kMiB, 1}};
+    const CodeRun run{.scriptName = "probe.py",
+                      .script = "print(6 * 7)",
+                      .limits = {1min, kGiB, kMiB, 1},
+                      .isolation = isolation};
     const CodeOutcome outcome = TRY(runCode(run, {}, {}));
     if (outcome.standardOutput != "42\n")
         return Failure(
@@ -65,8 +68,8 @@ Result<> tryCodeCell()
 Result<> tryBrowserCell()
 {
     std::promise<Result<Frame>> reply;
-    BrowserCell browser(1min, 0, {});
-    browser.order({{"action", "open"}, {"tab", 1}, {"url", "about:blank"}},
+    BrowserCell browser(1min, 0, Isolation::Namespaces, {});
+    browser.order({{{"action", "open"}, {"tab", 1}, {"url", "about:blank"}}},
                   [&](const Result<Frame>& frame) { reply.set_value(frame); });
     const Frame opened = TRY(reply.get_future().get());
     return opened.header.contains("problem") ? fail(ErrorCode::BrowserFailed, opened.text("problem"))
@@ -94,7 +97,9 @@ Result<Outcome> runDoctor(const Invocation& call)
         if (!result)
             outcome.status = ExitStatus::Failed;
     };
-    report("code cell", tryCodeCell());
+    report("code cell", tryCodeCell(Isolation::Namespaces));
+    if (checkAvailable(Isolation::Gvisor)) // Only some policies need it.
+        report("code cell under gVisor", tryCodeCell(Isolation::Gvisor));
     report("browser cell", tryBrowserCell());
     report("inspector cell and scanners", tryInspectorCell(call.home()));
     if (call.keys().defaultPerson())

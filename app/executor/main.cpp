@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <sys/resource.h>
 
 using namespace countersign;
 
@@ -99,6 +100,15 @@ File stopSignals()
     return File(::signalfd(-1, &stops, SFD_CLOEXEC));
 }
 
+/// Each open session holds several.
+void allowManyOpenFiles()
+{
+    if (rlimit files = {}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        ::setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
 Result<> serve(const Home& home, const File& starter)
 {
     const auto lock = TRY(lockHome(home));
@@ -107,6 +117,7 @@ Result<> serve(const Home& home, const File& starter)
     if (!lock)
         return reportStarted(home, starter);
 
+    allowManyOpenFiles();
     const File stops = stopSignals();
     const QSocketNotifier notifier(stops.descriptor(), QSocketNotifier::Read);
     QObject::connect(&notifier, &QSocketNotifier::activated, qApp, &QCoreApplication::quit);

@@ -4,12 +4,11 @@
 
 #include <cerrno>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 namespace countersign {
 namespace {
-
-constexpr int kWatchIntervalMs = 10;
 
 Failure streamEnded()
 {
@@ -21,8 +20,14 @@ Failure streamEnded()
 FrameStream::FrameStream(File socket, Watch watch)
     : m_socket(std::move(socket))
     , m_watch(std::move(watch))
+    , m_alarm(m_watch ? ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK) : -1)
     , m_scratch(256 * kKiB, Qt::Uninitialized)
 {
+}
+
+void FrameStream::alert() const
+{
+    ::eventfd_write(m_alarm.descriptor(), 1);
 }
 
 Result<> FrameStream::send(const Frame& frame)
@@ -67,12 +72,14 @@ Result<std::optional<Frame>> FrameStream::receiveUnless(const File& bell)
 Result<bool> FrameStream::waitFor(short events, const File& bell)
 {
     for (;;) {
-        if (m_watch)
-            TRY(m_watch());
-        std::array wanted{pollfd{m_socket.descriptor(), events, 0}, pollfd{bell.descriptor(), POLLIN, 0}};
-        const int ready = ::poll(wanted.data(), wanted.size(), m_watch ? kWatchIntervalMs : -1);
-        if (ready > 0)
-            return wanted.back().revents == 0;
+        const int patience = m_watch ? static_cast<int>(TRY(m_watch()).count()) : -1;
+        std::array wanted{pollfd{m_socket.descriptor(), events, 0}, pollfd{bell.descriptor(), POLLIN, 0},
+                          pollfd{m_alarm.descriptor(), POLLIN, 0}};
+        const int ready = ::poll(wanted.data(), wanted.size(), patience);
+        if (eventfd_t alerts = 0; wanted[2].revents != 0)
+            ::eventfd_read(m_alarm.descriptor(), &alerts);
+        else if (ready > 0)
+            return wanted[1].revents == 0;
         if (ready < 0 && errno != EINTR)
             return streamEnded();
     }

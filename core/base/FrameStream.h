@@ -2,16 +2,21 @@
 
 #include "base/File.h"
 #include "base/Frame.h"
+#include "base/Time.h"
 
 namespace countersign {
 
 /// Blocking frames over a socket, as between a cell and whoever started it.
 class FrameStream {
 public:
-    /// Called often while the stream waits or moves data. An error from it ends the call in progress.
-    using Watch = std::function<Result<>()>;
+    /// Called while the stream waits or moves data. It says how soon to call it again, and an error from it
+    /// ends the call in progress.
+    using Watch = std::function<Result<Duration>()>;
 
     explicit FrameStream(File socket, Watch watch = {});
+
+    /// From any thread. Has the watch called now, and not when it is next due.
+    void alert() const;
 
     Result<> send(const Frame& frame);
     Result<Frame> receive();
@@ -24,6 +29,7 @@ private:
 
     File m_socket;
     Watch m_watch;
+    File m_alarm;
     FrameDecoder m_decoder;
     QByteArray m_scratch;
 };

@@ -13,6 +13,13 @@ constexpr auto namesOf(Role)
     return std::array{"analyst", "security", "admin", "support", "operator", "agent"};
 }
 
+/// What a cell is made of, from weaker to stronger.
+enum class Isolation : std::uint8_t { Namespaces, Gvisor };
+constexpr auto namesOf(Isolation)
+{
+    return std::array{"namespaces", "gvisor"};
+}
+
 enum class TaskState : std::uint8_t { Running, Succeeded, Failed };
 constexpr auto namesOf(TaskState)
 {

@@ -93,6 +93,12 @@ bool Session::connectTo(const Home& home)
     return m_socket->waitForConnected();
 }
 
+bool Session::isConnected() const
+{
+    m_socket->waitForReadyRead(0);
+    return m_socket->state() == QLocalSocket::ConnectedState;
+}
+
 Result<> Session::logIn(const Identity& identity)
 {
     QJsonObject proof{{"token", identity.token}};

@@ -31,6 +31,9 @@ public:
     static Result<Session> openAs(const Home& home, const Identity& identity,
                                   IfStopped ifStopped = IfStopped::Start, std::stop_token stop = {});
 
+    /// False once the executor has hung up, as when it was restarted.
+    bool isConnected() const;
+
     Result<> logIn(const Identity& identity);
     const Identity& identity() const { return m_identity; }
     const QString& executorId() const { return m_executorId; }

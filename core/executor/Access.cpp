@@ -11,11 +11,6 @@ bool admitsReviewer(const Policy& policy, const QString& name)
     return policy.reviewers.isEmpty() || policy.reviewers.contains(name);
 }
 
-bool liesWithin(const QString& path, const QString& folder)
-{
-    return path == folder || path.startsWith(folder.endsWith('/') ? folder : folder + '/');
-}
-
 } // namespace
 
 ArtifactCase caseOf(const Ledger& ledger, const Principal& viewer, const ArtifactRecord& artifact)
@@ -173,6 +168,11 @@ Result<> requireRole(const Principal& person, Role role, const QString& tenant)
                     .arg(person.name, nameOf(role), tenant.isEmpty() ? "" : " in " + tenant));
 }
 
+bool liesWithin(const QString& path, const QString& folder)
+{
+    return path == folder || path.startsWith(folder.endsWith('/') ? folder : folder + '/');
+}
+
 Result<QString> grantedPath(const Home& home, const TenantRecord& tenant, const QString& path)
 {
     QString resolved = resolvePath(path);
@@ -194,15 +194,15 @@ Result<> checkRequester(const Policy& policy, const Principal& requester)
     return {};
 }
 
-Result<> checkPermitted(const Policy& policy, const Principal& requester)
+Result<> checkPermitted(const Policy& policy, const Principal& requester, const QString& tool)
 {
     TRY(checkRequester(policy, requester));
-    if (!policy.execution.tools.contains("code"))
-        return fail(ErrorCode::TaskNotPermitted,
-                    QString("The policy \"%1\" does not allow the code tool.").arg(policy.name));
-    if (policy.execution.isolation != Isolation::Namespaces)
-        return fail(ErrorCode::TaskNotPermitted,
-                    "The policy asks for gVisor, which this version cannot use.");
+    const QStringList& tools = policy.execution.tools;
+    if (!tools.contains(tool))
+        return fail(
+            ErrorCode::TaskNotPermitted,
+            QString("The policy \"%1\" does not allow the %2 tool. It allows: %3.")
+                .arg(policy.name, tool, tools.isEmpty() ? "only submitting a file" : tools.join(", ")));
     return {};
 }
 

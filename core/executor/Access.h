@@ -58,13 +58,14 @@ Result<PolicyRecord> findPolicy(const Ledger& ledger, const Principal& viewer, c
                                 const QString& tenant);
 
 Result<> checkRequester(const Policy& policy, const Principal& requester);
-/// Whether the policy also lets them run code.
-Result<> checkPermitted(const Policy& policy, const Principal& requester);
+/// Whether the policy also lets them use this tool.
+Result<> checkPermitted(const Policy& policy, const Principal& requester, const QString& tool = "code");
 /// Whether they would review what is made under it.
 bool reviewsUnder(const Policy& policy, const Principal& person);
 
 Result<> requireRole(const Principal& person, Role role, const QString& tenant);
 
+bool liesWithin(const QString& path, const QString& folder);
 /// `path` with its links resolved, if that lies where the tenant's policies may read and deliver.
 Result<QString> grantedPath(const Home& home, const TenantRecord& tenant, const QString& path);
 

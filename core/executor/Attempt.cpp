@@ -1,24 +1,20 @@
 #include "executor/Attempt.h"
 
-#include "sandbox/CodeCell.h"
-
 #include "executor/calls/TaskCalls.h"
+
 #include <deque>
 
 namespace countersign {
 namespace {
 
-Result<Attempt> runAndStore(LiveTask& live, const CellLimits& limits)
+Result<Attempt> runAndStore(const LiveTask& live, const CellLimits& limits, const CellWork& work)
 {
-    const TaskRecord& task = live.task;
     const Blobs& blobs = live.blobs;
-    TaskCalls calls(live);
-    CodeRun run{.scriptName = task.scriptName, .limits = limits, .calls = calls.handlerFor(Client::Code)};
-    run.script = TRY(blobs.read(task.script));
-    std::deque<File> inputs;
-    for (const InputRecord& input : task.inputs) {
-        inputs.push_back(TRY(blobs.open(input.digest)));
-        run.inputs.push_back({input.fileName, &inputs.back()});
+    std::deque<File> files;
+    std::vector<CellFile> inputs;
+    for (const InputRecord& input : live.task.inputs) {
+        files.push_back(TRY(blobs.open(input.digest)));
+        inputs.push_back({input.fileName, &files.back()});
     }
 
     std::vector<std::pair<QString, std::shared_ptr<Blobs::Draft>>> drafts;
@@ -27,7 +23,7 @@ Result<Attempt> runAndStore(LiveTask& live, const CellLimits& limits)
         drafts.emplace_back(name, draft);
         return [draft](QByteArrayView bytes) { return draft->write(bytes); };
     };
-    const CodeOutcome outcome = TRY(runCode(run, openOutput, live.cancellation.get_token()));
+    const CodeOutcome outcome = TRY(work(inputs, limits, openOutput));
 
     Attempt attempt{outcome.exitCode, outcome.error};
     attempt.standardOutput = TRY(blobs.put(outcome.standardOutput));
@@ -41,19 +37,30 @@ Result<Attempt> runAndStore(LiveTask& live, const CellLimits& limits)
 
 } // namespace
 
-Attempt attemptTask(LiveTask& live)
+Attempt attemptWith(const LiveTask& live, const CellWork& work)
 {
-    const ExecutionRule& rule = live.terms.execution;
-    const Duration lifeLeft = live.lifeLeft();
+    const CellLimits limits = live.cellLimits();
     const Error expired{ErrorCode::TaskExpired, "The task reached its expiry, so its cell was ended."};
-    if (lifeLeft <= 0ms)
+    if (limits.time <= 0ms)
         return {.error = expired};
-    const auto stored
-        = runAndStore(live, {std::min(rule.timeout, lifeLeft), rule.memory, rule.disk, rule.processes});
+    const auto stored = runAndStore(live, limits, work);
     Attempt attempt = stored ? *stored : Attempt{.error = stored.error()};
-    if (attempt.error && attempt.error->code == ErrorCode::LimitTime && lifeLeft < rule.timeout)
+    if (attempt.error && attempt.error->code == ErrorCode::LimitTime && live.lifeLeft() <= 0ms)
         attempt.error = expired;
     return attempt;
+}
+
+Attempt attemptTask(LiveTask& live)
+{
+    return attemptWith(live,
+                       [&](const std::vector<CellFile>& inputs, const CellLimits& limits,
+                           const OutputOpener& openOutput) -> Result<CodeOutcome> {
+                           const QByteArray script = TRY(live.blobs.read(live.task.script));
+                           TaskCalls calls(live);
+                           return runCode({live.task.scriptName, script, inputs, limits,
+                                           calls.handlerFor(Client::Code), live.terms.execution.isolation},
+                                          openOutput, live.cancellation.get_token());
+                       });
 }
 
 } // namespace countersign

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "executor/Ledger.h"
-
 #include "executor/calls/LiveTask.h"
-#include <stop_token>
+#include "sandbox/CodeCell.h"
 
 namespace countersign {
 
@@ -20,10 +18,17 @@ struct Attempt {
     Digest standardOutput;
     Digest standardError;
     std::vector<StoredOutput> outputs;
+    Digest transcript; ///< All the code that a session ran.
 
     bool succeeded() const { return exitCode == 0 && !error; }
 };
 
+/// Runs a cell that has these inputs, under these limits, and hands its files to `openOutput`.
+using CellWork = std::function<Result<CodeOutcome>(const std::vector<CellFile>& inputs,
+                                                   const CellLimits& limits, const OutputOpener& openOutput)>;
+
+/// Stores what `work` leaves. Slow.
+Attempt attemptWith(const LiveTask& live, const CellWork& work);
 /// Runs the script in a fresh cell, for the contract's timeout or the task's remaining life. Slow.
 Attempt attemptTask(LiveTask& live);
 

@@ -23,10 +23,11 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const Dossier& d
 {
     const Policy& terms = dossier.contract.terms();
     Findings findings;
-    if (dossier.task.state != TaskState::Succeeded)
+    if (artifact.wasCutShort(dossier.task))
         findings.push_back(ofWholeFile("output.incomplete",
                                        "The task failed or was cut short, so this may be half written."));
-    if (dossier.task.error && dossier.task.error->code == ErrorCode::TaskPaused)
+    if (artifact.wasCutShort(dossier.task) && dossier.task.error
+        && dossier.task.error->code == ErrorCode::TaskPaused)
         findings.push_back(ofWholeFile("task.paused", "Its task was ended by a pause."));
     if (!isPlainFileName(artifact.name))
         findings.push_back(ofWholeFile("output.undeclared",

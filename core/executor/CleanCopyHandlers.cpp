@@ -51,6 +51,7 @@ Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString
                                                  output.digest, output.size, ledger.now());
     copy.expires = original.expires;
     copy.original = original.id;
+    copy.isHandedIn = original.isHandedIn;
     ledger.commit({"artifact.copied",
                    copy.tenant,
                    caller.name,

@@ -19,6 +19,7 @@ Executor::~Executor()
     previews.stop();
     studies.stop();
     runner.stop();
+    sessions.stop();
     dispatcher.stop();
     checker.stop();
 }

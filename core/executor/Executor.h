@@ -19,7 +19,8 @@ struct Executor {
     Ledger ledger;
     Checker checker{ledger};
     Dispatcher dispatcher{ledger, checker};
-    Runner runner{ledger, checker, dispatcher};
+    Sessions sessions;
+    Runner runner{ledger, checker, dispatcher, sessions};
     Scheduler scheduler{ledger, runner};
     Workers previews{kConcurrentPreviews};
     Studies studies{ledger};

@@ -6,7 +6,7 @@
 /// against the tenant of the record at hand. Those that take `respond` answer after slow work.
 namespace countersign::handle {
 
-// SessionHandlers.cpp
+// ConnectionHandlers.cpp
 Reply hello(const Request& request);
 Reply login(const Request& request);
 Reply subscribe(const Request& request);
@@ -42,6 +42,7 @@ Result<> replayTasks(const Request& request, const Respond& respond);
 
 // TaskHandlers.cpp
 Runner::Started answerWithTask(const Respond& respond);
+Result<PolicyRecord> requestedPolicy(const Request& request);
 Reply upload(const Request& request);
 /// Adds a piece to one of the connection's files.
 Reply receiveUpload(const Request& request, const std::function<Result<>(qint64 size)>& checkSize);
@@ -50,6 +51,28 @@ Result<> submit(const Request& request, const Respond& respond);
 Reply getTask(const Request& request);
 Reply listTasks(const Request& request);
 Reply cancelTask(const Request& request);
+
+// sessions/SessionHandlers.cpp
+Reply prepareSessions(const Request& request);
+Result<> openSession(const Request& request, const Respond& respond);
+Reply getSession(const Request& request);
+Reply listSessions(const Request& request);
+Reply closeSession(const Request& request);
+Result<> runJob(const Request& request, const Respond& respond);
+Result<> awaitJob(const Request& request, const Respond& respond);
+Reply interruptJob(const Request& request);
+
+// sessions/FileHandlers.cpp
+Result<> touchFile(const Request& request, const Respond& respond);
+Result<> handInFile(const Request& request, const Respond& respond);
+
+// sessions/BrowserHandlers.cpp
+Result<> browse(const Request& request, const Respond& respond);
+Result<> automate(const Request& request, const Respond& respond);
+
+// RequesterHandlers.cpp
+Reply listOwnArtifacts(const Request& request);
+Reply askForDelivery(const Request& request);
 
 // StepHandlers.cpp
 Reply listSteps(const Request& request);

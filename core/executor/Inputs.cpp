@@ -2,11 +2,13 @@
 
 #include "base/Json.h"
 #include "base/Units.h"
+#include "delivery/Folder.h"
 #include "executor/Access.h"
 #include "sandbox/InspectorCell.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
+#include <sys/stat.h>
 
 namespace countersign {
 namespace {
@@ -25,23 +27,74 @@ QString extensionOf(const QString& fileName)
     return extension.match(fileName).captured();
 }
 
-/// A copy, since the leak check must later see the source as it was when the task read it.
-Result<Upload> copySource(const InputRule& rule, const InputOrder& order, const Blobs& blobs)
+bool isSameFile(const File& file, const QString& path)
 {
-    const File source = TRY(openSource(rule, order.home, order.tenant));
+    struct stat one = {};
+    struct stat other = {};
+    return ::fstat(file.descriptor(), &one) == 0 && ::stat(QFile::encodeName(path).constData(), &other) == 0
+           && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
+/// Naming a path must not get round a policy that cuts that file down, nor fetch back what was delivered.
+Result<File> openNamedFile(const QString& path, const InputOrder& order)
+{
+    const QStringList& folders = order.tenant.folders;
+    // The same words whether or not it exists, or they would map the rest of the machine.
+    const Failure outside
+        = fail(ErrorCode::TaskNotPermitted,
+               folders.isEmpty()
+                   ? "no folder is granted to this tenant, so no path can be read. Send its content instead."
+                   : "give the full path of a file in: " + folders.join(", ") + '.');
+    if (folders.isEmpty() || !path.startsWith('/') || path.contains(QChar::Null)
+        || !grantedPath(order.home, order.tenant, path))
+        return outside;
+    File file = TRY(File::openToRead(path));
+    const QString real = file.resolvedPath();
+    if (!grantedPath(order.home, order.tenant, real))
+        return outside;
+    for (const Policy& policy : order.tenantPolicies) {
+        const auto readsIt = [&](const InputRule& input) {
+            return !input.source.isEmpty() && isSameFile(file, input.source);
+        };
+        const auto writesIt = [&](const EffectRule& effect) {
+            return !effect.path.isEmpty() && liesWithin(real, resolvePath(effect.path));
+        };
+        if (std::ranges::any_of(policy.inputs, readsIt) || std::ranges::any_of(policy.effects, writesIt))
+            return fail(ErrorCode::TaskNotPermitted,
+                        "it is a policy's own source or destination, which no request can name.");
+    }
+    return file;
+}
+
+/// A copy, since the leak check must later see the file as it was when the task read it.
+Result<Upload> copyInput(const InputRule& rule, const QString& path, const File& source, const Blobs& blobs)
+{
+    TRY(checkSize(rule, source.size()));
     const auto copy = TRY(blobs.draft());
     TRY(source.readInChunks([&](QByteArrayView bytes) -> Result<> {
         TRY(checkSize(rule, copy->file().size() + bytes.size()));
         return copy->write(bytes);
     }));
-    return Upload{rule.source, copy};
+    return Upload{path, copy};
+}
+
+Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const Blobs& blobs)
+{
+    if (!rule.source.isEmpty()) {
+        const File source = TRY(openSource(rule, order.home, order.tenant));
+        return copyInput(rule, rule.source, source, blobs);
+    }
+    const Upload given = order.uploads[rule.name];
+    if (given.content)
+        return given;
+    const File named = TRY(openNamedFile(given.fileName, order));
+    return copyInput(rule, given.fileName, named, blobs);
 }
 
 Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
                                  const std::stop_token& stop)
 {
-    const Upload given
-        = rule.source.isEmpty() ? order.uploads[rule.name] : TRY(copySource(rule, order, blobs));
+    const Upload given = TRY(contentOf(rule, order, blobs));
     if (rule.columns.empty()) {
         const Digest whole = TRY(given.content->finish());
         return InputRecord{rule.name, rule.name + extensionOf(given.fileName), whole, whole};

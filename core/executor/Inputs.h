@@ -7,7 +7,7 @@ namespace countersign {
 /// A file that a requester has sent for an input.
 struct Upload {
     QString fileName;
-    std::shared_ptr<Blobs::Draft> content;
+    std::shared_ptr<Blobs::Draft> content; ///< Null if the executor is to read `fileName` itself.
 };
 using Uploads = QMap<QString, Upload>;
 
@@ -25,6 +25,7 @@ struct InputOrder {
     QJsonObject parameters;
     Home home;
     TenantRecord tenant;
+    std::vector<Policy> tenantPolicies; ///< Needed where the requester has named a path.
 };
 
 /// Stores each input as the cell will see it, with tables cut down in an inspector cell. Slow.

@@ -27,8 +27,10 @@ Result<File> listOfAsked(const std::vector<StepRecord>& steps)
 Result<File> allThatWasSent(const std::vector<StepRecord>& steps)
 {
     QByteArray text;
-    for (const StepRecord& step : steps)
-        text += step.target.toUtf8() + '\n' + step.sent.toUtf8() + '\n';
+    for (const StepRecord& step : steps) {
+        if (!step.staysInside())
+            text += step.target.toUtf8() + '\n' + step.sent.toUtf8() + '\n';
+    }
     return File::inMemory(text);
 }
 

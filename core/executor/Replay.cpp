@@ -24,14 +24,16 @@ QStringList obstaclesUnder(const Policy& policy, const Replay& replay)
         found << QString("%1 is not a requester").arg(task.requester);
     if (task.scriptName.isEmpty())
         return found;
-    if (!policy.execution.tools.contains("code") || policy.execution.isolation != Isolation::Namespaces)
+    if (!policy.execution.tools.contains("code")
+        && (!task.isSession() || std::ranges::any_of(replay.steps, &StepRecord::staysInside)))
         found << "no code can run";
     const auto isBrowsing
         = [](const StepRecord& step) { return step.kind == StepKind::Call && step.action != "values"; };
     if (!policy.execution.tools.contains("browser") && std::ranges::any_of(replay.steps, isBrowsing))
         found << "it cannot use the browser";
-    if (task.ended - task.created
-        > std::min<Duration>(policy.execution.timeout * (policy.retries + 1), policy.expires))
+    const Duration longest
+        = task.isSession() ? policy.expires : Duration(policy.execution.timeout * (policy.retries + 1));
+    if (task.ended - task.created > std::min(longest, policy.expires))
         found << "it runs out of time";
     Uploads given;
     for (const InputRecord& input :

@@ -26,6 +26,14 @@ bool isWorthRetrying(const Attempt& attempt)
                    && attempt.error->code != ErrorCode::TaskExpired));
 }
 
+ArtifactRecord artifactOf(const StoredOutput& output, const TaskRecord& task, const Policy& terms, Time now)
+{
+    const ArtifactRule* rule = terms.ruleForFile(output.name);
+    ArtifactRecord artifact = ArtifactRecord::madeBy(task, output.name, output.digest, output.size, now);
+    artifact.expires = now + (rule ? rule->keep : ArtifactRule().keep);
+    return artifact;
+}
+
 /// With no step to mark a new attempt, its report could cite the last one's pages.
 Result<> markRetry(LiveTask& live)
 {
@@ -35,10 +43,11 @@ Result<> markRetry(LiveTask& live)
 
 } // namespace
 
-Runner::Runner(Ledger& ledger, Checker& checker, Dispatcher& dispatcher)
+Runner::Runner(Ledger& ledger, Checker& checker, Dispatcher& dispatcher, Sessions& sessions)
     : m_ledger(ledger)
     , m_checker(checker)
     , m_dispatcher(dispatcher)
+    , m_sessions(sessions)
     , m_workers(kMaxRunningTasks, Workers::Manner::Yielding)
 {
 }
@@ -46,13 +55,14 @@ Runner::Runner(Ledger& ledger, Checker& checker, Dispatcher& dispatcher)
 Result<> Runner::start(const TaskOrder& order, const Started& started)
 {
     const Policy policy = m_ledger.parsed(order.policy);
-    TRY(checkPermitted(policy, order.requester));
+    TRY(checkPermitted(policy, order.requester, order.tool));
+    TRY(checkAvailable(policy.execution.isolation));
     TRY(m_ledger.checkNotPaused(policy.tenant, policy.name));
     const Contract contract = TRY(Contract::narrow(policy, order.narrowing));
     TRY(checkSupersedable(m_ledger, order.requester, order.policy, order.supersedes));
-    TRY(checkScriptName(order.scriptName));
+
     for (auto upload = order.uploads.begin(); upload != order.uploads.end(); ++upload)
-        TRY(checkUpload(policy, upload.key(), upload->content->file().size()));
+        TRY(checkUpload(policy, upload.key(), upload->content ? upload->content->file().size() : 0));
     TRY(checkInputsComplete(policy, order.uploads));
     TRY(checkRoom());
 
@@ -64,18 +74,25 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
                           .requesterId = order.requester.id,
                           .requester = order.requester.name,
                           .scriptName = order.scriptName,
-                          .supersedes = order.supersedes};
-    const InputOrder inputs{contract.terms(), order.uploads, order.parameters, m_ledger.home(),
-                            referenced(m_ledger.store().tenant(policy.tenant))};
+                          .supersedes = order.supersedes,
+                          .label = order.label};
+    TRY(task.isSession() ? m_sessions.checkRoom(task) : checkScriptName(task.scriptName));
+    InputOrder inputs{contract.terms(), order.uploads, order.parameters, m_ledger.home(),
+                      referenced(m_ledger.store().tenant(policy.tenant))};
+    if (!order.uploads.isEmpty()) {
+        for (const PolicyRecord& other : m_ledger.store().currentPolicies(policy.tenant))
+            inputs.tenantPolicies.push_back(m_ledger.parsed(other));
+    }
     ++m_preparing;
     m_workers.run(
         [=, script = order.script, blobs = m_ledger.store().blobs().leased()](const std::stop_token& stop) {
             return storeScriptAndInputs(task, script, inputs, blobs, stop);
         },
-        [=, this](const Result<TaskRecord>& prepared) {
+        [=, this, tool = order.tool](const Result<TaskRecord>& prepared) {
             --m_preparing;
-            started(guardStore(
-                [&] { return prepared.and_then([&](const TaskRecord& t) { return begin(t, contract); }); }));
+            started(guardStore([&] {
+                return prepared.and_then([&](const TaskRecord& t) { return begin(t, contract, tool); });
+            }));
         });
     return {};
 }
@@ -120,18 +137,20 @@ Runner::storeFile(const std::function<Result<StoredOutput>(const Blobs&, const s
 
 Result<> Runner::checkRoom() const
 {
-    if (m_preparing + std::ssize(m_running) >= kMaxRunningTasks)
+    if (m_preparing + std::ssize(m_running) - m_sessions.count() >= kMaxRunningTasks)
         return fail(ErrorCode::LimitBusy,
                     QString("%1 tasks are running already. Try again soon.").arg(kMaxRunningTasks));
     return {};
 }
 
-Result<QString> Runner::begin(TaskRecord task, const Contract& contract)
+Result<QString> Runner::begin(TaskRecord task, const Contract& contract, const QString& tool)
 {
     // Preparing large inputs takes a while, in which the requester may have lost the right to ask.
     TRY(checkPermitted(m_ledger.parsed(referenced(m_ledger.store().currentPolicy(task.tenant, task.policy))),
-                       referenced(m_ledger.store().principal(task.requesterId))));
+                       referenced(m_ledger.store().principal(task.requesterId)), tool));
     TRY(m_ledger.checkNotPaused(task.tenant, task.policy));
+    if (task.isSession())
+        TRY(m_sessions.checkRoom(task));
     task.created = m_ledger.now();
     task.expires = task.created + contract.terms().expires;
     QJsonObject inputs;
@@ -143,11 +162,15 @@ Result<QString> Runner::begin(TaskRecord task, const Contract& contract)
                      {{"task", task.id},
                       {"policy", task.policy},
                       {"version", task.policyVersion},
-                      {"script_sha256", task.script.hex()},
+                      {"script_sha256", task.isSession() ? QJsonValue() : task.script.hex()},
                       {"inputs", inputs}}},
                     [&](Store::Writer& writer) { writer.put(task); });
-    attempt(m_running[task.id] = std::make_shared<LiveTask>(task, contract.terms(), m_ledger, m_recorder),
-            contract.terms().retries);
+    const auto live = m_running[task.id]
+        = std::make_shared<LiveTask>(task, contract.terms(), m_ledger, m_recorder);
+    if (task.isSession()) // It is never retried: its requester knows what to run again.
+        m_sessions.host(live, [=, this](const Attempt& last) { conclude(*live, last); });
+    else
+        attempt(live, contract.terms().retries);
     return task.id;
 }
 
@@ -158,20 +181,26 @@ void Runner::attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft)
             const std::stop_callback forward(shutdown, [&] { live->cancellation.request_stop(); });
             return attemptTask(*live);
         },
-        [=, this](Attempt last) {
-            if (live->wasPaused)
-                last.error = Error{ErrorCode::TaskPaused, "The task was ended by a pause."};
+        [=, this](const Attempt& last) {
             const TaskRecord& task = live->task;
-            m_recorder.flush(task.id);
-            if (retriesLeft > 0 && !live->cancellation.stop_requested() && isWorthRetrying(last)
-                && markRetry(*live)) {
-                attempt(live, retriesLeft - 1);
-                m_ledger.commit({"task.retried", task.tenant, {}, {{"task", task.id}}});
+            if (retriesLeft <= 0 || live->cancellation.stop_requested() || !isWorthRetrying(last)
+                || !markRetry(*live)) {
+                conclude(*live, last);
                 return;
             }
-            m_running.erase(task.id);
-            finish(task, live->terms, last);
+            m_recorder.flush(task.id);
+            attempt(live, retriesLeft - 1);
+            m_ledger.commit({"task.retried", task.tenant, {}, {{"task", task.id}}});
         });
+}
+
+void Runner::conclude(const LiveTask& live, Attempt last)
+{
+    if (live.wasPaused)
+        last.error = LiveTask::pauseError();
+    m_recorder.flush(live.task.id);
+    m_running.erase(live.task.id);
+    finish(live.task, live.terms, last);
 }
 
 void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
@@ -183,31 +212,60 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
     task.standardError = last.standardError;
     task.ended = m_ledger.now();
 
-    std::vector<ArtifactRecord> artifacts;
-    QJsonObject digests;
-    for (const StoredOutput& output : last.outputs) {
-        const ArtifactRule* rule = terms.ruleForFile(output.name);
-        artifacts.push_back(
-            ArtifactRecord::madeBy(task, output.name, output.digest, output.size, task.ended));
-        artifacts.back().expires = task.ended + (rule ? rule->keep : ArtifactRule().keep);
-        digests[artifacts.back().id] = output.digest.hex();
-    }
-    QJsonObject details{{"task", task.id}, {"artifacts", digests}};
+    QJsonObject details;
     if (task.error)
         details["code"] = nameOf(task.error->code);
-    const std::optional<ArtifactRecord> superseded = supersede(m_ledger.store(), task, terms, artifacts);
-    if (superseded)
-        details["superseded"] = superseded->id;
+    if (task.isSession() && last.transcript != Digest()) {
+        task.script = last.transcript;
+        details["script_sha256"] = task.script.hex();
+    }
+
+    const std::vector<ArtifactRecord> handedIn = m_ledger.store().artifactsOfTask(task.id);
+    std::vector<ArtifactRecord> artifacts;
+    for (const StoredOutput& output : last.outputs) {
+        if (std::ranges::none_of(handedIn, [&](const ArtifactRecord& each) {
+                return each.name == output.name && each.digest == output.digest;
+            }))
+            artifacts.push_back(artifactOf(output, task, terms, task.ended));
+    }
+    const auto superseded = supersede(m_ledger.store(), task, terms, artifacts);
     const bool isSubmission = task.scriptName.isEmpty();
-    m_ledger.commit({isSubmission ? "task.submitted" : "task." + nameOf(task.state), task.tenant,
+    commitArtifacts({isSubmission ? "task.submitted" : "task." + nameOf(task.state), task.tenant,
                      isSubmission ? task.requester : QString(), details},
-                    [&](Store::Writer& writer) {
-                        writer.put(task);
-                        for (const ArtifactRecord& artifact : artifacts)
-                            writer.put(artifact);
-                        if (superseded)
-                            writer.put(*superseded);
-                    });
+                    task, artifacts, superseded);
+}
+
+ArtifactRecord Runner::handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes)
+{
+    m_recorder.flush(task.id); // Its checks go by what has been fetched.
+    const Policy terms = m_ledger.dossier(task.id).contract.terms();
+    std::vector made{artifactOf(file, task, terms, m_ledger.now())};
+    made.front().isHandedIn = true;
+    const auto superseded
+        = supersede(m_ledger.store(), {.state = TaskState::Succeeded, .supersedes = supersedes}, terms, made);
+    commitArtifacts({"task.handed_in", task.tenant, task.requester, {{"script_sha256", task.script.hex()}}},
+                    task, made, superseded);
+    return made.front();
+}
+
+void Runner::commitArtifacts(Event event, const TaskRecord& task,
+                             const std::vector<ArtifactRecord>& artifacts,
+                             const std::optional<ArtifactRecord>& superseded)
+{
+    QJsonObject digests;
+    for (const ArtifactRecord& artifact : artifacts)
+        digests[artifact.id] = artifact.digest.hex();
+    event.details["task"] = task.id;
+    event.details["artifacts"] = digests;
+    if (superseded)
+        event.details["superseded"] = superseded->id;
+    m_ledger.commit(event, [&](Store::Writer& writer) {
+        writer.put(task);
+        for (const ArtifactRecord& artifact : artifacts)
+            writer.put(artifact);
+        if (superseded)
+            writer.put(*superseded);
+    });
     if (superseded) {
         m_dispatcher.reviewUnsent();
         m_ledger.commit({"artifact.superseded",
@@ -255,7 +313,8 @@ void Runner::recover()
 {
     for (const TaskRecord& task : m_ledger.store().runningTasks())
         finish(task, {},
-               {.error = Error{ErrorCode::Cancelled, "The executor stopped while this task was running."}});
+               {.error = Error{ErrorCode::Cancelled, "The executor stopped while this task was running."},
+                .standardOutput = task.standardOutput});
 }
 
 } // namespace countersign

@@ -5,7 +5,7 @@
 #include "executor/Checker.h"
 #include "executor/Dispatcher.h"
 #include "executor/Inputs.h"
-#include "executor/calls/LiveTask.h"
+#include "executor/sessions/Sessions.h"
 
 namespace countersign {
 
@@ -18,6 +18,8 @@ struct TaskOrder {
     Uploads uploads;
     QJsonObject parameters;
     QString supersedes;
+    QJsonObject label;
+    QString tool = "code"; ///< What it cannot do without. A session may be for the browser alone.
 };
 
 /// Takes tasks from their request to their artifacts.
@@ -25,7 +27,7 @@ class Runner {
 public:
     using Started = std::function<void(const Result<QString>& taskId)>;
 
-    Runner(Ledger& ledger, Checker& checker, Dispatcher& dispatcher);
+    Runner(Ledger& ledger, Checker& checker, Dispatcher& dispatcher, Sessions& sessions);
 
     /// `started` is called once the inputs are ready and the task exists, or with the reason why none will.
     Result<> start(const TaskOrder& order, const Started& started);
@@ -35,6 +37,9 @@ public:
     /// Stores a file on a worker. It is not erased until `done` has had its turn to record it.
     Result<> storeFile(const std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>& work,
                        const std::function<void(const Result<StoredOutput>&)>& done);
+
+    /// Makes an artifact of a file from a session, which may still be open. `task` has its transcript so far.
+    ArtifactRecord handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes);
 
     void cancel(const QString& taskId);
     /// Ends the cells, and so the requests, of every task that a pause covers.
@@ -50,13 +55,17 @@ public:
 
 private:
     Result<> checkRoom() const;
-    Result<QString> begin(TaskRecord task, const Contract& contract);
+    Result<QString> begin(TaskRecord task, const Contract& contract, const QString& tool);
     void attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft);
+    void conclude(const LiveTask& live, Attempt last);
     void finish(TaskRecord task, const Policy& terms, const Attempt& last);
+    void commitArtifacts(Event event, const TaskRecord& task, const std::vector<ArtifactRecord>& artifacts,
+                         const std::optional<ArtifactRecord>& superseded);
 
     Ledger& m_ledger;
     Checker& m_checker;
     Dispatcher& m_dispatcher;
+    Sessions& m_sessions;
     qint64 m_preparing = 0;
     Recorder m_recorder{m_ledger};
     std::map<QString, std::shared_ptr<LiveTask>> m_running;

@@ -16,7 +16,7 @@ Result<Frame> glanceAt(BrowserCell& browser, const PictureRequest& wanted, const
 {
     const auto reply = std::make_shared<std::promise<Result<Frame>>>();
     auto coming = reply->get_future();
-    browser.order({{"action", "glance"}}, [reply](const Result<Frame>& frame) { reply->set_value(frame); });
+    browser.order({{{"action", "glance"}}}, [reply](const Result<Frame>& frame) { reply->set_value(frame); });
     InspectorCell inspector = TRY(InspectorCell::start(stop));
     if (coming.wait_for(kGlancePatience) != std::future_status::ready)
         return fail(ErrorCode::BrowserFailed, "The browser is too busy to show its page.");

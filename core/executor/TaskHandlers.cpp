@@ -7,12 +7,12 @@ namespace {
 
 constexpr qsizetype kMaxNameChars = 255;
 
+} // namespace
+
 Result<PolicyRecord> requestedPolicy(const Request& request)
 {
     return findPolicy(request.ledger(), request.caller, request.text("policy"), request.text("tenant"));
 }
-
-} // namespace
 
 Runner::Started answerWithTask(const Respond& respond)
 {
@@ -60,6 +60,8 @@ Result<> startTask(const Request& request, const Respond& respond)
     if (request.body.size() > kMaxScriptBytes)
         return fail(ErrorCode::InputInvalid,
                     QString("A script can be %1 at most.").arg(describeSize(kMaxScriptBytes)));
+    if (request.text("script") == TaskRecord::kSession)
+        TRY(checkScriptName(request.text("script")));
     const PolicyRecord policy = TRY(requestedPolicy(request));
     return request.executor.runner.start(
         {.requester = request.caller,
@@ -86,6 +88,13 @@ Reply getTask(const Request& request)
 {
     const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("id")));
     QJsonObject json = TRY(view::task(request.ledger(), request.caller, dossier, view::Detail::Full));
+    if (const LiveSession* open = request.executor.sessions.find(dossier.task.id)) {
+        const Sight sight = sightOfArtifacts(request.caller, dossier);
+        json["script"]
+            = QString::fromUtf8(sight >= Sight::Requester ? open->transcript.code() : QByteArray());
+        json["stdout"] = QString::fromUtf8(
+            isShared(Shares::Output, sight, dossier) ? open->transcript.printed() : QByteArray());
+    }
     json["browsing"]
         = checkSeesSteps(request.caller, dossier) && request.executor.runner.browserOf(dossier.task.id);
     return json;

@@ -44,7 +44,7 @@ Result<> checkReleasable(const Principal& person, const ArtifactCase& subject)
     TRY(dossier.unpaused);
     if (artifact.state != ArtifactState::Quarantined)
         return fail(ErrorCode::ArtifactState, "This file is not quarantined.");
-    if (dossier.task.state != TaskState::Succeeded)
+    if (artifact.wasCutShort(dossier.task))
         return fail(ErrorCode::ArtifactState,
                     "A failed task's file may be half written, so it is never released. Run the task again.");
     const ArtifactRule* frozen = dossier.contract.terms().ruleForFile(artifact.name);

@@ -66,6 +66,36 @@ void addSources(QJsonObject& json, const Ledger& ledger, const Dossier& dossier,
     json["source_count"] = sources.isEmpty() ? 0 : ledger.store().sourceCount(dossier.task.id);
 }
 
+/// What a requester needs to know to keep within a policy.
+QJsonObject allowancesOf(const Policy& rules)
+{
+    QJsonArray files;
+    for (const ArtifactRule& rule : rules.artifacts) {
+        QStringList effects;
+        for (const EffectRule& effect : rules.effects) {
+            if (effect.artifacts.contains(rule.name))
+                effects << effect.name;
+        }
+        if (!rule.changes)
+            files.append(QJsonObject{{"file", rule.file},
+                                     {"type", rule.content.type},
+                                     {"max_bytes", rule.content.maxSize},
+                                     {"key", toJsonArray(rule.content.key)},
+                                     {"columns", toJsonArray(rule.content.columns)},
+                                     {"effects", toJsonArray(effects)}});
+    }
+    const ExecutionRule& execution = rules.execution;
+    return {{"tools", toJsonArray(execution.tools)},
+            {"shares", nameOf(execution.shares)},
+            {"isolation", nameOf(execution.isolation)},
+            {"call_seconds", qint64{execution.timeout / 1s}},
+            {"life_seconds", qint64{rules.expires / 1s}},
+            {"memory_bytes", execution.memory},
+            {"disk_bytes", execution.disk},
+            {"processes", execution.processes},
+            {"artifacts", files}};
+}
+
 Result<QString> blobText(const Ledger& ledger, const Digest& digest, bool isShown)
 {
     return isShown ? QString::fromUtf8(TRY(ledger.store().blobs().read(digest))) : QString();
@@ -110,6 +140,8 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
         json["superseded_by"] = referenced(ledger.store().newVersionOf(record.id)).id;
     if (record.state == ArtifactState::Returned)
         json["decisions"] = decisions(ledger, subject);
+    if (!record.askedEffect.isEmpty())
+        json["asked_effect"] = record.askedEffect;
     if (record.isPaused)
         json["paused"] = true;
     if (!record.heldBy.isEmpty())
@@ -220,6 +252,7 @@ Result<QJsonObject> task(const Ledger& ledger, const Principal& viewer, const Do
                      {"policy", record.policy},
                      {"policy_version", record.policyVersion},
                      {"requester", record.requester},
+                     {"session", record.isSession()},
                      {"state", nameOf(record.state)},
                      {"created", formatTime(record.created)},
                      {"expires", formatTime(record.expires)}};
@@ -283,6 +316,7 @@ QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRe
             {"purpose", rules.result},
             {"inputs", inputs},
             {"effects", toJsonArray(effects)},
+            {"allows", allowancesOf(rules)},
             {"may_request", checkPermitted(rules, viewer).has_value()},
             {"may_compare", checkPermitted(rules, viewer) && Comparison::suits(rules)},
             {"may_browse", rules.execution.tools.contains("browser") && !rules.network.allow.empty()},

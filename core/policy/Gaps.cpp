@@ -40,9 +40,6 @@ std::vector<Gap> gapsOf(const Policy& policy)
             gaps.push_back({"effect.unencrypted", Tr::tr("the network"),
                             Tr::tr("Deliveries to \"%1\" are not encrypted on their way.").arg(effect.name)});
     }
-    if (!sharesKernel)
-        gaps.push_back({"unavailable", Tr::tr("the executor"),
-                        Tr::tr("This version cannot use gVisor, so every task will be refused.")});
     return gaps;
 }
 

@@ -7,6 +7,7 @@
 #include "policy/EffectRule.h"
 #include "policy/NetworkRule.h"
 
+#include "base/States.h"
 #include "policy/Problem.h"
 #include <optional>
 
@@ -16,12 +17,6 @@ enum class Classification : std::uint8_t { Public, Internal, Confidential };
 constexpr auto namesOf(Classification)
 {
     return std::array{"public", "internal", "confidential"};
-}
-
-enum class Isolation : std::uint8_t { Namespaces, Gvisor };
-constexpr auto namesOf(Isolation)
-{
-    return std::array{"namespaces", "gvisor"};
 }
 
 /// What goes back to a task's requester, from least to most.

@@ -12,29 +12,25 @@ constexpr const char* kChromiumPath = "/usr/lib/chromium/chromium";
 /// ends with this object. The other end is resources/cell/browser_driver.py. Safe on any thread.
 class BrowserCell {
 public:
-    /// The reply is the browser's word, and as untrusted as the page.
-    using Done = std::function<void(const Result<Frame>&)>;
-
     /// `handler` takes its requests to the network.
-    BrowserCell(Duration time, qint64 memory, CallHandler handler);
+    BrowserCell(Duration time, qint64 memory, Isolation isolation, CallHandler handler);
     Q_DISABLE_COPY_MOVE(BrowserCell)
     ~BrowserCell() { end(); }
 
-    bool isRunning() const;
-    /// `done` is called once, and must not wait.
-    void order(QJsonObject order, Done done);
+    bool isRunning() const { return m_isRunning; }
+    /// The reply is as untrusted as the page.
+    void order(Frame order, OrderDone done);
     void end();
 
 private:
     Result<> converse(const std::stop_token& stop);
-    void failAll(const Error& error);
 
     CellLimits m_limits;
+    Isolation m_isolation;
     Switchboard m_switchboard;
-    mutable std::mutex m_mutex;
-    std::map<qint64, Done> m_waiting;
-    qint64 m_lastOrder = 0;
-    std::optional<Error> m_ended;
+    std::atomic<bool> m_isRunning = false;
+    std::mutex m_mutex; ///< For what follows.
+    bool m_mayStart = true;
     std::jthread m_thread;
 };
 

@@ -1,111 +1,115 @@
 #include "sandbox/Bubblewrap.h"
 
 #include "base/Limits.h"
+#include "sandbox/Process.h"
 #include "sandbox/Seccomp.h"
 
 #include <QFileInfo>
 
-#include <fcntl.h>
-
 namespace countersign {
 namespace {
 
-constexpr const char* kBubblewrap = "/usr/bin/bwrap";
 constexpr qint64 kSharedMemoryBytes = 16 * kMiB;
 constexpr qint64 kSpareThreads = 256;
 constexpr qint64 kMaxOpenFiles = 1024;
 constexpr qint64 kBrowserRoom = 4; // Times as many threads and open files.
 
-QStringList isolationOptions(Guest guest)
+} // namespace
+
+KernelCaps KernelCaps::of(const CellLimits& limits, Guest guest)
 {
-    QStringList words = QString("--unshare-all --unshare-user --cap-drop ALL --uid 1000 "
-                                "--gid 1000 --hostname cell --die-with-parent --new-session --as-pid-1")
-                            .split(' ');
-    if (guest == Guest::Ordinary)
-        words << "--disable-userns";
-    // The last is for sanitizer builds, whose leak check needs ptrace.
-    for (const QString& variable :
-         QStringList{"PATH=/usr/bin:/bin", "HOME=/tmp", "LANG=C.UTF-8", "PYTHONUNBUFFERED=1",
-                     "OPENBLAS_NUM_THREADS=1", "MPLBACKEND=agg", "ASAN_OPTIONS=detect_leaks=0"})
-        words << "--setenv" << variable.section('=', 0, 0) << variable.section('=', 1);
-    return words;
+    const qint64 room = guest == Guest::Ordinary ? 1 : kBrowserRoom;
+    return {limits.processes + room * kSpareThreads, room * kMaxOpenFiles};
 }
 
-/// The distribution's programs and libraries, without the places where a site keeps files of its own.
-QStringList runtimeOptions()
+QStringList cellEnvironment()
 {
-    QStringList words{"--ro-bind", "/usr", "/usr"};
-    for (const char* path : {"/usr/local", "/usr/src"}) {
+    // The last is for sanitizer builds, whose leak check needs ptrace.
+    return {"PATH=/usr/bin:/bin",
+            "HOME=/tmp",
+            "LANG=C.UTF-8",
+            "PYTHONUNBUFFERED=1",
+            "OPENBLAS_NUM_THREADS=1",
+            "MPLBACKEND=agg",
+            "ASAN_OPTIONS=detect_leaks=0"};
+}
+
+BubblewrapCommand BubblewrapCommand::isolating(File info)
+{
+    BubblewrapCommand command;
+    command.words << kBubblewrapPath
+                  << QString("--unshare-all --unshare-user --cap-drop ALL --uid 1000 "
+                             "--gid 1000 --hostname cell --die-with-parent --new-session --as-pid-1")
+                         .split(' ')
+                  << "--proc" << "/proc" << "--dev" << "/dev" << "--info-fd";
+    command.words << command.handOver(std::move(info));
+    return command;
+}
+
+void BubblewrapCommand::addRuntime(const QString& root)
+{
+    words << "--ro-bind" << "/usr" << root + "/usr";
+    for (const char* path : {"/usr/local", "/usr/src"}) { // Where a site keeps files of its own.
         if (QFileInfo(path).isDir())
-            words << "--tmpfs" << path << "--remount-ro" << path;
+            words << "--tmpfs" << root + path << "--remount-ro" << root + path;
     }
     for (const char* path : {"/bin", "/lib", "/lib64", "/sbin"}) {
         if (const QFileInfo entry(path); entry.isSymLink())
-            words << "--symlink" << entry.symLinkTarget() << path;
+            words << "--symlink" << entry.symLinkTarget() << root + path;
         else
-            words << "--ro-bind-try" << path << path;
+            words << "--ro-bind-try" << path << root + path;
     }
     for (const char* path : {"/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/matplotlibrc"})
-        words << "--ro-bind-try" << path << path;
-    return words << "--proc" << "/proc" << "--dev" << "/dev" << "--size"
-                 << QString::number(kSharedMemoryBytes) << "--tmpfs" << "/dev/shm" << "--remount-ro"
-                 << "/dev";
+        words << "--ro-bind-try" << path << root + path;
 }
 
-QString handOver(BubblewrapCommand& command, File file)
+Result<> BubblewrapCommand::addCellFiles(const QString& root, const CellSpec& spec)
 {
-    return QString::number(command.descriptors.emplace_back(std::move(file)).descriptor());
+    addRuntime(root);
+    // A little over the limit, so that the watchdog can tell a cell that passed it from one that met it.
+    const QString temporary = QString(kScratchPath) + "/tmp";
+    words << "--size" << QString::number(spec.limits.disk + 64 * kKiB) << "--tmpfs" << root + kScratchPath;
+    words << "--dir" << root + temporary << "--symlink" << temporary << root + "/tmp";
+    words << "--dir" << root + kWorkPath + "/outputs";
+    TRY(addReadOnlyFolder(root + kWorkPath + "/inputs", spec.inputs, "0444"));
+    return addReadOnlyFolder(root + "/cell", spec.programs, "0555");
 }
 
-/// Bubblewrap reads from a descriptor's offset, so it is given one of its own, at the start.
-Result<File> reopened(const File& file)
+Result<> BubblewrapCommand::addReadOnlyFolder(const QString& folder, const std::vector<CellFile>& files,
+                                              const QString& mode)
 {
-    return File::open(QString("/proc/self/fd/%1").arg(file.descriptor()), O_RDONLY);
-}
-
-Result<> addReadOnlyFolder(BubblewrapCommand& command, const QString& folder,
-                           const std::vector<CellFile>& files, const QString& mode)
-{
-    command.words << "--tmpfs" << folder;
+    words << "--tmpfs" << folder;
     for (const CellFile& file : files) {
-        const QString descriptor = handOver(command, TRY(reopened(*file.content)));
-        command.words << "--perms" << mode << "--file" << descriptor << folder + '/' + file.name;
+        const QString descriptor = handOver(TRY(reopened(*file.content)));
+        words << "--perms" << mode << "--file" << descriptor << folder + '/' + file.name;
     }
-    command.words << "--remount-ro" << folder;
+    words << "--remount-ro" << folder;
     return {};
 }
 
-} // namespace
-
-Result<BubblewrapCommand> bubblewrapCommand(const CellSpec& spec, File info)
+QString BubblewrapCommand::handOver(File file)
 {
-    if (!QFileInfo(kBubblewrap).isExecutable())
-        return fail(ErrorCode::CellUnavailable,
-                    "Cells need bubblewrap. Install it with: sudo apt install bubblewrap");
+    return QString::number(descriptors.emplace_back(std::move(file)).descriptor());
+}
 
-    BubblewrapCommand command;
+Result<BubblewrapCommand> namespaceCommand(const CellSpec& spec, File info)
+{
+    auto command = BubblewrapCommand::isolating(std::move(info));
     QStringList& words = command.words;
-    words << kBubblewrap << isolationOptions(spec.guest) << runtimeOptions();
+    if (spec.guest == Guest::Ordinary)
+        words << "--disable-userns";
+    for (const QString& variable : cellEnvironment())
+        words << "--setenv" << variable.section('=', 0, 0) << variable.section('=', 1);
+    TRY(command.addCellFiles({}, spec));
+    words << "--size" << QString::number(kSharedMemoryBytes) << "--tmpfs" << "/dev/shm" << "--remount-ro"
+          << "/dev"
+          << "--remount-ro" << "/" << "--chdir" << kWorkPath;
+    const QString filter = command.handOver(TRY(reopened(TRY(compileSeccompFilter(spec.guest)))));
 
-    // A little over the limit, so that the watchdog can tell a cell that passed it from one that met it.
-    const QString scratch = kScratchPath;
-    words << "--size" << QString::number(spec.limits.disk + 64 * kKiB) << "--tmpfs" << scratch;
-    words << "--dir" << scratch + "/tmp" << "--symlink" << scratch + "/tmp" << "/tmp";
-    words << "--dir" << scratch + "/work/outputs" << "--chdir" << scratch + "/work";
-    TRY(addReadOnlyFolder(command, scratch + "/work/inputs", spec.inputs, "0444"));
-    TRY(addReadOnlyFolder(command, "/cell", spec.programs, "0555"));
-    words << "--remount-ro" << "/";
-
-    const File filter = TRY(compileSeccompFilter(spec.guest));
-    const QString filterDescriptor = handOver(command, TRY(reopened(filter)));
-    words << "--seccomp" << filterDescriptor << "--info-fd" << handOver(command, std::move(info));
-
-    const qint64 room = spec.guest == Guest::Ordinary ? 1 : kBrowserRoom;
-    // Set inside the cell's user namespace, the process limit counts this cell alone. It stops a fork bomb
-    // between two looks by the watchdog.
-    words << "--" << "/usr/bin/prlimit"
-          << QString("--nproc=%1").arg(spec.limits.processes + room * kSpareThreads)
-          << QString("--nofile=%1").arg(room * kMaxOpenFiles) << "--core=0" << "--" << spec.command;
+    // Set inside the cell's user namespace, the cap on threads counts this cell alone.
+    const KernelCaps caps = KernelCaps::of(spec.limits, spec.guest);
+    words << "--seccomp" << filter << "--" << "/usr/bin/prlimit" << QString("--nproc=%1").arg(caps.threads)
+          << QString("--nofile=%1").arg(caps.openFiles) << "--core=0" << "--" << spec.command;
     return command;
 }
 

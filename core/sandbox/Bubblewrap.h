@@ -4,15 +4,40 @@
 
 namespace countersign {
 
+constexpr const char* kBubblewrapPath = "/usr/bin/bwrap";
 constexpr const char* kScratchPath = "/scratch";
+constexpr const char* kWorkPath = "/scratch/work";
+
+/// Caps that the kernel holds a cell to. They stop a fork bomb between two looks by the watchdog.
+struct KernelCaps {
+    qint64 threads = 0;
+    qint64 openFiles = 0;
+
+    static KernelCaps of(const CellLimits& limits, Guest guest);
+};
+
+/// As NAME=VALUE. A cell has no other variables.
+QStringList cellEnvironment();
 
 /// A bubblewrap command line, and the open files that it names by descriptor.
 struct BubblewrapCommand {
     QStringList words;
     std::vector<File> descriptors;
+
+    /// Fresh namespaces of every kind, with nothing in them. Bubblewrap writes the cell's pid to `info`.
+    static BubblewrapCommand isolating(File info);
+
+    /// The distribution's programs and libraries, read-only, under `root`.
+    void addRuntime(const QString& root);
+    /// Every file that a cell can see is decided here.
+    Result<> addCellFiles(const QString& root, const CellSpec& spec);
+    Result<> addReadOnlyFolder(const QString& folder, const std::vector<CellFile>& files,
+                               const QString& mode);
+    /// Returns the word by which to name it.
+    QString handOver(File file);
 };
 
-/// Everything that a namespace cell can see is decided here. Bubblewrap writes the cell's pid to `info`.
-Result<BubblewrapCommand> bubblewrapCommand(const CellSpec& spec, File info);
+/// For a cell whose programs run on the host's kernel, under a seccomp filter.
+Result<BubblewrapCommand> namespaceCommand(const CellSpec& spec, File info);
 
 } // namespace countersign

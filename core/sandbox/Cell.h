@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/FrameStream.h"
+#include "base/States.h"
 #include "base/Time.h"
 
 #include <QStringList>
@@ -35,13 +36,14 @@ struct CellSpec {
     std::vector<CellFile> inputs; ///< They appear in inputs/, read-only.
     CellLimits limits;
     Guest guest = Guest::Ordinary;
+    Isolation isolation = Isolation::Namespaces;
 };
 
 /// A sandbox, reached through one stream of frames on its program's standard input. The program speaks
 /// first, to say that it is ready. Everything that it sends is untrusted.
 ///
-/// A cell is used by the thread that started it, and dies with that thread or with this object. Its limits
-/// are enforced while that thread is in `send` or `receive`, which fail with the limit's name.
+/// A cell is used by one thread at a time. It dies with this object, or with the thread that started it. Its
+/// limits are enforced during `send` and `receive`, which fail with the limit's name.
 class Cell {
 public:
     virtual ~Cell() = default;
@@ -52,9 +54,14 @@ public:
     virtual Result<std::optional<Frame>> receiveUnless(const File& bell) = 0;
     /// Replaces the limits and restarts the clock, as when the work is over and files remain to be fetched.
     virtual void renewLimits(const CellLimits& limits) = 0;
+    /// Replaces the token that stops it, as when a spare cell is given its work.
+    virtual void obey(const std::stop_token& stop) = 0;
+    /// A pidfd, which can be read once the cell has ended.
+    virtual const File& firstProcess() const = 0;
 };
 
-/// A cell made of Linux namespaces, by bubblewrap, under a seccomp filter.
-Result<std::unique_ptr<Cell>> startNamespaceCell(const CellSpec& spec, const std::stop_token& stop);
+/// Fails if this machine lacks the back end. Nothing is ever run with less.
+Result<> checkAvailable(Isolation isolation);
+Result<std::unique_ptr<Cell>> startCell(const CellSpec& spec, const std::stop_token& stop);
 
 } // namespace countersign

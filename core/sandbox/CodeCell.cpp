@@ -11,6 +11,14 @@ namespace {
 
 constexpr Duration kStopTime = 5s;
 constexpr Duration kCollectTime = 5min;
+constexpr qint64 kNoLimit = std::numeric_limits<qint64>::max();
+constexpr int kKilled = 137;
+
+Result<> stopSupervisor(Cell& cell, const CellLimits& limits, int exitCode)
+{
+    cell.renewLimits(limits);
+    return cell.send({{{"op", "stop"}, {"code", exitCode}}, {}});
+}
 
 QString interpreterFor(const QString& scriptName)
 {
@@ -23,10 +31,11 @@ QString interpreterFor(const QString& scriptName)
 /// over: every count and size is checked here.
 class Conversation {
 public:
-    Conversation(Cell& cell, const CodeRun& run, const OutputOpener& openOutput)
+    Conversation(Cell& cell, Switchboard& switchboard, const CellLimits& limits,
+                 const OutputOpener& openOutput)
         : m_cell(cell)
-        , m_switchboard(run.calls)
-        , m_limits(run.limits)
+        , m_switchboard(switchboard)
+        , m_limits(limits)
         , m_openOutput(openOutput)
     {
     }
@@ -53,9 +62,8 @@ private:
     bool askToStop()
     {
         m_limits.memory += m_limits.memory / 4 + 128 * kMiB;
-        m_cell.renewLimits({kStopTime, m_limits.memory, std::numeric_limits<qint64>::max(),
-                            std::numeric_limits<qint64>::max()});
-        return m_cell.send({{{"op", "stop"}}, {}}).has_value();
+        m_limits.processes = kNoLimit;
+        return stopSupervisor(m_cell, {kStopTime, m_limits.memory, kNoLimit, kNoLimit}, kKilled).has_value();
     }
 
     Result<> take(const Frame& frame)
@@ -91,8 +99,7 @@ private:
         // A script can fill its disk and fail between two looks by the watchdog.
         if (!m_outcome.error && frame.number("disk") > m_limits.disk)
             m_outcome.error = overDisk().value();
-        m_cell.renewLimits(
-            {kCollectTime, m_limits.memory, std::numeric_limits<qint64>::max(), m_limits.processes});
+        m_cell.renewLimits({kCollectTime, m_limits.memory, kNoLimit, m_limits.processes});
         return {};
     }
 
@@ -121,7 +128,7 @@ private:
     }
 
     Cell& m_cell;
-    Switchboard m_switchboard;
+    Switchboard& m_switchboard;
     CellLimits m_limits;
     const OutputOpener& m_openOutput;
     CodeOutcome m_outcome;
@@ -145,20 +152,49 @@ Result<> checkScriptName(const QString& name)
     return {};
 }
 
+Result<CodeCell> CodeCell::start(CellSpec spec, const std::stop_token& stop)
+{
+    const bool keepsSession = spec.programs.empty();
+    QStringList programs{"supervisor.py", "cell_loop.py", "countersign.py", "node_shim.js"};
+    spec.command = QStringList{kPythonPath, "-E", "-s", "-S", "-B", "/cell/supervisor.py"};
+    if (keepsSession) {
+        programs << "cell_session.py" << "cell_files.py" << "kernel.js" << "kernel.py" << "kernel.sh"
+                 << "kernel_figures.py";
+        spec.command << "session";
+    }
+    const auto runtime = TRY(Switchboard::Runtime::with(programs));
+    std::ranges::copy(runtime.cellFiles(), std::back_inserter(spec.programs));
+    auto cell = TRY(startCell(spec, stop));
+    return CodeCell{std::move(cell), runtime.authority};
+}
+
+CodeOutcome CodeCell::follow(Switchboard& switchboard, const CellLimits& limits,
+                             const OutputOpener& openOutput) const
+{
+    cell->renewLimits(limits);
+    return Conversation(*cell, switchboard, limits, openOutput).follow(authority);
+}
+
+void CodeCell::close(Switchboard& switchboard, CellLimits limits)
+{
+    limits.time = kStopTime;
+    switchboard.post([limits](Cell& open) { return stopSupervisor(open, limits, 0); });
+}
+
 Result<CodeOutcome> runCode(const CodeRun& run, const OutputOpener& openOutput, const std::stop_token& stop)
 {
     TRY(checkScriptName(run.scriptName));
     const QString name = "task." + QFileInfo(run.scriptName).suffix().toLower();
-    auto runtime = TRY(Switchboard::Runtime::with({"supervisor.py", "countersign.py", "node_shim.js"}));
-    runtime.files[name] = TRY(File::inMemory(run.script));
-    const auto cell
-        = TRY(startNamespaceCell({.command = {kPythonPath, "-E", "-s", "-S", "-B", "/cell/supervisor.py"},
-                                  .programs = runtime.cellFiles(),
-                                  .inputs = run.inputs,
-                                  .limits = run.limits},
-                                 stop));
-    TRY(cell->send({{{"op", "run"}, {"command", QJsonArray{interpreterFor(name), "/cell/" + name}}}, {}}));
-    return Conversation(*cell, run, openOutput).follow(runtime.authority);
+    const File script = TRY(File::inMemory(run.script));
+    const CodeCell code = TRY(CodeCell::start({.programs = {{name, &script}},
+                                               .inputs = run.inputs,
+                                               .limits = run.limits,
+                                               .isolation = run.isolation},
+                                              stop));
+    TRY(code.cell->send(
+        {{{"op", "run"}, {"command", QJsonArray{interpreterFor(name), "/cell/" + name}}}, {}}));
+    Switchboard switchboard(run.calls);
+    return code.follow(switchboard, run.limits, openOutput);
 }
 
 } // namespace countersign

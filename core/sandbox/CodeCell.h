@@ -14,6 +14,7 @@ struct CodeRun {
     std::vector<CellFile> inputs;
     CellLimits limits;
     CallHandler calls; ///< For the network, the browser and downloads.
+    Isolation isolation = Isolation::Namespaces;
 };
 
 struct CodeOutcome {
@@ -27,6 +28,22 @@ struct CodeOutcome {
 
 /// Is told the name of each file in outputs/, as the cell gives it, and says where its bytes go.
 using OutputOpener = std::function<Result<ChunkSink>(const QString& name)>;
+
+/// A cell whose first process is resources/cell/supervisor.py.
+struct CodeCell {
+    std::unique_ptr<Cell> cell;
+    ShimAuthority authority;
+
+    /// The spec needs no command. With no script among its programs, the cell keeps a session, and takes the
+    /// orders of resources/cell/cell_session.py.
+    static Result<CodeCell> start(CellSpec spec, const std::stop_token& stop);
+
+    /// Serves it under these limits until it ends, and collects what it leaves.
+    CodeOutcome follow(Switchboard& switchboard, const CellLimits& limits,
+                       const OutputOpener& openOutput) const;
+    /// From any thread. Ends a session as a script that succeeds would end.
+    static void close(Switchboard& switchboard, CellLimits limits);
+};
 
 Result<> checkScriptName(const QString& name);
 

@@ -70,8 +70,7 @@ Result<InspectorCell> InspectorCell::start(const std::vector<CellFile>& scanFile
     if (!program)
         return fail(ErrorCode::CellUnavailable, program.error().message);
     return InspectorCell(
-        TRY(startNamespaceCell({{"/cell/inspector"}, {{"inspector", &*program}}, scanFiles, limits}, stop)),
-        limits);
+        TRY(startCell({{"/cell/inspector"}, {{"inspector", &*program}}, scanFiles, limits}, stop)), limits);
 }
 
 Result<Inspection> InspectorCell::check(const CellFile& file, const ContentRule& rule,

@@ -1,5 +1,7 @@
 #include "sandbox/Process.h"
 
+#include "base/Limits.h"
+
 #include <csignal>
 #include <fcntl.h>
 #include <grp.h>
@@ -40,6 +42,27 @@ bool prepareChild(const File& input, const File& errors, const std::vector<File>
 }
 
 } // namespace
+
+Result<SocketPair> socketPair(int type)
+{
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        return failWithErrno(ErrorCode::CellUnavailable, "Cannot make a cell's stream");
+    return SocketPair{File(ends[0]), File(ends[1])};
+}
+
+QByteArray takeWaitingBytes(const File& socket)
+{
+    QByteArray bytes(2 * kKiB, '\0');
+    bytes.truncate(
+        ::recv(socket.descriptor(), bytes.data(), static_cast<size_t>(bytes.size()), MSG_DONTWAIT));
+    return bytes;
+}
+
+Result<File> reopened(const File& file)
+{
+    return File::open(QString("/proc/self/fd/%1").arg(file.descriptor()), O_RDONLY);
+}
 
 Result<> UnprivilegedProcess::start(const QStringList& command, const File& input, const File& errors,
                                     const std::vector<File>& inherited)

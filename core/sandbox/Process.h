@@ -4,9 +4,21 @@
 
 #include <QStringList>
 
+#include <sys/socket.h>
 #include <vector>
 
 namespace countersign {
+
+struct SocketPair {
+    File ours;
+    File theirs;
+};
+
+Result<SocketPair> socketPair(int type = SOCK_STREAM);
+/// The start of what has arrived, without waiting for more.
+QByteArray takeWaitingBytes(const File& socket);
+/// A descriptor with an offset of its own, at the start, for a child to read.
+Result<File> reopened(const File& file);
 
 /// A child that never runs as root, has no environment, and inherits only the descriptors named. It is
 /// killed with this object. QProcess can do none of this in Qt 6.4.

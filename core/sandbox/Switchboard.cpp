@@ -50,6 +50,8 @@ Result<Frame> Switchboard::receive(Cell& cell, const ShimAuthority& authority)
         const qint64 id = frame->number("id");
         if (op == "call")
             TRY(open(*frame, authority));
+        else if (op == "reply" || op == "note")
+            TRY(hear(*frame));
         else if (op != "more" && op != "drop")
             return *frame;
         else if (!m_open.contains(id) || !m_open[id].file)
@@ -61,9 +63,49 @@ Result<Frame> Switchboard::receive(Cell& cell, const ShimAuthority& authority)
     }
 }
 
-void Switchboard::post(Frame frame)
+qint64 Switchboard::order(Frame order, OrderDone done, OrderNote note)
 {
-    m_errands->post([frame = std::move(frame)](Cell& cell) { return cell.send(frame); });
+    std::unique_lock lock(m_mutex);
+    if (const std::optional<Error> ended = m_ended) {
+        lock.unlock();
+        done(Failure(*ended));
+        return 0;
+    }
+    m_orders[++m_lastOrder] = {std::move(done), std::move(note)};
+    order.header["op"] = "order";
+    order.header["id"] = m_lastOrder;
+    post([order = std::move(order)](Cell& cell) { return cell.send(order); });
+    return m_lastOrder;
+}
+
+void Switchboard::failOrders(const Error& error)
+{
+    std::unique_lock lock(m_mutex);
+    m_ended = m_ended.value_or(error);
+    const auto open = std::exchange(m_orders, {});
+    lock.unlock();
+    for (const auto& [id, order] : open)
+        order.done(Failure(error));
+}
+
+Result<> Switchboard::hear(const Frame& frame)
+{
+    const bool isReply = frame.text("op") == "reply";
+    std::unique_lock lock(m_mutex);
+    const auto found = m_orders.find(frame.number("id"));
+    // A job's children may print on after it has ended.
+    if (found == m_orders.end())
+        return isReply ? fail(ErrorCode::CellFailed, "The cell sent something that was not asked for.")
+                       : Result<>();
+    const OpenOrder order = found->second;
+    if (isReply)
+        m_orders.erase(found);
+    lock.unlock();
+    if (isReply)
+        order.done(frame);
+    else if (order.note)
+        order.note(frame);
+    return {};
 }
 
 Result<> Switchboard::open(const Frame& call, const ShimAuthority& authority)

@@ -20,10 +20,16 @@ using Answer = std::function<void(Result<CallResult>)>;
 /// Takes a call that a cell has made. It must not wait.
 using CallHandler = std::function<void(const Frame& call, Answer answer)>;
 
-/// Lets a cell have many calls open at once on its one stream. The other end is
+/// Is called once, on any thread, and must not wait. The reply is the cell's word, and untrusted.
+using OrderDone = std::function<void(const Result<Frame>& reply)>;
+/// Takes what a cell says of an order that it is still carrying out.
+using OrderNote = std::function<void(const Frame& note)>;
+
+/// Lets many calls from a cell, and many orders to it, be open at once on its one stream. The other end is
 /// resources/cell/cell_stream.py.
 class Switchboard {
 public:
+    using Errand = std::function<Result<>(Cell&)>;
     static constexpr size_t kMaxOpenCalls = 64;
 
     /// The files that a cell needs for this and for its shim, to go among its programs.
@@ -38,18 +44,27 @@ public:
 
     explicit Switchboard(CallHandler handler);
 
-    /// Serves calls, and sends what is posted, until the cell sends a frame of another kind.
+    /// Serves calls, orders and errands, until the cell sends a frame of another kind.
     Result<Frame> receive(Cell& cell, const ShimAuthority& authority);
-    /// From any thread.
-    void post(Frame frame);
+
+    /// These three are for any thread. An errand is run by `receive`, which fails if it does.
+    void post(Errand errand) { m_errands->post(std::move(errand)); }
+    /// Returns its id, which counts from 1, or 0 if it has failed already.
+    qint64 order(Frame order, OrderDone done, OrderNote note = {});
+    /// Those that are open, and any that follow.
+    void failOrders(const Error& error);
 
 private:
     struct OpenCall {
         std::shared_ptr<const File> file; ///< Null until it is answered.
         qint64 sent = 0;
     };
-    using Errand = std::function<Result<>(Cell&)>;
+    struct OpenOrder {
+        OrderDone done;
+        OrderNote note;
+    };
 
+    Result<> hear(const Frame& frame);
     Result<> open(const Frame& call, const ShimAuthority& authority);
     Result<> answer(Cell& cell, qint64 id, const Result<CallResult>& result);
     Result<> sendPiece(Cell& cell, qint64 id, QJsonObject header);
@@ -57,6 +72,10 @@ private:
     CallHandler m_handler;
     std::shared_ptr<Mailbox<Errand>> m_errands = std::make_shared<Mailbox<Errand>>();
     std::map<qint64, OpenCall> m_open;
+    std::mutex m_mutex; ///< For what follows.
+    std::map<qint64, OpenOrder> m_orders;
+    qint64 m_lastOrder = 0;
+    std::optional<Error> m_ended;
 };
 
 } // namespace countersign

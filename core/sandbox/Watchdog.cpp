@@ -2,10 +2,13 @@
 
 #include "base/Limits.h"
 #include "base/Units.h"
+#include "sandbox/Gvisor.h"
 
-#include <QDir>
+#include <QDirIterator>
 
 #include <fcntl.h>
+#include <numeric>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 
 namespace countersign {
@@ -60,10 +63,20 @@ qint64 proportionalBytes(const QString& process)
     return pages ? *pages + sumOfFields(process + "/status", {"VmPTE"}).value_or(0) : residentBytes(process);
 }
 
-bool exceeds(const QStringList& processes, qint64 (*measure)(const QString&), qint64 limit)
+qint64 anonymousBytes(const QString& process)
 {
-    qint64 total = 0;
-    return std::ranges::any_of(processes, [&](const QString& p) { return (total += measure(p)) > limit; });
+    return sumOfFields(process + "/status", {"RssAnon", "VmSwap", "VmPTE"}).value_or(0);
+}
+
+qint64 sumOver(const QStringList& processes, qint64 (*measure)(const QString&))
+{
+    return std::transform_reduce(processes.begin(), processes.end(), qint64{0}, std::plus(), measure);
+}
+
+Failure unwatchable(const QString& cause)
+{
+    return fail(ErrorCode::CellUnavailable,
+                "A cell's use of memory cannot be watched here, so none will run. " + cause);
 }
 
 } // namespace
@@ -74,39 +87,71 @@ Watchdog::Watchdog(File processes, File scratch)
 {
 }
 
-Result<Watchdog> Watchdog::attach(qint64 pid, const QString& scratchPath)
+Result<Watchdog> Watchdog::attach(qint64 pid, const QString& root)
 {
-    const QString root = QString("/proc/%1/root").arg(pid);
-    auto processes = File::open(root + "/proc", O_RDONLY | O_DIRECTORY);
-    auto scratch = File::open(root + scratchPath, O_RDONLY | O_DIRECTORY);
+    const QString top = QString("/proc/%1/root").arg(pid);
+    auto processes = File::open(top + "/proc", O_RDONLY | O_DIRECTORY);
+    auto scratch = File::open(top + root + kScratchPath, O_RDONLY | O_DIRECTORY);
     if (!processes || !scratch)
-        return fail(ErrorCode::CellUnavailable,
-                    "A cell's use of memory cannot be watched here, so none will run. "
-                        + (processes ? scratch : processes).error().message);
+        return unwatchable((processes ? scratch : processes).error().message);
     return Watchdog(std::move(*processes), std::move(*scratch));
 }
 
-Result<> Watchdog::check(const CellLimits& limits) const
+Result<Watchdog> Watchdog::attachToGvisor(qint64 pid)
 {
-    const QStringList processes = numberedEntries(QString("/proc/self/fd/%1").arg(m_processes.descriptor()));
-    if (processes.size() - 1 > limits.processes) // The first process is Countersign's own.
+    Watchdog watchdog = TRY(attach(pid, kGuestRoot));
+    const QStringList own = watchdog.processes();
+    for (const QString& process : own) {
+        for (QDirIterator open(process + "/fd", QDir::AllEntries | QDir::System); open.hasNext();) {
+            if (const QString path = open.next();
+                QFile::symLinkTarget(path).startsWith("/memfd:runsc-memory")) {
+                watchdog.m_guestMemory = TRY(File::open(path, O_PATH));
+                // Each of the guest's address spaces is a process here, and starting a program takes two.
+                watchdog.m_ours = {own.size() + 1, watchdog.memoryOf(own, 0)};
+                return watchdog;
+            }
+        }
+    }
+    return unwatchable("This version of gVisor keeps its memory in an unknown place.");
+}
+
+QStringList Watchdog::processes() const
+{
+    return numberedEntries(QString("/proc/self/fd/%1").arg(m_processes.descriptor()));
+}
+
+/// It may be overstated, while it is within `limit`.
+qint64 Watchdog::memoryOf(const QStringList& processes, qint64 limit) const
+{
+    constexpr qint64 kBlockBytes = 512;
+    if (struct stat file = {}; m_guestMemory.isOpen() && ::fstat(m_guestMemory.descriptor(), &file) == 0)
+        return file.st_blocks * kBlockBytes + sumOver(processes, anonymousBytes);
+    const qint64 resident = sumOver(processes, residentBytes);
+    return resident > limit ? sumOver(processes, proportionalBytes) : resident;
+}
+
+Result<CellUsage> Watchdog::check(const CellLimits& limits) const
+{
+    const QStringList all = processes();
+    if (all.size() - m_ours.processes > limits.processes)
         return fail(ErrorCode::LimitProcesses,
                     QString("The cell passed its limit of %1 processes.").arg(limits.processes));
-    if (exceeds(processes, residentBytes, limits.memory)
-        && exceeds(processes, proportionalBytes, limits.memory))
+    const qint64 memory = memoryOf(all, limits.memory) - m_ours.memory;
+    if (memory > limits.memory)
         return fail(ErrorCode::LimitMemory,
                     QString("The cell passed its memory limit of %1.").arg(describeSize(limits.memory)));
 
     struct statfs disk = {};
     if (::fstatfs(m_scratch.descriptor(), &disk) != 0)
         return failWithErrno(ErrorCode::CellFailed, "Cannot measure the cell's disk");
-    if (static_cast<qint64>(disk.f_blocks - disk.f_bfree) * disk.f_bsize > limits.disk)
+    const qint64 written = static_cast<qint64>(disk.f_blocks - disk.f_bfree) * disk.f_bsize;
+    if (written > limits.disk)
         return fail(ErrorCode::LimitDisk,
                     QString("The cell passed its disk limit of %1.").arg(describeSize(limits.disk)));
     if (disk.f_files - disk.f_ffree > kMaxScratchFiles)
         return fail(ErrorCode::LimitDisk,
                     QString("The cell passed its limit of %1.").arg(counted(kMaxScratchFiles, "file")));
-    return {};
+    return CellUsage{all.size(), memory, written};
 }
 
 } // namespace countersign

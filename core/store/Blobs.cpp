@@ -102,6 +102,12 @@ Result<Digest> Blobs::put(QByteArrayView bytes) const
 {
     if (bytes.isEmpty())
         return Digest();
+    // Most tasks have the same parameters, and many the same script, which need not wait for the disk again.
+    if (const Digest digest = Digest::of(bytes); m_lease) {
+        m_lease->pin(digest);
+        if (read(digest) == bytes.toByteArray())
+            return syncFolder(m_folder).map([&] { return digest; });
+    }
     const auto blob = TRY(draft());
     TRY(blob->write(bytes));
     return blob->finish();

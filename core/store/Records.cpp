@@ -148,7 +148,8 @@ Row TaskRecord::toRow() const
             {"expires", stored(expires)},
             {"ended", stored(ended)},
             {"erased", static_cast<int>(erased)},
-            {"supersedes", supersedes}};
+            {"supersedes", supersedes},
+            {"label", stored(label)}};
 }
 
 TaskRecord TaskRecord::fromRow(const Row& row)
@@ -174,7 +175,8 @@ TaskRecord TaskRecord::fromRow(const Row& row)
             c.time("expires"),
             c.time("ended"),
             static_cast<Erased>(c.number("erased")),
-            c.text("supersedes")};
+            c.text("supersedes"),
+            c.json("label").object()};
 }
 
 ArtifactRecord ArtifactRecord::madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
@@ -238,6 +240,8 @@ Row ArtifactRecord::toRow() const
             {"policy", policy},
             {"policy_version", policyVersion},
             {"requester", requester},
+            {"handed_in", int{isHandedIn}},
+            {"asked_effect", askedEffect},
             {"folded_name", QueueSearch::folded(name)},
             {"causes", ' ' + blockingCodesOf(lasting.findings).join(' ') + ' '}};
 }
@@ -265,7 +269,9 @@ ArtifactRecord ArtifactRecord::fromRow(const Row& row)
                           c.text("supersedes"),
                           c.text("policy"),
                           c.number("policy_version"),
-                          c.text("requester")};
+                          c.text("requester"),
+                          c.number("handed_in") != 0,
+                          c.text("asked_effect")};
     if (record.isPaused)
         record.inspection.findings.insert(record.inspection.findings.begin(), pauseFinding());
     return record;

@@ -77,6 +77,10 @@ struct InputRecord {
 enum class Erased : std::uint8_t { Nothing, Inputs, Everything };
 
 struct TaskRecord {
+    /// In place of a script's name, which always has an extension. A session's script is all the code that it
+    /// ran.
+    static constexpr const char* kSession = "(session)";
+
     QString id;
     QString tenant;
     QString policy;
@@ -97,6 +101,9 @@ struct TaskRecord {
     Time ended;
     Erased erased = Erased::Nothing;
     QString supersedes; ///< The artifact that it is to make a new version of, if any.
+    QJsonObject label; ///< A session's, for its requester to know it by.
+
+    bool isSession() const { return scriptName == kSession; }
 
     /// One that holds a submitted file or a change set, and has ended as it begins.
     static TaskRecord runningNothing(const PolicyRecord& policy, const Principal& requester, Time now);
@@ -128,10 +135,17 @@ struct ArtifactRecord {
     QString policy;
     qint64 policyVersion = 0;
     QString requester;
+    bool isHandedIn = false; ///< Its session gave it up as finished, so how that ends has no bearing on it.
+    QString askedEffect; ///< Where its requester would like it sent. That permits nothing.
 
     /// A new one, still to be checked.
     static ArtifactRecord madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
                                  qint64 size, Time now);
+    /// Whether it may be half written.
+    bool wasCutShort(const TaskRecord& maker) const
+    {
+        return !isHandedIn && maker.state != TaskState::Succeeded;
+    }
     /// Whether it has reached a state that nothing but deletion follows.
     bool isClosed() const;
 

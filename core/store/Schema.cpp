@@ -24,7 +24,8 @@ CREATE TABLE tasks (
     requester TEXT NOT NULL, script_name TEXT NOT NULL, script TEXT NOT NULL, inputs TEXT NOT NULL,
     state TEXT NOT NULL, exit_code BIGINT NOT NULL, error TEXT NOT NULL, stdout TEXT NOT NULL,
     stderr TEXT NOT NULL, created BIGINT NOT NULL, expires BIGINT NOT NULL, ended BIGINT NOT NULL,
-    erased BIGINT NOT NULL, supersedes TEXT NOT NULL);
+    erased BIGINT NOT NULL, supersedes TEXT NOT NULL, label TEXT NOT NULL);
+CREATE INDEX sessions_by_requester ON tasks (requester_id, created, id) WHERE script_name = '(session)';
 CREATE INDEX tasks_by_age ON tasks (tenant, created, id);
 CREATE INDEX tasks_by_state ON tasks (state);
 CREATE INDEX tasks_with_content ON tasks (erased) WHERE erased < 2;
@@ -36,7 +37,8 @@ CREATE TABLE artifacts (
     expires BIGINT NOT NULL, revoked BIGINT NOT NULL, released TEXT NOT NULL, original TEXT NOT NULL,
     report TEXT NOT NULL, paused BIGINT NOT NULL, held_by TEXT NOT NULL,
     supersedes TEXT NOT NULL, policy TEXT NOT NULL, policy_version BIGINT NOT NULL, requester TEXT NOT NULL,
-    causes TEXT NOT NULL, folded_name TEXT NOT NULL);
+    causes TEXT NOT NULL, folded_name TEXT NOT NULL, handed_in BIGINT NOT NULL, asked_effect TEXT NOT NULL);
+CREATE INDEX artifacts_by_requester ON artifacts (requester, tenant, created, id);
 CREATE INDEX artifacts_by_expiry ON artifacts (expires) WHERE state <> 'deleted';
 CREATE INDEX artifacts_by_digest ON artifacts (sha256);
 CREATE INDEX artifacts_by_task ON artifacts (task);

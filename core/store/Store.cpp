@@ -183,6 +183,20 @@ std::vector<TaskRecord> Store::runningTasks() const
     return m_database.all<TaskRecord>("SELECT * FROM tasks WHERE state = 'running'");
 }
 
+std::vector<TaskRecord> Store::sessionsOf(const Principal& requester, const Cursor& after, qint64 count) const
+{
+    return page<TaskRecord>(QString("SELECT * FROM tasks WHERE script_name = '%1' AND requester_id = ? AND")
+                                .arg(TaskRecord::kSession),
+                            requester.tenants(), after, count, {requester.id});
+}
+
+std::vector<ArtifactRecord> Store::artifactsRequestedBy(const Principal& requester, const Cursor& after,
+                                                        qint64 count) const
+{
+    return page<ArtifactRecord>("SELECT * FROM artifacts WHERE requester = ? AND", requester.tenants(), after,
+                                count, {requester.name});
+}
+
 std::optional<StepRecord> Store::step(const QString& id) const
 {
     return m_database.first<StepRecord>("SELECT * FROM steps WHERE id = ?", {id});

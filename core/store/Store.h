@@ -52,6 +52,7 @@ public:
     /// The latest that have ended.
     std::vector<TaskRecord> tasksUnder(const QString& tenant, const QString& policy, qint64 count) const;
     std::vector<TaskRecord> runningTasks() const;
+    std::vector<TaskRecord> sessionsOf(const Principal& requester, const Cursor& after, qint64 count) const;
 
     std::optional<StepRecord> step(const QString& id) const;
     /// In order, from the one after `number`.
@@ -76,6 +77,8 @@ public:
 
     std::optional<ArtifactRecord> artifact(const QString& id) const;
     std::vector<ArtifactRecord> artifactsOfTask(const QString& task) const;
+    std::vector<ArtifactRecord> artifactsRequestedBy(const Principal& requester, const Cursor& after,
+                                                     qint64 count) const;
     /// Those that are being checked or await someone, newest first.
     std::vector<ArtifactRecord> openArtifacts(const QueueSearch& search, const Cursor& after,
                                               qint64 count) const;

@@ -15,11 +15,14 @@ enum class StepKind : std::uint8_t {
     Download,
     Background, ///< A request that Chromium made for itself. It is always refused.
     Retry, ///< The steps after this one belong to a new attempt.
+    Job, ///< Code that a session ran, or a figure that it drew. `sent` is the code, and `detail` what it
+         ///< printed.
+    File, ///< A session's requester wrote, read, listed, removed or submitted something.
 };
 
 constexpr auto namesOf(StepKind)
 {
-    return std::array{"call", "request", "download", "background", "retry"};
+    return std::array{"call", "request", "download", "background", "retry", "job", "file"};
 }
 
 enum class StepState : std::uint8_t { Done, Failed, Refused, Withheld };
@@ -50,6 +53,7 @@ struct StepRecord {
     std::optional<Inspection> inspection; ///< A download's.
     Time created;
 
+    bool staysInside() const { return kind == StepKind::Job || kind == StepKind::File; }
     bool hasContent() const { return size > 0; }
     bool isSource() const { return kind == StepKind::Request || kind == StepKind::Download; }
 

@@ -35,6 +35,8 @@ void StoreWriter::put(const TaskRecord& record)
         letGo(record.id);
         m_database.execute("UPDATE steps SET size = 0, sent = '', inspection = '{}' WHERE task = ?",
                            {record.id});
+        m_database.execute("UPDATE steps SET target = '', detail = '' WHERE task = ? AND kind = 'job'",
+                           {record.id});
     }
 }
 

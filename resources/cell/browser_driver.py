@@ -9,12 +9,16 @@ import time
 from pathlib import Path
 from urllib.parse import urljoin
 
+import browser_input
 import cell_stream
+from browser_automation import Automation
 from browser_pipe import BrowserError, Chromium
 from browser_tab import Tab
 from cell_stream import Json
 
 MAX_TABS = 12
+AGENTS_TAB = 0  # The others are those of the task's code.
+MAX_STREAMS = 4
 MAX_REPLY_BYTES = 15 << 20
 MAX_WAIT_SECONDS = 600
 DOWNLOAD_SECONDS = 30
@@ -23,6 +27,7 @@ DOWNLOADS = Path("/tmp/downloads")
 # Pages have a proxy of their own, so whatever comes to the other is Chromium's own business.
 PAGES_PORT, BACKGROUND_PORT = 3128, 3129
 NO_BYPASS = "<-loopback>"
+PAGES_PROXY = {"proxyServer": f"127.0.0.1:{PAGES_PORT}", "proxyBypassList": NO_BYPASS}
 
 
 class Browser:
@@ -30,6 +35,7 @@ class Browser:
         self._tabs: dict[int, Tab | None] = {}  # From the least lately used. None if closed to make room.
         self._download: Json = {}
         self._context = ""
+        self._streams: dict[str, Automation] = {}
         self._chromium = Chromium(program, [f"--proxy-server=127.0.0.1:{BACKGROUND_PORT}",
                                             f"--proxy-bypass-list={NO_BYPASS}",
                                             f"--ignore-certificate-errors-spki-list={key_pin}"], self._note)
@@ -46,12 +52,11 @@ class Browser:
 
     def _tab(self, number: int, may_be_new: bool) -> Tab:
         if not self._context:
-            self._context = self._chromium.send("Target.createBrowserContext", proxyBypassList=NO_BYPASS,
-                                                proxyServer=f"127.0.0.1:{PAGES_PORT}")["browserContextId"]
+            self._context = self._chromium.send("Target.createBrowserContext", **PAGES_PROXY)["browserContextId"]
             self._chromium.post("Browser.setDownloadBehavior", behavior="allowAndName", eventsEnabled=True,
                                 browserContextId=self._context, downloadPath=str(DOWNLOADS))
         if not (tab := self._tabs.get(number)):
-            if not may_be_new:
+            if not may_be_new and number != AGENTS_TAB:
                 raise BrowserError(f"This page was closed, as only {MAX_TABS} stay open. Open it again.")
             for other, old in [item for item in self._tabs.items() if item[1]][:1 - MAX_TABS]:
                 self._chromium.send("Target.closeTarget", targetId=old and old.id)
@@ -64,6 +69,23 @@ class Browser:
         """The tab that was used last, as a reviewer is shown it."""
         tabs = self._open_tabs()
         return tabs[-1].picture(format="jpeg", quality=70, optimizeForSpeed=True) if tabs else b""
+
+    def automate(self, order: Json, message: bytes) -> bytes:
+        name = order["stream"]
+        if order["verb"] == "open":
+            self._tab(AGENTS_TAB, True)
+            for old in list(self._streams)[:1 - MAX_STREAMS]:
+                self._streams.pop(old).close()
+            self._streams[name] = Automation(self._chromium, self._context, PAGES_PROXY)
+        elif not (stream := self._streams.get(name)):
+            raise BrowserError("The stream was closed.")
+        elif order["verb"] == "send":
+            stream.send(message)
+        elif order["verb"] == "receive":
+            return stream.receive()
+        else:
+            self._streams.pop(name).close()
+        return b""
 
     def carry_out(self, order: Json) -> tuple[Json, bytes]:
         """The bytes are a download, a screenshot that was asked for, or a picture for the recording."""
@@ -118,7 +140,17 @@ def act(tab: Tab, order: Json) -> None:
         case "select":
             tab.find("select", target, text)
         case "enter":
-            tab.press_enter()
+            browser_input.press(tab, ["Enter"])
+        case "press":
+            for _ in range(min(order.get("times", 1), 100)):
+                browser_input.press(tab, order["keys"])
+        case "type":
+            for character in text:
+                browser_input.press(tab, [character])
+        case "point":
+            browser_input.point(tab, order)
+        case "resize":
+            tab.resize(order["width"], order["height"])
         case "scroll":
             tab.find("scroll", target, order["screens"])
         case "wait" if target or text:
@@ -130,9 +162,15 @@ def act(tab: Tab, order: Json) -> None:
             raise BrowserError("The browser does not know this action.")
 
 
-def reply(browser: Browser, order: Json) -> None:
+def reply(browser: Browser, order: Json, given: bytes) -> None:
     try:
-        value, body = ({}, browser.glance()) if order["action"] == "glance" else browser.carry_out(order)
+        value: Json = {}
+        if order["action"] == "glance":
+            body = browser.glance()
+        elif order["action"] == "automate":
+            body = browser.automate(order, given)
+        else:
+            value, body = browser.carry_out(order)
         if len(body) + len(json.dumps(value)) > MAX_REPLY_BYTES:
             raise BrowserError(f"The result is larger than {MAX_REPLY_BYTES >> 20} MiB.")
         cell_stream.send("reply", body, id=order["id"], value=value)
@@ -158,17 +196,18 @@ def main() -> None:
     for port, listener in listeners.items():
         threading.Thread(target=cell_shim.serve, args=[listener, {"background": port == BACKGROUND_PORT}]).start()
 
-    orders: queue.SimpleQueue[Json] = queue.SimpleQueue()
+    orders: queue.SimpleQueue[tuple[Json, bytes]] = queue.SimpleQueue()
 
-    def take(order: Json) -> None:
-        if order["action"] == "glance":  # A reviewer does not wait behind the task.
-            threading.Thread(target=reply, args=[browser, order]).start()
+    def take(order: Json, body: bytes) -> None:
+        # Neither a reviewer nor a stream waits behind the task.
+        if order["action"] == "glance" or (order["action"] == "automate" and order["verb"] != "open"):
+            threading.Thread(target=reply, args=[browser, order, body]).start()
         else:
-            orders.put(order)
+            orders.put((order, body))
 
     threading.Thread(target=cell_stream.listen, args=[take]).start()
     while True:
-        reply(browser, orders.get())
+        reply(browser, *orders.get())
         reap_orphans()
 
 

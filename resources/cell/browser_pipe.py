@@ -40,7 +40,8 @@ class Chromium:
         self._ids = itertools.count(1)
         self._replies: dict[int, queue.SimpleQueue[Json]] = {}
         self._writing = threading.Lock()
-        self._has_ended = False
+        self.has_ended = False
+        self.routes: dict[str, Callable[[Json], None]] = {}  # Sessions whose every message is someone else's.
         (their_in, commands), (self._messages, their_out) = os.pipe(), os.pipe()
         self._commands = open(commands, "wb")
         # By way of high numbers, since either end may itself be descriptor 3 or 4.
@@ -64,7 +65,7 @@ class Chromium:
         replies = self._replies[number] = queue.SimpleQueue()
         try:
             self._write(number, method, session, params)
-            reply = {} if self._has_ended else replies.get(timeout=COMMAND_SECONDS)
+            reply = {} if self.has_ended else replies.get(timeout=COMMAND_SECONDS)
         except queue.Empty:
             raise BrowserError(f"The page did not answer within {COMMAND_SECONDS} seconds.") from None
         finally:
@@ -74,14 +75,16 @@ class Chromium:
         return reply["result"]
 
     def _write(self, number: int, method: str, session: str, params: Json) -> int:
-        command = {"id": number, "method": method, "params": params} | ({"sessionId": session} if session else {})
+        self.write({"id": number, "method": method, "params": params} | ({"sessionId": session} if session else {}))
+        return number
+
+    def write(self, command: Json) -> None:
         try:
             with self._writing:
                 self._commands.write(json.dumps(command).encode() + b"\0")
                 self._commands.flush()
         except BrokenPipeError:
-            self._has_ended = True
-        return number
+            self.has_ended = True
 
     def _listen(self) -> None:
         unfinished: list[bytes] = []
@@ -90,12 +93,14 @@ class Chromium:
             for end in ends:
                 message = json.loads(b"".join([*unfinished, end]))
                 unfinished.clear()
-                if "id" not in message:
+                if route := self.routes.get(message.get("sessionId")):
+                    route(message)
+                elif "id" not in message:
                     self._on_event(message)
                 elif replies := self._replies.get(message["id"]):
                     replies.put(message)
             unfinished.append(rest)
-        self._has_ended = True
+        self.has_ended = True
         for replies in list(self._replies.values()):
             replies.put({})
 

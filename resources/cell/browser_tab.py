@@ -59,7 +59,11 @@ class Tab:
         chromium.post("Network.enable", self.session, maxTotalBufferSize=0)
         chromium.post("Emulation.setFocusEmulationEnabled", self.session, enabled=True)
         chromium.post("Page.addScriptToEvaluateOnNewDocument", self.session, source=TIMER_SCRIPT)
-        self.send("Emulation.setDeviceMetricsOverride", width=WIDTH, height=HEIGHT, deviceScaleFactor=1, mobile=False)
+        self.resize(WIDTH, HEIGHT)
+
+    def resize(self, width: int, height: int) -> None:
+        self.send("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.width, self.height = width, height
 
     def send(self, method: str, **params: object) -> Any:
         return self._chromium.send(method, self.session, **params)
@@ -86,7 +90,7 @@ class Tab:
                 self._requests &= {params["frame"]["loaderId"]}
             elif event == "Page.navigatedWithinDocument" and is_top:
                 self.url = params["url"]
-            elif event == "Page.javascriptDialogOpening":
+            elif event == "Page.javascriptDialogOpening" and not self._chromium.routes:  # Or its client answers.
                 self._chromium.post("Page.handleJavaScriptDialog", self.session,
                                     accept=params["type"] in ("alert", "beforeunload"))
             self._changed.notify_all()
@@ -163,15 +167,10 @@ class Tab:
         if self.find("prepare", target, text) == "type":
             self.send("Input.insertText", text=text)
 
-    def press_enter(self) -> None:
-        for step, text in (("keyDown", "\r"), ("keyUp", "")):
-            self.send("Input.dispatchKeyEvent", type=step, key="Enter", code="Enter", windowsVirtualKeyCode=13,
-                      text=text)
-
     def picture(self, **params: object) -> bytes:
         return base64.b64decode(self.send("Page.captureScreenshot", **params)["data"])
 
     def whole_picture(self) -> bytes:
         height = min(self.send("Page.getLayoutMetrics")["cssContentSize"]["height"], MAX_PICTURE_HEIGHT)
         return self.picture(captureBeyondViewport=True,
-                            clip={"x": 0, "y": 0, "width": WIDTH, "height": height, "scale": 1})
+                            clip={"x": 0, "y": 0, "width": self.width, "height": height, "scale": 1})

@@ -32,7 +32,7 @@ def send(op: str, body: bytes = b"", /, **fields: object) -> None:
             rest = rest[os.write(STREAM, rest):]
 
 
-def listen(take: Callable[[Json], None]) -> None:
+def listen(take: Callable[[Json, bytes], None]) -> None:
     """Reads until the stream ends, which ends the cell. `take` gets all but answers, and must not wait."""
     stream = open(STREAM, "rb", closefd=False)
     while len(prefix := stream.read(LENGTHS.size)) == LENGTHS.size:
@@ -41,7 +41,7 @@ def listen(take: Callable[[Json], None]) -> None:
         if header["op"] == "answer":
             _answers[header["id"]].put((header, body))
         else:
-            take(header)
+            take(header, body)
     os._exit(1)
 
 

@@ -1,24 +1,24 @@
-"""The first process of a code cell: runs one command, then hands over the files that it left in outputs/.
+"""The first process of a code cell: runs one script or keeps a session, then hands over the files in outputs/.
 
 The executor trusts nothing that it says. As process 1 it cannot be signalled from inside the cell, and the cell
 ends when it does.
 """
 import os
-import queue
-import select
-import signal
 import socket
 import stat
+import sys
 import threading
 from collections.abc import Iterator
 
+from cell_loop import Loop, Printer, end_everything_else, spawn
 from cell_stream import CHUNK_BYTES, Json, listen, send
 
 SHIM = ("127.0.0.1", 3128)
 PROXY = f"http://{SHIM[0]}:{SHIM[1]}"
 
 # A convenience for HTTP clients. There is no other way out, whatever they make of these.
-TASK_VARIABLES = {
+TASK_ENVIRONMENT = {
+    **os.environ,
     **dict.fromkeys(["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"], PROXY),
     **dict.fromkeys(["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"],
                     "/cell/authority.pem"),
@@ -27,80 +27,45 @@ TASK_VARIABLES = {
 }
 
 
-def serve_shim(listener: socket.socket) -> None:
-    select.select([listener], [], [])
-    import cell_shim  # Slow, and most tasks never need it.
-    cell_shim.serve(listener, {})
+def offer_shim(loop: Loop) -> None:
+    listener = socket.create_server(SHIM)
+
+    def serve() -> None:
+        import cell_shim  # Slow, and most tasks never need it.
+        cell_shim.serve(listener, {})
+
+    def start() -> None:
+        del loop.readers[listener.fileno()]
+        threading.Thread(target=serve, daemon=True).start()
+
+    loop.readers[listener.fileno()] = start
 
 
-def start(command: list[str]) -> tuple[int, dict[int, str]]:
-    """Returns the child's pid, and the name of each pipe that it prints to."""
-    (out, child_out), (err, child_err) = os.pipe(), os.pipe()
-    environment = os.environ | TASK_VARIABLES
-    pid = os.posix_spawn(command[0], command, environment, setsigdef=[signal.SIGPIPE], file_actions=[
-        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-        (os.POSIX_SPAWN_DUP2, child_out, 1),
-        (os.POSIX_SPAWN_DUP2, child_err, 2)])
-    os.close(child_out)
-    os.close(child_err)
-    return pid, {out: "stdout", err: "stderr"}
+def supervise(keeps_session: bool) -> int:
+    """Until the script ends, or the executor says to stop. Returns the exit code."""
+    loop = Loop()
+    codes: list[int] = []
+    printer = Printer(loop, send)
+    offer_shim(loop)
+    if keeps_session:
+        from cell_session import Session
+        session = Session(loop, TASK_ENVIRONMENT)
 
+    def take(order: Json, body: bytes) -> None:
+        if order["op"] == "stop":
+            codes.append(order["code"])
+        elif order["op"] == "run":
+            loop.children[spawn(order["command"], TASK_ENVIRONMENT, printer.ends)] = codes.append
+        else:
+            session.take(order, body)
 
-def forward(pipe: int, pipes: dict[int, str]) -> None:
-    if printed := os.read(pipe, CHUNK_BYTES):
-        send(pipes[pipe], printed)
-    else:
-        del pipes[pipe]
-
-
-def reap(task: int) -> int | None:
-    """Clears away ended processes, orphans too. Returns the task's exit code once it is among them."""
-    while True:
-        pid, status = os.waitpid(-1, os.WNOHANG)
-        if pid == 0:
-            return None
-        if pid == task:
-            code = os.waitstatus_to_exitcode(status)
-            return code if code >= 0 else 128 - code
-
-
-def end_everything_else() -> None:
-    try:
-        while True:
-            os.kill(-1, signal.SIGKILL)
-            os.wait()
-    except (ProcessLookupError, ChildProcessError):
-        pass
-
-
-def run() -> int:
-    woken, wake = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
-    signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    orders: queue.SimpleQueue[Json] = queue.SimpleQueue()
-
-    def take(order: Json) -> None:
-        orders.put(order)
-        os.write(wake, b"!")
-
-    threading.Thread(target=listen, args=[take], daemon=True).start()
-    threading.Thread(target=serve_shim, args=[socket.create_server(SHIM)], daemon=True).start()
-    task, pipes = start(orders.get()["command"])
-    while (code := reap(task)) is None:
-        ready, _, _ = select.select([woken, *pipes], [], [])
-        if not orders.empty():  # The only order that can follow is "stop".
-            code = 128 + signal.SIGKILL
-            break
-        for pipe in ready:
-            if pipe == woken:
-                os.read(woken, CHUNK_BYTES)
-            else:
-                forward(pipe, pipes)
+    send("ready")
+    threading.Thread(target=listen, args=[lambda *frame: loop.post(lambda: take(*frame))], daemon=True).start()
+    while not codes:
+        loop.turn()
     end_everything_else()
-    while pipes:
-        forward(next(iter(pipes)), pipes)
-    return code
+    printer.drain()
+    return codes[0]
 
 
 def output_paths(folder: str) -> Iterator[str]:
@@ -128,8 +93,7 @@ def send_outputs() -> None:
 
 
 def main() -> None:
-    send("ready")
-    code = run()
+    code = supervise("session" in sys.argv)
     disk = os.statvfs(".")
     send("exit", code=code, disk=(disk.f_blocks - disk.f_bfree) * disk.f_bsize)
     send_outputs()

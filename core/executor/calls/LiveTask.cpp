@@ -46,6 +46,13 @@ LiveTask::LiveTask(TaskRecord record, Policy contractTerms, const Ledger& ledger
 {
 }
 
+CellLimits LiveTask::cellLimits() const
+{
+    const ExecutionRule& rule = terms.execution;
+    return {task.isSession() ? lifeLeft() : std::min(rule.timeout, lifeLeft()), rule.memory, rule.disk,
+            rule.processes};
+}
+
 void LiveTask::refreshPermit(const Ledger& ledger)
 {
     Result<Permit> latest = permitFor(ledger, task, terms.network);
@@ -64,17 +71,22 @@ Result<Permit> LiveTask::permit() const
     return m_permit;
 }
 
+StepRecord LiveTask::nextStep(StepKind kind, const QString& action, const QString& target)
+{
+    return {.id = newId("step"),
+            .tenant = task.tenant,
+            .task = task.id,
+            .number = ++m_steps,
+            .kind = kind,
+            .action = action.left(kMaxActionChars),
+            .target = target.left(Url::kMaxChars),
+            .created = systemTime()};
+}
+
 Result<StepRecord> LiveTask::beginStep(StepKind kind, const QString& action, const QString& target,
                                        const QString& sent)
 {
-    StepRecord step{.id = newId("step"),
-                    .tenant = task.tenant,
-                    .task = task.id,
-                    .number = ++m_steps,
-                    .kind = kind,
-                    .action = action.left(kMaxActionChars),
-                    .target = target.left(Url::kMaxChars),
-                    .created = systemTime()};
+    StepRecord step = nextStep(kind, action, target);
     m_sent += sent.size() + step.target.size();
     Result<> room;
     if (step.number > kMaxSteps)
@@ -95,8 +107,9 @@ Result<> LiveTask::keep(qint64 bytes)
     const qint64 allowance = std::max(kLeastKeptBytes, 2 * terms.network.maxDownload);
     m_kept += bytes;
     if (m_kept > allowance)
-        return fail(ErrorCode::NetworkFailed,
-                    QString("This task can fetch %1 at most, in all.").arg(describeSize(allowance)));
+        return fail(
+            ErrorCode::NetworkFailed,
+            QString("This task can fetch and print %1 at most, in all.").arg(describeSize(allowance)));
     return {};
 }
 

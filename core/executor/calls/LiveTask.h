@@ -18,15 +18,21 @@ public:
     const Home home;
     const Blobs blobs;
     std::stop_source cancellation;
-    bool wasPaused = false; ///< Main thread only.
+    std::atomic<bool> wasPaused = false;
+
+    static Error pauseError() { return {ErrorCode::TaskPaused, "The task was ended by a pause."}; }
 
     Duration lifeLeft() const { return Duration(m_life.remainingTime()); }
+
+    /// A script has the contract's timeout, and a session the rest of its life.
+    CellLimits cellLimits() const;
 
     /// Main thread only. Takes in any change to the task's policy, secrets or requester.
     void refreshPermit(const Ledger& ledger);
     Result<Permit> permit() const;
 
-    /// Fails once the task has taken too many steps, or sent too much.
+    StepRecord nextStep(StepKind kind, const QString& action, const QString& target);
+    /// The same, but it fails once the task has taken too many steps, or sent too much.
     Result<StepRecord> beginStep(StepKind kind, const QString& action, const QString& target,
                                  const QString& sent = {});
     /// Counts bytes that will be stored with the task, and fails past its allowance.

@@ -21,14 +21,14 @@ TaskCalls::TaskCalls(LiveTask& live)
     : m_live(live)
     , m_forward(live.cancellation.get_token(), [this] { m_stop.request_stop(); })
     , m_web(live, m_stop.get_token())
-    , m_browser(std::make_shared<BrowserCell>(live.terms.execution.timeout, live.terms.execution.memory,
-                                              handlerFor(Client::Browser)))
+    , m_browser(std::make_shared<BrowserCell>(live.cellLimits().time, live.terms.execution.memory,
+                                              live.terms.execution.isolation, handlerFor(Client::Browser)))
 {
     m_pool.setMaxThreadCount(kCallsAtOnce);
     m_live.setBrowser(m_browser);
 }
 
-TaskCalls::~TaskCalls()
+void TaskCalls::end()
 {
     m_stop.request_stop();
     m_live.setBrowser({});
@@ -57,14 +57,15 @@ void TaskCalls::take(const Frame& call, Client client, const Answer& answer)
 
 Result<> TaskCalls::checkOrder(const Frame& call) const
 {
-    static const QStringList actions{"open", "click", "fill",   "select", "enter", "scroll",     "wait",
-                                     "text", "html",  "tables", "links",  "read",  "screenshot", "download"};
+    static const QStringList actions{"open",       "click",    "fill",  "select", "enter", "scroll",
+                                     "wait",       "text",     "html",  "tables", "links", "read",
+                                     "screenshot", "download", "press", "type",   "point", "resize"};
     static const QRegularExpression webAddress(R"(\Ahttps?://)", QRegularExpression::CaseInsensitiveOption);
     if (!m_live.terms.execution.tools.contains("browser"))
         return fail(ErrorCode::TaskNotPermitted,
                     "The policy does not list \"browser\" under execution.tools.");
     if (!actions.contains(call.text("action")))
-        return fail(ErrorCode::Usage, "The browser does not know this action.");
+        return fail(ErrorCode::Usage, "The browser's actions are: " + actions.join(", ") + '.');
     if (call.text("action") == "open" && !webAddress.match(call.text("url")).hasMatch())
         return fail(ErrorCode::NetworkRefused, "The browser opens only http and https addresses.");
     return {};
@@ -81,7 +82,7 @@ void TaskCalls::orderBrowser(const Frame& call, const Answer& answer)
             m_live.endStep(*begun, allowed);
         return;
     }
-    m_browser->order(call.header, [=, this](const Result<Frame>& reply) {
+    m_browser->order({call.header}, [=, this](const Result<Frame>& reply) {
         m_replies.start([=, this, step = *begun]() mutable {
             std::shared_ptr<Blobs::Draft> picture;
             const auto result

@@ -6,20 +6,23 @@
 
 namespace countersign {
 
-/// All that one attempt's code can ask of the executor: requests, a browser, and a workbook's values. When
-/// this object has gone, so has the browser, and every step has reached the recorder.
+/// All that one attempt's code can ask of the executor: requests, a browser, and a workbook's values.
 class TaskCalls {
 public:
     explicit TaskCalls(LiveTask& live);
-    ~TaskCalls();
+    ~TaskCalls() { end(); }
     Q_DISABLE_COPY_MOVE(TaskCalls)
 
     CallHandler handlerFor(Client client);
+    /// As code would give it. The answer comes on another thread.
+    void orderBrowser(const Frame& call, const Answer& answer);
+    BrowserCell& browser() const { return *m_browser; }
+    /// After this the browser has gone, and every step has reached the recorder. Slow.
+    void end();
 
 private:
     void take(const Frame& call, Client client, const Answer& answer);
     Result<> checkOrder(const Frame& call) const;
-    void orderBrowser(const Frame& call, const Answer& answer);
     Result<CallResult> takeReply(const Frame& reply, StepRecord& step,
                                  std::shared_ptr<Blobs::Draft>& picture);
 

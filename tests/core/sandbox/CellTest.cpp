@@ -1,19 +1,50 @@
-#include "base/Ids.h"
-#include "sandbox/CodeCell.h"
+
+#include "sandbox/Gvisor.h"
+#include "sandbox/WarmCells.h"
 #include "support/Suite.h"
 
 #include <QTcpServer>
 #include <QTemporaryFile>
 
+#include <QDir>
 #include <future>
 
 namespace countersign::test {
 
+/// The same walls, around every kind of code cell.
 class CellTest : public QObject {
     Q_OBJECT
 
     static constexpr CellLimits kRoomy{.time = 1min, .memory = 256 * kMiB, .disk = 8 * kMiB, .processes = 8};
     QMap<QString, QByteArray> m_outputs;
+    WarmCells m_warmCells;
+    QString m_way;
+
+    bool isGvisor() const { return m_way.startsWith("gVisor"); }
+    Isolation isolation() const { return isGvisor() ? Isolation::Gvisor : Isolation::Namespaces; }
+
+    /// As one job, after which the session is closed.
+    CodeOutcome runInSession(const CodeRun& run, const OutputOpener& open, const std::stop_token& stop)
+    {
+        const CellSpec spec{.inputs = run.inputs, .limits = run.limits, .isolation = run.isolation};
+        const CodeCell code
+            = must(m_way == "cold session" ? CodeCell::start(spec, stop) : m_warmCells.take(spec, stop));
+        Switchboard switchboard({});
+        CodeOutcome said;
+        switchboard.order(
+            {{{"action", "run"}, {"language", "python"}, {"fresh", false}}, run.script},
+            [&](const Result<Frame>& reply) {
+                said.exitCode = static_cast<int>(must(reply).number("code"));
+                CodeCell::close(switchboard, run.limits);
+            },
+            [&](const Frame& note) {
+                (note.text("kind") == "stdout" ? said.standardOutput : said.standardError) += note.body;
+            });
+        const CodeOutcome ending = code.follow(switchboard, run.limits, open);
+        said.error = ending.error;
+        said.standardError += ending.standardError;
+        return said;
+    }
 
     CodeOutcome run(const QString& code, const CellLimits& limits = kRoomy, const std::stop_token& stop = {})
     {
@@ -26,8 +57,9 @@ class CellTest : public QObject {
             };
         };
         const QString prelude = "import ctypes, os, socket, subprocess, sys, threading, time\n";
-        return must(
-            runCode({"task.py", (prelude + code).toUtf8(), {{"data.txt", &input}}, limits}, open, stop));
+        const CodeRun run{"task.py",  (prelude + code).toUtf8(), {{"data.txt", &input}}, limits, {},
+                          isolation()};
+        return m_way.endsWith("session") ? runInSession(run, open, stop) : must(runCode(run, open, stop));
     }
 
     QString printed(const QString& code)
@@ -36,21 +68,65 @@ class CellTest : public QObject {
         return QString::fromUtf8(outcome.standardOutput + outcome.standardError).trimmed();
     }
 
-    /// The host's view of the process whose command line holds `marker`.
-    static QString hostStatusOf(const QString& marker)
+    /// The host's view of each process that descends from this one and is in another PID namespace.
+    static QStringList processesInCells(const QString& parent = "/proc/self")
     {
-        const auto read = [](const QString& path) {
-            QFile file(path);
-            return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-        };
-        for (const QString& pid : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
-            if (read("/proc/" + pid + "/cmdline").contains(marker))
-                return read("/proc/" + pid + "/status");
+        QStringList found;
+        for (const QFileInfo& thread :
+             QDir(parent + "/task").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            for (const QString& pid :
+                 contentOf(thread.filePath() + "/children").split(' ', Qt::SkipEmptyParts)) {
+                if (contentOf("/proc/" + pid + "/status").contains(QRegularExpression(R"(NSpid:\t\d+\t)")))
+                    found << "/proc/" + pid;
+                found += processesInCells("/proc/" + pid);
+            }
         }
-        return {};
+        return found;
+    }
+
+    static QString contentOf(const QString& path)
+    {
+        QFile file(path);
+        return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
     }
 
 private slots:
+    void initTestCase_data()
+    {
+        QTest::addColumn<QString>("kind");
+        for (const char* kind : {"script", "cold session", "warm session", "gVisor script", "gVisor session"})
+            QTest::newRow(kind) << kind;
+    }
+
+    void init()
+    {
+        QFETCH_GLOBAL(QString, kind);
+        m_way = kind;
+        if (isGvisor()) {
+            NEEDS_PROGRAM(kRunscPath, "runsc");
+        }
+    }
+
+    void isTheKindThatWasAskedFor()
+    {
+        QCOMPARE(printed("print('pandas' in sys.modules, os.uname().release == '4.4.0')"),
+                 m_way == "warm session" ? "True False"
+                 : isGvisor()            ? "False True"
+                                         : "False False");
+    }
+
+    void sharesNothingWithTheCellBefore()
+    {
+        const QString draw = "import random, numpy; print(random.random(), numpy.random.rand())";
+        const QStringList first
+            = printed("left = 1; open('/tmp/left', 'w'); open('/dev/shm/left', 'w')\n" + draw).split(' ');
+        const QStringList second = printed(draw).split(' ');
+        QCOMPARE(second.size(), 2);
+        QVERIFY(first.value(0) != second[0] && first.value(1) != second[1]);
+        QCOMPARE(printed("print('left' in globals(), os.listdir('/tmp'), os.listdir('/dev/shm'))"),
+                 "False [] []");
+    }
+
     void runsCodeAndCollectsWhatItLeaves()
     {
         const CodeOutcome outcome
@@ -69,9 +145,11 @@ private slots:
     {
         QCOMPARE(printed("import pandas; print(pandas.Series([1, 2]).sum())"), "3");
         QCOMPARE(printed("import multiprocessing as m; print(m.Pool(2).map(abs, [-1]))"), "[1]");
-        QCOMPARE(must(runCode({"a.sh", "echo b a | tr ' ' '\\n' | sort | head -1", {}, kRoomy}, {}, {}))
-                     .standardOutput,
-                 "a\n");
+        QCOMPARE(
+            must(runCode({"a.sh", "echo b a | tr ' ' '\\n' | sort | head -1", {}, kRoomy, {}, isolation()},
+                         {}, {}))
+                .standardOutput,
+            "a\n");
         QCOMPARE(codeOf(runCode({"a.exe", "", {}, kRoomy}, {}, {})), "input.invalid");
     }
 
@@ -80,21 +158,36 @@ private slots:
         QTemporaryFile secret;
         QVERIFY(secret.open());
         qputenv("HOST_ONLY", "present");
-        QCOMPARE(printed(QString("print([p for p in ['%1', '/home', '/root', '/etc/passwd', '/run', '/sys', "
-                                 "'/var'] if os.path.exists(p)])")
-                             .arg(secret.fileName())),
-                 "[]");
+        QCOMPARE(
+            printed(
+                QString(
+                    "print([p for p in ['%1', '/home', '/root', '/etc/passwd', '/run', '/sys/kernel/notes', "
+                    "'/var'] if os.path.exists(p)])")
+                    .arg(secret.fileName())),
+            "[]");
         QCOMPARE(printed("print('HOST_ONLY' in str(os.environ) + open('/proc/1/environ').read())"), "False");
-        QCOMPARE(printed("print({int(p) for p in os.listdir('/proc') if p.isdigit()} - {os.getpid()}, "
-                         "sorted(os.listdir('/proc/self/fd')))"),
-                 "{1} ['0', '1', '2', '3']");
+        QCOMPARE(
+            printed(
+                "print({int(p) for p in os.listdir('/proc') if p.isdigit()} - {os.getpid()}, os.getuid())"),
+            "{1} 1000");
+        QCOMPARE(printed("import platform; print(platform.node(), socket.gethostname(), time.tzname[0])"),
+                 "cell cell UTC");
+        // The last is the listing's own. A kernel has one more, to its supervisor.
+        QCOMPARE(printed("print(*sorted(os.listdir('/proc/self/fd')))"),
+                 m_way.endsWith("session") ? "0 1 2 3 4" : "0 1 2 3");
     }
 
     void writesOnlyToItsScratchSpace()
     {
-        QCOMPARE(printed("print([p for p in ['/', '/usr', '/dev', '/cell', 'inputs', 'inputs/data.txt', "
-                         "'outputs', '/tmp'] if os.access(p, os.W_OK)])"),
-                 "['outputs', '/tmp']");
+        QCOMPARE(
+            printed("def writes(path):\n try: os.chmod(os.path.dirname(path), 0o755)\n except OSError: pass\n"
+                    " try: return open(path, 'w')\n except OSError: pass\n"
+                    "print([p for p in ['/new', '/usr/new', '/cell/new', '/cell/supervisor.py', "
+                    "'inputs/new', 'inputs/data.txt', "
+                    "'outputs/new', '/tmp/new'] if writes(p)])"),
+            "['outputs/new', '/tmp/new']");
+        if (!isGvisor()) // Its /dev is a part of its own memory, which is counted.
+            QCOMPARE(printed("print(os.access('/dev', os.W_OK))"), "False");
     }
 
     void reachesNoServerOnTheHost()
@@ -114,31 +207,46 @@ private slots:
                          "c.memfd_create(b'x', 0), c.prctl(1, 0),\n"
                          "      c.shmget(0, 4096, 0o1600), c.socket(socket.AF_NETLINK, socket.SOCK_RAW, 0))"),
                  "True -1 -1 -1 -1 -1 -1");
-        VERIFY_CONTAINS(printed("print(open('/proc/self/status').read())"), "CapEff:\t0000000000000000");
+        const QString status = printed("print(open('/proc/self/status').read())");
+        for (const char* line : {"CapEff:\t0000000000000000", "CapPrm:\t0000000000000000",
+                                 "CapBnd:\t0000000000000000", "Seccomp:\t2"})
+            VERIFY_CONTAINS(status, line);
+        if (!isGvisor()) // It does not say.
+            VERIFY_CONTAINS(status, "NoNewPrivs:\t1");
+        QCOMPARE(printed("import resource as r; print(*[r.getrlimit(n)[1] for n in (r.RLIMIT_NPROC, "
+                         "r.RLIMIT_NOFILE, r.RLIMIT_CORE)])"),
+                 "264 1024 0");
     }
 
     void isNotRootOnTheHostAndLeavesNothingRunning()
     {
-        const QString marker = newId("marker");
         std::stop_source stop;
         auto outcome = std::async(std::launch::async, [&] {
-            return run(QString("subprocess.run([sys.executable, '-c', 'import time; time.sleep(60)', '%1'], "
-                               "start_new_session=True)")
-                           .arg(marker),
+            return run("subprocess.run(['sh', '-c', 'touch started; sleep 60'], start_new_session=True)",
                        kRoomy, stop.get_token());
         });
-        QTRY_VERIFY_WITH_TIMEOUT(!hostStatusOf(marker).isEmpty(), 30'000);
-        const QString status = hostStatusOf(marker);
+        const auto hasStarted = [&](const QString& process) {
+            return QFile::exists(process + "/root" + (isGvisor() ? kGuestRoot : "") + kWorkPath + "/started");
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(processesInCells(), hasStarted), 30'000);
+        const QStringList processes = processesInCells();
+        QString statuses;
+        for (const QString& process : processes)
+            statuses += contentOf(process + "/status");
         stop.request_stop();
         QCOMPARE(nameOf(outcome.get().error.value_or(Error()).code), "cancelled");
-        QVERIFY2(status.contains("\nUid:") && !status.contains("\nUid:\t0"), qPrintable(status));
-        QTRY_COMPARE(hostStatusOf(marker), "");
+        QVERIFY2(statuses.count("\nUid:") >= 3 && !statuses.contains("\nUid:\t0"), qPrintable(statuses));
+        QTRY_VERIFY(std::ranges::none_of(processes, [](const QString& process) {
+            return contentOf(process + "/status").contains("VmRSS");
+        }));
     }
 
     void eachLimitIsNamed_data()
     {
         QTest::addColumn<QString>("code");
         QTest::addColumn<QString>("ended");
+        QFETCH_GLOBAL(QString, kind);
+        const bool isGvisorRow = kind.startsWith("gVisor"); // Its processes are counted less exactly.
         const QString hold = "x = b'x' * (%1 << 20); time.sleep(%2)";
         const QString spawn = "[p.wait() for p in [subprocess.Popen(['sleep', '%2']) for _ in range(%1)]]";
         QTest::newRow("memory within") << hold.arg(200).arg(0.2) << "ok";
@@ -152,12 +260,13 @@ private slots:
                    + "\nthreading.Thread(target=grow).start(); ctypes.CDLL(None).pthread_exit(0)"
             << "limit.memory";
         QTest::newRow("processes within") << spawn.arg(7).arg(0.3) << "ok";
-        QTest::newRow("processes over") << spawn.arg(8).arg(50) << "limit.processes";
+        QTest::newRow("processes over") << spawn.arg(isGvisorRow ? 10 : 8).arg(50) << "limit.processes";
         QTest::newRow("disk within") << "open('/tmp/a', 'wb').write(bytes(8 << 20))" << "ok";
         QTest::newRow("disk over") << "open('/tmp/a', 'wb').write(bytes(9 << 20))" << "limit.disk";
         QTest::newRow("sparse output") << "open('outputs/a', 'wb').truncate(1 << 40)" << "limit.disk";
         QTest::newRow("printing within") << "sys.stdout.write('x' * (1 << 20))" << "ok";
-        QTest::newRow("printing over") << "while True: print('x' * 1000)" << "limit.output";
+        if (kind.endsWith("script")) // A session's call is cut, and goes on.
+            QTest::newRow("printing over") << "while True: print('x' * 1000)" << "limit.output";
         QTest::newRow("files within") << "[open(f'outputs/{n}', 'w') for n in range(100)]" << "ok";
         QTest::newRow("files over") << "[open(f'outputs/{n}', 'w') for n in range(101)]" << "limit.output";
     }
@@ -180,16 +289,18 @@ private slots:
 
     void linksAndPipesAreNotOutputs()
     {
-        VERIFY_CONTAINS(printed("os.symlink('/usr/bin/env', 'outputs/link'); os.mkfifo('outputs/pipe')"),
-                        "not a regular file");
+        const CodeOutcome outcome
+            = run("os.symlink('/usr/bin/env', 'outputs/link'); os.mkfifo('outputs/pipe')");
+        VERIFY_CONTAINS(outcome.standardError, "not a regular file");
         QVERIFY(m_outputs.isEmpty());
     }
 
     void aCellThatCannotStartRunsNothing()
     {
-        const auto cell = startNamespaceCell({.command = {"/no/such/program"}, .limits = kRoomy}, {});
+        const auto cell
+            = startCell({.command = {"/no/such/program"}, .limits = kRoomy, .isolation = isolation()}, {});
         QCOMPARE(codeOf(cell), "cell.unavailable");
-        VERIFY_CONTAINS(messageOf(cell), "/no/such/program");
+        VERIFY_CONTAINS(messageOf(cell), "No such file");
     }
 };
 

@@ -1,0 +1,68 @@
+#include "executor/Handlers.h"
+
+#include "executor/sessions/SessionCase.h"
+
+namespace countersign::handle {
+namespace {
+
+constexpr qint64 kMaxOrderBytes = 64 * kKiB;
+
+} // namespace
+
+Result<> browse(const Request& request, const Respond& respond)
+{
+    const SessionCase subject = TRY(SessionCase::of(request, "browser"));
+    Frame order{request.header["order"].toObject()};
+    order.header["tab"] = 0; // Those of the task's code count from 1.
+    const QString action = order.text("action");
+    if (order.encode().size() > kMaxOrderBytes)
+        return fail(ErrorCode::Usage, "This order to the browser is too long.");
+    if (action == "download")
+        return fail(ErrorCode::Usage,
+                    "Code fetches a file: from countersign import downloads; downloads.get(url)");
+    if (QStringList{"text", "html", "tables", "links", "read", "screenshot"}.contains(action))
+        TRY(subject.require(Shares::Output, "see a page"));
+
+    subject.session().calls.orderBrowser(
+        order, [reply = subject.reply(respond)](const Result<CallResult>& result) {
+            reply([result](Shares shares) -> Result<Frame> {
+                if (shares >= Shares::Output)
+                    return result.map([](const CallResult& page) { return Frame{page.value, page.body}; });
+                if (!result && result.error().code == ErrorCode::BrowserFailed)
+                    return fail(ErrorCode::BrowserFailed,
+                                "The browser could not do this. The policy does not share why.");
+                return result.map([](const CallResult&) { return Frame{{{"withheld", true}}}; });
+            });
+        });
+    return {};
+}
+
+Result<> automate(const Request& request, const Respond& respond)
+{
+    // It is the whole DevTools protocol, with which any of a page's bytes can be had.
+    const auto allows
+        = [](Shares shares) { return checkShares(shares, Shares::Files, "drive the browser over a stream"); };
+    const SessionCase subject = TRY(SessionCase::of(request, "browser"));
+    TRY(allows(subject.shares()));
+    LiveSession& session = subject.session();
+    if (request.text("verb") == "open")
+        session.live->endStep(TRY(session.live->beginStep(StepKind::Call, "automate", {})), {});
+
+    const QJsonObject order{{"action", "automate"},
+                            {"verb", request.text("verb").left(16)},
+                            {"stream", request.text("stream").left(64)}};
+    if (request.body.size() > kMaxFrameBytes - kKiB)
+        return fail(ErrorCode::Usage, "This message to the browser is too long.");
+    session.calls.browser().order(
+        {order, request.body}, [=, reply = subject.reply(respond)](const Result<Frame>& said) {
+            reply([=](Shares shares) -> Result<Frame> {
+                TRY(allows(shares));
+                if (TRY(said).header.contains("problem"))
+                    return fail(ErrorCode::BrowserFailed, said->text("problem").left(kKiB));
+                return Frame{{}, said->body};
+            });
+        });
+    return {};
+}
+
+} // namespace countersign::handle

@@ -1,0 +1,180 @@
+#include "executor/Handlers.h"
+
+#include "base/Json.h"
+#include "base/Units.h"
+#include "executor/Versions.h"
+
+#include "executor/sessions/SessionCase.h"
+
+#include <QFileInfo>
+
+#include <future>
+
+namespace countersign::handle {
+namespace {
+
+constexpr qsizetype kMaxPathChars = 1024;
+constexpr Duration kReadPatience = 1min;
+
+Result<QString> pathIn(const Request& request)
+{
+    QString path = request.text("path");
+    if (path.isEmpty() || path.size() > kMaxPathChars || path.contains(QChar::Null))
+        return fail(
+            ErrorCode::Usage,
+            QString("Give a path of 1 to %L1 characters, such as outputs/report.csv.").arg(kMaxPathChars));
+    return path;
+}
+
+/// A cell chooses its reasons, so they are shared as printed text is.
+Result<> problemIn(const Frame& reply, const QString& path, Shares shares)
+{
+    if (!reply.header.contains("problem"))
+        return {};
+    if (shares < Shares::Output)
+        return fail(ErrorCode::InputInvalid, path + ": this failed. The policy does not share why.");
+    return fail(reply.header["missing"].toBool() ? ErrorCode::NotFound : ErrorCode::InputInvalid,
+                QString("%1: %2.").arg(path, reply.text("problem").left(kKiB)));
+}
+
+Result<> checkSharedFor(const QString& action, Shares shares)
+{
+    if (action == "read")
+        return checkShares(shares, Shares::Files, "read a file");
+    if (action == "list")
+        return checkShares(shares, Shares::Output, "list files");
+    if (action != "write" && action != "remove")
+        return fail(ErrorCode::Usage, "A file can be written, read, listed or removed.");
+    return {};
+}
+
+/// Only the fields that were asked for are passed on.
+Frame answerTo(const QString& action, const Frame& reply)
+{
+    if (action == "read")
+        return {{{"size", reply.number("size")}}, reply.body.left(kChunkBytes)};
+    if (action != "list")
+        return {};
+    QJsonArray entries;
+    for (const QJsonObject& entry : objectsOf(reply.header["entries"]))
+        entries.append(QJsonObject{{"name", entry["name"].toString()},
+                                   {"folder", entry["folder"].toBool()},
+                                   {"size", entry["size"].toInteger()}});
+    return {{{"entries", entries}, {"total", reply.number("total")}}};
+}
+
+Result<Frame> readPiece(Switchboard& cell, const QString& path, qint64 offset)
+{
+    const auto reply = std::make_shared<std::promise<Result<Frame>>>();
+    auto coming = reply->get_future();
+    cell.order({{{"action", "read"}, {"path", path}, {"offset", offset}}},
+               [reply](const Result<Frame>& frame) { reply->set_value(frame); });
+    if (coming.wait_for(kReadPatience) != std::future_status::ready)
+        return fail(ErrorCode::CellFailed, "The session's cell does not answer.");
+    return coming.get();
+}
+
+Result<StoredOutput> collect(Switchboard& cell, const QString& path, const LiveTask& live, Shares shares,
+                             const std::stop_token& stop)
+{
+    const auto draft = TRY(live.blobs.draft());
+    for (qint64 last = kChunkBytes; last == kChunkBytes;) {
+        const Frame piece = TRY(readPiece(cell, path, draft->file().size()));
+        TRY(problemIn(piece, path, shares));
+        last = piece.body.size();
+        if (draft->file().size() + last > live.terms.execution.disk)
+            return fail(ErrorCode::LimitDisk, QString("%1 is larger than the task's disk limit of %2.")
+                                                  .arg(path, describeSize(live.terms.execution.disk)));
+        if (stop.stop_requested())
+            return fail(ErrorCode::Cancelled, "The executor is stopping.");
+        TRY(draft->write(piece.body));
+    }
+    const Digest digest = TRY(draft->finish());
+    return StoredOutput{QFileInfo(path).fileName(), digest, draft->file().size()};
+}
+
+Result<> checkHandIn(const Ledger& ledger, const Dossier& dossier, const QString& name,
+                     const QString& supersedes)
+{
+    const Principal requester = referenced(ledger.store().principal(dossier.task.requesterId));
+    TRY(checkRequester(dossier.current, requester));
+    TRY(dossier.unpaused);
+    if (dossier.task.state != TaskState::Running)
+        return Failure(endOfSession(dossier.task.error));
+    if (const Policy& terms = dossier.contract.terms(); !terms.ruleForFile(name)) {
+        QStringList declared;
+        for (const ArtifactRule& rule : terms.artifacts) {
+            if (!rule.changes)
+                declared << rule.file;
+        }
+        return fail(ErrorCode::TaskNotPermitted,
+                    QString("The policy takes no file named \"%1\". It takes: %2.")
+                        .arg(name, declared.isEmpty() ? "none" : declared.join(", ")));
+    }
+    if (std::ssize(ledger.store().artifactsOfTask(dossier.task.id)) >= kMaxOutputFiles)
+        return fail(ErrorCode::LimitOutput,
+                    QString("A session can submit %1 at most.").arg(counted(kMaxOutputFiles, "file")));
+    return checkSupersedable(ledger, requester, dossier.currentVersion, supersedes, name);
+}
+
+} // namespace
+
+Result<> touchFile(const Request& request, const Respond& respond)
+{
+    const SessionCase subject = TRY(SessionCase::of(request, "code"));
+    const QString action = request.text("action");
+    const QString path = TRY(pathIn(request));
+    const qint64 offset = std::clamp<qint64>(request.number("offset"), 0, kMaxFileBytes);
+    TRY(checkSharedFor(action, subject.shares()));
+    if (request.body.size() > kChunkBytes)
+        return fail(ErrorCode::Usage, "A file is sent a mebibyte at a time.");
+
+    // Every piece is a step, or a requester could move a file's later parts unseen.
+    LiveSession& session = subject.session();
+    const StepRecord step = TRY(session.transcript.beginFile(action, path, offset));
+    session.cell->order(
+        {{{"action", action}, {"path", path}, {"offset", offset}, {"size", request.number("size")}},
+         request.body},
+        [=, live = session.live, reply = subject.reply(respond)](const Result<Frame>& said) {
+            live->endStep(step, said.and_then([&](const Frame& frame) {
+                return problemIn(frame, path, Shares::Output);
+            }));
+            reply([=](Shares shares) -> Result<Frame> {
+                TRY(checkSharedFor(action, shares));
+                TRY(problemIn(TRY(said), path, shares));
+                return answerTo(action, *said);
+            });
+        });
+    return {};
+}
+
+Result<> handInFile(const Request& request, const Respond& respond)
+{
+    const SessionCase subject = TRY(SessionCase::of(request, "code"));
+    const QString path = TRY(pathIn(request));
+    const QString supersedes = request.text("supersedes");
+    TRY(checkHandIn(request.ledger(), subject.dossier(), QFileInfo(path).fileName(), supersedes));
+
+    LiveSession& session = subject.session();
+    const auto live = session.live;
+    const StepRecord step = TRY(session.transcript.beginFile("submit", path));
+    const auto soFar = std::make_shared<TaskRecord>(live->task);
+    const auto store = [=, cell = session.cell, shares = subject.shares(), code = session.transcript.code(),
+                        printed = session.transcript.printed()](
+                           const Blobs&, const std::stop_token& stop) -> Result<StoredOutput> {
+        soFar->script = TRY(live->blobs.put(code));
+        soFar->standardOutput = TRY(live->blobs.put(printed));
+        return collect(*cell, path, *live, shares, stop);
+    };
+    const auto record = [=, &executor = request.executor](const StoredOutput& file) -> Reply {
+        TRY(checkHandIn(executor.ledger, executor.ledger.dossier(soFar->id), file.name, supersedes));
+        return QJsonObject{{"artifact", executor.runner.handIn(*soFar, file, supersedes).id}};
+    };
+    return request.executor.runner.storeFile(store, [=](const Result<StoredOutput>& stored) {
+        const Reply made = guardStore([&] { return stored.and_then(record); });
+        live->endStep(step, outcomeOf(made));
+        respond(made);
+    });
+}
+
+} // namespace countersign::handle

@@ -1,0 +1,54 @@
+#include "executor/sessions/LiveSession.h"
+
+namespace countersign {
+
+LiveSession::LiveSession(std::shared_ptr<LiveTask> task)
+    : live(std::move(task))
+{
+}
+
+Attempt LiveSession::serve(WarmCells& cells)
+{
+    Attempt last
+        = attemptWith(*live,
+                      [&](const std::vector<CellFile>& inputs, const CellLimits& limits,
+                          const OutputOpener& openOutput) -> Result<CodeOutcome> {
+                          CellSpec spec{.limits = limits, .isolation = live->terms.execution.isolation};
+                          if (inputs.size() > 1 || live->task.inputs.back().digest != Digest::of("{}"))
+                              spec.inputs = inputs;
+                          const CodeCell code = TRY(cells.take(spec, live->cancellation.get_token()));
+                          return code.follow(*cell, live->cellLimits(), openOutput);
+                      });
+    if (live->wasPaused)
+        last.error = LiveTask::pauseError();
+    cell->failOrders(endOfSession(last.error));
+    calls.end();
+
+    const auto code = live->blobs.put(transcript.code());
+    const auto printed = live->blobs.put(transcript.printed());
+    if (!last.error && !(code && printed))
+        last.error = (code ? printed : code).error();
+    last.transcript = code.value_or(Digest());
+    last.standardOutput = printed.value_or(Digest());
+    return last;
+}
+
+void LiveSession::close()
+{
+    if (std::exchange(m_isClosing, true))
+        return;
+    if (jobs.isBusy())
+        cell->post([](Cell&) {
+            return fail(ErrorCode::Cancelled, "The session was stopped while a call was running.");
+        });
+    else
+        CodeCell::close(*cell, live->cellLimits());
+}
+
+Error endOfSession(const std::optional<Error>& cause)
+{
+    return cause ? Error{cause->code, cause->message + " The session has ended: start another."}
+                 : Error{ErrorCode::Conflict, "The session has ended: start another."};
+}
+
+} // namespace countersign

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "executor/Attempt.h"
+#include "executor/calls/TaskCalls.h"
+#include "executor/sessions/JobQueue.h"
+#include "sandbox/WarmCells.h"
+
+namespace countersign {
+
+/// A task that stays open like a notebook. Its cell is served on a worker, and it is otherwise the main
+/// thread's.
+class LiveSession {
+public:
+    explicit LiveSession(std::shared_ptr<LiveTask> task);
+
+    const std::shared_ptr<LiveTask> live;
+    TaskCalls calls{*live};
+    /// Takes the orders of resources/cell/cell_files.py. Work on other threads may outlast the session.
+    const std::shared_ptr<Switchboard> cell = std::make_shared<Switchboard>(calls.handlerFor(Client::Code));
+    Transcript transcript{*live};
+    JobQueue jobs{*cell, transcript, live->terms.execution.timeout};
+
+    /// On the worker. Returns when the session has ended, with what it left.
+    Attempt serve(WarmCells& cells);
+    /// Its outputs go to review. If a call is still running, they are quarantined as half written.
+    void close();
+    bool isClosing() const { return m_isClosing; }
+
+private:
+    bool m_isClosing = false;
+};
+
+/// Why a session that has ended takes no more requests.
+Error endOfSession(const std::optional<Error>& cause);
+
+} // namespace countersign

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "executor/Request.h"
+
+namespace countersign {
+
+/// An open session, as its requester comes to use it. This is the enforcement point for `execution.shares`
+/// in sessions: whatever a cell says reaches the requester only through `reply`.
+class SessionCase {
+public:
+    /// What to answer, given how much the requester may have.
+    using Sharing = std::function<Result<Frame>(Shares shares)>;
+
+    /// With a tool, the contract and the policy as it now stands must both allow that.
+    static Result<SessionCase> of(const Request& request, const QString& tool = {});
+
+    /// For the request in hand only, since the session may end before the next.
+    LiveSession& session() const { return *m_session; }
+    const Dossier& dossier() const { return m_dossier; }
+    Shares shares() const { return m_shares; }
+    /// `act` completes the refusal's sentence.
+    Result<> require(Shares wanted, const QString& act) const;
+
+    /// The result may be called on any thread, at any later time. It goes by the policy as it stands then.
+    std::function<void(Sharing)> reply(const Respond& respond) const;
+
+private:
+    SessionCase(Executor& executor, LiveSession* session, Dossier dossier, Shares shares);
+
+    Executor* m_executor;
+    LiveSession* m_session;
+    Dossier m_dossier;
+    Shares m_shares;
+};
+
+/// A task of the caller's own that is or was a session.
+Result<Dossier> findOwnSession(const Request& request);
+Result<> checkShares(Shares shares, Shares wanted, const QString& act);
+
+} // namespace countersign

@@ -1,0 +1,54 @@
+#include "executor/sessions/Sessions.h"
+
+namespace countersign {
+
+Result<> Sessions::checkRoom(const TaskRecord& task) const
+{
+    const auto sharing = [&](QString TaskRecord::* field) {
+        return std::ranges::count_if(
+            m_open, [&](const auto& open) { return open.second->live->task.*field == task.*field; });
+    };
+    if (sharing(&TaskRecord::requesterId) >= kMaxEach)
+        return fail(ErrorCode::LimitBusy,
+                    QString("You have %1 sessions open, which is the limit. End one first.").arg(kMaxEach));
+    if (sharing(&TaskRecord::tenant) >= kMaxInTenant)
+        return fail(ErrorCode::LimitBusy,
+                    QString("This tenant has %1 sessions open, which is the limit.").arg(kMaxInTenant));
+    if (count() >= kMaxInAll)
+        return fail(ErrorCode::LimitBusy, "The executor has no room for another session. Try again soon.");
+    return {};
+}
+
+void Sessions::prepare(const ExecutionRule& rule)
+{
+    if (rule.isolation == Isolation::Namespaces)
+        m_cells.prepare({rule.timeout, rule.memory, rule.disk, rule.processes});
+}
+
+void Sessions::host(const std::shared_ptr<LiveTask>& live, const std::function<void(const Attempt&)>& ended)
+{
+    LiveSession* session = (m_open[live->task.id] = std::make_unique<LiveSession>(live)).get();
+    m_workers.run(
+        [this, session](const std::stop_token& shutdown) {
+            const std::stop_callback forward(shutdown, [&] { session->live->cancellation.request_stop(); });
+            return session->serve(m_cells);
+        },
+        [this, id = live->task.id, ended](const Attempt& last) {
+            const auto gone = m_open.extract(id);
+            gone.mapped()->jobs.abandon(endOfSession(last.error));
+            ended(last);
+        });
+}
+
+LiveSession* Sessions::find(const QString& taskId) const
+{
+    const auto found = m_open.find(taskId);
+    return found == m_open.end() ? nullptr : found->second.get();
+}
+
+void Sessions::onMainThread(std::function<void()> work)
+{
+    QMetaObject::invokeMethod(&m_context, std::move(work), Qt::QueuedConnection);
+}
+
+} // namespace countersign

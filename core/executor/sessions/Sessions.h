@@ -1,0 +1,34 @@
+#pragma once
+
+#include "executor/Workers.h"
+#include "executor/sessions/LiveSession.h"
+
+namespace countersign {
+
+/// The sessions that are open, and the cells that wait for the next ones. Main thread only.
+class Sessions {
+public:
+    static constexpr qint64 kMaxEach = 64; ///< For one requester.
+    static constexpr qint64 kMaxInTenant = 128;
+    static constexpr qint64 kMaxInAll = 256;
+
+    Result<> checkRoom(const TaskRecord& task) const;
+    void prepare(const ExecutionRule& rule);
+    /// `ended` is called once its cell has gone, and records that.
+    void host(const std::shared_ptr<LiveTask>& live, const std::function<void(const Attempt&)>& ended);
+    /// Null unless it is open.
+    LiveSession* find(const QString& taskId) const;
+    qint64 count() const { return std::ssize(m_open); }
+
+    /// From any thread.
+    void onMainThread(std::function<void()> work);
+    void stop() { m_workers.stop(); }
+
+private:
+    QObject m_context;
+    WarmCells m_cells;
+    std::map<QString, std::unique_ptr<LiveSession>> m_open;
+    Workers m_workers{kMaxInAll, Workers::Manner::Yielding};
+};
+
+} // namespace countersign

@@ -1,0 +1,91 @@
+#include "sandbox/Nursery.h"
+
+#include "base/Json.h"
+#include "sandbox/Bubblewrap.h"
+#include "sandbox/Seccomp.h"
+
+#include <QDeadlineTimer>
+
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+
+namespace countersign {
+namespace {
+
+constexpr Duration kJoinTime = 1min;
+
+bool sendWithDescriptors(const File& socket, QByteArray bytes, std::array<int, 2> descriptors)
+{
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof descriptors)> control{};
+    iovec content{bytes.data(), static_cast<size_t>(bytes.size())};
+    const msghdr message{.msg_iov = &content,
+                         .msg_iovlen = 1,
+                         .msg_control = control.data(),
+                         .msg_controllen = control.size()};
+    cmsghdr* rights = CMSG_FIRSTHDR(&message);
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
+    rights->cmsg_len = CMSG_LEN(sizeof descriptors);
+    std::memcpy(CMSG_DATA(rights), descriptors.data(), sizeof descriptors);
+    return ::sendmsg(socket.descriptor(), &message, MSG_NOSIGNAL | MSG_DONTWAIT) == bytes.size();
+}
+
+/// Only once every process has let go of the other end is it certain that task code cannot inherit it.
+Result<QByteArray> readToEnd(const File& socket, const std::stop_token& stop)
+{
+    constexpr int kStopCheckMs = 20;
+    for (const QDeadlineTimer deadline(kJoinTime); !deadline.hasExpired() && !stop.stop_requested();) {
+        if (pollfd closed{socket.descriptor(), POLLRDHUP, 0}; ::poll(&closed, 1, kStopCheckMs) > 0)
+            return takeWaitingBytes(socket);
+    }
+    return fail(ErrorCode::Cancelled, "A warm cell's start was cut short.");
+}
+
+} // namespace
+
+Result<> Nursery::warm(const Cell& cell, const CellLimits& limits, const std::stop_token& stop)
+{
+    const KernelCaps caps = KernelCaps::of(limits, Guest::Ordinary);
+    SocketPair outcome = TRY(socketPair());
+    TRY(ask(compactJson({{"threads", caps.threads}, {"open_files", caps.openFiles}}),
+            {cell.firstProcess().descriptor(), outcome.theirs.descriptor()}));
+    outcome.theirs = {};
+    if (const QByteArray said = TRY(readToEnd(outcome.ours, stop)); said != "joined")
+        return fail(ErrorCode::CellUnavailable,
+                    "A warm Python could not join its cell. " + QString::fromUtf8(said));
+    return {};
+}
+
+Result<> Nursery::ask(const QByteArray& request, std::array<int, 2> descriptors)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_requests.isOpen() && sendWithDescriptors(m_requests, request, descriptors))
+        return {};
+    TRY(start());
+    if (!sendWithDescriptors(m_requests, request, descriptors))
+        return failWithErrno(ErrorCode::CellUnavailable, "Cannot ask for a warm Python");
+    return {};
+}
+
+Result<> Nursery::start()
+{
+    std::vector<File> given;
+    for (const char* name : {"cell/nursery.py", "cell/cell_confine.py", "cell/kernel.py"})
+        given.push_back(TRY(reopened(TRY(File::inMemory(resourceFile(name))))));
+    given.push_back(TRY(reopened(TRY(compileSeccompFilter(Guest::Ordinary)))));
+    // A cell's home is /tmp, which out here is anyone's.
+    QStringList command = QStringList("/usr/bin/env")
+                          << cellEnvironment() << "HOME=/nonexistent" << kPythonPath << "-s" << "-S" << "-B";
+    for (const File& file : given)
+        command << (&file == given.data() ? "/proc/self/fd/" : "") + QString::number(file.descriptor());
+
+    SocketPair requests = TRY(socketPair(SOCK_SEQPACKET));
+    const File nowhere = TRY(File::open("/dev/null", O_WRONLY));
+    m_process.end();
+    TRY(m_process.start(command, requests.theirs, nowhere, given));
+    m_requests = std::move(requests.ours);
+    return {};
+}
+
+} // namespace countersign

@@ -1,0 +1,114 @@
+"""A session's Python. Each job runs in one module, as a notebook's cells do. See Kernel in cell_session.py."""
+import ast
+import base64
+import inspect
+import json
+import linecache
+import os
+import signal
+import sys
+import traceback
+import types
+from collections.abc import Iterator
+from typing import Any
+
+CONTROL = 3
+MAX_VALUE_CHARS = 100_000
+
+_is_running_code = False
+
+
+def interrupt(*_: object) -> None:
+    if _is_running_code:
+        raise KeyboardInterrupt
+
+
+def say(**fields: object) -> None:
+    with open(CONTROL, "wb", closefd=False) as control:
+        control.write(json.dumps(fields).encode() + b"\n")
+
+
+def jobs() -> Iterator[tuple[int, str]]:
+    heard = b""
+    while piece := os.read(CONTROL, 1 << 16):
+        heard += piece
+        while heard.count(b"\0") >= 2:
+            job, code, heard = heard.split(b"\0", 2)
+            yield int(job), code.decode(errors="replace")
+
+
+def evaluate(tree: ast.Module | ast.Expression, name: str, variables: dict[str, Any]) -> object:
+    code = compile(tree, name, "exec" if isinstance(tree, ast.Module) else "eval", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    value = eval(code, variables)
+    if code.co_flags & inspect.CO_COROUTINE:
+        import asyncio
+        value = asyncio.get_event_loop_policy().get_event_loop().run_until_complete(value)
+    return value
+
+
+def execute(source: str, name: str, variables: dict[str, Any]) -> object:
+    """Returns the value of the last statement, if that is an expression with no semicolon after it."""
+    source = source.removeprefix("\ufeff")
+    linecache.cache[name] = (len(source), None, source.splitlines(True), name)
+    tree = compile(source, name, "exec", ast.PyCF_ONLY_AST | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    last = tree.body[-1] if tree.body else None
+    if not isinstance(last, ast.Expr) or source.rstrip().endswith(";"):
+        return evaluate(tree, name, variables)
+    tree.body.pop()
+    evaluate(tree, name, variables)
+    return evaluate(ast.Expression(last.value), name, variables)
+
+
+def report(error: BaseException) -> int:
+    """Prints it as Python would, and returns the exit code."""
+    if isinstance(error, SystemExit):
+        if error.code is None or isinstance(error.code, int):
+            return error.code or 0
+        print(error.code, file=sys.__stderr__)
+        return 1
+    told = traceback.TracebackException.from_exception(error)
+    told.stack[:] = [frame for frame in told.stack if frame.filename != __file__]
+    print(*told.format(), sep="", end="", file=sys.__stderr__)
+    return 130 if isinstance(error, KeyboardInterrupt) else 1
+
+
+def run(source: str, name: str, variables: dict[str, Any]) -> tuple[int, str, list[bytes]]:
+    global _is_running_code
+    code, value, shown, figures = 0, None, "", []
+    try:
+        _is_running_code = True
+        if (value := execute(source, name, variables)) is not None:
+            variables["_"] = value
+            shown = repr(value)
+        _is_running_code = False
+    except BaseException as error:
+        _is_running_code = False
+        code = report(error)
+    try:
+        if "matplotlib.figure" in sys.modules:
+            import kernel_figures
+            figures = kernel_figures.take_all(value)
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except Exception as error:
+        code = report(error)
+    return code, shown[:MAX_VALUE_CHARS] + "…" * (len(shown) > MAX_VALUE_CHARS), figures
+
+
+def main() -> None:
+    os.set_inheritable(CONTROL, False)
+    signal.signal(signal.SIGINT, interrupt)
+    sys.argv[:], sys.path[0] = [""], ""
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    pid = os.getpid()
+    for number, (job, source) in enumerate(jobs(), 1):
+        code, value, figures = run(source, f"<call {number}>", vars(module))
+        if os.getpid() != pid:  # The code forked, and this is its child.
+            os._exit(code)
+        for figure in figures:
+            say(figure=base64.b64encode(figure).decode())
+        say(job=job, code=code, value=value)
+
+
+if __name__ == "__main__":
+    main()
