@@ -1,0 +1,30 @@
+#pragma once
+
+#include "client/Session.h"
+#include <QThreadStorage>
+
+namespace countersign {
+
+/// An agent's way to its executor. Each thread that asks has a connection of its own, made when it is first
+/// needed and again if the executor has restarted. It must outlive those threads.
+class AgentLine {
+public:
+    AgentLine(Home home, QString token);
+
+    /// Good on this thread, until it asks again.
+    Result<Session*> session();
+    const QString& token() const { return m_token; }
+
+private:
+    Home m_home;
+    QString m_token;
+    QThreadStorage<Session*> m_sessions;
+};
+
+/// One of the policies that list this agent. The name may be left out if there is only one.
+Result<QJsonObject> ownPolicy(Session& session, const QString& name);
+
+/// Whether the bytes would be the same after a journey as a JSON string.
+bool isPlainText(const QByteArray& bytes);
+
+} // namespace countersign

@@ -1,0 +1,70 @@
+#include "agents/mcp/Tool.h"
+
+#include "agents/AgentLine.h"
+#include "base/Limits.h"
+
+namespace countersign::mcp {
+
+namespace {
+
+constexpr qint64 kUsualReadBytes = 64 * kKiB;
+constexpr qsizetype kMaxListedEntries = 1000;
+
+/// A piece that is text but for a character that its end cuts through loses that character, for the next.
+QByteArray endedOnCharacter(const QByteArray& piece)
+{
+    for (qsizetype cut = 0; cut < std::min<qsizetype>(4, piece.size()); ++cut) {
+        if (isPlainText(piece.chopped(cut)))
+            return piece.chopped(cut);
+    }
+    return piece;
+}
+
+} // namespace
+
+Result<ToolResult> writeFile(const ToolCall& call)
+{
+    const QString path = TRY(call.arguments.text("path"));
+    const QByteArray content = TRY(call.arguments.content("text", "base64"));
+    TRY(TRY(call.task()).write(path, content));
+    return ToolResult::of({{"path", path}, {"size", content.size()}});
+}
+
+Result<ToolResult> readFile(const ToolCall& call)
+{
+    const QString path = TRY(call.arguments.text("path"));
+    const qint64 offset = TRY(call.arguments.number("offset", 0, kMaxFileBytes, 0));
+    const qint64 length = TRY(call.arguments.number("length", 1, kMiB / 2, kUsualReadBytes));
+    const Frame read = TRY(TRY(call.task()).read(path, offset, length));
+    const qint64 size = read.number("size");
+    const QByteArray piece = offset + read.body.size() < size ? endedOnCharacter(read.body) : read.body;
+
+    QJsonObject facts{{"path", path}, {"size", size}};
+    if (offset + piece.size() < size)
+        facts["next_offset"] = offset + piece.size();
+    if (isPlainText(piece))
+        facts["text"] = QString::fromUtf8(piece);
+    else
+        facts["base64"] = QString::fromLatin1(piece.toBase64());
+    return ToolResult::of(facts);
+}
+
+Result<ToolResult> listFiles(const ToolCall& call)
+{
+    const QString path = TRY(call.arguments.text("path", ""));
+    QJsonObject listing = TRY(TRY(call.task()).list(path.isEmpty() ? "." : path));
+    QJsonArray entries = listing["entries"].toArray();
+    while (entries.size() > kMaxListedEntries)
+        entries.removeLast();
+    listing["entries"] = entries;
+    return ToolResult::of(listing);
+}
+
+Result<ToolResult> removeFile(const ToolCall& call)
+{
+    const QString path = TRY(call.arguments.text("path"));
+    TRY(TRY(call.task()).remove(path));
+    return ToolResult::of({{"removed", path}});
+}
+
+} // namespace countersign::mcp
