@@ -6,7 +6,7 @@ endfunction()
 
 program(countersign-inspector inspector cs_inspect cs_resources)
 program(countersignd executor cs_executor cs_resources)
-program(countersign cli cs_client cs_demo cs_sandbox cs_resources CLI11::CLI11)
+program(countersign cli cs_agents cs_demo cs_sandbox cs_resources CLI11::CLI11)
 program(countersign-console console cs_ui cs_resources)
 
 add_custom_target(programs DEPENDS countersign countersign-console countersign-inspector countersignd)

@@ -95,5 +95,6 @@ Commands draftCommands();
 Commands peopleCommands();
 Commands secretCommands();
 Commands auditCommands();
+Commands agentCommands();
 
 } // namespace countersign::cli

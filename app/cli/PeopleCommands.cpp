@@ -6,7 +6,9 @@
 #include "client/Administration.h"
 #include "client/Signing.h"
 
+#include "Terminal.h"
 #include <QDir>
+#include <QJsonDocument>
 
 namespace countersign::cli {
 namespace {
@@ -114,6 +116,11 @@ Result<Outcome> runAgentAdd(const Invocation& call)
 {
     Session session = TRY(call.logIn());
     const QJsonObject agent = TRY(addAgent(session, call.value("NAME"), TRY(call.tenant(session))));
+    if (call.has("--print-mcp-config")) {
+        const QJsonObject configuration = mcpConfiguration(call.home(), agent["token"].toString());
+        say("Paste this into the MCP client's configuration. It holds the token, which is shown only now.");
+        return Outcome{configuration, QString::fromUtf8(QJsonDocument(configuration).toJson().trimmed())};
+    }
     return Outcome{agent, QString("Give %1 this token. It is shown only now.\nCOUNTERSIGN_TOKEN=%2")
                               .arg(call.value("NAME"), agent["token"].toString())};
 }
@@ -147,7 +154,12 @@ Commands peopleCommands()
          {kNameArgument, {"--role", Option::Repeated, "Only this role", "R"}, kTenantOption},
          removeByName<Action::RemovePerson>},
         {"agent", "The programs that ask for work"},
-        {"agent add", "Add an agent and show its token, once", {kNameArgument, kTenantOption}, runAgentAdd},
+        {"agent add",
+         "Add an agent and show its token, once",
+         {kNameArgument,
+          {"--print-mcp-config", Option::Flag, "Print configuration for an MCP client, with the token in it"},
+          kTenantOption},
+         runAgentAdd},
         {"agent list", "List agents", {}, listAgents},
         {"agent remove",
          "Remove an agent and end its tasks",

@@ -30,7 +30,7 @@ Commands allCommands()
     for (const auto group :
          {demoCommands, setupCommands, taskCommands, timelineCommands, compareCommands, inspectCommands,
           reviewCommands, rowCommands, approvalCommands, deliveryCommands, controlCommands, policyCommands,
-          draftCommands, peopleCommands, secretCommands, auditCommands})
+          draftCommands, peopleCommands, agentCommands, secretCommands, auditCommands})
         std::ranges::move(group(), std::back_inserter(all));
     return all;
 }

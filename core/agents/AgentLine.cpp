@@ -1,6 +1,7 @@
 #include "agents/AgentLine.h"
 
 #include "base/Json.h"
+#include <QStringDecoder>
 
 namespace countersign {
 
@@ -35,9 +36,16 @@ Result<QJsonObject> ownPolicy(Session& session, const QString& name)
     return fail(ErrorCode::NotFound, "Name one of this agent's policies: " + names.join(", ") + '.');
 }
 
+QString textOf(const QByteArray& bytes)
+{
+    return QStringDecoder(QStringDecoder::Utf8,
+                          QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom)
+        .decode(bytes);
+}
+
 bool isPlainText(const QByteArray& bytes)
 {
-    return !bytes.contains('\0') && QString::fromUtf8(bytes).toUtf8() == bytes;
+    return !bytes.contains('\0') && textOf(bytes).toUtf8() == bytes;
 }
 
 } // namespace countersign

@@ -124,6 +124,16 @@ Result<QJsonObject> addAgent(Session& session, const QString& name, const QStrin
     return submitChange(session, Action::AddAgent, tenant, compactJson({{"name", name}}));
 }
 
+QJsonObject mcpConfiguration(const Home& home, const QString& token)
+{
+    // A client passes on almost none of its own environment.
+    const QJsonObject server{
+        {"command", siblingProgram("countersign")},
+        {"args", QJsonArray{"mcp"}},
+        {"env", QJsonObject{{"COUNTERSIGN_HOME", home.path()}, {"COUNTERSIGN_TOKEN", token}}}};
+    return {{"mcpServers", QJsonObject{{"countersign", server}}}};
+}
+
 Result<QJsonObject> setSecret(Session& session, const QString& tenant, const QString& name,
                               const QByteArray& value)
 {

@@ -35,6 +35,8 @@ Result<QJsonObject> saveTenant(Session& session, Action action, const QString& n
 /// An agent or a secret, as `action` says.
 Result<QJsonObject> removeNamed(Session& session, Action action, const QString& name, const QString& tenant);
 Result<QJsonObject> addAgent(Session& session, const QString& name, const QString& tenant);
+/// What an MCP client's configuration file needs, to act as the agent with this token.
+QJsonObject mcpConfiguration(const Home& home, const QString& token);
 
 Result<QJsonObject> setSecret(Session& session, const QString& tenant, const QString& name,
                               const QByteArray& value);

@@ -49,8 +49,9 @@ Result<> startExecutor(const Home& home, const std::stop_token& stop)
 
 } // namespace
 
-Session::Session(std::stop_token stop)
-    : m_socket(std::make_unique<QLocalSocket>())
+Session::Session(Home home, std::stop_token stop)
+    : m_home(std::move(home))
+    , m_socket(std::make_unique<QLocalSocket>())
     , m_stop(std::move(stop))
 {
 }
@@ -64,8 +65,8 @@ Result<Session> Session::open(const Home& home, IfStopped ifStopped, std::stop_t
             return running;
         TRY(startExecutor(home, stop));
     }
-    Session session(std::move(stop));
-    if (!session.connectTo(home))
+    Session session(home, std::move(stop));
+    if (!session.connect())
         return fail(ErrorCode::Unreachable, Tr::tr("The executor is not running."));
     if (!peerIsThisUser(session.m_socket->socketDescriptor()))
         return fail(ErrorCode::Unreachable,
@@ -84,9 +85,14 @@ Result<Session> Session::openAs(const Home& home, const Identity& identity, IfSt
     return session;
 }
 
-bool Session::connectTo(const Home& home)
+Result<Session> Session::another() const
 {
-    const auto address = SocketAddress::in(home);
+    return openAs(m_home, m_identity, IfStopped::Fail, m_stop);
+}
+
+bool Session::connect()
+{
+    const auto address = SocketAddress::in(m_home);
     if (!address)
         return false;
     m_socket->connectToServer(address->name());
@@ -134,10 +140,21 @@ Result<Frame> Session::exchange(const QString& op, QJsonObject arguments, const 
 
 Result<> Session::forEach(const QString& op, const Visit& visit, QJsonObject arguments)
 {
+    return forEachWhile(
+        op, [&](const QJsonObject& item) { return visit(item).map([] { return true; }); },
+        std::move(arguments));
+}
+
+Result<> Session::forEachWhile(const QString& op,
+                               const std::function<Result<bool>(const QJsonObject&)>& visit,
+                               QJsonObject arguments)
+{
     for (;;) {
         const QJsonObject page = TRY(call(op, arguments));
-        for (const QJsonObject& item : objectsOf(page["items"]))
-            TRY(visit(item));
+        for (const QJsonObject& item : objectsOf(page["items"])) {
+            if (!TRY(visit(item)))
+                return {};
+        }
         if (!page.contains("next"))
             return {};
         arguments["after"] = page["next"];

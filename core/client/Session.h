@@ -31,6 +31,9 @@ public:
     static Result<Session> openAs(const Home& home, const Identity& identity,
                                   IfStopped ifStopped = IfStopped::Start, std::stop_token stop = {});
 
+    /// A second connection, as the same caller.
+    Result<Session> another() const;
+
     /// False once the executor has hung up, as when it was restarted.
     bool isConnected() const;
 
@@ -45,6 +48,9 @@ public:
     Result<Frame> exchange(const QString& op, QJsonObject arguments, const QByteArray& body = {});
     /// Visits the items of a list, page by page.
     Result<> forEach(const QString& op, const Visit& visit, QJsonObject arguments = {});
+    /// The same, until the visitor returns false.
+    Result<> forEachWhile(const QString& op, const std::function<Result<bool>(const QJsonObject&)>& visit,
+                          QJsonObject arguments = {});
     Result<QJsonArray> list(const QString& op, const QJsonObject& arguments = {});
 
     /// Returns once something has changed in the caller's tenants. Needs a `subscribe` call first.
@@ -54,10 +60,11 @@ public:
                                   const std::function<bool(const QJsonObject&)>& settled);
 
 private:
-    explicit Session(std::stop_token stop);
-    bool connectTo(const Home& home);
+    Session(Home home, std::stop_token stop);
+    bool connect();
     Result<Frame> receive();
 
+    Home m_home;
     std::unique_ptr<QLocalSocket> m_socket;
     std::stop_token m_stop;
     FrameDecoder m_decoder;

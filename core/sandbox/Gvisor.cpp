@@ -10,11 +10,11 @@ namespace {
 /// Each of the guest's threads takes several of the host's.
 constexpr qint64 kHostThreadsEach = 4;
 
-QJsonObject scratchMount()
+QJsonObject scratchMount(const QString& folder, const QString& destination)
 {
     return {{"type", "bind"},
-            {"source", QString(kGuestRoot) + kScratchPath},
-            {"destination", kScratchPath},
+            {"source", QString(kGuestRoot) + kScratchPath + folder},
+            {"destination", destination},
             {"options", QJsonArray{"rbind", "rw"}}};
 }
 
@@ -40,7 +40,9 @@ QJsonObject containerFor(const CellSpec& spec, const KernelCaps& caps)
                                     {"user", QJsonObject{{"uid", 0}, {"gid", 0}}},
                                     {"noNewPrivileges", true}}},
             {"mounts", QJsonArray{QJsonObject{{"type", "proc"}, {"source", "proc"}, {"destination", "/proc"}},
-                                  scratchMount()}},
+                                  scratchMount({}, kScratchPath),
+                                  // Or runsc would put one of its own there, outside the disk limit.
+                                  scratchMount("/tmp", "/tmp")}},
             {"linux", QJsonObject{{"namespaces", namespaces}}}};
 }
 

@@ -183,11 +183,13 @@ std::vector<TaskRecord> Store::runningTasks() const
     return m_database.all<TaskRecord>("SELECT * FROM tasks WHERE state = 'running'");
 }
 
-std::vector<TaskRecord> Store::sessionsOf(const Principal& requester, const Cursor& after, qint64 count) const
+std::vector<TaskRecord> Store::sessionsOf(const Principal& requester, bool onlyOpen, const Cursor& after,
+                                          qint64 count) const
 {
-    return page<TaskRecord>(QString("SELECT * FROM tasks WHERE script_name = '%1' AND requester_id = ? AND")
-                                .arg(TaskRecord::kSession),
-                            requester.tenants(), after, count, {requester.id});
+    return page<TaskRecord>(
+        QString("SELECT * FROM tasks WHERE script_name = '%1' AND %2 requester_id = ? AND")
+            .arg(TaskRecord::kSession, onlyOpen ? "state = 'running' AND" : ""),
+        requester.tenants(), after, count, {requester.id});
 }
 
 std::vector<ArtifactRecord> Store::artifactsRequestedBy(const Principal& requester, const Cursor& after,

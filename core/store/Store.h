@@ -52,7 +52,8 @@ public:
     /// The latest that have ended.
     std::vector<TaskRecord> tasksUnder(const QString& tenant, const QString& policy, qint64 count) const;
     std::vector<TaskRecord> runningTasks() const;
-    std::vector<TaskRecord> sessionsOf(const Principal& requester, const Cursor& after, qint64 count) const;
+    std::vector<TaskRecord> sessionsOf(const Principal& requester, bool onlyOpen, const Cursor& after,
+                                       qint64 count) const;
 
     std::optional<StepRecord> step(const QString& id) const;
     /// In order, from the one after `number`.

@@ -43,7 +43,7 @@ Result<ToolResult> readFile(const ToolCall& call)
     if (offset + piece.size() < size)
         facts["next_offset"] = offset + piece.size();
     if (isPlainText(piece))
-        facts["text"] = QString::fromUtf8(piece);
+        facts["text"] = textOf(piece);
     else
         facts["base64"] = QString::fromLatin1(piece.toBase64());
     return ToolResult::of(facts);

@@ -90,7 +90,7 @@ Reply listSessions(const Request& request)
     return listPage(
         request,
         [&](const Cursor& after, qint64 count) {
-            return request.store().sessionsOf(request.caller, after, count);
+            return request.store().sessionsOf(request.caller, request.header["open"].toBool(), after, count);
         },
         [&](const TaskRecord& task) { return Reply(describeSession(task)); });
 }

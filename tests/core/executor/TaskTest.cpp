@@ -97,8 +97,7 @@ private slots:
         QCOMPARE(codeOf(site.start("pass", {}, "analyst-1")), "task.not_permitted");
         QCOMPARE(codeOf(site.start("pass", {}, "outsider")), "not_found");
         QCOMPARE(codeOf(site.start("pass", {.narrowing = {.expires = 2h}})), "task.not_permitted");
-        site.apply({.execution = "isolation = 'gvisor'"});
-        QCOMPARE(codeOf(site.start("pass")), "task.not_permitted");
+
         Session admin = site.as("admin");
         must(applyPolicy(admin, site.policyText().replace(R"(["code"])", "[]")));
         QCOMPARE(codeOf(site.start("pass")), "task.not_permitted");

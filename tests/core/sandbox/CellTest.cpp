@@ -245,8 +245,6 @@ private slots:
     {
         QTest::addColumn<QString>("code");
         QTest::addColumn<QString>("ended");
-        QFETCH_GLOBAL(QString, kind);
-        const bool isGvisorRow = kind.startsWith("gVisor"); // Its processes are counted less exactly.
         const QString hold = "x = b'x' * (%1 << 20); time.sleep(%2)";
         const QString spawn = "[p.wait() for p in [subprocess.Popen(['sleep', '%2']) for _ in range(%1)]]";
         QTest::newRow("memory within") << hold.arg(200).arg(0.2) << "ok";
@@ -260,13 +258,11 @@ private slots:
                    + "\nthreading.Thread(target=grow).start(); ctypes.CDLL(None).pthread_exit(0)"
             << "limit.memory";
         QTest::newRow("processes within") << spawn.arg(7).arg(0.3) << "ok";
-        QTest::newRow("processes over") << spawn.arg(isGvisorRow ? 10 : 8).arg(50) << "limit.processes";
+        QTest::newRow("processes over") << spawn.arg("8 + slack").arg(50) << "limit.processes";
         QTest::newRow("disk within") << "open('/tmp/a', 'wb').write(bytes(8 << 20))" << "ok";
         QTest::newRow("disk over") << "open('/tmp/a', 'wb').write(bytes(9 << 20))" << "limit.disk";
         QTest::newRow("sparse output") << "open('outputs/a', 'wb').truncate(1 << 40)" << "limit.disk";
         QTest::newRow("printing within") << "sys.stdout.write('x' * (1 << 20))" << "ok";
-        if (kind.endsWith("script")) // A session's call is cut, and goes on.
-            QTest::newRow("printing over") << "while True: print('x' * 1000)" << "limit.output";
         QTest::newRow("files within") << "[open(f'outputs/{n}', 'w') for n in range(100)]" << "ok";
         QTest::newRow("files over") << "[open(f'outputs/{n}', 'w') for n in range(101)]" << "limit.output";
     }
@@ -274,8 +270,16 @@ private slots:
     void eachLimitIsNamed()
     {
         QFETCH(QString, code);
-        const CodeOutcome outcome = run(code);
+        // gVisor's processes are counted less exactly.
+        const CodeOutcome outcome = run(QString("slack = %1\n").arg(isGvisor() ? 2 : 0) + code);
         QTEST(outcome.succeeded() ? "ok" : nameOf(outcome.error.value_or(Error()).code), "ended");
+    }
+
+    void printingTooMuchEndsAScriptButNotASession()
+    {
+        const CodeOutcome outcome = run("for _ in range(2000): print('x' * 1000)");
+        QCOMPARE(outcome.succeeded() ? "ok" : nameOf(outcome.error.value_or(Error()).code),
+                 m_way.endsWith("script") ? "limit.output" : "ok");
     }
 
     void whatWasWrittenBeforeTheTimeLimitIsStillCollected()

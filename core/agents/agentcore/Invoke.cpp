@@ -1,0 +1,80 @@
+#include "agents/agentcore/Routes.h"
+
+#include "agents/agentcore/Tools.h"
+#include "base/Json.h"
+
+namespace countersign::agentcore {
+namespace {
+
+struct Tool {
+    Result<QJsonObject> (*use)(const ToolCall&) = nullptr;
+    bool onlyReads = false;
+};
+
+const QMap<QString, Tool>& tools()
+{
+    static const QMap<QString, Tool> all{{"executeCode", {executeCode}},
+                                         {"executeCommand", {executeCommand}},
+                                         {"startCommandExecution", {startCommandExecution}},
+                                         {"getTask", {getTask, true}},
+                                         {"stopTask", {stopTask}},
+                                         {"writeFiles", {writeFiles}},
+                                         {"readFiles", {readFiles, true}},
+                                         {"listFiles", {listFiles, true}},
+                                         {"removeFiles", {removeFiles}}};
+    return all;
+}
+
+/// A tool's own failure is a result, which an agent's model gets to read.
+Result<QByteArray> resultFrameOf(const Result<QJsonObject>& result)
+{
+    if (!result
+        && QList{ErrorCode::Usage, ErrorCode::Unreachable, ErrorCode::Conflict}.contains(result.error().code))
+        return Failure(result.error());
+    QByteArray payload = compactJson(
+        result ? *result : textResult(nameOf(result.error().code) + ": " + result.error().message, true));
+    if (payload.size() > kMaxEventBytes)
+        payload = compactJson(
+            textResult("This was done, but its result is too large to send. Ask for less.", true));
+    return eventFrame("result", payload);
+}
+
+} // namespace
+
+QJsonObject textResult(const QString& text, bool isError)
+{
+    return {{"content", QJsonArray{QJsonObject{{"type", "text"}, {"text", text}}}}, {"isError", isError}};
+}
+
+Result<Response> invokeTool(const Call& call)
+{
+    const Tool tool = tools()[TRY(call.body.choice("name", tools().keys()))];
+    const Arguments arguments = TRY(call.body.object("arguments"));
+    QByteArray id = call.request.headers.value(kInterpreter.sessionHeader);
+    const auto headers = [&] {
+        return QMap<QByteArray, QByteArray>{{"Content-Type", kEventStreamType},
+                                            {kInterpreter.sessionHeader, id}};
+    };
+    // A quick call's answer goes in one piece, and its faults have their own statuses.
+    const auto working = [&, quick = QDeadlineTimer(1s)] {
+        if (quick.hasExpired())
+            call.wire.keepStreamAlive(headers());
+    };
+    const auto work = [&]() -> Result<Response> {
+        const AgentSession session
+            = TRY(id.isEmpty() ? openSession(call, Arguments()) : findOpenSession(call, id));
+        id = session.id().toLatin1();
+        const QByteArray frame
+            = TRY(resultFrameOf(tool.use({OpenTask(call.session, session.taskId()), arguments, working})));
+        return Response{.headers = headers(), .body = frame};
+    };
+    if (tool.onlyReads && !id.isEmpty())
+        return work();
+    // A second try that named no session does not know the first one's, so it cannot send a head yet.
+    return call.service.once.run(call.invocationId(), call.request, Once::Failures::Remembered, work, [&] {
+        if (!id.isEmpty())
+            working();
+    });
+}
+
+} // namespace countersign::agentcore

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "agents/agentcore/Address.h"
+#include "agents/agentcore/Service.h"
+#include "agents/agentcore/Wire.h"
+#include <QSemaphore>
+#include <QTcpServer>
+#include <QThreadPool>
+
+namespace countersign::agentcore {
+
+/// Amazon Bedrock AgentCore's wire API, for one agent. Each connection has a thread, so none holds up
+/// another.
+class Server : private QTcpServer {
+public:
+    Server(Service& service, Address address);
+
+    /// Returns its URL. Connections are then taken while this thread's event loop runs.
+    Result<QString> start();
+
+private:
+    void incomingConnection(qintptr descriptor) override;
+    void converse(qintptr descriptor);
+    /// Returns whether the connection can take another request.
+    bool serveRequest(Wire& wire);
+
+    Service& m_service;
+    Address m_address;
+    QSemaphore m_roomForBodies; ///< In MiB, so a small request never waits for it.
+    QThreadPool m_connections;
+};
+
+} // namespace countersign::agentcore
