@@ -4,7 +4,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(cs_test_support STATIC ${support_sources})
 target_include_directories(cs_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cs_test_support PUBLIC cs_client Qt6::Test)
-target_compile_definitions(cs_test_support PRIVATE SUPPORT_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/support")
+target_compile_definitions(cs_test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 # Each NameTest.cpp holds the suite NameTest. They share a program, which builds far sooner than one each.
 function(test_program name)
@@ -39,6 +39,7 @@ benchmark(desk-bench DeskBench.cpp cs_ui cs_store)
 benchmark(workbook-bench WorkbookBench.cpp)
 benchmark(web-bench WebBench.cpp)
 benchmark(delivery-bench DeliveryBench.cpp)
+benchmark(session-bench SessionBench.cpp)
 
 add_executable(check-urls corpus/CheckUrls.cpp)
 target_link_libraries(check-urls PRIVATE cs_base)

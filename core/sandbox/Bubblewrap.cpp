@@ -67,9 +67,9 @@ Result<> BubblewrapCommand::addCellFiles(const QString& root, const CellSpec& sp
 {
     addRuntime(root);
     // A little over the limit, so that the watchdog can tell a cell that passed it from one that met it.
-    const QString temporary = QString(kScratchPath) + "/tmp";
+
     words << "--size" << QString::number(spec.limits.disk + 64 * kKiB) << "--tmpfs" << root + kScratchPath;
-    words << "--dir" << root + temporary << "--symlink" << temporary << root + "/tmp";
+    words << "--dir" << root + kScratchPath + "/tmp";
     words << "--dir" << root + kWorkPath + "/outputs";
     TRY(addReadOnlyFolder(root + kWorkPath + "/inputs", spec.inputs, "0444"));
     return addReadOnlyFolder(root + "/cell", spec.programs, "0555");
@@ -101,6 +101,7 @@ Result<BubblewrapCommand> namespaceCommand(const CellSpec& spec, File info)
     for (const QString& variable : cellEnvironment())
         words << "--setenv" << variable.section('=', 0, 0) << variable.section('=', 1);
     TRY(command.addCellFiles({}, spec));
+    words << "--symlink" << QString(kScratchPath) + "/tmp" << "/tmp";
     words << "--size" << QString::number(kSharedMemoryBytes) << "--tmpfs" << "/dev/shm" << "--remount-ro"
           << "/dev"
           << "--remount-ro" << "/" << "--chdir" << kWorkPath;

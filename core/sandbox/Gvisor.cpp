@@ -61,7 +61,7 @@ Result<BubblewrapCommand> gvisorCommand(const CellSpec& spec, File info)
     command.addRuntime({});
     TRY(command.addCellFiles(kGuestRoot, guest));
     TRY(command.addReadOnlyFolder("/bundle", {{"config.json", &container}}, "0444"));
-    for (const char* path : {"/proc", "/dev", "/sys"})
+    for (const char* path : {"/proc", "/dev", "/sys", "/tmp"})
         command.words << "--dir" << QString(kGuestRoot) + path;
     command.words << "--size" << QString::number(kMiB) << "--tmpfs" << "/tmp" << "--remount-ro" << "/" << "--"
                   << "/usr/bin/prlimit" << QString("--nproc=%1").arg(kHostThreadsEach * caps.threads)

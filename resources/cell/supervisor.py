@@ -1,7 +1,7 @@
 """The first process of a code cell: runs one script or keeps a session, then hands over the files in outputs/.
 
-The executor trusts nothing that it says. As process 1 it cannot be signalled from inside the cell, and the cell
-ends when it does.
+The executor trusts nothing that it says. As process 1 it cannot be signalled from inside the cell, except under
+gVisor, and the cell ends when it does.
 """
 import os
 import socket

@@ -40,6 +40,11 @@ int runSuite(QStringList arguments)
     }
 }
 
+QString sourcePath(const QString& relative)
+{
+    return SOURCE_FOLDER "/" + relative;
+}
+
 QString codesOf(const Findings& findings)
 {
     QStringList codes;

@@ -50,6 +50,9 @@ QString messageOf(const Result<T>& result)
     return result ? "ok" : result.error().message;
 }
 
+/// A path in the checkout that this was built from.
+QString sourcePath(const QString& relative);
+
 /// The distinct codes, sorted and joined by spaces.
 QString codesOf(const Findings& findings);
 QString codesOf(const QJsonObject& artifact);

@@ -1,0 +1,165 @@
+// Sessions beside a Jupyter kernel, in the same run. It needs python3-ipykernel, runsc and the clients in
+// tests/clients. Run it with: build/release/bin/session-bench
+
+#include "Measure.h"
+#include "client/OpenTask.h"
+#include "support/Installation.h"
+
+#include <QCoreApplication>
+#include <QJsonDocument>
+#include <QProcess>
+#include <QThread>
+
+#include <cstdio>
+
+using namespace countersign;
+using namespace countersign::test;
+
+namespace {
+
+constexpr const char* kFirstCode = "import pandas as pd; pd.DataFrame({'a': [1, 2, 3]}).a.sum()";
+constexpr int kStarts = 15;
+constexpr int kCalls = 500;
+constexpr int kIdleSessions = 50;
+constexpr unsigned long kRestMs = 1000;
+
+QJsonObject reportOf(const QString& program, const QStringList& arguments)
+{
+    QProcess process;
+    process.start(program, arguments);
+    if (!process.waitForFinished(-1) || process.exitCode() != 0)
+        throw std::runtime_error(program.toStdString() + " failed. "
+                                 + process.readAllStandardError().toStdString());
+    return QJsonDocument::fromJson(process.readAllStandardOutput()).object();
+}
+
+double medianOf(const QJsonValue& list)
+{
+    std::vector<double> values;
+    for (const QJsonValue value : list.toArray())
+        values.push_back(value.toDouble());
+    return median(values);
+}
+
+void expect(const OpenTask& task, const QByteArray& code, const QString& value)
+{
+    if (const JobNews news = must(task.run({code})); news.value != value)
+        throw std::runtime_error("A wrong result. " + news.standardError.toStdString());
+}
+
+OpenTask startAndRun(Session& agent, const QJsonObject& params = {})
+{
+    OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}, {"params", params}}));
+    expect(task, kFirstCode, "6");
+    return task;
+}
+
+double timeStarts(Session& agent, unsigned long restMs, const QJsonObject& params = {})
+{
+    std::vector<double> times;
+    std::vector<OpenTask> tasks;
+    for (int round = 0; round < kStarts; ++round) {
+        QThread::msleep(restMs);
+        QElapsedTimer timer;
+        timer.start();
+        tasks.push_back(startAndRun(agent, params));
+        times.push_back(millisecondsOf(timer));
+    }
+    for (const OpenTask& task : tasks)
+        must(task.close());
+    return median(times);
+}
+
+double timeCalls(Session& agent)
+{
+    const OpenTask task = startAndRun(agent);
+    QThread::msleep(kRestMs);
+    std::vector<double> times;
+    for (int round = 0; round < kCalls; ++round) {
+        QElapsedTimer timer;
+        timer.start();
+        expect(task, "1 + 1", "2");
+        times.push_back(millisecondsOf(timer));
+    }
+    must(task.close());
+    return median(times);
+}
+
+/// The PSS of a process and all that descend from it.
+double megabytesUnder(const QString& pid)
+{
+    const auto read = [](const QString& path) {
+        QFile file(path);
+        return file.open(QIODevice::ReadOnly) ? QString::fromLatin1(file.readAll()) : QString();
+    };
+    const QString folder = "/proc/" + pid;
+    double total
+        = read(folder + "/smaps_rollup").section("\nPss:", 1).section("kB", 0, 0).toDouble() * 1024 / 1e6;
+    for (const QFileInfo& thread : QDir(folder + "/task").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+        for (const QString& child : read(thread.filePath() + "/children").split(' ', Qt::SkipEmptyParts))
+            total += megabytesUnder(child);
+    }
+    return total;
+}
+
+QJsonObject timeAwsClient(const Installation& site)
+{
+    qputenv("COUNTERSIGN_HOME", site.home().path().toUtf8());
+    qputenv("COUNTERSIGN_TOKEN", site.identity("agent").token.toUtf8());
+    QProcess server;
+    server.start(siblingProgram("countersign"), {"agentcore", "--json", "--listen", "127.0.0.1:0"});
+    server.waitForReadyRead();
+    const QString endpoint = QJsonDocument::fromJson(server.readLine())["endpoint"].toString();
+    QJsonObject report = reportOf("node", {sourcePath("tests/clients/bench.js"), endpoint, kFirstCode,
+                                           QString::number(kStarts), QString::number(kCalls)});
+    server.terminate();
+    server.waitForFinished();
+    return report;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+try {
+    const QCoreApplication application(argc, argv);
+    const QJsonObject peer = reportOf(
+        "/usr/bin/python3", {sourcePath("tests/bench/jupyter_peer.py"), kFirstCode, QString::number(kStarts),
+                             QString::number(kCalls), QString::number(kIdleSessions)});
+    const auto show = [&](const char* what, const char* peers, double milliseconds) {
+        std::printf("%-36s %8.2f ms, %6.1f times as fast as Jupyter (%.2f ms)\n", what, milliseconds,
+                    medianOf(peer[peers]) / milliseconds, medianOf(peer[peers]));
+    };
+    const Installation site;
+    Session agent = site.as("agent");
+    QElapsedTimer timer;
+    timer.start();
+    const OpenTask first = startAndRun(agent);
+    show("First result, an executor's first", "starts", millisecondsOf(timer));
+    must(first.close());
+    show("First result, warm", "starts", timeStarts(agent, kRestMs));
+    show("First result, back to back", "starts", timeStarts(agent, 0));
+    show("First result, with an input", "starts", timeStarts(agent, kRestMs, {{"an", "input"}}));
+    show("A trivial call", "calls", timeCalls(agent));
+    const QJsonObject aws = timeAwsClient(site);
+    show("First result, through AWS's client", "starts", medianOf(aws["starts"]));
+    show("A trivial call, through AWS's client", "calls", medianOf(aws["calls"]));
+
+    std::vector<OpenTask> idle;
+    while (idle.size() < kIdleSessions)
+        idle.push_back(startAndRun(agent));
+    QThread::msleep(kRestMs);
+    const double megabytes
+        = megabytesUnder(must(site.as("owner").call("status")).value("pid").toVariant().toString());
+    std::printf("%d idle sessions, with the executor: %.0f MB, %.2f of Jupyter's (%.0f MB)\n", kIdleSessions,
+                megabytes, megabytes / peer["megabytes"].toDouble(), peer["megabytes"].toDouble());
+    for (const OpenTask& task : idle)
+        must(task.close());
+
+    site.apply({.execution = "isolation = 'gvisor'"});
+    show("First result, gVisor", "starts", timeStarts(agent, kRestMs));
+    show("A trivial call, gVisor", "calls", timeCalls(agent));
+    return 0;
+} catch (const std::exception& error) {
+    qCritical("%s", error.what());
+    return 1;
+}

@@ -1,0 +1,142 @@
+#include "support/Website.h"
+
+namespace countersign::test {
+
+/// Runs tests/clients, where the official MCP and AWS clients meet the built programs, and docs/examples.
+class ClientsTest : public QObject {
+    Q_OBJECT
+
+    const QString m_folder = sourcePath("tests/clients");
+
+    const QString m_python = sourcePath("build/tools/bin/python");
+
+    static QProcessEnvironment environmentIn(const Installation& site)
+    {
+        QProcessEnvironment environment;
+        environment.insert("PATH", QCoreApplication::applicationDirPath() + ":/usr/bin:/bin");
+        environment.insert("HOME", site.path("nobody"));
+        environment.insert("COUNTERSIGN_HOME", site.home().path());
+        environment.insert("COUNTERSIGN_TOKEN", site.identity("agent").token);
+        return environment;
+    }
+
+    /// What it printed. If it fails, that goes to the log whole.
+    static Result<QString> run(const QStringList& command, const QString& folder,
+                               const QProcessEnvironment& environment)
+    {
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(folder);
+        process.setProcessChannelMode(QProcess::MergedChannels);
+        process.start(command.front(), command.mid(1));
+        if (process.waitForFinished(300'000) && process.exitStatus() == QProcess::NormalExit
+            && process.exitCode() == 0)
+            return QString::fromUtf8(process.readAll());
+        std::puts(process.readAll().constData());
+        return fail(ErrorCode::Internal, command.back() + " failed. See above.");
+    }
+
+    Result<QString> runSuite(const QStringList& command) const
+    {
+        const Website web;
+        web.put("index.html", R"(<!doctype html><title>Shop</title><body style="margin: 0; height: 5000px">
+            <form action=echo><input name=q style="width: 300px; height: 40px"></form>
+            <button onclick="this.textContent = 'Bought'">Buy</button> <a href=/admin/index.html>Admin</a>)");
+        const Installation site(web.policy({.execution = "shares = 'files'"}));
+        Session admin = site.as("admin");
+        for (const QString& shares : QStringList{"output", "nothing"}) {
+            const QString text = site.policyText(web.policy({.execution = "shares = '" + shares + "'"}));
+            must(applyPolicy(admin, QString(text).replace(R"("plain")", "'shares-" + shares + "'")));
+        }
+
+        QProcessEnvironment environment = environmentIn(site);
+        environment.insert("SITE", web.url(""));
+        environment.insert("SITE_FOLDER", QFileInfo(web.authority()).path());
+        return run(command, m_folder, environment);
+    }
+
+    void runExample(const Installation& site, const QStringList& command,
+                    const QProcessEnvironment& environment) const
+    {
+        const auto read = [](const QString& name) {
+            return must(readSmallFile(sourcePath("docs/examples/" + name), kMiB));
+        };
+        for (const QString& name : QStringList{"orders.csv", command.back()})
+            site.write(name, read(name));
+        QFile::link(m_folder + "/node_modules", site.path("node_modules"));
+        Session admin = site.as("admin");
+        must(applyPolicy(admin,
+                         QString::fromUtf8(read("policy.toml")).replace("/srv/inbox", site.path("inbox"))));
+
+        const QString printed = must(run(command, site.path(""), environment));
+        VERIFY_CONTAINS(printed, "124.500000"); // The mean quantity.
+        QCOMPARE(printed.count(" failed:"), 1);
+        VERIFY_CONTAINS(printed, "403");
+        const QString id = must(site.as("agent").list("artifact.own")).at(0)["id"].toString();
+        QCOMPARE(site.show(id).value("state"), "candidate");
+        QVERIFY(site.inbox().isEmpty());
+        site.deliver(id, "finance");
+        QCOMPARE(site.inbox().value("summary.csv"), "region,value\nnorth,92.4\nsouth,88.0\nwest,49.0\n");
+    }
+
+private slots:
+    void init()
+    {
+        const bool needsBoto3 = QByteArray(QTest::currentTestFunction()).contains("Boto3");
+        if (needsBoto3 && !QFile::exists(m_python))
+            QSKIP("This needs a newer boto3 than Debian's: micromamba create -p build/tools -c conda-forge "
+                  "boto3");
+        if (!needsBoto3 && !QFile::exists(m_folder + "/node_modules"))
+            QSKIP("This needs the official clients: npm ci --prefix tests/clients");
+    }
+
+    void withTheNpmClients_data()
+    {
+        QTest::addColumn<QString>("file");
+        const QStringList files = QDir(m_folder).entryList({"*.test.js"});
+        QVERIFY(!files.isEmpty());
+        for (const QString& file : files)
+            QTest::newRow(qPrintable(file)) << file;
+    }
+
+    void withTheNpmClients()
+    {
+        QFETCH(QString, file);
+        QCOMPARE(messageOf(runSuite({"/usr/bin/node", "--test-reporter=spec", file})), "ok");
+    }
+
+    void withBoto3() { QCOMPARE(messageOf(runSuite({m_python, "-B", "boto3_test.py"})), "ok"); }
+
+    void theExampleForMcp()
+    {
+        const Installation site;
+        runExample(site, {"/usr/bin/node", "mcp-agent.mjs"}, environmentIn(site));
+    }
+
+    void theExampleForBoto3()
+    {
+        const Installation site;
+        QProcessEnvironment environment = environmentIn(site);
+        Session admin = site.as("admin");
+        must(applyPolicy(admin, site.policyText().replace(R"("plain")", R"("orders-summary")")));
+        QProcess server;
+        server.setProcessEnvironment(environment);
+        server.start(siblingProgram("countersign"),
+                     {"agentcore", "--listen", "127.0.0.1:0", "--policy", "orders-summary"});
+        QVERIFY(server.waitForReadyRead());
+        environment.insert("AWS_ENDPOINT_URL",
+                           QString::fromUtf8(server.readLine().trimmed().split(' ').back()));
+        environment.insert("AWS_DEFAULT_REGION", "us-east-1");
+        environment.insert("AWS_ACCESS_KEY_ID", "agent");
+        environment.insert("AWS_SECRET_ACCESS_KEY", site.identity("agent").token);
+        runExample(site, {m_python, "agentcore_agent.py"}, environment);
+        server.terminate();
+        QVERIFY(server.waitForFinished());
+    }
+};
+
+const bool kClientsSuite = registerSuite<ClientsTest>();
+
+} // namespace countersign::test
+
+#include "ClientsTest.moc"
