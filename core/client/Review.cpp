@@ -59,6 +59,9 @@ Result<Offer> Review::offer(const QString& effect) const
     if (artifact["state"] == "quarantined" && !artifact["paused"].toBool())
         return fail(ErrorCode::ArtifactQuarantined,
                     Tr::tr("This file is quarantined, so it cannot be approved."));
+    const auto asked = std::ranges::find(offers, askedEffect(), &Offer::effect);
+    if (effect.isEmpty() && asked != offers.end() && !asked->refusal)
+        return *asked;
     std::optional<Error> refusal;
     QStringList effects;
     for (const Offer& candidate : offers) {

@@ -46,6 +46,8 @@ struct Review {
     QString id() const { return artifact["id"].toString(); }
     /// The offer for an effect, or the first that can be taken up if none is named.
     Result<Offer> offer(const QString& effect = {}) const;
+    /// Where its requester asked for it to go, if they did. It binds nobody.
+    QString askedEffect() const { return artifact["asked_effect"].toString(); }
     /// "Send report.csv (1.2 MB, SHA-256 3fa1…) to file:///…, once, within 15 minutes."
     QString sentence(const Offer& chosen, Duration validity) const;
 

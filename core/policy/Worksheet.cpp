@@ -33,15 +33,16 @@ QStringList decisionsOnInputs(const Policy& policy)
 QStringList decisionsOnExecution(const Policy& policy)
 {
     const ExecutionRule& rule = policy.execution;
-    if (!rule.tools.contains("code"))
+    if (rule.tools.isEmpty())
         return {Tr::tr("No code runs. Files can only be submitted.")};
-    const std::array shared{
-        Tr::tr("Nothing goes back to the requester but states and finding codes."),
-        Tr::tr("What the task prints goes back to the requester."),
-        Tr::tr("What the task prints, and its files that pass their checks, go back to the requester.")};
-    return {(rule.tools.contains("browser") ? Tr::tr("Code and a browser run, isolated by %1.")
-                                            : Tr::tr("Code runs, isolated by %1."))
-                .arg(nameOf(rule.isolation)),
+    const std::array shared{Tr::tr("Nothing goes back to the requester but states and finding codes."),
+                            Tr::tr("What the task prints goes back to the requester."),
+                            Tr::tr("What the task prints, and its files that pass their checks, go back to "
+                                   "the requester. From an open session, it can read any file unchecked.")};
+    const QString runs = !rule.tools.contains("code")     ? Tr::tr("A browser runs, isolated by %1.")
+                         : rule.tools.contains("browser") ? Tr::tr("Code and a browser run, isolated by %1.")
+                                                          : Tr::tr("Code runs, isolated by %1.");
+    return {runs.arg(rule.isolation == Isolation::Gvisor ? QString("gVisor") : Tr::tr("namespaces")),
             Tr::tr("It has %1, %2 of memory, %3 of disk and %4 processes.")
                 .arg(describeDuration(rule.timeout), describeSize(rule.memory), describeSize(rule.disk),
                      QString::number(rule.processes)),

@@ -7,6 +7,8 @@ namespace {
 
 constexpr size_t kMaxShelves = 4;
 constexpr size_t kSparesEach = 2;
+/// To make a cell takes a core, which the session that has just begun is about to need.
+constexpr Duration kRestockDelay = 50ms;
 
 bool hasEnded(const CodeCell& spare)
 {
@@ -85,10 +87,12 @@ std::deque<WarmCells::Shelf>::iterator WarmCells::shelfFor(const CellLimits& lim
 void WarmCells::restock(const std::stop_token& stop)
 {
     const auto isShort = [](const Shelf& shelf) { return shelf.spares.size() < kSparesEach; };
+    const auto isEmpty = [](const Shelf& shelf) { return shelf.spares.empty(); };
     std::unique_lock lock(m_mutex);
     while (m_demand.wait(lock, stop, [&] { return std::ranges::any_of(m_shelves, isShort); })
            && !stop.stop_requested()) {
         const CellLimits limits = std::ranges::find_if(m_shelves, isShort)->limits;
+        m_demand.wait_for(lock, stop, kRestockDelay, [&] { return std::ranges::any_of(m_shelves, isEmpty); });
         lock.unlock();
         auto made = make({.limits = limits}, stop);
         lock.lock();

@@ -134,6 +134,15 @@ test('a file is checked, mended and left waiting for a person', async () => {
   assert.equal(artifacts[0].asked_effect, 'out');
 });
 
+test('a returned file has its comments, and is superseded', async () => {
+  const [returned] = (await succeed('list_artifacts', { state: 'returned' })).artifacts;
+  assert.match(JSON.stringify(returned.decisions), /Below zero.*Check the signs/);
+  const task = await open();
+  await succeed('write_file', { task, path: 'report.csv', text: 'item,value\nbolt,1.50\n' });
+  assert.equal((await succeed('submit_artifact', { task, path: 'report.csv', supersedes: returned.id })).supersedes, returned.id);
+  assert.deepEqual((await succeed('list_artifacts', { state: 'returned' })).artifacts, []);
+});
+
 test('refusals say what is allowed instead', async () => {
   await refused('start_task', { policy: 'other' }, /plain, shares-nothing, shares-output/);
   await refused('start_task', { policy: 'plain', life_seconds: 90000 }, /1 hour at most/);

@@ -1,5 +1,5 @@
 // ClientsTest.cpp provides the executor, a web site and three policies: plain, which shares files, shares-output
-// and shares-nothing. Each allows code, the browser, and any GET under /shop/.
+// and shares-nothing. Each allows code, the browser, and any GET under /shop/. One file has been returned.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';

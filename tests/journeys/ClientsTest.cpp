@@ -49,6 +49,10 @@ class ClientsTest : public QObject {
             must(applyPolicy(admin, QString(text).replace(R"("plain")", "'shares-" + shares + "'")));
         }
 
+        Session analyst = site.as("analyst-1");
+        must(submitVerdict(analyst, must(Review::fetchChecked(analyst, site.artifact())), Action::Return,
+                           "Check the signs", {{.where = "row 2", .text = "Below zero"}}));
+
         QProcessEnvironment environment = environmentIn(site);
         environment.insert("SITE", web.url(""));
         environment.insert("SITE_FOLDER", QFileInfo(web.authority()).path());

@@ -249,6 +249,7 @@ private slots:
         console.write("counter");
         console.confirm();
         const QString token = console.text("token").section('=', 1);
+        VERIFY_CONTAINS(console.text("mcpConfiguration"), token);
         console.lookOver("token");
         console.confirm();
         QCOMPARE(must(Session::openAs(site.home(), {.token = token})).profile()["name"], "counter");

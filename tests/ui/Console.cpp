@@ -34,9 +34,10 @@ KeyringHome::KeyringHome(const PolicyParts& parts)
 
 QString KeyringHome::start(const QString& code, const QString& supersedes) const
 {
-    Session agent = must(Session::openAs(home(), m_agent));
+    Session session = agent();
     return must(startTask(
-        agent, {.policy = "plain", .scriptPath = write("task.py", code.toUtf8()), .supersedes = supersedes}));
+        session,
+        {.policy = "plain", .scriptPath = write("task.py", code.toUtf8()), .supersedes = supersedes}));
 }
 
 QJsonObject KeyringHome::run(const QString& code, const QString& supersedes) const

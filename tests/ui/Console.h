@@ -17,6 +17,7 @@ public:
     explicit KeyringHome(const PolicyParts& parts = {});
 
     Session owner() const { return must(Session::openAs(home(), m_owner)); }
+    Session agent() const { return must(Session::openAs(home(), m_agent)); }
     /// Starts Python as the agent, and returns the task's id.
     QString start(const QString& code, const QString& supersedes = {}) const;
     /// The same, but waits, and returns the task.

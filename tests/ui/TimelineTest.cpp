@@ -1,3 +1,4 @@
+#include "client/OpenTask.h"
 #include "demo/Demo.h"
 #include "support/Website.h"
 #include "ui/Console.h"
@@ -14,6 +15,43 @@ class TimelineTest : public QObject {
     static constexpr int kTarget = 2;
 
 private slots:
+    void aReviewerFollowsAnOpenSessionAndSendsItsFileWhereItWasMeantToGo()
+    {
+        const KeyringHome site(
+            {.more = "[effects.zoo]\nartifacts = ['report']\nto = 'http://127.0.0.1:1/in'"});
+        Session agent = site.agent();
+        const OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}}));
+        must(task.write("orders.csv", kReport));
+        must(task.run({"import pandas as pd\norders = pd.read_csv('orders.csv')\norders.describe()"}));
+        must(task.run({"orders.plot.bar();"}));
+        must(task.run({"cp orders.csv report.csv; cat missing", Language::Shell}));
+        const QString id = must(task.submit("report.csv"));
+        must(agent.call("artifact.ask", {{"id", id}, {"effect", "zoo"}}));
+
+        Console console(site.home());
+        SOON(console.text("facts").contains("Meant for"));
+        console.click("approve");
+        SOON(console.text("sentence").contains("127.0.0.1:1/in"));
+        console.choose("effect", "out");
+        console.lookOver("approve-elsewhere");
+        console.click("cancel");
+        console.click("openTimeline");
+        console.pick("steps", kStep, "Python");
+        SOON(console.text("stepCode").contains("read_csv") && console.text("stepPrinted").contains("-1.5"));
+        console.lookOver("timeline-call");
+        console.pick("steps", kStep, "Figure");
+        SOON(console.shows("picture"));
+        console.lookOver("timeline-figure");
+        console.pick("steps", kStep, "Submit file");
+        console.openTab("Summary");
+        SOON(console.text("taskFacts").contains("A session"));
+        console.lookOver("session-open");
+        console.invoke(Qt::CTRL | Qt::Key_Period);
+        SOON(console.text("taskPrinted").contains("missing: No such file"));
+        console.lookOver("session-stopped");
+        VERIFY_CONTAINS(messageOf(task.run({"1"})), "session has ended");
+    }
+
     void aReviewerStepsThroughTheDemoAndAsksForAnAddress()
     {
         const auto environment = qScopeGuard([] {

@@ -8,10 +8,13 @@
 #include "people/KeyChoice.h"
 #include "policies/FieldEditor.h"
 
+#include "common/TextView.h"
 #include <QCheckBox>
 #include <QClipboard>
 #include <QFontDatabase>
 #include <QGuiApplication>
+#include <QHBoxLayout>
+#include <QJsonDocument>
 #include <QPlainTextEdit>
 #include <QPushButton>
 
@@ -90,7 +93,7 @@ Result<QJsonObject> changeRoles(Session& session, const QJsonObject& person, con
     return losesOperator ? removePerson(session, {wanted.name, {}, {nameOf(Role::Operator)}}) : QJsonObject();
 }
 
-void showToken(QWidget* parent, const QJsonObject& agent)
+void showToken(QWidget* parent, const Home& home, const QJsonObject& agent)
 {
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle(Tr::tr("The token of %1").arg(agent["name"].toString()));
@@ -98,18 +101,34 @@ void showToken(QWidget* parent, const QJsonObject& agent)
     const QString line = "COUNTERSIGN_TOKEN=" + agent["token"].toString();
     auto* token = named(new Paragraph(line), "token", Tr::tr("The token"));
     token->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    auto* copy = named(new QPushButton(Tr::tr("Copy and close")), "confirm", Tr::tr("Copy and close"));
-    layOutDialog(
+    const QString configuration
+        = QString::fromUtf8(QJsonDocument(mcpConfiguration(home, agent["token"].toString())).toJson());
+    auto* forMcp = new TextView("mcpConfiguration", Tr::tr("Configuration for an MCP client"));
+    forMcp->display(configuration, {});
+    forMcp->setMinimumHeight(16 * forMcp->fontMetrics().height());
+    const auto copying = [dialog](const QString& text, const QString& name, const QString& label) {
+        auto* button = named(new QPushButton(label), name, label);
+        QObject::connect(button, &QPushButton::clicked, dialog, [=] {
+            QGuiApplication::clipboard()->setText(text);
+            dialog->accept();
+        });
+        return button;
+    };
+    QVBoxLayout* layout = layOutDialog(
         dialog,
         {new Paragraph(Tr::tr("Give the agent this setting. It is shown only now, and only its hash is "
                               "kept. Then list the agent among a policy's requesters.")),
-         token},
-        copy);
+         token,
+         new Paragraph(Tr::tr("Or paste this into the configuration of an MCP client on this machine.")),
+         forMcp},
+        copying(line, "confirm", Tr::tr("Copy the token")));
+    QPushButton* copyConfiguration
+        = copying(configuration, "copyConfiguration", Tr::tr("Copy the configuration"));
+    copyConfiguration->setAutoDefault(false);
+    auto* buttons = layout->findChild<QHBoxLayout*>();
+    buttons->insertWidget(buttons->count() - 1, copyConfiguration);
     dialog->findChild<QPushButton*>("cancel")->setText(Tr::tr("Close"));
-    QObject::connect(copy, &QPushButton::clicked, dialog, [=] {
-        QGuiApplication::clipboard()->setText(line);
-        dialog->accept();
-    });
+    dialog->findChild<QPushButton*>("confirm")->setFocus();
     dialog->open();
 }
 
@@ -226,7 +245,8 @@ WorkDialog* askForAgent(Link& link, QWidget* parent, const QJsonObject&)
     const QComboBox* tenant = addTenantRow(dialog, link.tenantsAs(Role::Admin));
     QObject::connect(
         dialog, &WorkDialog::succeeded, parent,
-        [parent](const QJsonObject& agent) { showToken(parent, agent); }, Qt::QueuedConnection);
+        [parent, home = link.home()](const QJsonObject& agent) { showToken(parent, home, agent); },
+        Qt::QueuedConnection);
     dialog->ask([=] {
         return [agent = name->text().trimmed(), in = tenant->currentText()](Session& session) {
             return saying(Tr::tr("%1 was added.").arg(agent), addAgent(session, agent, in));

@@ -39,10 +39,11 @@ Facts::List factsOfReview(const Review& review)
     const auto text = [&](const char* field) { return artifact[QLatin1String(field)].toString(); };
     const QMap<QString, QString> shared{{"nothing", Tr::tr("Nothing")},
                                         {"output", Tr::tr("What it printed")},
-                                        {"files", Tr::tr("What it printed, and this file")}};
+                                        {"files", Tr::tr("What it printed, and its files")}};
     Facts::List facts;
     for (const QJsonObject& decision : objectsOf(artifact["decisions"]))
         facts.emplace_back(Tr::tr("Signed"), describeDecision(decision));
+    facts.emplace_back(Tr::tr("Meant for"), text("asked_effect"));
     facts.emplace_back(Tr::tr("Supersedes"), text("supersedes"));
     facts.emplace_back(Tr::tr("Superseded by"), text("superseded_by"));
     facts.emplace_back(Tr::tr("Clean copy of"), text("original"));

@@ -129,6 +129,8 @@ void TasksScreen::display(const QJsonObject& task)
     const auto text = [&](const char* field) { return task[QLatin1String(field)].toString(); };
     Facts::List facts{
         {Tr::tr("State"), describeState(text("state"))},
+        {Tr::tr("Kind"),
+         task["session"].toBool() ? Tr::tr("A session, which its requester drives call by call") : QString()},
         {Tr::tr("Ended by"), task["error"]["message"].toString()},
         {Tr::tr("Warning"), text("warning")},
         {Tr::tr("Exit code"), task["exit_code"].toVariant().toString()},
@@ -164,9 +166,13 @@ void TasksScreen::display(const QJsonObject& task)
         whyBlank = Tr::tr("This has been erased, at the end of its keep.");
     if (task.isEmpty())
         whyBlank = Tr::tr("No task is selected.");
+    const bool isRunning = text("state") == "running";
+    if (isRunning && task["session"].toBool())
+        whyBlank = Tr::tr("The session is still open. Its calls so far are in the timeline.");
     m_code->display(text("script"), whyBlank);
-    m_printed->display(text("stdout") + text("stderr"),
-                       text("state") == "running" ? Tr::tr("This appears when the task ends.") : whyBlank);
+    m_printed->display(text("stdout") + text("stderr"), isRunning && !task["session"].toBool()
+                                                            ? Tr::tr("This appears when the task ends.")
+                                                            : whyBlank);
 }
 
 void TasksScreen::open(const QString& taskId)

@@ -11,9 +11,11 @@
 #include "common/Wording.h"
 #include "preview/Preview.h"
 
+#include "common/TextView.h"
 #include <QHBoxLayout>
 #include <QPushButton>
 #include <QSplitter>
+#include <QStackedWidget>
 
 namespace countersign::ui {
 
@@ -23,8 +25,11 @@ QString nameOfStep(const QJsonObject& step)
 {
     static const QMap<QString, QString> calls{
         {"text", Tr::tr("Read text")},   {"html", Tr::tr("Read HTML")},     {"tables", Tr::tr("Read tables")},
-        {"links", Tr::tr("Read links")}, {"values", Tr::tr("Read values")}, {"enter", Tr::tr("Press Enter")}};
+        {"links", Tr::tr("Read links")}, {"values", Tr::tr("Read values")}, {"enter", Tr::tr("Press Enter")},
+        {"javascript", "JavaScript"},    {"automate", Tr::tr("DevTools")}};
     const QString action = step["action"].toString(step["kind"].toString());
+    if (step["kind"] == "file" && step.contains("action"))
+        return Tr::tr("%1 file").arg(capitalised(action));
     if (step["kind"] == "download")
         return "   " + Tr::tr("Download");
     return step["kind"] == "request" ? "   " + action : calls.value(action, capitalised(action));
@@ -58,6 +63,9 @@ Timeline::Timeline(Link& link, QWidget* screen)
     , m_facts(named(new Facts, "stepFacts", Tr::tr("About this step")))
     , m_nothingKept(named(new Paragraph, "nothingKept", Tr::tr("What this step kept")))
     , m_preview(new Preview(link))
+    , m_code(new TextView("stepCode", Tr::tr("The code of this call")))
+    , m_printed(new TextView("stepPrinted", Tr::tr("What this call printed")))
+    , m_outcome(new QStackedWidget)
     , m_ask(new Command(screen, "ask", Tr::tr("Ask an administrator…"), Qt::CTRL | Qt::Key_I))
 {
     QWidget* about = scrollingColumn({m_ask->button(), m_facts});
@@ -75,7 +83,14 @@ Timeline::Timeline(Link& link, QWidget* screen)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(top);
     m_nothingKept->setContentsMargins(10, 10, 10, 0);
-    splitter->addWidget(stackOf({m_nothingKept, m_preview}, 1));
+    m_outcome->addWidget(stackOf({m_nothingKept, m_preview}, 1));
+    m_outcome->addWidget(m_printed);
+    auto* bottom = new QWidget;
+    auto* sides = new QHBoxLayout(bottom);
+    sides->setContentsMargins({});
+    sides->addWidget(m_code, 1);
+    sides->addWidget(m_outcome, 1);
+    splitter->addWidget(bottom);
     splitter->setSizes({300, 400});
     (new QHBoxLayout(this))->addWidget(splitter);
     layout()->setContentsMargins({});
@@ -114,8 +129,10 @@ void Timeline::fetchStep()
 void Timeline::display(const QJsonObject& step)
 {
     const auto text = [&](const char* field) { return step[QLatin1String(field)].toString(); };
-    Facts::List facts{{step["kind"] == "call" ? Tr::tr("Target") : Tr::tr("Address"), text("target")},
-                      {Tr::tr("Why"), text("detail")},
+    const bool isJob = step["kind"] == "job";
+    const bool isAddress = step["kind"] == "request" || step["kind"] == "download";
+    Facts::List facts{{isAddress ? Tr::tr("Address") : Tr::tr("Target"), isJob ? QString() : text("target")},
+                      {Tr::tr("Why"), isJob ? QString() : text("detail")},
                       {step["kind"] == "call" ? Tr::tr("Page") : Tr::tr("Leads to"), text("location")},
                       {Tr::tr("Time"), describeTime(step["time"])}};
     for (const Finding& finding : fromJsonArray<Finding>(step["findings"]))
@@ -125,7 +142,8 @@ void Timeline::display(const QJsonObject& step)
         {{Tr::tr("Kept"),
           step.contains("size") ? text("name") + ", " + describeSize(step["size"].toInteger()) : QString()},
          {Tr::tr("SHA-256"), text("sha256")},
-         {Tr::tr("Request"), text("sent").trimmed().replace('\n', " · ").left(2 * kKiB)}});
+         {Tr::tr("Request"),
+          isJob ? QString() : text("sent").trimmed().replace('\n', " · ").left(2 * kKiB)}});
     m_facts->display(facts);
     m_ask->hideBecause(isRefusedAddress(step)
                            ? ""
@@ -135,6 +153,11 @@ void Timeline::display(const QJsonObject& step)
     if (isReady)
         m_preview->display(step);
     m_preview->setVisible(isReady);
+    const bool hasCode = isJob && !text("sent").isEmpty();
+    m_code->display(text("sent"), {});
+    m_code->setVisible(hasCode);
+    m_printed->display(text("detail"), Tr::tr("It printed nothing."));
+    m_outcome->setCurrentIndex(hasCode && !step.contains("size") ? 1 : 0);
     QString why = step.contains("size") || !step.contains("action")
                       ? Tr::tr("Only this task's reviewers see what it fetched.")
                       : Tr::tr("Nothing was kept of this step.");

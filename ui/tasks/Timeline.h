@@ -4,11 +4,14 @@
 #include "common/RecordView.h"
 #include "common/Theme.h"
 
+class QStackedWidget;
+
 namespace countersign::ui {
 
 class Facts;
 class Paragraph;
 class Preview;
+class TextView;
 
 /// Each call, request and refusal of one task, to step through, with what the chosen one kept.
 class Timeline : public QWidget {
@@ -34,6 +37,9 @@ private:
     Facts* m_facts;
     Paragraph* m_nothingKept;
     Preview* m_preview;
+    TextView* m_code; ///< These two are for a session's calls.
+    TextView* m_printed;
+    QStackedWidget* m_outcome;
     Command* m_ask;
     QString m_stepId;
     std::stop_source m_job;

@@ -1,4 +1,5 @@
 #include "client/OpenTask.h"
+#include "client/Operations.h"
 #include "executor/sessions/Sessions.h"
 #include "sandbox/Gvisor.h"
 #include "support/Website.h"
@@ -414,4 +415,3 @@ const bool kSessionSuite = registerSuite<SessionTest>();
 } // namespace countersign::test
 
 #include "SessionTest.moc"
-#include "client/Operations.h"
