@@ -125,6 +125,7 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
                      {"created", formatTime(record.created)},
                      {"expires", formatTime(record.expires)},
                      {"submitted", dossier.task.scriptName.isEmpty()},
+                     {"session", dossier.task.isSession()},
                      {"state", nameOf(record.state)},
                      {"findings", toJsonArray(findingsAsSeen(subject))},
                      {"deliveries", deliveries}};

@@ -105,7 +105,7 @@ void showToken(QWidget* parent, const Home& home, const QJsonObject& agent)
         = QString::fromUtf8(QJsonDocument(mcpConfiguration(home, agent["token"].toString())).toJson());
     auto* forMcp = new TextView("mcpConfiguration", Tr::tr("Configuration for an MCP client"));
     forMcp->display(configuration, {});
-    forMcp->setMinimumHeight(16 * forMcp->fontMetrics().height());
+    forMcp->setMinimumHeight(19 * forMcp->fontMetrics().height());
     const auto copying = [dialog](const QString& text, const QString& name, const QString& label) {
         auto* button = named(new QPushButton(label), name, label);
         QObject::connect(button, &QPushButton::clicked, dialog, [=] {

@@ -292,9 +292,11 @@ void Desk::updateCommands()
     else if (!m_link.isConnected())
         general = Tr::tr("The executor is not connected.");
 
-    const bool hasSources = m_review && m_review->artifact.value("source_count").toInteger() > 0;
-    m_timeline->button()->setVisible(hasSources);
-    m_timeline->disableBecause(hasSources ? general : Tr::tr("This file's task made no request."));
+    const bool hasSteps = m_review
+                          && (m_review->artifact.value("source_count").toInteger() > 0
+                              || m_review->artifact.value("session").toBool());
+    m_timeline->button()->setVisible(hasSteps);
+    m_timeline->disableBecause(hasSteps ? general : Tr::tr("This file's task made no request."));
 
     m_story->disableBecause(general);
     m_hold->setText(m_review && m_review->artifact.contains("held_by") ? Tr::tr("Lift the hold…")
