@@ -14,7 +14,7 @@ namespace {
 /// Never a person, whose key could approve.
 Result<QString> agentToken(const Invocation& call)
 {
-    const QString token = qEnvironmentVariable("COUNTERSIGN_TOKEN").trimmed();
+    QString token = qEnvironmentVariable("COUNTERSIGN_TOKEN").trimmed();
     if (token.isEmpty() || call.has("--as"))
         return fail(ErrorCode::Usage, "This serves an agent, and never a person. Set COUNTERSIGN_TOKEN to a "
                                       "token from: countersign agent add NAME");

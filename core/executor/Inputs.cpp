@@ -84,7 +84,7 @@ Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const B
         const File source = TRY(openSource(rule, order.home, order.tenant));
         return copyInput(rule, rule.source, source, blobs);
     }
-    const Upload given = order.uploads[rule.name];
+    Upload given = order.uploads[rule.name];
     if (given.content)
         return given;
     const File named = TRY(openNamedFile(given.fileName, order));

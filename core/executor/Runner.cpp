@@ -224,7 +224,7 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
     std::vector<ArtifactRecord> artifacts;
     for (const StoredOutput& output : last.outputs) {
         if (std::ranges::none_of(handedIn, [&](const ArtifactRecord& each) {
-                return each.name == output.name && each.digest == output.digest;
+                return each.name == output.name.section('/', -1) && each.digest == output.digest;
             }))
             artifacts.push_back(artifactOf(output, task, terms, task.ended));
     }

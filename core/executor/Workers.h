@@ -42,7 +42,11 @@ public:
             adoptManner();
             QMetaObject::invokeMethod(
                 &m_context,
-                [work, done, result = work(m_stop.get_token())] { guardInBackground([&] { done(result); }); },
+                [work, done, result = work(m_stop.get_token())] {
+                    std::ignore = work; // What it holds, such as a lease on blobs, lasts until its result is
+                                        // recorded.
+                    guardInBackground([&] { done(result); });
+                },
                 Qt::QueuedConnection);
         });
     }

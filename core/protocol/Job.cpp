@@ -17,8 +17,8 @@ Result<JobOrder> JobOrder::fromFrame(const Frame& frame)
     if (!language)
         return fail(ErrorCode::Usage,
                     "The language must be one of: " + allNames<Language>().join(", ") + '.');
-    const JobOrder order{frame.body, *language, frame.header["background"].toBool(),
-                         frame.header["fresh"].toBool()};
+    JobOrder order{frame.body, *language, frame.header["background"].toBool(),
+                   frame.header["fresh"].toBool()};
     if (order.isBackground && order.language != Language::Shell)
         return fail(ErrorCode::Usage, "Only a shell command can run in the background.");
     if (order.code.size() > kMaxScriptBytes)
@@ -52,7 +52,8 @@ QStringList JobNews::remarks() const
     if (isCut)
         said << "It printed or drew more than is kept. Write large results to a file.";
     if (isWithheld)
-        said << "The policy has shares = \"nothing\", so only reviewers see output, errors and figures.";
+        said << "Output, errors and figures are not shared with you, as under shares = \"nothing\". "
+                "Reviewers see them.";
     return said;
 }
 

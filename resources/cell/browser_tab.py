@@ -152,7 +152,7 @@ class Tab:
     def open(self, url: str) -> None:
         reply = self.send("Page.navigate", url=url)
         if reply.get("isDownload"):
-            raise BrowserError("That address is a file, not a page. Ask for it as a download.")
+            raise BrowserError("That address is a file, not a page. Code gets it with countersign.downloads.get(url).")
         # Chromium calls an error status with no body a failure, and shows a page of its own.
         if reply.get("errorText", "net::ERR_HTTP_RESPONSE_CODE_FAILURE") != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
             raise BrowserError(f"The page could not be opened: {reply['errorText']}.")

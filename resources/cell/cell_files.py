@@ -1,5 +1,7 @@
 """A session's orders about files. They see the cell as its code does, from the working folder."""
+import contextlib
 import errno
+import glob
 import os
 import shutil
 import stat
@@ -44,12 +46,23 @@ def entries(path: str) -> Json:
 
 
 def remove(path: str) -> None:
-    if os.path.samestat(os.lstat(path), os.stat(".")):
-        raise ValueError("The working folder itself cannot be removed")
-    if os.path.isdir(path) and not os.path.islink(path):
-        shutil.rmtree(path)
-    else:
+    if not stat.S_ISDIR(os.lstat(path).st_mode):
         os.remove(path)
+    elif os.path.commonpath([os.getcwd(), os.path.realpath(path)]) == os.path.realpath(path):
+        raise ValueError("The working folder cannot be removed")
+    else:
+        shutil.rmtree(path)
+
+
+def unfinished_outputs() -> list[str]:
+    """Those that some process still has open for writing, and may not have flushed."""
+    found = set()
+    for link in glob.glob("/proc/[0-9]*/fd/*"):
+        with contextlib.suppress(OSError), open(link.replace("/fd/", "/fdinfo/")) as about:
+            path = os.path.relpath(os.readlink(link))
+            if path.startswith("outputs/") and int(about.read().split("flags:")[1].split()[0], 8) & os.O_ACCMODE:
+                found.add(path)
+    return sorted(found)
 
 
 def carry_out(order: Json, body: bytes) -> tuple[Json, bytes]:

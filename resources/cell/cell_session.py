@@ -19,8 +19,11 @@ INTERRUPT_SECONDS = 2
 MAX_UNCLAIMED_BYTES = 64 << 10
 WARM_ADDRESS = "\0warm-kernel"
 KERNELS = {"python": ["/usr/bin/python3", "/cell/kernel.py"],
-           "shell": ["/bin/bash", "/cell/kernel.sh"],
+           "shell": ["/bin/bash", "-c", 'eval "$(</cell/kernel.sh)"', "bash"],
            "javascript": ["/usr/bin/node", "/cell/kernel.js"]}
+# pandas leaves out the columns that would not fit a terminal, and Debian has no command named python.
+NOTEBOOK_ENVIRONMENT = {"MPLBACKEND": "module://kernel_figures", "COLUMNS": "240",
+                        "BASH_FUNC_python%%": '() { python3 "$@"; }'}
 
 
 def signal_group(pid: int, number: signal.Signals) -> None:
@@ -125,7 +128,7 @@ class Kernel:
 class Session:
     def __init__(self, loop: Loop, environment: Mapping[str, str]) -> None:
         self._loop = loop
-        self._environment = {**environment, "MPLBACKEND": "module://kernel_figures"}
+        self._environment = {**environment, **NOTEBOOK_ENVIRONMENT}
         self._kernels: dict[str, Kernel] = {}
         self._commands: dict[int, int] = {}  # The pid of each job in the background.
         self._door = socket.socket(socket.AF_UNIX)

@@ -28,6 +28,7 @@ function fail(job, error, code = 1) {
   const ours = /^\s+at .*(node:|\/cell\/kernel\.js|evalmachine)/;
   const told = typeof error === 'string' ? error : util.inspect(error);
   console.error(told.split('\n').filter(line => !ours.test(line)).join('\n'));
+  if (/import statement|DYNAMIC_IMPORT/.test(told)) console.error('There is no import here. Use require().');
   finish(job, code);
 }
 
@@ -56,7 +57,7 @@ function run(job, code) {
         const value = await valueOf(reply.result);
         finish(job, 0, value === undefined ? '' : util.inspect(value));
       } catch (error) {
-        fail(job, error);
+        if (job === current) fail(job, error); // Node may have reported it as unhandled.
       }
       session.post('Runtime.releaseObjectGroup', { objectGroup: 'job' });
     });

@@ -1,7 +1,9 @@
 """A session's Python. Each job runs in one module, as a notebook's cells do. See Kernel in cell_session.py."""
 import ast
 import base64
+import builtins
 import inspect
+import io
 import json
 import linecache
 import os
@@ -46,11 +48,41 @@ def evaluate(tree: ast.Module | ast.Expression, name: str, variables: dict[str, 
     return value
 
 
+def python_for(line: str) -> str | None:
+    """The few of a notebook's own commands that models write by habit."""
+    command = line.strip()
+    indent = line[:len(line) - len(line.lstrip())]
+    if command.startswith("%matplotlib"):
+        return indent + "pass\n"
+    if command.startswith("!"):
+        return f"{indent}__import__('subprocess').run(['bash', '-c', {command[1:]!r}]).check_returncode()\n"
+    return None
+
+
+def parse(source: str, name: str) -> Any:
+    lines = io.StringIO(source + "\n", newline=None).readlines()
+    linecache.cache[name] = (len(source), None, lines.copy(), name)
+    while True:
+        try:
+            return compile("".join(lines), name, "exec", ast.PyCF_ONLY_AST | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        except SyntaxError as error:
+            index = min(error.lineno or 1, len(lines)) - 1
+            if python := python_for(lines[index]):
+                lines[index] = python
+                continue
+            if lines[index].lstrip().startswith("%"):
+                error.msg = "this is not IPython, and has only !command and %matplotlib of its extras"
+            raise
+
+
+def display(*values: object, **_: object) -> None:
+    for value in values:
+        print(repr(value))
+
+
 def execute(source: str, name: str, variables: dict[str, Any]) -> object:
     """Returns the value of the last statement, if that is an expression with no semicolon after it."""
-    source = source.removeprefix("\ufeff")
-    linecache.cache[name] = (len(source), None, source.splitlines(True), name)
-    tree = compile(source, name, "exec", ast.PyCF_ONLY_AST | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    tree = parse(source.removeprefix("\ufeff"), name)
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr) or source.rstrip().endswith(";"):
         return evaluate(tree, name, variables)
@@ -100,6 +132,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, interrupt)
     sys.argv[:], sys.path[0] = [""], ""
     module = sys.modules["__main__"] = types.ModuleType("__main__")
+    vars(builtins).update(display=display, exit=sys.exit, quit=sys.exit)  # The usual two close standard input.
     pid = os.getpid()
     for number, (job, source) in enumerate(jobs(), 1):
         code, value, figures = run(source, f"<call {number}>", vars(module))

@@ -1,5 +1,6 @@
 """The matplotlib back end of a session. As in a notebook, a figure is drawn once, when it is shown or its call ends."""
 import io
+from operator import attrgetter
 from typing import Any
 
 from matplotlib._pylab_helpers import Gcf  # type: ignore
@@ -18,7 +19,7 @@ def _draw(figure: Any) -> None:
 
 
 def show(*_: object, **__: object) -> None:
-    figures = [manager.canvas.figure for manager in sorted(Gcf.get_all_fig_managers(), key=lambda each: each.num)]
+    figures = [manager.canvas.figure for manager in sorted(Gcf.get_all_fig_managers(), key=attrgetter("num"))]
     Gcf.destroy_all()
     for figure in figures:
         if figure.axes or figure.images or figure.texts or figure.artists:

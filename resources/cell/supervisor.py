@@ -48,6 +48,7 @@ def supervise(keeps_session: bool) -> int:
     printer = Printer(loop, send)
     offer_shim(loop)
     if keeps_session:
+        from cell_files import unfinished_outputs
         from cell_session import Session
         session = Session(loop, TASK_ENVIRONMENT)
 
@@ -63,6 +64,9 @@ def supervise(keeps_session: bool) -> int:
     threading.Thread(target=listen, args=[lambda *frame: loop.post(lambda: take(*frame))], daemon=True).start()
     while not codes:
         loop.turn()
+    for path in unfinished_outputs() if keeps_session else []:
+        send("stderr", os.fsencode(path) + b" was still open for writing, so it may be cut short.\n")
+        codes[0] = codes[0] or 1
     end_everything_else()
     printer.drain()
     return codes[0]

@@ -161,6 +161,7 @@ test('nothing comes back where nothing is shared', async () => {
   heard.push(await call('run_code', { task, code }, { onprogress: progress => heard.push(progress) }));
   assert.equal(heard.at(-1).result.isError, true);
   heard.push(await succeed('browse', { task, action: 'open', url: `${site}/shop/index.html` }));
+  await refused('browse', { task, action: 'open', url: `${site}/admin/index.html` }, /does not share why/);
   heard.push(await call('browse', { task, action: 'read' }), await call('end_task', { task }));
   assert.doesNotMatch(JSON.stringify(heard), /SECRET|Buy/);
 });

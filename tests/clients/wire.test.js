@@ -1,6 +1,7 @@
 // What countersign agentcore does with requests that no official client would send.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
@@ -86,6 +87,18 @@ test('silent clients hold up nobody, and are dropped', async () => {
   const ends = silent.map(socket => text(socket).then(() => ++dropped));
   assert.ok((await clientOf(settings).getCodeInterpreterSession({ ...interpreter, sessionId })).status && dropped === 0);
   await Promise.all(ends);
+});
+
+test('a stranger who promises a large body takes no room from a known client', async () => {
+  const head = Object.entries(await sign()).map(([name, value]) => `${name}: ${value}\r\n`).join('');
+  await python('1');
+  const stranger = dial();
+  stranger.write(`POST / HTTP/1.1\r\n${head}content-length: ${136 << 20}\r\nexpect: 100-continue\r\n\r\n`);
+  await once(stranger, 'data');
+  const content = [{ path: 'a', text: 'x'.repeat(3 << 20) }];
+  const { $metadata } = await client.invokeCodeInterpreter({ ...interpreter, sessionId, name: 'writeFiles', arguments: { content } });
+  assert.deepEqual([$metadata.attempts, stranger.readableEnded], [1, false]);
+  stranger.destroy();
 });
 
 test('it leaves loopback only with TLS', async () => {

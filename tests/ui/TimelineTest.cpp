@@ -47,7 +47,8 @@ private slots:
         SOON(console.text("taskFacts").contains("A session"));
         console.lookOver("session-open");
         console.invoke(Qt::CTRL | Qt::Key_Period);
-        SOON(console.text("taskPrinted").contains("missing: No such file"));
+        SOON(console.text("taskFacts").contains("Ended by"));
+        VERIFY_CONTAINS(console.text("taskPrinted"), "missing: No such file");
         console.lookOver("session-stopped");
         VERIFY_CONTAINS(messageOf(task.run({"1"})), "session has ended");
     }

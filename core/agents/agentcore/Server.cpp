@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kMaxConnections = 128;
 constexpr qint64 kMaxBodyBytes = 136 * kMiB; // The hosted service's 100 MB of file, in base64.
-constexpr int kBodyMiBAtOnce = 2 * kMaxBodyBytes / kMiB;
+constexpr int kMaxBodyMiB = kMaxBodyBytes / kMiB;
 constexpr Duration kIdleTime = 2min;
 
 } // namespace
@@ -21,7 +21,8 @@ constexpr Duration kIdleTime = 2min;
 Server::Server(Service& service, Address address)
     : m_service(service)
     , m_address(std::move(address))
-    , m_roomForBodies(kBodyMiBAtOnce)
+    , m_roomForStrangers(kMaxBodyMiB)
+    , m_roomForKnown(2 * kMaxBodyMiB)
 {
     m_connections.setMaxThreadCount(kMaxConnections);
 }
@@ -62,11 +63,12 @@ void Server::converse(qintptr descriptor)
     }
     Wire wire(std::move(socket));
     // Only a client that has signed a request may stay idle for long.
-    for (Duration patience = Wire::kPatience; wire.awaitRequest(patience) && serveRequest(wire);)
-        patience = kIdleTime;
+    bool goesOn = wire.awaitRequest(Wire::kPatience) && serveRequest(wire, m_roomForStrangers);
+    while (goesOn)
+        goesOn = wire.awaitRequest(kIdleTime) && serveRequest(wire, m_roomForKnown);
 }
 
-bool Server::serveRequest(Wire& wire)
+bool Server::serveRequest(Wire& wire, QSemaphore& roomForBodies)
 {
     const auto refuse = [&](const Response& response) {
         wire.refuse(response);
@@ -84,9 +86,9 @@ bool Server::serveRequest(Wire& wire)
                   QString("A request's body can be %1 at most.").arg(describeSize(kMaxBodyBytes))}));
 
     const int room = static_cast<int>(request->bodyBytes / kMiB);
-    if (!m_roomForBodies.tryAcquire(room, Wire::kPatience.count()))
+    if (!roomForBodies.tryAcquire(room, Wire::kPatience.count()))
         return refuse(Response::throttled("Other large requests are under way."));
-    const QSemaphoreReleaser releaser(m_roomForBodies, room);
+    const QSemaphoreReleaser releaser(roomForBodies, room);
     const auto whole = request->isUpgrade ? Result<>() : wire.readBody(*request);
     if (const auto sound
         = whole.and_then([&] { return signature->verify(*request, m_service.line.token()); });

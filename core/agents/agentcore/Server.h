@@ -22,11 +22,14 @@ private:
     void incomingConnection(qintptr descriptor) override;
     void converse(qintptr descriptor);
     /// Returns whether the connection can take another request.
-    bool serveRequest(Wire& wire);
+    bool serveRequest(Wire& wire, QSemaphore& roomForBodies);
 
     Service& m_service;
     Address m_address;
-    QSemaphore m_roomForBodies; ///< In MiB, so a small request never waits for it.
+    /// For bodies, in whole MiB. A body is read before its signature can be checked, so connections that have
+    /// yet to show one have room of their own to use up.
+    QSemaphore m_roomForStrangers;
+    QSemaphore m_roomForKnown;
     QThreadPool m_connections;
 };
 

@@ -86,7 +86,7 @@ Result<AgentSession> openSession(const Call& call, const Arguments& options)
                               {"label", label},
                               {"narrowing", narrowing.toJson()}};
     const QJsonObject task = TRY(call.session.call("session.open", request));
-    const AgentSession session{task};
+    AgentSession session{task};
 
     if (QJsonObject order = label["told"]["viewPort"].toObject(); !order.isEmpty()) {
         order["action"] = "resize";

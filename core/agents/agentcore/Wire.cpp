@@ -78,13 +78,14 @@ Result<> Wire::readBody(Request& request)
     m_socket->skip(m_headBytes);
     if (request.headers.value("expect").toLower() == "100-continue")
         write("HTTP/1.1 100 Continue\r\n\r\n");
-    const QDeadlineTimer deadline = deadlineFor(request.bodyBytes);
     request.body.reserve(request.bodyBytes);
-    while (request.body.size() < request.bodyBytes) {
-        if (m_socket->bytesAvailable() == 0 && !awaitBytes(std::min(deadline, QDeadlineTimer(kPatience))))
+    for (QDeadlineTimer deadline(kPatience); request.body.size() < request.bodyBytes;) {
+        if (m_socket->bytesAvailable() == 0 && !awaitBytes(deadline))
             return fail(ErrorCode::Usage, "The request's body did not arrive in time.");
-        request.body
-            += m_socket->read(std::min(m_socket->bytesAvailable(), request.bodyBytes - request.body.size()));
+        const qint64 had = request.body.size();
+        request.body += m_socket->read(std::min(m_socket->bytesAvailable(), request.bodyBytes - had));
+        if (request.body.size() / kMiB > had / kMiB) // A trickle earns no more time.
+            deadline.setRemainingTime(kPatience);
     }
     return {};
 }

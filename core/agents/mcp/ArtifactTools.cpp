@@ -1,8 +1,8 @@
 #include "agents/mcp/Tool.h"
 
 #include "base/Json.h"
-#include <QThread>
 #include "base/States.h"
+#include <QThread>
 
 namespace countersign::mcp {
 
@@ -15,10 +15,14 @@ QString nextStepFor(const QJsonObject& artifact)
 {
     static const QMap<QString, QString> byState{
         {"checking", "It is being checked. Ask list_artifacts again shortly."},
-        {"candidate", "It waits for a person to approve it, which may take hours. Do not wait: tell the user."},
-        {"quarantined", "It cannot be approved. Mend what the findings say, and submit it again."},
+        {"candidate",
+         "It waits for a person to approve it, which may take hours. Do not wait: tell the user."},
+        {"quarantined",
+         "It cannot be approved. Mend what the findings say, and submit it again from an open task."},
         {"returned", "Mend what the reviewer says, and submit it again with this id as supersedes."},
         {"approved", "It was approved. Its deliveries say whether it has arrived."}};
+    if (artifact["paused"].toBool())
+        return "Work is paused, and it is held until a person resumes that. Tell the user.";
     return byState.value(artifact["state"].toString(), "Nothing more will happen to it.");
 }
 
@@ -26,8 +30,8 @@ QString nextStepFor(const QJsonObject& artifact)
 
 QJsonObject describeArtifact(const QJsonObject& artifact)
 {
-    QJsonObject json = pick(artifact, {"id", "task", "name", "state", "size", "sha256", "created", "asked_effect",
-                                       "supersedes", "superseded_by", "decisions"});
+    QJsonObject json = pick(artifact, {"id", "task", "name", "state", "size", "sha256", "created",
+                                       "asked_effect", "supersedes", "superseded_by", "decisions"});
     QJsonArray findings;
     for (const QJsonObject& finding : objectsOf(artifact["findings"])) {
         if (findings.size() < kMaxShownFindings)
@@ -42,7 +46,8 @@ QJsonObject describeArtifact(const QJsonObject& artifact)
     return json;
 }
 
-Result<QJsonObject> describeOnceChecked(const ToolCall& call, const QString& id, const QDeadlineTimer& deadline)
+Result<QJsonObject> describeOnceChecked(const ToolCall& call, const QString& id,
+                                        const QDeadlineTimer& deadline)
 {
     for (;;) {
         const QJsonObject artifact = TRY(call.session.call("artifact.get", {{"id", id}}));
@@ -68,7 +73,8 @@ Result<ToolResult> requestDelivery(const ToolCall& call)
 {
     const QString id = TRY(call.arguments.text("artifact"));
     const QString effect = TRY(call.arguments.text("effect"));
-    return ToolResult::of(describeArtifact(TRY(call.session.call("artifact.ask", {{"id", id}, {"effect", effect}}))));
+    return ToolResult::of(
+        describeArtifact(TRY(call.session.call("artifact.ask", {{"id", id}, {"effect", effect}}))));
 }
 
 Result<ToolResult> listArtifacts(const ToolCall& call)

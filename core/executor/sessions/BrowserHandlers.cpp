@@ -24,11 +24,12 @@ Result<> browse(const Request& request, const Respond& respond)
         TRY(subject.require(Shares::Output, "see a page"));
 
     subject.session().calls.orderBrowser(
-        order, [reply = subject.reply(respond)](const Result<CallResult>& result) {
-            reply([result](Shares shares) -> Result<Frame> {
+        order, [action, reply = subject.reply(respond)](const Result<CallResult>& result) {
+            reply([action, result](Shares shares) -> Result<Frame> {
                 if (shares >= Shares::Output)
                     return result.map([](const CallResult& page) { return Frame{page.value, page.body}; });
-                if (!result && result.error().code == ErrorCode::BrowserFailed)
+                if (result ? action == "open" && result->value["status"].toInt() >= 400
+                           : result.error().code == ErrorCode::BrowserFailed)
                     return fail(ErrorCode::BrowserFailed,
                                 "The browser could not do this. The policy does not share why.");
                 return result.map([](const CallResult&) { return Frame{{{"withheld", true}}}; });

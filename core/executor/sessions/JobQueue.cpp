@@ -72,7 +72,25 @@ Result<> JobQueue::interrupt(qint64 id)
 
 bool JobQueue::isBusy() const
 {
-    return !std::ranges::all_of(m_foreground, hasEnded);
+    return !std::ranges::all_of(m_jobs | std::views::values, hasEnded);
+}
+
+void JobQueue::noteCellReady()
+{
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            m_isCellReady = true;
+            if (!m_foreground.empty())
+                startClock();
+        },
+        Qt::QueuedConnection);
+}
+
+void JobQueue::startClock()
+{
+    if (m_isCellReady)
+        m_clock.start(std::min<Duration>(m_timeout, 24h * 24)); // As long as a timer can be.
 }
 
 void JobQueue::abandon(const Error& cause)
@@ -158,7 +176,7 @@ void JobQueue::review()
             m_clock.stop();
             m_foreground.pop_front();
         } else {
-            m_clock.start(std::min<Duration>(m_timeout, 24h * 24)); // As long as a timer can be.
+            startClock();
             send(m_foreground.front());
         }
     }

@@ -28,7 +28,10 @@ public:
     /// `tell` is called once: when the job has ended, or patience has run out.
     Result<> await(Wait wait);
     Result<> interrupt(qint64 id);
+    /// In the foreground or the background.
     bool isBusy() const;
+    /// From any thread. The wait for a cell is not counted against the first call.
+    void noteCellReady();
     /// The cell has gone. Whoever still waits is told this.
     void abandon(const Error& cause);
 
@@ -41,6 +44,7 @@ private:
     Result<std::shared_ptr<Job>> find(qint64 id) const;
     void send(const std::shared_ptr<Job>& job);
     void cutShort(const std::shared_ptr<Job>& job, const Error& reason);
+    void startClock();
     void reviewSoon();
     void review();
     void forgetOldJobs();
@@ -53,6 +57,7 @@ private:
     std::list<std::shared_ptr<Job>> m_foreground; ///< The first is running.
     std::list<Waiter> m_waiters;
     QTimer m_clock;
+    bool m_isCellReady = false;
     std::atomic<bool> m_isReviewDue = false;
 };
 

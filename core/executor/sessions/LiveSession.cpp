@@ -17,6 +17,7 @@ Attempt LiveSession::serve(WarmCells& cells)
                           if (inputs.size() > 1 || live->task.inputs.back().digest != Digest::of("{}"))
                               spec.inputs = inputs;
                           const CodeCell code = TRY(cells.take(spec, live->cancellation.get_token()));
+                          jobs.noteCellReady();
                           return code.follow(*cell, live->cellLimits(), openOutput);
                       });
     if (live->wasPaused)
@@ -39,7 +40,8 @@ void LiveSession::close()
         return;
     if (jobs.isBusy())
         cell->post([](Cell&) {
-            return fail(ErrorCode::Cancelled, "The session was stopped while a call was running.");
+            return fail(ErrorCode::Cancelled,
+                        "The session was stopped while a call or a background command was running.");
         });
     else
         CodeCell::close(*cell, live->cellLimits());

@@ -47,7 +47,8 @@ void Transcript::endJob(StepRecord step, const JobNews& news)
     if (said.size() > kMaxBytesInStep) {
         endWith(step, "output.txt", said);
     } else {
-        step.detail = QString::fromUtf8(said).trimmed();
+        step.detail
+            = QString::fromUtf8(said.first(std::max<qsizetype>(said.size() - 1, 0))); // Less its line break.
         m_live.endStep(step, {});
     }
     for (const QByteArray& figure : news.figures) {

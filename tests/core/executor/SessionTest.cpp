@@ -310,9 +310,57 @@ private slots:
         QCOMPARE(timelineOf(desk.site, task), "file done report.csv, job failed unknown");
 
         const OpenTask second = desk.open();
-        must(second.write("outputs/report.csv", kReport));
-        must(second.submit("outputs/report.csv"));
-        QCOMPARE(must(second.close()).value("artifacts").toArray().size(), 1);
+        must(second.write("outputs/sub/report.csv", kReport));
+        must(second.submit("outputs/sub/report.csv"));
+        must(second.run({"only_read = open('outputs/sub/report.csv')"}));
+        const QJsonObject closed = must(second.close());
+        QCOMPARE(closed["state"], "succeeded");
+        QCOMPARE(closed["artifacts"].toArray().size(), 1);
+    }
+
+    void whatMayBeHalfWrittenIsQuarantined_data()
+    {
+        QTest::addColumn<QString>("isolation");
+        QTest::addColumn<bool>("isBackground");
+        QTest::newRow("a background command") << "namespaces" << true;
+        QTest::newRow("a file left open") << "namespaces" << false;
+        QTest::newRow("a file left open, under gVisor") << "gvisor" << false;
+    }
+
+    void whatMayBeHalfWrittenIsQuarantined()
+    {
+        NEEDS_PROGRAM(kRunscPath, "runsc");
+        QFETCH(QString, isolation);
+        QFETCH(bool, isBackground);
+        const Desk desk({.execution = "isolation = '" + isolation + "'"});
+        must(desk.task.write("outputs/report.csv", kReport));
+        if (isBackground)
+            must(desk.task.run({"sleep 600; echo nut,1 >>outputs/report.csv", Language::Shell, true}, 0s));
+        else
+            QCOMPARE(desk.said("f = open('outputs/report.csv', 'a'); f.write('nut,1')"), "succeeded 5");
+        const QJsonObject task = must(desk.task.close());
+        QCOMPARE(codesOf(desk.site.show(task["artifacts"][0]["id"].toString())), "output.incomplete");
+    }
+
+    void whatModelsWriteByHabitWorksOrSaysWhyNot()
+    {
+        NEEDS_PROGRAM("/usr/bin/node", "nodejs");
+        const Desk desk;
+        QCOMPARE(
+            desk.said("%matplotlib inline\nif True:\n  !python -c 'print(1)'\ndisplay(\"\"\"\n!a\"\"\")"),
+            "succeeded 1\n'\\n!a'");
+        VERIFY_CONTAINS(desk.said("!false"), "failed");
+        VERIFY_CONTAINS(desk.said("%%time\n1"), "not IPython");
+        QCOMPARE(desk.said("exit()") + desk.said("import sys; sys.stdin.read()"), "succeededsucceeded ''");
+        QCOMPARE(desk.said("import pandas; '...' in repr(pandas.DataFrame([range(1000, 1018)]))"),
+                 "succeeded False");
+
+        desk.run("kept=1; set -euxo pipefail; exec >log", Language::Shell);
+        QCOMPARE(desk.said("false | true && false; echo $kept$unset", Language::Shell), "succeeded 1");
+        VERIFY_CONTAINS(desk.said("import fs from 'fs'", Language::Javascript), "Use require()");
+        desk.run("Promise.reject(new Error('once'))", Language::Javascript);
+        QCOMPARE(desk.said("2", Language::Javascript), "succeeded 2");
+        VERIFY_CONTAINS(messageOf(desk.task.remove("..")), "working folder");
     }
 
     void itEndsOnExpiry()
@@ -389,7 +437,24 @@ private slots:
         QVERIFY(QFile::link(other, site.path("granted/link.txt")));
         for (const QString& path :
              {other, site.path("granted/link.txt"), site.path("granted/../private.txt")})
-            VERIFY_CONTAINS(messageOf(open(path)), "outside the folders");
+            QCOMPARE(codeOf(open(path)), "input.invalid");
+    }
+
+    void underGvisorCodeAndTheBrowserStillMeetTheGateway()
+    {
+        NEEDS_PROGRAM(kRunscPath, "runsc");
+        const Website web;
+        web.put("index.html", "<h1>Bolts</h1>");
+        const Desk desk(web.policy({.execution = "isolation = 'gvisor'"}));
+        QCOMPARE(desk.said(web.script("get(shop + 'index.html')[0], get(SITE + '/admin')[0]").toUtf8()),
+                 "succeeded (200, 403)");
+        const auto open = [&](const QString& path) {
+            return must(desk.task.browse({{"action", "open"}, {"url", web.url(path)}})).number("status");
+        };
+        QCOMPARE(open("/admin"), 403);
+        QCOMPARE(open("/shop/index.html"), 200);
+        VERIFY_CONTAINS(must(desk.task.browse({{"action", "text"}})).text("result"), "Bolts");
+        QVERIFY(!web.lines().join(' ').contains("admin"));
     }
 
     void aMissingGvisorRefusesTheTask()
