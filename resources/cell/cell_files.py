@@ -1,9 +1,7 @@
 """A session's orders about files. They see the cell as its code does, from the working folder."""
 import contextlib
 import errno
-import glob
 import os
-import shutil
 import stat
 
 from cell_stream import CHUNK_BYTES, Json
@@ -51,11 +49,13 @@ def remove(path: str) -> None:
     elif os.path.commonpath([os.getcwd(), os.path.realpath(path)]) == os.path.realpath(path):
         raise ValueError("The working folder cannot be removed")
     else:
+        import shutil  # Late, as it would take memory in every idle session.
         shutil.rmtree(path)
 
 
 def unfinished_outputs() -> list[str]:
     """Those that some process still has open for writing, and may not have flushed."""
+    import glob
     found = set()
     for link in glob.glob("/proc/[0-9]*/fd/*"):
         with contextlib.suppress(OSError), open(link.replace("/fd/", "/fdinfo/")) as about:

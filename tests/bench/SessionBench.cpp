@@ -54,12 +54,12 @@ OpenTask startAndRun(Session& agent, const QJsonObject& params = {})
     return task;
 }
 
-double timeStarts(Session& agent, unsigned long restMs, const QJsonObject& params = {})
+double timeStarts(Session& agent, const QJsonObject& params = {})
 {
     std::vector<double> times;
     std::vector<OpenTask> tasks;
     for (int round = 0; round < kStarts; ++round) {
-        QThread::msleep(restMs);
+        QThread::msleep(kRestMs);
         QElapsedTimer timer;
         timer.start();
         tasks.push_back(startAndRun(agent, params));
@@ -136,9 +136,9 @@ try {
     const OpenTask first = startAndRun(agent);
     show("First result, an executor's first", "starts", millisecondsOf(timer));
     must(first.close());
-    show("First result, warm", "starts", timeStarts(agent, kRestMs));
-    show("First result, back to back", "starts", timeStarts(agent, 0));
-    show("First result, with an input", "starts", timeStarts(agent, kRestMs, {{"an", "input"}}));
+    show("First result, warm", "starts", timeStarts(agent));
+
+    show("First result, with an input", "starts", timeStarts(agent, {{"an", "input"}}));
     show("A trivial call", "calls", timeCalls(agent));
     const QJsonObject aws = timeAwsClient(site);
     show("First result, through AWS's client", "starts", medianOf(aws["starts"]));
@@ -156,7 +156,7 @@ try {
         must(task.close());
 
     site.apply({.execution = "isolation = 'gvisor'"});
-    show("First result, gVisor", "starts", timeStarts(agent, kRestMs));
+    show("First result, gVisor", "starts", timeStarts(agent));
     show("A trivial call, gVisor", "calls", timeCalls(agent));
     return 0;
 } catch (const std::exception& error) {
