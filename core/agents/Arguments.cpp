@@ -60,7 +60,8 @@ Result<QString> Arguments::choice(const QString& name, const QStringList& choice
     return m_fields[name].toString();
 }
 
-Result<qint64> Arguments::number(const QString& name, qint64 least, qint64 most, std::optional<qint64> fallback) const
+Result<qint64> Arguments::number(const QString& name, qint64 least, qint64 most,
+                                 std::optional<qint64> fallback) const
 {
     if (fallback && !has(name))
         return *fallback;
@@ -116,7 +117,8 @@ Result<QByteArray> Arguments::content(const QString& asText, const QString& asBa
         return TRY(text(asText)).toUtf8();
     QByteArray encoded = TRY(text(asBase64)).toLatin1();
     encoded.removeIf([](char each) { return each == '\n' || each == '\r'; });
-    const auto decoded = QByteArray::fromBase64Encoding(std::move(encoded), QByteArray::AbortOnBase64DecodingErrors);
+    const auto decoded
+        = QByteArray::fromBase64Encoding(std::move(encoded), QByteArray::AbortOnBase64DecodingErrors);
     if (!decoded)
         return mustBe(asBase64, "base64");
     return *decoded;

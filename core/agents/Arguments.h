@@ -21,7 +21,8 @@ public:
     Result<QString> text(const QString& name, const std::optional<QString>& fallback = {}) const;
     Result<QString> choice(const QString& name, const QStringList& choices,
                            const std::optional<QString>& fallback = {}) const;
-    Result<qint64> number(const QString& name, qint64 least, qint64 most, std::optional<qint64> fallback = {}) const;
+    Result<qint64> number(const QString& name, qint64 least, qint64 most,
+                          std::optional<qint64> fallback = {}) const;
     /// False if it is left out.
     Result<bool> flag(const QString& name) const;
     /// Empty if it is left out.

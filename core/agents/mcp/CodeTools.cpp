@@ -1,7 +1,5 @@
 #include "agents/mcp/Tool.h"
 
-
-
 namespace countersign::mcp {
 
 namespace {
@@ -18,7 +16,8 @@ QString shortened(const QString& text)
     const auto whole = [&](qsizetype at) { return at + (text[at].isLowSurrogate() ? 1 : 0); };
     const qsizetype from = whole(kMaxShownChars / 2);
     const qsizetype to = whole(text.size() - kMaxShownChars / 2);
-    return text.first(from) + QString("\n[%L1 characters are left out here. Print less.]\n").arg(to - from) + text.sliced(to);
+    return text.first(from) + QString("\n[%L1 characters are left out here. Print less.]\n").arg(to - from)
+           + text.sliced(to);
 }
 
 ToolResult resultOf(const JobNews& news)
@@ -28,10 +27,16 @@ ToolResult resultOf(const JobNews& news)
     const QString value = shortened(news.value);
     QStringList remarks = news.remarks();
     if (!news.hasEnded())
-        remarks << QString("Job %1 is still %2. Use get_output to wait for it, or interrupt to stop it.").arg(news.id).arg(nameOf(news.state));
+        remarks << QString("Job %1 is still %2. Use get_output to wait for it, or interrupt to stop it.")
+                       .arg(news.id)
+                       .arg(nameOf(news.state));
 
-    ToolResult result{.facts = {{"job", news.id}, {"state", nameOf(news.state)}, {"stdout", output}, {"stderr", errors},
-                                {"value", value}, {"remarks", QJsonArray::fromStringList(remarks)}},
+    ToolResult result{.facts = {{"job", news.id},
+                                {"state", nameOf(news.state)},
+                                {"stdout", output},
+                                {"stderr", errors},
+                                {"value", value},
+                                {"remarks", QJsonArray::fromStringList(remarks)}},
                       .isError = news.state == JobState::Failed};
     if (news.hasEnded())
         result.facts["exit_code"] = news.exitCode;
@@ -47,13 +52,14 @@ ToolResult resultOf(const JobNews& news)
 /// Passes on what is newly printed. `cancelled` is told if the client gives up.
 OpenTask::Progress progressOf(const ToolCall& call, const std::function<void(qint64 job)>& cancelled)
 {
-    return [&call, cancelled, output = qsizetype{0}, errors = qsizetype{0}](const JobNews& news) mutable -> Result<> {
+    return [&call, cancelled, output = qsizetype{0},
+            errors = qsizetype{0}](const JobNews& news) mutable -> Result<> {
         if (call.cancellation.stop_requested()) {
             cancelled(news.id);
             return fail(ErrorCode::Cancelled, "The client cancelled this.");
         }
         const QByteArray fresh = news.standardOutput.mid(std::exchange(output, news.standardOutput.size()))
-            + news.standardError.mid(std::exchange(errors, news.standardError.size()));
+                                 + news.standardError.mid(std::exchange(errors, news.standardError.size()));
         call.report(QString::fromUtf8(fresh.right(kMaxReportedBytes)));
         return {};
     };
@@ -74,10 +80,12 @@ Result<ToolResult> runCode(const ToolCall& call)
     order.code = TRY(given.text("code")).toUtf8();
     order.isBackground = TRY(given.flag("background"));
     order.isFresh = TRY(given.flag("reset"));
-    const QString language = TRY(given.choice("language", allNames<Language>(), order.isBackground ? "shell" : "python"));
+    const QString language
+        = TRY(given.choice("language", allNames<Language>(), order.isBackground ? "shell" : "python"));
     order.language = fromName<Language>(language).value_or(Language::Python);
     const Duration patience = TRY(patienceOf(call, order.isBackground ? 0s : kLongestCall));
-    return task.run(order, patience, progressOf(call, [&](qint64 job) { std::ignore = task.interrupt(job); })).map(resultOf);
+    return task.run(order, patience, progressOf(call, [&](qint64 job) { std::ignore = task.interrupt(job); }))
+        .map(resultOf);
 }
 
 Result<ToolResult> getOutput(const ToolCall& call)

@@ -42,7 +42,8 @@ Result<QString> sendInput(Session& session, const QString& policy, const Argumen
 QString describeNetwork(const QJsonObject& policy)
 {
     const QStringList rules = stringsOf(policy["network"]);
-    return rules.isEmpty() ? "The network is closed." : "Only these requests are allowed: " + rules.join("; ");
+    return rules.isEmpty() ? "The network is closed."
+                           : "Only these requests are allowed: " + rules.join("; ");
 }
 
 Result<ToolResult> listPolicies(const ToolCall& call)
@@ -82,7 +83,8 @@ Result<ToolResult> startTask(const ToolCall& call)
         }
         request["paths"] = paths;
     }
-    QJsonObject facts = pick(TRY((uploader ? *uploader : call.session).call("session.open", request)), {"task", "expires"});
+    QJsonObject facts
+        = pick(TRY((uploader ? *uploader : call.session).call("session.open", request)), {"task", "expires"});
     if (call.cancellation.stop_requested()) // Nobody will learn its id.
         TRY(call.session.call("session.close", facts));
     facts["policy"] = describePolicy(policy);

@@ -13,7 +13,8 @@ ToolResult ToolResult::of(const QJsonObject& facts)
 
 ToolResult ToolResult::of(const Error& error)
 {
-    return ToolResult{.facts = {{"error", error.toJson()}}, .isError = true}.addText(nameOf(error.code) + ": " + error.message);
+    return ToolResult{.facts = {{"error", error.toJson()}}, .isError = true}.addText(nameOf(error.code) + ": "
+                                                                                     + error.message);
 }
 
 ToolResult& ToolResult::addText(const QString& text)
@@ -25,7 +26,8 @@ ToolResult& ToolResult::addText(const QString& text)
 
 ToolResult& ToolResult::addImage(const QByteArray& png)
 {
-    content.append(QJsonObject{{"type", "image"}, {"mimeType", "image/png"}, {"data", QString::fromLatin1(png.toBase64())}});
+    content.append(QJsonObject{
+        {"type", "image"}, {"mimeType", "image/png"}, {"data", QString::fromLatin1(png.toBase64())}});
     return *this;
 }
 
@@ -50,11 +52,21 @@ QJsonArray toolDescriptions()
 
 Tool toolNamed(const QString& name)
 {
-    static const QMap<QString, Tool> tools{
-        {"list_policies", listPolicies}, {"start_task", startTask}, {"list_tasks", listTasks}, {"end_task", endTask},
-        {"run_code", runCode}, {"get_output", getOutput}, {"interrupt", interrupt}, {"write_file", writeFile},
-        {"read_file", readFile}, {"list_files", listFiles}, {"remove_file", removeFile}, {"browse", browse},
-        {"submit_artifact", submitArtifact}, {"request_delivery", requestDelivery}, {"list_artifacts", listArtifacts}};
+    static const QMap<QString, Tool> tools{{"list_policies", listPolicies},
+                                           {"start_task", startTask},
+                                           {"list_tasks", listTasks},
+                                           {"end_task", endTask},
+                                           {"run_code", runCode},
+                                           {"get_output", getOutput},
+                                           {"interrupt", interrupt},
+                                           {"write_file", writeFile},
+                                           {"read_file", readFile},
+                                           {"list_files", listFiles},
+                                           {"remove_file", removeFile},
+                                           {"browse", browse},
+                                           {"submit_artifact", submitArtifact},
+                                           {"request_delivery", requestDelivery},
+                                           {"list_artifacts", listArtifacts}};
     return tools.value(name);
 }
 
@@ -67,8 +79,9 @@ Result<> checkArgumentNames(const QString& tool, const Arguments& arguments)
     }
     for (const QString& name : arguments.names()) {
         if (!known.contains(name))
-            return fail(ErrorCode::Usage, QString("%1 has no argument \"%2\". It takes: %3.")
-                                              .arg(tool, name.left(80), known.isEmpty() ? "none" : known.join(", ")));
+            return fail(ErrorCode::Usage,
+                        QString("%1 has no argument \"%2\". It takes: %3.")
+                            .arg(tool, name.left(80), known.isEmpty() ? "none" : known.join(", ")));
     }
     return {};
 }

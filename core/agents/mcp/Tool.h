@@ -68,7 +68,8 @@ QString describeNetwork(const QJsonObject& policy);
 /// An artifact as a model needs it, with what it should do next.
 QJsonObject describeArtifact(const QJsonObject& artifact);
 /// The same, once it has been checked or the call's time is up.
-Result<QJsonObject> describeOnceChecked(const ToolCall& call, const QString& id, const QDeadlineTimer& deadline);
+Result<QJsonObject> describeOnceChecked(const ToolCall& call, const QString& id,
+                                        const QDeadlineTimer& deadline);
 /// Only these fields, where it has them.
 QJsonObject pick(const QJsonObject& from, const QStringList& fields);
 
