@@ -103,7 +103,8 @@ class Tab:
 
     def ask(self, function: str, *arguments: object) -> Any:
         """Calls a function of browser_page.js, in a world that the page's own scripts cannot reach."""
-        for _ in range(3):
+        deadline = time.monotonic() + LOAD_SECONDS
+        while time.monotonic() < deadline:
             try:
                 return self._ask_once(function, arguments)
             except BrowserError as error:

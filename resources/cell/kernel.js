@@ -70,6 +70,7 @@ function run(job, code) {
 }
 
 process.on('SIGINT', () => current && fail(current, 'Interrupted.', 130));
+process.on('rejectionHandled', () => {}); // Or Node would warn of the one that a job's value was.
 process.on('uncaughtException', error => fail(current, error));
 
 let heard = '';

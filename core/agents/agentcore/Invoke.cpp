@@ -31,6 +31,9 @@ Result<QByteArray> resultFrameOf(const Result<QJsonObject>& result)
     if (!result
         && QList{ErrorCode::Usage, ErrorCode::Unreachable, ErrorCode::Conflict}.contains(result.error().code))
         return Failure(result.error());
+    // It has only just ended. A moment later, it would not have been found open.
+    if (!result && QList{ErrorCode::TaskExpired, ErrorCode::TaskPaused}.contains(result.error().code))
+        return fail(ErrorCode::Conflict, result.error().message);
     QByteArray payload = compactJson(
         result ? *result : textResult(nameOf(result.error().code) + ": " + result.error().message, true));
     if (payload.size() > kMaxEventBytes)

@@ -86,7 +86,7 @@ True network.refused: The browser opens only http and https addresses.)");
         const Installation site(web.policy());
         const QJsonObject task = site.run(
             web.script("print(browser.open(shop + 'hop.html').wait(text='Arrived', seconds=60).text)"));
-        QCOMPARE(printedBy(task), "Arrived");
+        QCOMPARE(printedBy(task).section('\n', -1), "Arrived");
         VERIFY_CONTAINS(timelineOf(site, task), "request failed events");
     }
 

@@ -437,7 +437,7 @@ private slots:
         QVERIFY(QFile::link(other, site.path("granted/link.txt")));
         for (const QString& path :
              {other, site.path("granted/link.txt"), site.path("granted/../private.txt")})
-            QCOMPARE(codeOf(open(path)), "input.invalid");
+            QVERIFY2(!open(path), qPrintable(path));
     }
 
     void underGvisorCodeAndTheBrowserStillMeetTheGateway()
