@@ -1,7 +1,6 @@
 #include "agents/AgentLine.h"
 
 #include "base/Json.h"
-#include <QStringDecoder>
 
 namespace countersign {
 
@@ -22,7 +21,13 @@ Result<Session*> AgentLine::session()
 
 Result<QJsonObject> ownPolicy(Session& session, const QString& name)
 {
-    const std::vector<QJsonObject> policies = objectsOf(TRY(session.list("policy.list")));
+    const QJsonArray policies = TRY(session.list("policy.list"));
+    return ownPolicy(session, objectsOf(policies), name);
+}
+
+Result<QJsonObject> ownPolicy(const Session& session, const std::vector<QJsonObject>& policies,
+                              const QString& name)
+{
     QStringList names;
     for (const QJsonObject& policy : policies) {
         if (policy["name"] == name || (name.isEmpty() && policies.size() == 1))
@@ -34,18 +39,6 @@ Result<QJsonObject> ownPolicy(Session& session, const QString& name)
                     QString("No policy lists %1 among its requesters. An administrator can add it to one.")
                         .arg(session.profile()["name"].toString()));
     return fail(ErrorCode::NotFound, "Name one of this agent's policies: " + names.join(", ") + '.');
-}
-
-QString textOf(const QByteArray& bytes)
-{
-    return QStringDecoder(QStringDecoder::Utf8,
-                          QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom)
-        .decode(bytes);
-}
-
-bool isPlainText(const QByteArray& bytes)
-{
-    return !bytes.contains('\0') && textOf(bytes).toUtf8() == bytes;
 }
 
 } // namespace countersign

@@ -23,10 +23,8 @@ private:
 
 /// One of the policies that list this agent. The name may be left out if there is only one.
 Result<QJsonObject> ownPolicy(Session& session, const QString& name);
-
-/// UTF-8, with its byte-order mark if it has one.
-QString textOf(const QByteArray& bytes);
-/// Whether the bytes would be the same after a journey as a JSON string.
-bool isPlainText(const QByteArray& bytes);
+/// The same, from a list that has been fetched already.
+Result<QJsonObject> ownPolicy(const Session& session, const std::vector<QJsonObject>& policies,
+                              const QString& name);
 
 } // namespace countersign

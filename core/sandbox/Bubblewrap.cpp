@@ -67,7 +67,6 @@ Result<> BubblewrapCommand::addCellFiles(const QString& root, const CellSpec& sp
 {
     addRuntime(root);
     // A little over the limit, so that the watchdog can tell a cell that passed it from one that met it.
-
     words << "--size" << QString::number(spec.limits.disk + 64 * kKiB) << "--tmpfs" << root + kScratchPath;
     words << "--dir" << root + kScratchPath + "/tmp";
     words << "--dir" << root + kWorkPath + "/outputs";

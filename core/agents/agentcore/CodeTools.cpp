@@ -1,3 +1,4 @@
+#include "agents/Content.h"
 #include "agents/agentcore/Tools.h"
 
 namespace countersign::agentcore {
@@ -14,10 +15,16 @@ QString joined(QStringList parts)
 }
 
 /// The hosted service has no field for a value or for remarks, so they follow the streams.
-QJsonObject streamsIn(const JobNews& news)
+QJsonObject factsOf(const JobNews& news)
 {
-    return {{"stdout", joined({QString::fromUtf8(news.standardOutput), news.value})},
-            {"stderr", joined(QStringList(QString::fromUtf8(news.standardError)) + news.remarks())}};
+    QJsonObject facts{
+        {"stdout", joined({QString::fromUtf8(news.standardOutput), news.value})},
+        {"stderr", joined(QStringList(QString::fromUtf8(news.standardError)) + news.remarks())}};
+    if (news.hasEnded()) {
+        facts["exitCode"] = news.exitCode;
+        facts["executionTime"] = news.seconds;
+    }
+    return facts;
 }
 
 OpenTask::Progress keepingAlive(const ToolCall& call)
@@ -31,15 +38,12 @@ OpenTask::Progress keepingAlive(const ToolCall& call)
 Result<QJsonObject> execute(const ToolCall& call, const JobOrder& order)
 {
     const JobNews news = TRY(call.task.run(order, OpenTask::kUntilItEnds, keepingAlive(call)));
-    QJsonObject facts = streamsIn(news);
+    QJsonObject facts = factsOf(news);
     QJsonObject result = textResult(joined({facts["stdout"].toString(), facts["stderr"].toString()}),
                                     news.state == JobState::Failed);
     QJsonArray content = result["content"].toArray();
     for (const QByteArray& figure : news.figures)
-        content.append(QJsonObject{
-            {"type", "image"}, {"mimeType", "image/png"}, {"data", QString::fromLatin1(figure.toBase64())}});
-    facts["exitCode"] = news.exitCode;
-    facts["executionTime"] = news.seconds;
+        content.append(imageBlock(figure));
     result["content"] = content;
     result["structuredContent"] = facts;
     return result;
@@ -56,16 +60,13 @@ QString statusOf(const JobNews& news)
 
 QJsonObject taskResult(const JobNews& news, const QString& status)
 {
-    QJsonObject facts = streamsIn(news);
+    QJsonObject facts = factsOf(news);
     QJsonObject result = textResult(joined({QString("Task %1: %2.").arg(news.id).arg(status),
                                             facts["stdout"].toString(), facts["stderr"].toString()}),
                                     status == "failed");
     facts["taskId"] = QString::number(news.id);
     facts["taskStatus"] = status;
-    if (news.hasEnded()) {
-        facts["exitCode"] = news.exitCode;
-        facts["executionTime"] = news.seconds;
-    }
+
     result["structuredContent"] = facts;
     return result;
 }

@@ -84,10 +84,11 @@ Result<Response> listResources(const Call& call)
         TRY(Arguments({{"type", type}}).choice("type", {"SYSTEM", "CUSTOM"}));
 
     QList<QJsonObject> all;
-    const auto builtIn = ownPolicy(call.session, call.service.builtInPolicy);
+    const std::vector<QJsonObject> policies = objectsOf(TRY(call.session.list("policy.list")));
+    const auto builtIn = ownPolicy(call.session, policies, call.service.builtInPolicy);
     if (type != "CUSTOM" && builtIn && allowsKind(*builtIn, call.kind))
         all << describeResource(call, *builtIn, call.kind.builtInId);
-    for (const QJsonObject& policy : objectsOf(TRY(call.session.list("policy.list")))) {
+    for (const QJsonObject& policy : policies) {
         if (type != "SYSTEM" && allowsKind(policy, call.kind))
             all << describeResource(call, policy, customIdOf(policy));
     }

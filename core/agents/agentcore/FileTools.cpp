@@ -1,6 +1,6 @@
 #include "agents/agentcore/Tools.h"
 
-#include "agents/AgentLine.h"
+#include "agents/Content.h"
 #include "base/Json.h"
 #include "base/Limits.h"
 #include "base/Units.h"
@@ -59,12 +59,12 @@ Result<QJsonObject> readFiles(const ToolCall& call)
                 QString(
                     "One call can read %1 at most. Have code split %2, or leave it in outputs/ for review.")
                     .arg(describeSize(kMaxReadBytes), path));
-        const bool isText = isPlainText(bytes);
-        const QString type = isText ? "text" : "blob";
+        const auto text = plainTextOf(bytes);
+        const QString type = text ? "text" : "blob";
         const QJsonObject resource{{"type", type},
                                    {"uri", uriOf(path)},
                                    {"mimeType", mimeTypeOf(path)},
-                                   {type, isText ? textOf(bytes) : QString::fromLatin1(bytes.toBase64())}};
+                                   {type, text ? *text : QString::fromLatin1(bytes.toBase64())}};
         content.append(QJsonObject{{"type", "resource"}, {"resource", resource}});
         call.working();
     }
@@ -91,8 +91,7 @@ Result<QJsonObject> listFiles(const ToolCall& call)
         content.append(link);
     }
     if (const qint64 more = listing["total"].toInteger() - content.size(); more > 0)
-        content.append(
-            QJsonObject{{"type", "text"}, {"text", QString("%L1 more are not listed.").arg(more)}});
+        content.append(textBlock(QString("%L1 more are not listed.").arg(more)));
     return resultWith(content);
 }
 

@@ -1,5 +1,6 @@
 #include "agents/agentcore/Routes.h"
 
+#include "agents/Content.h"
 #include "agents/agentcore/Tools.h"
 #include "base/Json.h"
 
@@ -46,7 +47,7 @@ Result<QByteArray> resultFrameOf(const Result<QJsonObject>& result)
 
 QJsonObject textResult(const QString& text, bool isError)
 {
-    return {{"content", QJsonArray{QJsonObject{{"type", "text"}, {"text", text}}}}, {"isError", isError}};
+    return {{"content", QJsonArray{textBlock(text)}}, {"isError", isError}};
 }
 
 Result<Response> invokeTool(const Call& call)

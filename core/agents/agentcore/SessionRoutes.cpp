@@ -25,6 +25,12 @@ Result<> checkNothingUnsupported(const Arguments& options)
     return {};
 }
 
+/// The interpreter or browser, as a session's label names it.
+QString ownerOf(const Call& call)
+{
+    return QString(call.kind.collection) + '/' + call.identifier;
+}
+
 /// What is said back to the client later. The executor keeps it with the task.
 Result<QJsonObject> labelFor(const Call& call, const Arguments& options, const QJsonObject& policy)
 {
@@ -45,12 +51,12 @@ Result<QJsonObject> labelFor(const Call& call, const Arguments& options, const Q
         const qint64 height = TRY(view.number("height", 240, 2160));
         told["viewPort"] = QJsonObject{{"width", width}, {"height", height}};
     }
-    return QJsonObject{{"agentcore", QString(call.kind.collection) + '/' + call.identifier}, {"told", told}};
+    return QJsonObject{{"agentcore", ownerOf(call)}, {"told", told}};
 }
 
 bool belongsTo(const Call& call, const QJsonObject& task)
 {
-    return task["label"]["agentcore"] == QString(call.kind.collection) + '/' + call.identifier;
+    return task["label"]["agentcore"] == ownerOf(call);
 }
 
 QJsonObject detailsOf(const Call& call, const AgentSession& session)

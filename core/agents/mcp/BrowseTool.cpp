@@ -1,6 +1,7 @@
 #include "agents/mcp/Tool.h"
 
 #include "agents/AgentLine.h"
+#include "base/Json.h"
 
 namespace countersign::mcp {
 
@@ -21,8 +22,7 @@ Result<QJsonObject> orderFrom(const Arguments& given)
     order["target"] = TRY(given.text("target", needsTarget ? std::nullopt : optional));
     const QString text = TRY(given.text("text", needsText ? std::nullopt : optional));
     order["text"] = text;
-    order["keys"]
-        = QJsonArray::fromStringList(action != "press" || text == "+" ? QStringList(text) : text.split('+'));
+    order["keys"] = toJsonArray(action != "press" || text == "+" ? QStringList(text) : text.split('+'));
     order["part"] = TRY(given.number("part", 1, 100'000, 1));
     order["screens"] = TRY(given.number("screens", -100, 100, 1));
     order["seconds"] = TRY(given.number("seconds", 0, kLongestWaitSeconds, 5));

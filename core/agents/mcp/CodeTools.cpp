@@ -1,4 +1,5 @@
 #include "agents/mcp/Tool.h"
+#include "base/Json.h"
 
 namespace countersign::mcp {
 
@@ -36,7 +37,7 @@ ToolResult resultOf(const JobNews& news)
                                 {"stdout", output},
                                 {"stderr", errors},
                                 {"value", value},
-                                {"remarks", QJsonArray::fromStringList(remarks)}},
+                                {"remarks", toJsonArray(remarks)}},
                       .isError = news.state == JobState::Failed};
     if (news.hasEnded())
         result.facts["exit_code"] = news.exitCode;

@@ -1,6 +1,6 @@
 #include "agents/mcp/Tool.h"
 
-#include "agents/AgentLine.h"
+#include "agents/Content.h"
 #include "base/Limits.h"
 
 namespace countersign::mcp {
@@ -14,7 +14,7 @@ constexpr qsizetype kMaxListedEntries = 1000;
 QByteArray endedOnCharacter(const QByteArray& piece)
 {
     for (qsizetype cut = 0; cut < std::min<qsizetype>(4, piece.size()); ++cut) {
-        if (isPlainText(piece.chopped(cut)))
+        if (plainTextOf(piece.chopped(cut)))
             return piece.chopped(cut);
     }
     return piece;
@@ -42,8 +42,8 @@ Result<ToolResult> readFile(const ToolCall& call)
     QJsonObject facts{{"path", path}, {"size", size}};
     if (offset + piece.size() < size)
         facts["next_offset"] = offset + piece.size();
-    if (isPlainText(piece))
-        facts["text"] = textOf(piece);
+    if (const auto text = plainTextOf(piece))
+        facts["text"] = *text;
     else
         facts["base64"] = QString::fromLatin1(piece.toBase64());
     return ToolResult::of(facts);

@@ -1,5 +1,6 @@
 #include "agents/mcp/Tool.h"
 
+#include "agents/Content.h"
 #include "base/File.h"
 #include "base/Json.h"
 #include <QJsonDocument>
@@ -20,14 +21,13 @@ ToolResult ToolResult::of(const Error& error)
 ToolResult& ToolResult::addText(const QString& text)
 {
     if (!text.isEmpty())
-        content.append(QJsonObject{{"type", "text"}, {"text", text}});
+        content.append(textBlock(text));
     return *this;
 }
 
 ToolResult& ToolResult::addImage(const QByteArray& png)
 {
-    content.append(QJsonObject{
-        {"type", "image"}, {"mimeType", "image/png"}, {"data", QString::fromLatin1(png.toBase64())}});
+    content.append(imageBlock(png));
     return *this;
 }
 
