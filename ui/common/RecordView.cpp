@@ -101,6 +101,7 @@ void RecordView::paintEvent(QPaintEvent* event)
 
 void RecordView::keyPressEvent(QKeyEvent* event)
 {
+    m_wasPainted = true; // Keys can outrun the first paint, and what they choose must survive a refresh.
     if (!event->matches(QKeySequence::Copy) || !currentIndex().isValid()) {
         QTreeView::keyPressEvent(event);
         return;
