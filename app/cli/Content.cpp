@@ -18,8 +18,8 @@ QString shortfall(qint64 shown, qint64 all, const QString& noun)
 QString describeTable(const Table& table, const Rows& rows)
 {
     QStringList parts;
-    for (const QStringList& title : table.aboveHeader)
-        parts.append(visible(title.join("  ")));
+    for (const QString& title : table.titles())
+        parts.append(visible(title));
     Rows shown = rows;
     QStringList columns = table.columns;
     for (const qint64 hidden : table.hiddenColumns) {

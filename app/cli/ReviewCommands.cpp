@@ -3,6 +3,7 @@
 #include "base/Json.h"
 #include "client/Preview.h"
 #include "client/Review.h"
+#include "findings/MediaTypes.h"
 
 namespace countersign::cli {
 namespace {
@@ -35,6 +36,15 @@ Result<Outcome> runReturned(const Invocation& call)
     return listInFull(call, "returned.list", "Nothing has been returned to you.");
 }
 
+/// Whoever mends a workbook knows a row by the number that their spreadsheet gives it.
+Result<qint64> numberOfRow(Session& session, const Review& review, qint64 sheet, qint64 row)
+{
+    if (!isWorkbook(Inspection::fromJson(review.artifact).mediaType))
+        return row;
+    const Page page = TRY(RemoteFile{review.id()}.rows(session, {row - 1, 1, sheet - 1}));
+    return page.notes.empty() ? row : page.notes.front().number;
+}
+
 Result<std::vector<RowComment>> commentsIn(const Invocation& call, Session& session, const Review& review)
 {
     const qint64 sheet = TRY(call.count("--sheet", 1));
@@ -46,9 +56,7 @@ Result<std::vector<RowComment>> commentsIn(const Invocation& call, Session& sess
                 ErrorCode::Usage,
                 QString("--comment takes ROW=TEXT, with the row's number under the header, not \"%1\".")
                     .arg(given));
-        // Whoever mends the file knows a sheet's row by the number that their spreadsheet gives it.
-        const Page page = RemoteFile{review.id()}.rows(session, {row - 1, 1, sheet - 1}).value_or(Page());
-        const qint64 number = page.notes.empty() ? row : page.notes.front().number;
+        const qint64 number = TRY(numberOfRow(session, review, sheet, row));
         comments.push_back(commentOn(review, sheet - 1, row - 1, number, given.section('=', 1)));
     }
     return comments;

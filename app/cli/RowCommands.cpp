@@ -129,8 +129,8 @@ Result<Outcome> runRows(const Invocation& call)
                         .arg(studied.sheet + 1)
                         .arg(sheets)
                         .arg(visible(table.name), table.isHidden ? " (hidden)" : "");
-    for (const QStringList& title : table.aboveHeader)
-        preamble << visible(title.join("  ").trimmed());
+    for (const QString& title : table.titles())
+        preamble << visible(title);
     return Outcome{answer.toJson(), describeStudy(answer, preamble.join('\n'))};
 }
 

@@ -4,6 +4,9 @@
 
 namespace countersign {
 
+/// Its name in a home, and in a backup.
+constexpr const char* kStoreFile = "store.sqlite";
+
 /// The folder that holds one installation's store, socket and key files. For an executor that is reached over
 /// the network, it holds only this user's keys and preferences.
 class Home {
@@ -21,7 +24,7 @@ public:
     const QString& path() const { return m_path; }
     QString file(const QString& name) const { return m_path + '/' + name; }
 
-    QString storeFile() const { return file("store.sqlite"); }
+    QString storeFile() const { return file(kStoreFile); }
 
     const std::optional<Remote>& remote() const { return m_remote; }
     QString teamSettingsFile() const { return file("team.toml"); }

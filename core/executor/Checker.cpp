@@ -22,6 +22,8 @@ Finding ofWholeFile(const QString& code, const QString& message)
 Findings circumstantialFindings(const ArtifactRecord& artifact, const Dossier& dossier)
 {
     const Policy& terms = dossier.contract.terms();
+    const auto isDeclared
+        = [&](const QString& name) { return terms.ruleForFile(name) && dossier.current.ruleForFile(name); };
     Findings findings;
     if (artifact.wasCutShort(dossier.task))
         findings.push_back(ofWholeFile("output.incomplete",
@@ -33,10 +35,9 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const Dossier& d
         findings.push_back(ofWholeFile("output.undeclared",
                                        "No policy can take this name: it is over 200 bytes, or has a "
                                        "folder, a leading dot or an invisible character."));
-    else if (!terms.ruleForFile(artifact.name) || !dossier.current.ruleForFile(artifact.name))
+    else if (!isDeclared(artifact.name))
         findings.push_back(
-            ofWholeFile("output.undeclared", terms.ruleForFile(artifact.name.toLower())
-                                                     && dossier.current.ruleForFile(artifact.name.toLower())
+            ofWholeFile("output.undeclared", isDeclared(artifact.name.toLower())
                                                  ? "The policy declares this name only in lower case."
                                                  : "The policy declares no file of this name."));
     else if (artifact.report.isEmpty()

@@ -122,15 +122,11 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
                 return StoredOutput{file.fileName, digest, file.content->file().size()};
             });
         },
-        [=](const Result<StoredOutput>& stored) {
-            started(guardStore([&] { return stored.and_then(record); }));
-        });
+        record, started);
 }
 
-Result<>
-Runner::storeFile(const QString& tenant,
-                  const std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>& work,
-                  const std::function<void(const Result<StoredOutput>&)>& done)
+Result<> Runner::runStoreWork(const QString& tenant, const StoreWork& work,
+                              const std::function<void(const Result<StoredOutput>&)>& done)
 {
     if (std::ranges::count(m_preparing, tenant) >= qint64{2} * kMaxRunningTasks)
         return fail(ErrorCode::LimitBusy, "Too many files are being made. Try again soon.");

@@ -29,6 +29,7 @@ struct TaskOrder {
 class Runner {
 public:
     using Started = std::function<void(const Result<QString>& taskId)>;
+    using StoreWork = std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>;
 
     Runner(Ledger& ledger, Quotas& quotas, Checker& checker, Dispatcher& dispatcher, Sessions& sessions);
 
@@ -39,10 +40,15 @@ public:
                     const QString& supersedes, const Started& started);
     /// For what requesters bring or start. A reviewer's clean copy or change set is made even at a quota.
     Result<> checkRoom(const QString& tenant);
-    /// Stores a file on a worker. It is not erased until `done` has had its turn to record it.
-    Result<> storeFile(const QString& tenant,
-                       const std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>& work,
-                       const std::function<void(const Result<StoredOutput>&)>& done);
+    /// Stores a file on a worker. It is not erased until `record` has had its turn. `done` gets what that
+    /// returned, or why either failed.
+    template <typename Record, typename Done>
+    Result<> storeFile(const QString& tenant, const StoreWork& work, Record record, Done done)
+    {
+        return runStoreWork(tenant, work, [=](const Result<StoredOutput>& stored) {
+            done(guardStore([&] { return stored.and_then(record); }));
+        });
+    }
 
     /// Makes an artifact of a file from a session, which may still be open. `task` has its transcript so far.
     ArtifactRecord handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes);
@@ -68,6 +74,8 @@ public:
 
 private:
     qint64 scriptsOf(const QString& tenant) const;
+    Result<> runStoreWork(const QString& tenant, const StoreWork& work,
+                          const std::function<void(const Result<StoredOutput>&)>& done);
     Result<QString> begin(TaskRecord task, const Contract& contract, const QString& tool);
     void attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft);
     void conclude(const LiveTask& live, Attempt last);

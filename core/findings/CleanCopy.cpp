@@ -8,7 +8,7 @@ namespace countersign {
 
 CleanCopyKind cleanCopyKindOf(const QString& mediaType)
 {
-    if (QStringList{kXlsx, kXlsm, kXls, kOds}.contains(mediaType))
+    if (isWorkbook(mediaType))
         return CleanCopyKind::Values;
     return QStringList{kPdf, kPng, kJpeg, kSvg}.contains(mediaType) ? CleanCopyKind::Pixels
                                                                     : CleanCopyKind::None;

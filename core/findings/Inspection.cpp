@@ -28,6 +28,14 @@ QMap<int, QString> textsByColumn(const QJsonObject& json)
 
 } // namespace
 
+QStringList Table::titles() const
+{
+    QStringList lines;
+    for (const QStringList& row : aboveHeader)
+        lines.append(row.join("  ").trimmed());
+    return lines;
+}
+
 QJsonObject Table::toJson() const
 {
     return {{"name", name},

@@ -19,6 +19,8 @@ struct Table {
     qint64 rowCount = 0;
     std::vector<qint64> hiddenColumns;
 
+    /// A line for each row above the header.
+    QStringList titles() const;
     QJsonObject toJson() const;
     static Table fromJson(const QJsonObject& json);
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QStringList>
+
 namespace countersign {
 
 constexpr const char* kOctetStream = "application/octet-stream";
@@ -29,5 +31,17 @@ constexpr const char* kDocx = "application/vnd.openxmlformats-officedocument.wor
 constexpr const char* kDocm = "application/vnd.ms-word.document.macroenabled.12";
 constexpr const char* kPptx = "application/vnd.openxmlformats-officedocument.presentationml.presentation";
 constexpr const char* kPptm = "application/vnd.ms-powerpoint.presentation.macroenabled.12";
+
+/// Those that a policy is likely to declare.
+inline QStringList usualTypes()
+{
+    return {kCsv, kTsv, kPlainText, kHtml, kMarkdown, kJson, kJsonLines, kSvg,  kPng, kJpeg,
+            kPdf, kZip, kTar,       kGzip, kXls,      kXlsx, kOds,       kDocx, kPptx};
+}
+
+inline bool isWorkbook(const QString& mediaType)
+{
+    return mediaType == kXlsx || mediaType == kXlsm || mediaType == kXls || mediaType == kOds;
+}
 
 } // namespace countersign

@@ -15,7 +15,7 @@ namespace countersign {
 namespace {
 
 constexpr const char* kManifest = "backup.json";
-constexpr const char* kStoreFile = "store.sqlite";
+
 constexpr int kBackupFormat = 1;
 
 /// Returns the digest of what it copied.
@@ -57,7 +57,7 @@ QStringList settingsIn(const Home& home)
 /// Returns the blobs that the copy uses.
 Result<QStringList> copyStore(const Home& home, const QString& folder)
 try {
-    Database(home.file(kStoreFile)).select("VACUUM INTO ?", {QString(folder + '/' + kStoreFile)});
+    Database(home.storeFile()).select("VACUUM INTO ?", {QString(folder + '/' + kStoreFile)});
     QStringList blobs;
     for (const Row& row : Database(folder + '/' + kStoreFile).select("SELECT DISTINCT sha256 FROM uses"))
         blobs.append("blobs/" + row["sha256"].toString());

@@ -113,9 +113,7 @@ void TablePreview::showTable()
     const int sheet = std::max(m_sheets->currentIndex(), 0);
     const Table& table = m_subject.outline.tables.at(sheet);
     m_seenSheets.insert(sheet);
-    QStringList titles;
-    for (const QStringList& title : table.aboveHeader)
-        titles.append(title.join("  ").trimmed());
+    const QStringList titles = table.titles();
     m_aboveHeader->display(titles.join('\n'), {});
     m_aboveHeader->setVisible(!titles.isEmpty());
     m_standingCaveat = m_subject.against.isEmpty() ? caveatFor(table) : QString();

@@ -72,14 +72,9 @@ Result<> makeCleanCopy(const Request& request, const Respond& respond)
         [original](const Blobs& blobs, const std::stop_token& stop) {
             return storeCleanCopy(original, blobs, stop);
         },
-        [&executor = request.executor, caller = request.caller.id, id = original.id,
-         respond](const Result<StoredOutput>& stored) {
-            respond(guardStore([&] {
-                return stored.and_then([&](const StoredOutput& output) {
-                    return recordCleanCopy(executor, caller, id, output);
-                });
-            }));
-        });
+        [&executor = request.executor, caller = request.caller.id, id = original.id](
+            const StoredOutput& output) { return recordCleanCopy(executor, caller, id, output); },
+        respond);
 }
 
 } // namespace countersign::handle

@@ -69,8 +69,7 @@ QStringList warningsFor(const Store& store, const Policy& policy)
             warnings.append(
                 QString("%1 will be refused until network.private lists its address and port.").arg(rule));
     }
-    const QStringList usual{kCsv, kTsv, kPlainText, kHtml, kMarkdown, kJson, kJsonLines, kSvg,  kPng, kJpeg,
-                            kPdf, kZip, kTar,       kGzip, kXls,      kXlsx, kOds,       kDocx, kPptx};
+    const QStringList usual = usualTypes();
     for (const ArtifactRule& rule : policy.artifacts) {
         if (const QString& type = rule.content.type; !type.isEmpty() && !usual.contains(type))
             warnings.append(QString("%1 is an unusual type, and a file of any other is quarantined. The "

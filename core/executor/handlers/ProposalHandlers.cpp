@@ -75,14 +75,9 @@ Result<> propose(const Request& request, const Respond& respond)
             const Digest digest = TRY(blobs.put(csv));
             return StoredOutput{proposal.rule.file, digest, csv.size()};
         },
-        [&executor = request.executor, caller = request.caller.id, wish = request.header,
-         respond](const Result<StoredOutput>& stored) {
-            respond(guardStore([&] {
-                return stored.and_then([&](const StoredOutput& output) {
-                    return recordProposal(executor, caller, wish, output);
-                });
-            }));
-        });
+        [&executor = request.executor, caller = request.caller.id, wish = request.header](
+            const StoredOutput& output) { return recordProposal(executor, caller, wish, output); },
+        respond);
 }
 
 } // namespace countersign::handle

@@ -169,12 +169,10 @@ Result<> handInFile(const Request& request, const Respond& respond)
         TRY(checkHandIn(executor.ledger, executor.ledger.dossier(soFar->id), file.name, supersedes));
         return QJsonObject{{"artifact", executor.runner.handIn(*soFar, file, supersedes).id}};
     };
-    return request.executor.runner.storeFile(
-        live->task.tenant, store, [=](const Result<StoredOutput>& stored) {
-            const Reply made = guardStore([&] { return stored.and_then(record); });
-            live->endStep(step, outcomeOf(made));
-            respond(made);
-        });
+    return request.executor.runner.storeFile(live->task.tenant, store, record, [=](const Reply& made) {
+        live->endStep(step, outcomeOf(made));
+        respond(made);
+    });
 }
 
 } // namespace countersign::handle

@@ -101,9 +101,8 @@ void DrawingVisitor::startShapeProperty(std::string_view element, const XmlAttri
         shape.background.reset();
     } else if (parent == "solidFill" && m_open.size() > 1 && m_open[m_open.size() - 2] == "spPr") {
         shape.background = element == "srgbClr" ? drawingColour(element, attributes) : std::nullopt;
-    } else if (element == "srcRect" && std::ranges::any_of(attributes.all(), [](const auto& side) {
-                   return side.second != "0";
-               })) {
+    } else if (element == "srcRect"
+               && std::ranges::any_of(attributes.all(), [](const auto& side) { return side.value != "0"; })) {
         m_reading.report("hidden.metadata", m_place.saying(kIsCropped));
     }
 }

@@ -200,7 +200,7 @@ void SearchingVisitor::start(std::string_view, const XmlAttributes& attributes)
 {
     if (!m_reading.needsFindings())
         return;
-    for (const auto& [name, value] : attributes.all())
+    for (const auto& [name, value, space] : attributes.all())
         m_reading.leaks.searchSetting(value, fixedAt(m_place));
 }
 

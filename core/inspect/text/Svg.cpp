@@ -38,7 +38,7 @@ public:
         const QByteArray tag = QByteArrayView(element).toByteArray().toLower();
         std::deque<QByteArray> names;
         MarkupCheck::Attributes lowered;
-        for (const auto& [name, value] : attributes.all())
+        for (const auto& [name, value, space] : attributes.all())
             lowered.emplace_back(viewOf(names.emplace_back(QByteArrayView(name).toByteArray().toLower())),
                                  value);
         if (const auto checked = m_markup.checkElement(viewOf(tag), lowered, [this] { return here(); });

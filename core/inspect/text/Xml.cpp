@@ -159,15 +159,6 @@ bool XmlAttributes::isTrue(std::string_view name) const
     return !written.empty() && written != "0" && written != "false" && written != "off";
 }
 
-std::vector<std::pair<std::string_view, std::string_view>> XmlAttributes::all() const
-{
-    std::vector<std::pair<std::string_view, std::string_view>> pairs;
-    pairs.reserve(m_listed.size());
-    for (const XmlAttribute& attribute : m_listed)
-        pairs.emplace_back(attribute.name, attribute.value);
-    return pairs;
-}
-
 Result<> readXml(const Zip& zip, const QString& member, XmlVisitor& visitor)
 {
     return parseXml(visitor, nullptr, zip.unpacker(member));

@@ -31,9 +31,8 @@ public:
     QString text(std::string_view name) const;
     double number(std::string_view name, double fallback = 0) const;
     bool isTrue(std::string_view name) const;
-    /// Every name and value, in any namespace.
-    std::vector<std::pair<std::string_view, std::string_view>> all() const;
-    std::span<const XmlAttribute> listed() const { return m_listed; }
+    /// In any namespace.
+    std::span<const XmlAttribute> all() const { return m_listed; }
 
 private:
     std::span<const XmlAttribute> m_listed;

@@ -22,7 +22,7 @@ void OdfPartVisitor::start(std::string_view element, const XmlAttributes& attrib
     if (++m_depth == 1)
         rootTagEnd = extent().second;
     const bool isCellOrText = element == "table-cell" || element == "p" || element == "table-row";
-    for (const auto& [name, value] : attributes.all()) {
+    for (const auto& [name, value, space] : attributes.all()) {
         const bool isValue = isInCells() && isCellOrText && (name.ends_with("value") || name == "formula");
         if (!isValue && !m_settings.contains(value))
             m_settings.emplace(value);

@@ -83,8 +83,15 @@ public:
     }
 
 private:
+    struct Look {
+        bool hidesText = false;
+        bool blanksValue = false;
+        int paddedDigits = 0;
+    };
+
     struct Cell {
         std::string style;
+        Look look;
         std::string type;
         std::string stored;
         std::string shown;
@@ -92,12 +99,6 @@ private:
         qint64 repeats = 1;
         int paragraphs = 0;
         bool isUnseen = false;
-    };
-
-    struct Look {
-        bool hidesText = false;
-        bool blanksValue = false;
-        int paddedDigits = 0;
     };
 
     const Look& lookOf(const std::string& style)
@@ -177,7 +178,7 @@ private:
         if (m_cell.style.empty())
             m_cell.style = m_rowStyle.empty() && m_column < m_columnStyles.size() ? m_columnStyles[m_column]
                                                                                   : m_rowStyle;
-        m_look = lookOf(m_cell.style);
+        m_cell.look = lookOf(m_cell.style);
         m_cell.stored = isNumeric() ? attributes["value"] : attributes[m_cell.type + "-value"];
         if (const std::string_view formula = attributes["formula"]; !formula.empty())
             m_cell.formula = formula.substr(formula.find('=') + 1);
@@ -214,7 +215,7 @@ private:
             return numberAsMeant(
                 m_cell.stored,
                 {.meaning = m_cell.type == "percentage" ? ValueKind::Percentage : ValueKind::Number,
-                 .paddedDigits = m_look.paddedDigits},
+                 .paddedDigits = m_cell.look.paddedDigits},
                 false);
         if (m_cell.type == "date")
             return {odsDate(m_cell.stored), ValueKind::Date};
@@ -231,7 +232,8 @@ private:
         const bool showsNoDigit = kind != ValueKind::Text && kind != ValueKind::Boolean
                                   && kind != ValueKind::Date && m_cell.paragraphs > 0
                                   && m_cell.shown.find_first_of("0123456789#") == std::string::npos;
-        return text != "0" && text != "1" && (showsNoDigit || (m_look.blanksValue && text != m_cell.shown));
+        return text != "0" && text != "1"
+               && (showsNoDigit || (m_cell.look.blanksValue && text != m_cell.shown));
     }
 
     void endCell()
@@ -254,7 +256,7 @@ private:
             halt = pastLimit(counted(kMaxColumns, "column")).value();
         countRepeats(m_cell.repeats - 1);
 
-        const bool isUnseen = m_cell.isUnseen || m_look.hidesText || isBlanked(text, kind);
+        const bool isUnseen = m_cell.isUnseen || m_cell.look.hidesText || isBlanked(text, kind);
         for (size_t column = first; column < m_column && !halt; ++column) {
             if (const auto added = m_row.set(column, text, kind); !added)
                 halt = added.error();
@@ -274,7 +276,6 @@ private:
     SheetRow m_row;
     std::string m_rowStyle;
     Cell m_cell;
-    Look m_look;
     std::map<std::string, Look> m_looks;
     qint64 m_rowNumber = 0;
     qint64 m_rowRepeats = 1;

@@ -32,7 +32,7 @@ void OdsStyles::start(std::string_view element, const XmlAttributes& attributes)
             m_dataStyle->paddedDigits
                 = static_cast<int>(std::clamp(own.number("min-integer-digits"), 0.0, 30.0));
     } else if (element == "map" || element == "condition") {
-        for (const auto& [name, value] : attributes.all()) {
+        for (const auto& [name, value, space] : attributes.all()) {
             if (name == "apply-style-name")
                 m_conditionalStyles.emplace_back(value);
         }

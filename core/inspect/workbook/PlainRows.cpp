@@ -23,6 +23,9 @@ std::string patternOfPlainRows()
            + R"re()*</text:p>)*</table:table-cell>))*</table:table-row>)+)re";
 }
 
+/// In the order of a stand-in's attributes.
+enum Prefix : std::uint8_t { TextPrefix, TablePrefix, OfficePrefix, CalcextPrefix };
+
 /// It has an attribute for each prefix that the run uses, so that expat says what each means in this place,
 /// and refuses two that mean the same.
 QByteArrayView standInFor(QByteArrayView run)
@@ -47,7 +50,7 @@ public:
         m_isInStandIn = !m_rest.empty();
         if (!m_isInStandIn)
             m_visitor.start(element, attributes);
-        m_prefixes = attributes.listed();
+        m_prefixes = attributes.all();
         while (!m_rest.empty() && !m_visitor.halt)
             tellNextTag();
         halt = m_visitor.halt;
@@ -99,7 +102,9 @@ private:
                 m_visitor.halt = damaged("Its XML is not sound: duplicate attribute.").value();
             names.append(name);
             m_rest.remove_prefix(1);
-            const size_t prefix = name.starts_with("table") ? 1 : name.starts_with("office") ? 2 : 3;
+            const Prefix prefix = name.starts_with("table")    ? TablePrefix
+                                  : name.starts_with("office") ? OfficePrefix
+                                                               : CalcextPrefix;
             m_attributes.push_back(
                 {name.substr(name.find(':') + 1), decoded(takeUntil('"')), m_prefixes[prefix].space});
         }

@@ -22,7 +22,7 @@ public:
             strings.back().hasFadedRun = true;
         m_isInString = m_isInString || element == "si";
         m_isPhonetic = m_isPhonetic || element == "rPh";
-        for (const auto& [name, value] : attributes.all()) {
+        for (const auto& [name, value, space] : attributes.all()) {
             if (name != "space" && (settings.empty() || settings.back() != value))
                 settings.emplace_back(value);
         }

@@ -112,7 +112,7 @@ private:
             m_isFormatFaded
                 = element != "dxf" && (m_isFormatFaded || (m_isInFormat && fadesRun(element, attributes)));
 
-            for (const auto& [name, value] : attributes.all())
+            for (const auto& [name, value, space] : attributes.all())
                 m_handlers.tell({}, value);
         }
     }

@@ -151,16 +151,17 @@ private slots:
         }
     }
 
-    void anXlsWhoseDirectoryLeadsNowhereIsQuarantined()
+    void anXlsWhoseDirectoryLeadsNowhereIsStillSearched()
     {
         constexpr qsizetype kLinksOffset = 0x44; // To its two siblings and its child.
-        const QByteArray plain = makeWorkbookAs("xls");
+        const QByteArray plain = makeWorkbookAs("xls", "sheet['A2'] = 'AC-7731-90412'");
         const qsizetype entry = plain.indexOf(QByteArrayView("W\0o\0r\0k\0b\0o\0o\0k\0\0\0", 18));
         QVERIFY(entry > 0);
         for (const qsizetype link : {0, 4, 8}) {
             QByteArray bytes = plain;
             bytes.replace(entry + kLinksOffset + link, 4, QByteArrayView("\xF0\xFF\0\0", 4));
-            QVERIFY(isBlocking(checkGuarded(bytes, "a.xls").findings));
+            QCOMPARE(blockingCodes(checkGuarded(bytes, "a.xls")),
+                     "leak.confidential uninspected.unsupported");
         }
     }
 

@@ -16,7 +16,7 @@ class PlainRowsTest : public QObject {
         void start(std::string_view element, const XmlAttributes& attributes) override
         {
             said.append("\n<").append(element);
-            for (const auto& [name, value, space] : attributes.listed())
+            for (const auto& [name, value, space] : attributes.all())
                 said.append(" " + std::to_string(static_cast<int>(space)))
                     .append(name)
                     .append("=")
