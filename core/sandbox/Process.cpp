@@ -125,7 +125,8 @@ Result<> UnprivilegedProcess::start(const QStringList& command, const File& inpu
 void UnprivilegedProcess::end()
 {
     if (const pid_t pid = std::exchange(m_pid, 0); pid > 0) {
-        ::kill(pid, SIGKILL);
+        // Its whole group: bubblewrap's own child asks to die with it only once the cell is built.
+        ::kill(-pid, SIGKILL);
         TEMP_FAILURE_RETRY(::waitpid(pid, nullptr, 0));
     }
 }

@@ -22,7 +22,7 @@ QByteArray takeWaitingBytes(const File& socket);
 Result<File> reopened(const File& file);
 
 /// A child that never runs as root, has no environment or terminal, and inherits only the descriptors named.
-/// It is killed with this object. QProcess can do none of this in Qt 6.4.
+/// It and its process group are killed with this object. QProcess can do none of this in Qt 6.4.
 class UnprivilegedProcess {
 public:
     UnprivilegedProcess() = default;

@@ -1,0 +1,32 @@
+#include "sandbox/Process.h"
+
+#include "support/Suite.h"
+
+namespace countersign::test {
+
+class ProcessTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aChildThatHasNotAskedToDieWithItEndsToo()
+    {
+        SocketPair stream = must(socketPair());
+        UnprivilegedProcess process;
+        must(process.start({"/bin/sh", "-c", "/bin/sleep 60 & echo forked; wait"}, stream.theirs,
+                           stream.theirs, {}));
+        stream.theirs = File();
+        QByteArray said;
+        QTRY_COMPARE(said += takeWaitingBytes(stream.ours), "forked\n");
+
+        process.end();
+        char byte = 0;
+        QTRY_COMPARE(::recv(stream.ours.descriptor(), &byte, 1, MSG_DONTWAIT),
+                     0); // Nobody has the other end.
+    }
+};
+
+const bool kProcessSuite = registerSuite<ProcessTest>();
+
+} // namespace countersign::test
+
+#include "ProcessTest.moc"
