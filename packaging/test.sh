@@ -10,4 +10,12 @@ preset=${1:-release}
 install_missing "${TEST_PACKAGES[@]}"
 check_cells_can_start
 build "$preset" all
-ctest --preset "$preset" --parallel 2 --no-tests=error
+
+# No test hears from an executor as it ends, so the debug preset has the sanitizers write to files.
+rm -f build/"$preset"/sanitizer.*
+status=0
+ctest --preset "$preset" --parallel 2 --no-tests=error || status=$?
+if grep --no-messages '' build/"$preset"/sanitizer.*; then
+    die "The sanitizers made the reports above."
+fi
+exit "$status"

@@ -10,6 +10,8 @@ target_link_libraries(cs_test_support PUBLIC cs_client Qt6::Test)
 target_compile_definitions(cs_test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
+set(leak_options suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0)
+
 # Each NameTest.cpp holds the suite NameTest. They share a program, which builds far sooner than one each.
 function(test_program name)
     cmake_parse_arguments(ARG "" "" "FOLDERS;LIBRARIES;LAUNCHER" ${ARGN})
@@ -24,8 +26,7 @@ function(test_program name)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM suite)
         add_test(NAME ${suite} COMMAND ${ARG_LAUNCHER} $<TARGET_FILE:${name}> ${suite})
-        set_tests_properties(${suite} PROPERTIES TIMEOUT 600
-                             ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp)
+        set_tests_properties(${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT LSAN_OPTIONS=${leak_options})
     endforeach()
 endfunction()
 

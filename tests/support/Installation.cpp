@@ -98,11 +98,11 @@ void Sandpit::startWithClock() const
     must(stopExecutor(home()));
     if (!QFile::exists(path("clock")))
         setClock(0s);
-    QCOMPARE(QProcess::execute("env",
-                               {"LD_PRELOAD=" + fakeTimeLibrary(), "FAKETIME_TIMESTAMP_FILE=" + path("clock"),
-                                "FAKETIME_NO_CACHE=1", "DONT_FAKE_MONOTONIC=1",
-                                "ASAN_OPTIONS=verify_asan_link_order=0", "COUNTERSIGN_HOME=" + home().path(),
-                                siblingProgram("countersignd"), "--detach"}),
+    QCOMPARE(QProcess::execute(
+                 "env", {"LD_PRELOAD=" + fakeTimeLibrary(), "FAKETIME_TIMESTAMP_FILE=" + path("clock"),
+                         "FAKETIME_NO_CACHE=1", "DONT_FAKE_MONOTONIC=1",
+                         "ASAN_OPTIONS=" + qEnvironmentVariable("ASAN_OPTIONS") + ":verify_asan_link_order=0",
+                         "COUNTERSIGN_HOME=" + home().path(), siblingProgram("countersignd"), "--detach"}),
              0);
 }
 

@@ -28,6 +28,7 @@ cat >"$desktop/bus.conf" <<END
 </busconfig>
 END
 env -i PATH="$PATH" LANG=C.UTF-8 HOME="$desktop" XDG_RUNTIME_DIR="$desktop" QT_QPA_PLATFORM=xcb \
-    ASAN_OPTIONS=detect_leaks=0 SCREENSHOTS="${SCREENSHOTS:-}" QT_SCALE_FACTOR="$scale" \
+    ASAN_OPTIONS="${ASAN_OPTIONS:-}:detect_leaks=0" UBSAN_OPTIONS="${UBSAN_OPTIONS:-}" \
+    SCREENSHOTS="${SCREENSHOTS:-}" QT_SCALE_FACTOR="$scale" \
     xvfb-run --auto-servernum --server-args="-screen 0 $((1366 * scale))x$((768 * scale))x24" \
     dbus-run-session --config-file="$desktop/bus.conf" -- "$0" --inside "$@"
