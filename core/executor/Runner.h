@@ -43,7 +43,7 @@ public:
     /// Stores a file on a worker. It is not erased until `record` has had its turn. `done` gets what that
     /// returned, or why either failed.
     template <typename Record, typename Done>
-    Result<> storeFile(const QString& tenant, const StoreWork& work, Record record, Done done)
+    Result<> storeFile(const QString& tenant, const StoreWork& work, const Record& record, const Done& done)
     {
         return runStoreWork(tenant, work, [=](const Result<StoredOutput>& stored) {
             done(guardStore([&] { return stored.and_then(record); }));
