@@ -16,7 +16,7 @@ private slots:
                            stream.theirs, {}));
         stream.theirs = File();
         QByteArray said;
-        QTRY_COMPARE(said += takeWaitingBytes(stream.ours), "forked\n");
+        QTRY_COMPARE(said.append(takeWaitingBytes(stream.ours)), "forked\n");
 
         process.end();
         char byte = 0;
