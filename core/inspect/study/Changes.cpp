@@ -2,9 +2,11 @@
 
 #include "base/LineDiff.h"
 #include "base/Text.h"
+#include "inspect/table/Fingerprints.h"
 
 #include <QHash>
-#include <QRandomGenerator>
+
+#include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
 
@@ -51,9 +53,10 @@ private:
 
     Slot& slotOf(const HeldTable& table, const Columns& columns, RowNumber row)
     {
-        size_t hash = m_seed;
+        // Not by qHash, which takes 200 ns for a short text on some processors.
+        size_t hash = 0;
         for (const size_t column : columns)
-            hash = qHash(QByteArrayView(trimmed(table.cell(row, column))), hash + 1);
+            boost::hash_combine(hash, Fingerprint::Hash()(Fingerprint(trimmed(table.cell(row, column)))));
         for (size_t at = hash;; ++at) {
             Slot& slot = m_slots[at & (m_slots.size() - 1)];
             const auto isSame = [&](size_t ours, size_t theirs) {
@@ -71,7 +74,6 @@ private:
     Columns m_columns;
     std::vector<Slot> m_slots;
     std::vector<RowNumber> m_next;
-    size_t m_seed = QRandomGenerator::system()->generate64(); ///< So that a file cannot be made to collide.
 };
 
 class Changes final : public Grid {
