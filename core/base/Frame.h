@@ -2,7 +2,9 @@
 
 #include "base/Result.h"
 
+#include <functional>
 #include <optional>
+#include <span>
 
 namespace countersign {
 
@@ -12,7 +14,9 @@ struct Frame {
     QJsonObject header;
     QByteArray body;
 
-    QByteArray encode() const;
+    QByteArray encode() const { return encodeHead().append(body); }
+    /// All that comes before the body.
+    QByteArray encodeHead() const;
     QString text(const char* field) const { return header[QLatin1String(field)].toString(); }
     qint64 number(const char* field) const { return header[QLatin1String(field)].toInteger(); }
 };
@@ -21,6 +25,9 @@ struct Frame {
 class FrameDecoder {
 public:
     void add(QByteArrayView bytes) { m_buffer.append(bytes); }
+    /// The same without a copy, while no frame is ready. `read` is lent room for the rest of the frame, and
+    /// returns how much of it is filled, or less than none. That is returned.
+    qint64 addFrom(const std::function<qint64(std::span<char>)>& read);
 
     /// The next frame, or none until more bytes arrive. After an error the stream is of no further use.
     Result<std::optional<Frame>> next();

@@ -11,6 +11,8 @@
 namespace countersign {
 namespace {
 
+constexpr qint64 kCheapToCopyBytes = 16 * kKiB;
+
 Failure streamEnded()
 {
     return fail(ErrorCode::CellFailed, "The cell ended unexpectedly.");
@@ -22,7 +24,6 @@ FrameStream::FrameStream(File socket, Watch watch)
     : m_socket(std::move(socket))
     , m_watch(std::move(watch))
     , m_alarm(m_watch ? ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK) : -1)
-    , m_scratch(256 * kKiB, Qt::Uninitialized)
 {
 }
 
@@ -33,8 +34,15 @@ void FrameStream::alert() const
 
 Result<> FrameStream::send(const Frame& frame)
 {
-    const QByteArray bytes = frame.encode();
-    for (QByteArrayView rest = bytes; !rest.isEmpty();) {
+    if (frame.body.size() <= kCheapToCopyBytes)
+        return sendBytes(frame.encode());
+    TRY(sendBytes(frame.encodeHead()));
+    return sendBytes(frame.body);
+}
+
+Result<> FrameStream::sendBytes(QByteArrayView rest)
+{
+    while (!rest.isEmpty()) {
         TRY(waitFor(POLLOUT));
         const ssize_t sent = ::send(m_socket.descriptor(), rest.data(), static_cast<size_t>(rest.size()),
                                     MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -61,11 +69,13 @@ Result<std::optional<Frame>> FrameStream::receiveUnless(const File& bell)
             return frame;
         if (!TRY(waitFor(POLLIN, bell)))
             return std::nullopt;
-        const ssize_t got = ::recv(m_socket.descriptor(), m_scratch.data(),
-                                   static_cast<size_t>(m_scratch.size()), MSG_DONTWAIT);
-        if (got > 0)
-            m_decoder.add({m_scratch.constData(), got});
-        else if (got == 0 || (errno != EAGAIN && errno != EINTR))
+        int error = 0;
+        const qint64 got = m_decoder.addFrom([&](std::span<char> room) {
+            const ssize_t size = ::recv(m_socket.descriptor(), room.data(), room.size(), MSG_DONTWAIT);
+            error = errno;
+            return size;
+        });
+        if (got == 0 || (got < 0 && error != EAGAIN && error != EINTR))
             return streamEnded();
     }
 }

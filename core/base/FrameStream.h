@@ -24,6 +24,7 @@ public:
     Result<std::optional<Frame>> receiveUnless(const File& bell);
 
 private:
+    Result<> sendBytes(QByteArrayView rest);
     /// False if the bell rang.
     Result<bool> waitFor(short events, const File& bell = {});
 
@@ -31,7 +32,6 @@ private:
     Watch m_watch;
     File m_alarm;
     FrameDecoder m_decoder;
-    QByteArray m_scratch;
 };
 
 } // namespace countersign

@@ -54,16 +54,27 @@ private slots:
         QRandomGenerator random(1);
         QByteArray stream;
         for (int number = 0; number < 200; ++number)
-            stream += Frame{{{"n", number}}, QByteArray(qsizetype{7} * number, 'x')}.encode();
+            stream += Frame{{{"n", number}}, QByteArray(qsizetype{7} * number, static_cast<char>(number))}
+                          .encode();
         FrameDecoder decoder;
         int received = 0;
         for (qsizetype at = 0; at < stream.size();) {
             const QByteArray piece = stream.mid(at, random.bounded(1, 900));
-            at += piece.size();
-            decoder.add(piece);
+            const auto read = [&](std::span<char> room) {
+                const QByteArray part = piece.left(std::ssize(room));
+                return std::ranges::copy(part, room.begin()).out - room.begin();
+            };
+            if (random.bounded(2) == 0) {
+                QCOMPARE(decoder.addFrom([](std::span<char>) { return -1; }), -1);
+                at += decoder.addFrom(read);
+            } else {
+                at += piece.size();
+                decoder.add(piece);
+            }
             while (const auto frame = must(decoder.next())) {
                 QCOMPARE(frame->number("n"), received);
-                QCOMPARE(frame->body.size(), 7 * received++);
+                QCOMPARE(frame->body, QByteArray(qsizetype{7} * received, static_cast<char>(received)));
+                ++received;
             }
         }
         QCOMPARE(received, 200);
