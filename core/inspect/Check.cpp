@@ -7,10 +7,14 @@
 
 #include <QDeadlineTimer>
 
+#include <future>
+
 namespace countersign {
 namespace {
 
 constexpr int kMaxNesting = 8;
+constexpr qint64 kBytesWorthAThread = kMiB;
+constexpr const char* kScanningStep = "Scanning with YARA";
 constexpr std::chrono::milliseconds kProgressInterval{200};
 
 /// What the check of a file shares with the checks of those within it.
@@ -36,9 +40,10 @@ public:
 
     Result<> run()
     {
-        TRY(reportFault(
-            scanPart(kWholeFile, [this](const ChunkSink& sink) { return file.readInChunks(sink); })));
-        TRY(reportFault(readContent(*this)));
+        scanMeanwhile(kWholeFile, file);
+        const Result<> read = readContent(*this);
+        TRY(finishScans());
+        TRY(reportFault(read));
         m_survey.notes += inspection.notes;
         return {};
     }
@@ -63,13 +68,30 @@ public:
         Scanners* scanners = m_survey.options.scanners;
         if (!scanners)
             return {};
-        return scanners->scanWithYara(where, findings, [&](const ChunkSink& sink) {
+        const auto scan = scanners->scanWithYara([&](const ChunkSink& sink) {
             qint64 done = 0;
             return unpack([&](QByteArrayView bytes) {
-                tell("Scanning with YARA", done += bytes.size(), where == kWholeFile ? file.size : 0);
+                tell(kScanningStep, done += bytes.size(), 0);
                 return sink(bytes);
             });
         });
+        return scanners->report(scan, where, findings);
+    }
+
+    void scanMeanwhile(const QString& where, const Source& part) override
+    {
+        const Scanners* scanners = m_survey.options.scanners;
+        if (!scanners)
+            return;
+        m_bytesToScan += part.size;
+        const Unpack unpack = [this, part](const ChunkSink& sink) {
+            return part.readInChunks([&](QByteArrayView bytes) {
+                m_bytesScanned += bytes.size();
+                return sink(bytes);
+            });
+        };
+        const auto when = part.size >= kBytesWorthAThread ? std::launch::async : std::launch::deferred;
+        m_scans.push_back({where, std::async(when, &Scanners::scanWithYara, scanners, unpack)});
     }
 
     Result<> step(const char* doing, qint64 done, qint64 total) override
@@ -82,6 +104,21 @@ public:
     bool needsTables() const override { return true; }
 
 private:
+    struct Scan {
+        QString where;
+        std::future<Scanners::YaraScan> outcome;
+    };
+
+    Result<> finishScans()
+    {
+        for (Scan& scan : m_scans) {
+            while (scan.outcome.wait_for(kProgressInterval) == std::future_status::timeout)
+                tell(kScanningStep, m_bytesScanned, m_bytesToScan);
+            TRY(reportFault(m_survey.options.scanners->report(scan.outcome.get(), scan.where, findings)));
+        }
+        return {};
+    }
+
     void tell(const char* doing, qint64 done, qint64 total)
     {
         if (!m_survey.options.progress || !m_survey.nextProgress.hasExpired())
@@ -128,6 +165,9 @@ private:
     Survey& m_survey;
     qint64 m_member;
     int m_depth;
+    qint64 m_bytesToScan = 0;
+    std::atomic<qint64> m_bytesScanned = 0;
+    std::vector<Scan> m_scans; ///< Last, since its end waits for the threads.
 };
 
 Result<SensitiveValues> gatherSensitiveValues(const ContentRule& rule, const std::vector<Source>& inputs)

@@ -55,7 +55,8 @@ Findings FindingList::finish() const
                 {kind.first, kind.second, "the rest of the file",
                  QString("The same was found in %1.").arg(counted(count - kMaxPerCode, "more place"))});
     }
-    // What holds the file back comes first.
+    // What holds the file back comes first, and malware before the rest.
+    std::ranges::stable_partition(all, [](const Finding& finding) { return finding.code == "malware"; });
     Findings ordered;
     for (const Severity severity : {Severity::Blocking, Severity::Warning, Severity::Info})
         std::ranges::copy_if(all, std::back_inserter(ordered),

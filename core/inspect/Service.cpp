@@ -11,29 +11,52 @@
 #include "inspect/workbook/CleanWorkbook.h"
 #include "inspect/workbook/WorkbookRows.h"
 
+#include <mutex>
+
 namespace countersign {
 namespace {
 
-std::vector<Source> sourcesOf(const Frame& request, FrameStream& stream)
+/// The stream, while a request is being answered. Any thread may use it.
+class Host {
+public:
+    explicit Host(FrameStream& stream)
+        : m_stream(stream)
+    {
+    }
+
+    Result<> tell(const Frame& frame)
+    {
+        const std::scoped_lock lock(m_mutex);
+        return m_stream.send(frame);
+    }
+
+    Result<QByteArray> read(qint64 file, qint64 offset, qint64 length)
+    {
+        const std::scoped_lock lock(m_mutex);
+        TRY(m_stream.send({{{"op", "read"}, {"file", file}, {"offset", offset}, {"length", length}}, {}}));
+        return TRY(m_stream.receive()).body;
+    }
+
+private:
+    FrameStream& m_stream;
+    std::mutex m_mutex;
+};
+
+std::vector<Source> sourcesOf(const Frame& request, Host& host)
 {
     std::vector<Source> sources;
-    for (const QJsonObject& file : objectsOf(request.header["files"])) {
-        const auto read = [&stream, index = qint64{std::ssize(sources)}](
-                              qint64 offset, qint64 length) -> Result<QByteArray> {
-            TRY(stream.send({{{"op", "read"}, {"file", index}, {"offset", offset}, {"length", length}}, {}}));
-            return TRY(stream.receive()).body;
-        };
-        sources.push_back({file["name"].toString(), file["size"].toInteger(), read});
-    }
+    for (const QJsonObject& file : objectsOf(request.header["files"]))
+        sources.push_back({file["name"].toString(), file["size"].toInteger(),
+                           std::bind_front(&Host::read, &host, std::ssize(sources))});
     return sources;
 }
 
-ChunkSink writingTo(FrameStream& stream)
+ChunkSink writingTo(Host& host)
 {
-    return [&stream](QByteArrayView bytes) -> Result<> {
+    return [&host](QByteArrayView bytes) -> Result<> {
         for (qsizetype at = 0; at < bytes.size(); at += kChunkBytes)
-            TRY(stream.send({{{"op", "write"}},
-                             bytes.sliced(at, std::min(kChunkBytes, bytes.size() - at)).toByteArray()}));
+            TRY(host.tell({{{"op", "write"}},
+                           bytes.sliced(at, std::min(kChunkBytes, bytes.size() - at)).toByteArray()}));
         return {};
     };
 }
@@ -42,8 +65,8 @@ ChunkSink writingTo(FrameStream& stream)
 /// at which the host found something last time.
 class TextRelay {
 public:
-    TextRelay(FrameStream& stream, std::vector<qint64> flagged)
-        : m_write(writingTo(stream))
+    TextRelay(Host& host, std::vector<qint64> flagged)
+        : m_write(writingTo(host))
         , m_flagged(std::move(flagged))
     {
         std::ranges::sort(m_flagged);
@@ -67,13 +90,13 @@ private:
     qint64 m_offset = 0;
 };
 
-Result<Frame> check(const Frame& request, const std::vector<Source>& sources, FrameStream& stream)
+Result<Frame> check(const Frame& request, const std::vector<Source>& sources, Host& host)
 {
     Scanners scanners("inputs");
-    TextRelay relay(stream, fromJsonArray<qint64>(request.header["flagged"]));
+    TextRelay relay(host, fromJsonArray<qint64>(request.header["flagged"]));
     CheckOptions options{&scanners, [&](const Progress& progress) {
                              std::ignore
-                                 = stream.send({{{"op", "progress"}, {"progress", progress.toJson()}}, {}});
+                                 = host.tell({{{"op", "progress"}, {"progress", progress.toJson()}}, {}});
                          }};
     if (request.header["relays_text"].toBool())
         options.tap = [&](std::string_view text) { return !text.empty() && relay.add(text); };
@@ -137,25 +160,25 @@ private:
     std::optional<Study> m_study;
 };
 
-Result<Frame> answer(const Frame& request, FrameStream& stream, Studying& studying)
+Result<Frame> answer(const Frame& request, Host& host, Studying& studying)
 {
-    const std::vector<Source> sources = sourcesOf(request, stream);
+    const std::vector<Source> sources = sourcesOf(request, host);
     const QString op = request.text("op");
     if (op == "check")
-        return check(request, sources, stream);
+        return check(request, sources, host);
     if (op == "study")
         return studying.answer(request, sources);
     if (op == "clean")
-        return writeCleanCopy(sources.at(0), writingTo(stream)).map([](const QString& type) {
+        return writeCleanCopy(sources.at(0), writingTo(host)).map([](const QString& type) {
             return Frame{{{"media_type", type}}};
         });
     if (op == "values")
-        return writeVisibleValues(sources.at(0), writingTo(stream)).map([] { return Frame(); });
+        return writeVisibleValues(sources.at(0), writingTo(host)).map([] { return Frame(); });
     if (op == "narrow") {
         const auto columns = fromJsonArray<WantedColumn>(request.header["columns"]);
         const auto numbers = fromName<NumberForm>(request.text("numbers")).value_or(NumberForm::Plain);
         TRY(narrowTable(TRY(tableOf(sources.at(0), request.text("sheet"), columns, numbers)), columns,
-                        writingTo(stream), numbers));
+                        writingTo(host), numbers));
         return Frame();
     }
     return show(request, sources.at(0));
@@ -166,9 +189,10 @@ Result<Frame> answer(const Frame& request, FrameStream& stream, Studying& studyi
 Result<> serveInspections(FrameStream& stream)
 {
     TRY(stream.send({{{"op", "ready"}}, {}}));
+    Host host(stream);
     Studying studying;
     while (const auto request = stream.receive()) {
-        const auto result = answer(*request, stream, studying);
+        const auto result = answer(*request, host, studying);
         TRY(stream.send(result ? Frame{{{"op", "done"}, {"result", result->header}}, result->body}
                                : Frame{{{"op", "refused"}, {"message", result.error().message}}}));
     }

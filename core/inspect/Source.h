@@ -5,7 +5,8 @@
 
 namespace countersign {
 
-/// An untrusted file, read a piece at a time. Reads are short only at its end.
+/// An untrusted file, read a piece at a time. Reads are short only at its end. One that is checked is read
+/// from two threads.
 struct Source {
     QString name;
     qint64 size = 0;

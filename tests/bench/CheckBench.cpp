@@ -34,10 +34,12 @@ constexpr const char* kTableSchema = R"({"primaryKey": ["sku"], "fields": [
 
 void writeReportAndStaff(const Sandpit& pit, int rows)
 {
-    QByteArray staff = "account\n";
-    for (int row = 0; row < rows; ++row)
-        staff += "AC-" + QByteArray::number(10'000'000 + 7 * row) + '\n';
-    pit.write("staff.csv", staff);
+    for (const auto& [name, prefix] : {std::pair{"staff.csv", "AC-"}, {"numbers.csv", ""}}) {
+        QByteArray staff = "account\n";
+        for (int row = 0; row < rows; ++row)
+            staff += prefix + QByteArray::number(10'000'000 + 7 * row) + '\n';
+        pit.write(name, staff);
+    }
     pit.write("report.csv", pricedReport(rows));
 }
 
@@ -84,13 +86,15 @@ try {
     writeReportAndStaff(pit, rows);
     const auto costs = takeTurns({check,
                                   check + QStringList{"--input", "staff=staff.csv"},
-                                  {"duckdb", "-c", "CREATE TABLE report AS FROM 'report.csv'"}},
+                                  {"duckdb", "-c", "CREATE TABLE report AS FROM 'report.csv'"},
+                                  {"frictionless", "validate", "--schema", "schema.json", "report.csv"},
+                                  check + QStringList{"--input", "staff=numbers.csv"}},
                                  7);
-    const Cost validator = measure("frictionless", {"validate", "--schema", "schema.json", "report.csv"});
 
-    show("frictionless validate", validator, "the check", costs[0]);
+    show("frictionless validate", costs[3], "the check", costs[0]);
     show("check", costs[0], "DuckDB's loading", costs[2]);
     show("with confidential values", costs[1], "the check alone", costs[0]);
+    show("the same, as numbers", costs[4], "the check alone", costs[0]);
     show("ten times the rows", costs[0], "a tenth of them", tenth);
     return EXIT_SUCCESS;
 } catch (const std::exception& error) {

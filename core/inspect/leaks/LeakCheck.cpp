@@ -13,14 +13,19 @@ constexpr size_t kShortestEncodedRun = 8;
 constexpr ByteSet kBase64Bytes("+/-_", "azAZ09");
 constexpr ByteSet kHexBytes("", "afAF09");
 
-bool isReadableText(QByteArrayView bytes)
+bool isControl(unsigned char c)
 {
-    return std::ranges::none_of(bytes, [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); })
-           && bytes.isValidUtf8();
+    return c < '\t' || (c > '\r' && c < ' ');
 }
 
-/// Of either kind, without padding. Qt's would allocate, and most runs are ordinary words that give noise.
-void decodeBase64(std::string_view run, QVarLengthArray<char>& bytes)
+bool isReadableText(QByteArrayView bytes)
+{
+    return std::ranges::none_of(bytes, isControl) && bytes.isValidUtf8();
+}
+
+/// Of either kind, without padding. Most runs are ordinary words that give noise, so unlike Qt's it stops,
+/// and returns false, as soon as the bytes cannot be text.
+bool decodeBase64(std::string_view run, QVarLengthArray<char>& bytes)
 {
     static constexpr auto kValues = [] {
         constexpr std::string_view kAlphabet
@@ -34,12 +39,20 @@ void decodeBase64(std::string_view run, QVarLengthArray<char>& bytes)
     }();
     quint32 bits = 0;
     int held = 0;
+    quint8 last = 0;
     for (const unsigned char c : run) {
         bits = bits << 6 | kValues[c];
         held += 6;
-        if (held >= 8)
-            bytes.append(static_cast<char>(bits >> (held -= 8)));
+        if (held < 8)
+            continue;
+        const auto byte = static_cast<quint8>(bits >> (held -= 8));
+        const bool continuesSequence = (byte & 0xC0) == 0x80;
+        if (isControl(byte) || (continuesSequence ? last < 0x80 : last >= 0xC0))
+            return false;
+        bytes.append(static_cast<char>(byte));
+        last = byte;
     }
+    return true;
 }
 
 /// The part of a long text in which `isIn` still holds, so that an excerpt shows the leak and not the start.
@@ -65,6 +78,7 @@ LeakCheck::LeakCheck(SensitiveValues values, FindingList& findings, Tap tap)
     : m_values(std::move(values))
     , m_findings(findings)
     , m_tap(std::move(tap))
+    , m_shortestRun(m_values.isEmpty() ? kShortestSecret : kShortestEncodedRun)
 {
 }
 
@@ -74,13 +88,13 @@ void LeakCheck::search(std::string_view text, const Locate& locate, int depth)
     if (!m_values.isEmpty())
         searchValues(text, locate, form);
 
-    if (const char* secret = secretIn(text))
+    if (const char* secret = text.size() >= kShortestSecret ? secretIn(text) : nullptr)
         m_findings.add("leak.secret", [&] {
             return locate().saying(QString("This looks like %1%2. Treat it as exposed.").arg(secret, form));
         });
     if (m_tap && m_tap(text))
         m_findings.add("leak.secret", [&] { return locate().saying(kHoldsStoredSecret); });
-    if (depth < kMaxEncodingDepth)
+    if (depth < kMaxEncodingDepth && text.size() >= m_shortestRun)
         searchEncodedRuns(text, locate, depth);
 }
 
@@ -144,17 +158,15 @@ void LeakCheck::searchValues(std::string_view text, const Locate& locate, const 
 
 void LeakCheck::searchEncodedRuns(std::string_view text, const Locate& locate, int depth)
 {
-    const size_t shortest = m_values.isEmpty() ? kShortestSecret : kShortestEncodedRun;
     const auto searchIfText = [&](QByteArrayView decoded) {
         if (isReadableText(decoded))
             search(viewOf(decoded), locate, depth + 1);
     };
-    for (std::string_view run; !(run = kBase64Bytes.takeRun(text, shortest)).empty();) {
+    for (std::string_view run; !(run = kBase64Bytes.takeRun(text, m_shortestRun)).empty();) {
         if (const std::string_view hex = run.substr(run.starts_with("0x") ? 2 : 0); kHexBytes.hasAllOf(hex))
             searchIfText(QByteArray::fromHex(QByteArrayView(hex).toByteArray()));
-        QVarLengthArray<char> decoded;
-        decodeBase64(run, decoded);
-        searchIfText(decoded);
+        if (QVarLengthArray<char> decoded; decodeBase64(run, decoded))
+            searchIfText(decoded);
     }
 }
 

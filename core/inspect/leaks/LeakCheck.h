@@ -44,6 +44,7 @@ private:
     SensitiveValues m_values;
     FindingList& m_findings;
     Tap m_tap;
+    size_t m_shortestRun; ///< Of base64 or hex that is worth decoding.
     std::map<int, NumberTally> m_numbers; ///< By how many digits they have.
 };
 

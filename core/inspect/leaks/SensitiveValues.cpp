@@ -12,6 +12,7 @@ namespace countersign {
 namespace {
 
 constexpr size_t kMaxWordsPerValue = 8; // A longer value is known by its start.
+constexpr size_t kAdditionsPerBatch = 512;
 
 /// A cell never sees a removed value, so a short one that turns up is far more likely to be chance.
 struct Threshold {
@@ -75,22 +76,28 @@ template <class Visit>
 int SensitiveValues::forEachIn(std::string_view cell, Visit visit) const
 {
     if (const auto figure = Figure::read(cell)) {
-        if (const auto entry = m_entries.find(figure->key);
-            entry != m_entries.end() && entry->second.rows > 0)
-            visit(figure->key);
+        if ((figure->digits == 0 || m_numbersByDigits.contains(figure->digits))
+            && m_starts.mayHold(figure->key)) {
+            if (const auto entry = m_entries.find(figure->key);
+                entry != m_entries.end() && entry->second.rows > 0)
+                visit(figure->key);
+        }
         if (figure->digits > 0)
             return figure->digits;
     }
     const Words words(cell);
     for (size_t first = 0; first < words.size(); ++first) {
-        quint64 key = 0;
-        for (size_t last = first; last < words.size(); ++last) {
-            key = words.extend(key, last);
+        quint64 key = words.firstKey(first);
+        if (!m_starts.mayHold(key))
+            continue;
+        for (size_t next = first + 1;; key = words.extend(key, next++)) {
             const auto entry = m_entries.find(key);
             if (entry == m_entries.end())
                 break;
             if (entry->second.rows > 0 && visit(key))
                 return 0;
+            if (next == words.size())
+                break;
         }
     }
     return 0;
@@ -110,9 +117,13 @@ Result<SensitiveValues> SensitiveValues::gather(const std::vector<InputGuard>& g
     if (values.isEmpty())
         return values;
 
+    values.siftStarts();
+
     // What the task may freely use is no secret, even where it happens to contain one.
     for (const InputGuard& guard : guards) {
         const GuardedTable guarded = TRY(classifyColumns(guard, tables[guard.input]));
+        if (std::ranges::count(guarded.kinds, ColumnKind::Kept) == 0)
+            continue;
         TRY(forEachCell(tables[guard.input], guarded, [&](size_t column, std::string_view cell) {
             if (guarded.kindOf(column) == ColumnKind::Kept)
                 values.forget(cell);
@@ -123,6 +134,16 @@ Result<SensitiveValues> SensitiveValues::gather(const std::vector<InputGuard>& g
         values.forget(text.toStdString());
     TRY(values.forgetWhatSourcesHold(inputs));
     return values;
+}
+
+void SensitiveValues::siftStarts()
+{
+    const auto isStart = [](const auto& entry) { return entry.second.isStart; };
+    m_starts = KeySieve(std::ranges::count_if(m_entries, isStart));
+    for (const auto& entry : m_entries) {
+        if (isStart(entry))
+            m_starts.add(entry.first);
+    }
 }
 
 /// A value that a site already had is no leak. One that the task gave it, and heard back, still is.
@@ -170,7 +191,10 @@ Result<> SensitiveValues::addTable(const InputGuard& guard, const Source& table)
         rows += column == 0 ? 1 : 0;
         if (const ColumnKind kind = guarded.kindOf(column); kind != ColumnKind::Kept)
             add(cell, column < origins.size() ? origins[column] : removed, kind == ColumnKind::Confidential);
+        if (m_additions.size() >= kAdditionsPerBatch)
+            enterAdditions();
     }));
+    enterAdditions();
 
     // A word that a tenth of the rows share is a category, and identifies nothing.
     for (auto& [key, entry] : m_entries) {
@@ -184,31 +208,28 @@ Result<> SensitiveValues::addTable(const InputGuard& guard, const Source& table)
 void SensitiveValues::add(std::string_view value, quint16 origin, bool isConfidential)
 {
     const Threshold& least = isConfidential ? kConfidentialThreshold : kRemovedThreshold;
-    const auto note = [&](quint64 key, bool isCommonIfFrequent) {
-        Entry& entry = m_entries[key];
-        if (entry.rows++ == 0)
-            entry = {1, origin, isCommonIfFrequent};
-        return entry.rows == 1;
-    };
-
     if (const auto figure = Figure::read(value)) {
         const bool identifies
             = figure->digits == 0
                   ? isConfidential // A date.
                   : figure->digits >= least.digits && figure->significantDigits >= least.significantDigits;
-        if (identifies && note(figure->key, false))
-            ++m_numbersByDigits[figure->digits];
+        if (identifies)
+            m_additions.push_back(
+                {figure->key, {.rows = 1, .origin = origin, .isStart = true}, figure->digits});
         return;
     }
 
     const Words words(value);
     if (words.characters() < least.characters)
         return;
-    quint64 key = 0;
-    for (size_t word = 0; word < std::min(words.size(), kMaxWordsPerValue); ++word)
-        m_entries[key = words.extend(key, word)];
-    note(key, words.size() <= (isConfidential ? 1 : 3)
-                  && std::ranges::none_of(value, [](char c) { return kDigitBytes.has(c); }));
+    m_additions.push_back({words.firstKey(0), {.isStart = true}});
+    for (size_t word = 1; word < std::min(words.size(), kMaxWordsPerValue); ++word)
+        m_additions.push_back({words.extend(m_additions.back().key, word)});
+    Entry& whole = m_additions.back().entry;
+    whole.rows = 1;
+    whole.origin = origin;
+    whole.isCommonIfFrequent = words.size() <= (isConfidential ? 1 : 3)
+                               && std::ranges::none_of(value, [](char c) { return kDigitBytes.has(c); });
 
     // An identifier such as 123-45-6789 may come out without its hyphens.
     if (static constexpr ByteSet kIdentifierBytes("-", "09"); kIdentifierBytes.hasAllOf(value)) {
@@ -216,6 +237,25 @@ void SensitiveValues::add(std::string_view value, quint16 origin, bool isConfide
         std::erase(digits, '-');
         add(digits, origin, isConfidential);
     }
+}
+
+void SensitiveValues::enterAdditions()
+{
+    for (const auto& [key, added, digits] : m_additions) {
+        const auto [place, isNew] = m_entries.try_emplace(key, added);
+        if (isNew && digits > 0)
+            ++m_numbersByDigits[digits];
+        if (isNew)
+            continue;
+        Entry& entry = place->second;
+        if (entry.rows == 0) {
+            entry.origin = added.origin;
+            entry.isCommonIfFrequent = added.isCommonIfFrequent;
+        }
+        entry.rows += added.rows;
+        entry.isStart = entry.isStart || added.isStart;
+    }
+    m_additions.clear();
 }
 
 void SensitiveValues::forget(std::string_view harmless)
@@ -243,7 +283,10 @@ SensitiveValues::Match SensitiveValues::find(std::string_view cell) const
 
 double SensitiveValues::chanceOfNumber(int digits) const
 {
-    return static_cast<double>(m_numbersByDigits.value(digits)) / (9 * std::pow(10.0, digits - 1));
+    const auto known = m_numbersByDigits.find(digits);
+    return known == m_numbersByDigits.end()
+               ? 0
+               : static_cast<double>(known->second) / (9 * std::pow(10.0, digits - 1));
 }
 
 } // namespace countersign

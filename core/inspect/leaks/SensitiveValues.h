@@ -2,8 +2,9 @@
 
 #include "findings/Rules.h"
 #include "inspect/Source.h"
+#include "inspect/leaks/KeySieve.h"
 
-#include <QHash>
+#include <QStringList>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -37,12 +38,23 @@ private:
     struct Entry {
         quint32 rows = 0; ///< With none, this is only the start of longer values.
         quint16 origin = 0;
-        bool isCommonIfFrequent = false;
-        bool wasSent = false;
+        bool isStart : 1 = false; ///< A figure, or the first word of a value.
+        bool isCommonIfFrequent : 1 = false;
+        bool wasSent : 1 = false;
+    };
+
+    /// One row's share of an entry.
+    struct Addition {
+        quint64 key = 0;
+        Entry entry;
+        int digits = 0; ///< If it is a number.
     };
 
     Result<> addTable(const InputGuard& guard, const Source& table);
     void add(std::string_view value, quint16 origin, bool isConfidential);
+    /// In batches, so that the waits for memory overlap.
+    void enterAdditions();
+    void siftStarts();
     Result<> forgetWhatSourcesHold(const std::vector<Source>& inputs);
     void forget(std::string_view harmless);
     /// Calls `visit` with the key of each value in `cell`, until it returns true. Returns the cell's digits.
@@ -50,8 +62,10 @@ private:
     int forEachIn(std::string_view cell, Visit visit) const;
 
     boost::unordered_flat_map<quint64, Entry> m_entries;
+    std::vector<Addition> m_additions;
+    KeySieve m_starts; ///< Most words are ruled out here, without a wait for memory.
     QStringList m_origins;
-    QHash<int, qint64> m_numbersByDigits;
+    boost::unordered_flat_map<int, qint64> m_numbersByDigits;
 };
 
 } // namespace countersign

@@ -9,21 +9,14 @@
 namespace countersign {
 namespace {
 
+constexpr quint64 kOddSpread = 0x9E3779B97F4A7C15;
 constexpr quint64 kWordSeed = 0xCBF29CE484222325;
 constexpr quint64 kFigureSeed = 0x84222325CBF29CE4;
 
 quint64 mixIn(quint64 hash, quint64 value)
 {
-    hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+    hash = (hash ^ value) * kOddSpread;
     return hash ^ (hash >> 29);
-}
-
-quint64 figureKey(std::string_view canonical)
-{
-    quint64 key = kFigureSeed;
-    for (const char c : canonical)
-        key = mixIn(key, static_cast<unsigned char>(c));
-    return key;
 }
 
 /// Day and month are taken in either order, since a file does not say which it means.
@@ -51,30 +44,36 @@ bool standsAlone(char32_t c)
 Words::Words(std::string_view utf8)
 {
     quint64 hash = kWordSeed;
+    size_t characters = 0;
     const auto endWord = [&] {
         if (hash != kWordSeed)
-            m_hashes.append(std::exchange(hash, kWordSeed));
+            m_hashes.append(mixIn(std::exchange(hash, kWordSeed), 0));
     };
     const auto addLetter = [&](char32_t c) {
-        hash = mixIn(hash, c);
-        ++m_characters;
+        hash = (hash ^ c) * kOddSpread;
+        ++characters;
     };
 
-    if (std::ranges::all_of(utf8, [](unsigned char c) { return c < 0x80; })) {
-        for (const char c : utf8) {
-            if (const char lower = static_cast<char>(c | 0x20);
-                (lower >= 'a' && lower <= 'z') || (c >= '0' && c <= '9'))
-                addLetter(lower);
-            else
-                endWord();
+    static constexpr ByteSet kWordBytes("", "azAZ09");
+    unsigned char allBits = 0;
+    for (const char c : utf8) {
+        if (kWordBytes.has(c)) {
+            addLetter(c | 0x20);
+        } else {
+            allBits |= c;
+            endWord();
         }
-    } else {
+    }
+    if (allBits >= 0x80) { // It was not ASCII after all.
+        m_hashes.clear();
+        hash = kWordSeed;
+        characters = 0;
         for (const char32_t c :
              toQString(utf8).normalized(QString::NormalizationForm_KC).toCaseFolded().toUcs4()) {
             if (standsAlone(c)) {
                 endWord();
                 addLetter(c);
-                ++m_characters;
+                ++characters;
                 endWord();
             } else if (QChar::isLetterOrNumber(c) || QChar::isMark(c)) {
                 addLetter(c);
@@ -84,11 +83,12 @@ Words::Words(std::string_view utf8)
         }
     }
     endWord();
+    m_characters = characters;
 }
 
 quint64 Words::extend(quint64 key, size_t word) const
 {
-    return mixIn(key + 1, m_hashes[static_cast<qsizetype>(word)]);
+    return mixIn(key + 1, firstKey(word));
 }
 
 std::optional<Figure> Figure::read(std::string_view cell)
@@ -104,16 +104,23 @@ std::optional<Figure> Figure::read(std::string_view cell)
     }
 
     // The digits and their scale, so that neither the sign nor the choice of marks matters.
-    std::string digits;
+    quint64 hash = kFigureSeed;
+    quint64 ofSignificant = hash;
+    int digits = 0;
+    int significant = 0;
     char lastMark = '\0';
-    size_t after = 0;
+    int after = 0;
     bool hasPoint = false;
     bool isExponent = false;
     for (const char c : cell) {
         if (kDigitBytes.has(c)) {
             after += lastMark != '\0' ? 1 : 0;
-            if (!isExponent && (c != '0' || !digits.empty()))
-                digits += c;
+            if (isExponent || (c == '0' && digits == 0))
+                continue;
+            hash = (hash ^ c) * kOddSpread;
+            ++digits;
+            ofSignificant = c == '0' ? ofSignificant : hash;
+            significant = c == '0' ? significant : digits;
         } else if (c == '.' || c == ',') {
             lastMark = c;
             after = 0;
@@ -123,12 +130,9 @@ std::optional<Figure> Figure::read(std::string_view cell)
         }
     }
     const bool isGrouping = after == 3 && lastMark == ',' && !hasPoint;
-    size_t decimals = isGrouping ? 0 : after;
-    for (; decimals > 0 && digits.ends_with('0'); --decimals)
-        digits.pop_back();
-    const size_t significant = digits.find_last_not_of('0') + 1;
-    return Figure{mixIn(figureKey(digits), decimals), std::max(1, static_cast<int>(digits.size())),
-                  static_cast<int>(significant)};
+    const int wholeDigits = digits - (isGrouping ? 0 : after);
+    return Figure{mixIn(mixIn(ofSignificant, 0), wholeDigits), std::max({1, wholeDigits, significant}),
+                  significant};
 }
 
 } // namespace countersign

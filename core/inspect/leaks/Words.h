@@ -18,7 +18,9 @@ public:
     size_t size() const { return static_cast<size_t>(m_hashes.size()); }
     /// Letters and digits, with those that stand for a syllable or more counted twice.
     size_t characters() const { return m_characters; }
-    /// The key of a run of words, from the key of the run without this last one. An empty run's is 0.
+    /// The key of the run that is this word alone.
+    quint64 firstKey(size_t word) const { return m_hashes[static_cast<qsizetype>(word)]; }
+    /// The key of a run of words, from the key of the run without this last one.
     quint64 extend(quint64 key, size_t word) const;
 
 private:

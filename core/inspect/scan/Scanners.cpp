@@ -132,7 +132,7 @@ Scanners::Scanners(const QString& folder)
         m_signatures.append(file.absoluteFilePath());
 }
 
-Result<> Scanners::scanWithYara(const QString& where, FindingList& findings, const Reading::Unpack& unpack)
+Scanners::YaraScan Scanners::scanWithYara(const Reading::Unpack& unpack) const
 {
     if (m_hasYaraFailed)
         return {};
@@ -152,13 +152,16 @@ Result<> Scanners::scanWithYara(const QString& where, FindingList& findings, con
     if (scanned)
         scanned = scanWindow(window, matches);
     matches.removeDuplicates();
-    for (const QString& match : std::as_const(matches))
+    return {matches, scanned, unpacked};
+}
+
+Result<> Scanners::report(const YaraScan& scan, const QString& where, FindingList& findings)
+{
+    for (const QString& match : scan.matches)
         reportMalware(findings, where, "YARA", match);
-    if (!scanned) {
-        m_hasYaraFailed = true;
-        reportScanFailure(findings, "YARA", scanned.error());
-    }
-    return unpacked;
+    if (!scan.scanned && !m_hasYaraFailed.exchange(true))
+        reportScanFailure(findings, "YARA", scan.scanned.error());
+    return scan.unpacked;
 }
 
 Result<> Scanners::scanWindow(const QByteArray& bytes, QStringList& matches) const

@@ -3,6 +3,7 @@
 #include "findings/Inspection.h"
 #include "inspect/Reading.h"
 
+#include <atomic>
 #include <memory>
 
 struct YR_RULES;
@@ -15,7 +16,16 @@ public:
     /// `folder` holds YARA's rules, beside the starter ones, and ClamAV's signatures.
     explicit Scanners(const QString& folder);
 
-    Result<> scanWithYara(const QString& where, FindingList& findings, const Reading::Unpack& unpack);
+    struct YaraScan {
+        QStringList matches;
+        Result<> scanned;
+        Result<> unpacked;
+    };
+
+    /// From any thread.
+    YaraScan scanWithYara(const Reading::Unpack& unpack) const;
+    /// Returns how the unpacking went.
+    Result<> report(const YaraScan& scan, const QString& where, FindingList& findings);
     /// Does nothing unless ClamAV is installed and has signatures. It unpacks containers by itself.
     void scanWithClamAv(const Source& file, FindingList& findings,
                         const std::function<void(const Progress&)>& progress);
@@ -28,7 +38,7 @@ private:
 
     Result<std::shared_ptr<YR_RULES>> m_rules;
     QStringList m_signatures;
-    bool m_hasYaraFailed = false;
+    std::atomic<bool> m_hasYaraFailed = false;
     bool m_hasClamAvRun = false;
 };
 

@@ -1,11 +1,27 @@
 #include "inspect/table/RecordReader.h"
 
 #include "base/Units.h"
+#include "inspect/FindAnyOf.h"
 
 namespace countersign {
 namespace {
 
 constexpr char kEnd = '\0'; // Text never holds one.
+
+Failure rowTooLong(const Record& row)
+{
+    return faultAt(row.start().line,
+                   QString("this row is longer than the limit of %1, or a quote in it is never closed.")
+                       .arg(describeSize(kMaxRecordBytes)),
+                   ErrorCode::LimitOutput);
+}
+
+Failure rowTooWide(const Record& row)
+{
+    return faultAt(row.start().line,
+                   QString("this row has more than the limit of %1.").arg(counted(kMaxColumns, "column")),
+                   ErrorCode::LimitOutput);
+}
 
 } // namespace
 
@@ -49,116 +65,116 @@ RecordReader::RecordReader(const Source& source, Dialect dialect, Position from)
 
 Result<const Record*> RecordReader::next()
 {
-    for (;;) {
-        if (!TRY(fill()))
-            return nullptr;
-        TRY(readRecord());
-        if (m_dialect.separator == '\0' || m_record.extent() > 0)
+    while (hasMore()) {
+        readRecord();
+        if (!m_fault && (m_dialect.separator == '\0' || m_record.extent() > 0))
             return &m_record;
     }
+    if (m_fault)
+        return Failure(*m_fault);
+    return nullptr;
 }
 
-/// Whether there is a byte at m_offset, once the next block has been loaded if need be.
-Result<bool> RecordReader::fill()
+void RecordReader::stopWith(const Failure& fault)
 {
-    while (m_offset >= m_text.size()) {
+    if (!m_fault)
+        m_fault = fault.value();
+    m_text.clear();
+}
+
+/// Whether there is then a byte at m_offset.
+bool RecordReader::loadBlock()
+{
+    while (!m_fault && m_offset >= m_text.size()) {
         if (m_loaded) {
             if ((m_block + 1) * kBlockBytes >= m_source.size)
                 return false;
             ++m_block;
             m_offset = 0;
         }
-        m_text = TRY(decodeBlock(m_source, m_dialect.encoding, m_block));
         m_loaded = true;
+        if (auto text = decodeBlock(m_source, m_dialect.encoding, m_block))
+            m_text = std::move(*text);
+        else
+            stopWith(Failure(text.error()));
     }
-    return true;
+    return !m_fault;
 }
 
-Result<char> RecordReader::peek()
+inline char RecordReader::peek()
 {
-    return m_offset < m_text.size() || TRY(fill()) ? m_text.at(m_offset) : kEnd;
+    return hasMore() ? m_text.at(m_offset) : kEnd;
 }
 
 /// Copies text into the record up to `wanted`, a line break or the end, and passes over that.
-Result<char> RecordReader::readUntil(char wanted)
+inline char RecordReader::readUntil(char wanted)
 {
-    while (m_offset < m_text.size() || TRY(fill())) {
-        const char* begin = m_text.constData() + m_offset;
-        const char* end = m_text.constData() + m_text.size();
-        const char* stop
-            = std::find_if(begin, end, [=](char c) { return c == wanted || c == '\n' || c == '\r'; });
-        m_record.m_bytes.append(begin, static_cast<size_t>(stop - begin));
-        m_offset += stop - begin;
-        if (std::ssize(m_record.m_bytes) > kMaxRecordBytes)
-            return faultAt(
-                m_record.m_start.line,
-                QString("this row is longer than the limit of %1, or a quote in it is never closed.")
-                    .arg(describeSize(kMaxRecordBytes)),
-                ErrorCode::LimitOutput);
-        if (stop != end) {
+    while (hasMore()) {
+        const std::string_view rest = viewOf(m_text).substr(m_offset);
+        const size_t length = findAnyOf(rest, wanted, '\n', '\r');
+        if (length > 0)
+            m_record.m_bytes.append(rest.data(), length);
+        m_offset += static_cast<qint64>(length);
+        if (std::ssize(m_record.m_bytes) > kMaxRecordBytes) {
+            stopWith(rowTooLong(m_record));
+        } else if (length < rest.size()) {
             ++m_offset;
-            return *stop;
+            return rest[length];
         }
     }
     return kEnd;
 }
 
-Result<> RecordReader::passLineBreak(char first)
+void RecordReader::passLineBreak(char first)
 {
     ++m_line;
-    if (first == '\r' && TRY(peek()) == '\n')
+    if (first == '\r' && peek() == '\n')
         ++m_offset;
-    return {};
 }
 
-Result<> RecordReader::readQuoted()
+void RecordReader::readQuoted()
 {
     const qint64 openedOn = m_line;
     ++m_offset;
-    for (;;) {
-        const char stop = TRY(readUntil('"'));
-        if (stop == kEnd)
-            return faultAt(openedOn, "a quote opens here and is never closed. The file may be cut short.");
+    for (char stop = 0; (stop = readUntil('"')) != kEnd;) {
         if (stop != '"') {
-            TRY(passLineBreak(stop));
+            passLineBreak(stop);
             m_record.m_bytes += '\n';
-        } else if (TRY(peek()) == '"') {
+        } else if (peek() == '"') {
             ++m_offset;
             m_record.m_bytes += '"';
         } else {
-            return {};
+            return;
         }
     }
+    stopWith(faultAt(openedOn, "a quote opens here and is never closed. The file may be cut short."));
 }
 
-Result<> RecordReader::readRecord()
+void RecordReader::readRecord()
 {
     m_record.m_bytes.clear();
     m_record.m_ends.clear();
     m_record.m_start = position();
     m_record.m_hasStrayQuote = false;
-    for (;;) {
-        while (m_dialect.skipsSpaces && TRY(peek()) == ' ')
+    const char separator = m_dialect.separator;
+    char stop = kEnd;
+    do {
+        while (m_dialect.skipsSpaces && peek() == ' ')
             ++m_offset;
         const size_t begin = m_record.m_bytes.size();
-        if (m_dialect.separator != '\0' && TRY(peek()) == '"')
-            TRY(readQuoted());
+        if (separator != '\0' && peek() == '"')
+            readQuoted();
         const size_t quotedEnd = m_record.m_bytes.size();
-        const char stop = TRY(readUntil(m_dialect.separator));
+        stop = readUntil(separator);
         if (quotedEnd > begin && !trimmed(m_record.bytes().substr(quotedEnd)).empty()
-            && m_record.m_bytes.find_first_of({m_dialect.separator, '\n'}, begin) < quotedEnd)
+            && m_record.m_bytes.find_first_of({separator, '\n'}, begin) < quotedEnd)
             m_record.m_hasStrayQuote = true;
         m_record.m_ends.push_back(m_record.m_bytes.size());
         if (m_record.size() > kMaxColumns)
-            return faultAt(
-                m_record.m_start.line,
-                QString("this row has more than the limit of %1.").arg(counted(kMaxColumns, "column")),
-                ErrorCode::LimitOutput);
-        if (stop == kEnd)
-            return {};
-        if (stop != m_dialect.separator)
-            return passLineBreak(stop);
-    }
+            stopWith(rowTooWide(m_record));
+    } while (stop != kEnd && stop == separator);
+    if (stop != kEnd)
+        passLineBreak(stop);
 }
 
 } // namespace countersign

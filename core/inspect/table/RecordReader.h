@@ -73,12 +73,15 @@ public:
     Position position() const { return {m_block, m_offset, m_line}; }
 
 private:
-    Result<bool> fill();
-    Result<char> peek();
-    Result<> readQuoted();
-    Result<char> readUntil(char wanted);
-    Result<> passLineBreak(char first);
-    Result<> readRecord();
+    // After a fault, these act as if the file had ended. A Result from each would cost more than their work.
+    bool hasMore() { return m_offset < m_text.size() || loadBlock(); }
+    bool loadBlock();
+    char peek();
+    void readQuoted();
+    char readUntil(char wanted);
+    void passLineBreak(char first);
+    void readRecord();
+    void stopWith(const Failure& fault);
 
     const Source& m_source;
     Dialect m_dialect;
@@ -88,6 +91,7 @@ private:
     qint64 m_offset;
     qint64 m_line;
     Record m_record;
+    std::optional<Error> m_fault;
 };
 
 /// Calls `visit` with each remaining record, until one fails.

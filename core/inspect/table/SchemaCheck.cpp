@@ -9,6 +9,9 @@
 namespace countersign {
 namespace {
 
+constexpr qint64 kRowsOfShortTable = 10'000;
+constexpr size_t kKeysPerBatch = 256;
+
 Result<ValueSet> readSourceValues(const ColumnRule& rule, const std::vector<Source>& inputs)
 {
     const auto input = std::ranges::find(inputs, rule.fromInput(), &Source::name);
@@ -157,15 +160,25 @@ void SchemaCheck::checkKey(const Record& record, qint64 row)
     m_key.clear();
     for (const size_t position : m_keyPositions)
         m_key.append(trimmed(record[position])).push_back('\0');
-    const qint64 line = record.start().line;
-    const auto noted = m_keyLines.try_emplace(Fingerprint(m_key), static_cast<quint32>(line));
-    if (!noted.second)
-        m_findings.add("schema.key", [&] {
-            return Finding{.where = QString("line %1").arg(line),
-                           .message
-                           = QString("This row has the same key as line %1.").arg(noted.first->second),
-                           .row = row};
-        });
+    m_uncompared.push_back({Fingerprint(m_key), record.start().line, row});
+    // A short table's findings stay in the order of its rows.
+    if (row < kRowsOfShortTable || m_uncompared.size() == kKeysPerBatch)
+        compareKeys();
+}
+
+void SchemaCheck::compareKeys()
+{
+    for (const Key& key : m_uncompared) {
+        const auto noted = m_keyLines.try_emplace(key.value, static_cast<quint32>(key.line));
+        if (!noted.second)
+            m_findings.add("schema.key", [&] {
+                return Finding{.where = QString("line %1").arg(key.line),
+                               .message
+                               = QString("This row has the same key as line %1.").arg(noted.first->second),
+                               .row = key.row};
+            });
+    }
+    m_uncompared.clear();
 }
 
 QString SchemaCheck::faultInCiting(const Citations& citations, std::string_view address,

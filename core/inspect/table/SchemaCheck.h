@@ -18,6 +18,9 @@ class SchemaCheck {
 public:
     SchemaCheck(const Layout& layout, const ContentRule& rule, const std::vector<Source>& inputs,
                 FindingList& findings);
+    /// Only now are its findings complete.
+    ~SchemaCheck() { compareKeys(); }
+    Q_DISABLE_COPY_MOVE(SchemaCheck)
 
     void checkRow(const Record& record, qint64 row);
 
@@ -31,6 +34,12 @@ private:
         std::optional<Citations> citations;
     };
 
+    struct Key {
+        Fingerprint value;
+        qint64 line = 0;
+        qint64 row = 0;
+    };
+
     std::optional<size_t> locate(const QString& name, const QString& code);
     void addColumn(const ColumnRule& rule, const std::vector<Source>& inputs);
     void findUndeclaredColumns(const ContentRule& rule);
@@ -38,6 +47,8 @@ private:
     /// What is wrong with the row for citing this address, if anything.
     QString faultInCiting(const Citations& citations, std::string_view address, const Record& record) const;
     void checkKey(const Record& record, qint64 row);
+    /// In batches, so that the waits for memory overlap.
+    void compareKeys();
     void checkValue(const Column& column, const Record& record, qint64 row);
 
     const Layout& m_layout;
@@ -47,6 +58,7 @@ private:
     std::vector<bool> m_isHeaded; ///< By position. Empty if the rule lists no columns.
     std::vector<size_t> m_keyPositions;
     KeyLines m_keyLines;
+    std::vector<Key> m_uncompared;
     std::string m_key;
 };
 

@@ -32,14 +32,16 @@ Result<> readBody(Reading& reading, Table table, Dialect dialect, Position from,
 
 void checkFields(Reading& reading, const Record& record, qint64 row)
 {
-    for (size_t column = 0; column < record.size(); ++column) {
-        const auto locate = [&] { return findingAt(record, column, row); };
-        if (isFormula(record[column]))
+    size_t column = 0;
+    const auto place = [&] { return findingAt(record, column, row); };
+    const LeakCheck::Locate locate = std::cref(place); // A copy would be allocated.
+    for (; column < record.size(); ++column) {
+        const std::string_view field = record[column];
+        if (isFormula(field))
             reading.findings.add("active.formula", [&] {
-                return locate().saying("A spreadsheet would run this as a formula.",
-                                       toQString(record[column]));
+                return place().saying("A spreadsheet would run this as a formula.", toQString(field));
             });
-        reading.leaks.search(record[column], std::cref(locate)); // A copy would be allocated.
+        reading.leaks.search(field, locate);
     }
 }
 

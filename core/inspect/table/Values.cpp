@@ -1,5 +1,7 @@
 #include "inspect/table/Values.h"
 
+#include "inspect/ByteSet.h"
+#include "inspect/FindAnyOf.h"
 #include "inspect/Utf8.h"
 
 #include <QDate>
@@ -48,6 +50,7 @@ bool matches(std::string_view text, const RE2& form)
 
 bool startsFormula(std::string_view text)
 {
+    static constexpr ByteSet kBareSigns("+-@ ");
     // Some East Asian spreadsheets take the full-width signs too.
     for (const std::string_view sign : {"=", "＝"}) {
         if (text.starts_with(sign))
@@ -55,18 +58,48 @@ bool startsFormula(std::string_view text)
     }
     for (const std::string_view sign : {"+", "-", "@", "＋", "－", "＠"}) {
         if (text.starts_with(sign))
-            return text.find_first_not_of("+-@ ") != std::string_view::npos && !isAmount(text);
+            return !kBareSigns.hasAllOf(text) && !isAmount(text);
     }
     return false;
+}
+
+/// Prose has signs after commas too, so only what could call something counts here.
+bool hasFormulaAfterSeparator(std::string_view field)
+{
+    static const RE2 form(R"([,;\t\n]"?(= *[^,;\s]|[-+@] *[^,;\s]*[(|!]))");
+    return RE2::PartialMatch({field.data(), field.size()}, form);
+}
+
+bool isBoolean(std::string_view text)
+{
+    static const RE2 form("(?i)true|false|yes|no|0|1");
+    return matches(text, form);
+}
+
+bool isDate(std::string_view text)
+{
+    static const RE2 form(R"(\d{4}-\d\d-\d\d)");
+    return matches(text, form) && QDate::fromString(toQString(text), Qt::ISODate).isValid();
+}
+
+bool isDateTime(std::string_view text)
+{
+    static const RE2 form(R"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)");
+    return matches(text, form) && isDate(text.substr(0, 10))
+           && QTime::fromString(toQString(text.substr(11, text.find_first_of(".Z+-", 11) - 11)), Qt::ISODate)
+                  .isValid();
+}
+
+bool isWebAddress(std::string_view text)
+{
+    const QUrl url(toQString(text), QUrl::StrictMode);
+    return url.isValid() && !url.host().isEmpty() && (url.scheme() == "https" || url.scheme() == "http");
 }
 
 } // namespace
 
 bool hasType(std::string_view value, ValueType type, DecimalMark mark)
 {
-    static const RE2 boolean("(?i)true|false|yes|no|0|1");
-    static const RE2 date(R"(\d{4}-\d\d-\d\d)");
-    static const RE2 dateTime(R"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)");
     switch (type) {
     case ValueType::Text:
         return true;
@@ -75,19 +108,13 @@ bool hasType(std::string_view value, ValueType type, DecimalMark mark)
     case ValueType::Integer:
         return isInteger(value);
     case ValueType::Boolean:
-        return matches(value, boolean);
+        return isBoolean(value);
     case ValueType::Date:
-        return matches(value, date) && QDate::fromString(toQString(value), Qt::ISODate).isValid();
+        return isDate(value);
     case ValueType::DateTime:
-        return matches(value, dateTime)
-               && QDate::fromString(toQString(value.substr(0, 10)), Qt::ISODate).isValid()
-               && QTime::fromString(toQString(value.substr(11, value.find_first_of(".Z+-", 11) - 11)),
-                                    Qt::ISODate)
-                      .isValid();
-    case ValueType::Url: {
-        const QUrl url(toQString(value), QUrl::StrictMode);
-        return url.isValid() && !url.host().isEmpty() && (url.scheme() == "https" || url.scheme() == "http");
-    }
+        return isDateTime(value);
+    case ValueType::Url:
+        return isWebAddress(value);
     }
     return false;
 }
@@ -116,15 +143,14 @@ bool isFormula(std::string_view field)
         if (startsFormula(field))
             return true;
     }
-    // Prose has signs after commas too, so only what could call something counts here.
-    static const RE2 afterSeparator(R"([,;\t\n]"?(= *[^,;\s]|[-+@] *[^,;\s]*[(|!]))");
-    unsigned char hasSeparator = 0;
-    unsigned char hasSign = 0;
-    for (const char c : field) { // With no branch, so that it takes many bytes at once.
-        hasSeparator |= (c == ',') | (c == ';') | (c == '\t') | (c == '\n');
-        hasSign |= (c == '=') | (c == '-') | (c == '+') | (c == '@');
+    for (std::string_view rest = field;;) {
+        const size_t next = findAnyOf(rest, ',', ';', '\t', '\n') + 1;
+        if (next >= rest.size())
+            return false;
+        rest.remove_prefix(next);
+        if (static constexpr ByteSet kOpeners("\"=-+@"); kOpeners.has(rest.front()))
+            return hasFormulaAfterSeparator(field);
     }
-    return hasSeparator && hasSign && RE2::PartialMatch({field.data(), field.size()}, afterSeparator);
 }
 
 } // namespace countersign

@@ -55,6 +55,11 @@ public:
         return readOdsSheet(xml, m_styles, handlers);
     }
 
+    void startScanning(Reading& reading) const override
+    {
+        reading.scanMeanwhile(QString("part ") + kOdfContent, Source::of(kOdfContent, m_content));
+    }
+
     Result<> checkRest(Reading& reading) const override
     {
         m_zip.checkContainer(reading);
@@ -81,14 +86,12 @@ private:
         const bool isOwnXml
             = name == kOdfManifest
               || ((folder.isEmpty() || m_charts.contains(folder)) && ofEveryDocument.contains(leaf));
-        if (name == "mimetype" || (top == "Configurations2" && m_zip.sizeOf(name) == 0))
+        if (name == "mimetype" || name == kOdfContent
+            || (top == "Configurations2" && m_zip.sizeOf(name) == 0))
             return {};
         if (isOwnXml) {
-            const Reading::Unpack held = [this](const ChunkSink& sink) {
-                return Source::of(kOdfContent, m_content).readInChunks(sink);
-            };
-            TRY(reading.scanPart(place.where, name == kOdfContent ? held : m_zip.unpacker(name)));
-            if (name == kOdfContent || name == "styles.xml")
+            TRY(reading.scanPart(place.where, m_zip.unpacker(name)));
+            if (name == "styles.xml")
                 return {};
             OdsStyles ownStyles;
             OdfPartVisitor visitor(name, ownStyles);

@@ -216,6 +216,7 @@ Result<> checkSheets(const Workbook& book, Reading& reading)
 Result<> checkWorkbook(const Workbook& book, Reading& reading)
 {
     reading.settleType(book.mediaType);
+    book.startScanning(reading);
     const auto sheets = reading.needsTables() ? checkSheets(book, reading) : Result<>();
     noteTableChecks(reading);
     // A damaged sheet is no reason to miss a macro.

@@ -25,6 +25,8 @@ public:
     virtual ~Workbook() = default;
 
     virtual Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const = 0;
+    /// Hands the scanners what is held unpacked.
+    virtual void startScanning(Reading& /*reading*/) const {}
     /// Everything but the sheets, which a check reads first.
     virtual Result<> checkRest(Reading& reading) const = 0;
 

@@ -64,6 +64,23 @@ private slots:
         VERIFY_CONTAINS(found.message, rule);
     }
 
+    void whatIsScannedBesideTheReadingIsStillReportedFirst()
+    {
+        const Installation site(anyFile());
+        site.write("home/scan/ours.yar", "rule Codename { strings: $a = \"Project Heron\" condition: $a }");
+        const auto firstIn = [&](const QString& name, const QByteArray& content) -> QString {
+            const Finding first = firstFinding(site.show(submit(site, name, content)));
+            return first.code + ' ' + first.where;
+        };
+        for (const int rows : {1, 8000}) {
+            const QByteArray table = "a,b\n=1+1,2\n" + (QByteArray(200, 'x') + ",y\n").repeated(rows);
+            QCOMPARE(firstIn("a.csv", table + "Project Heron,z\n"), QString("malware ") + kWholeFile);
+            const QString edit
+                = "for n in range(%1): sheet.append([f'row {n}', n])\nsheet.append(['Project Heron'])";
+            QCOMPARE(firstIn("a.ods", makeWorkbookAs("ods", edit.arg(rows))), "malware part content.xml");
+        }
+    }
+
     void anAdministratorsRulesRunAndAFaultyOneClearsNothing()
     {
         const Installation site(anyFile());

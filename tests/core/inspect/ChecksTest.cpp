@@ -49,6 +49,24 @@ private slots:
             VERIFY_CONTAINS((finding.where + finding.message).toLower(), "line 3");
     }
 
+    void findsARepeatedKeyAnywhereInALongTable()
+    {
+        const ContentRule rule{.key = {"id"}};
+        QByteArray table = "id,note\n";
+        for (int row = 0; row < 12'345; ++row)
+            table += QByteArray::number(row == 11'000 ? 10'999 : row) + ",x\n";
+        for (const char* end : {"7,x\n", "7,x\n8,\"never closed"}) {
+            const Inspection inspection = must(checkFile(sourceOf(table + end), rule, {}));
+            QStringList repeats;
+            for (const Finding& finding : inspection.findings) {
+                if (finding.code == "schema.key")
+                    repeats << finding.where + ": " + finding.message;
+            }
+            QCOMPARE(repeats, QStringList({"line 11002: This row has the same key as line 11001.",
+                                           "line 12347: This row has the same key as line 9."}));
+        }
+    }
+
     void holdsTheHeaderToTheRule()
     {
         QCOMPARE(codesOf(checkReport(" Code ,STATE,Price,Id,\n").findings), "");
