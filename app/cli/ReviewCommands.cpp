@@ -37,10 +37,9 @@ Result<Outcome> runReturned(const Invocation& call)
 }
 
 /// Whoever mends a workbook knows a row by the number that their spreadsheet gives it.
-Result<qint64> numberOfRow(Session& session, const Review& review, qint64 sheet, qint64 row)
+Result<qint64> numberInSheet(Session& session, const Review& review, qint64 sheet, qint64 row)
 {
-    if (!isWorkbook(Inspection::fromJson(review.artifact).mediaType))
-        return row;
+
     const Page page = TRY(RemoteFile{review.id()}.rows(session, {row - 1, 1, sheet - 1}));
     return page.notes.empty() ? row : page.notes.front().number;
 }
@@ -48,6 +47,7 @@ Result<qint64> numberOfRow(Session& session, const Review& review, qint64 sheet,
 Result<std::vector<RowComment>> commentsIn(const Invocation& call, Session& session, const Review& review)
 {
     const qint64 sheet = TRY(call.count("--sheet", 1));
+    const bool hasSheets = isWorkbook(Inspection::fromJson(review.artifact).mediaType);
     std::vector<RowComment> comments;
     for (const QString& given : call.values("--comment")) {
         const qint64 row = given.section('=', 0, 0).toLongLong();
@@ -56,7 +56,7 @@ Result<std::vector<RowComment>> commentsIn(const Invocation& call, Session& sess
                 ErrorCode::Usage,
                 QString("--comment takes ROW=TEXT, with the row's number under the header, not \"%1\".")
                     .arg(given));
-        const qint64 number = TRY(numberOfRow(session, review, sheet, row));
+        const qint64 number = hasSheets ? TRY(numberInSheet(session, review, sheet, row)) : row;
         comments.push_back(commentOn(review, sheet - 1, row - 1, number, given.section('=', 1)));
     }
     return comments;

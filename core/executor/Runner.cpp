@@ -87,18 +87,13 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
         for (const PolicyRecord& other : m_ledger.store().currentPolicies(policy.tenant))
             inputs.tenantPolicies.push_back(m_ledger.parsed(other));
     }
-    const auto preparing = m_preparing.insert(task.tenant);
-    m_workers.run(
+    prepare(
         task.tenant,
-        [=, script = order.script, blobs = m_ledger.store().blobs().leased()](const std::stop_token& stop) {
+        [=, script = order.script](const Blobs& blobs, const std::stop_token& stop) {
             return storeScriptAndInputs(task, script, inputs, blobs, stop);
         },
-        [=, this, tool = order.tool](const Result<TaskRecord>& prepared) {
-            m_preparing.erase(preparing);
-            started(guardStore([&] {
-                return prepared.and_then([&](const TaskRecord& t) { return begin(t, contract, tool); });
-            }));
-        });
+        [=, this, tool = order.tool](const TaskRecord& prepared) { return begin(prepared, contract, tool); },
+        started);
     return {};
 }
 
@@ -125,21 +120,10 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
         record, started);
 }
 
-Result<> Runner::runStoreWork(const QString& tenant, const StoreWork& work,
-                              const std::function<void(const Result<StoredOutput>&)>& done)
+Result<> Runner::checkRoomToStore(const QString& tenant) const
 {
     if (std::ranges::count(m_preparing, tenant) >= qint64{2} * kMaxRunningTasks)
         return fail(ErrorCode::LimitBusy, "Too many files are being made. Try again soon.");
-    const auto preparing = m_preparing.insert(tenant);
-    m_workers.run(
-        tenant,
-        [work, blobs = m_ledger.store().blobs().leased()](const std::stop_token& stop) {
-            return work(blobs, stop);
-        },
-        [=, this](const Result<StoredOutput>& stored) {
-            done(stored);
-            m_preparing.erase(preparing);
-        });
     return {};
 }
 

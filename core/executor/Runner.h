@@ -45,9 +45,9 @@ public:
     template <typename Record, typename Done>
     Result<> storeFile(const QString& tenant, const StoreWork& work, const Record& record, const Done& done)
     {
-        return runStoreWork(tenant, work, [=](const Result<StoredOutput>& stored) {
-            done(guardStore([&] { return stored.and_then(record); }));
-        });
+        TRY(checkRoomToStore(tenant));
+        prepare(tenant, work, record, done);
+        return {};
     }
 
     /// Makes an artifact of a file from a session, which may still be open. `task` has its transcript so far.
@@ -73,9 +73,23 @@ public:
     void stop() { m_workers.stop(); }
 
 private:
+    template <typename Work, typename Record, typename Done>
+    void prepare(const QString& tenant, const Work& work, const Record& record, const Done& done)
+    {
+        const auto preparing = m_preparing.insert(tenant);
+        m_workers.run(
+            tenant,
+            [work, blobs = m_ledger.store().blobs().leased()](const std::stop_token& stop) {
+                return work(blobs, stop);
+            },
+            [=, this](const auto& stored) {
+                m_preparing.erase(preparing);
+                done(guardStore([&] { return stored.and_then(record); }));
+            });
+    }
+
     qint64 scriptsOf(const QString& tenant) const;
-    Result<> runStoreWork(const QString& tenant, const StoreWork& work,
-                          const std::function<void(const Result<StoredOutput>&)>& done);
+    Result<> checkRoomToStore(const QString& tenant) const;
     Result<QString> begin(TaskRecord task, const Contract& contract, const QString& tool);
     void attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft);
     void conclude(const LiveTask& live, Attempt last);

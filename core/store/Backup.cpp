@@ -15,7 +15,6 @@ namespace countersign {
 namespace {
 
 constexpr const char* kManifest = "backup.json";
-
 constexpr int kBackupFormat = 1;
 
 /// Returns the digest of what it copied.

@@ -20,8 +20,8 @@ private slots:
 
         process.end();
         char byte = 0;
-        QTRY_COMPARE(::recv(stream.ours.descriptor(), &byte, 1, MSG_DONTWAIT),
-                     0); // Nobody has the other end.
+        // The stream ends once nobody has the other end.
+        QTRY_COMPARE(::recv(stream.ours.descriptor(), &byte, 1, MSG_DONTWAIT), 0);
     }
 };
 
