@@ -14,6 +14,15 @@
 
 namespace countersign {
 
+namespace {
+
+ChangeKind changeIn(const QJsonObject& event)
+{
+    return fromName<ChangeKind>(event["change"].toString()).value_or(ChangeKind::Rules);
+}
+
+} // namespace
+
 Session::Session(Home home, Wire wire, std::stop_token stop)
     : m_home(std::move(home))
     , m_wire(std::move(wire))
@@ -100,7 +109,7 @@ Result<Frame> Session::exchange(const QString& op, QJsonObject arguments, const 
             return Failure(Error::fromJson(reply["error"].toObject()));
         if (reply.contains("result"))
             return Frame{reply["result"].toObject(), bytes};
-        m_hasChanged = true;
+        m_change = std::max(m_change, std::optional(changeIn(reply)));
     }
 }
 
@@ -140,11 +149,11 @@ Result<QJsonArray> Session::list(const QString& op, const QJsonObject& arguments
     return items;
 }
 
-Result<> Session::awaitChange()
+Result<ChangeKind> Session::awaitChange()
 {
-    if (!std::exchange(m_hasChanged, false))
-        TRY(receive());
-    return {};
+    if (const auto change = std::exchange(m_change, {}))
+        return *change;
+    return changeIn(TRY(receive()).header);
 }
 
 Result<QJsonObject> Session::callUntil(const QString& op, const QJsonObject& arguments,

@@ -2,6 +2,7 @@
 
 #include "base/Frame.h"
 #include "base/Home.h"
+#include "base/States.h"
 #include "protocol/Login.h"
 #include "protocol/Wire.h"
 
@@ -60,9 +61,10 @@ public:
                           QJsonObject arguments = {});
     Result<QJsonArray> list(const QString& op, const QJsonObject& arguments = {});
 
-    /// Returns once something has changed in the caller's tenants. Needs a `subscribe` call first, and
-    /// some call between one wait and the next.
-    Result<> awaitChange();
+    /// Returns once something has changed in the caller's tenants. Needs a `subscribe` call first. Unless
+    /// that asked to `follow`, it needs some call between one wait and the next, and the kind is always the
+    /// widest.
+    Result<ChangeKind> awaitChange();
     /// Makes the same call after each change, until its answer is `settled`.
     Result<QJsonObject> callUntil(const QString& op, const QJsonObject& arguments,
                                   const std::function<bool(const QJsonObject&)>& settled);
@@ -78,7 +80,7 @@ private:
     LoginContext m_context;
     Identity m_identity;
     QJsonObject m_profile;
-    bool m_hasChanged = false;
+    std::optional<ChangeKind> m_change; ///< The widest that was announced during a call.
     bool m_awaitsAnswer = false;
     std::optional<Error> m_dismissal; ///< Why the executor hung up, if it said.
 };

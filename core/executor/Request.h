@@ -28,7 +28,7 @@ struct Peer {
     QString principalId;
     QString credential;
     bool isSubscribed = false;
-    ChangeKind unreported = ChangeKind::Rules; ///< The widest change since it last subscribed.
+    bool isFollowing = false; ///< A person's console, which hears of changes without asking again.
     Uploads uploads; ///< For its next task.
 
     bool isRemote() const { return !origin.isEmpty(); }

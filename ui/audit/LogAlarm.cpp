@@ -5,6 +5,7 @@
 #include "client/Audit.h"
 #include "client/Witness.h"
 #include "common/RequestDialog.h"
+#include "common/Throttle.h"
 
 #include <QPushButton>
 
@@ -24,7 +25,7 @@ LogAlarm::LogAlarm(Link& link)
     });
     connect(&link, &Link::changed, this, [this] {
         if (!m_soon.isActive())
-            m_soon.start(3s);
+            m_soon.start(withJitter(3s));
     });
     connect(this, &Banner::clicked, this, &LogAlarm::offerToAccept);
 }

@@ -3,16 +3,7 @@
 #include "base/Json.h"
 #include "base/Time.h"
 
-#include <QThread>
-
 namespace countersign::ui {
-
-namespace {
-
-/// A burst of changes becomes one refresh, and a busy team's consoles a load that the executor can bear.
-constexpr int kRestMs = 120;
-
-} // namespace
 
 Link::Link(Home home, Identity identity, QObject* parent)
     : QObject(parent)
@@ -51,10 +42,14 @@ void Link::watch(IfStopped ifStopped)
         [=, this, home = m_home, identity = m_identity](const std::stop_token& stop) -> Result<> {
             Session session = TRY(Session::openAs(home, identity, ifStopped, stop));
             for (;;) {
-                const QJsonObject profile = TRY(session.call("subscribe"));
-                QMetaObject::invokeMethod(this, [=, this] { noteChange(profile); }, Qt::QueuedConnection);
-                QThread::msleep(kRestMs);
-                TRY(session.awaitChange());
+                // Only a change to the rules can change the profile.
+                const QJsonObject profile = TRY(session.call("subscribe", {{"follow", true}}));
+                ChangeKind kind = ChangeKind::Rules;
+                do {
+                    QMetaObject::invokeMethod(
+                        this, [=, this] { noteChange(profile, kind); }, Qt::QueuedConnection);
+                    kind = TRY(session.awaitChange());
+                } while (kind != ChangeKind::Rules);
             }
         },
         [this](const Result<>& ended) {
@@ -69,12 +64,10 @@ void Link::watch(IfStopped ifStopped)
         });
 }
 
-void Link::noteChange(const QJsonObject& profile)
+void Link::noteChange(const QJsonObject& profile, ChangeKind kind)
 {
     m_roles = stringsOf(profile["roles"]);
     m_profile = profile;
-    const ChangeKind kind
-        = fromName<ChangeKind>(m_profile.take("change").toString()).value_or(ChangeKind::Rules);
     m_sessions.expectProfile(m_profile);
     if (!std::exchange(m_isConnected, true))
         emit connected();

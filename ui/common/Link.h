@@ -50,7 +50,7 @@ signals:
 
 private:
     void watch(IfStopped ifStopped);
-    void noteChange(const QJsonObject& profile);
+    void noteChange(const QJsonObject& profile, ChangeKind kind);
 
     Home m_home;
     Identity m_identity;

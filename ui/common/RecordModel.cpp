@@ -158,13 +158,17 @@ void RecordModel::merge(const std::vector<Listing::Record>& latest)
     kept.reserve(std::ssize(latest));
     for (const Listing::Record& record : latest)
         kept.insert(record.key);
-    for (int row = rowCount() - 1; row >= 0; --row) {
-        if (kept.contains(m_keys.at(row)))
+    for (int end = rowCount(); end > 0; --end) {
+        int first = end;
+        while (first > 0 && !kept.contains(m_keys.at(first - 1)))
+            --first;
+        if (first == end)
             continue;
-        beginRemoveRows({}, row, row);
-        m_records.erase(m_records.begin() + row);
-        m_keys.remove(row);
+        beginRemoveRows({}, first, end - 1);
+        m_records.erase(m_records.begin() + first, m_records.begin() + end);
+        m_keys.remove(first, end - first);
         endRemoveRows();
+        end = first + 1;
     }
 
     for (int row = 0; row < std::ssize(latest); ++row) {

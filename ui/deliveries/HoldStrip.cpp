@@ -24,10 +24,12 @@ HoldStrip::HoldStrip(Link& link)
 
 void HoldStrip::refresh()
 {
-    m_job.request_stop();
-    m_job = m_link.run(
+    // An earlier request is left to end, since stopping it would cost its connection.
+    m_link.run(
         this, [](Session& session) { return session.list("delivery.list", {{"waiting", true}}); },
-        [this](const Result<QJsonArray>& waiting) {
+        [this, number = ++m_requests](const Result<QJsonArray>& waiting) {
+            if (number != m_requests)
+                return;
             m_held = {};
             for (const QJsonObject& delivery : objectsOf(waiting.value_or(QJsonArray()))) {
                 const QString due = delivery["due"].toString();

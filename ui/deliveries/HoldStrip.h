@@ -23,7 +23,7 @@ private:
     Link& m_link;
     QJsonObject m_held;
     QTimer m_clock;
-    std::stop_source m_job;
+    qint64 m_requests = 0;
 };
 
 } // namespace countersign::ui

@@ -57,11 +57,8 @@ Reply login(const Request& request)
 Reply subscribe(const Request& request)
 {
     request.peer.isSubscribed = true;
-    QJsonObject profile = view::principal(request.caller, request.caller.tenants() << QString());
-    const ChangeKind change = std::exchange(request.peer.unreported, ChangeKind::Work);
-    if (request.caller.key)
-        profile["change"] = nameOf(change);
-    return profile;
+    request.peer.isFollowing = request.caller.key && request.header["follow"].toBool();
+    return view::principal(request.caller, request.caller.tenants() << QString());
 }
 
 Reply stop(const Request&)

@@ -14,6 +14,8 @@ constexpr qint64 kMaxStrangersFrame = 8 * kKiB;
 constexpr qint64 kSmallFrame = 16 * kKiB;
 constexpr qint64 kLargeFrame = 2 * kChunkBytes;
 constexpr Duration kFarewellTime = 2s;
+/// A burst of changes becomes one refresh, and a busy team's consoles a load that the executor can bear.
+constexpr Duration kRestBetweenEvents = 120ms;
 
 /// What a person has just asked for waits neither behind agents nor behind consoles that are only keeping up.
 QString laneOf(const Principal& caller, const Frame& request)
@@ -35,6 +37,12 @@ Connection::Connection(Executor& executor, Traffic& traffic, Wire wire, const QS
 {
     m_advance.setSingleShot(true);
     m_advance.callOnTimeout(this, &Connection::advance);
+    m_rest.setSingleShot(true);
+    m_rest.callOnTimeout(this, [this] {
+        m_owesEvent = m_unreported.has_value();
+        m_wantsEvent = !m_owesEvent;
+        advance();
+    });
     m_wire.limitReadAhead(isStranger() ? 4 * kMaxStrangersFrame : kChunkBytes);
     m_wire.onProgress(this, [this] { advance(); });
     m_wire.onClosed(this, [this] { deleteLater(); });
@@ -63,7 +71,7 @@ void Connection::announce(const Event& event, ChangeKind kind)
                                   : std::ranges::count(m_principal.grants, event.tenant, &Grant::tenant) > 0);
     if (!m_peer.isSubscribed || !isTheirs)
         return;
-    m_peer.unreported = std::max(m_peer.unreported, kind);
+    m_unreported = std::max(m_unreported.value_or(kind), kind);
     if (std::exchange(m_wantsEvent, false)) {
         m_owesEvent = true;
         m_advance.start(0);
@@ -105,7 +113,18 @@ void Connection::advance()
     else if (*isReady)
         queueRequest();
     if (std::exchange(m_owesEvent, false))
-        m_wire.send(Frame{{{"event", "changed"}}}.encode());
+        sendEvent();
+}
+
+void Connection::sendEvent()
+{
+    QJsonObject event{{"event", "changed"}};
+    const ChangeKind kind = std::exchange(m_unreported, {}).value_or(ChangeKind::Rules);
+    if (m_peer.isFollowing) {
+        event["change"] = nameOf(kind);
+        m_rest.start(kRestBetweenEvents);
+    }
+    m_wire.send(Frame{event}.encode());
 }
 
 /// Whether a whole request has come.
@@ -159,7 +178,7 @@ void Connection::serve(const Frame& request)
             return;
         }
     }
-    m_wantsEvent = !m_owesEvent;
+    m_wantsEvent = !m_owesEvent && !m_rest.isActive();
     serveRequest(m_executor, m_peer, request,
                  {[self = QPointer(this), wasStranger, triesLogin, claim](const Result<Frame>& answer) {
                      if (!self)

@@ -19,7 +19,8 @@ public:
     bool isStranger() const { return m_peer.isRemote() && m_peer.principalId.isEmpty(); }
 
     /// Tells a subscriber that something changed, if the tenant is theirs. The event says no more than that,
-    /// and no other follows until they have made another request.
+    /// and no other follows until they have made another request. A follower is told the kind of change too,
+    /// and needs no request: its events are a short rest apart.
     void announce(const Event& event, ChangeKind kind);
     /// Call after a change to people. It ends if its person or agent was removed, or their key replaced.
     void reviewStanding();
@@ -28,6 +29,7 @@ public:
 private:
     QString account() const;
     void advance();
+    void sendEvent();
     Result<bool> receive();
     void queueRequest();
     void serve(const Frame& request);
@@ -43,6 +45,8 @@ private:
     Traffic::Seat m_seat;
     Traffic::Seat m_largeFrame;
     QTimer m_advance;
+    QTimer m_rest;
+    std::optional<ChangeKind> m_unreported; ///< The widest change since the last event.
     bool m_isServing = false;
     bool m_wantsEvent = false;
     bool m_owesEvent = false;

@@ -45,6 +45,28 @@ class FreshnessTest : public QObject {
     }
 
 private slots:
+    void aFollowerHearsOfEachKindOfChangeWithoutAskingAgain()
+    {
+        const Installation site;
+        Session console = site.as("analyst-1");
+        must(console.call("subscribe", {{"follow", true}}));
+        const auto hearsAtMost = [&](ChangeKind widest) {
+            ChangeKind heard = ChangeKind::Work;
+            do
+                heard = must(console.awaitChange());
+            while (heard < widest);
+            return heard == widest;
+        };
+
+        const QString id = site.artifact();
+        QVERIFY(hearsAtMost(ChangeKind::Work));
+        site.settledState(must(site.relay(site.approval(id, "analyst-1"), "analyst-1")));
+        QVERIFY(hearsAtMost(ChangeKind::Deliveries));
+        Session owner = site.as("owner");
+        must(pauseWork(owner, {"acme"}, {}));
+        QVERIFY(hearsAtMost(ChangeKind::Rules));
+    }
+
     /// And the totals that are kept equal what counting gives.
     void aListThatFollowsChangesEqualsOneFetchedAfresh()
     {
