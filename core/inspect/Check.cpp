@@ -66,7 +66,7 @@ public:
     Result<> scanPart(const QString& where, const Unpack& unpack) override
     {
         Scanners* scanners = m_survey.options.scanners;
-        if (!scanners)
+        if (!scanners || scanners->hasYaraFailed())
             return {};
         const auto scan = scanners->scanWithYara([&](const ChunkSink& sink) {
             qint64 done = 0;
@@ -81,7 +81,7 @@ public:
     void scanMeanwhile(const QString& where, const Source& part) override
     {
         const Scanners* scanners = m_survey.options.scanners;
-        if (!scanners)
+        if (!scanners || scanners->hasYaraFailed())
             return;
         m_bytesToScan += part.size;
         const Unpack unpack = [this, part](const ChunkSink& sink) {

@@ -50,7 +50,7 @@ public:
     virtual Result<> addMember(const QString& name, Inclusion inclusion, const Unpack& unpack) = 0;
     /// A compressed piece of this file, which the scanners could not see as it stood.
     virtual Result<> scanPart(const QString& where, const Unpack& unpack) = 0;
-    /// The same, on another thread while the reading goes on.
+    /// The same, but its findings come once the file has been read. A large part is read on another thread.
     virtual void scanMeanwhile(const QString& /*where*/, const Source& /*part*/) {}
     /// Tells of progress. Fails with Cancelled once there is no need to go on.
     virtual Result<> step(const char* doing, qint64 done, qint64 total) = 0;

@@ -134,8 +134,6 @@ Scanners::Scanners(const QString& folder)
 
 Scanners::YaraScan Scanners::scanWithYara(const Reading::Unpack& unpack) const
 {
-    if (m_hasYaraFailed)
-        return {};
     QByteArray window;
     QStringList matches;
     Result<> scanned = outcomeOf(m_rules);
@@ -159,7 +157,7 @@ Result<> Scanners::report(const YaraScan& scan, const QString& where, FindingLis
 {
     for (const QString& match : scan.matches)
         reportMalware(findings, where, "YARA", match);
-    if (!scan.scanned && !m_hasYaraFailed.exchange(true))
+    if (!scan.scanned && !std::exchange(m_hasYaraFailed, true))
         reportScanFailure(findings, "YARA", scan.scanned.error());
     return scan.unpacked;
 }

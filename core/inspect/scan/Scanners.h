@@ -3,7 +3,6 @@
 #include "findings/Inspection.h"
 #include "inspect/Reading.h"
 
-#include <atomic>
 #include <memory>
 
 struct YR_RULES;
@@ -22,6 +21,8 @@ public:
         Result<> unpacked;
     };
 
+    /// No scan need be started then, since it might take as long to fail.
+    bool hasYaraFailed() const { return m_hasYaraFailed; }
     /// From any thread.
     YaraScan scanWithYara(const Reading::Unpack& unpack) const;
     /// Returns how the unpacking went.
@@ -38,7 +39,7 @@ private:
 
     Result<std::shared_ptr<YR_RULES>> m_rules;
     QStringList m_signatures;
-    std::atomic<bool> m_hasYaraFailed = false;
+    bool m_hasYaraFailed = false;
     bool m_hasClamAvRun = false;
 };
 

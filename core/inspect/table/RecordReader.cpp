@@ -113,7 +113,7 @@ inline char RecordReader::readUntil(char wanted)
         const std::string_view rest = viewOf(m_text).substr(m_offset);
         const size_t length = findAnyOf(rest, wanted, '\n', '\r');
         if (length > 0)
-            m_record.m_bytes.append(rest.data(), length);
+            m_record.m_bytes += rest.substr(0, length);
         m_offset += static_cast<qint64>(length);
         if (std::ssize(m_record.m_bytes) > kMaxRecordBytes) {
             stopWith(rowTooLong(m_record));

@@ -81,6 +81,20 @@ private slots:
         }
     }
 
+    void aFileKeepsItsOwnMatchWhenTheScanOfAMemberFails()
+    {
+        const Installation site(anyFile());
+        // YARA gives up on an expression with this many ways to match.
+        site.write("home/scan/ours.yar", R"(rule Codename { strings: $a = "Project Heron" condition: $a }
+            rule Tangled { strings: $a = /heron((a|aa){1,40}){1,40}z/ condition: $a })");
+        const QByteArray file
+            = makeFile("z = zipfile.ZipFile('out', 'w', zipfile.ZIP_DEFLATED)\n"
+                       "z.comment = b'Project Heron'; z.writestr('in.txt', 'heron' + 'a' * 900); z.close()");
+        const QJsonObject artifact = site.show(submit(site, "a.zip", file));
+        QCOMPARE(Inspection::fromJson(artifact).describeScan(), "Not wholly scanned for malware.");
+        QCOMPARE(firstFinding(artifact).code, "malware");
+    }
+
     void anAdministratorsRulesRunAndAFaultyOneClearsNothing()
     {
         const Installation site(anyFile());
