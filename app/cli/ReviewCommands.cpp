@@ -39,7 +39,6 @@ Result<Outcome> runReturned(const Invocation& call)
 /// Whoever mends a workbook knows a row by the number that their spreadsheet gives it.
 Result<qint64> numberInSheet(Session& session, const Review& review, qint64 sheet, qint64 row)
 {
-
     const Page page = TRY(RemoteFile{review.id()}.rows(session, {row - 1, 1, sheet - 1}));
     return page.notes.empty() ? row : page.notes.front().number;
 }

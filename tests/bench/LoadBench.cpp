@@ -23,6 +23,7 @@ namespace {
 
 constexpr int kConsoles = 50;
 constexpr int kAgents = 20;
+constexpr int kArtifacts = 100'000;
 using Moment = std::chrono::steady_clock::time_point;
 
 template <class Work>
@@ -53,54 +54,80 @@ Statement approvalOf(Session& analyst, const QString& id)
     return must(review.approval(analyst, must(review.offer()), 10min, {}));
 }
 
-std::vector<std::pair<QString, double>> timeInteractiveRequests(const Installation& site)
+/// A team's executor with its agents and reviewers, and a tenth of its artifacts in quarantine.
+void setUpTeam(Installation& site, int artifacts, qint64 logEntries)
 {
-    must(startExecutor(site.home()));
-    Session owner = site.as("owner");
-    std::vector<std::pair<QString, double>> times;
-    const auto time = [&](const QString& name, const std::function<double()>& once) {
-        std::vector<double> rounds(25);
-        std::ranges::generate(rounds, once);
-        times.emplace_back(name, median(rounds));
-    };
-    // First, so that at both sizes a review has as many decisions on the same bytes to show.
-    time("approval.relay", [&] {
-        const Statement approval = approvalOf(owner, newestCandidate(owner, 0));
-        QJsonObject delivery;
-        const double taken = millisecondsFor([&] { delivery = must(relayApproval(owner, approval)); });
-        site.settledState(delivery);
-        return taken;
-    });
-    const QString id = newestCandidate(owner, 0);
-    const std::vector<std::pair<QString, QJsonObject>> requests{
-        {"queue.list", {}},      {"queue.list", {{"search", "nothing-has-this"}}},
-        {"quarantine.list", {}}, {"artifact.review", {{"id", id}}},
-        {"task.list", {}},       {"delivery.list", {{"waiting", true}}},
-        {"audit.list", {}},      {"audit.head", {{"since", 9}}},
-        {"policy.list", {}},     {"status", {}}};
-    for (const auto& [op, arguments] : requests)
-        time(op + (arguments.contains("search") ? ", no match" : ""),
-             [&] { return millisecondsFor([&] { must(owner.call(op, arguments)); }); });
-    return times;
-}
+    QString requesters;
+    for (int number = 0; number < kAgents; ++number) {
+        site.addAgent(QString("agent-%1").arg(number));
+        requesters += QString("'agent-%1', ").arg(number);
+    }
+    for (int number = 0; number < kConsoles; ++number)
+        site.addPerson(QString("reviewer-%1").arg(number), "analyst");
+    Session admin = site.as("admin");
+    must(applyPolicy(admin, site.policyText().replace("requesters = [", "requesters = [" + requesters)));
+    site.serveTeam();
 
-void benchGrowth(const Installation& site, qint64 logEntries)
-{
     const QString waiting = site.artifact();
     const QString quarantined = site.artifact("x", "stray.txt");
-    fillQueue(site, waiting, 9000);
-    fillQueue(site, quarantined, 1000);
-    fillLog(site, logEntries / 10);
-    const auto few = timeInteractiveRequests(site);
-    Session owner = site.as("owner");
-    fillQueue(site, newestCandidate(owner, 0), 81'000);
-    fillQueue(site, quarantined, 9000);
+    fillQueue(site, waiting, artifacts / 10 * 9);
+    fillQueue(site, quarantined, artifacts / 10);
     fillLog(site, logEntries);
-    const auto many = timeInteractiveRequests(site);
-    for (size_t index = 0; index < few.size(); ++index)
-        std::printf("%-22s %6.2f ms with 100,000 artifacts, %.2f times that with 10,000\n",
-                    qPrintable(many[index].first), many[index].second,
-                    many[index].second / few[index].second);
+    must(startExecutor(site.home()));
+}
+
+using Timing = std::function<double(const Installation&, Session&)>;
+
+double timeApproval(const Installation& site, Session& analyst)
+{
+    const Statement approval = approvalOf(analyst, newestCandidate(analyst, 0));
+    QJsonObject delivery;
+    const double taken = millisecondsFor([&] { delivery = must(relayApproval(analyst, approval)); });
+    site.settledState(delivery);
+    return taken;
+}
+
+Timing timing(const QString& op, const QJsonObject& arguments = {})
+{
+    return [=](const Installation&, Session& session) {
+        return millisecondsFor([&] { must(session.call(op, arguments)); });
+    };
+}
+
+double timeReview(const Installation& site, Session& analyst)
+{
+    return timing("artifact.review", {{"id", newestCandidate(analyst, 0)}})(site, analyst);
+}
+
+/// The two stores are asked in turn, or a machine that slows down would pass for growth.
+void benchGrowth(const Installation& large, qint64 logEntries)
+{
+    Installation small;
+    setUpTeam(small, kArtifacts / 10, logEntries / 10);
+    Session withFew = small.as("owner");
+    Session withMany = large.as("owner");
+    const std::vector<std::pair<const char*, Timing>> requests{
+        {"approval.relay", timeApproval},
+        {"queue.list", timing("queue.list")},
+        {"queue.list, no match", timing("queue.list", {{"search", "nothing-has-this"}})},
+        {"quarantine.list", timing("quarantine.list")},
+        {"artifact.review", timeReview},
+        {"task.list", timing("task.list")},
+        {"delivery.list", timing("delivery.list", {{"waiting", true}})},
+        {"audit.list", timing("audit.list")},
+        {"audit.head", timing("audit.head", {{"since", 9}})},
+        {"policy.list", timing("policy.list")},
+        {"status", timing("status")}};
+    for (const auto& [name, once] : requests) {
+        std::vector<double> few;
+        std::vector<double> many;
+        for (int round = 0; round < 25; ++round) {
+            few.push_back(once(small, withFew));
+            many.push_back(once(large, withMany));
+        }
+        std::printf("%-22s %6.2f ms with 100,000 artifacts, %.2f times that with 10,000\n", name,
+                    median(many), median(many) / median(few));
+    }
 }
 
 /// Runs one script after another, each of which makes a report, with a second's thought between them.
@@ -245,17 +272,9 @@ int main(int argc, char** argv)
     try {
         Installation site;
         qputenv("XDG_STATE_HOME", QFile::encodeName(site.path("state")));
-        QString requesters;
-        for (int number = 0; number < kAgents; ++number) {
-            site.addAgent(QString("agent-%1").arg(number));
-            requesters += QString("'agent-%1', ").arg(number);
-        }
-        for (int number = 0; number < kConsoles; ++number)
-            site.addPerson(QString("reviewer-%1").arg(number), "analyst");
-        Session admin = site.as("admin");
-        must(applyPolicy(admin, site.policyText().replace("requesters = [", "requesters = [" + requesters)));
-        site.serveTeam();
-        benchGrowth(site, QApplication::arguments().value(2, "1000000").toLongLong());
+        const qint64 logEntries = QApplication::arguments().value(2, "1000000").toLongLong();
+        setUpTeam(site, kArtifacts, logEntries);
+        benchGrowth(site, logEntries);
         benchLoad(site, 1s * QApplication::arguments().value(1, "600").toInt());
     } catch (const std::exception& error) {
         qCritical("%s", error.what());
