@@ -49,6 +49,10 @@ test_program(core-tests FOLDERS core core/* journeys LIBRARIES cs_executor cs_fu
 test_program(ui-tests FOLDERS ui LIBRARIES cs_demo cs_ui Qt6::DBus
              LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/desktop.sh)
 
+add_executable(late-hash exit/LateHash.cpp)
+target_link_libraries(late-hash PRIVATE cs_base)
+add_test(NAME LateHashTest COMMAND late-hash)
+
 add_library(cs_bench_support STATIC bench/Filling.cpp bench/Measure.cpp)
 target_link_libraries(cs_bench_support PUBLIC cs_test_support PRIVATE cs_store)
 

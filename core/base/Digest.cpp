@@ -1,10 +1,22 @@
 #include "base/Digest.h"
 
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 
 #include <algorithm>
 
 namespace countersign {
+namespace {
+
+/// OpenSSL would take itself apart in exit(), which is safe only once every thread that used it has ended.
+/// Qt's wait for a thread returns just before that. This must come before any other use of OpenSSL.
+void keepOpenSslAtExit()
+{
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
+}
+Q_CONSTRUCTOR_FUNCTION(keepOpenSslAtExit)
+
+} // namespace
 
 Digest Digest::of(QByteArrayView bytes)
 {
