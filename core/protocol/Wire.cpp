@@ -6,6 +6,7 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
 
 namespace countersign {
 
@@ -36,9 +37,10 @@ QSslSocket* Wire::tls() const
 
 bool Wire::isConnected() const
 {
-    return std::visit(
-        [](const auto& socket) { return socket->state() == decltype(socket->state())::ConnectedState; },
-        m_socket);
+    const auto isOpen = []<class Socket>(const std::unique_ptr<Socket>& socket) {
+        return socket->state() == Socket::ConnectedState;
+    };
+    return !m_hasHungUp && std::visit(isOpen, m_socket);
 }
 
 bool Wire::hasUnsent() const
@@ -76,9 +78,21 @@ void Wire::limitReadAhead(qint64 bytes) const
     std::visit([=](const auto& socket) { socket->setReadBufferSize(bytes); }, m_socket);
 }
 
-void Wire::hangUp() const
+void Wire::hangUp()
 {
-    tls() ? tls()->disconnectFromHost() : std::get<0>(m_socket)->disconnectFromServer();
+    m_hasHungUp = true;
+    if (tls()) {
+        tls()->disconnectFromHost();
+        return;
+    }
+    // Only our half ends. A write to a closed local socket fails at once, and Qt then drops what is unread.
+    QLocalSocket* socket = std::get<0>(m_socket).get();
+    const auto endOnceSent = [socket] {
+        if (socket->bytesToWrite() == 0)
+            ::shutdown(static_cast<int>(socket->socketDescriptor()), SHUT_WR);
+    };
+    QObject::connect(socket, &QIODevice::bytesWritten, socket, endOnceSent);
+    endOnceSent();
 }
 
 void Wire::onProgress(const QObject* owner, const std::function<void()>& act) const

@@ -27,8 +27,8 @@ public:
     /// Blocks until bytes may have come or gone, or it is asked to stop.
     void await(const std::stop_token& stop) const;
     void limitReadAhead(qint64 bytes) const;
-    /// Once what is unsent has gone.
-    void hangUp() const;
+    /// Once what is unsent has gone. The peer can still read that if it was about to write.
+    void hangUp();
 
     /// `act` is called when bytes have come or gone.
     void onProgress(const QObject* owner, const std::function<void()>& act) const;
@@ -36,6 +36,7 @@ public:
 
 private:
     std::variant<std::unique_ptr<QLocalSocket>, std::unique_ptr<QSslSocket>> m_socket;
+    bool m_hasHungUp = false;
 };
 
 } // namespace countersign

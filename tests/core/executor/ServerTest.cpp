@@ -1,6 +1,8 @@
 #include "protocol/Socket.h"
 #include "support/Installation.h"
 
+#include <poll.h>
+
 #include <future>
 
 namespace countersign::test {
@@ -53,6 +55,25 @@ private slots:
         QTRY_COMPARE(clients[0].state(), QLocalSocket::UnconnectedState);
         QCOMPARE(codeOf(site.as("owner").call("no.such.request")), "usage");
         QCOMPARE(site.show(site.artifact()).value("state"), "candidate");
+    }
+
+    void aRequestThatCrossesTheFarewellDoesNotLoseIt()
+    {
+        const Installation site;
+        QLocalSocket client;
+        client.connectToServer(must(SocketAddress::in(site.home())).name());
+        client.write(QByteArray(8, '\xFF'));
+        QVERIFY(client.flush());
+        pollfd hungUp{static_cast<int>(client.socketDescriptor()), POLLRDHUP, 0};
+        QCOMPARE(::poll(&hungUp, 1, 30'000), 1);
+
+        client.write(Frame{{{"op", "status"}}, {}}.encode());
+        QVERIFY(client.flush());
+        QTRY_COMPARE(client.state(), QLocalSocket::UnconnectedState);
+        FrameDecoder heard;
+        heard.add(client.readAll());
+        QVERIFY(must(heard.next()).value_or(Frame()).header.contains("farewell"));
+        QCOMPARE(heard.announcedBytes(), 0);
     }
 
     void listsRunNewestFirstAcrossPages()
