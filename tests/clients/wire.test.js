@@ -123,5 +123,17 @@ test('it leaves loopback only with TLS', async () => {
   for await (const { result } of (await use('readFiles', { paths: ['a'] })).stream)
     assert.ok(blob.equals(result.content[0].resource.blob));
   const { streams } = await secure.startBrowserSession({ browserIdentifier: 'aws.browser.v1' });
-  assert.match(streams.automationStream.streamEndpoint, /^wss:/);
+  const { streamEndpoint } = streams.automationStream;
+  assert.match(streamEndpoint, /^wss:/);
+
+  // Playwright trusts only the certificates that its process started with.
+  const drive = `(async (endpoint, headers) => {
+    const browser = await require('playwright-core').chromium.connectOverCDP(endpoint, { headers: JSON.parse(headers) });
+    console.log((await browser.contexts()[0].pages()[0].evaluate(text => text + text, 'é'.repeat(2 << 20))).length);
+    await browser.close();
+  })(...process.argv.slice(1))`;
+  const doubled = execFileSync(process.execPath, ['-e', drive, streamEndpoint, JSON.stringify(await signed(streamEndpoint))], {
+    cwd: new URL('.', import.meta.url), env: { ...process.env, NODE_EXTRA_CA_CERTS: file('key-certificate') }, timeout: 60000,
+  });
+  assert.equal(Number(doubled), 4 << 20);
 });
