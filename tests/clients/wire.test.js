@@ -133,7 +133,7 @@ test('it leaves loopback only with TLS', async () => {
     await browser.close();
   })(...process.argv.slice(1))`;
   const doubled = execFileSync(process.execPath, ['-e', drive, streamEndpoint, JSON.stringify(await signed(streamEndpoint))], {
-    cwd: new URL('.', import.meta.url), env: { ...process.env, NODE_EXTRA_CA_CERTS: file('key-certificate') }, timeout: 60000,
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: file('key-certificate') }, timeout: 60000,
   });
   assert.equal(Number(doubled), 4 << 20);
 });
