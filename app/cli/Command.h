@@ -83,6 +83,9 @@ constexpr Option kSupersedesOption{"--supersedes", Option::Optional,
                                    "ARTIFACT"};
 constexpr Option kSheetOption{"--sheet", Option::Optional, "Which of a workbook's sheets, from 1", "N"};
 constexpr Option kPolicyFileArgument{"FILE", Option::Required, "A policy, in TOML"};
+constexpr Option kRecoveryKeyOption{"--recovery-key", Option::Optional,
+                                    "From recovery save, for when no operator's key is at hand", "FILE"};
+constexpr Option kDryRunOption{"--dry-run", Option::Flag, "Only say what it would end"};
 constexpr Option kDigestCheckOption{"--digest", Option::Optional,
                                     "Refuse unless the artifact has this SHA-256", "HEX"};
 
@@ -105,6 +108,7 @@ Commands rowCommands();
 Commands approvalCommands();
 Commands deliveryCommands();
 Commands controlCommands();
+Commands backupCommands();
 Commands policyCommands();
 Commands draftCommands();
 Commands peopleCommands();

@@ -1,6 +1,7 @@
 #include "Content.h"
 
 #include "Format.h"
+#include "Terminal.h"
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
@@ -29,7 +30,8 @@ QString describeTable(const Table& table, const Rows& rows)
     if (!table.isText)
         shown.insert(shown.begin(), columns);
     parts.append(alignColumns(shown));
-    return parts.join('\n') + shortfall(std::ssize(rows), table.rowCount, table.isText ? "line" : "row");
+    return barred(parts.join('\n'))
+           + shortfall(std::ssize(rows), table.rowCount, table.isText ? "line" : "row");
 }
 
 QString describeMembers(const std::vector<Member>& members, qint64 count)
@@ -41,7 +43,7 @@ QString describeMembers(const std::vector<Member>& members, qint64 count)
         rows.push_back({QString::number(depths.size()), describeSize(member.size),
                         QString(2 * depths.back(), ' ') + member.name});
     }
-    return alignColumns(rows) + shortfall(std::ssize(depths), std::ssize(members), "member");
+    return barred(alignColumns(rows)) + shortfall(std::ssize(depths), std::ssize(members), "member");
 }
 
 } // namespace
@@ -74,7 +76,7 @@ Result<Outcome> contentOutcome(const Inspection& outline, qint64 count, const Co
     for (const Line& line : lines)
         spelled.push_back({line.label, line.spelledOut()});
     if (outline.lineCount > 0)
-        text.append(alignColumns(spelled) + shortfall(std::ssize(lines), outline.lineCount, "line"));
+        text.append(barred(alignColumns(spelled)) + shortfall(std::ssize(lines), outline.lineCount, "line"));
     if (!outline.members.empty())
         text.append(describeMembers(outline.members, count));
     return Outcome{

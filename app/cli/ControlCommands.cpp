@@ -1,9 +1,8 @@
 #include "Command.h"
 #include "Format.h"
+#include "Terminal.h"
 #include "base/Json.h"
 #include "client/Operations.h"
-
-#include <QFile>
 
 namespace countersign::cli {
 
@@ -34,6 +33,12 @@ Result<Outcome> runPause(const Invocation& call)
     Session session = TRY(call.logIn());
     const Scope scope
         = TRY(scopeIn(call, session, stringsOf(session.profile()["roles"]).contains("operator")));
+    // Nothing is asked, and nothing that fails here may stand in the way of a kill switch.
+    auto preview = previewHalt(session, Halt::Pause, scope).map(sentenceOutcome);
+    if (call.has("--dry-run"))
+        return preview;
+    if (preview)
+        say(preview->text);
     return pauseWork(session, scope, call.value("--reason")).map(pausesOutcome);
 }
 
@@ -58,30 +63,6 @@ Result<Outcome> runPauses(const Invocation& call)
     return TRY(call.logIn()).call("pause.list").map(pausesOutcome);
 }
 
-Result<Outcome> runBackup(const Invocation& call)
-{
-    Session session = TRY(call.logIn());
-    Outcome outcome = TRY(backUpTo(session, call.value("FOLDER")).map(sentenceOutcome));
-    if (!outcome.json.toObject().value("damaged").toArray().isEmpty())
-        outcome.status = ExitStatus::Failed;
-    return outcome;
-}
-
-/// A home that is lost, or too damaged for its executor to start, has nobody to log in as.
-Result<Outcome> runRestore(const Invocation& call)
-{
-    const bool isWorking = !call.home().isTeams() && QFile::exists(call.home().storeFile())
-                           && Session::open(call.home(), IfStopped::Start)
-                                  .and_then([](Session session) { return session.call("status"); })
-                                  .value_or(QJsonObject())
-                                  .value("initialised")
-                                  .toBool();
-    if (!isWorking)
-        return restoreFrom(call.home(), call.value("FOLDER"), nullptr).map(sentenceOutcome);
-    const Session session = TRY(call.logIn());
-    return restoreFrom(call.home(), call.value("FOLDER"), &session).map(sentenceOutcome);
-}
-
 } // namespace
 
 Commands controlCommands()
@@ -91,18 +72,11 @@ Commands controlCommands()
          "End running tasks, quarantine waiting files and refuse new work: everywhere, or in your tenant",
          {kScopeTenant,
           kScopePolicy,
-          {"--reason", Option::Optional, "People see it in the console and in pauses. Agents do not", "R"}},
+          {"--reason", Option::Optional, "People see it in the console and in pauses. Agents do not", "R"},
+          kDryRunOption},
          runPause},
         {"resume", "Lift a pause, or every pause that you may lift", {kScopeTenant, kScopePolicy}, runResume},
-        {"pauses", "Say what is paused, and why", {}, runPauses},
-        {"backup",
-         "Copy the running home into a new folder",
-         {{"FOLDER", Option::Required, "It must not exist yet"}},
-         runBackup},
-        {"restore",
-         "Put a backup in the home's place. What was there is moved aside",
-         {{"FOLDER", Option::Required, "From backup"}},
-         runRestore}};
+        {"pauses", "Say what is paused, and why", {}, runPauses}};
 }
 
 } // namespace countersign::cli

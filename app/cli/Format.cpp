@@ -1,5 +1,6 @@
 #include "Format.h"
 
+#include "Terminal.h"
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
@@ -18,10 +19,12 @@ QString fieldText(const QJsonObject& item, const QString& field)
 
 QString describeDelivery(const QJsonObject& delivery)
 {
+    const QString detail = delivery["detail"].toString(); // Any later line quotes the receiver.
     const bool isHeld = delivery["state"] == "waiting" && delivery["due"].isString();
     return QString("%1 %2: %3\n%4")
         .arg(delivery["id"].toString(), delivery["state"].toString(), delivery["destination"].toString(),
-             delivery["detail"].toString()
+             detail.section('\n', 0, 0)
+                 + (detail.contains('\n') ? '\n' + barred(detail.section('\n', 1)) : QString())
                  + (isHeld
                         ? " It leaves at " + delivery["due"].toString() + ". To undo it: countersign revoke "
                               + delivery["artifact"].toString() + " --reason …"

@@ -6,6 +6,7 @@
 #include "base/Text.h"
 #include "base/Units.h"
 #include "client/Administration.h"
+#include "client/Backups.h"
 #include "client/Invitations.h"
 #include "client/Signing.h"
 
@@ -85,6 +86,13 @@ Result<Outcome> addPerson(const Invocation& call)
 
 Result<Outcome> runKeyReplacement(const Invocation& call)
 {
+    if (call.has("--recovery-key") && call.has("--public-key"))
+        return fail(ErrorCode::Usage,
+                    "With --recovery-key, the new key is made on this machine. Leave out --public-key.");
+    if (call.has("--recovery-key"))
+        return recoverOperator(call.home(), call.keys(), call.value("NAME"), call.keyPlace(),
+                               call.value("--recovery-key"))
+            .map(personOutcome);
     Session session = TRY(call.logIn());
     if (!call.has("--public-key"))
         return replaceKey(session, call.value("NAME"), call.keys(), call.keyPlace()).map(personOutcome);
@@ -192,7 +200,7 @@ Commands peopleCommands()
         {"person show", "Show a person's roles and public key", {kNameArgument}, showPerson},
         {"person key",
          "Replace a lost or exposed key. This voids its unspent approvals",
-         {kNameArgument, kPublicKey, kKeyFileOption},
+         {kNameArgument, kPublicKey, kKeyFileOption, kRecoveryKeyOption},
          runKeyReplacement},
         {"person list", "List people", {}, listPeople},
         {"person remove",

@@ -140,10 +140,14 @@ Result<Outcome> printStarter(const Invocation& call)
         return fail(ErrorCode::Usage, "Choose one of these starters: " + starterNames().join(", ") + '.');
     const Session session = TRY(call.logIn());
     const QString tenant = TRY(call.tenant(session));
-    const QString text = starterPolicy(
-        call.value("NAME"), {tenant, call.values("--requester") << session.profile()["name"].toString(),
-                             QDir(call.value("--folder")).absolutePath(),
-                             call.has("--alone") ? Approver::RequesterToo : Approver::SomeoneElse});
+    QStringList inputFolders = call.values("--input-folder");
+    for (QString& folder : inputFolders)
+        folder = QDir(folder).absolutePath();
+    const QString text
+        = starterPolicy(call.value("NAME"),
+                        {tenant, call.values("--requester") << session.profile()["name"].toString(),
+                         QDir(call.value("--folder")).absolutePath(),
+                         call.has("--alone") ? Approver::RequesterToo : Approver::SomeoneElse, inputFolders});
     TRY(Policy::parse(text));
     return Outcome{QJsonObject{{"text", text}}, text};
 }
@@ -161,6 +165,7 @@ Commands policyCommands()
                "simple-report, public-research, confidential-summary, supplier-discrepancy, "
                "price-comparison, record-update or file-intake"},
               {"--folder", Option::Required, "Where approved files go", "DIR"},
+              {"--input-folder", Option::Repeated, "Where agents may name its inputs by their paths", "DIR"},
               {"--requester", Option::Repeated, "An agent or person who may run tasks, besides you", "N"},
               {"--alone", Option::Flag, "Let people approve and release their own files"},
               kTenantOption},

@@ -91,17 +91,17 @@ template <Action action>
 Result<Outcome> runVerdict(const Invocation& call)
 {
     Session session = TRY(call.logIn());
-    Review review = TRY(Review::fetch(session, call.value("ARTIFACT")));
+    Review review = TRY(Review::fetchForVerdict(session, call.value("ARTIFACT")));
     if (call.has("--digest"))
         review.digest = TRY(Digest::parse(call.value("--digest").toLower()));
     const std::vector<RowComment> comments = TRY(commentsIn(call, session, review));
     const QJsonObject artifact
         = TRY(submitVerdict(session, review, action, call.value("--reason"), comments));
     const bool isStranded = action == Action::Release && review.offers.empty();
-    return Outcome{
-        artifact,
-        describeArtifact(artifact)
-            + (isStranded ? "\nThe policy sends this file nowhere, so nobody can approve it." : "")};
+    return Outcome{artifact,
+                   describeArtifact(artifact)
+                       + (isStranded ? "\nThe policy sends this file nowhere, so nobody can approve it." : "")
+                       + (artifact.contains("warning") ? '\n' + artifact["warning"].toString() : QString())};
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "Format.h"
+#include "Terminal.h"
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
@@ -94,7 +95,7 @@ QString describeStudy(const StudyAnswer& answer, const QString& preamble)
             rows.back().insert(1, note.row < 0 ? "" : QString::number(note.number));
     }
     QStringList parts{
-        preamble, counts.join(" · "), answer.count > 0 ? alignColumns(rows) : QString(),
+        preamble, counts.join(" · "), answer.count > 0 ? barred(alignColumns(rows)) : QString(),
         QString("Showing %L1 of %2%3.")
             .arg(answer.page.rows.size())
             .arg(counted(answer.count, "row"),
@@ -130,7 +131,7 @@ Result<Outcome> runRows(const Invocation& call)
                         .arg(sheets)
                         .arg(visible(table.name), table.isHidden ? " (hidden)" : "");
     for (const QString& title : table.titles())
-        preamble << visible(title);
+        preamble << barred(visible(title));
     return Outcome{answer.toJson(), describeStudy(answer, preamble.join('\n'))};
 }
 
@@ -139,7 +140,7 @@ Result<Outcome> runChanges(const Invocation& call)
     Studied studied = TRY(openStudied(call));
     QString earlier = call.value("--since");
     if (earlier.isEmpty()) {
-        const Review review = TRY(Review::fetch(studied.session, call.value("ARTIFACT")));
+        const Review review = TRY(Review::fetchForVerdict(studied.session, call.value("ARTIFACT")));
         if (review.earlierVersions.empty())
             return fail(ErrorCode::NotFound, "It supersedes nothing, and no earlier file of its kind was "
                                              "approved. Name one with --since.");
@@ -164,7 +165,7 @@ Result<Outcome> runEvidence(const Invocation& call)
     const qint64 row = TRY(call.count("--row", 0)) - 1;
     const QJsonObject evidence = TRY(studied.session.call(
         "artifact.evidence", {{"id", call.value("ARTIFACT")}, {"table", studied.sheet}, {"row", row}}));
-    QStringList parts{alignColumns({stringsOf(evidence["columns"]), stringsOf(evidence["cells"])})};
+    QStringList parts{barred(alignColumns({stringsOf(evidence["columns"]), stringsOf(evidence["cells"])}))};
     for (const QJsonObject& source : objectsOf(evidence["sources"])) {
         const QJsonValue step = source["step"];
         parts << visible(step.isObject()
@@ -181,12 +182,12 @@ Result<Outcome> runEvidence(const Invocation& call)
         parts << QString("Input %1: %2\n%3")
                      .arg(input["name"].toString(),
                           visible(input["problem"].toString(counted(input["count"].toInteger(), "row"))),
-                          alignColumns(rows))
+                          barred(alignColumns(rows)))
                      .trimmed();
     }
     if (evidence["inputs_erased"].toBool())
         parts << "Its task's inputs have been erased.";
-    parts << (describeSharing(evidence) + '\n' + evidence["shared"].toString()).trimmed()
+    parts << (describeSharing(evidence) + '\n' + barred(evidence["shared"].toString())).trimmed()
           << "The code that ran: countersign task show --script " + evidence["task"].toString();
     return Outcome{evidence, parts.join("\n\n")};
 }

@@ -1,6 +1,7 @@
 #include "Format.h"
 #include "Terminal.h"
 #include "client/Administration.h"
+#include "client/Operations.h"
 #include "client/Signing.h"
 
 namespace countersign::cli {
@@ -15,15 +16,23 @@ Result<Outcome> runInit(const Invocation& call)
     const Identity first
         = TRY(initialiseHome(home, call.keys().in(home), tenant, call.value("--name"), call.keyPlace()));
     TRY(call.executors().use(Executors::kOwn));
-    return Outcome{
-        QJsonObject{{"home", home.path()}, {"tenant", tenant}, {"name", first.person}},
-        QString(
-            "Set up %1. %2 holds every role in %3.\nNext, write a policy: countersign policy starter --help")
-            .arg(home.path(), first.person, tenant)};
+    return Outcome{QJsonObject{{"home", home.path()}, {"tenant", tenant}, {"name", first.person}},
+                   QString("Set up %1. %2 holds every role in %3.\n"
+                           "Now save the key that opens its backups, and keep that off this machine: "
+                           "countersign recovery save FILE\n"
+                           "Then write a policy: countersign policy starter --help")
+                       .arg(home.path(), first.person, tenant)};
 }
 
 Result<Outcome> runStop(const Invocation& call)
 {
+    auto preview = Session::open(call.home(), IfStopped::Fail)
+                       .and_then([](Session session) { return previewHalt(session, Halt::Stop); })
+                       .map(sentenceOutcome);
+    if (call.has("--dry-run"))
+        return preview;
+    if (preview)
+        say(preview->text);
     const bool wasRunning = TRY(stopExecutor(call.home()));
     return Outcome{QJsonObject{{"stopped", wasRunning}},
                    wasRunning ? "The executor has stopped." : "The executor was not running."};
@@ -46,7 +55,10 @@ Commands setupCommands()
               {"--name", Option::Required, "Your name, with no spaces", "N"},
               kKeyFileOption},
              runInit},
-            {"stop", "Stop the executor. Running tasks fail; deliveries finish first", {}, runStop},
+            {"stop",
+             "Stop the executor. Running tasks end, and their files are kept; deliveries finish first",
+             {kDryRunOption},
+             runStop},
             {"clock", "The executor's clock"},
             {"clock reset",
              "Vouch for the system's clock, after it has leapt ahead or been corrected",

@@ -1,6 +1,7 @@
 #include "Format.h"
 #include "base/Json.h"
 #include "base/Units.h"
+#include "client/Backups.h"
 
 namespace countersign::cli {
 
@@ -51,6 +52,8 @@ Result<Outcome> runStatus(const Invocation& call)
         lines << "It is not set up yet. Run: countersign init";
     if (status["paused"].toBool())
         lines << "Work is paused. See: countersign pauses";
+    if (status["initialised"].toBool() && status["recovery_key_saved"] == false)
+        lines << recoveryKeyWarning();
     lines << describeAilments(status["problems"]);
     if (const QJsonObject disk = status["disk"].toObject(); !disk.isEmpty())
         lines << QString("Its database takes %1. The disk has %2 free, of %3.")

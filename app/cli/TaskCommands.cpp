@@ -2,19 +2,20 @@
 #include "Terminal.h"
 #include "base/Json.h"
 #include "base/Units.h"
+#include "client/Operations.h"
 #include "client/Tasks.h"
+
+#include <unistd.h>
 
 namespace countersign::cli {
 namespace {
 
 QString describeTask(const QJsonObject& task)
 {
-    QStringList parts{task["stdout"].toString(), task["stderr"].toString()};
-    for (QString& printed : parts) {
-        if (printed.endsWith('\n'))
-            printed.chop(1);
-    }
+    QStringList parts{barred(task["stdout"].toString()), barred(task["stderr"].toString())};
     parts.removeAll(QString());
+    if (!parts.isEmpty())
+        parts.prepend("The task printed:");
 
     QString ending = task["task"].toString() + ' ' + task["state"].toString() + '.';
     if (task.contains("error"))
@@ -70,12 +71,19 @@ Result<Outcome> listTasks(const Invocation& call)
 Result<Outcome> showTask(const Invocation& call)
 {
     const QJsonObject task = TRY(TRY(call.logIn()).call("task.get", {{"id", call.value("TASK")}}));
-    return Outcome{task, call.has("--script") ? task["script"].toString() : describeTask(task)};
+    if (!call.has("--script"))
+        return Outcome{task, describeTask(task)};
+    // In a file or a pipe it stands alone, and is wanted as it is.
+    return Outcome{task,
+                   ::isatty(STDOUT_FILENO) ? barred(task["script"].toString()) : task["script"].toString()};
 }
 
 Result<Outcome> stopTask(const Invocation& call)
 {
     Session session = TRY(call.logIn());
+    if (const QJsonObject running = TRY(session.call("task.get", {{"id", call.value("TASK")}}));
+        running["state"] == "running")
+        say(describeTaskStop(running["session"].toBool()));
     TRY(session.call("task.cancel", {{"id", call.value("TASK")}}));
     const QJsonObject task = TRY(awaitTask(session, call.value("TASK")));
     return Outcome{task, describeTask(task)};
@@ -98,33 +106,32 @@ Result<Outcome> followTask(Session& session, const QString& id)
 
 Commands taskCommands()
 {
-    return {
-        {"run",
-         "Run a script in a cell, and check the files that it leaves in outputs/",
-         {{"SCRIPT", Option::Required, "A .py, .sh or .js file"},
-          {"--policy", Option::Required, "The policy to run under", "P"},
-          {"--input", Option::Repeated, "A file for one of the policy's inputs. It appears in inputs/",
-           "NAME=FILE"},
-          {"--param", Option::Repeated, "Reaches the script in inputs/params.json", "NAME=VALUE"},
-          {"--url", Option::Repeated, "Narrow the policy's network rules to this", "URL"},
-          {"--expires", Option::Optional, "Shorten the task's life, as in 90s or 15m", "D"},
-          kSupersedesOption,
-          kTenantOption},
-         runTask},
-        {"submit",
-         "Bring in a file that was made elsewhere, and check it",
-         {{"FILE", Option::Required, "Its name says which of the policy's artifacts it is"},
-          {"--policy", Option::Required, "The policy to check it under", "P"},
-          kSupersedesOption,
-          kTenantOption},
-         runSubmit},
-        {"task", "Tasks that have run or are running"},
-        {"task list", "List them, newest first", {}, listTasks},
-        {"task show",
-         "Show how one ended, what it printed and what it made",
-         {kTaskArgument, {"--script", Option::Flag, "Show its code instead"}},
-         showTask},
-        {"task stop", "End one now. Files that it has not handed in are lost", {kTaskArgument}, stopTask}};
+    return {{"run",
+             "Run a script in a cell, and check the files that it leaves in outputs/",
+             {{"SCRIPT", Option::Required, "A .py, .sh or .js file"},
+              {"--policy", Option::Required, "The policy to run under", "P"},
+              {"--input", Option::Repeated, "A file for one of the policy's inputs. It appears in inputs/",
+               "NAME=FILE"},
+              {"--param", Option::Repeated, "Reaches the script in inputs/params.json", "NAME=VALUE"},
+              {"--url", Option::Repeated, "Narrow the policy's network rules to this", "URL"},
+              {"--expires", Option::Optional, "Shorten the task's life, as in 90s or 15m", "D"},
+              kSupersedesOption,
+              kTenantOption},
+             runTask},
+            {"submit",
+             "Bring in a file that was made elsewhere, and check it",
+             {{"FILE", Option::Required, "Its name says which of the policy's artifacts it is"},
+              {"--policy", Option::Required, "The policy to check it under", "P"},
+              kSupersedesOption,
+              kTenantOption},
+             runSubmit},
+            {"task", "Tasks that have run or are running"},
+            {"task list", "List them, newest first", {}, listTasks},
+            {"task show",
+             "Show how one ended, what it printed and what it made",
+             {kTaskArgument, {"--script", Option::Flag, "Show its code instead"}},
+             showTask},
+            {"task stop", "End one now. What it has left in outputs/ is kept", {kTaskArgument}, stopTask}};
 }
 
 } // namespace countersign::cli

@@ -30,14 +30,22 @@ Result<Outcome> runTeamInit(const Invocation& call)
         return call.value(option).isEmpty() ? QString() : QDir(call.value(option)).absolutePath();
     };
     const Home& home = call.executors().own();
+    const KeyStore keys = call.keys().in(home);
     const TeamAddress address = TRY(TeamAddress::parse(call.value("--address")));
     QJsonObject made
-        = TRY(setUpTeam(home, {address, call.value("--listen"),
-                               call.has("--syslog") ? path("--syslog") : "/dev/log", path("--certificate"),
-                               path("--key"), path("--from"), call.value("--tenant"), call.value("--name")}));
+        = TRY(setUpTeam(home, {address,
+                               call.value("--listen"),
+                               call.has("--syslog") ? path("--syslog") : "/dev/log",
+                               path("--certificate"),
+                               path("--key"),
+                               path("--from"),
+                               call.value("--tenant"),
+                               call.value("--name"),
+                               {call.value("--recovery-key"), nullptr, &keys, call.value("--as")}}));
     const QString next = made.contains("invitation")
                              ? invitationOutcome(made).text
-                             : "The history is here, and unspent approvals are void. Each person now runs, "
+                             : "The history is here. Unspent approvals are void, and work is paused until "
+                               "the operator resumes it. Each person now runs, "
                                "where their key is:\n\ncountersign executor add "
                                    + made.value("address").toString();
     made["settings"] = home.teamSettingsFile();
@@ -57,14 +65,17 @@ Result<Outcome> arrive(const Invocation& call, const Home& team, const Identity&
 {
     const QString name = Executors::nameOf(team);
     TRY(call.executors().use(name));
-    QJsonObject profile = TRY(Session::openAs(team, identity)).profile();
+    Session session = TRY(Session::openAs(team, identity));
+    QJsonObject profile = session.profile();
     profile["executor"] = name;
+    const bool owesKey = session.call("status").value_or(QJsonObject()).value("recovery_key_saved") == false;
     return Outcome{
         profile,
         QString(
             "You are %1 at %2, as %3. Commands now go there.\nYour key, which stays on this machine, is %4")
-            .arg(identity.person, name, stringsOf(profile.value("roles")).join(", "),
-                 profile.value("fingerprint").toString())};
+                .arg(identity.person, name, stringsOf(profile.value("roles")).join(", "),
+                     profile.value("fingerprint").toString())
+            + (owesKey ? '\n' + recoveryKeyWarning() : QString())};
 }
 
 /// A terminal gives a line at a time, and mail may have broken it into several.
@@ -170,6 +181,7 @@ Commands teamCommands()
               {"--tenant", Option::Optional, "Your team or organisation", "T"},
               {"--name", Option::Optional, "The first person", "N"},
               {"--from", Option::Optional, "Start from the backup of a personal install instead", "FOLDER"},
+              kRecoveryKeyOption,
               {"--listen", Option::Optional, "Listen on this address alone", "IP"},
               {"--certificate", Option::Optional,
                "Your organisation's, with its chain. Otherwise one is made, and pinned", "FILE"},

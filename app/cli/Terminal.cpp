@@ -5,9 +5,11 @@
 
 #include <QScopeGuard>
 
+#include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
 
+#include <cwchar>
 #include <iostream>
 
 namespace countersign::cli {
@@ -84,6 +86,34 @@ Result<> confirm(const QString& question, const QString& withoutTerminal)
     if (prompt(question + "\nType yes to sign: ").trimmed().toLower() != "yes")
         return fail(ErrorCode::Cancelled, "Nothing was signed.");
     return {};
+}
+
+QString barred(const QString& text)
+{
+    const QString bar = "│ ";
+    winsize window = {};
+    const bool isTerminal = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0
+                            || ::ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0;
+    const qsizetype room = isTerminal && window.ws_col > 0
+                               ? std::max<qsizetype>(window.ws_col - bar.size(), 8)
+                               : text.size() * 16;
+    constexpr int kTabColumns = 8;
+    QStringList lines;
+    for (const QString& line : visibleLines(text.endsWith('\n') ? text.chopped(1) : text).split('\n')) {
+        lines << bar;
+        qsizetype used = 0;
+        for (const char32_t c : line.toUcs4()) {
+            const int known = ::wcwidth(static_cast<wchar_t>(c));
+            const int width = c == U'\t' ? kTabColumns : known < 0 ? 2 : known;
+            if (used + width > room) {
+                lines << bar;
+                used = 0;
+            }
+            used += width;
+            lines.back() += QChar::fromUcs4(c);
+        }
+    }
+    return text.isEmpty() ? QString() : lines.join('\n');
 }
 
 } // namespace countersign::cli

@@ -20,4 +20,8 @@ Result<QString> askPassphrase(const QString& person, KeyStore::Purpose purpose);
 /// Succeeds only if a person at a terminal types "yes".
 Result<> confirm(const QString& question, const QString& withoutTerminal);
 
+/// Untrusted text, with a bar before each line so that none can pass for the command line's own. On a
+/// terminal, long lines are broken here, since one that the terminal wrapped would go on with no bar.
+QString barred(const QString& text);
+
 } // namespace countersign::cli

@@ -1,6 +1,7 @@
 #include "Command.h"
 #include "Content.h"
 #include "Format.h"
+#include "Terminal.h"
 #include "base/Json.h"
 #include "base/Text.h"
 
@@ -24,11 +25,13 @@ Result<Outcome> showStep(const Invocation& call)
     const QJsonObject step = TRY(session.call("step.get", {{"id", call.value("STEP")}}));
     Rows facts;
     for (const QString field :
-         {"kind", "action", "target", "state", "status", "detail", "location", "time", "name", "sha256"}) {
+         {"kind", "action", "target", "state", "status", "location", "time", "name", "sha256"}) {
         if (const QString value = step[field].toVariant().toString(); !value.isEmpty() && value != "0")
             facts.push_back({field, value});
     }
     Outcome outcome{step, alignColumns(facts)};
+    if (const QString detail = step["detail"].toString(); !detail.isEmpty())
+        outcome.text += '\n' + barred(detail);
     if (step.contains("findings"))
         outcome.text += '\n' + describeFindings(fromJsonArray<Finding>(step["findings"]));
     if (step["viewable"].toBool()) {

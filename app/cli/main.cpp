@@ -8,6 +8,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <mutex>
+
 using namespace countersign;
 using namespace countersign::cli;
 
@@ -34,11 +36,11 @@ Commands allCommands()
 {
     Commands all;
     for (const auto group :
-         {demoCommands,     setupCommands,    doctorCommands,   statusCommands,  teamCommands,
-          taskCommands,     timelineCommands, compareCommands,  inspectCommands, reviewCommands,
-          rowCommands,      approvalCommands, deliveryCommands, controlCommands, policyCommands,
-          draftCommands,    peopleCommands,   agentCommands,    secretCommands,  auditCommands,
-          referenceCommands})
+         {demoCommands,   setupCommands,    doctorCommands,   statusCommands,  teamCommands,
+          taskCommands,   timelineCommands, compareCommands,  inspectCommands, reviewCommands,
+          rowCommands,    approvalCommands, deliveryCommands, controlCommands, backupCommands,
+          policyCommands, draftCommands,    peopleCommands,   agentCommands,   secretCommands,
+          auditCommands,  referenceCommands})
         std::ranges::move(group(), std::back_inserter(all));
     return all;
 }
@@ -138,6 +140,10 @@ int main(int argc,
          char** argv) // NOLINT(bugprone-exception-escape): CLI11 throws only for a badly declared command.
 {
     const QCoreApplication application(argc, argv);
+    Session::onSlowAnswer([] {
+        static std::once_flag once;
+        std::call_once(once, say, "Waiting for the executor…");
+    });
     const Result<Outcome> outcome = CommandLine().run(argc, argv);
     if (QCoreApplication::arguments().contains("--json"))
         printJson(outcome ? outcome->json : QJsonObject{{"error", outcome.error().toJson()}});

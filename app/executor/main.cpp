@@ -174,7 +174,10 @@ Result<> restore(const Home& home, const QString& backup)
     const auto lock = TRY(lockHome(home));
     if (!lock)
         return fail(ErrorCode::Conflict, "An executor is running for " + home.path() + ". Stop it first.");
-    std::puts(compactJson(TRY(restoreHome(home, backup))).constData());
+    QFile input;
+    const bool isGivenKey = !::isatty(STDIN_FILENO) && input.open(stdin, QIODevice::ReadOnly);
+    const QByteArray key = isGivenKey ? QByteArray::fromHex(input.readLine(kKiB)) : QByteArray();
+    std::puts(compactJson(TRY(restoreHome(home, backup, key))).constData());
     return {};
 }
 

@@ -34,22 +34,26 @@ void FrameStream::alert() const
 
 Result<> FrameStream::send(const Frame& frame)
 {
-    if (frame.body.size() <= kCheapToCopyBytes)
-        return sendBytes(frame.encode());
-    TRY(sendBytes(frame.encodeHead()));
-    return sendBytes(frame.body);
+    m_unsent += frame.body.size() <= kCheapToCopyBytes ? QByteArrayList{frame.encode()}
+                                                       : QByteArrayList{frame.encodeHead(), frame.body};
+    return sendUnsent();
 }
 
-Result<> FrameStream::sendBytes(QByteArrayView rest)
+Result<> FrameStream::sendUnsent()
 {
-    while (!rest.isEmpty()) {
+    while (!m_unsent.isEmpty()) {
         TRY(waitFor(POLLOUT));
+        const QByteArrayView rest = QByteArrayView(m_unsent.constFirst()).sliced(m_sentOfFirst);
         const ssize_t sent = ::send(m_socket.descriptor(), rest.data(), static_cast<size_t>(rest.size()),
                                     MSG_NOSIGNAL | MSG_DONTWAIT);
-        if (sent >= 0)
-            rest = rest.sliced(sent);
-        else if (errno != EAGAIN && errno != EINTR)
+        if (sent == rest.size()) {
+            m_unsent.removeFirst();
+            m_sentOfFirst = 0;
+        } else if (sent >= 0) {
+            m_sentOfFirst += sent;
+        } else if (errno != EAGAIN && errno != EINTR) {
             return streamEnded();
+        }
     }
     return {};
 }

@@ -1,6 +1,7 @@
 #include "base/SecretForms.h"
 
 #include "base/Json.h"
+#include "base/SecretParts.h"
 
 #include <QStringEncoder>
 
@@ -32,9 +33,7 @@ QByteArrayList jsonFormsOf(const QString& secret)
     return {plain, ascii, QByteArray(ascii).replace("/", "\\/")};
 }
 
-} // namespace
-
-QByteArrayList formsOfSecret(const QByteArray& secret)
+QByteArrayList formsOfPart(const QByteArray& secret)
 {
     const QString text = QString::fromUtf8(secret);
     QByteArrayList forms{secret,
@@ -46,7 +45,16 @@ QByteArrayList formsOfSecret(const QByteArray& secret)
                          QStringEncoder(QStringConverter::Utf16LE)(text)};
     for (const char* apostrophe : {"'", "&#39;", "&#039;", "&#x27;"})
         forms.append(text.toHtmlEscaped().replace('\'', apostrophe).toUtf8());
-    forms += jsonFormsOf(text) + base64FormsOf(secret);
+    return forms + jsonFormsOf(text) + base64FormsOf(secret);
+}
+
+} // namespace
+
+QByteArrayList formsOfSecret(const QByteArray& secret)
+{
+    QByteArrayList forms;
+    for (const QByteArray& part : partsOfSecret(secret))
+        forms += formsOfPart(part);
     std::ranges::sort(forms);
     forms.erase(std::ranges::unique(forms).begin(), forms.end());
     return forms;

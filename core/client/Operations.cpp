@@ -3,11 +3,10 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Tr.h"
+#include "base/Units.h"
 #include "client/Signing.h"
 
-#include <QDir>
 #include <QFile>
-#include <QProcess>
 #include <QProcessEnvironment>
 
 namespace countersign {
@@ -46,61 +45,36 @@ QString describePauses(const QJsonValue& pauses)
     return lines.join('\n');
 }
 
-Result<QJsonObject> backUpTo(Session& session, const QString& folder)
+Result<QJsonObject> previewHalt(Session& session, Halt halt, const Scope& scope)
 {
-    if (session.home().remote() && !folder.startsWith('/'))
-        return fail(
-            ErrorCode::Usage,
-            Tr::tr(
-                "The backup is made on the executor's machine, so name its folder there by its full path."));
-    QJsonObject made = TRY(
-        submitChange(session, Action::Backup, {}, compactJson({{"folder", QDir(folder).absolutePath()}})));
-    const QStringList damaged = stringsOf(made.value("damaged"));
-    made["sentence"]
-        = Tr::tr("The backup is in %1. It holds every file and the keys to the secrets, so guard it as you "
-                 "do the home.")
-              .arg(made.value("folder").toString())
-          + (damaged.isEmpty()
-                 ? QString()
-                 : ' ' + Tr::tr("These were damaged or missing in the home: %1.").arg(damaged.join(", ")));
-    return made;
+    QJsonObject work
+        = TRY(session.call("pause.preview", {{"tenant", scope.tenant}, {"policy", scope.policy}}));
+    const auto count = [&](const char* field) { return work.value(field).toInteger(); };
+    QStringList sentences;
+    if (count("sessions") > 0)
+        sentences << Tr::tr("This ends %1.").arg(counted(count("sessions"), "session"))
+                  << describeTaskStop(true);
+    if (count("scripts") > 0)
+        sentences << Tr::tr("This ends %1.").arg(counted(count("scripts"), "script"))
+                  << describeTaskStop(false);
+    if (sentences.isEmpty())
+        sentences << Tr::tr("No task is running.");
+    if (halt == Halt::Pause && count("waiting") > 0)
+        sentences << Tr::tr("Deliveries that are waiting, and will be cancelled: %1.").arg(count("waiting"));
+    if (count("sending") > 0)
+        sentences << (halt == Halt::Pause
+                          ? Tr::tr("Deliveries under way, which are broken off and may become uncertain: %1.")
+                          : Tr::tr("Deliveries under way, which finish first: %1."))
+                         .arg(count("sending"));
+    work["sentence"] = sentences.join(' ');
+    return work;
 }
 
-Result<QJsonObject> restoreFrom(const Home& home, const QString& folder, const Session* session)
+QString describeTaskStop(bool isSession)
 {
-    if (home.remote() || (home.isTeams() && Session::open(home, IfStopped::Fail)))
-        return fail(
-            ErrorCode::Conflict,
-            Tr::tr(
-                "A team's backup is restored on the executor's machine, as its user, while it is stopped."));
-    if (session && !stringsOf(session->profile()["roles"]).contains("operator"))
-        return fail(ErrorCode::RoleMissing, Tr::tr("Only the operator restores a backup."));
-    if (!QFile::exists(folder + "/backup.json"))
-        return fail(ErrorCode::InputInvalid,
-                    Tr::tr("%1 is not a whole backup: it has no backup.json.").arg(folder));
-    TRY(stopExecutor(home));
-
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("COUNTERSIGN_HOME", home.path());
-    QProcess executor;
-    executor.setProcessEnvironment(environment);
-    executor.start(siblingProgram("countersignd"), {"--restore", folder});
-    executor.waitForFinished(-1);
-    auto restored = parseStrictJson(executor.readAllStandardOutput());
-    if (!restored)
-        return fail(ErrorCode::Storage,
-                    Tr::tr("Nothing was restored.") + ' ' + executor.readAllStandardError().trimmed());
-
-    QStringList parts{Tr::tr("The home is as it was at %1, and earlier approvals are void. Do again any "
-                             "removal or pause that came later. The log is shorter now: accept that in the "
-                             "console, or with audit witness --accept.")
-                          .arg(restored->value("taken").toString())};
-    if (const qint64 uncertain = restored->value("uncertain").toInteger(); uncertain > 0)
-        parts << Tr::tr("Deliveries to reconcile: %1.").arg(uncertain);
-    if (restored->contains("replaced"))
-        parts << Tr::tr("What it replaced is in %1.").arg(restored->value("replaced").toString());
-    restored->insert("sentence", parts.join(' '));
-    return restored;
+    return isSession ? Tr::tr("A session's finished files in outputs/ go to review, and its variables and "
+                              "other files are lost.")
+                     : Tr::tr("A script's files are quarantined as incomplete.");
 }
 
 } // namespace countersign

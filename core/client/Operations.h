@@ -24,9 +24,12 @@ Result<QJsonObject> resumeWork(Session& session, const std::optional<Scope>& sco
 
 QString describePauses(const QJsonValue& pauses);
 
-/// Both answers have a `sentence`.
-Result<QJsonObject> backUpTo(Session& session, const QString& folder);
-/// Stops the executor. If `session` is set, its person must be the operator.
-Result<QJsonObject> restoreFrom(const Home& home, const QString& folder, const Session* session);
+enum class Halt : std::uint8_t { Pause, Stop };
+
+/// What it would end now, in a sentence. The answer also counts the `scripts`, `sessions`, and deliveries
+/// that are `waiting` and `sending`.
+Result<QJsonObject> previewHalt(Session& session, Halt halt, const Scope& scope = {});
+/// What stopping one task does to its files.
+QString describeTaskStop(bool isSession);
 
 } // namespace countersign

@@ -48,6 +48,11 @@ Result<Review> Review::fetch(Session& session, const QString& artifactId)
     return session.call("artifact.review", {{"id", artifactId}}).and_then(reviewFrom);
 }
 
+Result<Review> Review::fetchForVerdict(Session& session, const QString& artifactId)
+{
+    return session.call("artifact.review", {{"id", artifactId}, {"offers", false}}).and_then(reviewFrom);
+}
+
 Result<Review> Review::fetchAgain(Session& session, const QString& artifactId)
 {
     return session.call("artifact.review", {{"id", artifactId}, {"background", true}}).and_then(reviewFrom);
@@ -173,7 +178,7 @@ Result<QJsonObject> submitVerdict(Session& session, const Review& review, Action
 Result<QJsonObject> markDelivery(Session& session, const QJsonObject& delivery, Action action,
                                  const QString& reason)
 {
-    const Review review = TRY(Review::fetch(session, delivery["artifact"].toString()));
+    const Review review = TRY(Review::fetchForVerdict(session, delivery["artifact"].toString()));
     Statement mark = review.statement(session, action, reason);
     mark.binding.effect = delivery["effect"].toString();
     mark.binding.destination = delivery["destination"].toString();

@@ -40,6 +40,8 @@ struct Review {
     std::vector<QJsonObject> earlierVersions; ///< The one that it supersedes, and the last that was approved.
 
     static Result<Review> fetch(Session& session, const QString& artifactId);
+    /// Waits for no destination, so it is of no use for approving.
+    static Result<Review> fetchForVerdict(Session& session, const QString& artifactId);
     /// The same, for one that is on show already. It gives way to what people are waiting for.
     static Result<Review> fetchAgain(Session& session, const QString& artifactId);
     /// The same, once the artifact's checks are over.

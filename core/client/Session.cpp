@@ -2,10 +2,12 @@
 
 #include "base/Json.h"
 #include "base/Tr.h"
+#include "base/Units.h"
 #include "client/Dial.h"
 #include "protocol/Socket.h"
 #include "protocol/Tls.h"
 
+#include <QDeadlineTimer>
 #include <QFile>
 #include <QThread>
 
@@ -15,6 +17,23 @@
 namespace countersign {
 
 namespace {
+
+constexpr Duration kSlowAnswer = 4s;
+constexpr Duration kBetweenPings = 10s;
+
+std::function<void()>& slowAnswerListener()
+{
+    static std::function<void()> listener = [] {};
+    return listener;
+}
+
+void tellIfSlow(QDeadlineTimer& slow)
+{
+    if (slow.hasExpired()) {
+        slow = QDeadlineTimer::Forever;
+        slowAnswerListener()();
+    }
+}
 
 ChangeKind changeIn(const QJsonObject& event)
 {
@@ -30,12 +49,18 @@ Session::Session(Home home, Wire wire, std::stop_token stop)
 {
 }
 
+void Session::onSlowAnswer(std::function<void()> tell)
+{
+    slowAnswerListener() = std::move(tell);
+}
+
 Result<Session> Session::open(const Home& home, IfStopped ifStopped, std::stop_token stop)
 {
     if (ifStopped == IfStopped::Start && !home.isTeams()) {
         // One that is dying may still take the connection, and then not answer.
+        const QDeadlineTimer silent(kLongestSilence);
         auto running = open(home, IfStopped::Fail, stop);
-        if (running || running.error().code != ErrorCode::Unreachable)
+        if (running || running.error().code != ErrorCode::Unreachable || silent.hasExpired())
             return running;
         TRY(startExecutor(home, stop));
     }
@@ -96,14 +121,26 @@ Result<QJsonObject> Session::call(const QString& op, QJsonObject arguments, cons
 
 Result<Frame> Session::exchange(const QString& op, QJsonObject arguments, const QByteArray& body)
 {
+    if (m_stop.stop_requested())
+        return stoppedByCaller();
     // A farewell may be waiting, and a write that fails would throw it away.
     if (m_wire.isConnected() && m_wire.device().waitForReadyRead(0))
         m_decoder.add(m_wire.device().readAll());
     arguments["op"] = op;
     m_wire.send(Frame{arguments, body}.encode());
     m_awaitsAnswer = true;
-    for (;;) {
-        const auto [reply, bytes] = TRY(receive());
+    QDeadlineTimer slow(kSlowAnswer);
+    for (Duration silence{};;) {
+        const std::optional<Frame> frame = TRY(receive(1s));
+        tellIfSlow(slow);
+        silence = frame ? 0s : silence + 1s;
+        if (silence >= kLongestSilence)
+            return fail(ErrorCode::Unreachable,
+                        Tr::tr("The executor has been silent for %1. It may still do what was asked.")
+                            .arg(describeDuration(kLongestSilence)));
+        if (!frame || frame->header["event"] == "working")
+            continue;
+        const auto& [reply, bytes] = *frame;
         m_awaitsAnswer = reply.contains("event");
         if (reply.contains("error"))
             return Failure(Error::fromJson(reply["error"].toObject()));
@@ -151,9 +188,12 @@ Result<QJsonArray> Session::list(const QString& op, const QJsonObject& arguments
 
 Result<ChangeKind> Session::awaitChange()
 {
-    if (const auto change = std::exchange(m_change, {}))
-        return *change;
-    return changeIn(TRY(receive()).header);
+    while (!m_change) {
+        if (const std::optional<Frame> event = TRY(receive(kBetweenPings)))
+            return changeIn(event->header);
+        TRY(call("ping"));
+    }
+    return *std::exchange(m_change, {});
 }
 
 Result<QJsonObject> Session::callUntil(const QString& op, const QJsonObject& arguments,
@@ -167,20 +207,29 @@ Result<QJsonObject> Session::callUntil(const QString& op, const QJsonObject& arg
     }
 }
 
-Result<Frame> Session::receive()
+Result<std::optional<Frame>> Session::receive(Duration patience)
 {
     QIODevice& socket = m_wire.device();
+    QDeadlineTimer deadline(patience);
     while (!m_dismissal) {
-        if (socket.bytesAvailable() > 0)
+        if (socket.bytesAvailable() > 0) {
             m_decoder.add(socket.readAll());
+            deadline.setRemainingTime(patience);
+        }
         if (auto frame = TRY(m_decoder.next())) {
             if (!frame->header.contains("farewell"))
-                return std::move(*frame);
+                return frame;
             m_dismissal = Error::fromJson(frame->header["farewell"].toObject());
         } else if (m_stop.stop_requested()) {
             return stoppedByCaller();
         } else if (m_wire.isConnected()) {
-            m_wire.await(m_stop);
+            if (deadline.hasExpired())
+                return std::nullopt;
+            // A slow line that is still taking a large request is not silent.
+            const qint64 unsent = m_wire.unsentBytes();
+            m_wire.await(m_stop, Duration(deadline.remainingTime()));
+            if (m_wire.unsentBytes() < unsent)
+                deadline.setRemainingTime(patience);
         } else {
             return fail(ErrorCode::Unreachable, m_home.remote()
                                                     ? Tr::tr("The connection to the executor was lost.")
@@ -206,13 +255,16 @@ Result<bool> stopExecutor(const Home& home)
         return fail(
             ErrorCode::RoleMissing,
             Tr::tr("A team's executor is stopped on its own machine. To halt its work from here, pause it."));
+    const QDeadlineTimer silent(Session::kLongestSilence);
     auto session = Session::open(home, IfStopped::Fail);
-    if (!session)
+    if (!session && !silent.hasExpired())
         return false;
     const File lock = TRY(File::open(home.file("executor.lock"), O_RDONLY));
-    const QJsonObject stopping = TRY(session->call("stop"));
+    const QJsonObject stopping = TRY(session.and_then([](Session& open) { return open.call("stop"); }));
     // The lock goes with the old executor, unless another client has started a new one by then.
+    QDeadlineTimer slow(kSlowAnswer);
     while (::flock(lock.descriptor(), LOCK_SH | LOCK_NB) != 0) {
+        tellIfSlow(slow);
         QThread::msleep(kStopCheckMs);
         const auto status = Session::open(home, IfStopped::Fail).and_then([](Session other) {
             return other.call("status");

@@ -3,6 +3,7 @@
 #include "base/Frame.h"
 #include "base/Home.h"
 #include "base/States.h"
+#include "base/Time.h"
 #include "protocol/Login.h"
 #include "protocol/Wire.h"
 
@@ -28,6 +29,12 @@ enum class IfStopped : std::uint8_t { Start, Fail };
 class Session {
 public:
     using Visit = std::function<Result<>(const QJsonObject&)>;
+
+    /// An executor that is at work says so every second or two. One that is silent for this long is given up
+    /// on.
+    static constexpr Duration kLongestSilence = 20s;
+    /// For the whole program: is told, once in each call, that the answer is slow in coming.
+    static void onSlowAnswer(std::function<void()> tell);
 
     static Result<Session> open(const Home& home, IfStopped ifStopped, std::stop_token stop = {});
     static Result<Session> openAs(const Home& home, const Identity& identity,
@@ -71,7 +78,8 @@ public:
 
 private:
     Session(Home home, Wire wire, std::stop_token stop);
-    Result<Frame> receive();
+    /// Gives nothing after that much silence.
+    Result<std::optional<Frame>> receive(Duration patience);
 
     Home m_home;
     Wire m_wire;

@@ -4,6 +4,8 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QMap>
 #include <QUrl>
 
@@ -25,6 +27,8 @@ QString starterPolicy(const QString& name, const StarterChoices& choices)
         {"tenant", '"' + choices.tenant + '"'},
         {"requesters", "[\"" + choices.requesters.join("\", \"") + "\"]"},
         {"to", '"' + QUrl::fromLocalFile(choices.folder).toString(QUrl::FullyEncoded) + '"'},
+        {"folders",
+         QJsonDocument(QJsonArray::fromStringList(choices.inputFolders)).toJson(QJsonDocument::Compact)},
         {"requester_may_approve", ownDecisions},
         {"requester_may_release", ownDecisions}};
     QStringList lines = QString::fromUtf8(resourceFile("starters/" + name + ".toml")).split('\n');

@@ -15,6 +15,7 @@ struct StarterChoices {
     QStringList requesters;
     QString folder;
     Approver approver = Approver::SomeoneElse;
+    QStringList inputFolders; ///< Where agents may name its inputs by their paths.
 };
 
 QStringList starterNames();

@@ -42,6 +42,7 @@ const QMap<QString, QString>& sentencesOfEvents()
         {"delivery.asked", Tr::tr("{actor} asked for the file to go to {effect}.")},
         {"delivery.waiting", Tr::tr("The delivery waited, for more approvals or for its hold to end.")},
         {"delivery.sending", Tr::tr("The approvals were checked again, and sending began.")},
+        {"delivery.stalled", Tr::tr("The destination stopped answering.")},
         {"delivery.accepted", Tr::tr("The receiver said that it had the file.")},
         {"delivery.verified", Tr::tr("The delivery was read back from the receiver.")},
         {"delivery.uncertain", Tr::tr("The delivery's outcome became uncertain.")},
@@ -73,7 +74,14 @@ const QMap<QString, QString>& sentencesOfEvents()
         {"home.initialised", Tr::tr("{actor} set up the home.")},
         {"work.paused", Tr::tr("{actor} paused work[ in {tenant}][ under {policy}].")},
         {"work.resumed", Tr::tr("{actor} resumed work[ in {tenant}][ under {policy}].")},
-        {"home.restored", Tr::tr("The home was restored from a backup of {taken}.")},
+        {"home.restored",
+         Tr::tr(
+             "The home was restored from a backup of {taken}[. Later decisions carried over: {decisions}].")},
+        {"approvals.voided",
+         Tr::tr("A decision could not be stored, so every unspent approval became void.")},
+        {"recovery_key.given", Tr::tr("{actor} was given the recovery key.")},
+        {"recovery_key.saved", Tr::tr("{actor} saved a copy of the recovery key.")},
+        {"recovery_key.renewed", Tr::tr("{actor} renewed the recovery key.")},
         {"request.refused", Tr::tr("A request[ of {actor}'s] was refused: {request}, with {code}.")}};
     return sentences;
 }

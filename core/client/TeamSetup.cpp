@@ -5,7 +5,6 @@
 #include "base/Tr.h"
 #include "client/Dial.h"
 #include "client/Invitations.h"
-#include "client/Operations.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -57,7 +56,7 @@ Result<QJsonObject> setUpTeam(const Home& home, const TeamPlan& plan)
     TRY(checkUnused(home));
     TRY(makePrivateFolder(home.path()));
     if (!plan.backup.isEmpty()) {
-        TRY(restoreFrom(home, plan.backup, nullptr));
+        TRY(restoreFrom(home, plan.backup, plan.backupKeys));
         QDir(home.file("keys")).removeRecursively(); // Their owners keep the originals.
     }
     TRY(writePrivateFile(home.teamSettingsFile(), settingsFor(plan)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/Backups.h"
 #include "client/Session.h"
 
 namespace countersign {
@@ -15,6 +16,7 @@ struct TeamPlan {
     // Without one.
     QString tenant;
     QString firstPerson;
+    BackupKeys backupKeys;
 };
 
 /// Makes an unused home a team's. The answer has its `address`, and the first person's `invitation` if there

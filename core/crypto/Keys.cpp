@@ -14,6 +14,14 @@ QByteArray keyInfoPrefix()
     return QByteArray::fromHex("302a300506032b6570032100");
 }
 
+QByteArray exchangeFormOf(const PublicKey& key)
+{
+    QByteArray bytes(crypto_box_PUBLICKEYBYTES, '\0');
+    if (crypto_sign_ed25519_pk_to_curve25519(sodium::out(bytes), sodium::in(key.bytes())) != 0)
+        qFatal("A valid key has no X25519 form");
+    return bytes;
+}
+
 } // namespace
 
 QByteArray randomBytes(qsizetype count)
@@ -70,6 +78,16 @@ bool PublicKey::verifies(QByteArrayView message, QByteArrayView signature) const
                   == 0;
 }
 
+QByteArray PublicKey::seal(QByteArrayView secret) const
+{
+    QByteArray box(secret.size() + qsizetype{crypto_box_SEALBYTES}, '\0');
+    if (crypto_box_seal(sodium::out(box), sodium::in(secret), sodium::length(secret),
+                        sodium::in(exchangeFormOf(*this)))
+        != 0)
+        qFatal("A valid key could not be sealed to");
+    return box;
+}
+
 SigningKey::SigningKey()
 {
     sodium::ensureReady();
@@ -114,6 +132,19 @@ QByteArray SigningKey::sign(QByteArrayView message) const
     crypto_sign_detached(sodium::out(signature), nullptr, sodium::in(message), sodium::length(message),
                          m_secret.get());
     return signature;
+}
+
+Result<QByteArray> SigningKey::unseal(QByteArrayView box) const
+{
+    QByteArray key(crypto_box_SECRETKEYBYTES, '\0');
+    crypto_sign_ed25519_sk_to_curve25519(sodium::out(key), m_secret.get());
+    QByteArray secret(std::max<qsizetype>(box.size() - qsizetype{crypto_box_SEALBYTES}, 0), '\0');
+    const int status = crypto_box_seal_open(sodium::out(secret), sodium::in(box), sodium::length(box),
+                                            sodium::in(exchangeFormOf(publicKey())), sodium::in(key));
+    sodium::wipe(key);
+    if (status != 0)
+        return fail(ErrorCode::KeyUnavailable, "It is damaged, or was sealed to another key.");
+    return secret;
 }
 
 } // namespace countersign

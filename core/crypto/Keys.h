@@ -20,6 +20,8 @@ public:
     QString fingerprint() const;
 
     [[nodiscard]] bool verifies(QByteArrayView message, QByteArrayView signature) const;
+    /// A sealed box, under this key's X25519 form. Only its private half opens that.
+    QByteArray seal(QByteArrayView secret) const;
     bool operator==(const PublicKey&) const = default;
 
 private:
@@ -39,6 +41,7 @@ public:
     QByteArray seed() const;
     PublicKey publicKey() const;
     QByteArray sign(QByteArrayView message) const;
+    Result<QByteArray> unseal(QByteArrayView box) const;
 
 private:
     SigningKey();

@@ -41,7 +41,8 @@ Result<std::vector<QJsonObject>> provenEntries(const QJsonObject& receipt, const
 
 QString outcomeAfter(const QString& event)
 {
-    static const QMap<QString, QString> marks{{"marked_arrived", "accepted"}, {"marked_lost", "failed"}};
+    static const QMap<QString, QString> marks{
+        {"marked_arrived", "accepted"}, {"marked_lost", "failed"}, {"stalled", "sending"}};
     const QString name = event.section('.', 1);
     return marks.value(name, name);
 }

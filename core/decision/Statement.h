@@ -38,6 +38,8 @@ enum class Action : std::uint8_t {
     Backup,
     Invite,
     Uninvite,
+    SaveRecoveryKey,
+    RenewRecoveryKey,
 };
 constexpr auto namesOf(Action)
 {
@@ -53,7 +55,8 @@ constexpr auto namesOf(Action)
                       "clock.reset",    "secret.set",
                       "secret.remove",  "pause",
                       "resume",         "backup",
-                      "invitation.add", "invitation.withdraw"};
+                      "invitation.add", "invitation.withdraw",
+                      "recovery.saved", "recovery.renew"};
 }
 
 /// Whether the subject is an artifact, rather than a document that describes a change.

@@ -61,11 +61,16 @@ public:
     /// Tries the address and the secret, and sends no artifact. The answer says what that showed.
     virtual Result<QString> test() = 0;
 
+    /// For a path, which has no timeout of its own: `tell` is called whenever it has answered.
+    void onProgress(std::function<void()> tell) { m_tell = std::move(tell); }
+
 protected:
     const Parcel& parcel() const { return m_parcel; }
+    void noteProgress() const { m_tell(); }
 
 private:
     Parcel m_parcel;
+    std::function<void()> m_tell = [] {};
 };
 
 Landing unsent(const Error& cause);

@@ -30,18 +30,23 @@ Result<File> openFolder(const QString& path)
     return folder;
 }
 
-Result<> copyChecked(const File& content, const File& target, const Digest& approved)
+} // namespace
+
+Result<Digest> FolderDestination::read(const File& file, const File& copy) const
 {
     Hasher hasher;
-    TRY(content.readInChunks([&](QByteArrayView chunk) {
+    qint64 size = 0;
+    TRY(file.readInChunks([&](QByteArrayView chunk) -> Result<> {
+        noteProgress();
         hasher.add(chunk);
-        return target.write(chunk);
+        size += chunk.size();
+        if (!copy.isOpen())
+            return {};
+        TRY(copy.write(chunk));
+        return size % kBytesBetweenSyncs == 0 ? copy.sync() : Result<>();
     }));
-    TRY(checkIntact(hasher.finish(), approved));
-    return target.sync();
+    return hasher.finish();
 }
-
-} // namespace
 
 Result<> FolderDestination::publish(const File& content, const Gate& gate) const
 {
@@ -63,7 +68,8 @@ Result<> FolderDestination::publish(const File& content, const Gate& gate) const
             ::unlinkat(folder.descriptor(), draftName.constData(), 0);
     });
 
-    TRY(copyChecked(content, draft, parcel().digest));
+    TRY(checkIntact(read(content, draft), parcel().digest));
+    TRY(draft.sync());
     TRY(gate());
 
     // Both calls fail rather than replace. Some file systems have only one of them.
@@ -97,7 +103,7 @@ Landing FolderDestination::look()
                             .and_then([&](const File& folder) {
                                 return File::openToRead(pathIn(folder, target().fileName()));
                             })
-                            .and_then(&File::digest);
+                            .and_then([this](const File& file) { return read(file); });
     return digest == parcel().digest
                ? Landing{Fate::Verified, "It arrived, and was read back unchanged."}
                : Landing{Fate::Uncertain, "It is not in the folder now, though it may have been collected."};
@@ -110,14 +116,6 @@ Result<QString> FolderDestination::test()
         return failWithErrno(ErrorCode::DeliveryFailed, "Cannot write in " + target().path());
     return QString("The folder can be written, and has %1 free.")
         .arg(describeSize(QStorageInfo(target().path()).bytesAvailable()));
-}
-
-QString resolvePath(const QString& path)
-{
-    const QFileInfo entry(QDir::cleanPath(path));
-    if (entry.exists())
-        return entry.canonicalFilePath();
-    return QDir(resolvePath(entry.absolutePath())).filePath(entry.fileName());
 }
 
 } // namespace countersign

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "base/Limits.h"
 #include "delivery/Destination.h"
 
 #include <QFileInfo>
 
 namespace countersign {
+
+/// Or a slow share would be silent for as long as the whole of a large file takes.
+constexpr qint64 kBytesBetweenSyncs = 32 * kMiB;
 
 /// A folder, in which the file appears whole or not at all, and replaces nothing.
 class FolderDestination : public Destination {
@@ -17,11 +21,10 @@ public:
 
 private:
     QFileInfo target() const { return QFileInfo(QUrl(parcel().address).toLocalFile()); }
+    /// Gives its digest. With a `copy`, that is made on the way.
+    Result<Digest> read(const File& file, const File& copy = {}) const;
     /// After an error, nothing has arrived.
     Result<> publish(const File& content, const Gate& gate) const;
 };
-
-/// `path` with the links resolved in as much of it as exists.
-QString resolvePath(const QString& path);
 
 } // namespace countersign

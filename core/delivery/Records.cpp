@@ -114,6 +114,7 @@ Result<> RecordsDestination::checkHolds(const SqlSession& session, Side side, co
     const QString select = selection();
     QStringList named;
     for (qint64 number = 1; const QStringList& row : parcel().changes) {
+        noteProgress();
         const Rows found = TRY(session.run(select, keyOf(row)));
         QString trouble = found.empty() ? "is not there" : found.size() > 1 ? "is there more than once" : "";
         for (qsizetype at = 0; trouble.isEmpty() && at < std::ssize(rule.columns); ++at) {
@@ -148,6 +149,7 @@ Result<> RecordsDestination::apply(const SqlSession& session, const std::stop_to
         for (const ChangedColumn& column : rule.columns)
             values.append(boundValue(row.value(std::ssize(rule.key) + 2 * values.size() + 1), column.type));
         TRY(session.run(statement, values + keyOf(row)));
+        noteProgress();
     }
     return checkHolds(session, Side::After, "The database would round or alter what was approved, in %1.");
 }

@@ -1,9 +1,6 @@
 #include "executor/Access.h"
 
-#include "delivery/Folder.h"
 #include "findings/CleanCopy.h"
-
-#include <QFile>
 
 namespace countersign {
 namespace {
@@ -168,41 +165,6 @@ Result<> requireRole(const Principal& person, Role role, const QString& tenant)
     return fail(ErrorCode::RoleMissing,
                 QString("%1 does not hold the %2 role%3.")
                     .arg(person.name, nameOf(role), tenant.isEmpty() ? "" : " in " + tenant));
-}
-
-bool liesWithin(const QString& path, const QString& folder)
-{
-    return path == folder || path.startsWith(folder.endsWith('/') ? folder : folder + '/');
-}
-
-Result<QString> pathOutside(const Home& home, const QString& path)
-{
-    QString resolved = resolvePath(path);
-    if (liesWithin(resolved, resolvePath(home.path())))
-        return fail(ErrorCode::PolicyInvalid, path + " is inside Countersign's own home.");
-    // A backup, or a home that a restore moved aside, holds as much as the home does.
-    for (QString folder = resolved; !folder.isEmpty(); folder = folder.section('/', 0, -2)) {
-        if (QFile::exists(folder + "/log.key") && QFile::exists(folder + "/secrets.key"))
-            return fail(ErrorCode::PolicyInvalid, path + " is inside a copy of Countersign's home.");
-    }
-    return resolved;
-}
-
-Result<QString> grantedPath(const Home& home, const TenantRecord& tenant, const QString& path)
-{
-    QString resolved = TRY(pathOutside(home, path));
-    if (tenant.folders.isEmpty() && home.isTeams())
-        return fail(ErrorCode::PolicyInvalid, QString("No folder is granted to %1. The operator can grant "
-                                                      "one: countersign tenant set %1 --folder DIR")
-                                                  .arg(tenant.name));
-    // A team's were resolved as they were granted, so a link that takes the place of one leads nowhere.
-    const auto holdsIt = [&](const QString& folder) {
-        return liesWithin(resolved, home.isTeams() ? folder : resolvePath(folder));
-    };
-    if (!tenant.folders.isEmpty() && std::ranges::none_of(tenant.folders, holdsIt))
-        return fail(ErrorCode::PolicyInvalid,
-                    QString("%1 is outside the folders granted to %2.").arg(path, tenant.name));
-    return resolved;
 }
 
 Result<> checkRequester(const Policy& policy, const Principal& requester)

@@ -65,10 +65,4 @@ bool reviewsUnder(const Policy& policy, const Principal& person);
 
 Result<> requireRole(const Principal& person, Role role, const QString& tenant);
 
-bool liesWithin(const QString& path, const QString& folder);
-/// `path` with its links resolved, unless that lies in the home or a copy of one.
-Result<QString> pathOutside(const Home& home, const QString& path);
-/// The same, if it also lies where the tenant's policies may read and deliver.
-Result<QString> grantedPath(const Home& home, const TenantRecord& tenant, const QString& path);
-
 } // namespace countersign

@@ -26,35 +26,55 @@ QUrl placeOf(const QUrl& destination)
     return holdsNamedFiles(destination) ? destination.adjusted(QUrl::RemoveFilename) : destination;
 }
 
+QStringList namesFor(const ArtifactRecord& artifact)
+{
+    const qsizetype dot = artifact.name.contains('.') ? artifact.name.lastIndexOf('.') : artifact.name.size();
+    return {artifact.name, QString(artifact.name).insert(dot, '-' + artifact.id.right(8))};
+}
+
 } // namespace
 
-Result<QStringList> destinationsFor(const Ledger& ledger, const Policy& policy,
-                                    const ArtifactRecord& artifact, const EffectRule& effect)
+Result<PathFacts> findPlace(const PathJudge& judge, const TenantRecord& tenant, const EffectRule& effect,
+                            const ArtifactRecord& artifact)
 {
-    const auto granted
-        = effect.path.isEmpty()
-              ? QUrl(effect.to).path()
-              : grantedPath(ledger.home(), referenced(ledger.store().tenant(artifact.tenant)), effect.path);
-    if (!granted)
-        return fail(ErrorCode::ApprovalDestination, granted.error().message);
+    if (effect.path.isEmpty())
+        return {};
+    return judge.look(effect.path, namesFor(artifact))
+        .and_then([&](const PathFacts& facts) {
+            return judge.checkGranted(tenant, effect.path, facts).map([&] { return facts; });
+        })
+        .map_error([](const Error& error) { return Error{ErrorCode::ApprovalDestination, error.message}; });
+}
 
+QString placeIn(const QString& destination)
+{
+    const QUrl url(destination);
+    const auto kind = kindOfDestination(url);
+    return kind == DestinationKind::Folder   ? QFileInfo(url.path()).path()
+           : kind == DestinationKind::Sqlite ? url.path()
+                                             : QString();
+}
+
+Result<QStringList> destinationsFor(const Policy& policy, const ArtifactRecord& artifact,
+                                    const EffectRule& effect, const QString& place)
+{
+    const QString path = effect.path.isEmpty() ? QUrl(effect.to).path() : place;
     if (effect.isDatabase()) {
         const QString table = referenced(policy.artifact(effect.artifacts.front())->changes).table;
-        return QStringList{withPath(effect.to, *granted) + "#table=" + QUrl::toPercentEncoding(table)};
+        return QStringList{withPath(effect.to, path) + "#table=" + QUrl::toPercentEncoding(table)};
     }
     if (effect.kind == DestinationKind::Web) {
         const Url url = TRY(Url::parse(effect.to));
         const bool isFolder = effect.method == "PUT" && url.text().endsWith('/') && !url.query();
         return QStringList{url.text() + (isFolder ? QUrl::toPercentEncoding(artifact.name) : QByteArray())};
     }
-    const qsizetype dot = artifact.name.contains('.') ? artifact.name.lastIndexOf('.') : artifact.name.size();
-    const QString folder = granted->endsWith('/') ? *granted : *granted + '/';
-    return QStringList{
-        withPath(effect.to, folder + artifact.name),
-        withPath(effect.to, folder + QString(artifact.name).insert(dot, '-' + artifact.id.right(8)))};
+    QStringList destinations;
+    for (const QString& name : namesFor(artifact))
+        destinations << withPath(effect.to, (path.endsWith('/') ? path : path + '/') + name);
+    return destinations;
 }
 
-bool isTaken(const Store& store, const QString& destination)
+bool isTaken(const Store& store, const QString& destination, const PathFacts& place)
 {
     const QUrl url(destination);
     if (!holdsNamedFiles(url))
@@ -64,8 +84,7 @@ bool isTaken(const Store& store, const QString& destination)
             || (!url.isLocalFile() && (other.hasLeft() || other.detail == kNameIsTaken)))
             return true;
     }
-    const QFileInfo file(url.toLocalFile());
-    return file.exists() || file.isSymLink();
+    return place.present.contains(url.fileName());
 }
 
 Result<> checkNotUncertain(const Store& store, const ArtifactRecord& artifact, const QString& destination)

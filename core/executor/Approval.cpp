@@ -39,6 +39,9 @@ Result<> checkAwaitsDecision(const ArtifactCase& subject)
     case ArtifactState::Quarantined:
         return fail(ErrorCode::ArtifactQuarantined, "This file is quarantined, so it cannot be approved.");
     case ArtifactState::Checking:
+        // One that is only being searched for a newer secret keeps its approvals, and is not sent meanwhile.
+        if (subject.artifact.checkedVersion == subject.dossier.currentVersion.version)
+            break;
         return fail(ErrorCode::ArtifactState, "This file is still being checked.");
     case ArtifactState::Returned:
     case ArtifactState::Superseded:
@@ -90,7 +93,9 @@ Result<VerifiedApproval> VerifiedApproval::check(const Ledger& ledger, const Dec
     if (statement.expires - statement.issued > effect.maxValidity)
         return fail(ErrorCode::ApprovalExpired, QString("The policy lets an approval last for %1 at most.")
                                                     .arg(describeDuration(effect.maxValidity)));
-    if (!TRY(destinationsFor(ledger, subject.dossier.current, artifact, effect))
+    // Whether a path still leads to the place that was signed is for `accept` and the courier, which can
+    // wait.
+    if (!TRY(destinationsFor(subject.dossier.current, artifact, effect, placeIn(signedFor.destination)))
              .contains(signedFor.destination))
         return fail(ErrorCode::ApprovalDestination,
                     "The address that was signed is not where the policy sends this file.");

@@ -21,16 +21,27 @@ Result<Attempt> runAndStore(const LiveTask& live, const CellLimits& limits, cons
     const auto openOutput = [&](const QString& name) -> Result<ChunkSink> {
         const auto draft = TRY(blobs.draft());
         drafts.emplace_back(name, draft);
-        return [draft](QByteArrayView bytes) { return draft->write(bytes); };
+        // One that cannot be stored is found out when it is finished, and does not cost the others.
+        return [draft](QByteArrayView bytes) {
+            std::ignore = draft->write(bytes);
+            return Result<>();
+        };
     };
     const CodeOutcome outcome = TRY(work(inputs, limits, openOutput));
 
     Attempt attempt{outcome.exitCode, outcome.error};
-    attempt.standardOutput = TRY(blobs.put(outcome.standardOutput));
-    attempt.standardError = TRY(blobs.put(outcome.standardError));
-    for (const auto& [name, draft] : drafts) {
-        const Digest digest = TRY(draft->finish());
-        attempt.outputs.push_back({name, digest, draft->file().size()});
+    const auto kept = [&](const Result<Digest>& stored) {
+        if (!stored && !attempt.error)
+            attempt.error = Error{stored.error().code,
+                                  "Some of what the task made was not kept. " + stored.error().message};
+        return stored.value_or(Digest());
+    };
+    attempt.standardOutput = kept(blobs.put(outcome.standardOutput));
+    attempt.standardError = kept(blobs.put(outcome.standardError));
+    for (size_t at = 0; at < drafts.size(); ++at) {
+        const auto& [name, draft] = drafts[at];
+        if (const Digest digest = kept(draft->finish()); digest != Digest())
+            attempt.outputs.push_back({name, digest, draft->file().size(), outcome.outputs.at(at)});
     }
     return attempt;
 }

@@ -9,6 +9,7 @@ struct StoredOutput {
     QString name;
     Digest digest;
     qint64 size = 0;
+    OutputState state = OutputState::Finished;
 };
 
 /// What one run of a task's script left, already in the blob store.

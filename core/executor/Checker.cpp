@@ -31,6 +31,12 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const Dossier& d
     if (artifact.wasCutShort(dossier.task) && dossier.task.error
         && dossier.task.error->code == ErrorCode::TaskPaused)
         findings.push_back(ofWholeFile("task.paused", "Its task was ended by a pause."));
+    if (artifact.wasInterrupted)
+        findings.push_back(
+            {.code = "output.interrupted",
+             .severity = Severity::Warning,
+             .where = kWholeFile,
+             .message = "It had been closed, but its session ended during the call that wrote it."});
     if (!isPlainFileName(artifact.name))
         findings.push_back(ofWholeFile("output.undeclared",
                                        "No policy can take this name: it is over 200 bytes, or has a "
@@ -122,17 +128,14 @@ void Checker::start(const ArtifactRecord& artifact)
 {
     const Dossier dossier = m_ledger.dossier(artifact.task);
     const auto secrets = secretsOf(m_ledger.store(), artifact.tenant);
-    const Examination examination{artifact,
-                                  rulesFor(artifact, dossier),
-                                  dossier.task.inputs,
-                                  secrets.value_or(QByteArrayList()),
-                                  m_ledger.home(),
-                                  m_ledger.store().blobs(),
-                                  m_ledger.store().steps(artifact.task)};
+    const Examination examination{
+        artifact,        rulesFor(artifact, dossier), dossier.task.inputs, secrets.value_or(QByteArrayList()),
+        m_ledger.home(), m_ledger.store().blobs()};
     const auto running = m_inHand[artifact.id] = std::make_shared<Running>();
     m_workers.run(
         artifact.tenant,
-        [=](const std::stop_token& shutdown) -> Result<Inspection> {
+        [=, readSteps = m_ledger.store().stepReader(artifact.task)](
+            const std::stop_token& shutdown) -> Result<Inspection> {
             const std::stop_callback forward(shutdown, [&] { running->cancellation.request_stop(); });
             const auto tell = [&](const Progress& progress) {
                 const std::scoped_lock lock(running->mutex);
@@ -140,14 +143,15 @@ void Checker::start(const ArtifactRecord& artifact)
             };
             TRY(secrets);
             tell({"Starting"});
-            return examination.run(running->cancellation.get_token(), tell);
+            Examination whole = examination;
+            whole.steps = TRY(readSteps());
+            return whole.run(running->cancellation.get_token(), tell);
         },
         [=, this](const Result<Inspection>& result) {
             m_inHand.remove(artifact.id);
             // If it was not abandoned, the next executor takes it up.
             if (result || result.error().code != ErrorCode::Cancelled)
-                finish(artifact.id, dossier.currentVersion.version,
-                       result ? *result : Inspection::cutShortBy(result.error()));
+                finish(artifact.id, dossier, result ? *result : Inspection::cutShortBy(result.error()));
             takeMoreOf(artifact.tenant);
         });
 }
@@ -171,17 +175,19 @@ void Checker::abandon(const ArtifactRecord& artifact, const QString& person)
     inspection.findings.insert(
         inspection.findings.begin(),
         ofWholeFile("uninspected.limit", person + " stopped the checks before they had finished."));
-    finish(artifact.id, m_ledger.dossier(artifact.task).currentVersion.version, inspection, person);
+    finish(artifact.id, m_ledger.dossier(artifact.task), inspection, person);
 }
 
-void Checker::finish(const QString& artifactId, qint64 policyVersion, Inspection inspection,
+void Checker::finish(const QString& artifactId, const Dossier& began, Inspection inspection,
                      const QString& person)
 {
     ArtifactRecord artifact = referenced(m_ledger.store().artifact(artifactId));
     const Dossier dossier = m_ledger.dossier(artifact.task);
     if (artifact.state != ArtifactState::Checking)
         return;
-    if (dossier.currentVersion.version != policyVersion) {
+    artifact.checkedVersion = began.currentVersion.version;
+    artifact.checkedSecrets = began.newestSecret;
+    if (!dossier.isCheckCurrent(artifact)) {
         start(artifact);
         return;
     }
@@ -196,10 +202,12 @@ void Checker::finish(const QString& artifactId, qint64 policyVersion, Inspection
             inspection.findings.insert(inspection.findings.begin(), finding);
     }
     artifact.inspection = inspection;
-    artifact.checkedVersion = policyVersion;
     const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
     if (isHeld)
         artifact.state = ArtifactState::Quarantined;
+    else if (std::ranges::any_of(m_ledger.store().deliveriesOf(artifact.id),
+                                 &DeliveryRecord::carriesApproval))
+        artifact.state = ArtifactState::Approved;
     else
         artifact.awaitDecision(!dossier.unpaused);
     QStringList codes;

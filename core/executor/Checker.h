@@ -32,7 +32,8 @@ private:
 
     void takeMoreOf(const QString& tenant);
     void start(const ArtifactRecord& artifact);
-    void finish(const QString& artifactId, qint64 policyVersion, Inspection inspection,
+    /// `began` is how its rules stood when the check began.
+    void finish(const QString& artifactId, const Dossier& began, Inspection inspection,
                 const QString& person = {});
 
     Ledger& m_ledger;

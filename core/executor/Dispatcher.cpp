@@ -15,6 +15,8 @@ namespace {
 constexpr int kConcurrentDeliveries = 8;
 constexpr Duration kLongestSleep = 1h; // Timers do not count the time that a machine is suspended.
 
+constexpr const char* kAwaitsCheck
+    = "The file is first being searched for a secret that was set since its checks.";
 constexpr const char* kVoided = "Its approval expired, was revoked or no longer holds. Nothing was sent.";
 
 Time firstExpiryOf(const std::vector<VerifiedApproval>& approvals)
@@ -45,29 +47,43 @@ std::optional<DeliveryRecord> waitingDelivery(const Store& store, const QString&
     return std::nullopt;
 }
 
-bool carriesApproval(const DeliveryRecord& delivery)
+QString laneOf(const DeliveryRecord& delivery)
 {
-    return delivery.hasLeft() || (delivery.state == DeliveryState::Waiting && delivery.due != Time());
+    return delivery.tenant + ' ' + delivery.destination.section('/', 0, -2);
 }
 
 } // namespace
 
-Dispatcher::Dispatcher(Ledger& ledger, Checker& checker)
+Dispatcher::Dispatcher(Ledger& ledger, Checker& checker, Outbound& outbound)
     : m_ledger(ledger)
     , m_checker(checker)
+    , m_outbound(outbound)
     , m_workers(kConcurrentDeliveries)
 {
+    ledger.listen(&m_timers, [this](const Event& event) {
+        if (event.name != "artifact.checked")
+            return;
+        for (const DeliveryRecord& delivery :
+             m_ledger.store().deliveriesOf(event.details["artifact"].toString())) {
+            if (delivery.state == DeliveryState::Waiting)
+                reviewAt(m_ledger.now(), delivery.id);
+        }
+    });
 }
 
-Result<DeliveryRecord> Dispatcher::accept(const Decision& decision)
+Result<DeliveryRecord> Dispatcher::accept(const Decision& decision, const PathFacts& place)
 {
     TRY(decision.checkUnspent(m_ledger));
     const VerifiedApproval approval = TRY(VerifiedApproval::check(m_ledger, decision));
     const ArtifactBinding& signedFor = approval.statement().binding;
     const ArtifactRecord artifact = referenced(m_ledger.store().artifact(signedFor.artifact));
-    const QString expected = TRY(nextDestination(decision.signer(), artifact, approval.effect()));
+    if (placeIn(signedFor.destination) != place.resolved)
+        return fail(ErrorCode::ApprovalDestination,
+                    "The address that was signed is not where the policy sends this file.");
+    const QString expected = TRY(nextDestination(decision.signer(), artifact, approval.effect(), place));
     const auto waiting = waitingDelivery(m_ledger.store(), artifact.id, signedFor.effect);
-    if (signedFor.destination != expected && (waiting || isTaken(m_ledger.store(), signedFor.destination)))
+    if (signedFor.destination != expected
+        && (waiting || isTaken(m_ledger.store(), signedFor.destination, place)))
         return fail(ErrorCode::ApprovalDestination,
                     QString("The address that was signed is no longer free. Approve it again, for %1.")
                         .arg(expected));
@@ -94,10 +110,10 @@ Result<DeliveryRecord> Dispatcher::accept(const Decision& decision)
 }
 
 Result<QString> Dispatcher::nextDestination(const Principal& approver, const ArtifactRecord& artifact,
-                                            const EffectRule& effect) const
+                                            const EffectRule& effect, const PathFacts& place) const
 {
     const QStringList destinations
-        = TRY(destinationsFor(m_ledger, m_ledger.dossier(artifact.task).current, artifact, effect));
+        = TRY(destinationsFor(m_ledger.dossier(artifact.task).current, artifact, effect, place.resolved));
     TRY(checkNotUncertain(m_ledger.store(), artifact, destinations.front()));
     for (const DeliveryRecord& earlier : m_ledger.store().deliveriesOf(artifact.id)) {
         if (earlier.effect == effect.name && earlier.hasLeft())
@@ -114,7 +130,7 @@ Result<QString> Dispatcher::nextDestination(const Principal& approver, const Art
         return waiting->destination;
     }
     for (const QString& destination : destinations) {
-        if (!isTaken(m_ledger.store(), destination))
+        if (!isTaken(m_ledger.store(), destination, place))
             return destination;
     }
     return fail(ErrorCode::ApprovalDestination,
@@ -149,6 +165,20 @@ void Dispatcher::reviewUnsent()
         withdrawIfVoid(delivery);
     for (const DeliveryRecord& delivery : m_ledger.store().deliveriesIn(DeliveryState::Waiting))
         review(delivery.id);
+}
+
+void Dispatcher::confine(const QString& tenant, const QStringList& folders)
+{
+    for (const DeliveryState state : {DeliveryState::Sending, DeliveryState::Waiting}) {
+        for (const DeliveryRecord& delivery : m_ledger.store().deliveriesIn(state)) {
+            const QString place = placeIn(delivery.destination);
+            if (delivery.tenant == tenant && !place.isEmpty()
+                && std::ranges::none_of(folders, std::bind_front(liesWithin, place))
+                && (state == DeliveryState::Waiting || withdraw(delivery.id)))
+                setState(delivery, DeliveryState::Cancelled,
+                         "Its folder is no longer granted. Nothing was sent.");
+        }
+    }
 }
 
 bool Dispatcher::withdraw(const QString& deliveryId)
@@ -203,6 +233,7 @@ void Dispatcher::review(const QString& deliveryId)
     DeliveryRecord delivery = referenced(m_ledger.store().delivery(deliveryId));
     if (delivery.state != DeliveryState::Waiting)
         return;
+    m_ledger.voidApprovalsIfDecisionWasLost();
     const std::vector<VerifiedApproval> approvals = approvalsOf(delivery);
     if (approvals.empty()) {
         setState(delivery, DeliveryState::Cancelled, kVoided);
@@ -224,6 +255,15 @@ void Dispatcher::review(const QString& deliveryId)
         if (approval.statement().expires <= delivery.due && std::ssize(approvals) == effect.approvals)
             detail = QString("The approval by %1 will expire during the hold, so they must sign again.")
                          .arg(approval.statement().signer);
+    }
+    const ArtifactRecord artifact = referenced(m_ledger.store().artifact(delivery.artifact));
+    if (lacking <= 0
+        && (artifact.state == ArtifactState::Checking
+            || !m_ledger.dossier(artifact.task).isCheckCurrent(artifact))) {
+        if (delivery.detail != kAwaitsCheck || artifact.state != ArtifactState::Checking)
+            setState(delivery, DeliveryState::Waiting, kAwaitsCheck);
+        reviewAt(firstExpiry, deliveryId);
+        return;
     }
     if (lacking <= 0 && delivery.due <= m_ledger.now()) {
         send(delivery, approvals);
@@ -259,7 +299,7 @@ void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApprova
     QJsonObject spent;
     for (const VerifiedApproval& approval : approvals)
         spent[approval.statement().id] = approval.keyFingerprint();
-    const Courier courier(m_ledger, delivery);
+    const Courier courier(m_ledger, m_outbound, delivery);
     const auto send = std::make_shared<Send>();
     send->tenant = delivery.tenant;
     send->policy = referenced(m_ledger.store().task(artifact.task)).policy;
@@ -273,26 +313,43 @@ void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApprova
     m_sending[delivery.id] = send;
 
     const Time deadline = firstExpiryOf(approvals);
-    const Gate gate = [send, deadline, expiry = QDeadlineTimer(deadline - m_ledger.now())]() -> Result<> {
+    const Gate gate = [send, deadline, &reserve = m_ledger.store().reserve(),
+                       expiry = QDeadlineTimer(deadline - m_ledger.now())]() -> Result<> {
         // The timer stands still while the machine sleeps, and the clock can be turned back.
         if (expiry.hasExpired() || systemTime() >= deadline)
             return fail(ErrorCode::ApprovalExpired, "The approval expired on the way.");
-        return send->stop.stop_requested() || send->claim.test_and_set()
+        return send->stop.stop_requested() || reserve.hasLostDecision() || send->claim.test_and_set()
                    ? fail(ErrorCode::Cancelled, "It was stopped.")
                    : Result<>();
     };
+    const auto stalled = [this, id = delivery.id] {
+        QMetaObject::invokeMethod(
+            &m_timers, [=, this] { guardInBackground([&] { noteStall(id); }); }, Qt::QueuedConnection);
+    };
+    const QString lane = laneOf(delivery);
     m_workers.run(
-        send->tenant,
+        lane,
         [=](const std::stop_token& shutdown) {
             // Once the executor is stopping, nobody could pause or revoke it.
             return shutdown.stop_requested()
                        ? unsent({ErrorCode::Cancelled, "The executor stopped before its turn came."})
-                       : courier.send(gate, send->stop.get_token());
+                       : courier.send({gate, send->stop.get_token(), shutdown, stalled});
         },
         [this, delivery = std::move(delivery)](const Landing& landing) {
             if (m_sending.remove(delivery.id) > 0) // Unless it was withdrawn.
                 land(delivery, landing);
         });
+}
+
+void Dispatcher::noteStall(const QString& deliveryId)
+{
+    if (!m_sending.contains(deliveryId))
+        return;
+    const DeliveryRecord delivery = referenced(m_ledger.store().delivery(deliveryId));
+    setState(delivery, DeliveryState::Sending,
+             placeIn(delivery.destination)
+                 + " has stopped answering. The delivery waits for it, until its timeout.",
+             {"delivery.stalled", delivery.tenant});
 }
 
 void Dispatcher::land(DeliveryRecord delivery, const Landing& landing)
@@ -321,8 +378,10 @@ void Dispatcher::reconcile(const DeliveryRecord& delivery, const std::function<v
         return;
     }
     m_workers.run(
-        delivery.tenant,
-        [courier = Courier(m_ledger, delivery)](const std::stop_token&) { return courier.look(); },
+        laneOf(delivery),
+        [courier = Courier(m_ledger, m_outbound, delivery)](const std::stop_token& shutdown) {
+            return courier.look(shutdown);
+        },
         [=, this](const Landing& found) {
             const auto answer = qScopeGuard([&] { done(found.detail); });
             const DeliveryRecord latest = referenced(m_ledger.store().delivery(delivery.id));
@@ -336,19 +395,22 @@ void Dispatcher::setState(DeliveryRecord delivery, DeliveryState state, const QS
 {
     delivery.state = state;
     delivery.detail = detail;
-    bool approved = carriesApproval(delivery);
+    bool approved = delivery.carriesApproval();
     for (const DeliveryRecord& other : m_ledger.store().deliveriesOf(delivery.artifact))
-        approved = approved || (other.id != delivery.id && carriesApproval(other));
+        approved = approved || (other.id != delivery.id && other.carriesApproval());
 
     ArtifactRecord artifact = referenced(m_ledger.store().artifact(delivery.artifact));
-    if (approved && (artifact.state == ArtifactState::Candidate || artifact.isPaused)) {
+    const Dossier dossier = m_ledger.dossier(artifact.task);
+    const bool wasApproved = artifact.state == ArtifactState::Approved;
+    if (approved && (artifact.state == ArtifactState::Candidate || artifact.isPaused))
         artifact.state = ArtifactState::Approved;
-    } else if (!approved && artifact.state == ArtifactState::Approved) {
-        const Dossier dossier = m_ledger.dossier(artifact.task);
+    else if (!approved && wasApproved)
         artifact.awaitDecision(!dossier.unpaused);
-        if (artifact.checkedVersion != dossier.currentVersion.version)
-            artifact.state = ArtifactState::Checking;
-    }
+    const bool mayYetGo = approved
+                              ? state == DeliveryState::Waiting && artifact.state == ArtifactState::Approved
+                              : wasApproved;
+    if (mayYetGo && !dossier.isCheckCurrent(artifact))
+        artifact.state = ArtifactState::Checking;
 
     if (event.name.isEmpty())
         event = {"delivery." + nameOf(state), delivery.tenant};

@@ -3,6 +3,7 @@
 #include "delivery/Destination.h"
 #include "executor/Approval.h"
 #include "executor/Checker.h"
+#include "outbound/Outbound.h"
 
 #include <atomic>
 
@@ -11,19 +12,22 @@ namespace countersign {
 /// Takes deliveries from their first approval to their outcome.
 class Dispatcher {
 public:
-    Dispatcher(Ledger& ledger, Checker& checker);
+    Dispatcher(Ledger& ledger, Checker& checker, Outbound& outbound);
 
     /// Spends an approval, on a new delivery or on the one that is waiting for it.
-    Result<DeliveryRecord> accept(const Decision& decision);
+    /// `place` is what `findPlace` has just said of its effect, as it is for the next.
+    Result<DeliveryRecord> accept(const Decision& decision, const PathFacts& place);
     /// The address that an approval signed now must name.
     Result<QString> nextDestination(const Principal& approver, const ArtifactRecord& artifact,
-                                    const EffectRule& effect) const;
+                                    const EffectRule& effect, const PathFacts& place) const;
     /// The approvals of a delivery that hold now, one for each person.
     std::vector<VerifiedApproval> approvalsOf(const DeliveryRecord& delivery) const;
 
     /// Looks again at every delivery that can still be stopped, after anything that might have voided an
     /// approval.
     void reviewUnsent();
+    /// Cancels what is still to go to a path outside these folders, whose links are resolved.
+    void confine(const QString& tenant, const QStringList& folders);
     /// What was being sent when the last executor died is uncertain until it is found.
     void recover();
     /// Looks for a delivery that is uncertain, or accepted but not read back. `done` is told what was seen.
@@ -54,13 +58,15 @@ private:
     void review(const QString& deliveryId);
     void reviewAt(Time time, const QString& deliveryId);
     void send(DeliveryRecord delivery, const std::vector<VerifiedApproval>& approvals);
+    void noteStall(const QString& deliveryId);
     void land(DeliveryRecord delivery, const Landing& landing);
 
     Ledger& m_ledger;
     Checker& m_checker;
+    Outbound& m_outbound;
     QMap<QString, std::shared_ptr<Send>> m_sending;
     QObject m_timers;
-    Workers m_workers;
+    Workers m_workers; ///< Each destination has its own, so that one that stalls holds up no other.
 };
 
 } // namespace countersign

@@ -21,11 +21,12 @@ ChunkSink feeding(SecretSearch& search)
 /// one.
 void withholdSecrets(Inspection& inspection, const QByteArrayList& secrets)
 {
+    QByteArrayList parts;
+    for (const QByteArray& secret : secrets)
+        parts += secret.size() < kShortestSecretBytes ? QByteArrayList() : partsOfSecret(secret);
     const auto blank = [&](QString& text) {
-        for (const QByteArray& secret : secrets) {
-            if (secret.size() >= SecretSearch::kShortestBytes)
-                text.replace(QString::fromUtf8(secret), "(a stored secret)");
-        }
+        for (const QByteArray& part : std::as_const(parts))
+            text.replace(QString::fromUtf8(part), "(a stored secret)");
     };
     for (Finding& finding : inspection.findings) {
         finding.excerpt.clear();

@@ -1,13 +1,17 @@
 #include "executor/Executor.h"
 
+#include "executor/Restore.h"
+
 namespace countersign {
 namespace {
 
 /// Those that came along from a personal install, or that the team's settings have since moved into.
-void dropUnfitGrants(Ledger& ledger, const TeamSettings& team)
+void dropUnfitGrants(Ledger& ledger, const TeamSettings& team, const PathJudge& judge)
 {
     for (TenantRecord& tenant : ledger.store().tenants()) {
-        if (tenant.folders.removeIf([&](const QString& folder) { return !team.checkGrantable(folder); }) > 0)
+        if (tenant.folders.removeIf(
+                [&](const QString& folder) { return !judge.checkGrantable(team, folder); })
+            > 0)
             ledger.commit({"tenant.grants_dropped", tenant.name},
                           [&](Store::Writer& writer) { writer.put(tenant); });
     }
@@ -24,7 +28,10 @@ Executor::Executor(Home home, Clock clock, std::optional<TeamSettings> settings)
     if (team && !team->webhook.isEmpty())
         webhook.emplace(ledger, team->webhook);
     if (team)
-        dropUnfitGrants(ledger, *team);
+        dropUnfitGrants(ledger, *team, judge({}));
+    for (const PolicyRecord& policy : ledger.store().policiesUnder({}))
+        ledger.parsed(policy); // Now, while nobody waits.
+    std::ignore = recoveryKeyOf(ledger.home()); // A backup says why, if it cannot be made.
     dispatcher.recover();
     runner.recover();
     checker.checkPending();
@@ -35,6 +42,8 @@ Executor::~Executor()
 {
     scheduler.stop();
     retention.stop();
+    drafting.stop();
+    lookups.stop();
     chores.stop();
     previews.stop();
     studies.stop();

@@ -2,17 +2,16 @@
 
 #include "base/Json.h"
 #include "base/Units.h"
-#include "delivery/Folder.h"
-#include "executor/Access.h"
+#include "executor/NamedInputs.h"
 #include "sandbox/InspectorCell.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include <sys/stat.h>
-
 namespace countersign {
 namespace {
+
+constexpr Duration kSourcePatience = 30s;
 
 Result<> checkSize(const InputRule& rule, qint64 size)
 {
@@ -28,74 +27,28 @@ QString extensionOf(const QString& fileName)
     return extension.match(fileName).captured();
 }
 
-bool isSameFile(const File& file, const QString& path)
-{
-    struct stat one = {};
-    struct stat other = {};
-    return ::fstat(file.descriptor(), &one) == 0 && ::stat(QFile::encodeName(path).constData(), &other) == 0
-           && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
-}
-
-/// Naming a path must not get round a policy that cuts that file down, nor fetch back what was delivered.
-Result<File> openNamedFile(const QString& path, const InputOrder& order)
-{
-    const QStringList& folders = order.tenant.folders;
-    // The same words whether or not it exists, or they would map the rest of the machine.
-    const Failure outside
-        = fail(ErrorCode::TaskNotPermitted,
-               folders.isEmpty()
-                   ? "no folder is granted to this tenant, so no path can be read. Send its content instead."
-                   : "give the full path of a file in: " + folders.join(", ") + '.');
-    if (folders.isEmpty() || !path.startsWith('/') || path.contains(QChar::Null)
-        || !grantedPath(order.home, order.tenant, path))
-        return outside;
-    File file = TRY(File::openToRead(path));
-    const QString real = file.resolvedPath();
-    if (!grantedPath(order.home, order.tenant, real))
-        return outside;
-    for (const Policy& policy : order.tenantPolicies) {
-        const auto readsIt = [&](const InputRule& input) {
-            return !input.source.isEmpty() && isSameFile(file, input.source);
-        };
-        const auto writesIt = [&](const EffectRule& effect) {
-            return !effect.path.isEmpty() && liesWithin(real, resolvePath(effect.path));
-        };
-        if (std::ranges::any_of(policy.inputs, readsIt) || std::ranges::any_of(policy.effects, writesIt))
-            return fail(ErrorCode::TaskNotPermitted,
-                        "it is a policy's own source or destination, which no request can name.");
-    }
-    return file;
-}
-
 /// A copy, since the leak check must later see the file as it was when the task read it.
-Result<Upload> copyInput(const InputRule& rule, const QString& path, const File& source, const Blobs& blobs)
+Result<Upload> copyInput(const InputRule& rule, const QString& path,
+                         const std::function<Result<>(const PathFacts&)>& checkOpened, Outbound& outbound,
+                         const Blobs& blobs, const std::stop_token& stop)
 {
-    TRY(checkSize(rule, source.size()));
+    const auto reader = TRY(outbound.start(patienceWith(path, kSourcePatience, stop)));
+    const PathFacts opened = TRY(reader->ask(OpenFile{path}));
+    TRY(checkOpened(opened));
+    TRY(checkSize(rule, opened.size));
+    TRY(blobs.checkRoom(opened.size));
     const auto copy = TRY(blobs.draft());
-    TRY(source.readInChunks([&](QByteArrayView bytes) -> Result<> {
-        TRY(checkSize(rule, copy->file().size() + bytes.size()));
-        return copy->write(bytes);
-    }));
-    return Upload{path, copy};
-}
-
-Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const Blobs& blobs)
-{
-    if (!rule.source.isEmpty()) {
-        const File source = TRY(openSource(rule, order.home, order.tenant));
-        return copyInput(rule, rule.source, source, blobs);
+    for (QByteArray chunk; !(chunk = TRY(reader->exchange(ReadChunk())).body).isEmpty();) {
+        TRY(checkSize(rule, copy->file().size() + chunk.size()));
+        TRY(copy->write(chunk));
     }
-    Upload given = order.uploads[rule.name];
-    if (given.content)
-        return given;
-    const File named = TRY(openNamedFile(given.fileName, order));
-    return copyInput(rule, given.fileName, named, blobs);
+    return Upload{path, copy};
 }
 
 Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
                                  const std::stop_token& stop)
 {
-    const Upload given = TRY(contentOf(rule, order, blobs));
+    const Upload given = TRY(contentOf(rule, order, blobs, stop));
     if (rule.columns.empty()) {
         const Digest whole = TRY(given.content->finish());
         return InputRecord{rule.name, rule.name + extensionOf(given.fileName), whole, whole};
@@ -117,14 +70,28 @@ Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order,
 
 } // namespace
 
-Result<File> openSource(const InputRule& rule, const Home& home, const TenantRecord& tenant)
+Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
+                         const std::stop_token& stop)
 {
-    File file = TRY(File::openToRead(rule.source));
-    // Judged by where the open file really is, so that a link swapped in meanwhile gains nothing.
-    if (!grantedPath(home, tenant, file.resolvedPath()))
-        return fail(ErrorCode::InputInvalid, "its source leads outside the folders granted to this tenant.");
-    TRY(checkSize(rule, file.size()));
-    return file;
+    const PathJudge judge(*order.outbound, order.home, stop);
+    if (!rule.source.isEmpty()) {
+        const auto isGranted = [&](const PathFacts& opened) -> Result<> {
+            if (!judge.checkGranted(order.tenant, rule.source, opened))
+                return fail(ErrorCode::InputInvalid,
+                            "its source leads outside the folders granted to this tenant.");
+            return {};
+        };
+        return copyInput(rule, rule.source, isGranted, *order.outbound, blobs, stop);
+    }
+    Upload given = order.uploads[rule.name];
+    if (given.content)
+        return given;
+    if (order.tenant.folders.isEmpty() || !given.fileName.startsWith('/')
+        || given.fileName.contains(QChar::Null))
+        return notNameable(order, rule);
+    const auto mayName = [&](const PathFacts& file) { return checkMayName(judge, order, rule, file); };
+    TRY(judge.look(given.fileName).and_then(mayName));
+    return copyInput(rule, given.fileName, mayName, *order.outbound, blobs, stop);
 }
 
 Result<> checkUpload(const Policy& policy, const QString& name, qint64 size)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/Ledger.h"
+#include "outbound/Outbound.h"
 
 #include <stop_token>
 
@@ -13,9 +14,6 @@ struct Upload {
 };
 using Uploads = QMap<QString, Upload>;
 
-/// The file that the policy names for an input, if it lies in the tenant's folders.
-Result<File> openSource(const InputRule& rule, const Home& home, const TenantRecord& tenant);
-
 /// Whether the requester may supply an input of this name and size.
 Result<> checkUpload(const Policy& policy, const QString& name, qint64 size);
 /// Whether every input that the policy's checks depend on is there.
@@ -26,9 +24,14 @@ struct InputOrder {
     Uploads uploads;
     QJsonObject parameters;
     Home home;
+    Outbound* outbound = nullptr;
     TenantRecord tenant;
     std::vector<Policy> tenantPolicies; ///< Needed where the requester has named a path.
 };
+
+/// What was sent for an input, or a copy of the file that its policy or its request names. Slow.
+Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
+                         const std::stop_token& stop);
 
 /// Stores each input as the cell will see it, with tables cut down in an inspector cell. Slow.
 Result<std::vector<InputRecord>> prepareInputs(const InputOrder& order, const Blobs& blobs,

@@ -2,6 +2,8 @@
 
 #include "base/Json.h"
 
+#include <QScopeGuard>
+
 namespace countersign {
 namespace {
 
@@ -71,12 +73,17 @@ void Ledger::commitAndResetClock(const Event& event, const Store::Change& change
 
 void Ledger::commitAt(Time time, bool isDoubted, const Event& event, const Store::Change& change)
 {
+    auto noteLoss = qScopeGuard([&] {
+        if (event.details.contains("decision") && event.name != "artifact.approved")
+            m_store.reserve().setLostDecision(true);
+    });
     const Touched touched = m_store.commit(event, time, [&](Store::Writer& writer) {
         if (change)
             change(writer);
         if (isDoubted || m_doubtsClock)
             writer.setClockDoubted(isDoubted);
     });
+    noteLoss.dismiss();
     m_freshness.note(touched);
     if (touched.kind == ChangeKind::Rules) {
         m_principals.clear();
@@ -88,6 +95,17 @@ void Ledger::commitAt(Time time, bool isDoubted, const Event& event, const Store
         if (owner)
             listener(event);
     }
+}
+
+void Ledger::voidApprovalsIfDecisionWasLost()
+{
+    if (!m_store.reserve().hasLostDecision())
+        return;
+    commit({"approvals.voided"}, [this](Store::Writer& writer) {
+        for (const PolicyRecord& policy : m_store.policiesUnder({}))
+            writer.renewEpoch(policy);
+    });
+    m_store.reserve().setLostDecision(false);
 }
 
 Result<> Ledger::checkNotPaused(const QString& tenant, const QString& policy) const
@@ -112,7 +130,7 @@ Policy Ledger::parsed(const PolicyRecord& record) const
     if (const Policy* cached = m_policies.object(record.source))
         return *cached;
     Policy policy = stillValid(Policy::parse(record.source));
-    m_policies.insert(record.source, new Policy(policy));
+    remember(record.source, policy);
     return policy;
 }
 
@@ -130,7 +148,8 @@ Dossier Ledger::dossier(const QString& taskId) const
                                                                     Narrowing::fromJson(task.narrowing))),
                                         current,
                                         parsed(current),
-                                        checkNotPaused(task.tenant, task.policy)});
+                                        checkNotPaused(task.tenant, task.policy),
+                                        m_store.newestSecret(task.tenant)});
     }
     Dossier dossier = *m_terms.object(key);
     dossier.task = task;

@@ -16,6 +16,13 @@ struct Dossier {
     PolicyRecord currentVersion;
     Policy current;
     Result<> unpaused; ///< An error while its policy is paused.
+    Time newestSecret; ///< Of its tenant's.
+
+    /// Whether an artifact's findings hold for the policy and the secrets as they are now.
+    bool isCheckCurrent(const ArtifactRecord& artifact) const
+    {
+        return artifact.checkedVersion == currentVersion.version && artifact.checkedSecrets >= newestSecret;
+    }
 };
 
 /// The store as the workflow uses it: with a clock that never runs back, policies already parsed, and word
@@ -45,11 +52,20 @@ public:
     /// Commits at the system's time, which becomes the clock's floor.
     void commitAndResetClock(const Event& event, const Store::Change& change);
 
+    /// A decision that could not be stored may have been a revocation, so it voids every unspent approval.
+    /// Call this before acting on any.
+    void voidApprovalsIfDecisionWasLost();
+
     Result<> checkNotPaused(const QString& tenant, const QString& policy) const;
 
     /// As the store has them now. Every request asks, and checking a key takes a while.
     std::optional<Principal> principal(const QString& id) const;
     Policy parsed(const PolicyRecord& record) const;
+    /// For one that was parsed elsewhere.
+    void remember(const QString& source, const Policy& policy) const
+    {
+        m_policies.insert(source, new Policy(policy));
+    }
     Dossier dossier(const QString& taskId) const;
 
 private:

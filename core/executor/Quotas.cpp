@@ -29,6 +29,7 @@ Result<> Quotas::checkCells(const QString& tenant, qint64 running) const
 
 Result<> Quotas::checkStorage(const QString& tenant, qint64 moreBytes)
 {
+    TRY(m_ledger.store().blobs().checkRoom(moreBytes));
     qint64 used = m_ledger.store().bytesStoredBy(tenant);
     auto& uploads = m_uploads[tenant];
     std::erase_if(uploads, [](const auto& upload) { return upload.expired(); });

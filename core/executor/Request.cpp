@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "decision/Envelope.h"
+#include "executor/RequestTable.h"
 
 namespace countersign {
 
@@ -26,6 +27,18 @@ Result<LoginContext> Request::takeLoginContext() const
     if (peer.challenge.isEmpty() || !peer.principalId.isEmpty())
         return fail(ErrorCode::LoginFailed, "A connection has one attempt to log in.");
     return LoginContext{store().executorId(), std::exchange(peer.challenge, {}), peer.channel};
+}
+
+std::function<void(const Request::Step&)> Request::resumption(const Respond& respond) const
+{
+    // The connection may not last, so this has a copy of who was on it.
+    return
+        [&executor = executor, frame = Frame{header, body}, respond,
+         was = Peer{.origin = peer.origin, .principalId = peer.principalId, .credential = peer.credential}](
+            const Step& step) {
+            Peer standIn = was;
+            serveRequest(executor, standIn, frame, respond, step);
+        };
 }
 
 Result<SignedChange> SignedChange::of(const Request& request, Action action)

@@ -13,6 +13,7 @@ using Reply = Result<QJsonObject>;
 /// Sends the one answer that a request gets.
 struct Respond {
     std::function<void(const Result<Frame>&)> withBody;
+    std::function<bool()> isAwaited = [] { return true; }; ///< False once the client has gone.
 
     void operator()(const Reply& reply) const
     {
@@ -47,6 +48,27 @@ struct Request : Frame {
     QStringList tenantsInView() const;
     /// Spends the connection's challenge.
     Result<LoginContext> takeLoginContext() const;
+
+    /// Does `work` on a worker, and then serves the request again with `then`, which is given the result.
+    /// Anything may have changed meanwhile, the caller's roles too, so `then` checks all that it relies on.
+    /// It returns the answer, or `Result<>` if it sees to `respond` itself.
+    template <class Work, class Then>
+    Result<> after(Workers& workers, const Respond& respond, Work work, Then then) const
+    {
+        workers.run(caller.tenants().value(0), std::move(work),
+                    [resume = resumption(respond), respond, then](const auto& result) {
+                        resume([&](const Request& again) -> Result<> {
+                            return answer(then(again, result), respond);
+                        });
+                    });
+        return {};
+    }
+
+private:
+    using Step = std::function<Result<>(const Request&)>;
+    static Result<> answer(const Reply& reply, const Respond& respond) { return reply.map(respond); }
+    static Result<> answer(const Result<>& outcome, const Respond&) { return outcome; }
+    std::function<void(const Step&)> resumption(const Respond& respond) const;
 };
 
 /// A signed decision about a change, with the document that it describes.

@@ -18,6 +18,7 @@ const std::vector<RequestRule>& requestTable()
     static const std::vector<RequestRule> table{
         {"hello",              {},                  handle::hello,          Unlogged, Anyone},
         {"health",             {},                  handle::health,         Unlogged, Anyone},
+        {"ping",               everyone,            handle::ping,           Unlogged, Owner},
         {"login",              {},                  handle::login,          Logged,   Anyone},
         {"join",               {},                  handle::join,           Logged,   Anyone},
         {"status",             everyone,            handle::status,         Unlogged, Owner},
@@ -28,6 +29,11 @@ const std::vector<RequestRule>& requestTable()
         {"clock.reset",        {Operator},          handle::resetClock,     Logged},
 
         {"backup",             {Operator},          handle::backUp,         Logged},
+        {"recovery.get",       {Operator},          handle::getRecoveryKey, Logged},
+        {"recovery.saved",     {Operator},          handle::noteRecoveryKeySaved, Logged},
+        {"recovery.renew",     {Operator},          handle::renewRecoveryKey, Logged},
+        {"recovery.enrol",     {},                  handle::enrolByRecoveryKey, Logged, Owner},
+        {"pause.preview",      guards,              handle::previewPause,   Unlogged, Owner},
         {"pause",              guards,              handle::pause,          Logged},
         {"resume",             {Admin, Operator},   handle::resume,         Logged},
         {"pause.list",         people,              handle::listPauses},
@@ -141,6 +147,8 @@ const std::vector<RequestRule>& requestTable()
 
 namespace {
 
+using Step = std::function<Result<>(const Request&)>;
+
 constexpr Duration kSlowRequest = 500ms;
 
 Result<> checkCaller(const RequestRule& rule, const Peer& peer, const Principal& caller)
@@ -165,16 +173,20 @@ Result<> checkCaller(const RequestRule& rule, const Peer& peer, const Principal&
         QString("%1 may not do this. It takes one of these roles: %2.").arg(caller.name, names.join(", ")));
 }
 
-Result<> callHandler(const RequestRule& rule, const Request& request, const Respond& respond)
+Result<> callHandler(const RequestRule& rule, const Request& request, const Respond& respond,
+                     const Step& step)
 {
     TRY(checkCaller(rule, request.peer, request.caller));
+    if (step)
+        return step(request);
     if (const auto* later = std::get_if<RequestRule::AnswersLater>(&rule.handler))
         return (*later)(request, respond);
     respond(TRY(std::get<RequestRule::Answers>(rule.handler)(request)));
     return {};
 }
 
-Result<> serveByTable(Executor& executor, Peer& peer, const Frame& frame, const Respond& respond)
+Result<> serveByTable(Executor& executor, Peer& peer, const Frame& frame, const Respond& respond,
+                      const Step& step)
 {
     const QString op = frame.text("op");
     const auto rule = std::ranges::find_if(requestTable(), [&](const RequestRule& r) { return op == r.op; });
@@ -183,11 +195,12 @@ Result<> serveByTable(Executor& executor, Peer& peer, const Frame& frame, const 
 
     const Request request{frame, executor, peer, peer.principalIn(executor.ledger)};
     const auto began = std::chrono::steady_clock::now();
-    auto outcome = callHandler(*rule, request, respond);
+    auto outcome = callHandler(*rule, request, respond, step);
     if (const auto took = std::chrono::steady_clock::now() - began; took > kSlowRequest)
         diary::warn("request.slow", {{"request", op}, {"milliseconds", qint64{took / 1ms}}});
     if (!outcome && rule->refusals == Refusals::Logged
         && exitStatusOf(outcome.error().code) == ExitStatus::Refused
+        && !executor.ledger.store().reserve().isDrawnOn() // What room is left is for decisions.
         && (!peer.isRemote() || executor.refusalsLogged.take(request.caller.id))) {
         // One who belongs to several tenants is the operator's business, lest one tenant learn of another.
         const QStringList tenants = request.caller.tenants();
@@ -201,9 +214,10 @@ Result<> serveByTable(Executor& executor, Peer& peer, const Frame& frame, const 
 
 } // namespace
 
-void serveRequest(Executor& executor, Peer& peer, const Frame& frame, const Respond& respond)
+void serveRequest(Executor& executor, Peer& peer, const Frame& frame, const Respond& respond,
+                  const Step& step)
 {
-    if (const auto outcome = guardStore([&] { return serveByTable(executor, peer, frame, respond); });
+    if (const auto outcome = guardStore([&] { return serveByTable(executor, peer, frame, respond, step); });
         !outcome) {
         if (outcome.error().code == ErrorCode::Storage)
             diary::warn("store.failed",

@@ -28,7 +28,8 @@ struct RequestRule {
 const std::vector<RequestRule>& requestTable();
 
 /// The one way in. Checks the frame against the table of requests, then calls `respond` exactly once, now
-/// or later.
-void serveRequest(Executor& executor, Peer& peer, const Frame& frame, const Respond& respond);
+/// or later. `step` takes the handler's place, for a request that is taken up again after slow work.
+void serveRequest(Executor& executor, Peer& peer, const Frame& frame, const Respond& respond,
+                  const std::function<Result<>(const Request&)>& step = {});
 
 } // namespace countersign

@@ -1,6 +1,8 @@
 #include "executor/Restore.h"
 
+#include "backup/RecoveryKey.h"
 #include "base/Ids.h"
+#include "base/Json.h"
 #include "executor/Ledger.h"
 #include "executor/Workers.h"
 #include "executor/team/TeamSettings.h"
@@ -17,18 +19,46 @@ namespace countersign {
 
 namespace {
 
-/// The backup cannot know what happened after it was taken. Returns how many deliveries that puts in doubt.
-Result<qint64> beginNewEpoch(const Home& home, const QString& taken)
+/// Fails, with the reason in words for the operator, unless the home is the backup as it went on to be.
+Result<CarriedOver> carryDecisionsOver(const Home& home, const Home& staged)
 {
-    Ledger ledger(home, systemTime);
+    if (!QFile::exists(home.storeFile()))
+        return fail(ErrorCode::NotFound, "There was no home here to learn from.");
+    return guardStore([&]() -> Result<CarriedOver> {
+               const Store later(home, systemTime());
+               Store restored(staged, systemTime());
+               if (!later.log().continues(restored.log()))
+                   return fail(ErrorCode::Conflict,
+                               "The log of the home that was here does not go on from the backup's.");
+               return restored.carryOver(later);
+           })
+        .map_error([](const Error& error) {
+            return error.code == ErrorCode::Conflict
+                       ? error
+                       : Error{error.code, "The home that was here is damaged."};
+        });
+}
+
+void beginNewEpoch(Ledger& ledger, const QJsonObject& details, const std::optional<PauseRecord>& pause)
+{
     const Store& store = ledger.store();
-    ledger.commit({"home.restored", {}, {}, {{"taken", taken}}}, [&](Store::Writer& writer) {
-        for (const PolicyRecord& policy : store.policiesUnder({}))
+    ledger.commit({"home.restored", {}, {}, details}, [&](Store::Writer& writer) {
+        if (pause)
+            writer.put(*pause);
+        for (const PolicyRecord& policy : store.policiesUnder({})) {
             writer.renewEpoch(policy);
+            if (pause)
+                writer.quarantineForPause(policy);
+        }
         for (const InvitationRecord& invitation : store.invitations())
             writer.remove(invitation);
     });
-    qint64 count = 0;
+}
+
+/// A backup by itself cannot know what was sent after it was taken.
+void doubtUnsettledDeliveries(Ledger& ledger)
+{
+    const Store& store = ledger.store();
     for (const DeliveryState state :
          {DeliveryState::Waiting, DeliveryState::Sending, DeliveryState::Failed}) {
         for (DeliveryRecord& delivery : store.deliveriesIn(state)) {
@@ -51,10 +81,8 @@ Result<qint64> beginNewEpoch(const Home& home, const QString& taken)
                               writer.put(delivery);
                               writer.put(artifact);
                           });
-            ++count;
         }
     }
-    return count;
 }
 
 QStringList teamFilesIn(const Home& home)
@@ -69,40 +97,97 @@ QStringList teamFilesIn(const Home& home)
     return names;
 }
 
+Result<> copyPrivateFile(const QString& from, const QString& to)
+{
+    TRY(makePrivateFolder(QFileInfo(to).path()));
+    return writePrivateFile(to, TRY(readSmallFile(from, kMiB)));
+}
+
+/// People keep the keys that they have now, for this executor and for others. Where the backup has another
+/// for the same person, the one that the restored store knows is put in use.
+Result<> keepOwnFiles(const Home& home, const Home& staged, bool isCarriedOver)
+{
+    // A team's home stays a team's, at the address and with the pin that its people know.
+    QStringList names = teamFilesIn(home);
+    for (const char* folder : {"keys", "executors"}) {
+        for (QDirIterator files(home.file(folder), QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();) {
+            const QString name = QDir(home.path()).relativeFilePath(files.next());
+            if (isCarriedOver || !QFile::exists(staged.file(name)))
+                names << name;
+        }
+    }
+    if (isCarriedOver && recovery_key::fromFile(home.file(recovery_key::kFileInHome)))
+        names << recovery_key::kFileInHome;
+    for (const QString& name : std::as_const(names))
+        TRY(copyPrivateFile(home.file(name), staged.file(name)));
+    return {};
+}
+
+Result<QJsonObject> settle(const Home& staged, Time taken, const Result<CarriedOver>& carried)
+{
+    Ledger ledger(staged, systemTime);
+    QJsonObject outcome{{"taken", formatTime(taken)}, {"carried_over", carried.has_value()}};
+    std::optional<PauseRecord> pause;
+    if (carried) {
+        outcome["decisions"] = carried->decisions;
+        outcome["files_left_behind"] = carried->filesLeftBehind;
+    } else {
+        doubtUnsettledDeliveries(ledger);
+        pause
+            = {.person = "A restore",
+               .reason
+               = QString(
+                     "Whatever was decided after %1 may have been forgotten: removals, new keys, rejections, "
+                     "deliveries, pauses, policies and secrets. Do those again before resuming.")
+                     .arg(formatTime(taken)),
+               .created = ledger.now()};
+    }
+    beginNewEpoch(ledger, outcome, pause);
+
+    outcome["paused"] = !ledger.store().pauses().empty();
+    outcome["uncertain"] = qint64{std::ssize(ledger.store().deliveriesIn(DeliveryState::Uncertain))
+                                  + std::ssize(ledger.store().deliveriesIn(DeliveryState::Sending))};
+    if (carried)
+        outcome["deliveries_left_behind"] = toJsonArray(carried->deliveriesLeftBehind);
+    else
+        outcome["forgotten"] = carried.error().message + ' ' + pause->reason;
+    return outcome;
+}
+
 } // namespace
 
-Result<QJsonObject> restoreHome(const Home& home, const QString& backup)
+Result<SigningKey> recoveryKeyOf(const Home& home)
 {
+    const QString path = home.file(recovery_key::kFileInHome);
+    if (!QFile::exists(path))
+        TRY(writePrivateFile(path, recovery_key::toText(SigningKey::generate())));
+    return recovery_key::fromFile(path).map_error([&](const Error&) {
+        return Error{
+            ErrorCode::KeyUnavailable,
+            path + " is damaged. Put your copy there, or run: countersign recovery save --renew FILE"};
+    });
+}
+
+Result<QJsonObject> restoreHome(const Home& home, const QString& backup, QByteArray key)
+{
+    const BackupManifest manifest = TRY(BackupManifest::in(backup));
+    if (manifest.isSealed() && key.isEmpty())
+        key = TRY(manifest.openWith(TRY(recovery_key::fromFile(home.file(recovery_key::kFileInHome)))));
+
     const QString place = QDir(home.path()).canonicalPath();
     const Home staged(place + '.' + newId("replaced"));
     auto discard = qScopeGuard([&] { QDir(staged.path()).removeRecursively(); });
-    const QString taken = TRY(unpackBackup(backup, staged.path())).value("taken").toString();
-    const qint64 uncertain = TRY(guardStore([&] { return beginNewEpoch(staged, taken); }));
+    TRY(unpackBackup(backup, manifest, key, staged.path()));
+    const auto carried = carryDecisionsOver(home, staged);
+    QJsonObject restored = TRY(guardStore([&] { return settle(staged, manifest.taken, carried); }));
+    TRY(keepOwnFiles(home, staged, carried.has_value()));
 
-    // A team's home stays a team's, at the address and with the pin that its people know.
-    for (const QString& name : teamFilesIn(home)) {
-        TRY(makePrivateFolder(QFileInfo(staged.file(name)).path()));
-        TRY(writePrivateFile(staged.file(name), TRY(readSmallFile(home.file(name), kMiB))));
-    }
-    // People keep the keys that they have now, for this executor and for others.
-    TRY(makePrivateFolder(staged.file("keys")));
-    for (const QString& name : QDir(home.file("keys")).entryList(QDir::Files)) {
-        if (!QFile::exists(staged.file("keys/" + name)))
-            TRY(writePrivateFile(staged.file("keys/" + name),
-                                 TRY(readSmallFile(home.file("keys/" + name), kMiB))));
-    }
-    for (QDirIterator files(home.file("executors"), QDir::Files, QDirIterator::Subdirectories);
-         files.hasNext();) {
-        const QString kept = staged.file(QDir(home.path()).relativeFilePath(files.next()));
-        TRY(makePrivateFolder(QFileInfo(kept).path()));
-        TRY(writePrivateFile(kept, TRY(readSmallFile(files.filePath(), kMiB))));
-    }
     if (::renameat2(AT_FDCWD, QFile::encodeName(staged.path()).constData(), AT_FDCWD,
                     QFile::encodeName(place).constData(), RENAME_EXCHANGE)
         != 0)
         return failWithErrno(ErrorCode::Storage, "Cannot put the backup in the place of " + place);
 
-    QJsonObject restored{{"taken", taken}, {"uncertain", uncertain}};
     if (QDir(staged.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot)
         != QStringList{"executor.lock"}) {
         discard.dismiss();

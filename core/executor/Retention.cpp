@@ -59,6 +59,7 @@ void Retention::review()
         m_nextFullLook.setRemainingTime(kBetweenFullLooks);
     m_ledger.store().eraseUnusedBlobs();
     m_journalHoldsErased = m_journalHoldsErased && (hasMore || !m_ledger.store().emptyJournal());
+    m_ledger.store().reserve().refill();
     m_timer.start(hasMore ? 0ms : kBetweenLooks);
 }
 

@@ -31,7 +31,15 @@ ArtifactRecord artifactOf(const StoredOutput& output, const TaskRecord& task, co
     const ArtifactRule* rule = terms.ruleForFile(output.name);
     ArtifactRecord artifact = ArtifactRecord::madeBy(task, output.name, output.digest, output.size, now);
     artifact.expires = now + (rule ? rule->keep : ArtifactRule().keep);
+    // A script's files stand or fall with it.
+    artifact.isFinished = task.isSession() && output.state != OutputState::Unfinished;
+    artifact.wasInterrupted = task.isSession() && output.state == OutputState::Interrupted;
     return artifact;
+}
+
+Result<> checkWaiting(const TaskAsker& asker)
+{
+    return asker.isWaiting() ? Result<>() : fail(ErrorCode::Cancelled, "It was called off.");
 }
 
 /// With no step to mark a new attempt, its report could cite the last one's pages.
@@ -43,17 +51,19 @@ Result<> markRetry(LiveTask& live)
 
 } // namespace
 
-Runner::Runner(Ledger& ledger, Quotas& quotas, Checker& checker, Dispatcher& dispatcher, Sessions& sessions)
+Runner::Runner(Ledger& ledger, Quotas& quotas, Checker& checker, Dispatcher& dispatcher, Sessions& sessions,
+               Outbound& outbound)
     : m_ledger(ledger)
     , m_quotas(quotas)
     , m_checker(checker)
     , m_dispatcher(dispatcher)
     , m_sessions(sessions)
+    , m_outbound(outbound)
     , m_workers(kMaxRunningTasks, Workers::Manner::Yielding)
 {
 }
 
-Result<> Runner::start(const TaskOrder& order, const Started& started)
+Result<> Runner::start(const TaskOrder& order, const TaskAsker& asker)
 {
     const Policy policy = m_ledger.parsed(order.policy);
     TRY(checkPermitted(policy, order.requester, order.tool));
@@ -81,8 +91,8 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
                           .supersedes = order.supersedes,
                           .label = order.label};
     TRY(task.isSession() ? m_sessions.checkRoom(task) : checkScriptName(task.scriptName));
-    InputOrder inputs{contract.terms(), order.uploads, order.parameters, m_ledger.home(),
-                      referenced(m_ledger.store().tenant(policy.tenant))};
+    InputOrder inputs{contract.terms(), order.uploads, order.parameters,
+                      m_ledger.home(),  &m_outbound,   referenced(m_ledger.store().tenant(policy.tenant))};
     if (!order.uploads.isEmpty()) {
         for (const PolicyRecord& other : m_ledger.store().currentPolicies(policy.tenant))
             inputs.tenantPolicies.push_back(m_ledger.parsed(other));
@@ -92,19 +102,28 @@ Result<> Runner::start(const TaskOrder& order, const Started& started)
         [=, script = order.script](const Blobs& blobs, const std::stop_token& stop) {
             return storeScriptAndInputs(task, script, inputs, blobs, stop);
         },
-        [=, this, tool = order.tool](const TaskRecord& prepared) { return begin(prepared, contract, tool); },
-        started);
+        [=, this, tool = order.tool](const TaskRecord& prepared) {
+            return checkWaiting(asker).and_then([&] { return begin(prepared, contract, tool); });
+        },
+        asker.started);
     return {};
 }
 
 Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
-                        const QString& supersedes, const Started& started)
+                        const QString& supersedes, const TaskAsker& asker)
 {
-    TRY(checkRequester(m_ledger.parsed(policy), requester));
-    TRY(m_ledger.checkNotPaused(policy.tenant, policy.name));
-    TRY(checkSupersedable(m_ledger, requester, policy, supersedes, file.fileName));
+    const auto check = [=, this]() -> Result<> {
+        const Principal caller = referenced(m_ledger.principal(requester.id));
+        TRY(checkRequester(
+            m_ledger.parsed(referenced(m_ledger.store().currentPolicy(policy.tenant, policy.name))), caller));
+        TRY(m_ledger.checkNotPaused(policy.tenant, policy.name));
+        return checkSupersedable(m_ledger, caller, policy, supersedes, file.fileName);
+    };
+    TRY(check());
     TRY(checkRoom(policy.tenant));
     const auto record = [=, this](const StoredOutput& output) -> Result<QString> {
+        TRY(checkWaiting(asker));
+        TRY(check()); // Storing a large file takes a while.
         TaskRecord task = TaskRecord::runningNothing(policy, requester, m_ledger.now());
         task.supersedes = supersedes;
         finish(task, m_ledger.parsed(policy), {.exitCode = 0, .outputs = {output}});
@@ -117,7 +136,7 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
                 return StoredOutput{file.fileName, digest, file.content->file().size()};
             });
         },
-        record, started);
+        record, asker.started);
 }
 
 Result<> Runner::checkRoomToStore(const QString& tenant) const
@@ -248,9 +267,17 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
 ArtifactRecord Runner::handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes)
 {
     m_recorder.flush(task.id); // Its checks go by what has been fetched.
+    for (const ArtifactRecord& earlier : m_ledger.store().artifactsOfTask(task.id)) {
+        // One that was held may pass, now that the pages that it cites have been fetched.
+        const bool mayFareBetter
+            = earlier.state == ArtifactState::Quarantined && m_ledger.store().sourceCount(task.id) > 0;
+        if (earlier.name == file.name && earlier.digest == file.digest && earlier.original.isEmpty()
+            && !earlier.isClosed() && !mayFareBetter
+            && (supersedes.isEmpty() || supersedes == earlier.supersedes || supersedes == earlier.id))
+            return earlier;
+    }
     const Policy terms = m_ledger.dossier(task.id).contract.terms();
     std::vector made{artifactOf(file, task, terms, m_ledger.now())};
-    made.front().isHandedIn = true;
     const auto superseded
         = supersede(m_ledger.store(), {.state = TaskState::Succeeded, .supersedes = supersedes}, terms, made);
     commitArtifacts({"task.handed_in", task.tenant, task.requester, {{"script_sha256", task.script.hex()}}},
@@ -311,6 +338,16 @@ void Runner::reviewRunning()
                  .contains(live->task.tenant))
             cancel(id);
     }
+}
+
+RunningWork Runner::workUnder(const PauseRecord& scope) const
+{
+    RunningWork work;
+    for (const auto& [id, live] : m_running) {
+        if (scope.covers(live->task.tenant, live->task.policy))
+            ++(live->task.isSession() ? work.sessions : work.scripts);
+    }
+    return work;
 }
 
 std::shared_ptr<BrowserCell> Runner::browserOf(const QString& taskId) const

@@ -25,19 +25,32 @@ struct TaskOrder {
     QString tool = "code"; ///< What it cannot do without. A session may be for the browser alone.
 };
 
+/// Whoever has asked for a task.
+struct TaskAsker {
+    /// Is called once the task exists, or with the reason why none will.
+    std::function<void(const Result<QString>& taskId)> started;
+    /// Nothing is started for one who has given up meanwhile, since they would never learn of it.
+    std::function<bool()> isWaiting = [] { return true; };
+};
+
+/// What a pause or a stop would end.
+struct RunningWork {
+    qint64 scripts = 0;
+    qint64 sessions = 0;
+};
+
 /// Takes tasks from their request to their artifacts.
 class Runner {
 public:
-    using Started = std::function<void(const Result<QString>& taskId)>;
     using StoreWork = std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>;
 
-    Runner(Ledger& ledger, Quotas& quotas, Checker& checker, Dispatcher& dispatcher, Sessions& sessions);
+    Runner(Ledger& ledger, Quotas& quotas, Checker& checker, Dispatcher& dispatcher, Sessions& sessions,
+           Outbound& outbound);
 
-    /// `started` is called once the inputs are ready and the task exists, or with the reason why none will.
-    Result<> start(const TaskOrder& order, const Started& started);
+    Result<> start(const TaskOrder& order, const TaskAsker& asker);
     /// A task that runs nothing, and whose one output is a file made elsewhere.
     Result<> submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
-                    const QString& supersedes, const Started& started);
+                    const QString& supersedes, const TaskAsker& asker);
     /// For what requesters bring or start. A reviewer's clean copy or change set is made even at a quota.
     Result<> checkRoom(const QString& tenant);
     /// Stores a file on a worker. It is not erased until `record` has had its turn. `done` gets what that
@@ -51,6 +64,7 @@ public:
     }
 
     /// Makes an artifact of a file from a session, which may still be open. `task` has its transcript so far.
+    /// The same file handed in again is the same artifact.
     ArtifactRecord handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes);
 
     void cancel(const QString& taskId);
@@ -59,6 +73,7 @@ public:
     /// Call after a change to policies, secrets or people. It holds from each task's next request, and ends
     /// the tasks of those who were removed.
     void reviewRunning();
+    RunningWork workUnder(const PauseRecord& scope) const;
     /// Null unless that task's browser is running.
     std::shared_ptr<BrowserCell> browserOf(const QString& taskId) const;
     /// What was running when the last executor died has failed.
@@ -102,6 +117,7 @@ private:
     Checker& m_checker;
     Dispatcher& m_dispatcher;
     Sessions& m_sessions;
+    Outbound& m_outbound;
     std::multiset<QString> m_preparing; ///< By tenant.
     bool m_isDraining = false;
     Recorder m_recorder{m_ledger};

@@ -5,7 +5,7 @@
 namespace countersign {
 
 Result<> startComparison(const Ledger& ledger, Runner& runner, const Principal& requester,
-                         const Comparison& comparison, const Uploads& uploads, const Runner::Started& started,
+                         const Comparison& comparison, const Uploads& uploads, const TaskAsker& asker,
                          const QString& supersedes)
 {
     const PolicyRecord policy = TRY(findPolicy(ledger, requester, comparison.policy, comparison.tenant));
@@ -13,7 +13,7 @@ Result<> startComparison(const Ledger& ledger, Runner& runner, const Principal& 
     TRY(comparison.check(ledger.parsed(policy)));
     return runner.start({requester, policy, comparison.narrowing(), Comparison::kScriptName,
                          Comparison::script(), uploads, comparison.parameters(), supersedes},
-                        started);
+                        asker);
 }
 
 Scheduler::Scheduler(Ledger& ledger, Runner& runner)
@@ -49,7 +49,7 @@ void Scheduler::run(ComparisonRecord saved)
 
     const auto started = [this, id = saved.id](const Result<QString>& task) { note(id, task); };
     if (const auto asked
-        = startComparison(m_ledger, m_runner, owner, Comparison::fromJson(saved.settings), {}, started);
+        = startComparison(m_ledger, m_runner, owner, Comparison::fromJson(saved.settings), {}, {started});
         !asked)
         started(Failure(asked.error()));
 }

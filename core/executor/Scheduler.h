@@ -7,7 +7,7 @@ namespace countersign {
 
 /// Starts a comparison as a request of this person's, under its policy as that now stands.
 Result<> startComparison(const Ledger& ledger, Runner& runner, const Principal& requester,
-                         const Comparison& comparison, const Uploads& uploads, const Runner::Started& started,
+                         const Comparison& comparison, const Uploads& uploads, const TaskAsker& asker,
                          const QString& supersedes = {});
 
 /// Runs saved comparisons when they are due. Runs that were missed while the executor was stopped become one.

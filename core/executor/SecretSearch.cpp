@@ -12,7 +12,7 @@ constexpr size_t kMaxSecretMatches = 100;
 
 quint64 endingAt(const char* end)
 {
-    return qFromUnaligned<quint64>(end - SecretSearch::kShortestBytes);
+    return qFromUnaligned<quint64>(end - kShortestSecretBytes);
 }
 
 } // namespace
@@ -21,8 +21,8 @@ SecretSearch::SecretSearch(const QByteArrayList& secrets)
 {
     for (const QByteArray& secret : secrets) {
         for (const QByteArray& form :
-             secret.size() < kShortestBytes ? QByteArrayList() : formsOfSecret(secret)) {
-            if (form.size() < kShortestBytes || m_forms.contains(endingAt(form.cend()), form))
+             secret.size() < kShortestSecretBytes ? QByteArrayList() : formsOfSecret(secret)) {
+            if (form.size() < kShortestSecretBytes || m_forms.contains(endingAt(form.cend()), form))
                 continue;
             m_forms.insert(endingAt(form.cend()), form);
             m_filter.set(slotOf(endingAt(form.cend())));
@@ -41,7 +41,7 @@ void SecretSearch::add(QByteArrayView bytes)
     const qsizetype searched = m_recent.size();
     m_recent.append(bytes);
     const QByteArrayView all = m_recent;
-    for (qsizetype end = std::max(searched + 1, kShortestBytes);
+    for (qsizetype end = std::max(searched + 1, kShortestSecretBytes);
          end <= all.size() && m_offsets.size() < kMaxSecretMatches; ++end) {
         const quint64 ending = endingAt(all.data() + end);
         if (!m_filter[slotOf(ending)])

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/SecretParts.h"
+
 #include <QByteArrayList>
 #include <QMultiHash>
 
@@ -12,9 +14,6 @@ namespace countersign {
 /// address. It only compares bytes, so it may run beside the secrets. One pass serves however many they are.
 class SecretSearch {
 public:
-    /// A shorter one would turn up by chance.
-    static constexpr qsizetype kShortestBytes = 8;
-
     explicit SecretSearch(const QByteArrayList& secrets);
 
     void add(QByteArrayView bytes);

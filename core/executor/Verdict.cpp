@@ -46,7 +46,7 @@ Result<> checkReleasable(const Principal& person, const ArtifactCase& subject)
         return fail(ErrorCode::ArtifactState, "This file is not quarantined.");
     if (artifact.wasCutShort(dossier.task))
         return fail(ErrorCode::ArtifactState,
-                    "A failed task's file may be half written, so it is never released. Run the task again.");
+                    "This file may be half written, so it is never released. Run the task again.");
     const ArtifactRule* frozen = dossier.contract.terms().ruleForFile(artifact.name);
     const ArtifactRule* current = dossier.current.ruleForFile(artifact.name);
     const bool mayReleaseOwn

@@ -137,8 +137,10 @@ QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail d
         json["report"] = record.report;
     if (!record.supersedes.isEmpty())
         json["supersedes"] = record.supersedes;
-    if (record.state == ArtifactState::Superseded)
-        json["superseded_by"] = referenced(ledger.store().newVersionOf(record.id)).id;
+    // A restore can leave the new version behind.
+    if (const auto heir
+        = record.state == ArtifactState::Superseded ? ledger.store().newVersionOf(record.id) : std::nullopt)
+        json["superseded_by"] = heir->id;
     if (record.state == ArtifactState::Returned)
         json["decisions"] = decisions(ledger, subject);
     if (!record.askedEffect.isEmpty())
@@ -221,6 +223,18 @@ QJsonObject step(const StepCase& subject, Detail detail)
     return json;
 }
 
+QString destinationAsSeen(const Ledger& ledger, const DeliveryRecord& record, const ArtifactCase& subject)
+{
+    // The rest of a webhook's address is its credential.
+    if (subject.sight == Sight::Requester
+        && !referenced(ledger.principal(subject.dossier.task.requesterId)).key) {
+        if (const auto web = Url::parse(record.destination))
+            return web->origin() + '/';
+    }
+    return nameAsSeen(subject) == subject.artifact.name ? record.destination
+                                                        : record.destination.section('/', 0, -2) + '/';
+}
+
 QJsonObject delivery(const Ledger& ledger, const DeliveryRecord& record, const ArtifactCase& subject)
 {
     QStringList approvers;
@@ -228,14 +242,12 @@ QJsonObject delivery(const Ledger& ledger, const DeliveryRecord& record, const A
         if (decision.delivery == record.id && decision.action == "approve")
             approvers.append(decision.signer);
     }
-    const QString name = nameAsSeen(subject);
-    const bool named = name == subject.artifact.name;
     return {{"id", record.id},
             {"artifact", record.artifact},
-            {"name", name},
+            {"name", nameAsSeen(subject)},
             {"sha256", record.digest.hex()},
             {"effect", record.effect},
-            {"destination", named ? record.destination : record.destination.section('/', 0, -2) + '/'},
+            {"destination", destinationAsSeen(ledger, record, subject)},
             {"state", nameOf(record.state)},
             {"detail", subject.sight == Sight::Reviewer ? record.detail : record.detail.section('\n', 0, 0)},
             {"unsent", record.isUnsent},
@@ -302,7 +314,8 @@ QJsonObject policy(const Ledger& ledger, const Principal& viewer, const PolicyRe
     for (const InputRule& input : rules.inputs) {
         inputs.append(QJsonObject{{"name", input.name},
                                   {"columns", toJsonArray(input.columnNames())},
-                                  {"from_source", !input.source.isEmpty()}});
+                                  {"from_source", !input.source.isEmpty()},
+                                  {"folders", input.folders ? toJsonArray(*input.folders) : QJsonValue()}});
     }
     QStringList effects;
     for (const EffectRule& effect : rules.effects)

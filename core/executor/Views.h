@@ -11,6 +11,7 @@ enum class Detail : std::uint8_t { Brief, Full };
 QJsonObject artifact(const Ledger& ledger, const ArtifactCase& subject, Detail detail);
 QJsonArray decisions(const Ledger& ledger, const ArtifactCase& subject);
 QJsonObject step(const StepCase& subject, Detail detail);
+QString destinationAsSeen(const Ledger& ledger, const DeliveryRecord& record, const ArtifactCase& subject);
 QJsonObject delivery(const Ledger& ledger, const DeliveryRecord& record, const ArtifactCase& subject);
 Result<QJsonObject> task(const Ledger& ledger, const Principal& viewer, const Dossier& dossier,
                          Detail detail);

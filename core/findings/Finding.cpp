@@ -57,7 +57,8 @@ Finding Finding::fromJson(const QJsonObject& json)
 const QStringList& findingCodes()
 {
     static const QStringList codes
-        = QString("type.mismatch size.exceeded output.undeclared output.incomplete task.paused "
+        = QString("type.mismatch size.exceeded output.undeclared output.incomplete output.interrupted "
+                  "task.paused "
                   "schema.columns schema.value schema.key schema.source "
                   "hidden.sheet hidden.rows hidden.columns hidden.text hidden.pivot_cache hidden.comment "
                   "hidden.tracked_change hidden.attachment hidden.metadata link.external link.workbook "

@@ -64,7 +64,11 @@ Result<PublicKey> KeyStore::publicKey(const QString& person) const
 
 Result<SigningKey> KeyStore::unlock(const QString& person) const
 {
-    const QJsonObject file = TRY(read(person));
+    return unlock(person, TRY(read(person)));
+}
+
+Result<SigningKey> KeyStore::unlock(const QString& person, const QJsonObject& file) const
+{
     auto seed = file.contains("sealed")
                     ? openWithPassphrase(file["sealed"].toObject(), TRY(passphrase(person, Purpose::Unlock)))
                     : keychain::read(file["keyring_entry"].toString(), m_stop);
@@ -72,7 +76,7 @@ Result<SigningKey> KeyStore::unlock(const QString& person) const
         return fail(ErrorCode::KeyUnavailable,
                     Tr::tr("Cannot unlock the key of %1. %2").arg(person, seed.error().message));
     SigningKey key = TRY(SigningKey::fromSeed(std::move(*seed)));
-    if (key.publicKey() != TRY(publicKey(person)))
+    if (key.publicKey() != TRY(PublicKey::fromPem(file["public_key_pem"].toString())))
         return fail(ErrorCode::KeyUnavailable,
                     Tr::tr("The stored key is not the one that was made for %1.").arg(person));
     return key;

@@ -30,6 +30,8 @@ public:
     Result<KeyPlace> placeOf(const QString& person) const;
     Result<PublicKey> publicKey(const QString& person) const;
     Result<SigningKey> unlock(const QString& person) const;
+    /// The same, for a copy of their key file, such as a backup holds.
+    Result<SigningKey> unlock(const QString& person, const QJsonObject& file) const;
     /// Never replaces a key.
     Result<SigningKey> create(const QString& person, KeyPlace place) const;
     /// For a key that was made but never enrolled.

@@ -33,6 +33,9 @@ struct InputRule {
     QString sheet;
     QString source;
     qint64 sourceLine = 0;
+    /// Where a request may name a file for it. No other input can then be given a path there.
+    std::optional<QStringList> folders;
+    qint64 foldersLine = 0;
     qint64 maxSize = kGiB;
     NumberForm numbers = NumberForm::Plain;
 

@@ -59,9 +59,14 @@ QStringList nonEmptyList(const Section& section, const QString& key)
     return values;
 }
 
+bool isFullPath(const QString& path)
+{
+    return path.startsWith('/') && visible(path) == path;
+}
+
 InputRule readInput(const Section& section)
 {
-    section.allowOnly({"columns", "aliases", "sheet", "confidential", "source", "max_size"});
+    section.allowOnly({"columns", "aliases", "sheet", "confidential", "source", "folders", "max_size"});
     InputRule rule;
     const QStringList columns = nonEmptyList(section, "columns");
     const Section aliases = section.section("aliases");
@@ -82,8 +87,13 @@ InputRule readInput(const Section& section)
     rule.sourceLine = section.lineOf("source");
     if (rule.source.startsWith("file:///"))
         rule.source = QUrl(rule.source).toLocalFile();
-    if (section.has("source") && (!rule.source.startsWith('/') || visible(rule.source) != rule.source))
+    if (section.has("source") && !isFullPath(rule.source))
         section.complain("source", Tr::tr("must be a full path, starting with /."));
+    if (section.has("folders"))
+        rule.folders = section.texts("folders");
+    rule.foldersLine = section.lineOf("folders");
+    if (!std::ranges::all_of(rule.folders.value_or(QStringList()), isFullPath))
+        section.complain("folders", Tr::tr("must be full paths, each starting with /."));
     return rule;
 }
 

@@ -3,6 +3,7 @@
 #include "base/Units.h"
 
 #include <QRegularExpression>
+#include <QSet>
 
 #include <algorithm>
 
@@ -71,7 +72,8 @@ private:
                  const QString& ifRemoved)
     {
         const auto beyond = [](QStringList list, const QStringList& other) {
-            list.removeIf([&](const QString& each) { return other.contains(each); });
+            const QSet<QString> others(other.begin(), other.end());
+            list.removeIf([&](const QString& each) { return others.contains(each); });
             return list.join(", ");
         };
         if (const QString added = beyond(after, before); !added.isEmpty())
@@ -181,6 +183,13 @@ private:
                 Tr::tr("Values of %1 may not appear in files."));
         if (before.source != after.source)
             note(Wider, after.source.isEmpty() ? Tr::tr("The requester now supplies it.") : arrival(after));
+        if (before.folders && after.folders)
+            members(*before.folders, *after.folders, Tr::tr("It can now be named by a path in %1."),
+                    Tr::tr("It can no longer be named by a path in %1."));
+        else
+            permission(!before.folders, !after.folders,
+                       Tr::tr("It can now be named by a path in any of the tenant's folders."),
+                       Tr::tr("It can now be named by a path only in its own folders."));
         if (before.sheet != after.sheet)
             note(Wider, after.sheet.isEmpty()
                             ? Tr::tr("It now reads whichever sheet has its columns.")
@@ -226,8 +235,12 @@ private:
     {
         const auto beyond = [this](const std::vector<UrlRule>& rules, const std::vector<UrlRule>& others,
                                    Direction direction, const QString& sentence) {
+            QSet<QString> same;
+            for (const UrlRule& other : others)
+                same.insert(other.text());
             for (const UrlRule& rule : rules) {
-                if (std::ranges::none_of(others, [&](const UrlRule& other) { return other.covers(rule); }))
+                if (!same.contains(rule.text())
+                    && std::ranges::none_of(others, [&](const UrlRule& other) { return other.covers(rule); }))
                     note(direction, sentence.arg(rule.text()));
             }
         };

@@ -11,9 +11,10 @@ constexpr const char* kStandInLabel = "://any.";
 /// A star in `text` is matched only by a star in `pattern`, so this also compares two patterns.
 bool starMatches(const QByteArray& pattern, const QByteArray& text)
 {
-    const QByteArrayList parts = pattern.split('*');
-    if (parts.size() == 1 || !text.startsWith(parts.front()))
+    if (const qsizetype star = pattern.indexOf('*');
+        star < 0 || !text.startsWith(QByteArrayView(pattern).first(star)))
         return pattern == text;
+    const QByteArrayList parts = pattern.split('*');
     qsizetype reached = parts.front().size();
     for (const QByteArray& part : parts.sliced(1, parts.size() - 2)) {
         const qsizetype found = text.indexOf(part, reached);
@@ -53,6 +54,8 @@ UrlRule::UrlRule(QString method, Url url, bool isForSubdomains)
     : m_method(std::move(method))
     , m_url(std::move(url))
     , m_isForSubdomains(isForSubdomains)
+    , m_path(comparable(m_url.path()))
+    , m_query(comparable(m_url.query().value_or("")))
 {
 }
 
@@ -88,16 +91,23 @@ bool UrlRule::isForSiteOf(const Url& url) const
            && (m_isForSubdomains ? url.host().endsWith(host.sliced(host.indexOf('.'))) : url.host() == host);
 }
 
+bool UrlRule::matches(const QString& method, const Url& url, const QByteArray& path,
+                      const QByteArray& query) const
+{
+    return starMatches(m_path, path) && starMatches(m_query, query) && isForSiteOf(url)
+           && (m_method == method || (m_method == "GET" && method == "HEAD")) && !mayClimb(url.path());
+}
+
 bool UrlRule::allows(const QString& method, const Url& url) const
 {
-    return (m_method == method || (m_method == "GET" && method == "HEAD")) && isForSiteOf(url)
-           && !mayClimb(url.path()) && starMatches(comparable(m_url.path()), comparable(url.path()))
-           && starMatches(comparable(m_url.query().value_or("")), comparable(url.query().value_or("")));
+    return isForSiteOf(url)
+           && matches(method, url, comparable(url.path()), comparable(url.query().value_or("")));
 }
 
 bool UrlRule::covers(const UrlRule& other) const
 {
-    return (m_isForSubdomains || !other.m_isForSubdomains) && allows(other.m_method, other.m_url);
+    return (m_isForSubdomains || !other.m_isForSubdomains)
+           && matches(other.m_method, other.m_url, other.m_path, other.m_query);
 }
 
 } // namespace countersign

@@ -22,11 +22,16 @@ public:
     bool operator==(const UrlRule&) const = default;
 
 private:
+    bool matches(const QString& method, const Url& url, const QByteArray& path,
+                 const QByteArray& query) const;
     UrlRule(QString method, Url url, bool isForSubdomains);
 
     QString m_method;
     Url m_url; ///< Under a wildcard, its first label is a stand-in.
     bool m_isForSubdomains;
+    // As they are compared.
+    QByteArray m_path;
+    QByteArray m_query;
 };
 
 } // namespace countersign

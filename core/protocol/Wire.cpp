@@ -43,9 +43,9 @@ bool Wire::isConnected() const
     return !m_hasHungUp && std::visit(isOpen, m_socket);
 }
 
-bool Wire::hasUnsent() const
+qint64 Wire::unsentBytes() const
 {
-    return device().bytesToWrite() > 0 || (tls() && tls()->encryptedBytesToWrite() > 0);
+    return device().bytesToWrite() + (tls() ? tls()->encryptedBytesToWrite() : 0);
 }
 
 void Wire::send(const QByteArray& bytes) const
@@ -59,7 +59,7 @@ void Wire::send(const QByteArray& bytes) const
             m_socket);
 }
 
-void Wire::await(const std::stop_token& stop) const
+void Wire::await(const std::stop_token& stop, std::chrono::milliseconds longest) const
 {
     // Qt's own wait cannot be interrupted, and a short one would wake an idle console all the time.
     const File bell(stop.stop_possible() ? ::eventfd(0, EFD_CLOEXEC) : -1);
@@ -68,8 +68,7 @@ void Wire::await(const std::stop_token& stop) const
         = static_cast<int>(std::visit([](const auto& each) { return each->socketDescriptor(); }, m_socket));
     std::array wanted{pollfd{socket, static_cast<short>(hasUnsent() ? POLLIN | POLLOUT : POLLIN), 0},
                       pollfd{bell.descriptor(), POLLIN, 0}};
-    constexpr int kLongestWaitMs = 5000; // Should there be no descriptor left for the bell.
-    ::poll(wanted.data(), wanted.size(), kLongestWaitMs);
+    ::poll(wanted.data(), wanted.size(), static_cast<int>(longest.count()));
     device().waitForReadyRead(0);
 }
 

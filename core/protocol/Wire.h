@@ -3,6 +3,7 @@
 #include <QLocalSocket>
 #include <QSslSocket>
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -22,10 +23,11 @@ public:
     QSslSocket* tls() const;
 
     bool isConnected() const;
-    bool hasUnsent() const;
+    qint64 unsentBytes() const;
+    bool hasUnsent() const { return unsentBytes() > 0; }
     void send(const QByteArray& bytes) const;
     /// Blocks until bytes may have come or gone, or it is asked to stop.
-    void await(const std::stop_token& stop) const;
+    void await(const std::stop_token& stop, std::chrono::milliseconds longest) const;
     void limitReadAhead(qint64 bytes) const;
     /// Once what is unsent has gone. The peer can still read that if it was about to write.
     void hangUp();

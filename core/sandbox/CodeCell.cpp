@@ -11,6 +11,7 @@ namespace {
 
 constexpr Duration kStopTime = 5s;
 constexpr Duration kCollectTime = 5min;
+constexpr Duration kCollectTimeOnceStopped = 1min;
 constexpr qint64 kNoLimit = std::numeric_limits<qint64>::max();
 constexpr int kKilled = 137;
 
@@ -51,7 +52,16 @@ public:
                 continue;
             const bool cutShortAlready = m_outcome.error.has_value();
             m_outcome.error = m_outcome.error.value_or(taken.error());
-            if (cutShortAlready || m_exited || !askToStop())
+            // A stop ends the work, and still lets what was made come out.
+            const bool isFirstStop
+                = taken.error().code == ErrorCode::Cancelled && !std::exchange(m_wasStopped, true);
+            if (isFirstStop)
+                m_cell.obey({});
+            if (isFirstStop && m_exited)
+                allowCollection();
+            else if (isFirstStop && cutShortAlready)
+                continue;
+            else if (cutShortAlready || m_exited || !askToStop())
                 break;
         }
         return m_outcome;
@@ -76,6 +86,8 @@ private:
             return noteExit(frame);
         if (op == "file" && m_exited && m_openOutput)
             return beginFile(frame.text("name"));
+        if (op == "end" && m_sink)
+            return endFile(frame);
         if (op == "data" && m_sink)
             return addToFile(frame.body);
         return fail(ErrorCode::CellFailed, "The cell sent something that was not asked for.");
@@ -99,8 +111,15 @@ private:
         // A script can fill its disk and fail between two looks by the watchdog.
         if (!m_outcome.error && frame.number("disk") > m_limits.disk)
             m_outcome.error = overDisk().value();
-        m_cell.renewLimits({kCollectTime, m_limits.memory, kNoLimit, m_limits.processes});
+        m_wasBusy = frame.header["busy"].toBool();
+        allowCollection();
         return {};
+    }
+
+    void allowCollection()
+    {
+        m_cell.renewLimits({m_wasStopped ? kCollectTimeOnceStopped : kCollectTime, m_limits.memory, kNoLimit,
+                            m_limits.processes});
     }
 
     Result<> beginFile(const QString& name)
@@ -111,6 +130,21 @@ private:
                 ErrorCode::LimitOutput,
                 QString("The task left more than %1 in outputs/.").arg(counted(kMaxOutputFiles, "file")));
         m_sink = TRY(m_openOutput(name.left(kMaxNameChars)));
+        m_outcome.outputs.push_back(OutputState::Unfinished);
+        return {};
+    }
+
+    Result<> endFile(const Frame& frame)
+    {
+        m_sink = {};
+        // A write that fails for a limit ends with the file closed all the same.
+        const auto& error = m_outcome.error;
+        const bool metLimit = error && error->code != ErrorCode::Cancelled
+                              && error->code != ErrorCode::LimitTime && error->code != ErrorCode::TaskExpired;
+        const bool isRecent = frame.header["recent"].toBool();
+        if (!frame.header["open"].toBool() && !(isRecent && metLimit))
+            m_outcome.outputs.back()
+                = isRecent && m_wasBusy ? OutputState::Interrupted : OutputState::Finished;
         return {};
     }
 
@@ -134,6 +168,8 @@ private:
     CodeOutcome m_outcome;
     ChunkSink m_sink;
     bool m_exited = false;
+    bool m_wasStopped = false;
+    bool m_wasBusy = false; ///< A call or a background command was running at the end.
     qint64 m_files = 0;
     qint64 m_bytes = 0;
 };

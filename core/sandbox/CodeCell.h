@@ -17,11 +17,20 @@ struct CodeRun {
     Isolation isolation = Isolation::Namespaces;
 };
 
+/// What became of a file in outputs/ as its session ended.
+enum class OutputState : std::uint8_t {
+    Unfinished, ///< It was still being written, or did not come out whole.
+    Interrupted, ///< It was closed, by a call that was then cut short.
+    Finished,
+};
+
 struct CodeOutcome {
     int exitCode = -1;
     QByteArray standardOutput;
     QByteArray standardError;
     std::optional<Error> error; ///< The limit or fault that ended the run, if one did.
+
+    std::vector<OutputState> outputs; ///< In the order in which they were opened.
 
     bool succeeded() const { return exitCode == 0 && !error; }
 };

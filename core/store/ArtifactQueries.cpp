@@ -141,12 +141,6 @@ qint64 Store::countCandidates(const QString& tenant, const QString& policy) cons
         .number("files");
 }
 
-std::vector<ArtifactRecord> Store::candidatesUnder(const QString& tenant, const QString& policy) const
-{
-    return m_database.all<ArtifactRecord>(
-        "SELECT * FROM artifacts WHERE state = 'candidate' AND tenant = ? AND policy = ?", {tenant, policy});
-}
-
 std::vector<ArtifactRecord> Store::uncheckedArtifacts(const QString& tenant, qint64 count) const
 {
     return m_database.all<ArtifactRecord>("SELECT * FROM artifacts INDEXED BY artifacts_by_state WHERE state "

@@ -68,6 +68,19 @@ void AuditLog::checkHead() const
         throwBrokenLog();
 }
 
+bool AuditLog::continues(const AuditLog& earlier) const
+{
+    checkHead();
+    const MerkleFrontier start = earlier.frontier();
+    MerkleFrontier tree;
+    bool startsSo = false;
+    m_database.forEach("SELECT entry FROM log ORDER BY seq", {}, [&](const Row& row) {
+        tree.append(MerkleFrontier::leafHash(row["entry"].toString().toUtf8()));
+        startsSo = startsSo || (tree.size() == start.size() && tree.root() == start.root());
+    });
+    return startsSo && publicKey() == earlier.publicKey() && tree.root() == frontier().root();
+}
+
 QString AuditLog::origin() const
 {
     return "countersign/" + m_database.setting("executor_id");

@@ -39,6 +39,8 @@ public:
     void append(const Event& event, Time time);
     /// Refuses a tree that is not the one last signed, since appending to it would sign a forgery.
     void checkHead() const;
+    /// Whether every entry is as it was signed, and the first of them are all those of `earlier`. Slow.
+    bool continues(const AuditLog& earlier) const;
     Time lastTime() const;
 
     QString origin() const;

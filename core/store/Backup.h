@@ -1,20 +1,30 @@
 #pragma once
 
+#include "backup/Manifest.h"
 #include "base/Home.h"
 #include "store/Blobs.h"
 
-#include <QJsonObject>
-
-#include <stop_token>
+#include <map>
 
 namespace countersign {
 
-/// Copies a running home into a new folder, as it stood at one moment. Slow, and safe on any thread. The
-/// answer is the backup's manifest, which is written last.
-Result<QJsonObject> writeBackup(const Home& home, const Blobs& blobs, const QString& folder,
-                                const std::stop_token& stop);
+/// Adds bytes to the end of one of a backup's files. They come one file after another, with the manifest
+/// last.
+using BackupOutput = std::function<Result<>(const QString& name, QByteArrayView bytes)>;
 
-/// Copies a backup into a new folder, checking every file on the way. The answer is its manifest.
-Result<QJsonObject> unpackBackup(const QString& backup, const QString& folder);
+struct BackupSummary {
+    Time taken;
+    qint64 files = 0;
+    QStringList damaged; ///< Blobs that were missing or altered. They do not keep the rest from being saved.
+};
+
+/// Seals a running home, as it stood at one moment, to these keys. Each is named for its operator, or has no
+/// name. It takes no room in the home. Slow, and safe on any thread.
+Result<BackupSummary> writeBackup(const Home& home, const Blobs& blobs,
+                                  const std::map<QString, PublicKey>& recipients, const BackupOutput& output);
+
+/// Makes a new home in `folder`, checking every byte on the way. `key` is the backup's own, if it is sealed.
+Result<> unpackBackup(const QString& backup, const BackupManifest& manifest, const QByteArray& key,
+                      const QString& folder);
 
 } // namespace countersign

@@ -6,6 +6,7 @@
 #include <QFileInfo>
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <mutex>
@@ -62,12 +63,17 @@ Blobs::Draft::~Draft()
 
 Result<> Blobs::Draft::write(QByteArrayView bytes)
 {
+    TRY(m_written);
     m_hasher.add(bytes);
-    return m_file.write(bytes);
+    m_written = checkRoomForContent(m_folder, bytes.size()).and_then([&] { return m_file.write(bytes); });
+    if (!m_written)
+        std::ignore = ::ftruncate(m_file.descriptor(), 0);
+    return m_written;
 }
 
 Result<Digest> Blobs::Draft::finish()
 {
+    TRY(m_written);
     const Digest digest = m_hasher.finish();
     m_lease->pin(digest);
     TRY(m_file.sync());
@@ -88,8 +94,9 @@ Blobs::Blobs(QString folder)
 Result<Blobs> Blobs::in(const QString& folder)
 {
     TRY(makePrivateFolder(folder));
-    QDir(folder + "/drafts").removeRecursively();
     TRY(makePrivateFolder(folder + "/drafts"));
+    for (QDirIterator drafts(folder + "/drafts", QDir::Files); drafts.hasNext();)
+        QFile::remove(drafts.next());
     return Blobs(folder);
 }
 

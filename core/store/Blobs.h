@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/File.h"
+#include "store/Reserve.h"
 
 #include <QSet>
 
@@ -21,6 +22,7 @@ public:
         ~Draft();
         Q_DISABLE_COPY_MOVE(Draft)
 
+        /// One that fails gives back the room that the draft took, and it can then never be finished.
         Result<> write(QByteArrayView bytes);
         const File& file() const { return m_file; }
         /// Makes it durable. Call this once.
@@ -31,12 +33,15 @@ public:
         QString m_path;
         File m_file;
         Hasher m_hasher;
+        Result<> m_written;
         std::shared_ptr<Lease> m_lease;
     };
 
     /// Also clears away drafts that a crash left.
     static Result<Blobs> in(const QString& folder);
 
+    /// Every write asks this too.
+    Result<> checkRoom(qint64 bytes) const { return checkRoomForContent(m_folder, bytes); }
     Result<std::shared_ptr<Draft>> draft() const;
     Result<Digest> put(QByteArrayView bytes) const;
     Result<File> open(const Digest& digest) const;

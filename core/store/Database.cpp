@@ -14,7 +14,11 @@ namespace {
 
 [[noreturn]] void throwSqlError(const QSqlError& error)
 {
-    throw StoreFailure({ErrorCode::Storage, "The database failed: " + error.text()});
+    constexpr int kInputOutputError = 10; // As a user's quota gives.
+    constexpr int kDiskFull = 13;
+    const int code = error.nativeErrorCode().toInt() & 0xFF;
+    throw StoreFailure({ErrorCode::Storage, "The database failed: " + error.text()},
+                       code == kDiskFull || code == kInputOutputError);
 }
 
 QString insertionOf(const QString& table, const Row& row)
@@ -30,8 +34,9 @@ QString placeholders(qsizetype count)
     return QStringList(count, "?").join(", ");
 }
 
-Database::Database(const QString& path)
+Database::Database(const QString& path, std::function<bool()> makeRoom)
     : m_connection(newId("store"))
+    , m_makeRoom(std::move(makeRoom))
 {
     QSqlDatabase database = QSqlDatabase::addDatabase("QSQLITE", m_connection);
     database.setDatabaseName(path);
@@ -63,6 +68,14 @@ QSqlQuery& Database::prepared(const QString& sql) const
 
 std::vector<Row> Database::select(const QString& sql, const QVariantList& values) const
 {
+    std::vector<Row> rows;
+    forEach(sql, values, [&](Row& row) { rows.push_back(std::move(row)); });
+    return rows;
+}
+
+void Database::forEach(const QString& sql, const QVariantList& values,
+                       const std::function<void(Row&)>& visit) const
+{
     QSqlQuery& query = prepared(sql);
     const auto release = qScopeGuard([&] { query.finish(); });
     // Qt would bind a null string, which is merely an empty one, as NULL.
@@ -73,19 +86,18 @@ std::vector<Row> Database::select(const QString& sql, const QVariantList& values
     if (!query.exec())
         throwSqlError(query.lastError());
 
-    std::vector<Row> rows;
     const QSqlRecord columns = query.record();
     QStringList names;
     for (int column = 0; column < columns.count(); ++column)
         names.append(columns.fieldName(column));
     while (query.next()) {
-        Row& row = rows.emplace_back();
+        Row row;
         for (int column = 0; const QString& name : std::as_const(names))
             row.insert(name, query.value(column++));
+        visit(row);
     }
     if (query.lastError().isValid())
         throwSqlError(query.lastError());
-    return rows;
 }
 
 qint64 Database::count(const QString& rows, const QVariantList& values) const
@@ -116,6 +128,20 @@ void Database::put(const QString& table, const Row& row)
 
 void Database::transact(const std::function<void()>& work)
 {
+    for (;;) {
+        try {
+            transactOnce(work);
+            return;
+        } catch (const StoreFailure& failure) {
+            if (!failure.mayLackRoom || !m_makeRoom || !m_makeRoom())
+                throw;
+            checkpoint("PASSIVE"); // The journal then starts again, in the room that it has already.
+        }
+    }
+}
+
+void Database::transactOnce(const std::function<void()>& work)
+{
     select("BEGIN");
     m_inTransaction = true;
     auto rollBack = qScopeGuard([this] {
@@ -128,6 +154,13 @@ void Database::transact(const std::function<void()>& work)
     m_inTransaction = false;
 }
 
+bool Database::checkpoint(const char* mode) const
+try {
+    return !select(QString("PRAGMA wal_checkpoint(%1)").arg(mode)).at(0).value("busy").toBool();
+} catch (const StoreFailure&) {
+    return false;
+}
+
 bool Database::emptyJournal() const
 {
     // SQLite may act on this as it is prepared, so it is not among the kept statements.
@@ -136,9 +169,9 @@ bool Database::emptyJournal() const
             .exec(QString("PRAGMA busy_timeout = %1").arg(milliseconds));
     };
     setPatience(0);
-    const bool isBusy = select("PRAGMA wal_checkpoint(TRUNCATE)").at(0).value("busy").toBool();
+    const bool isEmpty = checkpoint("TRUNCATE");
     setPatience(5000); // As Qt has it.
-    return !isBusy;
+    return isEmpty;
 }
 
 void Database::forgetStatements()

@@ -17,11 +17,13 @@ namespace countersign {
 /// The disk or the database let us down. No caller can mend that, so it unwinds to the edge of the request,
 /// rolling back on the way.
 struct StoreFailure : std::exception {
-    explicit StoreFailure(Error cause)
+    explicit StoreFailure(Error cause, bool mayBeForRoom = false)
         : error(std::move(cause))
+        , mayLackRoom(mayBeForRoom)
     {
     }
     Error error;
+    bool mayLackRoom;
 };
 
 using Row = QVariantMap;
@@ -29,11 +31,15 @@ using Row = QVariantMap;
 /// One SQLite connection, used by the thread that made it. Values are always bound.
 class Database {
 public:
-    explicit Database(const QString& path);
+    /// `makeRoom` is called when the disk is full, and says whether a write is worth trying again.
+    explicit Database(const QString& path, std::function<bool()> makeRoom = {});
     ~Database();
     Q_DISABLE_COPY_MOVE(Database)
 
     std::vector<Row> select(const QString& sql, const QVariantList& values = {}) const;
+    /// For more rows than would fit in memory.
+    void forEach(const QString& sql, const QVariantList& values,
+                 const std::function<void(Row&)>& visit) const;
     /// `rows` is what follows FROM.
     qint64 count(const QString& rows, const QVariantList& values) const;
     /// Writes happen only inside `transact`.
@@ -41,9 +47,11 @@ public:
     void insert(const QString& table, const Row& row);
     /// Inserts the row, or replaces the one with its `id`.
     void put(const QString& table, const Row& row);
+    /// `work` may be run again, after it was rolled back for want of room.
     void transact(const std::function<void()>& work);
 
-    /// What was deleted stays in the files until this is done. False if a backup is reading them.
+    /// What was deleted stays in the files until this is done. False if a backup is reading them, or the disk
+    /// is full.
     bool emptyJournal() const;
 
     /// Qt's driver does not notice that a prepared statement's columns have changed. Call this after any that
@@ -72,7 +80,11 @@ public:
 private:
     QSqlQuery& prepared(const QString& sql) const;
 
+    void transactOnce(const std::function<void()>& work);
+    bool checkpoint(const char* mode) const;
+
     QString m_connection;
+    std::function<bool()> m_makeRoom;
     mutable QCache<QString, QSqlQuery> m_statements;
     bool m_inTransaction = false;
 };

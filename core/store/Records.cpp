@@ -264,7 +264,9 @@ Row ArtifactRecord::toRow() const
             {"policy", policy},
             {"policy_version", policyVersion},
             {"requester", requester},
-            {"handed_in", int{isHandedIn}},
+            {"handed_in", int{isFinished}},
+            {"interrupted", int{wasInterrupted}},
+            {"checked_secrets", stored(checkedSecrets)},
             {"asked_effect", askedEffect},
             {"folded_name", QueueSearch::folded(name)},
             {"causes", ' ' + blockingCodesOf(lasting.findings).join(' ') + ' '}};
@@ -295,7 +297,9 @@ ArtifactRecord ArtifactRecord::fromRow(const Row& row)
                           c.number("policy_version"),
                           c.text("requester"),
                           c.number("handed_in") != 0,
-                          c.text("asked_effect")};
+                          c.text("asked_effect"),
+                          c.number("interrupted") != 0,
+                          c.time("checked_secrets")};
     if (record.isPaused)
         record.inspection.findings.insert(record.inspection.findings.begin(), pauseFinding());
     return record;

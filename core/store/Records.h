@@ -154,8 +154,11 @@ struct ArtifactRecord {
     QString policy;
     qint64 policyVersion = 0;
     QString requester;
-    bool isHandedIn = false; ///< Its session gave it up as finished, so how that ends has no bearing on it.
+    /// Its session handed it in or had closed it, so how that ended has no bearing on it.
+    bool isFinished = false;
     QString askedEffect; ///< Where its requester would like it sent. That permits nothing.
+    bool wasInterrupted = false; ///< It was closed, but the call that wrote it never ended.
+    Time checkedSecrets; ///< When the newest of the secrets that it was searched for had been set.
 
     /// A new one, still to be checked.
     static ArtifactRecord madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
@@ -163,7 +166,7 @@ struct ArtifactRecord {
     /// Whether it may be half written.
     bool wasCutShort(const TaskRecord& maker) const
     {
-        return !isHandedIn && maker.state != TaskState::Succeeded;
+        return !isFinished && maker.state != TaskState::Succeeded;
     }
     /// Whether it has reached a state that nothing but deletion follows.
     bool isClosed() const;
@@ -193,6 +196,8 @@ struct DeliveryRecord {
 
     /// Whether the bytes have left, or may have.
     bool hasLeft() const;
+    /// Whether it makes its artifact an approved one.
+    bool carriesApproval() const { return hasLeft() || (state == DeliveryState::Waiting && due != Time()); }
     Row toRow() const;
     static DeliveryRecord fromRow(const Row& row);
 };

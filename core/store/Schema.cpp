@@ -119,11 +119,16 @@ CREATE INDEX log_by_tenant ON log (tenant, seq);
 CREATE TABLE checkpoints (size BIGINT PRIMARY KEY, note TEXT NOT NULL)
 )";
 
+constexpr const char* kVersion2 = R"(
+ALTER TABLE artifacts ADD COLUMN interrupted BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE artifacts ADD COLUMN checked_secrets BIGINT NOT NULL DEFAULT 0
+)";
+
 } // namespace
 
 const QStringList& schemaMigrations()
 {
-    static const QStringList migrations{kVersion1};
+    static const QStringList migrations{kVersion1, kVersion2};
     return migrations;
 }
 

@@ -57,7 +57,9 @@ Cursor Cursor::fromRow(const Row& row)
 }
 
 Store::Store(const Home& home, Time now)
-    : m_database(home.storeFile())
+    : m_reserve(home)
+    , m_database(home.storeFile(), [this] { return m_reserve.giveSome(); })
+    , m_file(home.storeFile())
     , m_executorId(migrateAndIdentify(m_database))
     , m_log(m_database, logKey(home, m_executorId.isEmpty()))
     , m_blobs(orThrow(Blobs::in(home.file("blobs"))))
@@ -70,6 +72,7 @@ Store::Store(const Home& home, Time now)
                now, [this](Writer&) { m_database.setSetting("executor_id", m_executorId); });
     }
     m_log.checkHead();
+    m_reserve.refill();
 
     // A crash can leave a blob that was never recorded, or one that was due to be erased.
     QSet<QString> used;
@@ -94,10 +97,17 @@ std::vector<SecretRecord> Store::secrets(const QString& tenant) const
     return m_database.all<SecretRecord>("SELECT * FROM secrets WHERE tenant = ? ORDER BY name", {tenant});
 }
 
+Time Store::newestSecret(const QString& tenant) const
+{
+    const Row row
+        = m_database.select("SELECT max(created) AS newest FROM secrets WHERE tenant = ?", {tenant}).at(0);
+    return columns::Columns(row).time("newest");
+}
+
 SecretRecord Store::sealSecret(const QString& tenant, const QString& name, const QByteArray& value,
                                Time now) const
 {
-    SecretRecord secret{tenant, name, {}, now};
+    SecretRecord secret{tenant, name, {}, std::max(now, newestSecret(tenant) + 1ms)};
     secret.sealed = sealWithKey(value, secret.id().toUtf8(), m_sealingKey);
     return secret;
 }

@@ -30,6 +30,13 @@ struct Backlog {
     std::optional<Time> oldest;
 };
 
+/// What a restored store took over from the one that it replaces, and what it could not.
+struct CarriedOver {
+    qint64 decisions = 0;
+    qint64 filesLeftBehind = 0; ///< They were made after the backup.
+    QStringList deliveriesLeftBehind; ///< Of those files, the ones that have left or may have.
+};
+
 /// Everything that the executor remembers. Any call may throw StoreFailure.
 class Store {
 public:
@@ -41,6 +48,10 @@ public:
     /// The change and its log entry are kept together or not at all.
     Touched commit(const Event& event, Time time, const Change& change = {});
 
+    /// Takes over what was decided in `later`, which is this store as it went on to be. See CarryOver.cpp.
+    CarriedOver carryOver(const Store& later);
+
+    Reserve& reserve() const { return m_reserve; }
     const QString& executorId() const { return m_executorId; }
     const AuditLog& log() const { return m_log; }
     const Blobs& blobs() const { return m_blobs; }
@@ -77,6 +88,8 @@ public:
                                        qint64 count) const;
 
     std::optional<StepRecord> step(const QString& id) const;
+    /// Gives all of a task's steps, on whichever thread calls it, since they can be many.
+    std::function<Result<std::vector<StepRecord>>()> stepReader(const QString& task) const;
     /// In order, from the one after `number`.
     std::vector<StepRecord> steps(const QString& task, qint64 number = 0, qint64 count = kMaxSteps + 1) const;
     /// Those of its steps that asked for an address.
@@ -110,7 +123,6 @@ public:
     std::vector<ArtifactRecord> approvedBefore(const ArtifactRecord& artifact, qint64 count) const;
     std::optional<ArtifactRecord> newVersionOf(const QString& artifact) const;
     qint64 countCandidates(const QString& tenant, const QString& policy) const;
-    std::vector<ArtifactRecord> candidatesUnder(const QString& tenant, const QString& policy) const;
     std::vector<ArtifactRecord> uncheckedArtifacts(const QString& tenant, qint64 count) const;
     /// Among the latest `count` with these bytes, those on which someone has signed something. Newest first.
     std::vector<ArtifactRecord> decidedTwins(const QString& tenant, const Digest& digest, qint64 count) const;
@@ -127,6 +139,8 @@ public:
     /// Erases the blobs that have come into doubt, if no record uses them.
     void eraseUnusedBlobs() const;
     bool emptyJournal() const { return m_database.emptyJournal(); }
+    /// The fingerprint of the one that an operator has a copy of, if any.
+    QString savedRecoveryKey() const { return m_database.setting("saved_recovery_key"); }
     bool isClockDoubted() const { return !m_database.setting("clock_doubted").isEmpty(); }
 
     std::vector<PauseRecord> pauses() const;
@@ -141,6 +155,8 @@ public:
     std::vector<DeliveryRecord> deliveriesTo(const QString& destination) const;
 
     std::vector<SecretRecord> secrets(const QString& tenant) const;
+    /// When the latest was set. Each is later than the one before, whatever the clock does.
+    Time newestSecret(const QString& tenant) const;
     SecretRecord sealSecret(const QString& tenant, const QString& name, const QByteArray& value,
                             Time now) const;
     Result<QByteArray> openSecret(const SecretRecord& secret) const;
@@ -157,7 +173,9 @@ private:
     std::vector<TaskRecord> endedTasks(const QString& task, const QString& condition, QVariantList values,
                                        qint64 count) const;
 
+    mutable Reserve m_reserve;
     Database m_database;
+    QString m_file;
     QString m_executorId;
     AuditLog m_log;
     Blobs m_blobs;

@@ -45,6 +45,21 @@ std::vector<StepRecord> Store::steps(const QString& task, qint64 number, qint64 
         "SELECT * FROM steps WHERE task = ? AND number > ? ORDER BY number LIMIT ?", {task, number, count});
 }
 
+std::function<Result<std::vector<StepRecord>>()> Store::stepReader(const QString& task) const
+{
+    constexpr qint64 kFewSteps = 16;
+    if (std::vector<StepRecord> few = steps(task, 0, kFewSteps); std::ssize(few) < kFewSteps)
+        return [few = std::move(few)] { return few; };
+    return [file = m_file, task]() -> Result<std::vector<StepRecord>> {
+        try {
+            return Database(file).all<StepRecord>("SELECT * FROM steps WHERE task = ? ORDER BY number",
+                                                  {task});
+        } catch (const StoreFailure& failure) {
+            return Failure(failure.error);
+        }
+    };
+}
+
 std::vector<StepRecord> Store::sources(const QString& task, qint64 count) const
 {
     return m_database.all<StepRecord>(

@@ -82,6 +82,15 @@ void StoreWriter::renewEpoch(const PolicyRecord& policy)
                     {PolicyRecord::newEpoch(), policy.tenant, policy.name, policy.version});
 }
 
+void StoreWriter::checkAgain(const PolicyRecord& policy)
+{
+    for (const char* waiting : {"state = 'candidate'", "state = 'quarantined' AND paused = 1"})
+        rules().execute(QString("UPDATE artifacts SET state = 'checking', paused = 0 WHERE ") + waiting
+                            + kUnderPolicy,
+                        {policy.tenant, policy.name});
+    tallyAgain(policy);
+}
+
 void StoreWriter::quarantineForPause(const PolicyRecord& policy)
 {
     rules().execute(

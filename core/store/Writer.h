@@ -39,10 +39,16 @@ public:
 
     /// Voids whatever has been signed under this version.
     void renewEpoch(const PolicyRecord& policy);
+    /// Sends what awaits review under it, or would but for a pause, back to be checked.
+    void checkAgain(const PolicyRecord& policy);
     void quarantineForPause(const PolicyRecord& policy);
     /// Lifts only the quarantine that a pause imposed.
     void liftPause(const PolicyRecord& policy);
 
+    void setSavedRecoveryKey(const QString& fingerprint)
+    {
+        rules().setSetting("saved_recovery_key", fingerprint);
+    }
     void setClockDoubted(bool isDoubted) { m_database.setSetting("clock_doubted", isDoubted ? "yes" : ""); }
 
 private:

@@ -1,12 +1,16 @@
 """A session's orders about files. They see the cell as its code does, from the working folder."""
 import contextlib
 import errno
+import itertools
 import os
 import stat
 
 from cell_stream import CHUNK_BYTES, Json
 
 MAX_ENTRIES = 10_000
+MAX_OUTPUTS = 1000
+
+_arriving: set[str] = set()  # Files of which the requester has sent only some pieces.
 
 
 def open_regular(path: str, flags: int) -> int:
@@ -28,6 +32,7 @@ def write(path: str, offset: int, size: int, piece: bytes) -> None:
     with open(open_regular(path, os.O_WRONLY | (0 if offset else os.O_CREAT | os.O_TRUNC)), "wb") as file:
         file.seek(offset)
         file.write(piece)
+    (_arriving.add if offset + len(piece) < size else _arriving.discard)(os.path.realpath(path))
 
 
 def read(path: str, offset: int) -> tuple[Json, bytes]:
@@ -53,16 +58,31 @@ def remove(path: str) -> None:
         shutil.rmtree(path)
 
 
-def unfinished_outputs() -> list[str]:
-    """Those that some process still has open for writing, and may not have flushed."""
+def unfinished_outputs() -> set[str]:
+    """Those that some process has open or mapped for writing, and may not have flushed, or that are half sent."""
     import glob
-    found = set()
+    found = set(_arriving)
     for link in glob.glob("/proc/[0-9]*/fd/*"):
         with contextlib.suppress(OSError), open(link.replace("/fd/", "/fdinfo/")) as about:
-            path = os.path.relpath(os.readlink(link))
-            if path.startswith("outputs/") and int(about.read().split("flags:")[1].split()[0], 8) & os.O_ACCMODE:
-                found.add(path)
-    return sorted(found)
+            if int(about.read().split("flags:")[1].split()[0], 8) & os.O_ACCMODE:
+                found.add(os.readlink(link))
+    for maps in glob.glob("/proc/[0-9]*/maps"):
+        with contextlib.suppress(OSError), open(maps, "rb") as lines:
+            shared = [line.split(maxsplit=5) for line in lines if b" rw-s " in line]
+            found.update(os.fsdecode(fields[-1].removesuffix(b"\n")) for fields in shared)
+    outputs = os.path.abspath("outputs") + "/"
+    return {os.path.relpath(path) for path in found if path.startswith(outputs) and os.path.exists(path)}
+
+
+def output_versions() -> set[tuple[str, int, int]]:
+    """The path, size and time of each, as far as the executor would take them."""
+    versions = set()
+    paths = (os.path.join(folder, name) for folder, _, names in os.walk("outputs") for name in names)
+    for path in itertools.islice(paths, MAX_OUTPUTS):
+        with contextlib.suppress(OSError):
+            status = os.lstat(path)
+            versions.add((path, status.st_size, status.st_mtime_ns))
+    return versions
 
 
 def carry_out(order: Json, body: bytes) -> tuple[Json, bytes]:

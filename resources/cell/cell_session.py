@@ -131,6 +131,7 @@ class Session:
         self._environment = {**environment, **NOTEBOOK_ENVIRONMENT}
         self._kernels: dict[str, Kernel] = {}
         self._commands: dict[int, int] = {}  # The pid of each job in the background.
+        self._outputs_before_job: set[tuple[str, int, int]] = set()
         self._door = socket.socket(socket.AF_UNIX)
         self._door.bind(WARM_ADDRESS)
         self._door.listen()
@@ -150,8 +151,17 @@ class Session:
         self._loop.readers.pop(self._door.fileno(), None)
         self._door.close()
 
+    def is_busy(self) -> bool:
+        return bool(self._commands) or any(kernel.job for kernel in self._kernels.values())
+
+    def recent_outputs(self) -> set[str]:
+        """Those that have changed since the latest job began."""
+        return {path for path, _, _ in cell_files.output_versions() - self._outputs_before_job}
+
     def take(self, order: Json, body: bytes) -> None:
         self._close_door()
+        if order["action"] in ("run", "start"):
+            self._outputs_before_job = cell_files.output_versions()
         try:
             match order["action"]:
                 case "run":

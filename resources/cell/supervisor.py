@@ -3,7 +3,9 @@
 The executor trusts nothing that it says. As process 1 it cannot be signalled from inside the cell, except under
 gVisor, and the cell ends when it does.
 """
+import contextlib
 import os
+import signal
 import socket
 import stat
 import sys
@@ -41,8 +43,18 @@ def offer_shim(loop: Loop) -> None:
     loop.readers[listener.fileno()] = start
 
 
-def supervise(keeps_session: bool) -> int:
-    """Until the script ends, or the executor says to stop. Returns the exit code."""
+class Ending:
+    """How the work ended, and which files in outputs/ that may have touched."""
+
+    def __init__(self) -> None:
+        self.code = 0
+        self.busy = False
+        self.open: set[str] = set()
+        self.recent: set[str] = set()
+
+
+def supervise(keeps_session: bool) -> Ending:
+    """Until the script ends, or the executor says to stop."""
     loop = Loop()
     codes: list[int] = []
     printer = Printer(loop, send)
@@ -64,12 +76,17 @@ def supervise(keeps_session: bool) -> int:
     threading.Thread(target=listen, args=[lambda *frame: loop.post(lambda: take(*frame))], daemon=True).start()
     while not codes:
         loop.turn()
-    for path in unfinished_outputs() if keeps_session else []:
-        send("stderr", os.fsencode(path) + b" was still open for writing, so it may be cut short.\n")
-        codes[0] = codes[0] or 1
+    ending = Ending()
+    if keeps_session:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(-1, signal.SIGSTOP)  # So that nothing opens a file between the look and the end.
+        ending.busy, ending.open, ending.recent = session.is_busy(), unfinished_outputs(), session.recent_outputs()
+    for path in sorted(ending.open):
+        send("stderr", os.fsencode(path) + b" was still being written, so it may be cut short.\n")
+    ending.code = codes[0] or int(bool(ending.open))
     end_everything_else()
     printer.drain()
-    return codes[0]
+    return ending
 
 
 def output_paths(folder: str) -> Iterator[str]:
@@ -85,7 +102,7 @@ def output_paths(folder: str) -> Iterator[str]:
             send("stderr", os.fsencode(path) + b" was left out: it is not a regular file.\n")
 
 
-def send_outputs() -> None:
+def send_outputs(ending: Ending) -> None:
     if os.path.islink("outputs") or not os.path.isdir("outputs"):
         return
     for path in output_paths("outputs"):
@@ -94,15 +111,16 @@ def send_outputs() -> None:
         with open(path, "rb") as file:
             while chunk := file.read(CHUNK_BYTES):
                 send("data", chunk)
+        send("end", open=path in ending.open, recent=path in ending.recent)
 
 
 def main() -> None:
     if os.getpgrp() != os.getpid():
         os.setpgid(0, 0)  # Or a script's "kill 0" would end bubblewrap.
-    code = supervise("session" in sys.argv)
+    ending = supervise("session" in sys.argv)
     disk = os.statvfs(".")
-    send("exit", code=code, disk=(disk.f_blocks - disk.f_bfree) * disk.f_bsize)
-    send_outputs()
+    send("exit", code=ending.code, busy=ending.busy, disk=(disk.f_blocks - disk.f_bfree) * disk.f_bsize)
+    send_outputs(ending)
     send("done")
     os._exit(0)  # The other threads are still reading.
 

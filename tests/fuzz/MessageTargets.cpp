@@ -2,8 +2,11 @@
 
 #include "agents/agentcore/Signature.h"
 #include "agents/mcp/Server.h"
+#include "backup/Manifest.h"
+#include "backup/RecoveryKey.h"
 #include "base/File.h"
 #include "base/Json.h"
+#include "base/SecretParts.h"
 #include "client/Invitations.h"
 #include "decision/Envelope.h"
 #include "fuzz/Targets.h"
@@ -189,13 +192,47 @@ QByteArrayList mcpSeeds()
 {"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":4}})"};
 }
 
+void fuzzBackup(const QByteArray& bytes)
+{
+    if (const auto key = recovery_key::fromText(bytes))
+        insist(must(recovery_key::fromText(recovery_key::toText(*key))).publicKey() == key->publicKey());
+    if (const auto manifest = BackupManifest::parse(bytes)) {
+        std::ignore = manifest->openWith(fixedKey());
+        insist(encode(must(decode<BackupManifest>(encode(*manifest)))) == encode(*manifest));
+    }
+}
+
+QByteArrayList backupSeeds()
+{
+    const PublicKey key = fixedKey().publicKey();
+    const BackupManifest manifest{
+        2, {}, {}, {{"owner", key.fingerprint(), key.seal("key"), QJsonObject{{"version", 1}}}}};
+    return {recovery_key::toText(fixedKey()), compactJson(encode(manifest).toObject()),
+            R"({"format":1,"files":{"a":"b"},"damaged":[]})"};
+}
+
+void fuzzSecret(const QByteArray& bytes)
+{
+    const QByteArrayList parts = partsOfSecret(bytes);
+    insist(parts.front() == bytes);
+    for (const QByteArray& part : parts.sliced(1))
+        insist(part.size() >= kShortestSecretBytes && part.size() < bytes.size());
+}
+
+QByteArrayList secretSeeds()
+{
+    return {"Basic dXNlcjpwYXNzd29yZDE=", "user:password1:token123",
+            R"(https://u:password@h/?token="value123")"};
+}
+
 } // namespace
 
 std::vector<FuzzTarget> messageTargets()
 {
     return {{"frame", fuzzFrames, frameSeeds},        {"envelope", fuzzEnvelope, envelopeSeeds},
             {"policy", fuzzPolicy, policySeeds},      {"url", fuzzAddresses, addressSeeds},
-            {"sigv4", fuzzSignature, signatureSeeds}, {"mcp", fuzzMcp, mcpSeeds}};
+            {"sigv4", fuzzSignature, signatureSeeds}, {"mcp", fuzzMcp, mcpSeeds},
+            {"backup", fuzzBackup, backupSeeds},      {"secret", fuzzSecret, secretSeeds}};
 }
 
 } // namespace countersign::test

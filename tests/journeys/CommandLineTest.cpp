@@ -5,6 +5,7 @@
 #include <QJsonDocument>
 #include <QProcess>
 #include <QProcessEnvironment>
+#include <QRegularExpression>
 
 namespace countersign::test {
 
@@ -41,6 +42,71 @@ private slots:
         m_environment.insert("COUNTERSIGN_HOME", m_pit->home().path());
         m_environment.insert("COUNTERSIGN_PASSPHRASE_FILE",
                              m_pit->write("passphrase", "a test passphrase\n"));
+    }
+
+    void whatATaskPrintsCannotPassForTheCommandLinesOwn()
+    {
+        setUp();
+        m_pit->write("task.py", "print('  No findings.\\r\\x1b[2J')\nopen('outputs/report.csv', "
+                                "'w').write('item,value\\n  No findings.,=A1\\n')");
+        const QJsonValue artifact = json("run --policy plain task.py")["artifacts"][0];
+        for (const QString& command :
+             QStringList{"run --policy plain task.py", "task show " + artifact["task"].toString(),
+                         "show --rows 5 " + artifact["id"].toString(), "rows " + artifact["id"].toString(),
+                         "evidence --row 1 " + artifact["id"].toString(), "inspect task.py"}) {
+            const QStringList lines
+                = plain(command)
+                      .out.split('\n')
+                      .filter("No findings.")
+                      .filter(QRegularExpression(command == "inspect task.py" ? "print|write" : ""));
+            QVERIFY2(!lines.isEmpty(), qPrintable(command));
+            for (const QString& line : lines)
+                QVERIFY2(line.startsWith("│ ") && !line.contains('\x1b') && !line.contains('\r'),
+                         qPrintable(line));
+        }
+    }
+
+    void revokingWhatHasGoneSaysThatItIsTooLate()
+    {
+        setUp();
+        const QJsonValue artifact = json("run --policy plain task.py")["artifacts"][0];
+        const QString id = artifact["id"].toString();
+        QCOMPARE(json("revoke " + id + " --reason Early").ending(), "0");
+        QCOMPARE(
+            json("approve " + id + " --to out --as reviewer --wait --digest " + artifact["sha256"].toString())
+                .ending(),
+            "0");
+        QCOMPARE(json("revoke " + id + " --reason Late").ending(), "3 artifact.state");
+    }
+
+    void aBackupOutlivesItsHomeAndItsMachine()
+    {
+        setUp();
+        const QString id = json("run --policy plain task.py")["artifacts"][0]["id"].toString();
+        VERIFY_CONTAINS(plain("status").out, "recovery save");
+        VERIFY_CONTAINS(plain("backup backups/first").out, "recovery save");
+        QCOMPARE(json("recovery save home/key.txt").ending(), "2 usage");
+        QCOMPARE(json("recovery save key.txt").ending(), "0");
+        QVERIFY(!plain("status").out.contains("recovery save"));
+        QCOMPARE(json("recovery open backups/first --out one.txt").ending(), "0");
+        const auto loseHome = [&] {
+            VERIFY_CONTAINS(plain("stop").err, "No task is running.");
+            QVERIFY(QDir(m_pit->home().path()).removeRecursively());
+        };
+
+        loseHome();
+        QCOMPARE(json("restore backups/first").ending(), "0");
+        QCOMPARE(json("show " + id).ending(), "0");
+
+        m_pit->write("passphrase", "another machine's passphrase\n");
+        loseHome();
+        QCOMPARE(json("restore backups/first").ending(), "1 key.unavailable");
+        QCOMPARE(json("restore backups/first --recovery-key one.txt").ending(), "0");
+        QCOMPARE(json("person key owner --recovery-key one.txt").ending(), "3 login.failed");
+        QCOMPARE(json("person key reviewer --recovery-key key.txt").ending(), "3 not_found");
+        QCOMPARE(json("person key owner --recovery-key key.txt").ending(), "0");
+        QCOMPARE(json("resume").ending(), "0");
+        QCOMPARE(json("show " + id)["state"], "candidate");
     }
 
     void aReportIsStudiedReturnedAndSuperseded()

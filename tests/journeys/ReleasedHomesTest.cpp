@@ -41,6 +41,18 @@ class ReleasedHomesTest : public QObject {
         return losses;
     }
 
+    void compareAnswers() const
+    {
+        const auto parsed
+            = [](const QByteArray& json) { return QJsonDocument::fromJson('[' + json + ']').array().at(0); };
+        for (int number = 0; const QString& command : QString(kept("commands")).trimmed().split('\n')) {
+            const QJsonValue earlier = parsed(kept(QString("answers/%1.json").arg(number++)));
+            QVERIFY(earlier.isArray() || earlier.isObject());
+            QCOMPARE(lossIn(parsed(ask(command).out.toUtf8()), earlier, command), "");
+        }
+        QCOMPARE(ask("audit verify --checkpoint checkpoint.note").ending(), "0");
+    }
+
 private slots:
     void initTestCase_data()
     {
@@ -65,14 +77,7 @@ private slots:
         m_pit->setClock(1s * (kept("made").trimmed().toLongLong() + 1 - QDateTime::currentSecsSinceEpoch()));
         m_pit->startWithClock();
 
-        const auto parsed
-            = [](const QByteArray& json) { return QJsonDocument::fromJson('[' + json + ']').array().at(0); };
-        for (int number = 0; const QString& command : QString(kept("commands")).trimmed().split('\n')) {
-            const QJsonValue earlier = parsed(kept(QString("answers/%1.json").arg(number++)));
-            QVERIFY(earlier.isArray() || earlier.isObject());
-            QCOMPARE(lossIn(parsed(ask(command).out.toUtf8()), earlier, command), "");
-        }
-        QCOMPARE(ask("audit verify --checkpoint checkpoint.note").ending(), "0");
+        compareAnswers();
         QCOMPARE(ask("verify receipt.json inbox/sent.csv --key log.pem").ending(), "0");
         QCOMPARE(ask("relay approval.json --as analyst")["state"], "waiting");
         QCOMPARE(ask("relay approval.json").ending(), "3 approval.spent");
@@ -81,6 +86,18 @@ private slots:
         m_pit->write("leak.csv", "item,value\nan invented token,1\n");
         QCOMPARE(ask("submit --policy plain leak.csv", kept("token").trimmed())["findings"][0]["code"],
                  "leak.secret");
+    }
+
+    void itsBackupRestoresWhole()
+    {
+        QFETCH_GLOBAL(const QString, archive);
+        QCOMPARE(QProcess::execute("tar", {"-xf", QString(archive).replace("/home-", "/backup-"),
+                                           "--no-same-owner", "-C", m_pit->path({})}),
+                 0);
+        QVERIFY(QDir(m_pit->home().path()).removeRecursively());
+        QCOMPARE(ask("restore backup").ending(), "0");
+        QCOMPARE(ask("resume").ending(), "0");
+        compareAnswers();
     }
 
     void oneFromALaterVersionIsRefusedUntouched()

@@ -67,7 +67,8 @@ private slots:
         m_address = "127.0.0.1:" + QString::number(freePort());
         QCOMPARE(::chmod(QFile::encodeName(m_pit->path({})), 0755), 0);
         QDir().mkpath(m_pit->path("bin")); // The build may lie where they cannot reach it.
-        for (const QString& program : QStringList{"countersign", "countersignd", "countersign-inspector"})
+        for (const QString& program :
+             QStringList{"countersign", "countersignd", "countersign-inspector", "countersign-outbound"})
             QVERIFY(QFile::copy(siblingProgram(program), m_pit->path("bin/" + program)));
         for (const QString& user : m_users) {
             QDir().mkpath(m_pit->path(user));
@@ -147,6 +148,7 @@ private slots:
         step("ana", "policy apply policy.toml");
         const QString id = step("ana", "submit --policy plain report.csv")["id"].toString();
         step("ana", "backup backup");
+        step("ana", "recovery open backup --out backup/key.txt");
         QCOMPARE(json("ana", "team init --address " + m_address + " --from backup").ending(), "3 conflict");
         QCOMPARE(
             QProcess::execute("sh", {"-c", QString("cd %1 && mv ana/backup service && chown -R %2 service")
@@ -154,7 +156,7 @@ private slots:
                                                .arg(idOf("service"))}),
             0);
 
-        const QString address = setUpService("--from backup");
+        const QString address = setUpService("--from backup --recovery-key backup/key.txt");
         QVERIFY(!QFile::exists(store() + "/keys"));
         QCOMPARE(json("ben", "executor add " + address).ending(), "2 not_initialised");
         QCOMPARE(step("ana", "executor add " + address)["name"], "owner");
@@ -162,6 +164,7 @@ private slots:
         QCOMPARE(step("ana", "show " + id)["sha256"], Digest::of(kReport).hex());
         VERIFY_CONTAINS(step("ana", "audit export").out, "home.initialised");
         step("ana", "audit verify");
+        QCOMPARE(step("ana", "resume")["paused"], false);
 
         step("ana", "executor use local");
         QVERIFY(step("ana", "status")["address"].isUndefined());

@@ -65,9 +65,11 @@ while read -ra words; do
     number=$((number + 1))
 done <commands
 date +%s >made
+countersign backup backup
 
 countersign stop
-rm home/executor.*
+rm home/executor.* home/reserve
 tar --create --gzip --owner=0 --group=0 --numeric-owner --file "$kept" \
     home answers inbox commands made passphrase token approval.json receipt.json checkpoint.note log.pem
+tar --create --gzip --owner=0 --group=0 --numeric-owner --file "${kept/\/home-//backup-}" backup
 echo "Kept in $kept"

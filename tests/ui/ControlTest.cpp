@@ -157,6 +157,38 @@ private slots:
         SOON(console.column("deliveries", 0) == QStringList{"Cancelled"});
     }
 
+    void anOperatorIsRemindedUntilTheRecoveryKeyIsSaved()
+    {
+        const KeyringHome home;
+        Console console(home.home(), "owner");
+        SOON(console.shows("recovery"));
+        chooseFromMenu(console, "&Save the recovery key…");
+        console.type("folder", home.path("backups"));
+        console.lookOver("recovery-key");
+        console.click("confirm");
+        SOON(!console.shows("recovery") && console.text("notice").contains("The recovery key is in"));
+        QCOMPARE(QDir(home.path("backups")).entryList({"countersign-recovery-*.txt"}).size(), 1);
+    }
+
+    void aPauseAndAStopSayWhatTheyWillEnd()
+    {
+        const KeyringHome home;
+        const QString task = home.start("import time; time.sleep(600)");
+        Console console(home.home(), "owner");
+        SOON(console.isEnabled("pause"));
+        console.click("pause");
+        SOON(console.text("ends").contains("This ends 1 script."));
+        console.lookOver("pause-ends");
+        console.click("cancel");
+        console.goTo("Tasks");
+        SOON(console.isEnabled("stopTask"));
+        console.click("stopTask");
+        VERIFY_CONTAINS(console.text("consequence"), "quarantined as incomplete");
+        console.lookOver("stop-task");
+        console.click("confirm");
+        SOON(must(home.owner().call("task.get", {{"id", task}})).value("state") == "failed");
+    }
+
     void aRestoredLogRaisesTheAlarm()
     {
         const KeyringHome home;

@@ -121,6 +121,7 @@ page.click('Next').wait(seconds=99))"));
         SOON(middle().blue() > 240 && middle().red() < 20);
 
         console.click("stopBrowser");
+        console.click("confirm");
         SOON(console.text("liveState").contains("No browser is running"));
     }
 };

@@ -115,6 +115,7 @@ private slots:
         console.type("script", site.write("wait.sh", "sleep 250"));
         console.click("confirm");
         console.click("stopTask");
+        console.click("confirm");
         SOON(console.column("tasks", 0) == QStringList{"✕ Failed"});
     }
 

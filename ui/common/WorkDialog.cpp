@@ -44,6 +44,11 @@ void WorkDialog::reject()
         return;
     }
     m_job.request_stop();
+    if (const auto race = std::exchange(m_race, {});
+        race && race->isRun.test_and_set() && race->answer && undo())
+        m_link.run(
+            &m_link, [undo = undo(), race](Session& session) { return undo(session, *race->answer); },
+            [](const auto&) {});
     QDialog::reject();
 }
 
@@ -99,7 +104,17 @@ void WorkDialog::confirm()
     if (!request)
         return;
     setBusy(true);
-    m_job = m_link.run(this, *request, [this](const Result<QJsonObject>& answer) {
+    m_race = std::make_shared<Race>();
+    const auto run = [request = *request, race = m_race, undo = undo()](Session& session) {
+        race->answer = request(session);
+        if (race->isRun.test_and_set() && race->answer && undo) {
+            session.stopWith({});
+            std::ignore = undo(session, *race->answer);
+        }
+        return race->answer;
+    };
+    m_job = m_link.run(this, run, [this](const Result<QJsonObject>& answer) {
+        m_race.reset();
         setBusy(false);
         if (!answer) {
             showProblem(answer.error().message);

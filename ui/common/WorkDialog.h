@@ -8,6 +8,8 @@
 #include <QDialog>
 #include <QKeyEvent>
 
+#include <atomic>
+
 class QFormLayout;
 class QProgressBar;
 class QPushButton;
@@ -35,6 +37,9 @@ protected:
     /// Whether Cancel can still call the work off once it has begun. A signed decision may already have
     /// landed.
     virtual bool canBeCalledOff() const { return false; }
+    /// The request that undoes work which was called off just too late, given its answer.
+    using Undo = std::function<Result<QJsonObject>(Session&, const QJsonObject& answer)>;
+    virtual Undo undo() const { return {}; }
     void addRow(const QString& label, QWidget* field);
     void addRow(QWidget* wide);
     QFormLayout* form() const { return m_form; }
@@ -57,6 +62,12 @@ private:
     QProgressBar* m_progress;
     QPushButton* m_confirm;
     std::stop_source m_job;
+    /// The work's answer, for whichever is the later of its ending and its being called off.
+    struct Race {
+        std::atomic_flag isRun;
+        Result<QJsonObject> answer;
+    };
+    std::shared_ptr<Race> m_race;
 };
 
 /// Adds a row whose label is plain text, and names the field after it.

@@ -1,7 +1,7 @@
 #include "control/BackupDialogs.h"
 
 #include "base/Tr.h"
-#include "client/Operations.h"
+#include "client/Backups.h"
 #include "common/PathField.h"
 #include "common/RequestDialog.h"
 
@@ -13,14 +13,19 @@ namespace {
 
 using FolderWork = std::function<Result<QJsonObject>(Session&, const QString&)>;
 
+Result<QString> chosenFolder(const PathField* field)
+{
+    return field->path().isEmpty() ? fail(ErrorCode::Usage, Tr::tr("Choose a folder."))
+                                   : Result<QString>(field->path());
+}
+
 WorkDialog* askForFolder(RequestDialog* dialog, const QString& label, const FolderWork& work)
 {
     auto* folder = new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder"), {});
     dialog->addRow(label, folder);
     dialog->ask([=]() -> Result<RequestDialog::Work> {
-        if (folder->path().isEmpty())
-            return fail(ErrorCode::Usage, Tr::tr("Choose a folder."));
-        return [work, path = folder->path()](Session& session) { return work(session, path); };
+        const QString path = TRY(chosenFolder(folder));
+        return [work, path](Session& session) { return work(session, path); };
     });
     return dialog;
 }
@@ -30,9 +35,10 @@ WorkDialog* askForFolder(RequestDialog* dialog, const QString& label, const Fold
 WorkDialog* askToBackUp(Link& link, QWidget* parent)
 {
     return askForFolder(
-        new RequestDialog(link, parent, Tr::tr("Back up"), Tr::tr("Sign and back up"),
-                          Tr::tr("A copy of the whole home goes into a new folder, named for the time. Work "
-                                 "goes on meanwhile.")),
+        new RequestDialog(
+            link, parent, Tr::tr("Back up"), Tr::tr("Sign and back up"),
+            Tr::tr("A sealed copy of the whole home goes into a new folder, named for the time. Work "
+                   "goes on meanwhile.")),
         Tr::tr("Put it in"), [](Session& session, const QString& path) {
             return backUpTo(session,
                             path + QDateTime::currentDateTime().toString("'/countersign-'yyyyMMdd-HHmmss"));
@@ -41,14 +47,37 @@ WorkDialog* askToBackUp(Link& link, QWidget* parent)
 
 WorkDialog* askToRestore(Link& link, QWidget* parent)
 {
+    auto* dialog = new RequestDialog(
+        link, parent, Tr::tr("Restore"), Tr::tr("Stop and restore"),
+        Tr::tr("The executor stops, and the home's files go back to a backup. Later decisions stay in force, "
+               "and "
+               "every unspent approval becomes void. The present home is moved aside, not deleted."));
+    auto* folder = new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder"), {});
+    auto* key = new PathField(PathField::Kind::File, "recoveryKey", Tr::tr("the recovery key"),
+                              Tr::tr("Only if your own key does not open it"));
+    dialog->addRow(Tr::tr("Backup"), folder);
+    dialog->addRow(Tr::tr("Recovery key"), key);
+    dialog->ask([=, home = link.home()]() -> Result<RequestDialog::Work> {
+        const QString path = TRY(chosenFolder(folder));
+        return [home, path, keyFile = key->path()](const Session& session) {
+            return restoreFrom(home, path, {keyFile, &session});
+        };
+    });
+    return dialog;
+}
+
+WorkDialog* askToSaveRecoveryKey(Link& link, QWidget* parent)
+{
     return askForFolder(
         new RequestDialog(
-            link, parent, Tr::tr("Restore"), Tr::tr("Stop and restore"),
-            Tr::tr("The executor stops, and the home goes back to a backup. Every unspent approval "
-                   "becomes void, and every unsettled "
-                   "delivery uncertain. The present home is moved aside, not deleted.")),
-        Tr::tr("Backup"), [home = link.home()](const Session& session, const QString& path) {
-            return restoreFrom(home, path, &session);
+            link, parent, Tr::tr("Save the recovery key"), Tr::tr("Sign and save"),
+            Tr::tr(
+                "It opens every backup when no operator's key is at hand. Keep it off this machine, as on a "
+                "USB stick or in a password manager, and apart from the backups.")),
+        Tr::tr("Put it in"), [](Session& session, const QString& path) {
+            return saveRecoveryKey(session, path
+                                                + QDateTime::currentDateTime().toString(
+                                                    "'/countersign-recovery-'yyyyMMdd-HHmmss'.txt'"));
         });
 }
 

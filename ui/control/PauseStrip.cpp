@@ -74,6 +74,23 @@ void PauseStrip::pause()
     reason->setPlaceholderText(Tr::tr("Optional. Everyone whom it stops sees it"));
     dialog->addRow(Tr::tr("What"), scopes);
     dialog->addRow(Tr::tr("Reason"), reason);
+    auto* ends = named(new Paragraph, "ends", Tr::tr("What it would end"));
+    dialog->addRow(Tr::tr("Right now"), ends);
+    const auto showWhatEnds = [=, &link = m_link] {
+        link.run(
+            dialog,
+            [scope = chosenScope(scopes)](Session& session) {
+                return previewHalt(session, Halt::Pause, scope);
+            },
+            [=, asked = scopes->currentIndex()](const Result<QJsonObject>& work) {
+                if (asked == scopes->currentIndex())
+                    ends->display(work ? work->value("sentence").toString() : work.error().message,
+                                  Tone::Plain);
+                dialog->refit();
+            });
+    };
+    connect(scopes, &QComboBox::currentIndexChanged, dialog, showWhatEnds);
+    connect(&m_link, &Link::changed, dialog, showWhatEnds);
     if (m_link.holds(Role::Operator))
         addScope(scopes, {});
     for (const QString& tenant : m_link.tenants())

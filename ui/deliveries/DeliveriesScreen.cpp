@@ -151,7 +151,7 @@ void DeliveriesScreen::revoke()
         = Tr::tr("Every unspent approval of %1 will be void. What has already left cannot be called back.")
               .arg(visible(delivery["name"].toString()));
     const auto decide = [delivery](Session& session, const QString& reason) -> Result<QJsonObject> {
-        return submitVerdict(session, TRY(Review::fetch(session, delivery["artifact"].toString())),
+        return submitVerdict(session, TRY(Review::fetchForVerdict(session, delivery["artifact"].toString())),
                              Action::Revoke, reason);
     };
     (new ReasonDialog(m_link, this, Tr::tr("Revoke"), consequence, decide))->open();

@@ -64,7 +64,7 @@ void HoldStrip::undo()
     m_link.run(
         this,
         [held = m_held](Session& session) -> Result<QJsonObject> {
-            TRY(submitVerdict(session, TRY(Review::fetch(session, held["artifact"].toString())),
+            TRY(submitVerdict(session, TRY(Review::fetchForVerdict(session, held["artifact"].toString())),
                               Action::Revoke, Tr::tr("Undone during the hold")));
             return session.call("delivery.get", {{"id", held["id"]}});
         },

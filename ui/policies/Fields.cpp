@@ -22,6 +22,8 @@ std::vector<Field> inputFields()
              Tr::tr("The code can use them, but their values must not come out")},
             {"source", Text, Tr::tr("Read it from"),
              Tr::tr("A full path. Otherwise the requester supplies the file")},
+            {"folders", Lines, Tr::tr("Its folders"),
+             Tr::tr("Where an agent may name it by its path, one to a line. No other input can use them")},
             rare({"aliases",
                   Map,
                   Tr::tr("Other names for columns"),

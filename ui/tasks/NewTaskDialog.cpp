@@ -107,6 +107,13 @@ Result<WorkDialog::Work> NewTaskDialog::work() const
     };
 }
 
+WorkDialog::Undo NewTaskDialog::undo() const
+{
+    return [](Session& session, const QJsonObject& started) {
+        return session.call("task.cancel", {{"id", started["task"]}});
+    };
+}
+
 Result<WorkDialog::Work> NewTaskDialog::scriptWork() const
 {
     TaskRequest request{policy()["name"].toString(), policy()["tenant"].toString(), m_script->path()};

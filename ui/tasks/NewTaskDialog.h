@@ -25,6 +25,7 @@ public:
 private:
     Result<Work> work() const override;
     bool canBeCalledOff() const override { return true; }
+    Undo undo() const override;
     const QJsonObject& policy() const;
     void showPolicy();
     void showKind();

@@ -3,8 +3,10 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Tr.h"
+#include "client/Operations.h"
 #include "common/Command.h"
 #include "common/Facts.h"
+#include "common/RequestDialog.h"
 #include "common/TextView.h"
 #include "common/Wording.h"
 #include "tasks/LiveView.h"
@@ -223,14 +225,12 @@ void TasksScreen::openAndFollow(WorkDialog* dialog)
 
 void TasksScreen::stopTask()
 {
-    m_link.run(
-        this,
-        [id = m_list->current()["task"].toString()](Session& session) {
-            return session.call("task.cancel", {{"id", id}});
-        },
-        [this](const Result<QJsonObject>& stopped) {
-            if (!stopped)
-                emit notice(stopped.error().message, Tone::Bad);
+    const QJsonObject task = m_list->current();
+    (new RequestDialog(m_link, this, Tr::tr("Stop task"), Tr::tr("Stop it"),
+                       Tr::tr("It ends at once.") + ' ' + describeTaskStop(task["session"].toBool())))
+        ->ask([id = task["task"]] {
+            return
+                [id = id.toString()](Session& session) { return session.call("task.cancel", {{"id", id}}); };
         });
 }
 

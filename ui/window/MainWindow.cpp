@@ -61,6 +61,7 @@ void MainWindow::makeMenus()
     add(file, Tr::tr("&Act as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_U, &Workspace::choosePerson);
     add(file, Tr::tr("&Back up…"), Qt::CTRL | Qt::ALT | Qt::Key_B, &Workspace::backUp);
     add(file, Tr::tr("&Restore…"), Qt::CTRL | Qt::ALT | Qt::Key_R, &Workspace::restore);
+    add(file, Tr::tr("&Save the recovery key…"), Qt::CTRL | Qt::ALT | Qt::Key_K, &Workspace::saveRecoveryKey);
     file->addSeparator();
     QMenu* executors = file->addMenu(Tr::tr("&Executor"));
     connect(executors, &QMenu::aboutToShow, this, [=, this] { listExecutors(executors); });

@@ -9,6 +9,7 @@
 #include "comparisons/ComparisonsScreen.h"
 #include "control/BackupDialogs.h"
 #include "control/PauseStrip.h"
+#include "control/RecoveryStrip.h"
 #include "deliveries/DeliveriesScreen.h"
 #include "deliveries/HoldStrip.h"
 #include "keyring/KeyStore.h"
@@ -65,6 +66,8 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
     addScreens();
     setAcceptDrops(true);
     auto* paused = new PauseStrip(m_link, this);
+    auto* recovery = new RecoveryStrip(m_link);
+    connect(recovery, &Banner::clicked, this, &Workspace::saveRecoveryKey);
     auto* held = new HoldStrip(m_link);
     connect(held, &HoldStrip::notice, m_notice, &Banner::display);
 
@@ -72,7 +75,8 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QStringLi
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(makeSidebar(paused->command()->button(), makeExecutorChoice(executors)));
-    layout->addWidget(stackOf({new LogAlarm(m_link), paused, m_connection, held, m_notice, m_screens}, 5), 1);
+    layout->addWidget(
+        stackOf({new LogAlarm(m_link), paused, m_connection, recovery, held, m_notice, m_screens}, 6), 1);
 
     connect(m_places, &QListWidget::currentRowChanged, m_screens, &QStackedWidget::setCurrentIndex);
     connect(m_notice, &Banner::clicked, m_notice, &QWidget::hide);
@@ -212,6 +216,13 @@ void Workspace::backUp()
         m_notice->display(made["sentence"].toString(),
                           made["damaged"].toArray().isEmpty() ? Tone::Good : Tone::Warning);
     });
+}
+
+void Workspace::saveRecoveryKey()
+{
+    connect(
+        askToSaveRecoveryKey(m_link, this), &WorkDialog::succeeded, this,
+        [this](const QJsonObject& saved) { m_notice->display(saved["sentence"].toString(), Tone::Good); });
 }
 
 void Workspace::restore()

@@ -29,6 +29,7 @@ public:
 
     void backUp();
     void restore();
+    void saveRecoveryKey();
     void choosePerson();
 
 signals:

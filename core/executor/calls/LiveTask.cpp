@@ -86,6 +86,7 @@ StepRecord LiveTask::nextStep(StepKind kind, const QString& action, const QStrin
 Result<StepRecord> LiveTask::beginStep(StepKind kind, const QString& action, const QString& target,
                                        const QString& sent)
 {
+    TRY(blobs.checkRoom(sent.size()));
     StepRecord step = nextStep(kind, action, target);
     m_sent += sent.size() + step.target.size();
     Result<> room;

@@ -1,23 +1,87 @@
-#include "delivery/Folder.h"
+#include "base/Json.h"
+#include "executor/Restore.h"
 #include "executor/handlers/Handlers.h"
 #include "store/Backup.h"
 
 #include <QFileInfo>
 
 namespace countersign::handle {
+
 namespace {
 
-/// A backup holds keys and quarantined files, and what lies in a destination is taken to have been approved.
-Result<> checkIsNoDestination(Ledger& ledger, const QString& folder)
+constexpr Duration kBackupPatience = 1min;
+
+/// The folders that policies deliver to, each with a policy that does.
+QMap<QString, QString> deliveryFolders(const Ledger& ledger)
 {
+    QMap<QString, QString> folders;
     for (const PolicyRecord& record : ledger.store().policiesUnder({})) {
         for (const EffectRule& effect : ledger.parsed(record).effects) {
-            if (effect.kind == DestinationKind::Folder && liesWithin(folder, resolvePath(effect.path)))
-                return fail(ErrorCode::Usage,
-                            QString("The policy \"%1\" delivers to %2. Back up somewhere else.")
-                                .arg(record.name, effect.path));
+            if (effect.kind == DestinationKind::Folder)
+                folders[effect.path] = record.name;
         }
     }
+    return folders;
+}
+
+/// Where the new folder really is, if a backup may go there.
+Result<QString> placeForBackup(const PathJudge& judge, const std::optional<TeamSettings>& team,
+                               const QString& wanted, const QMap<QString, QString>& destinations)
+{
+    QString folder = TRY(judge.look(wanted)).resolved;
+    const QString parent = QFileInfo(folder).path();
+    if (team && parent != TRY(judge.look(team->backups)).resolved)
+        return fail(ErrorCode::Usage, QString("A team's backup must be a new folder in %1, on the executor's "
+                                              "machine. Its team.toml names that as backups.")
+                                          .arg(team->backups));
+    TRY(judge.checkOutsideHome(parent, TRY(judge.look(parent))));
+    // What lies in a destination is taken to have been approved. One that does not answer must not stop
+    // backups.
+    for (const auto& [path, policy] : destinations.asKeyValueRange()) {
+        if (liesWithin(folder, judge.look(path).map(&PathFacts::resolved).value_or(path)))
+            return fail(
+                ErrorCode::Usage,
+                QString("The policy \"%1\" delivers to %2. Back up somewhere else.").arg(policy, path));
+    }
+    return folder;
+}
+
+Result<std::map<QString, PublicKey>> recipientsOfBackup(const Ledger& ledger)
+{
+    std::map<QString, PublicKey> keys;
+    keys.emplace(QString(), TRY(recoveryKeyOf(ledger.home())).publicKey());
+    for (const Principal& person : ledger.store().activePrincipals()) {
+        if (person.isOperator())
+            keys.emplace(person.name, referenced(person.key));
+    }
+    return keys;
+}
+
+Result<> beginBackup(const Respond& respond, const Request& request, const Result<QString>& place)
+{
+    const SignedChange change = TRY(SignedChange::of(request, Action::Backup));
+    const QString folder = TRY(place);
+    const auto recipients = TRY(recipientsOfBackup(request.ledger()));
+    change.commit(request.ledger(), "backup.begun", {}, [](Store::Writer&) {});
+    request.executor.chores.run(
+        {},
+        [=, &outbound = request.executor.outbound, home = request.ledger().home(),
+         blobs = request.store().blobs(),
+         isKeySaved = isRecoveryKeySaved(request.ledger())](const std::stop_token& stop) -> Reply {
+            const auto writer = TRY(outbound.start(patienceWith(folder, kBackupPatience, stop)));
+            TRY(writer->ask(MakeFolder{folder}));
+            const BackupSummary made
+                = TRY(writeBackup(home, blobs, recipients, [&](const QString& name, QByteArrayView bytes) {
+                      return outcomeOf(writer->ask(AppendToFile{name}, bytes.toByteArray()));
+                  }));
+            TRY(writer->ask(KeepFolder()));
+            return QJsonObject{{"folder", folder},
+                               {"taken", formatTime(made.taken)},
+                               {"files", made.files},
+                               {"damaged", toJsonArray(made.damaged)},
+                               {"recovery_key_saved", isKeySaved}};
+        },
+        respond);
     return {};
 }
 
@@ -25,32 +89,16 @@ Result<> checkIsNoDestination(Ledger& ledger, const QString& folder)
 
 Result<> backUp(const Request& request, const Respond& respond)
 {
-    const SignedChange change = TRY(SignedChange::of(request, Action::Backup));
-    const QString wanted = change.json()["folder"].toString();
+    const QString wanted = TRY(SignedChange::of(request, Action::Backup)).json().value("folder").toString();
     if (!wanted.startsWith('/'))
         return fail(ErrorCode::Usage, "Name the backup's folder by its full path.");
-    const QString folder = resolvePath(wanted);
-    if (const auto& team = request.executor.team;
-        team && QFileInfo(folder).path() != resolvePath(team->backups))
-        return fail(ErrorCode::Usage, QString("A team's backup must be a new folder in %1, on the executor's "
-                                              "machine. Its team.toml names that as backups.")
-                                          .arg(team->backups));
-    TRY(pathOutside(request.ledger().home(), QFileInfo(folder).path()));
-    TRY(checkIsNoDestination(request.ledger(), folder));
-    change.commit(request.ledger(), "backup.begun", {}, [](Store::Writer&) {});
-    request.executor.chores.run(
-        {},
-        [folder, home = request.ledger().home(), blobs = request.store().blobs()](
-            const std::stop_token& stop) { return writeBackup(home, blobs, folder, stop); },
-        [folder, respond](const Reply& manifest) {
-            respond(manifest.map([&](const QJsonObject& made) {
-                return QJsonObject{{"folder", folder},
-                                   {"taken", made["taken"]},
-                                   {"files", made["files"].toObject().size()},
-                                   {"damaged", made["damaged"]}};
-            }));
-        });
-    return {};
+    return request.after(
+        request.executor.lookups, respond,
+        [wanted, &executor = request.executor,
+         destinations = deliveryFolders(request.ledger())](const std::stop_token& stop) {
+            return placeForBackup(executor.judge(stop), executor.team, wanted, destinations);
+        },
+        std::bind_front(beginBackup, respond));
 }
 
 } // namespace countersign::handle

@@ -51,7 +51,8 @@ Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString
                                                  output.digest, output.size, ledger.now());
     copy.expires = original.expires;
     copy.original = original.id;
-    copy.isHandedIn = original.isHandedIn;
+    copy.isFinished = original.isFinished;
+    copy.wasInterrupted = original.wasInterrupted;
     ledger.commit({"artifact.copied",
                    copy.tenant,
                    caller.name,

@@ -70,13 +70,14 @@ Result<> sampleInput(const Request& request, const Respond& respond)
         return fail(ErrorCode::RoleMissing, "Only the policy's reviewers may look into its source.");
     request.executor.previews.run(
         policy.tenant,
-        [upload, rule = *rule, home = request.ledger().home(),
-         tenant
-         = referenced(request.store().tenant(policy.tenant))](const std::stop_token& stop) -> Result<Frame> {
-            if (rule.source.isEmpty())
-                return sampleTables({upload.fileName, &upload.content->file()}, {rule.sheet}, stop);
-            const File source = TRY(openSource(rule, home, tenant));
-            return sampleTables({rule.source.section('/', -1), &source}, {rule.sheet}, stop);
+        [rule = *rule, blobs = request.store().blobs(),
+         order = InputOrder{.uploads = {{name, upload}},
+                            .home = request.ledger().home(),
+                            .outbound = &request.executor.outbound,
+                            .tenant = referenced(request.store().tenant(policy.tenant))}](
+            const std::stop_token& stop) -> Result<Frame> {
+            const Upload file = TRY(contentOf(rule, order, blobs, stop));
+            return sampleTables({file.fileName.section('/', -1), &file.content->file()}, {rule.sheet}, stop);
         },
         respond.withBody);
     return {};

@@ -39,6 +39,11 @@ Reply hello(const Request& request)
     return QJsonObject{{"executor", request.store().executorId()}, {"challenge", request.peer.challenge}};
 }
 
+Reply ping(const Request&)
+{
+    return QJsonObject();
+}
+
 Reply login(const Request& request)
 {
     const auto principal = provenPrincipal(request, TRY(request.takeLoginContext()));

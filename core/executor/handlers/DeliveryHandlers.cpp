@@ -15,12 +15,34 @@ Reply deliveryAsSeen(const Ledger& ledger, const Principal& viewer, const QStrin
 
 } // namespace
 
-Reply relay(const Request& request)
+Result<> relay(const Request& request, const Respond& respond)
 {
-    const Decision decision = TRY(Decision::verify(request.ledger(), request.body, {Action::Approve}));
-    TRY(findArtifact(request.ledger(), request.caller, decision.statement().binding.artifact));
-    return deliveryAsSeen(request.ledger(), request.caller,
-                          TRY(request.executor.dispatcher.accept(decision)).id);
+    const auto verified = [](const Request& current) -> Result<Decision> {
+        current.ledger().voidApprovalsIfDecisionWasLost();
+        Decision decision = TRY(Decision::verify(current.ledger(), current.body, {Action::Approve}));
+        TRY(findArtifact(current.ledger(), current.caller, decision.statement().binding.artifact));
+        return decision;
+    };
+    const auto accept = [verified](const Request& again, const Result<PathFacts>& place) -> Reply {
+        const Decision decision = TRY(verified(again));
+        const DeliveryRecord delivery = TRY(again.executor.dispatcher.accept(decision, TRY(place)));
+        return deliveryAsSeen(again.ledger(), again.caller, delivery.id);
+    };
+
+    const Decision decision = TRY(verified(request));
+    TRY(decision.checkUnspent(request.ledger()));
+    const EffectRule effect = TRY(VerifiedApproval::check(request.ledger(), decision)).effect();
+    if (effect.path.isEmpty())
+        return accept(request, PathFacts()).map(respond);
+    const ArtifactRecord artifact
+        = referenced(request.store().artifact(decision.statement().binding.artifact));
+    return request.after(
+        request.executor.lookups, respond,
+        [=, &executor = request.executor,
+         tenant = referenced(request.store().tenant(artifact.tenant))](const std::stop_token& stop) {
+            return findPlace(executor.judge(stop), tenant, effect, artifact);
+        },
+        accept);
 }
 
 Reply getDelivery(const Request& request)
@@ -72,18 +94,20 @@ Result<> testDestination(const Request& request, const Respond& respond)
     const EffectRule* effect = policy.effect(request.text("effect"));
     if (!effect)
         return noSuch("effect", request.text("effect"));
-    const QString address = TRY(destinationsFor(ledger, policy, {.tenant = policy.tenant}, *effect)).front();
-    Parcel parcel = TRY(emptyParcel(ledger, policy, *effect, address));
+    const Parcel empty = TRY(emptyParcel(ledger, policy, *effect));
     ledger.commit({"destination.tested",
                    policy.tenant,
                    request.caller.name,
                    {{"policy", policy.name}, {"effect", effect->name}}});
     request.executor.chores.run(
         policy.tenant,
-        [parcel = std::move(parcel)](const std::stop_token&) {
-            return Destination::of(parcel)->test().map([&](const QString& detail) {
-                return QJsonObject{{"to", parcel.effect.to}, {"detail", detail}};
-            });
+        [=, &executor = request.executor,
+         tenant = referenced(ledger.store().tenant(policy.tenant))](const std::stop_token& stop) -> Reply {
+            const PathFacts place = TRY(findPlace(executor.judge(stop), tenant, empty.effect, {}));
+            Parcel parcel = empty;
+            parcel.address = TRY(destinationsFor(policy, {}, parcel.effect, place.resolved)).front();
+            const QString detail = TRY(tryDestination(executor.outbound, parcel, stop));
+            return QJsonObject{{"to", parcel.effect.to}, {"detail", detail}};
         },
         respond);
     return {};

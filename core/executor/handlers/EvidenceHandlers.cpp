@@ -1,4 +1,5 @@
 #include "decision/Receipt.h"
+#include "executor/Views.h"
 #include "executor/handlers/Handlers.h"
 
 #include <QJsonDocument>
@@ -12,6 +13,9 @@ Reply getReceipt(const Request& request)
     if (!isShared(Shares::Output, subject.sight, subject.dossier))
         return fail(ErrorCode::RoleMissing, "A receipt names the file, which is not shared with you.");
 
+    if (view::destinationAsSeen(request.ledger(), delivery, subject) != delivery.destination)
+        return fail(ErrorCode::RoleMissing,
+                    "A receipt holds the whole of a web address, which only people may see.");
     const AuditLog& log = request.store().log();
     QJsonArray entries;
     QJsonObject spent;

@@ -8,6 +8,7 @@ namespace countersign::handle {
 
 // ConnectionHandlers.cpp
 Reply hello(const Request& request);
+Reply ping(const Request& request);
 Reply login(const Request& request);
 Reply subscribe(const Request& request);
 
@@ -27,8 +28,8 @@ Reply withdrawInvitation(const Request& request);
 Reply join(const Request& request);
 
 // TenantHandlers.cpp
-Reply addTenant(const Request& request);
-Reply setTenant(const Request& request);
+Result<> addTenant(const Request& request, const Respond& respond);
+Result<> setTenant(const Request& request, const Respond& respond);
 Reply listTenants(const Request& request);
 
 // DirectoryHandlers.cpp
@@ -40,21 +41,26 @@ Reply removeAgent(const Request& request);
 Reply listPrincipals(const Request& request);
 
 // PolicyHandlers.cpp
-Reply applyPolicy(const Request& request);
+Result<> applyPolicy(const Request& request, const Respond& respond);
 Reply listPolicies(const Request& request);
 Reply getPolicy(const Request& request);
-Reply getPolicyHistory(const Request& request);
-Reply previewPolicy(const Request& request);
+Result<> getPolicyHistory(const Request& request, const Respond& respond);
+Result<> previewPolicy(const Request& request, const Respond& respond);
+
+/// Reads the policy in the request's body on a worker, and goes on with it if the caller administers its
+/// tenant.
+Result<> withDraft(const Request& request, const Respond& respond,
+                   const std::function<Result<>(const Request&, const Policy&)>& then);
 
 // TrialHandlers.cpp
 Reply uploadSample(const Request& request);
 Result<> readSample(const Request& request, const Respond& respond);
-Reply tryAddress(const Request& request);
+Result<> tryAddress(const Request& request, const Respond& respond);
 Result<> tryFile(const Request& request, const Respond& respond);
 Result<> replayTasks(const Request& request, const Respond& respond);
 
 // TaskHandlers.cpp
-Runner::Started answerWithTask(const Respond& respond);
+TaskAsker answerWithTask(const Respond& respond);
 Result<PolicyRecord> requestedPolicy(const Request& request);
 Reply upload(const Request& request);
 /// Adds a piece to one of the connection's files.
@@ -116,7 +122,7 @@ Reply listReturned(const Request& request);
 
 Reply getArtifact(const Request& request);
 Reply stopCheck(const Request& request);
-Reply getReview(const Request& request);
+Result<> getReview(const Request& request, const Respond& respond);
 Reply reject(const Request& request);
 Reply sendBack(const Request& request);
 Reply revoke(const Request& request);
@@ -148,7 +154,7 @@ Reply hold(const Request& request);
 Reply unhold(const Request& request);
 
 // DeliveryHandlers.cpp
-Reply relay(const Request& request);
+Result<> relay(const Request& request, const Respond& respond);
 Reply getDelivery(const Request& request);
 Reply listDeliveries(const Request& request);
 Result<> reconcile(const Request& request, const Respond& respond);
@@ -161,6 +167,7 @@ Result<> propose(const Request& request, const Respond& respond);
 
 // PauseHandlers.cpp
 Reply pause(const Request& request);
+Reply previewPause(const Request& request);
 Reply resume(const Request& request);
 Reply listPauses(const Request& request);
 
@@ -170,6 +177,14 @@ Reply getLogHead(const Request& request);
 
 // BackupHandlers.cpp
 Result<> backUp(const Request& request, const Respond& respond);
+
+// RecoveryHandlers.cpp
+Reply getRecoveryKey(const Request& request);
+Reply noteRecoveryKeySaved(const Request& request);
+Reply renewRecoveryKey(const Request& request);
+Reply enrolByRecoveryKey(const Request& request);
+/// Whether an operator has a copy of the one that the home has now.
+bool isRecoveryKeySaved(const Ledger& ledger);
 
 // AuditHandlers.cpp
 Reply listAudit(const Request& request);

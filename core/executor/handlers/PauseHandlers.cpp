@@ -44,6 +44,25 @@ Reply listPauses(const Request& request)
     return QJsonObject{{"items", items}};
 }
 
+Reply previewPause(const Request& request)
+{
+    const PauseRecord scope{request.text("tenant"), request.text("policy")};
+    const bool isOwner = request.caller.id.isEmpty(); // Who may stop the executor.
+    if (!isOwner && !request.tenantsInView().contains(scope.tenant))
+        return noSuch("tenant", scope.tenant);
+    const auto deliveriesIn = [&](DeliveryState state) {
+        return qint64{
+            std::ranges::count_if(request.store().deliveriesIn(state), [&](const DeliveryRecord& each) {
+                return scope.covers(each.tenant, referenced(request.store().artifact(each.artifact)).policy);
+            })};
+    };
+    const RunningWork work = request.executor.runner.workUnder(scope);
+    return QJsonObject{{"scripts", work.scripts},
+                       {"sessions", work.sessions},
+                       {"waiting", deliveriesIn(DeliveryState::Waiting)},
+                       {"sending", deliveriesIn(DeliveryState::Sending)}};
+}
+
 Reply pause(const Request& request)
 {
     const SignedChange change = TRY(SignedChange::of(request, Action::Pause));

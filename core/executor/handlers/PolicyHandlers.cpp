@@ -1,92 +1,20 @@
 #include "base/Json.h"
 #include "base/LineDiff.h"
-#include "base/Text.h"
+#include "executor/PolicyAdvice.h"
 #include "executor/Views.h"
 #include "executor/handlers/Handlers.h"
-#include "findings/MediaTypes.h"
-#include "gateway/Addresses.h"
 #include "policy/Gaps.h"
 #include "policy/Shifts.h"
-
-#include <QFileInfo>
 
 namespace countersign::handle {
 namespace {
 
-std::vector<Problem> problemsWithPaths(const Ledger& ledger, const Policy& policy)
-{
-    const TenantRecord tenant = referenced(ledger.store().tenant(policy.tenant));
-    std::vector<Problem> problems;
-    const auto check = [&](const QString& path, qint64 line, const QString& key) {
-        if (const auto granted = path.isEmpty() ? path : grantedPath(ledger.home(), tenant, path); !granted)
-            problems.push_back({line, key, "cannot be used: " + granted.error().message});
-    };
-    for (const InputRule& input : policy.inputs)
-        check(input.source, input.sourceLine, "inputs." + input.name + ".source");
-    for (const EffectRule& effect : policy.effects)
-        check(effect.path, effect.toLine, "effects." + effect.name + ".to");
-    return problems;
-}
+constexpr qint64 kVersionsPerPage = 50;
 
-/// What would stop a valid policy from working today. People and folders may come later, so none is an error.
-QStringList warningsFor(const Store& store, const Policy& policy)
-{
-    QStringList members;
-    qint64 analysts = 0;
-    for (const Principal& principal : store.activePrincipals()) {
-        if (principal.tenants().contains(policy.tenant))
-            members.append(principal.name);
-        analysts += principal.holds(Role::Analyst, policy.tenant) ? 1 : 0;
-    }
-
-    QStringList warnings;
-    QStringList named = policy.requesters + policy.reviewers;
-    for (const EffectRule& effect : policy.effects) {
-        named += effect.approvers;
-        if (!effect.path.isEmpty() && !QFileInfo::exists(effect.path))
-            warnings.append(QString("%1 does not exist, so deliveries to it will fail.").arg(effect.path));
-        if (!effect.secret.isEmpty() && !store.openSecret(policy.tenant, effect.secret))
-            warnings.append(QString("The secret \"%1\" is not set, so deliveries to \"%2\" will fail.")
-                                .arg(effect.secret, effect.name));
-        if (effect.approvals > analysts)
-            warnings.append(
-                QString("\"%1\" needs more approvals than %2 has analysts.").arg(effect.name, policy.tenant));
-    }
-    named.removeDuplicates();
-    for (const QString& name : std::as_const(named)) {
-        if (!members.contains(name))
-            warnings.append(QString("%1 has no person or agent \"%2\".").arg(policy.tenant, name));
-    }
-    const std::vector<SecretRecord> secrets = store.secrets(policy.tenant);
-    for (const CredentialRule& credential : policy.network.credentials) {
-        if (std::ranges::count(secrets, credential.secret, &SecretRecord::name) == 0)
-            warnings.append(QString("The secret \"%1\" is not set, so %2 will be refused.")
-                                .arg(credential.secret, credential.rule.text()));
-    }
-    for (const QString& rule : policy.network.texts()) {
-        const auto url = Url::parse(rule.section(' ', 1));
-        if (url && !url->address().isEmpty() && !pinAddresses(*url, {policy.network}, {}, {}))
-            warnings.append(
-                QString("%1 will be refused until network.private lists its address and port.").arg(rule));
-    }
-    const QStringList usual = usualTypes();
-    for (const ArtifactRule& rule : policy.artifacts) {
-        if (const QString& type = rule.content.type; !type.isEmpty() && !usual.contains(type))
-            warnings.append(QString("%1 is an unusual type, and a file of any other is quarantined. The "
-                                    "nearest usual one is %2.")
-                                .arg(type, nearest(type, usual)));
-    }
-    if (policy.requesters.isEmpty())
-        warnings.append("Nobody can use it until identity.requesters lists them.");
-    if (policy.execution.tools.isEmpty() && !policy.inputs.empty())
-        warnings.append("It has inputs, but no code can run until execution.tools lists \"code\".");
-    return warnings;
-}
-
-QJsonObject inForce(const Request& request, const PolicyRecord& record)
+QJsonObject inForce(const Request& request, const PolicyRecord& record, const PolicyAdvice& advice)
 {
     QJsonObject json = view::policy(request.ledger(), request.caller, record);
-    json["warnings"] = toJsonArray(warningsFor(request.store(), request.ledger().parsed(record)));
+    json["warnings"] = toJsonArray(advice.warnings);
     return json;
 }
 
@@ -104,25 +32,21 @@ qint64 countLiveApprovals(const Request& request, const Policy& policy)
     return count;
 }
 
-} // namespace
-
-Reply applyPolicy(const Request& request)
+Reply commitPolicy(const Request& request, const Policy& policy, const PolicyAdvice& advice)
 {
     const SignedChange change = TRY(SignedChange::of(request, Action::ApplyPolicy));
     const QString source = QString::fromUtf8(change.document);
-    if (change.document.size() > kMaxPolicyBytes || source.toUtf8() != change.document)
-        return fail(ErrorCode::PolicyInvalid, "The policy is too large, or is not UTF-8.");
-    const Policy policy = TRY(Policy::parse(source));
     if (policy.tenant != change.tenant())
         return fail(ErrorCode::ApprovalPayload,
                     "The policy is for a tenant other than the one that was signed.");
     TRY(requireRole(request.caller, Role::Admin, policy.tenant));
+    TRY(refuseIfAny(advice.problems));
     Ledger& ledger = request.ledger();
-    TRY(refuseIfAny(problemsWithPaths(ledger, policy)));
+    ledger.remember(source, policy);
 
     const auto previous = request.store().currentPolicy(policy.tenant, policy.name);
     if (previous && previous->source == source)
-        return inForce(request, *previous);
+        return inForce(request, *previous, advice);
 
     if (request.header.contains("base") && request.number("base") != (previous ? previous->version : 0))
         return fail(
@@ -148,16 +72,69 @@ Reply applyPolicy(const Request& request)
                    {"gaps_acknowledged", request.header["acknowledged"].toBool()}},
                   [&](Store::Writer& writer) {
                       writer.add(record);
-                      for (ArtifactRecord artifact :
-                           request.store().candidatesUnder(record.tenant, record.name)) {
-                          artifact.state = ArtifactState::Checking;
-                          writer.put(artifact);
-                      }
+                      writer.checkAgain(record);
                   });
     request.executor.runner.reviewRunning();
     request.executor.dispatcher.reviewUnsent();
     request.executor.checker.checkPending();
-    return inForce(request, record);
+    return inForce(request, record, advice);
+}
+
+/// Each version with what it changed from the next in the list, which is there only for that if it is one too
+/// many.
+Reply historyOf(const std::vector<PolicyRecord>& versions, const std::stop_token& stop)
+{
+    QJsonArray items;
+    Policy after = versions.empty() ? Policy() : TRY(Policy::parse(versions.front().source));
+    for (qsizetype at = 0; at < std::min<qsizetype>(std::ssize(versions), kVersionsPerPage); ++at) {
+        if (stop.stop_requested())
+            return fail(ErrorCode::Cancelled, "The executor is stopping.");
+        const PolicyRecord& record = versions[at];
+        Policy before
+            = at + 1 < std::ssize(versions) ? TRY(Policy::parse(versions[at + 1].source)) : Policy();
+        items.append(QJsonObject{{"version", record.version},
+                                 {"author", record.author},
+                                 {"applied", formatTime(record.created)},
+                                 {"sha256", record.digest().hex()},
+                                 {"shifts", toJsonArray(shiftsBetween(before, after))}});
+        after = std::move(before);
+    }
+    QJsonObject page{{"items", items}};
+    if (std::ssize(versions) > kVersionsPerPage)
+        page["next"] = versions[kVersionsPerPage - 1].version;
+    return page;
+}
+
+} // namespace
+
+Result<> withDraft(const Request& request, const Respond& respond,
+                   const std::function<Result<>(const Request&, const Policy&)>& then)
+{
+    return request.after(
+        request.executor.drafting, respond,
+        [text = request.body](const std::stop_token&) -> Result<Policy> {
+            if (text.size() > kMaxPolicyBytes || QString::fromUtf8(text).toUtf8() != text)
+                return fail(ErrorCode::PolicyInvalid, "The policy is too large, or is not UTF-8.");
+            return Policy::parse(QString::fromUtf8(text));
+        },
+        [then](const Request& again, const Result<Policy>& draft) -> Result<> {
+            TRY(requireRole(again.caller, Role::Admin, TRY(draft).tenant));
+            return then(again, *draft);
+        });
+}
+
+Result<> applyPolicy(const Request& request, const Respond& respond)
+{
+    TRY(SignedChange::of(request, Action::ApplyPolicy));
+    return withDraft(request, respond, [respond](const Request& current, const Policy& policy) {
+        return current.after(
+            current.executor.lookups, respond,
+            [policy, adviser = PolicyAdviser(current.store(), policy.tenant), &executor = current.executor](
+                const std::stop_token& stop) { return adviser.advise(policy, executor.judge(stop)); },
+            [policy](const Request& again, const PolicyAdvice& advice) {
+                return commitPolicy(again, policy, advice);
+            });
+    });
 }
 
 Reply listPolicies(const Request& request)
@@ -188,54 +165,50 @@ Reply getPolicy(const Request& request)
     return json;
 }
 
-Reply getPolicyHistory(const Request& request)
+Result<> getPolicyHistory(const Request& request, const Respond& respond)
 {
-    constexpr qint64 kVersionsPerPage = 50;
     const PolicyRecord current
         = TRY(findPolicy(request.ledger(), request.caller, request.text("name"), request.text("tenant")));
-    const auto versions = request.store().policyHistory(
-        current.tenant, current.name, request.header["after"].toInteger(current.version + 1),
-        kVersionsPerPage + 1);
-    QJsonArray items;
-    for (qsizetype at = 0; at < std::min<qsizetype>(std::ssize(versions), kVersionsPerPage); ++at) {
-        const PolicyRecord& record = versions[at];
-        const Policy before
-            = at + 1 < std::ssize(versions) ? request.ledger().parsed(versions[at + 1]) : Policy();
-        items.append(
-            QJsonObject{{"version", record.version},
-                        {"author", record.author},
-                        {"applied", formatTime(record.created)},
-                        {"sha256", record.digest().hex()},
-                        {"shifts", toJsonArray(shiftsBetween(before, request.ledger().parsed(record)))}});
-    }
-    QJsonObject page{{"items", items}};
-    if (std::ssize(versions) > kVersionsPerPage)
-        page["next"] = versions[kVersionsPerPage - 1].version;
-    return page;
+    const qint64 before = request.header["after"].toInteger(current.version + 1);
+    request.executor.drafting.run(
+        current.tenant,
+        std::bind_front(historyOf, request.store().policyHistory(current.tenant, current.name, before,
+                                                                 kVersionsPerPage + 1)),
+        respond);
+    return {};
 }
 
-Reply previewPolicy(const Request& request)
+Result<> previewPolicy(const Request& request, const Respond& respond)
 {
-    const QString source = QString::fromUtf8(request.body);
-    const Policy draft = TRY(Policy::parse(source));
-    TRY(requireRole(request.caller, Role::Admin, draft.tenant));
-
-    const auto current = request.store().currentPolicy(draft.tenant, draft.name);
-    const PolicyRecord before = current.value_or(PolicyRecord());
-    const bool changes = before.source != source;
-    return QJsonObject{
-        {"name", draft.name},
-        {"tenant", draft.tenant},
-        {"base", before.version},
-        {"author", before.author},
-        {"unchanged", !changes},
-        {"problems", toJsonArray(problemsWithPaths(request.ledger(), draft))},
-        {"changes", toJsonArray(changedLines(before.source, source))},
-        {"shifts", toJsonArray(shiftsBetween(current ? request.ledger().parsed(before) : Policy(), draft))},
-        {"voided", changes ? countLiveApprovals(request, draft) : 0},
-        {"rechecked", changes ? request.store().countCandidates(draft.tenant, draft.name) : 0},
-        {"gaps", toJsonArray(gapsOf(draft))},
-        {"warnings", toJsonArray(warningsFor(request.store(), draft))}};
+    return withDraft(request, respond, [respond](const Request& again, const Policy& draft) -> Result<> {
+        const QString source = QString::fromUtf8(again.body);
+        const auto current = again.store().currentPolicy(draft.tenant, draft.name);
+        const PolicyRecord before = current.value_or(PolicyRecord());
+        const bool changes = before.source != source;
+        const qint64 voided = changes ? countLiveApprovals(again, draft) : 0;
+        const qint64 rechecked = changes ? again.store().countCandidates(draft.tenant, draft.name) : 0;
+        again.executor.drafting.run(
+            draft.tenant,
+            [=, &executor = again.executor, adviser = PolicyAdviser(again.store(), draft.tenant),
+             earlier
+             = current ? again.ledger().parsed(before) : Policy()](const std::stop_token& stop) -> Reply {
+                const PolicyAdvice advice = adviser.advise(draft, executor.judge(stop));
+                return QJsonObject{{"name", draft.name},
+                                   {"tenant", draft.tenant},
+                                   {"base", before.version},
+                                   {"author", before.author},
+                                   {"unchanged", !changes},
+                                   {"problems", toJsonArray(advice.problems)},
+                                   {"changes", toJsonArray(changedLines(before.source, source))},
+                                   {"shifts", toJsonArray(shiftsBetween(earlier, draft))},
+                                   {"voided", voided},
+                                   {"rechecked", rechecked},
+                                   {"gaps", toJsonArray(gapsOf(draft))},
+                                   {"warnings", toJsonArray(advice.warnings)}};
+            },
+            respond);
+        return {};
+    });
 }
 
 } // namespace countersign::handle

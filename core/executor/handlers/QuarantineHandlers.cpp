@@ -45,10 +45,10 @@ Reply release(const Request& request)
     TRY(verdict.decision.checkPolicy(policy));
     TRY(checkReleasable(verdict.decision.signer(), verdict.subject));
 
-    // A quarantined file is not checked again when its policy changes, so that happens now.
+    // A quarantined file is not checked again when its policy or a secret changes, so that happens now.
     artifact.released = statement.binding.findings;
-    artifact.state
-        = artifact.checkedVersion == policy.version ? ArtifactState::Candidate : ArtifactState::Checking;
+    artifact.state = verdict.subject.dossier.isCheckCurrent(artifact) ? ArtifactState::Candidate
+                                                                      : ArtifactState::Checking;
     return verdict.commit(request, "artifact.released");
 }
 

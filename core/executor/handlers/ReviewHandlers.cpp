@@ -1,5 +1,6 @@
 #include "base/Json.h"
 #include "base/Units.h"
+#include "executor/Addressing.h"
 #include "executor/ChangeSets.h"
 #include "executor/Verdict.h"
 #include "executor/Versions.h"
@@ -9,12 +10,18 @@
 namespace countersign::handle {
 namespace {
 
+/// What was found at effects' paths, by path.
+using FoundPlaces = QMap<QString, Result<PathFacts>>;
+
 Result<QString> offeredDestination(const Request& request, const ArtifactCase& subject,
-                                   const EffectRule& effect)
+                                   const EffectRule& effect, const FoundPlaces& places)
 {
     TRY(checkApprovable(request.caller, subject, effect));
     TRY(checkOriginStands(request.store(), subject.artifact));
-    return request.executor.dispatcher.nextDestination(request.caller, subject.artifact, effect);
+    const Failure unknown
+        = fail(ErrorCode::ApprovalDestination, "Its destination was not looked at. Review it again.");
+    const PathFacts place = effect.path.isEmpty() ? PathFacts() : TRY(places.value(effect.path, unknown));
+    return request.executor.dispatcher.nextDestination(request.caller, subject.artifact, effect, place);
 }
 
 /// A cell chooses the words of its progress, so only reviewers get them.
@@ -101,24 +108,7 @@ Result<> checkComments(const std::vector<RowComment>& comments, const Inspection
     return {};
 }
 
-} // namespace
-
-Reply getArtifact(const Request& request)
-{
-    return withProgress(request, TRY(findArtifact(request.ledger(), request.caller, request.text("id"))));
-}
-
-Reply stopCheck(const Request& request)
-{
-    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
-    TRY(checkIsReviewer(subject));
-    if (subject.artifact.state != ArtifactState::Checking)
-        return fail(ErrorCode::ArtifactState, "This file is not being checked.");
-    request.executor.checker.abandon(subject.artifact, request.caller.name);
-    return getArtifact(request);
-}
-
-Reply getReview(const Request& request)
+Reply reviewWith(const Request& request, const FoundPlaces& places)
 {
     const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
     TRY(checkIsReviewer(subject));
@@ -128,7 +118,7 @@ Reply getReview(const Request& request)
                           {"approvals", effect.approvals},
                           {"max_validity_ms", qint64{effect.maxValidity.count()}},
                           {"hold_ms", qint64{effect.hold.count()}}};
-        if (const auto destination = offeredDestination(request, subject, effect))
+        if (const auto destination = offeredDestination(request, subject, effect, places))
             offer["destination"] = *destination;
         else
             offer["refusal"] = destination.error().toJson();
@@ -159,6 +149,46 @@ Reply getReview(const Request& request)
                        {"policy_digest", subject.dossier.currentVersion.digest().hex()},
                        {"epoch", subject.dossier.currentVersion.epoch},
                        {"offers", offers}};
+}
+
+} // namespace
+
+Reply getArtifact(const Request& request)
+{
+    return withProgress(request, TRY(findArtifact(request.ledger(), request.caller, request.text("id"))));
+}
+
+Reply stopCheck(const Request& request)
+{
+    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    TRY(checkIsReviewer(subject));
+    if (subject.artifact.state != ArtifactState::Checking)
+        return fail(ErrorCode::ArtifactState, "This file is not being checked.");
+    request.executor.checker.abandon(subject.artifact, request.caller.name);
+    return getArtifact(request);
+}
+
+Result<> getReview(const Request& request, const Respond& respond)
+{
+    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    // Whoever means to say no is not kept waiting for a destination.
+    std::vector<EffectRule> effects
+        = request.header["offers"] == false ? std::vector<EffectRule>() : effectsFor(subject);
+    std::erase_if(effects, [&](const EffectRule& effect) {
+        return effect.path.isEmpty() || !checkApprovable(request.caller, subject, effect);
+    });
+    if (effects.empty())
+        return reviewWith(request, {}).map(respond);
+    return request.after(
+        request.executor.lookups, respond,
+        [effects, artifact = subject.artifact, &executor = request.executor,
+         tenant = referenced(request.store().tenant(subject.artifact.tenant))](const std::stop_token& stop) {
+            FoundPlaces places;
+            for (const EffectRule& effect : effects)
+                places[effect.path] = findPlace(executor.judge(stop), tenant, effect, artifact);
+            return places;
+        },
+        reviewWith);
 }
 
 // Saying no is always safe, so unlike an approval these three outlive a change of policy or findings.
@@ -198,7 +228,26 @@ Reply revoke(const Request& request)
         for (const VerifiedApproval& approval : request.executor.dispatcher.approvalsOf(delivery))
             artifact.revoked = std::max(artifact.revoked, approval.statement().issued);
     }
-    return verdict.commit(request, "artifact.revoked");
+    const std::vector<DeliveryRecord> before = request.store().deliveriesOf(artifact.id);
+    QJsonObject answer = TRY(verdict.commit(request, "artifact.revoked"));
+
+    QStringList gone;
+    bool hasStoppedOne = false;
+    for (const DeliveryRecord& was : before) {
+        const DeliveryRecord now = referenced(request.store().delivery(was.id));
+        hasStoppedOne |= now.state != was.state;
+        if (now.hasLeft())
+            gone << QString("\"%1\" (%2, %3)").arg(now.effect, now.id, nameOf(now.state));
+    }
+    if (gone.isEmpty())
+        return answer;
+    const QString tooLate
+        = QString("It is too late for what has gone to %1. Only approvals that were still unspent are void.")
+              .arg(gone.join(" and "));
+    if (!hasStoppedOne)
+        return fail(ErrorCode::ArtifactState, tooLate);
+    answer["warning"] = tooLate;
+    return answer;
 }
 
 } // namespace countersign::handle

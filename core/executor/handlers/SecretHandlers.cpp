@@ -32,11 +32,16 @@ Reply setSecret(const Request& request)
 
     const SecretRecord secret
         = request.store().sealSecret(change.tenant(), name, value, request.ledger().now());
-    change.commit(request.ledger(), "secret.set", {{"secret", name}},
-                  [&](Store::Writer& writer) { writer.put(secret); });
+    change.commit(request.ledger(), "secret.set", {{"secret", name}}, [&](Store::Writer& writer) {
+        writer.put(secret);
+        for (const PolicyRecord& policy : request.store().currentPolicies(secret.tenant))
+            writer.checkAgain(policy);
+    });
     request.executor.runner.reviewRunning();
+    request.executor.dispatcher.reviewUnsent();
+    request.executor.checker.checkPending();
     QJsonObject answer = describeSecret(secret);
-    answer["searched_for"] = value.size() >= SecretSearch::kShortestBytes;
+    answer["searched_for"] = value.size() >= kShortestSecretBytes;
     return answer;
 }
 

@@ -98,6 +98,7 @@ Reply status(const Request& request)
         json["address"] = team->address.text();
     if (seesAll) {
         json["home"] = request.ledger().home().path();
+        json["recovery_key_saved"] = isRecoveryKeySaved(request.ledger());
         json["disk"] = diskStatus(request.ledger().home());
     }
     return json;

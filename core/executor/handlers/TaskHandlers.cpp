@@ -15,11 +15,12 @@ Result<PolicyRecord> requestedPolicy(const Request& request)
     return findPolicy(request.ledger(), request.caller, request.text("policy"), request.text("tenant"));
 }
 
-Runner::Started answerWithTask(const Respond& respond)
+TaskAsker answerWithTask(const Respond& respond)
 {
-    return [respond](const Result<QString>& task) {
-        respond(task.map([](const QString& id) { return QJsonObject{{"task", id}}; }));
-    };
+    return {[respond](const Result<QString>& task) {
+                respond(task.map([](const QString& id) { return QJsonObject{{"task", id}}; }));
+            },
+            respond.isAwaited};
 }
 
 Reply upload(const Request& request)

@@ -18,55 +18,80 @@ QJsonObject tenantJson(const Request& request, const QString& name)
             {"max_bytes", tenant.maxBytes}};
 }
 
-Result<QStringList> foldersToGrant(const Executor& executor, const QJsonValue& wanted)
+struct GrantedFolders {
+    QStringList stored;
+    QStringList resolved;
+};
+
+Result<GrantedFolders> foldersToGrant(const PathJudge& judge, const std::optional<TeamSettings>& team,
+                                      const QStringList& wanted)
 {
-    QStringList folders;
-    for (const QString& folder : stringsOf(wanted)) {
-        if (!folder.startsWith('/') || !QDir(folder).exists())
+    GrantedFolders folders;
+    for (const QString& folder : wanted) {
+        const PathFacts facts = folder.startsWith('/') ? TRY(judge.look(folder)) : PathFacts();
+        if (!facts.isFolder)
             return fail(ErrorCode::Usage, folder + " is not a folder that the executor can see.");
-        const auto real = pathOutside(executor.ledger.home(), folder);
-        if (!real)
-            return fail(ErrorCode::Usage, real.error().message);
-        if (executor.team)
-            TRY(executor.team->checkGrantable(*real));
-        folders.append(executor.team ? *real : QDir::cleanPath(folder));
+        if (const auto outside = judge.checkOutsideHome(folder, facts); !outside)
+            return fail(ErrorCode::Usage, outside.error().message);
+        if (team)
+            TRY(judge.checkGrantable(*team, facts.resolved));
+        folders.stored << (team ? facts.resolved : QDir::cleanPath(folder));
+        folders.resolved << facts.resolved;
     }
     return folders;
 }
 
-/// What the change leaves out stays as it was.
-Reply saveTenant(const Request& request, const SignedChange& change, const QString& event)
+Result<SignedChange> tenantChange(const Request& request, Action action)
 {
+    SignedChange change = TRY(SignedChange::of(request, action));
+    if (request.store().tenant(change.tenant()).has_value() == (action == Action::AddTenant))
+        return action == Action::AddTenant ? nameTaken(change.tenant()) : noSuch("tenant", change.tenant());
     TRY(checkName(change.tenant(), "a tenant"));
+    return change;
+}
+
+/// What the change leaves out stays as it was.
+Reply commitTenant(const Request& request, Action action, const GrantedFolders& folders)
+{
+    const SignedChange change = TRY(tenantChange(request, action));
     TenantRecord tenant = request.store().tenant(change.tenant()).value_or(TenantRecord{change.tenant()});
     const QJsonObject wanted = change.json();
     if (wanted.contains("folders"))
-        tenant.folders = TRY(foldersToGrant(request.executor, wanted["folders"]));
+        tenant.folders = folders.stored;
     tenant.maxCells = wanted["max_cells"].toInteger(tenant.maxCells);
     tenant.maxBytes = wanted["max_bytes"].toInteger(tenant.maxBytes);
     if (tenant.maxCells < 0 || tenant.maxBytes < 0)
         return fail(ErrorCode::Usage, "A quota cannot be less than nothing.");
-    change.commit(request.ledger(), event, {}, [&](Store::Writer& writer) { writer.put(tenant); });
-    request.executor.dispatcher.reviewUnsent();
+    change.commit(request.ledger(), action == Action::AddTenant ? "tenant.added" : "tenant.changed", {},
+                  [&](Store::Writer& writer) { writer.put(tenant); });
+    if (wanted.contains("folders") && (request.executor.team || !tenant.folders.isEmpty()))
+        request.executor.dispatcher.confine(tenant.name, folders.resolved);
     return tenantJson(request, tenant.name);
+}
+
+Result<> saveTenant(const Request& request, const Respond& respond, Action action)
+{
+    const QStringList wanted = stringsOf(TRY(tenantChange(request, action)).json().value("folders"));
+    return request.after(
+        request.executor.lookups, respond,
+        [wanted, &executor = request.executor](const std::stop_token& stop) {
+            return foldersToGrant(executor.judge(stop), executor.team, wanted);
+        },
+        [action](const Request& again, const Result<GrantedFolders>& folders) -> Reply {
+            return commitTenant(again, action, TRY(folders));
+        });
 }
 
 } // namespace
 
-Reply addTenant(const Request& request)
+Result<> addTenant(const Request& request, const Respond& respond)
 {
-    const SignedChange change = TRY(SignedChange::of(request, Action::AddTenant));
-    if (request.store().tenant(change.tenant()))
-        return nameTaken(change.tenant());
-    return saveTenant(request, change, "tenant.added");
+    return saveTenant(request, respond, Action::AddTenant);
 }
 
-Reply setTenant(const Request& request)
+Result<> setTenant(const Request& request, const Respond& respond)
 {
-    const SignedChange change = TRY(SignedChange::of(request, Action::SetTenant));
-    if (!request.store().tenant(change.tenant()))
-        return noSuch("tenant", change.tenant());
-    return saveTenant(request, change, "tenant.changed");
+    return saveTenant(request, respond, Action::SetTenant);
 }
 
 Reply listTenants(const Request& request)

@@ -10,14 +10,6 @@ namespace {
 
 constexpr qint64 kReplayedTasks = 20;
 
-/// The policy in a request's body, which nobody has applied.
-Result<Policy> draftIn(const Request& request)
-{
-    Policy draft = TRY(Policy::parse(QString::fromUtf8(request.body)));
-    TRY(requireRole(request.caller, Role::Admin, draft.tenant));
-    return draft;
-}
-
 Result<Upload> takeSample(const Request& request)
 {
     Upload sample = std::exchange(request.peer.uploads, {}).value({});
@@ -78,32 +70,9 @@ Reply tryAsArtifact(const Policy& draft, const ArtifactRule* declared, const Upl
     return outcome;
 }
 
-} // namespace
-
-Reply uploadSample(const Request& request)
-{
-    if (!request.text("input").isEmpty())
-        return fail(ErrorCode::Usage, "A sample has no name of an input.");
-    return receiveUpload(request, request.caller.tenants().front(), [](qint64) { return Result<>(); });
-}
-
-Result<> readSample(const Request& request, const Respond& respond)
-{
-    const Upload sample = TRY(takeSample(request));
-    request.executor.previews.run(
-        request.caller.tenants().front(),
-        [sample](const std::stop_token& stop) {
-            return sampleTables({sample.fileName, &sample.content->file()}, {.rows = 100, .leastColumns = 1},
-                                stop);
-        },
-        respond.withBody);
-    return {};
-}
-
 // Nothing is looked up or dialled, so a name that leads to a local address is not noticed here.
-Reply tryAddress(const Request& request)
+Reply addressTrial(const Request& request, const NetworkRule& network)
 {
-    const NetworkRule network = TRY(draftIn(request)).network;
     const QString asked = request.text("url").simplified();
     const QString method = asked.contains(' ') && !asked.section(' ', 0, 0).contains(':')
                                ? asked.section(' ', 0, 0).toUpper()
@@ -126,10 +95,9 @@ Reply tryAddress(const Request& request)
     return trialOutcome(true, section, sentence);
 }
 
-Result<> tryFile(const Request& request, const Respond& respond)
+Result<> startFileTrial(const Respond& respond, const Upload& sample, const Request& request,
+                        const Policy& draft)
 {
-    const Upload sample = TRY(takeSample(request));
-    const Policy draft = TRY(draftIn(request));
     const QString input = request.text("input");
     const QString artifact = request.text("artifact");
     if ((!input.isEmpty() && !draft.input(input)) || (!artifact.isEmpty() && !draft.artifact(artifact)))
@@ -148,9 +116,8 @@ Result<> tryFile(const Request& request, const Respond& respond)
 }
 
 // It is logged, since it opens files that the caller has not asked to see.
-Result<> replayTasks(const Request& request, const Respond& respond)
+Result<> startReplay(const Respond& respond, const Request& request, const Policy& draft)
 {
-    const Policy draft = TRY(draftIn(request));
     const Store& store = request.store();
     std::vector<Replay> replays;
     qint64 stepsLeft = kMaxSteps; // So that reading them holds up nobody.
@@ -184,6 +151,46 @@ Result<> replayTasks(const Request& request, const Respond& respond)
         },
         respond);
     return {};
+}
+
+} // namespace
+
+Reply uploadSample(const Request& request)
+{
+    if (!request.text("input").isEmpty())
+        return fail(ErrorCode::Usage, "A sample has no name of an input.");
+    return receiveUpload(request, request.caller.tenants().front(), [](qint64) { return Result<>(); });
+}
+
+Result<> readSample(const Request& request, const Respond& respond)
+{
+    const Upload sample = TRY(takeSample(request));
+    request.executor.previews.run(
+        request.caller.tenants().front(),
+        [sample](const std::stop_token& stop) {
+            return sampleTables({sample.fileName, &sample.content->file()}, {.rows = 100, .leastColumns = 1},
+                                stop);
+        },
+        respond.withBody);
+    return {};
+}
+
+Result<> tryAddress(const Request& request, const Respond& respond)
+{
+    return withDraft(request, respond, [respond](const Request& again, const Policy& draft) {
+        return addressTrial(again, draft.network).map(respond);
+    });
+}
+
+Result<> tryFile(const Request& request, const Respond& respond)
+{
+    const Upload sample = TRY(takeSample(request));
+    return withDraft(request, respond, std::bind_front(startFileTrial, respond, sample));
+}
+
+Result<> replayTasks(const Request& request, const Respond& respond)
+{
+    return withDraft(request, respond, std::bind_front(startReplay, respond));
 }
 
 } // namespace countersign::handle

@@ -14,6 +14,7 @@ constexpr qint64 kMaxStrangersFrame = 8 * kKiB;
 constexpr qint64 kSmallFrame = 16 * kKiB;
 constexpr qint64 kLargeFrame = 2 * kChunkBytes;
 constexpr Duration kFarewellTime = 2s;
+constexpr Duration kBetweenPulses = 1500ms;
 /// A burst of changes becomes one refresh, and a busy team's consoles a load that the executor can bear.
 constexpr Duration kRestBetweenEvents = 120ms;
 
@@ -37,6 +38,8 @@ Connection::Connection(Executor& executor, Traffic& traffic, Wire wire, const QS
 {
     m_advance.setSingleShot(true);
     m_advance.callOnTimeout(this, &Connection::advance);
+    m_pulse.setInterval(kBetweenPulses);
+    m_pulse.callOnTimeout(this, [this] { m_wire.send(Frame{{{"event", "working"}}}.encode()); });
     m_rest.setSingleShot(true);
     m_rest.callOnTimeout(this, [this] {
         m_owesEvent = m_unreported.has_value();
@@ -149,6 +152,7 @@ Result<bool> Connection::receive()
 void Connection::queueRequest()
 {
     m_isServing = true;
+    m_pulse.start();
     // A large one is parsed in its sender's turn, and so at their cost.
     const auto small = m_decoder.announcedBytes() <= kSmallFrame ? m_decoder.next() : std::nullopt;
     const auto takeTurn = [self = QPointer(this), small] {
@@ -181,21 +185,22 @@ void Connection::serve(const Frame& request)
     m_wantsEvent = !m_owesEvent && !m_rest.isActive();
     serveRequest(m_executor, m_peer, request,
                  {[self = QPointer(this), wasStranger, triesLogin, claim](const Result<Frame>& answer) {
-                     if (!self)
-                         return;
-                     if (triesLogin && !answer) {
-                         self->m_traffic.noteFailedLogin(self->origin(), claim);
-                         diary::warn("login.failed",
-                                     {{"from", self->origin()}, {"code", nameOf(answer.error().code)}});
-                     }
-                     if (wasStranger && !answer) {
-                         self->dismiss(answer.error());
-                     } else if (const auto admitted = guardStore([&] { return self->admit(); }); !admitted) {
-                         self->dismiss(admitted.error());
-                     } else {
-                         self->reply(answer);
-                     }
-                 }});
+                      if (!self)
+                          return;
+                      if (triesLogin && !answer) {
+                          self->m_traffic.noteFailedLogin(self->origin(), claim);
+                          diary::warn("login.failed",
+                                      {{"from", self->origin()}, {"code", nameOf(answer.error().code)}});
+                      }
+                      if (wasStranger && !answer) {
+                          self->dismiss(answer.error());
+                      } else if (const auto admitted = guardStore([&] { return self->admit(); }); !admitted) {
+                          self->dismiss(admitted.error());
+                      } else {
+                          self->reply(answer);
+                      }
+                  },
+                  [self = QPointer(this)] { return self && self->m_wire.isConnected(); }});
 }
 
 /// Takes note of a login.
@@ -225,6 +230,7 @@ void Connection::reply(const Result<Frame>& answer)
         bytes = encoded(fail(ErrorCode::LimitOutput, "The answer is too large to send."));
     m_wire.send(bytes);
     m_isServing = false;
+    m_pulse.stop();
     if (m_owesEvent || m_decoder.announcedBytes() > 0 || m_wire.device().bytesAvailable() > 0)
         m_advance.start(0);
 }

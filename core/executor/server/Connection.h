@@ -46,6 +46,7 @@ private:
     Traffic::Seat m_largeFrame;
     QTimer m_advance;
     QTimer m_rest;
+    QTimer m_pulse; ///< Tells a client that waits that the executor is still at work.
     std::optional<ChangeKind> m_unreported; ///< The widest change since the last event.
     bool m_isServing = false;
     bool m_wantsEvent = false;

@@ -22,7 +22,7 @@ public:
 
     /// On the worker. Returns when the session has ended, with what it left.
     Attempt serve(WarmCells& cells);
-    /// Its outputs go to review. If a job is still running, they are quarantined as half written.
+    /// Its outputs go to review. If a job is still running, the session has failed.
     void close();
     bool isClosing() const { return m_isClosing; }
 

@@ -70,12 +70,13 @@ Result<> openSession(const Request& request, const Respond& respond)
          .parameters = request.header["params"].toObject(),
          .label = label,
          .tool = request.header["tool"].toString("code")},
-        [&ledger = request.ledger(), respond](const Result<QString>& task) {
-            respond(guardStore([&] {
-                return task.map(
-                    [&](const QString& id) { return describeSession(referenced(ledger.store().task(id))); });
-            }));
-        });
+        {[&ledger = request.ledger(), respond](const Result<QString>& task) {
+             respond(guardStore([&] {
+                 return task.map(
+                     [&](const QString& id) { return describeSession(referenced(ledger.store().task(id))); });
+             }));
+         },
+         respond.isAwaited});
 }
 
 Reply getSession(const Request& request)

@@ -3,8 +3,6 @@
 #include "base/File.h"
 #include "base/Text.h"
 #include "base/Url.h"
-#include "delivery/Folder.h"
-#include "executor/Access.h"
 #include "policy/Section.h"
 #include "protocol/Tls.h"
 
@@ -97,17 +95,6 @@ Result<std::optional<TeamSettings>> TeamSettings::of(const Home& home)
         return fail(ErrorCode::InputInvalid,
                     QString("%1 cannot be used.\n%2").arg(home.teamSettingsFile(), settings.error().message));
     return *settings;
-}
-
-Result<> TeamSettings::checkGrantable(const QString& folder) const
-{
-    for (const QString& own :
-         QStringList{keyFile, backups, QDir::homePath(), "/proc", "/sys", "/dev", "/run"}) {
-        if (liesWithin(resolvePath(own), folder) || liesWithin(folder, resolvePath(own)))
-            return fail(ErrorCode::Usage,
-                        QString("%1 cannot be granted, since it would open up %2.").arg(folder, own));
-    }
-    return {};
 }
 
 } // namespace countersign

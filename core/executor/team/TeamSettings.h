@@ -34,9 +34,6 @@ struct TeamSettings {
 
     /// Nothing for a personal home.
     static Result<std::optional<TeamSettings>> of(const Home& home);
-
-    /// Not even the operator may reach, by way of a policy, what the executor's own user keeps to itself.
-    Result<> checkGrantable(const QString& folder) const;
 };
 
 } // namespace countersign

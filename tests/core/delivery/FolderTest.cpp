@@ -1,5 +1,6 @@
 #include "delivery/Folder.h"
 
+#include "outbound/Paths.h"
 #include "support/Installation.h"
 
 namespace countersign::test {
@@ -62,7 +63,7 @@ private slots:
         QVERIFY(QFile::link(pit.path("elsewhere"), pit.path("inbox/a.csv")));
         VERIFY_CONTAINS(deliver(pit.path("inbox")), "File exists");
         QVERIFY(!QFile::exists(pit.path("elsewhere")));
-        QCOMPARE(resolvePath(pit.path("swapped/new/../newer")), pit.path("inbox/newer"));
+        QCOMPARE(factsOf(pit.path("swapped/new/../newer")).resolved, pit.path("inbox/newer"));
     }
 };
 

@@ -1,5 +1,5 @@
 #include "client/Audit.h"
-#include "client/Operations.h"
+#include "client/Backups.h"
 #include "client/Receipts.h"
 #include "client/Story.h"
 #include "client/Witness.h"
@@ -129,48 +129,6 @@ private slots:
         QVERIFY(!seen.contains("MARK"));
     }
 
-    void aRestoreBeginsANewEpochAndPutsWhatWasUnsettledInDoubt()
-    {
-        const Installation site({.effect = "approvals = 2"});
-        const QString id = site.artifact();
-        const Statement unspent = site.approval(site.artifact("item,value\nnut,2\n"));
-        const QJsonObject delivery = must(site.relay(site.approval(id, "analyst-2"), "analyst-2"));
-        const QString running = must(site.start("import time; time.sleep(99)"));
-        Session admin = site.as("admin");
-        QCOMPARE(codeOf(backUpTo(admin, site.path("backup"))), "role.missing");
-        backUp(site);
-        QCOMPARE(site.deliver(id).value("state"), "verified");
-        QCOMPARE(codeOf(restoreFrom(site.home(), site.path("backup"), &admin)), "role.missing");
-
-        const QJsonObject restored = must(restoreFrom(site.home(), site.path("backup"), nullptr));
-        QCOMPARE(restored["uncertain"], 1);
-        QVERIFY(QFile::exists(restored["replaced"].toString() + "/store.sqlite"));
-        Session analyst = site.as("analyst-1");
-        QCOMPARE(codeOf(site.relay(unspent)), "approval.policy_changed");
-        QCOMPARE(codeOf(site.relay(site.approval(id))), "delivery.uncertain");
-        QCOMPARE(must(analyst.call("delivery.reconcile", {{"id", delivery["id"]}})).value("state"),
-                 "verified");
-        QCOMPARE(must(awaitTask(analyst, running)).value("state"), "failed");
-        QCOMPARE(must(analyst.exchange("artifact.bytes", {{"id", id}, {"count", 99}})).body, kReport);
-        must(verifyAudit(analyst));
-        QCOMPARE(site.inbox().size(), 1);
-    }
-
-    void aDamagedBackupReplacesNothing()
-    {
-        const Installation site;
-        const QString id = site.artifact();
-        backUp(site);
-        Session owner = site.as("owner");
-        QCOMPARE(codeOf(backUpTo(owner, site.path("backup"))), "conflict");
-        VERIFY_CONTAINS(messageOf(backUpTo(owner, site.path("inbox/backup"))), "delivers to");
-        const QString later = site.artifact("item,value\n");
-        site.write("backup/blobs/" + site.show(id).value("sha256").toString(), "rot");
-        VERIFY_CONTAINS(messageOf(restoreFrom(site.home(), site.path("backup"), nullptr)), "is damaged");
-        QCOMPARE(site.show(later).value("state"), "candidate");
-        QCOMPARE(QDir(site.path({})).entryList({"home*"}), QStringList{"home"});
-    }
-
     void aWitnessSeesALogThatWasCutShortOrRewritten()
     {
         const Installation site;
@@ -185,7 +143,7 @@ private slots:
         site.artifact();
         QCOMPARE(check(), "ok");
 
-        must(restoreFrom(site.home(), site.path("backup"), nullptr));
+        must(restoreFrom(site.home(), site.path("backup")));
         VERIFY_CONTAINS(check(), "cut short");
         for (int more = 0; more < 2; ++more)
             site.artifact();

@@ -189,7 +189,7 @@ private slots:
                     search.add(stream.mid(at, step = random.bounded(1, 30)));
                 QCOMPARE(search.offsets().empty(),
                          !stream.contains(secret) && stream != plain.toBase64() && stream != plain.toHex());
-                QVERIFY(stream != plain || search.offsets().front() == before.size());
+                QVERIFY(stream != plain || std::ranges::count(search.offsets(), before.size()) > 0);
             }
         }
     }

@@ -318,30 +318,6 @@ private slots:
         QCOMPARE(closed["artifacts"].toArray().size(), 1);
     }
 
-    void whatMayBeHalfWrittenIsQuarantined_data()
-    {
-        QTest::addColumn<QString>("isolation");
-        QTest::addColumn<bool>("isBackground");
-        QTest::newRow("a background command") << "namespaces" << true;
-        QTest::newRow("a file left open") << "namespaces" << false;
-        QTest::newRow("a file left open, under gVisor") << "gvisor" << false;
-    }
-
-    void whatMayBeHalfWrittenIsQuarantined()
-    {
-        NEEDS_PROGRAM(kRunscPath, "runsc");
-        QFETCH(QString, isolation);
-        QFETCH(bool, isBackground);
-        const Desk desk({.execution = "isolation = '" + isolation + "'"});
-        must(desk.task.write("outputs/report.csv", kReport));
-        if (isBackground)
-            must(desk.task.run({"sleep 600; echo nut,1 >>outputs/report.csv", Language::Shell, true}, 0s));
-        else
-            QCOMPARE(desk.said("f = open('outputs/report.csv', 'a'); f.write('nut,1')"), "succeeded 5");
-        const QJsonObject task = must(desk.task.close());
-        QCOMPARE(codesOf(desk.site.show(task["artifacts"][0]["id"].toString())), "output.incomplete");
-    }
-
     void whatModelsWriteByHabitWorksOrSaysWhyNot()
     {
         NEEDS_PROGRAM("/usr/bin/node", "nodejs");
@@ -417,28 +393,6 @@ private slots:
         VERIFY_CONTAINS(messageOf(OpenTask::open(third, request)), "This tenant has 128");
         must(desk.task.close());
         QCOMPARE(codeOf(OpenTask::open(third, request)), "ok");
-    }
-
-    void anInputComesOnlyFromAGrantedFolder()
-    {
-        const Installation site({.execution = "shares = 'output'", .more = "[inputs.orders]"});
-        Session agent = site.as("agent");
-        const auto open = [&](const QString& path) {
-            return OpenTask::open(agent, {{"policy", "plain"}, {"paths", QJsonObject{{"orders", path}}}});
-        };
-        QVERIFY(QDir().mkpath(site.path("granted")));
-        const QString granted = site.write("granted/orders.txt", "granted");
-        QVERIFY(!open(granted));
-        Session owner = site.as("owner");
-        must(saveTenant(owner, Action::SetTenant, "acme",
-                        {QStringList{site.path("inbox"), site.path("granted")}}));
-        QCOMPARE(must(must(open(granted)).run({"open('inputs/orders.txt').read()"})).value, "'granted'");
-
-        const QString other = site.write("private.txt", "private");
-        QVERIFY(QFile::link(other, site.path("granted/link.txt")));
-        for (const QString& path :
-             {other, site.path("granted/link.txt"), site.path("granted/../private.txt")})
-            QVERIFY2(!open(path), qPrintable(path));
     }
 
     void underGvisorCodeAndTheBrowserStillMeetTheGateway()

@@ -1,5 +1,8 @@
 #include "support/Installation.h"
 
+#include <future>
+#include <thread>
+
 namespace countersign::test {
 
 class TaskTest : public QObject {
@@ -15,6 +18,30 @@ class TaskTest : public QObject {
     }
 
 private slots:
+    void aTaskThatIsCalledOffWhileItsInputsArePreparedNeverStarts()
+    {
+        const Installation site({.more = "[inputs.orders]\ncolumns = ['item']"});
+        const QString orders
+            = site.write("orders.csv", "item,value\n" + QByteArray("bolt,1\n").repeated(8'000'000));
+        const TaskRequest request{.policy = "plain",
+                                  .scriptPath = site.write("task.py", "pass"),
+                                  .inputPaths = {{"orders", orders}}};
+        std::stop_source cancel;
+        auto started = std::async(std::launch::async, [&] {
+            Session agent = must(
+                Session::openAs(site.home(), site.identity("agent"), IfStopped::Fail, cancel.get_token()));
+            return startTask(agent, request);
+        });
+        Session owner = site.as("owner");
+        const auto cells = [&] { return must(owner.call("status")).value("tenants")[0]["cells"].toInt(); };
+        while (cells() == 0)
+            std::this_thread::yield();
+        cancel.request_stop();
+        QCOMPARE(codeOf(started.get()), "cancelled");
+        QTRY_COMPARE_WITH_TIMEOUT(cells(), 0, 60'000);
+        QVERIFY(must(owner.list("task.list")).isEmpty());
+    }
+
     void theCellGetsNarrowedTablesOtherFilesWholeAndParameters()
     {
         const Installation site({.more = "[inputs.parts]\ncolumns = ['id']\n[inputs.notes]"});

@@ -78,9 +78,12 @@ bool Model::relay(const Signature& signature)
     return true;
 }
 
-void Model::revoke(int file)
+bool Model::revoke(int file)
 {
-    m_store.files.at(file).revoked = ++m_serial;
+    File& it = m_store.files.at(file);
+    const bool stopsOne = !waitingSigners(it, kFolder).empty() || !waitingSigners(it, kMute).empty();
+    it.revoked = ++m_serial;
+    return stopsOne || it.left.empty();
 }
 
 bool Model::reject(int file)
@@ -119,20 +122,13 @@ void Model::setAnalyst(const std::string& name, bool isOne)
 
 void Model::backUp()
 {
-    m_backup = m_store;
-    m_hasBackup = true;
-    // What was waiting may be sent before the backup is restored, so it must never be sent after.
-    for (auto& [number, file] : m_backup.files) {
-        for (const char* effect : {kFolder, kMute}) {
-            if (!waitingSigners(file, effect).empty())
-                file.left.insert(effect);
-        }
-    }
+    m_filesInBackup = m_fileCount;
 }
 
+/// It undoes no decision, and only forgets the files that were made since.
 void Model::restore()
 {
-    m_store = m_backup;
+    std::erase_if(m_store.files, [this](const auto& file) { return file.first >= m_filesInBackup; });
     m_store.epoch = ++m_serial;
 }
 

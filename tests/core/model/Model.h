@@ -37,7 +37,7 @@ public:
     int approvalsNeeded() const { return m_store.needed; }
     bool isPaused() const { return m_store.isPaused; }
     bool isAnalyst(const std::string& name) const { return m_store.analystSince.contains(name); }
-    bool hasBackup() const { return m_hasBackup; }
+    bool hasBackup() const { return m_filesInBackup >= 0; }
     std::chrono::minutes clock() const { return m_clock; }
 
     /// Each of these that returns a bool says whether the executor must accept it.
@@ -45,7 +45,7 @@ public:
     bool isOffered(int file, const std::string& effect) const;
     Signature sign(int file, const std::string& signer, const std::string& effect, bool isForged);
     bool relay(const Signature& signature);
-    void revoke(int file);
+    bool revoke(int file);
     bool reject(int file);
     bool release(int file);
     void changePolicy(int needed);
@@ -80,8 +80,7 @@ private:
     std::set<std::string> waitingSigners(const File& file, const std::string& effect) const;
 
     Store m_store;
-    Store m_backup;
-    bool m_hasBackup = false;
+    int m_filesInBackup = -1;
     std::map<std::pair<std::string, int>, int> m_copies;
     std::chrono::minutes m_clock{};
     int m_fileCount = 0;

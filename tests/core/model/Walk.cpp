@@ -1,7 +1,7 @@
 #include "Walk.h"
 
 #include "client/Audit.h"
-#include "client/Operations.h"
+#include "client/Backups.h"
 #include "client/Signing.h"
 
 #include <QThread>
@@ -144,11 +144,10 @@ void Walk::judge()
     Session session = m_site.as(person);
     const Statement verdict
         = must(Review::fetchChecked(session, m_ids[file])).statement(session, action, "Why not");
-    if (action == Action::Revoke)
-        m_model.revoke(file);
     agree(nameOf(action),
-          action == Action::Revoke
-              || (action == Action::Reject ? m_model.reject(file) : m_model.release(file)),
+          action == Action::Revoke   ? m_model.revoke(file)
+          : action == Action::Reject ? m_model.reject(file)
+                                     : m_model.release(file),
           outcomeOf(session.call("artifact." + nameOf(action), {}, signedBy(person, verdict))));
 }
 
@@ -216,7 +215,7 @@ void Walk::restore()
     compareAll();
     note("restore");
     m_model.restore();
-    must(restoreFrom(m_site.home(), m_backup, nullptr));
+    must(restoreFrom(m_site.home(), m_backup));
     m_site.startWithClock();
 }
 

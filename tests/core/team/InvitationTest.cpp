@@ -1,7 +1,7 @@
+#include "client/Backups.h"
 #include "client/Dial.h"
 #include "client/Invitations.h"
 #include "client/OpenTask.h"
-#include "client/Operations.h"
 #include "client/Receipts.h"
 #include "support/Installation.h"
 
@@ -88,7 +88,7 @@ private slots:
         } else {
             must(backUpTo(owner, m_site->path("backups/first")));
             must(stopExecutor(m_site->home()));
-            must(restoreFrom(m_site->home(), m_site->path("backups/first"), nullptr));
+            must(restoreFrom(m_site->home(), m_site->path("backups/first")));
             must(startExecutor(m_site->home()));
         }
         QCOMPARE(codeOf(join(invitation)), "login.failed");

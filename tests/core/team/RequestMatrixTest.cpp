@@ -29,9 +29,9 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
         const std::vector<std::tuple<QString, QString, QString>> groups{
             {everyone, "public", "hello health"},
             {"", "entry", "login join"},
-            {"", "machine", "stop init team.invite"},
+            {"", "machine", "stop init team.invite recovery.enrol"},
             {everyone, "own",
-             "status subscribe policy.list task.list session.list artifact.own ask.list returned.list "
+             "ping status subscribe policy.list task.list session.list artifact.own ask.list returned.list "
              "delivery.list"},
             {people, "own",
              "pause.list tenant.list principal.list comparison.list audit.list audit.checkpoints audit.head "
@@ -41,7 +41,9 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
             {"D", "own", "secret.list sample.upload"},
             {"D", "upload", "sample.read"},
             {everyone, "upload", "task.submit"},
-            {"O", "change", "clock.reset backup tenant.add tenant.set"},
+            {"O", "change", "clock.reset backup tenant.add tenant.set recovery.saved recovery.renew"},
+            {"O", "own", "recovery.get"},
+            {"SDO", "policy", "pause.preview"},
             {"SDO", "change", "pause"},
             {"DO", "change", "resume"},
             {"DO", "change newcomer", "person.add person.remove"},

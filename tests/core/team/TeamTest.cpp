@@ -1,12 +1,13 @@
 #include "base/Certificate.h"
+#include "client/Backups.h"
 #include "client/Dial.h"
 #include "client/Executors.h"
-#include "client/Operations.h"
 #include "client/SessionPool.h"
 #include "protocol/Socket.h"
 #include "protocol/Tls.h"
 #include "support/Installation.h"
 
+#include <QProcess>
 #include <QSslKey>
 
 #include <future>
@@ -158,8 +159,7 @@ private slots:
         const QString inputs = "[inputs.data]\nsource = '" + site.path("inbox/backup/store.sqlite") + "'";
         site.apply({.more = inputs});
         QCOMPARE(codeOf(backUpTo(owner, site.path("inbox/backup"))), "usage");
-        must(backUpTo(owner, site.path("backups/first")));
-        QVERIFY(QDir().rename(site.path("backups/first"), site.path("inbox/backup")));
+        QCOMPARE(QProcess::execute("cp", {"-a", site.home().path(), site.path("inbox/backup")}), 0);
         QCOMPARE(codeOf(site.start("pass")), "input.invalid");
         VERIFY_CONTAINS(
             messageOf(applyPolicy(owner, site.policyText({.effect = "approvals = 2", .more = inputs}))),
@@ -188,14 +188,15 @@ private slots:
         site.serveTeam();
         Session owner = site.as("owner");
         must(backUpTo(owner, site.path("backups/first")));
+        must(saveRecoveryKey(owner, site.path("recovery.txt")));
         QCOMPARE(codeOf(stopExecutor(site.way())), "role.missing");
         for (const Home& home : {site.way(), site.home()})
-            QCOMPARE(codeOf(restoreFrom(home, site.path("backups/first"), &owner)), "conflict");
+            QCOMPARE(codeOf(restoreFrom(home, site.path("backups/first"), {.session = &owner})), "conflict");
         must(stopExecutor(site.home()));
         QCOMPARE(codeOf(Session::open(site.home(), IfStopped::Start)), "executor.unreachable");
 
         QVERIFY(QDir(site.home().path()).removeRecursively());
-        must(restoreFrom(site.home(), site.path("backups/first"), nullptr));
+        must(restoreFrom(site.home(), site.path("backups/first"), {site.path("recovery.txt")}));
         must(startExecutor(site.home()));
         QCOMPARE(site.as("owner").executorId(),
                  owner.executorId()); // At the same address, with the same pin.

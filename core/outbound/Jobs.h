@@ -1,0 +1,109 @@
+#pragma once
+
+#include "base/Codec.h"
+#include "delivery/Destination.h"
+
+namespace countersign {
+
+// What the executor can ask of countersign-outbound. Each job is a frame, and so is its reply.
+
+/// What a path turned out to be.
+struct PathFacts {
+    QString resolved; ///< With the links followed, in as much of it as exists.
+    bool exists = false;
+    bool isFolder = false;
+    bool isInCopyOfHome = false; ///< A plain backup, or a home that a restore moved aside.
+    qint64 size = 0;
+    QString identity; ///< The same for every name that one file has.
+    QStringList present; ///< Those of the names that were asked after that are in use there.
+};
+DESCRIBE(PathFacts, resolved, exists, isFolder, isInCopyOfHome, size, identity, present)
+
+struct JobDone {};
+DESCRIBE(JobDone)
+
+struct LookAtPath {
+    static constexpr const char* kName = "path.look";
+    using Reply = PathFacts;
+    QString path;
+    QStringList names;
+};
+DESCRIBE(LookAtPath, path, names)
+
+/// The facts are of the file that was opened, so a link that is swapped in meanwhile gains nothing.
+struct OpenFile {
+    static constexpr const char* kName = "file.open";
+    using Reply = PathFacts;
+    QString path;
+};
+DESCRIBE(OpenFile, path)
+
+/// The reply's body is the next chunk of that file, and is empty at its end.
+struct ReadChunk {
+    static constexpr const char* kName = "file.read";
+    using Reply = JobDone;
+};
+DESCRIBE(ReadChunk)
+
+/// A new, private folder. It is removed again unless KeepFolder follows.
+struct MakeFolder {
+    static constexpr const char* kName = "folder.make";
+    using Reply = JobDone;
+    QString path;
+};
+DESCRIBE(MakeFolder, path)
+
+/// Adds the frame's body to a file in that folder. The file before it is made durable first.
+struct AppendToFile {
+    static constexpr const char* kName = "folder.append";
+    using Reply = JobDone;
+    QString name;
+};
+DESCRIBE(AppendToFile, name)
+
+struct KeepFolder {
+    static constexpr const char* kName = "folder.keep";
+    using Reply = JobDone;
+};
+DESCRIBE(KeepFolder)
+
+constexpr auto namesOf(DestinationKind)
+{
+    return std::array{"folder", "web", "s3", "sqlite", "postgres"};
+}
+
+constexpr auto namesOf(Fate)
+{
+    return std::array{"unsent", "refused", "uncertain", "accepted", "verified"};
+}
+
+DESCRIBE(EffectRule, name, to, kind, path, timeout, method, verify)
+DESCRIBE(ChangedColumn, name, type)
+DESCRIBE(ChangeRule, table, key, columns)
+DESCRIBE(Parcel, address, effect, artifact, name, mediaType, digest, size, secret, authorities, changeRule,
+         changes)
+DESCRIBE(Landing, fate, detail)
+
+/// Sends the file that the process was started with, once the executor's gate has agreed.
+struct SendParcel {
+    static constexpr const char* kName = "parcel.send";
+    using Reply = Landing;
+    Parcel parcel;
+};
+DESCRIBE(SendParcel, parcel)
+
+struct LookForParcel {
+    static constexpr const char* kName = "parcel.look";
+    using Reply = Landing;
+    Parcel parcel;
+};
+DESCRIBE(LookForParcel, parcel)
+
+struct TestDestination {
+    static constexpr const char* kName = "destination.test";
+    using Reply = QString;
+    Parcel parcel;
+};
+DESCRIBE(TestDestination, parcel)
+
+} // namespace countersign

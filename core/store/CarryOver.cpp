@@ -1,0 +1,103 @@
+#include "store/Columns.h"
+#include "store/Store.h"
+
+namespace countersign {
+
+// A restore brings back files and their records, and undoes no decision. So people, policies, secrets,
+// tenants and pauses are taken as they last stood, and so is each file that the backup has, with its
+// deliveries.
+
+namespace {
+
+template <class Record>
+void forEachRecord(const Database& database, const QString& table, const std::function<void(Record)>& visit)
+{
+    database.forEach("SELECT * FROM " + table + " ORDER BY rowid", {},
+                     [&](const Row& row) { visit(Record::fromRow(row)); });
+}
+
+/// Content that only a wrong clock erased is worth having back, though not for anyone to send after all.
+ArtifactRecord withContentOf(const ArtifactRecord& earlier, ArtifactRecord latest, const Store& later,
+                             Time now)
+{
+    if (latest.state != ArtifactState::Deleted || earlier.state == ArtifactState::Deleted
+        || latest.expires <= now)
+        return latest;
+    if (std::ranges::count(later.decisionsOn(latest.id), "delete", &DecisionRecord::action) == 0) {
+        const bool isUntouched = later.decisionsOn(latest.id).empty() && !later.newVersionOf(latest.id);
+        latest.inspection = earlier.inspection;
+        latest.state = isUntouched ? ArtifactState::Checking : ArtifactState::Rejected;
+    }
+    return latest;
+}
+
+} // namespace
+
+CarriedOver Store::carryOver(const Store& later)
+{
+    const Database& from = later.m_database;
+    const auto has = [this](const QString& table, const QString& id) {
+        return m_database.count(table + " WHERE id = ?", {id}) > 0;
+    };
+    CarriedOver carried;
+    Writer writer(m_database, m_blobs);
+    m_database.transact([&] {
+        carried = {};
+        forEachRecord<TenantRecord>(from, "tenants", [&](const auto& tenant) { writer.put(tenant); });
+        forEachRecord<Principal>(from, "principals", [&](const auto& principal) { writer.put(principal); });
+        forEachRecord<PolicyRecord>(from, "policies", [&](const auto& version) {
+            if (!policy(version.tenant, version.name, version.version))
+                writer.add(version);
+        });
+
+        for (const char* table : {"pauses", "comparisons", "secrets"})
+            m_database.execute(QString("DELETE FROM ") + table);
+        forEachRecord<PauseRecord>(from, "pauses", [&](const auto& pause) { writer.put(pause); });
+        forEachRecord<ComparisonRecord>(from, "comparisons", [&](const auto& saved) { writer.put(saved); });
+        forEachRecord<SecretRecord>(from, "secrets", [&](SecretRecord secret) {
+            // If the later home had lost its sealing key, the secret may still be under this one.
+            if (const auto value = later.openSecret(secret))
+                secret.sealed = sealSecret(secret.tenant, secret.name, *value, secret.created).sealed;
+            writer.put(secret);
+        });
+        forEachRecord<AskRecord>(from, "asks", [&](const auto& ask) {
+            if (has("tasks", ask.task))
+                writer.put(ask);
+        });
+        writer.setSavedRecoveryKey(later.savedRecoveryKey());
+
+        forEachRecord<ArtifactRecord>(from, "artifacts", [&](const ArtifactRecord& latest) {
+            if (const auto earlier = artifact(latest.id); !earlier)
+                ++carried.filesLeftBehind;
+            else if (earlier->toRow() != latest.toRow())
+                writer.put(withContentOf(*earlier, latest, later, systemTime()));
+        });
+        forEachRecord<DeliveryRecord>(from, "deliveries", [&](const DeliveryRecord& sent) {
+            if (has("artifacts", sent.artifact))
+                writer.put(sent);
+            else if (sent.hasLeft())
+                carried.deliveriesLeftBehind << sent.id;
+        });
+        forEachRecord<DecisionRecord>(from, "decisions", [&](const DecisionRecord& decision) {
+            if (!hasDecision(decision.id)
+                && (decision.artifact.isEmpty() || has("artifacts", decision.artifact))) {
+                writer.add(decision);
+                ++carried.decisions;
+            }
+        });
+
+        // Their log entries come too, with the times that they had, since stories and receipts rest on them.
+        from.forEach("SELECT * FROM log WHERE seq >= ? ORDER BY seq", {m_log.size()}, [&](const Row& row) {
+            const QJsonObject entry = columns::Columns(row).json("entry").object();
+            const bool isKept = entry.contains("artifact") ? has("artifacts", entry["artifact"].toString())
+                                                           : !entry.contains("task");
+            if (isKept)
+                m_log.append(
+                    {entry["event"].toString(), entry["tenant"].toString(), entry["actor"].toString(), entry},
+                    columns::intact(parseTime(entry["time"].toString())));
+        });
+    });
+    return carried;
+}
+
+} // namespace countersign

@@ -1,0 +1,140 @@
+#include "client/OpenTask.h"
+#include "client/Operations.h"
+#include "sandbox/Gvisor.h"
+#include "support/Installation.h"
+
+namespace countersign::test {
+
+/// What becomes of the files in outputs/, however a task ends.
+class SessionEndTest : public QObject {
+    Q_OBJECT
+
+    static PolicyParts anyFile(const QString& execution = {})
+    {
+        return {.execution = execution, .more = "[artifacts.any]\nfile = '*'"};
+    }
+
+    /// Each file's state and findings, by name.
+    static QMap<QString, QString> filesOf(const Installation& site, const QString& task)
+    {
+        Session analyst = site.as("analyst-1");
+        QMap<QString, QString> files;
+        for (const QJsonObject& file : objectsOf(must(awaitTask(analyst, task)).value("artifacts")))
+            files[file["name"].toString()] = (file["state"].toString() + ' ' + codesOf(file)).trimmed();
+        return files;
+    }
+
+    /// Returns while the code still runs, once it has printed something.
+    static void runUntilItPrints(const OpenTask& task, const QByteArray& code)
+    {
+        QCOMPARE(codeOf(task.run({code}, 1min,
+                                 [](const JobNews& news) {
+                                     return news.standardOutput.isEmpty() ? Result<>()
+                                                                          : fail(ErrorCode::Conflict, {});
+                                 })),
+                 "conflict");
+    }
+
+private slots:
+    void onlyAFileThatWasStillBeingWrittenIsIncomplete_data()
+    {
+        QTest::addColumn<QString>("ending");
+        QTest::addColumn<QString>("isolation");
+        for (const char* ending : {"close", "stop task", "pause", "stop executor", "removal", "expiry"})
+            QTest::newRow(ending) << ending << "namespaces";
+        QTest::newRow("pause, under gVisor") << "pause" << "gvisor";
+    }
+
+    void onlyAFileThatWasStillBeingWrittenIsIncomplete()
+    {
+        NEEDS_PROGRAM(kRunscPath, "runsc");
+        QFETCH(QString, ending);
+        QFETCH(QString, isolation);
+        const Installation site(anyFile("isolation = '" + isolation + "'"));
+        Session agent = site.as("agent");
+        const OpenTask task = must(OpenTask::open(
+            agent, {{"policy", "plain"},
+                    {"narrowing", Narrowing{.expires = ending == "expiry" ? 8s : 1h}.toJson()}}));
+        must(task.write("outputs/whole.txt", "Whole"));
+        must(agent.call(
+            "session.file",
+            {{"task", task.id()}, {"action", "write"}, {"path", "outputs/arriving.txt"}, {"size", 99}},
+            "The first piece"));
+        runUntilItPrints(task, R"(
+import ctypes, mmap, time
+with open('outputs/closed.txt', 'w') as f: f.write('Closed')
+kept = open('outputs/open.txt', 'w'); kept.write('Open'); kept.flush()
+with open('outputs/mapped.txt', 'w+b') as f:
+    f.write(b'Mapped'); f.flush()
+    ctypes.CDLL(None).mmap(None, 6, mmap.PROT_READ | mmap.PROT_WRITE, mmap.MAP_SHARED, f.fileno(), 0)
+print('Ready', flush=True); time.sleep(600))");
+
+        Session owner = site.as("owner");
+        QCOMPARE(must(previewHalt(owner, Halt::Pause)).value("sessions"), 1);
+        QCOMPARE(must(previewHalt(owner, Halt::Pause, {"other"})).value("sessions"), 0);
+        if (ending == "close") {
+            must(task.close());
+        } else if (ending == "stop task") {
+            must(owner.call("task.cancel", {{"id", task.id()}}));
+        } else if (ending == "pause") {
+            must(pauseWork(owner, {}, {}));
+            QCOMPARE(filesOf(site, task.id()).value("whole.txt"), "quarantined task.paused");
+            must(resumeWork(owner, {}));
+        } else if (ending == "stop executor") {
+            must(stopExecutor(site.home()));
+        } else if (ending == "removal") {
+            must(removeNamed(owner, Action::RemoveAgent, "agent", "acme"));
+        }
+        const QString incomplete
+            = QString("quarantined output.incomplete") + (ending == "pause" ? " task.paused" : "");
+        const QMap<QString, QString> files = filesOf(site, task.id());
+        QCOMPARE(files["whole.txt"], "candidate");
+        QCOMPARE(files["closed.txt"], "candidate output.interrupted");
+        for (const char* name : {"open.txt", "mapped.txt", "arriving.txt"})
+            QCOMPARE(files[name], incomplete);
+    }
+
+    void aFileThatALimitCutShortIsIncompleteThoughItWasClosed()
+    {
+        const Installation site(anyFile("disk = '1MiB'"));
+        Session agent = site.as("agent");
+        const OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}}));
+        must(task.write("outputs/a-whole.txt", "Whole"));
+        std::ignore = task.run({"with open('outputs/cut.txt', 'w') as f: f.write('word ' * 2**20)"});
+        must(task.close());
+        const QMap<QString, QString> files = filesOf(site, task.id());
+        QCOMPARE(files["a-whole.txt"], "candidate");
+        QCOMPARE(files["cut.txt"], "quarantined output.incomplete");
+    }
+
+    void aStoppedScriptsFilesAreKeptAsIncomplete()
+    {
+        const Installation site(anyFile());
+        const QString task = must(
+            site.start("import time, urllib.request\nopen('outputs/a.txt', 'w').write('Closed')\n"
+                       "try: urllib.request.urlopen('http://refused.invalid/')\nfinally: time.sleep(600)"));
+        Session owner = site.as("owner");
+        must(owner.callUntil("step.list", {{"task", task}},
+                             [](const QJsonObject& page) { return !page["items"].toArray().isEmpty(); }));
+        must(owner.call("task.cancel", {{"id", task}}));
+        QCOMPARE(filesOf(site, task).value("a.txt"), "quarantined output.incomplete");
+    }
+
+    void aFileThatIsSubmittedTwiceIsOneArtifact()
+    {
+        const Installation site;
+        Session agent = site.as("agent");
+        const OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}}));
+        must(task.write("outputs/report.csv", kReport));
+        const QString first = must(task.submit("outputs/report.csv"));
+        QCOMPARE(must(task.submit("outputs/report.csv")), first);
+        must(task.write("outputs/report.csv", "item,value\nnut,2\n"));
+        QVERIFY(must(task.submit("outputs/report.csv")) != first);
+    }
+};
+
+const bool kSessionEndSuite = registerSuite<SessionEndTest>();
+
+} // namespace countersign::test
+
+#include "SessionEndTest.moc"

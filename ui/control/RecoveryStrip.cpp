@@ -1,0 +1,33 @@
+#include "control/RecoveryStrip.h"
+
+#include "base/Tr.h"
+
+namespace countersign::ui {
+
+RecoveryStrip::RecoveryStrip(Link& link)
+    : Banner(Tr::tr("Save it…"), Qt::CTRL | Qt::ALT | Qt::Key_S)
+    , m_link(link)
+{
+    setObjectName("recovery");
+    connect(&link, &Link::rulesChanged, this, &RecoveryStrip::refresh);
+}
+
+void RecoveryStrip::refresh()
+{
+    if (!m_link.holds(Role::Operator)) {
+        hide();
+        return;
+    }
+    m_link.run(
+        this, [](Session& session) { return session.call("status"); },
+        [this](const Result<QJsonObject>& status) {
+            if (status && status->value("recovery_key_saved") != false)
+                hide();
+            else if (status && isHidden())
+                display(Tr::tr("The recovery key has not been saved, so a backup is lost if the operators' "
+                               "keys are."),
+                        Tone::Warning);
+        });
+}
+
+} // namespace countersign::ui
