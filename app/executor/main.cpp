@@ -3,6 +3,7 @@
 #include "executor/Restore.h"
 #include "executor/server/Server.h"
 #include "executor/team/Datagram.h"
+#include "sandbox/Cgroup.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
@@ -146,6 +147,7 @@ Result<> serve(const Home& home, const File& starter)
         return reportStarted(home, starter);
 
     allowManyOpenFiles();
+    const bool hasCgroup = Cgroup::isDelegated();
     const File stops = stopSignals();
     Executor executor(home, systemTime, TRY(TeamSettings::of(home)));
     Server server(executor);
@@ -153,6 +155,7 @@ Result<> serve(const Home& home, const File& starter)
     TRY(reportStarted(home, starter));
     diary::takeOverMessages();
     QJsonObject facts{{"version", COUNTERSIGN_VERSION}, {"executor", executor.ledger.store().executorId()}};
+    facts["cgroup"] = hasCgroup;
     if (executor.team)
         facts["address"] = executor.team->address.text();
     diary::note("executor.started", facts);

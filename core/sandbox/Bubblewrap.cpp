@@ -9,7 +9,6 @@
 namespace countersign {
 namespace {
 
-constexpr qint64 kSharedMemoryBytes = 16 * kMiB;
 constexpr qint64 kSpareThreads = 256;
 constexpr qint64 kMaxOpenFiles = 1024;
 constexpr qint64 kBrowserRoom = 4; // Times as many threads and open files.
@@ -24,14 +23,14 @@ KernelCaps KernelCaps::of(const CellLimits& limits, Guest guest)
 
 QStringList cellEnvironment()
 {
-    // The last is for sanitizer builds, whose leak check needs ptrace.
+    // The last is for sanitizer builds, whose leak check needs ptrace, and which expect to be loaded first.
     return {"PATH=/usr/bin:/bin",
             "HOME=/tmp",
             "LANG=C.UTF-8",
             "PYTHONUNBUFFERED=1",
             "OPENBLAS_NUM_THREADS=1",
             "MPLBACKEND=agg",
-            "ASAN_OPTIONS=detect_leaks=0"};
+            "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0"};
 }
 
 BubblewrapCommand BubblewrapCommand::isolating(File info)
@@ -86,6 +85,21 @@ Result<> BubblewrapCommand::addReadOnlyFolder(const QString& folder, const std::
     return {};
 }
 
+Result<> BubblewrapCommand::addSharedMemory(const CellLimits& limits)
+{
+    // Well over the limit, so that the watchdog names the cause before a full folder kills with SIGBUS.
+    words << "--size" << QString::number(2 * limits.memory) << "--tmpfs" << kSharedMemoryPath;
+    // To map the real one is to make anonymous shared memory, by a call that no filter can tell from others.
+    words << "--dev-bind" << "/dev/full" << "/dev/zero";
+    const QByteArray library = "/etc/shared_memory.so";
+    for (const auto& [path, content] : {std::pair(library, resourceFile(kSharedMemoryLibrary)),
+                                        std::pair(QByteArray("/etc/ld.so.preload"), library)}) {
+        const QString descriptor = handOver(TRY(reopened(TRY(File::inMemory(content)))));
+        words << "--perms" << "0444" << "--file" << descriptor << path;
+    }
+    return {};
+}
+
 QString BubblewrapCommand::handOver(File file)
 {
     return QString::number(descriptors.emplace_back(std::move(file)).descriptor());
@@ -101,10 +115,10 @@ Result<BubblewrapCommand> namespaceCommand(const CellSpec& spec, File info)
         words << "--setenv" << variable.section('=', 0, 0) << variable.section('=', 1);
     TRY(command.addCellFiles({}, spec));
     words << "--symlink" << QString(kScratchPath) + "/tmp" << "/tmp";
-    words << "--size" << QString::number(kSharedMemoryBytes) << "--tmpfs" << "/dev/shm" << "--remount-ro"
-          << "/dev"
-          << "--remount-ro" << "/" << "--chdir" << kWorkPath;
-    const QString filter = command.handOver(TRY(reopened(TRY(compileSeccompFilter(spec.guest)))));
+    TRY(command.addSharedMemory(spec.limits));
+    words << "--remount-ro" << "/dev" << "--remount-ro" << "/" << "--chdir" << kWorkPath;
+    const QString filter
+        = command.handOver(TRY(reopened(TRY(compileSeccompFilter(spec.guest, spec.isolation)))));
 
     // Set inside the cell's user namespace, the cap on threads counts this cell alone.
     const KernelCaps caps = KernelCaps::of(spec.limits, spec.guest);

@@ -7,6 +7,8 @@ namespace countersign {
 constexpr const char* kBubblewrapPath = "/usr/bin/bwrap";
 constexpr const char* kScratchPath = "/scratch";
 constexpr const char* kWorkPath = "/scratch/work";
+constexpr const char* kSharedMemoryPath = "/dev/shm";
+constexpr const char* kSharedMemoryLibrary = "cell/shared_memory.so"; ///< A resource.
 
 /// Caps that the kernel holds a cell to. They stop a fork bomb between two looks by the watchdog.
 struct KernelCaps {
@@ -33,6 +35,8 @@ struct BubblewrapCommand {
     Result<> addCellFiles(const QString& root, const CellSpec& spec);
     Result<> addReadOnlyFolder(const QString& folder, const std::vector<CellFile>& files,
                                const QString& mode);
+    /// Leaves one place for memory that processes share, where the watchdog can count it.
+    Result<> addSharedMemory(const CellLimits& limits);
     /// Returns the word by which to name it.
     QString handOver(File file);
 };

@@ -3,6 +3,7 @@
 #include "base/Limits.h"
 #include "base/Units.h"
 #include "sandbox/Bubblewrap.h"
+#include "sandbox/Cgroup.h"
 #include "sandbox/Gvisor.h"
 #include "sandbox/Process.h"
 #include "sandbox/Watchdog.h"
@@ -21,6 +22,9 @@ constexpr Duration kStartTime = 1min; // Large inputs are copied in meanwhile.
 constexpr Duration kMeasureInterval = 10ms;
 constexpr Duration kBrowserMeasureInterval = 100ms; // It has many processes, and no task's code.
 constexpr Duration kIdleMeasureInterval = 250ms;
+/// Between the limits and the kernel's cap, for a supervisor to hand over the files of a task that passed
+/// them.
+constexpr qint64 kSupervisorRoomBytes = 32 * kMiB;
 
 Failure couldNotStart(const QString& said)
 {
@@ -44,11 +48,13 @@ public:
         const bool isGvisor = spec.isolation == Isolation::Gvisor;
         SocketPair errors = TRY(socketPair());
         SocketPair info = TRY(socketPair());
+        TRY(m_cgroup.make());
         {
             const File input = std::move(cellEnd); // Closed here, so that the cell's death ends the stream.
             const BubblewrapCommand command
                 = TRY((isGvisor ? gvisorCommand : namespaceCommand)(spec, std::move(info.theirs)));
-            TRY(m_process.start(command.words, input, errors.theirs, command.descriptors));
+            TRY(m_process.start(command.words, input, errors.theirs, command.descriptors,
+                                m_cgroup.entrance()));
         }
 
         renewLimits({.time = kStartTime});
@@ -60,6 +66,8 @@ public:
         const qint64 pid = QJsonDocument::fromJson(takeWaitingBytes(info.ours))["child-pid"].toInteger();
         m_firstProcess = File(static_cast<int>(::syscall(SYS_pidfd_open, static_cast<pid_t>(pid), 0)));
         m_watchdog = TRY(isGvisor ? Watchdog::attachToGvisor(pid) : Watchdog::attach(pid));
+        // Its inputs are in by now. Scratch files are memory too, and only the watchdog tells the two apart.
+        TRY(m_cgroup.allowMore(spec.limits.memory + spec.limits.disk + kSupervisorRoomBytes));
         if (spec.guest == Guest::BrowserWithOwnSandbox)
             m_briefestInterval = kBrowserMeasureInterval;
         renewLimits(spec.limits);
@@ -70,13 +78,21 @@ public:
     {
         m_interval = m_briefestInterval; // It is being given work.
         m_nextMeasure = std::min(m_nextMeasure, QDeadlineTimer(m_interval, Qt::PreciseTimer));
-        return m_stream.send(frame);
+        auto sent = m_stream.send(frame);
+        return !sent && wasCapped() ? overMemory(m_limits) : sent;
     }
 
-    Result<Frame> receive() override { return m_stream.receive(); }
+    Result<Frame> receive() override { return TRY(receiveUnless({})).value_or(Frame()); }
+
     Result<std::optional<Frame>> receiveUnless(const File& bell) override
     {
-        return m_stream.receiveUnless(bell);
+        if (m_heldBack)
+            return std::exchange(m_heldBack, std::nullopt);
+        auto heard = m_stream.receiveUnless(bell);
+        if (!wasCapped())
+            return heard;
+        m_heldBack = heard.value_or(std::nullopt); // The limit is told first, since this may be its effect.
+        return overMemory(m_limits);
     }
 
     void renewLimits(const CellLimits& limits) override
@@ -92,8 +108,16 @@ public:
     }
 
     const File& firstProcess() const override { return m_firstProcess; }
+    const File& cgroupEntrance() const override { return m_cgroup.entrance(); }
 
 private:
+    /// Since this was last asked.
+    bool wasCapped()
+    {
+        const qint64 times = m_cgroup.timesCapped();
+        return std::exchange(m_timesCapped, times) < times;
+    }
+
     Result<Duration> watch()
     {
         if (m_stop.stop_requested())
@@ -103,8 +127,10 @@ private:
                 ErrorCode::LimitTime,
                 QString("The cell passed its time limit of %1.").arg(describeDuration(m_limits.time)));
         if (m_watchdog && m_nextMeasure.hasExpired()) {
+            if (wasCapped())
+                return overMemory(m_limits);
             // One whose use stands still is looked at less and less often, so that idle sessions cost little.
-            const CellUsage usage = TRY(m_watchdog->check(m_limits));
+            const CellUsage usage = TRY(m_watchdog->check(m_limits, m_cgroup.kernelBytes()));
             m_interval = std::exchange(m_usage, usage) == usage
                              ? std::clamp(m_interval * 5 / 4, m_briefestInterval, kIdleMeasureInterval)
                              : m_briefestInterval;
@@ -114,6 +140,9 @@ private:
                           : kIdleMeasureInterval;
     }
 
+    Cgroup m_cgroup;
+    qint64 m_timesCapped = 0;
+    std::optional<Frame> m_heldBack;
     UnprivilegedProcess m_process;
     File m_firstProcess;
     FrameStream m_stream;

@@ -58,6 +58,8 @@ public:
     virtual void obey(const std::stop_token& stop) = 0;
     /// A pidfd, which can be read once the cell has ended.
     virtual const File& firstProcess() const = 0;
+    /// The entrance of its cgroup, for a process that joins it from outside. Not open if it has none.
+    virtual const File& cgroupEntrance() const = 0;
 };
 
 /// Fails if this machine lacks the back end. Nothing is ever run with less.

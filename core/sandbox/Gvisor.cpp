@@ -52,7 +52,7 @@ Result<BubblewrapCommand> gvisorCommand(const CellSpec& spec, File info)
 {
     const KernelCaps caps = KernelCaps::of(spec.limits, spec.guest);
     const File confinement = TRY(File::inMemory(resourceFile("cell/cell_confine.py")));
-    const File filter = TRY(compileSeccompFilter(spec.guest));
+    const File filter = TRY(compileSeccompFilter(spec.guest, spec.isolation));
     const File container = TRY(File::inMemory(compactJson(containerFor(spec, caps))));
     CellSpec guest = spec;
     guest.programs.insert(guest.programs.end(), {{"cell_confine.py", &confinement}, {"filter.bpf", &filter}});

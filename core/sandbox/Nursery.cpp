@@ -16,9 +16,10 @@ namespace {
 
 constexpr Duration kJoinTime = 1min;
 
-bool sendWithDescriptors(const File& socket, QByteArray bytes, std::array<int, 2> descriptors)
+bool sendWithDescriptors(const File& socket, QByteArray bytes, const std::vector<int>& descriptors)
 {
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof descriptors)> control{};
+    const size_t size = descriptors.size() * sizeof(int);
+    std::vector<char> control(CMSG_SPACE(size));
     iovec content{bytes.data(), static_cast<size_t>(bytes.size())};
     const msghdr message{.msg_iov = &content,
                          .msg_iovlen = 1,
@@ -27,8 +28,8 @@ bool sendWithDescriptors(const File& socket, QByteArray bytes, std::array<int, 2
     cmsghdr* rights = CMSG_FIRSTHDR(&message);
     rights->cmsg_level = SOL_SOCKET;
     rights->cmsg_type = SCM_RIGHTS;
-    rights->cmsg_len = CMSG_LEN(sizeof descriptors);
-    std::memcpy(CMSG_DATA(rights), descriptors.data(), sizeof descriptors);
+    rights->cmsg_len = CMSG_LEN(size);
+    std::memcpy(CMSG_DATA(rights), descriptors.data(), size);
     return ::sendmsg(socket.descriptor(), &message, MSG_NOSIGNAL | MSG_DONTWAIT) == bytes.size();
 }
 
@@ -49,8 +50,10 @@ Result<> Nursery::warm(const Cell& cell, const CellLimits& limits, const std::st
 {
     const KernelCaps caps = KernelCaps::of(limits, Guest::Ordinary);
     SocketPair outcome = TRY(socketPair());
-    TRY(ask(compactJson({{"threads", caps.threads}, {"open_files", caps.openFiles}}),
-            {cell.firstProcess().descriptor(), outcome.theirs.descriptor()}));
+    std::vector descriptors{cell.firstProcess().descriptor(), outcome.theirs.descriptor()};
+    if (cell.cgroupEntrance().isOpen())
+        descriptors.push_back(cell.cgroupEntrance().descriptor());
+    TRY(ask(compactJson({{"threads", caps.threads}, {"open_files", caps.openFiles}}), descriptors));
     outcome.theirs = {};
     if (const QByteArray said = TRY(readToEnd(outcome.ours, stop)); said != "joined")
         return fail(ErrorCode::CellUnavailable,
@@ -58,7 +61,7 @@ Result<> Nursery::warm(const Cell& cell, const CellLimits& limits, const std::st
     return {};
 }
 
-Result<> Nursery::ask(const QByteArray& request, std::array<int, 2> descriptors)
+Result<> Nursery::ask(const QByteArray& request, const std::vector<int>& descriptors)
 {
     const std::scoped_lock lock(m_mutex);
     if (m_requests.isOpen() && sendWithDescriptors(m_requests, request, descriptors))
@@ -74,12 +77,16 @@ Result<> Nursery::start()
     std::vector<File> given;
     for (const char* name : {"cell/nursery.py", "cell/cell_confine.py", "cell/kernel.py"})
         given.push_back(TRY(reopened(TRY(File::inMemory(resourceFile(name))))));
-    given.push_back(TRY(reopened(TRY(compileSeccompFilter(Guest::Ordinary)))));
+    given.push_back(TRY(reopened(TRY(compileSeccompFilter(Guest::Ordinary, Isolation::Namespaces)))));
+    File library = TRY(reopened(TRY(File::inMemory(resourceFile(kSharedMemoryLibrary)))));
     // A cell's home is /tmp, which out here is anyone's.
     QStringList command = QStringList("/usr/bin/env")
-                          << cellEnvironment() << "HOME=/nonexistent" << kPythonPath << "-s" << "-S" << "-B";
+                          << cellEnvironment() << "HOME=/nonexistent"
+                          << QString("LD_PRELOAD=/proc/self/fd/%1").arg(library.descriptor()) << kPythonPath
+                          << "-s" << "-S" << "-B";
     for (const File& file : given)
         command << (&file == given.data() ? "/proc/self/fd/" : "") + QString::number(file.descriptor());
+    given.push_back(std::move(library));
 
     SocketPair requests = TRY(socketPair(SOCK_SEQPACKET));
     const File nowhere = TRY(File::open("/dev/null", O_WRONLY));

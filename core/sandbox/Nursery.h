@@ -17,7 +17,7 @@ public:
 
 private:
     Result<> start();
-    Result<> ask(const QByteArray& request, std::array<int, 2> descriptors);
+    Result<> ask(const QByteArray& request, const std::vector<int>& descriptors);
 
     std::mutex m_mutex;
     UnprivilegedProcess m_process;

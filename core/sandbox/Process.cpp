@@ -101,7 +101,7 @@ Result<File> reopened(const File& file)
 }
 
 Result<> UnprivilegedProcess::start(const QStringList& command, const File& input, const File& errors,
-                                    const std::vector<File>& inherited)
+                                    const std::vector<File>& inherited, const File& cgroup)
 {
     QByteArrayList words;
     std::vector<char*> arguments;
@@ -113,7 +113,8 @@ Result<> UnprivilegedProcess::start(const QStringList& command, const File& inpu
     std::array<char*, 1> environment{};
 
     const pid_t pid = spawn([&] {
-        if (prepareChild(input, errors, inherited) && ::chdir("/") == 0)
+        const bool hasJoined = !cgroup.isOpen() || ::write(cgroup.descriptor(), "0", 1) == 1;
+        if (hasJoined && prepareChild(input, errors, inherited) && ::chdir("/") == 0)
             ::execve(arguments[0], arguments.data(), environment.data());
     });
     if (pid < 0)

@@ -29,8 +29,9 @@ public:
     ~UnprivilegedProcess() { end(); }
     Q_DISABLE_COPY_MOVE(UnprivilegedProcess)
 
+    /// `cgroup` is a cgroup's entrance, or is not open.
     Result<> start(const QStringList& command, const File& input, const File& errors,
-                   const std::vector<File>& inherited);
+                   const std::vector<File>& inherited, const File& cgroup = {});
     void end();
 
 private:

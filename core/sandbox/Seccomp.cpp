@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
@@ -21,7 +22,7 @@ constexpr const char* kAllowedCalls
       "symlink symlinkat unlink unlinkat mknod mknodat chmod fchmod fchmodat chown fchown lchown fchownat "
       "umask utime utimes utimensat truncate ftruncate fallocate fadvise64 fsync fdatasync "
       "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr "
-      "brk mmap munmap mremap mprotect madvise msync membarrier "
+      "brk munmap mremap mprotect madvise msync membarrier "
       "fork vfork execve exit exit_group wait4 waitid kill tkill tgkill arch_prctl set_tid_address "
       "set_robust_list rseq futex sched_yield sched_getaffinity sched_getparam sched_getscheduler "
       "sched_get_priority_max sched_get_priority_min getcpu getpriority "
@@ -37,7 +38,7 @@ constexpr const char* kAllowedCalls
 
 // What Chromium needs besides, most of it to confine its own renderers.
 constexpr const char* kBrowserCalls
-    = "clone unshare chroot seccomp capset setresuid setresgid setpriority memfd_create inotify_init "
+    = "clone unshare chroot seccomp capset setresuid setresgid setpriority inotify_init "
       "inotify_init1 inotify_add_watch inotify_rm_watch sched_setaffinity sched_setscheduler mincore "
       "rt_tgsigqueueinfo readahead";
 
@@ -46,7 +47,7 @@ constexpr scmp_datum_t kNamespaceFlags = CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEW
 
 } // namespace
 
-Result<File> compileSeccompFilter(Guest guest)
+Result<File> compileSeccompFilter(Guest guest, Isolation isolation)
 {
     // "Not implemented" makes libraries fall back to older calls, as from clone3 to clone.
     const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)),
@@ -70,6 +71,13 @@ Result<File> compileSeccompFilter(Guest guest)
         for (const scmp_datum_t option : {PR_GET_DUMPABLE, PR_SET_DUMPABLE, PR_GET_SECCOMP, PR_SET_SECCOMP,
                                           PR_GET_NO_NEW_PRIVS, PR_SET_NO_NEW_PRIVS})
             allow("prctl", {{0, SCMP_CMP_EQ, option, 0}});
+    }
+    if (isolation == Isolation::Gvisor) {
+        allow("mmap"); // All of its guest's memory is in one file, which is measured.
+    } else {
+        // Nor can the watchdog see huge pages, or those that are both shared and anonymous.
+        for (const scmp_datum_t flag : {MAP_SHARED, MAP_ANONYMOUS})
+            allow("mmap", {{3, SCMP_CMP_MASKED_EQ, flag | MAP_HUGETLB, 0}});
     }
     // The network namespace confines these families. Others, such as vsock, reach past it.
     for (const scmp_datum_t family : {AF_UNIX, AF_INET, AF_INET6})

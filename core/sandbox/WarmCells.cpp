@@ -76,11 +76,12 @@ std::optional<CodeCell> WarmCells::takeSpare(const CellLimits& limits)
     return spare;
 }
 
-/// The other limits are not built into a cell.
+/// The time limit is not built into a cell.
 std::deque<WarmCells::Shelf>::iterator WarmCells::shelfFor(const CellLimits& limits)
 {
     return std::ranges::find_if(m_shelves, [&](const Shelf& shelf) {
-        return shelf.limits.disk == limits.disk && shelf.limits.processes == limits.processes;
+        return shelf.limits.memory == limits.memory && shelf.limits.disk == limits.disk
+               && shelf.limits.processes == limits.processes;
     });
 }
 

@@ -46,7 +46,7 @@ std::optional<qint64> sumOfFields(const QString& path, const QByteArrayList& fie
 
 qint64 residentBytes(const QString& process)
 {
-    const QByteArrayList fields{"RssAnon", "RssShmem", "VmSwap", "VmPTE"};
+    const QByteArrayList fields{"RssAnon", "VmSwap", "VmPTE"};
     if (const auto bytes = sumOfFields(process + "/status", fields))
         return *bytes;
     // A process whose first thread has ended reports no memory, though its other threads run on.
@@ -60,13 +60,8 @@ qint64 residentBytes(const QString& process)
 /// Slower, but counts a page that forked processes share only once.
 qint64 proportionalBytes(const QString& process)
 {
-    const auto pages = sumOfFields(process + "/smaps_rollup", {"Pss_Anon", "Pss_Shmem", "SwapPss"});
+    const auto pages = sumOfFields(process + "/smaps_rollup", {"Pss_Anon", "SwapPss"});
     return pages ? *pages + sumOfFields(process + "/status", {"VmPTE"}).value_or(0) : residentBytes(process);
-}
-
-qint64 anonymousBytes(const QString& process)
-{
-    return sumOfFields(process + "/status", {"RssAnon", "VmSwap", "VmPTE"}).value_or(0);
 }
 
 qint64 sumOver(const QStringList& processes, qint64 (*measure)(const QString&))
@@ -80,7 +75,26 @@ Failure unwatchable(const QString& cause)
                 "A cell's use of memory cannot be watched here, so none will run. " + cause);
 }
 
+Result<File> folderInCell(qint64 pid, const QString& path)
+{
+    auto folder = File::open(QString("/proc/%1/root").arg(pid) + path, O_RDONLY | O_DIRECTORY);
+    if (!folder)
+        return unwatchable(folder.error().message);
+    return folder;
+}
+
+qint64 bytesUsedIn(const struct statfs& system)
+{
+    return static_cast<qint64>(system.f_blocks - system.f_bfree) * system.f_bsize;
+}
+
 } // namespace
+
+Failure overMemory(const CellLimits& limits)
+{
+    return fail(ErrorCode::LimitMemory,
+                QString("The cell passed its memory limit of %1.").arg(describeSize(limits.memory)));
+}
 
 Watchdog::Watchdog(File processes, File scratch)
     : m_processes(std::move(processes))
@@ -88,27 +102,33 @@ Watchdog::Watchdog(File processes, File scratch)
 {
 }
 
-Result<Watchdog> Watchdog::attach(qint64 pid, const QString& root)
+Result<Watchdog> Watchdog::open(qint64 pid, const QString& root)
 {
-    const QString top = QString("/proc/%1/root").arg(pid);
-    auto processes = File::open(top + "/proc", O_RDONLY | O_DIRECTORY);
-    auto scratch = File::open(top + root + kScratchPath, O_RDONLY | O_DIRECTORY);
-    if (!processes || !scratch)
-        return unwatchable((processes ? scratch : processes).error().message);
-    return Watchdog(std::move(*processes), std::move(*scratch));
+    File processes = TRY(folderInCell(pid, "/proc"));
+    File scratch = TRY(folderInCell(pid, root + kScratchPath));
+    return Watchdog(std::move(processes), std::move(scratch));
+}
+
+Result<Watchdog> Watchdog::attach(qint64 pid)
+{
+    Watchdog watchdog = TRY(open(pid, {}));
+    watchdog.m_sharedMemory = TRY(folderInCell(pid, kSharedMemoryPath));
+    return watchdog;
 }
 
 Result<Watchdog> Watchdog::attachToGvisor(qint64 pid)
 {
-    Watchdog watchdog = TRY(attach(pid, kGuestRoot));
+    Watchdog watchdog = TRY(open(pid, kGuestRoot));
+    watchdog.m_isGvisor = true;
     const QStringList own = watchdog.processes();
     for (const QString& process : own) {
         for (QDirIterator open(process + "/fd", QDir::AllEntries | QDir::System); open.hasNext();) {
             if (const QString path = open.next();
                 QFile::symLinkTarget(path).startsWith("/memfd:runsc-memory")) {
-                watchdog.m_guestMemory = TRY(File::open(path, O_PATH));
+                watchdog.m_sharedMemory = TRY(File::open(path, O_PATH));
                 // Each of the guest's address spaces is a process here, and starting a program takes two.
-                watchdog.m_ours = {own.size() + 1, watchdog.memoryOf(own, 0)};
+                const qint64 memory = TRY(watchdog.sharedBytes()) + watchdog.privateBytes(own, 0);
+                watchdog.m_ours = {own.size() + 1, memory};
                 return watchdog;
             }
         }
@@ -121,31 +141,40 @@ QStringList Watchdog::processes() const
     return numberedEntries(QString("/proc/self/fd/%1").arg(m_processes.descriptor()));
 }
 
-/// It may be overstated, while it is within `limit`.
-qint64 Watchdog::memoryOf(const QStringList& processes, qint64 limit) const
+/// Whether or not any process has it mapped or open.
+Result<qint64> Watchdog::sharedBytes() const
 {
     constexpr qint64 kBlockBytes = 512;
-    if (struct stat file = {}; m_guestMemory.isOpen() && ::fstat(m_guestMemory.descriptor(), &file) == 0)
-        return file.st_blocks * kBlockBytes + sumOver(processes, anonymousBytes);
-    const qint64 resident = sumOver(processes, residentBytes);
-    return resident > limit ? sumOver(processes, proportionalBytes) : resident;
+    constexpr qint64 kInodeBytes = kKiB;
+    if (struct stat file = {}; m_isGvisor && ::fstat(m_sharedMemory.descriptor(), &file) == 0)
+        return file.st_blocks * kBlockBytes;
+    if (struct statfs folder = {}; !m_isGvisor && ::fstatfs(m_sharedMemory.descriptor(), &folder) == 0)
+        return bytesUsedIn(folder) + static_cast<qint64>(folder.f_files - folder.f_ffree) * kInodeBytes;
+    return failWithErrno(ErrorCode::CellFailed, "Cannot measure the cell's shared memory");
 }
 
-Result<CellUsage> Watchdog::check(const CellLimits& limits) const
+/// It may be overstated, while it is within `limit`.
+qint64 Watchdog::privateBytes(const QStringList& processes, qint64 limit) const
+{
+    const qint64 resident = sumOver(processes, residentBytes);
+    return resident > limit && !m_isGvisor ? sumOver(processes, proportionalBytes) : resident;
+}
+
+Result<CellUsage> Watchdog::check(const CellLimits& limits, qint64 kernelBytes) const
 {
     const QStringList all = processes();
     if (all.size() - m_ours.processes > limits.processes)
         return fail(ErrorCode::LimitProcesses,
                     QString("The cell passed its limit of %1 processes.").arg(limits.processes));
-    const qint64 memory = memoryOf(all, limits.memory) - m_ours.memory;
+    const qint64 common = TRY(sharedBytes()) + kernelBytes - m_ours.memory;
+    const qint64 memory = common + privateBytes(all, limits.memory - common);
     if (memory > limits.memory)
-        return fail(ErrorCode::LimitMemory,
-                    QString("The cell passed its memory limit of %1.").arg(describeSize(limits.memory)));
+        return overMemory(limits);
 
     struct statfs disk = {};
     if (::fstatfs(m_scratch.descriptor(), &disk) != 0)
         return failWithErrno(ErrorCode::CellFailed, "Cannot measure the cell's disk");
-    const qint64 written = static_cast<qint64>(disk.f_blocks - disk.f_bfree) * disk.f_bsize;
+    const qint64 written = bytesUsedIn(disk);
     if (written > limits.disk)
         return fail(ErrorCode::LimitDisk,
                     QString("The cell passed its disk limit of %1.").arg(describeSize(limits.disk)));

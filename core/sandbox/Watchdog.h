@@ -13,25 +13,31 @@ struct CellUsage {
     bool operator==(const CellUsage&) const = default;
 };
 
+Failure overMemory(const CellLimits& limits);
+
 /// Measures a cell from outside, through the /proc of its namespaces, which lists all of its processes and
 /// no others.
 class Watchdog {
 public:
     /// `pid` is the first process in the namespaces. Call these once the cell is ready, and before it runs
     /// anything untrusted.
-    static Result<Watchdog> attach(qint64 pid, const QString& root = {});
+    static Result<Watchdog> attach(qint64 pid);
     static Result<Watchdog> attachToGvisor(qint64 pid);
 
-    Result<CellUsage> check(const CellLimits& limits) const;
+    /// `kernelBytes` is what a cgroup says that the kernel holds for the cell.
+    Result<CellUsage> check(const CellLimits& limits, qint64 kernelBytes) const;
 
 private:
     Watchdog(File processes, File scratch);
+    static Result<Watchdog> open(qint64 pid, const QString& root);
     QStringList processes() const;
-    qint64 memoryOf(const QStringList& processes, qint64 limit) const;
+    Result<qint64> sharedBytes() const;
+    qint64 privateBytes(const QStringList& processes, qint64 limit) const;
 
     File m_processes;
     File m_scratch;
-    File m_guestMemory; ///< Open under gVisor, which keeps all its guest's memory in one file.
+    File m_sharedMemory; ///< The folder, or under gVisor the one file that has all its guest's memory.
+    bool m_isGvisor = false;
     CellUsage m_ours{.processes = 1}; ///< What is not the task's.
 };
 

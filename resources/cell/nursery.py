@@ -113,11 +113,13 @@ def main() -> None:
     gc.freeze()  # Or the collector would write to every page, and each child would copy it.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     executor = socket.socket(fileno=0)
-    while (request := socket.recv_fds(executor, 1024, 2))[0]:
-        cell, outcome = request[1]
+    while (request := socket.recv_fds(executor, 1024, 3))[0]:
+        cell, outcome, *cgroups = request[1]
         if os.fork() == 0:
             try:
                 executor.detach()
+                for entrance in cgroups:
+                    os.write(entrance, b"0")
                 close_all_but(cell, outcome)
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                 enter(cell, json.loads(request[0]), confinement, seccomp_filter)
@@ -130,8 +132,8 @@ def main() -> None:
                 kernel.main()
             finally:
                 os._exit(1)
-        os.close(cell)
-        os.close(outcome)
+        for each in request[1]:
+            os.close(each)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ public:
     void renewLimits(const CellLimits&) override {}
     void obey(const std::stop_token&) override {}
     const File& firstProcess() const override { return m_none; }
+    const File& cgroupEntrance() const override { return m_none; }
 
 private:
     QByteArrayList m_lines;

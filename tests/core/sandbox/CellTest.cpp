@@ -1,3 +1,4 @@
+#include "sandbox/Cgroup.h"
 #include "sandbox/Gvisor.h"
 #include "sandbox/WarmCells.h"
 #include "support/Suite.h"
@@ -17,7 +18,7 @@ class CellTest : public QObject {
 
     static constexpr CellLimits kRoomy{.time = 1min, .memory = 256 * kMiB, .disk = 8 * kMiB, .processes = 8};
     QMap<QString, QByteArray> m_outputs;
-    WarmCells m_warmCells;
+    std::unique_ptr<WarmCells> m_warmCells = std::make_unique<WarmCells>();
     QString m_way;
 
     bool isGvisor() const { return m_way.startsWith("gVisor"); }
@@ -28,7 +29,7 @@ class CellTest : public QObject {
     {
         const CellSpec spec{.inputs = run.inputs, .limits = run.limits, .isolation = run.isolation};
         const CodeCell code
-            = must(m_way == "cold session" ? CodeCell::start(spec, stop) : m_warmCells.take(spec, stop));
+            = must(m_way == "cold session" ? CodeCell::start(spec, stop) : m_warmCells->take(spec, stop));
         Switchboard switchboard({});
         CodeOutcome said;
         switchboard.order(
@@ -175,6 +176,60 @@ private slots:
         QCOMPARE(codeOf(runCode({"a.exe", "", {}, kRoomy}, {}, {})), "input.invalid");
     }
 
+    void processesCanShareMemory()
+    {
+        QCOMPARE(printed("import mmap\narea = mmap.mmap(-1, 5)\n"
+                         "if os.fork() == 0: area.write(b'child'); os._exit(0)\n"
+                         "os.wait(); print(area[:], open('/dev/zero', 'rb').read(1))"),
+                 R"(b'child' b'\x00')");
+        QCOMPARE(printed("from multiprocessing.shared_memory import SharedMemory\n"
+                         "block = SharedMemory(create=True, size=64 << 20)\n"
+                         "for at in range(0, block.size, 4096): block.buf[at] = 7\n"
+                         "again = SharedMemory(block.name); print(again.buf[4096]); block.unlink()"),
+                 "7");
+    }
+
+    void noSharedMemoryIsMadeWhereItCannotBeCounted()
+    {
+        if (isGvisor())
+            QSKIP("All of its memory is counted.");
+        // The C library's own function, and not the one that is loaded over it.
+        QCOMPARE(printed("import mmap as m\nc = ctypes.CDLL('libc.so.6'); c.mmap.restype = ctypes.c_long\n"
+                         "def maps(flags, file): return c.mmap(None, 4096, 3, flags, file, None) != -1\n"
+                         "print(maps(m.MAP_PRIVATE | m.MAP_ANON, -1), maps(m.MAP_SHARED | m.MAP_ANON, -1),\n"
+                         "      maps(m.MAP_SHARED, os.open('/dev/zero', os.O_RDWR)))"),
+                 "True False False");
+    }
+
+    void aDelegatedCgroupCountsWhatTheKernelHoldsAndCapsTheWhole()
+    {
+        if (!Cgroup::isDelegated())
+            QSKIP("This needs a delegated cgroup, as tests/cgroup/run.sh gives.");
+        const auto ended = [this](const QString& code) {
+            return nameOf(run(code, {10min, 64 * kMiB, kMiB, 8}).error.value_or(Error()).code);
+        };
+        QCOMPARE(ended("pairs = [socket.socketpair() for _ in range(500)]\n"
+                       "for end in [end for pair in pairs for end in pair]: end.send(bytes(150_000))\n"
+                       "time.sleep(500)"),
+                 "limit.memory");
+        // In one call, which is over before the watchdog need have looked.
+        QCOMPARE(
+            ended("import mmap; mmap.mmap(-1, 1 << 30, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE).read(1)"
+                  + QString(isGvisor() ? "; x = b'x' * (1 << 30)" : "")),
+            "limit.memory");
+    }
+
+    void aSpareIsNotGivenToASessionWithAnotherMemoryLimit()
+    {
+        if (m_way != "warm session")
+            QSKIP("Only warm cells are made ahead.");
+        const auto dropSpares = qScopeGuard([this] { m_warmCells = std::make_unique<WarmCells>(); });
+        m_warmCells->prepare({1min, 32 * kMiB, kRoomy.disk, kRoomy.processes});
+        const CodeRun roomy{"task.py", "open('/dev/shm/a', 'wb').write(bytes(80 << 20))", {}, kRoomy};
+        for (int round = 0; round < 3; ++round)
+            QVERIFY(runInSession(roomy, {}, {}).succeeded());
+    }
+
     void seesNothingOfTheHost()
     {
         QTemporaryFile secret;
@@ -279,6 +334,32 @@ private slots:
             << "def grow():\n time.sleep(0.2); " + hold.arg(300).arg(50)
                    + "\nthreading.Thread(target=grow).start(); ctypes.CDLL(None).pthread_exit(0)"
             << "limit.memory";
+        const QString shared
+            = "import mmap\ndef filled(mebibytes, file=-1):\n"
+              " area = mmap.mmap(file, mebibytes << 20)\n"
+              " for at in range(0, len(area), 1 << 20):\n"
+              "  area.write(b'x' * (1 << 20)); area.madvise(mmap.MADV_DONTNEED, at, 1 << 20)\n"
+              " return area\n";
+        QTest::newRow("shared pages within")
+            << shared + "x = filled(180); x.find(b'y', 0); os.fork(); x.find(b'y', 0); time.sleep(0.3)"
+            << "ok";
+        QTest::newRow("shared pages given back") << shared + "for _ in range(6): filled(80).close()" << "ok";
+        QTest::newRow("shared pages reserved")
+            << shared + "x = mmap.mmap(-1, 4 << 30); time.sleep(0.3)" << "ok";
+        QTest::newRow("shared pages over") << shared + "x = filled(300); time.sleep(50)" << "limit.memory";
+        QTest::newRow("shared pages of the zero device")
+            << shared + "x = filled(300, os.open('/dev/zero', os.O_RDWR)); time.sleep(50)" << "limit.memory";
+        QTest::newRow("shared pages unmapped")
+            << shared
+                   + "kept = []\nfor _ in range(75):\n kept.append(filled(4))\n"
+                     " start = ctypes.addressof(ctypes.c_char.from_buffer(kept[-1]))\n"
+                     " ctypes.CDLL(None).munmap(ctypes.c_void_p(start), 3 << 20)\ntime.sleep(50)"
+            << "limit.memory";
+        QTest::newRow("shared files closed")
+            << "for n in range(300): open(f'/dev/shm/{n}', 'wb').write(b'x' * (1 << 20))\ntime.sleep(50)"
+            << "limit.memory";
+        QTest::newRow("shared and private together")
+            << shared + "y = filled(150); " + hold.arg(150).arg(50) << "limit.memory";
         QTest::newRow("processes within") << spawn.arg(7).arg(0.3) << "ok";
         QTest::newRow("processes over") << spawn.arg("8 + slack").arg(50) << "limit.processes";
         QTest::newRow("disk within") << "open('/tmp/a', 'wb').write(bytes(8 << 20))" << "ok";
