@@ -68,7 +68,7 @@ public:
         Scanners* scanners = m_survey.options.scanners;
         if (!scanners || scanners->hasYaraFailed())
             return {};
-        const auto scan = scanners->scanWithYara([&](const ChunkSink& sink) {
+        const auto scan = scanners->scanWithYara({}, [&](const ChunkSink& sink) {
             qint64 done = 0;
             return unpack([&](QByteArrayView bytes) {
                 tell(kScanningStep, done += bytes.size(), 0);
@@ -91,7 +91,8 @@ public:
             });
         };
         const auto when = part.size >= kBytesWorthAThread ? std::launch::async : std::launch::deferred;
-        m_scans.push_back({where, std::async(when, &Scanners::scanWithYara, scanners, unpack)});
+        const QString name = &part == &file && inclusion == Inclusion::Archived ? file.name : QString();
+        m_scans.push_back({where, std::async(when, &Scanners::scanWithYara, scanners, name, unpack)});
     }
 
     Result<> step(const char* doing, qint64 done, qint64 total) override

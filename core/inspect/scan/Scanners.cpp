@@ -37,6 +37,11 @@ Result<std::shared_ptr<YR_RULES>> compileRules(const QDir& folder)
     yr_compiler_set_include_callback(
         compiler, [](const char*, const char*, const char*, void*) { return ""; }, nullptr, nullptr);
 
+    for (const QByteArray& name : yaraVariablesOf({}, {}).keys()) {
+        if (yr_compiler_define_string_variable(compiler, name.constData(), "") != ERROR_SUCCESS)
+            return fail(ErrorCode::Internal, "it could not start.");
+    }
+
     const auto add = [&](const QString& name, const QByteArray& rules) -> Result<> {
         if (yr_compiler_add_string(compiler, rules.constData(), qUtf8Printable(name)) != 0)
             return fail(ErrorCode::Internal, QString("its rules are faulty in %1, %2").arg(name, problem));
@@ -51,6 +56,38 @@ Result<std::shared_ptr<YR_RULES>> compileRules(const QDir& folder)
         return fail(ErrorCode::Internal, "its rules could not be compiled.");
     return std::shared_ptr<YR_RULES>(rules, yr_rules_destroy);
 }
+
+/// Gives a scanner its variables for as long as this lasts.
+class YaraBindings {
+public:
+    explicit YaraBindings(YR_SCANNER* scanner)
+        : m_scanner(scanner)
+    {
+    }
+    ~YaraBindings()
+    {
+        for (const auto& [variable, value] : m_setAside)
+            variable->value.ss = value;
+    }
+    Q_DISABLE_COPY_MOVE(YaraBindings)
+
+    bool bind(const QByteArray& name, const std::optional<QByteArray>& value)
+    {
+        if (value)
+            return yr_scanner_define_string_variable(m_scanner, name.constData(), value->constData())
+                   == ERROR_SUCCESS;
+        // YARA has no call for this. An empty string would not do, since a test such as != would hold of it.
+        auto* variable = static_cast<YR_OBJECT*>(
+            yr_hash_table_lookup(m_scanner->objects_table, name.constData(), nullptr));
+        if (variable)
+            m_setAside.emplace_back(variable, std::exchange(variable->value.ss, nullptr));
+        return variable != nullptr;
+    }
+
+private:
+    YR_SCANNER* m_scanner;
+    std::vector<std::pair<YR_OBJECT*, SIZED_STRING*>> m_setAside;
+};
 
 QString describeRule(const YR_RULE* rule)
 {
@@ -132,14 +169,20 @@ Scanners::Scanners(const QString& folder)
         m_signatures.append(file.absoluteFilePath());
 }
 
-Scanners::YaraScan Scanners::scanWithYara(const Reading::Unpack& unpack) const
+Scanners::YaraScan Scanners::scanWithYara(const QString& name, const Reading::Unpack& unpack) const
 {
     QByteArray window;
     QStringList matches;
+    YaraVariables variables;
+    const auto scan = [&] {
+        if (variables.isEmpty())
+            variables = yaraVariablesOf(name, window);
+        return scanWindow(window, variables, matches);
+    };
     Result<> scanned = outcomeOf(m_rules);
     const auto unpacked = !scanned ? Result<>() : unpack([&](QByteArrayView bytes) {
         if (scanned && window.size() >= kWindowBytes) {
-            scanned = scanWindow(window, matches);
+            scanned = scan();
             std::ranges::copy(window.last(kWindowOverlapBytes), window.begin()); // Its memory is used again.
             window.truncate(kWindowOverlapBytes);
         }
@@ -148,7 +191,7 @@ Scanners::YaraScan Scanners::scanWithYara(const Reading::Unpack& unpack) const
         return Result<>();
     });
     if (scanned)
-        scanned = scanWindow(window, matches);
+        scanned = scan();
     matches.removeDuplicates();
     return {matches, scanned, unpacked};
 }
@@ -162,16 +205,28 @@ Result<> Scanners::report(const YaraScan& scan, const QString& where, FindingLis
     return scan.unpacked;
 }
 
-Result<> Scanners::scanWindow(const QByteArray& bytes, QStringList& matches) const
+Result<> Scanners::scanWindow(const QByteArray& bytes, const YaraVariables& variables,
+                              QStringList& matches) const
 {
     const auto note = [](YR_SCAN_CONTEXT*, int message, void* rule, void* all) {
         if (message == CALLBACK_MSG_RULE_MATCHING)
             static_cast<QStringList*>(all)->append(describeRule(static_cast<const YR_RULE*>(rule)));
         return CALLBACK_CONTINUE;
     };
-    const int status = yr_rules_scan_mem(
-        m_rules->get(), reinterpret_cast<const uint8_t*>(bytes.constData()), bytes.size(),
-        SCAN_FLAGS_REPORT_RULES_MATCHING | SCAN_FLAGS_NO_TRYCATCH, note, &matches, kYaraSecondsPerWindow);
+    YR_SCANNER* scanner = nullptr;
+    if (yr_scanner_create(m_rules->get(), &scanner) != ERROR_SUCCESS)
+        return fail(ErrorCode::Internal, "it could not start.");
+    const auto destroy = qScopeGuard([&] { yr_scanner_destroy(scanner); });
+    YaraBindings bindings(scanner);
+    for (const auto& [name, value] : variables.asKeyValueRange()) {
+        if (!bindings.bind(name, value))
+            return fail(ErrorCode::Internal, "it could not start.");
+    }
+    yr_scanner_set_flags(scanner, SCAN_FLAGS_REPORT_RULES_MATCHING | SCAN_FLAGS_NO_TRYCATCH);
+    yr_scanner_set_timeout(scanner, kYaraSecondsPerWindow);
+    yr_scanner_set_callback(scanner, note, &matches);
+    const int status
+        = yr_scanner_scan_mem(scanner, reinterpret_cast<const uint8_t*>(bytes.constData()), bytes.size());
     if (status == ERROR_SCAN_TIMEOUT)
         return fail(ErrorCode::LimitOutput, "its rules took too long.");
     if (status != ERROR_SUCCESS)

@@ -2,6 +2,7 @@
 
 #include "findings/Inspection.h"
 #include "inspect/Reading.h"
+#include "inspect/scan/YaraVariables.h"
 
 #include <memory>
 
@@ -23,8 +24,8 @@ public:
 
     /// No scan need be started then, since it might take as long to fail.
     bool hasYaraFailed() const { return m_hasYaraFailed; }
-    /// From any thread.
-    YaraScan scanWithYara(const Reading::Unpack& unpack) const;
+    /// From any thread. `name` is empty for what has none of its own.
+    YaraScan scanWithYara(const QString& name, const Reading::Unpack& unpack) const;
     /// Returns how the unpacking went.
     Result<> report(const YaraScan& scan, const QString& where, FindingList& findings);
     /// Does nothing unless ClamAV is installed and has signatures. It unpacks containers by itself.
@@ -35,7 +36,7 @@ public:
     QStringList thatRan() const;
 
 private:
-    Result<> scanWindow(const QByteArray& bytes, QStringList& matches) const;
+    Result<> scanWindow(const QByteArray& bytes, const YaraVariables& variables, QStringList& matches) const;
 
     Result<std::shared_ptr<YR_RULES>> m_rules;
     QStringList m_signatures;

@@ -121,6 +121,32 @@ private slots:
         QCOMPARE(Inspection::fromJson(unscanned).describeScan(), "Not wholly scanned for malware.");
     }
 
+    void rulesAreToldEachFilesNameAndType()
+    {
+        const Installation site(anyFile());
+        site.write("home/scan/ours.yar", R"(
+            rule Named { condition: filename == "Payroll.TXT" and extension == ".txt" }
+            rule Placed { condition: filepath == "hr/list.txt" and filename == "list.txt" }
+            rule Posing { condition: filetype == "ZIP" and extension == ".txt" }
+            rule Unlisted { condition: not filename matches /\.(txt|xlsx|zip)$/i }
+            rule Foreign { condition: owner != "root" })");
+        const auto matchIn = [&](const QString& name, const QByteArray& content) {
+            const QJsonObject artifact = site.show(submit(site, name, content));
+            return artifact["state"] == "candidate" ? "none" : firstFinding(artifact).message;
+        };
+        const auto zipOf = [](const QString& name) {
+            return makeFile("z = zipfile.ZipFile('out', 'w'); z.writestr('" + name
+                            + "', 'plain'); z.close()");
+        };
+        QCOMPARE(matchIn("a.txt", "plain\n"), "none");
+        QCOMPARE(matchIn("a.xlsx", makeWorkbook()), "none"); // Its parts have no names to test.
+        QCOMPARE(matchIn("a.zip", zipOf("list.txt")), "none");
+        VERIFY_CONTAINS(matchIn("Payroll.TXT", "plain\n"), "Named");
+        VERIFY_CONTAINS(matchIn("a.zip", zipOf("hr/list.txt")), "Placed");
+        VERIFY_CONTAINS(matchIn("a.txt", zipOf("list.txt")), "Posing");
+        VERIFY_CONTAINS(matchIn("a.md", "plain\n"), "Unlisted");
+    }
+
     void clamAvRunsInTheCellAndItsFailureClearsNothing()
     {
         NEEDS_PROGRAM(kClamScanPath, "clamav");
