@@ -20,36 +20,58 @@ Failure sqlFailure(const QString& what, const QSqlError& error)
             + (error.databaseText().isEmpty() ? error.text() : error.databaseText()).simplified().left(kKiB));
 }
 
+qint64 patienceMsOf(const Parcel& parcel)
+{
+    return std::min(parcel.effect.timeout, Duration(1h)).count();
+}
+
 void describeSqlite(QSqlDatabase& database, const Parcel& parcel)
 {
     // A file that is not there must not be made.
     database.setDatabaseName("file:" + QUrl(parcel.address).path(QUrl::FullyEncoded) + "?mode=rw");
-    database.setConnectOptions(QString("QSQLITE_OPEN_URI;QSQLITE_BUSY_TIMEOUT=%1")
-                                   .arg(std::min(parcel.effect.timeout, Duration(1h)).count()));
+    database.setConnectOptions(QString("QSQLITE_OPEN_URI;QSQLITE_BUSY_TIMEOUT=%1").arg(patienceMsOf(parcel)));
 }
 
-void describePostgres(QSqlDatabase& database, const Parcel& parcel)
+QString sslModeOf(const QUrl& url)
+{
+    const QString asked = QUrlQuery(url).queryItemValue("sslmode");
+    const bool isLocal = url.host() == "localhost" || QHostAddress(url.host()).isLoopback();
+    return !asked.isEmpty() ? asked : isLocal ? "disable" : "verify-full";
+}
+
+/// As one file, which is all that libpq takes. Not open if the certificate is not to be checked.
+Result<File> authoritiesFor(const Parcel& parcel)
+{
+    constexpr const char* kSystemAuthorities = "/etc/ssl/certs/ca-certificates.crt";
+    const QString mode = sslModeOf(parcel.address);
+    if (!mode.startsWith("verify"))
+        return File();
+    QByteArray pem
+        = QFile::exists(parcel.authorities) ? TRY(readSmallFile(parcel.authorities, 16 * kMiB)) : "";
+    // With the host's name unchecked, anyone could get a certificate that the system's authorities would
+    // pass.
+    if ((pem.isEmpty() || mode == "verify-full") && QFile::exists(kSystemAuthorities))
+        pem += '\n' + TRY(readSmallFile(kSystemAuthorities, 16 * kMiB));
+    return File::inMemory(pem);
+}
+
+void describePostgres(QSqlDatabase& database, const Parcel& parcel, const File& authorities)
 {
     const QUrl url(parcel.address);
-    const bool isLocal = url.host() == "localhost" || QHostAddress(url.host()).isLoopback();
-    const QString sslMode = QUrlQuery(url).queryItemValue("sslmode");
-    const qint64 patience = std::min(parcel.effect.timeout, Duration(1h)).count();
-    QString authorities
-        = QFile::exists(parcel.authorities) ? parcel.authorities : "/etc/ssl/certs/ca-certificates.crt";
     database.setHostName(url.host());
     database.setPort(url.port(5432));
     database.setUserName(url.userName());
     database.setPassword(QString::fromUtf8(parcel.secret));
     database.setDatabaseName(url.path().mid(1));
-    // The executor's own .pgpass is no tenant's to use.
+    // The executor's own .pgpass is no tenant's to use. If libpq finds any authorities, even under the user's
+    // home, it takes "require" for "verify-ca".
     database.setConnectOptions(
-        QString("sslmode=%1 sslrootcert='%2' passfile=/nonexistent connect_timeout=%3 tcp_user_timeout=%4 "
-                "keepalives_idle=%3 options=-cstatement_timeout=%4")
-            .arg(!sslMode.isEmpty() ? sslMode
-                 : isLocal          ? "disable"
-                                    : "verify-full",
-                 authorities.replace('\\', "\\\\").replace('\'', "\\'"), QString::number(patience / 1000 + 1),
-                 QString::number(patience)));
+        QString("sslmode=%1 sslrootcert=%2 passfile=/nonexistent connect_timeout=%3 tcp_user_timeout=%4 "
+                "keepalives_idle=%3")
+            .arg(sslModeOf(url),
+                 authorities.isOpen() ? QString("/proc/self/fd/%1").arg(authorities.descriptor())
+                                      : "/nonexistent",
+                 QString::number(patienceMsOf(parcel) / 1000 + 1), QString::number(patienceMsOf(parcel))));
 }
 
 } // namespace
@@ -62,12 +84,22 @@ Result<std::unique_ptr<SqlSession>> SqlSession::begin(const Parcel& parcel)
                     "PostgreSQL needs Qt's driver. Install it with: sudo apt install libqt6sql6-psql");
     std::unique_ptr<SqlSession> session(new SqlSession);
     QSqlDatabase database = QSqlDatabase::addDatabase(isSqlite ? "QSQLITE" : "QPSQL", session->m_name);
-    (isSqlite ? describeSqlite : describePostgres)(database, parcel);
+    if (isSqlite) {
+        describeSqlite(database, parcel);
+    } else {
+        session->m_authorities = TRY(authoritiesFor(parcel));
+        describePostgres(database, parcel, session->m_authorities);
+    }
     if (!database.open())
         return sqlFailure("The database could not be opened.", database.lastError());
-    if (isSqlite)
-        TRY(session->run("PRAGMA foreign_keys = ON"));
-    TRY(session->run(isSqlite ? "BEGIN IMMEDIATE" : "BEGIN"));
+    // A pooler such as PgBouncer takes no start-up options, and passes the server's connection on to others.
+    // So the timeout is the transaction's own, and a setting that Qt's driver has just changed is put back.
+    const QStringList opening
+        = isSqlite ? QStringList{"PRAGMA foreign_keys = ON", "BEGIN IMMEDIATE"}
+                   : QStringList{"RESET bytea_output", "BEGIN",
+                                 QString("SET LOCAL statement_timeout = %1").arg(patienceMsOf(parcel))};
+    for (const QString& statement : opening)
+        TRY(session->run(statement));
     return session;
 }
 

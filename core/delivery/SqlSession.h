@@ -21,6 +21,7 @@ public:
 private:
     SqlSession() = default;
 
+    File m_authorities;
     QString m_name = newId("destination");
 };
 

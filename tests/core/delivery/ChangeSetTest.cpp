@@ -57,18 +57,23 @@ to = "%1"
 private slots:
     void itIsAppliedWholeOrNotAtAll_data()
     {
-        QTest::addColumn<bool>("isPostgres");
-        QTest::newRow("SQLite") << false;
-        QTest::newRow("PostgreSQL") << true;
+        QTest::addColumn<QString>("service");
+        QTest::newRow("SQLite") << "";
+        QTest::newRow("PostgreSQL") << "postgres";
+        QTest::newRow("PgBouncer") << "pgbouncer";
     }
 
     void itIsAppliedWholeOrNotAtAll()
     {
-        QFETCH(const bool, isPostgres);
+        QFETCH(const QString, service);
+        const bool isPostgres = !service.isEmpty();
+        if (service == "pgbouncer") {
+            NEEDS_PROGRAM("/usr/sbin/pgbouncer", "pgbouncer");
+        }
         std::optional<Service> server;
         if (isPostgres) {
             NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
-            server.emplace("servers.py", "postgres");
+            server.emplace("servers.py", service);
         }
         const Installation site;
         const Parcel database{.address = server ? "postgresql://erp@" + server->pair() + "/postgres"
@@ -111,6 +116,60 @@ private slots:
         // Only PostgreSQL holds a column to its scale.
         VERIFY_CONTAINS(apply(site, report, {.rows = {6}}).value("detail").toString(),
                         isPostgres ? "would round" : "applied to 1 record");
+    }
+
+    void eachSslModeChecksWhatItSays()
+    {
+        NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
+        struct Postgres : Service {
+            using Service::file;
+            using Service::Service;
+        };
+        const Postgres server("servers.py", "postgres");
+        const auto isEncrypted
+            = [&](const QString& host, const QString& mode, const QString& authorities) -> QString {
+            const auto session
+                = SqlSession::begin({.address = QString("postgresql://erp@%1:%2/postgres?sslmode=%3")
+                                                    .arg(host)
+                                                    .arg(server.port())
+                                                    .arg(mode),
+                                     .effect = {.kind = DestinationKind::Postgres},
+                                     .secret = Service::kSecret,
+                                     .authorities = authorities});
+            return session ? must((*session)->run(
+                                 "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"))[0][0]
+                           : messageOf(session);
+        };
+        const QString own = server.file("data/server.crt"); // For 127.0.0.1 alone.
+        QCOMPARE(isEncrypted("127.0.0.1", "disable", {}), "false");
+        QCOMPARE(isEncrypted("127.0.0.1", "require", {}), "true");
+        QCOMPARE(isEncrypted("127.0.0.1", "require", "/etc/ssl/certs/ca-certificates.crt"), "true");
+        for (const char* mode : {"verify-ca", "verify-full"})
+            VERIFY_CONTAINS(isEncrypted("127.0.0.1", mode, {}), "certificate verify failed");
+        QCOMPARE(isEncrypted("localhost", "verify-ca", own), "true");
+        VERIFY_CONTAINS(isEncrypted("localhost", "verify-full", own), "does not match host name");
+        QCOMPARE(isEncrypted("127.0.0.1", "verify-full", own), "true");
+    }
+
+    void behindAPoolerTheTimeoutHoldsAndNoSettingIsLeftForOthers()
+    {
+        NEEDS_PROGRAM("/usr/sbin/pgbouncer", "pgbouncer");
+        NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
+        const Service pooler("servers.py", "pgbouncer");
+        const Parcel database{.address = "postgresql://erp@" + pooler.pair() + "/postgres",
+                              .effect = {.kind = DestinationKind::Postgres, .timeout = 7s},
+                              .secret = Service::kSecret};
+        QCOMPARE(run(database, {"SHOW statement_timeout"}), "7s");
+        QVERIFY(!must(SqlSession::begin(database))->run("SELECT 1 / ?", {0}));
+        QCOMPARE(run(database, {"SELECT 1"}), "1");
+
+        QProcess other;
+        other.setEnvironment({QString("PGPASSWORD=") + Service::kSecret});
+        other.start("/usr/bin/psql",
+                    {"-XAt", database.address, "-c", "SHOW statement_timeout", "-c", "SHOW bytea_output",
+                     "-c", "SELECT count(*) FROM pg_prepared_statements"});
+        QVERIFY(other.waitForFinished(-1));
+        QCOMPARE(other.readAll(), "0\nhex\n0\n");
     }
 
     void sqliteKeepsEveryDigitAndOwnsUpToACommitThatFailed()
