@@ -18,7 +18,7 @@ core_library(keyring PUBLIC cs_crypto PRIVATE Qt6Keychain::Qt6Keychain)
 core_library(protocol PUBLIC cs_crypto Qt6::Network)
 core_library(store PUBLIC cs_backup cs_findings PRIVATE Qt6::Sql)
 core_library(sandbox PUBLIC cs_findings PRIVATE PkgConfig::Seccomp)
-core_library(http PUBLIC Qt6::Core CURL::libcurl)
+core_library(http PUBLIC cs_base CURL::libcurl PRIVATE cs_policy Qt6::Network)
 core_library(gateway PUBLIC cs_policy cs_http Qt6::Network)
 core_library(inspect PUBLIC cs_findings Boost::headers Qt6::Gui
              PRIVATE PkgConfig::Parsers PkgConfig::Re2 PkgConfig::Sodium Qt6::Pdf Qt6::Svg nlohmann_json::nlohmann_json)

@@ -32,7 +32,7 @@ endfunction()
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*Targets.cpp)
 add_library(cs_fuzz_targets STATIC ${fuzz_sources})
-target_link_libraries(cs_fuzz_targets PUBLIC cs_test_support PRIVATE cs_agents cs_inspect cs_sandbox)
+target_link_libraries(cs_fuzz_targets PUBLIC cs_test_support PRIVATE cs_agents cs_delivery cs_http cs_inspect cs_sandbox)
 # Every build compiles the entry points, so that they stay sound. Only Clang can link them.
 add_library(cs_fuzz_main OBJECT fuzz/Fuzz.cpp)
 target_link_libraries(cs_fuzz_main PUBLIC cs_fuzz_targets PkgConfig::Parsers)

@@ -1,70 +1,107 @@
 #include "delivery/Bucket.h"
 
+#include "base/Ids.h"
 #include "base/Url.h"
+#include "delivery/BucketError.h"
+#include "delivery/BucketSigning.h"
 
 #include <QUrlQuery>
 
 namespace countersign {
 
-HttpCall BucketDestination::callFor(const QByteArray& method, const QString& key, const Digest& payload) const
+namespace {
+
+constexpr const char* kRegionHeader = "x-amz-bucket-region";
+constexpr const char* kEncryptionHeader = "x-amz-server-side-encryption";
+
+BucketError errorIn(const HttpAnswer& answer)
 {
-    const QUrl address(parcel().address);
-    const QUrlQuery options(address);
-    const QString region = options.hasQueryItem("region") ? options.queryItemValue("region") : "us-east-1";
-    const QString bucket = address.host();
-    QString root = Url::parse(options.queryItemValue("endpoint", QUrl::FullyDecoded))
+    return answer.isSuccess() ? BucketError()
+                              : BucketError::in(answer.opening, answer.headers[kRegionHeader]);
+}
+
+} // namespace
+
+QString BucketDestination::option(const QString& name) const
+{
+    return QUrlQuery(QUrl(parcel().address)).queryItemValue(name, QUrl::FullyDecoded);
+}
+
+QString BucketDestination::region() const
+{
+    return option("region").isEmpty() ? "us-east-1" : option("region");
+}
+
+QByteArray BucketDestination::encryption() const
+{
+    const QString asked = option("encryption");
+    return asked.isEmpty() && !option("kms_key").isEmpty() ? "aws:kms" : asked.toLatin1();
+}
+
+HttpAnswer BucketDestination::ask(HttpCall call, const QString& key, const Digest& payload) const
+{
+    const QString bucket = QUrl(parcel().address).host();
+    QString root = Url::parse(option("endpoint"))
                        .map(&Url::text)
-                       .value_or(QString("https://s3.%1.amazonaws.com/").arg(region))
+                       .value_or(QString("https://s3.%1.amazonaws.com/").arg(region()))
                    + bucket;
     // Amazon prefers the bucket in the host, but its certificates do not cover a name with dots.
-    if (!options.hasQueryItem("endpoint") && !bucket.contains('.'))
-        root = QString("https://%1.s3.%2.amazonaws.com").arg(bucket, region);
-
-    const QByteArrayList keys = parcel().secret.split(':');
-    HttpCall call{method,
-                  root + QUrl::toPercentEncoding(key, "/"),
-                  {"x-amz-content-sha256: " + payload.hex().toLatin1()},
-                  keys.value(0) + ':' + keys.value(1),
-                  region.toLatin1()};
-    if (keys.size() > 2)
-        call.headers << "x-amz-security-token: " + keys[2];
-    return call;
+    if (option("endpoint").isEmpty() && !bucket.contains('.'))
+        root = QString("https://%1.s3.%2.amazonaws.com").arg(bucket, region());
+    call.url = root + QUrl::toPercentEncoding(key, "/");
+    call.wanted = {kRegionHeader, kEncryptionHeader};
+    signForBucket(call, payload, parcel().secret, region(), QDateTime::currentDateTimeUtc());
+    HttpAnswer answer = call.make(parcel());
+    answer.remark = errorIn(answer).describe(region());
+    return answer;
 }
 
 Landing BucketDestination::send(const File& content, const Gate& gate, const std::stop_token& stop)
 {
-    const Parcel& sent = parcel();
-    if (const auto intact = checkIntact(content.digest(), sent.digest); !intact)
+    if (const auto intact = checkIntact(content.digest(), parcel().digest); !intact)
         return unsent(intact.error());
     // Some stores pass over If-None-Match, so no answer to this is no leave to write.
-    const HttpAnswer there = callFor("HEAD", objectKey()).make(sent);
-    if (there.status == 0 || there.status == 429 || there.status >= 500)
+    const HttpAnswer there = ask({"HEAD"}, objectKey());
+    if (there.status == 0 || there.status / 100 == 3 || there.status == 429 || there.status >= 500)
         return unsent({ErrorCode::DeliveryFailed, there.describe()});
-    if (there.status == 200) {
-        if (const auto allowed = gate(); !allowed)
-            return unsent(allowed.error());
-        return ofWhatIsThere();
-    }
+    if (there.status != 200)
+        return put(content, gate, stop);
+    if (const auto allowed = gate(); !allowed)
+        return unsent(allowed.error());
+    return ofWhatIsThere();
+}
 
-    HttpCall call = callFor("PUT", objectKey(), sent.digest);
+Landing BucketDestination::put(const File& content, const Gate& gate, const std::stop_token& stop)
+{
+    const Parcel& sent = parcel();
+    HttpCall call{.method = "PUT", .asksFirst = true, .body = &content, .gate = gate, .stop = stop};
     call.headers << "Content-Type: " + sent.mediaType.toLatin1().toPercentEncoding("/+") << "If-None-Match: *"
                  << "x-amz-checksum-sha256: " + sent.digest.bytes().toBase64();
-    call.body = &content;
-    call.gate = gate;
-    call.stop = stop;
-    const HttpAnswer answer = call.make(sent);
+    if (!encryption().isEmpty())
+        call.headers << kEncryptionHeader + (": " + encryption());
+    if (const QString key = option("kms_key"); !key.isEmpty())
+        call.headers << "x-amz-server-side-encryption-aws-kms-key-id: " + key.toLatin1();
+
+    const HttpAnswer answer = ask(call, objectKey(), sent.digest);
     if (answer.status == 412 || answer.status == 304)
         return ofWhatIsThere();
+    if (answer.status == 409 && errorIn(answer).code == "ConditionalRequestConflict")
+        return {Fate::Unsent, "Nothing was stored, since another request for that name was under way. "
+                                  + answer.describe()};
     Landing landing = answer.ofSending();
     if (landing.fate < Fate::Uncertain)
         return landing;
     const Landing found = look();
-    return found.fate == Fate::Verified ? found : Landing{landing.fate, landing.detail + ' ' + found.detail};
+    landing
+        = found.fate == Fate::Verified ? found : Landing{landing.fate, landing.detail + ' ' + found.detail};
+    if (answer.isSuccess() && !encryption().isEmpty() && answer.headers[kEncryptionHeader] != encryption())
+        landing.detail += " The store did not say that it encrypted the file as it was asked to.";
+    return landing;
 }
 
 Landing BucketDestination::ofWhatIsThere() const
 {
-    const HttpAnswer back = callFor("GET", objectKey()).make(parcel());
+    const HttpAnswer back = ask({"GET"}, objectKey());
     if (back.ofReadingBack(parcel()).fate == Fate::Verified)
         return {Fate::Verified, "These very bytes were there already."};
     // A key that may only write could never find out more.
@@ -76,16 +113,23 @@ Landing BucketDestination::ofWhatIsThere() const
 
 Landing BucketDestination::look()
 {
-    return callFor("GET", objectKey()).make(parcel()).ofReadingBack(parcel());
+    return ask({"GET"}, objectKey()).ofReadingBack(parcel());
 }
 
+/// Asks for a file that is not there. A store checks a key before its rights, and its code says how far it
+/// got.
 Result<QString> BucketDestination::test()
 {
-    const HttpAnswer answer = callFor("HEAD", "/").make(parcel());
-    if (!answer.isSuccess())
-        return fail(ErrorCode::DeliveryFailed,
-                    "The bucket could not be listed with this key. " + answer.describe());
-    return "The bucket is there, and knows the key. Only a delivery can show that the key may write.";
+    const HttpAnswer answer = ask({"GET"}, objectKey().section('/', 0, -2) + '/' + newId("countersign-test"));
+    const BucketError error = errorIn(answer);
+    if (answer.status == 404 && error.code == "NoSuchKey")
+        return "The bucket is there, and knows the key. Only a delivery can show that the key may write.";
+    if (answer.status == 403 && error.code == "AccessDenied")
+        return "The store finds no fault with the key, but does not let it look in the bucket. Only a "
+               "delivery can "
+               "show that it may write. Unless it may also read, deliveries will be accepted and not "
+               "verified.";
+    return fail(ErrorCode::DeliveryFailed, "A delivery would fail. " + answer.describe());
 }
 
 } // namespace countersign

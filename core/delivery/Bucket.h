@@ -14,8 +14,13 @@ public:
     Result<QString> test() override;
 
 private:
-    HttpCall callFor(const QByteArray& method, const QString& key,
-                     const Digest& payload = Digest::of({})) const;
+    /// Addresses `call` to an object, signs it and makes it.
+    HttpAnswer ask(HttpCall call, const QString& key, const Digest& payload = Digest::of({})) const;
+    QString option(const QString& name) const;
+    QString region() const;
+    /// What the store is asked to encrypt with, or empty.
+    QByteArray encryption() const;
+    Landing put(const File& content, const Gate& gate, const std::stop_token& stop);
     /// For when the name is in use, which may be by an earlier try.
     Landing ofWhatIsThere() const;
     QString objectKey() const { return QUrl(parcel().address).path(); }

@@ -2,6 +2,7 @@
 
 #include "base/File.h"
 #include "findings/Inspection.h"
+#include "http/Proxy.h"
 #include "policy/ChangeRule.h"
 #include "policy/EffectRule.h"
 
@@ -20,12 +21,13 @@ struct Parcel {
     qint64 size = 0;
     QByteArray secret;
     QString authorities; ///< A PEM file of further certificate authorities, if it exists.
+    Proxy proxy;
     ChangeRule changeRule; ///< For a database, as are the rows.
     Rows changes;
 };
 
 enum class Fate : std::uint8_t {
-    Unsent, ///< Nothing left, so the same approval can be tried again.
+    Unsent, ///< Nothing left, or nothing was kept, so the same approval can be tried again.
     Refused, ///< The receiver said that it did not take it.
     Uncertain,
     Accepted,

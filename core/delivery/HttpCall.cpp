@@ -10,6 +10,7 @@ namespace countersign {
 namespace {
 
 constexpr qint64 kLongestOtherAnswer = 64 * kKiB;
+constexpr qint64 kOpeningBytes = 4 * kKiB;
 
 /// What libcurl's callbacks gather during one call.
 class CallInProgress {
@@ -27,10 +28,12 @@ public:
         CurlOptions options(handle.get(), m_parcel.authorities);
         describe(options);
         if (const CURLcode code = options.perform(); code != CURLE_OK && m_answer.transfer)
-            m_answer.transfer = fail(ErrorCode::DeliveryFailed, QString("%1.").arg(curl_easy_strerror(code)));
+            m_answer.transfer = fail(ErrorCode::DeliveryFailed, options.describe(code));
         m_answer.status = options.status() >= 200 ? options.status() : 0;
         m_answer.wasSentWhole = isSentWhole();
         m_answer.digest = m_answer.transfer ? m_hasher.finish() : Digest();
+        for (const QByteArray& name : m_call.wanted)
+            m_answer.headers[name] = options.header(name);
         return m_answer;
     }
 
@@ -48,14 +51,10 @@ private:
         }
         options.set(CURLOPT_CUSTOMREQUEST, m_call.method.constData());
         options.set(CURLOPT_USERAGENT, "Countersign");
-        // libcurl 7.88 would sign a header that it was told to leave out.
-        options.setList(CURLOPT_HTTPHEADER, m_call.awsKeys.isEmpty()
-                                                ? m_call.headers + QByteArrayList{"Expect:"}
-                                                : m_call.headers);
-        if (!m_call.awsKeys.isEmpty()) {
-            options.set(CURLOPT_AWS_SIGV4, QByteArray("aws:amz:" + m_call.awsRegion + ":s3").constData());
-            options.set(CURLOPT_USERPWD, m_call.awsKeys.constData());
-        }
+        options.setList(CURLOPT_HTTPHEADER,
+                        m_call.asksFirst ? m_call.headers : m_call.headers + QByteArrayList{"Expect:"});
+        if (const auto url = Url::parse(m_call.url); !url || m_parcel.proxy.carries(*url))
+            options.tunnelThrough(m_parcel.proxy);
         options.set(CURLOPT_PREREQFUNCTION, &CallInProgress::onConnected);
         options.set(CURLOPT_READFUNCTION, &CallInProgress::onRead);
         options.set(CURLOPT_WRITEFUNCTION, &CallInProgress::onWrite);
@@ -97,6 +96,8 @@ private:
     static size_t onWrite(char* bytes, size_t, size_t count, CallInProgress* self)
     {
         self->m_hasher.add({bytes, static_cast<qsizetype>(count)});
+        self->m_answer.opening.append(
+            bytes, std::min(static_cast<qint64>(count), kOpeningBytes - self->m_answer.opening.size()));
         self->m_written += static_cast<qint64>(count);
         const bool fits = self->m_written <= std::max(self->m_parcel.size, kLongestOtherAnswer);
         self->m_answer.isTooLong = !fits;
@@ -135,7 +136,7 @@ HttpAnswer HttpCall::make(const Parcel& parcel) const
     const auto breaksLine = [](const QByteArray& text) {
         return std::ranges::any_of(text, [](unsigned char c) { return c < ' '; });
     };
-    if (breaksLine(awsKeys) || std::ranges::any_of(headers, breaksLine))
+    if (std::ranges::any_of(headers, breaksLine))
         return {.transfer = fail(ErrorCode::DeliveryFailed,
                                  "The secret has a control character, so it cannot go in a header.")};
     return CallInProgress(*this, parcel).run();
@@ -143,7 +144,8 @@ HttpAnswer HttpCall::make(const Parcel& parcel) const
 
 QString HttpAnswer::describe() const
 {
-    return status != 0 || transfer ? QString("It answered %1.").arg(status) : transfer.error().message;
+    return status != 0 || transfer ? QString("It answered %1.").arg(status) + remark
+                                   : transfer.error().message;
 }
 
 Landing HttpAnswer::ofSending() const
@@ -156,8 +158,9 @@ Landing HttpAnswer::ofSending() const
         return {Fate::Accepted, QString("The receiver answered %1.").arg(status)};
     if ((status / 100 == 3 || status / 100 == 4) && !unclear.contains(status))
         return {Fate::Refused, QString("The receiver did not take it: it answered %1.%2")
-                                   .arg(status)
-                                   .arg(status / 100 == 3 ? " A redirect is never followed." : "")};
+                                       .arg(status)
+                                       .arg(status / 100 == 3 ? " A redirect is never followed." : "")
+                                   + remark};
     return {Fate::Uncertain, "It was sent, but the receiver did not say that it arrived. " + describe()};
 }
 

@@ -2,6 +2,8 @@
 
 #include "delivery/Destination.h"
 
+#include <QMap>
+
 namespace countersign {
 
 struct HttpAnswer {
@@ -11,6 +13,9 @@ struct HttpAnswer {
     bool wasSentWhole = false;
     bool isTooLong = false;
     Digest digest; ///< Of the answer's body, if that is no longer than the parcel.
+    QByteArray opening; ///< The start of that body.
+    QMap<QByteArray, QByteArray> headers; ///< Those that were wanted.
+    QString remark; ///< Sentences that `describe` adds.
 
     bool isSuccess() const { return status / 100 == 2; }
     /// "It answered 404.", or why it did not.
@@ -31,8 +36,8 @@ struct HttpCall {
     QByteArray method;
     QString url;
     QByteArrayList headers;
-    QByteArray awsKeys; ///< ID:SECRET, to sign it for S3 in `awsRegion`.
-    QByteArray awsRegion;
+    QByteArrayList wanted; ///< Headers of the answer to keep.
+    bool asksFirst = false; ///< Whether to let the receiver refuse before the body is sent.
     const File* body = nullptr;
     Gate gate; ///< Is asked once the connection stands.
     std::stop_token stop;

@@ -54,6 +54,8 @@ Result<Parcel> emptyParcel(const Ledger& ledger, const Policy& policy, const Eff
     Parcel parcel{.effect = effect, .authorities = ledger.home().file("authorities.pem")};
     if (effect.isDatabase())
         parcel.changeRule = referenced(policy.artifact(effect.artifacts.front())->changes);
+    if (effect.kind == DestinationKind::Web || effect.kind == DestinationKind::S3)
+        parcel.proxy = TRY(Proxy::of(ledger.home()));
     if (!effect.secret.isEmpty())
         parcel.secret = TRY(ledger.store().openSecret(policy.tenant, effect.secret));
     return parcel;

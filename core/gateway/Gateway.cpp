@@ -46,6 +46,7 @@ qint64 Permit::maxDownload() const
 
 Gateway::Gateway(Setup setup)
     : m_setup(std::move(setup))
+    , m_router(m_setup.resolve, m_setup.proxy)
     , m_transport(m_setup.authorities, m_setup.stop)
 {
 }
@@ -56,8 +57,7 @@ Result<WebResponse> Gateway::fetch(WebRequest request, const ChunkSink& sink)
     Permit permit = TRY(m_setup.permit());
     TRY(permit.check(request.method, request.url));
     std::this_thread::sleep_for(m_pace.delayAt(std::chrono::steady_clock::now()));
-    const Addresses pinned
-        = TRY(pinAddresses(request.url, permit.rules, m_setup.resolve, QNetworkInterface::allAddresses()));
+    const Route route = TRY(m_router.routeTo(request.url, permit.rules, QNetworkInterface::allAddresses()));
     permit = TRY(m_setup.permit()); // That may have taken a while.
     TRY(permit.check(request.method, request.url));
     const bool keepsCookies = TRY(m_keeper.addTo(request, permit.credentials));
@@ -86,7 +86,7 @@ Result<WebResponse> Gateway::fetch(WebRequest request, const ChunkSink& sink)
         size += bytes.size();
         return size > limit ? overDownloadLimit(limit) : masker.add(bytes, sink);
     };
-    TRY(m_transport.exchange(request, pinned, {takeHead, takeBody}));
+    TRY(m_transport.exchange(request, route, {takeHead, takeBody}));
     TRY(masker.finish(sink));
     return response;
 }

@@ -24,6 +24,7 @@ public:
         Resolver resolve;
         QString authorities;
         std::stop_token stop;
+        Result<Proxy> proxy;
     };
 
     explicit Gateway(Setup setup);
@@ -38,6 +39,7 @@ private:
     Setup m_setup;
     Pace m_pace;
     Keeper m_keeper;
+    Router m_router;
     Transport m_transport;
 };
 

@@ -6,15 +6,37 @@ namespace {
 
 constexpr long kConnectSeconds = 15;
 constexpr long kStallSeconds = 60;
+constexpr qsizetype kMaxTunnelAttempts = 4;
 constexpr qint64 kMaxResponseHeaderBytes = 256 * kKiB;
+
+QString bracketed(const QHostAddress& address)
+{
+    return address.protocol() == QAbstractSocket::IPv6Protocol ? '[' + address.toString() + ']'
+                                                               : address.toString();
+}
+
+/// A proxy is given one address at a time. IPv4 comes first, since many proxies have no other.
+std::vector<Route> attemptsAt(const Route& route)
+{
+    if (!route.proxy.address || route.pinned.isEmpty())
+        return {route};
+    Addresses ordered = route.pinned;
+    std::ranges::stable_partition(
+        ordered, [](const QHostAddress& each) { return each.protocol() == QAbstractSocket::IPv4Protocol; });
+    std::vector<Route> attempts;
+    for (const QHostAddress& address : ordered.mid(0, kMaxTunnelAttempts))
+        attempts.push_back({{address}, route.proxy, route.proxyAddresses});
+    return attempts;
+}
 
 /// One exchange: what libcurl is told, and what its callbacks gather.
 class Transfer {
 public:
-    Transfer(CurlOptions& options, const Addresses& pinned, const Transport::Listener& listener,
+    Transfer(CurlOptions& options, const Route& route, const Transport::Listener& listener,
              std::stop_token stop)
         : m_options(options)
-        , m_pinned(pinned)
+        , m_route(route)
+        , m_dialled(route.proxy.address ? route.proxyAddresses : route.pinned)
         , m_listener(listener)
         , m_stop(std::move(stop))
     {
@@ -30,9 +52,11 @@ public:
             return fail(ErrorCode::NetworkFailed, "The task ended before the answer had come.");
         if (code == CURLE_PARTIAL_FILE)
             return fail(ErrorCode::NetworkFailed, "The answer was cut short.");
-        // Not its detailed message, which can quote what the server sent.
+        if (m_options.tunnelStatus() == 403 && !m_route.pinned.isEmpty() && request.url.address().isEmpty())
+            return fail(ErrorCode::NetworkFailed,
+                        m_options.describe(code) + " It was asked for the name's IP address.");
         if (code != CURLE_OK)
-            return fail(ErrorCode::NetworkFailed, QString("%1.").arg(curl_easy_strerror(code)));
+            return fail(ErrorCode::NetworkFailed, m_options.describe(code));
         return endHead();
     }
 
@@ -67,15 +91,18 @@ private:
     void confine(const Url& url)
     {
         QStringList addresses;
-        for (const QHostAddress& address : m_pinned)
-            addresses.append(address.protocol() == QAbstractSocket::IPv6Protocol
-                                 ? '[' + address.toString() + ']'
-                                 : address.toString());
-        if (url.address().isEmpty())
+        for (const QHostAddress& address : m_dialled)
+            addresses.append(bracketed(address));
+        if (const Url first = m_route.proxy.address.value_or(url); first.address().isEmpty())
             m_options.setList(CURLOPT_RESOLVE,
                               {QString("%1:%2:%3")
-                                   .arg(url.host(), QString::number(url.port()), addresses.join(','))
+                                   .arg(first.host(), QString::number(first.port()), addresses.join(','))
                                    .toLatin1()});
+        m_options.tunnelThrough(m_route.proxy);
+        if (m_route.proxy.address && !m_route.pinned.isEmpty())
+            m_options.setList(
+                CURLOPT_CONNECT_TO,
+                {QString("::%1:%2").arg(bracketed(m_route.pinned.front())).arg(url.port()).toLatin1()});
         m_options.set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
         m_options.set(CURLOPT_LOW_SPEED_LIMIT, 1L);
         m_options.set(CURLOPT_LOW_SPEED_TIME, kStallSeconds);
@@ -134,13 +161,14 @@ private:
     /// libcurl has names of its own, such as localhost, so what it is about to dial is checked once more.
     static curl_socket_t onDial(Transfer* self, curlsocktype, curl_sockaddr* target)
     {
-        return self->m_pinned.contains(QHostAddress(&target->addr))
+        return self->m_dialled.contains(QHostAddress(&target->addr))
                    ? ::socket(target->family, target->socktype | SOCK_CLOEXEC, target->protocol)
                    : CURL_SOCKET_BAD;
     }
 
     CurlOptions& m_options;
-    const Addresses& m_pinned;
+    const Route& m_route;
+    const Addresses& m_dialled;
     const Transport::Listener& m_listener;
     std::stop_token m_stop;
     WebResponse m_response;
@@ -167,15 +195,18 @@ CurlHandle Transport::takeHandle()
     return handle;
 }
 
-Result<> Transport::exchange(const WebRequest& request, const Addresses& pinned, const Listener& listener)
+Result<> Transport::exchange(const WebRequest& request, const Route& route, const Listener& listener)
 {
     CurlHandle handle = takeHandle();
     if (!handle)
         return fail(ErrorCode::NetworkFailed, "libcurl could not start.");
-    auto outcome = [&] {
+    Result<> outcome;
+    for (const Route& attempt : attemptsAt(route)) {
         CurlOptions options(handle.get(), m_authorities);
-        return Transfer(options, pinned, listener, m_stop).run(request);
-    }();
+        outcome = Transfer(options, attempt, listener, m_stop).run(request);
+        if (outcome || options.tunnelStatus() < 500) // Otherwise there was no tunnel, so nothing was sent.
+            break;
+    }
     const std::scoped_lock lock(m_mutex);
     m_idle.push_back(std::move(handle));
     return outcome;

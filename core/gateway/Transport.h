@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/File.h"
-#include "gateway/Addresses.h"
 #include "gateway/Messages.h"
+#include "gateway/Router.h"
 #include "http/Curl.h"
 
 #include <mutex>
@@ -10,7 +10,7 @@
 
 namespace countersign {
 
-/// Makes single HTTP exchanges through libcurl: to pinned addresses only, with no proxy, and following no
+/// Makes single HTTP exchanges through libcurl: only by the route that it is given, and following no
 /// redirect. Connections are kept for reuse. Safe on any thread.
 class Transport {
 public:
@@ -23,7 +23,7 @@ public:
     Transport(QString authorities, std::stop_token stop);
 
     /// Fails if the body was cut short, whatever has been heard of it.
-    Result<> exchange(const WebRequest& request, const Addresses& pinned, const Listener& listener);
+    Result<> exchange(const WebRequest& request, const Route& route, const Listener& listener);
 
 private:
     CurlHandle takeHandle();

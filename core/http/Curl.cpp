@@ -12,13 +12,14 @@ CurlHandle makeCurlHandle()
 
 CurlOptions::CurlOptions(CURL* curl, const QString& authorities)
     : m_curl(curl)
+    , m_authorities(QFile::exists(authorities) ? authorities : QString())
 {
     set(CURLOPT_PROXY, "");
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_PATH_AS_IS, 1L);
     set(CURLOPT_SSLVERSION, long{CURL_SSLVERSION_TLSv1_2});
     set(CURLOPT_CAPATH, "/etc/ssl/certs");
-    set(CURLOPT_CAINFO, QFile::exists(authorities) ? QFile::encodeName(authorities).constData() : nullptr);
+    set(CURLOPT_CAINFO, m_authorities.isEmpty() ? nullptr : QFile::encodeName(m_authorities).constData());
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_NOPROGRESS, 0L);
 }
@@ -42,6 +43,28 @@ void CurlOptions::setList(CURLoption option, const QByteArrayList& lines)
     set(option, list);
 }
 
+void CurlOptions::tunnelThrough(const Proxy& proxy)
+{
+    if (!proxy.address)
+        return;
+    m_isTunnelled = true;
+    const Url& url = *proxy.address;
+    set(CURLOPT_PROXY,
+        QString("%1://%2:%3").arg(url.scheme(), url.host()).arg(url.port()).toLatin1().constData());
+    set(CURLOPT_NOPROXY, "");
+    set(CURLOPT_HTTPPROXYTUNNEL, 1L);
+    set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    set(CURLOPT_PROXY_SSLVERSION, long{CURL_SSLVERSION_TLSv1_2});
+    set(CURLOPT_PROXY_CAPATH, "/etc/ssl/certs");
+    set(CURLOPT_PROXY_CAINFO,
+        m_authorities.isEmpty() ? nullptr : QFile::encodeName(m_authorities).constData());
+    if (!proxy.user.isEmpty()) {
+        // libcurl decodes these two.
+        set(CURLOPT_PROXYUSERNAME, proxy.user.toUtf8().toPercentEncoding().constData());
+        set(CURLOPT_PROXYPASSWORD, proxy.password.toUtf8().toPercentEncoding().constData());
+    }
+}
+
 CURLcode CurlOptions::perform()
 {
     return m_allTaken ? curl_easy_perform(m_curl) : CURLE_FAILED_INIT;
@@ -52,6 +75,35 @@ int CurlOptions::status() const
     long status = 0;
     curl_easy_getinfo(m_curl, CURLINFO_RESPONSE_CODE, &status);
     return static_cast<int>(status);
+}
+
+QByteArray CurlOptions::header(const char* name) const
+{
+    curl_header* found = nullptr;
+    return curl_easy_header(m_curl, name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
+}
+
+int CurlOptions::tunnelStatus() const
+{
+    long status = 0;
+    curl_easy_getinfo(m_curl, CURLINFO_HTTP_CONNECTCODE, &status);
+    return static_cast<int>(status);
+}
+
+QString CurlOptions::describe(CURLcode code) const
+{
+    const int tunnel = tunnelStatus();
+    if (tunnel == 401 || tunnel == 407)
+        return QString("The proxy answered %1: it wants another user and password than %2 gives.")
+            .arg(tunnel)
+            .arg(kProxyFile);
+    if (tunnel >= 300)
+        return QString("The proxy answered %1: it %2.")
+            .arg(tunnel)
+            .arg(tunnel >= 500 ? "could not reach the server" : "allows no tunnel to that host and port");
+    const bool missedProxy = code == CURLE_COULDNT_RESOLVE_PROXY || code == CURLE_COULDNT_CONNECT;
+    return QString(m_isTunnelled && missedProxy ? "The proxy could not be reached: %1." : "%1.")
+        .arg(curl_easy_strerror(code));
 }
 
 } // namespace countersign

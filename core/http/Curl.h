@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include "http/Proxy.h"
 
 #include <curl/curl.h>
 
@@ -16,8 +16,8 @@ CurlHandle makeCurlHandle();
 /// The options of one transfer, which the handle forgets when this goes.
 class CurlOptions {
 public:
-    /// Only http and https, with no proxy, no redirect and TLS 1.2 or later. `authorities` is a PEM file that
-    /// is trusted beside the system's certificates, if it exists.
+    /// Only http and https, with no redirect, no proxy of the environment's and TLS 1.2 or later.
+    /// `authorities` is a PEM file that is trusted beside the system's certificates, if it exists.
     CurlOptions(CURL* curl, const QString& authorities);
     ~CurlOptions();
     Q_DISABLE_COPY_MOVE(CurlOptions)
@@ -29,14 +29,24 @@ public:
     }
 
     void setList(CURLoption option, const QByteArrayList& lines);
+    /// Sends the transfer through a tunnel, if `proxy` has an address.
+    void tunnelThrough(const Proxy& proxy);
 
     /// Does nothing unless every option was taken.
     CURLcode perform();
     int status() const;
+    /// The value of one header of the server's answer, or empty.
+    QByteArray header(const char* name) const;
+    /// What the proxy answered when it was asked for a new tunnel, or 0.
+    int tunnelStatus() const;
+    /// A sentence on why `perform` failed. It quotes neither the address nor anything that a server sent.
+    QString describe(CURLcode code) const;
 
 private:
     CURL* m_curl;
     std::vector<curl_slist*> m_lists;
+    QString m_authorities;
+    bool m_isTunnelled = false;
     bool m_allTaken = true;
 };
 

@@ -28,7 +28,8 @@ bool isWellFormed(DestinationKind kind, const QString& text)
     static const QRegularExpression bucket(R"(\A[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]\z)");
     static const QRegularExpression dotSegment(R"(/\.\.?(/|\z))");
     const QUrl url(text);
-    const QString endpoint = QUrlQuery(url).queryItemValue("endpoint", QUrl::FullyDecoded);
+    const QUrlQuery query(url);
+    const QString endpoint = query.queryItemValue("endpoint", QUrl::FullyDecoded);
     switch (kind) {
     case DestinationKind::Folder:
     case DestinationKind::Sqlite:
@@ -37,7 +38,12 @@ bool isWellFormed(DestinationKind kind, const QString& text)
         return Url::parse(text).has_value();
     case DestinationKind::S3:
         return bucket.match(url.authority()).hasMatch() && !dotSegment.match(url.path()).hasMatch()
-               && hasOnlyOptions(url, {{"endpoint", "https?://[^/?#]+/?"}, {"region", "[a-z0-9-]+"}})
+               && hasOnlyOptions(url,
+                                 {{"endpoint", "https?://[^/?#]+/?"},
+                                  {"region", "[a-z0-9-]+"},
+                                  {"encryption", query.hasQueryItem("kms_key") ? "aws:kms(:dsse)?"
+                                                                               : "AES256|aws:kms(:dsse)?"},
+                                  {"kms_key", "[A-Za-z0-9:/_-]+"}})
                && (endpoint.isEmpty() || Url::parse(endpoint));
     case DestinationKind::Postgres:
         return !url.host().isEmpty() && !url.userName().isEmpty() && url.path().size() > 1
@@ -51,7 +57,8 @@ QString formOfDestination(DestinationKind kind)
     const QStringList forms{
         Tr::tr("a full path after file://, such as file:///srv/inbox"),
         Tr::tr("a plain web address, such as https://erp.example/reports"),
-        Tr::tr("like s3://bucket/folder/?region=eu-west-1, and may add &endpoint=https://host:port"),
+        Tr::tr("like s3://bucket/folder/?region=eu-west-1, and may add &endpoint=https://host:port, "
+               "&kms_key=KEY, or &encryption= with aws:kms, aws:kms:dsse or, with no key, AES256"),
         Tr::tr("a full path after sqlite://, such as sqlite:///srv/erp.db"),
         Tr::tr("like postgresql://user@host:5432/database, and may add ?sslmode=disable")};
     return forms.at(static_cast<qsizetype>(kind));

@@ -9,7 +9,9 @@
 #include "base/SecretParts.h"
 #include "client/Invitations.h"
 #include "decision/Envelope.h"
+#include "delivery/BucketError.h"
 #include "fuzz/Targets.h"
+#include "http/Proxy.h"
 #include "policy/PolicyText.h"
 #include "policy/Shifts.h"
 #include "support/Suite.h"
@@ -225,6 +227,30 @@ QByteArrayList secretSeeds()
             R"(https://u:password@h/?token="value123")"};
 }
 
+void fuzzProxy(const QByteArray& bytes)
+{
+    if (const auto proxy = Proxy::parse(QString::fromUtf8(bytes)))
+        insist(proxy->address && !proxy->carries(must(Url::parse("http://[fe80::1]/"))));
+}
+
+QByteArrayList proxySeeds()
+{
+    return {"address = 'http://proxy.example:3128'\nuser = 'a'\npassword = 'b'\nresolves_names = true\n"
+            "direct = ['erp', '*.corp.example', '10.0.0.0/8', 'fd00::1']"};
+}
+
+void fuzzBucketError(const QByteArray& bytes)
+{
+    const QString words = BucketError::in(bytes.mid(9), bytes.left(9)).describe({});
+    insist(words.size() < 256
+           && std::ranges::all_of(words, [](QChar c) { return c >= ' ' && c <= 'z' && c != '<'; }));
+}
+
+QByteArrayList bucketErrorSeeds()
+{
+    return {"eu-west-1<Error><Code>PermanentRedirect</Code><Region>eu-west-2</Region></Error>"};
+}
+
 } // namespace
 
 std::vector<FuzzTarget> messageTargets()
@@ -232,7 +258,8 @@ std::vector<FuzzTarget> messageTargets()
     return {{"frame", fuzzFrames, frameSeeds},        {"envelope", fuzzEnvelope, envelopeSeeds},
             {"policy", fuzzPolicy, policySeeds},      {"url", fuzzAddresses, addressSeeds},
             {"sigv4", fuzzSignature, signatureSeeds}, {"mcp", fuzzMcp, mcpSeeds},
-            {"backup", fuzzBackup, backupSeeds},      {"secret", fuzzSecret, secretSeeds}};
+            {"backup", fuzzBackup, backupSeeds},      {"secret", fuzzSecret, secretSeeds},
+            {"proxy", fuzzProxy, proxySeeds},         {"bucket", fuzzBucketError, bucketErrorSeeds}};
 }
 
 } // namespace countersign::test

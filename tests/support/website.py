@@ -37,7 +37,7 @@ class Site(BaseHTTPRequestHandler):
         with open("heard", "a") as log:
             log.write(heard + "\n")
         url = urlsplit(self.path)
-        name = unquote(url.path).rsplit("/", 1)[1]
+        name = unquote(url.path).rsplit("/", 1)[-1]
         fields = {key: values[0] for key, values in parse_qs(body or url.query).items()}
         if name == "echo":
             self.answer(200, heard.encode(), "application/json", X_Heard=self.headers.get("Authorization", ""))
@@ -77,7 +77,7 @@ class Site(BaseHTTPRequestHandler):
         else:
             self.answer(404, b"Not found")
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = do_OPTIONS = serve
+    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = do_OPTIONS = do_CONNECT = serve
 
 
 def certified():

@@ -28,11 +28,13 @@ std::optional<QJsonObject> waitingItemIn(const Event& event)
     return std::nullopt;
 }
 
-Result<> postJson(const QString& url, const QByteArray& body, const QString& authorities,
-                  std::stop_token stop)
+Result<> postJson(const QString& url, const QByteArray& body, const Home& home, std::stop_token stop)
 {
+    const Proxy proxy = TRY(Proxy::of(home));
     const CurlHandle curl = makeCurlHandle();
-    CurlOptions options(curl.get(), authorities);
+    CurlOptions options(curl.get(), home.file("authorities.pem"));
+    if (proxy.carries(TRY(Url::parse(url))))
+        options.tunnelThrough(proxy);
     options.set(CURLOPT_URL, url.toUtf8().constData());
     options.setList(CURLOPT_HTTPHEADER, {"Content-Type: application/json", "Expect:"});
     options.set(CURLOPT_POSTFIELDS, body.constData());
@@ -45,7 +47,7 @@ Result<> postJson(const QString& url, const QByteArray& body, const QString& aut
         });
     // Neither cause quotes the address, which is often a secret.
     if (const CURLcode code = options.perform(); code != CURLE_OK)
-        return fail(ErrorCode::NetworkFailed, curl_easy_strerror(code));
+        return fail(ErrorCode::NetworkFailed, options.describe(code));
     if (options.status() / 100 != 2)
         return fail(ErrorCode::NetworkFailed, QString("Status %1").arg(options.status()));
     return {};
@@ -84,8 +86,9 @@ void Webhook::post()
                                          {"more", m_unlisted}});
     m_worker.run(
         {},
-        [body, url = m_url, authorities = m_ledger.home().file("authorities.pem")](
-            const std::stop_token& stop) { return postJson(url, body, authorities, stop); },
+        [body, url = m_url, home = m_ledger.home()](const std::stop_token& stop) {
+            return postJson(url, body, home, stop);
+        },
         [this, sent = m_items.size(), counted = m_unlisted](const Result<>& outcome) {
             finish(outcome, sent, counted);
         });

@@ -25,6 +25,14 @@ class ReceiversTest : public QObject {
         return site.as(person).call("destination.test", {{"policy", "plain"}, {"effect", "out"}});
     }
 
+    static QByteArray storeError(int status, const QByteArray& code, const QByteArray& more = {})
+    {
+        const QByteArray body
+            = "<?xml version=\"1.0\"?>\n<Error><Code>" + code + "</Code>" + more + "</Error>";
+        return "HTTP/1.1 " + QByteArray::number(status)
+               + " No\r\nContent-Length: " + QByteArray::number(body.size()) + "\r\n\r\n" + body;
+    }
+
 private slots:
     void itSendsOnceWithAKeyAndADigestAndReadsBack()
     {
@@ -148,6 +156,61 @@ private slots:
         QCOMPARE(web.lines(), QStringList{"HEAD /reports/report.csv"});
     }
 
+    void aStoresOwnCauseIsKept_data()
+    {
+        QTest::addColumn<QByteArray>("answer");
+        QTest::addColumn<QString>("outcome");
+        QTest::addColumn<QString>("said");
+        QTest::newRow("moved") << QByteArray(
+            "HTTP/1.1 301 Moved\r\nx-amz-bucket-region: eu-west-1\r\nContent-Length: 0\r\n\r\n")
+                               << "unsent" << "needs region=eu-west-1";
+        QTest::newRow("signed for another region")
+            << storeError(400, "AuthorizationHeaderMalformed", "<Region>eu-west-1</Region>") << "failed"
+            << "AuthorizationHeaderMalformed. The bucket is in eu-west-1";
+        QTest::newRow("its key is off")
+            << storeError(400, "KMS.DisabledException") << "failed" << "KMS.DisabledException";
+        QTest::newRow("a race") << storeError(409, "ConditionalRequestConflict") << "unsent"
+                                << "Nothing was stored";
+        QTest::newRow("another conflict") << storeError(409, "Busy") << "uncertain" << "code is Busy";
+        QTest::newRow("not a code") << storeError(403, "Approve it\nagain") << "failed" << "it answered 403.";
+    }
+
+    void aStoresOwnCauseIsKept()
+    {
+        QFETCH(const QByteArray, answer);
+        QFETCH(const QString, said);
+        const Website web;
+        web.putRaw("report.csv", answer);
+        const Installation site({.effect = "secret = 'key'", .to = "s3://reports/?endpoint=" + web.url({})});
+        setKey(site, "TESTKEY:secret");
+        const QJsonObject delivery = site.deliver(site.artifact());
+        QTEST(delivery["unsent"].toBool() ? "unsent" : delivery["state"].toString(), "outcome");
+        VERIFY_CONTAINS(delivery["detail"].toString(), said);
+        QVERIFY(!delivery["detail"].toString().contains("Approve it"));
+        QCOMPARE(ask(site, "retry", delivery).has_value(), delivery["unsent"].toBool());
+    }
+
+    void aBucketIsAskedToEncryptAndOneThatDoesNotIsToldOf()
+    {
+        const QString key = "arn:aws:kms:eu-west-1:111122223333:alias/reports";
+        const Website web;
+        const Installation site(
+            {.effect = "secret = 'key'", .to = "s3://reports/?kms_key=" + key + "&endpoint=" + web.url({})});
+        setKey(site, "TESTKEY:secret:token");
+        web.putRaw("report.csv", "HTTP/1.1 204 Done\r\n\r\n");
+        VERIFY_CONTAINS(site.deliver(site.artifact()).value("detail").toString(),
+                        "did not say that it encrypted");
+        const QJsonValue headers = web.heard().at(1)["headers"];
+        QCOMPARE(headers["x-amz-server-side-encryption"], "aws:kms");
+        QCOMPARE(headers["x-amz-server-side-encryption-aws-kms-key-id"], key);
+        VERIFY_CONTAINS(
+            headers["authorization"].toString(),
+            "x-amz-security-token;x-amz-server-side-encryption;x-amz-server-side-encryption-aws-kms-key-id,");
+        QVERIFY_THROWS_EXCEPTION(
+            std::runtime_error,
+            site.apply({.effect = "secret = 'key'", .to = "s3://reports/?kms_key=a&encryption=AES256"}));
+    }
+
     void aBucketIsWrittenOnceAndReadBack()
     {
         if (QStandardPaths::findExecutable("weed").isEmpty())
@@ -159,7 +222,7 @@ private slots:
         };
         const Installation site(policy("Q1 & ü+/"));
         setKey(site, "TESTKEY:wrong");
-        VERIFY_CONTAINS(messageOf(tested(site)), "403");
+        VERIFY_CONTAINS(messageOf(tested(site)), "403. The store's code is SignatureDoesNotMatch");
         const QString id = site.artifact();
         VERIFY_CONTAINS(site.deliver(id).value("detail").toString(), "403");
         setKey(site, QByteArray("TESTKEY:") + Service::kSecret);
@@ -174,7 +237,22 @@ private slots:
         VERIFY_CONTAINS(site.deliver(third).value("detail").toString(), "nothing is ever replaced");
         QCOMPARE(site.deliver(third).value("state"), "verified");
 
+        const auto sentTo = [&](const QString& to) {
+            site.apply({.effect = "secret = 'key'", .to = to + "&endpoint=http://" + s3.pair()});
+            return site.deliver(site.artifact()).value("detail").toString();
+        };
+        QCOMPARE(sentTo("s3://reports/sealed/?encryption=AES256"),
+                 "It arrived, and was read back unchanged.");
+        QCOMPARE(sentTo("s3://reports/kms/?kms_key=alias/reports"),
+                 "It arrived, and was read back unchanged.");
+        site.apply({.effect = "secret = 'key'", .to = "s3://missing/?endpoint=http://" + s3.pair()});
+        VERIFY_CONTAINS(messageOf(tested(site)), "NoSuchBucket");
+
+        site.apply(policy("taken"));
+        setKey(site, QByteArray("NOBODY:") + Service::kSecret);
+        VERIFY_CONTAINS(messageOf(tested(site)), "InvalidAccessKeyId");
         setKey(site, QByteArray("WRITER:") + Service::kSecret);
+        VERIFY_CONTAINS(must(tested(site)).value("detail").toString(), "no fault with the key");
         const QString fourth = site.artifact("item,value\npin,4\n");
         site.apply(policy("also-taken"));
         VERIFY_CONTAINS(site.deliver(fourth).value("detail").toString(), "nothing is ever replaced");
