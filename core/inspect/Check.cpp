@@ -68,7 +68,7 @@ public:
         Scanners* scanners = m_survey.options.scanners;
         if (!scanners || scanners->hasYaraFailed())
             return {};
-        const auto scan = scanners->scanWithYara({}, [&](const ChunkSink& sink) {
+        const auto scan = scanners->scanInWindows([&](const ChunkSink& sink) {
             qint64 done = 0;
             return unpack([&](QByteArrayView bytes) {
                 tell(kScanningStep, done += bytes.size(), 0);
@@ -84,15 +84,14 @@ public:
         if (!scanners || scanners->hasYaraFailed())
             return;
         m_bytesToScan += part.size;
-        const Unpack unpack = [this, part](const ChunkSink& sink) {
-            return part.readInChunks([&](QByteArrayView bytes) {
-                m_bytesScanned += bytes.size();
-                return sink(bytes);
-            });
-        };
+        const bool hasOwnName = &part == &file && inclusion == Inclusion::Archived;
+        const Source watched{hasOwnName ? file.name : QString(), part.size,
+                             [this, part](qint64 offset, qint64 length) {
+                                 m_bytesScanned += length;
+                                 return part.read(offset, length);
+                             }};
         const auto when = part.size >= kBytesWorthAThread ? std::launch::async : std::launch::deferred;
-        const QString name = &part == &file && inclusion == Inclusion::Archived ? file.name : QString();
-        m_scans.push_back({where, std::async(when, &Scanners::scanWithYara, scanners, name, unpack)});
+        m_scans.push_back({where, std::async(when, &Scanners::scanWithYara, scanners, watched)});
     }
 
     Result<> step(const char* doing, qint64 done, qint64 total) override
@@ -114,7 +113,7 @@ private:
     {
         for (Scan& scan : m_scans) {
             while (scan.outcome.wait_for(kProgressInterval) == std::future_status::timeout)
-                tell(kScanningStep, m_bytesScanned, m_bytesToScan);
+                tell(kScanningStep, std::min(m_bytesScanned.load(), m_bytesToScan), m_bytesToScan);
             TRY(reportFault(m_survey.options.scanners->report(scan.outcome.get(), scan.where, findings)));
         }
         return {};

@@ -2,18 +2,17 @@
 
 #include "base/Units.h"
 #include "findings/ScanFiles.h"
+#include "inspect/scan/YaraBlocks.h"
+#include "inspect/scan/YaraVariables.h"
 
 #include <QDir>
 #include <QProcess>
 
-#include <yara.h>
-
 namespace countersign {
 namespace {
 
-constexpr qint64 kWindowBytes = 32 * kMiB;
-constexpr qint64 kWindowOverlapBytes = 64 * kKiB;
-constexpr int kYaraSecondsPerWindow = 60;
+constexpr qint64 kSignatureBytes = 8;
+constexpr int kYaraSecondsPerBlock = 60;
 constexpr qint64 kMaxClamAvBytes = 2000 * kMiB; // It passes over anything larger than 2 GiB.
 
 Result<std::shared_ptr<YR_RULES>> compileRules(const QDir& folder)
@@ -101,6 +100,35 @@ QString describeRule(const YR_RULE* rule)
     return words;
 }
 
+Result<> runYara(YR_RULES* rules, YaraBlocks& blocks, qint64 size, const YaraVariables& variables,
+                 QStringList& matches)
+{
+    const auto note = [](YR_SCAN_CONTEXT*, int message, void* rule, void* all) {
+        if (message == CALLBACK_MSG_RULE_MATCHING)
+            static_cast<QStringList*>(all)->append(describeRule(static_cast<const YR_RULE*>(rule)));
+        return CALLBACK_CONTINUE;
+    };
+    YR_SCANNER* scanner = nullptr;
+    if (yr_scanner_create(rules, &scanner) != ERROR_SUCCESS)
+        return fail(ErrorCode::Internal, "it could not start.");
+    const auto destroy = qScopeGuard([&] { yr_scanner_destroy(scanner); });
+    YaraBindings bindings(scanner);
+    for (const auto& [name, value] : variables.asKeyValueRange()) {
+        if (!bindings.bind(name, value))
+            return fail(ErrorCode::Internal, "it could not start.");
+    }
+    yr_scanner_set_flags(scanner, SCAN_FLAGS_REPORT_RULES_MATCHING | SCAN_FLAGS_NO_TRYCATCH);
+    yr_scanner_set_timeout(scanner,
+                           kYaraSecondsPerBlock * static_cast<int>(1 + size / YaraBlocks::kBlockBytes));
+    yr_scanner_set_callback(scanner, note, &matches);
+    const int status = yr_scanner_scan_mem_blocks(scanner, blocks.iterator());
+    if (status == ERROR_SCAN_TIMEOUT)
+        return fail(ErrorCode::LimitOutput, "its rules took too long.");
+    if (status != ERROR_SUCCESS)
+        return fail(ErrorCode::Internal, QString("it stopped with its error %1.").arg(status));
+    return {};
+}
+
 void reportMalware(FindingList& findings, const QString& where, const QString& scanner, const QString& name)
 {
     findings.add("malware", [&] {
@@ -169,31 +197,44 @@ Scanners::Scanners(const QString& folder)
         m_signatures.append(file.absoluteFilePath());
 }
 
-Scanners::YaraScan Scanners::scanWithYara(const QString& name, const Reading::Unpack& unpack) const
+Scanners::YaraScan Scanners::scanWithYara(const Source& file) const
 {
-    QByteArray window;
+    if (!m_rules)
+        return {.scanned = outcomeOf(m_rules)};
+    const auto start = file.read(0, kSignatureBytes);
+    if (!start)
+        return {.unpacked = outcomeOf(start)};
+    YaraBlocks blocks(file);
     QStringList matches;
-    YaraVariables variables;
-    const auto scan = [&] {
-        if (variables.isEmpty())
-            variables = yaraVariablesOf(name, window);
-        return scanWindow(window, variables, matches);
+    const auto scanned
+        = runYara(m_rules->get(), blocks, file.size, yaraVariablesOf(file.name, *start), matches);
+    return {matches, scanned, blocks.outcome()};
+}
+
+Scanners::YaraScan Scanners::scanInWindows(const Reading::Unpack& unpack) const
+{
+    YaraScan whole{.scanned = outcomeOf(m_rules)};
+    QByteArray window;
+    const auto scanWindow = [&] {
+        const YaraScan scan = scanWithYara(Source::of({}, window));
+        whole.matches += scan.matches;
+        whole.scanned = scan.scanned ? scan.unpacked : scan.scanned;
     };
-    Result<> scanned = outcomeOf(m_rules);
-    const auto unpacked = !scanned ? Result<>() : unpack([&](QByteArrayView bytes) {
-        if (scanned && window.size() >= kWindowBytes) {
-            scanned = scan();
-            std::ranges::copy(window.last(kWindowOverlapBytes), window.begin()); // Its memory is used again.
-            window.truncate(kWindowOverlapBytes);
+    whole.unpacked = !whole.scanned ? Result<>() : unpack([&](QByteArrayView bytes) {
+        if (whole.scanned && window.size() >= YaraBlocks::kBlockBytes) {
+            scanWindow();
+            std::ranges::copy(window.last(YaraBlocks::kOverlapBytes),
+                              window.begin()); // Its memory is used again.
+            window.truncate(YaraBlocks::kOverlapBytes);
         }
-        if (scanned)
+        if (whole.scanned)
             window.append(bytes);
         return Result<>();
     });
-    if (scanned)
-        scanned = scan();
-    matches.removeDuplicates();
-    return {matches, scanned, unpacked};
+    if (whole.scanned)
+        scanWindow();
+    whole.matches.removeDuplicates();
+    return whole;
 }
 
 Result<> Scanners::report(const YaraScan& scan, const QString& where, FindingList& findings)
@@ -203,35 +244,6 @@ Result<> Scanners::report(const YaraScan& scan, const QString& where, FindingLis
     if (!scan.scanned && !std::exchange(m_hasYaraFailed, true))
         reportScanFailure(findings, "YARA", scan.scanned.error());
     return scan.unpacked;
-}
-
-Result<> Scanners::scanWindow(const QByteArray& bytes, const YaraVariables& variables,
-                              QStringList& matches) const
-{
-    const auto note = [](YR_SCAN_CONTEXT*, int message, void* rule, void* all) {
-        if (message == CALLBACK_MSG_RULE_MATCHING)
-            static_cast<QStringList*>(all)->append(describeRule(static_cast<const YR_RULE*>(rule)));
-        return CALLBACK_CONTINUE;
-    };
-    YR_SCANNER* scanner = nullptr;
-    if (yr_scanner_create(m_rules->get(), &scanner) != ERROR_SUCCESS)
-        return fail(ErrorCode::Internal, "it could not start.");
-    const auto destroy = qScopeGuard([&] { yr_scanner_destroy(scanner); });
-    YaraBindings bindings(scanner);
-    for (const auto& [name, value] : variables.asKeyValueRange()) {
-        if (!bindings.bind(name, value))
-            return fail(ErrorCode::Internal, "it could not start.");
-    }
-    yr_scanner_set_flags(scanner, SCAN_FLAGS_REPORT_RULES_MATCHING | SCAN_FLAGS_NO_TRYCATCH);
-    yr_scanner_set_timeout(scanner, kYaraSecondsPerWindow);
-    yr_scanner_set_callback(scanner, note, &matches);
-    const int status
-        = yr_scanner_scan_mem(scanner, reinterpret_cast<const uint8_t*>(bytes.constData()), bytes.size());
-    if (status == ERROR_SCAN_TIMEOUT)
-        return fail(ErrorCode::LimitOutput, "its rules took too long.");
-    if (status != ERROR_SUCCESS)
-        return fail(ErrorCode::Internal, QString("it stopped with its error %1.").arg(status));
-    return {};
 }
 
 void Scanners::scanWithClamAv(const Source& file, FindingList& findings,

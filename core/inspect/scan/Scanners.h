@@ -2,7 +2,6 @@
 
 #include "findings/Inspection.h"
 #include "inspect/Reading.h"
-#include "inspect/scan/YaraVariables.h"
 
 #include <memory>
 
@@ -24,8 +23,10 @@ public:
 
     /// No scan need be started then, since it might take as long to fail.
     bool hasYaraFailed() const { return m_hasYaraFailed; }
-    /// From any thread. `name` is empty for what has none of its own.
-    YaraScan scanWithYara(const QString& name, const Reading::Unpack& unpack) const;
+    /// From any thread. The file's name is empty if it has none of its own.
+    YaraScan scanWithYara(const Source& file) const;
+    /// For a part that can be read only once. Each window of it is scanned as a file by itself.
+    YaraScan scanInWindows(const Reading::Unpack& unpack) const;
     /// Returns how the unpacking went.
     Result<> report(const YaraScan& scan, const QString& where, FindingList& findings);
     /// Does nothing unless ClamAV is installed and has signatures. It unpacks containers by itself.
@@ -36,8 +37,6 @@ public:
     QStringList thatRan() const;
 
 private:
-    Result<> scanWindow(const QByteArray& bytes, const YaraVariables& variables, QStringList& matches) const;
-
     Result<std::shared_ptr<YR_RULES>> m_rules;
     QStringList m_signatures;
     bool m_hasYaraFailed = false;

@@ -121,6 +121,26 @@ private slots:
         QCOMPARE(Inspection::fromJson(unscanned).describeScan(), "Not wholly scanned for malware.");
     }
 
+    void aLargeFileIsJudgedWhole()
+    {
+        const Installation site(anyFile());
+        // The middle mark lies where two blocks overlap.
+        const QByteArray lines = QByteArray("-------\n").repeated(4 * kMiB);
+        const QByteArray file = "HEAD\n" + lines + "middle\n" + lines + lines.left(kMiB) + "tail\n";
+        const auto matches = [&](const QString& condition) {
+            site.write("home/scan/ours.yar",
+                       "import \"hash\"\nrule Whole { strings: $head = \"HEAD\" $middle = \"middle\" "
+                       "$tail = \"tail\" condition: any of them and "
+                           + condition.toUtf8() + " }");
+            return codesOf(site.show(submit(site, "a.txt", file)));
+        };
+        QCOMPARE(matches(QString("uint32be(0) == 0x48454144 and #middle == 1 and $tail at filesize - 5 and "
+                                 "hash.sha256(0, filesize) == \"%1\"")
+                             .arg(Digest::of(file).hex())),
+                 "malware");
+        QCOMPARE(matches("(filesize < 2MB or not $head)"), "");
+    }
+
     void rulesAreToldEachFilesNameAndType()
     {
         const Installation site(anyFile());
