@@ -55,7 +55,7 @@ Result<Route> Router::routeTo(const Url& url, const std::vector<NetworkRule>& ru
         return Failure(m_proxy.error());
     const Proxy& proxy = *m_proxy;
     const bool byName = proxy.resolvesNames && proxy.carries(url) && mayBeLeftToProxy(url);
-    const auto found = lookUp(url, byName);
+    auto found = lookUp(url, byName);
     if (!found)
         return proxy.carries(url) ? uncheckable(found.error(), proxy) : Failure(found.error());
     const auto pin = [&] { return pinAddresses(url, rules, [&](const QString&) { return found; }, own); };

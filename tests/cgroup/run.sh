@@ -23,24 +23,31 @@ touch first/etc/machine-id
 
 if (($# == 0)); then
     for kind in script "warm session" "gVisor script"; do
-        set -- "$@" "aDelegatedCgroupCountsWhatTheKernelHoldsAndCapsTheWhole:$kind" "processesCanShareMemory:$kind" \
-            "eachLimitIsNamed:$kind:memory within" "eachLimitIsNamed:$kind:shared pages over"
+        for row in "memory within" "shared pages over" "buffers of sockets" "memory for a moment"; do
+            set -- "$@" "eachLimitIsNamed:$kind:$row"
+        done
     done
 fi
-cat > first/etc/check <<END
-systemctl start delegated.service
-systemctl start undelegated.service
+unit() {
+    printf '%s\n' "[Unit]" DefaultDependencies=no "[Service]" StandardOutput=file:/dev/ttyS0 Environment=LANG=C.UTF-8 \
+        "Environment=COUNTERSIGN_HOME=/tmp/$1" "${@:2}" > "first/etc/systemd/system/$1.service"
+}
+unit cells Type=oneshot User=nobody Delegate=memory "ExecStart=/programs/core-tests CellTest $(printf '"%s" ' "$@")"
+unit as-root Type=oneshot Delegate=memory \
+    'ExecStart=/programs/core-tests CellTest "eachLimitIsNamed:warm session:buffers of sockets"'
+executor=(Type=notify "StandardError=append:/tmp/%N.log" ExecStart=/programs/countersignd)
+unit delegated User=nobody Delegate=memory "${executor[@]}"
+unit writable "${executor[@]}" # Root could write to its cgroup, and must leave it alone.
+unit check Type=oneshot "ExecStart=/bin/sh /etc/check"
+cat > first/etc/check <<'END'
+for name in delegated writable; do
+    systemctl restart $name && systemctl restart $name
+    echo "$name: $(grep -o '"cgroup":[a-z]*' /tmp/$name.log | tail -1)"
+done
+systemctl start cells
+systemctl start as-root
 systemctl poweroff --force --force
 END
-unit() {
-    printf '[Unit]\nDefaultDependencies=no\n[Service]\nType=oneshot\nStandardOutput=file:/dev/ttyS0\n' \
-        > "first/etc/systemd/system/$1.service"
-    printf '%s\n' Environment=LANG=C.UTF-8 Environment=QTEST_FUNCTION_TIMEOUT=1800000 "${@:2}" \
-        >> "first/etc/systemd/system/$1.service"
-}
-unit check "ExecStart=/bin/sh /etc/check"
-unit delegated User=nobody Delegate=memory "ExecStart=/programs/core-tests CellTest $(printf '"%s" ' "$@")"
-unit undelegated "ExecStart=/programs/core-tests CellTest aDelegatedCgroupCountsWhatTheKernelHoldsAndCapsTheWhole:script"
 
 # Bubblewrap cannot leave the kernel's first root, so everything moves to another.
 cat > first/init <<END
@@ -64,6 +71,5 @@ timeout 1h qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 3G -nic none -displa
     -virtfs local,path=/usr,mount_tag=usr,security_model=none,readonly=on,multidevs=remap \
     -virtfs "local,path=$programs,mount_tag=programs,security_model=none,readonly=on" < /dev/null | tee said
 
-# The second run is root's, which could write to its cgroup and must leave it alone.
-[[ $(grep -c 'Totals: .* 0 failed' said) == 2 && $(grep -c 'needs a delegated cgroup' said) == 1 ]]
+[[ $(grep -cE 'Totals: .* 0 failed|delegated: "cgroup":true|writable: "cgroup":false' said) == 4 ]]
 echo "The cap holds in a delegated cgroup, and no other is taken."

@@ -191,38 +191,18 @@ private slots:
 
     void noSharedMemoryIsMadeWhereItCannotBeCounted()
     {
-        if (isGvisor())
-            QSKIP("All of its memory is counted.");
         // The C library's own function, and not the one that is loaded over it.
         QCOMPARE(printed("import mmap as m\nc = ctypes.CDLL('libc.so.6'); c.mmap.restype = ctypes.c_long\n"
                          "def maps(flags, file): return c.mmap(None, 4096, 3, flags, file, None) != -1\n"
                          "print(maps(m.MAP_PRIVATE | m.MAP_ANON, -1), maps(m.MAP_SHARED | m.MAP_ANON, -1),\n"
                          "      maps(m.MAP_SHARED, os.open('/dev/zero', os.O_RDWR)))"),
-                 "True False False");
-    }
-
-    void aDelegatedCgroupCountsWhatTheKernelHoldsAndCapsTheWhole()
-    {
-        if (!Cgroup::isDelegated())
-            QSKIP("This needs a delegated cgroup, as tests/cgroup/run.sh gives.");
-        const auto ended = [this](const QString& code) {
-            return nameOf(run(code, {10min, 64 * kMiB, kMiB, 8}).error.value_or(Error()).code);
-        };
-        QCOMPARE(ended("pairs = [socket.socketpair() for _ in range(500)]\n"
-                       "for end in [end for pair in pairs for end in pair]: end.send(bytes(150_000))\n"
-                       "time.sleep(500)"),
-                 "limit.memory");
-        // In one call, which is over before the watchdog need have looked.
-        QCOMPARE(
-            ended("import mmap; mmap.mmap(-1, 1 << 30, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE).read(1)"
-                  + QString(isGvisor() ? "; x = b'x' * (1 << 30)" : "")),
-            "limit.memory");
+                 isGvisor() ? "True True True" : "True False False"); // All of gVisor's is counted.
     }
 
     void aSpareIsNotGivenToASessionWithAnotherMemoryLimit()
     {
         if (m_way != "warm session")
-            QSKIP("Only warm cells are made ahead.");
+            return; // No other kind is made ahead.
         const auto dropSpares = qScopeGuard([this] { m_warmCells = std::make_unique<WarmCells>(); });
         m_warmCells->prepare({1min, 32 * kMiB, kRoomy.disk, kRoomy.processes});
         const CodeRun roomy{"task.py", "open('/dev/shm/a', 'wb').write(bytes(80 << 20))", {}, kRoomy};
@@ -360,6 +340,14 @@ private slots:
             << "limit.memory";
         QTest::newRow("shared and private together")
             << shared + "y = filled(150); " + hold.arg(150).arg(50) << "limit.memory";
+        if (Cgroup::isDelegated()) { // As under tests/cgroup/run.sh.
+            QTest::newRow("buffers of sockets")
+                << "os.fork(); os.fork(); pairs = [socket.socketpair() for _ in range(400)]\n"
+                   "for end in [end for pair in pairs for end in pair]: "
+                   "end.send(bytes(150_000))\ntime.sleep(50)"
+                << "limit.memory";
+            QTest::newRow("memory for a moment") << "len(b'x' * (1 << 30)); os._exit(0)" << "limit.memory";
+        }
         QTest::newRow("processes within") << spawn.arg(7).arg(0.3) << "ok";
         QTest::newRow("processes over") << spawn.arg("8 + slack").arg(50) << "limit.processes";
         QTest::newRow("disk within") << "open('/tmp/a', 'wb').write(bytes(8 << 20))" << "ok";
