@@ -26,7 +26,7 @@ core_library(inspect PUBLIC cs_findings Boost::headers Qt6::Gui
 target_compile_definitions(cs_inspect PRIVATE QT_NO_KEYWORDS ZLIB_CONST POINTERHOLDER_TRANSITION=4)
 # Its loops meet every byte of a file, and GCC vectorises them only at this level.
 target_compile_options(cs_inspect PRIVATE $<$<CONFIG:Release>:-O3>)
-core_library(delivery PUBLIC cs_policy PRIVATE cs_http Qt6::Network Qt6::Sql)
+core_library(delivery PUBLIC cs_http cs_policy PRIVATE Qt6::Network Qt6::Sql)
 core_library(outbound PUBLIC cs_delivery)
 core_library(executor PUBLIC cs_comparison cs_decision cs_gateway cs_outbound cs_protocol cs_sandbox cs_store)
 core_library(client PUBLIC cs_backup cs_comparison cs_decision cs_keyring cs_protocol)

@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 
 # They find each other side by side.
-install(TARGETS countersign countersign-console countersign-inspector countersignd)
+install(TARGETS countersign countersign-console countersign-inspector countersign-outbound countersignd)
 
 # install_printed(FILE FOLDER ARGUMENTS…) installs what `countersign ARGUMENTS…` prints.
 function(install_printed file folder)

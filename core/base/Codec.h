@@ -28,6 +28,12 @@ template <class T>
 concept Sequence
     = std::same_as<T, std::vector<typename T::value_type>> || std::same_as<T, QList<typename T::value_type>>;
 
+/// Such as a Url, which is valid once it exists.
+template <class T>
+concept Parsed = requires(const T& value) {
+    { T::parse(value.text()) } -> std::same_as<Result<T>>;
+};
+
 QString keyOf(const char* field);
 Failure notA(const char* kind);
 
@@ -64,6 +70,8 @@ QJsonValue encode(const T& value)
         return array;
     } else if constexpr (NamedEnum<T>) {
         return nameOf(value);
+    } else if constexpr (codec::Parsed<T>) {
+        return value.text();
     } else if constexpr (std::same_as<T, Digest>) {
         return value.hex();
     } else if constexpr (std::same_as<T, Time>) {
@@ -120,8 +128,8 @@ Result<T> decode(const QJsonValue& json)
             return named ? Result<T>(*named) : codec::notA("one of the known names");
         } else if constexpr (std::same_as<T, QByteArray>) {
             return QByteArray::fromBase64(json.toString().toLatin1());
-        } else if constexpr (std::same_as<T, Digest>) {
-            return Digest::parse(json.toString());
+        } else if constexpr (codec::Parsed<T> || std::same_as<T, Digest>) {
+            return T::parse(json.toString());
         } else if constexpr (std::same_as<T, Time>) {
             return parseTime(json.toString());
         } else {

@@ -2,6 +2,7 @@
 
 #include "base/File.h"
 #include "client/Administration.h"
+#include "client/Backups.h"
 #include "client/Starters.h"
 #include "client/Tasks.h"
 
@@ -51,6 +52,7 @@ Result<> Demo::setUp()
     Session session = TRY(Session::openAs(home(), owner));
     for (const char* role : {kAnalyst, "security", "admin", "support"})
         TRY(enrolPerson(session, {role, kTenant, {role}}, keys, KeyPlace::PassphraseFile));
+    TRY(saveRecoveryKey(session, file("recovery.txt")));
     TRY(keys.setDefaultPerson(kAnalyst));
     m_agent.token = TRY(addAgent(session, kAgent, kTenant)).value("token").toString();
     for (const QString& text :

@@ -6,6 +6,7 @@
 #include "executor/Ledger.h"
 #include "executor/Workers.h"
 #include "executor/team/TeamSettings.h"
+#include "http/Proxy.h"
 #include "store/Backup.h"
 
 #include <QDirIterator>
@@ -117,6 +118,8 @@ Result<> keepOwnFiles(const Home& home, const Home& staged, bool isCarriedOver)
                 names << name;
         }
     }
+    if (QFile::exists(home.file(kProxyFile))) // So that nothing goes round it.
+        names << kProxyFile;
     if (isCarriedOver && recovery_key::fromFile(home.file(recovery_key::kFileInHome)))
         names << recovery_key::kFileInHome;
     for (const QString& name : std::as_const(names))

@@ -80,8 +80,9 @@ constexpr auto namesOf(Fate)
 DESCRIBE(EffectRule, name, to, kind, path, timeout, method, verify)
 DESCRIBE(ChangedColumn, name, type)
 DESCRIBE(ChangeRule, table, key, columns)
-DESCRIBE(Parcel, address, effect, artifact, name, mediaType, digest, size, secret, authorities, changeRule,
-         changes)
+DESCRIBE(Proxy, address, user, password, direct, resolvesNames)
+DESCRIBE(Parcel, address, effect, artifact, name, mediaType, digest, size, secret, authorities, proxy,
+         changeRule, changes)
 DESCRIBE(Landing, fate, detail)
 
 /// Sends the file that the process was started with, once the executor's gate has agreed.

@@ -47,6 +47,7 @@ private slots:
         SOON(console.text("taskFacts").contains("A session"));
         console.lookOver("session-open");
         console.invoke(Qt::CTRL | Qt::Key_Period);
+        console.confirm();
         SOON(console.text("taskFacts").contains("Ended by"));
         VERIFY_CONTAINS(console.text("taskPrinted"), "missing: No such file");
         console.lookOver("session-stopped");

@@ -15,6 +15,14 @@ std::string Model::stateOf(int file) const
     return it.isFaulty || m_store.isPaused ? "quarantined" : "candidate";
 }
 
+int Model::approvalsLogged() const
+{
+    size_t count = 0;
+    for (const auto& [number, file] : m_store.files)
+        count += file.handedIn.size();
+    return static_cast<int>(count);
+}
+
 int Model::copiesAt(const std::string& effect, int file) const
 {
     const auto found = m_copies.find({effect, file});

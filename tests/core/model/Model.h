@@ -33,7 +33,7 @@ public:
     bool knows(int file) const { return m_store.files.contains(file); }
     std::string stateOf(int file) const;
     int copiesAt(const std::string& effect, int file) const;
-    int approvalsLogged() const { return static_cast<int>(m_store.spent.size()); }
+    int approvalsLogged() const;
     int approvalsNeeded() const { return m_store.needed; }
     bool isPaused() const { return m_store.isPaused; }
     bool isAnalyst(const std::string& name) const { return m_store.analystSince.contains(name); }
