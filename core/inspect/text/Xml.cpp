@@ -11,6 +11,17 @@ namespace {
 
 constexpr size_t kMaxXmlDepth = 200;
 
+std::pair<qint64, qint64> currentExtent(XML_Parser parser)
+{
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    const qint64 begin = XML_GetCurrentByteIndex64(parser);
+    return {begin, begin + static_cast<qint64>(XML_GetCurrentByteCount64(parser))};
+#else
+    const qint64 begin = XML_GetCurrentByteIndex(parser);
+    return {begin, begin + XML_GetCurrentByteCount(parser)};
+#endif
+}
+
 std::string_view localName(std::string_view name)
 {
     return name.substr(name.rfind(':') + 1);
@@ -94,10 +105,7 @@ struct XmlReading {
                                 "Its XML has a document type of its own, which could change what it says."};
             });
         });
-        visitor.extent = [this] {
-            const qint64 begin = XML_GetCurrentByteIndex(parser);
-            return std::pair(begin, begin + XML_GetCurrentByteCount(parser));
-        };
+        visitor.extent = [this] { return currentExtent(parser); };
     }
 };
 
