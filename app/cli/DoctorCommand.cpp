@@ -1,3 +1,4 @@
+#include "CellObstacles.h"
 #include "Format.h"
 #include "base/Ids.h"
 #include "base/Json.h"
@@ -8,7 +9,6 @@
 #include "sandbox/InspectorCell.h"
 #include "sandbox/ScanFolder.h"
 
-#include <QDir>
 #include <QFileInfo>
 
 #include <unistd.h>
@@ -67,41 +67,12 @@ Result<> tryKeyring()
     return keychain::remove(entry, {});
 }
 
-/// What on this machine stands in the way of any cell. Empty if nothing is known to.
-QString remedyForCells()
-{
-    const auto reads = [](const QString& setting, const char* value) {
-        QFile file("/proc/sys/" + setting);
-        return file.open(QIODevice::ReadOnly) && file.readLine().trimmed() == value;
-    };
-    const auto raise = [](const QString& setting) {
-        return QString("Allow user namespaces: echo %1 | sudo tee /etc/sysctl.d/60-countersign.conf && sudo "
-                       "sysctl --system")
-            .arg(setting);
-    };
-    if (!checkAvailable(Isolation::Namespaces))
-        return "Run: sudo apt install bubblewrap";
-    if (!QFileInfo("/usr/bin/python3").isExecutable())
-        return "Run: sudo apt install python3";
-    if (reads("kernel/unprivileged_userns_clone", "0"))
-        return raise("kernel.unprivileged_userns_clone=1");
-    if (reads("user/max_user_namespaces", "0"))
-        return raise("user.max_user_namespaces=16384");
-    if (reads("kernel/apparmor_restrict_unprivileged_userns", "1"))
-        return QString("AppArmor restricts user namespaces. Load Countersign's profile: sudo cp '%1' %2 && "
-                       "sudo apparmor_parser -r %2")
-            .arg(QDir::cleanPath(siblingProgram("../share/countersign/countersign.apparmor")),
-                 "/etc/apparmor.d/countersign");
-    if (QFileInfo::exists("/.dockerenv") || QFileInfo::exists("/run/.containerenv"))
-        return "This is a container, and those usually forbid nested namespaces. Use a virtual machine.";
-    return "Cells need Linux 5.14, bubblewrap 0.8 and user namespaces, which a chroot never has. This shows "
-           "what the kernel says: bwrap --unshare-all --ro-bind / / --proc /proc true";
-}
-
 std::vector<Diagnosis> diagnoseCells(const Home& home)
 {
-    std::vector<Diagnosis> all{{"code cell", tryCodeCell(Isolation::Namespaces, {}), remedyForCells()}};
-    const bool cellsStart = all.front().outcome.has_value();
+    const Result<> first = tryCodeCell(Isolation::Namespaces, {});
+    const bool cellsStart = first.has_value();
+    std::vector<Diagnosis> all{
+        {"code cell", first, cellsStart ? QString() : remedyForCells(first.error().message)}};
     const auto add
         = [&](const QString& name, const Result<>& outcome, const QString& remedy, bool isNeeded = true) {
               all.push_back({name, outcome, cellsStart ? remedy : "Mend the code cell first.", isNeeded});
@@ -113,8 +84,8 @@ std::vector<Diagnosis> diagnoseCells(const Home& home)
             "Run: sudo apt install --reinstall runsc. Until it works, policies that ask for gVisor run "
             "nothing.");
     add("browser cell", tryBrowserCell(),
-        "Run: sudo apt install chromium. It must be Debian's kind of package, since a snap cannot start in a "
-        "cell.");
+        "Install Chromium or Chrome again, or set COUNTERSIGN_BROWSER to one that works. Until then, no task "
+        "can browse.");
     const auto inspected = tryInspectorCell(home);
     add("inspector cell and scanners", outcomeOf(inspected),
         QFileInfo(siblingProgram("countersign-inspector")).isExecutable()
@@ -156,6 +127,8 @@ std::vector<Diagnosis> diagnose(const Invocation& call)
                        "Run: sudo apt install gnome-keyring libsecret-1-0, and log in to the desktop again. "
                        "Where there is no desktop, keep keys in files, with --key-file.",
                        usesKeyring});
+    if (const auto settings = isService ? checkServiceSettings() : std::nullopt)
+        all.push_back({"service's settings", *settings, remedyForService()});
     if (!person && !call.home().isTeams())
         return all;
     all.push_back(

@@ -18,6 +18,7 @@ namespace {
 constexpr const char* kSummary = "Countersign: nothing an agent makes leaves until a person signs for it.";
 
 constexpr const char* kFooter = R"(Environment:
+  COUNTERSIGN_BROWSER          The executor's Chromium, if it is not in a usual place
   COUNTERSIGN_HOME             The store and key files (~/.local/state/countersign)
   COUNTERSIGN_EXECUTOR         The executor to use, as with --executor
   COUNTERSIGN_PASSPHRASE_FILE  Keep keys in files under this passphrase, and never prompt

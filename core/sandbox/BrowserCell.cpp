@@ -1,8 +1,7 @@
 #include "sandbox/BrowserCell.h"
 
 #include "base/Limits.h"
-
-#include <QFileInfo>
+#include "sandbox/BrowserProgram.h"
 
 namespace countersign {
 
@@ -47,19 +46,18 @@ void BrowserCell::end()
 /// Only ever ends in an error.
 Result<> BrowserCell::converse(const std::stop_token& stop)
 {
-    if (!QFileInfo(kChromiumPath).isExecutable())
-        return fail(ErrorCode::CellUnavailable,
-                    "It needs Chromium. Install it with: sudo apt install chromium");
+    const BrowserProgram browser = TRY(BrowserProgram::find());
     const auto runtime
         = TRY(Switchboard::Runtime::with({"browser_automation.py", "browser_driver.py", "browser_input.py",
                                           "browser_pipe.py", "browser_tab.py", "browser_page.js"}));
     const auto cell
         = TRY(startCell({.command = {kPythonPath, "-E", "-s", "-S", "-B", "/cell/browser_driver.py",
-                                     kChromiumPath, runtime.authority.keyPin()},
+                                     browser.pathInCell, runtime.authority.keyPin()},
                          .programs = runtime.cellFiles(),
                          .limits = m_limits,
                          .guest = Guest::BrowserWithOwnSandbox,
-                         .isolation = m_isolation},
+                         .isolation = m_isolation,
+                         .lentFolder = browser.folderToLend},
                         stop));
     TRY(m_switchboard.receive(*cell, runtime.authority));
     return fail(ErrorCode::CellFailed, "It sent something that was not asked for.");

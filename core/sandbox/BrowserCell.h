@@ -6,8 +6,6 @@
 
 namespace countersign {
 
-constexpr const char* kChromiumPath = "/usr/lib/chromium/chromium";
-
 /// One task's Chromium, with a fresh profile, in a cell of its own. The cell starts at the first order and
 /// ends with this object. The other end is resources/cell/browser_driver.py. Safe on any thread.
 class BrowserCell {

@@ -65,6 +65,8 @@ void BubblewrapCommand::addRuntime(const QString& root)
 Result<> BubblewrapCommand::addCellFiles(const QString& root, const CellSpec& spec)
 {
     addRuntime(root);
+    if (!spec.lentFolder.isEmpty())
+        words << "--ro-bind" << spec.lentFolder << root + kLentPath;
     // A little over the limit, so that the watchdog can tell a cell that passed it from one that met it.
     words << "--size" << QString::number(spec.limits.disk + 64 * kKiB) << "--tmpfs" << root + kScratchPath;
     words << "--dir" << root + kScratchPath + "/tmp";

@@ -32,6 +32,8 @@ Failure couldNotStart(const QString& said)
     if (said.contains("namespace") || said.contains("uid map") || said.contains("RTM_NEWADDR"))
         message += "\nCells need unprivileged user namespaces. To learn how to allow them here, run: "
                    "countersign doctor";
+    else if (said.startsWith("bwrap: "))
+        message += "\nTo learn why, run this on the executor's machine: countersign doctor";
     return fail(ErrorCode::CellUnavailable, message);
 }
 

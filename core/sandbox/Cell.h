@@ -26,6 +26,7 @@ struct CellFile {
 };
 
 constexpr const char* kPythonPath = "/usr/bin/python3";
+constexpr const char* kLentPath = "/lent";
 
 /// Chromium builds a sandbox of its own from user namespaces and seccomp filters. No other cell may.
 enum class Guest : std::uint8_t { Ordinary, BrowserWithOwnSandbox };
@@ -37,6 +38,7 @@ struct CellSpec {
     CellLimits limits;
     Guest guest = Guest::Ordinary;
     Isolation isolation = Isolation::Namespaces;
+    QString lentFolder; ///< The host's folder of a program outside /usr. It appears as /lent, read-only.
 };
 
 /// A sandbox, reached through one stream of frames on its program's standard input. The program speaks

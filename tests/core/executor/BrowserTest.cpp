@@ -1,4 +1,5 @@
 #include "client/Administration.h"
+#include "sandbox/BrowserProgram.h"
 #include "support/Website.h"
 
 namespace countersign::test {
@@ -29,7 +30,8 @@ class BrowserTest : public QObject {
 
     static bool isChromium(const QString& pid)
     {
-        return procFile(pid, "cmdline").startsWith("/usr/lib/chromium/");
+        const QString folder = QFileInfo(must(BrowserProgram::find()).pathInCell).path();
+        return procFile(pid, "cmdline").startsWith(QFile::encodeName(folder + '/'));
     }
 
 private slots:
