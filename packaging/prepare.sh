@@ -1,16 +1,27 @@
 # shellcheck shell=bash
 # What demo.sh, test.sh and CI have in common. Source it from the project's root.
 
+os_release() {
+    sed -n "s/^$1=//p" /etc/os-release | tr -d '"'
+}
+
 BUILD_PACKAGES=(
     cmake g++ ninja-build pkg-config qt6-base-dev libgl-dev qtkeychain-qt6-dev libsodium-dev libssl-dev
     libseccomp-dev libmagic-dev libre2-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libexpected-dev
     libzip-dev libexpat1-dev libarchive-dev libexif-dev libgsf-1-dev libgumbo-dev libmd4c-dev libmd4c-html0-dev
-    libqpdf-dev libyara-dev qt6-pdf-dev qt6-svg-dev zlib1g-dev libcurl4-openssl-dev libboost1.81-dev
-    qt6-websockets-dev
+    libqpdf-dev libyara-dev qt6-pdf-dev qt6-svg-dev zlib1g-dev libcurl4-openssl-dev qt6-websockets-dev
 )
+# Debian 12's usual Boost is too old. Later releases have a newer one, and have dropped 1.81.
+if grep --quiet --no-messages '^12\.' /etc/debian_version; then
+    BUILD_PACKAGES+=(libboost1.81-dev)
+else
+    BUILD_PACKAGES+=(libboost-dev)
+fi
 # QtKeychain loads libsecret at run time, though its package does not depend on it.
 RUN_PACKAGES=(bubblewrap python3 python3-pandas python3-openpyxl libqt6sql6-sqlite qt6-qpa-plugins libsecret-1-0
-    fonts-dejavu-core ca-certificates chromium libqt6sql6-psql)
+    fonts-dejavu-core ca-certificates libqt6sql6-psql)
+# Ubuntu's is a snap, which cannot start in a cell.
+[[ -n $(os_release UBUNTU_CODENAME) ]] || RUN_PACKAGES+=(chromium)
 # shellcheck disable=SC2034 # The scripts that source this use it.
 TEST_PACKAGES=(dbus-daemon dbus-bin gnome-keyring openssl xauth xvfb python3-docx python3-matplotlib
     python3-reportlab python3-xlwt qpdf zip curl nodejs runsc python3-requests libfaketime jq)
@@ -24,7 +35,7 @@ die() {
 install_missing() {
     local package missing=() as_root=()
     command -v dpkg-query >/dev/null ||
-        die "This script is for Debian 12 and its relatives. Elsewhere, install the equivalents of" \
+        die "This script is for Debian and its relatives. Elsewhere, install the equivalents of" \
             "  ${BUILD_PACKAGES[*]} ${RUN_PACKAGES[*]}" \
             "and run: cmake --preset release && cmake --build --preset release"
     for package in "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "$@"; do
@@ -42,14 +53,37 @@ install_missing() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Writes a profile like the package's for the programs that this checkout builds, and prints how to load it.
+offer_apparmor_profile() {
+    local folder name programs
+    folder=$(pwd -P)/build
+    name=countersign-checkout-$(cksum <<<"$folder" | cut -d ' ' -f 1)
+    # shellcheck disable=SC2001 # Bash's own substitution can put back what it matched only since 5.2.
+    programs=$(sed 's/[][{}*?^,@"\\]/\\&/g' <<<"$folder")"/*/bin/*"
+    cat >"$folder/$name" <<END
+abi <abi/4.0>,
+
+profile $name "$programs" flags=(unconfined) {
+  userns,
+}
+END
+    echo "AppArmor restricts user namespaces. To allow them to any program in $folder/*/bin, run this and try again:"
+    printf '  sudo cp %q /etc/apparmor.d && sudo apparmor_parser --replace %s\n' "$folder/$name" "/etc/apparmor.d/$name"
+}
+
 # Minutes of compiling would be wasted on a machine that cannot run a cell.
 check_cells_can_start() {
-    local said unprivileged=()
-    ((EUID != 0)) || unprivileged=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-    said=$(cd / && "${unprivileged[@]}" bwrap --unshare-all --unshare-user --disable-userns --ro-bind / / \
+    local said starter=() remedy="docs/cells.md says how to allow them."
+    if grep --quiet --no-messages '^1$' /proc/sys/kernel/apparmor_restrict_unprivileged_userns; then
+        # Bubblewrap has the profile of the program that starts it, and AppArmor knows a program by its path.
+        install -D /usr/bin/env build/probe/bin/env
+        starter=("$PWD/build/probe/bin/env")
+        remedy=$(offer_apparmor_profile)
+    fi
+    ((EUID != 0)) || starter+=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+    said=$(cd / && "${starter[@]}" bwrap --unshare-all --unshare-user --disable-userns --ro-bind / / \
         --proc /proc --dev /dev --size 65536 --tmpfs /tmp /bin/true 2>&1) ||
-        die "Cells cannot start on this machine, so nothing was built. Bubblewrap said:" "  $said" \
-            "docs/cells.md says how to allow them."
+        die "Cells cannot start on this machine, so nothing was built. Bubblewrap said:" "  $said" "$remedy"
 }
 
 # build PRESET TARGET
