@@ -1,5 +1,6 @@
 #!/bin/bash
-# Proves the package, its service and an install to a prefix, in a fresh Debian 12 that cannot see the checkout.
+# Proves the package, its service and an install to a prefix, in a fresh Debian that cannot see the checkout. That is
+# of this machine's release, with its security updates.
 # It needs root and takes minutes. Downloads are kept in CACHE_FOLDER for the next run.
 set -euo pipefail
 self=$(realpath "$0")
@@ -7,9 +8,10 @@ cache=$(realpath -m -- "${1:-$(dirname "$0")/../build/install-check}")
 cd "$(dirname "$0")/.."
 source packaging/prepare.sh
 
-APT_INSTALL=(env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends
-    -o Dpkg::Options::=--force-unsafe-io)
+APT=(env DEBIAN_FRONTEND=noninteractive apt-get -y -qq --no-install-recommends -o Dpkg::Options::=--force-unsafe-io)
 OPTIONAL_PACKAGES=(nodejs runsc)
+HARMFUL_SETTINGS=(RestrictSUIDSGID=yes ProtectKernelTunables=yes ProcSubset=pid ProtectHostname=yes
+    RestrictNamespaces=~net RestrictAddressFamilies=~AF_NETLINK SystemCallFilter=~@mount)
 root=$cache/root
 store=/var/lib/countersign/.local/state/countersign
 
@@ -55,17 +57,39 @@ step() {
     printf '\n== %s\n' "$1"
 }
 
+# Debootstrap knows only the main archive, and nobody's machine runs on that alone.
+add_updates() {
+    local archive
+    read -r _ archive _ <"$root/etc/apt/sources.list"
+    printf 'deb %s %s main\n' "$archive" "$release-updates" "$archive-security" "$release-security" \
+        >>"$root/etc/apt/sources.list"
+    prepare apt-get update -qq --error-on=any
+    logged prepare "${APT[@]}" dist-upgrade
+}
+
+# Every bubblewrap that the release offers, the newest last. They differ in what they ask of the kernel.
+fetch_bubblewraps() {
+    local version
+    mapfile -t bubblewraps < <(prepare apt-cache madison bubblewrap | awk '{ print $3 }' | uniq | tac)
+    ((${#bubblewraps[@]})) || die "The release has no bubblewrap."
+    for version in "${bubblewraps[@]}"; do
+        logged prepare apt-get download "bubblewrap=$version"
+    done
+}
+
 make_root() {
-    step "A fresh Debian 12 boots"
+    step "A fresh Debian ($release) boots, with its security updates"
     rm -rf "$root"
     mkdir -p "$cache/debs"
-    logged debootstrap --variant=minbase --cache-dir="$cache/debs" bookworm "$root"
+    logged debootstrap --variant=minbase --cache-dir="$cache/debs" "$release" "$root"
     cp build/release/countersign_*.deb "$root/countersign.deb"
     cp -ln "$cache"/debs/*.deb "$root/var/cache/apt/archives"
-    prepare apt-get update -qq
-    prepare "${APT_INSTALL[@]}" --download-only systemd /countersign.deb "${OPTIONAL_PACKAGES[@]}"
+    add_updates
+    fetch_bubblewraps
+    prepare "${APT[@]}" install --download-only dbus systemd /countersign.deb "${OPTIONAL_PACKAGES[@]}"
     cp -ln "$root"/var/cache/apt/archives/*.deb "$cache/debs"
-    logged prepare "${APT_INSTALL[@]}" systemd
+    logged prepare "${APT[@]}" install dbus systemd
+    mkdir -p "$root/usr/lib/modules" # A real machine has it, and the unit covers it with a mount that cells inherit.
     prepare useradd --create-home reviewer
     echo "only for this check" >"$root/etc/passphrase"
     # The kernel is the host's, and is not to be configured from here.
@@ -108,7 +132,7 @@ expect_demo() {
 
 check_installation() {
     step "The package installs, with its dependencies alone"
-    logged inside "${APT_INSTALL[@]}" /countersign.deb
+    logged inside "${APT[@]}" install /countersign.deb
     # Cells cannot mount a /proc of their own while part of this one is covered.
     inside umount --lazy /proc/sys
 }
@@ -141,22 +165,59 @@ END
     return $status
 }
 
-check_restrictions() {
+# amend UNIT [LINE…] gives it a drop-in with these lines, in place of the last.
+amend() {
+    inside mkdir -p "/run/systemd/system/$1.service.d"
+    printf '%s\n' '[Service]' "${@:2}" | inside tee "/run/systemd/system/$1.service.d/check.conf" >/dev/null
+    inside systemctl daemon-reload
+}
+
+use_bubblewrap() {
+    logged inside dpkg --install "/bubblewrap_$1_$(dpkg --print-architecture).deb"
+}
+
+# expect_blame SETTING=VALUE COMMAND…
+expect_blame() {
     local said
-    step "Every kind of cell starts under the unit's restrictions"
-    logged inside "${APT_INSTALL[@]}" "${OPTIONAL_PACKAGES[@]}"
+    ! said=$("${@:2}") || die "$said" "Cells start with $1."
+    [[ $said == *"${1%%=*}"* && $said != *container* ]] || die "$said" "The doctor did not blame $1."
+}
+
+check_cells() {
+    local said setting
+    step "Every kind of cell starts under the unit's restrictions, with bubblewrap $1"
+    use_bubblewrap "$1"
     said=$(under_unit countersign doctor) || die "$said"
     grep -F gVisor <<<"$said" || die "$said" "gVisor was not tried."
     expect_demo under_unit countersign demo --headless
+
+    step "The doctor names a restriction that stops them"
+    for setting in "${HARMFUL_SETTINGS[@]}"; do
+        [[ $setting != RestrictSUIDSGID=* ]] || dpkg --compare-versions "$1" ge 0.12 || continue
+        amend trial "$setting"
+        expect_blame "$setting" under_unit countersign doctor
+    done
+    amend trial
+}
+
+check_restrictions() {
+    local version
+    logged inside "${APT[@]}" install "${OPTIONAL_PACKAGES[@]}"
+    for version in "${bubblewraps[@]}"; do
+        check_cells "$version"
+    done
     under_unit node --eval "'for (let i = 0; i < 1e8; i++);'"
+
+    step "The service can make cgroups below its own, and nowhere else"
+    under_unit mkdir /sys/fs/cgroup/system.slice/trial.service/cell
+    [[ $(under_unit mkdir /sys/fs/cgroup/system.slice/cell) == *"Permission denied"* ]] || die "It can make others."
 
     step "The service writes only where it is meant to"
     under_unit touch /var/backups/countersign/kept
     under_unit test -S /dev/log
     inside install -d -o countersign /srv/inbox
     [[ $(under_unit touch /srv/inbox/file) == *"Read-only file system"* ]] || die "The service can write to /srv."
-    inside mkdir /run/systemd/system/trial.service.d
-    printf '[Service]\nReadWritePaths=/srv/inbox\n' | inside tee /run/systemd/system/trial.service.d/inbox.conf >/dev/null
+    amend trial ReadWritePaths=/srv/inbox
     under_unit touch /srv/inbox/file
 }
 
@@ -180,9 +241,48 @@ check_team() {
         countersign run --policy simple-report --input data=data.csv task.sh
         countersign backup /var/backups/countersign/first
         countersign health
+        countersign agent add probe | grep ^COUNTERSIGN_ >agent.env
+        printf "%s\n" "name = \"open\"" "tenant = \"trial\"" "purpose.result = \"Nothing\"" \
+            "execution.tools = [\"code\"]" "identity.requesters = [\"probe\"]" >open.toml
+        countersign policy apply open.toml
         countersign executor use local'
     inside journalctl --no-pager --identifier countersign-audit | grep -F '"person.added"' || die "The log was not forwarded."
     ! as_user reviewer ls $store 2>/dev/null || die "An ordinary user can read the store."
+}
+
+# A session falls back to a cold cell, so only a look inside shows that the unit lets a warm one be made.
+expect_warm_session() {
+    as_user reviewer sh -ec 'cd; set -a; . ./agent.env; python3 -' <packaging/warm_session.py
+}
+
+check_sessions() {
+    local version before
+    step "The service's sessions are warm, with every bubblewrap"
+    for version in "${bubblewraps[@]}"; do
+        use_bubblewrap "$version"
+        inside systemctl restart countersignd
+        expect_warm_session
+    done
+
+    step "The service comes back from a crash, whatever that left in its cgroup"
+    before=$(service_pid)
+    inside systemctl kill --kill-whom=main --signal=KILL countersignd
+    for _ in {1..60}; do
+        [[ $(service_pid) =~ ^(0|$before)$ ]] || ! inside systemctl is-active --quiet countersignd || break
+        sleep 0.5
+    done
+    expect_warm_session
+}
+
+check_service_doctor() {
+    local setting
+    step "From a shell, the doctor finds what would stop the service's cells"
+    as_user countersign countersign doctor | grep -F "ok      service's settings"
+    for setting in "${HARMFUL_SETTINGS[@]}" DynamicUser=yes MemoryDenyWriteExecute=yes; do
+        amend countersignd "$setting"
+        expect_blame "$setting" as_user countersign countersign doctor
+    done
+    amend countersignd
 }
 
 check_service() {
@@ -235,6 +335,8 @@ check_prefix() {
 
 [[ -z ${CHECK_INSTALL_BOOTS:-} ]] || boot
 (($# <= 1 && EUID == 0)) || die "Usage, as root: packaging/check-install.sh [CACHE_FOLDER]"
+[[ $(os_release ID) == debian ]] || die "This check is for Debian."
+release=$(os_release VERSION_CODENAME)
 install_missing debootstrap procps
 packaging/deb.sh
 make_root
@@ -244,6 +346,8 @@ check_personal_use
 check_restrictions
 check_service
 check_team
+check_sessions
+check_service_doctor
 check_apparmor
 check_removal
 check_prefix

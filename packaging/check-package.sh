@@ -41,6 +41,11 @@ said=$(appstreamcli validate --no-net --no-color "$share"/metainfo/*.xml) || tru
 
 sed "s|^ExecStart=\"|&$root|" "$root/usr/lib/systemd/system/countersignd.service" >"$root/countersignd.service"
 silent systemd-analyze verify --man=no "$root/countersignd.service"
+# Only check-install.sh can try the unit. These look like good hardening, and are known to break cells.
+if grep -E '^(RestrictSUIDSGID|DynamicUser|Protect(ControlGroups|Hostname|KernelLogs|KernelTunables)|ProcSubset|MemoryDeny)' \
+    "$root/countersignd.service"; then
+    die "The unit must do without those."
+fi
 
 # Each shell must get from a group to its commands, and from a command to its options.
 bash_offers() {
