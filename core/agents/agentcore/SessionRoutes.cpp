@@ -17,8 +17,9 @@ Result<> checkNothingUnsupported(const Arguments& options)
 {
     for (const char* name : {"certificates", "filesystemConfigurations", "extensions", "profileConfiguration",
                              "proxyConfiguration", "enterprisePolicies"}) {
-        if (options.has(name) && options.json()[name] != QJsonArray()
-            && options.json()[name] != QJsonObject())
+        // Compared with a bare QJsonObject, Qt 6.8 takes a value of any other type for an empty one.
+        if (options.has(name) && options.json()[name] != QJsonValue(QJsonValue::Array)
+            && options.json()[name] != QJsonValue(QJsonValue::Object))
             return fail(ErrorCode::Usage,
                         QString("Leave out \"%1\". Here, the policy decides what a session has.").arg(name));
     }

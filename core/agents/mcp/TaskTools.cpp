@@ -70,7 +70,7 @@ Result<ToolResult> startTask(const ToolCall& call)
 
     // On a connection of its own, so that a refusal half way leaves no input behind for the next task.
     std::optional<Session> uploader;
-    if (given.has("inputs") && given.json()["inputs"] != QJsonArray()) {
+    if (given.has("inputs") && given.json()["inputs"] != QJsonValue(QJsonValue::Array)) {
         uploader = TRY(call.session.another());
         QJsonObject paths;
         for (const Arguments& input : TRY(given.objects("inputs"))) {
