@@ -13,15 +13,46 @@ constexpr double kPixelsPerPoint = 1.5;
 constexpr int kLongestExaminedSide = 4000;
 constexpr int kMaxLookUps = 200; // Each loads the page afresh.
 
-/// A page's pixels, unturned, and addressed as the viewer addresses its text.
+/// Whether the viewer places text on the page as it is shown, cropped and turned, as Qt 6.8 does. Qt 6.4 uses
+/// the PDF's own coordinates. It is asked, since distributions mix versions and their fixes.
+bool viewerPlacesTextAsShown()
+{
+    static const bool doesSo = [] {
+        QPDF pdf;
+        pdf.emptyPDF();
+        QPDFObjectHandle page = pdf.makeIndirectObject(QPDFObjectHandle::parse(
+            "<< /Type /Page /MediaBox [0 0 400 400] /CropBox [200 0 400 400] "
+            "/Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >> >>"));
+        page.replaceKey("/Contents", pdf.newStream("BT /F 12 Tf 220 200 Td (x) Tj ET"));
+        pdf.addPage(page, true);
+        const auto trial = PdfPages::open(bytesOf(pdf));
+        const QRectF found = trial ? (*trial)->document().getAllText(0).boundingRectangle() : QRectF();
+        if (found.isEmpty())
+            throw std::runtime_error("The viewer finds no text.");
+        return found.left() < 200;
+    }();
+    return doesSo;
+}
+
+/// From where the viewer places text, to points from the top left of the cropped page before it is turned.
+QTransform fromViewer(const PageGeometry& geometry, const QSizeF& shown)
+{
+    const QRectF& crop = geometry.cropBox;
+    if (!viewerPlacesTextAsShown())
+        return QTransform::fromTranslate(-crop.left(), crop.bottom() - shown.height());
+    const QTransform turnBack = QTransform().rotate(-geometry.rotation);
+    const QRectF unturned = turnBack.mapRect(QRectF({}, shown));
+    return turnBack * QTransform::fromTranslate(-unturned.left(), -unturned.top());
+}
+
+/// A page's pixels, unturned, and addressed in points.
 class PagePixels {
 public:
-    PagePixels(const QImage& drawn, const PageGeometry& geometry, double viewerHeight)
+    PagePixels(const QImage& drawn, const PageGeometry& geometry)
         : m_image(geometry.rotation == 0 ? drawn : drawn.transformed(QTransform().rotate(-geometry.rotation)))
     {
         const QRectF& crop = geometry.cropBox;
         m_toPixels.scale(m_image.width() / crop.width(), m_image.height() / crop.height());
-        m_toPixels.translate(-crop.left(), crop.bottom() - viewerHeight);
     }
 
     bool isOffPage(const QRectF& box) const { return !m_toPixels.mapRect(box).intersects(m_image.rect()); }
@@ -66,13 +97,15 @@ qsizetype lettersIn(const QString& text)
 }
 
 /// The text in a box. The viewer takes the nearest characters, which may be outside it.
-QString textWithin(PdfPages& pages, int page, const QRectF& box)
+QString textWithin(PdfPages& pages, int page, const QRectF& box, const QTransform& toPage)
 {
+    const QTransform toViewer = toPage.inverted();
     const double inset = std::min(box.height() / 3, box.width() / 4);
-    const QPdfSelection selection = pages.document().getSelection(
-        page, {box.left() + inset, box.center().y()}, {box.right(), box.center().y()});
+    const QPdfSelection selection
+        = pages.document().getSelection(page, toViewer.map(QPointF(box.left() + inset, box.center().y())),
+                                        toViewer.map(QPointF(box.right(), box.center().y())));
     const double slack = box.height();
-    const QRectF found = selection.boundingRectangle();
+    const QRectF found = toPage.mapRect(selection.boundingRectangle());
     const bool isWithin
         = box.adjusted(-slack, -slack / 2, slack, slack / 2).contains(found) && box.contains(found.center());
     return isWithin ? selection.text().trimmed() : QString();
@@ -110,16 +143,17 @@ Result<UnseenText> findUnseenText(PdfPages& pages, int page, const PageGeometry&
     const double scale
         = std::min(kPixelsPerPoint, kLongestExaminedSide / std::max({points.width(), points.height(), 1.0}));
     const QSize size = (points * scale).toSize().expandedTo({1, 1});
-    const PagePixels pixels(TRY(pages.draw(page, size, {{}, size})), geometry, points.height());
+    const PagePixels pixels(TRY(pages.draw(page, size, {{}, size})), geometry);
+    const QTransform toPage = fromViewer(geometry, points);
 
     int lookUps = 0;
     const auto lookUp = [&](const QRectF& box, qsizetype fewestLetters) {
-        const QString text = ++lookUps <= kMaxLookUps ? textWithin(pages, page, box) : QString();
+        const QString text = ++lookUps <= kMaxLookUps ? textWithin(pages, page, box, toPage) : QString();
         if (lettersIn(text) >= fewestLetters)
             (pixels.isOffPage(box) ? unseen.offPage : unseen.onPage).append(text);
     };
     for (const QPolygonF& outline : all.bounds()) {
-        const QRectF box = outline.boundingRect();
+        const QRectF box = toPage.mapRect(outline.boundingRect());
         if (box.height() < kSmallestReadablePoints / 2 || pixels.isOffPage(box)) {
             lookUp(box, pixels.isOffPage(box) ? 1 : kFewestTinyLetters);
         } else if (box.width() * scale >= 3) { // A lone "l" is as solid as a box.

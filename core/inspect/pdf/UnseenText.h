@@ -8,7 +8,7 @@
 
 namespace countersign {
 
-/// Where a page lies in the PDF's own coordinates, which is where the viewer says that its text is.
+/// Where a page lies in the PDF's own coordinates.
 struct PageGeometry {
     QRectF cropBox;
     int rotation = 0;

@@ -84,8 +84,16 @@ private slots:
         row("white", "c.setFillGray(1); " + secret, "", "hidden.text");
         row("under a black box", box, "", "hidden.text");
         row("under a white box", "c.setFillGray(1); " + box, "", "hidden.text");
-        row("under a box, turned and cropped", "c.setCropBox((10, 150, 390, 290)); " + box,
-            "qpdf('--rotate=270')", "hidden.text");
+        for (const int angle : {90, 180, 270}) {
+            const QString crop = "c.setCropBox((10, 150, 390, 290)); ";
+            const QString turn = QString("qpdf('--rotate=%1')").arg(angle);
+            QTest::addRow("cropped, and turned by %d", angle) << crop << turn << "";
+            QTest::addRow("under a box, cropped, and turned by %d", angle)
+                << crop + box << turn << "hidden.text";
+            QTest::addRow("cropped away, and turned by %d", angle) << crop + secret << turn << "hidden.text";
+            QTest::addRow("tiny, and turned by %d", angle)
+                << "c.setFontSize(1); " + secret << turn << "hidden.text";
+        }
         row("cropped away", "c.setCropBox((10, 150, 390, 290)); " + secret, "", "hidden.text");
         row("off the page", "c.translate(900, 0); " + secret, "", "hidden.text");
         row("tiny", "c.setFontSize(1); " + secret, "", "hidden.text");
