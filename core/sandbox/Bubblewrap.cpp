@@ -67,6 +67,8 @@ Result<> BubblewrapCommand::addCellFiles(const QString& root, const CellSpec& sp
     addRuntime(root);
     if (!spec.lentFolder.isEmpty())
         words << "--ro-bind" << spec.lentFolder << root + kLentPath;
+    // Some libraries load the system's authorities whatever the environment says, and fail if there are none.
+    words << "--symlink" << "/cell/authority.pem" << root + "/etc/ssl/certs/ca-certificates.crt";
     // A little over the limit, so that the watchdog can tell a cell that passed it from one that met it.
     words << "--size" << QString::number(spec.limits.disk + 64 * kKiB) << "--tmpfs" << root + kScratchPath;
     words << "--dir" << root + kScratchPath + "/tmp";
