@@ -63,12 +63,13 @@ Result<BubblewrapCommand> gvisorCommand(const CellSpec& spec, File info)
     TRY(command.addReadOnlyFolder("/bundle", {{"config.json", &container}}, "0444"));
     for (const char* path : {"/proc", "/dev", "/sys", "/tmp"})
         command.words << "--dir" << QString(kGuestRoot) + path;
+    // Newer versions would write an overlay to the root, and keep spare processes that count as the guest's.
     command.words << "--size" << QString::number(kMiB) << "--tmpfs" << "/tmp" << "--remount-ro" << "/" << "--"
                   << "/usr/bin/prlimit" << QString("--nproc=%1").arg(kHostThreadsEach * caps.threads)
                   << "--core=0"
                   << "--" << kRunscPath
-                  << QString("--rootless --root /tmp/state --network none --ignore-cgroups "
-                             "--file-access-mounts exclusive run --bundle /bundle cell")
+                  << QString("--rootless --root /tmp/state --network none --ignore-cgroups --overlay2 none "
+                             "--platform ptrace --file-access-mounts exclusive run --bundle /bundle cell")
                          .split(' ');
     return command;
 }
