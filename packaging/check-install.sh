@@ -321,7 +321,7 @@ check_removal() {
     for kept in {$store,/home/reviewer/.local/state/countersign}/{store.sqlite,log.key} /var/backups/countersign/kept; do
         [[ -f $root$kept ]] || die "$kept is gone."
     done
-    [[ -z $(find "$root/usr" "$root/etc" -name '*countersign*' -print | tee /dev/stderr) ]] || die "Those were left."
+    ! find "$root/usr" "$root/etc" -name '*countersign*' | grep '' || die "Those were left."
 }
 
 check_prefix() {
