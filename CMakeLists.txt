@@ -32,7 +32,11 @@ pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 
 # Designated initializers leave members to their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wnon-virtual-dtor -Wimplicit-fallthrough
-                    -Wno-missing-field-initializers -Werror)
+                    -Wno-missing-field-initializers)
+# Only with the compilers that are checked at each change. Another's new warning must not stop an install.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Werror)
+endif()
 add_compile_options(-fstack-protector-strong -fstack-clash-protection)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     add_compile_options(-fcf-protection)
