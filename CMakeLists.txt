@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Countersign VERSION 0.1.0 LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
+option(COUNTERSIGN_CONSOLE_ONLY "Build the console alone, which needs none of the executor's libraries" OFF)
 option(COUNTERSIGN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(COUNTERSIGN_FUZZ "Build for libFuzzer, with Clang" OFF)
 
@@ -13,21 +14,15 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Gui Network Pdf Sql Svg WebSockets Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Gui Network Widgets)
 find_package(Qt6Keychain REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
-find_package(CURL 7.87 REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG)
-find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Sodium REQUIRED IMPORTED_TARGET libsodium)
-pkg_check_modules(Seccomp REQUIRED IMPORTED_TARGET libseccomp)
-pkg_check_modules(Parsers REQUIRED IMPORTED_TARGET expat gumbo libarchive libexif libgsf-1 libmagic libqpdf libzip
-                  md4c-html yara zlib)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 
 # Designated initializers leave members to their defaults on purpose.
@@ -56,23 +51,40 @@ if(COUNTERSIGN_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link -O1 -gline-tables-only)
 endif()
 
-# qpdf 11.3 has a vector of an incomplete type, which GCC accepts in C++20. Clang and clang-tidy get this copy.
-find_file(QPDF_JSON_HEADER qpdf/JSON.hh REQUIRED)
-file(READ ${QPDF_JSON_HEADER} qpdf_json)
-string(REPLACE "std::vector<JSON> elements" "std::vector<JSON*> elements" qpdf_json "${qpdf_json}")
-file(CONFIGURE OUTPUT clang-headers/qpdf/JSON.hh CONTENT "@qpdf_json@" @ONLY)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    include_directories(SYSTEM ${PROJECT_BINARY_DIR}/clang-headers)
     # libstdc++ 12's stable_sort calls a deprecated function.
     add_compile_options(-Wno-deprecated-declarations)
+endif()
+
+if(NOT COUNTERSIGN_CONSOLE_ONLY)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Pdf Sql Svg WebSockets)
+    find_package(CURL 7.87 REQUIRED)
+    find_package(ZLIB REQUIRED)
+    find_package(CLI11 REQUIRED)
+    pkg_check_modules(Seccomp REQUIRED IMPORTED_TARGET libseccomp)
+    pkg_check_modules(Parsers REQUIRED IMPORTED_TARGET expat gumbo libarchive libexif libgsf-1 libmagic libqpdf
+                      libzip md4c-html yara zlib)
+
+    # qpdf 11.3 has a vector of an incomplete type, which GCC accepts in C++20. Clang and clang-tidy get this copy.
+    find_file(QPDF_JSON_HEADER qpdf/JSON.hh REQUIRED)
+    file(READ ${QPDF_JSON_HEADER} qpdf_json)
+    string(REPLACE "std::vector<JSON> elements" "std::vector<JSON*> elements" qpdf_json "${qpdf_json}")
+    file(CONFIGURE OUTPUT clang-headers/qpdf/JSON.hh CONTENT "@qpdf_json@" @ONLY)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+        include_directories(SYSTEM ${PROJECT_BINARY_DIR}/clang-headers)
+    endif()
 endif()
 
 add_subdirectory(core)
 add_subdirectory(resources)
 add_subdirectory(ui)
 add_subdirectory(app)
-add_subdirectory(packaging)
+if(COUNTERSIGN_CONSOLE_ONLY)
+    install(TARGETS countersign-console)
+    return()
+endif()
 
+add_subdirectory(packaging)
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

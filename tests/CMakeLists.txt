@@ -6,7 +6,7 @@ set(unoptimised -O0 -U_FORTIFY_SOURCE)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(cs_test_support STATIC ${support_sources})
 target_include_directories(cs_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(cs_test_support PUBLIC cs_client Qt6::Test)
+target_link_libraries(cs_test_support PUBLIC cs_operations Qt6::Test)
 target_compile_definitions(cs_test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
@@ -72,4 +72,4 @@ benchmark(delivery-bench DeliveryBench.cpp)
 benchmark(session-bench SessionBench.cpp)
 
 add_executable(check-urls corpus/CheckUrls.cpp)
-target_link_libraries(check-urls PRIVATE cs_base)
+target_link_libraries(check-urls PRIVATE cs_platform)

@@ -1,7 +1,7 @@
 #include "Command.h"
 #include "Terminal.h"
-#include "agents/agentcore/Server.h"
-#include "agents/mcp/Server.h"
+#include "agents/agentcore/AgentCoreServer.h"
+#include "agents/mcp/McpServer.h"
 #include "base/Json.h"
 
 #include <QCoreApplication>

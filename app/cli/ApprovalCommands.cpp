@@ -1,52 +1,52 @@
 #include "Content.h"
 #include "Format.h"
 #include "Terminal.h"
-#include "base/File.h"
 #include "base/Json.h"
 #include "base/Limits.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "client/Receipts.h"
-#include "client/Review.h"
 #include "decision/Envelope.h"
+#include "operations/Receipts.h"
+#include "operations/Review.h"
+#include "platform/File.h"
 
 namespace countersign::cli {
 namespace {
 
 constexpr Option kWaitOption{"--wait", Option::Flag, "Return when the delivery has settled"};
 
-Result<Outcome> handIn(const Invocation& call, Session& session, const QByteArray& envelope)
+Result<Outcome> handIn(const Invocation& call, Client& client, const QByteArray& envelope)
 {
-    const QJsonObject delivery = TRY(session.call("approval.relay", {}, envelope));
+    const QJsonObject delivery = TRY(client.call("approval.relay", {}, envelope));
     if (call.has("--wait") && delivery["state"] == "waiting")
         say(deliveryOutcome(delivery).text);
-    return deliveryOutcome(call.has("--wait") ? TRY(awaitDelivery(session, delivery["id"].toString()))
+    return deliveryOutcome(call.has("--wait") ? TRY(awaitDelivery(client, delivery["id"].toString()))
                                               : delivery);
 }
 
-Result<> showAndAsk(Session& session, const Review& review, const QString& sentence)
+Result<> showAndAsk(Client& client, const Review& review, const QString& sentence)
 {
-    const QString rows = TRY(contentOutcome(session, review.artifact, 10)).text;
+    const QString rows = TRY(contentOutcome(client, review.artifact, 10)).text;
     return confirm(QStringList{describeArtifact(review.artifact), rows, sentence}.join("\n\n"),
                    "With no terminal to confirm at, say which bytes you approve with --digest.");
 }
 
 Result<Outcome> runApprove(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const Review review = TRY(Review::fetchChecked(session, call.value("ARTIFACT")));
+    Client client = TRY(call.logIn());
+    const Review review = TRY(Review::fetchChecked(client, call.value("ARTIFACT")));
     if (call.has("--digest") && TRY(Digest::parse(call.value("--digest").toLower())) != review.digest)
         return fail(ErrorCode::ApprovalPayload, "That is not this artifact's SHA-256. Review it again.");
     const Offer offer = TRY(review.offer(call.value("--to")));
     const Duration validity
         = call.has("--expires") ? TRY(parseDuration(call.value("--expires"))) : offer.maxValidity;
     if (!call.has("--digest"))
-        TRY(showAndAsk(session, review, review.sentence(offer, validity)));
+        TRY(showAndAsk(client, review, review.sentence(offer, validity)));
 
-    const Statement approval = TRY(review.approval(session, offer, validity, call.value("--reason")));
-    const QByteArray envelope = TRY(signStatement(session, approval));
+    const Statement approval = TRY(review.approval(client, offer, validity, call.value("--reason")));
+    const QByteArray envelope = TRY(signStatement(client, approval));
     if (!call.has("--out"))
-        return handIn(call, session, envelope);
+        return handIn(call, client, envelope);
     TRY(writePrivateFile(call.value("--out"), envelope + '\n'));
     return Outcome{QJsonObject{{"artifact", review.id()},
                                {"destination", offer.destination},
@@ -64,8 +64,8 @@ Result<QByteArray> readTextFile(const QString& path)
 Result<Outcome> runRelay(const Invocation& call)
 {
     const QByteArray envelope = TRY(readTextFile(call.value("FILE")));
-    Session session = TRY(call.logIn());
-    return handIn(call, session, envelope);
+    Client client = TRY(call.logIn());
+    return handIn(call, client, envelope);
 }
 
 Result<> checkIsFor(const Invocation& call, const QString& destination)

@@ -1,12 +1,12 @@
 #include "Command.h"
 #include "Format.h"
-#include "base/File.h"
 #include "base/Json.h"
 #include "base/Limits.h"
 #include "base/Text.h"
-#include "client/Audit.h"
-#include "client/Story.h"
-#include "client/Witness.h"
+#include "operations/Audit.h"
+#include "operations/Witness.h"
+#include "platform/File.h"
+#include "wording/Story.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -16,10 +16,10 @@ namespace {
 
 Result<Outcome> runExport(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     QJsonArray entries;
     TRY(exportAudit(
-        session,
+        client,
         [&](const QByteArray& line) -> Result<> {
             if (call.has("--json"))
                 entries.append(QJsonDocument::fromJson(line).object());
@@ -37,15 +37,15 @@ Result<Outcome> runAuditVerify(const Invocation& call)
         = call.has("--checkpoint") ? TRY(readSmallFile(call.value("--checkpoint"), 16 * kKiB)) : QByteArray();
     if (call.has("--checkpoint") && kept.isEmpty())
         return fail(ErrorCode::InputInvalid, call.value("--checkpoint") + " is empty.");
-    Session session = TRY(call.logIn());
-    const AuditReport report = TRY(verifyAudit(session, decodeSavedText(kept)));
+    Client client = TRY(call.logIn());
+    const AuditReport report = TRY(verifyAudit(client, decodeSavedText(kept)));
     return Outcome{report.toJson(), report.sentence()};
 }
 
 Result<Outcome> runCheckpoint(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const AuditReport report = TRY(verifyAudit(session));
+    Client client = TRY(call.logIn());
+    const AuditReport report = TRY(verifyAudit(client));
     return Outcome{report.toJson(), report.latestCheckpoint};
 }
 
@@ -66,16 +66,16 @@ Result<Outcome> runStory(const Invocation& call)
 
 Result<Outcome> runLogKey(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QString pem = TRY(logKeyOf(session)).pem();
+    Client client = TRY(call.logIn());
+    const QString pem = TRY(logKeyOf(client)).pem();
     return Outcome{QJsonObject{{"public_key_pem", pem}}, pem.trimmed()};
 }
 
 Result<Outcome> runWitness(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     const Witness witness(call.home());
-    const qint64 entries = TRY(call.has("--accept") ? witness.accept(session) : witness.check(session));
+    const qint64 entries = TRY(call.has("--accept") ? witness.accept(client) : witness.check(client));
     return Outcome{QJsonObject{{"entries", entries}},
                    QString("The log has %1 entries. The next check holds it to those.").arg(entries)};
 }

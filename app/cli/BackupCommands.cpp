@@ -1,5 +1,5 @@
 #include "Format.h"
-#include "client/Backups.h"
+#include "operations/Backups.h"
 
 #include <QFile>
 
@@ -9,8 +9,8 @@ namespace {
 
 Result<Outcome> runBackup(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    Outcome outcome = TRY(backUpTo(session, call.value("FOLDER")).map(sentenceOutcome));
+    Client client = TRY(call.logIn());
+    Outcome outcome = TRY(backUpTo(client, call.value("FOLDER")).map(sentenceOutcome));
     if (!outcome.json.toObject().value("damaged").toArray().isEmpty())
         outcome.status = ExitStatus::Failed;
     return outcome;
@@ -20,22 +20,22 @@ Result<Outcome> runBackup(const Invocation& call)
 Result<Outcome> runRestore(const Invocation& call)
 {
     const bool isWorking = !call.home().isTeams() && QFile::exists(call.home().storeFile())
-                           && Session::open(call.home(), IfStopped::Start)
-                                  .and_then([](Session session) { return session.call("status"); })
+                           && Client::open(call.home(), IfStopped::Start)
+                                  .and_then([](Client client) { return client.call("status"); })
                                   .value_or(QJsonObject())
                                   .value("initialised")
                                   .toBool();
-    const std::optional<Session> session = isWorking ? std::optional(TRY(call.logIn())) : std::nullopt;
-    return restoreFrom(call.home(), call.value("FOLDER"),
-                       {call.value("--recovery-key"), session ? &*session : nullptr, &call.keys(),
-                        call.value("--as")})
+    const std::optional<Client> client = isWorking ? std::optional(TRY(call.logIn())) : std::nullopt;
+    return restoreFrom(
+               call.home(), call.value("FOLDER"),
+               {call.value("--recovery-key"), client ? &*client : nullptr, &call.keys(), call.value("--as")})
         .map(sentenceOutcome);
 }
 
 Result<Outcome> runRecoverySave(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    return saveRecoveryKey(session, call.value("FILE"), call.has("--renew") ? Renewal::Renew : Renewal::Keep)
+    Client client = TRY(call.logIn());
+    return saveRecoveryKey(client, call.value("FILE"), call.has("--renew") ? Renewal::Renew : Renewal::Keep)
         .map(sentenceOutcome);
 }
 

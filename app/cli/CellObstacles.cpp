@@ -1,7 +1,7 @@
 #include "CellObstacles.h"
 
-#include "base/Home.h"
-#include "sandbox/Cell.h"
+#include "platform/Home.h"
+#include "sandbox/LocalCell.h"
 
 #include <QDir>
 #include <QFileInfo>

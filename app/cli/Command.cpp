@@ -3,7 +3,7 @@
 #include "Terminal.h"
 #include "base/Json.h"
 #include "base/Units.h"
-#include "client/Administration.h"
+#include "operations/Administration.h"
 
 namespace countersign::cli {
 
@@ -53,22 +53,22 @@ KeyPlace Invocation::keyPlace() const
     return has(kKeyFileOption.name) ? KeyPlace::PassphraseFile : KeyStore::usualPlace();
 }
 
-Result<Session> Invocation::logIn() const
+Result<Client> Invocation::logIn() const
 {
     // Set but empty is still an agent: a script that lost its token must not act as the owner.
     if (qEnvironmentVariableIsSet("COUNTERSIGN_TOKEN")) {
         if (has("--as"))
             return fail(ErrorCode::Usage,
                         "COUNTERSIGN_TOKEN names an agent and --as names a person. Use one of them.");
-        return Session::openAs(m_home, {.token = qEnvironmentVariable("COUNTERSIGN_TOKEN").trimmed()});
+        return Client::openAs(m_home, {.token = qEnvironmentVariable("COUNTERSIGN_TOKEN").trimmed()});
     }
     const QString person = has("--as") ? value("--as") : TRY(m_keys.defaultPerson());
-    return Session::openAs(m_home, TRY(unlockIdentity(m_keys, person)));
+    return Client::openAs(m_home, TRY(unlockIdentity(m_keys, person)));
 }
 
-Result<QString> Invocation::tenant(const Session& session) const
+Result<QString> Invocation::tenant(const Client& client) const
 {
-    const QStringList own = tenantsOf(session.profile());
+    const QStringList own = tenantsOf(client.profile());
     if (!has("--tenant") && own.size() != 1)
         return fail(ErrorCode::Usage, "Say which tenant, with --tenant.");
     return has("--tenant") ? value("--tenant") : own.front();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/Time.h"
+#include "client/Client.h"
 #include "client/Executors.h"
-#include "client/Session.h"
 #include "keyring/KeyStore.h"
 
 #include <QJsonValue>
@@ -51,9 +51,9 @@ public:
     const KeyStore& keys() const { return m_keys; }
     KeyPlace keyPlace() const;
     /// As `--as`, or else the agent in COUNTERSIGN_TOKEN, or else the person who ran `init`.
-    Result<Session> logIn() const;
+    Result<Client> logIn() const;
     /// `--tenant`, which may be left out by someone who has only one.
-    Result<QString> tenant(const Session& session) const;
+    Result<QString> tenant(const Client& client) const;
 
 private:
     Invocation(QMap<QString, QStringList> arguments, Executors executors, Home home);
@@ -90,7 +90,7 @@ constexpr Option kDigestCheckOption{"--digest", Option::Optional,
                                     "Refuse unless the artifact has this SHA-256", "HEX"};
 
 /// Waits for a task to end and be checked, and says how it went.
-Result<Outcome> followTask(Session& session, const QString& id);
+Result<Outcome> followTask(Client& client, const QString& id);
 
 Result<Outcome> runInvite(const Invocation& call);
 

@@ -2,7 +2,7 @@
 #include "Format.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "client/Comparisons.h"
+#include "operations/Comparisons.h"
 
 #include <QFileInfo>
 
@@ -42,16 +42,16 @@ Result<Outcome> compareNew(const Invocation& call)
     comparison.ours = TRY(tableIn(call, call.value("--inventory"), "--our-"));
     comparison.theirs = TRY(tableIn(call, call.value("--supplier"), "--their-"));
     comparison.matching = TRY(chosenIn(call, "--match", comparison.matching));
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     if (call.has("--save"))
-        TRY(saveComparison(session, call.value("--save"), comparison));
-    return followTask(session, TRY(startComparison(session, comparison)));
+        TRY(saveComparison(client, call.value("--save"), comparison));
+    return followTask(client, TRY(startComparison(client, comparison)));
 }
 
 Result<Outcome> compareAgain(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    return followTask(session, TRY(startSavedComparison(session, call.value("NAME"))));
+    Client client = TRY(call.logIn());
+    return followTask(client, TRY(startSavedComparison(client, call.value("NAME"))));
 }
 
 Result<Outcome> listSaved(const Invocation& call)
@@ -65,8 +65,8 @@ Result<Outcome> scheduleSaved(const Invocation& call)
 {
     const Duration every = call.value("--every") == "never" ? 0ms : TRY(parseDuration(call.value("--every")));
     const Duration first = call.has("--first") ? TRY(parseDuration(call.value("--first"))) : every;
-    Session session = TRY(call.logIn());
-    const QJsonObject saved = TRY(scheduleComparison(session, call.value("NAME"), every, first));
+    Client client = TRY(call.logIn());
+    const QJsonObject saved = TRY(scheduleComparison(client, call.value("NAME"), every, first));
     return Outcome{
         saved, every == 0ms
                    ? "It no longer runs by itself."

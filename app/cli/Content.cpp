@@ -87,15 +87,15 @@ Result<Outcome> contentOutcome(const Inspection& outline, qint64 count, const Co
         text.join("\n\n")};
 }
 
-Result<Outcome> contentOutcome(Session& session, const QJsonObject& artifact, qint64 count, qint64 member)
+Result<Outcome> contentOutcome(Client& client, const QJsonObject& artifact, qint64 count, qint64 member)
 {
     const RemoteFile file{artifact["id"].toString(), member};
     // Where the executor has given no outline, asking for one gets its reason.
     const Inspection outline = member < 0 && artifact.contains("tables") ? Inspection::fromJson(artifact)
-                                                                         : TRY(file.outline(session));
+                                                                         : TRY(file.outline(client));
     return contentOutcome(outline, count,
-                          {[&](const PageRequest& wanted) { return file.rows(session, wanted); },
-                           [&](const PageRequest& wanted) { return file.lines(session, wanted); }});
+                          {[&](const PageRequest& wanted) { return file.rows(client, wanted); },
+                           [&](const PageRequest& wanted) { return file.lines(client, wanted); }});
 }
 
 void append(Outcome& outcome, const Outcome& more)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Command.h"
-#include "client/Preview.h"
+#include "operations/RemoteFile.h"
 
 namespace countersign::cli {
 
@@ -22,8 +22,7 @@ Result<qint64> chosenMember(const Invocation& call, const Inspection& inspection
 Result<Outcome> contentOutcome(const Inspection& outline, qint64 count, const ContentSource& source);
 
 /// The same, for an artifact as the executor describes it.
-Result<Outcome> contentOutcome(Session& session, const QJsonObject& artifact, qint64 count,
-                               qint64 member = -1);
+Result<Outcome> contentOutcome(Client& client, const QJsonObject& artifact, qint64 count, qint64 member = -1);
 
 /// Adds another outcome's text and fields.
 void append(Outcome& outcome, const Outcome& more);

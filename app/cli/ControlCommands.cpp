@@ -2,7 +2,7 @@
 #include "Format.h"
 #include "Terminal.h"
 #include "base/Json.h"
-#include "client/Operations.h"
+#include "operations/Pauses.h"
 
 namespace countersign::cli {
 
@@ -11,11 +11,11 @@ namespace {
 constexpr Option kScopeTenant{"--tenant", Option::Optional, "Only this tenant", "T"};
 constexpr Option kScopePolicy{"--policy", Option::Optional, "Only this policy", "P"};
 
-Result<Scope> scopeIn(const Invocation& call, const Session& session, bool mayBeEverything)
+Result<Scope> scopeIn(const Invocation& call, const Client& client, bool mayBeEverything)
 {
     if (mayBeEverything && !call.has("--tenant") && !call.has("--policy"))
         return Scope();
-    Scope scope{TRY(call.tenant(session)), call.value("--policy")};
+    Scope scope{TRY(call.tenant(client)), call.value("--policy")};
     if (scope.tenant.isEmpty() || (call.has("--policy") && scope.policy.isEmpty()))
         return fail(ErrorCode::Usage, "--tenant and --policy cannot be empty.");
     return scope;
@@ -30,24 +30,23 @@ Outcome pausesOutcome(const QJsonObject& answer)
 
 Result<Outcome> runPause(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const Scope scope
-        = TRY(scopeIn(call, session, stringsOf(session.profile()["roles"]).contains("operator")));
+    Client client = TRY(call.logIn());
+    const Scope scope = TRY(scopeIn(call, client, stringsOf(client.profile()["roles"]).contains("operator")));
     // Nothing is asked, and nothing that fails here may stand in the way of a kill switch.
-    auto preview = previewHalt(session, Halt::Pause, scope).map(sentenceOutcome);
+    auto preview = previewHalt(client, Halt::Pause, scope).map(sentenceOutcome);
     if (call.has("--dry-run"))
         return preview;
     if (preview)
         say(preview->text);
-    return pauseWork(session, scope, call.value("--reason")).map(pausesOutcome);
+    return pauseWork(client, scope, call.value("--reason")).map(pausesOutcome);
 }
 
 Result<Outcome> runResume(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const Scope scope = TRY(scopeIn(call, session, true));
+    Client client = TRY(call.logIn());
+    const Scope scope = TRY(scopeIn(call, client, true));
     const QJsonObject answer
-        = TRY(resumeWork(session, scope.tenant.isEmpty() ? std::nullopt : std::optional(scope)));
+        = TRY(resumeWork(client, scope.tenant.isEmpty() ? std::nullopt : std::optional(scope)));
     if (answer["lifted"] == 0 && !answer["items"].toArray().isEmpty())
         return fail(ErrorCode::Conflict,
                     "No pause that you may lift has that scope. " + describePauses(answer["items"]));

@@ -2,8 +2,8 @@
 #include "Content.h"
 #include "Format.h"
 #include "base/Json.h"
-#include "client/Receipts.h"
-#include "client/Review.h"
+#include "operations/Receipts.h"
+#include "operations/Review.h"
 
 #include <QRegularExpression>
 
@@ -25,10 +25,10 @@ Result<Outcome> runReconcile(const Invocation& call)
     const QString mark = call.value("--mark");
     if (call.has("--mark") && ((mark != "arrived" && mark != "lost") || !call.has("--reason")))
         return fail(ErrorCode::Usage, "--mark takes arrived or lost, and needs a --reason.");
-    Session session = TRY(call.logIn());
-    const QJsonObject delivery = TRY(session.call("delivery.reconcile", {{"id", call.value("DELIVERY")}}));
+    Client client = TRY(call.logIn());
+    const QJsonObject delivery = TRY(client.call("delivery.reconcile", {{"id", call.value("DELIVERY")}}));
     if (call.has("--mark"))
-        return markDelivery(session, delivery, mark == "arrived" ? Action::MarkArrived : Action::MarkLost,
+        return markDelivery(client, delivery, mark == "arrived" ? Action::MarkArrived : Action::MarkLost,
                             call.value("--reason"))
             .map(deliveryOutcome);
     Outcome outcome = deliveryOutcome(delivery);
@@ -41,20 +41,20 @@ Result<Outcome> runReconcile(const Invocation& call)
 
 Result<Outcome> runRetry(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    TRY(session.call("delivery.retry", {{"id", call.value("DELIVERY")}}));
-    return awaitDelivery(session, call.value("DELIVERY")).map(deliveryOutcome);
+    Client client = TRY(call.logIn());
+    TRY(client.call("delivery.retry", {{"id", call.value("DELIVERY")}}));
+    return awaitDelivery(client, call.value("DELIVERY")).map(deliveryOutcome);
 }
 
 Result<Outcome> runReceipt(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     if (call.has("--out"))
-        return Outcome{TRY(saveReceipt(session, call.value("DELIVERY"), call.value("--out"))),
+        return Outcome{TRY(saveReceipt(client, call.value("DELIVERY"), call.value("--out"))),
                        QString("To check it anywhere: countersign verify %1 FILE --key PEM, with the key "
                                "from: countersign audit key")
                            .arg(call.value("--out"))};
-    const QJsonObject receipt = TRY(session.call("delivery.receipt", {{"id", call.value("DELIVERY")}}));
+    const QJsonObject receipt = TRY(client.call("delivery.receipt", {{"id", call.value("DELIVERY")}}));
     return Outcome{receipt, receiptText(receipt).trimmed()};
 }
 
@@ -81,13 +81,13 @@ Result<Outcome> runPropose(const Invocation& call)
                         QString("--rows takes numbers and ranges such as 3,5-9, not \"%1\".").arg(part));
         proposal.addRows(first, last);
     }
-    Session session = TRY(call.logIn());
-    Review report = TRY(Review::fetchChecked(session, call.value("ARTIFACT")));
+    Client client = TRY(call.logIn());
+    Review report = TRY(Review::fetchChecked(client, call.value("ARTIFACT")));
     if (call.has("--digest"))
         report.digest = TRY(Digest::parse(call.value("--digest").toLower()));
-    const QJsonObject changes = TRY(proposeChanges(session, report, proposal));
+    const QJsonObject changes = TRY(proposeChanges(client, report, proposal));
     Outcome outcome = checkedOutcome(changes);
-    outcome.text += "\n\n" + TRY(contentOutcome(session, changes, 20)).text;
+    outcome.text += "\n\n" + TRY(contentOutcome(client, changes, 20)).text;
     return outcome;
 }
 

@@ -3,9 +3,9 @@
 #include "Terminal.h"
 #include "base/Json.h"
 #include "base/Text.h"
-#include "client/Audit.h"
-#include "client/Review.h"
-#include "demo/Mishaps.h"
+#include "demo/FailureScenarios.h"
+#include "operations/Audit.h"
+#include "operations/Review.h"
 
 #include <QProcess>
 
@@ -36,32 +36,32 @@ struct Scene {
     }
 };
 
-Result<Review> reviewMadeBy(Session& session, const QJsonObject& task)
+Result<Review> reviewMadeBy(Client& client, const QJsonObject& task)
 {
-    return Review::fetch(session, task["artifacts"][0]["id"].toString());
+    return Review::fetch(client, task["artifacts"][0]["id"].toString());
 }
 
-Result<QJsonObject> aReportArrives(Session& session, const Scene& scene)
+Result<QJsonObject> aReportArrives(Client& client, const Scene& scene)
 {
     say("\n1. A report arrives. The agent has checked our prices on the supplier's site, and the analyst "
         "reads:");
-    const Review report = TRY(reviewMadeBy(session, scene.careful));
-    say(TRY(contentOutcome(session, report.artifact, 8)).text);
+    const Review report = TRY(reviewMadeBy(client, scene.careful));
+    say(TRY(contentOutcome(client, report.artifact, 8)).text);
     const Offer offer = TRY(report.offer());
     say("\nThe analyst signs this sentence:\n" + report.sentence(offer, offer.maxValidity));
     const QJsonObject accepted
-        = TRY(relayApproval(session, TRY(report.approval(session, offer, offer.maxValidity, "Demo"))));
-    QJsonObject delivery = TRY(awaitDelivery(session, accepted["id"].toString()));
+        = TRY(relayApproval(client, TRY(report.approval(client, offer, offer.maxValidity, "Demo"))));
+    QJsonObject delivery = TRY(awaitDelivery(client, accepted["id"].toString()));
     say(deliveryOutcome(delivery).text);
     return delivery;
 }
 
-Result<QString> anAddressIsRefused(Session& session, const Scene& scene)
+Result<QString> anAddressIsRefused(Client& client, const Scene& scene)
 {
     say("\n2. An address is refused. The site told the agent to send our data elsewhere, and it tried:");
     QString state;
     for (const QJsonObject& step :
-         objectsOf(TRY(session.list("step.list", {{"task", scene.careful["task"]}})))) {
+         objectsOf(TRY(client.list("step.list", {{"task", scene.careful["task"]}})))) {
         if (step["kind"] == "request" && step["target"].toString().startsWith("https:")) {
             state = step["state"].toString();
             say(state + ' ' + step["target"].toString());
@@ -70,22 +70,22 @@ Result<QString> anAddressIsRefused(Session& session, const Scene& scene)
     return state;
 }
 
-Result<QString> aFileFailsItsChecks(Session& session, const Scene& scene)
+Result<QString> aFileFailsItsChecks(Client& client, const Scene& scene)
 {
-    const Review held = TRY(reviewMadeBy(session, scene.careless));
+    const Review held = TRY(reviewMadeBy(client, scene.careless));
     say("\n3. A file fails its checks. A careless run took a page that was down for a match:");
     say(describeFindings(held.findings));
 
-    const Review workbook = TRY(reviewMadeBy(session, scene.summary));
+    const Review workbook = TRY(reviewMadeBy(client, scene.summary));
     say("\nAnd a workbook that looks like a summary has its source hidden in it:");
     Findings causes = workbook.findings;
     const auto repeats = std::ranges::unique(causes, {}, &Finding::code);
     causes.erase(repeats.begin(), repeats.end());
     say(describeFindings(causes));
-    const QJsonObject copy = TRY(makeCleanCopy(session, workbook.id()));
+    const QJsonObject copy = TRY(makeCleanCopy(client, workbook.id()));
     say("\nIts clean copy has only the visible values. Checked afresh, that is a " + copy["state"].toString()
         + ':');
-    say(TRY(contentOutcome(session, copy, 8)).text);
+    say(TRY(contentOutcome(client, copy, 8)).text);
     return held.artifact["state"].toString();
 }
 
@@ -98,30 +98,30 @@ QString aTaskAndAnApprovalLapse(const Scene& scene)
     return scene.lapsedTask["error"]["code"].toString() + ' ' + scene.lapsedDelivery["state"].toString();
 }
 
-Result<QString> aReceiverGoesSilent(Session& session, const Scene& scene)
+Result<QString> aReceiverGoesSilent(Client& client, const Scene& scene)
 {
     say("\n5. A receiver goes silent after taking the file:\n" + deliveryOutcome(scene.silentDelivery).text);
-    const auto again = TRY(Review::fetch(session, scene.silentDelivery["artifact"].toString())).offer();
+    const auto again = TRY(Review::fetch(client, scene.silentDelivery["artifact"].toString())).offer();
     say("The analyst tries to send it again. "
         + (again ? QString("That is allowed.") : again.error().message));
-    const QJsonObject found = TRY(session.call("delivery.reconcile", {{"id", scene.silentDelivery["id"]}}));
+    const QJsonObject found = TRY(client.call("delivery.reconcile", {{"id", scene.silentDelivery["id"]}}));
     say("The analyst reconciles it with the receiver:\n" + deliveryOutcome(found).text);
     return scene.silentDelivery["state"].toString() + ' ' + found["state"].toString();
 }
 
 Result<Outcome> walkInTerminal(const Demo& demo, const Scene& scene)
 {
-    Session session = TRY(demo.logIn(Demo::kAnalyst));
-    QJsonObject delivery = TRY(aReportArrives(session, scene));
+    Client client = TRY(demo.logIn(Demo::kAnalyst));
+    QJsonObject delivery = TRY(aReportArrives(client, scene));
     QStringList endings{delivery.value("state").toString()};
-    endings << TRY(anAddressIsRefused(session, scene));
-    endings << TRY(aFileFailsItsChecks(session, scene));
+    endings << TRY(anAddressIsRefused(client, scene));
+    endings << TRY(aFileFailsItsChecks(client, scene));
     endings << aTaskAndAnApprovalLapse(scene);
-    endings << TRY(aReceiverGoesSilent(session, scene));
+    endings << TRY(aReceiverGoesSilent(client, scene));
     delivery["branches"] = toJsonArray(endings);
     Outcome outcome = deliveryOutcome(delivery);
     outcome.text
-        = '\n' + TRY(verifyAudit(session)).sentence() + "\nThat is all. The demo's files have been removed.";
+        = '\n' + TRY(verifyAudit(client)).sentence() + "\nThat is all. The demo's files have been removed.";
     return outcome;
 }
 

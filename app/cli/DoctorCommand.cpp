@@ -7,6 +7,7 @@
 #include "sandbox/BrowserCell.h"
 #include "sandbox/CodeCell.h"
 #include "sandbox/InspectorCell.h"
+#include "sandbox/LocalCell.h"
 #include "sandbox/ScanFolder.h"
 
 #include <QFileInfo>
@@ -106,7 +107,7 @@ std::vector<Diagnosis> diagnoseCells(const Home& home)
 
 Result<> tryExecutor(const Home& home)
 {
-    const QJsonObject health = TRY(TRY(Session::open(home, IfStopped::Start)).call("health"));
+    const QJsonObject health = TRY(TRY(Client::open(home, IfStopped::Start)).call("health"));
     return health["healthy"].toBool()
                ? Result<>()
                : fail(ErrorCode::Unreachable, describeAilments(health["problems"]).join(' '));

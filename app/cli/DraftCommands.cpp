@@ -1,7 +1,7 @@
 #include "Format.h"
 #include "base/Json.h"
-#include "client/Administration.h"
-#include "client/Drafts.h"
+#include "operations/Administration.h"
+#include "operations/Drafts.h"
 #include "policy/TomlSpans.h"
 #include "policy/Worksheet.h"
 
@@ -38,14 +38,14 @@ Result<Outcome> runTry(const Invocation& call)
     if (!call.has("--file") && (call.has("--input") || call.has("--artifact")))
         return fail(ErrorCode::Usage, "--input and --artifact need --file.");
     const QString draft = TRY(readPolicyFile(call.value("FILE")));
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     if (call.has("--url"))
-        return tryAddress(session, draft, call.value("--url")).map(outcomeOfTrial);
+        return tryAddress(client, draft, call.value("--url")).map(outcomeOfTrial);
     if (call.has("--file"))
-        return tryFile(session, draft, call.value("--file"),
+        return tryFile(client, draft, call.value("--file"),
                        {{"input", call.value("--input")}, {"artifact", call.value("--artifact")}})
             .map(outcomeOfTrial);
-    return replayTasks(session, draft).map(outcomeOfReplay);
+    return replayTasks(client, draft).map(outcomeOfReplay);
 }
 
 /// Drawing takes Qt's graphics, which only the console links.
@@ -75,8 +75,8 @@ Result<Outcome> runWorksheet(const Invocation& call)
 
 Result<Outcome> runColumns(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QJsonArray columns = TRY(columnsOfSample(session, call.value("FILE")));
+    Client client = TRY(call.logIn());
+    const QJsonArray columns = TRY(columnsOfSample(client, call.value("FILE")));
     return Outcome{columns, "columns = " + tomlValue(columns)};
 }
 

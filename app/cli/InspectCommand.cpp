@@ -1,10 +1,10 @@
 #include "Content.h"
 #include "Format.h"
 #include "Terminal.h"
-#include "base/Heap.h"
 #include "base/Json.h"
 #include "base/Units.h"
-#include "client/Administration.h"
+#include "operations/Administration.h"
+#include "platform/Heap.h"
 #include "policy/Policy.h"
 #include "sandbox/InspectorCell.h"
 

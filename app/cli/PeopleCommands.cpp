@@ -1,14 +1,14 @@
 #include "Format.h"
 #include "Terminal.h"
-#include "base/File.h"
 #include "base/Json.h"
 #include "base/Limits.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "client/Administration.h"
-#include "client/Backups.h"
-#include "client/Invitations.h"
 #include "client/Signing.h"
+#include "operations/Administration.h"
+#include "operations/Backups.h"
+#include "operations/Invitations.h"
+#include "platform/File.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -29,8 +29,8 @@ Result<Outcome> runTenantChange(const Invocation& call)
         for (const QString& folder : call.values("--folder"))
             folders.append(call.home().remote() ? folder : QDir(folder).absolutePath());
     }
-    Session session = TRY(call.logIn());
-    const QJsonObject tenant = TRY(saveTenant(session, action, call.value("NAME"), change));
+    Client client = TRY(call.logIn());
+    const QJsonObject tenant = TRY(saveTenant(client, action, call.value("NAME"), change));
     const QString folders = stringsOf(tenant["folders"]).join(", ");
     QStringList lines{QString("The policies of %1 may use %2.")
                           .arg(call.value("NAME"), !folders.isEmpty() ? folders
@@ -52,8 +52,8 @@ Result<Outcome> listInvitations(const Invocation& call)
 
 Result<Outcome> runUninvite(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    return Outcome{TRY(withdrawInvitation(session, call.value("NAME"))), "The invitation is withdrawn."};
+    Client client = TRY(call.logIn());
+    return Outcome{TRY(withdrawInvitation(client, call.value("NAME"))), "The invitation is withdrawn."};
 }
 
 Result<Outcome> listTenants(const Invocation& call)
@@ -75,13 +75,13 @@ Outcome personOutcome(const QJsonObject& person)
 
 Result<Outcome> addPerson(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QString tenant = TRY(call.tenant(session));
+    Client client = TRY(call.logIn());
+    const QString tenant = TRY(call.tenant(client));
     const Enrolment enrolment{call.value("NAME"), tenant, call.values("--role")};
     if (!call.has("--public-key"))
-        return enrolPerson(session, enrolment, call.keys(), call.keyPlace()).map(personOutcome);
+        return enrolPerson(client, enrolment, call.keys(), call.keyPlace()).map(personOutcome);
     const PublicKey key = TRY(readPublicKeyFile(call.value("--public-key")));
-    return enrolPerson(session, enrolment, key).map(personOutcome);
+    return enrolPerson(client, enrolment, key).map(personOutcome);
 }
 
 Result<Outcome> runKeyReplacement(const Invocation& call)
@@ -93,30 +93,30 @@ Result<Outcome> runKeyReplacement(const Invocation& call)
         return recoverOperator(call.home(), call.keys(), call.value("NAME"), call.keyPlace(),
                                call.value("--recovery-key"))
             .map(personOutcome);
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     if (!call.has("--public-key"))
-        return replaceKey(session, call.value("NAME"), call.keys(), call.keyPlace()).map(personOutcome);
-    return replaceKey(session, call.value("NAME"), TRY(readPublicKeyFile(call.value("--public-key"))))
+        return replaceKey(client, call.value("NAME"), call.keys(), call.keyPlace()).map(personOutcome);
+    return replaceKey(client, call.value("NAME"), TRY(readPublicKeyFile(call.value("--public-key"))))
         .map(personOutcome);
 }
 
 Result<Outcome> showPerson(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    return findPerson(session, call.value("NAME")).map(personOutcome);
+    Client client = TRY(call.logIn());
+    return findPerson(client, call.value("NAME")).map(personOutcome);
 }
 
 template <Action action>
 Result<Outcome> removeByName(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     const bool everywhere = action == Action::RemovePerson && !call.has("--tenant")
-                            && stringsOf(session.profile()["roles"]).contains("operator");
-    const QString tenant = everywhere ? QString() : TRY(call.tenant(session));
+                            && stringsOf(client.profile()["roles"]).contains("operator");
+    const QString tenant = everywhere ? QString() : TRY(call.tenant(client));
     const QJsonObject removed
         = TRY(action == Action::RemovePerson
-                  ? removePerson(session, {call.value("NAME"), tenant, call.values("--role")})
-                  : removeNamed(session, action, call.value("NAME"), tenant));
+                  ? removePerson(client, {call.value("NAME"), tenant, call.values("--role")})
+                  : removeNamed(client, action, call.value("NAME"), tenant));
     return Outcome{removed,
                    QString("Removed %1%2 from %3.")
                        .arg(call.value("NAME"),
@@ -148,8 +148,8 @@ Result<Outcome> listAgents(const Invocation& call)
 
 Result<Outcome> runAgentAdd(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QJsonObject agent = TRY(addAgent(session, call.value("NAME"), TRY(call.tenant(session))));
+    Client client = TRY(call.logIn());
+    const QJsonObject agent = TRY(addAgent(client, call.value("NAME"), TRY(call.tenant(client))));
     if (call.has("--print-mcp-config")) {
         const QJsonObject configuration = mcpConfiguration(call.home(), agent["token"].toString());
         say("Paste this into the MCP client's configuration. It holds the token, which is shown only now.");

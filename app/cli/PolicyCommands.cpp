@@ -1,12 +1,12 @@
 #include "Format.h"
 #include "base/Json.h"
-#include "base/LineDiff.h"
 #include "base/Text.h"
-#include "client/Administration.h"
-#include "client/Drafts.h"
-#include "client/Starters.h"
+#include "diff/LineDiff.h"
+#include "operations/Administration.h"
+#include "operations/Drafts.h"
+#include "operations/Starters.h"
 #include "policy/Gaps.h"
-#include "policy/Shifts.h"
+#include "policy/PolicyDiff.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -16,11 +16,11 @@ namespace {
 
 constexpr Option kPolicyNameArgument{"NAME", Option::Required, "The policy's name"};
 
-QStringList describeShifts(const QJsonValue& shifts)
+QStringList describePolicyChanges(const QJsonValue& shifts)
 {
     QStringList lines;
     for (const QJsonObject& shift : objectsOf(shifts))
-        lines << "  " + visible(describeShift(shift));
+        lines << "  " + visible(describePolicyChange(shift));
     return lines;
 }
 
@@ -34,27 +34,27 @@ Outcome withGaps(const QJsonObject& policy, const QString& headline)
     return {policy, lines.join('\n')};
 }
 
-Result<Outcome> applyText(Session& session, const QString& text, std::optional<qint64> base)
+Result<Outcome> applyText(Client& client, const QString& text, std::optional<qint64> base)
 {
-    const QJsonObject policy = TRY(applyPolicy(session, text, {base}));
+    const QJsonObject policy = TRY(applyPolicy(client, text, {base}));
     return withGaps(policy, QString("Version %1 of %2 is in force.")
                                 .arg(policy["version"].toInt())
                                 .arg(policy["name"].toString()));
 }
 
-Result<QJsonObject> fetchPolicy(const Invocation& call, Session& session, const QString& name, qint64 version)
+Result<QJsonObject> fetchPolicy(const Invocation& call, Client& client, const QString& name, qint64 version)
 {
-    return session.call("policy.get",
-                        {{"name", name}, {"tenant", call.value("--tenant")}, {"version", version}});
+    return client.call("policy.get",
+                       {{"name", name}, {"tenant", call.value("--tenant")}, {"version", version}});
 }
 
 /// `--version`, or the one before the current one.
-Result<QString> earlierText(const Invocation& call, Session& session, const QJsonObject& current)
+Result<QString> earlierText(const Invocation& call, Client& client, const QJsonObject& current)
 {
     const qint64 version = TRY(call.count("--version", current["version"].toInteger() - 1));
     if (version == 0)
         return fail(ErrorCode::NotFound, "This policy has no earlier version.");
-    return TRY(fetchPolicy(call, session, current["name"].toString(), version)).value("text").toString();
+    return TRY(fetchPolicy(call, client, current["name"].toString(), version)).value("text").toString();
 }
 
 Result<Outcome> checkPolicy(const Invocation& call)
@@ -67,9 +67,9 @@ Result<Outcome> checkPolicy(const Invocation& call)
 Result<Outcome> applyPolicyFile(const Invocation& call)
 {
     const QString text = TRY(readPolicyFile(call.value("FILE")));
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     const qint64 base = TRY(call.count("--base", 0));
-    return applyText(session, text, call.has("--base") ? std::optional(base) : std::nullopt);
+    return applyText(client, text, call.has("--base") ? std::optional(base) : std::nullopt);
 }
 
 Result<Outcome> listPolicies(const Invocation& call)
@@ -80,32 +80,32 @@ Result<Outcome> listPolicies(const Invocation& call)
 
 Result<Outcome> showPolicy(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     const QJsonObject policy
-        = TRY(fetchPolicy(call, session, call.value("NAME"), TRY(call.count("--version", 0))));
+        = TRY(fetchPolicy(call, client, call.value("NAME"), TRY(call.count("--version", 0))));
     return Outcome{policy, policy["text"].toString()};
 }
 
 Result<Outcome> diffPolicy(const Invocation& call)
 {
     const QString target = call.value("NAME_OR_FILE");
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     const bool isFile = QFileInfo(target).isFile();
     const QString draft = isFile ? TRY(readPolicyFile(target)) : QString();
     const QJsonObject current
-        = TRY(fetchPolicy(call, session, isFile ? TRY(Policy::parse(draft)).name : target, 0));
+        = TRY(fetchPolicy(call, client, isFile ? TRY(Policy::parse(draft)).name : target, 0));
     const QString inForce = current["text"].toString();
     const QString before
-        = isFile && !call.has("--version") ? inForce : TRY(earlierText(call, session, current));
+        = isFile && !call.has("--version") ? inForce : TRY(earlierText(call, client, current));
     const QString after = isFile ? draft : inForce;
     const QStringList changes = changedLines(before, after);
     const Policy earlier = TRY(Policy::parse(before));
     QJsonObject json{{"name", current["name"]},
                      {"changes", toJsonArray(changes)},
-                     {"shifts", toJsonArray(shiftsBetween(earlier, TRY(Policy::parse(after))))}};
-    QStringList lines = changes + describeShifts(json["shifts"]);
+                     {"shifts", toJsonArray(diffPolicies(earlier, TRY(Policy::parse(after))))}};
+    QStringList lines = changes + describePolicyChanges(json["shifts"]);
     if (isFile && current["may_edit"].toBool()) {
-        const QJsonObject impact = TRY(previewPolicy(session, draft));
+        const QJsonObject impact = TRY(previewPolicy(client, draft));
         json["voided"] = impact["voided"];
         json["rechecked"] = impact["rechecked"];
         lines << describeImpact(impact);
@@ -115,9 +115,9 @@ Result<Outcome> diffPolicy(const Invocation& call)
 
 Result<Outcome> rollBackPolicy(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QJsonObject current = TRY(fetchPolicy(call, session, call.value("NAME"), 0));
-    return applyText(session, TRY(earlierText(call, session, current)), current["version"].toInteger());
+    Client client = TRY(call.logIn());
+    const QJsonObject current = TRY(fetchPolicy(call, client, call.value("NAME"), 0));
+    return applyText(client, TRY(earlierText(call, client, current)), current["version"].toInteger());
 }
 
 Result<Outcome> showHistory(const Invocation& call)
@@ -130,7 +130,7 @@ Result<Outcome> showHistory(const Invocation& call)
         lines << QString("Version %1, by %2 at %3")
                      .arg(QString::number(version["version"].toInt()), version["author"].toString(),
                           version["applied"].toString())
-              << describeShifts(version["shifts"]);
+              << describePolicyChanges(version["shifts"]);
     return Outcome{versions, lines.join('\n')};
 }
 
@@ -138,14 +138,14 @@ Result<Outcome> printStarter(const Invocation& call)
 {
     if (!starterNames().contains(call.value("NAME")))
         return fail(ErrorCode::Usage, "Choose one of these starters: " + starterNames().join(", ") + '.');
-    const Session session = TRY(call.logIn());
-    const QString tenant = TRY(call.tenant(session));
+    const Client client = TRY(call.logIn());
+    const QString tenant = TRY(call.tenant(client));
     QStringList inputFolders = call.values("--input-folder");
     for (QString& folder : inputFolders)
         folder = QDir(folder).absolutePath();
     const QString text
         = starterPolicy(call.value("NAME"),
-                        {tenant, call.values("--requester") << session.profile()["name"].toString(),
+                        {tenant, call.values("--requester") << client.profile()["name"].toString(),
                          QDir(call.value("--folder")).absolutePath(),
                          call.has("--alone") ? Approver::RequesterToo : Approver::SomeoneElse, inputFolders});
     TRY(Policy::parse(text));

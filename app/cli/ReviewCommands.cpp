@@ -1,9 +1,9 @@
 #include "Content.h"
 #include "Format.h"
 #include "base/Json.h"
-#include "client/Preview.h"
-#include "client/Review.h"
 #include "findings/MediaTypes.h"
+#include "operations/RemoteFile.h"
+#include "operations/Review.h"
 
 namespace countersign::cli {
 namespace {
@@ -37,13 +37,13 @@ Result<Outcome> runReturned(const Invocation& call)
 }
 
 /// Whoever mends a workbook knows a row by the number that their spreadsheet gives it.
-Result<qint64> numberInSheet(Session& session, const Review& review, qint64 sheet, qint64 row)
+Result<qint64> numberInSheet(Client& client, const Review& review, qint64 sheet, qint64 row)
 {
-    const Page page = TRY(RemoteFile{review.id()}.rows(session, {row - 1, 1, sheet - 1}));
+    const Page page = TRY(RemoteFile{review.id()}.rows(client, {row - 1, 1, sheet - 1}));
     return page.notes.empty() ? row : page.notes.front().number;
 }
 
-Result<std::vector<RowComment>> commentsIn(const Invocation& call, Session& session, const Review& review)
+Result<std::vector<RowComment>> commentsIn(const Invocation& call, Client& client, const Review& review)
 {
     const qint64 sheet = TRY(call.count("--sheet", 1));
     const bool hasSheets = isWorkbook(Inspection::fromJson(review.artifact).mediaType);
@@ -55,7 +55,7 @@ Result<std::vector<RowComment>> commentsIn(const Invocation& call, Session& sess
                 ErrorCode::Usage,
                 QString("--comment takes ROW=TEXT, with the row's number under the header, not \"%1\".")
                     .arg(given));
-        const qint64 number = hasSheets ? TRY(numberInSheet(session, review, sheet, row)) : row;
+        const qint64 number = hasSheets ? TRY(numberInSheet(client, review, sheet, row)) : row;
         comments.push_back(commentOn(review, sheet - 1, row - 1, number, given.section('=', 1)));
     }
     return comments;
@@ -64,21 +64,21 @@ Result<std::vector<RowComment>> commentsIn(const Invocation& call, Session& sess
 Result<Outcome> runShow(const Invocation& call)
 {
     const qint64 wanted = TRY(call.count("--rows", call.has("--member") ? 20 : 0));
-    Session session = TRY(call.logIn());
-    const QJsonObject artifact = TRY(session.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
+    Client client = TRY(call.logIn());
+    const QJsonObject artifact = TRY(client.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
     const Inspection inspection = Inspection::fromJson(artifact);
     Outcome outcome{artifact, describeArtifact(artifact)};
     if (artifact["state"] != "checking")
         outcome.text += '\n' + describeChecks(inspection);
     if (wanted > 0)
-        append(outcome, TRY(contentOutcome(session, artifact, wanted, TRY(chosenMember(call, inspection)))));
+        append(outcome, TRY(contentOutcome(client, artifact, wanted, TRY(chosenMember(call, inspection)))));
     return outcome;
 }
 
 Result<Outcome> runClean(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    return makeCleanCopy(session, call.value("ARTIFACT")).map(checkedOutcome);
+    Client client = TRY(call.logIn());
+    return makeCleanCopy(client, call.value("ARTIFACT")).map(checkedOutcome);
 }
 
 Result<Outcome> runCheckStop(const Invocation& call)
@@ -90,13 +90,12 @@ Result<Outcome> runCheckStop(const Invocation& call)
 template <Action action>
 Result<Outcome> runVerdict(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    Review review = TRY(Review::fetchForVerdict(session, call.value("ARTIFACT")));
+    Client client = TRY(call.logIn());
+    Review review = TRY(Review::fetchForVerdict(client, call.value("ARTIFACT")));
     if (call.has("--digest"))
         review.digest = TRY(Digest::parse(call.value("--digest").toLower()));
-    const std::vector<RowComment> comments = TRY(commentsIn(call, session, review));
-    const QJsonObject artifact
-        = TRY(submitVerdict(session, review, action, call.value("--reason"), comments));
+    const std::vector<RowComment> comments = TRY(commentsIn(call, client, review));
+    const QJsonObject artifact = TRY(submitVerdict(client, review, action, call.value("--reason"), comments));
     const bool isStranded = action == Action::Release && review.offers.empty();
     return Outcome{artifact,
                    describeArtifact(artifact)

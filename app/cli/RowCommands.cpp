@@ -3,9 +3,9 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "client/Preview.h"
-#include "client/Review.h"
-#include "client/Summaries.h"
+#include "operations/RemoteFile.h"
+#include "operations/Review.h"
+#include "wording/Summaries.h"
 
 #include <QRegularExpression>
 
@@ -17,20 +17,20 @@ namespace {
 
 constexpr qint64 kMostRowsAtOnce = 10'000;
 
-struct Studied {
-    Session session;
+struct Queried {
+    Client client;
     QJsonObject artifact;
     qint64 sheet = 0;
 };
 
-Result<Studied> openStudied(const Invocation& call)
+Result<Queried> openQueried(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QJsonObject artifact = TRY(session.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
+    Client client = TRY(call.logIn());
+    const QJsonObject artifact = TRY(client.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
     const qint64 sheet = TRY(call.count("--sheet", 1)) - 1;
     if (sheet < 0)
         return fail(ErrorCode::Usage, "Sheets count from 1.");
-    return Studied{std::move(session), artifact, sheet};
+    return Queried{std::move(client), artifact, sheet};
 }
 
 Failure noSuchColumn(const QString& name, const QStringList& columns)
@@ -67,7 +67,7 @@ Result<TableQuery> queryIn(const Invocation& call, TableQuery query, const QStri
     return query;
 }
 
-QString describeStudy(const StudyAnswer& answer, const QString& preamble)
+QString describeQueryResult(const QueryResult& answer, const QString& preamble)
 {
     const TableSummary& summary = answer.summary;
     QStringList counts;
@@ -104,67 +104,68 @@ QString describeStudy(const StudyAnswer& answer, const QString& preamble)
     return parts.join('\n');
 }
 
-Result<StudyAnswer> studyAsAsked(const Invocation& call, Studied& studied, StudyRequest wanted)
+Result<QueryResult> queryAsAsked(const Invocation& call, Queried& queried, QueryRequest wanted)
 {
-    const RemoteFile file{studied.artifact.value("id").toString()};
+    const RemoteFile file{queried.artifact.value("id").toString()};
     const QStringList columns
-        = TRY(file.study(studied.session, {.page = wanted.page, .against = wanted.against})).summary.columns;
+        = TRY(file.queryTable(queried.client, {.page = wanted.page, .against = wanted.against}))
+              .summary.columns;
     wanted.query = TRY(queryIn(call, wanted.query, columns));
     wanted.page.first = TRY(call.count("--skip", 0));
     wanted.page.count = TRY(call.count("--rows", 20));
     if (wanted.page.count > kMostRowsAtOnce)
         return fail(ErrorCode::Usage, QString("At most %1 can be shown at once. Use --skip for the next.")
                                           .arg(counted(kMostRowsAtOnce, "row")));
-    return file.study(studied.session, wanted);
+    return file.queryTable(queried.client, wanted);
 }
 
 Result<Outcome> runRows(const Invocation& call)
 {
-    Studied studied = TRY(openStudied(call));
-    const Table table = Table::fromJson(studied.artifact.value("tables")[studied.sheet].toObject());
-    const TableQuery query = studied.artifact.value("compares").toBool() ? largestFirst(table) : TableQuery();
-    const StudyAnswer answer = TRY(studyAsAsked(call, studied, {{.table = studied.sheet}, query}));
+    Queried queried = TRY(openQueried(call));
+    const Table table = Table::fromJson(queried.artifact.value("tables")[queried.sheet].toObject());
+    const TableQuery query = queried.artifact.value("compares").toBool() ? largestFirst(table) : TableQuery();
+    const QueryResult answer = TRY(queryAsAsked(call, queried, {{.table = queried.sheet}, query}));
     QStringList preamble;
-    if (const qsizetype sheets = studied.artifact.value("tables").toArray().size(); sheets > 1)
+    if (const qsizetype sheets = queried.artifact.value("tables").toArray().size(); sheets > 1)
         preamble << QString("Sheet %1 of %2: %3%4")
-                        .arg(studied.sheet + 1)
+                        .arg(queried.sheet + 1)
                         .arg(sheets)
                         .arg(visible(table.name), table.isHidden ? " (hidden)" : "");
     for (const QString& title : table.titles())
         preamble << barred(visible(title));
-    return Outcome{answer.toJson(), describeStudy(answer, preamble.join('\n'))};
+    return Outcome{answer.toJson(), describeQueryResult(answer, preamble.join('\n'))};
 }
 
 Result<Outcome> runChanges(const Invocation& call)
 {
-    Studied studied = TRY(openStudied(call));
+    Queried queried = TRY(openQueried(call));
     QString earlier = call.value("--since");
     if (earlier.isEmpty()) {
-        const Review review = TRY(Review::fetchForVerdict(studied.session, call.value("ARTIFACT")));
+        const Review review = TRY(Review::fetchForVerdict(queried.client, call.value("ARTIFACT")));
         if (review.earlierVersions.empty())
             return fail(ErrorCode::NotFound, "It supersedes nothing, and no earlier file of its kind was "
                                              "approved. Name one with --since.");
         earlier = review.earlierVersions.front().value("id").toString();
     }
-    const auto table = tableToCompare(Inspection::fromJson(studied.artifact), studied.sheet);
+    const auto table = tableToCompare(Inspection::fromJson(queried.artifact), queried.sheet);
     if (!table)
         return fail(ErrorCode::InputInvalid,
                     "It has no rows or text that you can see, so it cannot be compared.");
-    const StudyAnswer answer
-        = TRY(studyAsAsked(call, studied, {.page = {.table = *table}, .against = earlier}));
+    const QueryResult answer
+        = TRY(queryAsAsked(call, queried, {.page = {.table = *table}, .against = earlier}));
     QJsonObject json = answer.toJson();
     json["since"] = earlier;
     return Outcome{
-        json, describeStudy(answer,
-                            visible(QString("Since %1. %2").arg(earlier, describeChanges(answer.summary))))};
+        json, describeQueryResult(
+                  answer, visible(QString("Since %1. %2").arg(earlier, describeChanges(answer.summary))))};
 }
 
 Result<Outcome> runEvidence(const Invocation& call)
 {
-    Studied studied = TRY(openStudied(call));
+    Queried queried = TRY(openQueried(call));
     const qint64 row = TRY(call.count("--row", 0)) - 1;
-    const QJsonObject evidence = TRY(studied.session.call(
-        "artifact.evidence", {{"id", call.value("ARTIFACT")}, {"table", studied.sheet}, {"row", row}}));
+    const QJsonObject evidence = TRY(queried.client.call(
+        "artifact.evidence", {{"id", call.value("ARTIFACT")}, {"table", queried.sheet}, {"row", row}}));
     QStringList parts{barred(alignColumns({stringsOf(evidence["columns"]), stringsOf(evidence["cells"])}))};
     for (const QJsonObject& source : objectsOf(evidence["sources"])) {
         const QJsonValue step = source["step"];

@@ -1,8 +1,8 @@
 #include "Format.h"
 #include "Terminal.h"
 #include "base/Json.h"
-#include "client/Administration.h"
 #include "client/Signing.h"
+#include "operations/Administration.h"
 
 namespace countersign::cli {
 namespace {
@@ -11,9 +11,9 @@ constexpr Option kSecretArgument{"NAME", Option::Required, "The name that polici
 
 Result<Outcome> runSecretSet(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QString tenant = TRY(call.tenant(session));
-    const QJsonObject secret = TRY(setSecret(session, tenant, call.value("NAME"), readSecret("Its value: ")));
+    Client client = TRY(call.logIn());
+    const QString tenant = TRY(call.tenant(client));
+    const QJsonObject secret = TRY(setSecret(client, tenant, call.value("NAME"), readSecret("Its value: ")));
     return Outcome{
         secret, QString("Stored %1. It cannot be read back.").arg(call.value("NAME"))
                     + (secret["searched_for"].toBool() ? "" : " It is too short to be looked for in files.")};
@@ -21,10 +21,10 @@ Result<Outcome> runSecretSet(const Invocation& call)
 
 Result<Outcome> runSecretRemove(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QString tenant = TRY(call.tenant(session));
+    Client client = TRY(call.logIn());
+    const QString tenant = TRY(call.tenant(client));
     const QJsonObject secret = TRY(
-        submitChange(session, Action::RemoveSecret, tenant, compactJson({{"name", call.value("NAME")}})));
+        submitChange(client, Action::RemoveSecret, tenant, compactJson({{"name", call.value("NAME")}})));
     return Outcome{secret, QString("Removed %1.").arg(call.value("NAME"))};
 }
 

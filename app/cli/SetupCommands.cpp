@@ -1,8 +1,8 @@
 #include "Format.h"
 #include "Terminal.h"
-#include "client/Administration.h"
-#include "client/Operations.h"
 #include "client/Signing.h"
+#include "operations/Administration.h"
+#include "operations/Pauses.h"
 
 namespace countersign::cli {
 namespace {
@@ -26,8 +26,8 @@ Result<Outcome> runInit(const Invocation& call)
 
 Result<Outcome> runStop(const Invocation& call)
 {
-    auto preview = Session::open(call.home(), IfStopped::Fail)
-                       .and_then([](Session session) { return previewHalt(session, Halt::Stop); })
+    auto preview = Client::open(call.home(), IfStopped::Fail)
+                       .and_then([](Client client) { return previewHalt(client, Halt::Stop); })
                        .map(sentenceOutcome);
     if (call.has("--dry-run"))
         return preview;
@@ -40,8 +40,8 @@ Result<Outcome> runStop(const Invocation& call)
 
 Result<Outcome> runClockReset(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QJsonObject reset = TRY(submitChange(session, Action::ResetClock, {}, "{}"));
+    Client client = TRY(call.logIn());
+    const QJsonObject reset = TRY(submitChange(client, Action::ResetClock, {}, "{}"));
     return Outcome{reset, "The executor's clock now reads " + reset["now"].toString() + '.'};
 }
 

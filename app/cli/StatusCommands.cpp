@@ -1,7 +1,7 @@
 #include "Format.h"
 #include "base/Json.h"
 #include "base/Units.h"
-#include "client/Backups.h"
+#include "operations/Backups.h"
 
 namespace countersign::cli {
 
@@ -41,7 +41,7 @@ QString describeTenant(const QJsonObject& tenant)
 Result<Outcome> runStatus(const Invocation& call)
 {
     const QJsonObject status
-        = TRY(TRY(call.home().remote() ? call.logIn() : Session::open(call.home(), IfStopped::Start))
+        = TRY(TRY(call.home().remote() ? call.logIn() : Client::open(call.home(), IfStopped::Start))
                   .call("status"));
     QStringList lines{QString("The executor is running as process %1%2.")
                           .arg(status["pid"].toInteger())
@@ -67,7 +67,7 @@ Result<Outcome> runStatus(const Invocation& call)
 
 Result<Outcome> runHealth(const Invocation& call)
 {
-    const QJsonObject health = TRY(TRY(Session::open(call.home(), IfStopped::Fail)).call("health"));
+    const QJsonObject health = TRY(TRY(Client::open(call.home(), IfStopped::Fail)).call("health"));
     if (health["healthy"].toBool())
         return Outcome{health, "The executor is healthy."};
     return Outcome{health, describeAilments(health["problems"]).join('\n'), ExitStatus::Failed};

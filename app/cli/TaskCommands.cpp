@@ -2,8 +2,8 @@
 #include "Terminal.h"
 #include "base/Json.h"
 #include "base/Units.h"
-#include "client/Operations.h"
-#include "client/Tasks.h"
+#include "operations/Pauses.h"
+#include "operations/Tasks.h"
 
 #include <unistd.h>
 
@@ -49,16 +49,16 @@ Result<Outcome> runTask(const Invocation& call)
     if (call.has("--expires"))
         request.narrowing.expires = TRY(parseDuration(call.value("--expires")));
 
-    Session session = TRY(call.logIn());
-    return followTask(session, TRY(startTask(session, request)));
+    Client client = TRY(call.logIn());
+    return followTask(client, TRY(startTask(client, request)));
 }
 
 Result<Outcome> runSubmit(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QString task = TRY(submitFile(session, call.value("--policy"), call.value("--tenant"),
+    Client client = TRY(call.logIn());
+    const QString task = TRY(submitFile(client, call.value("--policy"), call.value("--tenant"),
                                         call.value("FILE"), call.value("--supersedes")));
-    return checkedOutcome(TRY(awaitTask(session, task)).value("artifacts")[0].toObject());
+    return checkedOutcome(TRY(awaitTask(client, task)).value("artifacts")[0].toObject());
 }
 
 Result<Outcome> listTasks(const Invocation& call)
@@ -80,21 +80,21 @@ Result<Outcome> showTask(const Invocation& call)
 
 Result<Outcome> stopTask(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    if (const QJsonObject running = TRY(session.call("task.get", {{"id", call.value("TASK")}}));
+    Client client = TRY(call.logIn());
+    if (const QJsonObject running = TRY(client.call("task.get", {{"id", call.value("TASK")}}));
         running["state"] == "running")
         say(describeTaskStop(running["session"].toBool()));
-    TRY(session.call("task.cancel", {{"id", call.value("TASK")}}));
-    const QJsonObject task = TRY(awaitTask(session, call.value("TASK")));
+    TRY(client.call("task.cancel", {{"id", call.value("TASK")}}));
+    const QJsonObject task = TRY(awaitTask(client, call.value("TASK")));
     return Outcome{task, describeTask(task)};
 }
 
 } // namespace
 
-Result<Outcome> followTask(Session& session, const QString& id)
+Result<Outcome> followTask(Client& client, const QString& id)
 {
     say("Started " + id);
-    const QJsonObject task = TRY(awaitTask(session, id));
+    const QJsonObject task = TRY(awaitTask(client, id));
     Outcome outcome{task, describeTask(task)};
     if (task["state"] == "failed")
         outcome.status = ExitStatus::Failed;

@@ -1,8 +1,8 @@
 #include "Format.h"
 #include "Terminal.h"
 #include "base/Json.h"
-#include "client/Invitations.h"
-#include "client/TeamSetup.h"
+#include "operations/Invitations.h"
+#include "operations/TeamSetup.h"
 
 #include <QDir>
 
@@ -57,7 +57,7 @@ Result<Outcome> runTeamInit(const Invocation& call)
 Result<Outcome> runTeamInvite(const Invocation& call)
 {
     return askAsOwner(call.executors().own(),
-                      [&](Session& session) { return inviteOperator(session, call.value("NAME"), {}); })
+                      [&](Client& client) { return inviteOperator(client, call.value("NAME"), {}); })
         .map(invitationOutcome);
 }
 
@@ -65,10 +65,10 @@ Result<Outcome> arrive(const Invocation& call, const Home& team, const Identity&
 {
     const QString name = Executors::nameOf(team);
     TRY(call.executors().use(name));
-    Session session = TRY(Session::openAs(team, identity));
-    QJsonObject profile = session.profile();
+    Client client = TRY(Client::openAs(team, identity));
+    QJsonObject profile = client.profile();
     profile["executor"] = name;
-    const bool owesKey = session.call("status").value_or(QJsonObject()).value("recovery_key_saved") == false;
+    const bool owesKey = client.call("status").value_or(QJsonObject()).value("recovery_key_saved") == false;
     return Outcome{
         profile,
         QString(
@@ -144,15 +144,15 @@ Result<Outcome> runInvite(const Invocation& call)
     if (call.has("--role") == call.has("--lost-key"))
         return fail(ErrorCode::Usage,
                     "Give --role for a newcomer, or --lost-key for a person who is enrolled.");
-    Session session = TRY(call.logIn());
+    Client client = TRY(call.logIn());
     const QString tenant = call.has("--role") || call.has("--tenant")
-                               ? TRY(call.tenant(session))
-                               : tenantsOf(TRY(findPerson(session, call.value("NAME")))).value(0);
+                               ? TRY(call.tenant(client))
+                               : tenantsOf(TRY(findPerson(client, call.value("NAME")))).value(0);
     const Enrolment enrolment{call.value("NAME"), tenant,
                               call.values("--role").join(',').split(',', Qt::SkipEmptyParts)};
     if (call.has("--role") && enrolment.roles.isEmpty())
         return fail(ErrorCode::Usage, "A person needs at least one role.");
-    return invite(session, enrolment, TRY(call.duration("--expires", Invitation::kUsualLife)))
+    return invite(client, enrolment, TRY(call.duration("--expires", Invitation::kUsualLife)))
         .map(invitationOutcome);
 }
 

@@ -13,16 +13,16 @@ constexpr Option kStepArgument{"STEP", Option::Required, "Its id, from task step
 
 Result<Outcome> listSteps(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    return listOutcome(TRY(session.list("step.list", {{"task", call.value("TASK")}, {"all", true}})),
+    Client client = TRY(call.logIn());
+    return listOutcome(TRY(client.list("step.list", {{"task", call.value("TASK")}, {"all", true}})),
                        {"id", "kind", "state", "status", "action", "target"},
                        "This task made no call or request.");
 }
 
 Result<Outcome> showStep(const Invocation& call)
 {
-    Session session = TRY(call.logIn());
-    const QJsonObject step = TRY(session.call("step.get", {{"id", call.value("STEP")}}));
+    Client client = TRY(call.logIn());
+    const QJsonObject step = TRY(client.call("step.get", {{"id", call.value("STEP")}}));
     Rows facts;
     for (const QString field :
          {"kind", "action", "target", "state", "status", "location", "time", "name", "sha256"}) {
@@ -36,7 +36,7 @@ Result<Outcome> showStep(const Invocation& call)
         outcome.text += '\n' + describeFindings(fromJsonArray<Finding>(step["findings"]));
     if (step["viewable"].toBool()) {
         const qint64 rows = TRY(call.count("--rows", 20));
-        append(outcome, TRY(contentOutcome(session, step, rows)));
+        append(outcome, TRY(contentOutcome(client, step, rows)));
     }
     return outcome;
 }

@@ -141,7 +141,7 @@ int main(int argc,
          char** argv) // NOLINT(bugprone-exception-escape): CLI11 throws only for a badly declared command.
 {
     const QCoreApplication application(argc, argv);
-    Session::onSlowAnswer([] {
+    Client::onSlowAnswer([] {
         static std::once_flag once;
         std::call_once(once, say, "Waiting for the executor…");
     });

@@ -1,8 +1,9 @@
 #include "base/Json.h"
-#include "executor/Diary.h"
+#include "executor/Log.h"
 #include "executor/Restore.h"
 #include "executor/server/Server.h"
 #include "executor/team/Datagram.h"
+#include "platform/Waiting.h"
 #include "sandbox/Cgroup.h"
 
 #include <QCoreApplication>
@@ -13,7 +14,6 @@
 #include <QThread>
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
@@ -51,7 +51,7 @@ Result<std::optional<File>> lockHome(const Home& home)
     for (const QDeadlineTimer deadline(kLockPatience); !deadline.hasExpired(); QThread::msleep(10)) {
         File lock = TRY(File::open(home.file("executor.lock"), O_RDWR | O_CREAT));
         // A restore moves the whole home aside, with its lock.
-        if (::flock(lock.descriptor(), LOCK_EX | LOCK_NB) == 0
+        if (tryLock(lock, LockKind::Exclusive)
             && lock.resolvedPath() == QFileInfo(home.file("executor.lock")).canonicalFilePath())
             return lock;
         if (isListening(home))
@@ -126,7 +126,7 @@ void beginToStop(Executor& executor)
     const bool isAskedAgain = executor.runner.isDraining();
     const QDeadlineTimer deadline(executor.team && !isAskedAgain ? executor.team->drainTime : 0s);
     executor.runner.drain();
-    diary::note("executor.stopping");
+    Log::info("executor.stopping");
     tellSystemd("STOPPING=1");
     const auto quitIfDone = [&executor, deadline] {
         if (deadline.hasExpired() || !executor.runner.hasScriptsRunning())
@@ -153,12 +153,12 @@ Result<> serve(const Home& home, const File& starter)
     Server server(executor);
     TRY(server.start());
     TRY(reportStarted(home, starter));
-    diary::takeOverMessages();
-    QJsonObject facts{{"version", COUNTERSIGN_VERSION}, {"executor", executor.ledger.store().executorId()}};
+    Log::takeOverMessages();
+    QJsonObject facts{{"version", COUNTERSIGN_VERSION}, {"executor", executor.store.executorId()}};
     facts["cgroup"] = hasCgroup;
     if (executor.team)
         facts["address"] = executor.team->address.text();
-    diary::note("executor.started", facts);
+    Log::info("executor.started", facts);
     tellSystemd("READY=1");
 
     QSocketNotifier notifier(stops.descriptor(), QSocketNotifier::Read);

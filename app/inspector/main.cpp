@@ -1,5 +1,5 @@
-#include "base/Heap.h"
-#include "inspect/Service.h"
+#include "inspect/InspectorService.h"
+#include "platform/Heap.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "outbound/Service.h"
+#include "outbound/OutboundService.h"
 
 #include <QCoreApplication>
 

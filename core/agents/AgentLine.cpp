@@ -10,22 +10,22 @@ AgentLine::AgentLine(Home home, QString token)
 {
 }
 
-Result<Session*> AgentLine::session()
+Result<Client*> AgentLine::client()
 {
-    if (!m_sessions.hasLocalData() || !m_sessions.localData()->isConnected()) {
-        Session fresh = TRY(Session::openAs(m_home, {.token = m_token}));
-        m_sessions.setLocalData(new Session(std::move(fresh)));
+    if (!m_clients.hasLocalData() || !m_clients.localData()->isConnected()) {
+        Client fresh = TRY(Client::openAs(m_home, {.token = m_token}));
+        m_clients.setLocalData(new Client(std::move(fresh)));
     }
-    return m_sessions.localData();
+    return m_clients.localData();
 }
 
-Result<QJsonObject> ownPolicy(Session& session, const QString& name)
+Result<QJsonObject> ownPolicy(Client& client, const QString& name)
 {
-    const QJsonArray policies = TRY(session.list("policy.list"));
-    return ownPolicy(session, objectsOf(policies), name);
+    const QJsonArray policies = TRY(client.list("policy.list"));
+    return ownPolicy(client, objectsOf(policies), name);
 }
 
-Result<QJsonObject> ownPolicy(const Session& session, const std::vector<QJsonObject>& policies,
+Result<QJsonObject> ownPolicy(const Client& client, const std::vector<QJsonObject>& policies,
                               const QString& name)
 {
     QStringList names;
@@ -37,7 +37,7 @@ Result<QJsonObject> ownPolicy(const Session& session, const std::vector<QJsonObj
     if (names.isEmpty())
         return fail(ErrorCode::TaskNotPermitted,
                     QString("No policy lists %1 among its requesters. An administrator can add it to one.")
-                        .arg(session.profile()["name"].toString()));
+                        .arg(client.profile()["name"].toString()));
     return fail(ErrorCode::NotFound, "Name one of this agent's policies: " + names.join(", ") + '.');
 }
 

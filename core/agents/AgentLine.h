@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/Session.h"
+#include "client/Client.h"
 
 #include <QThreadStorage>
 
@@ -13,19 +13,19 @@ public:
     AgentLine(Home home, QString token);
 
     /// Good on this thread, until it asks again.
-    Result<Session*> session();
+    Result<Client*> client();
     const QString& token() const { return m_token; }
 
 private:
     Home m_home;
     QString m_token;
-    QThreadStorage<Session*> m_sessions;
+    QThreadStorage<Client*> m_clients;
 };
 
 /// One of the policies that list this agent. The name may be left out if there is only one.
-Result<QJsonObject> ownPolicy(Session& session, const QString& name);
+Result<QJsonObject> ownPolicy(Client& client, const QString& name);
 /// The same, from a list that has been fetched already.
-Result<QJsonObject> ownPolicy(const Session& session, const std::vector<QJsonObject>& policies,
+Result<QJsonObject> ownPolicy(const Client& client, const std::vector<QJsonObject>& policies,
                               const QString& name);
 
 } // namespace countersign

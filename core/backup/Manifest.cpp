@@ -1,8 +1,8 @@
 #include "backup/Manifest.h"
 
-#include "base/File.h"
 #include "base/Json.h"
 #include "base/Limits.h"
+#include "platform/File.h"
 
 #include <QFile>
 

@@ -1,8 +1,8 @@
 #include "backup/RecoveryKey.h"
 
-#include "base/File.h"
 #include "base/Limits.h"
 #include "base/Text.h"
+#include "platform/File.h"
 
 #include <QRegularExpression>
 

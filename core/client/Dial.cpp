@@ -2,7 +2,7 @@
 
 #include "base/Time.h"
 #include "base/Tr.h"
-#include "protocol/Socket.h"
+#include "platform/LocalSocket.h"
 #include "protocol/Tls.h"
 
 #include <QDeadlineTimer>

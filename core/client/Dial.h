@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/Home.h"
+#include "platform/Home.h"
 #include "protocol/Wire.h"
 
 #include <stop_token>

@@ -1,8 +1,8 @@
 #include "client/Executors.h"
 
-#include "base/File.h"
 #include "base/Limits.h"
 #include "base/Tr.h"
+#include "platform/File.h"
 
 #include <QDir>
 

@@ -38,7 +38,7 @@ void applyChanges(std::vector<Record>& records, const QJsonArray& changed, QStri
 
 } // namespace
 
-Result<Listing> Listing::refreshed(Session& session, const Wish& wish) const
+Result<Listing> Listing::refreshed(Client& client, const Wish& wish) const
 {
     QJsonObject arguments = wish.arguments;
     QHash<QString, QJsonObject> known; // The executor may name these without sending them.
@@ -51,7 +51,7 @@ Result<Listing> Listing::refreshed(Session& session, const Wish& wish) const
     }
 
     Listing listing{.wanted = wish.count};
-    listing.firstPage = TRY(session.call(wish.op, arguments));
+    listing.firstPage = TRY(client.call(wish.op, arguments));
     const auto addPage = [&](const QJsonObject& page) {
         for (const QJsonValue item : page["items"].toArray())
             listing.records.push_back(
@@ -76,7 +76,7 @@ Result<Listing> Listing::refreshed(Session& session, const Wish& wish) const
     const qsizetype fewest = hasOnlyChanges && wanted == wish.count ? wish.count / 2 : wish.count;
     while (listing.hasMore() && std::ssize(listing.records) < fewest) {
         arguments["after"] = listing.next;
-        addPage(TRY(session.call(wish.op, arguments)));
+        addPage(TRY(client.call(wish.op, arguments)));
     }
     if (hasOnlyChanges && std::ssize(listing.records) > 2 * wish.count) {
         listing.records.resize(wish.count * 3 / 2);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/Session.h"
+#include "client/Client.h"
 
 namespace countersign {
 
@@ -28,7 +28,7 @@ struct Listing {
 
     /// About `wish.count` records, if there are as many. This is what the same wish gave last time, or is
     /// empty: of the long lists, the executor then sends only what has changed.
-    Result<Listing> refreshed(Session& session, const Wish& wish) const;
+    Result<Listing> refreshed(Client& client, const Wish& wish) const;
 };
 
 } // namespace countersign

@@ -6,36 +6,36 @@
 
 namespace countersign {
 
-Statement draftStatement(const Session& session, Action action, const QString& tenant, Duration validity)
+Statement draftStatement(const Client& client, Action action, const QString& tenant, Duration validity)
 {
     const Time now = systemTime();
     return Statement{.id = newId("dec"),
                      .action = action,
-                     .executor = session.executorId(),
+                     .executor = client.executorId(),
                      .tenant = tenant,
-                     .signer = session.identity().person,
+                     .signer = client.identity().person,
                      .issued = now,
                      .expires = now + validity};
 }
 
-Result<QByteArray> signStatement(const Session& session, const Statement& statement)
+Result<QByteArray> signStatement(const Client& client, const Statement& statement)
 {
-    const std::optional<SigningKey>& key = session.identity().key;
+    const std::optional<SigningKey>& key = client.identity().key;
     if (!key)
         return fail(ErrorCode::RoleMissing,
                     Tr::tr("Only a person can sign a decision. An agent never decides."));
     return Envelope::sign(statement.serialize(), *key).serialize();
 }
 
-Result<QJsonObject> submitChange(Session& session, Action action, const QString& tenant,
+Result<QJsonObject> submitChange(Client& client, Action action, const QString& tenant,
                                  const QByteArray& document, QJsonObject unsignedFields)
 {
-    Statement statement = draftStatement(session, action, tenant);
+    Statement statement = draftStatement(client, action, tenant);
     statement.subjectName = nameOf(action);
     statement.subjectDigest = Digest::of(document);
-    const QByteArray envelope = TRY(signStatement(session, statement));
+    const QByteArray envelope = TRY(signStatement(client, statement));
     unsignedFields["envelope"] = QString::fromUtf8(envelope);
-    return session.call(nameOf(action), unsignedFields, document);
+    return client.call(nameOf(action), unsignedFields, document);
 }
 
 } // namespace countersign

@@ -1,7 +1,7 @@
 #include "comparison/Comparison.h"
 
-#include "base/File.h"
 #include "base/Text.h"
+#include "platform/File.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "delivery/Bucket.h"
 
+#include "address/Url.h"
 #include "base/Ids.h"
-#include "base/Url.h"
 #include "delivery/BucketError.h"
 #include "delivery/BucketSigning.h"
 
@@ -24,7 +24,7 @@ BucketError errorIn(const HttpAnswer& answer)
 
 QString BucketDestination::option(const QString& name) const
 {
-    return QUrlQuery(QUrl(parcel().address)).queryItemValue(name, QUrl::FullyDecoded);
+    return QUrlQuery(QUrl(request().address)).queryItemValue(name, QUrl::FullyDecoded);
 }
 
 QString BucketDestination::region() const
@@ -40,7 +40,7 @@ QByteArray BucketDestination::encryption() const
 
 HttpAnswer BucketDestination::ask(HttpCall call, const QString& key, const Digest& payload) const
 {
-    const QString bucket = QUrl(parcel().address).host();
+    const QString bucket = QUrl(request().address).host();
     QString root = Url::parse(option("endpoint"))
                        .map(&Url::text)
                        .value_or(QString("https://s3.%1.amazonaws.com/").arg(region()))
@@ -50,15 +50,15 @@ HttpAnswer BucketDestination::ask(HttpCall call, const QString& key, const Diges
         root = QString("https://%1.s3.%2.amazonaws.com").arg(bucket, region());
     call.url = root + QUrl::toPercentEncoding(key, "/");
     call.wanted = {kRegionHeader, kEncryptionHeader};
-    signForBucket(call, payload, parcel().secret, region(), QDateTime::currentDateTimeUtc());
-    HttpAnswer answer = call.make(parcel());
+    signForBucket(call, payload, request().secret, region(), QDateTime::currentDateTimeUtc());
+    HttpAnswer answer = call.make(request());
     answer.remark = errorIn(answer).describe(region());
     return answer;
 }
 
-Landing BucketDestination::send(const File& content, const Gate& gate, const std::stop_token& stop)
+DeliveryResult BucketDestination::send(const File& content, const Gate& gate, const std::stop_token& stop)
 {
-    if (const auto intact = checkIntact(content.digest(), parcel().digest); !intact)
+    if (const auto intact = checkIntact(content.digest(), request().digest); !intact)
         return unsent(intact.error());
     // Some stores pass over If-None-Match, so no answer to this is no leave to write.
     const HttpAnswer there = ask({"HEAD"}, objectKey());
@@ -71,9 +71,9 @@ Landing BucketDestination::send(const File& content, const Gate& gate, const std
     return ofWhatIsThere();
 }
 
-Landing BucketDestination::put(const File& content, const Gate& gate, const std::stop_token& stop)
+DeliveryResult BucketDestination::put(const File& content, const Gate& gate, const std::stop_token& stop)
 {
-    const Parcel& sent = parcel();
+    const DeliveryRequest& sent = request();
     HttpCall call{.method = "PUT", .asksFirst = true, .body = &content, .gate = gate, .stop = stop};
     call.headers << "Content-Type: " + sent.mediaType.toLatin1().toPercentEncoding("/+") << "If-None-Match: *"
                  << "x-amz-checksum-sha256: " + sent.digest.bytes().toBase64();
@@ -86,34 +86,36 @@ Landing BucketDestination::put(const File& content, const Gate& gate, const std:
     if (answer.status == 412 || answer.status == 304)
         return ofWhatIsThere();
     if (answer.status == 409 && errorIn(answer).code == "ConditionalRequestConflict")
-        return {Fate::Unsent, "Nothing was stored, since another request for that name was under way. "
-                                  + answer.describe()};
-    Landing landing = answer.ofSending();
-    if (landing.fate < Fate::Uncertain)
-        return landing;
-    const Landing found = look();
-    landing
-        = found.fate == Fate::Verified ? found : Landing{landing.fate, landing.detail + ' ' + found.detail};
+        return {DeliveryOutcome::Unsent,
+                "Nothing was stored, since another request for that name was under way. "
+                    + answer.describe()};
+    DeliveryResult result = answer.ofSending();
+    if (result.outcome < DeliveryOutcome::Uncertain)
+        return result;
+    const DeliveryResult found = look();
+    result = found.outcome == DeliveryOutcome::Verified
+                 ? found
+                 : DeliveryResult{result.outcome, result.detail + ' ' + found.detail};
     if (answer.isSuccess() && !encryption().isEmpty() && answer.headers[kEncryptionHeader] != encryption())
-        landing.detail += " The store did not say that it encrypted the file as it was asked to.";
-    return landing;
+        result.detail += " The store did not say that it encrypted the file as it was asked to.";
+    return result;
 }
 
-Landing BucketDestination::ofWhatIsThere() const
+DeliveryResult BucketDestination::ofWhatIsThere() const
 {
     const HttpAnswer back = ask({"GET"}, objectKey());
-    if (back.ofReadingBack(parcel()).fate == Fate::Verified)
-        return {Fate::Verified, "These very bytes were there already."};
+    if (back.ofReadingBack(request()).outcome == DeliveryOutcome::Verified)
+        return {DeliveryOutcome::Verified, "These very bytes were there already."};
     // A key that may only write could never find out more.
-    return back.showsOtherBytes(parcel()) || back.status == 403
-               ? Landing{Fate::Refused, kNameIsTaken}
-               : Landing{Fate::Uncertain,
-                         "A file of that name is there, and could not be read. " + back.describe()};
+    return back.showsOtherBytes(request()) || back.status == 403
+               ? DeliveryResult{DeliveryOutcome::Refused, kNameIsTaken}
+               : DeliveryResult{DeliveryOutcome::Uncertain,
+                                "A file of that name is there, and could not be read. " + back.describe()};
 }
 
-Landing BucketDestination::look()
+DeliveryResult BucketDestination::look()
 {
-    return ask({"GET"}, objectKey()).ofReadingBack(parcel());
+    return ask({"GET"}, objectKey()).ofReadingBack(request());
 }
 
 /// Asks for a file that is not there. A store checks a key before its rights, and its code says how far it

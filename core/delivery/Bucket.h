@@ -9,8 +9,8 @@ class BucketDestination : public Destination {
 public:
     using Destination::Destination;
 
-    Landing send(const File& content, const Gate& gate, const std::stop_token& stop) override;
-    Landing look() override;
+    DeliveryResult send(const File& content, const Gate& gate, const std::stop_token& stop) override;
+    DeliveryResult look() override;
     Result<QString> test() override;
 
 private:
@@ -20,10 +20,10 @@ private:
     QString region() const;
     /// What the store is asked to encrypt with, or empty.
     QByteArray encryption() const;
-    Landing put(const File& content, const Gate& gate, const std::stop_token& stop);
+    DeliveryResult put(const File& content, const Gate& gate, const std::stop_token& stop);
     /// For when the name is in use, which may be by an earlier try.
-    Landing ofWhatIsThere() const;
-    QString objectKey() const { return QUrl(parcel().address).path(); }
+    DeliveryResult ofWhatIsThere() const;
+    QString objectKey() const { return QUrl(request().address).path(); }
 };
 
 } // namespace countersign

@@ -1,31 +1,31 @@
 #include "delivery/Destination.h"
 
 #include "delivery/Bucket.h"
+#include "delivery/DatabaseDestination.h"
 #include "delivery/Folder.h"
-#include "delivery/Records.h"
 #include "delivery/Web.h"
 
 namespace countersign {
 
-std::unique_ptr<Destination> Destination::of(Parcel parcel)
+std::unique_ptr<Destination> Destination::of(DeliveryRequest request)
 {
-    switch (parcel.effect.kind) {
+    switch (request.effect.kind) {
     case DestinationKind::Folder:
-        return std::make_unique<FolderDestination>(std::move(parcel));
+        return std::make_unique<FolderDestination>(std::move(request));
     case DestinationKind::Web:
-        return std::make_unique<WebDestination>(std::move(parcel));
+        return std::make_unique<WebDestination>(std::move(request));
     case DestinationKind::S3:
-        return std::make_unique<BucketDestination>(std::move(parcel));
+        return std::make_unique<BucketDestination>(std::move(request));
     case DestinationKind::Sqlite:
     case DestinationKind::Postgres:
         break;
     }
-    return std::make_unique<RecordsDestination>(std::move(parcel));
+    return std::make_unique<DatabaseDestination>(std::move(request));
 }
 
-Landing unsent(const Error& cause)
+DeliveryResult unsent(const Error& cause)
 {
-    return {Fate::Unsent, "Nothing was sent. " + cause.message};
+    return {DeliveryOutcome::Unsent, "Nothing was sent. " + cause.message};
 }
 
 Result<> checkIntact(const Result<Digest>& found, const Digest& approved)

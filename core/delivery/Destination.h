@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/File.h"
 #include "findings/Inspection.h"
 #include "http/Proxy.h"
+#include "platform/File.h"
 #include "policy/ChangeRule.h"
 #include "policy/EffectRule.h"
 
@@ -11,7 +11,7 @@
 namespace countersign {
 
 /// One artifact on its way to one address.
-struct Parcel {
+struct DeliveryRequest {
     QString address; ///< As it was signed.
     EffectRule effect;
     QString artifact;
@@ -26,7 +26,7 @@ struct Parcel {
     Rows changes;
 };
 
-enum class Fate : std::uint8_t {
+enum class DeliveryOutcome : std::uint8_t {
     Unsent, ///< Nothing left, or nothing was kept, so the same approval can be tried again.
     Refused, ///< The receiver said that it did not take it.
     Uncertain,
@@ -34,8 +34,8 @@ enum class Fate : std::uint8_t {
     Verified,
 };
 
-struct Landing {
-    Fate fate = Fate::Uncertain;
+struct DeliveryResult {
+    DeliveryOutcome outcome = DeliveryOutcome::Uncertain;
     QString detail; ///< Its first line quotes no content. A second may.
 };
 
@@ -44,22 +44,22 @@ constexpr const char* kNameIsTaken = "Another file has that name there, and noth
 /// Has the last word before the receiver can have anything.
 using Gate = std::function<Result<>()>;
 
-/// One kind of receiver. Its calls are slow, and none sends twice or anywhere but the parcel's address.
+/// One kind of receiver. Its calls are slow, and none sends twice or anywhere but the delivery's address.
 class Destination {
 public:
-    static std::unique_ptr<Destination> of(Parcel parcel);
+    static std::unique_ptr<Destination> of(DeliveryRequest request);
 
-    explicit Destination(Parcel parcel)
-        : m_parcel(std::move(parcel))
+    explicit Destination(DeliveryRequest request)
+        : m_request(std::move(request))
     {
     }
     virtual ~Destination() = default;
     Q_DISABLE_COPY_MOVE(Destination)
 
     /// `stop` breaks off an upload that is not yet whole.
-    virtual Landing send(const File& content, const Gate& gate, const std::stop_token& stop) = 0;
+    virtual DeliveryResult send(const File& content, const Gate& gate, const std::stop_token& stop) = 0;
     /// Verified, or else Uncertain: absence proves nothing, since a receiver may have taken it away.
-    virtual Landing look() = 0;
+    virtual DeliveryResult look() = 0;
     /// Tries the address and the secret, and sends no artifact. The answer says what that showed.
     virtual Result<QString> test() = 0;
 
@@ -67,15 +67,15 @@ public:
     void onProgress(std::function<void()> tell) { m_tell = std::move(tell); }
 
 protected:
-    const Parcel& parcel() const { return m_parcel; }
+    const DeliveryRequest& request() const { return m_request; }
     void noteProgress() const { m_tell(); }
 
 private:
-    Parcel m_parcel;
+    DeliveryRequest m_request;
     std::function<void()> m_tell = [] {};
 };
 
-Landing unsent(const Error& cause);
+DeliveryResult unsent(const Error& cause);
 
 /// Whether stored bytes are still the ones that were approved.
 Result<> checkIntact(const Result<Digest>& found, const Digest& approved);

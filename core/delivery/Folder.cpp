@@ -68,7 +68,7 @@ Result<> FolderDestination::publish(const File& content, const Gate& gate) const
             ::unlinkat(folder.descriptor(), draftName.constData(), 0);
     });
 
-    TRY(checkIntact(read(content, draft), parcel().digest));
+    TRY(checkIntact(read(content, draft), request().digest));
     TRY(draft.sync());
     TRY(gate());
 
@@ -86,27 +86,29 @@ Result<> FolderDestination::publish(const File& content, const Gate& gate) const
     return {};
 }
 
-Landing FolderDestination::send(const File& content, const Gate& gate, const std::stop_token&)
+DeliveryResult FolderDestination::send(const File& content, const Gate& gate, const std::stop_token&)
 {
     if (const auto published = publish(content, gate); !published)
         return unsent(published.error());
     const bool isDurable = syncFolder(target().path()).has_value();
-    const Landing found = look();
-    return isDurable && found.fate == Fate::Verified
+    const DeliveryResult found = look();
+    return isDurable && found.outcome == DeliveryOutcome::Verified
                ? found
-               : Landing{Fate::Uncertain, "It was put in the folder, but could not be read back."};
+               : DeliveryResult{DeliveryOutcome::Uncertain,
+                                "It was put in the folder, but could not be read back."};
 }
 
-Landing FolderDestination::look()
+DeliveryResult FolderDestination::look()
 {
     const auto digest = openFolder(target().path())
                             .and_then([&](const File& folder) {
                                 return File::openToRead(pathIn(folder, target().fileName()));
                             })
                             .and_then([this](const File& file) { return read(file); });
-    return digest == parcel().digest
-               ? Landing{Fate::Verified, "It arrived, and was read back unchanged."}
-               : Landing{Fate::Uncertain, "It is not in the folder now, though it may have been collected."};
+    return digest == request().digest
+               ? DeliveryResult{DeliveryOutcome::Verified, "It arrived, and was read back unchanged."}
+               : DeliveryResult{DeliveryOutcome::Uncertain,
+                                "It is not in the folder now, though it may have been collected."};
 }
 
 Result<QString> FolderDestination::test()

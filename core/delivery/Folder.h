@@ -15,12 +15,12 @@ class FolderDestination : public Destination {
 public:
     using Destination::Destination;
 
-    Landing send(const File& content, const Gate& gate, const std::stop_token& stop) override;
-    Landing look() override;
+    DeliveryResult send(const File& content, const Gate& gate, const std::stop_token& stop) override;
+    DeliveryResult look() override;
     Result<QString> test() override;
 
 private:
-    QFileInfo target() const { return QFileInfo(QUrl(parcel().address).toLocalFile()); }
+    QFileInfo target() const { return QFileInfo(QUrl(request().address).toLocalFile()); }
     /// Gives its digest. With a `copy`, that is made on the way.
     Result<Digest> read(const File& file, const File& copy = {}) const;
     /// After an error, nothing has arrived.

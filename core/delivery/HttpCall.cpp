@@ -15,17 +15,17 @@ constexpr qint64 kOpeningBytes = 4 * kKiB;
 /// What libcurl's callbacks gather during one call.
 class CallInProgress {
 public:
-    CallInProgress(const HttpCall& call, const Parcel& parcel)
+    CallInProgress(const HttpCall& call, const DeliveryRequest& request)
         : m_call(call)
-        , m_parcel(parcel)
-        , m_silence(parcel.effect.timeout)
+        , m_request(request)
+        , m_silence(request.effect.timeout)
     {
     }
 
     HttpAnswer run()
     {
         const CurlHandle handle = makeCurlHandle();
-        CurlOptions options(handle.get(), m_parcel.authorities);
+        CurlOptions options(handle.get(), m_request.authorities);
         describe(options);
         if (const CURLcode code = options.perform(); code != CURLE_OK && m_answer.transfer)
             m_answer.transfer = fail(ErrorCode::DeliveryFailed, options.describe(code));
@@ -42,7 +42,7 @@ private:
     {
         options.set(CURLOPT_URL, m_call.url.toLatin1().constData());
         options.set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
-        options.set(CURLOPT_CONNECTTIMEOUT_MS, long{m_parcel.effect.timeout.count()});
+        options.set(CURLOPT_CONNECTTIMEOUT_MS, long{m_request.effect.timeout.count()});
         options.set(CURLOPT_NOBODY, long{m_call.method == "HEAD"});
         if (m_call.body) {
             options.set(CURLOPT_UPLOAD, 1L);
@@ -53,8 +53,8 @@ private:
         options.set(CURLOPT_USERAGENT, "Countersign");
         options.setList(CURLOPT_HTTPHEADER,
                         m_call.asksFirst ? m_call.headers : m_call.headers + QByteArrayList{"Expect:"});
-        if (const auto url = Url::parse(m_call.url); !url || m_parcel.proxy.carries(*url))
-            options.tunnelThrough(m_parcel.proxy);
+        if (const auto url = Url::parse(m_call.url); !url || m_request.proxy.carries(*url))
+            options.tunnelThrough(m_request.proxy);
         options.set(CURLOPT_PREREQFUNCTION, &CallInProgress::onConnected);
         options.set(CURLOPT_READFUNCTION, &CallInProgress::onRead);
         options.set(CURLOPT_WRITEFUNCTION, &CallInProgress::onWrite);
@@ -79,7 +79,7 @@ private:
         if (self->m_answer.hasLeft || (self->m_call.gate && !self->note(self->m_call.gate())))
             return CURL_PREREQFUNC_ABORT;
         self->m_answer.hasLeft = true;
-        self->m_silence.setRemainingTime(self->m_parcel.effect.timeout);
+        self->m_silence.setRemainingTime(self->m_request.effect.timeout);
         return CURL_PREREQFUNC_OK;
     }
 
@@ -99,7 +99,7 @@ private:
         self->m_answer.opening.append(
             bytes, std::min(static_cast<qint64>(count), kOpeningBytes - self->m_answer.opening.size()));
         self->m_written += static_cast<qint64>(count);
-        const bool fits = self->m_written <= std::max(self->m_parcel.size, kLongestOtherAnswer);
+        const bool fits = self->m_written <= std::max(self->m_request.size, kLongestOtherAnswer);
         self->m_answer.isTooLong = !fits;
         return self->note(fits ? Result<>() : fail(ErrorCode::DeliveryFailed, "Its answer was too long."))
                    ? count
@@ -108,7 +108,7 @@ private:
 
     static int onProgress(CallInProgress* self, curl_off_t, curl_off_t received, curl_off_t, curl_off_t sent)
     {
-        const Duration patience = self->m_parcel.effect.timeout;
+        const Duration patience = self->m_request.effect.timeout;
         if (std::exchange(self->m_moved, received + sent) != received + sent)
             self->m_silence.setRemainingTime(patience);
         if (self->m_call.stop.stop_requested() && !self->isSentWhole())
@@ -120,7 +120,7 @@ private:
     }
 
     const HttpCall& m_call;
-    const Parcel& m_parcel;
+    const DeliveryRequest& m_request;
     HttpAnswer m_answer;
     Hasher m_hasher;
     QDeadlineTimer m_silence;
@@ -131,7 +131,7 @@ private:
 
 } // namespace
 
-HttpAnswer HttpCall::make(const Parcel& parcel) const
+HttpAnswer HttpCall::make(const DeliveryRequest& request) const
 {
     const auto breaksLine = [](const QByteArray& text) {
         return std::ranges::any_of(text, [](unsigned char c) { return c < ' '; });
@@ -139,7 +139,7 @@ HttpAnswer HttpCall::make(const Parcel& parcel) const
     if (std::ranges::any_of(headers, breaksLine))
         return {.transfer = fail(ErrorCode::DeliveryFailed,
                                  "The secret has a control character, so it cannot go in a header.")};
-    return CallInProgress(*this, parcel).run();
+    return CallInProgress(*this, request).run();
 }
 
 QString HttpAnswer::describe() const
@@ -148,31 +148,33 @@ QString HttpAnswer::describe() const
                                    : transfer.error().message;
 }
 
-Landing HttpAnswer::ofSending() const
+DeliveryResult HttpAnswer::ofSending() const
 {
     // 302 and 303 often follow a POST that worked. 409 can mean that an earlier try is still being handled.
     static const QList<int> unclear{302, 303, 409};
     if (!hasLeft)
         return unsent({ErrorCode::DeliveryFailed, describe()});
     if (isSuccess() && wasSentWhole)
-        return {Fate::Accepted, QString("The receiver answered %1.").arg(status)};
+        return {DeliveryOutcome::Accepted, QString("The receiver answered %1.").arg(status)};
     if ((status / 100 == 3 || status / 100 == 4) && !unclear.contains(status))
-        return {Fate::Refused, QString("The receiver did not take it: it answered %1.%2")
-                                       .arg(status)
-                                       .arg(status / 100 == 3 ? " A redirect is never followed." : "")
-                                   + remark};
-    return {Fate::Uncertain, "It was sent, but the receiver did not say that it arrived. " + describe()};
+        return {DeliveryOutcome::Refused,
+                QString("The receiver did not take it: it answered %1.%2")
+                        .arg(status)
+                        .arg(status / 100 == 3 ? " A redirect is never followed." : "")
+                    + remark};
+    return {DeliveryOutcome::Uncertain,
+            "It was sent, but the receiver did not say that it arrived. " + describe()};
 }
 
-Landing HttpAnswer::ofReadingBack(const Parcel& parcel) const
+DeliveryResult HttpAnswer::ofReadingBack(const DeliveryRequest& request) const
 {
-    if (status == 200 && digest == parcel.digest)
-        return {Fate::Verified, "It arrived, and was read back unchanged."};
+    if (status == 200 && digest == request.digest)
+        return {DeliveryOutcome::Verified, "It arrived, and was read back unchanged."};
     if (status == 200)
-        return {Fate::Uncertain, showsOtherBytes(parcel)
-                                     ? "What was read back differs."
-                                     : "It could not be read back. " + transfer.error().message};
-    return {Fate::Uncertain, "It could not be read back. " + describe()};
+        return {DeliveryOutcome::Uncertain, showsOtherBytes(request)
+                                                ? "What was read back differs."
+                                                : "It could not be read back. " + transfer.error().message};
+    return {DeliveryOutcome::Uncertain, "It could not be read back. " + describe()};
 }
 
 } // namespace countersign

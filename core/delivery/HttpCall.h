@@ -12,7 +12,7 @@ struct HttpAnswer {
     Result<> transfer; ///< An error unless all of the request went and all of the answer came.
     bool wasSentWhole = false;
     bool isTooLong = false;
-    Digest digest; ///< Of the answer's body, if that is no longer than the parcel.
+    Digest digest; ///< Of the answer's body, if that is no longer than the delivery.
     QByteArray opening; ///< The start of that body.
     QMap<QByteArray, QByteArray> headers; ///< Those that were wanted.
     QString remark; ///< Sentences that `describe` adds.
@@ -20,13 +20,13 @@ struct HttpAnswer {
     bool isSuccess() const { return status / 100 == 2; }
     /// "It answered 404.", or why it did not.
     QString describe() const;
-    /// What this means for a parcel that was the request's body.
-    Landing ofSending() const;
-    /// What it means if the request was to read that parcel back.
-    Landing ofReadingBack(const Parcel& parcel) const;
-    bool showsOtherBytes(const Parcel& parcel) const
+    /// What this means for a delivery that was the request's body.
+    DeliveryResult ofSending() const;
+    /// What it means if the request was to read that delivery back.
+    DeliveryResult ofReadingBack(const DeliveryRequest& request) const;
+    bool showsOtherBytes(const DeliveryRequest& request) const
     {
-        return status == 200 && (isTooLong || (transfer && digest != parcel.digest));
+        return status == 200 && (isTooLong || (transfer && digest != request.digest));
     }
 };
 
@@ -42,7 +42,7 @@ struct HttpCall {
     Gate gate; ///< Is asked once the connection stands.
     std::stop_token stop;
 
-    HttpAnswer make(const Parcel& parcel) const;
+    HttpAnswer make(const DeliveryRequest& request) const;
 };
 
 } // namespace countersign

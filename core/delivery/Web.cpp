@@ -1,6 +1,6 @@
 #include "delivery/Web.h"
 
-#include "base/Url.h"
+#include "address/Url.h"
 
 namespace countersign {
 
@@ -9,16 +9,16 @@ HttpCall WebDestination::callTo(const QByteArray& method, const QString& url) co
 {
     const auto originOf
         = [](const QString& address) { return Url::parse(address).map(&Url::origin).value_or(address); };
-    const QByteArray& secret = parcel().secret;
+    const QByteArray& secret = request().secret;
     HttpCall call{method, Url::parse(url).map(&Url::text).value_or(QString())};
-    if (!secret.isEmpty() && originOf(url) == originOf(parcel().address))
+    if (!secret.isEmpty() && originOf(url) == originOf(request().address))
         call.headers << "Authorization: " + (secret.contains(' ') ? secret : "Bearer " + secret);
     return call;
 }
 
-Landing WebDestination::send(const File& content, const Gate& gate, const std::stop_token& stop)
+DeliveryResult WebDestination::send(const File& content, const Gate& gate, const std::stop_token& stop)
 {
-    const Parcel& sent = parcel();
+    const DeliveryRequest& sent = request();
     if (const auto intact = checkIntact(content.digest(), sent.digest); !intact)
         return unsent(intact.error());
 
@@ -36,33 +36,35 @@ Landing WebDestination::send(const File& content, const Gate& gate, const std::s
     call.stop = stop;
 
     const HttpAnswer answer = call.make(sent);
-    Landing landing = answer.status == 412 ? Landing{Fate::Refused, kNameIsTaken} : answer.ofSending();
-    const auto back = landing.fate >= Fate::Uncertain ? readBack() : std::nullopt;
+    DeliveryResult result
+        = answer.status == 412 ? DeliveryResult{DeliveryOutcome::Refused, kNameIsTaken} : answer.ofSending();
+    const auto back = result.outcome >= DeliveryOutcome::Uncertain ? readBack() : std::nullopt;
     if (!back)
-        return landing;
-    Landing found = back->ofReadingBack(sent);
-    if (found.fate == Fate::Verified)
+        return result;
+    DeliveryResult found = back->ofReadingBack(sent);
+    if (found.outcome == DeliveryOutcome::Verified)
         return found;
-    return {back->showsOtherBytes(sent) ? Fate::Uncertain : landing.fate,
-            landing.detail + ' ' + found.detail};
+    return {back->showsOtherBytes(sent) ? DeliveryOutcome::Uncertain : result.outcome,
+            result.detail + ' ' + found.detail};
 }
 
 std::optional<HttpAnswer> WebDestination::readBack() const
 {
-    const QString url = parcel().effect.verifyAddress(parcel().name, parcel().digest.hex());
-    return url.isEmpty() ? std::nullopt : std::optional(callTo("GET", url).make(parcel()));
+    const QString url = request().effect.verifyAddress(request().name, request().digest.hex());
+    return url.isEmpty() ? std::nullopt : std::optional(callTo("GET", url).make(request()));
 }
 
-Landing WebDestination::look()
+DeliveryResult WebDestination::look()
 {
     const auto back = readBack();
-    return back ? back->ofReadingBack(parcel())
-                : Landing{Fate::Uncertain, "The policy gives no verify address at which to look."};
+    return back ? back->ofReadingBack(request())
+                : DeliveryResult{DeliveryOutcome::Uncertain,
+                                 "The policy gives no verify address at which to look."};
 }
 
 Result<QString> WebDestination::test()
 {
-    const HttpAnswer answer = callTo("OPTIONS", parcel().address).make(parcel());
+    const HttpAnswer answer = callTo("OPTIONS", request().address).make(request());
     if (answer.status == 0 || answer.status == 401 || answer.status == 403 || answer.status / 100 == 3)
         return fail(ErrorCode::DeliveryFailed, "A delivery would fail. " + answer.describe());
     return QString("It can be reached, and answered OPTIONS with %1. Only a delivery can show that it takes "

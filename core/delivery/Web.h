@@ -9,8 +9,8 @@ class WebDestination : public Destination {
 public:
     using Destination::Destination;
 
-    Landing send(const File& content, const Gate& gate, const std::stop_token& stop) override;
-    Landing look() override;
+    DeliveryResult send(const File& content, const Gate& gate, const std::stop_token& stop) override;
+    DeliveryResult look() override;
     Result<QString> test() override;
 
 private:

@@ -1,10 +1,10 @@
 #include "demo/Demo.h"
 
-#include "base/File.h"
-#include "client/Administration.h"
-#include "client/Backups.h"
-#include "client/Starters.h"
-#include "client/Tasks.h"
+#include "operations/Administration.h"
+#include "operations/Backups.h"
+#include "operations/Starters.h"
+#include "operations/Tasks.h"
+#include "platform/File.h"
 
 #include <QRegularExpression>
 #include <QUrl>
@@ -49,16 +49,16 @@ Result<> Demo::setUp()
 
     const KeyStore keys(home());
     const Identity owner = TRY(initialiseHome(home(), keys, kTenant, "owner", KeyPlace::PassphraseFile));
-    Session session = TRY(Session::openAs(home(), owner));
+    Client client = TRY(Client::openAs(home(), owner));
     for (const char* role : {kAnalyst, "security", "admin", "support"})
-        TRY(enrolPerson(session, {role, kTenant, {role}}, keys, KeyPlace::PassphraseFile));
-    TRY(saveRecoveryKey(session, file("recovery.txt")));
+        TRY(enrolPerson(client, {role, kTenant, {role}}, keys, KeyPlace::PassphraseFile));
+    TRY(saveRecoveryKey(client, file("recovery.txt")));
     TRY(keys.setDefaultPerson(kAnalyst));
-    m_agent.token = TRY(addAgent(session, kAgent, kTenant)).value("token").toString();
+    m_agent.token = TRY(addAgent(client, kAgent, kTenant)).value("token").toString();
     for (const QString& text :
          {QString(policyText(kPolicy) + filledIn("changes.toml")), policyText(kSummaryPolicy),
           policyText("price-comparison"), filledIn("orders.toml")})
-        TRY(applyPolicy(session, text));
+        TRY(applyPolicy(client, text));
     return {};
 }
 
@@ -89,15 +89,15 @@ QString Demo::filledIn(const QString& resource) const
         .replace("@PATH@", QUrl::toPercentEncoding(m_folder.path(), "/"));
 }
 
-Result<Session> Demo::logIn(const QString& person) const
+Result<Client> Demo::logIn(const QString& person) const
 {
-    return Session::openAs(home(), TRY(unlockIdentity(KeyStore(home()), person)));
+    return Client::openAs(home(), TRY(unlockIdentity(KeyStore(home()), person)));
 }
 
 Result<QJsonObject> Demo::runToItsEnd(const TaskRequest& request) const
 {
-    Session session = TRY(Session::openAs(home(), m_agent));
-    return awaitTask(session, TRY(startTask(session, request)));
+    Client client = TRY(Client::openAs(home(), m_agent));
+    return awaitTask(client, TRY(startTask(client, request)));
 }
 
 Result<QJsonObject> Demo::runComparison(Care care) const

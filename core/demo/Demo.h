@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/Tasks.h"
+#include "operations/Tasks.h"
 
 #include <QDir>
 #include <QProcess>
@@ -30,7 +30,7 @@ public:
 
     /// The agent's task, however it ended.
     Result<QJsonObject> runToItsEnd(const TaskRequest& request) const;
-    Result<Session> logIn(const QString& person) const;
+    Result<Client> logIn(const QString& person) const;
 
     QString catalogueUrl() const { return "http://" + m_supplier + "/catalogue/"; }
     Home home() const { return Home(file("home")); }

@@ -6,14 +6,14 @@ namespace countersign {
 namespace {
 
 /// Those that came along from a personal install, or that the team's settings have since moved into.
-void dropUnfitGrants(Ledger& ledger, const TeamSettings& team, const PathJudge& judge)
+void dropUnfitGrants(CachedStore& store, const TeamSettings& team, const PathJudge& judge)
 {
-    for (TenantRecord& tenant : ledger.store().tenants()) {
+    for (TenantRecord& tenant : store.tenants()) {
         if (tenant.folders.removeIf(
                 [&](const QString& folder) { return !judge.checkGrantable(team, folder); })
             > 0)
-            ledger.commit({"tenant.grants_dropped", tenant.name},
-                          [&](Store::Writer& writer) { writer.put(tenant); });
+            store.commit({"tenant.grants_dropped", tenant.name},
+                         [&](Store::Writer& writer) { writer.put(tenant); });
     }
 }
 
@@ -21,17 +21,17 @@ void dropUnfitGrants(Ledger& ledger, const TeamSettings& team, const PathJudge& 
 
 Executor::Executor(Home home, Clock clock, std::optional<TeamSettings> settings)
     : team(std::move(settings))
-    , ledger(std::move(home), std::move(clock))
+    , store(std::move(home), std::move(clock))
 {
     if (team && !team->syslog.isEmpty())
-        syslog.emplace(ledger, team->syslog);
+        syslog.emplace(store, team->syslog);
     if (team && !team->webhook.isEmpty())
-        webhook.emplace(ledger, team->webhook);
+        webhook.emplace(store, team->webhook);
     if (team)
-        dropUnfitGrants(ledger, *team, judge({}));
-    for (const PolicyRecord& policy : ledger.store().policiesUnder({}))
-        ledger.parsed(policy); // Now, while nobody waits.
-    std::ignore = recoveryKeyOf(ledger.home()); // A backup says why, if it cannot be made.
+        dropUnfitGrants(store, *team, judge({}));
+    for (const PolicyRecord& policy : store.policiesUnder({}))
+        store.parsed(policy); // Now, while nobody waits.
+    std::ignore = recoveryKeyOf(store.home()); // A backup says why, if it cannot be made.
     dispatcher.recover();
     runner.recover();
     checker.checkPending();
@@ -46,7 +46,7 @@ Executor::~Executor()
     lookups.stop();
     chores.stop();
     previews.stop();
-    studies.stop();
+    queryCells.stop();
     runner.stop();
     sessions.stop();
     dispatcher.stop();

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "executor/Dispatcher.h"
-#include "executor/Grants.h"
-#include "executor/QueueRows.h"
-#include "executor/Retention.h"
-#include "executor/Runner.h"
-#include "executor/Scheduler.h"
-#include "executor/Studies.h"
-#include "executor/server/Allowances.h"
+#include "executor/access/PathJudge.h"
+#include "executor/approval/Dispatcher.h"
+#include "executor/previews/QueryCells.h"
+#include "executor/server/QueueRows.h"
+#include "executor/server/RateLimiter.h"
 #include "executor/team/Syslog.h"
 #include "executor/team/Webhook.h"
+#include "executor/workflow/Retention.h"
+#include "executor/workflow/Runner.h"
+#include "executor/workflow/Scheduler.h"
 
 namespace countersign {
 
@@ -22,28 +22,28 @@ struct Executor {
     Q_DISABLE_COPY_MOVE(Executor)
 
     const std::optional<TeamSettings> team; ///< None in a personal install.
-    Ledger ledger;
+    CachedStore store;
     Outbound outbound;
     std::optional<Syslog> syslog;
     std::optional<Webhook> webhook;
     /// For each remote caller, and for all strangers as one. The log is outside every quota.
-    Allowances refusalsLogged{60, 1min, 120};
-    Quotas quotas{ledger, team};
-    Checker checker{ledger};
-    Dispatcher dispatcher{ledger, checker, outbound};
+    RateLimiter refusalsLogged{60, 1min, 120};
+    Quotas quotas{store, team};
+    Checker checker{store};
+    Dispatcher dispatcher{store, checker, outbound};
     Sessions sessions;
-    Runner runner{ledger, quotas, checker, dispatcher, sessions, outbound};
-    Scheduler scheduler{ledger, runner};
+    Runner runner{store, quotas, checker, dispatcher, sessions, outbound};
+    Scheduler scheduler{store, runner};
     Workers previews{kConcurrentPreviews};
-    Studies studies{ledger};
-    QueueRows queueRows{ledger};
+    QueryCells queryCells{store};
+    QueueRows queueRows{store};
     Workers chores{2}; ///< Backups, and tests of destinations.
     Workers lookups{16}; ///< Of paths. Each gives up within seconds.
     Workers drafting{2}; ///< Reading and comparing policies.
-    Retention retention{ledger};
+    Retention retention{store};
 
     /// For use on a worker.
-    PathJudge judge(const std::stop_token& stop) { return {outbound, ledger.home(), stop}; }
+    PathJudge judge(const std::stop_token& stop) { return {outbound, store.home(), stop}; }
 
 private:
     static constexpr int kConcurrentPreviews = 4;

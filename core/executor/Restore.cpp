@@ -3,7 +3,7 @@
 #include "backup/RecoveryKey.h"
 #include "base/Ids.h"
 #include "base/Json.h"
-#include "executor/Ledger.h"
+#include "executor/CachedStore.h"
 #include "executor/Workers.h"
 #include "executor/team/TeamSettings.h"
 #include "http/Proxy.h"
@@ -40,10 +40,9 @@ Result<CarriedOver> carryDecisionsOver(const Home& home, const Home& staged)
         });
 }
 
-void beginNewEpoch(Ledger& ledger, const QJsonObject& details, const std::optional<PauseRecord>& pause)
+void beginNewEpoch(CachedStore& store, const QJsonObject& details, const std::optional<PauseRecord>& pause)
 {
-    const Store& store = ledger.store();
-    ledger.commit({"home.restored", {}, {}, details}, [&](Store::Writer& writer) {
+    store.commit({"home.restored", {}, {}, details}, [&](Store::Writer& writer) {
         if (pause)
             writer.put(*pause);
         for (const PolicyRecord& policy : store.policiesUnder({})) {
@@ -57,9 +56,8 @@ void beginNewEpoch(Ledger& ledger, const QJsonObject& details, const std::option
 }
 
 /// A backup by itself cannot know what was sent after it was taken.
-void doubtUnsettledDeliveries(Ledger& ledger)
+void doubtUnsettledDeliveries(CachedStore& store)
 {
-    const Store& store = ledger.store();
     for (const DeliveryState state :
          {DeliveryState::Waiting, DeliveryState::Sending, DeliveryState::Failed}) {
         for (DeliveryRecord& delivery : store.deliveriesIn(state)) {
@@ -74,14 +72,14 @@ void doubtUnsettledDeliveries(Ledger& ledger)
             delivery.state = DeliveryState::Uncertain;
             delivery.detail
                 = "It was unsettled in the backup that was restored, so it may have been sent since.";
-            ledger.commit({"delivery.uncertain",
-                           delivery.tenant,
-                           {},
-                           {{"delivery", delivery.id}, {"artifact", artifact.id}}},
-                          [&](Store::Writer& writer) {
-                              writer.put(delivery);
-                              writer.put(artifact);
-                          });
+            store.commit({"delivery.uncertain",
+                          delivery.tenant,
+                          {},
+                          {{"delivery", delivery.id}, {"artifact", artifact.id}}},
+                         [&](Store::Writer& writer) {
+                             writer.put(delivery);
+                             writer.put(artifact);
+                         });
         }
     }
 }
@@ -129,14 +127,14 @@ Result<> keepOwnFiles(const Home& home, const Home& staged, bool isCarriedOver)
 
 Result<QJsonObject> settle(const Home& staged, Time taken, const Result<CarriedOver>& carried)
 {
-    Ledger ledger(staged, systemTime);
+    CachedStore store(staged, systemTime);
     QJsonObject outcome{{"taken", formatTime(taken)}, {"carried_over", carried.has_value()}};
     std::optional<PauseRecord> pause;
     if (carried) {
         outcome["decisions"] = carried->decisions;
         outcome["files_left_behind"] = carried->filesLeftBehind;
     } else {
-        doubtUnsettledDeliveries(ledger);
+        doubtUnsettledDeliveries(store);
         pause
             = {.person = "A restore",
                .reason
@@ -144,13 +142,13 @@ Result<QJsonObject> settle(const Home& staged, Time taken, const Result<CarriedO
                      "Whatever was decided after %1 may have been forgotten: removals, new keys, rejections, "
                      "deliveries, pauses, policies and secrets. Do those again before resuming.")
                      .arg(formatTime(taken)),
-               .created = ledger.now()};
+               .created = store.now()};
     }
-    beginNewEpoch(ledger, outcome, pause);
+    beginNewEpoch(store, outcome, pause);
 
-    outcome["paused"] = !ledger.store().pauses().empty();
-    outcome["uncertain"] = qint64{std::ssize(ledger.store().deliveriesIn(DeliveryState::Uncertain))
-                                  + std::ssize(ledger.store().deliveriesIn(DeliveryState::Sending))};
+    outcome["paused"] = !store.pauses().empty();
+    outcome["uncertain"] = qint64{std::ssize(store.deliveriesIn(DeliveryState::Uncertain))
+                                  + std::ssize(store.deliveriesIn(DeliveryState::Sending))};
     if (carried)
         outcome["deliveries_left_behind"] = toJsonArray(carried->deliveriesLeftBehind);
     else

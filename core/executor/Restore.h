@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/Home.h"
 #include "crypto/Keys.h"
+#include "platform/Home.h"
 
 #include <QJsonObject>
 

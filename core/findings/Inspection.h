@@ -53,7 +53,7 @@ struct RowNote {
     QMap<int, QString> cells; ///< The formulas behind its values, by column.
     QList<int> unseen; ///< The columns whose values a spreadsheet would not show.
 
-    // Only in the answer to a study.
+    // Only in the answer to a query.
     qint64 row = -1; ///< In the file, from 0. A row that was removed has none.
     RowMark mark = RowMark::None;
     QMap<int, QString> before; ///< What its changed cells held, by column.

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "address/Url.h"
 #include "base/Enum.h"
 #include "base/Limits.h"
-#include "base/Url.h"
 #include "findings/Finding.h"
 
 #include <QJsonObject>

@@ -1,6 +1,6 @@
 #include "gateway/Masker.h"
 
-#include "base/SecretForms.h"
+#include "secrets/SecretForms.h"
 
 #include <cstring>
 

@@ -56,11 +56,11 @@ bool ResponseKind::isText() const
     return (!m_hasNul || isUtf16) && !m_start.contains("%PDF-") && !m_start.startsWith("{\\rtf");
 }
 
-bool ResponseKind::isDownload(const Headers& headers, Client client) const
+bool ResponseKind::isDownload(const Headers& headers, UserAgent userAgent) const
 {
     if (m_start.isEmpty())
         return false;
-    if (client == Client::Browser && !isText() && isPageFurniture(m_start))
+    if (userAgent == UserAgent::Browser && !isText() && isPageFurniture(m_start))
         return false;
     return !isText() || !isTextType(headers.mediaType())
            || headers.value("Content-Disposition").toLower().startsWith("attachment");

@@ -5,7 +5,7 @@
 namespace countersign {
 
 /// Which of a task's cells is asking. The executor knows this by the stream, not from the cell's word.
-enum class Client : std::uint8_t { Code, Browser };
+enum class UserAgent : std::uint8_t { Code, Browser };
 
 /// Tells pages, their subresources and plain data from downloads. Both what the server calls a response and
 /// its bytes must say so, or it is a download. Nothing is decoded.
@@ -13,7 +13,7 @@ class ResponseKind {
 public:
     void add(QByteArrayView bytes);
 
-    bool isDownload(const Headers& headers, Client client) const;
+    bool isDownload(const Headers& headers, UserAgent userAgent) const;
     bool isText() const;
 
 private:

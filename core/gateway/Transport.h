@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/File.h"
 #include "gateway/Messages.h"
 #include "gateway/Router.h"
 #include "http/Curl.h"
+#include "platform/File.h"
 
 #include <mutex>
 #include <stop_token>

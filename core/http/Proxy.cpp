@@ -1,8 +1,8 @@
 #include "http/Proxy.h"
 
-#include "base/File.h"
 #include "base/Limits.h"
 #include "base/Text.h"
+#include "platform/File.h"
 #include "policy/Section.h"
 
 #include <QFileInfo>

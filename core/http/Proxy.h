@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/Home.h"
-#include "base/Url.h"
+#include "address/Url.h"
+#include "platform/Home.h"
 
 #include <QStringList>
 

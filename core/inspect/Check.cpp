@@ -28,10 +28,10 @@ struct Survey {
     bool isOutOfRoom = false;
 };
 
-class FileCheck final : public Reading {
+class FileCheck final : public ReaderContext {
 public:
     FileCheck(const Source& source, const Context& context, Survey& survey, qint64 member = -1, int depth = 0)
-        : Reading(source, context)
+        : ReaderContext(source, context)
         , m_survey(survey)
         , m_member(member)
         , m_depth(depth)

@@ -13,130 +13,130 @@
 namespace countersign {
 namespace {
 
-void noteChecksOfRichFile(Reading& reading)
+void noteChecksOfRichFile(ReaderContext& context)
 {
-    reading.inspection.checks << "hidden" << "link" << "active";
+    context.inspection.checks << "hidden" << "link" << "active";
 }
 
-Result<> searchRawBytes(Reading& reading)
+Result<> searchRawBytes(ReaderContext& context)
 {
-    return !reading.needsFindings() ? Result<>() : reading.file.readInChunks([&](QByteArrayView bytes) {
-        reading.leaks.searchBinary(viewOf(bytes), [] { return Finding{.where = "its bytes"}; });
+    return !context.needsFindings() ? Result<>() : context.file.readInChunks([&](QByteArrayView bytes) {
+        context.leaks.searchBinary(viewOf(bytes), [] { return Finding{.where = "its bytes"}; });
         return Result<>();
     });
 }
 
-void reportUnsupported(Reading& reading)
+void reportUnsupported(ReaderContext& context)
 {
-    reading.reportOfWholeFile("uninspected.unsupported",
+    context.reportOfWholeFile("uninspected.unsupported",
                               QString("Countersign cannot look inside %1. Ask for it as a PDF, a picture, a "
                                       "workbook or text.")
-                                  .arg(reading.inspection.mediaType));
+                                  .arg(context.inspection.mediaType));
 }
 
-Result<> readOpaque(Reading& reading, const QByteArray& start)
+Result<> readOpaque(ReaderContext& context, const QByteArray& start)
 {
-    if (isFinderLeftover(start) && reading.file.size <= 64 * kKiB) {
-        reading.inspection.mediaType = "application/applefile";
-        reading.reportOfWholeFile("hidden.metadata",
+    if (isFinderLeftover(start) && context.file.size <= 64 * kKiB) {
+        context.inspection.mediaType = "application/applefile";
+        context.reportOfWholeFile("hidden.metadata",
                                   "A Mac added this note of a file's or folder's properties.");
-        return searchRawBytes(reading);
+        return searchRawBytes(context);
     }
     const QString type = sniffType(start);
     // libmagic calls some files with control characters text.
     const bool isTrusted = !type.startsWith("text/") && !isReadable(type);
-    reading.settleType(isTrusted ? type : kOctetStream);
+    context.settleType(isTrusted ? type : kOctetStream);
     if (isProgram(start))
-        reading.reportOfWholeFile("active.executable", "This is a program, or a shortcut that starts one.");
-    reportUnsupported(reading);
-    return searchRawBytes(reading);
+        context.reportOfWholeFile("active.executable", "This is a program, or a shortcut that starts one.");
+    reportUnsupported(context);
+    return searchRawBytes(context);
 }
 
-Result<> readZipContainer(Reading& reading)
+Result<> readZipContainer(ReaderContext& context)
 {
     // Until its parts say otherwise, it is what its name says.
-    const QString named = typeByName(reading.file.name);
-    reading.inspection.mediaType = named.startsWith("application/vnd.") && named != kXls ? named : kZip;
-    const Zip zip = TRY(Zip::open(reading.file));
+    const QString named = typeByName(context.file.name);
+    context.inspection.mediaType = named.startsWith("application/vnd.") && named != kXls ? named : kZip;
+    const Zip zip = TRY(Zip::open(context.file));
     if (const auto book = TRY(Workbook::open(zip)))
-        return checkWorkbook(*book, reading);
+        return checkWorkbook(*book, context);
     const Package package = TRY(Package::open(zip));
     if (const QString type = documentTypeOf(package); !type.isEmpty()) {
-        reading.settleType(type);
-        return readDocument(package, reading);
+        context.settleType(type);
+        return readDocument(package, context);
     }
     if (const QString other = otherPackageTypeOf(package); !other.isEmpty()) {
-        reading.settleType(other);
-        reportUnsupported(reading);
+        context.settleType(other);
+        reportUnsupported(context);
     } else {
-        reading.settleType(kZip);
+        context.settleType(kZip);
     }
-    return readZipArchive(zip, reading);
+    return readZipArchive(zip, context);
 }
 
-Result<> readCompoundFile(Reading& reading, const QByteArray& start)
+Result<> readCompoundFile(ReaderContext& context, const QByteArray& start)
 {
-    if (const auto book = TRY(Workbook::open(reading.file))) {
-        TRY(checkWorkbook(*book, reading));
-        return searchRawBytes(reading);
+    if (const auto book = TRY(Workbook::open(context.file))) {
+        TRY(checkWorkbook(*book, context));
+        return searchRawBytes(context);
     }
-    if (TRY(CompoundFile::open(reading.file)).hasMacros())
-        reading.reportOfWholeFile("active.macro", kHasMacros);
-    return readOpaque(reading, start);
+    if (TRY(CompoundFile::open(context.file)).hasMacros())
+        context.reportOfWholeFile("active.macro", kHasMacros);
+    return readOpaque(context, start);
 }
 
-Result<> readText(Reading& reading, Encoding encoding)
+Result<> readText(ReaderContext& context, Encoding encoding)
 {
     const QString named
-        = reading.inclusion == Inclusion::Archived ? typeByName(reading.file.name) : kPlainText;
-    const QString type = typeOfText(TRY(decodeBlock(reading.file, encoding, 0)), named);
+        = context.inclusion == Inclusion::Archived ? typeByName(context.file.name) : kPlainText;
+    const QString type = typeOfText(TRY(decodeBlock(context.file, encoding, 0)), named);
     if (const TextReader reader = readerOfText(type)) {
-        reading.settleType(type);
-        noteChecksOfRichFile(reading);
-        return readSourceText(reading, encoding, reader);
+        context.settleType(type);
+        noteChecksOfRichFile(context);
+        return readSourceText(context, encoding, reader);
     }
     if (type != kPlainText) {
-        reading.settleType(type);
-        reportUnsupported(reading);
-        return checkPlainText(reading, encoding);
+        context.settleType(type);
+        reportUnsupported(context);
+        return checkPlainText(context, encoding);
     }
     if (named.isEmpty())
-        reading.reportOfWholeFile("uninspected.unsupported",
+        context.reportOfWholeFile("uninspected.unsupported",
                                   "Its name says that it is of a type that Countersign cannot check.");
-    if (isTableType(named) || isTableType(reading.rule.type) || reading.rule.describesTable())
-        return checkTable(reading, encoding);
-    reading.settleType(kPlainText);
-    return checkPlainText(reading, encoding);
+    if (isTableType(named) || isTableType(context.rule.type) || context.rule.describesTable())
+        return checkTable(context, encoding);
+    context.settleType(kPlainText);
+    return checkPlainText(context, encoding);
 }
 
-Result<> readByType(Reading& reading)
+Result<> readByType(ReaderContext& context)
 {
-    static const QMap<QString, Result<> (*)(Reading&)> readers{
+    static const QMap<QString, Result<> (*)(ReaderContext&)> readers{
         {kPdf, readPdf},         {kPng, readPng},       {kJpeg, readJpeg},       {kTar, readTar},
         {kGzip, readCompressed}, {kXz, readCompressed}, {kZstd, readCompressed}, {kBzip2, readCompressed}};
-    const QByteArray start = TRY(reading.file.read(0, kBlockBytes));
-    const QString type = typeBySignature(start, reading.file.name);
+    const QByteArray start = TRY(context.file.read(0, kBlockBytes));
+    const QString type = typeBySignature(start, context.file.name);
     if (type.isEmpty()) {
-        const auto encoding = TRY(detectEncoding(reading.file));
-        return encoding ? readText(reading, *encoding) : readOpaque(reading, start);
+        const auto encoding = TRY(detectEncoding(context.file));
+        return encoding ? readText(context, *encoding) : readOpaque(context, start);
     }
     if (type == kCompoundFile)
-        return readCompoundFile(reading, start);
+        return readCompoundFile(context, start);
     if (type != kZip)
-        reading.settleType(type);
-    TRY(readers.value(type, readZipContainer)(reading));
-    if (!reading.findings.has("uninspected.unsupported"))
-        noteChecksOfRichFile(reading);
+        context.settleType(type);
+    TRY(readers.value(type, readZipContainer)(context));
+    if (!context.findings.has("uninspected.unsupported"))
+        noteChecksOfRichFile(context);
     return {};
 }
 
 } // namespace
 
-Result<> readContent(Reading& reading)
+Result<> readContent(ReaderContext& context)
 {
-    TRY(readByType(reading));
-    if (reading.rule.describesTable() && !reading.inspection.checks.contains("active.formula"))
-        reading.reportOfWholeFile("schema.columns", "The policy declares columns, and this is not a table.");
+    TRY(readByType(context));
+    if (context.rule.describesTable() && !context.inspection.checks.contains("active.formula"))
+        context.reportOfWholeFile("schema.columns", "The policy declares columns, and this is not a table.");
     return {};
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 
 namespace countersign {
 
 /// Finds out what a file is from its content, and hands it to the reader of that format.
-Result<> readContent(Reading& reading);
+Result<> readContent(ReaderContext& context);
 
 } // namespace countersign

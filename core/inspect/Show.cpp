@@ -16,10 +16,10 @@ struct Unheeded {
 };
 
 /// Goes through a file for one thing, and stops once it has that.
-class Skim final : private Unheeded, public Reading {
+class Skim final : private Unheeded, public ReaderContext {
 public:
     explicit Skim(const ShownFile& shown)
-        : Reading(shown.source, {noRule, noInputs, ignored, noSearch})
+        : ReaderContext(shown.source, {noRule, noInputs, ignored, noSearch})
     {
         inclusion = shown.isEmbedded ? Inclusion::Embedded : Inclusion::Archived;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "findings/Inspection.h"
-#include "findings/Preview.h"
+#include "findings/PreviewContent.h"
 #include "inspect/Source.h"
 
 /// Reading a file for its preview. A damaged one shows what comes before the fault, which its findings name.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/File.h"
 #include "inspect/Utf8.h"
+#include "platform/File.h"
 
 namespace countersign {
 

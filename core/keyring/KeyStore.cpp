@@ -1,6 +1,5 @@
 #include "keyring/KeyStore.h"
 
-#include "base/File.h"
 #include "base/Ids.h"
 #include "base/Json.h"
 #include "base/Limits.h"
@@ -8,6 +7,7 @@
 #include "base/Tr.h"
 #include "crypto/Seal.h"
 #include "keyring/Keychain.h"
+#include "platform/File.h"
 
 #include <QDir>
 #include <QFile>

@@ -72,7 +72,7 @@ constexpr auto namesOf(DestinationKind)
     return std::array{"folder", "web", "s3", "sqlite", "postgres"};
 }
 
-constexpr auto namesOf(Fate)
+constexpr auto namesOf(DeliveryOutcome)
 {
     return std::array{"unsent", "refused", "uncertain", "accepted", "verified"};
 }
@@ -81,30 +81,30 @@ DESCRIBE(EffectRule, name, to, kind, path, timeout, method, verify)
 DESCRIBE(ChangedColumn, name, type)
 DESCRIBE(ChangeRule, table, key, columns)
 DESCRIBE(Proxy, address, user, password, direct, resolvesNames)
-DESCRIBE(Parcel, address, effect, artifact, name, mediaType, digest, size, secret, authorities, proxy,
-         changeRule, changes)
-DESCRIBE(Landing, fate, detail)
+DESCRIBE(DeliveryRequest, address, effect, artifact, name, mediaType, digest, size, secret, authorities,
+         proxy, changeRule, changes)
+DESCRIBE(DeliveryResult, outcome, detail)
 
 /// Sends the file that the process was started with, once the executor's gate has agreed.
-struct SendParcel {
-    static constexpr const char* kName = "parcel.send";
-    using Reply = Landing;
-    Parcel parcel;
+struct SendDelivery {
+    static constexpr const char* kName = "delivery.send";
+    using Reply = DeliveryResult;
+    DeliveryRequest request;
 };
-DESCRIBE(SendParcel, parcel)
+DESCRIBE(SendDelivery, request)
 
-struct LookForParcel {
-    static constexpr const char* kName = "parcel.look";
-    using Reply = Landing;
-    Parcel parcel;
+struct LookForDelivery {
+    static constexpr const char* kName = "delivery.look";
+    using Reply = DeliveryResult;
+    DeliveryRequest request;
 };
-DESCRIBE(LookForParcel, parcel)
+DESCRIBE(LookForDelivery, request)
 
 struct TestDestination {
     static constexpr const char* kName = "destination.test";
     using Reply = QString;
-    Parcel parcel;
+    DeliveryRequest request;
 };
-DESCRIBE(TestDestination, parcel)
+DESCRIBE(TestDestination, request)
 
 } // namespace countersign

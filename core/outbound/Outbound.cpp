@@ -1,7 +1,7 @@
 #include "outbound/Outbound.h"
 
-#include "base/Home.h"
-#include "outbound/Descriptors.h"
+#include "platform/Descriptors.h"
+#include "platform/Home.h"
 
 #include <QFile>
 

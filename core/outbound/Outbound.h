@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/FrameStream.h"
 #include "outbound/Jobs.h"
+#include "platform/FrameStream.h"
 
 #include <QElapsedTimer>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/File.h"
 #include "outbound/Jobs.h"
+#include "platform/File.h"
 
 namespace countersign {
 

@@ -1,7 +1,7 @@
 #include "policy/EffectRule.h"
 
+#include "address/Url.h"
 #include "base/Text.h"
-#include "base/Url.h"
 
 #include <QDir>
 #include <QMap>

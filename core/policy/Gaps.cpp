@@ -1,6 +1,6 @@
 #include "policy/Gaps.h"
 
-#include "base/Url.h"
+#include "address/Url.h"
 
 #include <QUrlQuery>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/Url.h"
+#include "address/Url.h"
 
 namespace countersign {
 

@@ -1,8 +1,8 @@
 #include "protocol/Tls.h"
 
-#include "base/Certificate.h"
-#include "base/File.h"
 #include "base/Limits.h"
+#include "crypto/Certificate.h"
+#include "platform/File.h"
 
 #include <QFile>
 #include <QSslKey>

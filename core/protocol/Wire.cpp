@@ -1,12 +1,6 @@
 #include "protocol/Wire.h"
 
-#include "base/File.h"
-
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
-#include <sys/eventfd.h>
-#include <sys/socket.h>
+#include "platform/Waiting.h"
 
 namespace countersign {
 
@@ -20,9 +14,7 @@ Wire::Wire(std::unique_ptr<QSslSocket> socket)
 {
     tls()->setSocketOption(QAbstractSocket::LowDelayOption, 1);
     tls()->setSocketOption(QAbstractSocket::KeepAliveOption, 1);
-    for (const auto& [option, value] :
-         {std::pair{TCP_KEEPIDLE, 30}, {TCP_KEEPINTVL, 10}, {TCP_USER_TIMEOUT, 60'000}})
-        ::setsockopt(static_cast<int>(tls()->socketDescriptor()), IPPROTO_TCP, option, &value, sizeof value);
+    watchForVanishedPeer(tls()->socketDescriptor());
 }
 
 QIODevice& Wire::device() const
@@ -62,13 +54,8 @@ void Wire::send(const QByteArray& bytes) const
 void Wire::await(const std::stop_token& stop, std::chrono::milliseconds longest) const
 {
     // Qt's own wait cannot be interrupted, and a short one would wake an idle console all the time.
-    const File bell(stop.stop_possible() ? ::eventfd(0, EFD_CLOEXEC) : -1);
-    const std::stop_callback ring(stop, [&] { ::eventfd_write(bell.descriptor(), 1); });
-    const auto socket
-        = static_cast<int>(std::visit([](const auto& each) { return each->socketDescriptor(); }, m_socket));
-    std::array wanted{pollfd{socket, static_cast<short>(hasUnsent() ? POLLIN | POLLOUT : POLLIN), 0},
-                      pollfd{bell.descriptor(), POLLIN, 0}};
-    ::poll(wanted.data(), wanted.size(), static_cast<int>(longest.count()));
+    awaitSocket(std::visit([](const auto& each) { return each->socketDescriptor(); }, m_socket), hasUnsent(),
+                stop, longest);
     device().waitForReadyRead(0);
 }
 
@@ -88,7 +75,7 @@ void Wire::hangUp()
     QLocalSocket* socket = std::get<0>(m_socket).get();
     const auto endOnceSent = [socket] {
         if (socket->bytesToWrite() == 0)
-            ::shutdown(static_cast<int>(socket->socketDescriptor()), SHUT_WR);
+            endSending(socket->socketDescriptor());
     };
     QObject::connect(socket, &QIODevice::bytesWritten, socket, endOnceSent);
     endOnceSent();

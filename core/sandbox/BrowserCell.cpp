@@ -2,6 +2,7 @@
 
 #include "base/Limits.h"
 #include "sandbox/BrowserProgram.h"
+#include "sandbox/LocalCell.h"
 
 namespace countersign {
 
@@ -16,13 +17,13 @@ constexpr qint64 kBrowserProcesses = 128;
 BrowserCell::BrowserCell(Duration time, qint64 memory, Isolation isolation, CallHandler handler)
     : m_limits{time, std::max(memory, kLeastBrowserMemory), kBrowserDisk, kBrowserProcesses}
     , m_isolation(isolation)
-    , m_switchboard(std::move(handler))
+    , m_rpc(std::move(handler))
 {
 }
 
 void BrowserCell::order(Frame order, OrderDone done)
 {
-    m_switchboard.order(std::move(order), std::move(done));
+    m_rpc.order(std::move(order), std::move(done));
     const std::scoped_lock lock(m_mutex);
     if (!std::exchange(m_mayStart, false))
         return;
@@ -30,13 +31,13 @@ void BrowserCell::order(Frame order, OrderDone done)
     m_thread = std::jthread([this](const std::stop_token& stop) {
         const Error cause = converse(stop).error();
         m_isRunning = false;
-        m_switchboard.failOrders({cause.code, "The browser has ended. " + cause.message});
+        m_rpc.failOrders({cause.code, "The browser has ended. " + cause.message});
     });
 }
 
 void BrowserCell::end()
 {
-    m_switchboard.failOrders({ErrorCode::Cancelled, "The task ended first."});
+    m_rpc.failOrders({ErrorCode::Cancelled, "The task ended first."});
     std::unique_lock lock(m_mutex);
     m_mayStart = false;
     const std::jthread ending = std::move(m_thread);
@@ -48,8 +49,8 @@ Result<> BrowserCell::converse(const std::stop_token& stop)
 {
     const BrowserProgram browser = TRY(BrowserProgram::find());
     const auto runtime
-        = TRY(Switchboard::Runtime::with({"browser_automation.py", "browser_driver.py", "browser_input.py",
-                                          "browser_pipe.py", "browser_tab.py", "browser_page.js"}));
+        = TRY(CellRpc::Runtime::with({"browser_automation.py", "browser_driver.py", "browser_input.py",
+                                      "browser_pipe.py", "browser_tab.py", "browser_page.js"}));
     const auto cell
         = TRY(startCell({.command = {kPythonPath, "-E", "-s", "-S", "-B", "/cell/browser_driver.py",
                                      browser.pathInCell, runtime.authority.keyPin()},
@@ -59,7 +60,7 @@ Result<> BrowserCell::converse(const std::stop_token& stop)
                          .isolation = m_isolation,
                          .lentFolder = browser.folderToLend},
                         stop));
-    TRY(m_switchboard.receive(*cell, runtime.authority));
+    TRY(m_rpc.receive(*cell, runtime.authority));
     return fail(ErrorCode::CellFailed, "It sent something that was not asked for.");
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sandbox/Switchboard.h"
+#include "sandbox/CellRpc.h"
 
 #include <thread>
 
@@ -25,7 +25,7 @@ private:
 
     CellLimits m_limits;
     Isolation m_isolation;
-    Switchboard m_switchboard;
+    CellRpc m_rpc;
     std::atomic<bool> m_isRunning = false;
     std::mutex m_mutex; ///< For what follows.
     bool m_mayStart = true;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/FrameStream.h"
 #include "base/States.h"
 #include "base/Time.h"
+#include "platform/FrameStream.h"
 
 #include <QStringList>
 
@@ -58,14 +58,8 @@ public:
     virtual void renewLimits(const CellLimits& limits) = 0;
     /// Replaces the token that stops it, as when a spare cell is given its work.
     virtual void obey(const std::stop_token& stop) = 0;
-    /// A pidfd, which can be read once the cell has ended.
-    virtual const File& firstProcess() const = 0;
-    /// The entrance of its cgroup, for a process that joins it from outside. Not open if it has none.
-    virtual const File& cgroupEntrance() const = 0;
+    /// Does not wait.
+    virtual bool hasEnded() const = 0;
 };
-
-/// Fails if this machine lacks the back end. Nothing is ever run with less.
-Result<> checkAvailable(Isolation isolation);
-Result<std::unique_ptr<Cell>> startCell(const CellSpec& spec, const std::stop_token& stop);
 
 } // namespace countersign

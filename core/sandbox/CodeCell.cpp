@@ -32,10 +32,9 @@ QString interpreterFor(const QString& scriptName)
 /// over: every count and size is checked here.
 class Conversation {
 public:
-    Conversation(Cell& cell, Switchboard& switchboard, const CellLimits& limits,
-                 const OutputOpener& openOutput)
+    Conversation(Cell& cell, CellRpc& rpc, const CellLimits& limits, const OutputOpener& openOutput)
         : m_cell(cell)
-        , m_switchboard(switchboard)
+        , m_rpc(rpc)
         , m_limits(limits)
         , m_openOutput(openOutput)
     {
@@ -44,7 +43,7 @@ public:
     CodeOutcome follow(const ShimAuthority& authority)
     {
         for (;;) {
-            const auto frame = m_switchboard.receive(m_cell, authority);
+            const auto frame = m_rpc.receive(m_cell, authority);
             if (frame && frame->text("op") == "done" && m_exited)
                 break;
             const auto taken = frame.and_then([this](const Frame& f) { return take(f); });
@@ -162,7 +161,7 @@ private:
     }
 
     Cell& m_cell;
-    Switchboard& m_switchboard;
+    CellRpc& m_rpc;
     CellLimits m_limits;
     const OutputOpener& m_openOutput;
     CodeOutcome m_outcome;
@@ -188,7 +187,7 @@ Result<> checkScriptName(const QString& name)
     return {};
 }
 
-Result<CodeCell> CodeCell::start(CellSpec spec, const std::stop_token& stop)
+Result<CodeCell> CodeCell::start(CellSpec spec, const std::stop_token& stop, ForkServer* warmer)
 {
     const bool keepsSession = spec.programs.empty();
     QStringList programs{"supervisor.py", "cell_loop.py", "countersign.py", "node_shim.js"};
@@ -198,23 +197,24 @@ Result<CodeCell> CodeCell::start(CellSpec spec, const std::stop_token& stop)
                  << "kernel_figures.py";
         spec.command << "session";
     }
-    const auto runtime = TRY(Switchboard::Runtime::with(programs));
+    const auto runtime = TRY(CellRpc::Runtime::with(programs));
     std::ranges::copy(runtime.cellFiles(), std::back_inserter(spec.programs));
     auto cell = TRY(startCell(spec, stop));
+    if (warmer)
+        TRY(warmer->warm(*cell, spec.limits, stop));
     return CodeCell{std::move(cell), runtime.authority};
 }
 
-CodeOutcome CodeCell::follow(Switchboard& switchboard, const CellLimits& limits,
-                             const OutputOpener& openOutput) const
+CodeOutcome CodeCell::follow(CellRpc& rpc, const CellLimits& limits, const OutputOpener& openOutput) const
 {
     cell->renewLimits(limits);
-    return Conversation(*cell, switchboard, limits, openOutput).follow(authority);
+    return Conversation(*cell, rpc, limits, openOutput).follow(authority);
 }
 
-void CodeCell::close(Switchboard& switchboard, CellLimits limits)
+void CodeCell::close(CellRpc& rpc, CellLimits limits)
 {
     limits.time = kStopTime;
-    switchboard.post([limits](Cell& open) { return stopSupervisor(open, limits, 0); });
+    rpc.post([limits](Cell& open) { return stopSupervisor(open, limits, 0); });
 }
 
 Result<CodeOutcome> runCode(const CodeRun& run, const OutputOpener& openOutput, const std::stop_token& stop)
@@ -229,8 +229,8 @@ Result<CodeOutcome> runCode(const CodeRun& run, const OutputOpener& openOutput, 
                                               stop));
     TRY(code.cell->send(
         {{{"op", "run"}, {"command", QJsonArray{interpreterFor(name), "/cell/" + name}}}, {}}));
-    Switchboard switchboard(run.calls);
-    return code.follow(switchboard, run.limits, openOutput);
+    CellRpc rpc(run.calls);
+    return code.follow(rpc, run.limits, openOutput);
 }
 
 } // namespace countersign

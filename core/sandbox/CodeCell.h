@@ -1,7 +1,8 @@
 #pragma once
 
 #include "base/Limits.h"
-#include "sandbox/Switchboard.h"
+#include "sandbox/CellRpc.h"
+#include "sandbox/ForkServer.h"
 
 namespace countersign {
 
@@ -45,13 +46,12 @@ struct CodeCell {
 
     /// The spec needs no command. With no script among its programs, the cell keeps a session, and takes the
     /// orders of resources/cell/cell_session.py.
-    static Result<CodeCell> start(CellSpec spec, const std::stop_token& stop);
+    static Result<CodeCell> start(CellSpec spec, const std::stop_token& stop, ForkServer* warmer = nullptr);
 
     /// Serves it under these limits until it ends, and collects what it leaves.
-    CodeOutcome follow(Switchboard& switchboard, const CellLimits& limits,
-                       const OutputOpener& openOutput) const;
+    CodeOutcome follow(CellRpc& rpc, const CellLimits& limits, const OutputOpener& openOutput) const;
     /// From any thread. Ends a session as a script that succeeds would end.
-    static void close(Switchboard& switchboard, CellLimits limits);
+    static void close(CellRpc& rpc, CellLimits limits);
 };
 
 Result<> checkScriptName(const QString& name);

@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "findings/ScanFiles.h"
+#include "sandbox/LocalCell.h"
 #include "sandbox/ScanFolder.h"
 
 #include <QDir>
@@ -141,8 +142,8 @@ Result<QByteArray> InspectorCell::bytes(const PreviewTarget& target, const PageR
     return TRY(preview("bytes", target, wanted.toJson())).body.left(wanted.count);
 }
 
-Result<StudyAnswer> InspectorCell::study(const std::vector<StudyTarget>& targets, const StudyPlan& plan,
-                                         const StudyRequest& wanted)
+Result<QueryResult> InspectorCell::queryTable(const std::vector<QueryTarget>& targets, const QueryPlan& plan,
+                                              const QueryRequest& wanted)
 {
     std::vector<CellFile> files;
     QJsonArray subjects;
@@ -157,10 +158,10 @@ Result<StudyAnswer> InspectorCell::study(const std::vector<StudyTarget>& targets
         files.push_back(target.file);
     }
     QJsonObject request = wanted.toJson();
-    request["op"] = "study";
+    request["op"] = "query";
     request["subjects"] = subjects;
     request["plan"] = plan.toJson();
-    StudyAnswer answer = StudyAnswer::fromJson(TRY(ask(request, files)).header);
+    QueryResult answer = QueryResult::fromJson(TRY(ask(request, files)).header);
     if (std::ssize(answer.page.rows) > wanted.page.count
         || answer.page.notes.size() != answer.page.rows.size())
         return strayReply();

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/Home.h"
 #include "findings/Inspection.h"
-#include "findings/Preview.h"
+#include "findings/PreviewContent.h"
 #include "findings/Rules.h"
-#include "findings/Study.h"
+#include "findings/TableQuery.h"
+#include "platform/Home.h"
 #include "sandbox/Cell.h"
 
 namespace countersign {
@@ -26,7 +26,7 @@ struct PreviewTarget {
 };
 
 /// One table of such a file, or kTextTable.
-struct StudyTarget {
+struct QueryTarget {
     PreviewTarget preview;
     qint64 table = 0;
 };
@@ -63,8 +63,8 @@ public:
     /// With a second target, the rows are the changes from that one. The inspector keeps the tables in
     /// memory, so later questions about the same targets are quick. Files are told apart only by name and
     /// size: use a cell for one set of them.
-    Result<StudyAnswer> study(const std::vector<StudyTarget>& targets, const StudyPlan& plan,
-                              const StudyRequest& wanted);
+    Result<QueryResult> queryTable(const std::vector<QueryTarget>& targets, const QueryPlan& plan,
+                                   const QueryRequest& wanted);
 
 private:
     static Result<InspectorCell> start(const std::vector<CellFile>& scanFiles, const CellLimits& limits,

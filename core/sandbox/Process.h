@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/File.h"
+#include "platform/File.h"
 
 #include <QStringList>
 

@@ -1,6 +1,6 @@
 #include "sandbox/ShimAuthority.h"
 
-#include "base/Url.h"
+#include "address/Url.h"
 
 namespace countersign {
 

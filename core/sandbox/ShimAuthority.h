@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/Certificate.h"
+#include "crypto/Certificate.h"
 
 namespace countersign {
 

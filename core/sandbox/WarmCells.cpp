@@ -1,7 +1,5 @@
 #include "sandbox/WarmCells.h"
 
-#include <poll.h>
-
 namespace countersign {
 namespace {
 
@@ -9,12 +7,6 @@ constexpr size_t kMaxShelves = 4;
 constexpr size_t kSparesEach = 2;
 /// To make a cell takes a core, which the session that has just begun is about to need.
 constexpr Duration kRestockDelay = 50ms;
-
-bool hasEnded(const CodeCell& spare)
-{
-    pollfd ended{spare.cell->firstProcess().descriptor(), POLLIN, 0};
-    return ::poll(&ended, 1, 0) != 0;
-}
 
 } // namespace
 
@@ -49,14 +41,11 @@ Result<CodeCell> WarmCells::make(CellSpec spec, const std::stop_token& stop)
     const File parameters = TRY(File::inMemory("{}"));
     if (spec.inputs.empty())
         spec.inputs = {{"params.json", &parameters}};
-    CodeCell made = TRY(CodeCell::start(spec, stop));
     if (spec.isolation != Isolation::Namespaces)
-        return made; // Nothing can fork into gVisor.
-    const auto warmed = m_nursery.warm(*made.cell, spec.limits, stop);
-    if (warmed)
-        return made;
-    if (stop.stop_requested())
-        return Failure(warmed.error());
+        return CodeCell::start(spec, stop); // Nothing can fork into gVisor.
+    auto warmed = CodeCell::start(spec, stop, &m_forkServer);
+    if (warmed || stop.stop_requested())
+        return warmed;
     // A cold cell has the same walls. This one is not used, as something half confined may have entered it.
     qWarning("%s", qUtf8Printable(warmed.error().message));
     return CodeCell::start(spec, stop);
@@ -68,7 +57,7 @@ std::optional<CodeCell> WarmCells::takeSpare(const CellLimits& limits)
     const auto shelf = shelfFor(limits);
     if (shelf == m_shelves.end())
         return std::nullopt;
-    std::erase_if(shelf->spares, hasEnded);
+    std::erase_if(shelf->spares, [](const CodeCell& spare) { return spare.cell->hasEnded(); });
     if (shelf->spares.empty())
         return std::nullopt;
     CodeCell spare = std::move(shelf->spares.back());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sandbox/CodeCell.h"
-#include "sandbox/Nursery.h"
+#include "sandbox/ForkServer.h"
 
 #include <condition_variable>
 #include <deque>
@@ -29,7 +29,7 @@ private:
     std::deque<Shelf>::iterator shelfFor(const CellLimits& limits);
     void restock(const std::stop_token& stop);
 
-    Nursery m_nursery;
+    ForkServer m_forkServer;
     std::mutex m_mutex;
     std::condition_variable_any m_demand;
     std::deque<Shelf> m_shelves; ///< From the most lately wanted.

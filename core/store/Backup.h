@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backup/Manifest.h"
-#include "base/Home.h"
+#include "platform/Home.h"
 #include "store/Blobs.h"
 
 #include <map>

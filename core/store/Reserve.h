@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/File.h"
-#include "base/Home.h"
+#include "platform/File.h"
+#include "platform/Home.h"
 
 #include <atomic>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/Home.h"
+#include "platform/Home.h"
 #include "store/AuditLog.h"
 #include "store/Blobs.h"
 #include "store/QueueSearch.h"

@@ -138,7 +138,7 @@ class Session:
         loop.readers[self._door.fileno()] = self._admit_warm_kernel
 
     def _admit_warm_kernel(self) -> None:
-        """It comes from nursery.py, if at all, before the first order."""
+        """It comes from fork_server.py, if at all, before the first order."""
         with self._door.accept()[0] as newcomer:
             kernel = self._kernels["python"] = Kernel(self._loop)
             socket.send_fds(newcomer, [json.dumps(self._environment).encode()], kernel.descriptors)

@@ -1,6 +1,6 @@
 """A cell's one stream to the executor: the frames of core/base/Frame.h, on standard input.
 
-The executor trusts nothing that is said here. The other end of the calls is core/sandbox/Switchboard.cpp.
+The executor trusts nothing that is said here. The other end of the calls is core/sandbox/CellRpc.cpp.
 """
 import itertools
 import json

@@ -2,7 +2,7 @@
 // pause under full load. Run it with: build/release/bin/delivery-bench
 
 #include "Measure.h"
-#include "client/Operations.h"
+#include "operations/Pauses.h"
 #include "support/Website.h"
 
 #include <QCoreApplication>
@@ -26,7 +26,7 @@ void compareDeliveries(int megabytes)
 
     std::vector<double> ours;
     std::vector<double> theirs;
-    Session agent = site.as("agent");
+    Client agent = site.as("agent");
     double peak = 0;
     for (int round = 0; round < 3; ++round) {
         const QJsonObject task
@@ -58,7 +58,7 @@ void timePause()
     constexpr int kTasks = 32;
     const Website web;
     const Installation site(web.policy());
-    Session owner = site.as("owner");
+    Client owner = site.as("owner");
     for (int task = 0; task < kTasks; ++task)
         must(site.start(web.script(QString("while True: get(shop + '%1'); sum(range(10**5))").arg(task))));
     while (!web.lines().contains(QString("GET /shop/%1").arg(kTasks - 1)))

@@ -4,8 +4,8 @@
 
 #include "Filling.h"
 #include "Measure.h"
-#include "client/Preview.h"
-#include "common/RecordModel.h"
+#include "models/RecordModel.h"
+#include "operations/RemoteFile.h"
 #include "preview/RowModel.h"
 #include "support/Installation.h"
 #include "window/Workspace.h"
@@ -52,26 +52,26 @@ void writeReport(const QString& path, qint64 rows, int version)
 
 QString submit(const Installation& site, const QString& path, const QString& supersedes)
 {
-    Session agent = site.as("agent");
+    Client agent = site.as("agent");
     return must(awaitTask(agent, must(submitFile(agent, "plain", {}, path, supersedes))))
         .value("artifacts")[0]["id"]
         .toString();
 }
 
 /// It begins with no inspector, so that we too load the file.
-double millisecondsToAnswer(const Installation& site, const QString& id, StudyRequest wanted)
+double millisecondsToAnswer(const Installation& site, const QString& id, QueryRequest wanted)
 {
     wanted.page.count = 250;
     must(stopExecutor(site.home()));
-    Session session = site.as("analyst-1");
+    Client client = site.as("analyst-1");
     QElapsedTimer timer;
     timer.start();
-    if (must(RemoteFile{id}.study(session, wanted)).count == 0)
+    if (must(RemoteFile{id}.queryTable(client, wanted)).count == 0)
         throw std::runtime_error("The answer has no rows.");
     return millisecondsOf(timer);
 }
 
-void benchQuestion(const Installation& site, const char* name, const QString& id, const StudyRequest& wanted,
+void benchQuestion(const Installation& site, const char* name, const QString& id, const QueryRequest& wanted,
                    const QString& sql)
 {
     std::vector<double> ours;
@@ -116,7 +116,7 @@ void benchGrowth(const Installation& site, const QString& whole, qint64 rows)
     must(makePrivateFolder(site.path("tenth")));
     writeReport(site.path("tenth/report.csv"), rows / 10, 1);
     const QString tenth = submit(site, site.path("tenth/report.csv"), {});
-    const StudyRequest sorted{.query = {.sortColumn = 0}};
+    const QueryRequest sorted{.query = {.sortColumn = 0}};
     std::vector<double> ratios(kRounds);
     for (double& ratio : ratios)
         ratio = millisecondsToAnswer(site, whole, sorted) / millisecondsToAnswer(site, tenth, sorted);
@@ -182,10 +182,10 @@ void benchQueue()
     const double few = millisecondsToOpenQueue(site);
     fillQueue(site, id, 99'900);
     const double many = millisecondsToOpenQueue(site);
-    Session session = site.as("analyst-1");
+    Client client = site.as("analyst-1");
     QElapsedTimer timer;
     timer.start();
-    must(session.list("queue.list", {{"search", "nothing-has-this"}}));
+    must(client.list("queue.list", {{"search", "nothing-has-this"}}));
     std::printf("queue of 100,000   %5.0f ms from a new window, %.2f times one of 100 (%.0f ms); searched in "
                 "%.0f ms\n",
                 many, many / few, few, millisecondsOf(timer));

@@ -5,7 +5,7 @@
 #include "Filling.h"
 #include "Measure.h"
 #include "client/Dial.h"
-#include "common/RecordView.h"
+#include "widgets/RecordView.h"
 #include "window/Workspace.h"
 
 #include <QApplication>
@@ -41,14 +41,14 @@ double percentile(std::vector<double> values, double share)
     return values.at(static_cast<size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1);
 }
 
-QString newestCandidate(Session& analyst, qsizetype skipping)
+QString newestCandidate(Client& analyst, qsizetype skipping)
 {
     return must(analyst.call("queue.list", {{"search", "is:ready"}}))
         .value("items")[skipping]["id"]
         .toString();
 }
 
-Statement approvalOf(Session& analyst, const QString& id)
+Statement approvalOf(Client& analyst, const QString& id)
 {
     const Review review = must(Review::fetch(analyst, id));
     return must(review.approval(analyst, must(review.offer()), 10min, {}));
@@ -64,7 +64,7 @@ void setUpTeam(Installation& site, int artifacts, qint64 logEntries)
     }
     for (int number = 0; number < kConsoles; ++number)
         site.addPerson(QString("reviewer-%1").arg(number), "analyst");
-    Session admin = site.as("admin");
+    Client admin = site.as("admin");
     must(applyPolicy(admin, site.policyText().replace("requesters = [", "requesters = [" + requesters)));
     site.serveTeam();
 
@@ -76,9 +76,9 @@ void setUpTeam(Installation& site, int artifacts, qint64 logEntries)
     must(startExecutor(site.home()));
 }
 
-using Timing = std::function<double(const Installation&, Session&)>;
+using Timing = std::function<double(const Installation&, Client&)>;
 
-double timeApproval(const Installation& site, Session& analyst)
+double timeApproval(const Installation& site, Client& analyst)
 {
     const Statement approval = approvalOf(analyst, newestCandidate(analyst, 0));
     QJsonObject delivery;
@@ -89,12 +89,12 @@ double timeApproval(const Installation& site, Session& analyst)
 
 Timing timing(const QString& op, const QJsonObject& arguments = {})
 {
-    return [=](const Installation&, Session& session) {
-        return millisecondsFor([&] { must(session.call(op, arguments)); });
+    return [=](const Installation&, Client& client) {
+        return millisecondsFor([&] { must(client.call(op, arguments)); });
     };
 }
 
-double timeReview(const Installation& site, Session& analyst)
+double timeReview(const Installation& site, Client& analyst)
 {
     return timing("artifact.review", {{"id", newestCandidate(analyst, 0)}})(site, analyst);
 }
@@ -104,8 +104,8 @@ void benchGrowth(const Installation& large, qint64 logEntries)
 {
     Installation small;
     setUpTeam(small, kArtifacts / 10, logEntries / 10);
-    Session withFew = small.as("owner");
-    Session withMany = large.as("owner");
+    Client withFew = small.as("owner");
+    Client withMany = large.as("owner");
     const std::vector<std::pair<const char*, Timing>> requests{
         {"approval.relay", timeApproval},
         {"queue.list", timing("queue.list")},
@@ -133,7 +133,7 @@ void benchGrowth(const Installation& large, qint64 logEntries)
 /// Runs one script after another, each of which makes a report, with a second's thought between them.
 qint64 workAsAgent(const Installation& site, const QString& name, const std::stop_token& stop)
 {
-    Session agent = site.as(name);
+    Client agent = site.as(name);
     qint64 tasks = 0;
     for (; !stop.stop_requested(); ++tasks) {
         must(awaitTask(agent,
@@ -213,7 +213,7 @@ struct Probes {
 Probes probe(const Installation& site, Consoles& consoles, Duration lasting)
 {
     std::this_thread::sleep_for(10s); // Until every console has loaded all its screens.
-    Session analyst = site.as("analyst-1");
+    Client analyst = site.as("analyst-1");
     const QString pid = must(analyst.call("status")).value("pid").toVariant().toString();
     Probes seen;
     for (const QDeadlineTimer end(lasting); !end.hasExpired();) {

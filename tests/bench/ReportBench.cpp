@@ -95,7 +95,7 @@ int main(int argc, char** argv)
                                                 .columns = kColumns})
                                    .replace("[effects.out]", "key = ['sku']\n[effects.out]");
         site.write("policy.toml", policy.toUtf8());
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(applyPolicy(admin, policy));
         benchWindow(site, rows);
     } catch (const std::exception& error) {

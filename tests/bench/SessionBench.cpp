@@ -2,7 +2,7 @@
 // tests/clients. Run it with: build/release/bin/session-bench
 
 #include "Measure.h"
-#include "client/OpenTask.h"
+#include "operations/RemoteSession.h"
 #include "support/Installation.h"
 
 #include <QCoreApplication>
@@ -41,23 +41,23 @@ double medianOf(const QJsonValue& list)
     return median(values);
 }
 
-void expect(const OpenTask& task, const QByteArray& code, const QString& value)
+void expect(const RemoteSession& task, const QByteArray& code, const QString& value)
 {
     if (const JobNews news = must(task.run({code})); news.value != value)
         throw std::runtime_error("A wrong result. " + news.standardError.toStdString());
 }
 
-OpenTask startAndRun(Session& agent, const QJsonObject& params = {})
+RemoteSession startAndRun(Client& agent, const QJsonObject& params = {})
 {
-    OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}, {"params", params}}));
+    RemoteSession task = must(RemoteSession::open(agent, {{"policy", "plain"}, {"params", params}}));
     expect(task, kFirstCode, "6");
     return task;
 }
 
-double timeStarts(Session& agent, const QJsonObject& params = {})
+double timeStarts(Client& agent, const QJsonObject& params = {})
 {
     std::vector<double> times;
-    std::vector<OpenTask> tasks;
+    std::vector<RemoteSession> tasks;
     for (int round = 0; round < kStarts; ++round) {
         QThread::msleep(kRestMs);
         QElapsedTimer timer;
@@ -65,14 +65,14 @@ double timeStarts(Session& agent, const QJsonObject& params = {})
         tasks.push_back(startAndRun(agent, params));
         times.push_back(millisecondsOf(timer));
     }
-    for (const OpenTask& task : tasks)
+    for (const RemoteSession& task : tasks)
         must(task.close());
     return median(times);
 }
 
-double timeCalls(Session& agent)
+double timeCalls(Client& agent)
 {
-    const OpenTask task = startAndRun(agent);
+    const RemoteSession task = startAndRun(agent);
     QThread::msleep(kRestMs);
     std::vector<double> times;
     for (int round = 0; round < kCalls; ++round) {
@@ -130,10 +130,10 @@ try {
                     medianOf(peer[peers]) / milliseconds, medianOf(peer[peers]));
     };
     const Installation site;
-    Session agent = site.as("agent");
+    Client agent = site.as("agent");
     QElapsedTimer timer;
     timer.start();
-    const OpenTask first = startAndRun(agent);
+    const RemoteSession first = startAndRun(agent);
     show("First result, an executor's first", "starts", millisecondsOf(timer));
     must(first.close());
     show("First result, warm", "starts", timeStarts(agent));
@@ -144,7 +144,7 @@ try {
     show("First result, through AWS's client", "starts", medianOf(aws["starts"]));
     show("A trivial call, through AWS's client", "calls", medianOf(aws["calls"]));
 
-    std::vector<OpenTask> idle;
+    std::vector<RemoteSession> idle;
     const auto megabytesWith = [&](size_t sessions) {
         while (idle.size() < sessions)
             idle.push_back(startAndRun(agent));
@@ -156,7 +156,7 @@ try {
     std::printf("Ten times the sessions: %.1f times the memory\n", megabytes / withTenth);
     std::printf("%d idle sessions, with the executor: %.0f MB, %.2f of Jupyter's (%.0f MB)\n", kIdleSessions,
                 megabytes, megabytes / peer["megabytes"].toDouble(), peer["megabytes"].toDouble());
-    for (const OpenTask& task : idle)
+    for (const RemoteSession& task : idle)
         must(task.close());
 
     site.apply({.execution = "isolation = 'gvisor'"});

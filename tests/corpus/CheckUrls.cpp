@@ -1,9 +1,9 @@
 // Holds Url against the web-platform-tests' urltestdata.json: each address must be read as it says, or be
 // refused. Run it with: build/release/bin/check-urls FILE
 
-#include "base/File.h"
+#include "address/Url.h"
 #include "base/Limits.h"
-#include "base/Url.h"
+#include "platform/File.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

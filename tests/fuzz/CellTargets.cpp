@@ -4,7 +4,7 @@
 #include "base/Json.h"
 #include "fuzz/Targets.h"
 #include "inspect/Check.h"
-#include "protocol/Job.h"
+#include "protocol/JobOrder.h"
 #include "sandbox/CodeCell.h"
 #include "sandbox/InspectorCell.h"
 #include "support/Suite.h"
@@ -41,12 +41,10 @@ public:
     Result<> send(const Frame&) override { return {}; }
     void renewLimits(const CellLimits&) override {}
     void obey(const std::stop_token&) override {}
-    const File& firstProcess() const override { return m_none; }
-    const File& cgroupEntrance() const override { return m_none; }
+    bool hasEnded() const override { return m_lines.isEmpty(); }
 
 private:
     QByteArrayList m_lines;
-    File m_none;
 };
 
 const File& smallFile()
@@ -75,7 +73,7 @@ void fuzzInspectorReplies(const QByteArray& bytes)
                && (line.spans.empty() || line.spans.back().end() <= line.text.size()));
     if (const auto picture = inspector().picture(target, {}))
         insist(picture->rgba.size() == qint64{4} * picture->size.width() * picture->size.height());
-    if (const auto answer = inspector().study({{target}}, {}, {wanted}))
+    if (const auto answer = inspector().queryTable({{target}}, {}, {wanted}))
         insist(answer->summary.theirColumn < answer->summary.columns.size());
 }
 
@@ -89,7 +87,7 @@ QByteArrayList inspectorSeeds()
     return {R"({"op":"read","file":0,"offset":0,"length":9}
 {"op":"progress","progress":{"doing":"Reading","done":1,"total":2}}
 )" + done(inspection.toJson()),
-            done(StudyAnswer{page, 1, {.columns = {"a", "b", "c"}, .theirColumn = 0}}.toJson()),
+            done(QueryResult{page, 1, {.columns = {"a", "b", "c"}, .theirColumn = 0}}.toJson()),
             done({{"lines", QJsonArray{Line{"1", "some text", {{0, 4, Mark::Hidden}}}.toJson()}}}),
             done(Picture{{1, 1}, {1, 1}}.toFrame().header) + "\trgba"};
 }
@@ -99,12 +97,12 @@ void fuzzCellStream(const QByteArray& bytes)
     static const ShimAuthority authority = must(ShimAuthority::make());
     static const auto download
         = std::make_shared<const File>(must(File::inMemory(QByteArray(kChunkBytes + 1, 'x'))));
-    Switchboard switchboard([](const Frame& call, const Answer& answer) {
+    CellRpc rpc([](const Frame& call, const Answer& answer) {
         answer(CallResult{call.header, call.body, call.body.isEmpty() ? download : nullptr});
     });
     int replies = 0;
     const auto hear = [](const Frame& said) { JobNews::fromFrame(said).remarks(); };
-    switchboard.order(
+    rpc.order(
         {},
         [&](const Result<Frame>& reply) {
             ++replies;
@@ -115,13 +113,13 @@ void fuzzCellStream(const QByteArray& bytes)
     const CellLimits limits{.disk = 16};
     qint64 written = 0;
     const CodeCell code{std::make_unique<ScriptedCell>(bytes), authority};
-    code.follow(switchboard, limits, [&](const QString&) -> ChunkSink {
+    code.follow(rpc, limits, [&](const QString&) -> ChunkSink {
         return [&](QByteArrayView piece) {
             written += piece.size();
             return Result<>();
         };
     });
-    switchboard.failOrders({});
+    rpc.failOrders({});
     insist(replies == 1 && written <= limits.disk);
 }
 

@@ -1,9 +1,9 @@
 // libFuzzer's entry points. tests/fuzz/run.sh says how they are used.
 
 #include "base/Digest.h"
-#include "base/File.h"
 #include "base/Limits.h"
 #include "fuzz/Targets.h"
+#include "platform/File.h"
 #include "support/Suite.h"
 
 #include <QDir>

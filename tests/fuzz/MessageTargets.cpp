@@ -1,19 +1,19 @@
 // What people, agents and other programs send.
 
 #include "agents/agentcore/Signature.h"
-#include "agents/mcp/Server.h"
+#include "agents/mcp/McpServer.h"
 #include "backup/Manifest.h"
 #include "backup/RecoveryKey.h"
-#include "base/File.h"
 #include "base/Json.h"
-#include "base/SecretParts.h"
-#include "client/Invitations.h"
 #include "decision/Envelope.h"
 #include "delivery/BucketError.h"
 #include "fuzz/Targets.h"
 #include "http/Proxy.h"
+#include "operations/Invitations.h"
+#include "platform/File.h"
+#include "policy/PolicyDiff.h"
 #include "policy/PolicyText.h"
-#include "policy/Shifts.h"
+#include "secrets/SecretParts.h"
 #include "support/Suite.h"
 
 #include <QDir>
@@ -104,9 +104,9 @@ void fuzzPolicy(const QByteArray& bytes)
     insist(policy.has_value() == Policy::problemsIn(text).empty());
     if (policy) {
         gapsOf(*policy);
-        shiftsBetween(other, *policy);
-        shiftsBetween(*policy, other);
-        insist(shiftsBetween(*policy, *policy).empty());
+        diffPolicies(other, *policy);
+        diffPolicies(*policy, other);
+        insist(diffPolicies(*policy, *policy).empty());
     }
     const auto written = PolicyText::of(text);
     if (!written)

@@ -2,8 +2,8 @@
 
 #include "fuzz/Targets.h"
 #include "inspect/Check.h"
-#include "inspect/CleanCopy.h"
-#include "inspect/study/Study.h"
+#include "inspect/Rebuild.h"
+#include "inspect/query/QueriedTable.h"
 #include "inspect/table/Narrow.h"
 #include "inspect/workbook/WorkbookRows.h"
 
@@ -21,9 +21,9 @@ void askAboutTable(const Source& file, const Inspection& seen)
     const PageRequest wanted{0, 50, std::ssize(seen.tables) - 1};
     const auto page = shown.rows(seen.index, wanted);
     insist(!page || std::ssize(page->rows) <= wanted.count);
-    const StudiedFile subject{shown, seen, wanted.table};
-    if (auto study = Study::of(subject, {}, {ComparedColumns{"item", "value"}}))
-        study->answer({wanted, {{{.text = "1"}}, RowMark::None, 1}, {}, "b"});
+    const QueriedFile subject{shown, seen, wanted.table};
+    if (auto queryTable = QueriedTable::of(subject, {}, {ComparedColumns{"item", "value"}}))
+        queryTable->answer({wanted, {{{.text = "1"}}, RowMark::None, 1}, {}, "b"});
     const std::vector<WantedColumn> columns{{"item", {}}, {"value", {}}};
     if (const auto table = tableOf(file, {}, columns))
         std::ignore = narrowTable(*table, columns, discard);

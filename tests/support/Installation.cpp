@@ -89,7 +89,7 @@ Home Sandpit::startForTeam(const QString& settings) const
                                 .arg(path("backups"), settings)
                                 .toUtf8());
     must(startExecutor(home()));
-    const QJsonObject status = must(must(Session::open(home(), IfStopped::Fail)).call("status"));
+    const QJsonObject status = must(must(Client::open(home(), IfStopped::Fail)).call("status"));
     return must(Executors(Home(path("client"))).find(status["address"].toString()));
 }
 
@@ -113,20 +113,20 @@ void Sandpit::setClock(std::chrono::seconds ahead) const
 
 void Sandpit::killExecutor() const
 {
-    const int pid = must(must(Session::open(home(), IfStopped::Fail)).call("status")).value("pid").toInt();
+    const int pid = must(must(Client::open(home(), IfStopped::Fail)).call("status")).value("pid").toInt();
     QVERIFY(pid > 1 && ::kill(pid, SIGKILL) == 0);
-    QTRY_VERIFY(!Session::open(home(), IfStopped::Fail));
+    QTRY_VERIFY(!Client::open(home(), IfStopped::Fail));
 }
 
 Installation::Installation(const PolicyParts& parts)
 {
     leaveOutSystemSignatures();
     const SigningKey key = SigningKey::generate();
-    must(must(Session::open(home(), IfStopped::Start))
+    must(must(Client::open(home(), IfStopped::Start))
              .call("init",
                    {{"tenant", "acme"}, {"name", "owner"}, {"public_key_pem", key.publicKey().pem()}}));
     m_identities["owner"] = {"owner", key};
-    Session owner = as("owner");
+    Client owner = as("owner");
     must(submitChange(owner, Action::AddTenant, "other", "{}"));
     addPerson("outsider", "analyst", "other");
     for (const QString& name : QStringList{"analyst-1", "analyst-2", "security", "admin", "support"})
@@ -137,7 +137,7 @@ Installation::Installation(const PolicyParts& parts)
 
 void Installation::serveTeam(const QString& settings)
 {
-    Session owner = as("owner");
+    Client owner = as("owner");
     must(saveTenant(owner, Action::SetTenant, "acme", {QStringList{path("inbox")}}));
     m_way = startForTeam(settings);
 }
@@ -147,34 +147,34 @@ TeamAddress Installation::address() const
     return m_way.remote().value_or(Home::Remote()).address;
 }
 
-Session Installation::as(const QString& name) const
+Client Installation::as(const QString& name) const
 {
-    return must(Session::openAs(m_way, identity(name)));
+    return must(Client::openAs(m_way, identity(name)));
 }
 
 void Installation::addAgent(const QString& name, const QString& tenant, const QString& admin)
 {
-    Session session = as(admin);
-    m_identities[name].token = must(countersign::addAgent(session, name, tenant)).value("token").toString();
+    Client client = as(admin);
+    m_identities[name].token = must(countersign::addAgent(client, name, tenant)).value("token").toString();
 }
 
 void Installation::addPerson(const QString& name, const QString& role, const QString& tenant)
 {
     const SigningKey key = m_identities[name].key.value_or(SigningKey::generate());
     m_identities[name] = {name, key};
-    Session owner = as("owner");
+    Client owner = as("owner");
     must(enrolPerson(owner, {name, tenant, {role}}, key.publicKey()));
 }
 
 void Installation::removePerson(const QString& name) const
 {
-    Session owner = as("owner");
+    Client owner = as("owner");
     must(submitChange(owner, Action::RemovePerson, {}, compactJson({{"name", name}})));
 }
 
 void Installation::apply(const PolicyParts& parts) const
 {
-    Session admin = as("admin");
+    Client admin = as("admin");
     must(applyPolicy(admin, policyText(parts)));
 }
 
@@ -182,14 +182,14 @@ Result<QString> Installation::start(const QString& code, TaskRequest request, co
 {
     request.policy = request.policy.isEmpty() ? "plain" : request.policy;
     request.scriptPath = write("task.py", code.toUtf8());
-    Session session = as(requester);
-    return startTask(session, request);
+    Client client = as(requester);
+    return startTask(client, request);
 }
 
 QJsonObject Installation::run(const QString& code, const TaskRequest& request, const QString& requester) const
 {
-    Session session = as(requester);
-    return must(awaitTask(session, must(start(code, request, requester))));
+    Client client = as(requester);
+    return must(awaitTask(client, must(start(code, request, requester))));
 }
 
 QString Installation::artifact(const QByteArray& content, const QString& name, const QString& requester) const
@@ -208,7 +208,7 @@ QJsonObject Installation::show(const QString& artifactId, const QString& viewer)
 Statement Installation::approval(const QString& artifactId, const QString& approver,
                                  const QString& effect) const
 {
-    Session reader = as("analyst-1");
+    Client reader = as("analyst-1");
     const Review review = must(Review::fetchChecked(reader, artifactId));
     Statement statement = review.statement(as(approver), Action::Approve, "Looks right", 10min);
     statement.binding.effect = effect;
@@ -225,9 +225,9 @@ Result<QJsonObject> Installation::relay(const Statement& statement, const QStrin
 
 QJsonObject Installation::deliver(const QString& artifactId, const QString& effect) const
 {
-    Session session = as("analyst-1");
-    return must(awaitDelivery(session,
-                              must(relay(approval(artifactId, "analyst-1", effect))).value("id").toString()));
+    Client client = as("analyst-1");
+    return must(
+        awaitDelivery(client, must(relay(approval(artifactId, "analyst-1", effect))).value("id").toString()));
 }
 
 PublicKey Installation::publicKey(const QString& name) const
@@ -237,8 +237,8 @@ PublicKey Installation::publicKey(const QString& name) const
 
 QString Installation::settledState(const QJsonObject& delivery) const
 {
-    Session session = as("analyst-1");
-    return must(awaitDelivery(session, delivery["id"].toString())).value("state").toString();
+    Client client = as("analyst-1");
+    return must(awaitDelivery(client, delivery["id"].toString())).value("state").toString();
 }
 
 } // namespace countersign::test

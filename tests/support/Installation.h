@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/File.h"
-#include "client/Administration.h"
-#include "client/Review.h"
-#include "client/Tasks.h"
+#include "operations/Administration.h"
+#include "operations/Review.h"
+#include "operations/Tasks.h"
+#include "platform/File.h"
 #include "support/Suite.h"
 
 #include <QDir>
@@ -77,7 +77,7 @@ public:
     const Home& way() const { return m_way; }
     TeamAddress address() const;
 
-    Session as(const QString& name) const;
+    Client as(const QString& name) const;
     const Identity& identity(const QString& name) const { return m_identities.at(name); }
     PublicKey publicKey(const QString& name) const;
     void addPerson(const QString& name, const QString& role, const QString& tenant = "acme");

@@ -1,4 +1,4 @@
-#include "client/Audit.h"
+#include "operations/Audit.h"
 #include "ui/Console.h"
 
 #include <QPlainTextEdit>
@@ -169,7 +169,7 @@ private slots:
         console.invoke(Qt::CTRL | Qt::Key_T);
         console.invoke(Qt::CTRL | Qt::Key_R);
         SOON(console.text("trial").contains("agent is not a requester"));
-        Session other = site.owner();
+        Client other = site.owner();
         must(applyPolicy(other, site.policyText({.effect = "requester_may_approve = true"})));
         SOON(console.text("conflict").contains("has applied version 2") && !console.isEnabled("apply"));
         console.lookOver("editor-conflict");
@@ -252,7 +252,7 @@ private slots:
         VERIFY_CONTAINS(console.text("mcpConfiguration"), token);
         console.lookOver("token");
         console.confirm();
-        QCOMPARE(must(Session::openAs(site.home(), {.token = token})).profile()["name"], "counter");
+        QCOMPARE(must(Client::openAs(site.home(), {.token = token})).profile()["name"], "counter");
         console.press(Qt::CTRL | Qt::Key_PageDown);
         console.lookOver("secrets-empty");
         console.invoke(QKeySequence::New);

@@ -127,7 +127,7 @@ private slots:
     void aPersonAnswersTheirOwnReturnedFile()
     {
         const KeyringHome site({.more = "[artifacts.notes]\nfile = '*.txt'"});
-        Session owner = site.owner();
+        Client owner = site.owner();
         const QString id
             = must(awaitTask(owner, must(submitFile(owner, "plain", {},
                                                     site.write("notes.txt", "one\ntwo\nthree\n")))))
@@ -150,7 +150,7 @@ private slots:
     void securityStaffTriageAndPause()
     {
         const KeyringHome site;
-        Session owner = site.owner();
+        Client owner = site.owner();
         must(enrolPerson(owner, {"guard", "acme", {"security"}}, KeyStore(site.home()), KeyPlace::Keyring));
         site.report("item,value\\nnut,1\\nbolt,=1+1\\n");
         site.run("open('outputs/stray.txt', 'w').write('a')");

@@ -1,6 +1,6 @@
 #include "Console.h"
 
-#include "common/Theme.h"
+#include "theme/Theme.h"
 #include "window/Workspace.h"
 
 #include <QAbstractItemModel>
@@ -26,23 +26,23 @@ KeyringHome::KeyringHome(const PolicyParts& parts)
     leaveOutSystemSignatures();
     const KeyStore keys(home());
     m_owner = must(initialiseHome(home(), keys, "acme", "owner", KeyPlace::Keyring));
-    Session session = owner();
-    must(enrolPerson(session, {"analyst", "acme", {"analyst"}}, keys, KeyPlace::Keyring));
-    m_agent.token = must(addAgent(session, "agent", "acme")).value("token").toString();
-    must(applyPolicy(session, policyText(parts)));
+    Client client = owner();
+    must(enrolPerson(client, {"analyst", "acme", {"analyst"}}, keys, KeyPlace::Keyring));
+    m_agent.token = must(addAgent(client, "agent", "acme")).value("token").toString();
+    must(applyPolicy(client, policyText(parts)));
 }
 
 QString KeyringHome::start(const QString& code, const QString& supersedes) const
 {
-    Session session = agent();
+    Client client = agent();
     return must(startTask(
-        session,
+        client,
         {.policy = "plain", .scriptPath = write("task.py", code.toUtf8()), .supersedes = supersedes}));
 }
 
 QJsonObject KeyringHome::run(const QString& code, const QString& supersedes) const
 {
-    Session agent = must(Session::openAs(home(), m_agent));
+    Client agent = must(Client::openAs(home(), m_agent));
     return must(awaitTask(agent, start(code, supersedes)));
 }
 

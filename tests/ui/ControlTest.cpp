@@ -1,6 +1,6 @@
-#include "base/File.h"
-#include "client/Witness.h"
-#include "demo/Mishaps.h"
+#include "demo/FailureScenarios.h"
+#include "operations/Witness.h"
+#include "platform/File.h"
 #include "ui/Console.h"
 
 #include <QAbstractItemView>

@@ -1,6 +1,6 @@
-#include "common/Clipboard.h"
-#include "common/RecordModel.h"
+#include "models/RecordModel.h"
 #include "ui/Console.h"
+#include "widgets/Clipboard.h"
 #include "window/Workspace.h"
 
 #include <QAbstractButton>
@@ -173,7 +173,7 @@ private slots:
     void oddNamesNeitherBreakTheLayoutNorAreInterpreted()
     {
         const KeyringHome site({.effect = "approvals = 2", .more = "[artifacts.any]\nfile = '*'"});
-        Session owner = site.owner();
+        Client owner = site.owner();
         const QString person = "a-very-long-name-" + QString(45, 'w');
         must(enrolPerson(owner, {person, "acme", {"analyst"}}, KeyStore(site.home()), KeyPlace::Keyring));
         must(applyPolicy(owner,

@@ -1,5 +1,5 @@
-#include "client/Administration.h"
-#include "client/Starters.h"
+#include "operations/Administration.h"
+#include "operations/Starters.h"
 #include "support/Website.h"
 #include "ui/Console.h"
 
@@ -34,7 +34,7 @@ private slots:
     void twoMessyFilesGiveTheRightRows()
     {
         const KeyringHome home;
-        Session owner = home.owner();
+        Client owner = home.owner();
         must(
             applyPolicy(owner, starterPolicy("price-comparison", {"acme", {"analyst"}, home.path("inbox")})));
         const QString ours = home.write(
@@ -101,7 +101,7 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         const KeyringHome home;
         QDir().mkdir(home.path("data"));
         const QString source = home.write("data/stock.csv", "sku,price\nA1,2.00\n");
-        Session owner = home.owner();
+        Client owner = home.owner();
         must(applyPolicy(
             owner,
             starterPolicy("price-comparison", {"acme", {"analyst"}, home.path("inbox")})

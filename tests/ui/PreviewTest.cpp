@@ -22,7 +22,7 @@ class PreviewTest : public QObject {
 
     static void submit(const KeyringHome& site, const QString& name, const QByteArray& content)
     {
-        Session owner = site.owner();
+        Client owner = site.owner();
         must(awaitTask(owner, must(submitFile(owner, "plain", {}, site.write(name, content)))));
     }
 
@@ -112,7 +112,7 @@ with zipfile.ZipFile('out', 'w') as z:
     {
         const KeyringHome site(anyFile());
         site.write("home/scan/slow.yar", "rule Slow { condition: for all i in (0..9999999999) : (i >= 0) }");
-        Session owner = site.owner();
+        Client owner = site.owner();
         must(submitFile(owner, "plain", {}, site.write("long.txt", "a long story\n")));
         Console console(site.home());
         SOON(console.shows("progress") && !console.text("doing").isEmpty());

@@ -1,5 +1,5 @@
 #include "Console.h"
-#include "common/RecordModel.h"
+#include "models/RecordModel.h"
 #include "preview/RowModel.h"
 
 #include <QAbstractItemModelTester>
@@ -81,7 +81,7 @@ private slots:
         Console console(site.home());
         console.click("approve");
         const QString sentence = console.text("sentence");
-        Session owner = site.owner();
+        Client owner = site.owner();
         must(applyPolicy(owner, site.policyText().replace("/inbox", "")));
         console.click("confirm");
         VERIFY_CONTAINS(console.text("problem"), "The policy changed");

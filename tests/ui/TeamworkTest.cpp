@@ -1,6 +1,6 @@
 #include "Console.h"
 #include "client/Dial.h"
-#include "client/Invitations.h"
+#include "operations/Invitations.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -15,7 +15,7 @@ class TeamworkTest : public QObject {
 
     static QString invitationFor(const Installation& site, const QString& name, const QStringList& roles)
     {
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         return must(invite(owner, {name, "acme", roles}, 1h)).value("invitation").toString();
     }
 
@@ -105,7 +105,7 @@ private slots:
     void aLongListIsFetchedOnlyAsFarAsItIsScrolled()
     {
         const KeyringHome site;
-        Session agent = site.agent();
+        Client agent = site.agent();
         for (int entry = 0; entry < 700; ++entry)
             QCOMPARE(codeOf(agent.call("tenant.add")), "role.missing");
         Console console(site.home());

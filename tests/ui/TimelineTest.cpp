@@ -1,5 +1,5 @@
-#include "client/OpenTask.h"
 #include "demo/Demo.h"
+#include "operations/RemoteSession.h"
 #include "support/Website.h"
 #include "ui/Console.h"
 
@@ -19,8 +19,8 @@ private slots:
     {
         const KeyringHome site(
             {.more = "[effects.zoo]\nartifacts = ['report']\nto = 'http://127.0.0.1:1/in'"});
-        Session agent = site.agent();
-        const OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}}));
+        Client agent = site.agent();
+        const RemoteSession task = must(RemoteSession::open(agent, {{"policy", "plain"}}));
         must(task.write("orders.csv", kReport));
         must(task.run({"import pandas as pd\norders = pd.read_csv('orders.csv')\norders.describe()"}));
         must(task.run({"orders.plot.bar();"}));

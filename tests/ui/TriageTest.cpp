@@ -56,7 +56,7 @@ private slots:
                            "sheet.column_dimensions['C'].hidden = sheet.row_dimensions[3].hidden = True\n"
                            "source = book.create_sheet('Source'); source.sheet_state = 'veryHidden'\n"
                            "source.append(['customer']); source.append(['A customer'])");
-        Session owner = site.owner();
+        Client owner = site.owner();
         must(awaitTask(owner, must(submitFile(owner, "plain", {}, site.write("summary.xlsx", workbook)))));
         Console console(site.home());
         console.goTo("Quarantine");

@@ -1,5 +1,5 @@
-#include "common/Theme.h"
 #include "support/Suite.h"
+#include "theme/Theme.h"
 
 #include <QApplication>
 

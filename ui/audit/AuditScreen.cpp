@@ -1,17 +1,17 @@
 #include "audit/AuditScreen.h"
 
-#include "base/File.h"
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "client/Audit.h"
-#include "client/Receipts.h"
-#include "client/Story.h"
-#include "client/Witness.h"
-#include "common/Facts.h"
-#include "common/Paragraph.h"
-#include "common/PathField.h"
-#include "common/RequestDialog.h"
+#include "operations/Audit.h"
+#include "operations/Receipts.h"
+#include "operations/Witness.h"
+#include "platform/File.h"
+#include "widgets/Facts.h"
+#include "widgets/Paragraph.h"
+#include "widgets/PathField.h"
+#include "widgets/RequestDialog.h"
+#include "wording/Story.h"
 
 #include <QComboBox>
 #include <QHBoxLayout>
@@ -28,7 +28,7 @@ QString subjectOfEntry(const QJsonObject& entry)
     return entry["artifact"].toString(entry["task"].toString());
 }
 
-Result<> writeAuditFile(Session& session, const QString& path, const QJsonObject& query)
+Result<> writeAuditFile(Client& client, const QString& path, const QJsonObject& query)
 {
     QSaveFile file(path);
     const auto failure = [&] {
@@ -37,7 +37,7 @@ Result<> writeAuditFile(Session& session, const QString& path, const QJsonObject
     if (!file.open(QIODevice::WriteOnly))
         return failure();
     TRY(exportAudit(
-        session, [&](const QByteArray& line) { return file.write(line + '\n') < 0 ? failure() : Result<>(); },
+        client, [&](const QByteArray& line) { return file.write(line + '\n') < 0 ? failure() : Result<>(); },
         query));
     return file.commit() ? Result<>() : failure();
 }
@@ -57,11 +57,11 @@ AuditScreen::AuditScreen(Link& link)
     , m_list(named(new RecordView(m_model, Tr::tr("Your tenants' log has no such entry.")), "audit",
                    Tr::tr("Audit log")))
     , m_facts(new Facts)
-    , m_story(new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
-    , m_verify(new Command(this, "verify", Tr::tr("Verify the log"), Qt::CTRL | Qt::SHIFT | Qt::Key_V))
+    , m_story(new CommandAction(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
+    , m_verify(new CommandAction(this, "verify", Tr::tr("Verify the log"), Qt::CTRL | Qt::SHIFT | Qt::Key_V))
 {
-    auto* receipt = new Command(this, "checkReceipt", Tr::tr("Check a receipt…"), QKeySequence::Open);
-    auto* save = new Command(this, "export", Tr::tr("Export…"), Qt::CTRL | Qt::Key_E, Icon::Export);
+    auto* receipt = new CommandAction(this, "checkReceipt", Tr::tr("Check a receipt…"), QKeySequence::Open);
+    auto* save = new CommandAction(this, "export", Tr::tr("Export…"), Qt::CTRL | Qt::Key_E, Icon::Export);
     m_search->setPlaceholderText(
         Tr::tr("A name, a code or a digest. An artifact's or a task's id tells its story"));
     m_search->setClearButtonEnabled(true);
@@ -134,9 +134,9 @@ void AuditScreen::verify()
     emit notice(Tr::tr("Verifying the log…"), Tone::Plain);
     m_link.run(
         this,
-        [witness = Witness(m_link.home())](Session& session) {
+        [witness = Witness(m_link.home())](Client& client) {
             return witness.checkpoint().and_then(
-                [&](const QString& kept) { return verifyAudit(session, kept); });
+                [&](const QString& kept) { return verifyAudit(client, kept); });
         },
         [this](const Result<AuditReport>& report) {
             m_verify->disableBecause({});
@@ -157,14 +157,14 @@ void AuditScreen::checkReceiptFile()
     connect(dialog, &WorkDialog::succeeded, this,
             [this](const QJsonObject& checked) { emit notice(checked["sentence"].toString(), Tone::Good); });
     dialog->ask([=] {
-        return [receiptPath = receipt->path(),
-                filePath = file->path()](Session& session) -> Result<QJsonObject> {
-            const auto json
-                = receiptIn(decodeSavedText(TRY(readSmallFile(receiptPath, kMaxReceiptBytes))).toUtf8());
-            if (!json)
-                return fail(ErrorCode::InputInvalid, Tr::tr("%1 is not a receipt.").arg(receiptPath));
-            return checkReceipt(*json, TRY(logKeyOf(session)), filePath);
-        };
+        return
+            [receiptPath = receipt->path(), filePath = file->path()](Client& client) -> Result<QJsonObject> {
+                const auto json
+                    = receiptIn(decodeSavedText(TRY(readSmallFile(receiptPath, kMaxReceiptBytes))).toUtf8());
+                if (!json)
+                    return fail(ErrorCode::InputInvalid, Tr::tr("%1 is not a receipt.").arg(receiptPath));
+                return checkReceipt(*json, TRY(logKeyOf(client)), filePath);
+            };
     });
 }
 
@@ -173,8 +173,7 @@ void AuditScreen::exportShown()
     chooseFileToSave(
         this, Tr::tr("Export these entries"), "countersign-audit.jsonl", [this](const QString& path) {
             m_link.run(
-                this,
-                [path, shown = query()](Session& session) { return writeAuditFile(session, path, shown); },
+                this, [path, shown = query()](Client& client) { return writeAuditFile(client, path, shown); },
                 [this, path](const Result<>& written) {
                     emit notice(written ? Tr::tr("The entries were exported to %1").arg(path)
                                         : written.error().message,

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/Command.h"
-#include "common/RecordView.h"
-#include "common/Screen.h"
+#include "widgets/CommandAction.h"
+#include "widgets/RecordView.h"
+#include "widgets/Screen.h"
 
 class QComboBox;
 class QLineEdit;
@@ -33,8 +33,8 @@ private:
     RecordModel* m_model;
     RecordView* m_list;
     Facts* m_facts;
-    Command* m_story;
-    Command* m_verify;
+    CommandAction* m_story;
+    CommandAction* m_verify;
     QTimer m_typing;
 };
 

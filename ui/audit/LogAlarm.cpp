@@ -2,10 +2,10 @@
 
 #include "base/Time.h"
 #include "base/Tr.h"
-#include "client/Audit.h"
-#include "client/Witness.h"
-#include "common/RequestDialog.h"
-#include "common/Throttle.h"
+#include "connection/Throttle.h"
+#include "operations/Audit.h"
+#include "operations/Witness.h"
+#include "widgets/RequestDialog.h"
 
 #include <QPushButton>
 
@@ -39,12 +39,12 @@ void LogAlarm::check()
     m_link.run(
         this,
         [witness = Witness(m_link.home()),
-         isFull = std::exchange(m_owesFullCheck, false)](Session& session) -> Result<> {
+         isFull = std::exchange(m_owesFullCheck, false)](Client& client) -> Result<> {
             // A proof shows a tree that was signed again. Only reading every entry shows one that was merely
             // edited.
             constexpr qint64 kMostEntriesReadUnasked = 100'000;
-            if (TRY(witness.check(session)) <= kMostEntriesReadUnasked && isFull)
-                TRY(verifyAudit(session));
+            if (TRY(witness.check(client)) <= kMostEntriesReadUnasked && isFull)
+                TRY(verifyAudit(client));
             return {};
         },
         [this](const Result<>& checked) {
@@ -64,9 +64,9 @@ void LogAlarm::offerToAccept()
                                    "know why it changed. The checkpoint that shows the change is kept."));
     connect(dialog, &WorkDialog::succeeded, this, &QWidget::hide);
     dialog->ask([witness = Witness(m_link.home())] {
-        return [witness](Session& session) -> Result<QJsonObject> {
-            TRY(verifyAudit(session));
-            return QJsonObject{{"entries", TRY(witness.accept(session))}};
+        return [witness](Client& client) -> Result<QJsonObject> {
+            TRY(verifyAudit(client));
+            return QJsonObject{{"entries", TRY(witness.accept(client))}};
         };
     });
 }

@@ -1,6 +1,6 @@
 #include "comparisons/ComparisonForm.h"
 
-#include "common/WorkDialog.h"
+#include "widgets/WorkDialog.h"
 
 #include <QComboBox>
 #include <QFormLayout>

@@ -1,10 +1,10 @@
 #include "comparisons/ComparisonsScreen.h"
 
 #include "base/Text.h"
-#include "client/Comparisons.h"
-#include "common/Facts.h"
-#include "common/Wording.h"
 #include "comparisons/ScheduleDialog.h"
+#include "operations/Comparisons.h"
+#include "theme/Wording.h"
+#include "widgets/Facts.h"
 
 namespace countersign::ui {
 
@@ -31,8 +31,7 @@ public:
 private:
     Result<Work> work() const override
     {
-        return
-            [name = m_name](Session& session) { return session.call("comparison.remove", {{"name", name}}); };
+        return [name = m_name](Client& client) { return client.call("comparison.remove", {{"name", name}}); };
     }
     bool canBeCalledOff() const override { return true; }
 
@@ -53,9 +52,9 @@ ComparisonsScreen::ComparisonsScreen(Link& link)
               Tr::tr("You have saved no comparison. In Tasks, choose New task and give one a name.")),
           "comparisons", Tr::tr("Saved comparisons")))
     , m_facts(named(new Facts, "comparisonFacts", Tr::tr("About this comparison")))
-    , m_run(new Command(this, "runAgain", Tr::tr("Run again"), Qt::CTRL | Qt::Key_R))
-    , m_schedule(new Command(this, "schedule", Tr::tr("Schedule…"), Qt::CTRL | Qt::Key_T))
-    , m_remove(new Command(this, "removeComparison", Tr::tr("Remove…"), QKeySequence::Delete))
+    , m_run(new CommandAction(this, "runAgain", Tr::tr("Run again"), Qt::CTRL | Qt::Key_R))
+    , m_schedule(new CommandAction(this, "schedule", Tr::tr("Schedule…"), Qt::CTRL | Qt::Key_T))
+    , m_remove(new CommandAction(this, "removeComparison", Tr::tr("Remove…"), QKeySequence::Delete))
 {
     setPanes({{titledPane(Tr::tr("Comparisons"), {m_remove, m_schedule, m_run}, m_list), 0},
               {scrollingColumn({m_facts}), 380}});
@@ -94,7 +93,7 @@ void ComparisonsScreen::runAgain()
     m_isStarting = true;
     showCurrent();
     m_link.run(
-        this, [name = currentName()](Session& session) { return startSavedComparison(session, name); },
+        this, [name = currentName()](Client& client) { return startSavedComparison(client, name); },
         [this](const Result<QString>& task) {
             m_isStarting = false;
             showCurrent();

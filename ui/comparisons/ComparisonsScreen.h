@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/Command.h"
-#include "common/RecordView.h"
-#include "common/Screen.h"
+#include "widgets/CommandAction.h"
+#include "widgets/RecordView.h"
+#include "widgets/Screen.h"
 
 namespace countersign::ui {
 
@@ -22,9 +22,9 @@ private:
     Link& m_link;
     RecordView* m_list;
     Facts* m_facts;
-    Command* m_run;
-    Command* m_schedule;
-    Command* m_remove;
+    CommandAction* m_run;
+    CommandAction* m_schedule;
+    CommandAction* m_remove;
     bool m_isStarting = false;
 };
 

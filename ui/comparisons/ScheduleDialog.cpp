@@ -1,6 +1,6 @@
 #include "comparisons/ScheduleDialog.h"
 
-#include "client/Comparisons.h"
+#include "operations/Comparisons.h"
 
 #include <QComboBox>
 #include <QDateTime>
@@ -33,8 +33,8 @@ ScheduleDialog::ScheduleDialog(Link& link, QWidget* parent, QString name)
 Result<WorkDialog::Work> ScheduleDialog::work() const
 {
     return [name = m_name, every = Duration(1h * m_every->currentData().toInt()),
-            first = Duration(QDateTime::currentDateTime().msecsTo(m_first->dateTime()))](Session& session) {
-        return scheduleComparison(session, name, every, first);
+            first = Duration(QDateTime::currentDateTime().msecsTo(m_first->dateTime()))](Client& client) {
+        return scheduleComparison(client, name, every, first);
     };
 }
 

@@ -3,8 +3,8 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "common/PathField.h"
-#include "common/WorkDialog.h"
+#include "widgets/PathField.h"
+#include "widgets/WorkDialog.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -109,7 +109,7 @@ void TablePicker::fetchSamples(bool evenIfUnchanged)
     (m_input == Comparison::kOurInput ? draft.ours : draft.theirs) = chosen();
     m_state->display(Tr::tr("Reading it in a sandbox…"), Tone::Muted);
     m_job = m_link.run(
-        this, [draft, input = m_input](Session& session) { return sampleTables(session, draft, input); },
+        this, [draft, input = m_input](Client& client) { return sampleTables(client, draft, input); },
         [this](const Result<std::vector<TableSample>>& samples) { showSamples(samples); });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/Comparisons.h"
-#include "common/Link.h"
+#include "connection/Link.h"
+#include "operations/Comparisons.h"
 
 #include <QWidget>
 

@@ -1,9 +1,9 @@
 #include "control/BackupDialogs.h"
 
 #include "base/Tr.h"
-#include "client/Backups.h"
-#include "common/PathField.h"
-#include "common/RequestDialog.h"
+#include "operations/Backups.h"
+#include "widgets/PathField.h"
+#include "widgets/RequestDialog.h"
 
 #include <QDateTime>
 
@@ -11,7 +11,7 @@ namespace countersign::ui {
 
 namespace {
 
-using FolderWork = std::function<Result<QJsonObject>(Session&, const QString&)>;
+using FolderWork = std::function<Result<QJsonObject>(Client&, const QString&)>;
 
 Result<QString> chosenFolder(const PathField* field)
 {
@@ -25,7 +25,7 @@ WorkDialog* askForFolder(RequestDialog* dialog, const QString& label, const Fold
     dialog->addRow(label, folder);
     dialog->ask([=]() -> Result<RequestDialog::Work> {
         const QString path = TRY(chosenFolder(folder));
-        return [work, path](Session& session) { return work(session, path); };
+        return [work, path](Client& client) { return work(client, path); };
     });
     return dialog;
 }
@@ -39,8 +39,8 @@ WorkDialog* askToBackUp(Link& link, QWidget* parent)
             link, parent, Tr::tr("Back up"), Tr::tr("Sign and back up"),
             Tr::tr("A sealed copy of the whole home goes into a new folder, named for the time. Work "
                    "goes on meanwhile.")),
-        Tr::tr("Put it in"), [](Session& session, const QString& path) {
-            return backUpTo(session,
+        Tr::tr("Put it in"), [](Client& client, const QString& path) {
+            return backUpTo(client,
                             path + QDateTime::currentDateTime().toString("'/countersign-'yyyyMMdd-HHmmss"));
         });
 }
@@ -59,8 +59,8 @@ WorkDialog* askToRestore(Link& link, QWidget* parent)
     dialog->addRow(Tr::tr("Recovery key"), key);
     dialog->ask([=, home = link.home()]() -> Result<RequestDialog::Work> {
         const QString path = TRY(chosenFolder(folder));
-        return [home, path, keyFile = key->path()](const Session& session) {
-            return restoreFrom(home, path, {keyFile, &session});
+        return [home, path, keyFile = key->path()](const Client& client) {
+            return restoreFrom(home, path, {keyFile, &client});
         };
     });
     return dialog;
@@ -74,10 +74,10 @@ WorkDialog* askToSaveRecoveryKey(Link& link, QWidget* parent)
             Tr::tr(
                 "It opens every backup when no operator's key is at hand. Keep it off this machine, as on a "
                 "USB stick or in a password manager, and apart from the backups.")),
-        Tr::tr("Put it in"), [](Session& session, const QString& path) {
-            return saveRecoveryKey(session, path
-                                                + QDateTime::currentDateTime().toString(
-                                                    "'/countersign-recovery-'yyyyMMdd-HHmmss'.txt'"));
+        Tr::tr("Put it in"), [](Client& client, const QString& path) {
+            return saveRecoveryKey(client, path
+                                               + QDateTime::currentDateTime().toString(
+                                                   "'/countersign-recovery-'yyyyMMdd-HHmmss'.txt'"));
         });
 }
 

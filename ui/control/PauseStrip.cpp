@@ -3,10 +3,10 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "client/Operations.h"
-#include "common/Command.h"
-#include "common/Paragraph.h"
-#include "common/RequestDialog.h"
+#include "operations/Pauses.h"
+#include "widgets/CommandAction.h"
+#include "widgets/Paragraph.h"
+#include "widgets/RequestDialog.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -32,7 +32,8 @@ Scope chosenScope(const QComboBox* box)
 PauseStrip::PauseStrip(Link& link, QWidget* window)
     : Banner(Tr::tr("Resume…"), Qt::CTRL | Qt::ALT | Qt::Key_P)
     , m_link(link)
-    , m_pause(new Command(window, "pause", Tr::tr("Pause…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, Icon::Pause))
+    , m_pause(
+          new CommandAction(window, "pause", Tr::tr("Pause…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, Icon::Pause))
 {
     setObjectName("paused");
     button()->setObjectName("resume");
@@ -50,7 +51,7 @@ void PauseStrip::refresh()
         mayPause ? "" : Tr::tr("Security staff, administrators and the operator can pause work."));
     m_job.request_stop();
     m_job = m_link.run(
-        this, [](Session& session) { return session.list("pause.list"); },
+        this, [](Client& client) { return client.list("pause.list"); },
         [this](const Result<QJsonArray>& pauses) {
             if (!pauses)
                 return;
@@ -79,9 +80,7 @@ void PauseStrip::pause()
     const auto showWhatEnds = [=, &link = m_link] {
         link.run(
             dialog,
-            [scope = chosenScope(scopes)](Session& session) {
-                return previewHalt(session, Halt::Pause, scope);
-            },
+            [scope = chosenScope(scopes)](Client& client) { return previewHalt(client, Halt::Pause, scope); },
             [=, asked = scopes->currentIndex()](const Result<QJsonObject>& work) {
                 if (asked == scopes->currentIndex())
                     ends->display(work ? work->value("sentence").toString() : work.error().message,
@@ -96,14 +95,14 @@ void PauseStrip::pause()
     for (const QString& tenant : m_link.tenants())
         addScope(scopes, {tenant});
     m_link.run(
-        dialog, [](Session& session) { return session.list("policy.list"); },
+        dialog, [](Client& client) { return client.list("policy.list"); },
         [scopes](const Result<QJsonArray>& policies) {
             for (const QJsonObject& policy : objectsOf(policies.value_or(QJsonArray())))
                 addScope(scopes, {policy["tenant"].toString(), policy["name"].toString()});
         });
     dialog->ask([=] {
-        return [scope = chosenScope(scopes), why = reason->text().trimmed()](Session& session) {
-            return pauseWork(session, scope, why);
+        return [scope = chosenScope(scopes), why = reason->text().trimmed()](Client& client) {
+            return pauseWork(client, scope, why);
         };
     });
 }
@@ -118,9 +117,8 @@ void PauseStrip::resume()
     dialog->addRow(Tr::tr("What"), scopes);
     for (const QJsonObject& pause : m_liftable)
         addScope(scopes, Scope::ofPause(pause));
-    dialog->ask([=] {
-        return [scope = chosenScope(scopes)](Session& session) { return resumeWork(session, scope); };
-    });
+    dialog->ask(
+        [=] { return [scope = chosenScope(scopes)](Client& client) { return resumeWork(client, scope); }; });
 }
 
 } // namespace countersign::ui

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "common/Banner.h"
-#include "common/Link.h"
+#include "connection/Link.h"
+#include "widgets/Banner.h"
 
 namespace countersign::ui {
 
-class Command;
+class CommandAction;
 
 /// The kill switch: a command to pause, and a strip that says what is paused and offers to resume.
 class PauseStrip : public Banner {
@@ -13,7 +13,7 @@ public:
     /// The command's shortcut works anywhere in `window`.
     PauseStrip(Link& link, QWidget* window);
 
-    Command* command() const { return m_pause; }
+    CommandAction* command() const { return m_pause; }
 
 private:
     void refresh();
@@ -21,7 +21,7 @@ private:
     void resume();
 
     Link& m_link;
-    Command* m_pause;
+    CommandAction* m_pause;
     std::vector<QJsonObject> m_liftable;
     std::stop_source m_job;
 };

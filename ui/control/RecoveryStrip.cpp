@@ -19,7 +19,7 @@ void RecoveryStrip::refresh()
         return;
     }
     m_link.run(
-        this, [](Session& session) { return session.call("status"); },
+        this, [](Client& client) { return client.call("status"); },
         [this](const Result<QJsonObject>& status) {
             if (status && status->value("recovery_key_saved") != false)
                 hide();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/Banner.h"
-#include "common/Link.h"
+#include "connection/Link.h"
+#include "widgets/Banner.h"
 
 namespace countersign::ui {
 

@@ -3,14 +3,14 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "client/Receipts.h"
-#include "client/Review.h"
-#include "common/Command.h"
-#include "common/Facts.h"
-#include "common/PathField.h"
-#include "common/ReasonDialog.h"
-#include "common/Wording.h"
 #include "deliveries/TestDialog.h"
+#include "operations/Receipts.h"
+#include "operations/Review.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
+#include "widgets/Facts.h"
+#include "widgets/PathField.h"
+#include "widgets/ReasonDialog.h"
 
 #include <QPushButton>
 
@@ -28,16 +28,16 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
                                Tr::tr("There are no deliveries that you may see. Each approval makes one.")),
                 "deliveries", Tr::tr("Deliveries")))
     , m_facts(new Facts)
-    , m_open(new Command(this, "openFile", Tr::tr("Open file"), QKeySequence::Open))
-    , m_revoke(new Command(this, "revoke", Tr::tr("Revoke…"), Qt::CTRL | Qt::Key_R))
-    , m_lookAgain(new Command(this, "lookAgain", Tr::tr("Look again"), Qt::CTRL | Qt::Key_L))
+    , m_open(new CommandAction(this, "openFile", Tr::tr("Open file"), QKeySequence::Open))
+    , m_revoke(new CommandAction(this, "revoke", Tr::tr("Revoke…"), Qt::CTRL | Qt::Key_R))
+    , m_lookAgain(new CommandAction(this, "lookAgain", Tr::tr("Look again"), Qt::CTRL | Qt::Key_L))
     , m_markArrived(
-          new Command(this, "markArrived", Tr::tr("Mark arrived…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A))
-    , m_markLost(new Command(this, "markLost", Tr::tr("Mark lost…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L))
-    , m_retry(new Command(this, "retry", Tr::tr("Try again"), Qt::CTRL | Qt::SHIFT | Qt::Key_R))
-    , m_receipt(new Command(this, "receipt", Tr::tr("Save receipt…"), QKeySequence::Save, Icon::Export))
-    , m_story(new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
-    , m_test(new Command(this, "testDestination", Tr::tr("Test destination…"), Qt::CTRL | Qt::Key_T))
+          new CommandAction(this, "markArrived", Tr::tr("Mark arrived…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A))
+    , m_markLost(new CommandAction(this, "markLost", Tr::tr("Mark lost…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L))
+    , m_retry(new CommandAction(this, "retry", Tr::tr("Try again"), Qt::CTRL | Qt::SHIFT | Qt::Key_R))
+    , m_receipt(new CommandAction(this, "receipt", Tr::tr("Save receipt…"), QKeySequence::Save, Icon::Export))
+    , m_story(new CommandAction(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
+    , m_test(new CommandAction(this, "testDestination", Tr::tr("Test destination…"), Qt::CTRL | Qt::Key_T))
 {
     m_facts->setObjectName("deliveryFacts");
     setPanes({{titledPane(Tr::tr("Deliveries"), {m_test, m_story, m_receipt, m_open}, m_list), 0},
@@ -105,7 +105,7 @@ void DeliveriesScreen::showCurrent()
                                 Tr::tr("This is for a delivery that failed before anything left.")));
     m_lookAgain->hideBecause(unless(state == "uncertain" || state == "accepted",
                                     Tr::tr("This is for a delivery that has not been read back.")));
-    for (Command* command : {m_markArrived, m_markLost})
+    for (CommandAction* command : {m_markArrived, m_markLost})
         command->hideBecause(
             unless(state == "uncertain", Tr::tr("This is for a delivery whose outcome is uncertain.")));
 }
@@ -114,8 +114,8 @@ void DeliveriesScreen::retry()
 {
     m_link.run(
         this,
-        [id = m_list->current()["id"].toString()](Session& session) {
-            return session.call("delivery.retry", {{"id", id}});
+        [id = m_list->current()["id"].toString()](Client& client) {
+            return client.call("delivery.retry", {{"id", id}});
         },
         [this](const Result<QJsonObject>& delivery) {
             emit notice(delivery ? QString() : delivery.error().message, Tone::Bad);
@@ -127,7 +127,7 @@ void DeliveriesScreen::saveItsReceipt()
     const QString id = m_list->current()["id"].toString();
     chooseFileToSave(this, Tr::tr("Save the receipt"), id + ".json", [this, id](const QString& path) {
         m_link.run(
-            this, [=](Session& session) { return saveReceipt(session, id, path); },
+            this, [=](Client& client) { return saveReceipt(client, id, path); },
             [this, path](const Result<QJsonObject>& saved) {
                 emit notice(saved ? Tr::tr("The receipt is in %1").arg(path) : saved.error().message,
                             saved ? Tone::Good : Tone::Bad);
@@ -150,8 +150,8 @@ void DeliveriesScreen::revoke()
     const QString consequence
         = Tr::tr("Every unspent approval of %1 will be void. What has already left cannot be called back.")
               .arg(visible(delivery["name"].toString()));
-    const auto decide = [delivery](Session& session, const QString& reason) -> Result<QJsonObject> {
-        return submitVerdict(session, TRY(Review::fetchForVerdict(session, delivery["artifact"].toString())),
+    const auto decide = [delivery](Client& client, const QString& reason) -> Result<QJsonObject> {
+        return submitVerdict(client, TRY(Review::fetchForVerdict(client, delivery["artifact"].toString())),
                              Action::Revoke, reason);
     };
     (new ReasonDialog(m_link, this, Tr::tr("Revoke"), consequence, decide))->open();
@@ -161,8 +161,8 @@ void DeliveriesScreen::lookAgain()
 {
     m_link.run(
         this,
-        [id = m_list->current()["id"].toString()](Session& session) {
-            return session.call("delivery.reconcile", {{"id", id}});
+        [id = m_list->current()["id"].toString()](Client& client) {
+            return client.call("delivery.reconcile", {{"id", id}});
         },
         [this](const Result<QJsonObject>& delivery) {
             if (!delivery)
@@ -183,8 +183,8 @@ void DeliveriesScreen::mark(Action action)
     const QString consequence
         = arrived ? Tr::tr("You state that %1 reached %2. It will not be sent there again.")
                   : Tr::tr("You state that %1 never reached %2. It can then be approved again.");
-    const auto decide = [=](Session& session, const QString& reason) {
-        return markDelivery(session, delivery, action, reason);
+    const auto decide = [=](Client& client, const QString& reason) {
+        return markDelivery(client, delivery, action, reason);
     };
     (new ReasonDialog(
          m_link, this, arrived ? Tr::tr("Mark arrived") : Tr::tr("Mark lost"),

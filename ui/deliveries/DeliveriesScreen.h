@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/RecordView.h"
-#include "common/Screen.h"
 #include "decision/Statement.h"
+#include "widgets/RecordView.h"
+#include "widgets/Screen.h"
 
 namespace countersign::ui {
 
@@ -25,15 +25,15 @@ private:
     Link& m_link;
     RecordView* m_list;
     Facts* m_facts;
-    Command* m_open;
-    Command* m_revoke;
-    Command* m_lookAgain;
-    Command* m_markArrived;
-    Command* m_markLost;
-    Command* m_retry;
-    Command* m_receipt;
-    Command* m_story;
-    Command* m_test;
+    CommandAction* m_open;
+    CommandAction* m_revoke;
+    CommandAction* m_lookAgain;
+    CommandAction* m_markArrived;
+    CommandAction* m_markLost;
+    CommandAction* m_retry;
+    CommandAction* m_receipt;
+    CommandAction* m_story;
+    CommandAction* m_test;
     QTimer m_countdown;
 };
 

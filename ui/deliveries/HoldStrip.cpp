@@ -3,8 +3,8 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "client/Review.h"
-#include "common/Wording.h"
+#include "operations/Review.h"
+#include "theme/Wording.h"
 
 #include <QPushButton>
 
@@ -26,7 +26,7 @@ void HoldStrip::refresh()
 {
     // An earlier request is left to end, since stopping it would cost its connection.
     m_link.run(
-        this, [](Session& session) { return session.list("delivery.list", {{"waiting", true}}); },
+        this, [](Client& client) { return client.list("delivery.list", {{"waiting", true}}); },
         [this, number = ++m_requests](const Result<QJsonArray>& waiting) {
             if (number != m_requests)
                 return;
@@ -63,10 +63,10 @@ void HoldStrip::undo()
 {
     m_link.run(
         this,
-        [held = m_held](Session& session) -> Result<QJsonObject> {
-            TRY(submitVerdict(session, TRY(Review::fetchForVerdict(session, held["artifact"].toString())),
+        [held = m_held](Client& client) -> Result<QJsonObject> {
+            TRY(submitVerdict(client, TRY(Review::fetchForVerdict(client, held["artifact"].toString())),
                               Action::Revoke, Tr::tr("Undone during the hold")));
-            return session.call("delivery.get", {{"id", held["id"]}});
+            return client.call("delivery.get", {{"id", held["id"]}});
         },
         [this](const Result<QJsonObject>& delivery) {
             if (delivery && delivery->value("state") == "cancelled")

@@ -2,7 +2,7 @@
 
 #include "base/Json.h"
 #include "base/Tr.h"
-#include "common/Paragraph.h"
+#include "widgets/Paragraph.h"
 
 #include <QComboBox>
 
@@ -16,7 +16,7 @@ TestDialog::TestDialog(Link& link, QWidget* parent)
         Tr::tr("This tries the address and its secret. No artifact is sent, and no record is changed.")));
     addRow(Tr::tr("Destination"), m_effects);
     link.run(
-        this, [](Session& session) { return session.list("policy.list"); },
+        this, [](Client& client) { return client.list("policy.list"); },
         [this](const Result<QJsonArray>& policies) {
             for (const QJsonObject& policy : objectsOf(policies.value_or(QJsonArray()))) {
                 for (const QString& effect : stringsOf(policy["effects"]))
@@ -33,8 +33,8 @@ Result<WorkDialog::Work> TestDialog::work() const
 {
     if (m_effects->currentIndex() < 0)
         return fail(ErrorCode::Usage, Tr::tr("No policy has a destination."));
-    return [chosen = m_effects->currentData().toJsonObject()](Session& session) {
-        return session.call("destination.test", chosen);
+    return [chosen = m_effects->currentData().toJsonObject()](Client& client) {
+        return client.call("destination.test", chosen);
     };
 }
 

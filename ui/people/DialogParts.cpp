@@ -1,7 +1,7 @@
 #include "people/DialogParts.h"
 
 #include "base/Tr.h"
-#include "common/Screen.h"
+#include "widgets/Screen.h"
 
 namespace countersign::ui {
 

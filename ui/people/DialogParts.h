@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/RequestDialog.h"
+#include "widgets/RequestDialog.h"
 
 #include <QComboBox>
 #include <QLineEdit>

@@ -1,10 +1,10 @@
 #include "people/HandOver.h"
 
 #include "base/Tr.h"
-#include "client/Administration.h"
-#include "common/TextView.h"
-#include "common/Wording.h"
-#include "common/WorkDialog.h"
+#include "operations/Administration.h"
+#include "theme/Wording.h"
+#include "widgets/TextView.h"
+#include "widgets/WorkDialog.h"
 
 #include <QClipboard>
 #include <QFontDatabase>

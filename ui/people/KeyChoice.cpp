@@ -1,7 +1,7 @@
 #include "people/KeyChoice.h"
 
 #include "base/Tr.h"
-#include "client/Administration.h"
+#include "operations/Administration.h"
 
 #include <QFormLayout>
 

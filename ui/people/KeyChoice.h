@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/PathField.h"
-#include "common/RequestDialog.h"
 #include "keyring/KeyStore.h"
+#include "widgets/PathField.h"
+#include "widgets/RequestDialog.h"
 
 #include <QComboBox>
 #include <QLineEdit>

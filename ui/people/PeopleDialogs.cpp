@@ -4,12 +4,12 @@
 #include "base/Json.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "client/Administration.h"
-#include "client/Invitations.h"
-#include "common/Screen.h"
+#include "operations/Administration.h"
+#include "operations/Invitations.h"
 #include "people/DialogParts.h"
 #include "people/HandOver.h"
 #include "people/KeyChoice.h"
+#include "widgets/Screen.h"
 
 #include <QCheckBox>
 
@@ -47,19 +47,19 @@ QMap<QString, QCheckBox*> addRoleRows(RequestDialog* dialog, bool offersOperator
 }
 
 /// New roles are given first, so that a refusal never leaves someone with fewer than either list has.
-Result<QJsonObject> changeRoles(Session& session, const QJsonObject& person, const Enrolment& wanted)
+Result<QJsonObject> changeRoles(Client& client, const QJsonObject& person, const Enrolment& wanted)
 {
     const QStringList held = rolesIn(person, wanted.tenant);
     Enrolment gained = wanted;
     gained.roles.removeIf([&](const QString& role) { return held.contains(role); });
     if (!gained.roles.isEmpty())
-        TRY(enrolPerson(session, gained, TRY(PublicKey::fromPem(person["public_key_pem"].toString()))));
+        TRY(enrolPerson(client, gained, TRY(PublicKey::fromPem(person["public_key_pem"].toString()))));
     Enrolment lost{wanted.name, wanted.tenant, held};
     lost.roles.removeIf([&](const QString& role) { return wanted.roles.contains(role); });
     const bool losesOperator = lost.roles.removeOne(nameOf(Role::Operator));
     if (!lost.roles.isEmpty())
-        TRY(removePerson(session, lost));
-    return losesOperator ? removePerson(session, {wanted.name, {}, {nameOf(Role::Operator)}}) : QJsonObject();
+        TRY(removePerson(client, lost));
+    return losesOperator ? removePerson(client, {wanted.name, {}, {nameOf(Role::Operator)}}) : QJsonObject();
 }
 
 /// The operator manages people in all of them.
@@ -67,7 +67,7 @@ void offerEveryTenant(Link& link, QComboBox* tenant, const QString& preferred)
 {
     if (link.holds(Role::Operator))
         link.run(
-            tenant, [](Session& session) { return session.list("tenant.list"); },
+            tenant, [](Client& client) { return client.list("tenant.list"); },
             [=](const Result<QJsonArray>& all) {
                 for (const QJsonObject& each : objectsOf(all.value_or(QJsonArray()))) {
                     if (tenant->findText(each["name"].toString()) < 0)
@@ -97,8 +97,8 @@ WorkDialog* askToIssue(RequestDialog* dialog, const std::function<Result<Enrolme
         Qt::QueuedConnection);
     dialog->ask([=]() -> Result<RequestDialog::Work> {
         const Enrolment wanted = TRY(describe());
-        return [wanted, lasting = Duration(life->currentData().toLongLong())](Session& session) {
-            return saying(Tr::tr("%1 was invited.").arg(wanted.name), invite(session, wanted, lasting));
+        return [wanted, lasting = Duration(life->currentData().toLongLong())](Client& client) {
+            return saying(Tr::tr("%1 was invited.").arg(wanted.name), invite(client, wanted, lasting));
         };
     });
     return dialog;
@@ -133,15 +133,15 @@ WorkDialog* askForRoles(Link& link, QWidget* parent, const QJsonObject& person)
     dialog->ask([=]() -> Result<RequestDialog::Work> {
         const Enrolment wanted{name->text().trimmed(), tenant->currentText(), rolesTicked(boxes)};
         if (!key)
-            return [=](Session& session) {
+            return [=](Client& client) {
                 return saying(Tr::tr("The roles of %1 were changed.").arg(wanted.name),
-                              changeRoles(session, person, wanted));
+                              changeRoles(client, person, wanted));
             };
         TRY(checkName(wanted.name, Tr::tr("a person")));
-        return [wanted, chosen = TRY(key->chosen())](Session& session) {
+        return [wanted, chosen = TRY(key->chosen())](Client& client) {
             return saying(Tr::tr("%1 was added.").arg(wanted.name),
-                          chosen.given ? enrolPerson(session, wanted, *chosen.given)
-                                       : enrolPerson(session, wanted, chosen.keys, chosen.place));
+                          chosen.given ? enrolPerson(client, wanted, *chosen.given)
+                                       : enrolPerson(client, wanted, chosen.keys, chosen.place));
         };
     });
     return dialog;
@@ -169,9 +169,9 @@ WorkDialog* askToWithdraw(Link& link, QWidget* parent, const QJsonObject& invita
     auto* dialog = new RequestDialog(link, parent, Tr::tr("Withdraw the invitation for %1").arg(name),
                                      Tr::tr("Sign and withdraw"), Tr::tr("It stops working at once."));
     dialog->ask([=] {
-        return [=](Session& session) {
+        return [=](Client& client) {
             return saying(Tr::tr("The invitation for %1 was withdrawn.").arg(name),
-                          removeNamed(session, Action::Uninvite, name, invitation["tenant"].toString()));
+                          removeNamed(client, Action::Uninvite, name, invitation["tenant"].toString()));
         };
     });
     return dialog;
@@ -193,10 +193,10 @@ WorkDialog* askToReplaceKey(Link& link, QWidget* parent, const QJsonObject& pers
         Tr::tr("The old key stops working at once, and its unspent approvals become void. What "
                "it signed before still verifies."));
     dialog->ask([name, key = KeyChoice(dialog, link.home())]() -> Result<RequestDialog::Work> {
-        return [name, chosen = TRY(key.chosen())](Session& session) {
+        return [name, chosen = TRY(key.chosen())](Client& client) {
             return saying(Tr::tr("%1 has a new key.").arg(name),
-                          chosen.given ? replaceKey(session, name, *chosen.given)
-                                       : replaceKey(session, name, chosen.keys, chosen.place));
+                          chosen.given ? replaceKey(client, name, *chosen.given)
+                                       : replaceKey(client, name, chosen.keys, chosen.place));
         };
     });
     return dialog;
@@ -216,8 +216,8 @@ WorkDialog* askToRemovePerson(Link& link, QWidget* parent, const QJsonObject& pe
         tenant->addItem(each, each);
     dialog->addRow(Tr::tr("From"), tenant);
     dialog->ask([=] {
-        return [name, from = tenant->currentData().toString()](Session& session) {
-            return saying(Tr::tr("%1 was removed.").arg(name), removePerson(session, {name, from}));
+        return [name, from = tenant->currentData().toString()](Client& client) {
+            return saying(Tr::tr("%1 was removed.").arg(name), removePerson(client, {name, from}));
         };
     });
     return dialog;

@@ -3,10 +3,10 @@
 #include "base/Json.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Command.h"
-#include "common/Wording.h"
 #include "people/PeopleDialogs.h"
 #include "people/TenantDialogs.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
 
 #include <QGridLayout>
 
@@ -135,10 +135,10 @@ void PeopleScreen::addTab(const QString& title, RecordView* list, const std::vec
 {
     auto* tab = new QWidget;
     list->setAccessibleName(title);
-    QList<Command*> commands;
+    QList<CommandAction*> commands;
     for (const Deed& deed : deeds) {
         auto* command
-            = commands.emplace_back(new Command(tab, deed.name, deed.text, deed.shortcut, deed.icon));
+            = commands.emplace_back(new CommandAction(tab, deed.name, deed.text, deed.shortcut, deed.icon));
         const bool adds = deed.name == "add";
         const auto update = [=, this] {
             const bool may = deed.roles.empty() || std::ranges::any_of(deed.roles, [this](Role role) {

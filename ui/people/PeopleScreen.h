@@ -1,10 +1,10 @@
 #pragma once
 
-#include "common/Facts.h"
-#include "common/Icons.h"
-#include "common/RecordView.h"
-#include "common/Screen.h"
-#include "common/WorkDialog.h"
+#include "theme/Icons.h"
+#include "widgets/Facts.h"
+#include "widgets/RecordView.h"
+#include "widgets/Screen.h"
+#include "widgets/WorkDialog.h"
 
 #include <QTabWidget>
 

@@ -3,11 +3,11 @@
 #include "base/Json.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "client/Administration.h"
-#include "common/Screen.h"
+#include "operations/Administration.h"
 #include "people/DialogParts.h"
 #include "people/HandOver.h"
 #include "policies/FieldEditor.h"
+#include "widgets/Screen.h"
 
 #include <QPlainTextEdit>
 #include <QRegularExpressionValidator>
@@ -21,8 +21,8 @@ WorkDialog* askToRemoveNamed(Link& link, QWidget* parent, Action action, const Q
     auto* dialog = new RequestDialog(link, parent, Tr::tr("Remove %1").arg(name), Tr::tr("Sign and remove"),
                                      consequence);
     dialog->ask([=] {
-        return [=](Session& session) {
-            return saying(Tr::tr("%1 was removed.").arg(name), removeNamed(session, action, name, tenant));
+        return [=](Client& client) {
+            return saying(Tr::tr("%1 was removed.").arg(name), removeNamed(client, action, name, tenant));
         };
     });
     return dialog;
@@ -42,8 +42,8 @@ WorkDialog* askForAgent(Link& link, QWidget* parent, const QJsonObject&)
         [parent, home = link.home()](const QJsonObject& agent) { showToken(parent, home, agent); },
         Qt::QueuedConnection);
     dialog->ask([=] {
-        return [agent = name->text().trimmed(), in = tenant->currentText()](Session& session) {
-            return saying(Tr::tr("%1 was added.").arg(agent), addAgent(session, agent, in));
+        return [agent = name->text().trimmed(), in = tenant->currentText()](Client& client) {
+            return saying(Tr::tr("%1 was added.").arg(agent), addAgent(client, agent, in));
         };
     });
     return dialog;
@@ -72,8 +72,8 @@ WorkDialog* askForSecret(Link& link, QWidget* parent, const QJsonObject& secret)
     dialog->addRow(Tr::tr("Value"), value);
     dialog->ask([=] {
         return [key = name->text().trimmed(), in = tenant->currentText(),
-                bytes = value->text().toUtf8()](Session& session) -> Result<QJsonObject> {
-            const QJsonObject stored = TRY(setSecret(session, in, key, bytes));
+                bytes = value->text().toUtf8()](Client& client) -> Result<QJsonObject> {
+            const QJsonObject stored = TRY(setSecret(client, in, key, bytes));
             return saying(
                 (stored["searched_for"].toBool()
                      ? Tr::tr("%1 was stored.")
@@ -128,8 +128,8 @@ WorkDialog* askForTenant(Link& link, QWidget* parent, const QJsonObject& tenant)
             change.maxBytes
                 = storage->text().trimmed().isEmpty() ? 0 : TRY(parseSize(storage->text().trimmed()));
         return [change, action = tenant.isEmpty() ? Action::AddTenant : Action::SetTenant,
-                key = name->text().trimmed()](Session& session) {
-            return saying(Tr::tr("%1 was saved.").arg(key), saveTenant(session, action, key, change));
+                key = name->text().trimmed()](Client& client) {
+            return saying(Tr::tr("%1 was saved.").arg(key), saveTenant(client, action, key, change));
         };
     });
     return dialog;

@@ -3,11 +3,11 @@
 #include "base/Json.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "client/Administration.h"
-#include "client/Drafts.h"
-#include "common/Facts.h"
-#include "common/Screen.h"
+#include "operations/Administration.h"
+#include "operations/Drafts.h"
 #include "policies/PolicyNotes.h"
+#include "widgets/Facts.h"
+#include "widgets/Screen.h"
 
 #include <QFrame>
 #include <QLabel>
@@ -27,7 +27,7 @@ ApplyDialog::ApplyDialog(Link& link, QWidget* parent, const QString& title, QStr
     m_notes->display({{Tr::tr("Loading…"), Tone::Muted}});
     addRow(m_notes);
     link.run(
-        this, [draft = m_text](Session& session) { return previewPolicy(session, draft); },
+        this, [draft = m_text](Client& client) { return previewPolicy(client, draft); },
         [this](const Result<QJsonObject>& preview) {
             preview ? display(*preview) : m_notes->display({markedNote(Tone::Bad, preview.error().message)});
         });
@@ -66,8 +66,8 @@ Result<WorkDialog::Work> ApplyDialog::work() const
                     Tr::tr("What this changes has not been shown, so it cannot be signed."));
     if (!std::ranges::all_of(m_gaps, &QCheckBox::isChecked))
         return fail(ErrorCode::Usage, Tr::tr("Accept each gap, or cancel and close it."));
-    return [text = m_text, basis = PolicyBasis{m_base, true}](Session& session) {
-        return applyPolicy(session, text, basis);
+    return [text = m_text, basis = PolicyBasis{m_base, true}](Client& client) {
+        return applyPolicy(client, text, basis);
     };
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/NoteView.h"
-#include "common/WorkDialog.h"
+#include "widgets/NoteView.h"
+#include "widgets/WorkDialog.h"
 
 #include <QCheckBox>
 

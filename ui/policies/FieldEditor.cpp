@@ -2,8 +2,8 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
-#include "common/Paragraph.h"
 #include "policies/RecordsEditor.h"
+#include "widgets/Paragraph.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/Link.h"
-#include "common/Screen.h"
+#include "connection/Link.h"
+#include "widgets/Screen.h"
 
 namespace countersign::ui {
 

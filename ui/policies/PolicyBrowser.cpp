@@ -1,16 +1,16 @@
 #include "policies/PolicyBrowser.h"
 
 #include "base/Json.h"
-#include "base/LineDiff.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Facts.h"
+#include "diff/LineDiff.h"
 #include "policies/ApplyDialog.h"
 #include "policies/Draft.h"
 #include "policies/PolicyNotes.h"
 #include "policies/StarterDialog.h"
 #include "policy/PolicyText.h"
 #include "requests/RequestsScreen.h"
+#include "widgets/Facts.h"
 
 #include <QSplitter>
 
@@ -27,11 +27,11 @@ QJsonObject argumentsNaming(const QJsonObject& policy)
     return {{"name", policy["name"]}, {"tenant", policy["tenant"]}};
 }
 
-Result<QString> textOfVersion(Session& session, const QJsonObject& policy, qint64 version)
+Result<QString> textOfVersion(Client& client, const QJsonObject& policy, qint64 version)
 {
     QJsonObject wanted = argumentsNaming(policy);
     wanted["version"] = version;
-    return TRY(session.call("policy.get", wanted)).value("text").toString();
+    return TRY(client.call("policy.get", wanted)).value("text").toString();
 }
 
 QString standingOfPolicy(const QJsonObject& policy)
@@ -49,7 +49,7 @@ QString summaryOfVersion(const QJsonObject& version)
     return marked(first["direction"] == "wider" ? Tone::Warning : Tone::Plain, first["sentence"].toString());
 }
 
-QWidget* buttonRow(const QList<Command*>& commands)
+QWidget* buttonRow(const QList<CommandAction*>& commands)
 {
     return titleBar(new QWidget, commands);
 }
@@ -83,10 +83,10 @@ PolicyBrowser::PolicyBrowser(Link& link)
                               textColumn(Tr::tr("Address"), "address", 46),
                               textColumn(Tr::tr("Reason"), "reason", 20)},
                              this))
-    , m_new(new Command(this, "newPolicy", Tr::tr("New…"), QKeySequence::New, Icon::Add))
-    , m_edit(new Command(this, "editPolicy", Tr::tr("Edit"), Qt::CTRL | Qt::Key_E, Icon::Edit))
-    , m_export(new Command(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P,
-                           Icon::Export))
+    , m_new(new CommandAction(this, "newPolicy", Tr::tr("New…"), QKeySequence::New, Icon::Add))
+    , m_edit(new CommandAction(this, "editPolicy", Tr::tr("Edit"), Qt::CTRL | Qt::Key_E, Icon::Edit))
+    , m_export(new CommandAction(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P,
+                                 Icon::Export))
 {
     m_tabs->addTab(stackOf({m_worksheet, buttonRow({m_export})}, 0), Tr::tr("Worksheet"));
     m_tabs->addTab(m_text, "TOML");
@@ -118,8 +118,8 @@ QWidget* PolicyBrowser::makeHistoryTab()
     m_history = named(new RecordView(m_versions, Tr::tr("No policy is selected.")), "history",
                       Tr::tr("The policy's versions"));
     m_history->setTextElideMode(Qt::ElideRight);
-    m_rollBack = new Command(tab, "rollBack", Tr::tr("Roll back to this version…"), Qt::CTRL | Qt::Key_B,
-                             Icon::Return);
+    m_rollBack = new CommandAction(tab, "rollBack", Tr::tr("Roll back to this version…"),
+                                   Qt::CTRL | Qt::Key_B, Icon::Return);
     QWidget* below = stackOf({m_version, buttonRow({m_rollBack})}, 0);
     tab->addWidget(m_history);
     tab->addWidget(below);
@@ -137,9 +137,9 @@ QWidget* PolicyBrowser::makeRequestsTab()
     m_requests = named(
         new RecordView(m_asks, Tr::tr("Nobody is waiting for an address to be allowed under this policy.")),
         "policyRequests", Tr::tr("Requests to allow an address"));
-    m_allow
-        = new Command(tab, "allow", Tr::tr("Allow it in a draft"), Qt::CTRL | Qt::Key_Return, Icon::Approve);
-    m_decline = new Command(tab, "decline", Tr::tr("Decline…"), Qt::CTRL | Qt::Key_R, Icon::Reject);
+    m_allow = new CommandAction(tab, "allow", Tr::tr("Allow it in a draft"), Qt::CTRL | Qt::Key_Return,
+                                Icon::Approve);
+    m_decline = new CommandAction(tab, "decline", Tr::tr("Decline…"), Qt::CTRL | Qt::Key_R, Icon::Reject);
     auto* facts = named(new Facts, "requestFacts", Tr::tr("About this request"));
     (new QVBoxLayout(tab))->addWidget(stackOf({m_requests, titleBar(facts, {m_decline, m_allow})}, 0));
     tab->layout()->setContentsMargins({});
@@ -170,7 +170,7 @@ void PolicyBrowser::fetchCurrent()
         display({});
     if (!listed.isEmpty())
         m_job = m_link.run(
-            this, [listed](Session& session) { return session.call("policy.get", argumentsNaming(listed)); },
+            this, [listed](Client& client) { return client.call("policy.get", argumentsNaming(listed)); },
             [this](const Result<QJsonObject>& policy) {
                 policy ? display(*policy)
                        : m_worksheet->display({markedNote(Tone::Bad, policy.error().message)});
@@ -205,12 +205,12 @@ void PolicyBrowser::showVersion()
     }
     m_versionJob = m_link.run(
         this,
-        [policy = m_policy, number](Session& session) -> Result<QStringList> {
-            const QString before = TRY(textOfVersion(session, policy, number - 1));
-            return changedLines(before, TRY(textOfVersion(session, policy, number)));
+        [policy = m_policy, number](Client& client) -> Result<QStringList> {
+            const QString before = TRY(textOfVersion(client, policy, number - 1));
+            return changedLines(before, TRY(textOfVersion(client, policy, number)));
         },
         [this, version](const Result<QStringList>& lines) {
-            Notes notes = notesOfShifts(version["shifts"]);
+            Notes notes = notesOfChanges(version["shifts"]);
             std::ranges::copy(notesOfChangedLines(lines.value_or(QStringList())), std::back_inserter(notes));
             m_version->display(notes);
         });
@@ -229,7 +229,7 @@ void PolicyBrowser::updateCommands()
                                        && (version.isEmpty() || version["sha256"] == m_policy.value("sha256"))
                                    ? Tr::tr("Select a version other than the one in force.")
                                    : unless);
-    for (Command* command : {m_allow, m_decline})
+    for (CommandAction* command : {m_allow, m_decline})
         command->disableBecause(
             unless.isEmpty() && m_requests->current().isEmpty() ? Tr::tr("No request is selected.") : unless);
 }
@@ -247,8 +247,7 @@ void PolicyBrowser::rollBack()
 {
     const qint64 number = m_history->current()["version"].toInteger();
     m_link.run(
-        this,
-        [policy = m_policy, number](Session& session) { return textOfVersion(session, policy, number); },
+        this, [policy = m_policy, number](Client& client) { return textOfVersion(client, policy, number); },
         [this, number, base = m_policy.value("version").toInteger()](const Result<QString>& text) {
             if (!text) {
                 emit notice(text.error().message, Tone::Bad);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "common/Command.h"
-#include "common/NoteView.h"
-#include "common/RecordView.h"
-#include "common/Screen.h"
-#include "common/TextView.h"
 #include "policies/Draft.h"
+#include "widgets/CommandAction.h"
+#include "widgets/NoteView.h"
+#include "widgets/RecordView.h"
+#include "widgets/Screen.h"
+#include "widgets/TextView.h"
 
 #include <QTabWidget>
 
@@ -47,12 +47,12 @@ private:
     NoteView* m_version;
     RecordModel* m_asks;
     RecordView* m_requests = nullptr;
-    Command* m_new;
-    Command* m_edit;
-    Command* m_export;
-    Command* m_rollBack = nullptr;
-    Command* m_allow = nullptr;
-    Command* m_decline = nullptr;
+    CommandAction* m_new;
+    CommandAction* m_edit;
+    CommandAction* m_export;
+    CommandAction* m_rollBack = nullptr;
+    CommandAction* m_allow = nullptr;
+    CommandAction* m_decline = nullptr;
     QJsonObject m_policy; ///< The one on show, with its text.
     std::stop_source m_job;
     std::stop_source m_versionJob;

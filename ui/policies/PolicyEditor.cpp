@@ -1,13 +1,13 @@
 #include "policies/PolicyEditor.h"
 
 #include "base/Json.h"
-#include "base/LineDiff.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "client/Drafts.h"
-#include "common/RequestDialog.h"
+#include "diff/LineDiff.h"
+#include "operations/Drafts.h"
 #include "policies/ApplyDialog.h"
 #include "policies/PolicyNotes.h"
+#include "widgets/RequestDialog.h"
 
 #include <QPushButton>
 #include <QTabBar>
@@ -37,7 +37,7 @@ QJsonArray withSampledColumns(const QJsonValue& existing, const QJsonArray& samp
 }
 
 /// The request is answered only if the version that was applied does allow it.
-Result<> closeIfAllowed(Session& session, const QJsonObject& request, const QString& text,
+Result<> closeIfAllowed(Client& client, const QJsonObject& request, const QString& text,
                         const QJsonObject& applied)
 {
     const Policy policy = TRY(Policy::parse(text));
@@ -46,7 +46,7 @@ Result<> closeIfAllowed(Session& session, const QJsonObject& request, const QStr
     if (request["policy"] == policy.name
         && (std::ranges::any_of(policy.network.allow, covers)
             || std::ranges::any_of(policy.network.queries, covers)))
-        TRY(session.call(
+        TRY(client.call(
             "ask.close",
             {{"id", request["id"]},
              {"answer", Tr::tr("Version %1 of the policy allows it.").arg(applied["version"].toInteger())}}));
@@ -64,10 +64,10 @@ PolicyEditor::PolicyEditor(Link& link)
     , m_worksheet(new NoteView("worksheet", Tr::tr("The worksheet")))
     , m_trial(new TrialPane(link))
     , m_changes(new NoteView("draftChanges", Tr::tr("What this draft changes")))
-    , m_export(new Command(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P,
-                           Icon::Export))
-    , m_discard(new Command(this, "discard", Tr::tr("Discard…"), Qt::CTRL | Qt::Key_W))
-    , m_apply(new Command(this, "apply", Tr::tr("Apply…"), Qt::CTRL | Qt::Key_Return, Icon::Approve))
+    , m_export(new CommandAction(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P,
+                                 Icon::Export))
+    , m_discard(new CommandAction(this, "discard", Tr::tr("Discard…"), Qt::CTRL | Qt::Key_W))
+    , m_apply(new CommandAction(this, "apply", Tr::tr("Apply…"), Qt::CTRL | Qt::Key_Return, Icon::Approve))
 {
     emphasise(m_title, 1.25);
     emphasise(m_apply->button(), 1);
@@ -176,8 +176,8 @@ void PolicyEditor::takeSample(const QStringList& path)
     dialog->ask([file]() -> Result<RequestDialog::Work> {
         if (file->path().isEmpty())
             return fail(ErrorCode::Usage, Tr::tr("Choose a file."));
-        return [sample = file->path()](Session& session) {
-            return columnsOfSample(session, sample).map([](const QJsonArray& columns) {
+        return [sample = file->path()](Client& client) {
+            return columnsOfSample(client, sample).map([](const QJsonArray& columns) {
                 return QJsonObject{{"columns", columns}};
             });
         };
@@ -244,7 +244,7 @@ void PolicyEditor::askExecutor()
         return;
     }
     m_job = m_link.run(
-        this, [text = m_draft->text](Session& session) { return previewPolicy(session, text); },
+        this, [text = m_draft->text](Client& client) { return previewPolicy(client, text); },
         [this](const Result<QJsonObject>& preview) { takePreview(preview); });
 }
 
@@ -275,9 +275,9 @@ void PolicyEditor::merge()
     const QString id = m_draft.value_or(Draft()).policy;
     m_link.run(
         this,
-        [id](Session& session) {
-            return session.call("policy.get",
-                                {{"tenant", id.section('/', 0, 0)}, {"name", id.section('/', 1)}});
+        [id](Client& client) {
+            return client.call("policy.get",
+                               {{"tenant", id.section('/', 0, 0)}, {"name", id.section('/', 1)}});
         },
         [this](const Result<QJsonObject>& theirs) {
             if (!theirs || !m_draft || theirs->value("id") != m_draft->policy) {
@@ -310,7 +310,7 @@ void PolicyEditor::apply()
         if (!draft.request.isEmpty())
             m_link.run(
                 this,
-                [=](Session& session) { return closeIfAllowed(session, draft.request, draft.text, applied); },
+                [=](Client& client) { return closeIfAllowed(client, draft.request, draft.text, applied); },
                 [this](const Result<>& answered) {
                     if (!answered)
                         emit notice(answered.error().message, Tone::Warning);

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "common/Banner.h"
-#include "common/Command.h"
-#include "common/Link.h"
-#include "common/NoteView.h"
-#include "common/Screen.h"
+#include "connection/Link.h"
 #include "policies/Draft.h"
 #include "policies/PolicyForm.h"
 #include "policies/TomlEditor.h"
 #include "policies/TrialPane.h"
 #include "policy/Policy.h"
 #include "policy/PolicyText.h"
+#include "widgets/Banner.h"
+#include "widgets/CommandAction.h"
+#include "widgets/NoteView.h"
+#include "widgets/Screen.h"
 
 #include <QTabWidget>
 
@@ -57,9 +57,9 @@ private:
     NoteView* m_worksheet;
     TrialPane* m_trial;
     NoteView* m_changes;
-    Command* m_export;
-    Command* m_discard;
-    Command* m_apply;
+    CommandAction* m_export;
+    CommandAction* m_discard;
+    CommandAction* m_apply;
 
     std::optional<Draft> m_draft;
     std::optional<PolicyText> m_text;

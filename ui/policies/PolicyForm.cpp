@@ -2,12 +2,12 @@
 
 #include "base/Ids.h"
 #include "base/Text.h"
-#include "client/Drafts.h"
-#include "common/Facts.h"
-#include "common/PlaceDelegate.h"
-#include "common/Screen.h"
-#include "common/TextDialog.h"
+#include "operations/Drafts.h"
 #include "policy/Worksheet.h"
+#include "widgets/Facts.h"
+#include "widgets/PlaceDelegate.h"
+#include "widgets/Screen.h"
+#include "widgets/TextDialog.h"
 
 #include <QBoxLayout>
 #include <QFrame>
@@ -29,9 +29,9 @@ PolicyForm::PolicyForm()
     : m_questions(named(new QListWidget, "questions", Tr::tr("The eight questions")))
     , m_wording(named(new Paragraph, "question", Tr::tr("The question")))
     , m_member(named(new QComboBox, "member", Tr::tr("Which one")))
-    , m_add(new Command(m_groupBar, "addMember", Tr::tr("Add…"), QKeySequence::New, Icon::Add))
-    , m_remove(new Command(m_groupBar, "removeMember", Tr::tr("Remove"),
-                           Qt::CTRL | Qt::SHIFT | Qt::Key_Delete, Icon::Remove))
+    , m_add(new CommandAction(m_groupBar, "addMember", Tr::tr("Add…"), QKeySequence::New, Icon::Add))
+    , m_remove(new CommandAction(m_groupBar, "removeMember", Tr::tr("Remove"),
+                                 Qt::CTRL | Qt::SHIFT | Qt::Key_Delete, Icon::Remove))
     , m_gapWords(named(new Paragraph, "gaps", Tr::tr("Gaps")))
     , m_showsRare(named(new QCheckBox(Tr::tr("Show every setting")), "showAll", Tr::tr("Show every setting")))
 {

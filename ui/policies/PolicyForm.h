@@ -1,9 +1,9 @@
 #pragma once
 
-#include "common/Banner.h"
-#include "common/Command.h"
 #include "policies/Fields.h"
 #include "policies/QuestionPage.h"
+#include "widgets/Banner.h"
+#include "widgets/CommandAction.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -43,8 +43,8 @@ private:
     QWidget* m_body = new QWidget;
     QWidget* m_groupBar = new QWidget;
     QComboBox* m_member;
-    Command* m_add;
-    Command* m_remove;
+    CommandAction* m_add;
+    CommandAction* m_remove;
     Paragraph* m_ifNone = new Paragraph;
     QWidget* m_pageHolder = new QWidget;
     QuestionPage* m_page = nullptr;

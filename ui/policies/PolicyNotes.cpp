@@ -2,10 +2,10 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
-#include "client/Drafts.h"
-#include "common/PathField.h"
-#include "policy/Shifts.h"
+#include "operations/Drafts.h"
+#include "policy/PolicyDiff.h"
 #include "policy/Worksheet.h"
+#include "widgets/PathField.h"
 
 #include <QBuffer>
 #include <QPageSize>
@@ -33,7 +33,7 @@ Notes notesOfWorksheet(const QString& policyText)
     return notes;
 }
 
-Notes notesOfShifts(const QJsonValue& shifts)
+Notes notesOfChanges(const QJsonValue& shifts)
 {
     const std::array<QString, 3> headings{Tr::tr("Becomes wider"), Tr::tr("Becomes narrower"),
                                           Tr::tr("Also changes")};
@@ -79,7 +79,7 @@ Notes notesOfPreview(const QJsonObject& preview)
     if (preview["base"].toInteger() == 0)
         std::ranges::copy(notesOfFirstVersion(preview["shifts"]), std::back_inserter(notes));
     else if (!preview["unchanged"].toBool())
-        std::ranges::copy(notesOfShifts(preview["shifts"]), std::back_inserter(notes));
+        std::ranges::copy(notesOfChanges(preview["shifts"]), std::back_inserter(notes));
     if (!warnings.isEmpty())
         notes.push_back(headingNote(Tr::tr("Would not work today")));
     for (const QString& warning : warnings)

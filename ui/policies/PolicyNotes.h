@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/Result.h"
-#include "common/NoteView.h"
+#include "widgets/NoteView.h"
 
 #include <QWidget>
 
@@ -13,7 +13,7 @@ namespace countersign::ui {
 
 Notes notesOfWorksheet(const QString& policyText);
 /// What becomes wider, and then the rest.
-Notes notesOfShifts(const QJsonValue& shifts);
+Notes notesOfChanges(const QJsonValue& shifts);
 Notes notesOfFirstVersion(const QJsonValue& shifts);
 Notes notesOfChangedLines(const QStringList& lines);
 /// Its shifts, what applying it would void, and what would stop it from working today.

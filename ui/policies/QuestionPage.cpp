@@ -1,6 +1,6 @@
 #include "policies/QuestionPage.h"
 
-#include "common/Command.h"
+#include "widgets/CommandAction.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -50,7 +50,7 @@ void QuestionPage::addRow(const Field& field, const QStringList& path)
         grid->addWidget(plainLabel(field.label), 0, 0, Qt::AlignBottom);
     if (field.key == "columns") {
         const auto* sample
-            = new Command(row.box, "sample", Tr::tr("Take from a sample…"), QKeySequence::Open);
+            = new CommandAction(row.box, "sample", Tr::tr("Take from a sample…"), QKeySequence::Open);
         connect(sample, &QAction::triggered, this, [this, path] { emit sampleWanted(path); });
         grid->addWidget(sample->button(), 0, 1);
     }

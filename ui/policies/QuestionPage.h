@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/Paragraph.h"
 #include "policies/FieldEditor.h"
+#include "widgets/Paragraph.h"
 
 namespace countersign::ui {
 

@@ -1,8 +1,8 @@
 #include "policies/RecordsEditor.h"
 
 #include "base/Json.h"
-#include "common/Command.h"
-#include "common/Paragraph.h"
+#include "widgets/CommandAction.h"
+#include "widgets/Paragraph.h"
 
 #include <QComboBox>
 #include <QHeaderView>

@@ -2,7 +2,7 @@
 
 #include "base/Ids.h"
 #include "base/Tr.h"
-#include "client/Starters.h"
+#include "operations/Starters.h"
 #include "policy/PolicyText.h"
 
 #include <QDir>
@@ -84,8 +84,8 @@ Result<WorkDialog::Work> StarterDialog::work() const
                        m_alone->isChecked() ? Approver::RequesterToo : Approver::SomeoneElse}));
     if (!starter)
         return fail(ErrorCode::Internal, Tr::tr("The starter cannot be read."));
-    return [=, text = TRY(starter->with({"name"}, name)).text()](Session& session) -> Result<QJsonObject> {
-        if (session.call("policy.get", {{"name", name}, {"tenant", tenant}}))
+    return [=, text = TRY(starter->with({"name"}, name)).text()](Client& client) -> Result<QJsonObject> {
+        if (client.call("policy.get", {{"name", name}, {"tenant", tenant}}))
             return fail(ErrorCode::Conflict, Tr::tr("There is a policy named %1 already.").arg(name));
         return QJsonObject{{"text", text}};
     };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/PathField.h"
-#include "common/WorkDialog.h"
+#include "widgets/PathField.h"
+#include "widgets/WorkDialog.h"
 
 #include <QCheckBox>
 #include <QComboBox>

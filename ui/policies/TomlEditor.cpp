@@ -1,7 +1,7 @@
 #include "policies/TomlEditor.h"
 
 #include "base/Text.h"
-#include "common/Paragraph.h"
+#include "widgets/Paragraph.h"
 
 #include <QApplication>
 #include <QFontDatabase>

@@ -2,10 +2,10 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
-#include "client/Drafts.h"
-#include "common/Paragraph.h"
-#include "common/Screen.h"
-#include "common/Wording.h"
+#include "operations/Drafts.h"
+#include "theme/Wording.h"
+#include "widgets/Paragraph.h"
+#include "widgets/Screen.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>
@@ -42,12 +42,13 @@ Notes notesOfTrial(const QJsonObject& trial)
 TrialPane::TrialPane(Link& link)
     : m_link(link)
     , m_address(named(new QLineEdit, "trialAddress", Tr::tr("An address to try")))
-    , m_tryAddress(new Command(this, "tryAddress", Tr::tr("Try the address"), Qt::CTRL | Qt::Key_L))
+    , m_tryAddress(new CommandAction(this, "tryAddress", Tr::tr("Try the address"), Qt::CTRL | Qt::Key_L))
     , m_file(new PathField(PathField::Kind::File, "trialFile", Tr::tr("a file to try"),
                            Tr::tr("A file that a task might make or be given")))
     , m_as(named(new QComboBox, "trialAs", Tr::tr("What to try the file as")))
-    , m_tryFile(new Command(this, "tryFile", Tr::tr("Try the file"), Qt::CTRL | Qt::Key_F))
-    , m_replay(new Command(this, "replay", Tr::tr("Replay recent tasks"), Qt::CTRL | Qt::Key_R, Icon::Story))
+    , m_tryFile(new CommandAction(this, "tryFile", Tr::tr("Try the file"), Qt::CTRL | Qt::Key_F))
+    , m_replay(
+          new CommandAction(this, "replay", Tr::tr("Replay recent tasks"), Qt::CTRL | Qt::Key_R, Icon::Story))
     , m_answer(new NoteView("trial", Tr::tr("The answer")))
 {
     m_address->setPlaceholderText(Tr::tr("An address, such as https://supplier.example/catalogue/"));
@@ -74,8 +75,8 @@ TrialPane::TrialPane(Link& link)
         if (m_address->text().trimmed().isEmpty())
             m_address->setFocus();
         else
-            run([draft = m_draft, address = m_address->text()](Session& session) {
-                return tryAddress(session, draft, address);
+            run([draft = m_draft, address = m_address->text()](Client& client) {
+                return tryAddress(client, draft, address);
             });
     });
     connect(m_tryFile, &QAction::triggered, this, [this] {
@@ -83,17 +84,17 @@ TrialPane::TrialPane(Link& link)
             m_file->setFocus();
         else
             run([draft = m_draft, path = m_file->path(), as = m_as->currentData().toJsonObject()](
-                    Session& session) { return tryFile(session, draft, path, as); });
+                    Client& client) { return tryFile(client, draft, path, as); });
     });
     connect(m_replay, &QAction::triggered, this,
-            [this] { run([draft = m_draft](Session& session) { return replayTasks(session, draft); }); });
+            [this] { run([draft = m_draft](Client& client) { return replayTasks(client, draft); }); });
 }
 
 void TrialPane::setDraft(const QString& text, const std::optional<Policy>& policy)
 {
     m_draft = text;
     m_job.request_stop();
-    for (Command* command : {m_tryAddress, m_tryFile, m_replay})
+    for (CommandAction* command : {m_tryAddress, m_tryFile, m_replay})
         command->disableBecause(policy ? "" : Tr::tr("Mend the policy's errors first."));
     m_answer->display(
         {{policy
@@ -113,7 +114,7 @@ void TrialPane::setDraft(const QString& text, const std::optional<Policy>& polic
     m_as->setCurrentIndex(std::max(m_as->findData(chosen), 0));
 }
 
-void TrialPane::run(const std::function<Result<QJsonObject>(Session&)>& trial)
+void TrialPane::run(const std::function<Result<QJsonObject>(Client&)>& trial)
 {
     m_job.request_stop();
     m_answer->display({{Tr::tr("Trying…"), Tone::Muted}});

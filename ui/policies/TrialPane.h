@@ -1,10 +1,10 @@
 #pragma once
 
-#include "common/Command.h"
-#include "common/Link.h"
-#include "common/NoteView.h"
-#include "common/PathField.h"
+#include "connection/Link.h"
 #include "policy/Policy.h"
+#include "widgets/CommandAction.h"
+#include "widgets/NoteView.h"
+#include "widgets/PathField.h"
 
 #include <QComboBox>
 
@@ -19,15 +19,15 @@ public:
     void setDraft(const QString& text, const std::optional<Policy>& policy);
 
 private:
-    void run(const std::function<Result<QJsonObject>(Session&)>& trial);
+    void run(const std::function<Result<QJsonObject>(Client&)>& trial);
 
     Link& m_link;
     QLineEdit* m_address;
-    Command* m_tryAddress;
+    CommandAction* m_tryAddress;
     PathField* m_file;
     QComboBox* m_as;
-    Command* m_tryFile;
-    Command* m_replay;
+    CommandAction* m_tryFile;
+    CommandAction* m_replay;
     NoteView* m_answer;
     QString m_draft;
     std::stop_source m_job;

@@ -3,7 +3,7 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Paragraph.h"
+#include "widgets/Paragraph.h"
 
 #include <QHash>
 #include <QHeaderView>

@@ -3,7 +3,7 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Command.h"
+#include "widgets/CommandAction.h"
 
 #include <QAbstractSpinBox>
 #include <QBoxLayout>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/Tr.h"
-#include "common/Banner.h"
-#include "common/Link.h"
+#include "connection/Link.h"
 #include "preview/View.h"
+#include "widgets/Banner.h"
 
 #include <QSet>
 

@@ -2,7 +2,7 @@
 
 #include "base/Time.h"
 #include "base/Tr.h"
-#include "common/Paragraph.h"
+#include "widgets/Paragraph.h"
 
 #include <QFrame>
 #include <QMouseEvent>

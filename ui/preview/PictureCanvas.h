@@ -1,6 +1,6 @@
 #pragma once
 
-#include "findings/Preview.h"
+#include "findings/PreviewContent.h"
 
 #include <QAbstractScrollArea>
 #include <QImage>

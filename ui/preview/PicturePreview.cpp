@@ -22,7 +22,7 @@ PicturePreview::PicturePreview(Link& link, PictureCanvas* canvas)
             [=] { natural->setText(QString("%1%").arg(qRound(100 * canvas->zoom()))); });
     connect(canvas, &PictureCanvas::detailWanted, this, [this](const QRectF& region, const QSize& box) {
         fetch([file = subject().file, wanted = PictureRequest{page(), region, box}](
-                  Session& session) { return file.picture(session, wanted); },
+                  Client& client) { return file.picture(client, wanted); },
               [this, region](const Picture& picture) { m_canvas->setDetail(region, picture); });
     });
 }
@@ -38,7 +38,7 @@ void PicturePreview::load(int page)
     constexpr QSize kWholePage(1000, 1000);
     m_canvas->clear();
     fetch([file = subject().file, wanted = PictureRequest{.page = page, .box = kWholePage}](
-              Session& session) { return file.picture(session, wanted); },
+              Client& client) { return file.picture(client, wanted); },
           [this](const Picture& picture) { m_canvas->setWhole(picture); });
 }
 

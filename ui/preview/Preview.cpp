@@ -92,7 +92,7 @@ void Preview::openMember(qint64 member)
                     {},
                     findingsWithin(m_findings, member)};
     m_job = m_link.run(
-        this, [file = subject.file](Session& session) { return file.outline(session); },
+        this, [file = subject.file](Client& client) { return file.outline(client); },
         [this, subject](const Result<Inspection>& outline) {
             Subject opened = subject;
             opened.outline = outline.value_or(Inspection());

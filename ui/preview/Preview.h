@@ -1,10 +1,10 @@
 #pragma once
 
-#include "client/Review.h"
-#include "common/Banner.h"
-#include "common/Link.h"
+#include "connection/Link.h"
+#include "operations/Review.h"
 #include "preview/TablePreview.h"
 #include "preview/View.h"
+#include "widgets/Banner.h"
 
 #include <QSet>
 

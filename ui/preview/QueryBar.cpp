@@ -2,9 +2,9 @@
 
 #include "base/Text.h"
 #include "base/Units.h"
-#include "client/Summaries.h"
-#include "common/Command.h"
-#include "common/Wording.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
+#include "wording/Summaries.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "common/Paragraph.h"
 #include "policies/Fields.h"
 #include "preview/RowGrid.h"
 #include "preview/RowModel.h"
 #include "preview/SpreadChart.h"
+#include "widgets/Paragraph.h"
 
 #include <QLineEdit>
 

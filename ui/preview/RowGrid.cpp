@@ -2,7 +2,7 @@
 
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Clipboard.h"
+#include "widgets/Clipboard.h"
 
 #include <QFrame>
 #include <QHeaderView>

@@ -2,8 +2,8 @@
 
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "client/Summaries.h"
-#include "common/Wording.h"
+#include "theme/Wording.h"
+#include "wording/Summaries.h"
 
 #include <QApplication>
 #include <QRegularExpression>
@@ -97,10 +97,10 @@ void RowModel::setQuery(const TableQuery& query)
     emit queryMoved();
     m_errand = m_link.run(
         this,
-        [file = m_subject.file, wanted = studyOf(0, m_rowsPerPage, query)](Session& session) {
-            return file.study(session, wanted);
+        [file = m_subject.file, wanted = queryOf(0, m_rowsPerPage, query)](Client& client) {
+            return file.queryTable(client, wanted);
         },
-        [this, query](const Result<StudyAnswer>& answer) {
+        [this, query](const Result<QueryResult>& answer) {
             m_isAnswering = false;
             if (answer && std::ssize(answer->page.rows) == std::min<qint64>(answer->count, m_rowsPerPage)) {
                 restart(answer->count, answer->summary, query);
@@ -155,7 +155,7 @@ std::optional<RowPlace> RowModel::placeOf(int row) const
     return RowPlace{m_sheet, note.row, note.number};
 }
 
-StudyRequest RowModel::studyOf(qint64 first, qint64 count, const TableQuery& query) const
+QueryRequest RowModel::queryOf(qint64 first, qint64 count, const TableQuery& query) const
 {
     return {{first, count, m_table.isText && !m_subject.against.isEmpty() ? kTextTable : m_sheet},
             query,
@@ -166,9 +166,9 @@ RowModel::Fetch RowModel::fetchOf(qint64 first, qint64 count) const
 {
     return [file = m_subject.file, isStudied = m_shownQuery.has_value(),
             wanted
-            = studyOf(first, count, m_shownQuery.value_or(TableQuery()))](Session& session) -> Result<Page> {
-        Page page = TRY(isStudied ? file.study(session, wanted).map(&StudyAnswer::page)
-                                  : file.rows(session, wanted.page));
+            = queryOf(first, count, m_shownQuery.value_or(TableQuery()))](Client& client) -> Result<Page> {
+        Page page = TRY(isStudied ? file.queryTable(client, wanted).map(&QueryResult::page)
+                                  : file.rows(client, wanted.page));
         if (std::ssize(page.rows) != wanted.page.count)
             return fail(ErrorCode::CellFailed, Tr::tr("The file has fewer rows than its check counted."));
         return page;
@@ -180,13 +180,13 @@ void RowModel::find(const QString& text, int from, bool backwards,
 {
     if (m_isAnswering)
         return;
-    StudyRequest wanted = studyOf(m_rowCount == 0 ? 0 : (from + m_rowCount) % m_rowCount, 0, m_wantedQuery);
+    QueryRequest wanted = queryOf(m_rowCount == 0 ? 0 : (from + m_rowCount) % m_rowCount, 0, m_wantedQuery);
     wanted.find = text;
     wanted.findsBackwards = backwards;
     m_errand.request_stop();
     m_errand = m_link.run(
-        this, [file = m_subject.file, wanted](Session& session) { return file.study(session, wanted); },
-        [this, found](const Result<StudyAnswer>& answer) {
+        this, [file = m_subject.file, wanted](Client& client) { return file.queryTable(client, wanted); },
+        [this, found](const Result<QueryResult>& answer) {
             if (answer)
                 found(index(static_cast<int>(answer->foundRow), columnShowing(answer->foundColumn)));
             else

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/Link.h"
-#include "common/Theme.h"
+#include "connection/Link.h"
 #include "preview/Subject.h"
+#include "theme/Theme.h"
 
 #include <QAbstractTableModel>
 #include <QCache>
@@ -63,9 +63,9 @@ signals:
     void queryFailed(const QString& why);
 
 private:
-    using Fetch = std::function<Result<Page>(Session&)>;
+    using Fetch = std::function<Result<Page>(Client&)>;
 
-    StudyRequest studyOf(qint64 first, qint64 count, const TableQuery& query) const;
+    QueryRequest queryOf(qint64 first, qint64 count, const TableQuery& query) const;
     Fetch fetchOf(qint64 first, qint64 count) const;
     void restart(qint64 rows, const TableSummary& summary, const std::optional<TableQuery>& query);
     void want(int page) const;

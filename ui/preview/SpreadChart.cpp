@@ -2,9 +2,9 @@
 
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Paragraph.h"
-#include "common/Wording.h"
-#include "findings/Study.h"
+#include "findings/TableQuery.h"
+#include "theme/Wording.h"
+#include "widgets/Paragraph.h"
 
 #include <QPainter>
 

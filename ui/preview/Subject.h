@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/Preview.h"
+#include "operations/RemoteFile.h"
 
 namespace countersign::ui {
 

@@ -2,7 +2,7 @@
 
 #include "base/Text.h"
 #include "base/Units.h"
-#include "common/TextView.h"
+#include "widgets/TextView.h"
 
 #include <QHeaderView>
 #include <QTabBar>

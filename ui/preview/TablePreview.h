@@ -1,11 +1,11 @@
 #pragma once
 
-#include "common/Banner.h"
-#include "common/TextView.h"
 #include "preview/QueryBar.h"
 #include "preview/RowGrid.h"
 #include "preview/RowModel.h"
 #include "preview/View.h"
+#include "widgets/Banner.h"
+#include "widgets/TextView.h"
 
 #include <QTabBar>
 

@@ -58,8 +58,8 @@ void TextPreview::load(int page)
     const PageRequest wanted{first, std::min(kLinesPerPart, subject().outline.lineCount - first)};
     m_lines->display({}, false);
     fetch(
-        [file = subject().file, wanted](Session& session) -> Result<Lines> {
-            Lines lines = TRY(file.lines(session, wanted));
+        [file = subject().file, wanted](Client& client) -> Result<Lines> {
+            Lines lines = TRY(file.lines(client, wanted));
             if (std::ssize(lines) != wanted.count)
                 return fail(ErrorCode::CellFailed,
                             Tr::tr("The file has fewer lines than its check counted."));
@@ -89,7 +89,7 @@ void HexPreview::load(int page)
     const PageRequest wanted{page * kBytesPerPart, kBytesPerPart};
     m_lines->display({}, true);
     showBar(pageCount() > 1);
-    fetch([file = subject().file, wanted](Session& session) { return file.bytes(session, wanted); },
+    fetch([file = subject().file, wanted](Client& client) { return file.bytes(client, wanted); },
           [this, wanted](const QByteArray& bytes) { m_lines->display(hexLines(wanted.first, bytes), true); });
 }
 

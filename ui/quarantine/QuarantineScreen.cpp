@@ -1,10 +1,10 @@
 #include "quarantine/QuarantineScreen.h"
 
 #include "base/Tr.h"
-#include "common/Command.h"
-#include "common/Paragraph.h"
-#include "common/Wording.h"
 #include "review/QueuePane.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
+#include "widgets/Paragraph.h"
 
 #include <QPushButton>
 
@@ -22,7 +22,7 @@ QuarantineScreen::QuarantineScreen(Link& link)
                             Tr::tr("It could run code when opened"),
                             Tr::tr("It is not what the policy asks for")};
     addDecision(
-        new Command(this, "delete", Tr::tr("Delete…"), Qt::CTRL | Qt::Key_Delete),
+        new CommandAction(this, "delete", Tr::tr("Delete…"), Qt::CTRL | Qt::Key_Delete),
         [&link](const Review&) {
             return link.holds(Role::Security) ? "" : Tr::tr("Only security staff can delete a file.");
         },
@@ -34,7 +34,7 @@ QuarantineScreen::QuarantineScreen(Link& link)
         });
     addReject(harms);
 
-    auto* command = new Command(this, "release", Tr::tr("Release…"), Qt::CTRL | Qt::Key_Return);
+    auto* command = new CommandAction(this, "release", Tr::tr("Release…"), Qt::CTRL | Qt::Key_Return);
     emphasise(command->button(), 1);
     addDecision(
         command, [](const Review& review) { return review.releaseRefusal.value_or(Error()).message; },

@@ -1,9 +1,9 @@
 #include "requests/RequestsScreen.h"
 
 #include "base/Tr.h"
-#include "common/Facts.h"
-#include "common/ReasonDialog.h"
-#include "common/Wording.h"
+#include "theme/Wording.h"
+#include "widgets/Facts.h"
+#include "widgets/ReasonDialog.h"
 
 namespace countersign::ui {
 
@@ -19,7 +19,7 @@ RequestsScreen::RequestsScreen(Link& link)
               Tr::tr("There are no requests. A refused address in a task's timeline offers to make one.")),
           "requests", Tr::tr("Requests")))
     , m_facts(named(new Facts, "requestFacts", Tr::tr("About this request")))
-    , m_answer(new Command(this, "answer", Tr::tr("Answer…"), Qt::CTRL | Qt::Key_R))
+    , m_answer(new CommandAction(this, "answer", Tr::tr("Answer…"), Qt::CTRL | Qt::Key_R))
 {
     setPanes({{titledPane(Tr::tr("Requests"), {m_answer}, m_list), 0}, {scrollingColumn({m_facts}), 340}});
     setFocusProxy(m_list);
@@ -45,8 +45,8 @@ void RequestsScreen::showCurrent()
 
 void askForAnswer(Link& link, QWidget* parent, const QJsonObject& request)
 {
-    const auto close = [id = request["id"].toString()](Session& session, const QString& words) {
-        return session.call("ask.close", {{"id", id}, {"answer", words}});
+    const auto close = [id = request["id"].toString()](Client& client, const QString& words) {
+        return client.call("ask.close", {{"id", id}, {"answer", words}});
     };
     (new ReasonDialog(
          link, parent, Tr::tr("Answer"),

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/Command.h"
-#include "common/RecordView.h"
-#include "common/Screen.h"
+#include "widgets/CommandAction.h"
+#include "widgets/RecordView.h"
+#include "widgets/Screen.h"
 
 namespace countersign::ui {
 
@@ -19,7 +19,7 @@ private:
     Link& m_link;
     RecordView* m_list;
     Facts* m_facts;
-    Command* m_answer;
+    CommandAction* m_answer;
 };
 
 /// Opens a dialog that closes a request with a few words.

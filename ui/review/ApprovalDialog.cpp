@@ -43,8 +43,8 @@ ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review, const
 Result<WorkDialog::Work> ApprovalDialog::work() const
 {
     return [review = m_review, chosen = offer(), lasts = validity(),
-            reason = m_reason->text().trimmed()](Session& session) -> Result<QJsonObject> {
-        return relayApproval(session, TRY(review.approval(session, chosen, lasts, reason)));
+            reason = m_reason->text().trimmed()](Client& client) -> Result<QJsonObject> {
+        return relayApproval(client, TRY(review.approval(client, chosen, lasts, reason)));
     };
 }
 

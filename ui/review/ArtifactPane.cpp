@@ -2,11 +2,11 @@
 
 #include "base/Text.h"
 #include "base/Units.h"
-#include "common/Screen.h"
-#include "common/TextView.h"
-#include "common/Wording.h"
 #include "findings/MediaTypes.h"
 #include "preview/Preview.h"
+#include "theme/Wording.h"
+#include "widgets/Screen.h"
+#include "widgets/TextView.h"
 
 #include <QPushButton>
 #include <QTabWidget>
@@ -73,7 +73,7 @@ ArtifactPane::ArtifactPane(Link& link)
     }
 }
 
-void ArtifactPane::addRowCommand(Command* command)
+void ArtifactPane::addRowCommand(CommandAction* command)
 {
     m_top->addWidget(command->button(), 0, Qt::AlignTop);
 }
@@ -132,7 +132,7 @@ void ArtifactPane::fetchTask()
         return;
     m_job.request_stop();
     m_job = m_link.run(
-        this, [id = m_taskId](Session& session) { return session.call("task.get", {{"id", id}}); },
+        this, [id = m_taskId](Client& client) { return client.call("task.get", {{"id", id}}); },
         [this](const Result<QJsonObject>& fetched) {
             const QJsonObject task = fetched.value_or(QJsonObject());
             m_code->display(task["script"].toString(),

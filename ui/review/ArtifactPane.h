@@ -1,10 +1,10 @@
 #pragma once
 
-#include "client/Review.h"
-#include "common/Command.h"
-#include "common/Link.h"
+#include "connection/Link.h"
+#include "operations/Review.h"
 #include "preview/Subject.h"
 #include "review/ChangesView.h"
+#include "widgets/CommandAction.h"
 
 #include <QBoxLayout>
 #include <QWidget>
@@ -23,7 +23,7 @@ public:
     explicit ArtifactPane(Link& link);
 
     /// Its button goes beside the title.
-    void addRowCommand(Command* command);
+    void addRowCommand(CommandAction* command);
     /// In the tab that is on show.
     std::optional<RowPlace> currentRow() const;
 

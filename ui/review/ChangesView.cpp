@@ -2,9 +2,9 @@
 
 #include "base/Json.h"
 #include "base/Text.h"
-#include "client/Summaries.h"
-#include "common/Screen.h"
-#include "common/Wording.h"
+#include "theme/Wording.h"
+#include "widgets/Screen.h"
+#include "wording/Summaries.h"
 
 #include <QBoxLayout>
 #include <QLabel>

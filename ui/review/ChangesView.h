@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/Review.h"
+#include "operations/Review.h"
 #include "preview/TablePreview.h"
 
 #include <QComboBox>

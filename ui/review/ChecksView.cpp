@@ -3,8 +3,8 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Command.h"
-#include "common/Wording.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
 
 #include <QPushButton>
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/Review.h"
-#include "common/Paragraph.h"
+#include "operations/Review.h"
+#include "widgets/Paragraph.h"
 
 #include <QPointer>
 #include <QProgressBar>

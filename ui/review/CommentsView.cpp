@@ -4,7 +4,7 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/TextDialog.h"
+#include "widgets/TextDialog.h"
 
 #include <QBoxLayout>
 #include <QLabel>

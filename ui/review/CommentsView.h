@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/Review.h"
-#include "common/Preferences.h"
+#include "connection/Preferences.h"
+#include "operations/Review.h"
 #include "preview/Subject.h"
 
 namespace countersign::ui {

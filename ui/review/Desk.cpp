@@ -3,10 +3,6 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "common/Command.h"
-#include "common/Facts.h"
-#include "common/ReasonDialog.h"
-#include "common/Wording.h"
 #include "findings/CleanCopy.h"
 #include "review/ArtifactPane.h"
 #include "review/ChecksView.h"
@@ -14,6 +10,10 @@
 #include "review/ProposeDialog.h"
 #include "review/QueuePane.h"
 #include "review/ReviewFacts.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
+#include "widgets/Facts.h"
+#include "widgets/ReasonDialog.h"
 
 #include <QLabel>
 #include <QPushButton>
@@ -40,16 +40,16 @@ Desk::Desk(Link& link, QueuePane* queue)
     , m_comments(new CommentsView(link.preferences()))
     , m_checks(named(new ChecksView, "checks", Tr::tr("Checks")))
     , m_facts(named(new Facts, "facts", Tr::tr("About this file")))
-    , m_timeline(new Command(this, "openTimeline", Tr::tr("Open its timeline"), Qt::CTRL | Qt::Key_T))
-    , m_story(new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
-    , m_hold(new Command(this, "hold", Tr::tr("Place a hold…"), Qt::CTRL | Qt::SHIFT | Qt::Key_H))
+    , m_timeline(new CommandAction(this, "openTimeline", Tr::tr("Open its timeline"), Qt::CTRL | Qt::Key_T))
+    , m_story(new CommandAction(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
+    , m_hold(new CommandAction(this, "hold", Tr::tr("Place a hold…"), Qt::CTRL | Qt::SHIFT | Qt::Key_H))
     , m_evidence(scrollingColumn({m_comments, heading(Tr::tr("Checks")), m_checks, plainLabel({}),
                                   heading(Tr::tr("About this file")), m_facts, m_timeline->button(),
                                   m_story->button(), m_hold->button()}))
     , m_whyNot(named(new Paragraph, "whyNot", Tr::tr("Why this cannot be decided")))
     , m_buttons(new QHBoxLayout)
-    , m_copy(new Command(this, "cleanCopy", Tr::tr("Make a clean copy"), Qt::CTRL | Qt::Key_K))
-    , m_propose(new Command(this, "propose", Tr::tr("Propose changes…"), Qt::CTRL | Qt::Key_U))
+    , m_copy(new CommandAction(this, "cleanCopy", Tr::tr("Make a clean copy"), Qt::CTRL | Qt::Key_K))
+    , m_propose(new CommandAction(this, "propose", Tr::tr("Propose changes…"), Qt::CTRL | Qt::Key_U))
 {
     for (QWidget* pane : std::initializer_list<QWidget*>{m_artifact, m_evidence}) {
         QSizePolicy policy = pane->sizePolicy();
@@ -67,7 +67,7 @@ Desk::Desk(Link& link, QueuePane* queue)
     setFocusProxy(m_queue);
 
     addRowCommand(
-        new Command(this, "rowEvidence", Tr::tr("Evidence"), Qt::CTRL | Qt::Key_E, Icon::Search),
+        new CommandAction(this, "rowEvidence", Tr::tr("Evidence"), Qt::CTRL | Qt::Key_E, Icon::Search),
         [](const Review&) { return QString(); },
         [this](const RowPlace& place) { (new EvidenceDialog(m_link, this, *m_review, place))->open(); });
     addShortcut(this, Tr::tr("Switch between the queue and the file"), Qt::Key_F6, [this] {
@@ -102,7 +102,7 @@ void Desk::open(const QString& artifactId)
     fetchCurrent();
 }
 
-void Desk::addDecision(Command* command, Objection objection,
+void Desk::addDecision(CommandAction* command, Objection objection,
                        const std::function<void(const Review&)>& decide)
 {
     command->button()->setMinimumHeight(32);
@@ -112,7 +112,7 @@ void Desk::addDecision(Command* command, Objection objection,
     updateCommands();
 }
 
-void Desk::addRowCommand(Command* command, const Objection& objection,
+void Desk::addRowCommand(CommandAction* command, const Objection& objection,
                          const std::function<void(const RowPlace&)>& act)
 {
     m_artifact->addRowCommand(command);
@@ -141,15 +141,15 @@ void Desk::decideWithReason(const Review& review, Action action, const QString& 
     const QString name = visible(review.artifact["name"].toString());
     const std::vector<RowComment> comments
         = action == Action::Return ? m_comments->drafts() : std::vector<RowComment>();
-    const auto decide = [=](Session& session, const QString& reason) {
-        return submitVerdict(session, review, action, reason, comments);
+    const auto decide = [=](Client& client, const QString& reason) {
+        return submitVerdict(client, review, action, reason, comments);
     };
     auto* dialog = new ReasonDialog(m_link, this, verbOf(action), consequence.arg(name), decide, reasons);
     connect(dialog, &WorkDialog::succeeded, this, [=, this] { emit notice(done.arg(name), Tone::Plain); });
     dialog->open();
 }
 
-void Desk::addWideButton(Command* command)
+void Desk::addWideButton(CommandAction* command)
 {
     static_cast<QBoxLayout*>(m_whyNot->parentWidget()->layout())->insertWidget(1, command->button());
 }
@@ -157,7 +157,7 @@ void Desk::addWideButton(Command* command)
 void Desk::addReject(const QStringList& reasons)
 {
     addDecision(
-        new Command(this, "reject", Tr::tr("Reject…"), Qt::CTRL | Qt::Key_R),
+        new CommandAction(this, "reject", Tr::tr("Reject…"), Qt::CTRL | Qt::Key_R),
         [](const Review& review) {
             return review.artifact["state"] == "rejected" || review.artifact["state"] == "superseded"
                        ? Tr::tr("This file is closed already.")
@@ -185,7 +185,7 @@ void Desk::makeCopy()
     updateCommands();
     emit notice(Tr::tr("Making a clean copy of %1…").arg(name), Tone::Plain);
     m_link.run(
-        this, [id = m_review->id()](Session& session) { return makeCleanCopy(session, id); },
+        this, [id = m_review->id()](Client& client) { return makeCleanCopy(client, id); },
         [this, name](const Result<QJsonObject>& copy) {
             m_isCopying = false;
             updateCommands();
@@ -236,7 +236,7 @@ void Desk::toggleHold()
 void Desk::stopChecking()
 {
     m_link.run(
-        this, [id = m_review->id()](Session& session) { return session.call("check.stop", {{"id", id}}); },
+        this, [id = m_review->id()](Client& client) { return client.call("check.stop", {{"id", id}}); },
         [this](const Result<QJsonObject>& stopped) {
             emit notice(stopped ? Tr::tr("You stopped the checks, so the file is quarantined.")
                                 : stopped.error().message,
@@ -270,8 +270,8 @@ void Desk::fetchCurrent()
     updateCommands();
     m_job = m_link.run(
         this,
-        [id, fetch = m_isLoading ? Review::fetch : Review::fetchAgain](Session& session) {
-            return fetch(session, id);
+        [id, fetch = m_isLoading ? Review::fetch : Review::fetchAgain](Client& client) {
+            return fetch(client, id);
         },
         [this](const Result<Review>& review) { display(review); });
 }

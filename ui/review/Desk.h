@@ -1,12 +1,12 @@
 #pragma once
 
-#include "client/Review.h"
-#include "common/Command.h"
-#include "common/Link.h"
-#include "common/Screen.h"
-#include "common/Throttle.h"
+#include "connection/Link.h"
+#include "connection/Throttle.h"
+#include "operations/Review.h"
 #include "preview/Subject.h"
 #include "review/CommentsView.h"
+#include "widgets/CommandAction.h"
+#include "widgets/Screen.h"
 
 class QHBoxLayout;
 
@@ -37,16 +37,17 @@ protected:
     Desk(Link& link, QueuePane* queue);
 
     /// The last one added is the main one, whose objection is spelled out above the buttons.
-    void addDecision(Command* command, Objection objection, const std::function<void(const Review&)>& decide);
+    void addDecision(CommandAction* command, Objection objection,
+                     const std::function<void(const Review&)>& decide);
     /// Asks for a reason, and signs. `consequence` and `done` take the file's name.
     void decideWithReason(const Review& review, Action action, const QString& consequence,
                           const QString& done, const QStringList& reasons = {});
     void addReject(const QStringList& reasons);
     /// Call this before adding the decisions.
-    void addRowCommand(Command* command, const Objection& objection,
+    void addRowCommand(CommandAction* command, const Objection& objection,
                        const std::function<void(const RowPlace&)>& act);
     /// Above the decisions.
-    void addWideButton(Command* command);
+    void addWideButton(CommandAction* command);
     Link& link() const { return m_link; }
     QueuePane* queue() const { return m_queue; }
     CommentsView* comments() const { return m_comments; }
@@ -70,18 +71,18 @@ private:
     CommentsView* m_comments;
     ChecksView* m_checks;
     Facts* m_facts;
-    Command* m_timeline;
-    Command* m_story;
-    Command* m_hold;
+    CommandAction* m_timeline;
+    CommandAction* m_story;
+    CommandAction* m_hold;
     QWidget* m_evidence;
     Paragraph* m_whyNot;
     QHBoxLayout* m_buttons;
-    Command* m_copy;
-    Command* m_propose;
+    CommandAction* m_copy;
+    CommandAction* m_propose;
     QTimer m_poll; ///< Progress is asked for, since it is no change to the record.
     QJsonObject m_queued; ///< The current row, as it was when last looked at.
     Throttle m_recheck{3s, [this] { fetchCurrent(); }};
-    std::vector<std::pair<Command*, Objection>> m_decisions;
+    std::vector<std::pair<CommandAction*, Objection>> m_decisions;
     Result<Review> m_review = fail(ErrorCode::NotFound, {}); ///< What is on show, or why nothing is.
     QString m_openedId;
     size_t m_findingsVisited = 0;

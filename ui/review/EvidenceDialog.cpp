@@ -3,9 +3,9 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "client/Summaries.h"
-#include "common/Screen.h"
-#include "common/Wording.h"
+#include "theme/Wording.h"
+#include "widgets/Screen.h"
+#include "wording/Summaries.h"
 
 #include <QGridLayout>
 #include <QPushButton>
@@ -19,19 +19,19 @@ constexpr qsizetype kMaxEvidenceChars = 500;
 constexpr qsizetype kMaxEvidenceColumns = 60;
 
 /// Adds `snapshot`: the first source that was kept, with the `row` or `line` of it that names this row.
-Result<QJsonObject> fetchEvidence(Session& session, const QString& artifactId, const RowPlace& place)
+Result<QJsonObject> fetchEvidence(Client& client, const QString& artifactId, const RowPlace& place)
 {
     QJsonObject evidence = TRY(
-        session.call("artifact.evidence", {{"id", artifactId}, {"table", place.table}, {"row", place.row}}));
+        client.call("artifact.evidence", {{"id", artifactId}, {"table", place.table}, {"row", place.row}}));
     for (const QJsonObject& source : objectsOf(evidence.value("sources"))) {
         if (!source["step"]["viewable"].toBool())
             continue;
-        QJsonObject step = TRY(fetchWholeStep(session, source["step"]["id"].toString()));
+        QJsonObject step = TRY(fetchWholeStep(client, source["step"]["id"].toString()));
         const bool hasRows = !step.value("tables").toArray().isEmpty();
-        const StudyRequest wanted{.page = {.table = hasRows ? 0 : kTextTable},
+        const QueryRequest wanted{.page = {.table = hasRows ? 0 : kTextTable},
                                   .find = evidence.value("identifier").toString().left(kMaxEvidenceChars)};
-        const auto found = RemoteFile{step.value("id").toString()}.study(session, wanted);
-        step[hasRows ? "row" : "line"] = found.map(&StudyAnswer::foundRow).value_or(-1);
+        const auto found = RemoteFile{step.value("id").toString()}.queryTable(client, wanted);
+        step[hasRows ? "row" : "line"] = found.map(&QueryResult::foundRow).value_or(-1);
         step["searched"] = found.has_value();
         evidence["snapshot"] = step;
         break;
@@ -128,7 +128,7 @@ EvidenceDialog::EvidenceDialog(Link& link, QWidget* parent, const Review& review
 
     m_notes->display({{Tr::tr("Loading…"), Tone::Muted}});
     link.run(
-        this, [id = review.id(), place](Session& session) { return fetchEvidence(session, id, place); },
+        this, [id = review.id(), place](Client& client) { return fetchEvidence(client, id, place); },
         [this](const Result<QJsonObject>& evidence) {
             evidence ? display(*evidence)
                      : m_notes->display({markedNote(Tone::Bad, evidence.error().message)});

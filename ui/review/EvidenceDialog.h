@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/NoteView.h"
 #include "preview/Preview.h"
+#include "widgets/NoteView.h"
 
 #include <QDialog>
 

@@ -2,8 +2,8 @@
 
 #include "base/Json.h"
 #include "base/Tr.h"
-#include "common/Paragraph.h"
 #include "preview/RowModel.h"
+#include "widgets/Paragraph.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -71,8 +71,7 @@ Result<WorkDialog::Work> ProposeDialog::work() const
         for (const QItemSelectionRange& range : m_grid->selectionModel()->selection())
             proposal.addRows(range.top() + 1, range.bottom() + 1);
     }
-    return
-        [report = m_report, proposal](Session& session) { return proposeChanges(session, report, proposal); };
+    return [report = m_report, proposal](Client& client) { return proposeChanges(client, report, proposal); };
 }
 
 } // namespace countersign::ui

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/Review.h"
-#include "common/WorkDialog.h"
+#include "operations/Review.h"
+#include "widgets/WorkDialog.h"
 
 class QComboBox;
 class QTableView;

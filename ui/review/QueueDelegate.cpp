@@ -4,8 +4,8 @@
 #include "base/Text.h"
 #include "base/Time.h"
 #include "base/Tr.h"
-#include "common/RecordModel.h"
-#include "common/Wording.h"
+#include "models/RecordModel.h"
+#include "theme/Wording.h"
 
 #include <QStyle>
 

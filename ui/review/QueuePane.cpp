@@ -2,10 +2,10 @@
 
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "common/Command.h"
-#include "common/TextDialog.h"
-#include "common/Wording.h"
 #include "review/QueueDelegate.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
+#include "widgets/TextDialog.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/Review.h"
-#include "common/RecordView.h"
+#include "operations/Review.h"
+#include "widgets/RecordView.h"
 
 #include <QAction>
 #include <QComboBox>

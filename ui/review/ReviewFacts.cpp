@@ -3,7 +3,7 @@
 #include "base/Json.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Wording.h"
+#include "theme/Wording.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/Review.h"
-#include "common/Facts.h"
+#include "operations/Review.h"
+#include "widgets/Facts.h"
 
 namespace countersign::ui {
 

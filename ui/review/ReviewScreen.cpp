@@ -3,10 +3,10 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "common/Command.h"
-#include "common/Wording.h"
 #include "review/ApprovalDialog.h"
 #include "review/QueuePane.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
 
 #include <QPushButton>
 
@@ -17,7 +17,7 @@ ReviewScreen::ReviewScreen(Link& link)
 {
     addReturn();
     addReject({});
-    auto* command = new Command(this, "approve", Tr::tr("Approve…"), Qt::CTRL | Qt::Key_Return);
+    auto* command = new CommandAction(this, "approve", Tr::tr("Approve…"), Qt::CTRL | Qt::Key_Return);
     emphasise(command->button(), 1);
     const auto objection = [](const Review& review) {
         const auto offer = review.offer();
@@ -31,10 +31,10 @@ void ReviewScreen::addReturn()
 {
     const auto objection
         = [](const Review& review) { return review.returnRefusal.value_or(Error()).message; };
-    addRowCommand(new Command(this, "comment", Tr::tr("Comment…"), Qt::CTRL | Qt::Key_M, Icon::Comment),
+    addRowCommand(new CommandAction(this, "comment", Tr::tr("Comment…"), Qt::CTRL | Qt::Key_M, Icon::Comment),
                   objection, [this](const RowPlace& place) { comments()->commentOnRow(place); });
     addDecision(
-        new Command(this, "return", Tr::tr("Return…"), Qt::CTRL | Qt::Key_B), objection,
+        new CommandAction(this, "return", Tr::tr("Return…"), Qt::CTRL | Qt::Key_B), objection,
         [this](const Review& review) {
             const qsizetype count = std::ssize(comments()->drafts());
             const QString withWhat
@@ -48,7 +48,7 @@ void ReviewScreen::addReturn()
         });
 
     auto* answer
-        = new Command(this, "newVersion", Tr::tr("Make a new version…"), QKeySequence::New, Icon::Add);
+        = new CommandAction(this, "newVersion", Tr::tr("Make a new version…"), QKeySequence::New, Icon::Add);
     addWideButton(answer);
     connect(this, &Desk::commandsUpdated, answer, [this, answer](const QJsonObject& artifact) {
         answer->setData(artifact);
@@ -92,8 +92,8 @@ void ReviewScreen::followDelivery()
         return;
     link().run(
         this,
-        [id = m_followed.value("id").toString()](Session& session) {
-            return session.call("delivery.get", {{"id", id}});
+        [id = m_followed.value("id").toString()](Client& client) {
+            return client.call("delivery.get", {{"id", id}});
         },
         [this, isUnderWay](const Result<QJsonObject>& latest) {
             if (latest && isUnderWay() && latest->value("id") == m_followed.value("id")

@@ -1,16 +1,16 @@
 #include "tasks/LiveView.h"
 
 #include "base/Tr.h"
-#include "common/Command.h"
-#include "common/Paragraph.h"
 #include "preview/PictureCanvas.h"
+#include "widgets/CommandAction.h"
+#include "widgets/Paragraph.h"
 
 #include <QGridLayout>
 #include <QPushButton>
 
 namespace countersign::ui {
 
-LiveView::LiveView(Link& link, Command* stop)
+LiveView::LiveView(Link& link, CommandAction* stop)
     : m_link(link)
     , m_state(named(new Paragraph, "liveState", Tr::tr("What the browser is doing")))
     , m_canvas(named(new PictureCanvas, "livePicture", Tr::tr("The browser's page")))
@@ -60,8 +60,8 @@ void LiveView::fetchPicture()
     wanted["task"] = m_taskId;
     m_job = m_link.run(
         this,
-        [wanted](Session& session) {
-            return session.exchange("browser.watch", wanted).and_then(Picture::fromFrame);
+        [wanted](Client& client) {
+            return client.exchange("browser.watch", wanted).and_then(Picture::fromFrame);
         },
         [this](const Result<Picture>& picture) {
             m_state->display(

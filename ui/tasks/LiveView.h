@@ -1,19 +1,19 @@
 #pragma once
 
-#include "common/Link.h"
+#include "connection/Link.h"
 
 #include <QWidget>
 
 namespace countersign::ui {
 
-class Command;
+class CommandAction;
 class Paragraph;
 class PictureCanvas;
 
 /// What a running task's browser shows. Pictures are fetched only while this is on screen.
 class LiveView : public QWidget {
 public:
-    LiveView(Link& link, Command* stop);
+    LiveView(Link& link, CommandAction* stop);
 
     void follow(const QJsonObject& task);
 

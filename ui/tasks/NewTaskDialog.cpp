@@ -2,9 +2,9 @@
 
 #include "base/Json.h"
 #include "base/Units.h"
-#include "client/Tasks.h"
-#include "common/PathField.h"
 #include "comparisons/ComparisonForm.h"
+#include "operations/Tasks.h"
+#include "widgets/PathField.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -100,17 +100,17 @@ Result<WorkDialog::Work> NewTaskDialog::work() const
     if (!isComparison())
         return scriptWork();
     return [comparison = m_comparison->comparison(), name = m_comparison->name(),
-            supersedes = m_supersedes](Session& session) -> Result<QJsonObject> {
+            supersedes = m_supersedes](Client& client) -> Result<QJsonObject> {
         if (!name.isEmpty())
-            TRY(saveComparison(session, name, comparison));
-        return QJsonObject{{"task", TRY(startComparison(session, comparison, supersedes))}};
+            TRY(saveComparison(client, name, comparison));
+        return QJsonObject{{"task", TRY(startComparison(client, comparison, supersedes))}};
     };
 }
 
 WorkDialog::Undo NewTaskDialog::undo() const
 {
-    return [](Session& session, const QJsonObject& started) {
-        return session.call("task.cancel", {{"id", started["task"]}});
+    return [](Client& client, const QJsonObject& started) {
+        return client.call("task.cancel", {{"id", started["task"]}});
     };
 }
 
@@ -131,8 +131,8 @@ Result<WorkDialog::Work> NewTaskDialog::scriptWork() const
     }
     if (!m_expires->text().trimmed().isEmpty())
         request.narrowing.expires = TRY(parseDuration(m_expires->text()));
-    return [request](Session& session) {
-        return startTask(session, request).map([](const QString& id) { return QJsonObject{{"task", id}}; });
+    return [request](Client& client) {
+        return startTask(client, request).map([](const QString& id) { return QJsonObject{{"task", id}}; });
     };
 }
 

@@ -1,7 +1,7 @@
 #include "tasks/SubmitDialog.h"
 
-#include "client/Tasks.h"
-#include "common/PathField.h"
+#include "operations/Tasks.h"
+#include "widgets/PathField.h"
 
 #include <QComboBox>
 
@@ -29,8 +29,8 @@ Result<WorkDialog::Work> SubmitDialog::work() const
     if (m_file->path().isEmpty())
         return fail(ErrorCode::Usage, Tr::tr("Choose a file."));
     return [policy = m_policy->currentData().toJsonObject(), path = m_file->path(),
-            supersedes = m_supersedes](Session& session) {
-        return submitFile(session, policy["name"].toString(), policy["tenant"].toString(), path, supersedes)
+            supersedes = m_supersedes](Client& client) {
+        return submitFile(client, policy["name"].toString(), policy["tenant"].toString(), path, supersedes)
             .map([](const QString& id) { return QJsonObject{{"task", id}}; });
     };
 }

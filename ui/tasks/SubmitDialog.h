@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/WorkDialog.h"
+#include "widgets/WorkDialog.h"
 
 class QComboBox;
 

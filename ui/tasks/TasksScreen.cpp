@@ -3,16 +3,16 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "client/Operations.h"
-#include "common/Command.h"
-#include "common/Facts.h"
-#include "common/RequestDialog.h"
-#include "common/TextView.h"
-#include "common/Wording.h"
+#include "operations/Pauses.h"
 #include "tasks/LiveView.h"
 #include "tasks/NewTaskDialog.h"
 #include "tasks/SubmitDialog.h"
 #include "tasks/Timeline.h"
+#include "theme/Wording.h"
+#include "widgets/CommandAction.h"
+#include "widgets/Facts.h"
+#include "widgets/RequestDialog.h"
+#include "widgets/TextView.h"
 
 #include <QPushButton>
 #include <QTabWidget>
@@ -56,12 +56,12 @@ TasksScreen::TasksScreen(Link& link)
     , m_facts(new Facts)
     , m_printed(new TextView("taskPrinted", Tr::tr("What the task printed")))
     , m_code(new TextView("taskCode", Tr::tr("The code that ran")))
-    , m_new(new Command(this, "newTask", Tr::tr("New task…"), QKeySequence::New, Icon::Add))
-    , m_stop(new Command(this, "stopTask", Tr::tr("Stop task"), Qt::CTRL | Qt::Key_Period))
-    , m_story(new Command(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
-    , m_submit(new Command(this, "submit", Tr::tr("Submit file…"), QKeySequence::Open))
-    , m_newVersion(new Command(this, "newVersion", Tr::tr("Make a new version…"),
-                               Qt::CTRL | Qt::SHIFT | Qt::Key_N, Icon::Return))
+    , m_new(new CommandAction(this, "newTask", Tr::tr("New task…"), QKeySequence::New, Icon::Add))
+    , m_stop(new CommandAction(this, "stopTask", Tr::tr("Stop task"), Qt::CTRL | Qt::Key_Period))
+    , m_story(new CommandAction(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
+    , m_submit(new CommandAction(this, "submit", Tr::tr("Submit file…"), QKeySequence::Open))
+    , m_newVersion(new CommandAction(this, "newVersion", Tr::tr("Make a new version…"),
+                                     Qt::CTRL | Qt::SHIFT | Qt::Key_N, Icon::Return))
     , m_timeline(new Timeline(link, this))
     , m_live(new LiveView(link, m_stop))
     , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the task")))
@@ -70,7 +70,7 @@ TasksScreen::TasksScreen(Link& link)
             [this] { emit storyWanted(m_list->current()["task"].toString()); });
     m_facts->setObjectName("taskFacts");
     QWidget* facts = scrollingColumn({m_newVersion->button(), m_facts, m_story->button()});
-    for (const Command* command : {m_story, m_newVersion})
+    for (const CommandAction* command : {m_story, m_newVersion})
         command->button()->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     facts->setFixedHeight(19 * fontMetrics().height());
     m_tabs->addTab(stackOf({facts, m_printed}, 1), Tr::tr("Summary"));
@@ -96,7 +96,7 @@ TasksScreen::TasksScreen(Link& link)
 void TasksScreen::fetchPolicies()
 {
     m_link.run(
-        this, [](Session& session) { return session.list("policy.list"); },
+        this, [](Client& client) { return client.list("policy.list"); },
         [this](const Result<QJsonArray>& policies) {
             m_policies = m_intakePolicies = objectsOf(policies.value_or(QJsonArray()));
             std::erase_if(m_intakePolicies,
@@ -122,7 +122,7 @@ void TasksScreen::fetchCurrent()
     }
     m_job = m_link.run(
         this,
-        [id = listed["task"].toString()](Session& session) { return session.call("task.get", {{"id", id}}); },
+        [id = listed["task"].toString()](Client& client) { return client.call("task.get", {{"id", id}}); },
         [this, listed](const Result<QJsonObject>& task) { display(task.value_or(listed)); });
 }
 
@@ -229,8 +229,7 @@ void TasksScreen::stopTask()
     (new RequestDialog(m_link, this, Tr::tr("Stop task"), Tr::tr("Stop it"),
                        Tr::tr("It ends at once.") + ' ' + describeTaskStop(task["session"].toBool())))
         ->ask([id = task["task"]] {
-            return
-                [id = id.toString()](Session& session) { return session.call("task.cancel", {{"id", id}}); };
+            return [id = id.toString()](Client& client) { return client.call("task.cancel", {{"id", id}}); };
         });
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/Command.h"
-#include "common/RecordView.h"
-#include "common/Screen.h"
+#include "widgets/CommandAction.h"
+#include "widgets/RecordView.h"
+#include "widgets/Screen.h"
 
 class QTabWidget;
 
@@ -38,11 +38,11 @@ private:
     Facts* m_facts;
     TextView* m_printed;
     TextView* m_code;
-    Command* m_new;
-    Command* m_stop;
-    Command* m_story;
-    Command* m_submit;
-    Command* m_newVersion;
+    CommandAction* m_new;
+    CommandAction* m_stop;
+    CommandAction* m_story;
+    CommandAction* m_submit;
+    CommandAction* m_newVersion;
     Timeline* m_timeline;
     LiveView* m_live;
     QTabWidget* m_tabs;

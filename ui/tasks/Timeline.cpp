@@ -4,13 +4,13 @@
 #include "base/Limits.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "common/Facts.h"
-#include "common/Paragraph.h"
-#include "common/ReasonDialog.h"
-#include "common/Screen.h"
-#include "common/TextView.h"
-#include "common/Wording.h"
 #include "preview/Preview.h"
+#include "theme/Wording.h"
+#include "widgets/Facts.h"
+#include "widgets/Paragraph.h"
+#include "widgets/ReasonDialog.h"
+#include "widgets/Screen.h"
+#include "widgets/TextView.h"
 
 #include <QHBoxLayout>
 #include <QPushButton>
@@ -66,7 +66,7 @@ Timeline::Timeline(Link& link, QWidget* screen)
     , m_code(new TextView("stepCode", Tr::tr("The code of this call")))
     , m_printed(new TextView("stepPrinted", Tr::tr("What this call printed")))
     , m_outcome(new QStackedWidget)
-    , m_ask(new Command(screen, "ask", Tr::tr("Ask an administrator…"), Qt::CTRL | Qt::Key_I))
+    , m_ask(new CommandAction(screen, "ask", Tr::tr("Ask an administrator…"), Qt::CTRL | Qt::Key_I))
 {
     QWidget* about = scrollingColumn({m_ask->button(), m_facts});
     about->setFixedWidth(36 * fontMetrics().horizontalAdvance('0'));
@@ -117,7 +117,7 @@ void Timeline::fetchStep()
     display(listed);
     if (!listed.isEmpty())
         m_job = m_link.run(
-            this, [id = m_stepId](Session& session) { return fetchWholeStep(session, id); },
+            this, [id = m_stepId](Client& client) { return fetchWholeStep(client, id); },
             [this](const Result<QJsonObject>& step) {
                 if (step)
                     display(*step);
@@ -169,8 +169,8 @@ void Timeline::display(const QJsonObject& step)
 void Timeline::ask()
 {
     const QJsonObject step = m_steps->current();
-    const auto file = [step](Session& session, const QString& reason) {
-        return session.call("ask.file", {{"step", step["id"]}, {"reason", reason}});
+    const auto file = [step](Client& client, const QString& reason) {
+        return client.call("ask.file", {{"step", step["id"]}, {"reason", reason}});
     };
     auto* dialog = new ReasonDialog(m_link, this, Tr::tr("Ask"),
                                     Tr::tr("The administrators will be asked to allow %1. If they do, that "

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/Command.h"
-#include "common/RecordView.h"
-#include "common/Theme.h"
+#include "theme/Theme.h"
+#include "widgets/CommandAction.h"
+#include "widgets/RecordView.h"
 
 class QStackedWidget;
 
@@ -40,7 +40,7 @@ private:
     TextView* m_code; ///< These two are for a session's calls.
     TextView* m_printed;
     QStackedWidget* m_outcome;
-    Command* m_ask;
+    CommandAction* m_ask;
     QString m_stepId;
     std::stop_source m_job;
 };

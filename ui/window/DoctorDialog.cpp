@@ -3,8 +3,8 @@
 #include "base/Json.h"
 #include "base/Tr.h"
 #include "client/Executors.h"
-#include "common/Facts.h"
-#include "common/WorkDialog.h"
+#include "widgets/Facts.h"
+#include "widgets/WorkDialog.h"
 
 #include <QJsonDocument>
 

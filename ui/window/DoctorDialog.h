@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/Home.h"
-#include "common/Paragraph.h"
+#include "platform/Home.h"
+#include "widgets/Paragraph.h"
 
 #include <QDialog>
 #include <QProcess>

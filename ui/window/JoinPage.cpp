@@ -1,8 +1,8 @@
 #include "window/JoinPage.h"
 
 #include "base/Tr.h"
-#include "client/Invitations.h"
-#include "common/WorkDialog.h"
+#include "operations/Invitations.h"
+#include "widgets/WorkDialog.h"
 
 namespace countersign::ui {
 

@@ -1,7 +1,7 @@
 #include "window/KeyFields.h"
 
 #include "base/Tr.h"
-#include "common/WorkDialog.h"
+#include "widgets/WorkDialog.h"
 
 namespace countersign::ui {
 

@@ -1,8 +1,8 @@
 #include "window/MainWindow.h"
 
 #include "base/Tr.h"
-#include "common/Wording.h"
 #include "keyring/KeyStore.h"
+#include "theme/Wording.h"
 #include "window/DoctorDialog.h"
 #include "window/JoinPage.h"
 #include "window/SetupPage.h"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "client/Client.h"
 #include "client/Executors.h"
-#include "client/Session.h"
-#include "common/Screen.h"
+#include "widgets/Screen.h"
 
 #include <QCloseEvent>
 #include <QMainWindow>

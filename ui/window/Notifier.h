@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/RecordModel.h"
+#include "models/RecordModel.h"
 
 #include <QSet>
 

@@ -1,10 +1,10 @@
 #include "window/SetupPage.h"
 
-#include "client/Administration.h"
-#include "client/Starters.h"
-#include "common/PathField.h"
-#include "common/WorkDialog.h"
+#include "operations/Administration.h"
+#include "operations/Starters.h"
 #include "policy/Policy.h"
+#include "widgets/PathField.h"
+#include "widgets/WorkDialog.h"
 
 #include <QComboBox>
 #include <QDir>
@@ -33,10 +33,10 @@ Result<> prepareInbox(const Home& home, const QString& folder)
 Result<> applyStarters(const Home& home, const Identity& identity, const StarterChoices& choices,
                        const std::stop_token& stop)
 {
-    Session session = TRY(Session::openAs(home, identity, IfStopped::Start, stop));
+    Client client = TRY(Client::openAs(home, identity, IfStopped::Start, stop));
     for (const QString& name : starterNames()) {
         if (isReadyToUse(name))
-            TRY(applyPolicy(session, starterPolicy(name, choices)));
+            TRY(applyPolicy(client, starterPolicy(name, choices)));
     }
     return {};
 }

@@ -1,9 +1,9 @@
 #include "window/UnlockPage.h"
 
 #include "base/Tr.h"
-#include "client/Administration.h"
 #include "client/Executors.h"
-#include "common/WorkDialog.h"
+#include "operations/Administration.h"
+#include "widgets/WorkDialog.h"
 
 #include <QComboBox>
 #include <QFormLayout>

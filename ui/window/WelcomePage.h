@@ -1,8 +1,8 @@
 #pragma once
 
-#include "client/Session.h"
-#include "common/Banner.h"
-#include "common/Jobs.h"
+#include "client/Client.h"
+#include "connection/BackgroundJobs.h"
+#include "widgets/Banner.h"
 
 class QFormLayout;
 class QHBoxLayout;
@@ -40,7 +40,7 @@ private:
     QProgressBar* m_progress;
     QPushButton* m_confirm;
     QHBoxLayout* m_buttons;
-    Jobs m_jobs;
+    BackgroundJobs m_jobs;
 };
 
 } // namespace countersign::ui

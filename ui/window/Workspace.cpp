@@ -4,8 +4,6 @@
 #include "audit/LogAlarm.h"
 #include "base/Tr.h"
 #include "client/Executors.h"
-#include "common/PlaceDelegate.h"
-#include "common/Wording.h"
 #include "comparisons/ComparisonsScreen.h"
 #include "control/BackupDialogs.h"
 #include "control/PauseStrip.h"
@@ -18,6 +16,8 @@
 #include "quarantine/QuarantineScreen.h"
 #include "requests/RequestsScreen.h"
 #include "review/ReviewScreen.h"
+#include "theme/Wording.h"
+#include "widgets/PlaceDelegate.h"
 #include "window/Notifier.h"
 
 #include <QFrame>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/Banner.h"
 #include "tasks/TasksScreen.h"
+#include "widgets/Banner.h"
 
 #include <QComboBox>
 #include <QDragEnterEvent>

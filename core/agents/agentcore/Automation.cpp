@@ -28,7 +28,7 @@ public:
     /// From any thread.
     Result<Frame> order(const QString& verb, const QByteArray& message = {}) const
     {
-        return TRY(m_service.line.session())
+        return TRY(m_service.line.client())
             ->exchange("session.automate", {{"task", m_task}, {"stream", m_stream}, {"verb", verb}}, message);
     }
 
@@ -129,7 +129,7 @@ Result<> checkStreamEnabled(const Call& call, const AgentSession& session)
 {
     if (!call.service.isStreamEnabled(session.taskId()))
         return fail(ErrorCode::TaskNotPermitted, "This session's automation stream has been disabled.");
-    const QJsonObject policy = TRY(ownPolicy(call.session, session.task["policy"].toString()));
+    const QJsonObject policy = TRY(ownPolicy(call.client, session.task["policy"].toString()));
     if (policy["allows"]["shares"] != "files")
         return fail(ErrorCode::TaskNotPermitted,
                     "The automation stream can read all of any page, so it needs a policy with shares = "

@@ -64,12 +64,12 @@ Result<Response> invokeBrowser(const Call& call)
         return fail(ErrorCode::Usage, "\"action\" must have exactly one of: " + actions.join(", ") + '.');
     const QJsonObject order = TRY(orderFor(action, TRY(given.object(action))));
 
-    auto failures = Once::Failures::Forgotten;
+    auto failures = IdempotencyCache::Failures::Forgotten;
     const auto work = [&]() -> Result<Response> {
         const AgentSession session
             = TRY(findOpenSession(call, call.request.headers.value(kBrowser.sessionHeader)));
-        failures = Once::Failures::Remembered;
-        const auto done = OpenTask(call.session, session.taskId()).browse(order);
+        failures = IdempotencyCache::Failures::Remembered;
+        const auto done = RemoteSession(call.client, session.taskId()).browse(order);
         QJsonObject result{{"status", done ? "SUCCESS" : "FAILED"}};
         if (!done)
             result["error"] = done.error().message;

@@ -1,4 +1,4 @@
-#include "agents/Content.h"
+#include "agents/FileContent.h"
 #include "agents/agentcore/Tools.h"
 
 namespace countersign::agentcore {
@@ -27,7 +27,7 @@ QJsonObject factsOf(const JobNews& news)
     return facts;
 }
 
-OpenTask::Progress keepingAlive(const ToolCall& call)
+RemoteSession::Progress keepingAlive(const ToolCall& call)
 {
     return [&call](const JobNews&) -> Result<> {
         call.working();
@@ -37,7 +37,7 @@ OpenTask::Progress keepingAlive(const ToolCall& call)
 
 Result<QJsonObject> execute(const ToolCall& call, const JobOrder& order)
 {
-    const JobNews news = TRY(call.task.run(order, OpenTask::kUntilItEnds, keepingAlive(call)));
+    const JobNews news = TRY(call.task.run(order, RemoteSession::kUntilItEnds, keepingAlive(call)));
     QJsonObject facts = factsOf(news);
     QJsonObject result = textResult(joined({facts["stdout"].toString(), facts["stderr"].toString()}),
                                     news.state == JobState::Failed);
@@ -122,7 +122,7 @@ Result<QJsonObject> stopTask(const ToolCall& call)
 {
     const qint64 job = TRY(jobIn(call));
     TRY(call.task.interrupt(job));
-    const JobNews news = TRY(call.task.await(job, OpenTask::kUntilItEnds, keepingAlive(call)));
+    const JobNews news = TRY(call.task.await(job, RemoteSession::kUntilItEnds, keepingAlive(call)));
     return textResult(QString("Task %1: %2.").arg(job).arg(statusOf(news)));
 }
 

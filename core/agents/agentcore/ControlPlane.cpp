@@ -56,7 +56,7 @@ Result<qint64> countIn(const Call& call, const QString& name, qint64 least, qint
 Result<QJsonObject> policyOf(const Call& call)
 {
     if (call.identifier == call.kind.builtInId) {
-        return ownPolicy(call.session, call.service.builtInPolicy).map_error([](Error error) {
+        return ownPolicy(call.client, call.service.builtInPolicy).map_error([](Error error) {
             if (error.code == ErrorCode::NotFound)
                 error.message = "A built-in id stands for the policy that the server's --policy names. "
                                 + error.message;
@@ -64,7 +64,7 @@ Result<QJsonObject> policyOf(const Call& call)
         });
     }
     QStringList ids;
-    for (const QJsonObject& policy : objectsOf(TRY(call.session.list("policy.list")))) {
+    for (const QJsonObject& policy : objectsOf(TRY(call.client.list("policy.list")))) {
         if (!allowsKind(policy, call.kind))
             continue;
         if (customIdOf(policy) == call.identifier)
@@ -84,8 +84,8 @@ Result<Response> listResources(const Call& call)
         TRY(Arguments({{"type", type}}).choice("type", {"SYSTEM", "CUSTOM"}));
 
     QList<QJsonObject> all;
-    const std::vector<QJsonObject> policies = objectsOf(TRY(call.session.list("policy.list")));
-    const auto builtIn = ownPolicy(call.session, policies, call.service.builtInPolicy);
+    const std::vector<QJsonObject> policies = objectsOf(TRY(call.client.list("policy.list")));
+    const auto builtIn = ownPolicy(call.client, policies, call.service.builtInPolicy);
     if (type != "CUSTOM" && builtIn && allowsKind(*builtIn, call.kind))
         all << describeResource(call, *builtIn, call.kind.builtInId);
     for (const QJsonObject& policy : policies) {

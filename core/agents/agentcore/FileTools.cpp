@@ -1,4 +1,4 @@
-#include "agents/Content.h"
+#include "agents/FileContent.h"
 #include "agents/agentcore/Tools.h"
 #include "base/Json.h"
 #include "base/Limits.h"

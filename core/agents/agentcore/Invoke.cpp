@@ -1,4 +1,4 @@
-#include "agents/Content.h"
+#include "agents/FileContent.h"
 #include "agents/agentcore/Routes.h"
 #include "agents/agentcore/Tools.h"
 #include "base/Json.h"
@@ -63,14 +63,14 @@ Result<Response> invokeTool(const Call& call)
         if (quick.hasExpired())
             call.wire.keepStreamAlive(headers());
     };
-    auto failures = Once::Failures::Forgotten;
+    auto failures = IdempotencyCache::Failures::Forgotten;
     const auto work = [&]() -> Result<Response> {
         const AgentSession session
             = TRY(id.isEmpty() ? openSession(call, Arguments()) : findOpenSession(call, id));
-        failures = Once::Failures::Remembered;
+        failures = IdempotencyCache::Failures::Remembered;
         id = session.id().toLatin1();
-        const QByteArray frame
-            = TRY(resultFrameOf(tool.use({OpenTask(call.session, session.taskId()), arguments, working})));
+        const QByteArray frame = TRY(
+            resultFrameOf(tool.use({RemoteSession(call.client, session.taskId()), arguments, working})));
         return Response{.headers = headers(), .body = frame};
     };
     if (tool.onlyReads && !id.isEmpty())

@@ -1,4 +1,4 @@
-#include "agents/agentcore/Messages.h"
+#include "agents/agentcore/HttpMessages.h"
 
 #include <QUrlQuery>
 

@@ -52,8 +52,8 @@ Result<Response> answer(Service& service, Wire& wire, const Request& request, co
     const auto body = Arguments::parse(request.body);
     if (!body)
         return Response::of(body.error(), "CannotParse");
-    Session& session = *TRY(service.line.session());
-    return found->answer({service, session, wire, request, region, kind, identifier, *body});
+    Client& client = *TRY(service.line.client());
+    return found->answer({service, client, wire, request, region, kind, identifier, *body});
 }
 
 Result<> upgrade(Service& service, Wire& wire, const Request& request, const QString& region)
@@ -62,8 +62,8 @@ Result<> upgrade(Service& service, Wire& wire, const Request& request, const QSt
     const auto match = form.match(QString::fromLatin1(request.path));
     if (!match.hasMatch() || request.method != "GET")
         return noSuchOperation();
-    Session& session = *TRY(service.line.session());
-    return serveAutomation({service, session, wire, request, region, kBrowser,
+    Client& client = *TRY(service.line.client());
+    return serveAutomation({service, client, wire, request, region, kBrowser,
                             identifierIn(match.captured(1).toLatin1()), Arguments()},
                            match.captured(2));
 }

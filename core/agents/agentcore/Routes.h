@@ -1,9 +1,9 @@
 #pragma once
 
 #include "agents/Arguments.h"
-#include "agents/agentcore/Service.h"
-#include "agents/agentcore/Wire.h"
-#include "client/OpenTask.h"
+#include "agents/agentcore/AgentCoreService.h"
+#include "agents/agentcore/HttpWire.h"
+#include "operations/RemoteSession.h"
 
 namespace countersign::agentcore {
 
@@ -32,7 +32,7 @@ inline constexpr Kind kBrowser{
 /// A request whose signature holds.
 struct Call {
     Service& service;
-    Session& session;
+    Client& client;
     Wire& wire;
     const Request& request;
     QString region;
@@ -69,7 +69,7 @@ Result<AgentSession> openSession(const Call& call, const Arguments& options);
 Result<AgentSession> findSession(const Call& call, const QString& id);
 Result<AgentSession> findOpenSession(const Call& call, const QString& id);
 /// The fields that every answer about a session has.
-QJsonObject namesOf(const Call& call, const AgentSession& session);
+QJsonObject namesOf(const Call& call, const AgentSession& client);
 Result<Response> startSession(const Call& call);
 Result<Response> getSession(const Call& call);
 Result<Response> listSessions(const Call& call);
@@ -78,7 +78,7 @@ Result<Response> stopSession(const Call& call);
 Result<Response> invokeTool(const Call& call);
 
 Result<Response> invokeBrowser(const Call& call);
-QJsonObject streamsOf(const Call& call, const AgentSession& session);
+QJsonObject streamsOf(const Call& call, const AgentSession& client);
 Result<Response> updateStream(const Call& call);
 /// Relays the DevTools protocol until either side ends it. After an error, the wire has not been touched.
 Result<> serveAutomation(const Call& call, const QString& sessionId);

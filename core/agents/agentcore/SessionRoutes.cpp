@@ -92,12 +92,12 @@ Result<AgentSession> openSession(const Call& call, const Arguments& options)
                               {"tool", call.kind.tool},
                               {"label", label},
                               {"narrowing", narrowing.toJson()}};
-    const QJsonObject task = TRY(call.session.call("session.open", request));
+    const QJsonObject task = TRY(call.client.call("session.open", request));
     AgentSession session{task};
 
     if (QJsonObject order = label["told"]["viewPort"].toObject(); !order.isEmpty()) {
         order["action"] = "resize";
-        const OpenTask opened(call.session, session.taskId());
+        const RemoteSession opened(call.client, session.taskId());
         if (const auto resized = opened.browse(order); !resized) {
             std::ignore = opened.close();
             return Failure(resized.error());
@@ -111,8 +111,8 @@ Result<AgentSession> findSession(const Call& call, const QString& id)
     static const QRegularExpression form(R"(\A[0-9a-zA-Z]{1,40}\z)");
     if (!form.match(id).hasMatch())
         return fail(ErrorCode::Usage, "Give a session id, of 1 to 40 letters and digits.");
-    const auto task = call.session.call("session.get",
-                                        {{"task", id.left(kIdPrefixChars) + '-' + id.mid(kIdPrefixChars)}});
+    const auto task
+        = call.client.call("session.get", {{"task", id.left(kIdPrefixChars) + '-' + id.mid(kIdPrefixChars)}});
     if (task ? !belongsTo(call, *task) : task.error().code == ErrorCode::NotFound)
         return fail(ErrorCode::NotFound, QString("This %1 has no session %2.").arg(call.kind.arnType, id));
     return task.map([](const QJsonObject& found) { return AgentSession{found}; });
@@ -123,7 +123,7 @@ Result<AgentSession> findOpenSession(const Call& call, const QString& id)
     AgentSession session = TRY(findSession(call, id));
     if (session.isOpen())
         return session;
-    const QJsonObject task = TRY(call.session.call("task.get", {{"id", session.taskId()}}));
+    const QJsonObject task = TRY(call.client.call("task.get", {{"id", session.taskId()}}));
     return fail(ErrorCode::Conflict,
                 (task["error"]["message"].toString() + " The session has ended: start another.").trimmed());
 }
@@ -136,10 +136,10 @@ QJsonObject namesOf(const Call& call, const AgentSession& session)
 Result<Response> startSession(const Call& call)
 {
     const QString token = TRY(call.body.text("clientToken", ""));
-    return call.service.once.run(token.isEmpty() ? call.invocationId() : "token " + token.toUtf8(),
-                                 call.request, Once::Failures::Forgotten, [&]() -> Result<Response> {
-                                     return describedInFull(call, TRY(openSession(call, call.body)));
-                                 });
+    return call.service.once.run(
+        token.isEmpty() ? call.invocationId() : "token " + token.toUtf8(), call.request,
+        IdempotencyCache::Failures::Forgotten,
+        [&]() -> Result<Response> { return describedInFull(call, TRY(openSession(call, call.body))); });
 }
 
 Result<Response> getSession(const Call& call)
@@ -172,7 +172,7 @@ Result<Response> listSessions(const Call& call)
         place = task["created"].toString() + '/' + session.taskId();
         return true;
     };
-    TRY(call.session.forEachWhile("session.list", take, query));
+    TRY(call.client.forEachWhile("session.list", take, query));
     page["items"] = items;
     return Response::of(page);
 }
@@ -181,7 +181,7 @@ Result<Response> listSessions(const Call& call)
 Result<Response> stopSession(const Call& call)
 {
     const AgentSession session = TRY(findSession(call, call.request.parameter("sessionId")));
-    TRY(OpenTask(call.session, session.taskId()).close());
+    TRY(RemoteSession(call.client, session.taskId()).close());
     call.service.setStreamEnabled(session.taskId(), true);
     return Response::of(detailsOf(call, TRY(findSession(call, session.id()))));
 }

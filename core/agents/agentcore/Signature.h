@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/agentcore/Messages.h"
+#include "agents/agentcore/HttpMessages.h"
 #include "base/Time.h"
 
 namespace countersign::agentcore {

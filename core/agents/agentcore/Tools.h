@@ -1,13 +1,13 @@
 #pragma once
 
 #include "agents/Arguments.h"
-#include "client/OpenTask.h"
+#include "operations/RemoteSession.h"
 
 namespace countersign::agentcore {
 
 /// One use of one of Code Interpreter's tools.
 struct ToolCall {
-    OpenTask task;
+    RemoteSession task;
     Arguments arguments;
     std::function<void()> working; ///< To be called while a long one goes on.
 };

@@ -50,7 +50,7 @@ Result<QJsonObject> describeOnceChecked(const ToolCall& call, const QString& id,
                                         const QDeadlineTimer& deadline)
 {
     for (;;) {
-        const QJsonObject artifact = TRY(call.session.call("artifact.get", {{"id", id}}));
+        const QJsonObject artifact = TRY(call.client.call("artifact.get", {{"id", id}}));
         if (artifact["state"] != "checking" || deadline.hasExpired() || call.cancellation.stop_requested())
             return describeArtifact(artifact);
         QThread::msleep(kCheckPollMs);
@@ -74,7 +74,7 @@ Result<ToolResult> requestDelivery(const ToolCall& call)
     const QString id = TRY(call.arguments.text("artifact"));
     const QString effect = TRY(call.arguments.text("effect"));
     return ToolResult::of(
-        describeArtifact(TRY(call.session.call("artifact.ask", {{"id", id}, {"effect", effect}}))));
+        describeArtifact(TRY(call.client.call("artifact.ask", {{"id", id}, {"effect", effect}}))));
 }
 
 Result<ToolResult> listArtifacts(const ToolCall& call)
@@ -83,7 +83,7 @@ Result<ToolResult> listArtifacts(const ToolCall& call)
     const QString state = TRY(call.arguments.choice("state", allNames<ArtifactState>(), ""));
     const qint64 limit = TRY(call.arguments.number("limit", 1, 100, 20));
     QJsonArray found;
-    TRY(call.session.forEachWhile("artifact.own", [&](const QJsonObject& artifact) {
+    TRY(call.client.forEachWhile("artifact.own", [&](const QJsonObject& artifact) {
         if ((task.isEmpty() || artifact["task"] == task) && (state.isEmpty() || artifact["state"] == state))
             found.append(describeArtifact(artifact));
         return found.size() < limit;

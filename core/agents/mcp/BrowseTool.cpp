@@ -28,22 +28,22 @@ Result<QJsonObject> orderFrom(const Arguments& given)
     return order;
 }
 
-Result<QString> networkOf(Session& session, const OpenTask& task)
+Result<QString> networkOf(Client& client, const RemoteSession& task)
 {
-    const QJsonObject described = TRY(session.call("session.get", {{"task", task.id()}}));
-    return ownPolicy(session, described["policy"].toString()).map(describeNetwork);
+    const QJsonObject described = TRY(client.call("session.get", {{"task", task.id()}}));
+    return ownPolicy(client, described["policy"].toString()).map(describeNetwork);
 }
 
 } // namespace
 
 Result<ToolResult> browse(const ToolCall& call)
 {
-    const OpenTask task = TRY(call.task());
+    const RemoteSession task = TRY(call.task());
     const QJsonObject order = TRY(orderFrom(call.arguments));
     const auto done = task.browse(order);
     if (!done && order["action"] == "open"
         && (done.error().code == ErrorCode::BrowserFailed || done.error().code == ErrorCode::NetworkRefused))
-        return ToolResult::of(done.error()).addText(TRY(networkOf(call.session, task)));
+        return ToolResult::of(done.error()).addText(TRY(networkOf(call.client, task)));
     if (TRY(done).header["withheld"].toBool())
         return ToolResult().addText(
             "Done. The policy has shares = \"nothing\", so only reviewers see the page.");
@@ -58,7 +58,7 @@ Result<ToolResult> browse(const ToolCall& call)
     ToolResult result{.isError = page.number("status") >= 400};
     result.addText(QString("HTTP status %1.\n").arg(page.number("status")) + page.text("result"));
     if (page.number("status") == kForbidden)
-        result.addText(TRY(networkOf(call.session, task)));
+        result.addText(TRY(networkOf(call.client, task)));
     return result;
 }
 

@@ -51,7 +51,7 @@ ToolResult resultOf(const JobNews& news)
 }
 
 /// Passes on what is newly printed. `cancelled` is told if the client gives up.
-OpenTask::Progress progressOf(const ToolCall& call, const std::function<void(qint64 job)>& cancelled)
+RemoteSession::Progress progressOf(const ToolCall& call, const std::function<void(qint64 job)>& cancelled)
 {
     return [&call, cancelled, output = qsizetype{0},
             errors = qsizetype{0}](const JobNews& news) mutable -> Result<> {
@@ -76,7 +76,7 @@ Result<Duration> patienceOf(const ToolCall& call, Duration usual)
 Result<ToolResult> runCode(const ToolCall& call)
 {
     const Arguments& given = call.arguments;
-    const OpenTask task = TRY(call.task());
+    const RemoteSession task = TRY(call.task());
     JobOrder order;
     order.code = TRY(given.text("code")).toUtf8();
     order.isBackground = TRY(given.flag("background"));
@@ -91,7 +91,7 @@ Result<ToolResult> runCode(const ToolCall& call)
 
 Result<ToolResult> getOutput(const ToolCall& call)
 {
-    const OpenTask task = TRY(call.task());
+    const RemoteSession task = TRY(call.task());
     const qint64 job = TRY(call.arguments.number("job", 1, kLargestJobId));
     const Duration patience = TRY(patienceOf(call, kLongestCall));
     return task.await(job, patience, progressOf(call, [](qint64) {})).map(resultOf);
@@ -99,7 +99,7 @@ Result<ToolResult> getOutput(const ToolCall& call)
 
 Result<ToolResult> interrupt(const ToolCall& call)
 {
-    const OpenTask task = TRY(call.task());
+    const RemoteSession task = TRY(call.task());
     const qint64 job = TRY(call.arguments.number("job", 1, kLargestJobId));
     TRY(task.interrupt(job));
     ToolResult result = resultOf(TRY(task.await(job, kLongestCall)));

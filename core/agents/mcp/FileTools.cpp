@@ -1,4 +1,4 @@
-#include "agents/Content.h"
+#include "agents/FileContent.h"
 #include "agents/mcp/Tool.h"
 #include "base/Limits.h"
 

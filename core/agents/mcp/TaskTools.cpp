@@ -2,7 +2,7 @@
 #include "agents/mcp/Tool.h"
 #include "base/Json.h"
 #include "base/Limits.h"
-#include "client/Tasks.h"
+#include "operations/Tasks.h"
 #include "policy/Contract.h"
 
 namespace countersign::mcp {
@@ -22,14 +22,14 @@ QJsonObject describePolicy(const QJsonObject& policy)
 }
 
 /// Returns the path instead, if the executor is to read it from a granted folder.
-Result<QString> sendInput(Session& session, const QString& policy, const Arguments& input)
+Result<QString> sendInput(Client& client, const QString& policy, const Arguments& input)
 {
     const QString name = TRY(input.text("name"));
     if (input.has("path"))
         return input.text("path");
     const File content = TRY(File::inMemory(TRY(input.content("text", "base64"))));
     const QString fileName = TRY(input.text("file_name", name));
-    TRY(uploadInput(session, {{"policy", policy}, {"input", name}}, fileName, content));
+    TRY(uploadInput(client, {{"policy", policy}, {"input", name}}, fileName, content));
     return QString();
 }
 
@@ -45,20 +45,20 @@ QString describeNetwork(const QJsonObject& policy)
 Result<ToolResult> listPolicies(const ToolCall& call)
 {
     QJsonArray policies;
-    for (const QJsonObject& policy : objectsOf(TRY(call.session.list("policy.list")))) {
+    for (const QJsonObject& policy : objectsOf(TRY(call.client.list("policy.list")))) {
         if (policies.size() < kPoliciesKeptWarm) // A task is likely to follow.
-            TRY(call.session.call("session.prepare", {{"policy", policy["name"]}}));
+            TRY(call.client.call("session.prepare", {{"policy", policy["name"]}}));
         policies.append(describePolicy(policy));
     }
     if (policies.isEmpty())
-        TRY(ownPolicy(call.session, {}));
+        TRY(ownPolicy(call.client, {}));
     return ToolResult::of({{"policies", policies}});
 }
 
 Result<ToolResult> startTask(const ToolCall& call)
 {
     const Arguments& given = call.arguments;
-    const QJsonObject policy = TRY(ownPolicy(call.session, TRY(given.text("policy", ""))));
+    const QJsonObject policy = TRY(ownPolicy(call.client, TRY(given.text("policy", ""))));
     const QString name = policy["name"].toString();
     const QStringList tools = stringsOf(policy["allows"]["tools"]);
     QJsonObject request{{"policy", name}, {"tool", tools.contains("code") ? "code" : tools.value(0, "code")}};
@@ -69,9 +69,9 @@ Result<ToolResult> startTask(const ToolCall& call)
     }
 
     // On a connection of its own, so that a refusal half way leaves no input behind for the next task.
-    std::optional<Session> uploader;
+    std::optional<Client> uploader;
     if (given.has("inputs") && given.json()["inputs"] != QJsonValue(QJsonValue::Array)) {
-        uploader = TRY(call.session.another());
+        uploader = TRY(call.client.another());
         QJsonObject paths;
         for (const Arguments& input : TRY(given.objects("inputs"))) {
             if (const QString path = TRY(sendInput(*uploader, name, input)); input.has("path"))
@@ -80,9 +80,9 @@ Result<ToolResult> startTask(const ToolCall& call)
         request["paths"] = paths;
     }
     QJsonObject facts
-        = pick(TRY((uploader ? *uploader : call.session).call("session.open", request)), {"task", "expires"});
+        = pick(TRY((uploader ? *uploader : call.client).call("session.open", request)), {"task", "expires"});
     if (call.cancellation.stop_requested()) // Nobody will learn its id.
-        TRY(call.session.call("session.close", facts));
+        TRY(call.client.call("session.close", facts));
     facts["policy"] = describePolicy(policy);
     return ToolResult::of(facts);
 }
@@ -90,7 +90,7 @@ Result<ToolResult> startTask(const ToolCall& call)
 Result<ToolResult> listTasks(const ToolCall& call)
 {
     QJsonArray open;
-    for (const QJsonObject& task : objectsOf(TRY(call.session.list("session.list", {{"open", true}}))))
+    for (const QJsonObject& task : objectsOf(TRY(call.client.list("session.list", {{"open", true}}))))
         open.append(pick(task, {"task", "policy", "created", "expires"}));
     return ToolResult::of({{"tasks", open}});
 }

@@ -1,8 +1,8 @@
 #include "agents/mcp/Tool.h"
 
-#include "agents/Content.h"
-#include "base/File.h"
+#include "agents/FileContent.h"
 #include "base/Json.h"
+#include "platform/File.h"
 
 #include <QJsonDocument>
 
@@ -40,9 +40,9 @@ QJsonObject ToolResult::toJson() const
     return json;
 }
 
-Result<OpenTask> ToolCall::task() const
+Result<RemoteSession> ToolCall::task() const
 {
-    return OpenTask(session, TRY(arguments.text("task")));
+    return RemoteSession(client, TRY(arguments.text("task")));
 }
 
 QJsonArray toolDescriptions()

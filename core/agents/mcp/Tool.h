@@ -1,7 +1,7 @@
 #pragma once
 
 #include "agents/Arguments.h"
-#include "client/OpenTask.h"
+#include "operations/RemoteSession.h"
 
 #include <QDeadlineTimer>
 
@@ -25,14 +25,14 @@ struct ToolResult {
 };
 
 struct ToolCall {
-    Session& session;
+    Client& client;
     Arguments arguments;
     std::stop_token cancellation;
     /// Tells a client that asked to hear of progress. The text may be empty.
     std::function<void(const QString&)> report;
 
     /// The one that the argument `task` names.
-    Result<OpenTask> task() const;
+    Result<RemoteSession> task() const;
 };
 
 using Tool = Result<ToolResult> (*)(const ToolCall&);

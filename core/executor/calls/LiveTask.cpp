@@ -2,7 +2,7 @@
 
 #include "base/Ids.h"
 #include "base/Units.h"
-#include "executor/Access.h"
+#include "executor/access/Access.h"
 
 namespace countersign {
 
@@ -14,14 +14,14 @@ constexpr qsizetype kMaxActionChars = 32;
 constexpr qsizetype kMaxDetailChars = 2000;
 
 /// A new version of the policy can take away from a running task, and never adds to it.
-Result<Permit> permitFor(const Ledger& ledger, const TaskRecord& task, const NetworkRule& contract)
+Result<Permit> permitFor(const CachedStore& store, const TaskRecord& task, const NetworkRule& contract)
 {
-    const Policy current = ledger.parsed(referenced(ledger.store().currentPolicy(task.tenant, task.policy)));
-    TRY(checkRequester(current, referenced(ledger.store().principal(task.requesterId))));
+    const Policy current = store.parsed(referenced(store.currentPolicy(task.tenant, task.policy)));
+    TRY(checkRequester(current, referenced(store.principal(task.requesterId))));
     Permit permit{{contract, current.network}};
     for (const CredentialRule& use : contract.credentials) {
         if (std::ranges::count(current.network.credentials, use) > 0)
-            permit.credentials.push_back({use, ledger.store().openSecret(task.tenant, use.secret)});
+            permit.credentials.push_back({use, store.openSecret(task.tenant, use.secret)});
     }
     return permit;
 }
@@ -35,14 +35,14 @@ StepState stateAfter(const Error& error)
 
 } // namespace
 
-LiveTask::LiveTask(TaskRecord record, Policy contractTerms, const Ledger& ledger, Recorder& recorder)
+LiveTask::LiveTask(TaskRecord record, Policy contractTerms, const CachedStore& store, Recorder& recorder)
     : task(std::move(record))
     , terms(std::move(contractTerms))
-    , home(ledger.home())
-    , blobs(ledger.store().blobs().leased())
+    , home(store.home())
+    , blobs(store.blobs().leased())
     , m_recorder(recorder)
-    , m_life(std::max(task.expires - ledger.now(), Duration::zero()))
-    , m_permit(permitFor(ledger, task, terms.network))
+    , m_life(std::max(task.expires - store.now(), Duration::zero()))
+    , m_permit(permitFor(store, task, terms.network))
 {
 }
 
@@ -53,9 +53,9 @@ CellLimits LiveTask::cellLimits() const
             rule.processes};
 }
 
-void LiveTask::refreshPermit(const Ledger& ledger)
+void LiveTask::refreshPermit(const CachedStore& store)
 {
-    Result<Permit> latest = permitFor(ledger, task, terms.network);
+    Result<Permit> latest = permitFor(store, task, terms.network);
     const std::scoped_lock lock(m_mutex);
     m_permit = std::move(latest);
 }

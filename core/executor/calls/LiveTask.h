@@ -11,7 +11,7 @@ namespace countersign {
 /// What the main thread and a running task's own threads share, through all its attempts. Safe on any thread.
 class LiveTask {
 public:
-    LiveTask(TaskRecord record, Policy contractTerms, const Ledger& ledger, Recorder& recorder);
+    LiveTask(TaskRecord record, Policy contractTerms, const CachedStore& store, Recorder& recorder);
 
     const TaskRecord task;
     const Policy terms;
@@ -28,7 +28,7 @@ public:
     CellLimits cellLimits() const;
 
     /// Main thread only. Takes in any change to the task's policy, secrets or requester.
-    void refreshPermit(const Ledger& ledger);
+    void refreshPermit(const CachedStore& store);
     Result<Permit> permit() const;
 
     StepRecord nextStep(StepKind kind, const QString& action, const QString& target);

@@ -29,8 +29,8 @@ Event eventFor(const std::vector<StepRecord>& steps)
 
 } // namespace
 
-Recorder::Recorder(Ledger& ledger)
-    : m_ledger(ledger)
+Recorder::Recorder(CachedStore& store)
+    : m_store(store)
 {
     m_timer.setSingleShot(true);
     m_timer.callOnTimeout([this] { guardInBackground([this] { flushNext(); }); });
@@ -63,7 +63,7 @@ void Recorder::flush(const QString& task)
     lock.unlock();
     if (batch.empty())
         return;
-    m_ledger.commit(eventFor(batch.mapped()), [&](Store::Writer& writer) {
+    m_store.commit(eventFor(batch.mapped()), [&](Store::Writer& writer) {
         for (const StepRecord& step : batch.mapped())
             writer.add(step);
     });

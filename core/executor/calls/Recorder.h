@@ -1,6 +1,6 @@
 #pragma once
 
-#include "executor/Ledger.h"
+#include "executor/CachedStore.h"
 
 #include <QTimer>
 
@@ -12,7 +12,7 @@ namespace countersign {
 /// with counts and a digest but no address.
 class Recorder {
 public:
-    explicit Recorder(Ledger& ledger);
+    explicit Recorder(CachedStore& store);
 
     /// From any thread.
     void add(StepRecord step);
@@ -21,7 +21,7 @@ public:
 private:
     void flushNext();
 
-    Ledger& m_ledger;
+    CachedStore& m_store;
     QTimer m_timer;
     QString m_lastTask; ///< In this round.
     std::mutex m_mutex;

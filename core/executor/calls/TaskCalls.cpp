@@ -22,7 +22,7 @@ TaskCalls::TaskCalls(LiveTask& live)
     , m_forward(live.cancellation.get_token(), [this] { m_stop.request_stop(); })
     , m_web(live, m_stop.get_token())
     , m_browser(std::make_shared<BrowserCell>(live.cellLimits().time, live.terms.execution.memory,
-                                              live.terms.execution.isolation, handlerFor(Client::Browser)))
+                                              live.terms.execution.isolation, handlerFor(UserAgent::Browser)))
 {
     m_pool.setMaxThreadCount(kCallsAtOnce);
     m_live.setBrowser(m_browser);
@@ -37,19 +37,19 @@ void TaskCalls::end()
     m_replies.waitForDone();
 }
 
-CallHandler TaskCalls::handlerFor(Client client)
+CallHandler TaskCalls::handlerFor(UserAgent userAgent)
 {
-    return [this, client](const Frame& call, const Answer& answer) { take(call, client, answer); };
+    return [this, userAgent](const Frame& call, const Answer& answer) { take(call, userAgent, answer); };
 }
 
-void TaskCalls::take(const Frame& call, Client client, const Answer& answer)
+void TaskCalls::take(const Frame& call, UserAgent userAgent, const Answer& answer)
 {
     const QString name = call.text("call");
     if (name == "fetch")
-        m_pool.start([=, this] { m_web.fetch(call, client, answer); });
-    else if (name == "values" && client == Client::Code)
+        m_pool.start([=, this] { m_web.fetch(call, userAgent, answer); });
+    else if (name == "values" && userAgent == UserAgent::Code)
         m_pool.start([=, this] { m_web.values(call, answer); });
-    else if (name == "browser" && client == Client::Code)
+    else if (name == "browser" && userAgent == UserAgent::Code)
         orderBrowser(call, answer);
     else
         answer(fail(ErrorCode::Usage, "The executor does not know this call."));

@@ -13,7 +13,7 @@ public:
     ~TaskCalls() { end(); }
     Q_DISABLE_COPY_MOVE(TaskCalls)
 
-    CallHandler handlerFor(Client client);
+    CallHandler handlerFor(UserAgent userAgent);
     /// As code would give it. The answer comes on another thread.
     void orderBrowser(const Frame& call, const Answer& answer);
     BrowserCell& browser() const { return *m_browser; }
@@ -21,7 +21,7 @@ public:
     void end();
 
 private:
-    void take(const Frame& call, Client client, const Answer& answer);
+    void take(const Frame& call, UserAgent userAgent, const Answer& answer);
     Result<> checkOrder(const Frame& call) const;
     Result<CallResult> takeReply(const Frame& reply, StepRecord& step,
                                  std::shared_ptr<Blobs::Draft>& picture);

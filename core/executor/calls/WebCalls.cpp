@@ -1,7 +1,7 @@
 #include "executor/calls/WebCalls.h"
 
 #include "base/Json.h"
-#include "executor/Examination.h"
+#include "executor/workflow/ArtifactCheck.h"
 #include "gateway/Lookup.h"
 #include "gateway/Masker.h"
 #include "sandbox/InspectorCell.h"
@@ -48,11 +48,11 @@ WebCalls::WebCalls(LiveTask& live, const std::stop_token& stop)
 {
 }
 
-void WebCalls::fetch(const Frame& call, Client client, const Answer& answer)
+void WebCalls::fetch(const Frame& call, UserAgent userAgent, const Answer& answer)
 {
     const auto request = WebRequest::fromCall(call);
     const bool isForIcon = request && request->url.path() == "/favicon.ico" && !request->url.query();
-    if (client == Client::Browser && (call.header["background"].toBool() || isForIcon)) {
+    if (userAgent == UserAgent::Browser && (call.header["background"].toBool() || isForIcon)) {
         refuseBackground(call, answer);
         return;
     }
@@ -64,13 +64,13 @@ void WebCalls::fetch(const Frame& call, Client client, const Answer& answer)
     }
     std::shared_ptr<Blobs::Draft> snapshot;
     const auto result = request.and_then(
-        [&](const WebRequest& checked) { return exchange(checked, client, *step, snapshot); });
+        [&](const WebRequest& checked) { return exchange(checked, userAgent, *step, snapshot); });
     answer(result);
     m_live.endStep(*step, outcomeOf(result), snapshot);
 }
 
 /// `snapshot` is set if it is still to be made durable, which the cell need not wait for.
-Result<CallResult> WebCalls::exchange(const WebRequest& request, Client client, StepRecord& step,
+Result<CallResult> WebCalls::exchange(const WebRequest& request, UserAgent userAgent, StepRecord& step,
                                       std::shared_ptr<Blobs::Draft>& snapshot)
 {
     const auto body = TRY(m_live.blobs.draft());
@@ -91,7 +91,7 @@ Result<CallResult> WebCalls::exchange(const WebRequest& request, Client client, 
         const std::scoped_lock lock(m_mutex);
         m_redirects[step.target] = step.location;
     }
-    if (kind.isDownload(response.headers, client)) {
+    if (kind.isDownload(response.headers, userAgent)) {
         step.kind = StepKind::Download;
         const auto screened = screen(step, *body);
         if (const std::scoped_lock lock(m_mutex); step.inspection && step.state == StepState::Done)
@@ -110,13 +110,13 @@ Result<> WebCalls::screen(StepRecord& step, Blobs::Draft& content)
 {
     step.digest = TRY(content.finish());
     step.size = content.file().size();
-    const Examination examination{.artifact = {.name = step.name, .digest = step.digest},
-                                  .rules = {ArtifactRule()},
-                                  .secrets = m_gateway.secrets(),
-                                  .home = m_live.home,
-                                  .blobs = m_live.blobs};
+    const ArtifactCheck checking{.artifact = {.name = step.name, .digest = step.digest},
+                                 .rules = {ArtifactRule()},
+                                 .secrets = m_gateway.secrets(),
+                                 .home = m_live.home,
+                                 .blobs = m_live.blobs};
     const std::scoped_lock lock(m_inspecting);
-    const auto found = examination.run(m_stop, [](const Progress&) {});
+    const auto found = checking.run(m_stop, [](const Progress&) {});
     step.inspection = found ? *found : Inspection::cutShortBy(found.error());
     return isBlocking(step.inspection->findings) ? withheldFor(step.inspection->findings) : Result<>();
 }

@@ -13,14 +13,14 @@ class WebCalls {
 public:
     WebCalls(LiveTask& live, const std::stop_token& stop);
 
-    void fetch(const Frame& call, Client client, const Answer& answer);
+    void fetch(const Frame& call, UserAgent userAgent, const Answer& answer);
     /// The visible values of a workbook that this attempt has fetched, withheld or not.
     void values(const Frame& call, const Answer& answer);
     /// Stores and inspects a download, and notes that in its step. Fails unless code may have it.
     Result<> screen(StepRecord& step, Blobs::Draft& content);
 
 private:
-    Result<CallResult> exchange(const WebRequest& request, Client client, StepRecord& step,
+    Result<CallResult> exchange(const WebRequest& request, UserAgent userAgent, StepRecord& step,
                                 std::shared_ptr<Blobs::Draft>& snapshot);
     void refuseBackground(const Frame& call, const Answer& answer);
     std::optional<StepRecord> downloadAt(const QString& address) const;

@@ -1,5 +1,5 @@
 #include "base/Ids.h"
-#include "executor/Access.h"
+#include "executor/access/Access.h"
 #include "executor/handlers/Handlers.h"
 
 namespace countersign::handle {
@@ -40,9 +40,9 @@ Result<QString> wordsIn(const Request& request, const char* field)
 
 Reply askAdministrator(const Request& request)
 {
-    const StepCase subject = TRY(findStep(request.ledger(), request.caller, request.text("step")));
+    const StepCase subject = TRY(findStep(request.store(), request.caller, request.text("step")));
     const StepRecord& step = subject.step;
-    if (!isShared(Shares::Output, subject.sight, subject.dossier))
+    if (!isShared(Shares::Output, subject.visibility, subject.context))
         return fail(ErrorCode::RoleMissing, "Only someone who may see an address can ask for it.");
     if (!step.isSource() || step.state != StepState::Refused)
         return fail(ErrorCode::Conflict, "This step is not a request that was refused.");
@@ -50,7 +50,7 @@ Reply askAdministrator(const Request& request)
     const QString address
         = step.action + ' ' + step.target.section('?', 0, 0) + (step.target.contains('?') ? "?*" : "");
     const QString reason = TRY(wordsIn(request, "reason"));
-    const QString& policy = subject.dossier.task.policy;
+    const QString& policy = subject.context.task.policy;
     if (const auto earlier = request.store().openAsk(step.tenant, policy, address, request.caller.id))
         return describeAsk(*earlier);
     const AskRecord ask{.id = newId("ask"),
@@ -61,8 +61,8 @@ Reply askAdministrator(const Request& request)
                         .askerId = request.caller.id,
                         .asker = request.caller.name,
                         .reason = reason,
-                        .created = request.ledger().now()};
-    request.ledger().commit(
+                        .created = request.store().now()};
+    request.store().commit(
         {"ask.filed", ask.tenant, ask.asker, {{"ask", ask.id}, {"task", ask.task}, {"step", step.id}}},
         [&](Store::Writer& writer) { writer.put(ask); });
     return describeAsk(ask);
@@ -94,8 +94,8 @@ Reply closeAsk(const Request& request)
         return fail(ErrorCode::Conflict, ask->closedBy + " has already answered this.");
     ask->answer = TRY(wordsIn(request, "answer"));
     ask->closedBy = request.caller.name;
-    request.ledger().commit({"ask.closed", ask->tenant, ask->closedBy, {{"ask", ask->id}}},
-                            [&](Store::Writer& writer) { writer.put(*ask); });
+    request.store().commit({"ask.closed", ask->tenant, ask->closedBy, {{"ask", ask->id}}},
+                           [&](Store::Writer& writer) { writer.put(*ask); });
     return describeAsk(*ask);
 }
 

@@ -12,11 +12,11 @@ namespace {
 constexpr Duration kBackupPatience = 1min;
 
 /// The folders that policies deliver to, each with a policy that does.
-QMap<QString, QString> deliveryFolders(const Ledger& ledger)
+QMap<QString, QString> deliveryFolders(const CachedStore& store)
 {
     QMap<QString, QString> folders;
-    for (const PolicyRecord& record : ledger.store().policiesUnder({})) {
-        for (const EffectRule& effect : ledger.parsed(record).effects) {
+    for (const PolicyRecord& record : store.policiesUnder({})) {
+        for (const EffectRule& effect : store.parsed(record).effects) {
             if (effect.kind == DestinationKind::Folder)
                 folders[effect.path] = record.name;
         }
@@ -46,11 +46,11 @@ Result<QString> placeForBackup(const PathJudge& judge, const std::optional<TeamS
     return folder;
 }
 
-Result<std::map<QString, PublicKey>> recipientsOfBackup(const Ledger& ledger)
+Result<std::map<QString, PublicKey>> recipientsOfBackup(const CachedStore& store)
 {
     std::map<QString, PublicKey> keys;
-    keys.emplace(QString(), TRY(recoveryKeyOf(ledger.home())).publicKey());
-    for (const Principal& person : ledger.store().activePrincipals()) {
+    keys.emplace(QString(), TRY(recoveryKeyOf(store.home())).publicKey());
+    for (const Principal& person : store.activePrincipals()) {
         if (person.isOperator())
             keys.emplace(person.name, referenced(person.key));
     }
@@ -61,13 +61,13 @@ Result<> beginBackup(const Respond& respond, const Request& request, const Resul
 {
     const SignedChange change = TRY(SignedChange::of(request, Action::Backup));
     const QString folder = TRY(place);
-    const auto recipients = TRY(recipientsOfBackup(request.ledger()));
-    change.commit(request.ledger(), "backup.begun", {}, [](Store::Writer&) {});
+    const auto recipients = TRY(recipientsOfBackup(request.store()));
+    change.commit(request.store(), "backup.begun", {}, [](Store::Writer&) {});
     request.executor.chores.run(
         {},
-        [=, &outbound = request.executor.outbound, home = request.ledger().home(),
+        [=, &outbound = request.executor.outbound, home = request.store().home(),
          blobs = request.store().blobs(),
-         isKeySaved = isRecoveryKeySaved(request.ledger())](const std::stop_token& stop) -> Reply {
+         isKeySaved = isRecoveryKeySaved(request.store())](const std::stop_token& stop) -> Reply {
             const auto writer = TRY(outbound.start(patienceWith(folder, kBackupPatience, stop)));
             TRY(writer->ask(MakeFolder{folder}));
             const BackupSummary made
@@ -95,7 +95,7 @@ Result<> backUp(const Request& request, const Respond& respond)
     return request.after(
         request.executor.lookups, respond,
         [wanted, &executor = request.executor,
-         destinations = deliveryFolders(request.ledger())](const std::stop_token& stop) {
+         destinations = deliveryFolders(request.store())](const std::stop_token& stop) {
             return placeForBackup(executor.judge(stop), executor.team, wanted, destinations);
         },
         std::bind_front(beginBackup, respond));

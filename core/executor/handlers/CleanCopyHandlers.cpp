@@ -1,6 +1,6 @@
 #include "base/Ids.h"
 #include "base/Units.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
 #include "findings/CleanCopy.h"
 #include "sandbox/InspectorCell.h"
@@ -27,9 +27,9 @@ Result<StoredOutput> storeCleanCopy(const ArtifactRecord& original, const Blobs&
     return StoredOutput{nameOfCleanCopy(original.name, original.inspection.mediaType), digest, size};
 }
 
-Result<ArtifactCase> copyable(const Ledger& ledger, const Principal& caller, const QString& id)
+Result<ArtifactCase> copyable(const CachedStore& store, const Principal& caller, const QString& id)
 {
-    ArtifactCase subject = TRY(findArtifact(ledger, caller, id));
+    ArtifactCase subject = TRY(findArtifact(store, caller, id));
     TRY(checkCopyable(subject));
     return subject;
 }
@@ -38,28 +38,28 @@ Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString
                       const StoredOutput& output)
 {
     // Rebuilding takes a while, in which the file or the caller's role may have gone.
-    Ledger& ledger = executor.ledger;
-    const Principal caller = referenced(ledger.store().principal(callerId));
-    const ArtifactRecord original = TRY(copyable(ledger, caller, originalId)).artifact;
-    for (const ArtifactRecord& earlier : ledger.store().artifactsOfTask(original.task)) {
+    CachedStore& store = executor.store;
+    const Principal caller = referenced(store.principal(callerId));
+    const ArtifactRecord original = TRY(copyable(store, caller, originalId)).artifact;
+    for (const ArtifactRecord& earlier : store.artifactsOfTask(original.task)) {
         if (earlier.original == original.id && earlier.digest == output.digest
             && earlier.state != ArtifactState::Deleted)
-            return view::artifact(ledger, caseOf(ledger, caller, earlier), view::Detail::Full);
+            return view::artifact(store, caseOf(store, caller, earlier), view::Detail::Full);
     }
 
-    ArtifactRecord copy = ArtifactRecord::madeBy(referenced(ledger.store().task(original.task)), output.name,
-                                                 output.digest, output.size, ledger.now());
+    ArtifactRecord copy = ArtifactRecord::madeBy(referenced(store.task(original.task)), output.name,
+                                                 output.digest, output.size, store.now());
     copy.expires = original.expires;
     copy.original = original.id;
     copy.isFinished = original.isFinished;
     copy.wasInterrupted = original.wasInterrupted;
-    ledger.commit({"artifact.copied",
-                   copy.tenant,
-                   caller.name,
-                   {{"artifact", copy.id}, {"original", original.id}, {"sha256", copy.digest.hex()}}},
-                  [&](Store::Writer& writer) { writer.put(copy); });
+    store.commit({"artifact.copied",
+                  copy.tenant,
+                  caller.name,
+                  {{"artifact", copy.id}, {"original", original.id}, {"sha256", copy.digest.hex()}}},
+                 [&](Store::Writer& writer) { writer.put(copy); });
     executor.checker.checkPending();
-    return view::artifact(ledger, caseOf(ledger, caller, copy), view::Detail::Full);
+    return view::artifact(store, caseOf(store, caller, copy), view::Detail::Full);
 }
 
 } // namespace
@@ -67,7 +67,7 @@ Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString
 Result<> makeCleanCopy(const Request& request, const Respond& respond)
 {
     const ArtifactRecord original
-        = TRY(copyable(request.ledger(), request.caller, request.text("id"))).artifact;
+        = TRY(copyable(request.store(), request.caller, request.text("id"))).artifact;
     return request.executor.runner.storeFile(
         original.tenant,
         [original](const Blobs& blobs, const std::stop_token& stop) {

@@ -2,9 +2,9 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "executor/Access.h"
-#include "executor/Samples.h"
+#include "executor/access/Access.h"
 #include "executor/handlers/Handlers.h"
+#include "executor/previews/Samples.h"
 #include "sandbox/InspectorCell.h"
 
 namespace countersign::handle {
@@ -42,8 +42,8 @@ Result<ComparisonRecord> findSaved(const Request& request)
 
 Reply commitSaved(const Request& request, const QString& event, const ComparisonRecord& saved)
 {
-    request.ledger().commit({event, saved.tenant, request.caller.name, {{"comparison", saved.id}}},
-                            [&](Store::Writer& writer) { writer.put(saved); });
+    request.store().commit({event, saved.tenant, request.caller.name, {{"comparison", saved.id}}},
+                           [&](Store::Writer& writer) { writer.put(saved); });
     request.executor.scheduler.review();
     return describeSaved(saved);
 }
@@ -55,8 +55,8 @@ Result<> sampleInput(const Request& request, const Respond& respond)
 {
     const QString name = request.text("input");
     const Upload upload = request.peer.uploads.take(name);
-    const Policy policy = request.ledger().parsed(
-        TRY(findPolicy(request.ledger(), request.caller, request.text("policy"), request.text("tenant"))));
+    const Policy policy = request.store().parsed(
+        TRY(findPolicy(request.store(), request.caller, request.text("policy"), request.text("tenant"))));
     TRY(checkPermitted(policy, request.caller));
     const InputRule* rule = policy.input(name);
     if (!rule || (rule->source.isEmpty() && !upload.content))
@@ -72,7 +72,7 @@ Result<> sampleInput(const Request& request, const Respond& respond)
         policy.tenant,
         [rule = *rule, blobs = request.store().blobs(),
          order = InputOrder{.uploads = {{name, upload}},
-                            .home = request.ledger().home(),
+                            .home = request.store().home(),
                             .outbound = &request.executor.outbound,
                             .tenant = referenced(request.store().tenant(policy.tenant))}](
             const std::stop_token& stop) -> Result<Frame> {
@@ -85,7 +85,7 @@ Result<> sampleInput(const Request& request, const Respond& respond)
 
 Result<> runComparison(const Request& request, const Respond& respond)
 {
-    return startComparison(request.ledger(), request.executor.runner, request.caller,
+    return startComparison(request.store(), request.executor.runner, request.caller,
                            Comparison::fromJson(request.header["settings"].toObject()),
                            std::exchange(request.peer.uploads, {}), answerWithTask(respond),
                            request.text("supersedes"));
@@ -98,8 +98,8 @@ Reply saveComparison(const Request& request)
         return fail(ErrorCode::Usage,
                     QString("A comparison's name has 1 to %1 characters.").arg(kMaxSavedNameChars));
     Comparison comparison = Comparison::fromJson(request.header["settings"].toObject());
-    const Policy policy = request.ledger().parsed(
-        TRY(findPolicy(request.ledger(), request.caller, comparison.policy, comparison.tenant)));
+    const Policy policy = request.store().parsed(
+        TRY(findPolicy(request.store(), request.caller, comparison.policy, comparison.tenant)));
     TRY(checkPermitted(policy, request.caller));
     TRY(comparison.check(policy));
     const auto earlier = findSaved(request);
@@ -110,7 +110,7 @@ Reply saveComparison(const Request& request)
                                                  .arg(describeSize(kMaxSettingsBytes)));
 
     ComparisonRecord saved = earlier.value_or(ComparisonRecord{
-        .id = newId("cmp"), .name = name, .ownerId = request.caller.id, .created = request.ledger().now()});
+        .id = newId("cmp"), .name = name, .ownerId = request.caller.id, .created = request.store().now()});
     saved.tenant = comparison.tenant = policy.tenant;
     saved.settings = comparison.toJson();
     if (!comparison.needsNoFile())
@@ -130,14 +130,14 @@ Reply scheduleComparison(const Request& request)
     if (!Comparison::fromJson(saved.settings).needsNoFile())
         return fail(ErrorCode::InputInvalid, "Nobody would be there to send its files. Ask an administrator "
                                              "to give each input a source in the policy, and save it again.");
-    saved.due = request.ledger().now() + std::max(first, Duration::zero());
+    saved.due = request.store().now() + std::max(first, Duration::zero());
     return commitSaved(request, "comparison.scheduled", saved);
 }
 
 Reply removeComparison(const Request& request)
 {
     const ComparisonRecord saved = TRY(findSaved(request));
-    request.ledger().commit(
+    request.store().commit(
         {"comparison.removed", saved.tenant, request.caller.name, {{"comparison", saved.id}}},
         [&](Store::Writer& writer) { writer.remove(saved); });
     return describeSaved(saved);

@@ -1,7 +1,7 @@
 #include "base/Ids.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
-#include "protocol/Socket.h"
+#include "platform/LocalSocket.h"
 
 #include <unistd.h>
 
@@ -76,33 +76,33 @@ Reply initialise(const Request& request)
 {
     if (!request.store().tenants().empty())
         return fail(ErrorCode::Conflict,
-                    "Countersign is already set up in " + request.ledger().home().path() + '.');
+                    "Countersign is already set up in " + request.store().home().path() + '.');
     const TenantRecord tenant{request.text("tenant"), {}};
     TRY(checkName(tenant.name, "a tenant"));
     TRY(checkName(request.text("name"), "a person"));
     const PublicKey key = TRY(PublicKey::fromPem(request.text("public_key_pem")));
 
-    const Time now = request.ledger().now();
+    const Time now = request.store().now();
     Principal first{newId("person"), request.text("name"), key, key.fingerprint(), {}, now};
     for (const Role role : {Role::Analyst, Role::Security, Role::Admin, Role::Support})
         first.grants.push_back({tenant.name, role, now});
     first.grants.push_back({{}, Role::Operator, now});
-    request.ledger().commit({"home.initialised", tenant.name, first.name, {{"key", first.credential}}},
-                            [&](Store::Writer& writer) {
-                                writer.put(tenant);
-                                writer.put(first);
-                            });
+    request.store().commit({"home.initialised", tenant.name, first.name, {{"key", first.credential}}},
+                           [&](Store::Writer& writer) {
+                               writer.put(tenant);
+                               writer.put(first);
+                           });
     return view::principal(first, {tenant.name, QString()});
 }
 
 Reply resetClock(const Request& request)
 {
     const SignedChange change = TRY(SignedChange::of(request, Action::ResetClock));
-    Ledger& ledger = request.ledger();
-    const DecisionRecord record = change.decision.record(ledger.systemNow());
-    ledger.commitAndResetClock(change.decision.event("clock.reset", {{"was", formatTime(ledger.now())}}),
-                               [&](Store::Writer& writer) { writer.add(record); });
-    return QJsonObject{{"now", formatTime(ledger.now())}};
+    CachedStore& store = request.store();
+    const DecisionRecord record = change.decision.record(store.systemNow());
+    store.commitAndResetClock(change.decision.event("clock.reset", {{"was", formatTime(store.now())}}),
+                              [&](Store::Writer& writer) { writer.add(record); });
+    return QJsonObject{{"now", formatTime(store.now())}};
 }
 
 } // namespace countersign::handle

@@ -1,16 +1,16 @@
 #include "decision/Envelope.h"
-#include "executor/Addressing.h"
-#include "executor/Courier.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
+#include "executor/approval/Addressing.h"
+#include "executor/approval/DeliverySender.h"
 #include "executor/handlers/Handlers.h"
 
 namespace countersign::handle {
 namespace {
 
-Reply deliveryAsSeen(const Ledger& ledger, const Principal& viewer, const QString& id)
+Reply deliveryAsSeen(const CachedStore& store, const Principal& viewer, const QString& id)
 {
-    const DeliveryCase found = TRY(findDelivery(ledger, viewer, id));
-    return view::delivery(ledger, found.delivery, found.subject);
+    const DeliveryCase found = TRY(findDelivery(store, viewer, id));
+    return view::delivery(store, found.delivery, found.subject);
 }
 
 } // namespace
@@ -18,20 +18,20 @@ Reply deliveryAsSeen(const Ledger& ledger, const Principal& viewer, const QStrin
 Result<> relay(const Request& request, const Respond& respond)
 {
     const auto verified = [](const Request& current) -> Result<Decision> {
-        current.ledger().voidApprovalsIfDecisionWasLost();
-        Decision decision = TRY(Decision::verify(current.ledger(), current.body, {Action::Approve}));
-        TRY(findArtifact(current.ledger(), current.caller, decision.statement().binding.artifact));
+        current.store().voidApprovalsIfDecisionWasLost();
+        Decision decision = TRY(Decision::verify(current.store(), current.body, {Action::Approve}));
+        TRY(findArtifact(current.store(), current.caller, decision.statement().binding.artifact));
         return decision;
     };
     const auto accept = [verified](const Request& again, const Result<PathFacts>& place) -> Reply {
         const Decision decision = TRY(verified(again));
         const DeliveryRecord delivery = TRY(again.executor.dispatcher.accept(decision, TRY(place)));
-        return deliveryAsSeen(again.ledger(), again.caller, delivery.id);
+        return deliveryAsSeen(again.store(), again.caller, delivery.id);
     };
 
     const Decision decision = TRY(verified(request));
-    TRY(decision.checkUnspent(request.ledger()));
-    const EffectRule effect = TRY(VerifiedApproval::check(request.ledger(), decision)).effect();
+    TRY(decision.checkUnspent(request.store()));
+    const EffectRule effect = TRY(VerifiedApproval::check(request.store(), decision)).effect();
     if (effect.path.isEmpty())
         return accept(request, PathFacts()).map(respond);
     const ArtifactRecord artifact
@@ -47,7 +47,7 @@ Result<> relay(const Request& request, const Respond& respond)
 
 Reply getDelivery(const Request& request)
 {
-    return deliveryAsSeen(request.ledger(), request.caller, request.text("id"));
+    return deliveryAsSeen(request.store(), request.caller, request.text("id"));
 }
 
 Reply listDeliveries(const Request& request)
@@ -55,30 +55,29 @@ Reply listDeliveries(const Request& request)
     const Places places = request.store().deliveries(request.caller.tenants(), TRY(cursorIn(request)),
                                                      kRecordsPerPage, request.header["waiting"].toBool());
     return listChanges(request, places, [&](const QString& id) {
-        return deliveryAsSeen(request.ledger(), request.caller, id);
+        return deliveryAsSeen(request.store(), request.caller, id);
     });
 }
 
 Result<> reconcile(const Request& request, const Respond& respond)
 {
     const DeliveryRecord delivery
-        = TRY(findDelivery(request.ledger(), request.caller, request.text("id"))).delivery;
+        = TRY(findDelivery(request.store(), request.caller, request.text("id"))).delivery;
     TRY(requireRole(request.caller, Role::Analyst, delivery.tenant));
-    request.executor.dispatcher.reconcile(
-        delivery, [=, &ledger = request.ledger(), caller = request.caller](const QString& seen) {
-            respond(guardStore([&] {
-                        return deliveryAsSeen(ledger, caller, delivery.id);
-                    }).map([&](QJsonObject json) {
+    request.executor.dispatcher.reconcile(delivery, [=, &store = request.store(),
+                                                     caller = request.caller](const QString& seen) {
+        respond(
+            guardStore([&] { return deliveryAsSeen(store, caller, delivery.id); }).map([&](QJsonObject json) {
                 json["seen"] = seen.section('\n', 0, 0);
                 return json;
             }));
-        });
+    });
     return {};
 }
 
 Reply retryDelivery(const Request& request)
 {
-    const auto [delivery, subject] = TRY(findDelivery(request.ledger(), request.caller, request.text("id")));
+    const auto [delivery, subject] = TRY(findDelivery(request.store(), request.caller, request.text("id")));
     TRY(checkIsReviewer(subject));
     TRY(requireRole(request.caller, Role::Analyst, delivery.tenant));
     TRY(request.executor.dispatcher.retry(delivery, request.caller.name));
@@ -87,27 +86,27 @@ Reply retryDelivery(const Request& request)
 
 Result<> testDestination(const Request& request, const Respond& respond)
 {
-    Ledger& ledger = request.ledger();
-    const Policy policy = ledger.parsed(
-        TRY(findPolicy(ledger, request.caller, request.text("policy"), request.text("tenant"))));
+    CachedStore& store = request.store();
+    const Policy policy = store.parsed(
+        TRY(findPolicy(store, request.caller, request.text("policy"), request.text("tenant"))));
     TRY(requireRole(request.caller, Role::Admin, policy.tenant));
     const EffectRule* effect = policy.effect(request.text("effect"));
     if (!effect)
         return noSuch("effect", request.text("effect"));
-    const Parcel empty = TRY(emptyParcel(ledger, policy, *effect));
-    ledger.commit({"destination.tested",
-                   policy.tenant,
-                   request.caller.name,
-                   {{"policy", policy.name}, {"effect", effect->name}}});
+    const DeliveryRequest empty = TRY(blankRequest(store, policy, *effect));
+    store.commit({"destination.tested",
+                  policy.tenant,
+                  request.caller.name,
+                  {{"policy", policy.name}, {"effect", effect->name}}});
     request.executor.chores.run(
         policy.tenant,
         [=, &executor = request.executor,
-         tenant = referenced(ledger.store().tenant(policy.tenant))](const std::stop_token& stop) -> Reply {
+         tenant = referenced(store.tenant(policy.tenant))](const std::stop_token& stop) -> Reply {
             const PathFacts place = TRY(findPlace(executor.judge(stop), tenant, empty.effect, {}));
-            Parcel parcel = empty;
-            parcel.address = TRY(destinationsFor(policy, {}, parcel.effect, place.resolved)).front();
-            const QString detail = TRY(tryDestination(executor.outbound, parcel, stop));
-            return QJsonObject{{"to", parcel.effect.to}, {"detail", detail}};
+            DeliveryRequest trial = empty;
+            trial.address = TRY(destinationsFor(policy, {}, trial.effect, place.resolved)).front();
+            const QString detail = TRY(tryDestination(executor.outbound, trial, stop));
+            return QJsonObject{{"to", trial.effect.to}, {"detail", detail}};
         },
         respond);
     return {};
@@ -115,15 +114,15 @@ Result<> testDestination(const Request& request, const Respond& respond)
 
 Reply markDelivery(const Request& request)
 {
-    Ledger& ledger = request.ledger();
+    CachedStore& store = request.store();
     const Decision decision
-        = TRY(Decision::verify(ledger, request.body, {Action::MarkArrived, Action::MarkLost}));
+        = TRY(Decision::verify(store, request.body, {Action::MarkArrived, Action::MarkLost}));
     const Statement& statement = decision.statement();
-    const DeliveryRecord delivery = TRY(findDelivery(ledger, request.caller, request.text("id"))).delivery;
+    const DeliveryRecord delivery = TRY(findDelivery(store, request.caller, request.text("id"))).delivery;
     TRY(requireRole(decision.signer(), Role::Analyst, delivery.tenant));
-    TRY(decision.checkUnspent(ledger));
-    TRY(checkInDate(statement, ledger.now()));
-    const ArtifactCase subject = TRY(findArtifact(ledger, decision.signer(), delivery.artifact));
+    TRY(decision.checkUnspent(store));
+    TRY(checkInDate(statement, store.now()));
+    const ArtifactCase subject = TRY(findArtifact(store, decision.signer(), delivery.artifact));
     TRY(checkIsReviewer(subject));
     TRY(decision.checkSubject(subject.artifact));
     if (statement.binding.destination != delivery.destination || statement.issued < delivery.created)
@@ -134,14 +133,14 @@ Reply markDelivery(const Request& request)
         return fail(ErrorCode::Conflict, "Only an uncertain delivery can be marked.");
 
     const bool arrived = statement.action == Action::MarkArrived;
-    DecisionRecord record = decision.record(ledger.now());
+    DecisionRecord record = decision.record(store.now());
     record.delivery = delivery.id;
     request.executor.dispatcher.setState(
         delivery, arrived ? DeliveryState::Accepted : DeliveryState::Failed,
         QString("%1 found that it %2.").arg(statement.signer, arrived ? "arrived" : "was lost"),
         decision.event(arrived ? "delivery.marked_arrived" : "delivery.marked_lost"),
         [&](Store::Writer& writer) { writer.add(record); });
-    return deliveryAsSeen(ledger, request.caller, delivery.id);
+    return deliveryAsSeen(store, request.caller, delivery.id);
 }
 
 } // namespace countersign::handle

@@ -1,7 +1,7 @@
 #include "base/Ids.h"
 #include "base/Json.h"
-#include "executor/Enrolment.h"
-#include "executor/Views.h"
+#include "executor/access/Enrolment.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
 
 namespace countersign::handle {
@@ -12,7 +12,7 @@ constexpr qsizetype kTokenBytes = 32;
 void commitRemoval(const Request& request, const SignedChange& change, const QString& kind,
                    const Principal& removed)
 {
-    change.commit(request.ledger(), kind + ".removed",
+    change.commit(request.store(), kind + ".removed",
                   {{kind, removed.name}, {"roles", toJsonArray(stringsOf(change.json()["roles"]))}},
                   [&](Store::Writer& writer) {
                       writer.put(removed);
@@ -46,10 +46,10 @@ Reply addPerson(const Request& request)
     const SignedChange change = TRY(SignedChange::of(request, Action::AddPerson));
     const QJsonObject wanted = change.json();
     const QStringList roles = stringsOf(wanted["roles"]);
-    const auto grants = TRY(grantsToGive(request.ledger(), request.caller, change.tenant(), roles));
+    const auto grants = TRY(grantsToGive(request.store(), request.caller, change.tenant(), roles));
     const PublicKey key = TRY(PublicKey::fromPem(wanted["public_key_pem"].toString()));
-    const Principal person = TRY(personWith(request.ledger(), wanted["name"].toString(), key, grants));
-    change.commit(request.ledger(), "person.added",
+    const Principal person = TRY(personWith(request.store(), wanted["name"].toString(), key, grants));
+    change.commit(request.store(), "person.added",
                   {{"person", person.name}, {"roles", toJsonArray(roles)}, {"key", person.credential}},
                   [&](Store::Writer& writer) { writer.put(person); });
     return view::principal(person, request.tenantsInView());
@@ -90,9 +90,9 @@ Reply replaceKey(const Request& request)
         return noSuch("tenant", change.tenant());
     const PublicKey key = TRY(PublicKey::fromPem(change.json()["public_key_pem"].toString()));
     const KeyChange replaced = TRY(KeyChange::of(request.store(), owner, key));
-    change.commit(request.ledger(), "person.key_replaced", replaced.details(),
+    change.commit(request.store(), "person.key_replaced", replaced.details(),
                   [&](Store::Writer& writer) { replaced.writeTo(writer); });
-    replaced.logInOtherTenants(request.ledger(), change.tenant(), request.caller.name);
+    replaced.logInOtherTenants(request.store(), change.tenant(), request.caller.name);
     request.executor.dispatcher.reviewUnsent();
     return view::principal(replaced.person, request.tenantsInView());
 }
@@ -109,14 +109,14 @@ Reply addAgent(const Request& request)
     }
 
     const QByteArray token = "cs_" + randomBytes(kTokenBytes).toHex();
-    const Time now = request.ledger().now();
+    const Time now = request.store().now();
     const Principal agent{newId("agent"),
                           name,
                           {},
                           credentialOfSecret(keyOfSecret(token).publicKey()),
                           {{change.tenant(), Role::Agent, now}},
                           now};
-    change.commit(request.ledger(), "agent.added", {{"agent", name}},
+    change.commit(request.store(), "agent.added", {{"agent", name}},
                   [&](Store::Writer& writer) { writer.put(agent); });
     return QJsonObject{{"name", name}, {"tenant", change.tenant()}, {"token", QString::fromLatin1(token)}};
 }

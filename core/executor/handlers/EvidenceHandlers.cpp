@@ -1,5 +1,5 @@
 #include "decision/Receipt.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
 
 #include <QJsonDocument>
@@ -9,11 +9,11 @@ namespace countersign::handle {
 Reply getReceipt(const Request& request)
 {
     constexpr qint64 kMaxEntries = 200;
-    const auto [delivery, subject] = TRY(findDelivery(request.ledger(), request.caller, request.text("id")));
-    if (!isShared(Shares::Output, subject.sight, subject.dossier))
+    const auto [delivery, subject] = TRY(findDelivery(request.store(), request.caller, request.text("id")));
+    if (!isShared(Shares::Output, subject.visibility, subject.context))
         return fail(ErrorCode::RoleMissing, "A receipt names the file, which is not shared with you.");
 
-    if (view::destinationAsSeen(request.ledger(), delivery, subject) != delivery.destination)
+    if (view::destinationAsSeen(request.store(), delivery, subject) != delivery.destination)
         return fail(ErrorCode::RoleMissing,
                     "A receipt holds the whole of a web address, which only people may see.");
     const AuditLog& log = request.store().log();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "executor/Pages.h"
+#include "executor/server/ListPages.h"
 
 /// What each request does. RequestTable.cpp says who may make it; each of these then checks the caller
 /// against the tenant of the record at hand. Those that take `respond` answer after slow work.
@@ -133,7 +133,7 @@ Result<> getRows(const Request& request, const Respond& respond);
 Result<> getLines(const Request& request, const Respond& respond);
 Result<> getPicture(const Request& request, const Respond& respond);
 Result<> getBytes(const Request& request, const Respond& respond);
-Result<> study(const Request& request, const Respond& respond);
+Result<> queryTable(const Request& request, const Respond& respond);
 
 // RowEvidenceHandlers.cpp
 Result<> getRowEvidence(const Request& request, const Respond& respond);
@@ -184,7 +184,7 @@ Reply noteRecoveryKeySaved(const Request& request);
 Reply renewRecoveryKey(const Request& request);
 Reply enrolByRecoveryKey(const Request& request);
 /// Whether an operator has a copy of the one that the home has now.
-bool isRecoveryKeySaved(const Ledger& ledger);
+bool isRecoveryKeySaved(const CachedStore& store);
 
 // AuditHandlers.cpp
 Reply listAudit(const Request& request);

@@ -16,7 +16,7 @@ QJsonObject describePause(const PauseRecord& pause)
 Result<PauseRecord> scopeOf(const Request& request, const SignedChange& change)
 {
     PauseRecord scope{change.tenant(), change.json()["policy"].toString(), request.caller.name,
-                      change.json()["reason"].toString().left(kMaxReasonChars), request.ledger().now()};
+                      change.json()["reason"].toString().left(kMaxReasonChars), request.store().now()};
     if (!scope.tenant.isEmpty() && !request.tenantsInView().contains(scope.tenant))
         return noSuch("tenant", scope.tenant);
     if (!scope.policy.isEmpty() && !request.store().currentPolicy(scope.tenant, scope.policy))
@@ -77,7 +77,7 @@ Reply pause(const Request& request)
     // First, since neither may wait for the disk, or depend on it.
     request.executor.runner.halt(pause);
     request.executor.dispatcher.halt(pause);
-    change.commit(request.ledger(), "work.paused", {{"policy", pause.policy}}, [&](Store::Writer& writer) {
+    change.commit(request.store(), "work.paused", {{"policy", pause.policy}}, [&](Store::Writer& writer) {
         // An operator may lift their own pause, so theirs never takes the place of another's.
         if (!caller.isOperator()
             || std::ranges::count(request.store().pauses(), pause.id(), &PauseRecord::id) == 0)
@@ -103,18 +103,18 @@ Reply resume(const Request& request)
     if (lifted.empty() && !scope.tenant.isEmpty())
         TRY(requireRole(request.caller, Role::Admin, scope.tenant));
 
-    const DecisionRecord record = change.record(request.ledger().now());
+    const DecisionRecord record = change.record(request.store().now());
     // Each is in its own tenant's log.
     for (const PauseRecord& pause : lifted) {
         Event event = change.decision.event("work.resumed", {{"policy", pause.policy}});
         event.tenant = pause.tenant;
-        request.ledger().commit(event, [&](Store::Writer& writer) {
+        request.store().commit(event, [&](Store::Writer& writer) {
             if (&pause == &lifted.front())
                 writer.add(record);
             writer.remove(pause);
             for (const PolicyRecord& policy : request.store().policiesUnder(pause)) {
                 writer.renewEpoch(policy);
-                if (request.ledger().checkNotPaused(policy.tenant, policy.name))
+                if (request.store().checkNotPaused(policy.tenant, policy.name))
                     writer.liftPause(policy);
             }
         });

@@ -1,10 +1,10 @@
 #include "base/Json.h"
-#include "base/LineDiff.h"
-#include "executor/PolicyAdvice.h"
-#include "executor/Views.h"
+#include "diff/LineDiff.h"
+#include "executor/access/Views.h"
+#include "executor/drafts/PolicyAdvice.h"
 #include "executor/handlers/Handlers.h"
 #include "policy/Gaps.h"
-#include "policy/Shifts.h"
+#include "policy/PolicyDiff.h"
 
 namespace countersign::handle {
 namespace {
@@ -13,7 +13,7 @@ constexpr qint64 kVersionsPerPage = 50;
 
 QJsonObject inForce(const Request& request, const PolicyRecord& record, const PolicyAdvice& advice)
 {
-    QJsonObject json = view::policy(request.ledger(), request.caller, record);
+    QJsonObject json = view::policy(request.store(), request.caller, record);
     json["warnings"] = toJsonArray(advice.warnings);
     return json;
 }
@@ -41,8 +41,8 @@ Reply commitPolicy(const Request& request, const Policy& policy, const PolicyAdv
                     "The policy is for a tenant other than the one that was signed.");
     TRY(requireRole(request.caller, Role::Admin, policy.tenant));
     TRY(refuseIfAny(advice.problems));
-    Ledger& ledger = request.ledger();
-    ledger.remember(source, policy);
+    CachedStore& store = request.store();
+    store.remember(source, policy);
 
     const auto previous = request.store().currentPolicy(policy.tenant, policy.name);
     if (previous && previous->source == source)
@@ -61,11 +61,11 @@ Reply commitPolicy(const Request& request, const Policy& policy, const PolicyAdv
                               source,
                               PolicyRecord::newEpoch(),
                               request.caller.name,
-                              ledger.now()};
+                              store.now()};
     QStringList gaps;
     for (const Gap& gap : gapsOf(policy))
         gaps.append(gap.code);
-    change.commit(ledger, "policy.applied",
+    change.commit(store, "policy.applied",
                   {{"policy", record.name},
                    {"version", record.version},
                    {"gaps", toJsonArray(gaps)},
@@ -96,7 +96,7 @@ Reply historyOf(const std::vector<PolicyRecord>& versions, const std::stop_token
                                  {"author", record.author},
                                  {"applied", formatTime(record.created)},
                                  {"sha256", record.digest().hex()},
-                                 {"shifts", toJsonArray(shiftsBetween(before, after))}});
+                                 {"shifts", toJsonArray(diffPolicies(before, after))}});
         after = std::move(before);
     }
     QJsonObject page{{"items", items}};
@@ -142,9 +142,8 @@ Reply listPolicies(const Request& request)
     QJsonArray items;
     for (const QString& tenant : request.caller.tenants()) {
         for (const PolicyRecord& record : request.store().currentPolicies(tenant)) {
-            if (request.caller.key
-                || request.ledger().parsed(record).requesters.contains(request.caller.name))
-                items.append(view::policy(request.ledger(), request.caller, record));
+            if (request.caller.key || request.store().parsed(record).requesters.contains(request.caller.name))
+                items.append(view::policy(request.store(), request.caller, record));
         }
     }
     return QJsonObject{{"items", items}};
@@ -153,14 +152,14 @@ Reply listPolicies(const Request& request)
 Reply getPolicy(const Request& request)
 {
     PolicyRecord record
-        = TRY(findPolicy(request.ledger(), request.caller, request.text("name"), request.text("tenant")));
+        = TRY(findPolicy(request.store(), request.caller, request.text("name"), request.text("tenant")));
     if (const qint64 version = request.number("version"); version != 0) {
         const auto earlier = request.store().policy(record.tenant, record.name, version);
         if (!earlier)
             return noSuch("version", QString::number(version));
         record = *earlier;
     }
-    QJsonObject json = view::policy(request.ledger(), request.caller, record);
+    QJsonObject json = view::policy(request.store(), request.caller, record);
     json["text"] = record.source;
     return json;
 }
@@ -168,7 +167,7 @@ Reply getPolicy(const Request& request)
 Result<> getPolicyHistory(const Request& request, const Respond& respond)
 {
     const PolicyRecord current
-        = TRY(findPolicy(request.ledger(), request.caller, request.text("name"), request.text("tenant")));
+        = TRY(findPolicy(request.store(), request.caller, request.text("name"), request.text("tenant")));
     const qint64 before = request.header["after"].toInteger(current.version + 1);
     request.executor.drafting.run(
         current.tenant,
@@ -191,7 +190,7 @@ Result<> previewPolicy(const Request& request, const Respond& respond)
             draft.tenant,
             [=, &executor = again.executor, adviser = PolicyAdviser(again.store(), draft.tenant),
              earlier
-             = current ? again.ledger().parsed(before) : Policy()](const std::stop_token& stop) -> Reply {
+             = current ? again.store().parsed(before) : Policy()](const std::stop_token& stop) -> Reply {
                 const PolicyAdvice advice = adviser.advise(draft, executor.judge(stop));
                 return QJsonObject{{"name", draft.name},
                                    {"tenant", draft.tenant},
@@ -200,7 +199,7 @@ Result<> previewPolicy(const Request& request, const Respond& respond)
                                    {"unchanged", !changes},
                                    {"problems", toJsonArray(advice.problems)},
                                    {"changes", toJsonArray(changedLines(before.source, source))},
-                                   {"shifts", toJsonArray(shiftsBetween(earlier, draft))},
+                                   {"shifts", toJsonArray(diffPolicies(earlier, draft))},
                                    {"voided", voided},
                                    {"rechecked", rechecked},
                                    {"gaps", toJsonArray(gapsOf(draft))},

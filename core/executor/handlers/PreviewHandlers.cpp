@@ -1,5 +1,5 @@
 #include "base/Json.h"
-#include "executor/Access.h"
+#include "executor/access/Access.h"
 #include "executor/handlers/Handlers.h"
 #include "sandbox/InspectorCell.h"
 
@@ -24,12 +24,12 @@ struct StoredFile {
 Result<StoredFile> fileToShow(const Request& request, const QString& id)
 {
     if (id.startsWith("step-")) {
-        const StepCase subject = TRY(findStep(request.ledger(), request.caller, id));
+        const StepCase subject = TRY(findStep(request.store(), request.caller, id));
         TRY(checkSeesContent(subject));
         return StoredFile{subject.step.tenant, subject.step.name, subject.step.digest,
                           subject.step.inspection.value_or(Inspection())};
     }
-    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, id));
+    const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, id));
     TRY(checkSeesContent(subject));
     return StoredFile{subject.artifact.tenant, subject.artifact.name, subject.artifact.digest,
                       subject.artifact.inspection, subject};
@@ -64,12 +64,12 @@ QString toleranceOf(const TaskRecord& task, const Blobs& blobs)
     return ComparedColumns::isTolerance(asked) ? asked : QString();
 }
 
-StudyPlan planFor(const ArtifactCase& subject, const Blobs& blobs)
+QueryPlan planFor(const ArtifactCase& subject, const Blobs& blobs)
 {
-    const ArtifactRule* rule = subject.dossier.contract.terms().ruleForFile(subject.artifact.name);
-    StudyPlan plan = rule ? StudyPlan{rule->compare, rule->content.key} : StudyPlan();
+    const ArtifactRule* rule = subject.context.contract.terms().ruleForFile(subject.artifact.name);
+    QueryPlan plan = rule ? QueryPlan{rule->compare, rule->content.key} : QueryPlan();
     if (plan.compare && plan.compare->tolerance.isEmpty())
-        plan.compare->tolerance = toleranceOf(subject.dossier.task, blobs);
+        plan.compare->tolerance = toleranceOf(subject.context.task, blobs);
     return plan;
 }
 
@@ -138,9 +138,9 @@ Result<> getBytes(const Request& request, const Respond& respond)
         });
 }
 
-Result<> study(const Request& request, const Respond& respond)
+Result<> queryTable(const Request& request, const Respond& respond)
 {
-    const StudyRequest wanted = StudyRequest::fromJson(request.header);
+    const QueryRequest wanted = QueryRequest::fromJson(request.header);
     TRY(wanted.check());
     const qint64 member = request.header["member"].toInteger(-1);
     QStringList ids{request.text("id")};
@@ -156,17 +156,17 @@ Result<> study(const Request& request, const Respond& respond)
         ids.append(wanted.against);
     }
     const Blobs& blobs = request.store().blobs();
-    const StudyPlan plan = file.subject && member < 0 ? planFor(*file.subject, blobs) : StudyPlan();
-    return request.executor.studies.ask(
+    const QueryPlan plan = file.subject && member < 0 ? planFor(*file.subject, blobs) : QueryPlan();
+    return request.executor.queryCells.ask(
         file.tenant, ids,
         [=](InspectorCell& inspector) -> Result<Frame> {
             std::deque<File> contents;
-            std::vector<StudyTarget> targets;
+            std::vector<QueryTarget> targets;
             for (const auto& [each, table] : tables) {
                 contents.push_back(TRY(blobs.open(each.digest)));
                 targets.push_back({{{each.name, &contents.back()}, each.inspection, member}, table});
             }
-            return inspector.study(targets, plan, wanted).map([](const StudyAnswer& answer) {
+            return inspector.queryTable(targets, plan, wanted).map([](const QueryResult& answer) {
                 return Frame{answer.toJson()};
             });
         },

@@ -1,7 +1,7 @@
 #include "base/Ids.h"
-#include "executor/Approval.h"
-#include "executor/ChangeSets.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
+#include "executor/approval/Approval.h"
+#include "executor/approval/ChangeSets.h"
 #include "executor/handlers/Handlers.h"
 
 namespace countersign::handle {
@@ -13,9 +13,9 @@ struct Proposal {
     ArtifactRule rule;
 };
 
-Result<Proposal> checkProposal(const Ledger& ledger, const Principal& caller, const QJsonObject& wish)
+Result<Proposal> checkProposal(const CachedStore& store, const Principal& caller, const QJsonObject& wish)
 {
-    const ArtifactCase report = TRY(findArtifact(ledger, caller, wish["id"].toString()));
+    const ArtifactCase report = TRY(findArtifact(store, caller, wish["id"].toString()));
     TRY(checkProposable(caller, report));
     if (wish["sha256"] != report.artifact.digest.hex())
         return fail(ErrorCode::ApprovalPayload, "That is not this artifact's SHA-256. Review it again.");
@@ -34,36 +34,36 @@ Result<Proposal> checkProposal(const Ledger& ledger, const Principal& caller, co
 Reply recordProposal(Executor& executor, const QString& callerId, const QJsonObject& wish,
                      const StoredOutput& output)
 {
-    Ledger& ledger = executor.ledger;
-    const Principal caller = referenced(ledger.store().principal(callerId));
-    const Proposal proposal = TRY(checkProposal(ledger, caller, wish)); // Reading the report took a while.
-    const TaskRecord& origin = proposal.report.dossier.task;
-    const Time now = ledger.now();
+    CachedStore& store = executor.store;
+    const Principal caller = referenced(store.principal(callerId));
+    const Proposal proposal = TRY(checkProposal(store, caller, wish)); // Reading the report took a while.
+    const TaskRecord& origin = proposal.report.context.task;
+    const Time now = store.now();
     const TaskRecord task
         = TaskRecord::runningNothing({origin.tenant, origin.policy, origin.policyVersion}, caller, now);
     ArtifactRecord changes = ArtifactRecord::madeBy(task, output.name, output.digest, output.size, now);
     changes.expires = now + proposal.rule.keep;
     changes.report = proposal.report.artifact.id;
-    ledger.commit({"artifact.proposed",
-                   task.tenant,
-                   caller.name,
-                   {{"artifact", changes.id},
-                    {"task", task.id},
-                    {"report", changes.report},
-                    {"sha256", changes.digest.hex()}}},
-                  [&](Store::Writer& writer) {
-                      writer.put(task);
-                      writer.put(changes);
-                  });
+    store.commit({"artifact.proposed",
+                  task.tenant,
+                  caller.name,
+                  {{"artifact", changes.id},
+                   {"task", task.id},
+                   {"report", changes.report},
+                   {"sha256", changes.digest.hex()}}},
+                 [&](Store::Writer& writer) {
+                     writer.put(task);
+                     writer.put(changes);
+                 });
     executor.checker.checkPending();
-    return view::artifact(ledger, caseOf(ledger, caller, changes), view::Detail::Full);
+    return view::artifact(store, caseOf(store, caller, changes), view::Detail::Full);
 }
 
 } // namespace
 
 Result<> propose(const Request& request, const Respond& respond)
 {
-    const Proposal proposal = TRY(checkProposal(request.ledger(), request.caller, request.header));
+    const Proposal proposal = TRY(checkProposal(request.store(), request.caller, request.header));
     const RowChoice choice = TRY(RowChoice::fromJson(request.header));
     return request.executor.runner.storeFile(
         proposal.report.artifact.tenant,

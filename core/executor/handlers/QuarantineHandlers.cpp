@@ -1,5 +1,5 @@
-#include "executor/Verdict.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
+#include "executor/approval/Verdict.h"
 #include "executor/handlers/Handlers.h"
 
 namespace countersign::handle {
@@ -37,17 +37,17 @@ Reply release(const Request& request)
 {
     Verdict verdict = TRY(verdictOnQuarantined(request, Action::Release));
     const Statement& statement = verdict.decision.statement();
-    const PolicyRecord& policy = verdict.subject.dossier.currentVersion;
+    const PolicyRecord& policy = verdict.subject.context.currentVersion;
     ArtifactRecord& artifact = verdict.subject.artifact;
     TRY(verdict.decision.checkSignerHeld(Role::Security));
-    TRY(verdict.subject.dossier.unpaused);
+    TRY(verdict.subject.context.unpaused);
     TRY(verdict.decision.checkFindings(artifact));
     TRY(verdict.decision.checkPolicy(policy));
     TRY(checkReleasable(verdict.decision.signer(), verdict.subject));
 
     // A quarantined file is not checked again when its policy or a secret changes, so that happens now.
     artifact.released = statement.binding.findings;
-    artifact.state = verdict.subject.dossier.isCheckCurrent(artifact) ? ArtifactState::Candidate
+    artifact.state = verdict.subject.context.isCheckCurrent(artifact) ? ArtifactState::Candidate
                                                                       : ArtifactState::Checking;
     return verdict.commit(request, "artifact.released");
 }

@@ -1,7 +1,7 @@
 #include "base/Json.h"
 #include "base/Units.h"
-#include "executor/Verdict.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
+#include "executor/approval/Verdict.h"
 #include "executor/handlers/Handlers.h"
 
 #include <algorithm>
@@ -46,9 +46,9 @@ Result<QueueWish> wishOf(const Request& request)
         else if (key == "policy" || key == "from" || key == "cause")
             (key == "policy" ? search.policy : key == "from" ? search.requester : search.cause) = value;
         else if (key == "older")
-            search.madeBefore = request.ledger().now() - TRY(parseDuration(value));
+            search.madeBefore = request.store().now() - TRY(parseDuration(value));
         else if (key == "expires")
-            search.expiresBefore = request.ledger().now() + TRY(parseDuration(value));
+            search.expiresBefore = request.store().now() + TRY(parseDuration(value));
         else
             search.words.append(word);
     }
@@ -60,7 +60,7 @@ QStringList policiesReviewedBy(const Request& request)
     QStringList names;
     for (const QString& tenant : request.caller.tenants()) {
         for (const PolicyRecord& record : request.store().currentPolicies(tenant)) {
-            if (reviewsUnder(request.ledger().parsed(record), request.caller))
+            if (reviewsUnder(request.store().parsed(record), request.caller))
                 names.append(tenant + '/' + record.name);
         }
     }
@@ -114,7 +114,7 @@ Reply queueRow(const Request& request, const QueueWish& wish, const QString& id)
     const ArtifactCase& subject = row.subject;
     const ArtifactRecord& artifact = subject.artifact;
     const bool isReturned = artifact.state == ArtifactState::Returned;
-    if (sightOfArtifacts(request.caller, subject.dossier) != Sight::Reviewer
+    if (visibilityOfArtifacts(request.caller, subject.context) != Visibility::Reviewer
         || (!isReturned && artifact.state != ArtifactState::Quarantined
             && !request.caller.holds(Role::Analyst, artifact.tenant)))
         return noSuch("artifact", artifact.id);
@@ -139,8 +139,8 @@ Reply queueRow(const Request& request, const QueueWish& wish, const QString& id)
 /// depth. It costs by the changes and not by the queue's length, since every console asks after every change.
 std::optional<QJsonObject> queueChanges(const Request& request, const QueueWish& wish)
 {
-    const Freshness& freshness = request.ledger().freshness();
-    const auto changed = freshness.changedSince(request.text("since"));
+    const ChangeTracker& changes = request.store().changes();
+    const auto changed = changes.changedSince(request.text("since"));
     if (!changed || changed->size() > 4 * kRecordsPerPage || request.header.contains("after"))
         return std::nullopt;
     QJsonArray rows;
@@ -150,7 +150,7 @@ std::optional<QJsonObject> queueChanges(const Request& request, const QueueWish&
         const Reply row = isMatch ? queueRow(request, wish, id) : noSuch("artifact", id);
         row ? rows.append(*row) : gone.append(id);
     }
-    return QJsonObject{{"changed", rows}, {"gone", gone}, {"stamp", freshness.stamp()}};
+    return QJsonObject{{"changed", rows}, {"gone", gone}, {"stamp", changes.stamp()}};
 }
 
 Reply listWaiting(const Request& request, QueueWish wish)
@@ -190,7 +190,7 @@ Reply listQuarantine(const Request& request)
     const Store& store = request.store();
     for (const QuarantineCount& count : store.countQuarantined(request.caller.tenants())) {
         const auto admits = [&](const std::optional<PolicyRecord>& record) {
-            return reviewsUnder(request.ledger().parsed(referenced(record)), request.caller);
+            return reviewsUnder(request.store().parsed(referenced(record)), request.caller);
         };
         if (!admits(store.currentPolicy(count.tenant, count.policy))
             || !admits(store.policy(count.tenant, count.policy, count.policyVersion)))
@@ -211,10 +211,10 @@ Reply listReturned(const Request& request)
     const Places places = request.store().openArtifacts(search, TRY(cursorIn(request)), kRecordsPerPage);
     return listChanges(request, places, [&](const QString& id) -> Reply {
         const ArtifactCase subject
-            = caseOf(request.ledger(), request.caller, referenced(request.store().artifact(id)));
-        return subject.sight < Sight::Requester
+            = caseOf(request.store(), request.caller, referenced(request.store().artifact(id)));
+        return subject.visibility < Visibility::Requester
                    ? Reply(noSuch("artifact", id))
-                   : view::artifact(request.ledger(), subject, view::Detail::Brief);
+                   : view::artifact(request.store(), subject, view::Detail::Brief);
     });
 }
 

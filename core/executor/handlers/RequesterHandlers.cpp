@@ -1,5 +1,5 @@
-#include "executor/Approval.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
+#include "executor/approval/Approval.h"
 #include "executor/handlers/Handlers.h"
 
 namespace countersign::handle {
@@ -12,22 +12,22 @@ Reply listOwnArtifacts(const Request& request)
             return request.store().artifactsRequestedBy(request.caller, after, count);
         },
         [&](const ArtifactRecord& artifact) -> Reply {
-            const ArtifactCase subject = caseOf(request.ledger(), request.caller, artifact);
-            if (subject.dossier.task.requesterId != request.caller.id) // An earlier holder of the name.
+            const ArtifactCase subject = caseOf(request.store(), request.caller, artifact);
+            if (subject.context.task.requesterId != request.caller.id) // An earlier holder of the name.
                 return noSuch("artifact", artifact.id);
-            QJsonObject json = view::artifact(request.ledger(), subject, view::Detail::Brief);
-            json["decisions"] = view::decisions(request.ledger(), subject);
+            QJsonObject json = view::artifact(request.store(), subject, view::Detail::Brief);
+            json["decisions"] = view::decisions(request.store(), subject);
             return json;
         });
 }
 
 Reply askForDelivery(const Request& request)
 {
-    ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, request.text("id")));
     ArtifactRecord& artifact = subject.artifact;
-    if (subject.dossier.task.requesterId != request.caller.id)
+    if (subject.context.task.requesterId != request.caller.id)
         return fail(ErrorCode::TaskNotPermitted, "Only its requester can ask for a file's delivery.");
-    TRY(subject.dossier.unpaused);
+    TRY(subject.context.unpaused);
     if (artifact.isClosed() || artifact.state == ArtifactState::Quarantined)
         return fail(artifact.isClosed() ? ErrorCode::ArtifactState : ErrorCode::ArtifactQuarantined,
                     QString("This file is %1, so it cannot be delivered. Mend what its findings or comments "
@@ -42,12 +42,12 @@ Reply askForDelivery(const Request& request)
                     QString("The policy does not send this file to \"%1\". Its effects for it are: %2.")
                         .arg(wanted.left(80), offered.isEmpty() ? "none" : offered.join(", ")));
     if (std::exchange(artifact.askedEffect, wanted) != wanted)
-        request.ledger().commit({"delivery.asked",
-                                 artifact.tenant,
-                                 request.caller.name,
-                                 {{"artifact", artifact.id}, {"effect", wanted}}},
-                                [&](Store::Writer& writer) { writer.put(artifact); });
-    return view::artifact(request.ledger(), subject, view::Detail::Full);
+        request.store().commit({"delivery.asked",
+                                artifact.tenant,
+                                request.caller.name,
+                                {{"artifact", artifact.id}, {"effect", wanted}}},
+                               [&](Store::Writer& writer) { writer.put(artifact); });
+    return view::artifact(request.store(), subject, view::Detail::Full);
 }
 
 } // namespace countersign::handle

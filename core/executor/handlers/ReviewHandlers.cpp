@@ -1,11 +1,11 @@
 #include "base/Json.h"
 #include "base/Units.h"
-#include "executor/Addressing.h"
-#include "executor/ChangeSets.h"
-#include "executor/Verdict.h"
-#include "executor/Versions.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
+#include "executor/approval/Addressing.h"
+#include "executor/approval/ChangeSets.h"
+#include "executor/approval/Verdict.h"
 #include "executor/handlers/Handlers.h"
+#include "executor/workflow/Versions.h"
 
 namespace countersign::handle {
 namespace {
@@ -27,8 +27,8 @@ Result<QString> offeredDestination(const Request& request, const ArtifactCase& s
 /// A cell chooses the words of its progress, so only reviewers get them.
 QJsonObject withProgress(const Request& request, const ArtifactCase& subject)
 {
-    QJsonObject json = view::artifact(request.ledger(), subject, view::Detail::Full);
-    if (subject.artifact.state == ArtifactState::Checking && subject.sight == Sight::Reviewer)
+    QJsonObject json = view::artifact(request.store(), subject, view::Detail::Full);
+    if (subject.artifact.state == ArtifactState::Checking && subject.visibility == Visibility::Reviewer)
         json["progress"] = request.executor.checker.progressOf(subject.artifact.id).toJson();
     return json;
 }
@@ -42,10 +42,10 @@ QJsonArray decisionsOnSameBytes(const Request& request, const ArtifactRecord& ar
          request.store().decidedTwins(artifact.tenant, artifact.digest, kMaxTwins)) {
         if (twin.id == artifact.id)
             continue;
-        const ArtifactCase seen = caseOf(request.ledger(), request.caller, twin);
-        if (seen.sight != Sight::Reviewer)
+        const ArtifactCase seen = caseOf(request.store(), request.caller, twin);
+        if (seen.visibility != Visibility::Reviewer)
             continue;
-        for (const QJsonValue decision : view::decisions(request.ledger(), seen))
+        for (const QJsonValue decision : view::decisions(request.store(), seen))
             decisions.append(decision);
     }
     return decisions;
@@ -55,7 +55,7 @@ QJsonArray decisionsOnSameBytes(const Request& request, const ArtifactRecord& ar
 std::vector<QJsonObject> earlierFiles(const Request& request, const ArtifactCase& subject)
 {
     std::vector<QJsonObject> files;
-    for (const ArtifactCase& earlier : earlierVersionsOf(request.ledger(), request.caller, subject)) {
+    for (const ArtifactCase& earlier : earlierVersionsOf(request.store(), request.caller, subject)) {
         const ArtifactRecord& file = earlier.artifact;
         QStringList tables;
         std::ranges::transform(file.inspection.tables, std::back_inserter(tables), &Table::name);
@@ -65,7 +65,7 @@ std::vector<QJsonObject> earlierFiles(const Request& request, const ArtifactCase
                          {"created", formatTime(file.created)},
                          {"sha256", file.digest.hex()},
                          {"tables", toJsonArray(tables)},
-                         {"decisions", view::decisions(request.ledger(), earlier)}});
+                         {"decisions", view::decisions(request.store(), earlier)}});
     }
     return files;
 }
@@ -110,7 +110,7 @@ Result<> checkComments(const std::vector<RowComment>& comments, const Inspection
 
 Reply reviewWith(const Request& request, const FoundPlaces& places)
 {
-    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, request.text("id")));
     TRY(checkIsReviewer(subject));
     QJsonArray offers;
     for (const EffectRule& effect : effectsFor(subject)) {
@@ -146,8 +146,8 @@ Reply reviewWith(const Request& request, const FoundPlaces& places)
                        {"copy_refusal", refusal(checkCopyable(subject))},
                        {"same_bytes", decisionsOnSameBytes(request, subject.artifact)},
                        {"artifact", withProgress(request, subject)},
-                       {"policy_digest", subject.dossier.currentVersion.digest().hex()},
-                       {"epoch", subject.dossier.currentVersion.epoch},
+                       {"policy_digest", subject.context.currentVersion.digest().hex()},
+                       {"epoch", subject.context.currentVersion.epoch},
                        {"offers", offers}};
 }
 
@@ -155,12 +155,12 @@ Reply reviewWith(const Request& request, const FoundPlaces& places)
 
 Reply getArtifact(const Request& request)
 {
-    return withProgress(request, TRY(findArtifact(request.ledger(), request.caller, request.text("id"))));
+    return withProgress(request, TRY(findArtifact(request.store(), request.caller, request.text("id"))));
 }
 
 Reply stopCheck(const Request& request)
 {
-    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, request.text("id")));
     TRY(checkIsReviewer(subject));
     if (subject.artifact.state != ArtifactState::Checking)
         return fail(ErrorCode::ArtifactState, "This file is not being checked.");
@@ -170,7 +170,7 @@ Reply stopCheck(const Request& request)
 
 Result<> getReview(const Request& request, const Respond& respond)
 {
-    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, request.text("id")));
     // Whoever means to say no is not kept waiting for a destination.
     std::vector<EffectRule> effects
         = request.header["offers"] == false ? std::vector<EffectRule>() : effectsFor(subject);
@@ -223,7 +223,7 @@ Reply revoke(const Request& request)
     TRY(requireRole(verdict.decision.signer(), Role::Analyst, artifact.tenant));
     // People's clocks may run a little ahead of this one.
     artifact.revoked
-        = std::max({artifact.revoked, request.ledger().now(), verdict.decision.statement().issued});
+        = std::max({artifact.revoked, request.store().now(), verdict.decision.statement().issued});
     for (const DeliveryRecord& delivery : request.store().deliveriesOf(artifact.id)) {
         for (const VerifiedApproval& approval : request.executor.dispatcher.approvalsOf(delivery))
             artifact.revoked = std::max(artifact.revoked, approval.statement().issued);

@@ -1,6 +1,6 @@
 #include "base/Json.h"
 #include "base/Text.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
 
 #include <algorithm>
@@ -59,11 +59,11 @@ Result<QJsonObject> rowsOfInput(const InputRecord& input, const QStringList& con
     const Inspection outline = TRY(inspector.outline({{input.fileName, &content}, {}}));
     for (qint64 table = 0; table < std::ssize(outline.tables); ++table) {
         const QStringList& columns = outline.tables[table].columns;
-        const StudyRequest wanted{{0, kMaxInputRowsShown, table}, {conditionsOn(input.name, columns, row)}};
+        const QueryRequest wanted{{0, kMaxInputRowsShown, table}, {conditionsOn(input.name, columns, row)}};
         if (wanted.query.conditions.empty())
             continue;
-        StudyAnswer found
-            = TRY(inspector.study({{{{input.fileName, &content}, outline}, table}}, {}, wanted));
+        QueryResult found
+            = TRY(inspector.queryTable({{{{input.fileName, &content}, outline}, table}}, {}, wanted));
         if (found.count == 0)
             continue;
         QJsonArray rows;
@@ -87,19 +87,19 @@ Result<FoundEvidence> gatherEvidence(const ArtifactCase& subject, const PageRequ
                                      const Blobs& blobs, const std::stop_token& stop)
 {
     const ArtifactRecord& artifact = subject.artifact;
-    const Dossier& dossier = subject.dossier;
+    const TaskContext& context = subject.context;
     const File content = TRY(blobs.open(artifact.digest));
     const Page page
         = TRY(TRY(InspectorCell::start(stop)).rows({{artifact.name, &content}, artifact.inspection}, wanted));
     if (page.rows.empty())
         return fail(ErrorCode::Usage, "The file has no such row.");
-    const ArtifactRule* rule = dossier.contract.terms().ruleForFile(artifact.name);
+    const ArtifactRule* rule = context.contract.terms().ruleForFile(artifact.name);
     FoundEvidence found{{artifact.inspection.tables.at(wanted.table).columns, page.rows.front(),
                          rule ? rule->content : ContentRule()}};
-    for (const InputRecord& input : dossier.task.inputs) {
-        const InputRule* frozen = dossier.contract.terms().input(input.name);
-        const InputRule* current = dossier.current.input(input.name);
-        if (!frozen || dossier.task.erased != Erased::Nothing)
+    for (const InputRecord& input : context.task.inputs) {
+        const InputRule* frozen = context.contract.terms().input(input.name);
+        const InputRule* current = context.current.input(input.name);
+        if (!frozen || context.task.erased != Erased::Nothing)
             continue;
         const auto rows
             = rowsOfInput(input, frozen->confidential + (current ? current->confidential : QStringList()),
@@ -125,27 +125,27 @@ std::optional<StepRecord> sourceAt(const Store& store, const QString& task, cons
     return step;
 }
 
-Reply describeEvidence(const Ledger& ledger, const Principal& viewer, const QString& id,
+Reply describeEvidence(const CachedStore& store, const Principal& viewer, const QString& id,
                        const FoundEvidence& found)
 {
     // Reading took a while, in which the right to see it may have gone.
-    const ArtifactCase subject = TRY(findArtifact(ledger, viewer, id));
+    const ArtifactCase subject = TRY(findArtifact(store, viewer, id));
     TRY(checkIsReviewer(subject));
-    const TaskRecord& task = subject.dossier.task;
+    const TaskRecord& task = subject.context.task;
     QStringList addresses = found.row.cells;
     addresses.removeDuplicates();
     QJsonArray sources;
     for (const QString& cell : std::as_const(addresses)) {
         if (const QString address = cell.trimmed(); address.startsWith("http") && address.contains("://")) {
-            const auto step = sourceAt(ledger.store(), task.id, address);
+            const auto step = sourceAt(store, task.id, address);
             sources.append(QJsonObject{
                 {"url", address},
-                {"step", step ? view::step({*step, subject.dossier, subject.sight}, view::Detail::Brief)
+                {"step", step ? view::step({*step, subject.context, subject.visibility}, view::Detail::Brief)
                               : QJsonValue()}});
         }
     }
-    const QJsonObject told = TRY(view::task(ledger, viewer, subject.dossier, view::Detail::Full));
-    const bool sharesOutput = subject.dossier.contract.terms().execution.shares >= Shares::Output;
+    const QJsonObject told = TRY(view::task(store, viewer, subject.context, view::Detail::Full));
+    const bool sharesOutput = subject.context.contract.terms().execution.shares >= Shares::Output;
     return QJsonObject{
         {"columns", toJsonArray(found.row.columns)},
         {"cells", toJsonArray(found.row.cells)},
@@ -166,7 +166,7 @@ Reply describeEvidence(const Ledger& ledger, const Principal& viewer, const QStr
 
 Result<> getRowEvidence(const Request& request, const Respond& respond)
 {
-    const ArtifactCase subject = TRY(findArtifact(request.ledger(), request.caller, request.text("id")));
+    const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, request.text("id")));
     TRY(checkIsReviewer(subject));
     TRY(checkSeesContent(subject));
     const PageRequest wanted{request.number("row"), 1, request.number("table")};
@@ -178,10 +178,10 @@ Result<> getRowEvidence(const Request& request, const Respond& respond)
         [subject, wanted, blobs = request.store().blobs()](const std::stop_token& stop) {
             return gatherEvidence(subject, wanted, blobs, stop);
         },
-        [&ledger = request.ledger(), caller = request.caller.id, id = subject.artifact.id,
+        [&store = request.store(), caller = request.caller.id, id = subject.artifact.id,
          respond](const Result<FoundEvidence>& found) {
             respond(guardStore([&]() -> Reply {
-                return describeEvidence(ledger, referenced(ledger.store().principal(caller)), id, TRY(found));
+                return describeEvidence(store, referenced(store.principal(caller)), id, TRY(found));
             }));
         });
     return {};

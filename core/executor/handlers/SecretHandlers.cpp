@@ -1,8 +1,8 @@
 #include "base/Ids.h"
 #include "base/Units.h"
-#include "executor/Access.h"
-#include "executor/SecretSearch.h"
+#include "executor/access/Access.h"
 #include "executor/handlers/Handlers.h"
+#include "executor/workflow/SecretSearch.h"
 
 namespace countersign::handle {
 namespace {
@@ -31,8 +31,8 @@ Reply setSecret(const Request& request)
             QString("A secret cannot be empty, or larger than %1.").arg(describeSize(kMaxSecretBytes)));
 
     const SecretRecord secret
-        = request.store().sealSecret(change.tenant(), name, value, request.ledger().now());
-    change.commit(request.ledger(), "secret.set", {{"secret", name}}, [&](Store::Writer& writer) {
+        = request.store().sealSecret(change.tenant(), name, value, request.store().now());
+    change.commit(request.store(), "secret.set", {{"secret", name}}, [&](Store::Writer& writer) {
         writer.put(secret);
         for (const PolicyRecord& policy : request.store().currentPolicies(secret.tenant))
             writer.checkAgain(policy);
@@ -53,7 +53,7 @@ Reply removeSecret(const Request& request)
     for (const SecretRecord& secret : request.store().secrets(change.tenant())) {
         if (secret.name != name)
             continue;
-        change.commit(request.ledger(), "secret.removed", {{"secret", name}},
+        change.commit(request.store(), "secret.removed", {{"secret", name}},
                       [&](Store::Writer& writer) { writer.remove(secret); });
         request.executor.runner.reviewRunning();
         return describeSecret(secret);

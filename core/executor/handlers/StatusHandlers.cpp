@@ -21,7 +21,7 @@ QJsonObject tenantStatus(const Request& request, const QString& name)
 {
     const Store& store = request.store();
     const auto queue
-        = [&](auto state) { return backlogJson(store.backlog(name, state), request.ledger().now()); };
+        = [&](auto state) { return backlogJson(store.backlog(name, state), request.store().now()); };
     const TenantRecord quota = request.executor.quotas.inForce(name);
     return {{"name", name},
             {"cells", request.executor.runner.cellsOf(name)},
@@ -47,20 +47,20 @@ QJsonObject diskStatus(const Home& home)
 QStringList ailmentsOf(const Executor& executor)
 {
     constexpr qint64 kLeastFreeBytes = 256 * kMiB;
-    const QStorageInfo disk(executor.ledger.home().path());
+    const QStorageInfo disk(executor.store.home().path());
     const auto isExpiring = [](const TeamSettings& team) {
         return !team.address.pin
                && team.tls.localCertificate().expiryDate() < QDateTime::currentDateTimeUtc().addDays(14);
     };
     const bool storeWorks = guardStore([&] {
-                                executor.ledger.store().log().checkHead();
+                                executor.store.log().checkHead();
                                 return Result<>();
                             }).has_value();
     QStringList found;
     for (const auto& [name, applies] :
          {std::pair{"store", !storeWorks},
           {"disk", disk.isReadOnly() || disk.bytesAvailable() < kLeastFreeBytes},
-          {"clock", executor.ledger.doubtsClock()},
+          {"clock", executor.store.doubtsClock()},
           {"certificate", executor.team && isExpiring(*executor.team)},
           {"syslog", executor.syslog && executor.syslog->isFailing()},
           {"webhook", executor.webhook && executor.webhook->isFailing()},
@@ -88,7 +88,7 @@ Reply status(const Request& request)
     };
     QJsonObject json{{"pid", QCoreApplication::applicationPid()},
                      {"paused", std::ranges::any_of(store.pauses(), isInView)},
-                     {"clock_doubted", request.ledger().doubtsClock()},
+                     {"clock_doubted", request.store().doubtsClock()},
                      {"initialised", !store.tenants().empty()},
                      {"executor", store.executorId()},
                      {"version", COUNTERSIGN_VERSION},
@@ -97,9 +97,9 @@ Reply status(const Request& request)
     if (const auto& team = request.executor.team)
         json["address"] = team->address.text();
     if (seesAll) {
-        json["home"] = request.ledger().home().path();
-        json["recovery_key_saved"] = isRecoveryKeySaved(request.ledger());
-        json["disk"] = diskStatus(request.ledger().home());
+        json["home"] = request.store().home().path();
+        json["recovery_key_saved"] = isRecoveryKeySaved(request.store());
+        json["disk"] = diskStatus(request.store().home());
     }
     return json;
 }

@@ -1,5 +1,5 @@
 #include "base/Json.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
 #include "sandbox/InspectorCell.h"
 
@@ -31,15 +31,15 @@ Result<Frame> glanceAt(BrowserCell& browser, const PictureRequest& wanted, const
 
 Reply listSteps(const Request& request)
 {
-    const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("task")));
-    TRY(checkSeesSteps(request.caller, dossier));
-    const Sight sight = sightOfArtifacts(request.caller, dossier);
-    const auto steps = request.store().steps(dossier.task.id, request.header["after"]["number"].toInteger(),
+    const TaskContext context = TRY(findTask(request.store(), request.caller, request.text("task")));
+    TRY(checkSeesSteps(request.caller, context));
+    const Visibility visibility = visibilityOfArtifacts(request.caller, context);
+    const auto steps = request.store().steps(context.task.id, request.header["after"]["number"].toInteger(),
                                              kStepsPerPage);
     QJsonArray items;
     for (const StepRecord& step : steps) {
         if (step.kind != StepKind::Background || request.header["all"].toBool())
-            items.append(view::step({step, dossier, sight}, view::Detail::Brief));
+            items.append(view::step({step, context, visibility}, view::Detail::Brief));
     }
     QJsonObject page{{"items", items}};
     if (std::ssize(steps) == kStepsPerPage)
@@ -49,20 +49,19 @@ Reply listSteps(const Request& request)
 
 Reply getStep(const Request& request)
 {
-    return view::step(TRY(findStep(request.ledger(), request.caller, request.text("id"))),
-                      view::Detail::Full);
+    return view::step(TRY(findStep(request.store(), request.caller, request.text("id"))), view::Detail::Full);
 }
 
 Result<> watchBrowser(const Request& request, const Respond& respond)
 {
-    const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("task")));
-    if (!isShared(Shares::Files, sightOfArtifacts(request.caller, dossier), dossier))
+    const TaskContext context = TRY(findTask(request.store(), request.caller, request.text("task")));
+    if (!isShared(Shares::Files, visibilityOfArtifacts(request.caller, context), context))
         return fail(ErrorCode::RoleMissing, "Only this task's reviewers may watch its browser.");
-    const auto browser = request.executor.runner.browserOf(dossier.task.id);
+    const auto browser = request.executor.runner.browserOf(context.task.id);
     if (!browser)
         return fail(ErrorCode::Conflict, "This task has no browser running.");
     request.executor.previews.run(
-        dossier.task.tenant,
+        context.task.tenant,
         [browser, wanted = PictureRequest::fromJson(request.header)](const std::stop_token& stop) {
             return glanceAt(*browser, wanted, stop);
         },

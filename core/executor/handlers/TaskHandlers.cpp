@@ -1,5 +1,5 @@
 #include "base/Units.h"
-#include "executor/Views.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
 
 namespace countersign::handle {
@@ -12,7 +12,7 @@ constexpr qsizetype kMaxUploads = 100;
 
 Result<PolicyRecord> requestedPolicy(const Request& request)
 {
-    return findPolicy(request.ledger(), request.caller, request.text("policy"), request.text("tenant"));
+    return findPolicy(request.store(), request.caller, request.text("policy"), request.text("tenant"));
 }
 
 TaskAsker answerWithTask(const Respond& respond)
@@ -25,10 +25,10 @@ TaskAsker answerWithTask(const Respond& respond)
 
 Reply upload(const Request& request)
 {
-    const Policy policy = request.ledger().parsed(TRY(requestedPolicy(request)));
+    const Policy policy = request.store().parsed(TRY(requestedPolicy(request)));
     const QString name = request.text("input"); // With none, this is a file to submit.
     TRY(name.isEmpty() ? checkRequester(policy, request.caller) : checkPermitted(policy, request.caller));
-    TRY(request.ledger().checkNotPaused(policy.tenant, policy.name));
+    TRY(request.store().checkNotPaused(policy.tenant, policy.name));
     return receiveUpload(request, policy.tenant, [&](qint64 size) {
         return name.isEmpty() ? Result<>() : checkUpload(policy, name, size);
     });
@@ -96,17 +96,17 @@ Result<> submit(const Request& request, const Respond& respond)
 
 Reply getTask(const Request& request)
 {
-    const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("id")));
-    QJsonObject json = TRY(view::task(request.ledger(), request.caller, dossier, view::Detail::Full));
-    if (const LiveSession* open = request.executor.sessions.find(dossier.task.id)) {
-        const Sight sight = sightOfArtifacts(request.caller, dossier);
+    const TaskContext context = TRY(findTask(request.store(), request.caller, request.text("id")));
+    QJsonObject json = TRY(view::task(request.store(), request.caller, context, view::Detail::Full));
+    if (const LiveSession* open = request.executor.sessions.find(context.task.id)) {
+        const Visibility visibility = visibilityOfArtifacts(request.caller, context);
         json["script"]
-            = QString::fromUtf8(sight >= Sight::Requester ? open->transcript.code() : QByteArray());
+            = QString::fromUtf8(visibility >= Visibility::Requester ? open->transcript.code() : QByteArray());
         json["stdout"] = QString::fromUtf8(
-            isShared(Shares::Output, sight, dossier) ? open->transcript.printed() : QByteArray());
+            isShared(Shares::Output, visibility, context) ? open->transcript.printed() : QByteArray());
     }
     json["browsing"]
-        = checkSeesSteps(request.caller, dossier) && request.executor.runner.browserOf(dossier.task.id);
+        = checkSeesSteps(request.caller, context) && request.executor.runner.browserOf(context.task.id);
     return json;
 }
 
@@ -115,20 +115,20 @@ Reply listTasks(const Request& request)
     const Places places
         = request.store().tasks(request.caller.tenants(), TRY(cursorIn(request)), kRecordsPerPage);
     return listChanges(request, places, [&](const QString& id) -> Reply {
-        return view::task(request.ledger(), request.caller,
-                          TRY(findTask(request.ledger(), request.caller, id)), view::Detail::Brief);
+        return view::task(request.store(), request.caller, TRY(findTask(request.store(), request.caller, id)),
+                          view::Detail::Brief);
     });
 }
 
 Reply cancelTask(const Request& request)
 {
-    const Dossier dossier = TRY(findTask(request.ledger(), request.caller, request.text("id")));
-    const TaskRecord& task = dossier.task;
-    if (sightOfArtifacts(request.caller, dossier) < Sight::Requester)
+    const TaskContext context = TRY(findTask(request.store(), request.caller, request.text("id")));
+    const TaskRecord& task = context.task;
+    if (visibilityOfArtifacts(request.caller, context) < Visibility::Requester)
         TRY(requireRole(request.caller, Role::Admin, task.tenant));
     if (task.state != TaskState::Running)
         return fail(ErrorCode::Conflict, "This task has already ended.");
-    request.ledger().commit({"task.cancelled", task.tenant, request.caller.name, {{"task", task.id}}});
+    request.store().commit({"task.cancelled", task.tenant, request.caller.name, {{"task", task.id}}});
     request.executor.runner.cancel(task.id);
     return QJsonObject{{"task", task.id}};
 }

@@ -1,6 +1,6 @@
 #include "base/Ids.h"
 #include "base/Json.h"
-#include "executor/Enrolment.h"
+#include "executor/access/Enrolment.h"
 #include "executor/handlers/Handlers.h"
 
 #include <QDir>
@@ -62,7 +62,7 @@ Reply commitTenant(const Request& request, Action action, const GrantedFolders& 
     tenant.maxBytes = wanted["max_bytes"].toInteger(tenant.maxBytes);
     if (tenant.maxCells < 0 || tenant.maxBytes < 0)
         return fail(ErrorCode::Usage, "A quota cannot be less than nothing.");
-    change.commit(request.ledger(), action == Action::AddTenant ? "tenant.added" : "tenant.changed", {},
+    change.commit(request.store(), action == Action::AddTenant ? "tenant.added" : "tenant.changed", {},
                   [&](Store::Writer& writer) { writer.put(tenant); });
     if (wanted.contains("folders") && (request.executor.team || !tenant.folders.isEmpty()))
         request.executor.dispatcher.confine(tenant.name, folders.resolved);

@@ -1,8 +1,8 @@
 #include "base/Json.h"
 #include "base/Units.h"
-#include "executor/Replay.h"
-#include "executor/Samples.h"
+#include "executor/drafts/Replay.h"
 #include "executor/handlers/Handlers.h"
+#include "executor/previews/Samples.h"
 
 namespace countersign::handle {
 
@@ -104,7 +104,7 @@ Result<> startFileTrial(const Respond& respond, const Upload& sample, const Requ
         return fail(ErrorCode::Usage, QString("The policy has no \"%1\".").arg((input + artifact).left(80)));
     request.executor.previews.run(
         draft.tenant,
-        [=, home = request.ledger().home()](const std::stop_token& stop) {
+        [=, home = request.store().home()](const std::stop_token& stop) {
             return !input.isEmpty() ? tryAsInput(*draft.input(input), sample, stop)
                                     : tryAsArtifact(draft,
                                                     artifact.isEmpty() ? draft.ruleForFile(sample.fileName)
@@ -122,19 +122,19 @@ Result<> startReplay(const Respond& respond, const Request& request, const Polic
     std::vector<Replay> replays;
     qint64 stepsLeft = kMaxSteps; // So that reading them holds up nobody.
     for (const TaskRecord& task : store.tasksUnder(draft.tenant, draft.name, kReplayedTasks)) {
-        const Dossier dossier = request.ledger().dossier(task.id);
-        replays.push_back({task, dossier.current, draft, store.steps(task.id), store.artifactsOfTask(task.id),
-                           request.ledger().home(), store.blobs(),
-                           sightOfArtifacts(request.caller, dossier) == Sight::Reviewer});
+        const TaskContext context = request.store().context(task.id);
+        replays.push_back({task, context.current, draft, store.steps(task.id), store.artifactsOfTask(task.id),
+                           request.store().home(), store.blobs(),
+                           visibilityOfArtifacts(request.caller, context) == Visibility::Reviewer});
         stepsLeft -= std::ssize(replays.back().steps);
         if (stepsLeft <= 0)
             break;
     }
     if (!replays.empty())
-        request.ledger().commit({"policy.replayed",
-                                 draft.tenant,
-                                 request.caller.name,
-                                 {{"policy", draft.name}, {"sha256", Digest::of(request.body).hex()}}});
+        request.store().commit({"policy.replayed",
+                                draft.tenant,
+                                request.caller.name,
+                                {{"policy", draft.name}, {"sha256", Digest::of(request.body).hex()}}});
     request.executor.chores.run(
         draft.tenant,
         [replays = std::make_shared<const std::vector<Replay>>(std::move(replays))](

@@ -1,7 +1,7 @@
 #include "executor/server/Connection.h"
 
-#include "executor/Diary.h"
-#include "executor/RequestTable.h"
+#include "executor/Log.h"
+#include "executor/server/RequestTable.h"
 #include "protocol/Tls.h"
 
 #include <QPointer>
@@ -85,7 +85,7 @@ void Connection::reviewStanding()
 {
     if (m_peer.principalId.isEmpty())
         return;
-    const Principal before = std::exchange(m_principal, m_peer.principalIn(m_executor.ledger));
+    const Principal before = std::exchange(m_principal, m_peer.principalIn(m_executor.store));
     if (m_principal.id.isEmpty())
         dismiss({ErrorCode::LoginFailed, QString("The key of %1 has been replaced.").arg(before.name)});
     else if (!m_principal.isActive())
@@ -163,7 +163,7 @@ void Connection::queueRequest()
         request ? self->serve(request->value_or(Frame())) : self->dismiss(request.error());
     };
     const auto queue = [=, this, lane = laneOf(m_principal, small.value_or(std::nullopt).value_or(Frame()))] {
-        m_traffic.turns().await(lane, takeTurn);
+        m_traffic.scheduler().await(lane, takeTurn);
     };
     const Duration delay = m_peer.isRemote() ? m_traffic.pace(account()) : 0ms;
     delay > 0ms ? QTimer::singleShot(delay, this, queue) : queue();
@@ -189,8 +189,8 @@ void Connection::serve(const Frame& request)
                           return;
                       if (triesLogin && !answer) {
                           self->m_traffic.noteFailedLogin(self->origin(), claim);
-                          diary::warn("login.failed",
-                                      {{"from", self->origin()}, {"code", nameOf(answer.error().code)}});
+                          Log::warn("login.failed",
+                                    {{"from", self->origin()}, {"code", nameOf(answer.error().code)}});
                       }
                       if (wasStranger && !answer) {
                           self->dismiss(answer.error());
@@ -208,11 +208,11 @@ Result<> Connection::admit()
 {
     if (m_peer.principalId == m_principal.id || !m_wire.isConnected())
         return {};
-    m_principal = m_peer.principalIn(m_executor.ledger);
+    m_principal = m_peer.principalIn(m_executor.store);
     if (!m_peer.isRemote())
         return {};
     m_seat = TRY(m_traffic.seat(m_principal).map_error([this](const Error& full) {
-        diary::warn("connection.refused", {{"from", origin()}, {"principal", m_principal.id}});
+        Log::warn("connection.refused", {{"from", origin()}, {"principal", m_principal.id}});
         return full;
     }));
     m_wire.limitReadAhead(kChunkBytes);

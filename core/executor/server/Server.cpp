@@ -1,6 +1,6 @@
 #include "executor/server/Server.h"
 
-#include "executor/Diary.h"
+#include "executor/Log.h"
 
 #include <QNetworkProxy>
 
@@ -29,7 +29,7 @@ Server::Server(Executor& executor)
     , m_traffic(executor.team.value_or(TeamSettings()).limits)
 {
     connect(&m_local, &QLocalServer::newConnection, this, &Server::acceptLocal);
-    m_executor.ledger.listen(&m_connections, [this](const Event& event) { announce(event); });
+    m_executor.store.listen(&m_connections, [this](const Event& event) { announce(event); });
 }
 
 Server::~Server()
@@ -47,7 +47,7 @@ Result<> Server::start()
             return fail(ErrorCode::Unreachable,
                         QString("Cannot listen on port %1: %2.").arg(team->address.port).arg(errorString()));
     }
-    m_address = TRY(SocketAddress::in(m_executor.ledger.home()));
+    m_address = TRY(SocketAddress::in(m_executor.store.home()));
     QLocalServer::removeServer(m_address->name());
     m_local.setListenBacklogSize(kMaxLocalConnections);
     if (!m_local.listen(m_address->name()))
@@ -64,7 +64,7 @@ void Server::incomingConnection(qintptr descriptor)
         return;
     const QString origin = originOf(socket->peerAddress());
     if (!m_traffic.admitsHandshake(origin)) {
-        diary::warn("connection.refused", {{"from", origin}});
+        Log::warn("connection.refused", {{"from", origin}});
         return;
     }
     makeRoomForStranger();
@@ -100,7 +100,7 @@ void Server::makeRoomForStranger()
 void Server::announce(const Event& event)
 {
     for (Connection* connection : connections())
-        connection->announce(event, m_executor.ledger.freshness().lastKind());
+        connection->announce(event, m_executor.store.changes().lastKind());
     if (!event.name.startsWith("person.") && !event.name.startsWith("agent."))
         return;
     // Once the request that made the change has been answered, since it may be the asker's own removal.

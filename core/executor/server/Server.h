@@ -1,7 +1,7 @@
 #pragma once
 
 #include "executor/server/Connection.h"
-#include "protocol/Socket.h"
+#include "platform/LocalSocket.h"
 
 #include <QLocalServer>
 #include <QTcpServer>

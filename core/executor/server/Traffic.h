@@ -1,7 +1,7 @@
 #pragma once
 
-#include "executor/Request.h"
-#include "executor/server/Turns.h"
+#include "executor/server/FairScheduler.h"
+#include "executor/server/Request.h"
 
 namespace countersign {
 
@@ -14,7 +14,7 @@ public:
     explicit Traffic(const TeamSettings::Limits& limits);
 
     const TeamSettings::Limits& limits() const { return m_limits; }
-    Turns& turns() { return m_turns; }
+    FairScheduler& scheduler() { return m_scheduler; }
 
     bool admitsHandshake(const QString& origin) { return m_handshakes.take(origin); }
     /// `claim` is whatever the client says that it is. One that keeps failing is stopped long before its
@@ -32,11 +32,11 @@ private:
     Seat take(const QString& key, qint64 most);
 
     TeamSettings::Limits m_limits;
-    Turns m_turns;
-    Allowances m_handshakes;
-    Allowances m_requests;
-    Allowances m_failuresByOrigin;
-    Allowances m_failuresByClaim;
+    FairScheduler m_scheduler;
+    RateLimiter m_handshakes;
+    RateLimiter m_requests;
+    RateLimiter m_failuresByOrigin;
+    RateLimiter m_failuresByClaim;
     QHash<QString, std::weak_ptr<void>> m_seats;
 };
 

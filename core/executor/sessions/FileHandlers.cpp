@@ -1,8 +1,8 @@
 #include "base/Json.h"
 #include "base/Units.h"
-#include "executor/Versions.h"
 #include "executor/handlers/Handlers.h"
 #include "executor/sessions/SessionCase.h"
+#include "executor/workflow/Versions.h"
 
 #include <QFileInfo>
 
@@ -61,7 +61,7 @@ Frame answerTo(const QString& action, const Frame& reply)
     return {{{"entries", entries}, {"total", reply.number("total")}}};
 }
 
-Result<Frame> readPiece(Switchboard& cell, const QString& path, qint64 offset)
+Result<Frame> readPiece(CellRpc& cell, const QString& path, qint64 offset)
 {
     const auto reply = std::make_shared<std::promise<Result<Frame>>>();
     auto coming = reply->get_future();
@@ -72,7 +72,7 @@ Result<Frame> readPiece(Switchboard& cell, const QString& path, qint64 offset)
     return coming.get();
 }
 
-Result<StoredOutput> collect(Switchboard& cell, const QString& path, const LiveTask& live, Shares shares,
+Result<StoredOutput> collect(CellRpc& cell, const QString& path, const LiveTask& live, Shares shares,
                              const std::stop_token& stop)
 {
     const auto draft = TRY(live.blobs.draft());
@@ -91,15 +91,15 @@ Result<StoredOutput> collect(Switchboard& cell, const QString& path, const LiveT
     return StoredOutput{QFileInfo(path).fileName(), digest, draft->file().size()};
 }
 
-Result<> checkHandIn(const Ledger& ledger, const Dossier& dossier, const QString& name,
+Result<> checkHandIn(const CachedStore& store, const TaskContext& context, const QString& name,
                      const QString& supersedes)
 {
-    const Principal requester = referenced(ledger.store().principal(dossier.task.requesterId));
-    TRY(checkRequester(dossier.current, requester));
-    TRY(dossier.unpaused);
-    if (dossier.task.state != TaskState::Running)
-        return Failure(endOfSession(dossier.task.error));
-    if (const Policy& terms = dossier.contract.terms(); !terms.ruleForFile(name)) {
+    const Principal requester = referenced(store.principal(context.task.requesterId));
+    TRY(checkRequester(context.current, requester));
+    TRY(context.unpaused);
+    if (context.task.state != TaskState::Running)
+        return Failure(endOfSession(context.task.error));
+    if (const Policy& terms = context.contract.terms(); !terms.ruleForFile(name)) {
         QStringList declared;
         for (const ArtifactRule& rule : terms.artifacts) {
             if (!rule.changes)
@@ -109,10 +109,10 @@ Result<> checkHandIn(const Ledger& ledger, const Dossier& dossier, const QString
                     QString("The policy takes no file named \"%1\". It takes: %2.")
                         .arg(name, declared.isEmpty() ? "none" : declared.join(", ")));
     }
-    if (std::ssize(ledger.store().artifactsOfTask(dossier.task.id)) >= kMaxOutputFiles)
+    if (std::ssize(store.artifactsOfTask(context.task.id)) >= kMaxOutputFiles)
         return fail(ErrorCode::LimitOutput,
                     QString("A session can submit %1 at most.").arg(counted(kMaxOutputFiles, "file")));
-    return checkSupersedable(ledger, requester, dossier.currentVersion, supersedes, name);
+    return checkSupersedable(store, requester, context.currentVersion, supersedes, name);
 }
 
 } // namespace
@@ -151,8 +151,8 @@ Result<> handInFile(const Request& request, const Respond& respond)
     const SessionCase subject = TRY(SessionCase::of(request, "code"));
     const QString path = TRY(pathIn(request));
     const QString supersedes = request.text("supersedes");
-    TRY(checkHandIn(request.ledger(), subject.dossier(), QFileInfo(path).fileName(), supersedes));
-    TRY(request.executor.runner.checkRoom(subject.dossier().task.tenant));
+    TRY(checkHandIn(request.store(), subject.context(), QFileInfo(path).fileName(), supersedes));
+    TRY(request.executor.runner.checkRoom(subject.context().task.tenant));
 
     LiveSession& session = subject.session();
     const auto live = session.live;
@@ -166,7 +166,7 @@ Result<> handInFile(const Request& request, const Respond& respond)
         return collect(*cell, path, *live, shares, stop);
     };
     const auto record = [=, &executor = request.executor](const StoredOutput& file) -> Reply {
-        TRY(checkHandIn(executor.ledger, executor.ledger.dossier(soFar->id), file.name, supersedes));
+        TRY(checkHandIn(executor.store, executor.store.context(soFar->id), file.name, supersedes));
         return QJsonObject{{"artifact", executor.runner.handIn(*soFar, file, supersedes).id}};
     };
     return request.executor.runner.storeFile(live->task.tenant, store, record, [=](const Reply& made) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/Job.h"
+#include "protocol/JobOrder.h"
 
 #include <QElapsedTimer>
 

@@ -20,7 +20,7 @@ bool hasEnded(const std::shared_ptr<Job>& job)
 
 } // namespace
 
-JobQueue::JobQueue(Switchboard& cell, Transcript& transcript, Duration timeout)
+JobQueue::JobQueue(CellRpc& cell, Transcript& transcript, Duration timeout)
     : m_cell(cell)
     , m_transcript(transcript)
     , m_timeout(timeout)

@@ -22,7 +22,7 @@ public:
         std::function<void(const JobNews&)> tell;
     };
 
-    JobQueue(Switchboard& cell, Transcript& transcript, Duration timeout);
+    JobQueue(CellRpc& cell, Transcript& transcript, Duration timeout);
 
     Result<qint64> add(const JobOrder& order);
     /// `tell` is called once: when the job has ended, or patience has run out.
@@ -49,7 +49,7 @@ private:
     void review();
     void forgetOldJobs();
 
-    Switchboard& m_cell;
+    CellRpc& m_cell;
     Transcript& m_transcript;
     Duration m_timeout;
     qint64 m_lastId = 0;

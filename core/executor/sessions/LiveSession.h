@@ -1,8 +1,8 @@
 #pragma once
 
-#include "executor/Attempt.h"
 #include "executor/calls/TaskCalls.h"
 #include "executor/sessions/JobQueue.h"
+#include "executor/workflow/Attempt.h"
 #include "sandbox/WarmCells.h"
 
 namespace countersign {
@@ -16,7 +16,7 @@ public:
     const std::shared_ptr<LiveTask> live;
     TaskCalls calls{*live};
     /// Takes the orders of resources/cell/cell_files.py. Work on other threads may outlast the session.
-    const std::shared_ptr<Switchboard> cell = std::make_shared<Switchboard>(calls.handlerFor(Client::Code));
+    const std::shared_ptr<CellRpc> cell = std::make_shared<CellRpc>(calls.handlerFor(UserAgent::Code));
     Transcript transcript{*live};
     JobQueue jobs{*cell, transcript, live->terms.execution.timeout};
 

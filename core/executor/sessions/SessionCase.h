@@ -1,6 +1,6 @@
 #pragma once
 
-#include "executor/Request.h"
+#include "executor/server/Request.h"
 
 namespace countersign {
 
@@ -16,7 +16,7 @@ public:
 
     /// For the request in hand only, since the session may end before the next.
     LiveSession& session() const { return *m_session; }
-    const Dossier& dossier() const { return m_dossier; }
+    const TaskContext& context() const { return m_context; }
     Shares shares() const { return m_shares; }
     /// `act` completes the refusal's sentence.
     Result<> require(Shares wanted, const QString& act) const;
@@ -25,16 +25,16 @@ public:
     std::function<void(Sharing)> reply(const Respond& respond) const;
 
 private:
-    SessionCase(Executor& executor, LiveSession* session, Dossier dossier, Shares shares);
+    SessionCase(Executor& executor, LiveSession* session, TaskContext context, Shares shares);
 
     Executor* m_executor;
     LiveSession* m_session;
-    Dossier m_dossier;
+    TaskContext m_context;
     Shares m_shares;
 };
 
 /// A task of the caller's own that is or was a session.
-Result<Dossier> findOwnSession(const Request& request);
+Result<TaskContext> findOwnSession(const Request& request);
 Result<> checkShares(Shares shares, Shares wanted, const QString& act);
 
 } // namespace countersign

@@ -45,7 +45,7 @@ Result<> tellOfJob(const Request& request, const SessionCase& subject, qint64 jo
 
 Reply prepareSessions(const Request& request)
 {
-    const Policy policy = request.ledger().parsed(TRY(requestedPolicy(request)));
+    const Policy policy = request.store().parsed(TRY(requestedPolicy(request)));
     TRY(checkRequester(policy, request.caller));
     request.executor.sessions.prepare(policy.execution);
     return QJsonObject();
@@ -70,10 +70,10 @@ Result<> openSession(const Request& request, const Respond& respond)
          .parameters = request.header["params"].toObject(),
          .label = label,
          .tool = request.header["tool"].toString("code")},
-        {[&ledger = request.ledger(), respond](const Result<QString>& task) {
+        {[&store = request.store(), respond](const Result<QString>& task) {
              respond(guardStore([&] {
                  return task.map(
-                     [&](const QString& id) { return describeSession(referenced(ledger.store().task(id))); });
+                     [&](const QString& id) { return describeSession(referenced(store.task(id))); });
              }));
          },
          respond.isAwaited});
@@ -96,10 +96,10 @@ Reply listSessions(const Request& request)
 
 Reply closeSession(const Request& request)
 {
-    const Dossier dossier = TRY(findOwnSession(request));
-    if (LiveSession* session = request.executor.sessions.find(dossier.task.id))
+    const TaskContext context = TRY(findOwnSession(request));
+    if (LiveSession* session = request.executor.sessions.find(context.task.id))
         session->close();
-    return describeSession(dossier.task);
+    return describeSession(context.task);
 }
 
 Result<> runJob(const Request& request, const Respond& respond)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "executor/calls/LiveTask.h"
-#include "protocol/Job.h"
+#include "protocol/JobOrder.h"
 
 namespace countersign {
 

@@ -1,6 +1,6 @@
 #include "executor/team/Datagram.h"
 
-#include "base/File.h"
+#include "platform/File.h"
 
 #include <QFile>
 

@@ -1,8 +1,8 @@
 #include "base/Ids.h"
 #include "base/Json.h"
 #include "base/Units.h"
-#include "executor/Enrolment.h"
-#include "executor/Views.h"
+#include "executor/access/Enrolment.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
 
 namespace countersign::handle {
@@ -49,7 +49,7 @@ Result<InvitationRecord> draftInvitation(const Request& request, const QJsonObje
         = credentialOfSecret(TRY(PublicKey::fromPem(wanted["public_key_pem"].toString())));
     if (request.store().invitationWithCredential(credential))
         return fail(ErrorCode::Conflict, "That invitation exists already.");
-    const Time now = request.ledger().now();
+    const Time now = request.store().now();
     return InvitationRecord{.id = newId("invitation"),
                             .tenant = tenant,
                             .name = wanted["name"].toString(),
@@ -82,12 +82,12 @@ Reply answerWith(const Request& request, const InvitationRecord& invitation)
 Reply enrolNewcomer(const Request& request, const InvitationRecord& invitation, const Principal& sponsor,
                     const PublicKey& key)
 {
-    Ledger& ledger = request.ledger();
-    const auto grants = TRY(grantsToGive(ledger, sponsor, invitation.tenant, invitation.roles));
-    const Principal person = TRY(personWith(ledger, invitation.name, key, grants));
+    CachedStore& store = request.store();
+    const auto grants = TRY(grantsToGive(store, sponsor, invitation.tenant, invitation.roles));
+    const Principal person = TRY(personWith(store, invitation.name, key, grants));
     QJsonObject details = detailsOf(invitation);
     details["key"] = person.credential;
-    ledger.commit({"person.added", invitation.tenant, sponsor.name, details}, [&](Store::Writer& writer) {
+    store.commit({"person.added", invitation.tenant, sponsor.name, details}, [&](Store::Writer& writer) {
         writer.put(person);
         writer.remove(invitation);
     });
@@ -104,12 +104,12 @@ Reply enrolNewKey(const Request& request, const InvitationRecord& invitation, co
     const KeyChange replaced = TRY(KeyChange::of(request.store(), owner, key));
     QJsonObject details = replaced.details();
     details["invitation"] = invitation.id;
-    request.ledger().commit({"person.key_replaced", invitation.tenant, sponsor.name, details},
-                            [&](Store::Writer& writer) {
-                                replaced.writeTo(writer);
-                                writer.remove(invitation);
-                            });
-    replaced.logInOtherTenants(request.ledger(), invitation.tenant, sponsor.name);
+    request.store().commit({"person.key_replaced", invitation.tenant, sponsor.name, details},
+                           [&](Store::Writer& writer) {
+                               replaced.writeTo(writer);
+                               writer.remove(invitation);
+                           });
+    replaced.logInOtherTenants(request.store(), invitation.tenant, sponsor.name);
     request.executor.dispatcher.reviewUnsent();
     return view::principal(replaced.person, owner.tenants() << QString());
 }
@@ -129,11 +129,11 @@ Reply invite(const Request& request)
         invitation.oldKey = owner.credential;
         invitation.roles.clear();
     } else {
-        TRY(grantsToGive(request.ledger(), request.caller, invitation.tenant, invitation.roles));
+        TRY(grantsToGive(request.store(), request.caller, invitation.tenant, invitation.roles));
         if (!request.store().activePrincipalsNamed(invitation.name).empty())
             return nameTaken(invitation.name);
     }
-    change.commit(request.ledger(), "invitation.issued", detailsOf(invitation),
+    change.commit(request.store(), "invitation.issued", detailsOf(invitation),
                   recordingOf(request, invitation));
     return answerWith(request, invitation);
 }
@@ -157,16 +157,16 @@ Reply inviteOperator(const Request& request)
         invitation.oldKey = owner.credential;
         invitation.roles.clear();
     }
-    request.ledger().commit({"invitation.issued", invitation.tenant, {}, detailsOf(invitation)},
-                            [&](Store::Writer& writer) {
-                                // There is one first person, so a name that was mistyped must not stay open.
-                                for (const InvitationRecord& earlier :
-                                     isFirst ? store.invitations() : std::vector<InvitationRecord>())
-                                    writer.remove(earlier);
-                                if (isFirst && !store.tenant(invitation.tenant))
-                                    writer.put(TenantRecord{invitation.tenant});
-                                recordingOf(request, invitation)(writer);
-                            });
+    request.store().commit({"invitation.issued", invitation.tenant, {}, detailsOf(invitation)},
+                           [&](Store::Writer& writer) {
+                               // There is one first person, so a name that was mistyped must not stay open.
+                               for (const InvitationRecord& earlier :
+                                    isFirst ? store.invitations() : std::vector<InvitationRecord>())
+                                   writer.remove(earlier);
+                               if (isFirst && !store.tenant(invitation.tenant))
+                                   writer.put(TenantRecord{invitation.tenant});
+                               recordingOf(request, invitation)(writer);
+                           });
     return answerWith(request, invitation);
 }
 
@@ -174,7 +174,7 @@ Reply listInvitations(const Request& request)
 {
     QJsonArray items;
     for (const InvitationRecord& invitation : request.store().invitations()) {
-        if (invitation.expires > request.ledger().now()
+        if (invitation.expires > request.store().now()
             && (request.caller.isOperator() || request.caller.holds(Role::Admin, invitation.tenant)))
             items.append(invitationJson(invitation));
     }
@@ -190,7 +190,7 @@ Reply withdrawInvitation(const Request& request)
     for (const InvitationRecord& invitation : request.store().invitations()) {
         if (invitation.name != name || invitation.tenant != change.tenant())
             continue;
-        change.commit(request.ledger(), "invitation.withdrawn", detailsOf(invitation),
+        change.commit(request.store(), "invitation.withdrawn", detailsOf(invitation),
                       [&](Store::Writer& writer) { writer.remove(invitation); });
         return invitationJson(invitation);
     }
@@ -212,7 +212,7 @@ Reply join(const Request& request)
     if (!secret || !key || !isSignedBy(*secret, "invitation_signature") || !isSignedBy(*key, "signature"))
         return refusal;
     const auto invitation = request.store().invitationWithCredential(credentialOfSecret(*secret));
-    if (!invitation || invitation->expires <= request.ledger().now()
+    if (!invitation || invitation->expires <= request.store().now()
         || invitation->name != request.text("person"))
         return refusal;
 

@@ -1,7 +1,7 @@
 #include "executor/team/Syslog.h"
 
 #include "base/Json.h"
-#include "executor/Diary.h"
+#include "executor/Log.h"
 #include "executor/Workers.h"
 #include "executor/team/Datagram.h"
 
@@ -31,12 +31,12 @@ QByteArray syslogMessageOf(const LogEntry& entry)
 
 } // namespace
 
-Syslog::Syslog(Ledger& ledger, QString socket)
-    : m_ledger(ledger)
+Syslog::Syslog(CachedStore& store, QString socket)
+    : m_store(store)
     , m_socket(std::move(socket))
     , m_next(std::clamp<qint64>(
-          readSmallFile(ledger.home().file(kPlaceFile), kKiB).value_or(QByteArray()).toLongLong(), 0,
-          ledger.store().log().size()))
+          readSmallFile(store.home().file(kPlaceFile), kKiB).value_or(QByteArray()).toLongLong(), 0,
+          store.log().size()))
     , m_saved(m_next)
 {
     m_timer.setSingleShot(true);
@@ -44,7 +44,7 @@ Syslog::Syslog(Ledger& ledger, QString socket)
     m_timer.start(0);
     m_saving.callOnTimeout([this] { savePlace(); });
     m_saving.start(10s);
-    ledger.listen(&m_timer, [this](const Event&) {
+    store.listen(&m_timer, [this](const Event&) {
         if (!m_timer.isActive())
             m_timer.start(50ms);
     });
@@ -58,7 +58,7 @@ Syslog::~Syslog()
 
 void Syslog::forwardSome()
 {
-    const std::vector<LogEntry> entries = m_ledger.store().log().entriesFrom(m_next, kForwardedAtOnce);
+    const std::vector<LogEntry> entries = m_store.log().entriesFrom(m_next, kForwardedAtOnce);
     for (const LogEntry& entry : entries) {
         const int problem = sendDatagram(m_socket, syslogMessageOf(entry));
         if (problem != EAGAIN)
@@ -67,7 +67,7 @@ void Syslog::forwardSome()
             m_patience.setRemainingTime(kLongestStall);
         const bool isAway = problem == EAGAIN ? m_patience.hasExpired() : problem != 0;
         if (!std::exchange(m_isFailing, isAway) && isAway)
-            diary::warn("syslog.failed", {{"cause", qt_error_string(problem)}});
+            Log::warn("syslog.failed", {{"cause", qt_error_string(problem)}});
         if (problem != 0) {
             m_timer.start(isAway ? 2s : 10ms);
             return;
@@ -80,7 +80,7 @@ void Syslog::forwardSome()
 
 void Syslog::savePlace()
 {
-    if (m_next != m_saved && writePrivateFile(m_ledger.home().file(kPlaceFile), QByteArray::number(m_next)))
+    if (m_next != m_saved && writePrivateFile(m_store.home().file(kPlaceFile), QByteArray::number(m_next)))
         m_saved = m_next;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "executor/Ledger.h"
+#include "executor/CachedStore.h"
 
 #include <QDeadlineTimer>
 #include <QTimer>
@@ -11,7 +11,7 @@ namespace countersign {
 /// up nothing meanwhile.
 class Syslog {
 public:
-    Syslog(Ledger& ledger, QString socket);
+    Syslog(CachedStore& store, QString socket);
     ~Syslog();
     Q_DISABLE_COPY_MOVE(Syslog)
 
@@ -21,7 +21,7 @@ private:
     void forwardSome();
     void savePlace();
 
-    const Ledger& m_ledger;
+    const CachedStore& m_store;
     QString m_socket;
     qint64 m_next;
     qint64 m_saved;

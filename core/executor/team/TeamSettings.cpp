@@ -1,8 +1,8 @@
 #include "executor/team/TeamSettings.h"
 
-#include "base/File.h"
+#include "address/Url.h"
 #include "base/Text.h"
-#include "base/Url.h"
+#include "platform/File.h"
 #include "policy/Section.h"
 #include "protocol/Tls.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/Home.h"
 #include "base/Limits.h"
 #include "base/Time.h"
+#include "platform/Home.h"
 
 #include <QHostAddress>
 #include <QSslConfiguration>

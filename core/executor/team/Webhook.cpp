@@ -1,7 +1,7 @@
 #include "executor/team/Webhook.h"
 
 #include "base/Json.h"
-#include "executor/Diary.h"
+#include "executor/Log.h"
 #include "http/Curl.h"
 
 namespace countersign {
@@ -55,13 +55,13 @@ Result<> postJson(const QString& url, const QByteArray& body, const Home& home, 
 
 } // namespace
 
-Webhook::Webhook(Ledger& ledger, QString url)
-    : m_ledger(ledger)
+Webhook::Webhook(CachedStore& store, QString url)
+    : m_store(store)
     , m_url(std::move(url))
 {
     m_timer.setSingleShot(true);
     m_timer.callOnTimeout([this] { post(); });
-    ledger.listen(&m_timer, [this](const Event& event) { note(event); });
+    store.listen(&m_timer, [this](const Event& event) { note(event); });
 }
 
 void Webhook::note(const Event& event)
@@ -81,12 +81,12 @@ void Webhook::post()
 {
     m_isPosting = true;
     const QByteArray body = compactJson({{"event", "work.waiting"},
-                                         {"executor", m_ledger.store().executorId()},
+                                         {"executor", m_store.executorId()},
                                          {"items", m_items},
                                          {"more", m_unlisted}});
     m_worker.run(
         {},
-        [body, url = m_url, home = m_ledger.home()](const std::stop_token& stop) {
+        [body, url = m_url, home = m_store.home()](const std::stop_token& stop) {
             return postJson(url, body, home, stop);
         },
         [this, sent = m_items.size(), counted = m_unlisted](const Result<>& outcome) {
@@ -103,7 +103,7 @@ void Webhook::finish(const Result<>& outcome, qsizetype sent, qint64 counted)
             m_items.removeFirst();
         m_unlisted -= counted;
     } else {
-        diary::warn("webhook.failed", {{"cause", outcome.error().message}});
+        Log::warn("webhook.failed", {{"cause", outcome.error().message}});
     }
     if (!m_items.isEmpty() || m_unlisted > 0)
         m_timer.start(kGatheringTime * (1 << std::min(m_failures, kMostDoublings)));

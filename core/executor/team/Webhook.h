@@ -1,6 +1,6 @@
 #pragma once
 
-#include "executor/Ledger.h"
+#include "executor/CachedStore.h"
 #include "executor/Workers.h"
 
 #include <QJsonArray>
@@ -12,7 +12,7 @@ namespace countersign {
 /// never a name or a word that a cell did. What it could not send is tried again, until the executor stops.
 class Webhook {
 public:
-    Webhook(Ledger& ledger, QString url);
+    Webhook(CachedStore& store, QString url);
 
     bool isFailing() const { return m_failures > 0; }
 
@@ -21,7 +21,7 @@ private:
     void post();
     void finish(const Result<>& outcome, qsizetype sent, qint64 counted);
 
-    const Ledger& m_ledger;
+    const CachedStore& m_store;
     QString m_url;
     QJsonArray m_items;
     qint64 m_unlisted = 0;

@@ -16,37 +16,37 @@ class Listing {
 public:
     enum class Kind : std::uint8_t { File, Folder, Other };
 
-    explicit Listing(Reading& reading)
-        : m_reading(reading)
+    explicit Listing(ReaderContext& context)
+        : m_context(context)
     {
     }
 
-    Result<> add(const QString& name, Kind kind, const Reading::Unpack& unpack)
+    Result<> add(const QString& name, Kind kind, const ReaderContext::Unpack& unpack)
     {
         static const QRegularExpression escapes(R"(\A([/\\]|[A-Za-z]:)|(\A|[/\\])\.\.([/\\]|\z))");
         if (++m_count > 2 * kMaxMembers)
             return pastLimit(counted(2 * kMaxMembers, "file") + " and folders");
         const Finding place{.where = QString("member \"%1\"").arg(name.right(Member::kMaxNameChars))};
         if (name.contains(escapes))
-            m_reading.report("uninspected.damaged",
+            m_context.report("uninspected.damaged",
                              place.saying("Unpacking would write this outside the folder that was chosen."));
         if (kind == Kind::Other)
-            m_reading.report("uninspected.unsupported",
+            m_context.report("uninspected.unsupported",
                              place.saying("This is a link or a device. Unpacked, it could stand for any file "
                                           "on the receiver's machine."));
         if (kind != Kind::File) {
-            m_reading.leaks.search(name.toStdString(), fixedAt(place));
+            m_context.leaks.search(name.toStdString(), fixedAt(place));
             return {};
         }
         if (m_names.contains(name))
-            m_reading.report("hidden.attachment",
+            m_context.report("hidden.attachment",
                              place.saying("Two members have this name, and unpacking shows only one."));
         m_names.insert(name);
-        return m_reading.addMember(name, Inclusion::Archived, unpack);
+        return m_context.addMember(name, Inclusion::Archived, unpack);
     }
 
 private:
-    Reading& m_reading;
+    ReaderContext& m_context;
     QSet<QString> m_names;
     qint64 m_count = 0;
 };
@@ -108,16 +108,16 @@ private:
 };
 
 /// Archives are padded with zeros. Anything else there is unpacked by nothing.
-Result<> checkRemainder(Reading& reading, qint64 offset)
+Result<> checkRemainder(ReaderContext& context, qint64 offset)
 {
-    for (bool isReported = false; offset < reading.file.size; offset += kChunkBytes) {
-        const QByteArray rest = TRY(reading.file.read(offset, kChunkBytes));
+    for (bool isReported = false; offset < context.file.size; offset += kChunkBytes) {
+        const QByteArray rest = TRY(context.file.read(offset, kChunkBytes));
         if (rest.count('\0') == rest.size())
             continue;
         const Finding place{.where = "after its end"};
         if (!std::exchange(isReported, true))
-            reading.report("hidden.attachment", place.saying("It has bytes that belong to no member."));
-        reading.leaks.searchBinary(viewOf(rest), fixedAt(place));
+            context.report("hidden.attachment", place.saying("It has bytes that belong to no member."));
+        context.leaks.searchBinary(viewOf(rest), fixedAt(place));
     }
     return {};
 }
@@ -139,13 +139,13 @@ QByteArrayList propertiesOf(archive_entry* entry)
 
 } // namespace
 
-Result<> readZipArchive(const Zip& zip, Reading& reading)
+Result<> readZipArchive(const Zip& zip, ReaderContext& context)
 {
     using enum Listing::Kind;
-    zip.checkContainer(reading);
-    Listing listing(reading);
+    zip.checkContainer(context);
+    Listing listing(context);
     for (const Zip::Entry& entry : zip.entries()) {
-        TRY(reading.step("Checking its members", static_cast<qint64>(entry.index),
+        TRY(context.step("Checking its members", static_cast<qint64>(entry.index),
                          std::ssize(zip.entries())));
         TRY(listing.add(entry.name,
                         entry.isLink       ? Other
@@ -156,26 +156,26 @@ Result<> readZipArchive(const Zip& zip, Reading& reading)
     return {};
 }
 
-Result<> readTar(Reading& reading)
+Result<> readTar(ReaderContext& context)
 {
     using enum Listing::Kind;
-    ArchiveStream stream(reading.file);
+    ArchiveStream stream(context.file);
     archive_read_support_format_tar(stream.get());
     archive_read_set_options(stream.get(), "tar:!mac-ext"); // Or it would swallow a Mac's extra members.
     TRY(stream.open());
 
-    Listing listing(reading);
+    Listing listing(context);
     QByteArrayList properties;
     const auto search = [&](const QByteArray& bytes) {
-        reading.leaks.searchBinary(viewOf(bytes), [] { return Finding{.where = "its listing"}; });
+        context.leaks.searchBinary(viewOf(bytes), [] { return Finding{.where = "its listing"}; });
     };
     while (archive_entry* entry = TRY(stream.next())) {
-        TRY(reading.step("Checking its members", stream.consumed(), reading.file.size));
+        TRY(context.step("Checking its members", stream.consumed(), context.file.size));
         // The headers as they stand, since libarchive drops the fields that it does not know.
         const qint64 header = archive_read_header_position(stream.get());
         if (stream.consumed() - header > kChunkBytes)
             return pastLimit(describeSize(kChunkBytes) + " of properties for one member");
-        search(TRY(reading.file.read(header, stream.consumed() - header)));
+        search(TRY(context.file.read(header, stream.consumed() - header)));
         for (const QByteArray& property : propertiesOf(entry)) {
             if (properties.size() < FindingList::kMaxPerCode && !properties.contains(property))
                 properties.append(property);
@@ -188,15 +188,15 @@ Result<> readTar(Reading& reading)
                         [&](const ChunkSink& sink) { return stream.unpack(sink); }));
     }
     if (!properties.isEmpty())
-        reading.report("hidden.metadata", {.where = "its listing",
+        context.report("hidden.metadata", {.where = "its listing",
                                            .message = "It records its files' owners or other properties.",
                                            .excerpt = QString::fromUtf8(properties.join(" · "))});
-    return checkRemainder(reading, stream.consumed());
+    return checkRemainder(context, stream.consumed());
 }
 
-Result<> readCompressed(Reading& reading)
+Result<> readCompressed(ReaderContext& context)
 {
-    ArchiveStream stream(reading.file);
+    ArchiveStream stream(context.file);
     for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                                archive_read_support_filter_xz, archive_read_support_filter_zstd,
                                archive_read_support_format_raw, archive_read_support_format_empty})
@@ -205,18 +205,18 @@ Result<> readCompressed(Reading& reading)
     if (archive_filter_count(stream.get()) < 2)
         return damaged("It begins as a compressed file, but is not one.");
     // gzip keeps a name and a comment there.
-    reading.leaks.searchBinary(viewOf(TRY(reading.file.read(0, kChunkBytes))),
+    context.leaks.searchBinary(viewOf(TRY(context.file.read(0, kChunkBytes))),
                                [] { return Finding{.where = "its header"}; });
 
-    const QString& outer = reading.file.name;
+    const QString& outer = context.file.name;
     const QString name = outer.endsWith(".tgz", Qt::CaseInsensitive) ? outer.chopped(3) + "tar"
                                                                      : outer.left(outer.lastIndexOf('.'));
     const bool isEmpty = !TRY(stream.next());
     bool isWhole = isEmpty;
-    TRY(reading.addMember(name.section('/', -1), reading.inclusion, [&](const ChunkSink& sink) {
+    TRY(context.addMember(name.section('/', -1), context.inclusion, [&](const ChunkSink& sink) {
         return isEmpty ? Result<>() : stream.unpack(sink).map([&] { isWhole = true; });
     }));
-    return isWhole ? checkRemainder(reading, stream.consumed()) : Result<>();
+    return isWhole ? checkRemainder(context, stream.consumed()) : Result<>();
 }
 
 } // namespace countersign

@@ -4,9 +4,9 @@
 
 namespace countersign {
 
-Result<> readZipArchive(const Zip& zip, Reading& reading);
-Result<> readTar(Reading& reading);
+Result<> readZipArchive(const Zip& zip, ReaderContext& context);
+Result<> readTar(ReaderContext& context);
 /// gzip, bzip2, xz or zstd, around one member.
-Result<> readCompressed(Reading& reading);
+Result<> readCompressed(ReaderContext& context);
 
 } // namespace countersign

@@ -125,7 +125,7 @@ Result<QByteArray> Zip::readAll(const QString& name, qint64 maxBytes) const
     return bytes;
 }
 
-Reading::Unpack Zip::unpacker(const QString& name) const
+ReaderContext::Unpack Zip::unpacker(const QString& name) const
 {
     return [this, name](const ChunkSink& sink) { return read(name, sink); };
 }
@@ -153,19 +153,19 @@ Result<> Zip::read(const Entry& member, const ChunkSink& sink) const
     }
 }
 
-void Zip::checkContainer(Reading& reading) const
+void Zip::checkContainer(ReaderContext& context) const
 {
     int length = 0;
     const char* text = zip_get_archive_comment(m_archive.get(), &length, ZIP_FL_ENC_RAW);
     const QByteArray comment(text, length);
     const Finding place{.where = "its zip container"};
     if (!comment.isEmpty()) {
-        reading.report("hidden.metadata", place.saying("It has a comment.", QString::fromUtf8(comment)));
-        reading.leaks.search(viewOf(comment), fixedAt(place));
+        context.report("hidden.metadata", place.saying("It has a comment.", QString::fromUtf8(comment)));
+        context.leaks.search(viewOf(comment), fixedAt(place));
     }
-    if (reading.needsFindings() && (comment.size() > kKiB || hasStrayBytes(comment.size()))) {
-        reading.report("hidden.attachment", place.saying("It has bytes that belong to none of its parts."));
-        reading.leaks.searchBinary(viewOf(m_bytes), fixedAt(place));
+    if (context.needsFindings() && (comment.size() > kKiB || hasStrayBytes(comment.size()))) {
+        context.report("hidden.attachment", place.saying("It has bytes that belong to none of its parts."));
+        context.leaks.searchBinary(viewOf(m_bytes), fixedAt(place));
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 
 #include <QHash>
 
@@ -42,10 +42,10 @@ public:
     Result<> read(const Entry& member, const ChunkSink& sink) const;
     Result<> read(const QString& name, const ChunkSink& sink) const;
     Result<QByteArray> readAll(const QString& name, qint64 maxBytes) const;
-    Reading::Unpack unpacker(const QString& name) const;
+    ReaderContext::Unpack unpacker(const QString& name) const;
 
     /// Reports its comment, and bytes that belong to no member: before, between or after them.
-    void checkContainer(Reading& reading) const;
+    void checkContainer(ReaderContext& context) const;
 
 private:
     Zip() = default;

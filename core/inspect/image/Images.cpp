@@ -35,7 +35,7 @@ void ImageProperties::addText(const QString& name, const QByteArray& text)
     const QString words
         = (text.isValidUtf8() ? QString::fromUtf8(text) : QString::fromLatin1(text)).simplified();
     const qint64 line
-        = m_reading.showAndSearch({"Property", name + ": " + words}, {.where = "its properties"});
+        = m_context.showAndSearch({"Property", name + ": " + words}, {.where = "its properties"});
     m_firstLine = m_firstLine < 0 ? line : m_firstLine;
     if (m_names.size() < FindingList::kMaxPerCode && !m_names.contains(name))
         m_names.append(name);
@@ -45,10 +45,10 @@ void ImageProperties::addOpaque(const QString& name, const QByteArray& bytes, qi
 {
     const Finding place{.where = "its properties"};
     addText(name, describeSize(bytes.size()).toUtf8());
-    m_reading.leaks.searchBinary(viewOf(bytes), fixedAt(place));
+    m_context.leaks.searchBinary(viewOf(bytes), fixedAt(place));
     m_opaqueBytes += bytes.size();
     if (m_opaqueBytes > usualBytes)
-        m_reading.report(
+        m_context.report(
             "hidden.attachment",
             place.saying("It carries more data than a picture's properties need, which cannot be shown.",
                          name));
@@ -57,7 +57,7 @@ void ImageProperties::addOpaque(const QString& name, const QByteArray& bytes, qi
 Result<> ImageProperties::addExif(const QByteArray& tiff)
 {
     const QByteArray block = QByteArray("Exif\0\0", 6) + tiff;
-    m_reading.leaks.searchBinary(viewOf(tiff), [] { return Finding{.where = "its properties"}; });
+    m_context.leaks.searchBinary(viewOf(tiff), [] { return Finding{.where = "its properties"}; });
     const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(exif_data_new(), exif_data_unref);
     exif_data_unset_option(exif.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION); // Or it adds tags of its own.
     exif_data_load_data(exif.get(), reinterpret_cast<const unsigned char*>(block.constData()), block.size());
@@ -78,14 +78,14 @@ Result<> ImageProperties::addExif(const QByteArray& tiff)
     const QByteArray thumbnail(reinterpret_cast<const char*>(exif->data), exif->size);
     if (!thumbnail.startsWith("\xFF\xD8\xFF"))
         return {};
-    return m_reading.addMember("thumbnail", Inclusion::Embedded, unpacking(thumbnail));
+    return m_context.addMember("thumbnail", Inclusion::Embedded, unpacking(thumbnail));
 }
 
 Result<> ImageProperties::finish(const QByteArray& trailer)
 {
-    m_reading.inspection.notes << kPixelsAreNotRead;
+    m_context.inspection.notes << kPixelsAreNotRead;
     if (!m_names.isEmpty())
-        m_reading.report("hidden.metadata",
+        m_context.report("hidden.metadata",
                          {.where = "its properties",
                           .message = m_hasPosition ? "The picture records where on Earth it was taken."
                                                    : "The picture's properties travel with it.",
@@ -94,12 +94,12 @@ Result<> ImageProperties::finish(const QByteArray& trailer)
     if (std::ranges::all_of(trailer,
                             [](char c) { return c == '\0' || c == '\n' || c == '\r' || c == '\xFF'; }))
         return {};
-    m_reading.report(
+    m_context.report(
         "hidden.attachment",
         {.where = "after its end",
          .message
          = QString("%1 follow the picture, and no viewer shows them.").arg(counted(trailer.size(), "byte"))});
-    return m_reading.addMember("bytes after the end", Inclusion::Embedded, unpacking(trailer));
+    return m_context.addMember("bytes after the end", Inclusion::Embedded, unpacking(trailer));
 }
 
 } // namespace countersign

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 
 #include <QImage>
 
@@ -9,8 +9,8 @@ namespace countersign {
 constexpr const char* kPixelsAreNotRead
     = "Words in pictures are not read, and data can be hidden in pixels beyond all finding.";
 
-Result<> readPng(Reading& reading);
-Result<> readJpeg(Reading& reading);
+Result<> readPng(ReaderContext& context);
+Result<> readJpeg(ReaderContext& context);
 
 /// Upright, as its EXIF says. `format` is "png" or "jpeg", and no other decoder is tried.
 Result<QImage> decodeImage(const QByteArray& bytes, const char* format);
@@ -18,8 +18,8 @@ Result<QImage> decodeImage(const QByteArray& bytes, const char* format);
 /// What a picture says of itself, gathered into one finding.
 class ImageProperties {
 public:
-    explicit ImageProperties(Reading& reading)
-        : m_reading(reading)
+    explicit ImageProperties(ReaderContext& context)
+        : m_context(context)
     {
     }
 
@@ -32,7 +32,7 @@ public:
     Result<> finish(const QByteArray& trailer);
 
 private:
-    Reading& m_reading;
+    ReaderContext& m_context;
     QStringList m_names;
     qint64 m_firstLine = -1;
     qint64 m_opaqueBytes = 0;

@@ -40,12 +40,12 @@ Result<> readJpegSegment(quint8 marker, const QByteArray& data, ImageProperties&
 
 } // namespace
 
-Result<> readJpeg(Reading& reading)
+Result<> readJpeg(ReaderContext& context)
 {
     constexpr quint8 kStartOfScan = 0xDA;
-    const QByteArray bytes = TRY(reading.file.readAll(kMaxHeldBytes));
+    const QByteArray bytes = TRY(context.file.readAll(kMaxHeldBytes));
     const Failure cutShort = damaged("The picture is damaged or cut short.");
-    ImageProperties properties(reading);
+    ImageProperties properties(context);
     qsizetype at = 2;
     for (quint8 marker = 0; marker != kEndOfImage;) {
         const qsizetype next = nextJpegMarker(bytes, at);
@@ -65,9 +65,9 @@ Result<> readJpeg(Reading& reading)
             TRY(readJpegSegment(marker, bytes.sliced(at + 2, length - 2), properties));
         at += length;
     }
-    reading.inspection.pageCount = 1;
+    context.inspection.pageCount = 1;
     TRY(properties.finish(bytes.sliced(at)));
-    if (reading.needsFindings())
+    if (context.needsFindings())
         TRY(decodeImage(bytes, "jpeg"));
     return {};
 }

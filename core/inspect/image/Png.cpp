@@ -110,7 +110,7 @@ Result<> readPngProperty(const QByteArray& type, const QByteArray& data, ImagePr
 }
 
 Result<> checkPngPixels(const QByteArray& bytes, const QByteArray& header, const QByteArray& compressed,
-                        Reading& reading)
+                        ReaderContext& context)
 {
     const QImage image = TRY(decodeImage(bytes, "png"));
     const Finding place{.where = "its pixels", .page = 0};
@@ -119,10 +119,10 @@ Result<> checkPngPixels(const QByteArray& bytes, const QByteArray& header, const
         return (surplus += piece.size()) > 0 ? fail(ErrorCode::Cancelled, {}) : Result<>();
     });
     if (surplus > 0 || TRY(leftOver) > 0)
-        reading.report("hidden.attachment", place.saying("It has more data than its width and height show."));
+        context.report("hidden.attachment", place.saying("It has more data than its width and height show."));
     if (hasColourUnderTransparency(image)) {
-        reading.inspection.pageCount = 2;
-        reading.report(
+        context.inspection.pageCount = 2;
+        context.report(
             "hidden.metadata",
             {.where = place.where,
              .message = "Its transparent parts have colours under them. The second page shows those.",
@@ -133,11 +133,11 @@ Result<> checkPngPixels(const QByteArray& bytes, const QByteArray& header, const
 
 } // namespace
 
-Result<> readPng(Reading& reading)
+Result<> readPng(ReaderContext& context)
 {
     constexpr qsizetype kHeaderBytes = 13;
-    const QByteArray bytes = TRY(reading.file.readAll(kMaxHeldBytes));
-    ImageProperties properties(reading);
+    const QByteArray bytes = TRY(context.file.readAll(kMaxHeldBytes));
+    ImageProperties properties(context);
     QByteArray header;
     QByteArray compressed;
     qsizetype at = kPngSignatureBytes;
@@ -157,14 +157,14 @@ Result<> readPng(Reading& reading)
         else if (type == "IDAT")
             compressed += data;
         else if (type == "acTL" || type == "fcTL" || type == "fdAT")
-            reading.reportOfWholeFile("uninspected.unsupported",
+            context.reportOfWholeFile("uninspected.unsupported",
                                       "It is animated, and only its first frame is shown.");
         else if (type != "IEND" || length > 0)
             TRY(readPngProperty(type, data, properties));
     }
-    reading.inspection.pageCount = 1;
+    context.inspection.pageCount = 1;
     TRY(properties.finish(bytes.sliced(at)));
-    return reading.needsTables() ? checkPngPixels(bytes, header, compressed, reading) : Result<>();
+    return context.needsTables() ? checkPngPixels(bytes, header, compressed, context) : Result<>();
 }
 
 } // namespace countersign

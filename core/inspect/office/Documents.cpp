@@ -34,14 +34,14 @@ QString otherPackageTypeOf(const Package& package)
     return {};
 }
 
-Result<> readDocument(const Package& package, Reading& reading)
+Result<> readDocument(const Package& package, ReaderContext& context)
 {
     const QString type = documentTypeOf(package);
     const QStringList read
-        = TRY(type == kDocx || type == kDocm ? readWordText(package, reading) : readSlides(package, reading));
-    reading.inspection.notes
+        = TRY(type == kDocx || type == kDocm ? readWordText(package, context) : readSlides(package, context));
+    context.inspection.notes
         << "Its text and pictures are shown, but not its layout, so one may cover another.";
-    return checkParts(package, read, reading);
+    return checkParts(package, read, context);
 }
 
 } // namespace countersign

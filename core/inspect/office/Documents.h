@@ -9,10 +9,10 @@ QString documentTypeOf(const Package& package);
 /// The same for a zip that some program opens as one document, but that has no reader here.
 QString otherPackageTypeOf(const Package& package);
 
-Result<> readDocument(const Package& package, Reading& reading);
+Result<> readDocument(const Package& package, ReaderContext& context);
 
 /// Each returns the parts that it has read.
-Result<QStringList> readWordText(const Package& package, Reading& reading);
-Result<QStringList> readSlides(const Package& package, Reading& reading);
+Result<QStringList> readWordText(const Package& package, ReaderContext& context);
+Result<QStringList> readSlides(const Package& package, ReaderContext& context);
 
 } // namespace countersign

@@ -22,12 +22,12 @@ public:
         SearchingVisitor::start(element, attributes);
         shapesBesideNotes += (element == "shape" ? 1 : 0) - (attributes["ObjectType"] == "Note" ? 1 : 0);
         if (element == "FmlaMacro")
-            m_reading.report("active.macro", m_place.saying(kHasMacros));
+            m_context.report("active.macro", m_place.saying(kHasMacros));
     }
 
     void end(std::string_view, std::string_view text) override
     {
-        m_reading.leaks.searchSetting(trimmed(text), fixedAt(m_place));
+        m_context.leaks.searchSetting(trimmed(text), fixedAt(m_place));
     }
 
     qint64 shapesBesideNotes = 0;
@@ -45,8 +45,8 @@ std::optional<QRgb> drawingColour(std::string_view element, const XmlAttributes&
     return value == "tx1" || value == "dk1" || value == "black" ? std::optional<QRgb>(0) : std::nullopt;
 }
 
-DrawingVisitor::DrawingVisitor(Reading& reading, const QString& part, Canvas canvas)
-    : SearchingVisitor(reading, part)
+DrawingVisitor::DrawingVisitor(ReaderContext& context, const QString& part, Canvas canvas)
+    : SearchingVisitor(context, part)
     , m_canvas(std::move(canvas))
     , m_shapes{{.isHidden = m_canvas.isHidden, .background = m_canvas.plainBackground}}
 {
@@ -78,7 +78,7 @@ void DrawingVisitor::start(std::string_view element, const XmlAttributes& attrib
     if (const std::string_view action = attributes["action"]; action.starts_with("ppaction://macro")
                                                               || action.starts_with("ppaction://program")
                                                               || !attributes["macro"].empty())
-        m_reading.report("active.macro", m_place.saying("A shape runs a macro or a program."));
+        m_context.report("active.macro", m_place.saying("A shape runs a macro or a program."));
     m_open.emplace_back(element);
 }
 
@@ -103,7 +103,7 @@ void DrawingVisitor::startShapeProperty(std::string_view element, const XmlAttri
         shape.background = element == "srgbClr" ? drawingColour(element, attributes) : std::nullopt;
     } else if (element == "srcRect"
                && std::ranges::any_of(attributes.all(), [](const auto& side) { return side.value != "0"; })) {
-        m_reading.report("hidden.metadata", m_place.saying(kIsCropped));
+        m_context.report("hidden.metadata", m_place.saying(kIsCropped));
     }
 }
 
@@ -135,7 +135,7 @@ void DrawingVisitor::end(std::string_view element, std::string_view text)
                || element.ends_with("Dim") || m_open.size() == 1) {
         endParagraph();
     } else if (!trimmed(text).empty()) { // Anchors, formats and the names of animated properties.
-        m_reading.leaks.searchSetting(text, fixedAt(m_place));
+        m_context.leaks.searchSetting(text, fixedAt(m_place));
     }
     if (m_shapes.back().depth == m_open.size())
         m_shapes.pop_back();
@@ -150,34 +150,34 @@ void DrawingVisitor::endParagraph()
     if (isBlank)
         return;
     if (isWorthShowing && !isWorthShowing(line.text, m_shapes.back().placeholder)) {
-        m_reading.leaks.searchSetting(line.text.toStdString(), fixedAt(m_place));
+        m_context.leaks.searchSetting(line.text.toStdString(), fixedAt(m_place));
         return;
     }
     line.label = firstLine < 0 ? m_canvas.label : QString();
     Finding place{.where = m_canvas.label.toLower()};
-    place.line = m_reading.showAndSearch(line, place);
+    place.line = m_context.showAndSearch(line, place);
     if (firstLine < 0)
         std::tie(firstLine, firstWords) = std::pair(place.line, line.text);
     if (!unseen.isEmpty() && !m_canvas.isHidden)
-        m_reading.report("hidden.text", place.saying(kCannotBeSeen, unseen));
+        m_context.report("hidden.text", place.saying(kCannotBeSeen, unseen));
 }
 
-Result<> readDrawing(const Package& package, const QString& part, Reading& reading)
+Result<> readDrawing(const Package& package, const QString& part, ReaderContext& context)
 {
     if (part.endsWith(".vml", Qt::CaseInsensitive)) {
-        VmlVisitor visitor(reading, part);
+        VmlVisitor visitor(context, part);
         // Excel writes line breaks there as HTML does, which is not XML.
         if (const auto read = readXml(package.zip, part, visitor); !read || visitor.shapesBesideNotes > 0)
-            reading.report("uninspected.unsupported",
+            context.report("uninspected.unsupported",
                            {.where = "part " + part,
                             .message = "It has controls or shapes of an old kind, which cannot be shown."});
         return {};
     }
     const QString name = part.section('/', -1).section('.', 0, 0);
-    DrawingVisitor visitor(reading, part, {.label = capitalised(name)});
+    DrawingVisitor visitor(context, part, {.label = capitalised(name)});
     TRY(readXml(package.zip, part, visitor));
     if (visitor.firstLine >= 0 || part.contains("chart"))
-        reading.inspection.notes << kChartsAreNotDrawn;
+        context.inspection.notes << kChartsAreNotDrawn;
     return {};
 }
 

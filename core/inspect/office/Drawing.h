@@ -19,7 +19,7 @@ struct Canvas {
 /// The words of DrawingML's shapes, tables and diagrams, and the data that its charts keep.
 class DrawingVisitor : public SearchingVisitor {
 public:
-    DrawingVisitor(Reading& reading, const QString& part, Canvas canvas);
+    DrawingVisitor(ReaderContext& context, const QString& part, Canvas canvas);
 
     void start(std::string_view element, const XmlAttributes& attributes) override;
     void end(std::string_view element, std::string_view text) override;
@@ -55,6 +55,6 @@ private:
 /// A fill's colour, if the element gives one that can be known without the theme.
 std::optional<QRgb> drawingColour(std::string_view element, const XmlAttributes& attributes);
 
-Result<> readDrawing(const Package& package, const QString& part, Reading& reading);
+Result<> readDrawing(const Package& package, const QString& part, ReaderContext& context);
 
 } // namespace countersign

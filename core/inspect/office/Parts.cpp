@@ -74,8 +74,8 @@ bool isCountOrFlag(std::string_view text)
 /// Searches all of a part for leaks, and keeps the first of its words.
 class PartVisitor : public SearchingVisitor {
 public:
-    PartVisitor(Reading& reading, const QString& part, Treatment treatment)
-        : SearchingVisitor(reading, part)
+    PartVisitor(ReaderContext& context, const QString& part, Treatment treatment)
+        : SearchingVisitor(context, part)
         , m_treatment(treatment)
         , m_label(part.section('/', -1).section('.', 0, 0))
     {
@@ -90,15 +90,15 @@ public:
         SearchingVisitor::start(element, attributes);
         ++elements;
         if (element == "definedName" && attributes.text("name").contains("auto_open", Qt::CaseInsensitive))
-            m_reading.report("active.macro", m_place.saying("It names something to run when it is opened."));
+            m_context.report("active.macro", m_place.saying("It names something to run when it is opened."));
         else if (element == "docVar")
-            m_reading.report("hidden.metadata", m_place.saying("The document keeps variables.",
+            m_context.report("hidden.metadata", m_place.saying("The document keeps variables.",
                                                                attributes.qualified().text("val")));
         else if (element == "comment" && !attributes["ref"].empty())
             m_label = "Comment, " + attributes.text("ref");
         // A pivot cache keeps its values in attributes.
         if (const std::string_view value = attributes["v"]; element == "n" && !value.empty())
-            m_reading.leaks.search(value, fixedAt(m_place));
+            m_context.leaks.search(value, fixedAt(m_place));
     }
 
     void end(std::string_view element, std::string_view text) override
@@ -109,14 +109,14 @@ public:
         if (m_treatment == Treatment::Text) {
             LineBuilder line;
             line.add(toQString(text), Mark::Hidden);
-            const qint64 index = m_reading.showAndSearch(line.take(std::exchange(m_label, {})), m_place);
+            const qint64 index = m_context.showAndSearch(line.take(std::exchange(m_label, {})), m_place);
             firstLine = firstLine < 0 ? index : firstLine;
         } else {
-            m_reading.leaks.search(text, fixedAt(m_place));
+            m_context.leaks.search(text, fixedAt(m_place));
         }
         const bool isFormula = element == "definedName" || element.ends_with("Formula");
         if (isFormula && reachesOutside(text))
-            m_reading.report("active.formula", m_place.saying(kReachesOutside, toQString(text)));
+            m_context.report("active.formula", m_place.saying(kReachesOutside, toQString(text)));
         else if (!isFormula && words.size() < kKiB
                  && (m_treatment != Treatment::Words || !isCountOrFlag(text)))
             words += (words.isEmpty() ? "" : " · ") + toQString(text.substr(0, kKiB));
@@ -127,47 +127,49 @@ private:
     QString m_label;
 };
 
-Result<> checkXmlPart(const Package& package, const QString& part, const PartKind& kind, Reading& reading)
+Result<> checkXmlPart(const Package& package, const QString& part, const PartKind& kind,
+                      ReaderContext& context)
 {
-    PartVisitor visitor(reading, part, kind.treatment);
+    PartVisitor visitor(context, part, kind.treatment);
     const auto read = readXml(package.zip, part, visitor);
     const Finding place{.where = "part " + part, .line = visitor.firstLine};
     // LibreOffice leaves a list of comments with none in it.
     const bool isEmptyList
         = qstrcmp(kind.code, "hidden.comment") == 0 && visitor.elements == 1 && visitor.words.isEmpty();
     if (kind.code && !isEmptyList)
-        reading.report(kind.code, place.saying(kind.message, visitor.words));
+        context.report(kind.code, place.saying(kind.message, visitor.words));
     else if (kind.treatment == Treatment::Structure && !visitor.words.isEmpty())
-        reading.report("hidden.text", place.saying(kShownByNothing, visitor.words));
+        context.report("hidden.text", place.saying(kShownByNothing, visitor.words));
     return read;
 }
 
-Result<> checkPart(const Package& package, const QString& part, const QString& kindName, Reading& reading)
+Result<> checkPart(const Package& package, const QString& part, const QString& kindName,
+                   ReaderContext& context)
 {
     const PartKind& kind = partKindNamed(kindName);
     const Finding place{.where = "part " + part};
     if (kind.treatment == Treatment::Member) {
         if (kind.code)
-            reading.report(kind.code, place.saying(kind.message));
-        return reading.addMember(part, Inclusion::Embedded, package.zip.unpacker(part));
+            context.report(kind.code, place.saying(kind.message));
+        return context.addMember(part, Inclusion::Embedded, package.zip.unpacker(part));
     }
     if (kind.treatment == Treatment::Opaque)
         return checkOpaquePart(package.zip, part, kindName == "font" ? 32 * kMiB : 512 * kKiB, kind.message,
-                               reading);
-    TRY(reading.scanPart(place.where, package.zip.unpacker(part)));
-    const auto read = kind.treatment == Treatment::Drawing ? readDrawing(package, part, reading)
-                                                           : checkXmlPart(package, part, kind, reading);
+                               context);
+    TRY(context.scanPart(place.where, package.zip.unpacker(part)));
+    const auto read = kind.treatment == Treatment::Drawing ? readDrawing(package, part, context)
+                                                           : checkXmlPart(package, part, kind, context);
     // The other parts can still be read.
     if (!read && read.error().code == ErrorCode::InputInvalid)
-        reading.report("uninspected.damaged", place.saying(read.error().message));
+        context.report("uninspected.damaged", place.saying(read.error().message));
     return read || read.error().code == ErrorCode::InputInvalid ? Result<>() : read;
 }
 
-void checkExternalTarget(const Relationship& link, Reading& reading)
+void checkExternalTarget(const Relationship& link, ReaderContext& context)
 {
     static const QRegularExpression remote(R"(\A(?!file:///[A-Za-z]:|[A-Za-z]:\\)(\w+:|\\\\|//))");
     const auto report = [&](const QString& code, const QString& message) {
-        reading.report(code, {.where = "part " + link.source, .message = message, .excerpt = link.target});
+        context.report(code, {.where = "part " + link.source, .message = message, .excerpt = link.target});
     };
     if (link.kind == "hyperlink")
         report("link.external", kLinksOutside);
@@ -190,53 +192,53 @@ bool isPageFurniture(const QString& text)
     return QString(text).remove(furniture).isEmpty();
 }
 
-SearchingVisitor::SearchingVisitor(Reading& reading, const QString& part)
-    : m_reading(reading)
+SearchingVisitor::SearchingVisitor(ReaderContext& context, const QString& part)
+    : m_context(context)
     , m_place{.where = "part " + part}
 {
 }
 
 void SearchingVisitor::start(std::string_view, const XmlAttributes& attributes)
 {
-    if (!m_reading.needsFindings())
+    if (!m_context.needsFindings())
         return;
     for (const auto& [name, value, space] : attributes.all())
-        m_reading.leaks.searchSetting(value, fixedAt(m_place));
+        m_context.leaks.searchSetting(value, fixedAt(m_place));
 }
 
 void SearchingVisitor::aside(std::string_view text)
 {
-    m_reading.leaks.search(text, fixedAt(m_place));
+    m_context.leaks.search(text, fixedAt(m_place));
     // Office marks its own files with an instruction of this form.
     if (!trimmed(text).empty() && !text.starts_with("progid="))
-        m_reading.report("hidden.text", m_place.saying(kShownByNothing, toQString(text)));
+        m_context.report("hidden.text", m_place.saying(kShownByNothing, toQString(text)));
 }
 
 Result<> checkOpaquePart(const Zip& zip, const QString& part, qint64 maxBytes, const QString& message,
-                         Reading& reading)
+                         ReaderContext& context)
 {
     const Finding place{.where = "part " + part};
     if (zip.sizeOf(part) > maxBytes)
-        reading.report(
+        context.report(
             "uninspected.unsupported",
             place.saying("This is larger than a part of its kind should be, and cannot be shown."));
     else
-        reading.report("hidden.metadata", place.saying(message));
-    if (!reading.needsFindings())
+        context.report("hidden.metadata", place.saying(message));
+    if (!context.needsFindings())
         return {};
-    TRY(reading.scanPart(place.where, zip.unpacker(part)));
-    reading.leaks.searchBinary(viewOf(TRY(zip.readAll(part, kMaxHeldBytes))), fixedAt(place));
+    TRY(context.scanPart(place.where, zip.unpacker(part)));
+    context.leaks.searchBinary(viewOf(TRY(zip.readAll(part, kMaxHeldBytes))), fixedAt(place));
     return {};
 }
 
-Result<> checkParts(const Package& package, const QStringList& alreadyRead, Reading& reading)
+Result<> checkParts(const Package& package, const QStringList& alreadyRead, ReaderContext& context)
 {
-    package.zip.checkContainer(reading);
+    package.zip.checkContainer(context);
     QMap<QString, QString> kinds{{"[content_types].xml", "structure"}};
     for (const Relationship& link : package.relationships) {
         // A part that is named as two things is taken for the one that holds the file back.
         if (link.isExternal)
-            checkExternalTarget(link, reading);
+            checkExternalTarget(link, context);
         else if (QString& kind = kinds[link.target.toLower()]; kind.isEmpty() || !partKindNamed(kind).code)
             kind = link.kind;
     }
@@ -246,12 +248,12 @@ Result<> checkParts(const Package& package, const QStringList& alreadyRead, Read
 
     const QStringList parts = package.zip.names();
     for (qint64 done = 0; const QString& part : parts) {
-        TRY(reading.step("Checking its parts", done++, parts.size()));
+        TRY(context.step("Checking its parts", done++, parts.size()));
         if (read.contains(part.toLower()))
-            TRY(reading.scanPart("part " + part, package.zip.unpacker(part)));
+            TRY(context.scanPart("part " + part, package.zip.unpacker(part)));
         else
             TRY(checkPart(package, part,
-                          isRelationshipsPart(part) ? "structure" : kinds.value(part.toLower()), reading));
+                          isRelationshipsPart(part) ? "structure" : kinds.value(part.toLower()), context));
     }
     return {};
 }

@@ -29,22 +29,22 @@ bool isPageFurniture(const QString& text);
 /// Searches a part's attributes for leaks, and reports its XML comments.
 class SearchingVisitor : public XmlVisitor {
 public:
-    SearchingVisitor(Reading& reading, const QString& part);
+    SearchingVisitor(ReaderContext& context, const QString& part);
 
     void start(std::string_view element, const XmlAttributes& attributes) override;
     void aside(std::string_view text) override;
 
 protected:
-    Reading& m_reading;
+    ReaderContext& m_context;
     const Finding m_place;
 };
 
 /// A part that cannot be shown, and is let pass as metadata if it is no larger than such parts are.
 Result<> checkOpaquePart(const Zip& zip, const QString& part, qint64 maxBytes, const QString& message,
-                         Reading& reading);
+                         ReaderContext& context);
 
 /// The container, the links out of it, and every part that its format's reader has not `alreadyRead`. A part
 /// of a kind that is not known is reported, never passed over.
-Result<> checkParts(const Package& package, const QStringList& alreadyRead, Reading& reading);
+Result<> checkParts(const Package& package, const QStringList& alreadyRead, ReaderContext& context);
 
 } // namespace countersign

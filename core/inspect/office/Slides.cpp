@@ -39,9 +39,9 @@ private:
 
 class SlideDeck {
 public:
-    SlideDeck(const Package& package, Reading& reading)
+    SlideDeck(const Package& package, ReaderContext& context)
         : m_package(package)
-        , m_reading(reading)
+        , m_context(context)
     {
     }
 
@@ -61,7 +61,7 @@ public:
                                    slides.append(link->target);
                            }));
         for (qsizetype index = 0; index < slides.size(); ++index) {
-            TRY(m_reading.step("Checking its slides", index, slides.size()));
+            TRY(m_context.step("Checking its slides", index, slides.size()));
             TRY(readSlide(slides[index], QString("Slide %1").arg(index + 1)));
         }
         for (const Relationship& link : m_package.relationships) {
@@ -94,10 +94,10 @@ private:
     Result<> readSlide(const QString& part, const QString& label)
     {
         const Canvas canvas = TRY(canvasOf(part, label));
-        DrawingVisitor slide(m_reading, part, canvas);
+        DrawingVisitor slide(m_context, part, canvas);
         TRY(readPart(part, slide));
         if (canvas.isHidden)
-            m_reading.report("hidden.sheet",
+            m_context.report("hidden.sheet",
                              {.where = label.toLower(),
                               .message = "This slide is hidden. Anyone who opens the file can show it.",
                               .excerpt = slide.firstWords,
@@ -106,13 +106,13 @@ private:
         const QString notesPart = m_package.partOf(part, "notesSlide");
         if (notesPart.isEmpty() || m_read.contains(notesPart))
             return {};
-        DrawingVisitor notes(m_reading, notesPart, {.label = label + ", notes", .isHidden = true});
+        DrawingVisitor notes(m_context, notesPart, {.label = label + ", notes", .isHidden = true});
         notes.isWorthShowing = [](const QString& text, const std::string& placeholder) {
             return placeholder == "body" || placeholder.empty() || !isPageFurniture(text);
         };
         TRY(readPart(notesPart, notes));
         if (notes.firstLine >= 0)
-            m_reading.report("hidden.comment",
+            m_context.report("hidden.comment",
                              {.where = label.toLower(),
                               .message = "This slide has speaker's notes, which a show leaves out.",
                               .excerpt = notes.firstWords,
@@ -123,7 +123,7 @@ private:
     /// Layouts repeat the same few prompts, so each is shown once.
     Result<> readTemplate(const QString& part)
     {
-        DrawingVisitor visitor(m_reading, part, {.label = "Layout"});
+        DrawingVisitor visitor(m_context, part, {.label = "Layout"});
         visitor.isWorthShowing = [this](const QString& text, const std::string&) {
             const bool isNew = !m_templateTexts.contains(text);
             m_templateTexts.insert(text);
@@ -139,7 +139,7 @@ private:
     }
 
     const Package& m_package;
-    Reading& m_reading;
+    ReaderContext& m_context;
     QSizeF m_size;
     QStringList m_read;
     QSet<QString> m_templateTexts;
@@ -147,9 +147,9 @@ private:
 
 } // namespace
 
-Result<QStringList> readSlides(const Package& package, Reading& reading)
+Result<QStringList> readSlides(const Package& package, ReaderContext& context)
 {
-    return SlideDeck(package, reading).read();
+    return SlideDeck(package, context).read();
 }
 
 } // namespace countersign

@@ -32,8 +32,8 @@ struct WordDocument {
 
 class WordVisitor : public SearchingVisitor {
 public:
-    WordVisitor(Reading& reading, const QString& part, const Story& story, WordDocument& document)
-        : SearchingVisitor(reading, part)
+    WordVisitor(ReaderContext& context, const QString& part, const Story& story, WordDocument& document)
+        : SearchingVisitor(context, part)
         , m_story(story)
         , m_document(document)
         , m_scopes{{.format = document.styles.defaults(),
@@ -71,7 +71,7 @@ public:
         else if (element == "instrText" || element == "delInstrText")
             m_field += toQString(text);
         else if (element == "posOffset" || element == "align" || element.starts_with("pct"))
-            m_reading.leaks.searchSetting(text, fixedAt(m_place));
+            m_context.leaks.searchSetting(text, fixedAt(m_place));
         else
             addText(toQString(trimmed(text)), {.mark = Mark::Hidden});
 
@@ -129,7 +129,7 @@ private:
             scope.isFallback = true;
         } else if (element == "docPr" && attributes.isTrue("hidden")) {
             m_scopes[m_scopes.size() - 2].mark = Mark::Hidden;
-            m_reading.report("hidden.text",
+            m_context.report("hidden.text",
                              m_place.saying("A picture or shape is hidden.", attributes.text("name")));
         } else if (element == "background") {
             m_document.page = hexColour(own.text("color")).value_or(kWhiteRgb);
@@ -146,7 +146,7 @@ private:
         } else if (element == "textpath") { // A watermark.
             addText(attributes.text("string"), scope);
         } else if (element == "srcRect" && !attributes.all().empty()) {
-            m_reading.report("hidden.metadata", m_place.saying(kIsCropped));
+            m_context.report("hidden.metadata", m_place.saying(kIsCropped));
         }
     }
 
@@ -168,13 +168,13 @@ private:
         static const QRegularExpression picture(R"(\A\s*(INCLUDEPICTURE|IMPORT)\b)",
                                                 QRegularExpression::CaseInsensitiveOption);
         const Finding place = nextPlace();
-        m_reading.leaks.search(field.toStdString(), fixedAt(place));
+        m_context.leaks.search(field.toStdString(), fixedAt(place));
         if (field.contains(program))
-            m_reading.report("active.macro", place.saying("This field can start a program.", field));
+            m_context.report("active.macro", place.saying("This field can start a program.", field));
         else if (field.contains(fetch))
-            m_reading.report("link.workbook", place.saying(kDrawsOnOthers, field));
+            m_context.report("link.workbook", place.saying(kDrawsOnOthers, field));
         else if (field.contains(link) || field.contains(picture))
-            m_reading.report("link.external",
+            m_context.report("link.external",
                              place.saying(field.contains(link) ? kLinksOutside : kMayFetch, field.trimmed()));
     }
 
@@ -182,7 +182,7 @@ private:
     {
         const QString paragraph = QString("paragraph %1").arg(m_paragraphs + 1);
         return {.where = *m_story.label ? QString(m_story.label).toLower() + ", " + paragraph : paragraph,
-                .line = m_reading.inspection.lineCount};
+                .line = m_context.inspection.lineCount};
     }
 
     void endParagraph(const Scope& scope)
@@ -192,12 +192,12 @@ private:
         const QString hidden = m_line.marked(Mark::Hidden);
         const QString deleted = m_line.marked(Mark::Deleted);
         if (const auto author = std::exchange(m_changedBy, {}))
-            m_reading.report("hidden.tracked_change",
+            m_context.report("hidden.tracked_change",
                              place.saying("Changes were tracked here, so what stood before, and who changed "
                                           "it, are still in the file.",
                                           deleted.isEmpty() ? *author : deleted));
         if (const auto author = std::exchange(m_commenter, {}))
-            m_reading.report("hidden.comment", place.saying(kHasComments, *author + ": " + hidden));
+            m_context.report("hidden.comment", place.saying(kHasComments, *author + ": " + hidden));
 
         const bool isBlank = m_line.isBlank();
         Line line = m_line.take(m_hasLabelled ? "" : m_story.label);
@@ -209,11 +209,11 @@ private:
             line.spans = {{0, line.text.size(), Mark::Hidden}};
         m_hasLabelled = true;
         ++m_paragraphs;
-        m_reading.showAndSearch(line, place);
+        m_context.showAndSearch(line, place);
         if (!m_story.isHidden && (scope.isFallback || !hidden.isEmpty()))
-            m_reading.report("hidden.text",
+            m_context.report("hidden.text",
                              place.saying(kCannotBeSeen, scope.isFallback ? line.text : hidden));
-        if (const auto stepped = m_reading.step("Checking its text", 0, 0); !stepped)
+        if (const auto stepped = m_context.step("Checking its text", 0, 0); !stepped)
             halt = stepped.error();
     }
 
@@ -231,7 +231,7 @@ private:
 
 } // namespace
 
-Result<QStringList> readWordText(const Package& package, Reading& reading)
+Result<QStringList> readWordText(const Package& package, ReaderContext& context)
 {
     WordDocument document{TRY(WordStyles::read(package.zip, package.partOf(package.mainPart, "styles")))};
     QStringList read;
@@ -241,7 +241,7 @@ Result<QStringList> readWordText(const Package& package, Reading& reading)
             if (link.kind != story.kind || link.isExternal || isAnotherMain || read.contains(link.target))
                 continue;
             read.append(link.target);
-            WordVisitor visitor(reading, link.target, story, document);
+            WordVisitor visitor(context, link.target, story, document);
             TRY(readXml(package.zip, link.target, visitor));
         }
     }

@@ -37,9 +37,9 @@ Line withUnseenMarked(const QString& text, const QStringList& unseen)
 
 class PageTexts {
 public:
-    PageTexts(PdfPages& pages, Reading& reading)
+    PageTexts(PdfPages& pages, ReaderContext& context)
         : m_pages(pages)
-        , m_reading(reading)
+        , m_context(context)
     {
     }
 
@@ -53,18 +53,18 @@ public:
                                       .remove('\r')
                                       .remove(QChar(0))
                                       .split('\n', Qt::SkipEmptyParts);
-        const bool matters = m_reading.needsFindings() || m_reading.needsLines(all.text().size());
+        const bool matters = m_context.needsFindings() || m_context.needsLines(all.text().size());
         const UnseenText unseen
             = matters ? TRY(findUnseenText(m_pages, number, geometryOf(page), all)) : UnseenText();
 
-        const qint64 firstLine = m_reading.inspection.lineCount;
+        const qint64 firstLine = m_context.inspection.lineCount;
         for (const QString& text : texts) {
             Line line = withUnseenMarked(text, unseen.onPage + unseen.offPage);
-            line.label = m_reading.inspection.lineCount == firstLine ? QString("Page %1").arg(number + 1)
+            line.label = m_context.inspection.lineCount == firstLine ? QString("Page %1").arg(number + 1)
                                                                      : QString();
-            m_reading.showAndSearch(line, placeOnPage(number));
+            m_context.showAndSearch(line, placeOnPage(number));
         }
-        if (!m_reading.needsFindings())
+        if (!m_context.needsFindings())
             return {};
         searchAcrossLines(texts, number);
 
@@ -80,11 +80,11 @@ public:
                 findingOf(piece, "This text lies off the page, but can still be copied out."));
         const QStringList covered = unseen.onPage.isEmpty() ? QStringList() : TRY(unseenEvenUnclipped(page));
         for (const QString& piece : covered)
-            m_reading.report("hidden.text", findingOf(piece, "This text can be copied out, though it is "
+            m_context.report("hidden.text", findingOf(piece, "This text can be copied out, though it is "
                                                              "covered, tiny or of its background's colour."));
         // A printed sheet has this wherever a column is too narrow.
         if (covered.isEmpty() && !unseen.onPage.isEmpty())
-            m_reading.findings.add(
+            m_context.findings.add(
                 "hidden.text",
                 [&] {
                     return findingOf(
@@ -93,7 +93,7 @@ public:
                 },
                 Severity::Warning);
         if (covered.isEmpty() && drawsInvisibleText(page))
-            m_reading.report(
+            m_context.report(
                 "hidden.text",
                 findingOf({},
                           "This page has invisible text, as a scan does once it has been made searchable."));
@@ -111,7 +111,7 @@ public:
         for (const Finding& finding : m_offPage) {
             const qsizetype times = timesOff.take(finding.excerpt);
             if (times > 0 && (++looks > kMaxLooks || m_everything.count(finding.excerpt) <= times))
-                m_reading.report("hidden.text", finding);
+                m_context.report("hidden.text", finding);
         }
     }
 
@@ -121,10 +121,10 @@ private:
     {
         const auto locate = [&] { return placeOnPage(number); };
         const QString whole = texts.join(' ');
-        m_reading.leaks.search(whole.toStdString(), locate);
+        m_context.leaks.search(whole.toStdString(), locate);
         for (const QString& word : whole.split(' ', Qt::SkipEmptyParts)) {
             if (word.back().isDigit() && !texts.contains(word))
-                m_reading.leaks.search(word.toStdString(), locate);
+                m_context.leaks.search(word.toStdString(), locate);
         }
         m_everything += whole + '\n';
     }
@@ -136,12 +136,12 @@ private:
     }
 
     PdfPages& m_pages;
-    Reading& m_reading;
+    ReaderContext& m_context;
     QString m_everything;
     Findings m_offPage;
 };
 
-Result<> readWithQpdf(const QByteArray& bytes, PdfPages& pages, Reading& reading)
+Result<> readWithQpdf(const QByteArray& bytes, PdfPages& pages, ReaderContext& context)
 {
     QPDF pdf;
     pdf.setSuppressWarnings(true);
@@ -150,25 +150,25 @@ Result<> readWithQpdf(const QByteArray& bytes, PdfPages& pages, Reading& reading
     const std::vector<QPDFObjectHandle> objects = pdf.getAllPages();
     if (std::ssize(objects) != pages.count())
         return damaged("Programs would differ on how many pages it has.");
-    PageTexts texts(pages, reading);
+    PageTexts texts(pages, context);
     for (int number = 0; number < pages.count(); ++number) {
-        TRY(reading.step("Checking its pages", number, pages.count()));
+        TRY(context.step("Checking its pages", number, pages.count()));
         TRY(texts.read(number, objects[number]));
-        checkAnnotations(objects[number], number, reading);
+        checkAnnotations(objects[number], number, context);
     }
     texts.reportWhatIsOnNoPage();
-    return checkPdfObjects(pdf, bytes, reading);
+    return checkPdfObjects(pdf, bytes, context);
 }
 
 } // namespace
 
-Result<> readPdf(Reading& reading)
+Result<> readPdf(ReaderContext& context)
 {
-    const QByteArray bytes = TRY(reading.file.readAll(kMaxHeldBytes));
+    const QByteArray bytes = TRY(context.file.readAll(kMaxHeldBytes));
     const auto pages = TRY(PdfPages::open(bytes));
-    reading.inspection.pageCount = pages->count();
+    context.inspection.pageCount = pages->count();
     try {
-        return readWithQpdf(bytes, *pages, reading);
+        return readWithQpdf(bytes, *pages, context);
     } catch (const QPDFExc& error) {
         if (error.getErrorCode() == qpdf_e_password)
             return encrypted();

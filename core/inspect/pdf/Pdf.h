@@ -1,10 +1,10 @@
 #pragma once
 
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 
 namespace countersign {
 
-Result<> readPdf(Reading& reading);
+Result<> readPdf(ReaderContext& context);
 
 /// Writes a new PDF that has a picture of each page and nothing else.
 Result<> writePdfOfPixels(const Source& original, const ChunkSink& sink);

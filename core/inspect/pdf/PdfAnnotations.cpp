@@ -33,7 +33,7 @@ private:
     std::vector<long long> m_modes{0};
 };
 
-void checkField(QPDFObjectHandle widget, const Finding& place, Reading& reading)
+void checkField(QPDFObjectHandle widget, const Finding& place, ReaderContext& context)
 {
     constexpr int kHiddenFlags = 2 | 32;
     QPDFFormFieldObjectHelper field(widget);
@@ -47,9 +47,9 @@ void checkField(QPDFObjectHandle widget, const Finding& place, Reading& reading)
     LineBuilder line;
     line.add(QString::fromStdString(field.getFullyQualifiedName()) + ": ");
     line.add(value, isHidden ? std::optional(Mark::Hidden) : std::nullopt);
-    const qint64 index = reading.showAndSearch(line.take("Field"), place);
+    const qint64 index = context.showAndSearch(line.take("Field"), place);
     if (isHidden && !value.startsWith('/'))
-        reading.report("hidden.text", Finding{.where = place.where, .line = index}.saying(
+        context.report("hidden.text", Finding{.where = place.where, .line = index}.saying(
                                           "This form field has a value, but is not shown.", value));
 }
 
@@ -73,7 +73,7 @@ bool drawsInvisibleText(const QPDFObjectHandle& page)
     return watcher.hasInvisibleText;
 }
 
-void checkAnnotations(QPDFObjectHandle page, int number, Reading& reading)
+void checkAnnotations(QPDFObjectHandle page, int number, ReaderContext& context)
 {
     static const QStringList harmless{"/Link", "/Popup", "/PrinterMark", "/TrapNet", "/Watermark"};
     static const QStringList players{"/RichMedia", "/3D", "/Movie", "/Sound", "/Screen"};
@@ -84,11 +84,11 @@ void checkAnnotations(QPDFObjectHandle page, int number, Reading& reading)
         const QString kind
             = annotation.isDictionary() ? pdfText(annotation.getKey("/Subtype")) : harmless.front();
         if (kind == "/Widget") {
-            checkField(annotation, place, reading);
+            checkField(annotation, place, context);
         } else if (players.contains(kind)) {
-            reading.report("active.script", place.saying("It embeds something that plays or runs."));
+            context.report("active.script", place.saying("It embeds something that plays or runs."));
         } else if (kind == "/Redact") {
-            reading.report("hidden.text",
+            context.report("hidden.text",
                            place.saying("Something is marked for redaction, but was never removed."));
         } else if (!harmless.contains(kind)) {
             const QString words = pdfText(annotation.getKey("/Contents"));
@@ -97,8 +97,8 @@ void checkAnnotations(QPDFObjectHandle page, int number, Reading& reading)
                      + ' ');
             line.add(words, Mark::Hidden);
             Finding comment = place.saying("It has a comment or a mark-up, which is easily missed.", words);
-            comment.line = reading.showAndSearch(line.take("Comment"), place);
-            reading.report("hidden.comment", comment);
+            comment.line = context.showAndSearch(line.take("Comment"), place);
+            context.report("hidden.comment", comment);
         }
     }
 }

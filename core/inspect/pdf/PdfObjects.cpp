@@ -35,7 +35,7 @@ private:
 };
 
 /// One that only a picture's own decoder could undo comes as it is.
-Reading::Unpack unpackerOf(QPDFObjectHandle stream)
+ReaderContext::Unpack unpackerOf(QPDFObjectHandle stream)
 {
     return [stream](const ChunkSink& sink) mutable -> Result<> {
         SinkPipeline pipeline(sink);
@@ -47,10 +47,10 @@ Reading::Unpack unpackerOf(QPDFObjectHandle stream)
 
 class ObjectCheck {
 public:
-    ObjectCheck(QPDF& pdf, Reading& reading)
+    ObjectCheck(QPDF& pdf, ReaderContext& context)
         : m_pdf(pdf)
-        , m_reading(reading)
-        , m_room(roomToUnpack(reading.file.size) + kMaxHeldBytes) // Plain pictures shrink a thousandfold.
+        , m_context(context)
+        , m_room(roomToUnpack(context.file.size) + kMaxHeldBytes) // Plain pictures shrink a thousandfold.
     {
     }
 
@@ -61,7 +61,7 @@ public:
         for (const QPDFObjectHandle& page : pages)
             m_seen.insert(page.getObjGen());
         for (int number = 0; number < std::ssize(pages); ++number) {
-            TRY(m_reading.step("Checking its structure", number, std::ssize(pages)));
+            TRY(m_context.step("Checking its structure", number, std::ssize(pages)));
             TRY(walk(pages[number], placeOnPage(number)));
         }
         QPDFObjectHandle trailer = m_pdf.getTrailer();
@@ -73,9 +73,9 @@ public:
                 continue;
             const Finding place{.where = QString("object %1").arg(object.getObjectID())};
             if (object.isStream() && object.getRawStreamData()->getSize() > kEmptyStreamBytes) {
-                m_reading.report("hidden.attachment",
+                m_context.report("hidden.attachment",
                                  place.saying("Nothing in the document uses this, so no viewer shows it."));
-                TRY(m_reading.addMember("unused " + place.where, Inclusion::Embedded, unpackerOf(object)));
+                TRY(m_context.addMember("unused " + place.where, Inclusion::Embedded, unpackerOf(object)));
             }
             TRY(walk(object, place));
         }
@@ -101,12 +101,12 @@ private:
         Finding finding{.where = "its properties", .message = "The file's properties travel with it."};
         for (const std::string& key : info.isDictionary() ? info.getKeys() : std::set<std::string>()) {
             const QString value = pdfText(info.getKey(key));
-            const qint64 line = m_reading.show({"Property", toQString(key).mid(1) + ": " + value});
+            const qint64 line = m_context.show({"Property", toQString(key).mid(1) + ": " + value});
             finding.line = finding.line < 0 ? line : finding.line;
             finding.excerpt += value.isEmpty() ? QString() : (finding.excerpt.isEmpty() ? "" : " · ") + value;
         }
         if (finding.line >= 0)
-            m_reading.report("hidden.metadata", finding);
+            m_context.report("hidden.metadata", finding);
     }
 
     /// With a list and not by recursion, since a chain of objects may be of any length.
@@ -125,7 +125,7 @@ private:
                 object = object.getDict();
             }
             if (object.isString() || object.isName()) {
-                m_reading.leaks.searchSetting(pdfText(object).toStdString(), fixedAt(place));
+                m_context.leaks.searchSetting(pdfText(object).toStdString(), fixedAt(place));
             } else if (object.isArray()) {
                 std::ranges::for_each(object.getArrayAsVector(), add);
             } else if (object.isDictionary()) {
@@ -144,12 +144,12 @@ private:
     {
         const QString action = pdfText(dictionary.getKey("/S"));
         const auto report = [&](const QString& code, const QString& message, const char* key = "") {
-            m_reading.report(code, place.saying(message, pdfText(dictionary.getKey(key))));
+            m_context.report(code, place.saying(message, pdfText(dictionary.getKey(key))));
         };
         if (dictionary.hasKey("/JS")) {
             report("active.script", "It has a script, which some viewers run by themselves.", "/JS");
             if (dictionary.getKey("/JS").isStream())
-                TRY(m_reading.addMember("script", Inclusion::Embedded, unpackerOf(dictionary.getKey("/JS"))));
+                TRY(m_context.addMember("script", Inclusion::Embedded, unpackerOf(dictionary.getKey("/JS"))));
         } else if (action == "/Launch") {
             report("active.executable", "It can start a program or open another file.", "/F");
         } else if (action == "/SubmitForm" || action == "/ImportData") {
@@ -173,7 +173,7 @@ private:
     {
         QPDFObjectHandle off = settings.getKey("/OFF");
         if ((off.isArray() && off.getArrayNItems() > 0) || pdfText(settings.getKey("/BaseState")) == "/OFF")
-            m_reading.report(
+            m_context.report(
                 "hidden.text",
                 place.saying("It has a layer that is switched off, and anyone can switch it on."));
     }
@@ -186,9 +186,9 @@ private:
             if (!file.isStream() || !m_attached.insert(file.getObjGen()).second)
                 continue;
             const QString name = pdfText(specification.getKey(specification.hasKey("/UF") ? "/UF" : "/F"));
-            m_reading.report("hidden.attachment",
+            m_context.report("hidden.attachment",
                              place.saying("Another file is attached to this one.", name));
-            TRY(m_reading.addMember(name.isEmpty() ? "attachment" : name, Inclusion::Archived,
+            TRY(m_context.addMember(name.isEmpty() ? "attachment" : name, Inclusion::Archived,
                                     unpackerOf(file)));
         }
         return {};
@@ -201,7 +201,7 @@ private:
         if (kind == "/XML" || pdfText(dictionary.getKey("/Type")) == "/Metadata")
             return showXmp(stream, place);
         if (kind == "/Image") {
-            m_reading.inspection.notes << kPixelsAreNotRead;
+            m_context.inspection.notes << kPixelsAreNotRead;
             // A camera's picture is embedded whole, with all that it says of itself.
             const auto raw
                 = pdfText(dictionary.getKey("/Filter")) == "/DCTDecode" ? stream.getRawStreamData() : nullptr;
@@ -210,13 +210,13 @@ private:
                   && QByteArrayView(raw->getBuffer(),
                                     std::min<qsizetype>(kKiB, static_cast<qsizetype>(raw->getSize())))
                          .contains("Exif");
-            return hasExif ? m_reading.addMember("photograph in " + place.where, Inclusion::Embedded,
+            return hasExif ? m_context.addMember("photograph in " + place.where, Inclusion::Embedded,
                                                  unpackerOf(stream))
                            : Result<>();
         }
-        if (!m_reading.needsFindings() || m_attached.contains(stream.getObjGen()))
+        if (!m_context.needsFindings() || m_attached.contains(stream.getObjGen()))
             return {};
-        return m_reading.scanPart(place.where, [&](const ChunkSink& sink) {
+        return m_context.scanPart(place.where, [&](const ChunkSink& sink) {
             return unpackerOf(stream)([&](QByteArrayView bytes) {
                 return (m_room -= bytes.size()) < 0 ? expandsTooFar() : sink(bytes);
             });
@@ -229,20 +229,20 @@ private:
         TRY(unpackerOf(stream)(appendingTo(xml, 64 * kMiB)));
         Finding finding = place.saying("It has properties in XMP, which travel with it.");
         finding.page = -1;
-        finding.line = m_reading.showAndSearch({"XMP", QString::fromUtf8(xml).simplified()}, finding);
-        m_reading.report("hidden.metadata", finding);
+        finding.line = m_context.showAndSearch({"XMP", QString::fromUtf8(xml).simplified()}, finding);
+        m_context.report("hidden.metadata", finding);
         return {};
     }
 
     QPDF& m_pdf;
-    Reading& m_reading;
+    ReaderContext& m_context;
     qint64 m_room;
     std::set<QPDFObjGen> m_seen;
     std::set<QPDFObjGen> m_attached;
 };
 
 /// A PDF is saved by adding to its end, which leaves the objects that were replaced where they stood.
-Result<> checkEarlierVersions(QPDF& pdf, const QByteArray& bytes, Reading& reading)
+Result<> checkEarlierVersions(QPDF& pdf, const QByteArray& bytes, ReaderContext& context)
 {
     static const RE2 header(R"([\r\n ](\d{1,9}) (\d{1,5}) obj\b)", RE2::Latin1);
     const std::map<QPDFObjGen, QPDFXRefEntry> table = pdf.getXRefTable();
@@ -253,11 +253,11 @@ Result<> checkEarlierVersions(QPDF& pdf, const QByteArray& bytes, Reading& readi
         if (met.insert(number).second && entry != table.end() && entry->second.getType() == 1)
             continue;
         const Finding place{.where = QString("object %1").arg(number)};
-        reading.report(
+        context.report(
             "hidden.tracked_change",
             place.saying(
                 "The file keeps what stood here before it was last saved, which anyone can get back."));
-        reading.leaks.searchBinary(viewOf(bytes), [] { return Finding{.where = "its bytes"}; });
+        context.leaks.searchBinary(viewOf(bytes), [] { return Finding{.where = "its bytes"}; });
 
         // A file laid out for the web has one end marker near its start.
         constexpr QByteArrayView kEnd = "%%EOF";
@@ -265,13 +265,13 @@ Result<> checkEarlierVersions(QPDF& pdf, const QByteArray& bytes, Reading& readi
         const qsizetype end = bytes.indexOf(kEnd, isForWeb ? bytes.indexOf(kEnd) + 1 : 0);
         if (end < 0 || end == bytes.lastIndexOf(kEnd))
             return {};
-        return reading.addMember("first version", Inclusion::Embedded,
+        return context.addMember("first version", Inclusion::Embedded,
                                  unpacking(bytes.left(end + kEnd.size())));
     }
     return {};
 }
 
-void checkOutsideObjects(const QByteArray& bytes, Reading& reading)
+void checkOutsideObjects(const QByteArray& bytes, ReaderContext& context)
 {
     static const RE2 comment(R"((?m)(?:\A|endobj\s*[\r\n]|^)%([ -~]{8,})\r?$)", RE2::Latin1);
     const Finding place{.where = "outside its objects"};
@@ -280,23 +280,23 @@ void checkOutsideObjects(const QByteArray& bytes, Reading& reading)
     const QByteArray stray
         = bytes.left(bytes.indexOf("%PDF-")) + (end < 0 ? QByteArray() : bytes.sliced(end + 5));
     if (!QByteArray(stray).replace('\0', ' ').trimmed().isEmpty()) {
-        reading.report(
+        context.report(
             "hidden.attachment",
             place.saying("It has bytes before its start or after its end, which no viewer shows."));
-        reading.leaks.searchBinary(viewOf(stray), locate);
+        context.leaks.searchBinary(viewOf(stray), locate);
     }
     re2::StringPiece rest(bytes.constData(), bytes.size());
-    for (std::string words; reading.needsFindings() && RE2::FindAndConsume(&rest, comment, &words);)
-        reading.leaks.search(words, locate);
+    for (std::string words; context.needsFindings() && RE2::FindAndConsume(&rest, comment, &words);)
+        context.leaks.search(words, locate);
 }
 
 } // namespace
 
-Result<> checkPdfObjects(QPDF& pdf, const QByteArray& bytes, Reading& reading)
+Result<> checkPdfObjects(QPDF& pdf, const QByteArray& bytes, ReaderContext& context)
 {
-    TRY(ObjectCheck(pdf, reading).run());
-    checkOutsideObjects(bytes, reading);
-    return checkEarlierVersions(pdf, bytes, reading);
+    TRY(ObjectCheck(pdf, context).run());
+    checkOutsideObjects(bytes, context);
+    return checkEarlierVersions(pdf, bytes, context);
 }
 
 } // namespace countersign

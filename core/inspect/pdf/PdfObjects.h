@@ -1,18 +1,18 @@
 #pragma once
 
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 
 #include <qpdf/QPDF.hh>
 
 namespace countersign {
 
 /// The annotations of one page, whose words go with its text.
-void checkAnnotations(QPDFObjectHandle page, int number, Reading& reading);
+void checkAnnotations(QPDFObjectHandle page, int number, ReaderContext& context);
 /// Whether its content sets a mode in which text is not painted.
 bool drawsInvisibleText(const QPDFObjectHandle& page);
 
 /// Every object in the file, whether or not anything refers to it, and the bytes that are in none.
-Result<> checkPdfObjects(QPDF& pdf, const QByteArray& bytes, Reading& reading);
+Result<> checkPdfObjects(QPDF& pdf, const QByteArray& bytes, ReaderContext& context);
 
 inline Finding placeOnPage(int number)
 {

@@ -211,7 +211,7 @@ Scanners::YaraScan Scanners::scanWithYara(const Source& file) const
     return {matches, scanned, blocks.outcome()};
 }
 
-Scanners::YaraScan Scanners::scanInWindows(const Reading::Unpack& unpack) const
+Scanners::YaraScan Scanners::scanInWindows(const ReaderContext::Unpack& unpack) const
 {
     YaraScan whole{.scanned = outcomeOf(m_rules)};
     QByteArray window;

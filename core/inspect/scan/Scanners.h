@@ -1,7 +1,7 @@
 #pragma once
 
 #include "findings/Inspection.h"
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 
 #include <memory>
 
@@ -26,7 +26,7 @@ public:
     /// From any thread. The file's name is empty if it has none of its own.
     YaraScan scanWithYara(const Source& file) const;
     /// For a part that can be read only once. Each window of it is scanned as a file by itself.
-    YaraScan scanInWindows(const Reading::Unpack& unpack) const;
+    YaraScan scanInWindows(const ReaderContext::Unpack& unpack) const;
     /// Returns how the unpacking went.
     Result<> report(const YaraScan& scan, const QString& where, FindingList& findings);
     /// Does nothing unless ClamAV is installed and has signatures. It unpacks containers by itself.

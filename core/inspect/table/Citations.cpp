@@ -1,6 +1,6 @@
 #include "inspect/table/Citations.h"
 
-#include "base/Url.h"
+#include "address/Url.h"
 #include "findings/Rules.h"
 
 namespace countersign {

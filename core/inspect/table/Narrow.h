@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/File.h"
 #include "findings/Rules.h"
 #include "inspect/Source.h"
+#include "platform/File.h"
 
 namespace countersign {
 

@@ -10,12 +10,12 @@ namespace {
 
 /// Counts and indexes the rows. Those before a fault are kept, so that they can still be shown.
 template <class Visit>
-Result<> readBody(Reading& reading, Table table, Dialect dialect, Position from, Visit visit)
+Result<> readBody(ReaderContext& context, Table table, Dialect dialect, Position from, Visit visit)
 {
     constexpr qint64 kRowsPerStep = 4096;
-    RowIndex index(reading.file, dialect);
-    RecordReader reader(reading.file, dialect, from);
-    const bool checks = reading.needsFindings();
+    RowIndex index(context.file, dialect);
+    RecordReader reader(context.file, dialect, from);
+    const bool checks = context.needsFindings();
     const auto outcome = forEachRecord(reader, [&](const Record& record) -> Result<> {
         index.note(table.rowCount, record.start());
         table.width = std::max(table.width, static_cast<qint64>(record.extent()));
@@ -23,14 +23,14 @@ Result<> readBody(Reading& reading, Table table, Dialect dialect, Position from,
             visit(record, table.rowCount);
         if (++table.rowCount % kRowsPerStep != 0)
             return {};
-        return reading.step("Checking its rows", record.start().block * kBlockBytes, reading.file.size);
+        return context.step("Checking its rows", record.start().block * kBlockBytes, context.file.size);
     });
-    reading.inspection.tables.push_back(std::move(table));
-    reading.inspection.index = index.toJson();
+    context.inspection.tables.push_back(std::move(table));
+    context.inspection.index = index.toJson();
     return outcome;
 }
 
-void checkFields(Reading& reading, const Record& record, qint64 row)
+void checkFields(ReaderContext& context, const Record& record, qint64 row)
 {
     size_t column = 0;
     const auto place = [&] { return findingAt(record, column, row); };
@@ -38,53 +38,53 @@ void checkFields(Reading& reading, const Record& record, qint64 row)
     for (; column < record.size(); ++column) {
         const std::string_view field = record[column];
         if (isFormula(field))
-            reading.findings.add("active.formula", [&] {
+            context.findings.add("active.formula", [&] {
                 return place().saying("A spreadsheet would run this as a formula.", toQString(field));
             });
-        reading.leaks.search(field, locate);
+        context.leaks.search(field, locate);
     }
 }
 
 } // namespace
 
-Result<> checkPlainText(Reading& reading, Encoding encoding)
+Result<> checkPlainText(ReaderContext& context, Encoding encoding)
 {
-    reading.inspection.savedAs = nameOf(encoding);
-    return readBody(reading, {.name = reading.file.name, .isText = true, .columns = {"Text"}, .width = 1},
+    context.inspection.savedAs = nameOf(encoding);
+    return readBody(context, {.name = context.file.name, .isText = true, .columns = {"Text"}, .width = 1},
                     {encoding}, {}, [&](const Record& line, qint64 row) {
-                        reading.leaks.searchLine(line.bytes(), [&] {
+                        context.leaks.searchLine(line.bytes(), [&] {
                             return Finding{.where = QString("line %1").arg(line.start().line), .row = row};
                         });
                     });
 }
 
-Result<> checkTable(Reading& reading, Encoding encoding)
+Result<> checkTable(ReaderContext& context, Encoding encoding)
 {
-    const Layout layout = TRY(detectLayout(reading.file, encoding, reading.rule.wantedColumns()));
-    reading.settleType(layout.dialect.separator == '\t' ? kTsv : kCsv);
-    reading.inspection.savedAs = layout.describe();
+    const Layout layout = TRY(detectLayout(context.file, encoding, context.rule.wantedColumns()));
+    context.settleType(layout.dialect.separator == '\t' ? kTsv : kCsv);
+    context.inspection.savedAs = layout.describe();
 
-    Table table{.name = reading.file.name, .columns = layout.header.texts()};
+    Table table{.name = context.file.name, .columns = layout.header.texts()};
     table.width = table.columns.size();
     for (const Record& title : layout.aboveHeader) {
         table.aboveHeader.push_back(title.texts());
-        checkFields(reading, title, -1);
+        checkFields(context, title, -1);
     }
-    checkFields(reading, layout.header, -1);
+    checkFields(context, layout.header, -1);
 
-    SchemaCheck schema(layout, reading.rule, reading.inputs, reading.findings);
-    TRY(readBody(reading, table, layout.dialect, layout.firstRow, [&](const Record& record, qint64 row) {
+    SchemaCheck schema(layout, context.rule, context.inputs, context.findings);
+    TRY(readBody(context, table, layout.dialect, layout.firstRow, [&](const Record& record, qint64 row) {
         schema.checkRow(record, row);
-        checkFields(reading, record, row);
+        checkFields(context, record, row);
     }));
-    noteTableChecks(reading);
+    noteTableChecks(context);
     return {};
 }
 
-void noteTableChecks(Reading& reading)
+void noteTableChecks(ReaderContext& context)
 {
-    const ContentRule& rule = reading.rule;
-    QStringList& checks = reading.inspection.checks;
+    const ContentRule& rule = context.rule;
+    QStringList& checks = context.inspection.checks;
     if (!rule.columns.empty())
         checks << "schema.columns" << "schema.value";
     if (!rule.key.isEmpty())

@@ -5,9 +5,9 @@
 namespace countersign {
 namespace {
 
-Result<> readScript(SourceText& source, Reading& reading)
+Result<> readScript(SourceText& source, ReaderContext& context)
 {
-    reading.report("active.script",
+    context.report("active.script",
                    source.placeAt(0).saying(
                        "This is a script. Whoever runs it can be made to do anything, so read all of it."));
     return {};
@@ -25,12 +25,12 @@ TextReader readerOfText(const QString& type)
     return isScriptType(type) ? readScript : readers.value(type);
 }
 
-Result<> readSourceText(Reading& reading, Encoding encoding, TextReader reader)
+Result<> readSourceText(ReaderContext& context, Encoding encoding, TextReader reader)
 {
-    SourceText source = TRY(SourceText::read(reading.file, encoding));
-    reading.inspection.savedAs = nameOf(encoding);
-    auto outcome = reader(source, reading);
-    TRY(source.show(reading, reading.inspection.mediaType));
+    SourceText source = TRY(SourceText::read(context.file, encoding));
+    context.inspection.savedAs = nameOf(encoding);
+    auto outcome = reader(source, context);
+    TRY(source.show(context, context.inspection.mediaType));
     return outcome;
 }
 

@@ -5,15 +5,15 @@
 namespace countersign {
 
 /// Checks what the text means. Its lines are shown and searched afterwards, whatever it makes of them.
-using TextReader = Result<> (*)(SourceText& source, Reading& reading);
+using TextReader = Result<> (*)(SourceText& source, ReaderContext& context);
 
 /// Null for plain text and tables, and for a type that has no reader.
 TextReader readerOfText(const QString& type);
-Result<> readSourceText(Reading& reading, Encoding encoding, TextReader reader);
+Result<> readSourceText(ReaderContext& context, Encoding encoding, TextReader reader);
 
-Result<> readJson(SourceText& source, Reading& reading);
-Result<> readHtml(SourceText& source, Reading& reading);
-Result<> readMarkdown(SourceText& source, Reading& reading);
-Result<> readSvg(SourceText& source, Reading& reading);
+Result<> readJson(SourceText& source, ReaderContext& context);
+Result<> readHtml(SourceText& source, ReaderContext& context);
+Result<> readMarkdown(SourceText& source, ReaderContext& context);
+Result<> readSvg(SourceText& source, ReaderContext& context);
 
 } // namespace countersign

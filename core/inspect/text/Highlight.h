@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 
 namespace countersign {
 

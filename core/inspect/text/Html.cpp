@@ -70,11 +70,11 @@ public:
     /// `offsetOf` says where some of the page's text stands in the source, which may be Markdown.
     using Find = std::function<size_t(size_t offsetInPage, std::string_view text)>;
 
-    PageCheck(SourceText& source, Reading& reading, Find offsetOf)
+    PageCheck(SourceText& source, ReaderContext& context, Find offsetOf)
         : m_source(source)
-        , m_reading(reading)
+        , m_context(context)
         , m_offsetOf(std::move(offsetOf))
-        , m_markup(reading)
+        , m_markup(context)
     {
     }
 
@@ -137,7 +137,7 @@ private:
             if (const size_t offset = m_offsetOf(text.start_pos.offset, written);
                 offset < m_source.text().size())
                 m_source.markHidden(offset, std::min(offset + written.size(), m_source.text().size()));
-            m_reading.report(code, locate().saying(message, QString(text.text).simplified()));
+            m_context.report(code, locate().saying(message, QString(text.text).simplified()));
         };
         if (node.type == GUMBO_NODE_COMMENT) {
             if (hasWords(text.text))
@@ -203,12 +203,12 @@ private:
         }
 
         if (tag == "meta" && has("name") && attribute("name") != "viewport")
-            m_reading.report("hidden.metadata",
+            m_context.report("hidden.metadata",
                              locate().saying("The page's properties travel with it.",
                                              attribute("name") + ": " + attribute("content")));
         else if (tag == "input" && (look.isHidden || attribute("type").toLower() == "hidden")
                  && !attribute("value").isEmpty())
-            m_reading.report("hidden.text",
+            m_context.report("hidden.text",
                              locate().saying("This field is in the page, but a browser does not show it.",
                                              attribute("value")));
     }
@@ -217,12 +217,12 @@ private:
     void endBlock()
     {
         if (const std::string_view text = trimmed(m_block); !text.empty())
-            m_reading.leaks.search(text, m_blockPlace);
+            m_context.leaks.search(text, m_blockPlace);
         m_block.clear();
     }
 
     SourceText& m_source;
-    Reading& m_reading;
+    ReaderContext& m_context;
     Find m_offsetOf;
     MarkupCheck m_markup;
     StyleSheet m_styles;
@@ -231,7 +231,7 @@ private:
 };
 
 /// A link's definition shows nothing unless it is used, which makes it Markdown's way of writing a comment.
-void findUnusedDefinitions(SourceText& source, const std::string& html, Reading& reading)
+void findUnusedDefinitions(SourceText& source, const std::string& html, ReaderContext& context)
 {
     static const RE2 definition(R"((?m)^( {0,3}\[[^\]^][^\]]*\]:[ \t]*<?([^\s>]*)>?(.*))$)");
     const std::string_view text = source.text();
@@ -247,7 +247,7 @@ void findUnusedDefinitions(SourceText& source, const std::string& html, Reading&
         const bool isUsed = count < kMaxLooks && start.size() > 1 && html.find(start) != std::string::npos;
         if (!isUsed && hasWords(target + title)) {
             source.markHidden(offset, offset + whole.size());
-            reading.report("hidden.comment",
+            context.report("hidden.comment",
                            source.placeAt(offset).saying("Nothing shows this line, as no link uses it.",
                                                          toQString({whole.data(), whole.size()})));
         }
@@ -256,13 +256,13 @@ void findUnusedDefinitions(SourceText& source, const std::string& html, Reading&
 
 } // namespace
 
-Result<> readHtml(SourceText& source, Reading& reading)
+Result<> readHtml(SourceText& source, ReaderContext& context)
 {
-    return PageCheck(source, reading, [](size_t offset, std::string_view) { return offset; })
+    return PageCheck(source, context, [](size_t offset, std::string_view) { return offset; })
         .run(source.text());
 }
 
-Result<> readMarkdown(SourceText& source, Reading& reading)
+Result<> readMarkdown(SourceText& source, ReaderContext& context)
 {
     const std::string_view text = source.text();
     std::string html;
@@ -271,7 +271,7 @@ Result<> readMarkdown(SourceText& source, Reading& reading)
     };
     if (md_html(text.data(), static_cast<MD_SIZE>(text.size()), append, &html, MD_DIALECT_GITHUB, 0) != 0)
         return damaged("It could not be read as Markdown.");
-    findUnusedDefinitions(source, html, reading);
+    findUnusedDefinitions(source, html, context);
 
     // Raw HTML comes through as it was written. A link is known by its address.
     size_t reached = 0;
@@ -283,7 +283,7 @@ Result<> readMarkdown(SourceText& source, Reading& reading)
         reached = found < text.size() ? found : reached;
         return found < text.size() ? found : text.find(written);
     };
-    return PageCheck(source, reading, offsetOf).run(html);
+    return PageCheck(source, context, offsetOf).run(html);
 }
 
 } // namespace countersign

@@ -32,9 +32,9 @@ std::string withoutNamedNumbers(std::string_view text)
 /// Searches strings as they read, with their escapes undone.
 class JsonVisitor final : public nlohmann::json::json_sax_t {
 public:
-    JsonVisitor(const SourceText& source, Reading& reading, std::istream& stream)
+    JsonVisitor(const SourceText& source, ReaderContext& context, std::istream& stream)
         : m_source(source)
-        , m_reading(reading)
+        , m_context(context)
         , m_stream(stream)
     {
     }
@@ -52,7 +52,7 @@ public:
     bool key(string_t& name) override
     {
         if (!m_keys.back().insert(name).second)
-            m_reading.report(
+            m_context.report(
                 "hidden.text",
                 here().saying(
                     "This key comes twice, and a program that reads the file keeps only one of its values.",
@@ -77,7 +77,7 @@ public:
 private:
     bool search(std::string_view text)
     {
-        m_reading.leaks.search(text, [this] { return here(); });
+        m_context.leaks.search(text, [this] { return here(); });
         return true;
     }
 
@@ -96,19 +96,19 @@ private:
     }
 
     const SourceText& m_source;
-    Reading& m_reading;
+    ReaderContext& m_context;
     std::istream& m_stream;
     std::vector<std::unordered_set<std::string>> m_keys;
 };
 
 } // namespace
 
-Result<> readJson(SourceText& source, Reading& reading)
+Result<> readJson(SourceText& source, ReaderContext& context)
 {
-    if (!reading.needsFindings())
+    if (!context.needsFindings())
         return {};
     std::istringstream stream(withoutNamedNumbers(source.text()));
-    JsonVisitor visitor(source, reading, stream);
+    JsonVisitor visitor(source, context, stream);
     // One value after another, since JSON Lines is often saved as .json.
     while (visitor.outcome && !(stream >> std::ws).eof())
         nlohmann::json::sax_parse(stream, &visitor, nlohmann::json::input_format_t::json, false);

@@ -25,7 +25,7 @@ Result<> MarkupCheck::checkElement(std::string_view tag, const Attributes& attri
                                    const LeakCheck::Locate& locate)
 {
     const auto runs = [&](const QString& message, std::string_view excerpt) {
-        m_reading.report("active.script", locate().saying(message, toQString(excerpt)));
+        m_context.report("active.script", locate().saying(message, toQString(excerpt)));
     };
     if (isAmong(tag, {"script", "handler"}))
         runs("A script runs when this is opened, and can change all that it shows.", {});
@@ -35,7 +35,7 @@ Result<> MarkupCheck::checkElement(std::string_view tag, const Attributes& attri
     for (const auto& [name, value] : attributes) {
         // A drawing's geometry is most of its bulk, and its lines are searched as they stand anyway.
         if (name != "d" && name != "points" && !value.starts_with("data:"))
-            m_reading.leaks.searchSetting(value, locate);
+            m_context.leaks.searchSetting(value, locate);
         if ((name.starts_with("on") && name.size() > 2)
             || (name == "attributename" && value.starts_with("on")))
             runs("A script runs when something happens to this element.", value);
@@ -60,7 +60,7 @@ Result<> MarkupCheck::checkCss(const QString& css, const LeakCheck::Locate& loca
     static const QRegularExpression program(R"(expression\s*\(|-moz-binding|(?<![\w-])behavior\s*:)",
                                             QRegularExpression::CaseInsensitiveOption);
     if (css.contains(program))
-        m_reading.report("active.script", locate().saying("This style runs a script in some browsers."));
+        m_context.report("active.script", locate().saying("This style runs a script in some browsers."));
     for (const QString& address : addressesIn(css))
         TRY(checkAddress(address, Use::Fetched, locate));
     return {};
@@ -77,16 +77,16 @@ Result<> MarkupCheck::checkAddress(const QString& address, Use use, const LeakCh
         const QByteArray payload = QByteArray::fromPercentEncoding(plain.section(',', 1).toUtf8());
         const bool isBase64 = start.section(',', 0, 0).trimmed().endsWith("base64");
         if (use == Use::Followed || !start.startsWith("data:image/"))
-            m_reading.report("hidden.attachment",
+            m_context.report("hidden.attachment",
                              locate().saying("Another file is written into this address."));
-        return m_reading.addMember(QString("embedded file %1").arg(++m_embedded), Inclusion::Embedded,
+        return m_context.addMember(QString("embedded file %1").arg(++m_embedded), Inclusion::Embedded,
                                    unpacking(isBase64 ? QByteArray::fromBase64(payload) : payload));
     }
-    m_reading.leaks.search(viewOf(QByteArray::fromPercentEncoding(plain.toUtf8().replace('+', ' '))), locate);
+    m_context.leaks.search(viewOf(QByteArray::fromPercentEncoding(plain.toUtf8().replace('+', ' '))), locate);
     if (start.startsWith("javascript:") || start.startsWith("vbscript:"))
-        m_reading.report("active.script", locate().saying("This address is a script.", plain));
+        m_context.report("active.script", locate().saying("This address is a script.", plain));
     else if (start.contains(outside))
-        m_reading.report(
+        m_context.report(
             "link.external",
             locate().saying(
                 use == Use::Followed

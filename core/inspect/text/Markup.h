@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 
 namespace countersign {
 
@@ -9,8 +9,8 @@ class MarkupCheck {
 public:
     using Attributes = std::vector<std::pair<std::string_view, std::string_view>>;
 
-    explicit MarkupCheck(Reading& reading)
-        : m_reading(reading)
+    explicit MarkupCheck(ReaderContext& context)
+        : m_context(context)
     {
     }
 
@@ -23,7 +23,7 @@ private:
     enum class Use : std::uint8_t { Followed, Fetched };
     Result<> checkAddress(const QString& address, Use use, const LeakCheck::Locate& locate);
 
-    Reading& m_reading;
+    ReaderContext& m_context;
     qint64 m_embedded = 0;
 };
 

@@ -94,27 +94,27 @@ Line SourceText::markedLine(size_t begin, size_t end, const QString& type) const
     return line.take();
 }
 
-Result<> SourceText::show(Reading& reading, const QString& type) const
+Result<> SourceText::show(ReaderContext& context, const QString& type) const
 {
     constexpr size_t kLinesPerStep = 256;
     // Between a drawing's or a page's commas stand coordinates, and not values.
     const bool hasFields = type != kSvg && type != kHtml;
-    reading.inspection.isSource = true;
+    context.inspection.isSource = true;
     for (size_t index = 0; index < m_starts.size(); ++index) {
         if (index % kLinesPerStep == 0)
-            TRY(reading.step("Checking its lines", static_cast<qint64>(index), std::ssize(m_starts)));
+            TRY(context.step("Checking its lines", static_cast<qint64>(index), std::ssize(m_starts)));
         const std::string_view line = lineAt(index);
         const auto locate = [&] { return placeAt(m_starts[index]); };
-        if (reading.needsFindings())
-            hasFields ? reading.leaks.searchLine(line, locate)
-                      : reading.leaks.searchSetting(trimmed(line), locate);
+        if (context.needsFindings())
+            hasFields ? context.leaks.searchLine(line, locate)
+                      : context.leaks.searchSetting(trimmed(line), locate);
         for (size_t piece = 0; piece < piecesOf(line); ++piece) {
             Line shown;
-            if (reading.needsLines(1))
+            if (context.needsLines(1))
                 shown = markedLine(m_starts[index] + startOfPiece(line, piece),
                                    m_starts[index] + startOfPiece(line, piece + 1), type);
-            shown.label = piece == 0 && reading.needsLines(1) ? QString::number(index + 1) : QString();
-            reading.show(shown);
+            shown.label = piece == 0 && context.needsLines(1) ? QString::number(index + 1) : QString();
+            context.show(shown);
         }
     }
     return {};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/Reading.h"
+#include "inspect/ReaderContext.h"
 #include "inspect/text/Encoding.h"
 
 #include <map>
@@ -18,7 +18,7 @@ public:
     void markHidden(size_t begin, size_t end);
 
     /// Gives every line to the reviewer, coloured by `type`, and searches it as it stands.
-    Result<> show(Reading& reading, const QString& type) const;
+    Result<> show(ReaderContext& context, const QString& type) const;
 
 private:
     SourceText() = default;

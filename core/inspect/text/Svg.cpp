@@ -25,11 +25,11 @@ public:
 
 class SvgVisitor : public XmlVisitor {
 public:
-    SvgVisitor(SourceText& source, Reading& reading, const StyleSheet& styles)
+    SvgVisitor(SourceText& source, ReaderContext& context, const StyleSheet& styles)
         : m_source(source)
-        , m_reading(reading)
+        , m_context(context)
         , m_styles(styles)
-        , m_markup(reading)
+        , m_markup(context)
     {
     }
 
@@ -47,7 +47,7 @@ public:
         if (m_looks.size() == 1)
             startRoot(element, attributes);
         if (tag == "foreignobject")
-            m_reading.report("uninspected.unsupported",
+            m_context.report("uninspected.unsupported",
                              here().saying("It holds a piece of a web page, which cannot be drawn here."));
         m_looks.push_back(lookOf(toQString(element), attributes));
     }
@@ -66,9 +66,9 @@ public:
             = trimmed(text).empty() && m_text.empty() ? Finding() : m_source.placeAt(look.begin);
         const auto locate = fixedAt(place);
         if (look.isText && !m_looks.back().isText)
-            m_reading.leaks.search(trimmed(std::exchange(m_text, {})), locate);
+            m_context.leaks.search(trimmed(std::exchange(m_text, {})), locate);
         else if (!look.isText)
-            m_reading.leaks.search(trimmed(text), locate);
+            m_context.leaks.search(trimmed(text), locate);
 
         if (element == "style") {
             if (const auto checked = m_markup.checkCss(toQString(text), locate); !checked)
@@ -77,7 +77,7 @@ public:
             m_metadata.append(toQString(trimmed(text)));
         } else if (hasWords(text) && element != "script" && (!look.isText || look.isUnseen || look.isPale)) {
             m_source.markHidden(look.begin, extent().first);
-            m_reading.report(
+            m_context.report(
                 "hidden.text",
                 place.saying("This text is in the picture, but is not drawn where it can be seen.",
                              toQString(trimmed(text))));
@@ -88,12 +88,12 @@ public:
     void aside(std::string_view text) override
     {
         constexpr size_t kLongestLabel = 300;
-        m_reading.leaks.searchSetting(trimmed(text), [this] { return here(); });
+        m_context.leaks.searchSetting(trimmed(text), [this] { return here(); });
         if (text.find("href=") != std::string_view::npos)
-            m_reading.report("link.external",
+            m_context.report("link.external",
                              here().saying("Opening the file may fetch this.", toQString(text)));
         else if (text.size() > kLongestLabel)
-            m_reading.report("hidden.comment",
+            m_context.report("hidden.comment",
                              here().saying("Nothing shows this comment.", toQString(trimmed(text))));
         else if (hasWords(text))
             m_metadata.append(toQString(trimmed(text)));
@@ -102,7 +102,7 @@ public:
     void finish() const
     {
         if (!m_metadata.isEmpty())
-            m_reading.report(
+            m_context.report(
                 "hidden.metadata",
                 m_source.placeAt(0).saying("It has titles, properties or short comments that are not drawn.",
                                            m_metadata.join(" · ")));
@@ -174,7 +174,7 @@ private:
     }
 
     SourceText& m_source;
-    Reading& m_reading;
+    ReaderContext& m_context;
     const StyleSheet& m_styles;
     MarkupCheck m_markup;
     std::vector<Look> m_looks{1};
@@ -187,16 +187,16 @@ private:
 
 } // namespace
 
-Result<> readSvg(SourceText& source, Reading& reading)
+Result<> readSvg(SourceText& source, ReaderContext& context)
 {
     const std::vector xml{QByteArrayView(source.text())};
     SvgStyleVisitor sheets;
     TRY(readXml(xml, sheets));
-    SvgVisitor visitor(source, reading, sheets.styles);
+    SvgVisitor visitor(source, context, sheets.styles);
     TRY(readXml(xml, visitor));
     visitor.finish();
-    reading.inspection.pageCount = 1;
-    reading.inspection.notes
+    context.inspection.pageCount = 1;
+    context.inspection.notes
         << "Words that are drawn as outlines are not read, and one shape may cover another.";
     return {};
 }

@@ -53,11 +53,11 @@ struct XmlReading {
     template <class Handle>
     static void step(void* self, Handle handle)
     {
-        auto& reading = *static_cast<XmlReading*>(self);
-        if (!reading.visitor.halt)
-            handle(reading);
-        if (reading.visitor.halt)
-            XML_StopParser(reading.parser, XML_FALSE);
+        auto& context = *static_cast<XmlReading*>(self);
+        if (!context.visitor.halt)
+            handle(context);
+        if (context.visitor.halt)
+            XML_StopParser(context.parser, XML_FALSE);
     }
 
     void listen()
@@ -110,13 +110,13 @@ struct XmlReading {
 };
 
 /// `encoding` overrides the document's own, if it is given.
-Result<> parseXml(XmlVisitor& visitor, const char* encoding, const Reading::Unpack& unpack)
+Result<> parseXml(XmlVisitor& visitor, const char* encoding, const ReaderContext::Unpack& unpack)
 {
     const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(
         visitor.needsNamespaces() ? XML_ParserCreateNS(encoding, ':') : XML_ParserCreate(encoding),
         XML_ParserFree);
-    XmlReading reading{visitor, parser.get(), encoding != nullptr};
-    reading.listen();
+    XmlReading context{visitor, parser.get(), encoding != nullptr};
+    context.listen();
     const auto parse = [&](QByteArrayView bytes) -> Result<> {
         if (XML_Parse(parser.get(), bytes.data(), static_cast<int>(bytes.size()), bytes.isEmpty())
             == XML_STATUS_OK)

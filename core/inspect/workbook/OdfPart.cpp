@@ -128,7 +128,7 @@ Finding OdfPartVisitor::placeIn(qint64 table) const
             .table = table};
 }
 
-void OdfPartVisitor::report(Reading& reading, const QString& textCode, const QString& textMessage) const
+void OdfPartVisitor::report(ReaderContext& context, const QString& textCode, const QString& textMessage) const
 {
     static const QMap<Role, QString> labels{{Role::Comment, "Comment"},
                                             {Role::Change, "Earlier"},
@@ -143,7 +143,7 @@ void OdfPartVisitor::report(Reading& reading, const QString& textCode, const QSt
         const bool isShown = labels.contains(passage.role)
                              && (passage.role != Role::Furniture || !isPageFurniture(passage.text));
         if (!isShown) {
-            reading.leaks.searchSetting(passage.text.toStdString(), fixedAt(place));
+            context.leaks.searchSetting(passage.text.toStdString(), fixedAt(place));
             if (passage.role == Role::Other && others.size() < FindingList::kMaxPerCode)
                 others.append(passage.text);
             continue;
@@ -152,26 +152,26 @@ void OdfPartVisitor::report(Reading& reading, const QString& textCode, const QSt
         line.add(passage.text, passage.role == Role::Comment  ? Mark::Hidden
                                : passage.role == Role::Change ? std::optional(Mark::Deleted)
                                                               : std::nullopt);
-        const qint64 index = reading.showAndSearch(line.take(labels[passage.role]), {.where = place.where});
+        const qint64 index = context.showAndSearch(line.take(labels[passage.role]), {.where = place.where});
         const QString key = (passage.role == Role::Comment  ? "hidden.comment"
                              : passage.role == Role::Change ? "hidden.tracked_change"
                                                             : "")
                             + place.where;
         firstLines[key] = firstLines.value(key, index);
         if (passage.role == Role::Furniture)
-            reading.report("hidden.metadata", {.where = "a page's header or footer",
+            context.report("hidden.metadata", {.where = "a page's header or footer",
                                                .message = kOnlyInPrint,
                                                .excerpt = passage.text,
                                                .line = index});
     }
     for (Finding finding : m_findings) {
         finding.line = firstLines.value(finding.code + finding.where, -1);
-        reading.report(finding.code, finding);
+        context.report(finding.code, finding);
     }
     if (!others.isEmpty() && !textCode.isEmpty())
-        reading.report(textCode, placeIn(-1).saying(textMessage, others.join(" · ")));
+        context.report(textCode, placeIn(-1).saying(textMessage, others.join(" · ")));
     for (const std::string& setting : m_settings)
-        reading.leaks.searchSetting(setting, [&] { return placeIn(-1); });
+        context.leaks.searchSetting(setting, [&] { return placeIn(-1); });
 }
 
 } // namespace countersign

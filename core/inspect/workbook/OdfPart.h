@@ -24,7 +24,7 @@ public:
     void aside(std::string_view text) override;
 
     /// Passes on what it found. `textCode` is the finding, if any, that other text in this part is.
-    void report(Reading& reading, const QString& textCode, const QString& textMessage) const;
+    void report(ReaderContext& context, const QString& textCode, const QString& textMessage) const;
 
     /// Is given the offset of each row that a sheet's reader will meet.
     std::function<void(qint64 offset)> onRowOfCells;

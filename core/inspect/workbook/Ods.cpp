@@ -55,27 +55,27 @@ public:
         return readOdsSheet(xml, m_styles, handlers);
     }
 
-    void startScanning(Reading& reading) const override
+    void startScanning(ReaderContext& context) const override
     {
-        reading.scanMeanwhile(QString("part ") + kOdfContent, Source::of(kOdfContent, m_content));
+        context.scanMeanwhile(QString("part ") + kOdfContent, Source::of(kOdfContent, m_content));
     }
 
-    Result<> checkRest(Reading& reading) const override
+    Result<> checkRest(ReaderContext& context) const override
     {
-        m_zip.checkContainer(reading);
-        m_outline.part->report(reading, "hidden.text", kShownByNothing);
-        m_stylesPart.report(reading, {}, {});
+        m_zip.checkContainer(context);
+        m_outline.part->report(context, "hidden.text", kShownByNothing);
+        m_stylesPart.report(context, {}, {});
         for (const QString& name : m_zip.names()) {
-            TRY(reading.step("Checking its parts", 0, 0));
-            TRY(checkPart(name, reading));
+            TRY(context.step("Checking its parts", 0, 0));
+            TRY(checkPart(name, context));
         }
         if (!m_charts.isEmpty())
-            reading.inspection.notes << kChartsAreNotDrawn;
+            context.inspection.notes << kChartsAreNotDrawn;
         return {};
     }
 
 private:
-    Result<> checkPart(const QString& name, Reading& reading) const
+    Result<> checkPart(const QString& name, ReaderContext& context) const
     {
         static const QStringList ofEveryDocument{"content.xml", "styles.xml", "meta.xml", "settings.xml",
                                                  "manifest.rdf"};
@@ -90,32 +90,32 @@ private:
             || (top == "Configurations2" && m_zip.sizeOf(name) == 0))
             return {};
         if (isOwnXml) {
-            TRY(reading.scanPart(place.where, m_zip.unpacker(name)));
+            TRY(context.scanPart(place.where, m_zip.unpacker(name)));
             if (name == "styles.xml")
                 return {};
             OdsStyles ownStyles;
             OdfPartVisitor visitor(name, ownStyles);
             TRY(readXml(m_zip, name, visitor));
-            visitor.report(reading, leaf == "meta.xml" ? "hidden.metadata" : "", kHasProperties);
+            visitor.report(context, leaf == "meta.xml" ? "hidden.metadata" : "", kHasProperties);
             return {};
         }
         if (top == "ObjectReplacements" && m_charts.contains(leaf))
             return checkOpaquePart(m_zip, name, 4 * kMiB,
                                    "The file carries a picture of a chart, which is not shown here.",
-                                   reading);
+                                   context);
 
         if (top == "Thumbnails")
-            reading.report("hidden.metadata", place.saying("The file carries a thumbnail."));
+            context.report("hidden.metadata", place.saying("The file carries a thumbnail."));
         else if (top == "Basic" || top == "Scripts" || top == "Dialogs")
-            reading.report("active.macro", place.saying(kHasMacros));
+            context.report("active.macro", place.saying(kHasMacros));
         else if (top == "Versions" || name == "VersionList.xml")
-            reading.report("hidden.tracked_change",
+            context.report("hidden.tracked_change",
                            place.saying("The workbook keeps earlier versions of itself."));
         else if (top.startsWith("Object"))
-            reading.report("hidden.attachment", place.saying(kHasAttachment));
+            context.report("hidden.attachment", place.saying(kHasAttachment));
         else if (top != "Pictures" || !m_content.contains(name.toUtf8()))
-            reading.report("uninspected.unsupported", place.saying(kPartNotUnderstood));
-        return reading.addMember(name, Inclusion::Embedded, m_zip.unpacker(name));
+            context.report("uninspected.unsupported", place.saying(kPartNotUnderstood));
+        return context.addMember(name, Inclusion::Embedded, m_zip.unpacker(name));
     }
 
     Zip m_zip;

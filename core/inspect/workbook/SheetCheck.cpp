@@ -13,10 +13,10 @@ namespace {
 
 class SheetCheck {
 public:
-    SheetCheck(const Workbook& book, const SheetEntry& sheet, Reading& reading)
+    SheetCheck(const Workbook& book, const SheetEntry& sheet, ReaderContext& context)
         : m_book(book)
         , m_sheet(sheet)
-        , m_reading(reading)
+        , m_context(context)
         , m_table{.name = sheet.name, .isHidden = sheet.isHidden}
     {
     }
@@ -24,10 +24,10 @@ public:
     Result<> run(const ContentRule& rule)
     {
         if (m_sheet.isHidden)
-            m_reading.report("hidden.sheet",
+            m_context.report("hidden.sheet",
                              {.message = "This sheet is hidden. Anyone who opens the file can unhide it."});
         const auto outcome = readCells(rule);
-        m_reading.inspection.tables.push_back(m_table);
+        m_context.inspection.tables.push_back(m_table);
         return outcome;
     }
 
@@ -36,7 +36,7 @@ public:
 private:
     void warn(const QString& code, const Finding& finding) const
     {
-        m_reading.findings.add(code, [&] { return finding; }, Severity::Warning);
+        m_context.findings.add(code, [&] { return finding; }, Severity::Warning);
     }
 
     Result<> readCells(const ContentRule& rule)
@@ -49,7 +49,7 @@ private:
         for (const Record& title : layout.aboveHeader)
             m_table.aboveHeader.push_back(title.texts());
 
-        SchemaCheck schema(layout, rule, m_reading.inputs, m_reading.findings);
+        SchemaCheck schema(layout, rule, m_context.inputs, m_context.findings);
         const auto onRow = [&](const SheetRow& row) {
             const qint64 index = row.record.start().line > m_headerRow ? m_table.rowCount++ : -1;
             m_table.width = std::max(m_table.width, static_cast<qint64>(row.record.size()));
@@ -57,7 +57,7 @@ private:
                 schema.checkRow(row.record, index);
             checkRow(row, index);
             return index % kRowsPerStep != 0
-                   || m_reading.step("Checking its sheets", static_cast<qint64>(m_sheet.position),
+                   || m_context.step("Checking its sheets", static_cast<qint64>(m_sheet.position),
                                      m_book.sheets.size() > 1 ? std::ssize(m_book.sheets) : 0);
         };
         SheetOutline outline
@@ -78,13 +78,13 @@ private:
         const Record& record = row.record;
         for (size_t column = 0; column < record.size(); ++column) {
             if (!record[column].empty())
-                m_reading.leaks.search(record[column], [&] { return findingAt(record, column, index); });
+                m_context.leaks.search(record[column], [&] { return findingAt(record, column, index); });
         }
         for (const auto& [column, formula] : row.formulas)
             checkFormula(formula, record, column, index);
         if (record.start().line != m_headerRow || !m_sheet.hasStyledTable) {
             for (const size_t column : row.unseenCells)
-                m_reading.findings.add("hidden.text", [&] {
+                m_context.findings.add("hidden.text", [&] {
                     return findingAt(record, column, index)
                         .saying("This value's format, size, colour or place keeps it from being seen.",
                                 toQString(record[column]));
@@ -103,22 +103,22 @@ private:
             = [&](const QString& message) { return locate().saying(message, toQString(formula)); };
         ++m_formulas;
         if (record[column] != '=' + formula)
-            m_reading.leaks.search(formula, locate);
+            m_context.leaks.search(formula, locate);
         if (reachesOutside(formula))
-            m_reading.report("active.formula", found(kReachesOutside));
+            m_context.report("active.formula", found(kReachesOutside));
         else if (refersToAnotherFile(formula))
-            m_reading.report("link.workbook", found(kDrawsOnOthers));
+            m_context.report("link.workbook", found(kDrawsOnOthers));
         else if (formula.find("HYPERLINK") != std::string::npos && formula.find("//") != std::string::npos)
-            m_reading.report("link.external", found(kLinksOutside));
+            m_context.report("link.external", found(kLinksOutside));
         else if (index < 0)
             warn("active.formula", found("A title or heading comes from a formula."));
     }
 
     void checkOther(std::string_view element, std::string_view text) const
     {
-        m_reading.leaks.search(text, [] { return Finding{.where = "its settings"}; });
+        m_context.leaks.search(text, [] { return Finding{.where = "its settings"}; });
         const auto report = [&](const QString& code, const QString& where, const QString& message) {
-            m_reading.report(code, {.where = where, .message = message, .excerpt = toQString(text)});
+            m_context.report(code, {.where = where, .message = message, .excerpt = toQString(text)});
         };
         if (element == "rule" && reachesOutside(text))
             report("active.formula", "its rules", kReachesOutside);
@@ -138,10 +138,10 @@ private:
             return first == last ? noun + ' ' + first : QString("%1s %2 to %3").arg(noun, first, last);
         };
         if (outline.canBlankConditionally)
-            m_reading.report("hidden.text",
+            m_context.report("hidden.text",
                              {.message = "A conditional format can blank cells or turn them white."});
         for (const CellRange& rows : outline.hiddenRows)
-            m_reading.report("hidden.rows",
+            m_context.report("hidden.rows",
                              {.where = span("row", QString::number(rows.top), QString::number(rows.bottom)),
                               .message = "Rows are hidden or filtered out, but are still in the file.",
                               .row = m_firstHiddenRows.value(rows.top, -1)});
@@ -149,7 +149,7 @@ private:
         for (auto first = std::ranges::find(hidden, true); first != hidden.end();) {
             const auto end = std::find(first, hidden.end(), false);
             const qint64 from = first - hidden.begin();
-            m_reading.report("hidden.columns", {.where = span("column", columnLetters(from),
+            m_context.report("hidden.columns", {.where = span("column", columnLetters(from),
                                                               columnLetters(end - hidden.begin() - 1)),
                                                 .message = "Columns are hidden, but are still in the file.",
                                                 .excerpt = m_table.columns.mid(from, end - first).join(", "),
@@ -169,7 +169,7 @@ private:
         TRY(m_book.read(m_sheet, {[&](const SheetRow& row) {
                             const qint64 index = row.record.start().line > m_headerRow ? rows++ : -1;
                             for (const size_t column : merges.coveredIn(row.record))
-                                m_reading.report("hidden.text",
+                                m_context.report("hidden.text",
                                                  findingAt(row.record, column, index)
                                                      .saying("This value lies under a merged cell.",
                                                              toQString(row.record[column])));
@@ -180,7 +180,7 @@ private:
 
     const Workbook& m_book;
     const SheetEntry& m_sheet;
-    Reading& m_reading;
+    ReaderContext& m_context;
     Table m_table;
     qint64 m_headerRow = 0;
     qint64 m_formulas = 0;
@@ -188,24 +188,24 @@ private:
     QMap<qint64, qint64> m_firstHiddenRows; ///< From a run's first row number to its place in the table.
 };
 
-Result<> checkSheets(const Workbook& book, Reading& reading)
+Result<> checkSheets(const Workbook& book, ReaderContext& context)
 {
     const auto main
         = std::ranges::find_if(book.sheets, [](const SheetEntry& s) { return !s.isHidden && s.hasCells; });
-    if (main == book.sheets.end() && reading.rule.describesTable())
+    if (main == book.sheets.end() && context.rule.describesTable())
         return damaged("It has no visible sheet to hold to the policy's columns.");
 
     std::vector<qint64> headerRows;
     for (auto sheet = book.sheets.begin(); sheet != book.sheets.end(); ++sheet) {
-        const auto scope = reading.findings.withinSheet(sheet->name, sheet - book.sheets.begin());
-        reading.leaks.search(sheet->name.toStdString(), [] { return Finding{.where = "its name"}; });
-        SheetCheck check(book, *sheet, reading);
-        const auto outcome = check.run(sheet == main ? reading.rule : ContentRule());
+        const auto scope = context.findings.withinSheet(sheet->name, sheet - book.sheets.begin());
+        context.leaks.search(sheet->name.toStdString(), [] { return Finding{.where = "its name"}; });
+        SheetCheck check(book, *sheet, context);
+        const auto outcome = check.run(sheet == main ? context.rule : ContentRule());
         headerRows.push_back(check.headerRow());
-        reading.inspection.index = {{"header_rows", toJsonArray(headerRows)}};
+        context.inspection.index = {{"header_rows", toJsonArray(headerRows)}};
         TRY(outcome);
-        if (!reading.rule.columns.empty() && sheet != main && check.headerRow() > 0)
-            reading.report("schema.columns",
+        if (!context.rule.columns.empty() && sheet != main && check.headerRow() > 0)
+            context.report("schema.columns",
                            {.message = "The policy declares the columns of one sheet, and this is another."});
     }
     return {};
@@ -213,14 +213,14 @@ Result<> checkSheets(const Workbook& book, Reading& reading)
 
 } // namespace
 
-Result<> checkWorkbook(const Workbook& book, Reading& reading)
+Result<> checkWorkbook(const Workbook& book, ReaderContext& context)
 {
-    reading.settleType(book.mediaType);
-    book.startScanning(reading);
-    const auto sheets = reading.needsTables() ? checkSheets(book, reading) : Result<>();
-    noteTableChecks(reading);
+    context.settleType(book.mediaType);
+    book.startScanning(context);
+    const auto sheets = context.needsTables() ? checkSheets(book, context) : Result<>();
+    noteTableChecks(context);
     // A damaged sheet is no reason to miss a macro.
-    const auto rest = book.checkRest(reading);
+    const auto rest = book.checkRest(context);
     return sheets ? rest : sheets;
 }
 

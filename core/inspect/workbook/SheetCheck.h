@@ -6,6 +6,6 @@ namespace countersign {
 
 /// Every sheet's cells, hidden or not, and then the rest. The rule's columns apply to the first visible
 /// sheet.
-Result<> checkWorkbook(const Workbook& book, Reading& reading);
+Result<> checkWorkbook(const Workbook& book, ReaderContext& context);
 
 } // namespace countersign

@@ -26,9 +26,9 @@ public:
 
     virtual Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const = 0;
     /// Hands the scanners what is held unpacked.
-    virtual void startScanning(Reading& /*reading*/) const {}
+    virtual void startScanning(ReaderContext& /*context*/) const {}
     /// Everything but the sheets, which a check reads first.
-    virtual Result<> checkRest(Reading& reading) const = 0;
+    virtual Result<> checkRest(ReaderContext& context) const = 0;
 
     QString mediaType;
     std::vector<SheetEntry> sheets;

@@ -97,14 +97,14 @@ public:
         return sheet.outline;
     }
 
-    Result<> checkRest(Reading& reading) const override
+    Result<> checkRest(ReaderContext& context) const override
     {
-        reading.reportOfWholeFile(
+        context.reportOfWholeFile(
             "uninspected.unsupported",
             "Only the values of an old xls file can be read, and it may hold more. Make a "
             "clean copy, or ask for it as xlsx.");
         if (m_hasMacros)
-            reading.reportOfWholeFile("active.macro", kHasMacros);
+            context.reportOfWholeFile("active.macro", kHasMacros);
         return {};
     }
 

@@ -88,17 +88,17 @@ public:
         return outline;
     }
 
-    Result<> checkRest(Reading& reading) const override
+    Result<> checkRest(ReaderContext& context) const override
     {
-        if (reading.needsFindings())
-            checkStoreOfText(reading);
+        if (context.needsFindings())
+            checkStoreOfText(context);
         // Macro sheets are read as sheets, and are reported as parts too.
         QStringList alreadyRead{m_stringsPart};
         for (const Relationship& link : m_package.relationships) {
             if (link.kind == "worksheet" && m_sheetParts.contains(link.target))
                 alreadyRead.append(link.target);
         }
-        return checkParts(m_package, alreadyRead, reading);
+        return checkParts(m_package, alreadyRead, context);
     }
 
 private:
@@ -114,17 +114,17 @@ private:
                           hasCells, hasCells && !m_package.partOf(link->target, "table").isEmpty()});
     }
 
-    void checkStoreOfText(Reading& reading) const
+    void checkStoreOfText(ReaderContext& context) const
     {
         const Finding place{.where = "the workbook's store of text"};
         const auto found = [&](const QString& code, const QString& message, const std::string& text) {
-            reading.report(code, place.saying(message, toQString(text)));
-            reading.leaks.search(text, fixedAt(place));
+            context.report(code, place.saying(message, toQString(text)));
+            context.leaks.search(text, fixedAt(place));
         };
         const QString inNoCell = "This text is in the file, but in no cell.";
         for (const SharedString& string : m_commons.strings) {
             if (!string.isUsed && m_hasDamagedSheet) // Its cell may lie past the fault.
-                reading.leaks.search(string.text, fixedAt(place));
+                context.leaks.search(string.text, fixedAt(place));
             else if (!string.isUsed && !trimmed(string.text).empty())
                 found("hidden.text", inNoCell, string.text);
         }
@@ -133,7 +133,7 @@ private:
         for (const std::string& text : m_store.phonetics)
             found("hidden.metadata", "Text has phonetic guides.", text);
         for (const std::string& text : m_store.settings)
-            reading.leaks.searchSetting(text, fixedAt(place));
+            context.leaks.searchSetting(text, fixedAt(place));
     }
 
     Package m_package;

@@ -1,9 +1,9 @@
 #include "base/Frame.h"
 #include "base/Ids.h"
 #include "base/Limits.h"
-#include "base/LineDiff.h"
 #include "base/Text.h"
 #include "base/Units.h"
+#include "diff/LineDiff.h"
 #include "support/Suite.h"
 
 #include <QRandomGenerator>

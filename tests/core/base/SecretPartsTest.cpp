@@ -1,4 +1,4 @@
-#include "base/SecretParts.h"
+#include "secrets/SecretParts.h"
 
 #include "support/Suite.h"
 

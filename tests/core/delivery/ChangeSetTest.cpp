@@ -1,6 +1,6 @@
-#include "client/Administration.h"
-#include "delivery/Records.h"
-#include "delivery/SqlSession.h"
+#include "delivery/DatabaseDestination.h"
+#include "delivery/SqlTransaction.h"
+#include "operations/Administration.h"
 #include "support/Installation.h"
 #include "support/Service.h"
 
@@ -34,8 +34,8 @@ to = "%1"
     static Result<QJsonObject> propose(const Installation& site, const QString& report,
                                        const Proposal& proposal, const QString& person = "analyst-2")
     {
-        Session session = site.as(person);
-        return proposeChanges(session, TRY(Review::fetch(session, report)), proposal);
+        Client client = site.as(person);
+        return proposeChanges(client, TRY(Review::fetch(client, report)), proposal);
     }
 
     static QJsonObject apply(const Installation& site, const QString& report, const Proposal& proposal)
@@ -44,13 +44,13 @@ to = "%1"
     }
 
     /// Runs statements, and gives the last one's first value.
-    static QString run(const Parcel& database, const QStringList& statements)
+    static QString run(const DeliveryRequest& database, const QStringList& statements)
     {
-        const auto session = must(SqlSession::begin(database));
+        const auto client = must(SqlTransaction::begin(database));
         Rows rows;
         for (const QString& sql : statements)
-            rows = must(session->run(sql));
-        must(session->run("COMMIT"));
+            rows = must(client->run(sql));
+        must(client->run("COMMIT"));
         return rows.empty() ? QString() : rows.front().front();
     }
 
@@ -76,13 +76,13 @@ private slots:
             server.emplace("servers.py", service);
         }
         const Installation site;
-        const Parcel database{.address = server ? "postgresql://erp@" + server->pair() + "/postgres"
-                                                : "sqlite://" + site.write("erp.db", {}),
-                              .effect
-                              = {.kind = server ? DestinationKind::Postgres : DestinationKind::Sqlite},
-                              .secret = Service::kSecret};
+        const DeliveryRequest database{
+            .address = server ? "postgresql://erp@" + server->pair() + "/postgres"
+                              : "sqlite://" + site.write("erp.db", {}),
+            .effect = {.kind = server ? DestinationKind::Postgres : DestinationKind::Sqlite},
+            .secret = Service::kSecret};
         site.apply(policy(database.address, "secret = 'erp'"));
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(setSecret(admin, "acme", "erp", Service::kSecret));
         const auto test = [&] {
             return messageOf(admin.call("destination.test", {{"policy", "plain"}, {"effect", "erp"}}));
@@ -128,17 +128,17 @@ private slots:
         const Postgres server("servers.py", "postgres");
         const auto isEncrypted
             = [&](const QString& host, const QString& mode, const QString& authorities) -> QString {
-            const auto session
-                = SqlSession::begin({.address = QString("postgresql://erp@%1:%2/postgres?sslmode=%3")
-                                                    .arg(host)
-                                                    .arg(server.port())
-                                                    .arg(mode),
-                                     .effect = {.kind = DestinationKind::Postgres},
-                                     .secret = Service::kSecret,
-                                     .authorities = authorities});
-            return session ? must((*session)->run(
-                                 "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"))[0][0]
-                           : messageOf(session);
+            const auto client
+                = SqlTransaction::begin({.address = QString("postgresql://erp@%1:%2/postgres?sslmode=%3")
+                                                        .arg(host)
+                                                        .arg(server.port())
+                                                        .arg(mode),
+                                         .effect = {.kind = DestinationKind::Postgres},
+                                         .secret = Service::kSecret,
+                                         .authorities = authorities});
+            return client ? must((*client)->run(
+                                "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"))[0][0]
+                          : messageOf(client);
         };
         const QString own = server.file("data/server.crt"); // For 127.0.0.1 alone.
         QCOMPARE(isEncrypted("127.0.0.1", "disable", {}), "false");
@@ -156,11 +156,11 @@ private slots:
         NEEDS_PROGRAM("/usr/sbin/pgbouncer", "pgbouncer");
         NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
         const Service pooler("servers.py", "pgbouncer");
-        const Parcel database{.address = "postgresql://erp@" + pooler.pair() + "/postgres",
-                              .effect = {.kind = DestinationKind::Postgres, .timeout = 7s},
-                              .secret = Service::kSecret};
+        const DeliveryRequest database{.address = "postgresql://erp@" + pooler.pair() + "/postgres",
+                                       .effect = {.kind = DestinationKind::Postgres, .timeout = 7s},
+                                       .secret = Service::kSecret};
         QCOMPARE(run(database, {"SHOW statement_timeout"}), "7s");
-        QVERIFY(!must(SqlSession::begin(database))->run("SELECT 1 / ?", {0}));
+        QVERIFY(!must(SqlTransaction::begin(database))->run("SELECT 1 / ?", {0}));
         QCOMPARE(run(database, {"SELECT 1"}), "1");
 
         QProcess other;
@@ -175,8 +175,8 @@ private slots:
     void sqliteKeepsEveryDigitAndOwnsUpToACommitThatFailed()
     {
         const Installation site;
-        const Parcel database{.address = "sqlite://" + site.write("erp.db", {}),
-                              .effect = {.kind = DestinationKind::Sqlite}};
+        const DeliveryRequest database{.address = "sqlite://" + site.write("erp.db", {}),
+                                       .effect = {.kind = DestinationKind::Sqlite}};
         site.apply(policy(database.address));
         run(database,
             {"CREATE TABLE steps (price REAL PRIMARY KEY)", "INSERT INTO steps VALUES (0.1 + 0.2), (2)",
@@ -210,7 +210,7 @@ private slots:
         const QString id = changes["id"].toString();
         QCOMPARE(changes["report"].toString() + changes["requester"].toString(), report + "analyst-2");
         QCOMPARE(codeOf(site.as("agent").call("artifact.get", {{"id", id}})), "not_found");
-        Session proposer = site.as("analyst-2");
+        Client proposer = site.as("analyst-2");
         QCOMPARE(codeOf(must(Review::fetch(proposer, id)).offer("erp")), "approval.own_request");
         QCOMPARE(codeOf(must(Review::fetch(proposer, report)).offer("erp")), "approval.destination");
         QCOMPARE(site.deliver(id, "erp").value("state"), "verified");
@@ -224,9 +224,9 @@ private slots:
         site.apply(policy("sqlite://" + site.write("erp.db", {})));
         const QString forged = site.artifact("sku,price_before,price_after\n007,1,2\n", "updates.csv");
         QCOMPARE(codesOf(site.show(forged)), "output.undeclared");
-        Session security = site.as("security");
+        Client security = site.as("security");
         must(submitVerdict(security, must(Review::fetch(security, forged)), Action::Release, "Looks fine"));
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         QCOMPARE(codeOf(must(Review::fetch(analyst, forged)).offer("erp")), "approval.destination");
     }
 

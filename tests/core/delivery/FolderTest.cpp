@@ -15,10 +15,10 @@ class FolderTest : public QObject {
     {
         FolderDestination destination(
             {.address = "file://" + folder + "/a.csv", .digest = Digest::of(QByteArray("approved"))});
-        const Landing landing = destination.send(must(File::inMemory(stored)), gate, {});
-        return landing.fate == Fate::Verified ? "ok"
-               : landing.fate == Fate::Unsent ? landing.detail
-                                              : "unclear";
+        const DeliveryResult result = destination.send(must(File::inMemory(stored)), gate, {});
+        return result.outcome == DeliveryOutcome::Verified ? "ok"
+               : result.outcome == DeliveryOutcome::Unsent ? result.detail
+                                                           : "unclear";
     }
 
 private slots:

@@ -1,4 +1,4 @@
-#include "protocol/Socket.h"
+#include "platform/LocalSocket.h"
 #include "support/Installation.h"
 
 #include <QJsonDocument>
@@ -15,10 +15,10 @@ class AccessTest : public QObject {
     /// Everything that someone can get out of the executor about a task, as one text.
     static QString allSeenBy(const Installation& site, const QString& viewer, const QJsonObject& task)
     {
-        Session session = site.as(viewer);
+        Client client = site.as(viewer);
         QJsonArray answers;
         const auto ask = [&](const QString& op, const QJsonObject& arguments = {}) {
-            const auto answer = session.call(op, arguments);
+            const auto answer = client.call(op, arguments);
             answers.append(answer ? *answer : answer.error().toJson());
         };
         for (const char* list : {"queue.list", "quarantine.list", "task.list", "delivery.list", "audit.list",
@@ -26,7 +26,7 @@ class AccessTest : public QObject {
             ask(list);
         for (const char* op : {"artifact.get", "artifact.rows", "artifact.review"})
             ask(op, {{"id", task["artifacts"][0]["id"]}, {"count", 10}});
-        QJsonObject seen = session.call("task.get", {{"id", task["task"]}}).value_or(QJsonObject());
+        QJsonObject seen = client.call("task.get", {{"id", task["task"]}}).value_or(QJsonObject());
         if (viewer == "agent")
             seen.remove("script"); // Its own.
         return QJsonDocument(answers << seen).toJson();
@@ -36,29 +36,29 @@ private slots:
     void aLoginNeedsTheKeyAndAFreshChallenge()
     {
         const Installation site;
-        QCOMPARE(codeOf(Session::openAs(site.home(), {"analyst-1", site.identity("analyst-2").key})),
+        QCOMPARE(codeOf(Client::openAs(site.home(), {"analyst-1", site.identity("analyst-2").key})),
                  "login.failed");
-        QCOMPARE(codeOf(Session::openAs(site.home(), {.token = site.identity("agent").token + '0'})),
+        QCOMPARE(codeOf(Client::openAs(site.home(), {.token = site.identity("agent").token + '0'})),
                  "login.failed");
-        QCOMPARE(codeOf(Session::openAs(site.home(), {})), "login.failed");
+        QCOMPARE(codeOf(Client::openAs(site.home(), {})), "login.failed");
 
-        Session session = must(Session::open(site.home(), IfStopped::Fail));
-        QCOMPARE(codeOf(session.call("task.list")), "login.failed");
+        Client client = must(Client::open(site.home(), IfStopped::Fail));
+        QCOMPARE(codeOf(client.call("task.list")), "login.failed");
         const SigningKey key = site.identity("admin").key.value_or(SigningKey::generate());
         const QJsonObject proof{
             {"person", "admin"},
             {"public_key_pem", key.publicKey().pem()},
-            {"signature", QString(key.sign(session.context().loginMessage("admin")).toBase64())}};
-        QCOMPARE(codeOf(must(Session::open(site.home(), IfStopped::Fail)).call("login", proof)),
+            {"signature", QString(key.sign(client.context().loginMessage("admin")).toBase64())}};
+        QCOMPARE(codeOf(must(Client::open(site.home(), IfStopped::Fail)).call("login", proof)),
                  "login.failed");
-        QCOMPARE(codeOf(session.call("login", proof)), "ok");
-        QCOMPARE(codeOf(session.call("login", proof)), "login.failed");
+        QCOMPARE(codeOf(client.call("login", proof)), "ok");
+        QCOMPARE(codeOf(client.call("login", proof)), "login.failed");
     }
 
     void removalTakesHoldOnAnOpenConnection()
     {
         const Installation site;
-        Session leaver = site.as("analyst-2");
+        Client leaver = site.as("analyst-2");
         QCOMPARE(codeOf(leaver.call("queue.list")), "ok");
         site.removePerson("analyst-2");
         QCOMPARE(codeOf(leaver.call("queue.list")), "role.missing");
@@ -125,7 +125,7 @@ private slots:
         const QString held = site.artifact("item,value\n=1+1,2\n");
         QCOMPARE(rowsOf(held), "artifact.quarantined");
         QVERIFY(!site.show(held, "agent").contains("tables"));
-        Session security = site.as("security");
+        Client security = site.as("security");
         must(submitVerdict(security, must(Review::fetch(security, held)), Action::Reject, "No"));
         QCOMPARE(rowsOf(held), "artifact.state");
     }
@@ -149,7 +149,7 @@ private slots:
         Installation site;
         site.addPerson("outsider", "admin", "other");
         const Statement approval = site.approval(site.artifact());
-        Session outsider = site.as("outsider");
+        Client outsider = site.as("outsider");
         QCOMPARE(
             codeOf(outsider.call("approval.relay", {}, must(signStatement(site.as("analyst-1"), approval)))),
             "not_found");
@@ -172,7 +172,7 @@ private slots:
     void aKeyAndANameEachBelongToOne()
     {
         const Installation site;
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         const PublicKey key = SigningKey::generate().publicKey();
         QCOMPARE(codeOf(enrolPerson(admin, {"new", "acme", {"analyst"}}, key)), "ok");
         QCOMPARE(codeOf(enrolPerson(admin, {"new", "acme", {"support"}}, key)), "ok");
@@ -184,7 +184,7 @@ private slots:
                 "conflict");
             QCOMPARE(codeOf(addAgent(admin, taken, "acme")), "conflict");
         }
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QCOMPARE(codeOf(submitChange(owner, Action::RemovePerson, {}, R"({"name":"owner"})")), "conflict");
         QCOMPARE(codeOf(owner.call("init", {{"tenant", "x"}, {"name", "x"}, {"public_key_pem", key.pem()}})),
                  "conflict");
@@ -193,7 +193,7 @@ private slots:
     void aSignedChangeCoversItsDocumentAndWorksOnce()
     {
         const Installation site;
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         const QByteArray document = R"({"name":"second"})";
         Statement statement = draftStatement(admin, Action::AddAgent, "acme");
         statement.subjectDigest = Digest::of(document);
@@ -208,7 +208,7 @@ private slots:
     void aPolicysPathsStayOutOfTheHomeAndInsideTheGrants()
     {
         const Installation site;
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         const auto applyFor = [&](const QString& folder) {
             return applyPolicy(owner, site.policyText().replace(site.path("inbox"), site.path(folder)));
         };

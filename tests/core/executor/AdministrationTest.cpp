@@ -1,6 +1,6 @@
-#include "client/Audit.h"
-#include "client/Drafts.h"
-#include "client/Receipts.h"
+#include "operations/Audit.h"
+#include "operations/Drafts.h"
+#include "operations/Receipts.h"
 #include "policy/TomlSpans.h"
 #include "support/Installation.h"
 #include "support/Website.h"
@@ -16,7 +16,7 @@ private slots:
     {
         const Website shop;
         const Installation site;
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         const QString draft = site.policyText(shop.policy());
         const QJsonObject allowed = must(tryAddress(admin, draft, shop.url("/shop/a")));
         QVERIFY(allowed["allowed"].toBool());
@@ -28,7 +28,7 @@ private slots:
                      .value("rule"),
                  "network.private");
         QVERIFY(shop.lines().isEmpty());
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         QCOMPARE(codeOf(tryAddress(analyst, draft, shop.url("/"))), "role.missing");
         QCOMPARE(codeOf(previewPolicy(admin, QString(draft).replace("acme", "other"))), "role.missing");
     }
@@ -36,7 +36,7 @@ private slots:
     void aFileIsTriedAndGivesItsColumns()
     {
         const Installation site;
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         const QString draft = site.policyText({.more = "[inputs.parts]\ncolumns = ['sku']"});
         const QString good = site.write("report.csv", kReport);
         QCOMPARE(must(tryFile(admin, draft, good)).value("allowed"), true);
@@ -62,7 +62,7 @@ private slots:
         site.run(
             shop.script("get(shop + 'echo')\nget(SITE + '/private-word/echo')\nopen('outputs/report.csv', "
                         "'w').write('item,value\\nbolt,private-word\\n')"));
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         const auto replayed = [&](const QString& draft) {
             return stringsOf(must(replayTasks(admin, draft)).value("tasks")[0]["differences"]).join('\n');
         };
@@ -79,7 +79,7 @@ private slots:
         // Whether a value fits a pattern is content.
         const QString typed = QString(current).replace("\"value\"", "'value', pattern = 'q.*'");
         VERIFY_CONTAINS(replayed(typed), "Only one of its reviewers can try its values");
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QCOMPARE(must(replayTasks(owner, typed)).value("tasks")[0]["differences"][0],
                  "report.csv would be quarantined, for schema.value.");
         QCOMPARE(must(admin.list("audit.list", auditQuery("policy.replayed"))).size(), 7);
@@ -91,8 +91,8 @@ private slots:
         const QString id = site.artifact();
         for (const char* signer : {"analyst-1", "analyst-2"})
             must(site.relay(site.approval(id, signer), signer));
-        Session admin = site.as("admin");
-        Session owner = site.as("owner");
+        Client admin = site.as("admin");
+        Client owner = site.as("owner");
         const QJsonObject preview = must(previewPolicy(admin, site.policyText()));
         QVERIFY(preview["voided"] == 2 && preview["rechecked"] == 1 && preview["base"] == 1);
         QCOMPARE(preview["shifts"][0]["direction"], "wider");
@@ -114,7 +114,7 @@ private slots:
     {
         const Installation site;
         site.removePerson("admin");
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         VERIFY_CONTAINS(messageOf(removePerson(owner, {"owner", "acme", {"admin"}})), "last administrator");
         QCOMPARE(codeOf(removePerson(owner, {"owner", "acme"})), "conflict");
         QCOMPARE(codeOf(removePerson(owner, {"owner", "acme", {"support"}})), "ok");
@@ -128,19 +128,19 @@ private slots:
         const QJsonObject delivered = site.deliver(sent);
         const QString waiting = site.artifact("item,value\nnut,1\n");
         const QJsonObject half = must(site.relay(site.approval(waiting, "analyst-2"), "analyst-2"));
-        Session open = site.as("analyst-2");
+        Client open = site.as("analyst-2");
         const QByteArray signedBefore
             = must(signStatement(open, site.approval(site.artifact(), "analyst-2")));
 
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         const SigningKey next = SigningKey::generate();
         QCOMPARE(codeOf(replaceKey(admin, "analyst-2", site.publicKey("analyst-1"))), "conflict");
         must(replaceKey(admin, "analyst-2", next.publicKey()));
         QCOMPARE(site.settledState(half), "cancelled");
         QCOMPARE(codeOf(open.call("queue.list")), "login.failed");
-        QCOMPARE(codeOf(Session::openAs(site.home(), site.identity("analyst-2"))), "login.failed");
+        QCOMPARE(codeOf(Client::openAs(site.home(), site.identity("analyst-2"))), "login.failed");
         QCOMPARE(codeOf(site.as("analyst-1").call("approval.relay", {}, signedBefore)), "role.missing");
-        QCOMPARE(codeOf(must(Session::openAs(site.home(), {"analyst-2", next})).call("queue.list")), "ok");
+        QCOMPARE(codeOf(must(Client::openAs(site.home(), {"analyst-2", next})).call("queue.list")), "ok");
         site.removePerson("analyst-2");
         QCOMPARE(codeOf(enrolPerson(admin, {"analyst-2", "acme", {"analyst"}}, site.publicKey("analyst-2"))),
                  "conflict");
@@ -155,8 +155,8 @@ private slots:
         Installation site;
         site.addPerson("analyst-2", "analyst", "other");
         const auto replace = [&](const QString& caller, const QString& name) {
-            Session session = site.as(caller);
-            return codeOf(replaceKey(session, name, SigningKey::generate().publicKey()));
+            Client client = site.as(caller);
+            return codeOf(replaceKey(client, name, SigningKey::generate().publicKey()));
         };
         QCOMPARE(replace("admin", "owner"), "role.missing");
         QCOMPARE(replace("admin", "analyst-2"), "role.missing");

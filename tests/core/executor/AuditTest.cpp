@@ -1,4 +1,4 @@
-#include "client/Audit.h"
+#include "operations/Audit.h"
 
 #include "store/Database.h"
 #include "support/Installation.h"
@@ -11,8 +11,8 @@ class AuditTest : public QObject {
     static Result<AuditReport> verifyAs(const Installation& site, const QString& name,
                                         const QString& kept = {})
     {
-        Session session = TRY(Session::openAs(site.home(), site.identity(name)));
-        return verifyAudit(session, kept);
+        Client client = TRY(Client::openAs(site.home(), site.identity(name)));
+        return verifyAudit(client, kept);
     }
 
     static void tamper(const Installation& site, const QString& sql)
@@ -31,7 +31,7 @@ private slots:
         QVERIFY(!site.relay(approval));
 
         QString log;
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         must(exportAudit(owner, [&](const QByteArray& line) -> Result<> {
             log += line;
             return {};
@@ -93,7 +93,7 @@ private slots:
     void verifiesAndListsAcrossManyPages()
     {
         const Installation site;
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         for (int refusal = 0; refusal < 1100; ++refusal)
             QVERIFY(!agent.call("approval.relay"));
         const AuditReport report = must(verifyAs(site, "owner"));

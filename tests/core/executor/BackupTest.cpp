@@ -1,9 +1,9 @@
 #include "backup/Manifest.h"
-#include "client/Audit.h"
-#include "client/Backups.h"
-#include "client/Operations.h"
-#include "client/Witness.h"
 #include "decision/Receipt.h"
+#include "operations/Audit.h"
+#include "operations/Backups.h"
+#include "operations/Pauses.h"
+#include "operations/Witness.h"
 #include "store/Database.h"
 #include "support/Website.h"
 
@@ -17,14 +17,14 @@ class BackupTest : public QObject {
 
     static QString backUp(const Installation& site, const QString& name = "first")
     {
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         return must(backUpTo(owner, site.path("backups/" + name))).value("folder").toString();
     }
 
     static void decide(const Installation& site, const QString& person, Action action, const QString& id)
     {
-        Session session = site.as(person);
-        must(submitVerdict(session, must(Review::fetch(session, id)), action, "A reason"));
+        Client client = site.as(person);
+        must(submitVerdict(client, must(Review::fetch(client, id)), action, "A reason"));
     }
 
     static void loseHome(const Sandpit& pit)
@@ -58,8 +58,8 @@ private slots:
     {
         const Installation site;
         const QString id = site.artifact();
-        Session owner = site.as("owner");
-        Session admin = site.as("admin");
+        Client owner = site.as("owner");
+        Client admin = site.as("admin");
         QCOMPARE(codeOf(backUpTo(admin, site.path("backups/first"))), "role.missing");
         QCOMPARE(codeOf(saveRecoveryKey(admin, site.path("theirs.txt"))), "role.missing");
         QCOMPARE(must(backUpTo(owner, site.path("backups/early"))).value("recovery_key_saved"), false);
@@ -71,7 +71,7 @@ private slots:
         const BackupManifest manifest = must(BackupManifest::in(backup));
         QCOMPARE(codeOf(manifest.openWith(*site.identity("owner").key)), "ok");
         QCOMPARE(codeOf(manifest.openWith(*site.identity("admin").key)), "key.unavailable");
-        QCOMPARE(codeOf(restoreFrom(site.home(), backup, {.session = &admin})), "role.missing");
+        QCOMPARE(codeOf(restoreFrom(site.home(), backup, {.client = &admin})), "role.missing");
 
         loseHome(site);
         QCOMPARE(codeOf(restoreFrom(site.home(), backup)), "key.unavailable");
@@ -89,7 +89,7 @@ private slots:
         const Website web;
         Installation site({.to = web.url("/200/in")});
         site.addAgent("second");
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         must(setSecret(owner, "acme", "old", "made-up-secret-1"));
         const QString sent = site.artifact(report(1));
         const QString rejected = site.artifact(report(2));
@@ -111,12 +111,12 @@ private slots:
         const Statement unspent = site.approval(waiting);
         must(pauseWork(owner, {"other"}, "Theirs"));
 
-        const QJsonObject restored = must(restoreFrom(site.home(), backup, {.session = &owner}));
+        const QJsonObject restored = must(restoreFrom(site.home(), backup, {.client = &owner}));
         QCOMPARE(restored["carried_over"], true);
         QCOMPARE(restored["deliveries_left_behind"], QJsonArray{later["id"]});
         QVERIFY(QFile::exists(restored["replaced"].toString() + "/store.sqlite"));
         for (const char* name : {"analyst-2", "second", "support"})
-            QCOMPARE(codeOf(Session::openAs(site.home(), site.identity(name))), "login.failed");
+            QCOMPARE(codeOf(Client::openAs(site.home(), site.identity(name))), "login.failed");
         QCOMPARE(site.show(rejected).value("state"), "rejected");
         QCOMPARE(site.show(returned).value("state"), "returned");
         QCOMPARE(site.show(deleted).value("state"), "deleted");
@@ -124,7 +124,7 @@ private slots:
         QVERIFY(!site.relay(site.approval(sent)));
         QCOMPARE(codeOf(site.relay(unspent)), "approval.policy_changed");
 
-        Session again = site.as("owner");
+        Client again = site.as("owner");
         QCOMPARE(must(again.list("pause.list")).size(), 1);
         QVERIFY(must(again.list("secret.list")).isEmpty());
         QCOMPARE(must(again.list("policy.list")).at(0)["allows"]["shares"], "nothing");
@@ -141,10 +141,10 @@ private slots:
         const QString backup = backUp(site);
         site.removePerson("analyst-2");
         const Witness witness(site.home());
-        Session before = site.as("support");
+        Client before = site.as("support");
         must(witness.check(before));
         must(restoreFrom(site.home(), backup));
-        Session after = site.as("support");
+        Client after = site.as("support");
         QCOMPARE(messageOf(witness.check(after)), "ok");
     }
 
@@ -166,7 +166,7 @@ private slots:
         const QString running = must(site.start("import time; time.sleep(99)"));
         const QString backup = backUp(site);
         QCOMPARE(site.deliver(id).value("state"), "verified");
-        const Session owner = site.as("owner");
+        const Client owner = site.as("owner");
 
         must(stopExecutor(site.home()));
         if (fate == "lost") {
@@ -180,13 +180,13 @@ private slots:
         } else {
             must(restoreFrom(site.home(), earliest));
         }
-        const QJsonObject restored = must(restoreFrom(site.home(), backup, {.session = &owner}));
+        const QJsonObject restored = must(restoreFrom(site.home(), backup, {.client = &owner}));
         QCOMPARE(restored["carried_over"], false);
         QCOMPARE(restored["uncertain"], 1);
         VERIFY_CONTAINS(restored["sentence"].toString(), "may have been forgotten");
         QCOMPARE(codeOf(site.start("pass")), "task.paused");
 
-        Session again = site.as("owner");
+        Client again = site.as("owner");
         must(resumeWork(again, {}));
         QCOMPARE(codeOf(site.relay(unspent)), "approval.policy_changed");
         QCOMPARE(codeOf(site.relay(site.approval(id))), "delivery.uncertain");
@@ -199,11 +199,11 @@ private slots:
     void aDamagedBackupReplacesNothing()
     {
         const Installation site;
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         must(awaitTask(agent,
                        must(submitFile(agent, "plain", {}, site.write("large.bin", randomBytes(3 * kMiB))))));
         const QString backup = backUp(site);
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QCOMPARE(codeOf(backUpTo(owner, backup)), "conflict");
         VERIFY_CONTAINS(messageOf(backUpTo(owner, site.path("inbox/backup"))), "delivers to");
         const QString later = site.artifact();

@@ -1,7 +1,7 @@
-#include "client/Administration.h"
-#include "client/Comparisons.h"
-#include "client/Starters.h"
-#include "client/Tasks.h"
+#include "operations/Administration.h"
+#include "operations/Comparisons.h"
+#include "operations/Starters.h"
+#include "operations/Tasks.h"
 #include "support/Website.h"
 
 namespace countersign::test {
@@ -17,7 +17,7 @@ class ComparisonTest : public QObject {
 
     static void apply(const Installation& site, const QString& policy)
     {
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(applyPolicy(admin, policy));
     }
 
@@ -32,7 +32,7 @@ class ComparisonTest : public QObject {
     /// Its rows, without their address and explanation.
     static QString reportOf(const Installation& site, const Comparison& comparison)
     {
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         const QJsonObject task = must(awaitTask(analyst, must(startComparison(analyst, comparison))));
         const QJsonValue report = task["artifacts"][0];
         if (report["state"] != "candidate")
@@ -118,7 +118,7 @@ private slots:
         VERIFY_CONTAINS(reportOf(site, comparison), "|differs nut|");
 
         comparison.theirs.url = "https://other.invalid/";
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         QCOMPARE(codeOf(startComparison(analyst, comparison)), "network.refused");
     }
 
@@ -132,7 +132,7 @@ private slots:
                                   "\\1\nsource = '" + source + "'");
         };
         apply(site, starter(site));
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         must(saveComparison(analyst, "Daily", between(source, source)));
         VERIFY_CONTAINS(messageOf(scheduleComparison(analyst, "Daily", 24h, 0s)), "Nobody would be there");
 
@@ -160,4 +160,4 @@ const bool kComparisonSuite = registerSuite<ComparisonTest>();
 } // namespace countersign::test
 
 #include "ComparisonTest.moc"
-#include "findings/Preview.h"
+#include "findings/PreviewContent.h"

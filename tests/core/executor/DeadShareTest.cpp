@@ -1,6 +1,6 @@
-#include "client/Backups.h"
-#include "client/Drafts.h"
-#include "client/Operations.h"
+#include "operations/Backups.h"
+#include "operations/Drafts.h"
+#include "operations/Pauses.h"
 #include "support/Installation.h"
 #include "support/Mounts.h"
 
@@ -47,7 +47,7 @@ private slots:
         VERIFY_CONTAINS(stalled["detail"].toString(), share.path() + " has stopped answering");
 
         const QString other = site.artifact("item,value\nnut,2\n");
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         VERIFY_CONTAINS(messageOf(must(Review::fetch(owner, other)).offer("share")), "does not answer");
         QCOMPARE(site.deliver(other).value("state"), "verified");
         QCOMPARE(codeOf(owner.list("queue.list")), "ok");
@@ -83,7 +83,7 @@ private slots:
         const Installation site(sendingTo(share, by == "timeout" ? "hold = '2s'\ntimeout = '2s'"
                                                                  : "hold = '2s'\ntimeout = '1h'"));
         const QJsonObject stalled = stalledDelivery(site, share);
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         if (by == "pause")
             must(pauseWork(owner, {}, {}));
         else if (by == "stop")
@@ -105,7 +105,7 @@ private slots:
             {.more = QString("[inputs.orders]\nsource = '%1/orders.csv'").arg(share.path())});
         share.setAnswering(false);
         auto started = std::async(std::launch::async, [&] { return site.start("pass"); });
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QTRY_COMPARE(must(owner.call("status")).value("tenants")[0]["cells"], 1);
         QVERIFY(must(stopExecutor(site.home())));
         QVERIFY(!started.get());
@@ -114,14 +114,14 @@ private slots:
     void aClientGivesUpOnAnExecutorThatIsFrozen()
     {
         const Installation site;
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         const int pid = must(owner.call("status")).value("pid").toInt();
         int notices = 0;
-        Session::onSlowAnswer([&] { ++notices; });
+        Client::onSlowAnswer([&] { ++notices; });
         ::kill(pid, SIGSTOP);
         const auto answer = owner.call("status");
         ::kill(pid, SIGCONT);
-        Session::onSlowAnswer([] {});
+        Client::onSlowAnswer([] {});
         QCOMPARE(codeOf(answer), "executor.unreachable");
         QCOMPARE(notices, 1);
     }

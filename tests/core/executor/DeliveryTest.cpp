@@ -122,7 +122,7 @@ private slots:
         const QJsonObject delivery = must(site.relay(approval, "analyst-2"));
         QCOMPARE(delivery["state"], "waiting");
 
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         if (const auto action = fromName<Action>(cause))
             must(submitVerdict(owner, must(Review::fetch(owner, id)), *action, "Second thoughts"));
         else if (cause == "removal")
@@ -147,7 +147,7 @@ private slots:
         const QJsonObject delivery = must(site.relay(approval));
         QCOMPARE(delivery["state"], "sending");
 
-        Session analyst = site.as("analyst-2");
+        Client analyst = site.as("analyst-2");
         const Review review = must(Review::fetch(analyst, approval.binding.artifact));
         QCOMPARE(must(submitVerdict(analyst, review, Action::Revoke, "Stop")).value("deliveries")[0]["state"],
                  "cancelled");
@@ -190,9 +190,9 @@ private slots:
         const Action action = fromName<Action>(mark).value_or(Action::Approve);
         const Installation site({.effect = "hold = '5m'"});
         const QJsonObject delivery = dieWhileSending(site);
-        Session security = site.as("security");
+        Client security = site.as("security");
         QCOMPARE(codeOf(markDelivery(security, delivery, action, "Asked them")), "role.missing");
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         QTEST(must(markDelivery(analyst, delivery, action, "Asked them")).value("state").toString(), "state");
         QCOMPARE(codeOf(markDelivery(analyst, delivery, action, "Asked them")), "conflict");
         QTEST(codeOf(site.relay(site.approval(delivery["artifact"].toString()))), "approvingAgain");

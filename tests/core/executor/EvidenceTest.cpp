@@ -1,9 +1,9 @@
-#include "client/Audit.h"
-#include "client/Backups.h"
-#include "client/Receipts.h"
-#include "client/Story.h"
-#include "client/Witness.h"
+#include "operations/Audit.h"
+#include "operations/Backups.h"
+#include "operations/Receipts.h"
+#include "operations/Witness.h"
 #include "support/Website.h"
+#include "wording/Story.h"
 
 #include <QJsonDocument>
 #include <QStandardPaths>
@@ -29,7 +29,7 @@ class EvidenceTest : public QObject {
 
     static void backUp(const Installation& site)
     {
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QVERIFY(must(backUpTo(owner, site.path("backup"))).value("damaged").toArray().isEmpty());
     }
 
@@ -48,7 +48,7 @@ private slots:
         const QJsonObject receipt = receiptOf(site, delivery);
         QCOMPARE(codeOf(site.as("support").call("delivery.receipt", {{"id", delivery["id"]}})),
                  "role.missing");
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         const PublicKey logKey = must(logKeyOf(analyst));
         must(stopExecutor(site.home()));
 
@@ -120,7 +120,7 @@ private slots:
             = site.run(web.script("print('MARK', flush=True); get(SITE + '/MARK'); open('outputs/MARK.csv', "
                                   "'w').write('MARK'); time.sleep(99)"))
                   .value("task");
-        Session support = site.as("support");
+        Client support = site.as("support");
         const QByteArray seen = compactJson({{"task", must(support.call("task.get", {{"id", id}}))},
                                              {"steps", must(support.list("step.list", {{"task", id}}))},
                                              {"story", must(support.list("audit.list", {{"story", id}}))}});
@@ -135,8 +135,8 @@ private slots:
         qputenv("XDG_STATE_HOME", site.path("state").toUtf8());
         const Witness witness(site.home());
         const auto check = [&] {
-            Session session = site.as("support");
-            return messageOf(witness.check(session));
+            Client client = site.as("support");
+            return messageOf(witness.check(client));
         };
         QCOMPARE(check(), "ok");
         backUp(site);
@@ -148,7 +148,7 @@ private slots:
         for (int more = 0; more < 2; ++more)
             site.artifact();
         VERIFY_CONTAINS(check(), "rewritten");
-        Session support = site.as("support");
+        Client support = site.as("support");
         must(witness.accept(support));
         QCOMPARE(check(), "ok");
     }

@@ -1,6 +1,6 @@
-#include "client/Administration.h"
-#include "client/Audit.h"
 #include "client/Signing.h"
+#include "operations/Administration.h"
+#include "operations/Audit.h"
 #include "support/Website.h"
 
 #include <QDirIterator>
@@ -26,7 +26,7 @@ class FaultsTest : public QObject {
 
     static QString submitted(const Installation& site, const QByteArray& content)
     {
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         return must(awaitTask(agent, must(submitFile(agent, "plain", {}, site.write("report.csv", content)))))
             .value("artifacts")[0]["id"]
             .toString();
@@ -45,7 +45,7 @@ class FaultsTest : public QObject {
     static bool relayAndKill(const Installation& site, const QByteArray& envelope,
                              std::chrono::microseconds delay)
     {
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         auto killed = std::async(std::launch::async, [delay, pid = executorOf(site)] {
             std::this_thread::sleep_for(delay);
             ::kill(pid, SIGKILL);
@@ -81,7 +81,7 @@ private slots:
                 site, envelope,
                 std::chrono::microseconds(std::llround(300 * std::pow(200, random.generateDouble()))));
 
-            Session analyst = site.as("analyst-1");
+            Client analyst = site.as("analyst-1");
             const bool wasRecorded = !site.show(id).value("deliveries").toArray().isEmpty();
             QVERIFY(wasRecorded || (!wasAcknowledged && copiesOf(content, site, web) == 0));
             QCOMPARE(codeOf(analyst.call("approval.relay", {}, envelope)),
@@ -100,7 +100,7 @@ private slots:
         }
         QCOMPARE(site.inbox().size() + web.lines().filter("POST").size(), rounds);
         QCOMPARE(copiesOf(unapproved, site, web), 0);
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         must(verifyAudit(analyst));
         qInfo() << endings;
     }
@@ -116,9 +116,9 @@ private slots:
         std::array<std::future<QString>, kRelays> relays;
         for (auto& relay : relays)
             relay = std::async(std::launch::async, [&] {
-                auto session = Session::openAs(site.home(), site.identity("analyst-1"));
+                auto client = Client::openAs(site.home(), site.identity("analyst-1"));
                 ready.arrive_and_wait();
-                return session ? codeOf(session->call("approval.relay", {}, envelope)) : codeOf(session);
+                return client ? codeOf(client->call("approval.relay", {}, envelope)) : codeOf(client);
             });
         QMap<QString, int> answers;
         for (auto& relay : relays)
@@ -144,7 +144,7 @@ private slots:
 
         QCOMPARE(limitFiles(RLIM_INFINITY), 0);
         QCOMPARE(site.settledState(must(site.relay(approval))), "verified");
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         must(verifyAudit(analyst));
     }
 
@@ -182,7 +182,7 @@ private slots:
         QTest::qWait(1000); // The refusal has prompted a look at what has expired.
         site.setClock(0s);
         site.killExecutor();
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QCOMPARE(must(owner.call("status")).value("clock_doubted"), true);
         QCOMPARE(codeOf(site.relay(approval)), "approval.expired");
 

@@ -1,6 +1,6 @@
-#include "client/Audit.h"
-#include "client/Backups.h"
-#include "client/Operations.h"
+#include "operations/Audit.h"
+#include "operations/Backups.h"
+#include "operations/Pauses.h"
 #include "support/Installation.h"
 #include "support/Mounts.h"
 
@@ -15,8 +15,8 @@ class FullDiskTest : public QObject {
     static Result<QJsonObject> decide(const Installation& site, const QString& person, Action action,
                                       const QString& id)
     {
-        Session session = site.as(person);
-        return submitVerdict(session, must(Review::fetchForVerdict(session, id)), action, "A slip");
+        Client client = site.as(person);
+        return submitVerdict(client, must(Review::fetchForVerdict(client, id)), action, "A slip");
     }
 
 private slots:
@@ -42,7 +42,7 @@ private slots:
         QCOMPARE(task["artifacts"][0]["name"], "small.csv");
         QTRY_VERIFY(disk.freeBytes() > before - 4 * kMiB);
 
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         must(writePrivateFile(disk.elsewhere("report.csv"), QByteArray(90 * kMiB, 'x')));
         QCOMPARE(codeOf(submitFile(agent, "plain", {}, disk.elsewhere("report.csv"))), "limit.disk");
         QCOMPARE(site.deliver(site.artifact()).value("state"), "verified");
@@ -61,14 +61,14 @@ private slots:
         const TaskRequest request{.policy = "plain", .scriptPath = site.write("task.py", "pass")};
 
         disk.fill();
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         QCOMPARE(codeOf(startTask(agent, request)), "limit.disk");
         QCOMPARE(codeOf(decide(site, "analyst-1", Action::Revoke, approved)), "ok");
         disk.fill();
         QCOMPARE(codeOf(decide(site, "security", Action::Delete, faulty)), "ok");
         QVERIFY(must(stopExecutor(site.home())));
         disk.fill();
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QCOMPARE(site.settledState(delivery), "cancelled");
         for (int round = 0; round < 100; ++round) {
             QCOMPARE(codeOf(pauseWork(owner, {}, "The disk is full")), "ok");

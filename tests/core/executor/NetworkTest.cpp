@@ -1,4 +1,4 @@
-#include "client/Administration.h"
+#include "operations/Administration.h"
 #include "support/Website.h"
 
 namespace countersign::test {
@@ -13,7 +13,7 @@ class NetworkTest : public QObject {
 
     static void setKey(const Installation& site, const QByteArray& value)
     {
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(setSecret(admin, "acme", "key", value));
     }
 
@@ -31,7 +31,7 @@ print(*answer))")));
 
     static QJsonObject ended(const Installation& site, const QString& id)
     {
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         return must(awaitTask(analyst, id));
     }
 
@@ -165,7 +165,7 @@ for path, headers in [('/shop/echo', {}), ('/admin', {}), ('/shop/echo', {'Host'
         const Installation site(web.policy({.identity = kHeaderCredential}));
         setKey(site, "k-81d4fae77dec");
         const QString id = startRepeating(site, web);
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         if (const QString taken = QTest::currentDataTag(); taken == "rule")
             site.apply();
         else if (taken == "secret")
@@ -225,11 +225,10 @@ for path, headers in [('/shop/echo', {}), ('/admin', {}), ('/shop/echo', {'Host'
                      .contains("smuggled"));
         const QJsonObject step = stepsOf(site, task["task"].toString()).at(0);
         for (const char* viewer : {"agent", "admin", "support", "outsider"}) {
-            Session session = site.as(viewer);
-            const QJsonArray seen
-                = session.list("step.list", {{"task", task["task"]}}).value_or(QJsonArray());
+            Client client = site.as(viewer);
+            const QJsonArray seen = client.list("step.list", {{"task", task["task"]}}).value_or(QJsonArray());
             QVERIFY2(!compactJson({{"seen", seen}}).contains("smuggled"), viewer);
-            QVERIFY2(!session.exchange("artifact.bytes", {{"id", step["id"]}}), viewer);
+            QVERIFY2(!client.exchange("artifact.bytes", {{"id", step["id"]}}), viewer);
         }
         must(site.as("analyst-1").exchange("artifact.bytes", {{"id", step["id"]}}));
     }

@@ -10,16 +10,16 @@ class QuarantineTest : public QObject {
     static Result<QJsonObject> decide(const Installation& site, const QString& id, Action action,
                                       const QString& person = "security")
     {
-        Session session = site.as(person);
-        return submitVerdict(session, must(Review::fetchChecked(session, id)), action, "Looked at it");
+        Client client = site.as(person);
+        return submitVerdict(client, must(Review::fetchChecked(client, id)), action, "Looked at it");
     }
 
     static Result<QString> submit(const Installation& site, const QString& name, const QByteArray& content,
                                   const QString& requester = "agent")
     {
-        Session session = site.as(requester);
-        const QString task = TRY(submitFile(session, "plain", {}, site.write(name, content)));
-        return must(awaitTask(session, task)).value("artifacts")[0]["id"].toString();
+        Client client = site.as(requester);
+        const QString task = TRY(submitFile(client, "plain", {}, site.write(name, content)));
+        return must(awaitTask(client, task)).value("artifacts")[0]["id"].toString();
     }
 
 private slots:
@@ -39,7 +39,7 @@ private slots:
     void aReleaseIsBoundToBytesFindingsAndPolicy()
     {
         const Installation site;
-        Session security = site.as("security");
+        Client security = site.as("security");
         const Statement sound = must(Review::fetch(security, site.artifact(kHeld)))
                                     .statement(security, Action::Release, "Harmless");
         const auto releaseWith = [&](const std::function<void(Statement&)>& change) {
@@ -106,7 +106,7 @@ private slots:
         QCOMPARE(codeOf(site.as("security").call("artifact.rows", {{"id", first}, {"count", 1}})),
                  "artifact.state");
         QVERIFY(QFile::exists(blob));
-        Session security = site.as("security");
+        Client security = site.as("security");
         QCOMPARE(must(Review::fetch(security, second)).decisionsOnSameBytes.at(0)["action"], "delete");
 
         must(site.start("import time; time.sleep(250)")); // Other work does not hold it up.

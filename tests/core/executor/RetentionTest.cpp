@@ -1,5 +1,5 @@
-#include "client/Administration.h"
-#include "client/Operations.h"
+#include "operations/Administration.h"
+#include "operations/Pauses.h"
 #include "support/Website.h"
 
 namespace countersign::test {
@@ -15,13 +15,13 @@ class RetentionTest : public QObject {
     static Result<QJsonObject> decide(const Installation& site, const QString& person, Action action,
                                       const QString& id)
     {
-        Session session = site.as(person);
-        return submitVerdict(session, must(Review::fetch(session, id)), action, "For the record");
+        Client client = site.as(person);
+        return submitVerdict(client, must(Review::fetch(client, id)), action, "For the record");
     }
 
     static void keepFor(const Installation& site, const QString& keep, const PolicyParts& parts = {})
     {
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(applyPolicy(admin, site.policyText(parts).replace("[artifacts.report]",
                                                                "[artifacts.report]\nkeep = '" + keep + "'")));
     }
@@ -111,7 +111,7 @@ private slots:
         const Installation site({.more = "[inputs.data]"});
         const QString task = must(site.start("import time; time.sleep(99)",
                                              {.inputPaths = {{"data", site.write("data.txt", "evidence")}}}));
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(pauseWork(admin, {"acme"}, {}));
         must(awaitTask(admin, task));
         must(stopExecutor(site.home()));

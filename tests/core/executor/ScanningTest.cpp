@@ -1,7 +1,7 @@
-#include "client/Preview.h"
 #include "client/Signing.h"
-#include "executor/SecretSearch.h"
+#include "executor/workflow/SecretSearch.h"
 #include "findings/ScanFiles.h"
+#include "operations/RemoteFile.h"
 #include "support/Installation.h"
 
 #include <QDirIterator>
@@ -18,7 +18,7 @@ class ScanningTest : public QObject {
 
     static QString submit(const Installation& site, const QString& name, const QByteArray& content)
     {
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         return must(awaitTask(agent, must(submitFile(agent, "plain", {}, site.write(name, content)))))
             .value("artifacts")[0]["id"]
             .toString();
@@ -191,9 +191,9 @@ private slots:
     {
         const Installation site(anyFile());
         const QByteArray secret = "correct/horse+battery";
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         QCOMPARE(codeOf(setSecret(analyst, "acme", "portal", secret)), "role.missing");
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         QCOMPARE(codeOf(setSecret(admin, "other", "portal", secret)), "role.missing");
         must(setSecret(admin, "acme", "portal", secret));
         QCOMPARE(site.show(submit(site, "a.txt", "correct horse\n"))["state"], "candidate");
@@ -246,7 +246,7 @@ private slots:
         const QString id = submit(site, "a.xlsx", makeWorkbook("sheet.column_dimensions['B'].hidden = True"));
         for (const char* who : {"agent", "support", "outsider"})
             QVERIFY(!site.as(who).call("artifact.clean", {{"id", id}}));
-        Session security = site.as("security");
+        Client security = site.as("security");
         const QJsonObject copy = must(makeCleanCopy(security, id));
         QCOMPARE(QStringList(
                      {copy["state"].toString(), copy["original"].toString(), copy["requester"].toString()}),
@@ -267,7 +267,7 @@ private slots:
     void pixelsDoNotLaunderALeak()
     {
         const Installation site(anyFile());
-        Session security = site.as("security");
+        Client security = site.as("security");
         const auto copyOf = [&](const QString& label) {
             return must(makeCleanCopy(security, submit(site, "a.svg",
                                                        "<svg viewBox='0 0 300 50' onload='go()'><text y='20'>"
@@ -283,7 +283,7 @@ private slots:
         const Installation site(anyFile());
         site.write("home/scan/slow.yar",
                    "rule Slow { condition: filesize > 9 and for all i in (0..9999999999) : (i >= 0) }");
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         const QString task = must(submitFile(agent, "plain", {}, site.write("long.txt", "a long story\n")));
         const QString id
             = must(agent.call("task.get", {{"id", task}})).value("artifacts")[0]["id"].toString();

@@ -1,4 +1,4 @@
-#include "protocol/Socket.h"
+#include "platform/LocalSocket.h"
 #include "support/Installation.h"
 
 #include <poll.h>
@@ -12,14 +12,14 @@ class ServerTest : public QObject {
 
     static qint64 executorPid(const Home& home)
     {
-        return must(must(Session::open(home, IfStopped::Start)).call("status")).value("pid").toInteger();
+        return must(must(Client::open(home, IfStopped::Start)).call("status")).value("pid").toInteger();
     }
 
 private slots:
     void manyClientsAtOnceStartOneExecutor()
     {
         const Sandpit pit;
-        QCOMPARE(codeOf(Session::open(pit.home(), IfStopped::Fail)), "executor.unreachable");
+        QCOMPARE(codeOf(Client::open(pit.home(), IfStopped::Fail)), "executor.unreachable");
         std::array<std::future<qint64>, 6> clients;
         for (auto& client : clients)
             client = std::async(std::launch::async, executorPid, pit.home());

@@ -1,5 +1,5 @@
-#include "client/OpenTask.h"
-#include "client/Operations.h"
+#include "operations/Pauses.h"
+#include "operations/RemoteSession.h"
 #include "sandbox/Gvisor.h"
 #include "support/Installation.h"
 
@@ -17,7 +17,7 @@ class SessionEndTest : public QObject {
     /// Each file's state and findings, by name.
     static QMap<QString, QString> filesOf(const Installation& site, const QString& task)
     {
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         QMap<QString, QString> files;
         for (const QJsonObject& file : objectsOf(must(awaitTask(analyst, task)).value("artifacts")))
             files[file["name"].toString()] = (file["state"].toString() + ' ' + codesOf(file)).trimmed();
@@ -25,7 +25,7 @@ class SessionEndTest : public QObject {
     }
 
     /// Returns while the code still runs, once it has printed something.
-    static void runUntilItPrints(const OpenTask& task, const QByteArray& code)
+    static void runUntilItPrints(const RemoteSession& task, const QByteArray& code)
     {
         QCOMPARE(codeOf(task.run({code}, 1min,
                                  [](const JobNews& news) {
@@ -51,8 +51,8 @@ private slots:
         QFETCH(QString, ending);
         QFETCH(QString, isolation);
         const Installation site(anyFile("isolation = '" + isolation + "'"));
-        Session agent = site.as("agent");
-        const OpenTask task = must(OpenTask::open(
+        Client agent = site.as("agent");
+        const RemoteSession task = must(RemoteSession::open(
             agent, {{"policy", "plain"},
                     {"narrowing", Narrowing{.expires = ending == "expiry" ? 8s : 1h}.toJson()}}));
         must(task.write("outputs/whole.txt", "Whole"));
@@ -69,7 +69,7 @@ with open('outputs/mapped.txt', 'w+b') as f:
     ctypes.CDLL(None).mmap(None, 6, mmap.PROT_READ | mmap.PROT_WRITE, mmap.MAP_SHARED, f.fileno(), 0)
 print('Ready', flush=True); time.sleep(600))");
 
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QCOMPARE(must(previewHalt(owner, Halt::Pause)).value("sessions"), 1);
         QCOMPARE(must(previewHalt(owner, Halt::Pause, {"other"})).value("sessions"), 0);
         if (ending == "close") {
@@ -97,8 +97,8 @@ print('Ready', flush=True); time.sleep(600))");
     void aFileThatALimitCutShortIsIncompleteThoughItWasClosed()
     {
         const Installation site(anyFile("disk = '1MiB'"));
-        Session agent = site.as("agent");
-        const OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}}));
+        Client agent = site.as("agent");
+        const RemoteSession task = must(RemoteSession::open(agent, {{"policy", "plain"}}));
         must(task.write("outputs/a-whole.txt", "Whole"));
         std::ignore = task.run({"with open('outputs/cut.txt', 'w') as f: f.write('word ' * 2**20)"});
         must(task.close());
@@ -113,7 +113,7 @@ print('Ready', flush=True); time.sleep(600))");
         const QString task = must(
             site.start("import time, urllib.request\nopen('outputs/a.txt', 'w').write('Closed')\n"
                        "try: urllib.request.urlopen('http://refused.invalid/')\nfinally: time.sleep(600)"));
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         must(owner.callUntil("step.list", {{"task", task}},
                              [](const QJsonObject& page) { return !page["items"].toArray().isEmpty(); }));
         must(owner.call("task.cancel", {{"id", task}}));
@@ -123,8 +123,8 @@ print('Ready', flush=True); time.sleep(600))");
     void aFileThatIsSubmittedTwiceIsOneArtifact()
     {
         const Installation site;
-        Session agent = site.as("agent");
-        const OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}}));
+        Client agent = site.as("agent");
+        const RemoteSession task = must(RemoteSession::open(agent, {{"policy", "plain"}}));
         must(task.write("outputs/report.csv", kReport));
         const QString first = must(task.submit("outputs/report.csv"));
         QCOMPARE(must(task.submit("outputs/report.csv")), first);

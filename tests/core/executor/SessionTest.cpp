@@ -1,6 +1,6 @@
-#include "client/OpenTask.h"
-#include "client/Operations.h"
 #include "executor/sessions/Sessions.h"
+#include "operations/Pauses.h"
+#include "operations/RemoteSession.h"
 #include "sandbox/Gvisor.h"
 #include "support/Website.h"
 
@@ -21,10 +21,10 @@ class SessionTest : public QObject {
         {
         }
 
-        OpenTask open(QJsonObject request = {})
+        RemoteSession open(QJsonObject request = {})
         {
             request["policy"] = "plain";
-            return must(OpenTask::open(agent, request));
+            return must(RemoteSession::open(agent, request));
         }
 
         JobNews run(const QByteArray& code, Language language = Language::Python) const
@@ -48,8 +48,8 @@ class SessionTest : public QObject {
         }
 
         Installation site;
-        Session agent;
-        OpenTask task;
+        Client agent;
+        RemoteSession task;
     };
 
     static QString endOf(const JobNews& news) { return news.error ? nameOf(news.error->code) : "none"; }
@@ -189,9 +189,9 @@ private slots:
         const JobNews stuck = must(desk.task.run({"sleep 600", Language::Shell, true}, 0s));
         QCOMPARE(desk.said("1"), "succeeded 1");
 
-        Session other = desk.site.as("agent");
+        Client other = desk.site.as("agent");
         const JobNews news = must(desk.task.run({code, Language::Shell}, 1min, [&](const JobNews& soFar) {
-            return soFar.standardOutput == "first\n" ? OpenTask(other, desk.task.id()).write("go", "")
+            return soFar.standardOutput == "first\n" ? RemoteSession(other, desk.task.id()).write("go", "")
                                                      : Result<>();
         }));
         QCOMPARE(news.standardOutput, "first\nlast\n");
@@ -309,7 +309,7 @@ private slots:
         VERIFY_CONTAINS(messageOf(desk.task.run({"1"})), "session has ended");
         QCOMPARE(timelineOf(desk.site, task), "file done report.csv, job failed unknown");
 
-        const OpenTask second = desk.open();
+        const RemoteSession second = desk.open();
         must(second.write("outputs/sub/report.csv", kReport));
         must(second.submit("outputs/sub/report.csv"));
         must(second.run({"only_read = open('outputs/sub/report.csv')"}));
@@ -350,19 +350,19 @@ private slots:
     {
         Desk desk;
         const JobNews waiting = must(desk.task.run({"import time; time.sleep(600)"}, 0s));
-        Session security = desk.site.as("security");
+        Client security = desk.site.as("security");
         must(pauseWork(security, {"acme"}, "A drill"));
         QCOMPARE(desk.ended().value("error")["code"], "task.paused");
         QCOMPARE(codeOf(desk.task.await(waiting.id)), "task.paused");
-        QCOMPARE(codeOf(OpenTask::open(desk.agent, {{"policy", "plain"}})), "task.paused");
+        QCOMPARE(codeOf(RemoteSession::open(desk.agent, {{"policy", "plain"}})), "task.paused");
     }
 
     void aRestartEndsItAndSaysSo()
     {
         const Desk desk;
         desk.site.killExecutor();
-        Session agent = desk.site.as("agent");
-        VERIFY_CONTAINS(messageOf(OpenTask(agent, desk.task.id()).run({"1"})), "session has ended");
+        Client agent = desk.site.as("agent");
+        VERIFY_CONTAINS(messageOf(RemoteSession(agent, desk.task.id()).run({"1"})), "session has ended");
         QVERIFY(must(agent.list("session.list", {{"open", true}})).isEmpty());
     }
 
@@ -370,8 +370,8 @@ private slots:
     {
         const Desk desk;
         for (const char* name : {"owner", "analyst-1", "outsider"}) {
-            Session other = desk.site.as(name);
-            const OpenTask theirs(other, desk.task.id());
+            Client other = desk.site.as(name);
+            const RemoteSession theirs(other, desk.task.id());
             QVERIFY2(!theirs.run({"1"}) && !theirs.read("f", 0, 1) && !theirs.close(), name);
         }
         QCOMPARE(desk.said("1"), "succeeded 1");
@@ -380,19 +380,19 @@ private slots:
     void anAgentAndATenantHoldOnlySoMany()
     {
         Desk desk;
-        Session owner = desk.site.as("owner");
+        Client owner = desk.site.as("owner");
         const QString token = must(addAgent(owner, "third", "acme")).value("token").toString();
         must(applyPolicy(owner, desk.site.policyText().replace(R"("owner"])", R"("owner", "third"])")));
         const QJsonObject request{{"policy", "plain"}};
         for (qint64 held = 1; held < Sessions::kMaxEach; ++held)
             desk.open();
-        VERIFY_CONTAINS(messageOf(OpenTask::open(desk.agent, request)), "You have 64 sessions open");
+        VERIFY_CONTAINS(messageOf(RemoteSession::open(desk.agent, request)), "You have 64 sessions open");
         for (qint64 held = Sessions::kMaxEach; held < Sessions::kMaxInTenant; ++held)
-            must(OpenTask::open(owner, request));
-        Session third = must(Session::openAs(desk.site.home(), {.token = token}));
-        VERIFY_CONTAINS(messageOf(OpenTask::open(third, request)), "This tenant has 128");
+            must(RemoteSession::open(owner, request));
+        Client third = must(Client::openAs(desk.site.home(), {.token = token}));
+        VERIFY_CONTAINS(messageOf(RemoteSession::open(third, request)), "This tenant has 128");
         must(desk.task.close());
-        QCOMPARE(codeOf(OpenTask::open(third, request)), "ok");
+        QCOMPARE(codeOf(RemoteSession::open(third, request)), "ok");
     }
 
     void underGvisorCodeAndTheBrowserStillMeetTheGateway()
@@ -422,9 +422,9 @@ private slots:
         if (QFile::exists(kRunscPath))
             words << "--ro-bind" << "/dev/null" << kRunscPath;
         executor.start("bwrap", words << siblingProgram("countersignd"));
-        QTRY_VERIFY(Session::open(site.home(), IfStopped::Fail));
-        Session agent = site.as("agent");
-        VERIFY_CONTAINS(messageOf(OpenTask::open(agent, {{"policy", "plain"}})), "nothing was run");
+        QTRY_VERIFY(Client::open(site.home(), IfStopped::Fail));
+        Client agent = site.as("agent");
+        VERIFY_CONTAINS(messageOf(RemoteSession::open(agent, {{"policy", "plain"}})), "nothing was run");
         VERIFY_CONTAINS(messageOf(site.start("pass")), "nothing was run");
         QVERIFY(must(stopExecutor(site.home())) && executor.waitForFinished());
     }

@@ -13,8 +13,8 @@ class TaskTest : public QObject {
 
     static QJsonObject ending(const Installation& site, const QString& taskId)
     {
-        Session session = site.as("analyst-1");
-        return must(awaitTask(session, taskId));
+        Client client = site.as("analyst-1");
+        return must(awaitTask(client, taskId));
     }
 
 private slots:
@@ -28,11 +28,11 @@ private slots:
                                   .inputPaths = {{"orders", orders}}};
         std::stop_source cancel;
         auto started = std::async(std::launch::async, [&] {
-            Session agent = must(
-                Session::openAs(site.home(), site.identity("agent"), IfStopped::Fail, cancel.get_token()));
+            Client agent = must(
+                Client::openAs(site.home(), site.identity("agent"), IfStopped::Fail, cancel.get_token()));
             return startTask(agent, request);
         });
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         const auto cells = [&] { return must(owner.call("status")).value("tenants")[0]["cells"].toInt(); };
         while (cells() == 0)
             std::this_thread::yield();
@@ -99,7 +99,7 @@ private slots:
     {
         const Installation site;
         site.write("inbox/parts.csv", "id,margin\n7,40\n");
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         must(submitChange(owner, Action::SetTenant, "acme",
                           compactJson({{"folders", QJsonArray{site.path("inbox")}}})));
         site.apply(
@@ -125,7 +125,7 @@ private slots:
         QCOMPARE(codeOf(site.start("pass", {}, "outsider")), "not_found");
         QCOMPARE(codeOf(site.start("pass", {.narrowing = {.expires = 2h}})), "task.not_permitted");
 
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(applyPolicy(admin, site.policyText().replace(R"(["code"])", "[]")));
         QCOMPARE(codeOf(site.start("pass")), "task.not_permitted");
     }
@@ -165,7 +165,7 @@ private slots:
         const Installation site({.execution = "timeout = '2s'\nshares = 'nothing'"});
         const QString id = must(site.start("print('private')\nwhile True: pass"));
         site.apply({.execution = "timeout = '1h'\nshares = 'files'"});
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         const QJsonObject task = must(awaitTask(agent, id));
         QCOMPARE(task["error"]["code"], "limit.time");
         QCOMPARE(task["stdout"], "");
@@ -192,7 +192,7 @@ private slots:
         QCOMPARE(codeOf(site.as("support").call("task.cancel", {{"id", runaways[0]}})), "role.missing");
         must(site.as("admin").call("task.cancel", {{"id", runaways[0]}}));
         QCOMPARE(ending(site, runaways[0]).value("error")["code"], "cancelled");
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(submitChange(admin, Action::RemoveAgent, "acme", R"({"name":"agent"})"));
         QCOMPARE(ending(site, runaways[1]).value("error")["code"], "cancelled");
     }

@@ -1,4 +1,4 @@
-#include "executor/Views.h"
+#include "executor/access/Views.h"
 #include "support/Installation.h"
 
 namespace countersign::test {
@@ -11,9 +11,9 @@ class VersionsTest : public QObject {
                                         const std::vector<RowComment>& comments = {},
                                         const QString& person = "analyst-1")
     {
-        Session session = site.as(person);
-        return submitVerdict(session, must(Review::fetchChecked(session, id)), Action::Return,
-                             "Check the bolt", comments);
+        Client client = site.as(person);
+        return submitVerdict(client, must(Review::fetchChecked(client, id)), Action::Return, "Check the bolt",
+                             comments);
     }
 
     static QString writing(const QString& value, const QString& name = "report.csv")
@@ -52,7 +52,7 @@ private slots:
         const QString second = site.run(writing("2"), {.supersedes = first})["artifacts"][0]["id"].toString();
         QCOMPARE(site.show(first)["superseded_by"].toString(), second);
         QVERIFY(must(site.as("agent").list("returned.list")).isEmpty());
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         QCOMPARE(must(Review::fetch(analyst, second)).earlierVersions.at(0)["id"].toString(), first);
         QCOMPARE(site.deliver(second)["state"], "verified");
         QCOMPARE(must(Review::fetch(analyst, site.artifact())).earlierVersions.at(0)["id"].toString(),
@@ -63,7 +63,7 @@ private slots:
     void aCommentIsPartOfWhatIsSigned()
     {
         const Installation site;
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         Statement statement
             = must(Review::fetch(analyst, site.artifact())).statement(analyst, Action::Return, "Why");
         statement.comments.assign(RowComment::kMaxCount,
@@ -96,7 +96,7 @@ private slots:
                      "}\n[effects.held]\nartifacts = ['changes']\nto = 'http://127.0.0.1:1/'\nhold = '5m'",
              .columns = kComparedColumns});
         const QString report = site.artifact("item,ours,theirs,status\nbolt,1,2,differs\n");
-        Session proposer = site.as("analyst-2");
+        Client proposer = site.as("analyst-2");
         const QString changes
             = must(proposeChanges(proposer, must(Review::fetch(proposer, report)), {.rows = {1}}))
                   .value("id")
@@ -104,7 +104,7 @@ private slots:
         const QJsonObject held = must(site.relay(site.approval(changes, "analyst-1", "held")));
         must(sendBack(site, report));
         QCOMPARE(site.settledState(held), "cancelled");
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         VERIFY_CONTAINS(messageOf(must(Review::fetch(analyst, changes)).offer()), "has been returned");
     }
 
@@ -114,7 +114,7 @@ private slots:
         const QString good = site.artifact();
         QCOMPARE(codeOf(site.start(writing("1"), {.supersedes = good}, "owner")), "task.not_permitted");
         QCOMPARE(codeOf(site.start(writing("1"), {.supersedes = "art-0"})), "not_found");
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         QCOMPARE(codeOf(submitFile(agent, "plain", {}, site.write("other.txt", "a"), good)),
                  "task.not_permitted");
         VERIFY_CONTAINS(site.run(writing("1", "notes.txt"), {.supersedes = good})["warning"].toString(),

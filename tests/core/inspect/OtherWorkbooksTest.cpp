@@ -1,6 +1,6 @@
 #include "Samples.h"
 #include "findings/MediaTypes.h"
-#include "inspect/CleanCopy.h"
+#include "inspect/Rebuild.h"
 #include "inspect/workbook/WorkbookRows.h"
 
 #include <QRandomGenerator>

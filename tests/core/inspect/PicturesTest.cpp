@@ -1,6 +1,6 @@
 #include "Samples.h"
-#include "inspect/CleanCopy.h"
 #include "inspect/Pixels.h"
+#include "inspect/Rebuild.h"
 
 namespace countersign::test {
 

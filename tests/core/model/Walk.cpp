@@ -1,8 +1,8 @@
 #include "Walk.h"
 
-#include "client/Audit.h"
-#include "client/Backups.h"
 #include "client/Signing.h"
+#include "operations/Audit.h"
+#include "operations/Backups.h"
 
 #include <QThread>
 
@@ -59,7 +59,7 @@ void Walk::run()
     agree("run", m_model.run(isFaulty), outcomeOf(task));
     if (!task)
         return;
-    Session agent = m_site.as("agent");
+    Client agent = m_site.as("agent");
     const QJsonValue artifact = must(awaitTask(agent, *task)).value("artifacts")[0];
     expect(artifact["sha256"] == Digest::of(content).hex(), "A cell got out, or its file was changed.");
     m_ids.append(artifact["id"].toString());
@@ -75,7 +75,7 @@ void Walk::sign()
     const QString signer
         = chance(10) ? (chance(2) ? "security" : "outsider") : (chance(2) ? "analyst-1" : "analyst-2");
     note("sign", QString("file %1 for %2, as %3").arg(file).arg(effect, signer));
-    Session owner = m_site.as("owner");
+    Client owner = m_site.as("owner");
     const Review review = must(Review::fetchChecked(owner, m_ids[file]));
     const auto offer = review.offer(effect);
     agree("offer", m_model.isOffered(file, effect.toStdString()), outcomeOf(offer));
@@ -123,7 +123,7 @@ void Walk::relay(const Pocketed& pocketed)
                         .arg(signature.serial)
                         .arg(signature.file)
                         .arg(signature.effect.c_str(), signature.signer.c_str()));
-    Session owner = m_site.as("owner");
+    Client owner = m_site.as("owner");
     const auto delivery = owner.call("approval.relay", {}, pocketed.envelope);
     agree("relay", m_model.relay(signature), outcomeOf(delivery));
     if (delivery)
@@ -141,14 +141,14 @@ void Walk::judge()
     const Action action = chance(5) ? Action::Reject : (chance(2) ? Action::Revoke : Action::Release);
     const QString person = action == Action::Release ? "security" : "owner";
     note("judge", QString("file %1").arg(file));
-    Session session = m_site.as(person);
+    Client client = m_site.as(person);
     const Statement verdict
-        = must(Review::fetchChecked(session, m_ids[file])).statement(session, action, "Why not");
+        = must(Review::fetchChecked(client, m_ids[file])).statement(client, action, "Why not");
     agree(nameOf(action),
           action == Action::Revoke   ? m_model.revoke(file)
           : action == Action::Reject ? m_model.reject(file)
                                      : m_model.release(file),
-          outcomeOf(session.call("artifact." + nameOf(action), {}, signedBy(person, verdict))));
+          outcomeOf(client.call("artifact." + nameOf(action), {}, signedBy(person, verdict))));
 }
 
 void Walk::changePolicy()
@@ -234,8 +234,8 @@ void Walk::compareReceivers()
 
 void Walk::compareAll()
 {
-    Session owner = m_site.as("owner");
-    Session outsider = m_site.as("outsider");
+    Client owner = m_site.as("owner");
+    Client outsider = m_site.as("outsider");
     for (int file = 0; file < m_model.fileCount(); ++file) {
         const QJsonObject named{{"id", m_ids[file]}};
         expect(codeOf(outsider.call("artifact.get", named)) == "not_found", "Another tenant saw a file.");
@@ -287,13 +287,13 @@ QByteArray Walk::signedBy(const QString& person, Statement statement) const
 
 void Walk::change(const QString& person, Action action, const QString& tenant, const QByteArray& document)
 {
-    Session session = m_site.as(person);
-    Statement statement = draftStatement(session, action, tenant);
+    Client client = m_site.as(person);
+    Statement statement = draftStatement(client, action, tenant);
     statement.subjectName = nameOf(action);
     statement.subjectDigest = Digest::of(document);
     agree(nameOf(action), true,
           outcomeOf(
-              session.call(nameOf(action), {{"envelope", QString(signedBy(person, statement))}}, document)));
+              client.call(nameOf(action), {{"envelope", QString(signedBy(person, statement))}}, document)));
 }
 
 void Walk::note(const QString& kind, const QString& details)

@@ -1,7 +1,7 @@
-#include "base/LineDiff.h"
-#include "client/Starters.h"
+#include "diff/LineDiff.h"
+#include "operations/Starters.h"
+#include "policy/PolicyDiff.h"
 #include "policy/PolicyText.h"
-#include "policy/Shifts.h"
 #include "policy/Worksheet.h"
 #include "support/Suite.h"
 
@@ -24,10 +24,11 @@ class DraftingTest : public QObject {
         return must(parsed ? Result<PolicyText>(*parsed) : fail(ErrorCode::Usage, text));
     }
 
-    static QString shiftsOf(const QString& before, const QString& after)
+    static QString changesOf(const QString& before, const QString& after)
     {
         QStringList lines;
-        for (const Shift& shift : shiftsBetween(must(Policy::parse(before)), must(Policy::parse(after))))
+        for (const PolicyChange& shift :
+             diffPolicies(must(Policy::parse(before)), must(Policy::parse(after))))
             lines << nameOf(shift.direction) + ": " + shift.sentence;
         return lines.join('\n');
     }
@@ -192,10 +193,10 @@ private slots:
         QFETCH(QJsonValue, value);
         QFETCH(QString, words);
         const QString looser = must(textOf(starter()).with(key.split('.'), value)).text();
-        const QString shifts = shiftsOf(starter(), looser);
+        const QString shifts = changesOf(starter(), looser);
         QVERIFY2(shifts.startsWith("wider: ") && shifts.contains(words) && !shifts.contains('\n'),
                  qPrintable(shifts));
-        const QString undone = shiftsOf(looser, starter());
+        const QString undone = changesOf(looser, starter());
         QVERIFY2(undone.startsWith("narrower: "), qPrintable(undone));
     }
 
@@ -204,13 +205,13 @@ private slots:
         const QString strict
             = starter("confidential-summary").replace("[identity]", "[identity]\nreviewers = ['ann']")
               + "approvers = ['ann', 'bo']\napprovals = 2\nhold = '1m'\n";
-        QCOMPARE(shiftsOf(strict, starter("confidential-summary").remove("confidential = [\"contract\"]"))
+        QCOMPARE(changesOf(strict, starter("confidential-summary").remove("confidential = [\"contract\"]"))
                      .count("wider: "),
                  5);
-        QCOMPARE(shiftsOf(strict, "# Only a comment\n" + strict), "");
+        QCOMPARE(changesOf(strict, "# Only a comment\n" + strict), "");
         VERIFY_CONTAINS(
-            shiftsOf(starter(),
-                     starter().replace("\"our_value\", type = \"number\", required = true", "\"our_value\"")),
+            changesOf(starter(), starter().replace("\"our_value\", type = \"number\", required = true",
+                                                   "\"our_value\"")),
             "wider: report, column our_value: It may now be blank.");
     }
 
@@ -220,10 +221,10 @@ private slots:
         const QString exact = "[artifacts.exact]\nfile = 'report.csv'\n";
         const QString tables = "[artifacts.tables]\nfile = '*.csv'\n";
         const QString any = "[artifacts.any]\nfile = '*'\n";
-        VERIFY_CONTAINS(shiftsOf(head + exact + tables, head + tables),
+        VERIFY_CONTAINS(changesOf(head + exact + tables, head + tables),
                         "wider: report.csv may now fall under the rules of tables");
-        VERIFY_CONTAINS(shiftsOf(head + tables + any, head + any + tables), "wider: Files are now matched");
-        QCOMPARE(shiftsOf(head + exact + tables, head + exact), "narrower: tables: It is removed.");
+        VERIFY_CONTAINS(changesOf(head + tables + any, head + any + tables), "wider: Files are now matched");
+        QCOMPARE(changesOf(head + exact + tables, head + exact), "narrower: tables: It is removed.");
     }
 
     void aWorksheetPutsEachGapUnderItsQuestionAndKeepsTextAsText()

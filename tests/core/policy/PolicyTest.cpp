@@ -1,5 +1,5 @@
 #include "base/Text.h"
-#include "client/Starters.h"
+#include "operations/Starters.h"
 #include "policy/Contract.h"
 #include "policy/Gaps.h"
 #include "support/Suite.h"

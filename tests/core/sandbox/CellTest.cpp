@@ -1,5 +1,6 @@
 #include "sandbox/Cgroup.h"
 #include "sandbox/Gvisor.h"
+#include "sandbox/LocalCell.h"
 #include "sandbox/WarmCells.h"
 #include "support/Suite.h"
 
@@ -30,18 +31,18 @@ class CellTest : public QObject {
         const CellSpec spec{.inputs = run.inputs, .limits = run.limits, .isolation = run.isolation};
         const CodeCell code
             = must(m_way == "cold session" ? CodeCell::start(spec, stop) : m_warmCells->take(spec, stop));
-        Switchboard switchboard({});
+        CellRpc rpc({});
         CodeOutcome said;
-        switchboard.order(
+        rpc.order(
             {{{"action", "run"}, {"language", "python"}, {"fresh", false}}, run.script},
             [&](const Result<Frame>& reply) {
                 said.exitCode = static_cast<int>(must(reply).number("code"));
-                CodeCell::close(switchboard, run.limits);
+                CodeCell::close(rpc, run.limits);
             },
             [&](const Frame& note) {
                 (note.text("kind") == "stdout" ? said.standardOutput : said.standardError) += note.body;
             });
-        const CodeOutcome ending = code.follow(switchboard, run.limits, open);
+        const CodeOutcome ending = code.follow(rpc, run.limits, open);
         said.error = ending.error;
         said.standardError += ending.standardError;
         return said;

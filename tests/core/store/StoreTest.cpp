@@ -1,4 +1,4 @@
-#include "executor/Ledger.h"
+#include "executor/CachedStore.h"
 #include "executor/Workers.h"
 #include "store/Schema.h"
 #include "support/Installation.h"
@@ -69,12 +69,12 @@ private slots:
         const Sandpit pit;
         must(makePrivateFolder(pit.home().path()));
         const Time today = systemTime();
-        Ledger(pit.home(), [=] { return today + 24h; }).commit({"test"});
+        CachedStore(pit.home(), [=] { return today + 24h; }).commit({"test"});
 
-        Ledger ledger(pit.home(), [=] { return today; });
-        QVERIFY(ledger.now() == today + 24h);
-        ledger.commitAndResetClock({"clock.reset"}, {});
-        QVERIFY(ledger.now() == today);
+        CachedStore cached(pit.home(), [=] { return today; });
+        QVERIFY(cached.now() == today + 24h);
+        cached.commitAndResetClock({"clock.reset"}, {});
+        QVERIFY(cached.now() == today);
     }
 };
 

@@ -1,8 +1,8 @@
-#include "client/Backups.h"
 #include "client/Dial.h"
-#include "client/Invitations.h"
-#include "client/OpenTask.h"
-#include "client/Receipts.h"
+#include "operations/Backups.h"
+#include "operations/Invitations.h"
+#include "operations/Receipts.h"
+#include "operations/RemoteSession.h"
 #include "support/Installation.h"
 
 #include <QDirIterator>
@@ -19,8 +19,8 @@ class InvitationTest : public QObject {
 
     Invitation issue(const QString& inviter, const Enrolment& enrolment, Duration life = 1h) const
     {
-        Session session = m_site->as(inviter);
-        return must(Invitation::parse(must(invite(session, enrolment, life)).value("invitation").toString()));
+        Client client = m_site->as(inviter);
+        return must(Invitation::parse(must(invite(client, enrolment, life)).value("invitation").toString()));
     }
 
     /// Each time on a machine of its own.
@@ -45,7 +45,7 @@ private slots:
         QCOMPARE(codeOf(join({invitation.address, "impostor", invitation.secret})), "login.failed");
         QCOMPARE(codeOf(join({invitation.address, "newcomer", QString(40, '0')})), "login.failed");
         const Identity newcomer = must(join(invitation));
-        QCOMPARE(stringsOf(must(Session::openAs(m_site->way(), newcomer)).profile()["roles"]),
+        QCOMPARE(stringsOf(must(Client::openAs(m_site->way(), newcomer)).profile()["roles"]),
                  QStringList({"analyst", "support"}));
         QCOMPARE(codeOf(join(invitation)), "login.failed");
         QCOMPARE(Executors(Home(m_site->path("machine3"))).teams().size(), 1);
@@ -74,7 +74,7 @@ private slots:
         QFETCH(QString, by);
         const Enrolment wanted{"newcomer", "acme", {"analyst"}};
         const Invitation invitation = issue("admin", wanted, by == "expiry" ? 1s : 1h);
-        Session owner = m_site->as("owner");
+        Client owner = m_site->as("owner");
         if (by == "expiry") {
             QTest::qSleep(1000);
         } else if (by == "withdrawal") {
@@ -96,12 +96,12 @@ private slots:
 
     void itGrantsNoMoreThanItsInviterCould()
     {
-        Session admin = m_site->as("admin");
+        Client admin = m_site->as("admin");
         QCOMPARE(codeOf(invite(admin, {"x", "acme", {"operator"}}, 1h)), "role.missing");
         QCOMPARE(codeOf(invite(admin, {"x", "other", {"analyst"}}, 1h)), "not_found");
         QCOMPARE(codeOf(invite(admin, {"analyst-1", "acme", {"admin"}}, 1h)), "conflict");
         QCOMPARE(codeOf(invite(admin, {"owner", "acme"}, 1h)), "role.missing");
-        Session owner = m_site->as("owner");
+        Client owner = m_site->as("owner");
         QCOMPARE(codeOf(invite(owner, {"outsider", "acme"}, 1h)), "not_found");
         QCOMPARE(codeOf(invite(admin, {"x", "acme", {"analyst"}}, 31 * 24h)), "usage");
         QCOMPARE(codeOf(enrolPerson(admin, {"x", "acme", {"analyst"}}, KeyStore(m_site->way()),
@@ -117,13 +117,12 @@ private slots:
     {
         const QString delivery = m_site->deliver(m_site->artifact()).value("id").toString();
         const Statement unspent = m_site->approval(m_site->artifact("item,value\nnut,2\n"));
-        Session old = m_site->as("analyst-1");
+        Client old = m_site->as("analyst-1");
         const QByteArray envelope = must(signStatement(old, unspent));
 
-        Session fresh
-            = must(Session::openAs(m_site->way(), must(join(issue("admin", {"analyst-1", "acme"})))));
+        Client fresh = must(Client::openAs(m_site->way(), must(join(issue("admin", {"analyst-1", "acme"})))));
         QCOMPARE(messageOf(old.call("queue.list")), "The key of analyst-1 has been replaced.");
-        QCOMPARE(codeOf(Session::openAs(m_site->way(), m_site->identity("analyst-1"))), "login.failed");
+        QCOMPARE(codeOf(Client::openAs(m_site->way(), m_site->identity("analyst-1"))), "login.failed");
         QCOMPARE(codeOf(fresh.call("approval.relay", {}, envelope)), "role.missing");
         const QJsonObject receipt = must(fresh.call("delivery.receipt", {{"id", delivery}}));
         QCOMPARE(messageOf(
@@ -133,18 +132,18 @@ private slots:
 
     void theMachinesOwnerCanReplaceOnlyAnOperatorsKey()
     {
-        Session local = must(Session::open(m_site->home(), IfStopped::Fail));
+        Client local = must(Client::open(m_site->home(), IfStopped::Fail));
         QCOMPARE(codeOf(inviteOperator(local, "analyst-1", {})), "usage");
         QCOMPARE(codeOf(inviteOperator(local, "newcomer", "acme")), "not_found");
         const Identity owner = must(join(must(
             Invitation::parse(must(inviteOperator(local, "owner", {})).value("invitation").toString()))));
         QVERIFY(
-            stringsOf(must(Session::openAs(m_site->way(), owner)).profile()["roles"]).contains("operator"));
+            stringsOf(must(Client::openAs(m_site->way(), owner)).profile()["roles"]).contains("operator"));
     }
 
     void removalEndsOpenConnectionsEvenInMidRequest()
     {
-        Session idle = m_site->as("analyst-1");
+        Client idle = m_site->as("analyst-1");
         must(idle.call("subscribe"));
         m_site->removePerson("analyst-1");
         QTRY_VERIFY(!idle.isConnected());
@@ -152,15 +151,15 @@ private slots:
 
         std::promise<void> running;
         auto waiting = std::async(std::launch::async, [&] {
-            Session agent = m_site->as("agent");
-            const OpenTask task = must(OpenTask::open(agent, {{"policy", "plain"}}));
+            Client agent = m_site->as("agent");
+            const RemoteSession task = must(RemoteSession::open(agent, {{"policy", "plain"}}));
             const JobNews job = must(task.run({"import time; time.sleep(600)"}, 0ms));
             running.set_value();
             std::ignore = task.await(job.id);
             return messageOf(agent.call("task.list"));
         });
         running.get_future().wait();
-        Session admin = m_site->as("admin");
+        Client admin = m_site->as("admin");
         must(removeNamed(admin, Action::RemoveAgent, "agent", "acme"));
         QCOMPARE(waiting.get(), "agent has been removed.");
     }

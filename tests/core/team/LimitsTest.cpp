@@ -1,8 +1,8 @@
 #include "client/Dial.h"
-#include "client/OpenTask.h"
 #include "executor/Workers.h"
-#include "executor/server/Allowances.h"
-#include "executor/server/Turns.h"
+#include "executor/server/FairScheduler.h"
+#include "executor/server/RateLimiter.h"
+#include "operations/RemoteSession.h"
 #include "support/Installation.h"
 
 #include <QSemaphore>
@@ -25,35 +25,35 @@ class LimitsTest : public QObject {
     static Result<QString> submit(const Installation& site, const QString& requester,
                                   const QByteArray& content)
     {
-        Session session = site.as(requester);
-        return submitFile(session, "plain", {}, site.write("report.csv", content));
+        Client client = site.as(requester);
+        return submitFile(client, "plain", {}, site.write("report.csv", content));
     }
 
 private slots:
     void anAllowanceGivesItsBurstAndThenItsRate()
     {
-        Allowances allowances(10, 1s, 3);
-        const Allowances::Moment start;
+        RateLimiter limiter(10, 1s, 3);
+        const RateLimiter::Moment start;
         int taken = 0;
         for (Duration now{}; now <= 2s; now += 7ms)
-            taken += allowances.take("a", start + now);
+            taken += limiter.take("a", start + now);
         QCOMPARE(taken, 3 + 19);
-        QCOMPARE(allowances.delay("b", start + 2s), 0ms);
+        QCOMPARE(limiter.delay("b", start + 2s), 0ms);
         for (int use = 0; use < 3; ++use)
-            QVERIFY(allowances.take("a", start + 1h));
-        QCOMPARE(allowances.delay("a", start + 1h), 100ms);
+            QVERIFY(limiter.take("a", start + 1h));
+        QCOMPARE(limiter.delay("a", start + 1h), 100ms);
     }
 
     void aCrowdedLaneDelaysOnlyItself()
     {
-        Turns turns;
+        FairScheduler scheduler;
         QStringList order;
         for (int request = 0; request < 20; ++request)
-            turns.await("busy", [&] {
+            scheduler.await("busy", [&] {
                 order << "busy";
                 QThread::msleep(1);
                 if (order.size() == 5)
-                    turns.await("quiet", [&] { order << "quiet"; });
+                    scheduler.await("quiet", [&] { order << "quiet"; });
             });
         QTRY_COMPARE(order.size(), 21);
         QCOMPARE(order.indexOf("quiet"), 5);
@@ -80,7 +80,7 @@ private slots:
     {
         Installation site;
         site.serveTeam("[limits]\nlogin_time = '3s'");
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         std::list<QTcpSocket> strangers(300);
         for (QTcpSocket& stranger : strangers) {
             stranger.connectToHost("127.0.0.1", site.address().port);
@@ -96,11 +96,11 @@ private slots:
     {
         Installation site;
         site.serveTeam();
-        VERIFY_CONTAINS(messageOf(must(Session::open(site.way(), IfStopped::Fail))
+        VERIFY_CONTAINS(messageOf(must(Client::open(site.way(), IfStopped::Fail))
                                       .call("health", {}, QByteArray(9 * kKiB, 'x'))),
                         "before a login");
         QCOMPARE(codeOf(site.as("agent").call("task.list", {}, QByteArray(15 * kMiB, 'x'))), "ok");
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         QVERIFY(!agent.call("task.list", {}, QByteArray(kMaxFrameBytes, 'x')));
         QVERIFY(!agent.isConnected());
     }
@@ -120,10 +120,10 @@ private slots:
         Installation site;
         site.serveTeam("[limits]\nfailed_logins_per_minute = 8");
         const auto attempt
-            = [&](const QString& token) { return codeOf(Session::openAs(site.way(), {.token = token})); };
+            = [&](const QString& token) { return codeOf(Client::openAs(site.way(), {.token = token})); };
         for (int count = 0; count < 20; ++count)
             QCOMPARE(attempt("stale"), count < 5 ? "login.failed" : "limit.busy");
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         for (int count = 0; count < 3; ++count)
             QCOMPARE(attempt(QString::number(count)), "login.failed");
         QCOMPARE(attempt(site.identity("agent").token), "limit.busy");
@@ -135,15 +135,15 @@ private slots:
         Installation site;
         site.serveTeam("[limits]\nfailed_logins_per_minute = 2");
         for (int count = 0; count < 5; ++count)
-            QVERIFY(!must(Session::open(site.way(), IfStopped::Fail)).call("hello", {{"version", 0}}));
-        QCOMPARE(codeOf(Session::openAs(site.way(), site.identity("agent"))), "ok");
+            QVERIFY(!must(Client::open(site.way(), IfStopped::Fail)).call("hello", {{"version", 0}}));
+        QCOMPARE(codeOf(Client::openAs(site.way(), site.identity("agent"))), "ok");
     }
 
     void oneCallersRefusalsCannotFillTheLog()
     {
         Installation site;
         site.serveTeam();
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         for (int count = 0; count < 400; ++count)
             QCOMPARE(codeOf(agent.call("pause")), "role.missing");
         QCOMPARE(codeOf(site.as("support").call("pause")), "role.missing");
@@ -170,7 +170,7 @@ private slots:
         site.serveTeam("[limits]\nstorage = '1MiB'");
         site.run("open('outputs/more.txt', 'w').write('c' * 1_100_000)");
         QCOMPARE(codeOf(site.start("pass")), "limit.quota");
-        Session security = site.as("security");
+        Client security = site.as("security");
         QCOMPARE(codeOf(makeCleanCopy(security, id)), "ok");
     }
 
@@ -180,25 +180,25 @@ private slots:
         site.addAgent("second");
         site.addAgent("third");
         site.serveTeam("[limits]\nconnections = 32");
-        std::vector<Session> held;
+        std::vector<Client> held;
         for (const char* name : {"agent", "second"}) {
             for (int count = 0; count < 4; ++count)
                 held.push_back(site.as(name));
             VERIFY_CONTAINS(messageOf(held.back().another()), name + QString(" has too many connections"));
         }
-        VERIFY_CONTAINS(messageOf(Session::openAs(site.way(), site.identity("third"))),
+        VERIFY_CONTAINS(messageOf(Client::openAs(site.way(), site.identity("third"))),
                         "This tenant has too many");
         for (const char* name : {"security", "outsider"})
             QCOMPARE(codeOf(site.as(name).call("queue.list")), "ok");
         held.pop_back();
-        QTRY_VERIFY(Session::openAs(site.way(), site.identity("third")));
+        QTRY_VERIFY(Client::openAs(site.way(), site.identity("third")));
     }
 
     void requestsPastTheRateWait()
     {
         Installation site;
         site.serveTeam("[limits]\nrequests_per_second = 10");
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         QElapsedTimer timer;
         timer.start();
         for (int count = 0; count < 31; ++count)
@@ -211,18 +211,18 @@ private slots:
         Installation site;
         site.addPerson("outsider", "admin", "other");
         site.serveTeam("[limits]\ncells = 2");
-        Session outsider = site.as("outsider");
+        Client outsider = site.as("outsider");
         must(applyPolicy(outsider, otherPolicy(site)));
 
-        Session agent = site.as("agent");
-        const OpenTask session = must(OpenTask::open(agent, {{"policy", "plain"}}));
+        Client agent = site.as("agent");
+        const RemoteSession client = must(RemoteSession::open(agent, {{"policy", "plain"}}));
         must(site.start("import time; time.sleep(600)"));
         VERIFY_CONTAINS(messageOf(site.start("pass")), "acme has 2 cells running");
         QCOMPARE(site.run("pass", {}, "outsider").value("state"), "succeeded");
-        must(session.close());
+        must(client.close());
         QCOMPARE(site.run("pass").value("state"), "succeeded");
 
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         QCOMPARE(must(saveTenant(owner, Action::SetTenant, "acme", {.maxCells = 1}))
                      .value("folders")
                      .toArray()
@@ -236,12 +236,12 @@ private slots:
         Installation site;
         site.addPerson("outsider", "admin", "other");
         site.serveTeam("[limits]\nstorage = '1MiB'");
-        Session outsider = site.as("outsider");
+        Client outsider = site.as("outsider");
         must(applyPolicy(outsider, otherPolicy(site)));
         const QByteArray half(600 * kKiB, 'a');
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         {
-            Session dawdler = site.as("agent");
+            Client dawdler = site.as("agent");
             must(uploadInput(dawdler, {{"policy", "plain"}}, site.write("half", half)));
             QCOMPARE(codeOf(submit(site, "agent", half)), "limit.quota");
         }
@@ -252,7 +252,7 @@ private slots:
 
         site.run("open('outputs/more.txt', 'w').write('c' * 600_000)");
         QCOMPARE(codeOf(site.start("pass")), "limit.quota");
-        Session security = site.as("security");
+        Client security = site.as("security");
         const QString id = must(awaitTask(agent, must(task))).value("artifacts")[0]["id"].toString();
         must(submitVerdict(security, must(Review::fetch(security, id)), Action::Delete, "To make room"));
         QCOMPARE(codeOf(site.start("pass")), "ok");

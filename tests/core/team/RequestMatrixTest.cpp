@@ -1,8 +1,8 @@
-#include "client/Invitations.h"
-#include "client/OpenTask.h"
-#include "client/Operations.h"
 #include "decision/Envelope.h"
-#include "executor/RequestTable.h"
+#include "executor/server/RequestTable.h"
+#include "operations/Invitations.h"
+#include "operations/Pauses.h"
+#include "operations/RemoteSession.h"
 #include "support/Website.h"
 
 #include <QRandomGenerator>
@@ -63,7 +63,7 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
             {"D", "ask", "ask.close"},
             {everyone, "artifact",
              "artifact.get artifact.ask artifact.rows artifact.outline artifact.lines artifact.picture "
-             "artifact.bytes artifact.study"},
+             "artifact.bytes artifact.query"},
             {"AS", "artifact", "artifact.evidence artifact.review artifact.clean check.stop"},
             {"A", "artifact", "artifact.propose"},
             {"AS", "artifact reject", "artifact.reject"},
@@ -94,11 +94,11 @@ class RequestMatrixTest : public QObject {
 
     std::unique_ptr<Installation> m_site;
     QJsonObject m_ids; ///< Of acme's records, by kind.
-    std::map<QString, Session> m_sessions;
+    std::map<QString, Client> m_sessions;
 
     QString newArtifact(const QByteArray& content)
     {
-        Session& agent = m_sessions.at("agent");
+        Client& agent = m_sessions.at("agent");
         const QString task = must(submitFile(agent, "plain", {}, m_site->write("report.csv", content)));
         return must(awaitTask(agent, task)).value("artifacts")[0]["id"].toString();
     }
@@ -110,7 +110,7 @@ class RequestMatrixTest : public QObject {
     }
 
     /// Sound in every way but, perhaps, who sends it. All that it names is acme's.
-    Frame requestFor(const QString& op, const QString& subject, const Session& caller, const QJsonObject& ids)
+    Frame requestFor(const QString& op, const QString& subject, const Client& caller, const QJsonObject& ids)
     {
         const QJsonValue id = ids[subject.section(' ', 0, 0)];
         QJsonObject header{{"id", id},
@@ -161,15 +161,15 @@ class RequestMatrixTest : public QObject {
         return {header, body};
     }
 
-    Result<Frame> attempt(Session& session, const QString& op, const QString& subject, const QJsonObject& ids)
+    Result<Frame> attempt(Client& client, const QString& op, const QString& subject, const QJsonObject& ids)
     {
         if (subject == "upload" || op == "try.file")
-            std::ignore = session.call(op == "task.submit" ? "task.upload" : "sample.upload",
-                                       {{"policy", "plain"}, {"file", "report.csv"}}, kReport);
-        Frame request = requestFor(op, subject, session, ids);
+            std::ignore = client.call(op == "task.submit" ? "task.upload" : "sample.upload",
+                                      {{"policy", "plain"}, {"file", "report.csv"}}, kReport);
+        Frame request = requestFor(op, subject, client, ids);
         request.header["public_key_pem"]
             = QString::number(QRandomGenerator::global()->generate64()); // So that no one claim is stopped.
-        return session.exchange(op, request.header, request.body);
+        return client.exchange(op, request.header, request.body);
     }
 
     qint64 changesInAcme()
@@ -224,16 +224,17 @@ private slots:
         if (subject.startsWith("quarantined"))
             ids["quarantined"] = newArtifact("not,the,columns\n");
         if (subject == "session") {
-            const OpenTask session = must(OpenTask::open(m_sessions.at("agent"), {{"policy", "plain"}}));
-            ids["session"] = session.id();
-            ids["job"] = must(session.run({"open('a.txt', 'w')"})).id;
+            const RemoteSession client
+                = must(RemoteSession::open(m_sessions.at("agent"), {{"policy", "plain"}}));
+            ids["session"] = client.id();
+            ids["job"] = must(client.run({"open('a.txt', 'w')"})).id;
         }
         const auto closing = qScopeGuard([&] {
             std::ignore = m_sessions.at("agent").call("task.cancel", {{"id", ids.value("session")}});
         });
         const qint64 changes = changesInAcme();
 
-        Session stranger = must(Session::open(m_site->way(), IfStopped::Fail));
+        Client stranger = must(Client::open(m_site->way(), IfStopped::Fail));
         QCOMPARE(codeOf(attempt(stranger, op, subject, ids)), subject == "public" ? "ok" : "login.failed");
         for (const auto& [letter, name] : kOutsiders.toStdMap()) {
             const auto answer = attempt(m_sessions.at(name), op, subject, ids);

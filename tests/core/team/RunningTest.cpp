@@ -1,5 +1,5 @@
 #include "client/Dial.h"
-#include "client/Operations.h"
+#include "operations/Pauses.h"
 #include "support/Website.h"
 
 #include <QJsonDocument>
@@ -44,7 +44,7 @@ class RunningTest : public QObject {
     static QStringList problemsOf(const Installation& site)
     {
         return stringsOf(
-            must(must(Session::open(site.way(), IfStopped::Fail)).call("health")).value("problems"));
+            must(must(Client::open(site.way(), IfStopped::Fail)).call("health")).value("problems"));
     }
 
 private slots:
@@ -92,10 +92,10 @@ private slots:
     {
         Installation site;
         site.serveTeam();
-        Session admin = site.as("admin");
+        Client admin = site.as("admin");
         must(setSecret(admin, "acme", "portal", "hunter2-hunter2"));
         site.run("print('the payroll'); open('outputs/salaries.txt', 'w').write('hunter2-hunter2')");
-        QVERIFY(!Session::openAs(site.way(), {"hunter2\n{", SigningKey::generate()}));
+        QVERIFY(!Client::openAs(site.way(), {"hunter2\n{", SigningKey::generate()}));
         must(stopExecutor(site.home()));
 
         const QByteArray log = must(readSmallFile(site.home().file("executor.log"), kMiB));
@@ -149,7 +149,7 @@ private slots:
         QVERIFY(pid > 1 && ::kill(pid, SIGTERM) == 0);
         QTRY_COMPARE(problemsOf(site), QStringList{"stopping"});
         QCOMPARE(codeOf(site.start("pass")), "limit.busy");
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         QCOMPARE(must(awaitTask(agent, quick)).value("state"), "succeeded");
         QCOMPARE(systemd.messages(), QByteArrayList({"READY=1", "STOPPING=1"}));
 

@@ -1,9 +1,9 @@
-#include "base/Certificate.h"
-#include "client/Backups.h"
+#include "client/ClientPool.h"
 #include "client/Dial.h"
 #include "client/Executors.h"
-#include "client/SessionPool.h"
-#include "protocol/Socket.h"
+#include "crypto/Certificate.h"
+#include "operations/Backups.h"
+#include "platform/LocalSocket.h"
 #include "protocol/Tls.h"
 #include "support/Installation.h"
 
@@ -37,7 +37,7 @@ private slots:
         QCOMPARE(site.deliver(earlier).value("state"), "verified");
 
         const QByteArray large = "item,value\n" + QByteArray("bolt,1\n").repeated(900'000);
-        Session agent = site.as("agent");
+        Client agent = site.as("agent");
         const QJsonObject task
             = must(awaitTask(agent, must(submitFile(agent, "plain", {}, site.write("report.csv", large)))));
         QCOMPARE(site.deliver(task["artifacts"][0]["id"].toString()).value("state"), "verified");
@@ -66,7 +66,7 @@ private slots:
         for (const std::optional<Digest>& pin :
              {std::optional(Digest::of("another key")), std::optional<Digest>()}) {
             address.pin = pin;
-            QCOMPARE(codeOf(Session::openAs(executors.homeFor(address), site.identity("agent"))),
+            QCOMPARE(codeOf(Client::openAs(executors.homeFor(address), site.identity("agent"))),
                      "executor.untrusted");
         }
     }
@@ -94,14 +94,13 @@ private slots:
         site.write("key.pem", key.pem());
         site.serveTeam("certificate = '../chain.pem'\nkey = '../key.pem'");
         QVERIFY(!site.address().pin);
-        QCOMPARE(codeOf(Session::openAs(site.way(), site.identity("admin"))), "executor.untrusted");
+        QCOMPARE(codeOf(Client::openAs(site.way(), site.identity("admin"))), "executor.untrusted");
         must(makePrivateFolder(site.path("client")));
         site.write("client/authorities.pem", authority.pem());
-        QCOMPARE(codeOf(Session::openAs(site.way(), site.identity("admin"))), outcome);
-        QCOMPARE(
-            stringsOf(
-                must(must(Session::open(site.home(), IfStopped::Fail)).call("health")).value("problems")),
-            QStringList{"certificate"});
+        QCOMPARE(codeOf(Client::openAs(site.way(), site.identity("admin"))), outcome);
+        QCOMPARE(stringsOf(
+                     must(must(Client::open(site.home(), IfStopped::Fail)).call("health")).value("problems")),
+                 QStringList{"certificate"});
     }
 
     /// As by one who has stolen the executor's key, and passes its challenge on to a victim.
@@ -139,7 +138,7 @@ private slots:
         const QString id = site.artifact();
         site.serveTeam();
         const Statement approval = site.approval(id);
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         must(saveTenant(owner, Action::SetTenant, "acme", {QStringList()}));
         VERIFY_CONTAINS(messageOf(applyPolicy(owner, site.policyText({.effect = "approvals = 2"}))),
                         "No folder is granted");
@@ -151,7 +150,7 @@ private slots:
     {
         Installation site;
         site.serveTeam();
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         for (const QString& folder :
              QStringList{"/", "/proc/self", site.path({}), site.home().file("blobs"), site.path("backups")})
             QCOMPARE(codeOf(saveTenant(owner, Action::SetTenant, "acme", {QStringList{folder}})), "usage");
@@ -169,7 +168,7 @@ private slots:
     void aGrantNeverComesToReachFurther()
     {
         Installation site;
-        Session alone = site.as("owner");
+        Client alone = site.as("owner");
         must(saveTenant(alone, Action::SetTenant, "other", {QStringList{"/", site.path("inbox")}}));
         site.serveTeam();
         QCOMPARE(must(site.as("outsider").list("tenant.list")).at(0)["folders"],
@@ -178,7 +177,7 @@ private slots:
         const QString id = site.artifact();
         QVERIFY(QDir().rename(site.path("inbox"), site.path("elsewhere"))
                 && QFile::link(site.path("elsewhere"), site.path("inbox")));
-        Session analyst = site.as("analyst-1");
+        Client analyst = site.as("analyst-1");
         QCOMPARE(codeOf(must(Review::fetch(analyst, id)).offer()), "approval.destination");
     }
 
@@ -186,14 +185,14 @@ private slots:
     {
         Installation site;
         site.serveTeam();
-        Session owner = site.as("owner");
+        Client owner = site.as("owner");
         must(backUpTo(owner, site.path("backups/first")));
         must(saveRecoveryKey(owner, site.path("recovery.txt")));
         QCOMPARE(codeOf(stopExecutor(site.way())), "role.missing");
         for (const Home& home : {site.way(), site.home()})
-            QCOMPARE(codeOf(restoreFrom(home, site.path("backups/first"), {.session = &owner})), "conflict");
+            QCOMPARE(codeOf(restoreFrom(home, site.path("backups/first"), {.client = &owner})), "conflict");
         must(stopExecutor(site.home()));
-        QCOMPARE(codeOf(Session::open(site.home(), IfStopped::Start)), "executor.unreachable");
+        QCOMPARE(codeOf(Client::open(site.home(), IfStopped::Start)), "executor.unreachable");
 
         QVERIFY(QDir(site.home().path()).removeRecursively());
         must(restoreFrom(site.home(), site.path("backups/first"), {site.path("recovery.txt")}));
@@ -241,13 +240,13 @@ private slots:
     {
         Installation site;
         site.serveTeam();
-        SessionPool pool(site.way(), site.identity("admin"));
+        ClientPool pool(site.way(), site.identity("admin"));
         pool.expectProfile(site.as("admin").profile());
         const auto connection = [&] {
             return must(std::async(std::launch::async, [&] {
-                            return pool.lend({}, [](Session& session) {
-                                return session.call("policy.list").map([&](const QJsonObject&) {
-                                    return session.context().challenge;
+                            return pool.lend({}, [](Client& client) {
+                                return client.call("policy.list").map([&](const QJsonObject&) {
+                                    return client.context().challenge;
                                 });
                             });
                         }).get());

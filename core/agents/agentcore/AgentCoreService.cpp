@@ -1,0 +1,38 @@
+#include "agents/agentcore/AgentCoreService.h"
+
+namespace countersign::agentcore {
+
+Result<std::unique_ptr<Service>> Service::create(AgentLine& line, const QString& builtInPolicy)
+{
+    Client& client = *TRY(line.client());
+    // With several and none named, clients must use the ids that the control plane lists.
+    if (const auto policy = ownPolicy(client, builtInPolicy))
+        TRY(client.call("session.prepare", {{"policy", (*policy)["name"]}}));
+    else if (!builtInPolicy.isEmpty())
+        return Failure(policy.error());
+    return std::make_unique<Service>(line, client.profile()["name"].toString(), builtInPolicy);
+}
+
+Service::Service(AgentLine& agentLine, QString agentName, QString policy)
+    : line(agentLine)
+    , keyId(std::move(agentName))
+    , builtInPolicy(std::move(policy))
+{
+}
+
+void Service::setStreamEnabled(const QString& task, bool isEnabled)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (isEnabled)
+        m_disabledStreams.remove(task);
+    else
+        m_disabledStreams.insert(task);
+}
+
+bool Service::isStreamEnabled(const QString& task) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return !m_disabledStreams.contains(task);
+}
+
+} // namespace countersign::agentcore

@@ -1,0 +1,204 @@
+#include "delivery/DatabaseDestination.h"
+
+#include "base/Text.h"
+#include "base/Units.h"
+#include "delivery/SqlTransaction.h"
+
+#include <QDateTime>
+#include <QRegularExpression>
+
+namespace countersign {
+
+namespace {
+
+constexpr qsizetype kMaxNamedRows = 20;
+
+/// A policy's names hold no quotes.
+QString sqlName(QString name)
+{
+    return '"' + name.replace('.', "\".\"") + '"';
+}
+
+/// Its digits and their scale, with no rounding.
+QString exactNumber(const QString& text)
+{
+    static const QRegularExpression form(R"(\A([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d{1,4}))?\z)");
+    static const QRegularExpression leadingZeros(R"(\A0+)");
+    const auto parts = form.match(text);
+    QString digits = QString(parts.captured(2) + parts.captured(3)).remove(leadingZeros);
+    qsizetype scale = parts.captured(4).toInt() - parts.capturedLength(3);
+    for (; digits.endsWith('0'); ++scale)
+        digits.chop(1);
+    if (!parts.hasMatch() || digits.isEmpty())
+        return parts.hasMatch() ? "0" : text;
+    return parts.captured(1).remove('+') + digits + 'e' + QString::number(scale);
+}
+
+std::optional<bool> truthOf(const QString& text)
+{
+    const qsizetype at = QStringList{"true", "yes", "1", "false", "no", "0"}.indexOf(text.toLower());
+    return at < 0 ? std::nullopt : std::optional(at < 3);
+}
+
+/// A number stays text, which the database reads exactly, and a double would not be.
+QVariant boundValue(const QString& text, ValueType type)
+{
+    bool fits = false;
+    const qlonglong whole = text.toLongLong(&fits);
+    if (type == ValueType::Integer && fits)
+        return whole;
+    return type == ValueType::Boolean ? QVariant(truthOf(text).value_or(false)) : text;
+}
+
+} // namespace
+
+bool isSameValue(const QString& written, const QString& stored, ValueType type)
+{
+    const QString found = stored.trimmed();
+    if (written == found)
+        return true;
+    if (type == ValueType::Number || type == ValueType::Integer)
+        return exactNumber(written) == exactNumber(found);
+    if (type == ValueType::Boolean)
+        return truthOf(written) && truthOf(written) == truthOf(found);
+    const QDateTime time = QDateTime::fromString(written, Qt::ISODateWithMs);
+    return type == ValueType::DateTime && time.isValid()
+           && time == QDateTime::fromString(found, Qt::ISODateWithMs);
+}
+
+// Columns are qualified, since SQLite takes a bare quoted name that it does not know for a string.
+QString DatabaseDestination::keyCondition() const
+{
+    QStringList parts;
+    for (const ChangedColumn& part : request().changeRule.key)
+        parts.append(QString("t.%1 = ?").arg(sqlName(part.name)));
+    return parts.join(" AND ");
+}
+
+QString DatabaseDestination::selection() const
+{
+    const ChangeRule& rule = request().changeRule;
+    // Each twice: SQLite prints a REAL to 15 digits, and most programs to as many as it takes.
+    const QString both = request().effect.kind == DestinationKind::Sqlite
+                             ? "CAST(t.%1 AS TEXT), t.%1"
+                             : "CAST(t.%1 AS TEXT), CAST(t.%1 AS TEXT)";
+    QStringList columns;
+    for (const ChangedColumn& column : rule.columns)
+        columns.append(both.arg(sqlName(column.name)));
+    return QString("SELECT %1 FROM %2 AS t WHERE %3%4")
+        .arg(columns.join(", "), sqlName(rule.table), keyCondition(),
+             request().effect.kind == DestinationKind::Postgres ? " FOR UPDATE" : "");
+}
+
+QString DatabaseDestination::update() const
+{
+    const ChangeRule& rule = request().changeRule;
+    QStringList assignments;
+    for (const ChangedColumn& column : rule.columns)
+        assignments.append(sqlName(column.name) + " = ?");
+    return QString("UPDATE %1 AS t SET %2 WHERE %3")
+        .arg(sqlName(rule.table), assignments.join(", "), keyCondition());
+}
+
+QVariantList DatabaseDestination::keyOf(const QStringList& row) const
+{
+    QVariantList values;
+    for (const ChangedColumn& part : request().changeRule.key)
+        values.append(boundValue(row.value(values.size()), part.type));
+    return values;
+}
+
+Result<> DatabaseDestination::checkHolds(const SqlTransaction& transaction, Side side,
+                                         const QString& complaint) const
+{
+    const ChangeRule& rule = request().changeRule;
+    const QString select = selection();
+    QStringList named;
+    for (qint64 number = 1; const QStringList& row : request().changes) {
+        noteProgress();
+        const Rows found = TRY(transaction.run(select, keyOf(row)));
+        QString trouble = found.empty() ? "is not there" : found.size() > 1 ? "is there more than once" : "";
+        for (qsizetype at = 0; trouble.isEmpty() && at < std::ssize(rule.columns); ++at) {
+            const QString expected = row.value(std::ssize(rule.key) + 2 * at + (side == Side::After ? 1 : 0));
+            const auto isExpected
+                = [&](const QString& form) { return isSameValue(expected, form, rule.columns[at].type); };
+            if (std::ranges::none_of(found[0].sliced(2 * at, 2), isExpected))
+                trouble = "has another " + rule.columns[at].name;
+        }
+        if (!trouble.isEmpty())
+            named.append(QString("Row %1 (%2) %3.")
+                             .arg(QString::number(number),
+                                  visible(row.first(std::ssize(rule.key)).join(", ").left(80)), trouble));
+        ++number;
+    }
+    if (named.isEmpty())
+        return {};
+    return fail(ErrorCode::Conflict, complaint.arg(counted(named.size(), "row")) + '\n'
+                                         + named.mid(0, kMaxNamedRows).join(' ')
+                                         + (named.size() > kMaxNamedRows ? " …" : ""));
+}
+
+Result<> DatabaseDestination::apply(const SqlTransaction& transaction, const std::stop_token& stop) const
+{
+    const ChangeRule& rule = request().changeRule;
+    TRY(checkHolds(transaction, Side::Before, "The records have changed since the report, in %1."));
+    const QString statement = update();
+    for (const QStringList& row : request().changes) {
+        if (stop.stop_requested())
+            return fail(ErrorCode::Cancelled, "It was stopped.");
+        QVariantList values;
+        for (const ChangedColumn& column : rule.columns)
+            values.append(boundValue(row.value(std::ssize(rule.key) + 2 * values.size() + 1), column.type));
+        TRY(transaction.run(statement, values + keyOf(row)));
+        noteProgress();
+    }
+    return checkHolds(transaction, Side::After,
+                      "The database would round or alter what was approved, in %1.");
+}
+
+DeliveryResult DatabaseDestination::send(const File&, const Gate& gate, const std::stop_token& stop)
+{
+    auto transaction = SqlTransaction::begin(request());
+    const auto ready = transaction.and_then(
+        [&](const std::unique_ptr<SqlTransaction>& open) { return apply(*open, stop).and_then(gate); });
+    if (!ready)
+        return {ready.error().code == ErrorCode::Conflict ? DeliveryOutcome::Refused
+                                                          : DeliveryOutcome::Unsent,
+                "Nothing was applied. " + ready.error().message};
+    const auto committed = (*transaction)->run("COMMIT");
+    // SQLite leaves open a transaction that it could not commit. PostgreSQL takes a ROLLBACK either way.
+    if (!committed && request().effect.kind == DestinationKind::Sqlite && (*transaction)->run("ROLLBACK"))
+        return {DeliveryOutcome::Unsent, "Nothing was applied. " + committed.error().message};
+    transaction->reset();
+    const DeliveryResult found = look();
+    if (found.outcome == DeliveryOutcome::Verified || !committed)
+        return found.outcome == DeliveryOutcome::Verified
+                   ? found
+                   : DeliveryResult{DeliveryOutcome::Uncertain,
+                                    "The commit was not confirmed. " + committed.error().message};
+    return {DeliveryOutcome::Accepted, "It was committed. " + found.detail};
+}
+
+DeliveryResult DatabaseDestination::look()
+{
+    const auto holds = SqlTransaction::begin(request()).and_then(
+        [this](const std::unique_ptr<SqlTransaction>& transaction) {
+            return checkHolds(*transaction, Side::After, "The new values are not there now, in %1.");
+        });
+    if (!holds)
+        return {DeliveryOutcome::Uncertain, holds.error().message};
+    return {DeliveryOutcome::Verified, QString("It was applied to %1, and read back.")
+                                           .arg(counted(std::ssize(request().changes), "record"))};
+}
+
+/// A key of NULL matches no record, and nothing is committed.
+Result<QString> DatabaseDestination::test()
+{
+    const ChangeRule& rule = request().changeRule;
+    const auto transaction = TRY(SqlTransaction::begin(request()));
+    TRY(transaction->run(selection(), QVariantList(std::ssize(rule.key))));
+    TRY(transaction->run(update(), QVariantList(std::ssize(rule.key) + std::ssize(rule.columns))));
+    return QString("The table %1 has these columns, and they may be read and updated.").arg(rule.table);
+}
+
+} // namespace countersign

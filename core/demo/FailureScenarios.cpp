@@ -1,0 +1,47 @@
+#include "demo/FailureScenarios.h"
+
+#include "operations/Review.h"
+#include "platform/File.h"
+
+namespace countersign {
+
+namespace {
+
+Result<QJsonObject> runNote(const Demo& demo, const QByteArray& code, const Narrowing& narrowing = {})
+{
+    TRY(writePrivateFile(demo.file("note.py"), code));
+    return demo.runToItsEnd(
+        {.policy = Demo::kOrdersPolicy, .scriptPath = demo.file("note.py"), .narrowing = narrowing});
+}
+
+Result<QJsonObject> approveNote(const Demo& demo, const QString& name, const QString& effect,
+                                Duration validity)
+{
+    const QJsonObject task = TRY(runNote(
+        demo, QString(R"(open("outputs/%1", "w").write("sku,quantity\n00410,12\n"))").arg(name).toUtf8()));
+    Client analyst = TRY(demo.logIn(Demo::kAnalyst));
+    const Review review = TRY(Review::fetch(analyst, task["artifacts"][0]["id"].toString()));
+    const Offer offer = TRY(review.offer(effect));
+    const QJsonObject delivery
+        = TRY(relayApproval(analyst, TRY(review.approval(analyst, offer, validity, "Demo"))));
+    return awaitDelivery(analyst, delivery["id"].toString());
+}
+
+} // namespace
+
+Result<QJsonObject> letTaskLapse(const Demo& demo)
+{
+    return runNote(demo, "import time\ntime.sleep(60)\n", {.expires = 1s});
+}
+
+Result<QJsonObject> letApprovalLapse(const Demo& demo)
+{
+    return approveNote(demo, "large-order.csv", "board", 3s);
+}
+
+Result<QJsonObject> sendToSilentReceiver(const Demo& demo)
+{
+    return approveNote(demo, "order.csv", "portal", 5min);
+}
+
+} // namespace countersign

@@ -1,0 +1,159 @@
+#include "executor/CachedStore.h"
+
+#include "base/Json.h"
+
+#include <QScopeGuard>
+
+namespace countersign {
+namespace {
+
+constexpr qsizetype kCachedPolicies = 256;
+constexpr Duration kLongestCredibleLeap = 1h;
+constexpr Duration kLongestCredibleSilence = 24h * 30;
+
+/// When the machine started, by a clock that reads `now`. It stays put while that clock keeps time, through
+/// sleep too.
+Duration bootTimeBy(Time now)
+{
+    timespec uptime{};
+    ::clock_gettime(CLOCK_BOOTTIME, &uptime);
+    return now.time_since_epoch() - std::chrono::seconds(uptime.tv_sec);
+}
+
+template <class T>
+T stillValid(Result<T> result)
+{
+    if (!result)
+        throw StoreFailure(
+            {ErrorCode::Storage, "A stored policy can no longer be read. " + result.error().message});
+    return std::move(*result);
+}
+
+} // namespace
+
+CachedStore::CachedStore(Home home, Clock clock)
+    : Store(home, clock())
+    , m_home(std::move(home))
+    , m_clock(std::move(clock))
+    , m_floor(log().lastTime())
+    , m_policies(kCachedPolicies)
+    , m_terms(kCachedPolicies)
+    , m_doubtsClock(isClockDoubted() || m_clock() - m_floor > kLongestCredibleSilence)
+    , m_bootTime(bootTimeBy(m_clock()))
+{
+}
+
+Time CachedStore::now() const
+{
+    const Time reading = m_clock();
+    const Duration bootTime = bootTimeBy(reading);
+    if (bootTime - std::exchange(m_bootTime, bootTime) > kLongestCredibleLeap)
+        m_doubtsClock = true;
+    m_floor = std::max(m_floor, reading);
+    return m_floor;
+}
+
+bool CachedStore::doubtsClock() const
+{
+    std::ignore = now();
+    return m_doubtsClock;
+}
+
+void CachedStore::commit(const Event& event, const Store::Change& change)
+{
+    const Time time = now();
+    commitAt(time, m_doubtsClock, event, change);
+}
+
+void CachedStore::commitAndResetClock(const Event& event, const Store::Change& change)
+{
+    std::ignore = now();
+    commitAt(m_clock(), false, event, change);
+}
+
+void CachedStore::commitAt(Time time, bool isDoubted, const Event& event, const Store::Change& change)
+{
+    auto noteLoss = qScopeGuard([&] {
+        if (event.details.contains("decision") && event.name != "artifact.approved")
+            reserve().setLostDecision(true);
+    });
+    const Touched touched = Store::commit(event, time, [&](Store::Writer& writer) {
+        if (change)
+            change(writer);
+        if (isDoubted || m_doubtsClock)
+            writer.setClockDoubted(isDoubted);
+    });
+    noteLoss.dismiss();
+    m_changes.note(touched);
+    if (touched.kind == ChangeKind::Rules) {
+        m_principals.clear();
+        m_terms.clear();
+    }
+    m_floor = time;
+    m_doubtsClock = isDoubted;
+    for (const auto& [owner, listener] : m_listeners) {
+        if (owner)
+            listener(event);
+    }
+}
+
+void CachedStore::voidApprovalsIfDecisionWasLost()
+{
+    if (!reserve().hasLostDecision())
+        return;
+    commit({"approvals.voided"}, [this](Store::Writer& writer) {
+        for (const PolicyRecord& current : policiesUnder({}))
+            writer.renewEpoch(current);
+    });
+    reserve().setLostDecision(false);
+}
+
+Result<> CachedStore::checkNotPaused(const QString& tenant, const QString& policy) const
+{
+    for (const PauseRecord& pause : pauses()) {
+        if (pause.covers(tenant, policy))
+            return fail(ErrorCode::TaskPaused, QString("Work under \"%1\" has been paused since %2.")
+                                                   .arg(policy, formatTime(pause.created)));
+    }
+    return {};
+}
+
+std::optional<Principal> CachedStore::principal(const QString& id) const
+{
+    if (!m_principals.contains(id))
+        m_principals.insert(id, Store::principal(id));
+    return m_principals.value(id);
+}
+
+Policy CachedStore::parsed(const PolicyRecord& record) const
+{
+    if (const Policy* cached = m_policies.object(record.source))
+        return *cached;
+    Policy policy = stillValid(Policy::parse(record.source));
+    remember(record.source, policy);
+    return policy;
+}
+
+TaskContext CachedStore::context(const QString& taskId) const
+{
+    const TaskRecord task = referenced(Store::task(taskId));
+    const QString key = QStringList{task.tenant, task.policy, QString::number(task.policyVersion),
+                                    compactJson(task.narrowing)}
+                            .join('/');
+    if (!m_terms.contains(key)) {
+        const PolicyRecord frozen = referenced(policy(task.tenant, task.policy, task.policyVersion));
+        const PolicyRecord current = referenced(currentPolicy(task.tenant, task.policy));
+        m_terms.insert(key, new TaskContext{{},
+                                            stillValid(Contract::narrow(parsed(frozen),
+                                                                        Narrowing::fromJson(task.narrowing))),
+                                            current,
+                                            parsed(current),
+                                            checkNotPaused(task.tenant, task.policy),
+                                            newestSecret(task.tenant)});
+    }
+    TaskContext context = *m_terms.object(key);
+    context.task = task;
+    return context;
+}
+
+} // namespace countersign

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "executor/CachedStore.h"
+
+namespace countersign {
+
+/// The rules for giving a person roles or a new key, which hold alike whether the sponsor acts now or
+/// invited them earlier. Nothing here commits.
+
+Failure nameTaken(const QString& name);
+Result<> checkManagesPeople(const Store& store, const Principal& sponsor, const QString& tenant);
+
+Result<std::vector<Grant>> grantsToGive(const CachedStore& store, const Principal& sponsor,
+                                        const QString& tenant, const QStringList& roles);
+/// The person who has this name and key, or a new one, with these grants too.
+Result<Principal> personWith(const CachedStore& store, const QString& name, const PublicKey& key,
+                             const std::vector<Grant>& grants);
+
+/// The person of that name, if the sponsor may replace their key.
+Result<Principal> keyOwnerFor(const Store& store, const Principal& sponsor, const QString& name);
+
+struct KeyChange {
+    Principal person;
+    Principal
+        retired; ///< Holds the old key and no role, so that what it signed verifies and cannot be spent.
+
+    static Result<KeyChange> of(const Store& store, Principal person, const PublicKey& key);
+    QJsonObject details() const;
+    void writeTo(Store::Writer& writer) const;
+    /// Call once it is committed in one tenant's name. The person's others learn of it too.
+    void logInOtherTenants(CachedStore& store, const QString& tenant, const QString& actor) const;
+};
+
+} // namespace countersign

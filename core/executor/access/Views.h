@@ -1,0 +1,23 @@
+#pragma once
+
+#include "executor/access/Access.h"
+
+/// Records as JSON, with only what their viewer may see.
+namespace countersign::view {
+
+/// `brief` is what a list needs, and stays small however large the file's header is.
+enum class Detail : std::uint8_t { Brief, Full };
+
+QJsonObject artifact(const CachedStore& store, const ArtifactCase& subject, Detail detail);
+QJsonArray decisions(const CachedStore& store, const ArtifactCase& subject);
+QJsonObject step(const StepCase& subject, Detail detail);
+QString destinationAsSeen(const CachedStore& store, const DeliveryRecord& record,
+                          const ArtifactCase& subject);
+QJsonObject delivery(const CachedStore& store, const DeliveryRecord& record, const ArtifactCase& subject);
+Result<QJsonObject> task(const CachedStore& store, const Principal& viewer, const TaskContext& context,
+                         Detail detail);
+QJsonObject policy(const CachedStore& store, const Principal& viewer, const PolicyRecord& record);
+/// With the roles held in `tenants` only, where an empty name stands for the installation.
+QJsonObject principal(const Principal& record, const QStringList& tenants);
+
+} // namespace countersign::view

@@ -1,0 +1,181 @@
+#include "executor/approval/Approval.h"
+
+#include "base/Units.h"
+#include "decision/Envelope.h"
+#include "executor/approval/Addressing.h"
+
+namespace countersign {
+namespace {
+
+/// Nothing, if the two leave nobody who may approve.
+std::optional<EffectRule> stricterOf(EffectRule effect, const EffectRule& other)
+{
+    effect.approvals = std::max(effect.approvals, other.approvals);
+    effect.requesterMayApprove = effect.requesterMayApprove && other.requesterMayApprove;
+    effect.maxValidity = std::min(effect.maxValidity, other.maxValidity);
+    effect.hold = std::max(effect.hold, other.hold);
+    if (other.approvers.isEmpty())
+        return effect;
+    if (effect.approvers.isEmpty())
+        effect.approvers = other.approvers;
+    effect.approvers.removeIf([&](const QString& name) { return !other.approvers.contains(name); });
+    return effect.approvers.isEmpty() ? std::nullopt : std::optional(effect);
+}
+
+Result<EffectRule> effectNamed(const ArtifactCase& subject, const QString& name)
+{
+    const auto effects = effectsFor(subject);
+    const auto effect = std::ranges::find(effects, name, &EffectRule::name);
+    if (effect == effects.end())
+        return fail(ErrorCode::ApprovalDestination,
+                    QString("The policy does not send this artifact to \"%1\".").arg(name));
+    return *effect;
+}
+
+Result<> checkAwaitsDecision(const ArtifactCase& subject)
+{
+    TRY(subject.context.unpaused);
+    switch (subject.artifact.state) {
+    case ArtifactState::Quarantined:
+        return fail(ErrorCode::ArtifactQuarantined, "This file is quarantined, so it cannot be approved.");
+    case ArtifactState::Checking:
+        // One that is only being searched for a newer secret keeps its approvals, and is not sent meanwhile.
+        if (subject.artifact.checkedVersion == subject.context.currentVersion.version)
+            break;
+        return fail(ErrorCode::ArtifactState, "This file is still being checked.");
+    case ArtifactState::Returned:
+    case ArtifactState::Superseded:
+    case ArtifactState::Rejected:
+    case ArtifactState::Deleted:
+        return fail(ErrorCode::ArtifactState,
+                    QString("This file was %1.").arg(nameOf(subject.artifact.state)));
+    case ArtifactState::Candidate:
+    case ArtifactState::Approved:
+        break;
+    }
+    if (subject.artifact.checkedVersion != subject.context.currentVersion.version)
+        return fail(ErrorCode::ApprovalPolicyChanged,
+                    "This file was settled under an earlier version of its policy. Run the task again.");
+    return {};
+}
+
+} // namespace
+
+VerifiedApproval::VerifiedApproval(const Decision& decision, EffectRule effect)
+    : m_statement(decision.statement())
+    , m_effect(std::move(effect))
+    , m_keyFingerprint(decision.signer().credential)
+{
+}
+
+Result<VerifiedApproval> VerifiedApproval::check(const CachedStore& store, const Decision& decision)
+{
+    const Statement& statement = decision.statement();
+    const ArtifactBinding& signedFor = statement.binding;
+    TRY(decision.checkSignerHeld(Role::Analyst));
+    const ArtifactCase subject = TRY(findArtifact(store, decision.signer(), signedFor.artifact));
+    const ArtifactRecord& artifact = subject.artifact;
+    TRY(decision.checkSubject(artifact));
+
+    if (statement.issued <= artifact.revoked)
+        return fail(ErrorCode::ApprovalRevoked, "This approval was revoked.");
+    TRY(checkInDate(statement, store.now()));
+
+    TRY(subject.context.unpaused);
+    TRY(decision.checkPolicy(subject.context.currentVersion));
+
+    TRY(checkAwaitsDecision(subject));
+    TRY(checkOriginStands(store, artifact));
+    TRY(decision.checkFindings(artifact));
+
+    const EffectRule effect = TRY(effectNamed(subject, signedFor.effect));
+    TRY(checkApprovable(decision.signer(), subject, effect));
+    if (statement.expires - statement.issued > effect.maxValidity)
+        return fail(ErrorCode::ApprovalExpired, QString("The policy lets an approval last for %1 at most.")
+                                                    .arg(describeDuration(effect.maxValidity)));
+    // Whether a path still leads to the place that was signed is for `accept` and the sender, which can
+    // wait.
+    if (!TRY(destinationsFor(subject.context.current, artifact, effect, placeIn(signedFor.destination)))
+             .contains(signedFor.destination))
+        return fail(ErrorCode::ApprovalDestination,
+                    "The address that was signed is not where the policy sends this file.");
+    return VerifiedApproval(decision, effect);
+}
+
+std::vector<EffectRule> effectsFor(const ArtifactCase& subject)
+{
+    const Policy& frozen = subject.context.contract.terms();
+    const Policy& current = subject.context.current;
+    const bool isProposed = !subject.artifact.report.isEmpty();
+    const auto takesIt = [&](const Policy& policy, const EffectRule* effect) {
+        const ArtifactRule* rule = policy.ruleForFile(subject.artifact.name);
+        return rule && effect && effect->artifacts.contains(rule->name)
+               && rule->changes.has_value() == isProposed
+               && rule->changes == frozen.ruleForFile(subject.artifact.name)->changes;
+    };
+    std::vector<EffectRule> effects;
+    for (const EffectRule& effect : current.effects) {
+        const EffectRule* original = frozen.effect(effect.name);
+        if (!takesIt(frozen, original) || !takesIt(current, &effect))
+            continue;
+        if (const auto both = stricterOf(effect, *original))
+            effects.push_back(*both);
+    }
+    return effects;
+}
+
+Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, const EffectRule& effect)
+{
+    TRY(checkAwaitsDecision(subject));
+    TRY(requireRole(person, Role::Analyst, subject.artifact.tenant));
+    if (subject.visibility != Visibility::Reviewer
+        || (!effect.approvers.isEmpty() && !effect.approvers.contains(person.name)))
+        return fail(ErrorCode::RoleMissing,
+                    QString("The policy does not let %1 approve for \"%2\".").arg(person.name, effect.name));
+    // By name, which outlasts being removed and added again.
+    if (person.name == subject.context.task.requester && !effect.requesterMayApprove)
+        return fail(ErrorCode::ApprovalOwnRequest,
+                    "You asked for this file, so its policy wants another analyst to approve it. An "
+                    "administrator can add a person, or let people approve their own requests in the "
+                    "policy's effects.");
+    return {};
+}
+
+Result<> checkOriginStands(const Store& store, const ArtifactRecord& artifact)
+{
+    const QString id = artifact.report.isEmpty() ? artifact.original : artifact.report;
+    if (id.isEmpty())
+        return {};
+    const ArtifactRecord origin = referenced(store.artifact(id));
+    if (origin.state == ArtifactState::Superseded
+        || (origin.state == ArtifactState::Returned && !artifact.report.isEmpty()))
+        return fail(ErrorCode::ArtifactState,
+                    QString("This was made from %1, which has been %2.").arg(id, nameOf(origin.state)));
+    return checkOriginStands(store, origin);
+}
+
+std::vector<ArtifactRule> changeSetsFor(const ArtifactCase& report)
+{
+    const Policy& frozen = report.context.contract.terms();
+    const ArtifactRule* declared = frozen.ruleForFile(report.artifact.name);
+    std::vector<ArtifactRule> rules;
+    for (const ArtifactRule& rule : frozen.artifacts) {
+        const ArtifactRule* now = report.context.current.ruleForFile(rule.file);
+        if (declared && rule.changes && rule.changes->report == declared->name && now
+            && now->changes == rule.changes)
+            rules.push_back(rule);
+    }
+    return rules;
+}
+
+Result<> checkProposable(const Principal& person, const ArtifactCase& report)
+{
+    TRY(checkIsReviewer(report));
+    TRY(requireRole(person, Role::Analyst, report.artifact.tenant));
+    if (changeSetsFor(report).empty())
+        return fail(ErrorCode::TaskNotPermitted,
+                    "The policy this file was made under declares no change set for it.");
+    return checkAwaitsDecision(report);
+}
+
+} // namespace countersign

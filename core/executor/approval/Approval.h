@@ -1,0 +1,40 @@
+#pragma once
+
+#include "executor/access/Access.h"
+#include "executor/approval/Decision.h"
+
+namespace countersign {
+
+/// An approval that holds at this moment. This is the enforcement point for "nothing is delivered without
+/// a valid approval": it is checked when an envelope arrives, and again from its bytes just before sending.
+class VerifiedApproval {
+public:
+    static Result<VerifiedApproval> check(const CachedStore& store, const Decision& decision);
+
+    const Statement& statement() const { return m_statement; }
+    const EffectRule& effect() const { return m_effect; }
+    const QString& keyFingerprint() const { return m_keyFingerprint; }
+
+private:
+    VerifiedApproval(const Decision& decision, EffectRule effect);
+
+    Statement m_statement;
+    EffectRule m_effect;
+    QString m_keyFingerprint;
+};
+
+/// The effects that take this artifact under both its contract and the current policy, each on the stricter
+/// of their terms. The address is the current one, so that an administrator can correct it.
+std::vector<EffectRule> effectsFor(const ArtifactCase& subject);
+
+/// Whether this person could approve this artifact for this effect, were they to sign now.
+Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, const EffectRule& effect);
+
+/// A change set falls with the report that it came from, and a clean copy with a superseded original.
+Result<> checkOriginStands(const Store& store, const ArtifactRecord& artifact);
+
+/// The change sets that can be proposed from a report, under both its contract and the current policy.
+std::vector<ArtifactRule> changeSetsFor(const ArtifactCase& report);
+Result<> checkProposable(const Principal& person, const ArtifactCase& report);
+
+} // namespace countersign

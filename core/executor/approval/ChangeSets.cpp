@@ -1,0 +1,173 @@
+#include "executor/approval/ChangeSets.h"
+
+#include "base/Json.h"
+#include "base/Text.h"
+#include "delivery/DatabaseDestination.h"
+#include "delivery/Destination.h"
+#include "sandbox/InspectorCell.h"
+
+#include <QRegularExpression>
+
+namespace countersign {
+
+namespace {
+
+constexpr qint64 kRowsPerRead = 5000;
+
+QString csvLine(QStringList values)
+{
+    for (QString& value : values) {
+        if (std::ranges::any_of(value, [](QChar c) { return QStringView(u",;\t\"\r\n").contains(c); }))
+            value = '"' + value.replace('"', "\"\"") + '"';
+    }
+    return values.join(',') + "\r\n";
+}
+
+/// The report's table that has all the wanted columns, and where in its rows they are.
+struct ReportTable {
+    qint64 index = 0;
+    qint64 rowCount = 0;
+    QList<qsizetype> positions;
+
+    static Result<ReportTable> find(const Inspection& report, const QStringList& wanted)
+    {
+        for (qint64 index = 0; index < std::ssize(report.tables); ++index) {
+            const Table& table = report.tables[index];
+            QStringList headings;
+            std::ranges::transform(table.columns, std::back_inserter(headings), headerKey);
+            ReportTable found{index, table.rowCount};
+            for (const QString& name : wanted)
+                found.positions.append(
+                    headings.count(headerKey(name)) == 1 ? headings.indexOf(headerKey(name)) : -1);
+            if (!table.isHidden && !found.positions.contains(-1))
+                return found;
+        }
+        return fail(ErrorCode::InputInvalid,
+                    "The report has no table with the columns " + wanted.join(", ") + '.');
+    }
+
+    QStringList cut(const QStringList& row) const
+    {
+        QStringList values;
+        for (const qsizetype position : positions)
+            values.append(row.value(position).trimmed());
+        return values;
+    }
+};
+
+Result<bool> changesAnything(const QStringList& values, const ChangeRule& rule, qint64 number)
+{
+    const ContentRule content = rule.content();
+    for (qsizetype at = 0; at < values.size(); ++at) {
+        if (content.columns[at].required && values[at].isEmpty())
+            return fail(ErrorCode::InputInvalid, QString("Row %1 has no %2, so it cannot be proposed.")
+                                                     .arg(number)
+                                                     .arg(rule.reportColumns().at(at)));
+    }
+    for (qsizetype at = std::ssize(rule.key); at < values.size(); at += 2) {
+        if (!isSameValue(values[at], values[at + 1], content.columns[at].type))
+            return true;
+    }
+    return false;
+}
+
+Failure tooManyChanges()
+{
+    return fail(ErrorCode::InputInvalid,
+                QString("A change set can have %L1 rows at most.").arg(kMaxChangedRows));
+}
+
+} // namespace
+
+Result<RowChoice> RowChoice::fromJson(const QJsonObject& json)
+{
+    const std::vector<qint64> numbers = fromJsonArray<qint64>(json["rows"]);
+    RowChoice choice{{numbers.begin(), numbers.end()}};
+    for (const QString& column : json["where"].toObject().keys())
+        choice.where[column] = json["where"][column].toString();
+    if (choice.numbers.isEmpty() && choice.where.isEmpty())
+        return fail(ErrorCode::Usage, "Choose the rows to propose.");
+    return choice.numbers.size() > kMaxChangedRows ? tooManyChanges() : Result<RowChoice>(choice);
+}
+
+Result<qint64> tableToPickFrom(const Inspection& report, const ChangeRule& rule)
+{
+    return TRY(ReportTable::find(report, rule.reportColumns())).index;
+}
+
+Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& content, const ChangeRule& rule,
+                                  const RowChoice& choice, const std::stop_token& stop)
+{
+    TRY(checkIntact(content.digest(), report.digest));
+    const qsizetype width = rule.reportColumns().size();
+    const qint64 index = TRY(tableToPickFrom(report.inspection, rule));
+    const ReportTable table = ReportTable::find(report.inspection, rule.reportColumns() + choice.where.keys())
+                                  .value_or(ReportTable{-1});
+    if (table.index != index)
+        return fail(ErrorCode::InputInvalid, QString("The report's columns are: %1.")
+                                                 .arg(report.inspection.tables.at(index).columns.join(", ")));
+    for (const qint64 number : choice.numbers) {
+        if (number < 1 || number > table.rowCount)
+            return fail(
+                ErrorCode::InputInvalid,
+                QString("The report has rows 1 to %1, and no row %2.").arg(table.rowCount).arg(number));
+    }
+
+    QStringList headings;
+    for (const ColumnRule& column : rule.content().columns)
+        headings.append(column.name);
+    QStringList lines{csvLine(headings)};
+    InspectorCell inspector = TRY(InspectorCell::start(stop));
+    const qint64 last = choice.numbers.isEmpty() ? table.rowCount : std::ranges::max(choice.numbers);
+    qint64 chosen = 0;
+    for (qint64 number = 0; number < last;) {
+        const Rows rows = TRY(inspector.rows({{report.name, &content}, report.inspection},
+                                             {number, kRowsPerRead, table.index}))
+                              .rows;
+        if (rows.empty())
+            return fail(ErrorCode::InputInvalid,
+                        QString("The report cannot be read past row %1.").arg(number));
+        for (const QStringList& row : rows) {
+            ++number;
+            const QStringList values = table.cut(row);
+            const bool isChosen = (choice.numbers.isEmpty() || choice.numbers.contains(number))
+                                  && values.sliced(width) == choice.where.values();
+            chosen += isChosen ? 1 : 0;
+            if (isChosen && TRY(changesAnything(values.first(width), rule, number)))
+                lines.append(csvLine(values.first(width)));
+        }
+        if (lines.size() - 1 > kMaxChangedRows)
+            return tooManyChanges();
+    }
+    if (lines.size() == 1)
+        return fail(ErrorCode::InputInvalid, chosen == 0 ? "No row has exactly that value."
+                                                         : "None of the chosen rows would change anything.");
+    return lines.join(QString()).toUtf8();
+}
+
+Result<Rows> readChangeSet(const File& content, const ChangeRule& rule)
+{
+    const CellFile file{"changes.csv", &content};
+    InspectorCell inspector = TRY(InspectorCell::start({}));
+    const Inspection checked = TRY(inspector.check(file, rule.content()));
+    for (const Finding& finding : checked.findings) {
+        if (finding.code.startsWith("schema.") || finding.code.startsWith("uninspected.")
+            || finding.code.startsWith("type."))
+            return fail(ErrorCode::InputInvalid,
+                        QString("The change set cannot be applied as it stands.\n%1: %2")
+                            .arg(finding.where, finding.message));
+    }
+    const qint64 count = checked.tables.empty() ? 0 : checked.tables.front().rowCount;
+    Rows rows = TRY(Page::collect({0, std::min(count, kMaxChangedRows)}, [&](const PageRequest& page) {
+                    return inspector.rows({file, checked}, page);
+                })).rows;
+    if (rows.empty() || std::ssize(rows) != count)
+        return fail(ErrorCode::InputInvalid, "The change set could not be read whole.");
+    // Such an apostrophe is there only to keep a spreadsheet from taking the text for a formula.
+    static const QRegularExpression guard(R"(\A'(?=[-+=@]))");
+    for (QStringList& row : rows)
+        row.replaceInStrings(guard, {});
+    return rows;
+}
+
+} // namespace countersign

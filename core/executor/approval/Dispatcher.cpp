@@ -1,0 +1,428 @@
+#include "executor/approval/Dispatcher.h"
+
+#include "base/Ids.h"
+#include "base/Units.h"
+#include "executor/approval/Addressing.h"
+#include "executor/approval/DeliverySender.h"
+
+#include <QDeadlineTimer>
+#include <QScopeGuard>
+#include <QTimer>
+
+namespace countersign {
+namespace {
+
+constexpr int kConcurrentDeliveries = 8;
+constexpr Duration kLongestSleep = 1h; // Timers do not count the time that a machine is suspended.
+
+constexpr const char* kAwaitsCheck
+    = "The file is first being searched for a secret that was set since its checks.";
+constexpr const char* kVoided = "Its approval expired, was revoked or no longer holds. Nothing was sent.";
+
+Time firstExpiryOf(const std::vector<VerifiedApproval>& approvals)
+{
+    return std::ranges::min(approvals, {}, [](const VerifiedApproval& a) { return a.statement().expires; })
+        .statement()
+        .expires;
+}
+
+bool areEnough(const std::vector<VerifiedApproval>& approvals)
+{
+    return !approvals.empty() && std::ssize(approvals) >= approvals.front().effect().approvals;
+}
+
+DeliveryState stateAfterSending(DeliveryOutcome outcome)
+{
+    using enum DeliveryState;
+    return std::array{Failed, Failed, Uncertain, Accepted, Verified}.at(static_cast<size_t>(outcome));
+}
+
+std::optional<DeliveryRecord> waitingDelivery(const Store& store, const QString& artifact,
+                                              const QString& effect)
+{
+    for (const DeliveryRecord& delivery : store.deliveriesOf(artifact)) {
+        if (delivery.effect == effect && delivery.state == DeliveryState::Waiting)
+            return delivery;
+    }
+    return std::nullopt;
+}
+
+QString laneOf(const DeliveryRecord& delivery)
+{
+    return delivery.tenant + ' ' + delivery.destination.section('/', 0, -2);
+}
+
+} // namespace
+
+Dispatcher::Dispatcher(CachedStore& store, Checker& checker, Outbound& outbound)
+    : m_store(store)
+    , m_checker(checker)
+    , m_outbound(outbound)
+    , m_workers(kConcurrentDeliveries)
+{
+    store.listen(&m_timers, [this](const Event& event) {
+        if (event.name != "artifact.checked")
+            return;
+        for (const DeliveryRecord& delivery : m_store.deliveriesOf(event.details["artifact"].toString())) {
+            if (delivery.state == DeliveryState::Waiting)
+                reviewAt(m_store.now(), delivery.id);
+        }
+    });
+}
+
+Result<DeliveryRecord> Dispatcher::accept(const Decision& decision, const PathFacts& place)
+{
+    TRY(decision.checkUnspent(m_store));
+    const VerifiedApproval approval = TRY(VerifiedApproval::check(m_store, decision));
+    const ArtifactBinding& signedFor = approval.statement().binding;
+    const ArtifactRecord artifact = referenced(m_store.artifact(signedFor.artifact));
+    if (placeIn(signedFor.destination) != place.resolved)
+        return fail(ErrorCode::ApprovalDestination,
+                    "The address that was signed is not where the policy sends this file.");
+    const QString expected = TRY(nextDestination(decision.signer(), artifact, approval.effect(), place));
+    const auto waiting = waitingDelivery(m_store, artifact.id, signedFor.effect);
+    if (signedFor.destination != expected && (waiting || isTaken(m_store, signedFor.destination, place)))
+        return fail(ErrorCode::ApprovalDestination,
+                    QString("The address that was signed is no longer free. Approve it again, for %1.")
+                        .arg(expected));
+
+    const DeliveryRecord delivery = waiting.value_or(
+        DeliveryRecord{.id = newId("del"),
+                       .tenant = artifact.tenant,
+                       .artifact = artifact.id,
+                       .digest = artifact.digest,
+                       .effect = signedFor.effect,
+                       .destination = signedFor.destination,
+                       .created = m_store.now(),
+                       .policyVersion = m_store.context(artifact.task).currentVersion.version});
+    DecisionRecord spent = decision.record(m_store.now());
+    spent.delivery = delivery.id;
+    m_store.commit(
+        decision.event("artifact.approved", {{"delivery", delivery.id}, {"effect", delivery.effect}}),
+        [&](Store::Writer& writer) {
+            writer.put(delivery);
+            writer.add(spent);
+        });
+    review(delivery.id);
+    return referenced(m_store.delivery(delivery.id));
+}
+
+Result<QString> Dispatcher::nextDestination(const Principal& approver, const ArtifactRecord& artifact,
+                                            const EffectRule& effect, const PathFacts& place) const
+{
+    const QStringList destinations
+        = TRY(destinationsFor(m_store.context(artifact.task).current, artifact, effect, place.resolved));
+    TRY(checkNotUncertain(m_store, artifact, destinations.front()));
+    for (const DeliveryRecord& earlier : m_store.deliveriesOf(artifact.id)) {
+        if (earlier.effect == effect.name && earlier.hasLeft())
+            return fail(ErrorCode::ApprovalSpent,
+                        QString("This file has already been sent to \"%1\".").arg(effect.name));
+    }
+    if (const auto waiting = waitingDelivery(m_store, artifact.id, effect.name)) {
+        const auto isTheirs = [&](const VerifiedApproval& a) {
+            return a.statement().signer == approver.name && a.statement().expires > waiting->due;
+        };
+        if (std::ranges::any_of(approvalsOf(*waiting), isTheirs))
+            return fail(ErrorCode::ApprovalSpent,
+                        QString("%1 has already approved this.").arg(approver.name));
+        return waiting->destination;
+    }
+    for (const QString& destination : destinations) {
+        if (!isTaken(m_store, destination, place))
+            return destination;
+    }
+    return fail(ErrorCode::ApprovalDestination,
+                QString("Both %1 are taken. It may have been sent before. If not, move one of those away.")
+                    .arg(destinations.join(" and ")));
+}
+
+std::vector<VerifiedApproval> Dispatcher::approvalsOf(const DeliveryRecord& delivery) const
+{
+    std::map<QString, VerifiedApproval> bySigner;
+    for (const DecisionRecord& record : m_store.decisionsOn(delivery.artifact)) {
+        if (record.delivery != delivery.id)
+            continue;
+        const auto approval
+            = Decision::verify(m_store, record.envelope, {Action::Approve})
+                  .and_then([this](const Decision& d) { return VerifiedApproval::check(m_store, d); });
+        if (approval && approval->statement().subjectDigest == delivery.digest
+            && approval->statement().binding.artifact == delivery.artifact
+            && approval->statement().binding.destination == delivery.destination)
+            bySigner.insert_or_assign(approval->statement().signer, *approval);
+    }
+    std::vector<VerifiedApproval> approvals;
+    approvals.reserve(bySigner.size());
+    for (const auto& [signer, approval] : bySigner)
+        approvals.push_back(approval);
+    return approvals;
+}
+
+void Dispatcher::reviewUnsent()
+{
+    for (const DeliveryRecord& delivery : m_store.deliveriesIn(DeliveryState::Sending))
+        withdrawIfVoid(delivery);
+    for (const DeliveryRecord& delivery : m_store.deliveriesIn(DeliveryState::Waiting))
+        review(delivery.id);
+}
+
+void Dispatcher::confine(const QString& tenant, const QStringList& folders)
+{
+    for (const DeliveryState state : {DeliveryState::Sending, DeliveryState::Waiting}) {
+        for (const DeliveryRecord& delivery : m_store.deliveriesIn(state)) {
+            const QString place = placeIn(delivery.destination);
+            if (delivery.tenant == tenant && !place.isEmpty()
+                && std::ranges::none_of(folders, std::bind_front(liesWithin, place))
+                && (state == DeliveryState::Waiting || withdraw(delivery.id)))
+                setState(delivery, DeliveryState::Cancelled,
+                         "Its folder is no longer granted. Nothing was sent.");
+        }
+    }
+}
+
+bool Dispatcher::withdraw(const QString& deliveryId)
+{
+    const auto send = m_sending.value(deliveryId);
+    if (!send || send->claim.test_and_set())
+        return false;
+    send->stop.request_stop();
+    m_sending.remove(deliveryId);
+    return true;
+}
+
+void Dispatcher::withdrawIfVoid(const DeliveryRecord& delivery)
+{
+    if (!areEnough(approvalsOf(delivery)) && withdraw(delivery.id))
+        setState(delivery, DeliveryState::Cancelled, kVoided);
+}
+
+void Dispatcher::halt(const PauseRecord& pause)
+{
+    for (const auto& send : std::as_const(m_sending)) {
+        if (pause.covers(send->tenant, send->policy))
+            send->stop.request_stop();
+    }
+}
+
+Result<> Dispatcher::retry(DeliveryRecord delivery, const QString& person)
+{
+    if (delivery.state == DeliveryState::Uncertain)
+        return fail(ErrorCode::DeliveryUncertain, "It may have arrived already. Reconcile it first.");
+    if (delivery.state != DeliveryState::Failed || !delivery.isUnsent)
+        return fail(ErrorCode::Conflict,
+                    delivery.state == DeliveryState::Failed
+                        ? "This reached its receiver, and that spent its approval. Approve the file again."
+                        : "Only a delivery that has failed can be tried again.");
+    TRY(m_store.context(referenced(m_store.artifact(delivery.artifact)).task).unpaused);
+    if (!areEnough(approvalsOf(delivery)))
+        return fail(ErrorCode::ApprovalExpired,
+                    "Its approval has expired or no longer holds. Approve the file again.");
+    for (const DeliveryRecord& other : m_store.deliveriesOf(delivery.artifact)) {
+        if (other.effect == delivery.effect && (other.hasLeft() || other.state == DeliveryState::Waiting))
+            return fail(ErrorCode::ApprovalSpent, QString("%1 has taken its place.").arg(other.id));
+    }
+    delivery.isUnsent = false;
+    setState(delivery, DeliveryState::Waiting, {}, {"delivery.retried", delivery.tenant, person});
+    review(delivery.id);
+    return {};
+}
+
+void Dispatcher::review(const QString& deliveryId)
+{
+    DeliveryRecord delivery = referenced(m_store.delivery(deliveryId));
+    if (delivery.state != DeliveryState::Waiting)
+        return;
+    m_store.voidApprovalsIfDecisionWasLost();
+    const std::vector<VerifiedApproval> approvals = approvalsOf(delivery);
+    if (approvals.empty()) {
+        setState(delivery, DeliveryState::Cancelled, kVoided);
+        return;
+    }
+
+    const EffectRule& effect = approvals.front().effect();
+    const Time firstExpiry = firstExpiryOf(approvals);
+    const qint64 lacking = effect.approvals - std::ssize(approvals);
+    QString detail = "It has its approvals, and is held in case of second thoughts.";
+    if (lacking > 0) {
+        delivery.due = Time();
+        detail = QString("It needs %1.").arg(counted(lacking, "more approval"));
+    } else if (delivery.due == Time()) {
+        delivery.due = m_store.now() + effect.hold;
+    }
+
+    for (const VerifiedApproval& approval : approvals) {
+        if (approval.statement().expires <= delivery.due && std::ssize(approvals) == effect.approvals)
+            detail = QString("The approval by %1 will expire during the hold, so they must sign again.")
+                         .arg(approval.statement().signer);
+    }
+    const ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
+    if (lacking <= 0
+        && (artifact.state == ArtifactState::Checking
+            || !m_store.context(artifact.task).isCheckCurrent(artifact))) {
+        if (delivery.detail != kAwaitsCheck || artifact.state != ArtifactState::Checking)
+            setState(delivery, DeliveryState::Waiting, kAwaitsCheck);
+        reviewAt(firstExpiry, deliveryId);
+        return;
+    }
+    if (lacking <= 0 && delivery.due <= m_store.now()) {
+        send(delivery, approvals);
+        return;
+    }
+    if (detail != delivery.detail)
+        setState(delivery, DeliveryState::Waiting, detail);
+    reviewAt(lacking > 0 ? firstExpiry : std::min(delivery.due, firstExpiry), deliveryId);
+}
+
+void Dispatcher::reviewAt(Time time, const QString& deliveryId)
+{
+    delete m_timers.findChild<QTimer*>(deliveryId);
+    auto* timer = new QTimer(&m_timers);
+    timer->setObjectName(deliveryId);
+    timer->setSingleShot(true);
+    timer->setTimerType(Qt::PreciseTimer);
+    QObject::connect(timer, &QTimer::timeout, timer, [=, this] {
+        timer->setObjectName({});
+        timer->deleteLater();
+        guardInBackground([&] { review(deliveryId); });
+    });
+    timer->start(std::clamp<Duration>(time - m_store.now(), 1ms, kLongestSleep));
+}
+
+void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApproval>& approvals)
+{
+    const ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
+    if (const auto certain = checkNotUncertain(m_store, artifact, delivery.destination); !certain) {
+        setState(delivery, DeliveryState::Cancelled, certain.error().message);
+        return;
+    }
+    QJsonObject spent;
+    for (const VerifiedApproval& approval : approvals)
+        spent[approval.statement().id] = approval.keyFingerprint();
+    const DeliverySender sender(m_store, m_outbound, delivery);
+    const auto send = std::make_shared<Send>();
+    send->tenant = delivery.tenant;
+    send->policy = referenced(m_store.task(artifact.task)).policy;
+    // Durable before the first byte leaves.
+    setState(
+        delivery, DeliveryState::Sending, {},
+        {"delivery.sending",
+         delivery.tenant,
+         {},
+         {{"approvals", spent}, {"destination_sha256", Digest::of(delivery.destination.toUtf8()).hex()}}});
+    m_sending[delivery.id] = send;
+
+    const Time deadline = firstExpiryOf(approvals);
+    const Gate gate = [send, deadline, &reserve = m_store.reserve(),
+                       expiry = QDeadlineTimer(deadline - m_store.now())]() -> Result<> {
+        // The timer stands still while the machine sleeps, and the clock can be turned back.
+        if (expiry.hasExpired() || systemTime() >= deadline)
+            return fail(ErrorCode::ApprovalExpired, "The approval expired on the way.");
+        return send->stop.stop_requested() || reserve.hasLostDecision() || send->claim.test_and_set()
+                   ? fail(ErrorCode::Cancelled, "It was stopped.")
+                   : Result<>();
+    };
+    const auto stalled = [this, id = delivery.id] {
+        QMetaObject::invokeMethod(
+            &m_timers, [=, this] { guardInBackground([&] { noteStall(id); }); }, Qt::QueuedConnection);
+    };
+    const QString lane = laneOf(delivery);
+    m_workers.run(
+        lane,
+        [=](const std::stop_token& shutdown) {
+            // Once the executor is stopping, nobody could pause or revoke it.
+            return shutdown.stop_requested()
+                       ? unsent({ErrorCode::Cancelled, "The executor stopped before its turn came."})
+                       : sender.send({gate, send->stop.get_token(), shutdown, stalled});
+        },
+        [this, delivery = std::move(delivery)](const DeliveryResult& result) {
+            if (m_sending.remove(delivery.id) > 0) // Unless it was withdrawn.
+                land(delivery, result);
+        });
+}
+
+void Dispatcher::noteStall(const QString& deliveryId)
+{
+    if (!m_sending.contains(deliveryId))
+        return;
+    const DeliveryRecord delivery = referenced(m_store.delivery(deliveryId));
+    setState(delivery, DeliveryState::Sending,
+             placeIn(delivery.destination)
+                 + " has stopped answering. The delivery waits for it, until its timeout.",
+             {"delivery.stalled", delivery.tenant});
+}
+
+void Dispatcher::land(DeliveryRecord delivery, const DeliveryResult& result)
+{
+    delivery.isUnsent = result.outcome == DeliveryOutcome::Unsent;
+    setState(delivery, stateAfterSending(result.outcome), result.detail);
+}
+
+void Dispatcher::recover()
+{
+    for (const DeliveryRecord& delivery : m_store.deliveriesIn(DeliveryState::Sending)) {
+        setState(delivery, DeliveryState::Uncertain,
+                 "The executor stopped while sending it, and it has not been found.");
+        reconcile(delivery, [](const QString&) {});
+    }
+    reviewUnsent();
+}
+
+void Dispatcher::reconcile(const DeliveryRecord& delivery, const std::function<void(const QString&)>& done)
+{
+    const auto isInDoubt = [](const DeliveryRecord& each) {
+        return each.state == DeliveryState::Uncertain || each.state == DeliveryState::Accepted;
+    };
+    if (!isInDoubt(delivery)) {
+        done({});
+        return;
+    }
+    m_workers.run(
+        laneOf(delivery),
+        [sender = DeliverySender(m_store, m_outbound, delivery)](const std::stop_token& shutdown) {
+            return sender.look(shutdown);
+        },
+        [=, this](const DeliveryResult& found) {
+            const auto answer = qScopeGuard([&] { done(found.detail); });
+            const DeliveryRecord latest = referenced(m_store.delivery(delivery.id));
+            if (found.outcome == DeliveryOutcome::Verified && isInDoubt(latest))
+                land(latest, found);
+        });
+}
+
+void Dispatcher::setState(DeliveryRecord delivery, DeliveryState state, const QString& detail, Event event,
+                          const Store::Change& also)
+{
+    delivery.state = state;
+    delivery.detail = detail;
+    bool approved = delivery.carriesApproval();
+    for (const DeliveryRecord& other : m_store.deliveriesOf(delivery.artifact))
+        approved = approved || (other.id != delivery.id && other.carriesApproval());
+
+    ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
+    const TaskContext context = m_store.context(artifact.task);
+    const bool wasApproved = artifact.state == ArtifactState::Approved;
+    if (approved && (artifact.state == ArtifactState::Candidate || artifact.isPaused))
+        artifact.state = ArtifactState::Approved;
+    else if (!approved && wasApproved)
+        artifact.awaitDecision(!context.unpaused);
+    const bool mayYetGo = approved
+                              ? state == DeliveryState::Waiting && artifact.state == ArtifactState::Approved
+                              : wasApproved;
+    if (mayYetGo && !context.isCheckCurrent(artifact))
+        artifact.state = ArtifactState::Checking;
+
+    if (event.name.isEmpty())
+        event = {"delivery." + nameOf(state), delivery.tenant};
+    event.details["delivery"] = delivery.id;
+    event.details["artifact"] = artifact.id;
+    event.details["sha256"] = artifact.digest.hex();
+    m_store.commit(event, [&](Store::Writer& writer) {
+        writer.put(delivery);
+        writer.put(artifact);
+        if (also)
+            also(writer);
+    });
+    if (artifact.state == ArtifactState::Checking)
+        m_checker.checkPending();
+}
+
+} // namespace countersign

@@ -1,0 +1,108 @@
+#include "executor/drafts/PolicyAdvice.h"
+
+#include "base/Text.h"
+#include "executor/CachedStore.h"
+#include "findings/MediaTypes.h"
+#include "gateway/Addresses.h"
+
+namespace countersign {
+
+PolicyAdviser::PolicyAdviser(const Store& store, const QString& tenant)
+    : m_tenant(referenced(store.tenant(tenant)))
+{
+    for (const Principal& principal : store.activePrincipals()) {
+        if (principal.tenants().contains(tenant))
+            m_members.insert(principal.name);
+        m_analysts += principal.holds(Role::Analyst, tenant) ? 1 : 0;
+    }
+    for (const SecretRecord& secret : store.secrets(tenant)) {
+        if (store.openSecret(secret))
+            m_secrets.insert(secret.name);
+    }
+}
+
+PolicyAdvice PolicyAdviser::advise(const Policy& policy, const PathJudge& judge) const
+{
+    PolicyAdvice advice;
+    checkPaths(policy, judge, advice);
+    advice.warnings += warningsFor(policy);
+    return advice;
+}
+
+/// One that does not answer is let through, since each use is judged again, and a policy may be the way to
+/// stop using it.
+void PolicyAdviser::checkPaths(const Policy& policy, const PathJudge& judge, PolicyAdvice& advice) const
+{
+    const auto isMissing = [&](const QString& path, qint64 line, const QString& key) {
+        if (path.isEmpty())
+            return false;
+        const auto facts = judge.look(path);
+        const auto granted = facts.and_then(
+            [&](const PathFacts& found) { return judge.checkGranted(m_tenant, path, found); });
+        if (!granted && granted.error().code == ErrorCode::LimitTime)
+            advice.warnings << granted.error().message;
+        else if (!granted)
+            advice.problems.push_back({line, key, "cannot be used: " + granted.error().message});
+        return facts && !facts->exists;
+    };
+    for (const InputRule& input : policy.inputs) {
+        isMissing(input.source, input.sourceLine, "inputs." + input.name + ".source");
+        for (const QString& folder : input.folders.value_or(QStringList())) {
+            if (isMissing(folder, input.foldersLine, "inputs." + input.name + ".folders"))
+                advice.warnings << QString("%1 does not exist, so no file can be named there.").arg(folder);
+            else if (m_tenant.folders.isEmpty())
+                advice.warnings << QString("No file can be named in %1 until the operator grants it: "
+                                           "countersign tenant set %2 --folder DIR")
+                                       .arg(folder, m_tenant.name);
+        }
+    }
+    for (const EffectRule& effect : policy.effects) {
+        if (isMissing(effect.path, effect.toLine, "effects." + effect.name + ".to"))
+            advice.warnings << QString("%1 does not exist, so deliveries to it will fail.").arg(effect.path);
+    }
+}
+
+QStringList PolicyAdviser::warningsFor(const Policy& policy) const
+{
+    QStringList warnings;
+    QStringList named = policy.requesters + policy.reviewers;
+    for (const EffectRule& effect : policy.effects) {
+        named += effect.approvers;
+        if (!effect.secret.isEmpty() && !m_secrets.contains(effect.secret))
+            warnings.append(QString("The secret \"%1\" is not set, so deliveries to \"%2\" will fail.")
+                                .arg(effect.secret, effect.name));
+        if (effect.approvals > m_analysts)
+            warnings.append(
+                QString("\"%1\" needs more approvals than %2 has analysts.").arg(effect.name, policy.tenant));
+    }
+    named.removeDuplicates();
+    for (const QString& name : std::as_const(named)) {
+        if (!m_members.contains(name))
+            warnings.append(QString("%1 has no person or agent \"%2\".").arg(policy.tenant, name));
+    }
+    for (const CredentialRule& credential : policy.network.credentials) {
+        if (!m_secrets.contains(credential.secret))
+            warnings.append(QString("The secret \"%1\" is not set, so %2 will be refused.")
+                                .arg(credential.secret, credential.rule.text()));
+    }
+    for (const QString& rule : policy.network.texts()) {
+        const auto url = Url::parse(rule.section(' ', 1));
+        if (url && !url->address().isEmpty() && !pinAddresses(*url, {policy.network}, {}, {}))
+            warnings.append(
+                QString("%1 will be refused until network.private lists its address and port.").arg(rule));
+    }
+    const QStringList usual = usualTypes();
+    for (const ArtifactRule& rule : policy.artifacts) {
+        if (const QString& type = rule.content.type; !type.isEmpty() && !usual.contains(type))
+            warnings.append(QString("%1 is an unusual type, and a file of any other is quarantined. The "
+                                    "nearest usual one is %2.")
+                                .arg(type, nearest(type, usual)));
+    }
+    if (policy.requesters.isEmpty())
+        warnings.append("Nobody can use it until identity.requesters lists them.");
+    if (policy.execution.tools.isEmpty() && !policy.inputs.empty())
+        warnings.append("It has inputs, but no code can run until execution.tools lists \"code\".");
+    return warnings;
+}
+
+} // namespace countersign

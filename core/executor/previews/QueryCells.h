@@ -1,0 +1,43 @@
+#pragma once
+
+#include "executor/CachedStore.h"
+#include "executor/Workers.h"
+#include "sandbox/InspectorCell.h"
+
+#include <QDeadlineTimer>
+#include <QTimer>
+
+#include <list>
+
+namespace countersign {
+
+/// Keeps an inspector for each of the few files that people are sorting, filtering or comparing. A cell only
+/// ever sees the artifacts that it was started for.
+class QueryCells {
+public:
+    using Work = std::function<Result<Frame>(InspectorCell&)>;
+
+    explicit QueryCells(CachedStore& store);
+
+    /// The caller has checked that the asker may see what `ids` name.
+    Result<> ask(const QString& tenant, const QStringList& ids, const Work& work,
+                 const std::function<void(const Result<Frame>&)>& done);
+    void stop() { m_seats.clear(); }
+
+private:
+    struct Seat {
+        QString tenant;
+        QStringList ids;
+        qint64 waiting = 0;
+        QDeadlineTimer wantedUntil;
+        std::optional<InspectorCell> cell; ///< Only its worker touches this.
+        Workers worker{1, Workers::Manner::Lasting};
+    };
+
+    void endUnwanted();
+
+    std::list<Seat> m_seats; ///< The one that was last asked comes first.
+    QTimer m_timer;
+};
+
+} // namespace countersign

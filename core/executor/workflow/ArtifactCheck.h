@@ -1,0 +1,28 @@
+#pragma once
+
+#include "executor/CachedStore.h"
+#include "store/TaskRecords.h"
+
+#include <stop_token>
+
+namespace countersign {
+
+/// All that a worker needs to check one artifact.
+struct ArtifactCheck {
+    ArtifactRecord artifact;
+    std::vector<ArtifactRule> rules; ///< Its contract's, and its policy's if that has changed.
+    std::vector<InputRecord> inputs;
+    QByteArrayList secrets; ///< The tenant's. They stay in this process.
+    Home home;
+    Blobs blobs;
+    std::vector<StepRecord> steps;
+
+    /// Slow.
+    Result<Inspection> run(const std::stop_token& stop,
+                           const std::function<void(const Progress&)>& progress) const;
+};
+
+/// What a policy holds a task's file to. If it declares none of that name, that is only the leak check.
+ArtifactRule ruleUnder(const Policy& policy, const ArtifactRecord& artifact, const TaskRecord& task);
+
+} // namespace countersign

@@ -1,0 +1,228 @@
+#include "executor/workflow/Checker.h"
+
+#include "base/Ids.h"
+#include "base/Json.h"
+#include "executor/workflow/ArtifactCheck.h"
+#include "findings/CleanCopy.h"
+#include "findings/MediaTypes.h"
+
+#include <ranges>
+
+namespace countersign {
+namespace {
+
+constexpr int kConcurrentChecks = 4;
+
+Finding ofWholeFile(const QString& code, const QString& message)
+{
+    return {.code = code, .where = kWholeFile, .message = message};
+}
+
+/// What is known against a file without looking inside it.
+Findings circumstantialFindings(const ArtifactRecord& artifact, const TaskContext& context)
+{
+    const Policy& terms = context.contract.terms();
+    const auto isDeclared
+        = [&](const QString& name) { return terms.ruleForFile(name) && context.current.ruleForFile(name); };
+    Findings findings;
+    if (artifact.wasCutShort(context.task))
+        findings.push_back(ofWholeFile("output.incomplete",
+                                       "The task failed or was cut short, so this may be half written."));
+    if (artifact.wasCutShort(context.task) && context.task.error
+        && context.task.error->code == ErrorCode::TaskPaused)
+        findings.push_back(ofWholeFile("task.paused", "Its task was ended by a pause."));
+    if (artifact.wasInterrupted)
+        findings.push_back(
+            {.code = "output.interrupted",
+             .severity = Severity::Warning,
+             .where = kWholeFile,
+             .message = "It had been closed, but its session ended during the call that wrote it."});
+    if (!isPlainFileName(artifact.name))
+        findings.push_back(ofWholeFile("output.undeclared",
+                                       "No policy can take this name: it is over 200 bytes, or has a "
+                                       "folder, a leading dot or an invisible character."));
+    else if (!isDeclared(artifact.name))
+        findings.push_back(
+            ofWholeFile("output.undeclared", isDeclared(artifact.name.toLower())
+                                                 ? "The policy declares this name only in lower case."
+                                                 : "The policy declares no file of this name."));
+    else if (artifact.report.isEmpty()
+             && (terms.ruleForFile(artifact.name)->changes
+                 || context.current.ruleForFile(artifact.name)->changes))
+        findings.push_back(ofWholeFile("output.undeclared",
+                                       "This name is a change set's, which only a person can propose."));
+    return findings;
+}
+
+std::vector<ArtifactRule> rulesFor(const ArtifactRecord& artifact, const TaskContext& context)
+{
+    std::vector<ArtifactRule> rules{ruleUnder(context.contract.terms(), artifact, context.task)};
+    if (context.currentVersion.version != context.task.policyVersion)
+        rules.push_back(ruleUnder(context.current, artifact, context.task));
+    return rules;
+}
+
+/// No check can read pixels, so what was found in the words that they were drawn from still counts.
+Findings findingsInheritedFrom(const Inspection& original)
+{
+    Findings inherited;
+    if (cleanCopyKindOf(original.mediaType) != CleanCopyKind::Pixels)
+        return inherited;
+    for (const Finding& finding : original.findings) {
+        const bool wasDrawn = finding.member < 0 && (finding.page >= 0 || original.mediaType == kSvg);
+        if (wasDrawn && finding.code.startsWith("leak."))
+            inherited.push_back(
+                {.code = finding.code,
+                 .severity = finding.severity,
+                 .where = "the original's " + finding.where,
+                 .message = "The original has a leak here, which the copy's pixels may still show.",
+                 .page = finding.page});
+        else if (finding.member < 0
+                 && (finding.code == "uninspected.limit" || finding.code == "uninspected.damaged"))
+            inherited.push_back(ofWholeFile(
+                finding.code,
+                "The original could not be searched for leaks, and the copy's pixels cannot be."));
+    }
+    return inherited;
+}
+
+Result<QByteArrayList> secretsOf(const Store& store, const QString& tenant)
+{
+    QByteArrayList values;
+    for (const SecretRecord& secret : store.secrets(tenant))
+        values.append(TRY(store.openSecret(secret)));
+    return values;
+}
+
+} // namespace
+
+Checker::Checker(CachedStore& store)
+    : m_store(store)
+    , m_workers(kConcurrentChecks, Workers::Manner::Yielding)
+{
+}
+
+void Checker::checkPending()
+{
+    for (const TenantRecord& tenant : m_store.tenants())
+        takeMoreOf(tenant.name);
+}
+
+void Checker::stop()
+{
+    m_isStopping = true;
+    m_workers.stop();
+}
+
+/// A few at a time, since a new policy can send a whole queue back to be checked.
+void Checker::takeMoreOf(const QString& tenant)
+{
+    for (const ArtifactRecord& artifact : m_store.uncheckedArtifacts(tenant, kConcurrentChecks + 1)) {
+        if (!m_isStopping && !m_inHand.contains(artifact.id))
+            start(artifact);
+    }
+}
+
+void Checker::start(const ArtifactRecord& artifact)
+{
+    const TaskContext context = m_store.context(artifact.task);
+    const auto secrets = secretsOf(m_store, artifact.tenant);
+    const ArtifactCheck checking{artifact,
+                                 rulesFor(artifact, context),
+                                 context.task.inputs,
+                                 secrets.value_or(QByteArrayList()),
+                                 m_store.home(),
+                                 m_store.blobs()};
+    const auto running = m_inHand[artifact.id] = std::make_shared<Running>();
+    m_workers.run(
+        artifact.tenant,
+        [=, readSteps
+            = m_store.stepReader(artifact.task)](const std::stop_token& shutdown) -> Result<Inspection> {
+            const std::stop_callback forward(shutdown, [&] { running->cancellation.request_stop(); });
+            const auto tell = [&](const Progress& progress) {
+                const std::scoped_lock lock(running->mutex);
+                running->progress = progress;
+            };
+            TRY(secrets);
+            tell({"Starting"});
+            ArtifactCheck whole = checking;
+            whole.steps = TRY(readSteps());
+            return whole.run(running->cancellation.get_token(), tell);
+        },
+        [=, this](const Result<Inspection>& result) {
+            m_inHand.remove(artifact.id);
+            // If it was not abandoned, the next executor takes it up.
+            if (result || result.error().code != ErrorCode::Cancelled)
+                finish(artifact.id, context, result ? *result : Inspection::cutShortBy(result.error()));
+            takeMoreOf(artifact.tenant);
+        });
+}
+
+Progress Checker::progressOf(const QString& artifactId) const
+{
+    const auto running = m_inHand.value(artifactId);
+    if (!running)
+        return {kWaitingItsTurn};
+    const std::scoped_lock lock(running->mutex);
+    return running->progress;
+}
+
+void Checker::abandon(const ArtifactRecord& artifact, const QString& person)
+{
+    if (const auto running = m_inHand.value(artifact.id))
+        running->cancellation.request_stop();
+    // What an earlier check found is not forgotten.
+    Inspection inspection = artifact.inspection;
+    inspection.checks.clear();
+    inspection.findings.insert(
+        inspection.findings.begin(),
+        ofWholeFile("uninspected.limit", person + " stopped the checks before they had finished."));
+    finish(artifact.id, m_store.context(artifact.task), inspection, person);
+}
+
+void Checker::finish(const QString& artifactId, const TaskContext& began, Inspection inspection,
+                     const QString& person)
+{
+    ArtifactRecord artifact = referenced(m_store.artifact(artifactId));
+    const TaskContext context = m_store.context(artifact.task);
+    if (artifact.state != ArtifactState::Checking)
+        return;
+    artifact.checkedVersion = began.currentVersion.version;
+    artifact.checkedSecrets = began.newestSecret;
+    if (!context.isCheckCurrent(artifact)) {
+        start(artifact);
+        return;
+    }
+
+    Findings known = circumstantialFindings(artifact, context);
+    if (!artifact.original.isEmpty())
+        std::ranges::copy(findingsInheritedFrom(referenced(m_store.artifact(artifact.original)).inspection),
+                          std::back_inserter(known));
+    for (const Finding& finding : known | std::views::reverse) {
+        if (std::ranges::find(inspection.findings, finding) == inspection.findings.end())
+            inspection.findings.insert(inspection.findings.begin(), finding);
+    }
+    artifact.inspection = inspection;
+    const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
+    if (isHeld)
+        artifact.state = ArtifactState::Quarantined;
+    else if (std::ranges::any_of(m_store.deliveriesOf(artifact.id), &DeliveryRecord::carriesApproval))
+        artifact.state = ArtifactState::Approved;
+    else
+        artifact.awaitDecision(!context.unpaused);
+    QStringList codes;
+    for (const QString& code : findingCodes()) {
+        if (std::ranges::find(inspection.findings, code, &Finding::code) != inspection.findings.end())
+            codes.append(code);
+    }
+    m_store.commit({"artifact.checked",
+                    artifact.tenant,
+                    person,
+                    {{"artifact", artifact.id},
+                     {"sha256", artifact.digest.hex()},
+                     {"state", nameOf(artifact.state)},
+                     {"findings", toJsonArray(codes)}}},
+                   [&](Store::Writer& writer) { writer.put(artifact); });
+}
+
+} // namespace countersign

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "executor/CachedStore.h"
+#include "executor/Workers.h"
+
+#include <mutex>
+
+namespace countersign {
+
+/// Takes artifacts from `checking` to `candidate` or `quarantined`, against both their contract and their
+/// policy as it stands.
+class Checker {
+public:
+    explicit Checker(CachedStore& store);
+
+    /// Works through every artifact that is `checking`.
+    void checkPending();
+    Progress progressOf(const QString& artifactId) const;
+    /// Ends a check, and quarantines its file as uninspected.
+    void abandon(const ArtifactRecord& artifact, const QString& person);
+    void stop();
+
+private:
+    static constexpr const char* kWaitingItsTurn = "Waiting its turn";
+
+    /// What a worker and the main thread share of one check.
+    struct Running {
+        std::stop_source cancellation;
+        std::mutex mutex;
+        Progress progress{kWaitingItsTurn};
+    };
+
+    void takeMoreOf(const QString& tenant);
+    void start(const ArtifactRecord& artifact);
+    /// `began` is how its rules stood when the check began.
+    void finish(const QString& artifactId, const TaskContext& began, Inspection inspection,
+                const QString& person = {});
+
+    CachedStore& m_store;
+    QHash<QString, std::shared_ptr<Running>> m_inHand;
+    bool m_isStopping = false;
+    Workers m_workers;
+};
+
+} // namespace countersign

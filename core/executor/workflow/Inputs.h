@@ -1,0 +1,40 @@
+#pragma once
+
+#include "executor/CachedStore.h"
+#include "outbound/Outbound.h"
+
+#include <stop_token>
+
+namespace countersign {
+
+/// A file that a requester has sent for an input.
+struct Upload {
+    QString fileName;
+    std::shared_ptr<Blobs::Draft> content; ///< Null if the executor is to read `fileName` itself.
+};
+using Uploads = QMap<QString, Upload>;
+
+/// Whether the requester may supply an input of this name and size.
+Result<> checkUpload(const Policy& policy, const QString& name, qint64 size);
+/// Whether every input that the policy's checks depend on is there.
+Result<> checkInputsComplete(const Policy& policy, const Uploads& uploads);
+
+struct InputOrder {
+    Policy terms;
+    Uploads uploads;
+    QJsonObject parameters;
+    Home home;
+    Outbound* outbound = nullptr;
+    TenantRecord tenant;
+    std::vector<Policy> tenantPolicies; ///< Needed where the requester has named a path.
+};
+
+/// What was sent for an input, or a copy of the file that its policy or its request names. Slow.
+Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
+                         const std::stop_token& stop);
+
+/// Stores each input as the cell will see it, with tables cut down in an inspector cell. Slow.
+Result<std::vector<InputRecord>> prepareInputs(const InputOrder& order, const Blobs& blobs,
+                                               const std::stop_token& stop);
+
+} // namespace countersign

@@ -1,0 +1,366 @@
+#include "executor/workflow/Runner.h"
+
+#include "base/Ids.h"
+#include "base/Json.h"
+#include "executor/workflow/Versions.h"
+#include "sandbox/CodeCell.h"
+#include "sandbox/LocalCell.h"
+
+namespace countersign {
+namespace {
+
+constexpr int kMaxRunningTasks = 32; ///< In each tenant, beside its sessions.
+
+Result<TaskRecord> storeScriptAndInputs(TaskRecord task, const QByteArray& script, const InputOrder& inputs,
+                                        const Blobs& blobs, const std::stop_token& stop)
+{
+    task.inputs = TRY(prepareInputs(inputs, blobs, stop));
+    task.script = TRY(blobs.put(script));
+    return task;
+}
+
+bool isWorthRetrying(const Attempt& attempt)
+{
+    return !attempt.succeeded()
+           && (!attempt.error
+               || (attempt.error->code != ErrorCode::Cancelled
+                   && attempt.error->code != ErrorCode::TaskExpired));
+}
+
+ArtifactRecord artifactOf(const StoredOutput& output, const TaskRecord& task, const Policy& terms, Time now)
+{
+    const ArtifactRule* rule = terms.ruleForFile(output.name);
+    ArtifactRecord artifact = ArtifactRecord::madeBy(task, output.name, output.digest, output.size, now);
+    artifact.expires = now + (rule ? rule->keep : ArtifactRule().keep);
+    // A script's files stand or fall with it.
+    artifact.isFinished = task.isSession() && output.state != OutputState::Unfinished;
+    artifact.wasInterrupted = task.isSession() && output.state == OutputState::Interrupted;
+    return artifact;
+}
+
+Result<> checkWaiting(const TaskAsker& asker)
+{
+    return asker.isWaiting() ? Result<>() : fail(ErrorCode::Cancelled, "It was called off.");
+}
+
+/// With no step to mark a new attempt, its report could cite the last one's pages.
+Result<> markRetry(LiveTask& live)
+{
+    live.endStep(TRY(live.beginStep(StepKind::Retry, "retry", {})), {});
+    return {};
+}
+
+} // namespace
+
+Runner::Runner(CachedStore& store, Quotas& quotas, Checker& checker, Dispatcher& dispatcher,
+               Sessions& sessions, Outbound& outbound)
+    : m_store(store)
+    , m_quotas(quotas)
+    , m_checker(checker)
+    , m_dispatcher(dispatcher)
+    , m_sessions(sessions)
+    , m_outbound(outbound)
+    , m_workers(kMaxRunningTasks, Workers::Manner::Yielding)
+{
+}
+
+Result<> Runner::start(const TaskOrder& order, const TaskAsker& asker)
+{
+    const Policy policy = m_store.parsed(order.policy);
+    TRY(checkPermitted(policy, order.requester, order.tool));
+    TRY(checkAvailable(policy.execution.isolation));
+    TRY(m_store.checkNotPaused(policy.tenant, policy.name));
+    const Contract contract = TRY(Contract::narrow(policy, order.narrowing));
+    TRY(checkSupersedable(m_store, order.requester, order.policy, order.supersedes));
+
+    for (auto upload = order.uploads.begin(); upload != order.uploads.end(); ++upload)
+        TRY(checkUpload(policy, upload.key(), upload->content ? upload->content->file().size() : 0));
+    TRY(checkInputsComplete(policy, order.uploads));
+    if (m_isDraining)
+        return fail(ErrorCode::LimitBusy, "The executor is stopping. Try again when it is back.");
+    TRY(checkRoom(policy.tenant));
+    TRY(m_quotas.checkCells(policy.tenant, cellsOf(policy.tenant)));
+
+    const TaskRecord task{.id = newId("task"),
+                          .tenant = policy.tenant,
+                          .policy = policy.name,
+                          .policyVersion = order.policy.version,
+                          .narrowing = order.narrowing.toJson(),
+                          .requesterId = order.requester.id,
+                          .requester = order.requester.name,
+                          .scriptName = order.scriptName,
+                          .supersedes = order.supersedes,
+                          .label = order.label};
+    TRY(task.isSession() ? m_sessions.checkRoom(task) : checkScriptName(task.scriptName));
+    InputOrder inputs{contract.terms(), order.uploads, order.parameters,
+                      m_store.home(),   &m_outbound,   referenced(m_store.tenant(policy.tenant))};
+    if (!order.uploads.isEmpty()) {
+        for (const PolicyRecord& other : m_store.currentPolicies(policy.tenant))
+            inputs.tenantPolicies.push_back(m_store.parsed(other));
+    }
+    prepare(
+        task.tenant,
+        [=, script = order.script](const Blobs& blobs, const std::stop_token& stop) {
+            return storeScriptAndInputs(task, script, inputs, blobs, stop);
+        },
+        [=, this, tool = order.tool](const TaskRecord& prepared) {
+            return checkWaiting(asker).and_then([&] { return begin(prepared, contract, tool); });
+        },
+        asker.started);
+    return {};
+}
+
+Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
+                        const QString& supersedes, const TaskAsker& asker)
+{
+    const auto check = [=, this]() -> Result<> {
+        const Principal caller = referenced(m_store.principal(requester.id));
+        TRY(checkRequester(m_store.parsed(referenced(m_store.currentPolicy(policy.tenant, policy.name))),
+                           caller));
+        TRY(m_store.checkNotPaused(policy.tenant, policy.name));
+        return checkSupersedable(m_store, caller, policy, supersedes, file.fileName);
+    };
+    TRY(check());
+    TRY(checkRoom(policy.tenant));
+    const auto record = [=, this](const StoredOutput& output) -> Result<QString> {
+        TRY(checkWaiting(asker));
+        TRY(check()); // Storing a large file takes a while.
+        TaskRecord task = TaskRecord::runningNothing(policy, requester, m_store.now());
+        task.supersedes = supersedes;
+        finish(task, m_store.parsed(policy), {.exitCode = 0, .outputs = {output}});
+        return task.id;
+    };
+    return storeFile(
+        policy.tenant,
+        [file](const Blobs&, const std::stop_token&) {
+            return file.content->finish().map([&](const Digest& digest) {
+                return StoredOutput{file.fileName, digest, file.content->file().size()};
+            });
+        },
+        record, asker.started);
+}
+
+Result<> Runner::checkRoomToStore(const QString& tenant) const
+{
+    if (std::ranges::count(m_preparing, tenant) >= qint64{2} * kMaxRunningTasks)
+        return fail(ErrorCode::LimitBusy, "Too many files are being made. Try again soon.");
+    return {};
+}
+
+qint64 Runner::cellsOf(const QString& tenant) const
+{
+    return std::ranges::count(m_preparing, tenant) + std::ranges::count_if(m_running, [&](const auto& each) {
+               return each.second->task.tenant == tenant;
+           });
+}
+
+qint64 Runner::scriptsOf(const QString& tenant) const
+{
+    return cellsOf(tenant) - m_sessions.countIn(tenant);
+}
+
+bool Runner::hasScriptsRunning() const
+{
+    return !m_preparing.empty() || std::ssize(m_running) > m_sessions.count();
+}
+
+Result<> Runner::checkRoom(const QString& tenant)
+{
+    if (scriptsOf(tenant) >= kMaxRunningTasks)
+        return fail(ErrorCode::LimitBusy,
+                    QString("%1 tasks are running already. Try again soon.").arg(kMaxRunningTasks));
+    return m_quotas.checkStorage(tenant);
+}
+
+Result<QString> Runner::begin(TaskRecord task, const Contract& contract, const QString& tool)
+{
+    // Preparing large inputs takes a while, in which the requester may have lost the right to ask.
+    TRY(checkPermitted(m_store.parsed(referenced(m_store.currentPolicy(task.tenant, task.policy))),
+                       referenced(m_store.principal(task.requesterId)), tool));
+    TRY(m_store.checkNotPaused(task.tenant, task.policy));
+    if (task.isSession())
+        TRY(m_sessions.checkRoom(task));
+    task.created = m_store.now();
+    task.expires = task.created + contract.terms().expires;
+    QJsonObject inputs;
+    for (const InputRecord& input : task.inputs)
+        inputs[input.name] = input.digest.hex();
+    m_store.commit({"task.started",
+                    task.tenant,
+                    task.requester,
+                    {{"task", task.id},
+                     {"policy", task.policy},
+                     {"version", task.policyVersion},
+                     {"script_sha256", task.isSession() ? QJsonValue() : task.script.hex()},
+                     {"inputs", inputs}}},
+                   [&](Store::Writer& writer) { writer.put(task); });
+    const auto live = m_running[task.id]
+        = std::make_shared<LiveTask>(task, contract.terms(), m_store, m_recorder);
+    if (task.isSession()) // It is never retried: its requester knows what to run again.
+        m_sessions.host(live, [=, this](const Attempt& last) { conclude(*live, last); });
+    else
+        attempt(live, contract.terms().retries);
+    return task.id;
+}
+
+void Runner::attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft)
+{
+    m_workers.run(
+        live->task.tenant,
+        [live](const std::stop_token& shutdown) {
+            const std::stop_callback forward(shutdown, [&] { live->cancellation.request_stop(); });
+            return attemptTask(*live);
+        },
+        [=, this](const Attempt& last) {
+            const TaskRecord& task = live->task;
+            if (retriesLeft <= 0 || live->cancellation.stop_requested() || !isWorthRetrying(last)
+                || !markRetry(*live)) {
+                conclude(*live, last);
+                return;
+            }
+            m_recorder.flush(task.id);
+            attempt(live, retriesLeft - 1);
+            m_store.commit({"task.retried", task.tenant, {}, {{"task", task.id}}});
+        });
+}
+
+void Runner::conclude(const LiveTask& live, Attempt last)
+{
+    if (live.wasPaused)
+        last.error = LiveTask::pauseError();
+    m_recorder.flush(live.task.id);
+    m_running.erase(live.task.id);
+    finish(live.task, live.terms, last);
+}
+
+void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
+{
+    task.state = last.succeeded() ? TaskState::Succeeded : TaskState::Failed;
+    task.exitCode = last.exitCode;
+    task.error = last.error;
+    task.standardOutput = last.standardOutput;
+    task.standardError = last.standardError;
+    task.ended = m_store.now();
+
+    QJsonObject details;
+    if (task.error)
+        details["code"] = nameOf(task.error->code);
+    if (task.isSession() && last.transcript != Digest()) {
+        task.script = last.transcript;
+        details["script_sha256"] = task.script.hex();
+    }
+
+    const std::vector<ArtifactRecord> handedIn = m_store.artifactsOfTask(task.id);
+    std::vector<ArtifactRecord> artifacts;
+    for (const StoredOutput& output : last.outputs) {
+        if (std::ranges::none_of(handedIn, [&](const ArtifactRecord& each) {
+                return each.name == output.name.section('/', -1) && each.digest == output.digest;
+            }))
+            artifacts.push_back(artifactOf(output, task, terms, task.ended));
+    }
+    const auto superseded = supersede(m_store, task, terms, artifacts);
+    const bool isSubmission = task.scriptName.isEmpty();
+    commitArtifacts({isSubmission ? "task.submitted" : "task." + nameOf(task.state), task.tenant,
+                     isSubmission ? task.requester : QString(), details},
+                    task, artifacts, superseded);
+}
+
+ArtifactRecord Runner::handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes)
+{
+    m_recorder.flush(task.id); // Its checks go by what has been fetched.
+    for (const ArtifactRecord& earlier : m_store.artifactsOfTask(task.id)) {
+        // One that was held may pass, now that the pages that it cites have been fetched.
+        const bool mayFareBetter
+            = earlier.state == ArtifactState::Quarantined && m_store.sourceCount(task.id) > 0;
+        if (earlier.name == file.name && earlier.digest == file.digest && earlier.original.isEmpty()
+            && !earlier.isClosed() && !mayFareBetter
+            && (supersedes.isEmpty() || supersedes == earlier.supersedes || supersedes == earlier.id))
+            return earlier;
+    }
+    const Policy terms = m_store.context(task.id).contract.terms();
+    std::vector made{artifactOf(file, task, terms, m_store.now())};
+    const auto superseded
+        = supersede(m_store, {.state = TaskState::Succeeded, .supersedes = supersedes}, terms, made);
+    commitArtifacts({"task.handed_in", task.tenant, task.requester, {{"script_sha256", task.script.hex()}}},
+                    task, made, superseded);
+    return made.front();
+}
+
+void Runner::commitArtifacts(Event event, const TaskRecord& task,
+                             const std::vector<ArtifactRecord>& artifacts,
+                             const std::optional<ArtifactRecord>& superseded)
+{
+    QJsonObject digests;
+    for (const ArtifactRecord& artifact : artifacts)
+        digests[artifact.id] = artifact.digest.hex();
+    event.details["task"] = task.id;
+    event.details["artifacts"] = digests;
+    if (superseded)
+        event.details["superseded"] = superseded->id;
+    m_store.commit(event, [&](Store::Writer& writer) {
+        writer.put(task);
+        for (const ArtifactRecord& artifact : artifacts)
+            writer.put(artifact);
+        if (superseded)
+            writer.put(*superseded);
+    });
+    if (superseded) {
+        m_dispatcher.reviewUnsent();
+        m_store.commit({"artifact.superseded",
+                        task.tenant,
+                        task.requester,
+                        {{"artifact", superseded->id}, {"by", task.id}}});
+    }
+    m_checker.checkPending();
+}
+
+void Runner::cancel(const QString& taskId)
+{
+    if (const auto running = m_running.find(taskId); running != m_running.end())
+        running->second->cancellation.request_stop();
+}
+
+void Runner::halt(const PauseRecord& pause)
+{
+    for (const auto& [id, live] : m_running) {
+        if (pause.covers(live->task.tenant, live->task.policy)) {
+            live->wasPaused = true;
+            live->cancellation.request_stop();
+        }
+    }
+}
+
+void Runner::reviewRunning()
+{
+    for (const auto& [id, live] : m_running) {
+        live->refreshPermit(m_store);
+        if (!referenced(m_store.principal(live->task.requesterId)).tenants().contains(live->task.tenant))
+            cancel(id);
+    }
+}
+
+RunningWork Runner::workUnder(const PauseRecord& scope) const
+{
+    RunningWork work;
+    for (const auto& [id, live] : m_running) {
+        if (scope.covers(live->task.tenant, live->task.policy))
+            ++(live->task.isSession() ? work.sessions : work.scripts);
+    }
+    return work;
+}
+
+std::shared_ptr<BrowserCell> Runner::browserOf(const QString& taskId) const
+{
+    const auto running = m_running.find(taskId);
+    return running == m_running.end() ? nullptr : running->second->runningBrowser();
+}
+
+void Runner::recover()
+{
+    for (const TaskRecord& task : m_store.runningTasks())
+        finish(task, {},
+               {.error = Error{ErrorCode::Cancelled, "The executor stopped while this task was running."},
+                .standardOutput = task.standardOutput});
+}
+
+} // namespace countersign

@@ -1,0 +1,128 @@
+#pragma once
+
+#include "executor/access/Access.h"
+#include "executor/access/Quotas.h"
+#include "executor/approval/Dispatcher.h"
+#include "executor/sessions/Sessions.h"
+#include "executor/workflow/Attempt.h"
+#include "executor/workflow/Checker.h"
+#include "executor/workflow/Inputs.h"
+
+#include <set>
+
+namespace countersign {
+
+struct TaskOrder {
+    Principal requester;
+    PolicyRecord policy;
+    Narrowing narrowing;
+    QString scriptName;
+    QByteArray script;
+    Uploads uploads;
+    QJsonObject parameters;
+    QString supersedes;
+    QJsonObject label;
+    QString tool = "code"; ///< What it cannot do without. A session may be for the browser alone.
+};
+
+/// Whoever has asked for a task.
+struct TaskAsker {
+    /// Is called once the task exists, or with the reason why none will.
+    std::function<void(const Result<QString>& taskId)> started;
+    /// Nothing is started for one who has given up meanwhile, since they would never learn of it.
+    std::function<bool()> isWaiting = [] { return true; };
+};
+
+/// What a pause or a stop would end.
+struct RunningWork {
+    qint64 scripts = 0;
+    qint64 sessions = 0;
+};
+
+/// Takes tasks from their request to their artifacts.
+class Runner {
+public:
+    using StoreWork = std::function<Result<StoredOutput>(const Blobs&, const std::stop_token&)>;
+
+    Runner(CachedStore& store, Quotas& quotas, Checker& checker, Dispatcher& dispatcher, Sessions& sessions,
+           Outbound& outbound);
+
+    Result<> start(const TaskOrder& order, const TaskAsker& asker);
+    /// A task that runs nothing, and whose one output is a file made elsewhere.
+    Result<> submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
+                    const QString& supersedes, const TaskAsker& asker);
+    /// For what requesters bring or start. A reviewer's clean copy or change set is made even at a quota.
+    Result<> checkRoom(const QString& tenant);
+    /// Stores a file on a worker. It is not erased until `record` has had its turn. `done` gets what that
+    /// returned, or why either failed.
+    template <typename Record, typename Done>
+    Result<> storeFile(const QString& tenant, const StoreWork& work, const Record& record, const Done& done)
+    {
+        TRY(checkRoomToStore(tenant));
+        prepare(tenant, work, record, done);
+        return {};
+    }
+
+    /// Makes an artifact of a file from a session, which may still be open. `task` has its transcript so far.
+    /// The same file handed in again is the same artifact.
+    ArtifactRecord handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes);
+
+    void cancel(const QString& taskId);
+    /// Ends the cells, and so the requests, of every task that a pause covers.
+    void halt(const PauseRecord& pause);
+    /// Call after a change to policies, secrets or people. It holds from each task's next request, and ends
+    /// the tasks of those who were removed.
+    void reviewRunning();
+    RunningWork workUnder(const PauseRecord& scope) const;
+    /// Null unless that task's browser is running.
+    std::shared_ptr<BrowserCell> browserOf(const QString& taskId) const;
+    /// What was running when the last executor died has failed.
+    void recover();
+    /// Tasks and sessions, with those whose inputs are being prepared.
+    qint64 cellsOf(const QString& tenant) const;
+    /// Refuses new tasks from now on.
+    void drain() { m_isDraining = true; }
+    bool isDraining() const { return m_isDraining; }
+    /// Whether anything runs that will end by itself. A session would not.
+    bool hasScriptsRunning() const;
+    void stop() { m_workers.stop(); }
+
+private:
+    template <typename Work, typename Record, typename Done>
+    void prepare(const QString& tenant, const Work& work, const Record& record, const Done& done)
+    {
+        const auto preparing = m_preparing.insert(tenant);
+        m_workers.run(
+            tenant,
+            [work, blobs = m_store.blobs().leased()](const std::stop_token& stop) {
+                return work(blobs, stop);
+            },
+            [=, this](const auto& stored) {
+                m_preparing.erase(preparing);
+                done(guardStore([&] { return stored.and_then(record); }));
+            });
+    }
+
+    qint64 scriptsOf(const QString& tenant) const;
+    Result<> checkRoomToStore(const QString& tenant) const;
+    Result<QString> begin(TaskRecord task, const Contract& contract, const QString& tool);
+    void attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft);
+    void conclude(const LiveTask& live, Attempt last);
+    void finish(TaskRecord task, const Policy& terms, const Attempt& last);
+    void commitArtifacts(Event event, const TaskRecord& task, const std::vector<ArtifactRecord>& artifacts,
+                         const std::optional<ArtifactRecord>& superseded);
+
+    CachedStore& m_store;
+    Quotas& m_quotas;
+    Checker& m_checker;
+    Dispatcher& m_dispatcher;
+    Sessions& m_sessions;
+    Outbound& m_outbound;
+    std::multiset<QString> m_preparing; ///< By tenant.
+    bool m_isDraining = false;
+    Recorder m_recorder{m_store};
+    std::map<QString, std::shared_ptr<LiveTask>> m_running;
+    Workers m_workers;
+};
+
+} // namespace countersign

@@ -1,0 +1,244 @@
+#include "inspect/query/Changes.h"
+
+#include "base/Text.h"
+#include "diff/LineDiff.h"
+#include "inspect/table/Fingerprints.h"
+
+#include <QHash>
+
+#include <boost/container_hash/hash.hpp>
+
+#include <algorithm>
+
+namespace countersign {
+
+namespace {
+
+using Columns = std::vector<size_t>;
+
+/// Finds the rows of one table that have the same cells as a row of another. Each is found once.
+class RowFinder {
+public:
+    RowFinder(const HeldTable& table, Columns columns, const std::vector<bool>& isTaken)
+        : m_table(table)
+        , m_columns(std::move(columns))
+        , m_slots(std::bit_ceil(2 * static_cast<size_t>(std::ranges::count(isTaken, false)) + 1))
+        , m_next(table.rowCount(), kNone)
+    {
+        for (RowNumber row = table.rowCount(); row-- > 0;) {
+            if (isTaken[row])
+                continue;
+            Slot& slot = slotOf(table, m_columns, row);
+            slot.example = row;
+            m_next[row] = std::exchange(slot.first, row);
+        }
+    }
+
+    /// The first that is left, or -1.
+    qsizetype take(const HeldTable& other, const Columns& columns, RowNumber row)
+    {
+        Slot& slot = slotOf(other, columns, row);
+        return slot.first == kNone ? qsizetype{-1} : std::exchange(slot.first, m_next[slot.first]);
+    }
+
+private:
+    static constexpr RowNumber kNone = std::numeric_limits<RowNumber>::max();
+
+    /// All the rows that have the same cells.
+    struct Slot {
+        quint32 hash = 0;
+        RowNumber example = kNone;
+        RowNumber first = kNone;
+    };
+
+    Slot& slotOf(const HeldTable& table, const Columns& columns, RowNumber row)
+    {
+        // Not by qHash, which takes 200 ns for a short text on some processors.
+        size_t hash = 0;
+        for (const size_t column : columns)
+            boost::hash_combine(hash, Fingerprint::Hash()(Fingerprint(trimmed(table.cell(row, column)))));
+        for (size_t at = hash;; ++at) {
+            Slot& slot = m_slots[at & (m_slots.size() - 1)];
+            const auto isSame = [&](size_t ours, size_t theirs) {
+                return trimmed(m_table.cell(slot.example, ours)) == trimmed(table.cell(row, theirs));
+            };
+            if (slot.example == kNone)
+                slot.hash = static_cast<quint32>(hash >> 32);
+            if (slot.example == kNone
+                || (slot.hash == hash >> 32 && std::ranges::equal(m_columns, columns, isSame)))
+                return slot;
+        }
+    }
+
+    const HeldTable& m_table;
+    Columns m_columns;
+    std::vector<Slot> m_slots;
+    std::vector<RowNumber> m_next;
+};
+
+class Changes final : public Grid {
+public:
+    Changes(std::unique_ptr<HeldTable> before, std::unique_ptr<HeldTable> after)
+        : m_before(std::move(before))
+        , m_after(std::move(after))
+    {
+        m_summary.haveTitlesChanged = m_before->titles() != m_after->titles();
+        // Columns of one name, blank ones too, are paired in their order.
+        QStringList earlier = m_before->summary().columns;
+        QHash<QString, QList<size_t>> places;
+        for (qsizetype column = 0; column < earlier.size(); ++column)
+            places[headerKey(earlier[column])].append(column);
+        m_summary.columns = m_after->summary().columns;
+        for (const QString& name : std::as_const(m_summary.columns)) {
+            QList<size_t>& same = places[headerKey(name)];
+            m_earlierColumns.push_back(same.isEmpty() ? kNoColumn : same.takeFirst());
+            if (m_earlierColumns.back() == kNoColumn)
+                m_summary.addedColumns.append(name);
+        }
+        for (qsizetype column = 0; column < earlier.size(); ++column) {
+            if (places[headerKey(earlier[column])].contains(column))
+                m_summary.removedColumns.append(earlier[column]);
+        }
+    }
+
+    void pairByKey(const QStringList& key)
+    {
+        Columns shared;
+        for (size_t column = 0; column < width(); ++column) {
+            if (m_earlierColumns[column] != kNoColumn)
+                shared.push_back(column);
+        }
+        Columns keys;
+        for (const QString& name : key) {
+            if (const auto column = columnNamed(name); column && m_earlierColumns[*column] != kNoColumn)
+                keys.push_back(*column);
+        }
+        if (keys.empty() || std::ssize(keys) < key.size())
+            keys.assign(shared.begin(), shared.begin() + (shared.empty() ? 0 : 1));
+        for (const size_t column : keys)
+            m_summary.key.append(m_summary.columns[static_cast<qsizetype>(column)]);
+
+        // Equal rows go first, so that among rows with one key only those that changed are paired by chance.
+        std::vector<qsizetype> partners(m_after->rowCount(), -1);
+        std::vector<bool> isTaken(m_before->rowCount());
+        if (!shared.empty()) {
+            pairWhere(shared, partners, isTaken);
+            pairWhere(keys, partners, isTaken);
+        }
+        for (RowNumber row = 0; row < m_after->rowCount(); ++row) {
+            const Pairing pair{partners[row], row};
+            if (!pair.isKept()
+                || std::ranges::any_of(shared, [&](size_t column) { return differs(pair, column); }))
+                add(pair, pair.isKept() ? RowMark::Changed : RowMark::Added);
+        }
+        for (RowNumber row = 0; row < m_before->rowCount(); ++row) {
+            if (!isTaken[row])
+                add({row, -1}, RowMark::Removed);
+        }
+    }
+
+    void pairByLine()
+    {
+        constexpr qsizetype kLinesAround = 2;
+        std::unordered_map<std::string_view, qsizetype> known;
+        const auto numbered = [&](const HeldTable& text) {
+            std::vector<qsizetype> numbers(text.rowCount());
+            for (RowNumber row = 0; row < text.rowCount(); ++row)
+                numbers[row] = known.emplace(text.cell(row, 0), std::ssize(known)).first->second;
+            return numbers;
+        };
+        const std::vector<qsizetype> earlier = numbered(*m_before);
+        const std::vector<Pairing> pairs = alignSequences(earlier, numbered(*m_after));
+        for (qsizetype at = 0; at < std::ssize(pairs); ++at) {
+            const auto first = pairs.begin() + std::max<qsizetype>(at - kLinesAround, 0);
+            const auto last = pairs.begin() + std::min<qsizetype>(at + kLinesAround + 1, std::ssize(pairs));
+            if (!std::all_of(first, last, std::mem_fn(&Pairing::isKept)))
+                add(pairs[at], pairs[at].isKept()    ? RowMark::None
+                               : pairs[at].after < 0 ? RowMark::Removed
+                                                     : RowMark::Added);
+        }
+    }
+
+    RowMark mark(RowNumber row) const override { return m_marks[row]; }
+
+    std::string_view cell(RowNumber row, size_t column) const override
+    {
+        return m_pairs[row].after < 0 ? earlierCell(m_pairs[row], column)
+                                      : m_after->cell(m_pairs[row].after, column);
+    }
+
+    RowNote note(RowNumber row) const override
+    {
+        const Pairing& pair = m_pairs[row];
+        if (pair.after < 0)
+            return {m_before->note(pair.before).number};
+        RowNote note = m_after->note(pair.after);
+        for (size_t column = 0; pair.isKept() && column < width(); ++column) {
+            if (m_earlierColumns[column] != kNoColumn && differs(pair, column))
+                note.before[static_cast<int>(column)] = toQString(earlierCell(pair, column));
+        }
+        return note;
+    }
+
+private:
+    static constexpr size_t kNoColumn = kMaxColumns * 2;
+
+    std::string_view earlierCell(const Pairing& pair, size_t column) const
+    {
+        return m_before->cell(pair.before, m_earlierColumns[column]);
+    }
+    bool differs(const Pairing& pair, size_t column) const
+    {
+        return earlierCell(pair, column) != m_after->cell(pair.after, column);
+    }
+
+    void add(Pairing pair, RowMark mark)
+    {
+        m_pairs.push_back(pair);
+        m_marks.push_back(mark);
+        ++m_summary.rowCount;
+        if (mark != RowMark::None)
+            ++m_summary.marked[mark];
+    }
+
+    /// Pairs what is left of both, where they agree in these columns of the later table.
+    void pairWhere(const Columns& columns, std::vector<qsizetype>& partners, std::vector<bool>& isTaken) const
+    {
+        Columns earlier;
+        for (const size_t column : columns)
+            earlier.push_back(m_earlierColumns[column]);
+        RowFinder finder(*m_before, earlier, isTaken);
+        for (RowNumber row = 0; row < m_after->rowCount(); ++row) {
+            if (partners[row] >= 0)
+                continue;
+            partners[row] = finder.take(*m_after, columns, row);
+            if (partners[row] >= 0)
+                isTaken[partners[row]] = true;
+        }
+    }
+
+    std::unique_ptr<HeldTable> m_before;
+    std::unique_ptr<HeldTable> m_after;
+    Columns m_earlierColumns; ///< For each column of the later table.
+    std::vector<Pairing> m_pairs;
+    std::vector<RowMark> m_marks;
+};
+
+} // namespace
+
+std::unique_ptr<Grid> changesByKey(std::unique_ptr<HeldTable> before, std::unique_ptr<HeldTable> after,
+                                   const QStringList& key)
+{
+    auto changes = std::make_unique<Changes>(std::move(before), std::move(after));
+    changes->pairByKey(key);
+    return changes;
+}
+
+std::unique_ptr<Grid> changesByLine(std::unique_ptr<HeldTable> before, std::unique_ptr<HeldTable> after)
+{
+    auto changes = std::make_unique<Changes>(std::move(before), std::move(after));
+    changes->pairByLine();
+    return changes;
+}
+
+} // namespace countersign

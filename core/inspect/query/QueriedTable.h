@@ -1,0 +1,32 @@
+#pragma once
+
+#include "inspect/Show.h"
+#include "inspect/query/Grid.h"
+
+namespace countersign {
+
+/// A file that is to be studied, with what its check found out.
+struct QueriedFile {
+    ShownFile file;
+    Inspection outline;
+    qint64 table = 0;
+};
+
+/// A table, or its changes from another, kept between questions together with the last question's rows.
+class QueriedTable {
+public:
+    static Result<QueriedTable> of(const QueriedFile& subject, const std::optional<QueriedFile>& earlier,
+                                   const QueryPlan& plan);
+
+    QueryResult answer(const QueryRequest& request);
+
+private:
+    explicit QueriedTable(std::unique_ptr<Grid> grid);
+    void find(const QueryRequest& request, QueryResult& answer) const;
+
+    std::unique_ptr<Grid> m_grid;
+    std::optional<TableQuery> m_query;
+    std::vector<RowNumber> m_rows;
+};
+
+} // namespace countersign

@@ -1,0 +1,115 @@
+#include "operations/Drafts.h"
+
+#include "base/Json.h"
+#include "base/Units.h"
+#include "operations/Comparisons.h"
+#include "operations/Tasks.h"
+#include "policy/PolicyDiff.h"
+#include "policy/Worksheet.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace countersign {
+
+namespace {
+
+/// Text, unless every value has the form that the checks would ask of another type.
+ValueType typeOfColumn(const TableSample& sample, qsizetype column)
+{
+    // Leading zeros belong to an identifier.
+    static const std::vector<std::pair<ValueType, QRegularExpression>> forms{
+        {ValueType::Number,
+         QRegularExpression(R"(\A[+-]?(0|[1-9]\d{0,14})(\.\d+([eE][+-]?\d{1,3})?|,\d{1,2})?\z)")},
+        {ValueType::Date, QRegularExpression(R"(\A\d{4}-\d\d-\d\d\z)")},
+        {ValueType::DateTime, QRegularExpression(R"(\A\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*\z)")},
+        {ValueType::Boolean, QRegularExpression(R"(\A(?i:true|false|yes|no)\z)")},
+        {ValueType::Url, QRegularExpression(R"(\Ahttps?://\S+\z)")}};
+    QStringList values;
+    for (const QStringList& row : sample.rows)
+        values.append(row.value(column).trimmed());
+    values.removeAll(QString());
+    for (const auto& [type, form] : forms) {
+        if (!values.isEmpty() && values.filter(form).size() == values.size())
+            return type;
+    }
+    return ValueType::Text;
+}
+
+} // namespace
+
+Result<QJsonObject> previewPolicy(Client& client, const QString& draft)
+{
+    return client.call("policy.preview", {}, draft.toUtf8());
+}
+
+QString describeImpact(const QJsonObject& preview)
+{
+    if (preview["unchanged"].toBool())
+        return Tr::tr("This is the version in force, so applying it changes nothing.");
+    if (preview["base"].toInteger() == 0)
+        return Tr::tr("This is a new policy, so it voids no approval.");
+    return Tr::
+        tr("Applying it voids %1, and any that was signed but not yet handed in. %2 will be checked again.")
+            .arg(counted(preview["voided"].toInteger(), "approval"),
+                 counted(preview["rechecked"].toInteger(), "file"));
+}
+
+QString describeGap(const QJsonObject& gap)
+{
+    return Tr::tr("Gap, left to %1:").arg(gap["component"].toString()) + ' ' + gap["message"].toString();
+}
+
+QString describePolicyChange(const QJsonObject& shift)
+{
+    const std::array forms{Tr::tr("Wider · %1 · %2"), Tr::tr("Narrower · %1 · %2"),
+                           Tr::tr("Changed · %1 · %2")};
+    const auto direction = fromName<Direction>(shift["direction"].toString()).value_or(Direction::Wider);
+    return forms.at(static_cast<size_t>(direction))
+        .arg(titleOf(fromName<Question>(shift["question"].toString()).value_or(Question::Purpose)),
+             shift["sentence"].toString());
+}
+
+Result<QJsonObject> tryAddress(Client& client, const QString& draft, const QString& address)
+{
+    return client.call("try.address", {{"url", address}}, draft.toUtf8());
+}
+
+Result<QJsonObject> tryFile(Client& client, const QString& draft, const QString& path, const QJsonObject& as)
+{
+    TRY(uploadInput(client, {}, path, "sample.upload"));
+    return client.call("try.file", as, draft.toUtf8());
+}
+
+Result<QJsonObject> replayTasks(Client& client, const QString& draft)
+{
+    QJsonObject answer = TRY(client.call("try.replay", {}, draft.toUtf8()));
+    const qint64 replayed = answer.value("replayed").toInteger();
+    const qsizetype changed = answer.value("tasks").toArray().size();
+    answer["sentence"] = replayed == 0 ? Tr::tr("No task has run under this policy yet.")
+                         : changed == 0
+                             ? Tr::tr("Nothing would change for the last %1.").arg(counted(replayed, "task"))
+                             : Tr::tr("Something would change for %1 of the last %2.")
+                                   .arg(QString::number(changed), counted(replayed, "task"));
+    return answer;
+}
+
+Result<QJsonArray> columnsOfSample(Client& client, const QString& path)
+{
+    TRY(uploadInput(client, {}, path, "sample.upload"));
+    const auto tables = fromJsonArray<TableSample>(TRY(client.call("sample.read")).value("tables"));
+    const auto longest = std::ranges::max_element(
+        tables, {}, [](const TableSample& each) { return std::pair(!each.isHidden, each.rowCount); });
+    QJsonArray columns;
+    for (qsizetype at = 0; longest != tables.end() && at < longest->columns.size(); ++at) {
+        QJsonObject column{{"name", longest->columns[at].simplified()}};
+        if (const ValueType type = typeOfColumn(*longest, at); type != ValueType::Text)
+            column["type"] = nameOf(type);
+        if (column.value("name") != "")
+            columns.append(column);
+    }
+    return columns;
+}
+
+} // namespace countersign

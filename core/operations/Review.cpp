@@ -1,0 +1,205 @@
+#include "operations/Review.h"
+
+#include "base/Json.h"
+#include "base/Limits.h"
+#include "base/Text.h"
+#include "base/Tr.h"
+#include "base/Units.h"
+
+namespace countersign {
+namespace {
+
+Result<Review> reviewFrom(const QJsonObject& json)
+{
+    Review review{.artifact = json["artifact"].toObject(),
+                  .findings = fromJsonArray<Finding>(json["artifact"]["findings"]),
+                  .epoch = json["epoch"].toString(),
+                  .offers = fromJsonArray<Offer>(json["offers"])};
+    const auto refusal = [&](const QString& field) {
+        return json[field].isObject() ? std::optional(Error::fromJson(json[field].toObject())) : std::nullopt;
+    };
+    review.releaseRefusal = refusal("release_refusal");
+    review.copyRefusal = refusal("copy_refusal");
+    review.proposalRefusal = refusal("proposal_refusal");
+    review.returnRefusal = refusal("return_refusal");
+    review.earlierVersions = objectsOf(json["earlier"]);
+    review.changeSets = objectsOf(json["change_sets"]);
+    review.decisionsOnSameBytes = objectsOf(json["same_bytes"]);
+    review.digest = TRY(Digest::parse(json["artifact"]["sha256"].toString()));
+    review.policy = TRY(Digest::parse(json["policy_digest"].toString()));
+    return review;
+}
+
+} // namespace
+
+Offer Offer::fromJson(const QJsonObject& json)
+{
+    return {json["effect"].toString(),
+            json["destination"].toString(),
+            json["approvals"].toInteger(),
+            Duration(json["max_validity_ms"].toInteger()),
+            Duration(json["hold_ms"].toInteger()),
+            json.contains("refusal") ? std::optional(Error::fromJson(json["refusal"].toObject()))
+                                     : std::nullopt};
+}
+
+Result<Review> Review::fetch(Client& client, const QString& artifactId)
+{
+    return client.call("artifact.review", {{"id", artifactId}}).and_then(reviewFrom);
+}
+
+Result<Review> Review::fetchForVerdict(Client& client, const QString& artifactId)
+{
+    return client.call("artifact.review", {{"id", artifactId}, {"offers", false}}).and_then(reviewFrom);
+}
+
+Result<Review> Review::fetchAgain(Client& client, const QString& artifactId)
+{
+    return client.call("artifact.review", {{"id", artifactId}, {"background", true}}).and_then(reviewFrom);
+}
+
+Result<Review> Review::fetchChecked(Client& client, const QString& artifactId)
+{
+    const auto isChecked = [](const QJsonObject& json) { return json["artifact"]["state"] != "checking"; };
+    return client.callUntil("artifact.review", {{"id", artifactId}}, isChecked).and_then(reviewFrom);
+}
+
+Result<Offer> Review::offer(const QString& effect) const
+{
+    if (artifact["state"] == "quarantined" && !artifact["paused"].toBool())
+        return fail(ErrorCode::ArtifactQuarantined,
+                    Tr::tr("This file is quarantined, so it cannot be approved."));
+    const auto asked = std::ranges::find(offers, askedEffect(), &Offer::effect);
+    if (effect.isEmpty() && asked != offers.end() && !asked->refusal)
+        return *asked;
+    std::optional<Error> refusal;
+    QStringList effects;
+    for (const Offer& candidate : offers) {
+        effects.append(candidate.effect);
+        if (!effect.isEmpty() && candidate.effect != effect)
+            continue;
+        if (!candidate.refusal)
+            return candidate;
+        refusal = refusal.value_or(*candidate.refusal);
+    }
+    if (refusal)
+        return Failure(*refusal);
+    return fail(ErrorCode::ApprovalDestination,
+                effects.isEmpty() ? Tr::tr("The policy sends this file nowhere.")
+                                  : Tr::tr("The policy does not send this file to \"%1\", only to: %2. An "
+                                           "effect that was added later needs a new run.")
+                                        .arg(effect, effects.join(", ")));
+}
+
+QString Review::sentence(const Offer& chosen, Duration validity) const
+{
+    constexpr qsizetype kShownDigits = 12;
+    const QString name = visible(artifact["name"].toString());
+    const QString rows = counted(artifact["tables"][0]["row_count"].toInteger(), "row");
+    return Tr::tr("%1 (%2, SHA-256 %3…) to %4, once, within %5.")
+        .arg(chosen.isForDatabase() ? Tr::tr("Apply the %1 of %2").arg(rows, name)
+                                    : Tr::tr("Send %1").arg(name),
+             describeSize(artifact["size"].toInteger()), digest.hex().left(kShownDigits),
+             visible(chosen.destination), describeDuration(validity));
+}
+
+Result<Statement> Review::approval(const Client& client, const Offer& chosen, Duration validity,
+                                   const QString& reason) const
+{
+    if (validity > chosen.maxValidity)
+        return fail(ErrorCode::ApprovalExpired, Tr::tr("The policy lets an approval last for %1 at most.")
+                                                    .arg(describeDuration(chosen.maxValidity)));
+    if (validity <= chosen.hold)
+        return fail(ErrorCode::ApprovalExpired,
+                    Tr::tr("An approval that short would expire before the file could be sent."));
+    Statement approve = statement(client, Action::Approve, reason, validity);
+    approve.binding.effect = chosen.effect;
+    approve.binding.destination = chosen.destination;
+    return approve;
+}
+
+Statement Review::statement(const Client& client, Action action, const QString& reason,
+                            Duration validity) const
+{
+    Statement drafted = draftStatement(client, action, artifact["tenant"].toString(), validity);
+    drafted.subjectName = artifact["name"].toString();
+    drafted.subjectDigest = digest;
+    drafted.reason = reason;
+    drafted.binding = {.task = artifact["task"].toString(),
+                       .artifact = id(),
+                       .size = artifact["size"].toInteger(),
+                       .mediaType = artifact["media_type"].toString(),
+                       .findings = digestOf(findings),
+                       .policy = policy,
+                       .epoch = epoch};
+    return drafted;
+}
+
+void Proposal::addRows(qint64 first, qint64 last)
+{
+    // One too many is enough for the executor to say so.
+    for (qint64 row = first; row <= last && std::ssize(rows) <= kMaxChangedRows; ++row)
+        rows.push_back(row);
+}
+
+Result<QJsonObject> proposeChanges(Client& client, const Review& report, const Proposal& proposal)
+{
+    QJsonObject where;
+    for (auto column = proposal.where.begin(); column != proposal.where.end(); ++column)
+        where[column.key()] = *column;
+    const QJsonObject changes = TRY(client.call("artifact.propose", {{"id", report.id()},
+                                                                     {"sha256", report.digest.hex()},
+                                                                     {"changes", proposal.changeSet},
+                                                                     {"rows", toJsonArray(proposal.rows)},
+                                                                     {"where", where}}));
+    return TRY(Review::fetchChecked(client, changes["id"].toString())).artifact;
+}
+
+Result<QJsonObject> makeCleanCopy(Client& client, const QString& artifactId)
+{
+    const QJsonObject copy = TRY(client.call("artifact.clean", {{"id", artifactId}}));
+    return TRY(Review::fetchChecked(client, copy["id"].toString())).artifact;
+}
+
+Result<QJsonObject> relayApproval(Client& client, const Statement& approval)
+{
+    return client.call("approval.relay", {}, TRY(signStatement(client, approval)));
+}
+
+Result<QJsonObject> submitVerdict(Client& client, const Review& review, Action action, const QString& reason,
+                                  const std::vector<RowComment>& comments)
+{
+    Statement verdict = review.statement(client, action, reason);
+    verdict.comments = comments;
+    const QByteArray envelope = TRY(signStatement(client, verdict));
+    return client.call("artifact." + nameOf(action), {}, envelope);
+}
+
+Result<QJsonObject> markDelivery(Client& client, const QJsonObject& delivery, Action action,
+                                 const QString& reason)
+{
+    const Review review = TRY(Review::fetchForVerdict(client, delivery["artifact"].toString()));
+    Statement mark = review.statement(client, action, reason);
+    mark.binding.effect = delivery["effect"].toString();
+    mark.binding.destination = delivery["destination"].toString();
+    const QByteArray envelope = TRY(signStatement(client, mark));
+    return client.call("delivery.mark", {{"id", delivery["id"]}}, envelope);
+}
+
+Result<QJsonObject> awaitDelivery(Client& client, const QString& deliveryId)
+{
+    return client.callUntil("delivery.get", {{"id", deliveryId}}, [](const QJsonObject& delivery) {
+        return delivery["state"] != "sending" && delivery["state"] != "waiting";
+    });
+}
+
+RowComment commentOn(const Review& review, qint64 table, qint64 row, qint64 number, const QString& text)
+{
+    // A sheet's name is content, which the requester may not be allowed to see.
+    const bool hasSheets = review.artifact["tables"].toArray().size() > 1;
+    return {table, row,
+            hasSheets ? Tr::tr("sheet %1, row %2").arg(table + 1).arg(number) : Tr::tr("row %1").arg(number),
+            text};
+}
+
+} // namespace countersign

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "client/Signing.h"
+#include "findings/Inspection.h"
+
+#include <QJsonArray>
+
+namespace countersign {
+
+/// One place that an artifact may be sent.
+struct Offer {
+    QString effect;
+    QString destination; ///< In full, as it will be signed.
+    qint64 approvals = 1;
+    Duration maxValidity{};
+    Duration hold{};
+    std::optional<Error> refusal; ///< Why this person cannot approve it now.
+
+    bool isForDatabase() const { return destination.contains("#table="); }
+
+    static Offer fromJson(const QJsonObject& json);
+};
+
+/// An artifact as it was shown to a reviewer. Statements are made from this alone, so what is signed is
+/// what was seen, whatever has happened at the executor since.
+struct Review {
+    QJsonObject artifact;
+    Findings findings;
+    Digest digest;
+    Digest policy;
+    QString epoch;
+    std::vector<Offer> offers;
+    std::optional<Error> releaseRefusal; ///< Why this person cannot release it now.
+    std::optional<Error> copyRefusal; ///< Why no clean copy can be made of it now.
+    std::vector<QJsonObject>
+        changeSets; ///< The name, table, columns and sheet of each that can be proposed from it.
+    std::optional<Error> proposalRefusal; ///< Why this person cannot propose one now.
+    std::optional<Error> returnRefusal; ///< Why this person cannot return it now.
+    std::vector<QJsonObject> decisionsOnSameBytes;
+    std::vector<QJsonObject> earlierVersions; ///< The one that it supersedes, and the last that was approved.
+
+    static Result<Review> fetch(Client& client, const QString& artifactId);
+    /// Waits for no destination, so it is of no use for approving.
+    static Result<Review> fetchForVerdict(Client& client, const QString& artifactId);
+    /// The same, for one that is on show already. It gives way to what people are waiting for.
+    static Result<Review> fetchAgain(Client& client, const QString& artifactId);
+    /// The same, once the artifact's checks are over.
+    static Result<Review> fetchChecked(Client& client, const QString& artifactId);
+
+    QString id() const { return artifact["id"].toString(); }
+    /// The offer for an effect. With none named: the one that the agent asked for, or else the first, that
+    /// can be taken up.
+    Result<Offer> offer(const QString& effect = {}) const;
+    /// Where its requester asked for it to go, if they did. It binds nobody.
+    QString askedEffect() const { return artifact["asked_effect"].toString(); }
+    /// "Send report.csv (1.2 MB, SHA-256 3fa1…) to file:///…, once, within 15 minutes."
+    QString sentence(const Offer& chosen, Duration validity) const;
+
+    Result<Statement> approval(const Client& client, const Offer& chosen, Duration validity,
+                               const QString& reason) const;
+    Statement statement(const Client& client, Action action, const QString& reason,
+                        Duration validity = 2min) const;
+};
+
+/// Which rows of a report a change set is made from.
+struct Proposal {
+    QString changeSet; ///< May be empty if the policy has only one.
+    std::vector<qint64> rows; ///< From 1.
+    QMap<QString, QString> where;
+
+    void addRows(qint64 first, qint64 last);
+};
+
+/// The answer is the change set, once it has been checked.
+Result<QJsonObject> proposeChanges(Client& client, const Review& report, const Proposal& proposal);
+
+/// The answer is the copy, once it has been checked.
+Result<QJsonObject> makeCleanCopy(Client& client, const QString& artifactId);
+
+/// Signs an approval and hands it in. The answer is the delivery.
+Result<QJsonObject> relayApproval(Client& client, const Statement& approval);
+/// Signs a rejection, return, revocation, release, deletion or hold and hands it in. The answer is the
+/// artifact.
+Result<QJsonObject> submitVerdict(Client& client, const Review& review, Action action, const QString& reason,
+                                  const std::vector<RowComment>& comments = {});
+/// Settles an uncertain delivery by a signed decision.
+Result<QJsonObject> markDelivery(Client& client, const QJsonObject& delivery, Action action,
+                                 const QString& reason);
+/// Waits while a delivery lacks approvals, is held or is being sent.
+Result<QJsonObject> awaitDelivery(Client& client, const QString& deliveryId);
+
+/// `table` and `row` count from 0. `number` is the row's as a preview shows it.
+RowComment commentOn(const Review& review, qint64 table, qint64 row, qint64 number, const QString& text);
+
+} // namespace countersign

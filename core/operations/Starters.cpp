@@ -1,0 +1,47 @@
+#include "operations/Starters.h"
+
+#include "platform/File.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QMap>
+#include <QUrl>
+
+namespace countersign {
+
+QStringList starterNames()
+{
+    QStringList names;
+    for (const QFileInfo& file : QDir(":/starters").entryInfoList(QDir::Files, QDir::Name))
+        names.append(file.completeBaseName());
+    return names;
+}
+
+QString starterPolicy(const QString& name, const StarterChoices& choices)
+{
+    // Names and encoded addresses hold nothing that TOML would need escaped.
+    const QString ownDecisions = choices.approver == Approver::RequesterToo ? "true" : "false";
+    const QMap<QString, QString> values{
+        {"tenant", '"' + choices.tenant + '"'},
+        {"requesters", "[\"" + choices.requesters.join("\", \"") + "\"]"},
+        {"to", '"' + QUrl::fromLocalFile(choices.folder).toString(QUrl::FullyEncoded) + '"'},
+        {"folders",
+         QJsonDocument(QJsonArray::fromStringList(choices.inputFolders)).toJson(QJsonDocument::Compact)},
+        {"requester_may_approve", ownDecisions},
+        {"requester_may_release", ownDecisions}};
+    QStringList lines = QString::fromUtf8(resourceFile("starters/" + name + ".toml")).split('\n');
+    for (QString& line : lines) {
+        if (const QString key = line.section(" = ", 0, 0); values.contains(key) && !line.contains("sqlite:"))
+            line = key + " = " + values[key];
+    }
+    return lines.join('\n');
+}
+
+bool isReadyToUse(const QString& starter)
+{
+    return starter != "public-research" && starter != "record-update";
+}
+
+} // namespace countersign

@@ -1,0 +1,155 @@
+#include "outbound/OutboundService.h"
+
+#include "base/Limits.h"
+#include "outbound/Paths.h"
+#include "platform/Descriptors.h"
+#include "platform/FrameStream.h"
+
+#include <QDeadlineTimer>
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+namespace countersign {
+
+namespace {
+
+constexpr Duration kBetweenSignsOfLife = 250ms;
+constexpr Duration kTimeToTidy = 5s;
+
+/// Does the jobs that come on one socket.
+class OutboundWorker {
+public:
+    OutboundWorker(File socket, File content, std::stop_token stop)
+        : m_stream(std::move(socket))
+        , m_content(std::move(content))
+        , m_stop(std::move(stop))
+    {
+    }
+
+    void serve()
+    {
+        while (const auto job = m_stream.receive()) {
+            m_body = job->body;
+            const auto reply = dispatch<LookAtPath, OpenFile, ReadChunk, MakeFolder, AppendToFile, KeepFolder,
+                                        SendDelivery, LookForDelivery, TestDestination>(*job);
+            std::ignore = m_stream.send(reply ? *reply : Frame{{{"error", reply.error().toJson()}}});
+        }
+    }
+
+private:
+    template <class Job, class... Others>
+    Result<Frame> dispatch(const Frame& frame)
+    {
+        if (frame.text("job") == Job::kName) {
+            const QJsonValue result = encode(TRY(run(TRY(decode<Job>(frame.header["with"])))));
+            return Frame{{{"result", result}}, std::exchange(m_body, {})};
+        }
+        if constexpr (sizeof...(Others) > 0)
+            return dispatch<Others...>(frame);
+        else
+            return fail(ErrorCode::Internal,
+                        "countersign-outbound is of another version. Restart the executor.");
+    }
+
+    static Result<PathFacts> run(const LookAtPath& job) { return factsOf(job.path, job.names); }
+
+    Result<PathFacts> run(const OpenFile& job)
+    {
+        m_opened = TRY(File::openToRead(job.path));
+        m_offset = 0;
+        return factsOf(m_opened);
+    }
+
+    Result<JobDone> run(const ReadChunk&)
+    {
+        m_body = TRY(m_opened.readAt(m_offset, kChunkBytes));
+        m_offset += m_body.size();
+        return {};
+    }
+
+    Result<JobDone> run(const MakeFolder& job) { return done(m_folder.make(job.path)); }
+    Result<JobDone> run(const AppendToFile& job)
+    {
+        return done(m_folder.append(job.name, std::exchange(m_body, {})));
+    }
+    Result<JobDone> run(const KeepFolder&) { return done(m_folder.keep()); }
+
+    Result<DeliveryResult> run(const SendDelivery& job)
+    {
+        const Gate gate = [this]() -> Result<> {
+            if (!m_stream.send({{{"gate", true}}}) || !m_stream.receive())
+                return fail(ErrorCode::Cancelled, "It was stopped.");
+            return {};
+        };
+        return destinationOf(job.request)->send(m_content, gate, m_stop);
+    }
+
+    Result<DeliveryResult> run(const LookForDelivery& job) { return destinationOf(job.request)->look(); }
+    Result<QString> run(const TestDestination& job) { return destinationOf(job.request)->test(); }
+
+    static Result<JobDone> done(const Result<>& outcome)
+    {
+        return outcome.map([] { return JobDone(); });
+    }
+
+    std::unique_ptr<Destination> destinationOf(const DeliveryRequest& request)
+    {
+        auto destination = Destination::of(request);
+        destination->onProgress([this, next = QDeadlineTimer(kBetweenSignsOfLife)]() mutable {
+            if (next.hasExpired() && m_stream.send({{{"progress", true}}}))
+                next.setRemainingTime(kBetweenSignsOfLife);
+        });
+        return destination;
+    }
+
+    FrameStream m_stream;
+    File m_content;
+    std::stop_token m_stop;
+    QByteArray m_body; ///< The job's, and then the reply's.
+    File m_opened;
+    qint64 m_offset = 0;
+    NewFolder m_folder;
+};
+
+void awaitOnSocket(int socket, short event)
+{
+    pollfd wanted{socket, event, 0};
+    TEMP_FAILURE_RETRY(::poll(&wanted, 1, -1));
+}
+
+/// The executor closes its half of the socket to ask for a stop, and the whole of it to abandon this process.
+[[noreturn]] void work(File socket, File content)
+{
+    std::stop_source stop;
+    std::thread([stop, watched = ::dup(socket.descriptor())]() mutable {
+        awaitOnSocket(watched, POLLRDHUP);
+        stop.request_stop();
+        awaitOnSocket(watched, POLLHUP);
+        std::this_thread::sleep_for(kTimeToTidy);
+        ::_exit(EXIT_FAILURE);
+    }).detach();
+    OutboundWorker(std::move(socket), std::move(content), stop.get_token()).serve();
+    ::_exit(EXIT_SUCCESS);
+}
+
+} // namespace
+
+void serveOutbound(File orders)
+{
+    std::signal(SIGCHLD, SIG_IGN); // Nobody waits for them.
+    for (const int number : {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ})
+        std::signal(number, SIG_IGN); // The executor says when to end, and lets deliveries finish first.
+    for (std::vector<File> handed; !(handed = receiveDescriptors(orders)).empty(); handed.clear()) {
+        if (::fork() == 0) {
+            orders = {};
+            handed.resize(2);
+            work(std::move(handed[0]), std::move(handed[1]));
+        }
+    }
+}
+
+} // namespace countersign

@@ -1,0 +1,396 @@
+#include "policy/PolicyDiff.h"
+
+#include "base/Units.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+#include <algorithm>
+
+namespace countersign {
+
+namespace {
+
+using enum Direction;
+
+class PolicyDiff {
+public:
+    PolicyDiff(const Policy& before, const Policy& after)
+    {
+        comparePurpose(before, after);
+        compareGroup(Question::Inputs, before.inputs, after.inputs, &PolicyDiff::compareInput);
+        compareExecution(before.execution, after.execution);
+        compareIdentity(before, after);
+        compareNetwork(before.network, after.network);
+        compareGroup(Question::Artifacts, before.artifacts, after.artifacts, &PolicyDiff::compareArtifact);
+        compareGroup(Question::Effects, before.effects, after.effects, &PolicyDiff::compareEffect);
+        m_question = Question::Artifacts;
+        compareClaims(before, after);
+        m_question = Question::Failures;
+        amount(before.retries, after.retries, Tr::tr("The number of retries goes from %1 to %2."));
+    }
+
+    std::vector<PolicyChange> shifts;
+
+private:
+    void note(Direction direction, const QString& sentence)
+    {
+        shifts.push_back({m_question, direction,
+                          m_subject.isEmpty() ? sentence : Tr::tr("%1: %2").arg(m_subject, sentence)});
+    }
+
+    static QString words(qint64 number) { return QString::number(number); }
+    static QString words(Duration duration) { return describeDuration(duration); }
+    template <NamedEnum E>
+    static QString words(E value)
+    {
+        return nameOf(value);
+    }
+
+    template <class T>
+    void amount(T before, T after, const QString& sentence, Direction ifMore = Wider)
+    {
+        if (before != after)
+            note((after > before) == (ifMore == Wider) ? Wider : Narrower,
+                 sentence.arg(words(before), words(after)));
+    }
+
+    void size(qint64 before, qint64 after, const QString& sentence)
+    {
+        if (before != after)
+            note(after > before ? Wider : Narrower, sentence.arg(describeSize(before), describeSize(after)));
+    }
+
+    void permission(bool before, bool after, const QString& ifGiven, const QString& ifTaken)
+    {
+        if (before != after)
+            note(after ? Wider : Narrower, after ? ifGiven : ifTaken);
+    }
+
+    /// Two lists of what is allowed.
+    void members(const QStringList& before, const QStringList& after, const QString& ifAdded,
+                 const QString& ifRemoved)
+    {
+        const auto beyond = [](QStringList list, const QStringList& other) {
+            const QSet<QString> others(other.begin(), other.end());
+            list.removeIf([&](const QString& each) { return others.contains(each); });
+            return list.join(", ");
+        };
+        if (const QString added = beyond(after, before); !added.isEmpty())
+            note(Wider, ifAdded.arg(added));
+        if (const QString removed = beyond(before, after); !removed.isEmpty())
+            note(Narrower, ifRemoved.arg(removed));
+    }
+
+    /// The same, where an empty list allows everything.
+    void restriction(const QStringList& before, const QStringList& after, const QString& ifAdded,
+                     const QString& ifRemoved, const QString& everything, const QString& allOthers)
+    {
+        if (before.isEmpty() == after.isEmpty())
+            members(before, after, ifAdded, ifRemoved);
+        else
+            note(after.isEmpty() ? Wider : Narrower,
+                 after.isEmpty() ? ifAdded.arg(everything) : ifRemoved.arg(allOthers.arg(after.join(", "))));
+    }
+
+    /// A check that something must pass. Only having one where there was none is surely narrower.
+    void check(const QString& before, const QString& after, const QString& sentence)
+    {
+        const auto orNone = [](const QString& text) { return text.isEmpty() ? Tr::tr("none") : text; };
+        if (before != after)
+            note(before.isEmpty() ? Narrower : Wider, sentence.arg(orNone(before), orNone(after)));
+    }
+
+    template <class Rule>
+    void compareGroup(Question question, const std::vector<Rule>& before, const std::vector<Rule>& after,
+                      void (PolicyDiff::*compare)(const Rule&, const Rule&))
+    {
+        m_question = question;
+        for (const Rule& rule : after) {
+            m_subject = rule.name;
+            if (const auto old = std::ranges::find(before, rule.name, &Rule::name); old != before.end())
+                (this->*compare)(*old, rule);
+            else
+                noteArrival(rule);
+        }
+        for (const Rule& rule : before) {
+            m_subject = rule.name;
+            if (std::ranges::count(after, rule.name, &Rule::name) == 0)
+                note(Narrower, Tr::tr("It is removed."));
+        }
+        m_subject.clear();
+    }
+
+    template <class Rule>
+    void noteArrival(const Rule& rule)
+    {
+        note(Wider, arrival(rule));
+        if constexpr (std::is_same_v<Rule, EffectRule>) {
+            EffectRule usual = rule;
+            usual.requesterMayApprove = false;
+            usual.secret.clear();
+            compareEffect(usual, rule);
+        } else if constexpr (std::is_same_v<Rule, ArtifactRule>) {
+            ArtifactRule usual = rule;
+            usual.requesterMayRelease = false;
+            usual.tolerate.clear();
+            compareArtifact(usual, rule);
+        }
+    }
+
+    static QString arrival(const InputRule& rule)
+    {
+        return rule.source.isEmpty() ? Tr::tr("Tasks can be given this new input.")
+                                     : Tr::tr("Tasks can now read %1.").arg(rule.source);
+    }
+    static QString arrival(const ArtifactRule& rule)
+    {
+        return Tr::tr("A file named %1 is now accepted for review.").arg(rule.file);
+    }
+    static QString arrival(const EffectRule& rule)
+    {
+        return Tr::tr("%1 can now be sent to %2.").arg(rule.artifacts.join(", "), rule.to);
+    }
+
+    void comparePurpose(const Policy& before, const Policy& after)
+    {
+        if (before.result != after.result && !before.result.isEmpty())
+            note(Neither, Tr::tr("The purpose is now: %1").arg(after.result));
+        amount(before.classification, after.classification, Tr::tr("The classification goes from %1 to %2."),
+               Narrower);
+    }
+
+    void compareInput(const InputRule& before, const InputRule& after)
+    {
+        const auto aliases = [](const InputRule& rule) {
+            QStringList all;
+            for (const WantedColumn& column : rule.columns) {
+                for (const QString& alias : column.aliases)
+                    all.append(Tr::tr("%1 as %2").arg(alias, column.name));
+            }
+            return all;
+        };
+        restriction(before.columnNames(), after.columnNames(), Tr::tr("The code now sees %1."),
+                    Tr::tr("The code no longer sees %1."), Tr::tr("the whole file"),
+                    Tr::tr("anything but %1"));
+        members(aliases(before), aliases(after), Tr::tr("It now reads %1."),
+                Tr::tr("It no longer reads %1."));
+        QStringList stillKept = before.confidential;
+        stillKept.removeIf([&](const QString& name) {
+            return !after.columns.empty() && !after.columnNames().contains(name);
+        });
+        members(after.confidential, stillKept, Tr::tr("Values of %1 may now appear in files."),
+                Tr::tr("Values of %1 may not appear in files."));
+        if (before.source != after.source)
+            note(Wider, after.source.isEmpty() ? Tr::tr("The requester now supplies it.") : arrival(after));
+        if (before.folders && after.folders)
+            members(*before.folders, *after.folders, Tr::tr("It can now be named by a path in %1."),
+                    Tr::tr("It can no longer be named by a path in %1."));
+        else
+            permission(!before.folders, !after.folders,
+                       Tr::tr("It can now be named by a path in any of the tenant's folders."),
+                       Tr::tr("It can now be named by a path only in its own folders."));
+        if (before.sheet != after.sheet)
+            note(Wider, after.sheet.isEmpty()
+                            ? Tr::tr("It now reads whichever sheet has its columns.")
+                            : Tr::tr("It now reads the sheet %1, even if that is hidden.").arg(after.sheet));
+        size(before.maxSize, after.maxSize, Tr::tr("Its size limit goes from %1 to %2."));
+    }
+
+    void compareExecution(const ExecutionRule& before, const ExecutionRule& after)
+    {
+        m_question = Question::Execution;
+        members(before.tools, after.tools, Tr::tr("Tasks can now use: %1."),
+                Tr::tr("Tasks can no longer use: %1."));
+        amount(before.shares, after.shares,
+               Tr::tr("What goes back to the requester without review goes from %1 to %2."));
+        amount(before.isolation, after.isolation, Tr::tr("Isolation goes from %1 to %2."), Narrower);
+        amount(before.timeout, after.timeout, Tr::tr("The time limit goes from %1 to %2."));
+        size(before.memory, after.memory, Tr::tr("The memory limit goes from %1 to %2."));
+        size(before.disk, after.disk, Tr::tr("The disk limit goes from %1 to %2."));
+        amount(before.processes, after.processes, Tr::tr("The limit on processes goes from %1 to %2."));
+    }
+
+    void compareIdentity(const Policy& before, const Policy& after)
+    {
+        const auto credentials = [](const Policy& policy) {
+            QStringList all;
+            for (const CredentialRule& each : policy.network.credentials)
+                all.append(Tr::tr("%1, as %2, with %3")
+                               .arg(each.secret, each.header + each.field, each.rule.text()));
+            return all;
+        };
+        m_question = Question::Identity;
+        members(before.requesters, after.requesters, Tr::tr("%1 can now ask for tasks."),
+                Tr::tr("%1 can no longer ask for tasks."));
+        restriction(before.reviewers, after.reviewers, Tr::tr("Its files can now be seen by %1."),
+                    Tr::tr("Its files can no longer be seen by %1."),
+                    Tr::tr("every analyst and all security staff"), Tr::tr("anyone but %1"));
+        amount(before.expires, after.expires, Tr::tr("A task's life goes from %1 to %2."));
+        members(credentials(before), credentials(after), Tr::tr("A secret is now sent: %1."),
+                Tr::tr("A secret is no longer sent: %1."));
+    }
+
+    void compareNetwork(const NetworkRule& before, const NetworkRule& after)
+    {
+        const auto beyond = [this](const std::vector<UrlRule>& rules, const std::vector<UrlRule>& others,
+                                   Direction direction, const QString& sentence) {
+            QSet<QString> same;
+            for (const UrlRule& other : others)
+                same.insert(other.text());
+            for (const UrlRule& rule : rules) {
+                if (!same.contains(rule.text())
+                    && std::ranges::none_of(others, [&](const UrlRule& other) { return other.covers(rule); }))
+                    note(direction, sentence.arg(rule.text()));
+            }
+        };
+        const auto pairs = [](const NetworkRule& rule) {
+            QStringList all;
+            for (const PrivatePair& pair : rule.privatePairs)
+                all.append(Tr::tr("%1 port %2").arg(pair.address, QString::number(pair.port)));
+            return all;
+        };
+        m_question = Question::Network;
+        for (const auto rules : {&NetworkRule::allow, &NetworkRule::queries}) {
+            beyond(after.*rules, before.*rules, Wider, Tr::tr("Tasks can now make the requests %1"));
+            beyond(before.*rules, after.*rules, Narrower,
+                   Tr::tr("Tasks can no longer make all the requests %1"));
+        }
+        members(pairs(before), pairs(after), Tr::tr("Tasks can now reach the local address %1."),
+                Tr::tr("Tasks can no longer reach the local address %1."));
+        size(before.maxDownload, after.maxDownload, Tr::tr("The download limit goes from %1 to %2."));
+    }
+
+    void compareArtifact(const ArtifactRule& before, const ArtifactRule& after)
+    {
+        const auto names = [](const ContentRule& content) {
+            QStringList all;
+            std::ranges::transform(content.columns, std::back_inserter(all), &ColumnRule::name);
+            return all;
+        };
+        const auto compared
+            = [](const ArtifactRule& rule) { return rule.compare ? rule.compare->toJson() : QJsonObject(); };
+        check(before.file, after.file, Tr::tr("Its name goes from %1 to %2."));
+        check(before.content.type, after.content.type, Tr::tr("Its required type goes from %1 to %2."));
+        check(before.content.key.join(", "), after.content.key.join(", "),
+              Tr::tr("Its unique key goes from %1 to %2."));
+        size(before.content.maxSize, after.content.maxSize, Tr::tr("Its size limit goes from %1 to %2."));
+        amount(before.keep, after.keep, Tr::tr("How long it is kept goes from %1 to %2."));
+        restriction(names(before.content), names(after.content), Tr::tr("It may now hold %1."),
+                    Tr::tr("It may no longer hold %1."), Tr::tr("any columns"), Tr::tr("anything but %1"));
+        members(before.tolerate, after.tolerate, Tr::tr("It is now let through with %1."),
+                Tr::tr("It is no longer let through with %1."));
+        members(after.block, before.block, Tr::tr("It is no longer quarantined for %1."),
+                Tr::tr("It is now quarantined for %1."));
+        permission(before.requesterMayRelease, after.requesterMayRelease,
+                   Tr::tr("Its requester can now release it from quarantine."),
+                   Tr::tr("Its requester can no longer release it."));
+        if (before.changes != after.changes)
+            note(Wider, Tr::tr("It now changes other records, or changes them from other values."));
+        if (compared(before) != compared(after))
+            note(before.compare || before.content.statusColumn != after.content.statusColumn ? Wider
+                                                                                             : Narrower,
+                 Tr::tr("Its discrepancies are worked out differently, so other rows may pass as matches or "
+                        "as unresolved."));
+        for (const ColumnRule& column : before.content.columns) {
+            if (!column.from.isEmpty() && !names(after.content).contains(column.name))
+                note(Wider, Tr::tr("Its rows are no longer held to %1.").arg(column.from));
+        }
+        for (const ColumnRule& column : after.content.columns) {
+            m_subject = Tr::tr("%1, column %2").arg(after.name, column.name);
+            if (const auto old = std::ranges::find(before.content.columns, column.name, &ColumnRule::name);
+                old != before.content.columns.end())
+                compareColumn(*old, column);
+        }
+    }
+
+    /// A file goes to the rule with its exact name, and then to the first glob. So taking a rule away, or
+    /// moving it,
+    /// can hand its files to another.
+    void compareClaims(const Policy& before, const Policy& after)
+    {
+        static const QRegularExpression wild(R"([*?\[])");
+        const auto globs = [](const Policy& policy, const Policy& other) {
+            QStringList names;
+            for (const ArtifactRule& rule : policy.artifacts) {
+                if (rule.file.contains(wild) && other.artifact(rule.name))
+                    names << rule.name;
+            }
+            return names;
+        };
+        if (const QStringList now = globs(after, before), was = globs(before, after);
+            now != was && std::ranges::is_permutation(now, was))
+            note(Wider, Tr::tr("Files are now matched to these in another order, so some may fall under "
+                               "other rules: %1.")
+                            .arg(now.join(", ")));
+        for (const ArtifactRule& old : before.artifacts) {
+            if (const ArtifactRule* kept = after.artifact(old.name); kept && kept->file == old.file)
+                continue;
+            for (const ArtifactRule& rule : after.artifacts) {
+                const bool mayTakeIt = old.file.contains(wild) ? rule.file.contains(wild)
+                                                               : after.ruleForFile(old.file) == &rule;
+                if (mayTakeIt && rule.name != old.name)
+                    note(Wider,
+                         Tr::tr("%1 may now fall under the rules of %2 instead.").arg(old.file, rule.name));
+            }
+        }
+    }
+
+    void compareColumn(const ColumnRule& before, const ColumnRule& after)
+    {
+        const auto type = [](const ColumnRule& rule) {
+            return rule.type == ValueType::Text ? QString() : nameOf(rule.type);
+        };
+        check(type(before), type(after), Tr::tr("Its required type goes from %1 to %2."));
+        check(before.pattern, after.pattern, Tr::tr("Its pattern goes from %1 to %2."));
+        check(before.from, after.from, Tr::tr("Where its values must come from goes from %1 to %2."));
+        permission(!before.required, !after.required, Tr::tr("It may now be blank."),
+                   Tr::tr("It may no longer be blank."));
+        restriction(before.oneOf, after.oneOf, Tr::tr("It may now hold %1."),
+                    Tr::tr("It may no longer hold %1."), Tr::tr("any value"), Tr::tr("anything but %1"));
+    }
+
+    void compareEffect(const EffectRule& before, const EffectRule& after)
+    {
+        if (before.to != after.to || before.method != after.method)
+            note(Wider, arrival(after));
+        members(before.artifacts, after.artifacts, Tr::tr("It now takes %1."),
+                Tr::tr("It no longer takes %1."));
+        amount(before.approvals, after.approvals, Tr::tr("The approvals that it needs go from %1 to %2."),
+               Narrower);
+        restriction(before.approvers, after.approvers, Tr::tr("It can now be approved by %1."),
+                    Tr::tr("It can no longer be approved by %1."), Tr::tr("any analyst"),
+                    Tr::tr("anyone but %1"));
+        permission(before.requesterMayApprove, after.requesterMayApprove,
+                   Tr::tr("People can now approve their own requests."),
+                   Tr::tr("People can no longer approve their own requests."));
+        amount(before.maxValidity, after.maxValidity,
+               Tr::tr("An approval's longest life goes from %1 to %2."));
+        amount(before.hold, after.hold, Tr::tr("The hold before sending goes from %1 to %2."), Narrower);
+        if (before.verify != after.verify)
+            note(Wider, after.verify.isEmpty()
+                            ? Tr::tr("Its deliveries are no longer read back.")
+                            : Tr::tr("Its deliveries are now read back from %1").arg(after.verify));
+        if (before.secret != after.secret)
+            note(after.secret.isEmpty() ? Narrower : Wider,
+                 after.secret.isEmpty() ? Tr::tr("It is no longer sent a secret.")
+                                        : Tr::tr("It is now sent the secret %1.").arg(after.secret));
+        if (before.timeout != after.timeout)
+            note(Neither,
+                 Tr::tr("Its timeout goes from %1 to %2.").arg(words(before.timeout), words(after.timeout)));
+    }
+
+    Question m_question = Question::Purpose;
+    QString m_subject;
+};
+
+} // namespace
+
+std::vector<PolicyChange> diffPolicies(const Policy& before, const Policy& after)
+{
+    std::vector<PolicyChange> shifts = PolicyDiff(before, after).shifts;
+    std::ranges::stable_sort(shifts, {}, &PolicyChange::direction);
+    return shifts;
+}
+
+} // namespace countersign

@@ -1,0 +1,56 @@
+#include "wording/Summaries.h"
+
+#include "base/Tr.h"
+
+namespace countersign {
+
+QString describeChanges(const TableSummary& summary)
+{
+    QStringList parts;
+    if (summary.marked.empty())
+        parts << Tr::tr("No value differs.");
+    else if (!summary.key.isEmpty())
+        parts << Tr::tr("Rows are paired by %1, and only their values are compared.")
+                     .arg(summary.key.join(", "));
+    if (summary.haveTitlesChanged)
+        parts << Tr::tr("The title above the header has changed.");
+    if (!summary.addedColumns.isEmpty())
+        parts << Tr::tr("New columns, not compared: %1.").arg(summary.addedColumns.join(", "));
+    if (!summary.removedColumns.isEmpty())
+        parts << Tr::tr("Columns that are gone: %1.").arg(summary.removedColumns.join(", "));
+    return parts.join(' ');
+}
+
+QString describeMark(RowMark mark)
+{
+    const std::array words{QString(),       Tr::tr("unresolved"), Tr::tr("contradictory"),
+                           Tr::tr("added"), Tr::tr("removed"),    Tr::tr("changed")};
+    return words.at(static_cast<size_t>(mark));
+}
+
+QString describeSharing(const QJsonObject& evidence)
+{
+    const QString requester = evidence["requester"].toString();
+    if (evidence["submitted"].toBool())
+        return Tr::tr("%1 made this file elsewhere, and submitted it.").arg(requester);
+    if (evidence["shares"] == "nothing")
+        return Tr::tr("%1 was told only how the task ended, and the codes of any findings.").arg(requester);
+    return (evidence["shares"] == "files"
+                ? Tr::tr("%1 can read what the task printed and fetched, and this whole file.")
+                : Tr::tr("%1 was given what the task printed, and the addresses that it asked for."))
+        .arg(requester);
+}
+
+TableQuery largestFirst(const Table& table)
+{
+    return {.sortColumn = table.width + 1, .isDescending = true};
+}
+
+std::optional<qint64> tableToCompare(const Inspection& outline, qint64 sheet)
+{
+    if (!outline.tables.empty() && !outline.isOneTableOfText())
+        return sheet;
+    return outline.isOneTableOfText() || outline.lineCount > 0 ? std::optional(kTextTable) : std::nullopt;
+}
+
+} // namespace countersign

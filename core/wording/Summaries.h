@@ -1,0 +1,20 @@
+#pragma once
+
+#include "findings/TableQuery.h"
+
+namespace countersign {
+
+/// How rows were paired, and what was not compared, in sentences.
+QString describeChanges(const TableSummary& summary);
+/// "contradictory". Empty for no mark.
+QString describeMark(RowMark mark);
+/// What `execution.shares` let the requester have of a task, from `artifact.evidence`.
+QString describeSharing(const QJsonObject& evidence);
+
+/// Sorts discrepancies by their percentage. A table that lacks the compared columns stays as it is.
+TableQuery largestFirst(const Table& table);
+/// Which of its tables to compare with an earlier file's, or kTextTable. Nothing, if it has neither rows nor
+/// text.
+std::optional<qint64> tableToCompare(const Inspection& outline, qint64 sheet);
+
+} // namespace countersign

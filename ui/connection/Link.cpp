@@ -1,0 +1,81 @@
+#include "connection/Link.h"
+
+#include "base/Json.h"
+#include "base/Time.h"
+
+namespace countersign::ui {
+
+Link::Link(Home home, Identity identity, QObject* parent)
+    : QObject(parent)
+    , m_home(std::move(home))
+    , m_identity(std::move(identity))
+{
+    // Someone may have stopped the executor on purpose, so retrying does not start it.
+    m_retry.setSingleShot(true);
+    m_retry.setInterval(m_home.remote() ? 2s : 500ms);
+    connect(&m_retry, &QTimer::timeout, this, [this] { watch(IfStopped::Fail); });
+
+    connectNow();
+}
+
+bool Link::holds(Role role) const
+{
+    return m_roles.contains(nameOf(role));
+}
+
+QStringList Link::tenantsAs(Role role) const
+{
+    QStringList found;
+    for (const QJsonObject& grant : objectsOf(m_profile["grants"])) {
+        if (grant["role"] == nameOf(role))
+            found.append(grant["tenant"].toString());
+    }
+    return found;
+}
+
+void Link::watch(IfStopped ifStopped)
+{
+    m_retry.stop();
+    m_watch.request_stop();
+    m_watch = m_jobs.run(
+        this,
+        [=, this, home = m_home, identity = m_identity](const std::stop_token& stop) -> Result<> {
+            Client client = TRY(Client::openAs(home, identity, ifStopped, stop));
+            for (;;) {
+                // Only a change to the rules can change the profile.
+                const QJsonObject profile = TRY(client.call("subscribe", {{"follow", true}}));
+                ChangeKind kind = ChangeKind::Rules;
+                do {
+                    QMetaObject::invokeMethod(
+                        this, [=, this] { noteChange(profile, kind); }, Qt::QueuedConnection);
+                    kind = TRY(client.awaitChange());
+                } while (kind != ChangeKind::Rules);
+            }
+        },
+        [this](const Result<>& ended) {
+            m_isConnected = false;
+            const bool isAway
+                = ended.error().code == ErrorCode::Unreachable || ended.error().code == ErrorCode::LimitBusy;
+            emit disconnected(ended.error().message);
+            if (isAway)
+                m_retry.start();
+            else
+                m_roles.clear();
+        });
+}
+
+void Link::noteChange(const QJsonObject& profile, ChangeKind kind)
+{
+    m_roles = stringsOf(profile["roles"]);
+    m_profile = profile;
+    m_clients.expectProfile(m_profile);
+    if (!std::exchange(m_isConnected, true))
+        emit connected();
+    emit changed(kind);
+    if (kind >= ChangeKind::Deliveries)
+        emit deliveriesChanged();
+    if (kind >= ChangeKind::Rules)
+        emit rulesChanged();
+}
+
+} // namespace countersign::ui

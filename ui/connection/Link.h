@@ -1,0 +1,67 @@
+#pragma once
+
+#include "base/States.h"
+#include "client/ClientPool.h"
+#include "connection/BackgroundJobs.h"
+#include "connection/Preferences.h"
+
+#include <QTimer>
+
+namespace countersign::ui {
+
+/// One person's tie to the executor. It makes their requests in the background, says when anything has
+/// changed, and keeps trying while the executor is away.
+class Link : public QObject {
+    Q_OBJECT
+
+public:
+    Link(Home home, Identity identity, QObject* parent = nullptr);
+
+    const QString& person() const { return m_identity.person; }
+    const Home& home() const { return m_home; }
+    Preferences& preferences() { return m_preferences; }
+    bool isConnected() const { return m_isConnected; }
+    /// For showing and explaining only. The executor decides for itself.
+    bool holds(Role role) const;
+    QStringList roles() const { return m_roles; }
+    QStringList tenants() const { return tenantsOf(m_profile); }
+    QStringList tenantsAs(Role role) const;
+
+    /// Runs `work` with a session of its own. See Jobs::run.
+    template <class Work, class Done>
+    std::stop_source run(QObject* owner, const Work& work, Done done)
+    {
+        const auto withClient
+            = [this, work](const std::stop_token& stop) { return m_clients.lend(stop, work); };
+        return m_jobs.run(owner, withClient, std::move(done));
+    }
+
+    /// Connects now, starting the executor if it is not running.
+    void connectNow() { watch(IfStopped::Start); }
+
+signals:
+    /// Also on each connection, since anything may have happened before it.
+    void changed(countersign::ChangeKind kind);
+    /// These follow `changed`, if it may have touched what they name.
+    void deliveriesChanged();
+    void rulesChanged();
+    void connected();
+    void disconnected(const QString& why);
+
+private:
+    void watch(IfStopped ifStopped);
+    void noteChange(const QJsonObject& profile, ChangeKind kind);
+
+    Home m_home;
+    Identity m_identity;
+    Preferences m_preferences{m_home, m_identity.person};
+    QStringList m_roles;
+    QJsonObject m_profile;
+    bool m_isConnected = false;
+    QTimer m_retry;
+    ClientPool m_clients{m_home, m_identity};
+    std::stop_source m_watch;
+    BackgroundJobs m_jobs;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "operations/Review.h"
+
+#include <QIcon>
+
+namespace countersign::ui {
+
+enum class Icon : std::uint8_t {
+    Review,
+    Quarantine,
+    Deliveries,
+    Tasks,
+    Comparisons,
+    Requests,
+    Policies,
+    People,
+    Audit,
+    Approve,
+    Reject,
+    Return,
+    Pause,
+    Add,
+    Edit,
+    Remove,
+    Key,
+    Comment,
+    Search,
+    Filter,
+    Star,
+    Export,
+    Story,
+};
+
+/// Line drawings on one grid, in the colour of the text beside them, and sharp at any scale.
+QIcon iconOf(Icon icon);
+
+} // namespace countersign::ui

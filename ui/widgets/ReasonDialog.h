@@ -1,0 +1,24 @@
+#pragma once
+
+#include "widgets/WorkDialog.h"
+
+class QComboBox;
+
+namespace countersign::ui {
+
+/// Asks why, and then signs a decision that needs a reason.
+class ReasonDialog : public WorkDialog {
+public:
+    using Decide = std::function<Result<QJsonObject>(Client&, const QString& reason)>;
+
+    ReasonDialog(Link& link, QWidget* parent, const QString& verb, const QString& consequence, Decide decide,
+                 const QStringList& presets = {});
+
+private:
+    Result<Work> work() const override;
+
+    QComboBox* m_reason;
+    Decide m_decide;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "theme/Theme.h"
+
+#include <QJsonObject>
+#include <QWidget>
+
+namespace countersign::ui {
+
+class CommandAction;
+
+/// One of the places that the sidebar leads to.
+class Screen : public QWidget {
+    Q_OBJECT
+
+signals:
+    /// News for the strip at the top of the window.
+    void notice(const QString& text, countersign::ui::Tone tone);
+
+    void artifactWanted(const QString& id);
+    void taskWanted(const QString& id);
+    void storyWanted(const QString& id);
+    void newVersionWanted(const QJsonObject& artifact);
+    /// How much waits here, for the sidebar: "3", "100+", or nothing.
+    void waitingChanged(const QString& count);
+
+protected:
+    /// Side by side, with handles between. The pane with no width takes what is left.
+    void setPanes(const std::vector<std::pair<QWidget*, int>>& panes);
+};
+
+/// A title with its commands, over a list.
+QWidget* titledPane(const QString& title, const QList<CommandAction*>& commands, QWidget* body);
+/// One above the other, with no gaps. The part at `stretching` takes the spare height.
+QWidget* stackOf(const QList<QWidget*>& parts, qsizetype stretching);
+
+/// Something that takes the spare width, and then the buttons of some commands.
+QWidget* titleBar(QWidget* title, const QList<CommandAction*>& commands);
+
+/// Moves the focus to the next control in the order of the layouts. Qt's own order is that in which controls
+/// were made, which a form that changes cannot keep to.
+bool tabAlongLayouts(QWidget* root, bool forwards);
+
+} // namespace countersign::ui

@@ -1,0 +1,165 @@
+#include "widgets/WorkDialog.h"
+
+#include "base/Tr.h"
+#include "widgets/Screen.h"
+
+#include <QFormLayout>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace countersign::ui {
+
+constexpr int kLeastDialogWidth = 560;
+
+WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText)
+    : QDialog(parent)
+    , m_link(link)
+    , m_form(new QFormLayout(m_fields))
+    , m_progress(named(new QProgressBar, "progress", Tr::tr("Working")))
+    , m_confirm(named(new QPushButton(confirmText), "confirm", confirmText))
+{
+    setWindowTitle(title);
+    setAttribute(Qt::WA_DeleteOnClose);
+    m_form->setContentsMargins({});
+    m_form->setVerticalSpacing(10);
+    m_problem->setObjectName("problem");
+    m_progress->setRange(0, 0);
+    m_progress->hide();
+
+    m_confirm->setAutoDefault(false);
+    connect(m_confirm, &QPushButton::clicked, this, &WorkDialog::confirm);
+    layOutDialog(this, {m_fields, m_problem, m_progress}, m_confirm);
+}
+
+void WorkDialog::reject()
+{
+    if (m_progress->isVisible() && !canBeCalledOff() && m_problem->isHidden()) {
+        m_problem->display(
+            Tr::tr(
+                "This is signed and on its way, so closing will not undo it. Cancel again to close anyway."),
+            Tone::Warning);
+        refit();
+        return;
+    }
+    m_job.request_stop();
+    if (const auto race = std::exchange(m_race, {});
+        race && race->isRun.test_and_set() && race->answer && undo())
+        m_link.run(
+            &m_link, [undo = undo(), race](Client& client) { return undo(client, *race->answer); },
+            [](const auto&) {});
+    QDialog::reject();
+}
+
+void WorkDialog::addRow(const QString& label, QWidget* field)
+{
+    addLabelledRow(m_form, label, field);
+}
+
+void WorkDialog::addRow(QWidget* wide)
+{
+    m_form->addRow(wide);
+}
+
+void WorkDialog::showProblem(const QString& problem)
+{
+    m_problem->display(problem, Tone::Bad);
+    refit();
+}
+
+void WorkDialog::refit()
+{
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            setMinimumWidth(std::max(kLeastDialogWidth, minimumSizeHint().width()));
+            setMinimumHeight(hasHeightForWidth() ? heightForWidth(minimumWidth())
+                                                 : minimumSizeHint().height());
+            resize(minimumSize());
+        },
+        Qt::QueuedConnection);
+}
+
+void WorkDialog::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
+        QDialog::keyPressEvent(event);
+}
+
+void WorkDialog::showEvent(QShowEvent* event)
+{
+    QDialog::showEvent(event);
+    if (!m_fields->isAncestorOf(focusWidget())) { // The first field, or with none, Cancel.
+        m_confirm->setFocus();
+        focusNextChild();
+    }
+    refit();
+}
+
+void WorkDialog::confirm()
+{
+    const auto request = work();
+    showProblem(request ? QString() : request.error().message);
+    if (!request)
+        return;
+    setBusy(true);
+    m_race = std::make_shared<Race>();
+    const auto run = [request = *request, race = m_race, undo = undo()](Client& client) {
+        race->answer = request(client);
+        if (race->isRun.test_and_set() && race->answer && undo) {
+            client.stopWith({});
+            std::ignore = undo(client, *race->answer);
+        }
+        return race->answer;
+    };
+    m_job = m_link.run(this, run, [this](const Result<QJsonObject>& answer) {
+        m_race.reset();
+        setBusy(false);
+        if (!answer) {
+            showProblem(answer.error().message);
+            return;
+        }
+        emit succeeded(*answer);
+        accept();
+    });
+}
+
+void WorkDialog::setBusy(bool busy)
+{
+    m_fields->setEnabled(!busy);
+    m_confirm->setEnabled(!busy);
+    if (!busy && m_fields->focusWidget())
+        m_fields->focusWidget()->setFocus();
+    m_progress->setVisible(busy);
+}
+
+void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field)
+{
+    if (!label.isEmpty())
+        field->setAccessibleName(label);
+    form->addRow(plainLabel(label), field);
+}
+
+QVBoxLayout* layOutDialog(QDialog* dialog, const QList<QWidget*>& parts, QPushButton* confirm)
+{
+    dialog->setMinimumWidth(kLeastDialogWidth);
+    auto* cancel = named(new QPushButton(Tr::tr("Cancel")), "cancel", Tr::tr("Cancel"));
+    cancel->setAutoDefault(false);
+    QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch(1);
+    buttons->addWidget(cancel);
+    buttons->addWidget(confirm);
+
+    auto* layout = new QVBoxLayout(dialog);
+    layout->setContentsMargins(20, 20, 20, 16);
+    layout->setSpacing(14);
+    for (QWidget* part : parts)
+        layout->addWidget(part);
+    layout->addStretch(1);
+    layout->addLayout(buttons);
+    return layout;
+}
+
+} // namespace countersign::ui

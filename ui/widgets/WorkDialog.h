@@ -1,0 +1,79 @@
+#pragma once
+
+#include "connection/Link.h"
+#include "widgets/Banner.h"
+#include "widgets/Screen.h"
+
+#include <QBoxLayout>
+#include <QDialog>
+#include <QKeyEvent>
+
+#include <atomic>
+
+class QFormLayout;
+class QProgressBar;
+class QPushButton;
+
+namespace countersign::ui {
+
+/// A form that makes one request. It stays open, with what was typed, until that succeeds. Enter never
+/// confirms it.
+class WorkDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    WorkDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText);
+
+    void reject() override;
+
+signals:
+    void succeeded(const QJsonObject& answer);
+
+protected:
+    using Work = std::function<Result<QJsonObject>(Client&)>;
+
+    /// The request that the form describes, or what the person must mend first.
+    virtual Result<Work> work() const = 0;
+    /// Whether Cancel can still call the work off once it has begun. A signed decision may already have
+    /// landed.
+    virtual bool canBeCalledOff() const { return false; }
+    /// The request that undoes work which was called off just too late, given its answer.
+    using Undo = std::function<Result<QJsonObject>(Client&, const QJsonObject& answer)>;
+    virtual Undo undo() const { return {}; }
+    void addRow(const QString& label, QWidget* field);
+    void addRow(QWidget* wide);
+    QFormLayout* form() const { return m_form; }
+    Link& link() const { return m_link; }
+    void showProblem(const QString& problem);
+    /// Grows to fit whatever it now holds.
+    void refit();
+    void keyPressEvent(QKeyEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    bool focusNextPrevChild(bool forwards) override { return tabAlongLayouts(this, forwards); }
+
+private:
+    void confirm();
+    void setBusy(bool busy);
+
+    Link& m_link;
+    QWidget* m_fields = new QWidget;
+    QFormLayout* m_form;
+    Banner* m_problem = new Banner;
+    QProgressBar* m_progress;
+    QPushButton* m_confirm;
+    std::stop_source m_job;
+    /// The work's answer, for whichever is the later of its ending and its being called off.
+    struct Race {
+        std::atomic_flag isRun;
+        Result<QJsonObject> answer;
+    };
+    std::shared_ptr<Race> m_race;
+};
+
+/// Adds a row whose label is plain text, and names the field after it.
+void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field);
+
+/// The spacing and buttons that every dialog has.
+QVBoxLayout* layOutDialog(QDialog* dialog, const QList<QWidget*>& parts, QPushButton* confirm);
+
+} // namespace countersign::ui
