@@ -152,6 +152,7 @@ under_unit() {
     inside tee -a $folder/trial.service >/dev/null <<END
 [Unit]
 ConditionPathExists=
+StartLimitIntervalSec=0
 [Service]
 Type=oneshot
 Restart=no
@@ -160,6 +161,7 @@ ExecStart=
 ExecStart=$*
 END
     inside systemctl daemon-reload
+    inside truncate --size 0 /run/trial.log
     inside systemctl start trial.service 2>/dev/null || status=$?
     inside cat /run/trial.log
     return $status
@@ -260,6 +262,7 @@ check_sessions() {
     step "The service's sessions are warm, with every bubblewrap"
     for version in "${bubblewraps[@]}"; do
         use_bubblewrap "$version"
+        inside systemctl reset-failed countersignd # Or a quick machine meets the limit on starts.
         inside systemctl restart countersignd
         expect_warm_session
     done
