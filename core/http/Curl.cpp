@@ -49,8 +49,14 @@ void CurlOptions::tunnelThrough(const Proxy& proxy)
         return;
     m_isTunnelled = true;
     const Url& url = *proxy.address;
-    set(CURLOPT_PROXY,
-        QString("%1://%2:%3").arg(url.scheme(), url.host()).arg(url.port()).toLatin1().constData());
+    // Every libcurl decodes a login in the address. Only some decode the options that are meant for it.
+    const QByteArray login = proxy.user.isEmpty()
+                                 ? QByteArray()
+                                 : QByteArray(proxy.user.toUtf8().toPercentEncoding() + ':'
+                                              + proxy.password.toUtf8().toPercentEncoding() + '@');
+    const QByteArray address = url.scheme().toLatin1() + "://" + login + url.host().toLatin1() + ':'
+                               + QByteArray::number(url.port());
+    set(CURLOPT_PROXY, address.constData());
     set(CURLOPT_NOPROXY, "");
     set(CURLOPT_HTTPPROXYTUNNEL, 1L);
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
@@ -58,11 +64,6 @@ void CurlOptions::tunnelThrough(const Proxy& proxy)
     set(CURLOPT_PROXY_CAPATH, "/etc/ssl/certs");
     set(CURLOPT_PROXY_CAINFO,
         m_authorities.isEmpty() ? nullptr : QFile::encodeName(m_authorities).constData());
-    if (!proxy.user.isEmpty()) {
-        // libcurl decodes these two.
-        set(CURLOPT_PROXYUSERNAME, proxy.user.toUtf8().toPercentEncoding().constData());
-        set(CURLOPT_PROXYPASSWORD, proxy.password.toUtf8().toPercentEncoding().constData());
-    }
 }
 
 CURLcode CurlOptions::perform()
