@@ -32,6 +32,19 @@ private slots:
         row("JSON", R"({"client_id": "purchasing", "client_secret": "made up pw"})", "made up pw",
             "purchasing");
         row("a cookie", "language=portuguese; sessionid=madeup81d4", "madeup81d4", "portuguese");
+        row("an escaped password", "postgresql://purchasing:made%40up%2Fpw@db01.example/erp", "made@up/pw",
+            "purchasing");
+        row("an escaped signature", "sv=2024-11-04&sig=madeup%2Bsig%3D", "madeup+sig=", "2024-11-04");
+        row("braces", "Uid=purchasing;Pwd={made;up!!pw};Encrypt=yes", "made;up!!pw", "purchasing");
+        row("a key as the user", "Madeup7Kp2Qr9Lm4Nv8:x", "Madeup7Kp2Qr9Lm4Nv8", "x");
+        row("a token as the user", "https://madeup_7Kp2Qr9Lm4Nv8@git.example/repository",
+            "madeup_7Kp2Qr9Lm4Nv8", "repository");
+        row("a long user's name", "purchasing-robot-2024:madeup-pw", "madeup-pw", "purchasing-robot-2024");
+        row("netrc", "machine db01.example\n login purchasing\n password madeup-pw\n", "madeup-pw",
+            "purchasing");
+        row("pgpass", R"(db01.example:5432:inventory:purchasing:made\:up-pw)", "made:up-pw", "inventory");
+        row("an env file", "SORT_KEY=customer_id\nAPI_KEY=madeup_key\n", "madeup_key", "customer_id");
+        row("another key", "SORT_KEY=customer_id\nSIGNING_KEY=madeup81d4\n", "madeup81d4", "customer_id");
         row("stray space", " madeuptoken\n", "madeuptoken", "madeup");
         row("a passphrase", "correct international", "correct international", "international");
     }
