@@ -235,14 +235,8 @@ private:
     {
         const auto beyond = [this](const std::vector<UrlRule>& rules, const std::vector<UrlRule>& others,
                                    Direction direction, const QString& sentence) {
-            QSet<QString> same;
-            for (const UrlRule& other : others)
-                same.insert(other.text());
-            for (const UrlRule& rule : rules) {
-                if (!same.contains(rule.text())
-                    && std::ranges::none_of(others, [&](const UrlRule& other) { return other.covers(rule); }))
-                    note(direction, sentence.arg(rule.text()));
-            }
+            for (const UrlRule& rule : UrlRule::beyond(rules, others))
+                note(direction, sentence.arg(rule.text()));
         };
         const auto pairs = [](const NetworkRule& rule) {
             QStringList all;

@@ -2,6 +2,8 @@
 
 #include <QRegularExpression>
 
+#include <map>
+
 namespace countersign {
 
 namespace {
@@ -108,6 +110,34 @@ bool UrlRule::covers(const UrlRule& other) const
 {
     return (m_isForSubdomains || !other.m_isForSubdomains)
            && matches(other.m_method, other.m_url, other.m_path, other.m_query);
+}
+
+std::vector<UrlRule> UrlRule::beyond(std::vector<UrlRule> rules, const std::vector<UrlRule>& others)
+{
+    // One rule covers another only if the other begins with its stem, or lies under its wildcard.
+    const auto sites = [](const UrlRule& rule) {
+        QByteArrayList all{rule.m_url.host().toLatin1()};
+        for (qsizetype dot = 0; (dot = all.front().indexOf('.', dot + 1)) > 0;)
+            all << all.front().sliced(dot);
+        return all;
+    };
+    const auto tail = [](const UrlRule& rule) { return rule.m_path + '?' + rule.m_query; };
+    std::multimap<QByteArray, const UrlRule*> byStem;
+    for (const UrlRule& other : others)
+        byStem.emplace(sites(other).at(other.m_isForSubdomains ? 1 : 0) + tail(other).split('*').front(),
+                       &other);
+
+    std::erase_if(rules, [&](const UrlRule& rule) {
+        for (const QByteArray& site : sites(rule)) {
+            for (QByteArray stem = site + tail(rule); stem.size() > site.size(); stem.chop(1)) {
+                const auto [first, last] = byStem.equal_range(stem);
+                if (std::any_of(first, last, [&](const auto& each) { return each.second->covers(rule); }))
+                    return true;
+            }
+        }
+        return false;
+    });
+    return rules;
 }
 
 } // namespace countersign

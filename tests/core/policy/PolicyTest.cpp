@@ -167,6 +167,29 @@ artifacts.b = { file = 'b.csv', changes = { report = 'a', table = 'x"; --"', key
             QVERIFY2(!Contract::narrow(policy, {.urls = {wider}}), wider);
     }
 
+    void theRulesBeyondOthersAreThoseThatNoneCovers()
+    {
+        QRandomGenerator random(7);
+        const auto any = [&](const QStringList& all) { return all[random.bounded(all.size())]; };
+        const auto someRules = [&] {
+            std::vector<UrlRule> rules;
+            while (rules.size() < 12)
+                rules.push_back(must(UrlRule::parse(
+                    any({"GET", "HEAD"}) + " https://" + any({"", "*.", "b.", "*.b.", "c.b."}) + "a.example"
+                    + any({"/", "/*", "/x", "/x*", "/x/y", "/*/y"}) + any({"", "?*", "?q=*", "?q=1"}))));
+            return rules;
+        };
+        for (int round = 0; round < 200; ++round) {
+            const std::vector<UrlRule> rules = someRules();
+            const std::vector<UrlRule> others = someRules();
+            std::vector<UrlRule> expected = rules;
+            std::erase_if(expected, [&](const UrlRule& rule) {
+                return std::ranges::any_of(others, [&](const UrlRule& other) { return other.covers(rule); });
+            });
+            QVERIFY(UrlRule::beyond(rules, others) == expected);
+        }
+    }
+
     void everyStarterIsValidWithItsChoices()
     {
         QCOMPARE(starterNames().size(), 7);
