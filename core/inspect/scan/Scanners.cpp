@@ -1,5 +1,6 @@
 #include "inspect/scan/Scanners.h"
 
+#include "base/Text.h"
 #include "base/Units.h"
 #include "findings/ScanFiles.h"
 #include "inspect/scan/YaraBlocks.h"
@@ -48,7 +49,7 @@ Result<std::shared_ptr<YR_RULES>> compileRules(const QDir& folder)
     };
     TRY(add("the starter rules", resourceFile("scan/starter.yar")));
     for (const QString& name : folder.entryList(yaraFilePatterns(), QDir::Files, QDir::Name))
-        TRY(add(name, TRY(readSmallFile(folder.filePath(name), kMaxHeldBytes))));
+        TRY(add(name, decodeSavedText(TRY(readSmallFile(folder.filePath(name), kMaxHeldBytes))).toUtf8()));
 
     YR_RULES* rules = nullptr;
     if (yr_compiler_get_rules(compiler, &rules) != ERROR_SUCCESS)

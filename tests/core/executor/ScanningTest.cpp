@@ -113,6 +113,12 @@ private slots:
                 site, "a.txt", QByteArray("-------\n").repeated(4 * kMiB).chopped(5) + "Project Heron\n"))),
             "malware");
 
+        for (const QByteArray& saved :
+             savedForms("rule Codename {\n strings: $a = \"Heron\" condition: $a }")) {
+            site.write("home/scan/ours.yar", saved);
+            QCOMPARE(codesOf(site.show(submit(site, "a.txt", "Project Heron\n"))), "malware");
+        }
+
         site.write("home/scan/ours.yar", "\nrule Codename { condition: nonsense }");
         const QJsonObject unscanned = site.show(submit(site, "a.txt", "harmless\n"));
         QCOMPARE(unscanned["state"], "quarantined");
