@@ -52,8 +52,11 @@ Result<QJsonObject> previewHalt(Client& client, Halt halt, const Scope& scope)
     const auto count = [&](const char* field) { return work.value(field).toInteger(); };
     QStringList sentences;
     if (count("sessions") > 0)
-        sentences << Tr::tr("This ends %1.").arg(counted(count("sessions"), "session"))
-                  << describeTaskStop(true);
+        sentences
+            << Tr::tr("This ends %1.").arg(counted(count("sessions"), "session"))
+            << (work.value("disk_full").toBool()
+                    ? Tr::tr("The executor's disk is full, so whatever a session has not submitted is lost.")
+                    : describeTaskStop(true));
     if (count("scripts") > 0)
         sentences << Tr::tr("This ends %1.").arg(counted(count("scripts"), "script"))
                   << describeTaskStop(false);
@@ -64,7 +67,7 @@ Result<QJsonObject> previewHalt(Client& client, Halt halt, const Scope& scope)
     if (count("sending") > 0)
         sentences << (halt == Halt::Pause
                           ? Tr::tr("Deliveries under way, which are broken off and may become uncertain: %1.")
-                          : Tr::tr("Deliveries under way, which finish first: %1."))
+                          : Tr::tr("Deliveries under way, which finish first unless they have stalled: %1."))
                          .arg(count("sending"));
     work["sentence"] = sentences.join(' ');
     return work;

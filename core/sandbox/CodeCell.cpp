@@ -141,9 +141,10 @@ private:
         const bool metLimit = error && error->code != ErrorCode::Cancelled
                               && error->code != ErrorCode::LimitTime && error->code != ErrorCode::TaskExpired;
         const bool isRecent = frame.header["recent"].toBool();
-        if (!frame.header["open"].toBool() && !(isRecent && metLimit))
-            m_outcome.outputs.back()
-                = isRecent && m_wasBusy ? OutputState::Interrupted : OutputState::Finished;
+        OutputState state = outputStateIn(frame.header);
+        if (isRecent && (metLimit || m_wasBusy))
+            state = std::min(state, metLimit ? OutputState::Unfinished : OutputState::Interrupted);
+        m_outcome.outputs.back() = state;
         return {};
     }
 
@@ -185,6 +186,13 @@ Result<> checkScriptName(const QString& name)
         return fail(ErrorCode::CellUnavailable,
                     QString("This script needs %1, which is not installed.").arg(interpreter));
     return {};
+}
+
+OutputState outputStateIn(const QJsonObject& header)
+{
+    if (header["open"].toBool())
+        return OutputState::Unfinished;
+    return header["failed"].toBool() ? OutputState::Interrupted : OutputState::Finished;
 }
 
 Result<CodeCell> CodeCell::start(CellSpec spec, const std::stop_token& stop, ForkServer* warmer)

@@ -21,9 +21,12 @@ struct CodeRun {
 /// What became of a file in outputs/ as its session ended.
 enum class OutputState : std::uint8_t {
     Unfinished, ///< It was still being written, or did not come out whole.
-    Interrupted, ///< It was closed, by a call that was then cut short.
+    Interrupted, ///< It was closed, by a call that then failed or was cut short.
     Finished,
 };
+
+/// From what a cell says along with a file's bytes.
+OutputState outputStateIn(const QJsonObject& header);
 
 struct CodeOutcome {
     int exitCode = -1;

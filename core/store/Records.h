@@ -157,7 +157,7 @@ struct ArtifactRecord {
     /// Its session handed it in or had closed it, so how that ended has no bearing on it.
     bool isFinished = false;
     QString askedEffect; ///< Where its requester would like it sent. That permits nothing.
-    bool wasInterrupted = false; ///< It was closed, but the call that wrote it never ended.
+    bool wasInterrupted = false; ///< The call that wrote it failed, or never ended.
     Time checkedSecrets; ///< When the newest of the secrets that it was searched for had been set.
 
     /// A new one, still to be checked.
@@ -166,7 +166,7 @@ struct ArtifactRecord {
     /// Whether it may be half written.
     bool wasCutShort(const TaskRecord& maker) const
     {
-        return !isFinished && maker.state != TaskState::Succeeded;
+        return !isFinished && (wasInterrupted || maker.state != TaskState::Succeeded);
     }
     /// Whether it has reached a state that nothing but deletion follows.
     bool isClosed() const;

@@ -10,7 +10,10 @@ from cell_stream import CHUNK_BYTES, Json
 MAX_ENTRIES = 10_000
 MAX_OUTPUTS = 1000
 
+Version = tuple[str, int, int]  # An output's path, size and time.
+
 _arriving: set[str] = set()  # Files of which the requester has sent only some pieces.
+_left_by_failure: dict[Version, bool] = {}  # Each with whether it was open when its job was stopped.
 
 
 def open_regular(path: str, flags: int) -> int:
@@ -38,7 +41,7 @@ def write(path: str, offset: int, size: int, piece: bytes) -> None:
 def read(path: str, offset: int) -> tuple[Json, bytes]:
     with open(open_regular(path, os.O_RDONLY), "rb") as file:
         file.seek(offset)
-        return {"size": os.fstat(file.fileno()).st_size}, file.read(CHUNK_BYTES)
+        return {"size": os.fstat(file.fileno()).st_size, **doubts_about(path)}, file.read(CHUNK_BYTES)
 
 
 def entries(path: str) -> Json:
@@ -74,15 +77,43 @@ def unfinished_outputs() -> set[str]:
     return {os.path.relpath(path) for path in found if path.startswith(outputs) and os.path.exists(path)}
 
 
-def output_versions() -> set[tuple[str, int, int]]:
-    """The path, size and time of each, as far as the executor would take them."""
+def version_of(path: str) -> Version:
+    status = os.lstat(path)
+    return os.path.relpath(path), status.st_size, status.st_mtime_ns
+
+
+def output_versions() -> set[Version]:
+    """As far as the executor would take them."""
     versions = set()
     paths = (os.path.join(folder, name) for folder, _, names in os.walk("outputs") for name in names)
     for path in itertools.islice(paths, MAX_OUTPUTS):
         with contextlib.suppress(OSError):
-            status = os.lstat(path)
-            versions.add((path, status.st_size, status.st_mtime_ns))
+            versions.add(version_of(path))
     return versions
+
+
+class Writing:
+    """What one job does to the outputs. An exception closes a file just as finishing it would."""
+
+    def __init__(self) -> None:
+        self._before = output_versions()
+        self._open_when_stopped: set[str] = set()
+
+    def changed(self) -> set[Version]:
+        return output_versions() - self._before
+
+    def note_stop(self) -> None:
+        self._open_when_stopped |= unfinished_outputs()
+
+    def note_end(self, code: int) -> None:
+        if code or self._open_when_stopped:
+            _left_by_failure.update({each: each[0] in self._open_when_stopped for each in self.changed()})
+
+
+def doubts_about(path: str) -> Json:
+    """There are none once it has been written again."""
+    was_open = _left_by_failure.get(version_of(path))
+    return {} if was_open is None else {"open": True} if was_open else {"failed": True}
 
 
 def carry_out(order: Json, body: bytes) -> tuple[Json, bytes]:

@@ -48,6 +48,7 @@ class Kernel:
         self._told: dict[str, object] = {}
         self.pid = self.job = 0
         self.has_run = False
+        self._writing: cell_files.Writing
 
     def adopt(self, pid: int) -> None:
         self.pid = pid
@@ -55,8 +56,8 @@ class Kernel:
         self._loop.children[pid] = self._ended
         self._loop.readers[self._control.fileno()] = self._listen
 
-    def run(self, job: int, code: bytes, **told: object) -> None:
-        self.job, self.has_run, self._told = job, True, told
+    def run(self, job: int, code: bytes, writing: cell_files.Writing, **told: object) -> None:
+        self.job, self.has_run, self._writing, self._told = job, True, writing, told
         while self._unclaimed:
             self._note(*self._unclaimed.pop(0))
         self._unsent = b"%d\0%s\0" % (job, code)
@@ -64,6 +65,7 @@ class Kernel:
 
     def interrupt(self) -> None:
         job = self.job
+        self._writing.note_stop()
         signal_group(self.pid, signal.SIGINT)
         self._loop.after(INTERRUPT_SECONDS, lambda: self.kill() if self.job == job else None)
 
@@ -114,6 +116,7 @@ class Kernel:
         self._printer.drain()
         if job := self.job:
             self.job = 0
+            self._writing.note_end(code)
             send("reply", id=job, code=code, **(self._told | fields))
             self.has_run &= self.pid != 0  # Its loss has now been told.
 
@@ -130,8 +133,8 @@ class Session:
         self._loop = loop
         self._environment = {**environment, **NOTEBOOK_ENVIRONMENT}
         self._kernels: dict[str, Kernel] = {}
-        self._commands: dict[int, int] = {}  # The pid of each job in the background.
-        self._outputs_before_job: set[tuple[str, int, int]] = set()
+        self._commands: dict[int, tuple[int, cell_files.Writing]] = {}  # Each job in the background, and its pid.
+        self._latest = cell_files.Writing()
         self._door = socket.socket(socket.AF_UNIX)
         self._door.bind(WARM_ADDRESS)
         self._door.listen()
@@ -156,12 +159,12 @@ class Session:
 
     def recent_outputs(self) -> set[str]:
         """Those that have changed since the latest job began."""
-        return {path for path, _, _ in cell_files.output_versions() - self._outputs_before_job}
+        return {path for path, _, _ in self._latest.changed()}
 
     def take(self, order: Json, body: bytes) -> None:
         self._close_door()
         if order["action"] in ("run", "start"):
-            self._outputs_before_job = cell_files.output_versions()
+            self._latest = cell_files.Writing()
         try:
             match order["action"]:
                 case "run":
@@ -189,22 +192,25 @@ class Session:
             kernel = Kernel(self._loop)
             kernel.adopt(spawn(KERNELS[language], self._environment, kernel.descriptors))
             self._kernels[language] = kernel
-        kernel.run(order["id"], code, lost_state=lost_state)
+        kernel.run(order["id"], code, self._latest, lost_state=lost_state)
 
     def _start(self, job: int, command: bytes) -> None:
         printer = Printer(self._loop, lambda kind, content: send("note", content, id=job, kind=kind))
 
         def ended(code: int) -> None:
-            del self._commands[job]
+            self._commands.pop(job)[1].note_end(code)
             printer.drain()
             send("reply", id=job, code=code)
 
-        self._commands[job] = spawn(["/bin/bash", "-c", os.fsdecode(command)], self._environment, printer.ends)
-        self._loop.children[self._commands[job]] = ended
+        pid = spawn(["/bin/bash", "-c", os.fsdecode(command)], self._environment, printer.ends)
+        self._commands[job] = pid, self._latest
+        self._loop.children[pid] = ended
 
     def _interrupt(self, job: int) -> None:
         if job in self._commands:
-            signal_group(self._commands[job], signal.SIGKILL)
+            pid, writing = self._commands[job]
+            writing.note_stop()
+            signal_group(pid, signal.SIGKILL)
         for kernel in self._kernels.values():
             if kernel.job == job:
                 kernel.interrupt()

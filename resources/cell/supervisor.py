@@ -10,7 +10,7 @@ import socket
 import stat
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from cell_loop import Loop, Printer, end_everything_else, spawn
 from cell_stream import CHUNK_BYTES, Json, listen, send
@@ -51,6 +51,7 @@ class Ending:
         self.busy = False
         self.open: set[str] = set()
         self.recent: set[str] = set()
+        self.doubts_about: Callable[[str], Json] = lambda _: {}
 
 
 def supervise(keeps_session: bool) -> Ending:
@@ -60,7 +61,7 @@ def supervise(keeps_session: bool) -> Ending:
     printer = Printer(loop, send)
     offer_shim(loop)
     if keeps_session:
-        from cell_files import unfinished_outputs
+        from cell_files import doubts_about, unfinished_outputs
         from cell_session import Session
         session = Session(loop, TASK_ENVIRONMENT)
 
@@ -81,6 +82,7 @@ def supervise(keeps_session: bool) -> Ending:
         with contextlib.suppress(ProcessLookupError):
             os.kill(-1, signal.SIGSTOP)  # So that nothing opens a file between the look and the end.
         ending.busy, ending.open, ending.recent = session.is_busy(), unfinished_outputs(), session.recent_outputs()
+        ending.doubts_about = doubts_about
     for path in sorted(ending.open):
         send("stderr", os.fsencode(path) + b" was still being written, so it may be cut short.\n")
     ending.code = codes[0] or int(bool(ending.open))
@@ -111,7 +113,7 @@ def send_outputs(ending: Ending) -> None:
         with open(path, "rb") as file:
             while chunk := file.read(CHUNK_BYTES):
                 send("data", chunk)
-        send("end", open=path in ending.open, recent=path in ending.recent)
+        send("end", **{"open": path in ending.open, "recent": path in ending.recent, **ending.doubts_about(path)})
 
 
 def main() -> None:

@@ -59,6 +59,7 @@ Reply previewPause(const Request& request)
     const RunningWork work = request.executor.runner.workUnder(scope);
     return QJsonObject{{"scripts", work.scripts},
                        {"sessions", work.sessions},
+                       {"disk_full", !request.store().blobs().checkRoom(0)},
                        {"waiting", deliveriesIn(DeliveryState::Waiting)},
                        {"sending", deliveriesIn(DeliveryState::Sending)}};
 }

@@ -76,10 +76,12 @@ Result<StoredOutput> collect(CellRpc& cell, const QString& path, const LiveTask&
                              const std::stop_token& stop)
 {
     const auto draft = TRY(live.blobs.draft());
+    OutputState state = OutputState::Finished;
     for (qint64 last = kChunkBytes; last == kChunkBytes;) {
         const Frame piece = TRY(readPiece(cell, path, draft->file().size()));
         TRY(problemIn(piece, path, shares));
         last = piece.body.size();
+        state = outputStateIn(piece.header);
         if (draft->file().size() + last > live.terms.execution.disk)
             return fail(ErrorCode::LimitDisk, QString("%1 is larger than the task's disk limit of %2.")
                                                   .arg(path, describeSize(live.terms.execution.disk)));
@@ -88,7 +90,7 @@ Result<StoredOutput> collect(CellRpc& cell, const QString& path, const LiveTask&
         TRY(draft->write(piece.body));
     }
     const Digest digest = TRY(draft->finish());
-    return StoredOutput{QFileInfo(path).fileName(), digest, draft->file().size()};
+    return StoredOutput{QFileInfo(path).fileName(), digest, draft->file().size(), state};
 }
 
 Result<> checkHandIn(const CachedStore& store, const TaskContext& context, const QString& name,

@@ -17,13 +17,12 @@ Result<Attempt> runAndStore(const LiveTask& live, const CellLimits& limits, cons
         inputs.push_back({input.fileName, &files.back()});
     }
 
-    std::vector<std::pair<QString, std::shared_ptr<Blobs::Draft>>> drafts;
+    std::vector<std::pair<QString, Result<std::shared_ptr<Blobs::Draft>>>> drafts;
     const auto openOutput = [&](const QString& name) -> Result<ChunkSink> {
-        const auto draft = TRY(blobs.draft());
-        drafts.emplace_back(name, draft);
         // One that cannot be stored is found out when it is finished, and does not cost the others.
-        return [draft](QByteArrayView bytes) {
-            std::ignore = draft->write(bytes);
+        return [draft = drafts.emplace_back(name, blobs.draft()).second](QByteArrayView bytes) {
+            if (draft)
+                std::ignore = (*draft)->write(bytes);
             return Result<>();
         };
     };
@@ -40,9 +39,11 @@ Result<Attempt> runAndStore(const LiveTask& live, const CellLimits& limits, cons
     attempt.standardError = kept(blobs.put(outcome.standardError));
     for (size_t at = 0; at < drafts.size(); ++at) {
         const auto& [name, draft] = drafts[at];
-        if (const Digest digest = kept(draft->finish()); digest != Digest())
-            attempt.outputs.push_back({name, digest, draft->file().size(), outcome.outputs.at(at)});
+        if (const Digest digest = kept(draft.and_then([](const auto& each) { return each->finish(); }));
+            digest != Digest())
+            attempt.outputs.push_back({name, digest, (*draft)->file().size(), outcome.outputs.at(at)});
     }
+    attempt.lostOutputs = std::ssize(drafts) - std::ssize(attempt.outputs);
     return attempt;
 }
 

@@ -19,6 +19,7 @@ struct Attempt {
     Digest standardOutput;
     Digest standardError;
     std::vector<StoredOutput> outputs;
+    qint64 lostOutputs = 0; ///< They could not be stored.
     Digest transcript; ///< All the code that a session ran.
 
     bool succeeded() const { return exitCode == 0 && !error; }

@@ -26,17 +26,18 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const TaskContex
         = [&](const QString& name) { return terms.ruleForFile(name) && context.current.ruleForFile(name); };
     Findings findings;
     if (artifact.wasCutShort(context.task))
-        findings.push_back(ofWholeFile("output.incomplete",
-                                       "The task failed or was cut short, so this may be half written."));
+        findings.push_back(
+            ofWholeFile("output.incomplete",
+                        "The code that wrote it failed or was cut short, so it may be half written."));
     if (artifact.wasCutShort(context.task) && context.task.error
         && context.task.error->code == ErrorCode::TaskPaused)
         findings.push_back(ofWholeFile("task.paused", "Its task was ended by a pause."));
-    if (artifact.wasInterrupted)
+    if (artifact.wasInterrupted && artifact.isFinished)
         findings.push_back(
             {.code = "output.interrupted",
              .severity = Severity::Warning,
              .where = kWholeFile,
-             .message = "It had been closed, but its session ended during the call that wrote it."});
+             .message = "It had been closed, but the call that wrote it failed or was cut short."});
     if (!isPlainFileName(artifact.name))
         findings.push_back(ofWholeFile("output.undeclared",
                                        "No policy can take this name: it is over 200 bytes, or has a "

@@ -34,7 +34,7 @@ ArtifactRecord artifactOf(const StoredOutput& output, const TaskRecord& task, co
     artifact.expires = now + (rule ? rule->keep : ArtifactRule().keep);
     // A script's files stand or fall with it.
     artifact.isFinished = task.isSession() && output.state != OutputState::Unfinished;
-    artifact.wasInterrupted = task.isSession() && output.state == OutputState::Interrupted;
+    artifact.wasInterrupted = task.isSession() && output.state != OutputState::Finished;
     return artifact;
 }
 
@@ -245,6 +245,11 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
     QJsonObject details;
     if (task.error)
         details["code"] = nameOf(task.error->code);
+    if (last.lostOutputs > 0 && task.error) {
+        details["lost_outputs"] = last.lostOutputs;
+        task.error->message += QString(" The executor could not store %1 from outputs/.")
+                                   .arg(counted(last.lostOutputs, "file"));
+    }
     if (task.isSession() && last.transcript != Digest()) {
         task.script = last.transcript;
         details["script_sha256"] = task.script.hex();

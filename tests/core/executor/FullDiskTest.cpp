@@ -1,6 +1,7 @@
 #include "operations/Audit.h"
 #include "operations/Backups.h"
 #include "operations/Pauses.h"
+#include "operations/RemoteSession.h"
 #include "support/Installation.h"
 #include "support/Mounts.h"
 
@@ -84,6 +85,23 @@ private slots:
         QCOMPARE(site.show(site.artifact("item,value\nnut,2\n")).value("state"), "candidate");
         QTRY_VERIFY_WITH_TIMEOUT(QFileInfo(site.home().file("reserve")).size() > 4 * kMiB, 20'000);
         QVERIFY(site.inbox().isEmpty());
+    }
+
+    void aSessionsFilesThatCannotBeKeptAreWarnedOfAndCounted()
+    {
+        QFETCH_GLOBAL(QString, kind);
+        const SmallDisk disk(kind);
+        const Installation site;
+        Client agent = site.as("agent");
+        const RemoteSession task = must(RemoteSession::open(agent, {{"policy", "plain"}}));
+        must(task.write("outputs/report.csv", kReport));
+        disk.fill();
+
+        Client owner = site.as("owner");
+        VERIFY_CONTAINS(must(previewHalt(owner, Halt::Pause)).value("sentence").toString(), "disk is full");
+        must(pauseWork(owner, {}, {}));
+        VERIFY_CONTAINS(must(awaitTask(owner, task.id())).value("error")["message"].toString(),
+                        "could not store 1 file");
     }
 
     void aRevocationThatCannotBeStoredEvenSoStillStopsTheFile()

@@ -107,6 +107,26 @@ print('Ready', flush=True); time.sleep(600))");
         QCOMPARE(files["cut.txt"], "quarantined output.incomplete");
     }
 
+    void aFileOfACallThatDidNotFinishIsNeverPassedOffAsWhole()
+    {
+        const Installation site(anyFile("timeout = '3s'"));
+        Client agent = site.as("agent");
+        const RemoteSession task = must(RemoteSession::open(agent, {{"policy", "plain"}}));
+        std::ignore = task.run({R"(
+import time
+with open('outputs/cut.txt', 'w') as a, open('outputs/sent.txt', 'w') as b, open('outputs/redone.txt', 'w'):
+    a.write('Half'); b.write('Half'); time.sleep(600))"});
+        std::ignore = task.run({"with open('outputs/raised.txt', 'w') as f: f.write('Half'); 1 / 0"});
+        must(task.run({"with open('outputs/redone.txt', 'w') as f: f.write('Whole')"}));
+        must(task.submit("outputs/sent.txt"));
+        must(task.close());
+        const QMap<QString, QString> files = filesOf(site, task.id());
+        QCOMPARE(files["cut.txt"], "quarantined output.incomplete");
+        QCOMPARE(files["sent.txt"], "quarantined output.incomplete");
+        QCOMPARE(files["raised.txt"], "candidate output.interrupted");
+        QCOMPARE(files["redone.txt"], "candidate");
+    }
+
     void aStoppedScriptsFilesAreKeptAsIncomplete()
     {
         const Installation site(anyFile());
