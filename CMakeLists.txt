@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Countersign VERSION 0.1.0 LANGUAGES CXX)
+project(Countersign VERSION 0.2.0 LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 option(COUNTERSIGN_CONSOLE_ONLY "Build the console alone, which needs none of the executor's libraries" OFF)

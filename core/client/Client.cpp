@@ -62,13 +62,18 @@ Result<Client> Client::open(const Home& home, IfStopped ifStopped, std::stop_tok
             return running;
         TRY(startExecutor(home, stop));
     }
-    Wire wire = TRY(dial(home, stop));
-    Client client(home, std::move(wire), std::move(stop));
+    Client client = TRY(openAnyVersion(home, std::move(stop)));
     const QJsonObject greeting = TRY(client.call("hello", {{"version", kProtocolVersion}}));
     const QSslSocket* tls = client.m_wire.tls();
     client.m_context = {greeting["executor"].toString(), greeting["challenge"].toString(),
                         tls ? channelBinding(tls->peerCertificate(), tls->localCertificate()) : QString()};
     return client;
+}
+
+Result<Client> Client::openAnyVersion(const Home& home, std::stop_token stop)
+{
+    Wire wire = TRY(dial(home, stop));
+    return Client(home, std::move(wire), std::move(stop));
 }
 
 Result<Client> Client::openAs(const Home& home, const Identity& identity, IfStopped ifStopped,
@@ -253,7 +258,7 @@ Result<bool> stopExecutor(const Home& home)
             ErrorCode::RoleMissing,
             Tr::tr("A team's executor is stopped on its own machine. To halt its work from here, pause it."));
     const QDeadlineTimer silent(Client::kLongestSilence);
-    auto client = Client::open(home, IfStopped::Fail);
+    auto client = Client::openAnyVersion(home);
     if (!client && !silent.hasExpired())
         return false;
     const File lock = TRY(File::openToRead(home.file("executor.lock")));

@@ -37,6 +37,8 @@ public:
     static void onSlowAnswer(std::function<void()> tell);
 
     static Result<Client> open(const Home& home, IfStopped ifStopped, std::stop_token stop = {});
+    /// Does not ask which version it is, so is good only for stopping it.
+    static Result<Client> openAnyVersion(const Home& home, std::stop_token stop = {});
     static Result<Client> openAs(const Home& home, const Identity& identity,
                                  IfStopped ifStopped = IfStopped::Start, std::stop_token stop = {});
 

@@ -34,7 +34,7 @@ Reply hello(const Request& request)
                     request.peer.isRemote()
                         ? "The executor is of another version: " COUNTERSIGN_VERSION
                           ". Install that one here."
-                        : "The running executor is of another version. End it, and try again.");
+                        : "The running executor is of another version. Run: countersign stop");
     request.peer.challenge = randomBytes(kChallengeBytes).toHex();
     return QJsonObject{{"executor", request.store().executorId()}, {"challenge", request.peer.challenge}};
 }
