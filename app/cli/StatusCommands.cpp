@@ -85,6 +85,10 @@ QStringList describeAilments(const QJsonValue& problems)
         {"certificate", "The TLS certificate expires within two weeks. Renew it, and restart the executor."},
         {"syslog", "The audit log is not reaching syslog. Start syslog, or correct its socket in team.toml."},
         {"webhook", "The webhook is failing. The executor's log says how."},
+        {"proxy",
+         "The executor's proxy.toml is faulty, so nothing can be fetched or sent. Each attempt says why."},
+        {"stalled",
+         "A delivery waits for a destination that has stopped answering. See: countersign deliveries"},
         {"stopping", "The executor is stopping, and takes no new tasks."}};
     QStringList lines;
     for (const QString& problem : stringsOf(problems))

@@ -99,7 +99,7 @@ QStringList teamFilesIn(const Home& home)
 Result<> copyPrivateFile(const QString& from, const QString& to)
 {
     TRY(makePrivateFolder(QFileInfo(to).path()));
-    return writePrivateFile(to, TRY(readSmallFile(from, kMiB)));
+    return writePrivateFile(to, TRY(readSmallFile(from, kGiB)));
 }
 
 /// People keep the keys that they have now, for this executor and for others. Where the backup has another
@@ -108,7 +108,7 @@ Result<> keepOwnFiles(const Home& home, const Home& staged, bool isCarriedOver)
 {
     // A team's home stays a team's, at the address and with the pin that its people know.
     QStringList names = teamFilesIn(home);
-    for (const char* folder : {"keys", "executors"}) {
+    for (const QString folder : {"keys", "executors", "scan"}) {
         for (QDirIterator files(home.file(folder), QDir::Files, QDirIterator::Subdirectories);
              files.hasNext();) {
             const QString name = QDir(home.path()).relativeFilePath(files.next());
@@ -116,8 +116,11 @@ Result<> keepOwnFiles(const Home& home, const Home& staged, bool isCarriedOver)
                 names << name;
         }
     }
-    if (QFile::exists(home.file(kProxyFile))) // So that nothing goes round it.
-        names << kProxyFile;
+    // So that nothing goes round a proxy, or trusts an authority that has been struck off.
+    for (const char* name : {kProxyFile, "authorities.pem"}) {
+        if (QFile::exists(home.file(name)))
+            names << name;
+    }
     if (isCarriedOver && recovery_key::fromFile(home.file(recovery_key::kFileInHome)))
         names << recovery_key::kFileInHome;
     for (const QString& name : std::as_const(names))
@@ -145,6 +148,7 @@ Result<QJsonObject> settle(const Home& staged, Time taken, const Result<CarriedO
                .created = store.now()};
     }
     beginNewEpoch(store, outcome, pause);
+    store.eraseUnusedBlobs(); // What has been deleted since the backup.
 
     outcome["paused"] = !store.pauses().empty();
     outcome["uncertain"] = qint64{std::ssize(store.deliveriesIn(DeliveryState::Uncertain))

@@ -71,8 +71,9 @@ Result<Proxy> Proxy::parse(const QString& toml)
     const Section root = Section::parse(toml);
     // The parser's own words could quote the password, and a task may be shown these.
     if (const auto faults = root.problems(); !faults.empty())
-        return fail(ErrorCode::InputInvalid,
-                    QString("line %1: This is not TOML. Text must be in quotes.").arg(faults.front().line));
+        return fail(ErrorCode::InputInvalid, QString("line %1: This is not TOML. Text must be in quotes, and "
+                                                     "in 'single' ones if it has a backslash.")
+                                                 .arg(faults.front().line));
     root.allowOnly({"address", "user", "password", "direct", "resolves_names"});
     Proxy proxy{
         proxyAddressIn(root), root.text("user"), root.text("password"), {}, root.flag("resolves_names")};

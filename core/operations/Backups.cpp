@@ -77,6 +77,9 @@ Result<> checkNewKeyFile(const QString& path)
         return fail(ErrorCode::Conflict, Tr::tr("%1 exists already. Name a new file.").arg(path));
     if (!file.absoluteDir().exists())
         return fail(ErrorCode::Usage, Tr::tr("There is no folder %1.").arg(file.absolutePath()));
+    if (file.absoluteDir().exists("backup.json"))
+        return fail(ErrorCode::Usage,
+                    Tr::tr("Beside a backup it would undo the seal. Save it somewhere else."));
     if (const QString home = QDir(Home::fromEnvironment().path()).canonicalPath();
         !home.isEmpty() && folder.startsWith(home + '/'))
         return fail(ErrorCode::Usage,
@@ -136,6 +139,8 @@ Result<QJsonObject> restoreFrom(const Home& home, const QString& folder, const B
 Result<QJsonObject> saveRecoveryKey(Client& client, const QString& path, Renewal renewal)
 {
     TRY(checkNewKeyFile(path));
+    if (const QFileInfo file(path); !client.home().remote())
+        TRY(client.call("recovery.place", {{"path", file.absoluteDir().canonicalPath()}}));
     if (renewal == Renewal::Renew)
         TRY(submitChange(client, Action::RenewRecoveryKey, {}, "{}"));
     TRY(writePrivateFile(path, TRY(client.call("recovery.get")).value("text").toString().toUtf8()));

@@ -162,11 +162,20 @@ Result<PathFacts> Outbound::look(const LookAtPath& job, const std::stop_token& s
     looker->patience = patienceWith(job.path, kLookPatience, stop);
     auto facts = looker->ask(job);
     lock.lock();
+    if (facts)
+        m_lastSeen.insert(job.path, new PathFacts(*facts));
     if (facts && m_idleLookers.size() < kMaxIdleLookers)
         m_idleLookers.push_back(std::move(looker));
     else if (looker->isStuck() && m_stuckLookers.size() < kMaxStuckLookers)
         m_stuckLookers.try_emplace(job.path, std::move(looker));
     return facts;
+}
+
+std::optional<PathFacts> Outbound::recall(const QString& path)
+{
+    const std::scoped_lock lock(m_mutex);
+    const PathFacts* seen = m_lastSeen.object(path);
+    return seen ? std::optional(*seen) : std::nullopt;
 }
 
 } // namespace countersign

@@ -3,6 +3,7 @@
 #include "outbound/Jobs.h"
 #include "platform/FrameStream.h"
 
+#include <QCache>
 #include <QElapsedTimer>
 
 #include <map>
@@ -69,6 +70,8 @@ public:
     Result<std::unique_ptr<OutboundProcess>> start(Patience patience, const File& content = {});
     /// Fails at once while an earlier look at that path is stuck.
     Result<PathFacts> look(const LookAtPath& job, const std::stop_token& stop);
+    /// What the latest look at that path to be answered found, if it is remembered.
+    std::optional<PathFacts> recall(const QString& path);
 
 private:
     Result<> launch();
@@ -79,6 +82,7 @@ private:
     File m_orders;
     std::vector<std::unique_ptr<OutboundProcess>> m_idleLookers;
     std::map<QString, std::unique_ptr<OutboundProcess>> m_stuckLookers; ///< By path.
+    QCache<QString, PathFacts> m_lastSeen{4096};
 };
 
 } // namespace countersign

@@ -15,8 +15,14 @@ namespace {
 [[noreturn]] void throwSqlError(const QSqlError& error)
 {
     constexpr int kInputOutputError = 10; // As a user's quota gives.
+    constexpr int kCorrupt = 11;
     constexpr int kDiskFull = 13;
+    constexpr int kNotADatabase = 26;
     const int code = error.nativeErrorCode().toInt() & 0xFF;
+    if (code == kCorrupt || code == kNotADatabase)
+        throw StoreFailure(
+            {ErrorCode::Storage, QString("The store is damaged (%1). Run: countersign restore FOLDER")
+                                     .arg(error.databaseText())});
     throw StoreFailure({ErrorCode::Storage, "The database failed: " + error.text()},
                        code == kDiskFull || code == kInputOutputError);
 }

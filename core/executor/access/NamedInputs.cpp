@@ -13,7 +13,7 @@ Result<Claim> claimByFolders(const PathJudge& judge, const QStringList& folders,
 {
     Claim closest = kNoClaim;
     for (const QString& folder : folders) {
-        if (const QString real = TRY(judge.look(folder)).resolved; liesWithin(file.resolved, real))
+        if (const QString real = TRY(judge.lookOrRecall(folder)).resolved; liesWithin(file.resolved, real))
             closest = std::max(closest, real.size());
     }
     return closest;
@@ -33,11 +33,13 @@ Result<Claim> claimOf(const PathJudge& judge, const Policy& policy, const InputR
 Result<bool> isSourceOrDestinationOf(const PathJudge& judge, const Policy& policy, const PathFacts& file)
 {
     for (const InputRule& input : policy.inputs) {
-        if (!input.source.isEmpty() && file.exists && TRY(judge.look(input.source)).identity == file.identity)
+        if (!input.source.isEmpty() && file.exists
+            && TRY(judge.lookOrRecall(input.source)).identity == file.identity)
             return true;
     }
     for (const EffectRule& effect : policy.effects) {
-        if (!effect.path.isEmpty() && liesWithin(file.resolved, TRY(judge.look(effect.path)).resolved))
+        if (!effect.path.isEmpty()
+            && liesWithin(file.resolved, TRY(judge.lookOrRecall(effect.path)).resolved))
             return true;
     }
     return false;

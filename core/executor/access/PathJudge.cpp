@@ -21,6 +21,15 @@ Result<PathFacts> PathJudge::look(const QString& path, const QStringList& names)
     return m_outbound.look({path, names}, m_stop);
 }
 
+Result<PathFacts> PathJudge::lookOrRecall(const QString& path) const
+{
+    return look(path).or_else([&](const Error& error) -> Result<PathFacts> {
+        if (auto seen = m_outbound.recall(path); seen && error.code == ErrorCode::LimitTime)
+            return *seen;
+        return Failure(error);
+    });
+}
+
 Result<> PathJudge::checkOutsideHome(const QString& path, const PathFacts& facts) const
 {
     if (liesWithin(facts.resolved, QDir(m_home.path()).canonicalPath()))

@@ -15,6 +15,8 @@ public:
     PathJudge(Outbound& outbound, Home home, std::stop_token stop);
 
     Result<PathFacts> look(const QString& path, const QStringList& names = {}) const;
+    /// For a place that is only to be kept clear of. While it does not answer, it is where it was last seen.
+    Result<PathFacts> lookOrRecall(const QString& path) const;
 
     /// Each of these is given a path as it was named, and what it turned out to be.
     Result<> checkOutsideHome(const QString& path, const PathFacts& facts) const;

@@ -233,8 +233,12 @@ void Dispatcher::review(const QString& deliveryId)
         return;
     m_store.voidApprovalsIfDecisionWasLost();
     const std::vector<VerifiedApproval> approvals = approvalsOf(delivery);
+    const ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
     if (approvals.empty()) {
-        setState(delivery, DeliveryState::Cancelled, kVoided);
+        setState(delivery, DeliveryState::Cancelled,
+                 artifact.state == ArtifactState::Quarantined
+                     ? "The file has been quarantined: see its findings. Nothing was sent."
+                     : kVoided);
         return;
     }
 
@@ -254,7 +258,6 @@ void Dispatcher::review(const QString& deliveryId)
             detail = QString("The approval by %1 will expire during the hold, so they must sign again.")
                          .arg(approval.statement().signer);
     }
-    const ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
     if (lacking <= 0
         && (artifact.state == ArtifactState::Checking
             || !m_store.context(artifact.task).isCheckCurrent(artifact))) {
@@ -341,8 +344,10 @@ void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApprova
 
 void Dispatcher::noteStall(const QString& deliveryId)
 {
-    if (!m_sending.contains(deliveryId))
+    const auto send = m_sending.value(deliveryId);
+    if (!send)
         return;
+    send->hasStalled = true;
     const DeliveryRecord delivery = referenced(m_store.delivery(deliveryId));
     setState(delivery, DeliveryState::Sending,
              placeIn(delivery.destination)

@@ -42,6 +42,9 @@ public:
     /// Moves a delivery on, and its artifact with it. `also` joins the same commit.
     void setState(DeliveryRecord delivery, DeliveryState state, const QString& detail, Event event = {},
                   const Store::Change& also = {});
+    /// Whether something that is being sent waits for a destination that has stopped answering.
+    bool hasStalled() const { return std::ranges::any_of(m_sending, &Send::hasStalled); }
+
     void stop() { m_workers.stop(); }
 
 private:
@@ -51,6 +54,7 @@ private:
         /// Taken once, by whichever comes first: the worker about to publish, or a withdrawal.
         std::atomic_flag claim;
         std::stop_source stop;
+        bool hasStalled = false;
     };
 
     bool withdraw(const QString& deliveryId);

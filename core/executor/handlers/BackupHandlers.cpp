@@ -11,17 +11,29 @@ namespace {
 
 constexpr Duration kBackupPatience = 1min;
 
-/// The folders that policies deliver to, each with a policy that does.
+/// The folders that policies deliver to, each with a sentence that says so. What lies in one is taken to
+/// have been approved.
 QMap<QString, QString> deliveryFolders(const CachedStore& store)
 {
     QMap<QString, QString> folders;
     for (const PolicyRecord& record : store.policiesUnder({})) {
         for (const EffectRule& effect : store.parsed(record).effects) {
             if (effect.kind == DestinationKind::Folder)
-                folders[effect.path] = record.name;
+                folders[effect.path]
+                    = QString("The policy \"%1\" delivers to %2.").arg(record.name, effect.path);
         }
     }
     return folders;
+}
+
+/// One that does not answer must not stop backups.
+Result<> checkOutside(const PathJudge& judge, const QString& resolved, const QMap<QString, QString>& folders)
+{
+    for (const auto& [path, why] : folders.asKeyValueRange()) {
+        if (liesWithin(resolved, judge.lookOrRecall(path).map(&PathFacts::resolved).value_or(path)))
+            return fail(ErrorCode::Usage, why + " Choose another place.");
+    }
+    return {};
 }
 
 /// Where the new folder really is, if a backup may go there.
@@ -35,14 +47,7 @@ Result<QString> placeForBackup(const PathJudge& judge, const std::optional<TeamS
                                               "machine. Its team.toml names that as backups.")
                                           .arg(team->backups));
     TRY(judge.checkOutsideHome(parent, TRY(judge.look(parent))));
-    // What lies in a destination is taken to have been approved. One that does not answer must not stop
-    // backups.
-    for (const auto& [path, policy] : destinations.asKeyValueRange()) {
-        if (liesWithin(folder, judge.look(path).map(&PathFacts::resolved).value_or(path)))
-            return fail(
-                ErrorCode::Usage,
-                QString("The policy \"%1\" delivers to %2. Back up somewhere else.").arg(policy, path));
-    }
+    TRY(checkOutside(judge, folder, destinations));
     return folder;
 }
 
@@ -99,6 +104,24 @@ Result<> backUp(const Request& request, const Respond& respond)
             return placeForBackup(executor.judge(stop), executor.team, wanted, destinations);
         },
         std::bind_front(beginBackup, respond));
+}
+
+Result<> checkPlaceForKey(const Request& request, const Respond& respond)
+{
+    QMap<QString, QString> folders = deliveryFolders(request.store());
+    for (const TenantRecord& tenant : request.store().tenants()) {
+        for (const QString& folder : tenant.folders)
+            folders[folder] = QString("The tasks of %1 can read %2.").arg(tenant.name, folder);
+    }
+    request.executor.lookups.run(
+        {},
+        [folders, path = request.text("path"),
+         &executor = request.executor](const std::stop_token& stop) -> Reply {
+            TRY(checkOutside(executor.judge(stop), path, folders));
+            return QJsonObject();
+        },
+        respond);
+    return {};
 }
 
 } // namespace countersign::handle

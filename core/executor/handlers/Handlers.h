@@ -177,6 +177,7 @@ Reply getLogHead(const Request& request);
 
 // BackupHandlers.cpp
 Result<> backUp(const Request& request, const Respond& respond);
+Result<> checkPlaceForKey(const Request& request, const Respond& respond);
 
 // RecoveryHandlers.cpp
 Reply getRecoveryKey(const Request& request);

@@ -1,5 +1,6 @@
 #include "base/Json.h"
 #include "executor/handlers/Handlers.h"
+#include "http/Proxy.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -64,6 +65,8 @@ QStringList ailmentsOf(const Executor& executor)
           {"certificate", executor.team && isExpiring(*executor.team)},
           {"syslog", executor.syslog && executor.syslog->isFailing()},
           {"webhook", executor.webhook && executor.webhook->isFailing()},
+          {"proxy", !Proxy::of(executor.store.home())},
+          {"stalled", executor.dispatcher.hasStalled()},
           {"stopping", executor.runner.isDraining()}}) {
         if (applies)
             found.append(name);

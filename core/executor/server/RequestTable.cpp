@@ -29,6 +29,7 @@ const std::vector<RequestRule>& requestTable()
         {"clock.reset",        {Operator},          handle::resetClock,     Logged},
 
         {"backup",             {Operator},          handle::backUp,         Logged},
+        {"recovery.place",     {Operator},          handle::checkPlaceForKey},
         {"recovery.get",       {Operator},          handle::getRecoveryKey, Logged},
         {"recovery.saved",     {Operator},          handle::noteRecoveryKeySaved, Logged},
         {"recovery.renew",     {Operator},          handle::renewRecoveryKey, Logged},

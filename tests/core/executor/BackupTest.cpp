@@ -68,6 +68,8 @@ private slots:
         must(saveRecoveryKey(owner, site.path("key.txt"), Renewal::Renew));
         QCOMPARE(must(owner.call("status")).value("recovery_key_saved"), true);
         const QString backup = backUp(site);
+        QCOMPARE(codeOf(saveRecoveryKey(owner, backup + "/key.txt")), "usage");
+        QCOMPARE(codeOf(saveRecoveryKey(owner, site.path("inbox/key.txt"))), "usage");
         const BackupManifest manifest = must(BackupManifest::in(backup));
         QCOMPARE(codeOf(manifest.openWith(*site.identity("owner").key)), "ok");
         QCOMPARE(codeOf(manifest.openWith(*site.identity("admin").key)), "key.unavailable");
@@ -110,9 +112,12 @@ private slots:
         site.apply({.execution = "shares = 'nothing'", .to = web.url("/200/in")});
         const Statement unspent = site.approval(waiting);
         must(pauseWork(owner, {"other"}, "Theirs"));
+        site.write("home/scan/later.yar", "rule Later { condition: false }");
 
         const QJsonObject restored = must(restoreFrom(site.home(), backup, {.client = &owner}));
         QCOMPARE(restored["carried_over"], true);
+        QVERIFY(QFile::exists(site.home().file("scan/later.yar")));
+        QVERIFY(!QFile::exists(site.home().file("blobs/" + Digest::of("item,value\nbolt,=A1\n").hex())));
         QCOMPARE(restored["deliveries_left_behind"], QJsonArray{later["id"]});
         QVERIFY(QFile::exists(restored["replaced"].toString() + "/store.sqlite"));
         for (const char* name : {"analyst-2", "second", "support"})

@@ -1,6 +1,7 @@
 #include "operations/Backups.h"
 #include "operations/Drafts.h"
 #include "operations/Pauses.h"
+#include "operations/RemoteSession.h"
 #include "support/Installation.h"
 #include "support/Mounts.h"
 
@@ -51,6 +52,7 @@ private slots:
         VERIFY_CONTAINS(messageOf(must(Review::fetch(owner, other)).offer("share")), "does not answer");
         QCOMPARE(site.deliver(other).value("state"), "verified");
         QCOMPARE(codeOf(owner.list("queue.list")), "ok");
+        QCOMPARE(must(owner.call("health")).value("problems"), QJsonArray{"stalled"});
         QCOMPARE(codeOf(backUpTo(owner, site.path("backups/first"))), "ok");
         QCOMPARE(codeOf(backUpTo(owner, share.path() + "/backup")), "limit.time");
         QCOMPARE(codeOf(saveTenant(owner, Action::SetTenant, "acme", {QStringList{share.path()}})),
@@ -96,6 +98,20 @@ private slots:
             QCOMPARE(
                 site.settledState(must(site.as("analyst-1").call("delivery.retry", {{"id", stalled["id"]}}))),
                 "verified");
+    }
+
+    void anInputCanStillBeNamedInAnotherFolder()
+    {
+        const Share share;
+        const Installation site({.more = sendingTo(share, {}).more + "\n[inputs.orders]"});
+        const QString path = site.write("exports/orders.csv", kReport);
+        Client owner = site.as("owner");
+        must(saveTenant(owner, Action::SetTenant, "acme", {QStringList{site.path("exports"), share.path()}}));
+        share.setAnswering(false);
+        Client agent = site.as("agent");
+        QCOMPARE(messageOf(RemoteSession::open(
+                     agent, {{"policy", "plain"}, {"paths", QJsonObject{{"orders", path}}}})),
+                 "ok");
     }
 
     void aSourceThatIsSilentDoesNotKeepTheExecutorFromStopping()

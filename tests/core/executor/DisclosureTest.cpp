@@ -120,6 +120,7 @@ private slots:
         storeSecret(site, "Bearer madeup81d4fae77dec");
         QCOMPARE(codesOf(site.show(candidate)), "leak.secret");
         QCOMPARE(site.settledState(stopped), "cancelled");
+        VERIFY_CONTAINS(site.show(approved).value("deliveries")[0]["detail"].toString(), "quarantined");
         QCOMPARE(site.show(approved).value("state"), "quarantined");
         QCOMPARE(site.show(honest).value("state"), "approved");
         QCOMPARE(site.show(honest).value("deliveries")[0]["state"], "waiting");

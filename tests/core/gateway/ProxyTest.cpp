@@ -192,6 +192,7 @@ private slots:
         VERIFY_CONTAINS(fetchedWith(QString("address = 'http://127.0.0.1:%1'").arg(freePort())),
                         "The proxy could not be reached");
         VERIFY_CONTAINS(fetchedWith("adress = ''"), "proxy.toml cannot be used");
+        QCOMPARE(must(site.as("owner").call("health")).value("problems"), QJsonArray{"proxy"});
         QVERIFY(web.lines().isEmpty());
         VERIFY_CONTAINS(fetchedWith(proxy.settings()), "200 ");
         QCOMPARE(proxy.asked().size(), 2);

@@ -42,7 +42,7 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
             {"D", "upload", "sample.read"},
             {everyone, "upload", "task.submit"},
             {"O", "change", "clock.reset backup tenant.add tenant.set recovery.saved recovery.renew"},
-            {"O", "own", "recovery.get"},
+            {"O", "own", "recovery.get recovery.place"},
             {"SDO", "policy", "pause.preview"},
             {"SDO", "change", "pause"},
             {"DO", "change", "resume"},
