@@ -61,15 +61,13 @@ void doubtUnsettledDeliveries(CachedStore& store)
     for (const DeliveryState state :
          {DeliveryState::Waiting, DeliveryState::Sending, DeliveryState::Failed}) {
         for (DeliveryRecord& delivery : store.deliveriesIn(state)) {
-            ArtifactRecord artifact = referenced(store.artifact(delivery.artifact));
+            const ArtifactRecord artifact = referenced(store.artifact(delivery.artifact));
             // The latest of those that failed unsent could have been tried again.
             if (state == DeliveryState::Failed
                 && (!delivery.isUnsent || artifact.state != ArtifactState::Candidate
                     || store.deliveriesOf(artifact.id).back().id != delivery.id))
                 continue;
-            artifact.state = ArtifactState::Approved;
             delivery.isUnsent = false;
-            delivery.state = DeliveryState::Uncertain;
             delivery.detail
                 = "It was unsettled in the backup that was restored, so it may have been sent since.";
             store.commit({"delivery.uncertain",
@@ -77,8 +75,9 @@ void doubtUnsettledDeliveries(CachedStore& store)
                           {},
                           {{"delivery", delivery.id}, {"artifact", artifact.id}}},
                          [&](Store::Writer& writer) {
-                             writer.put(delivery);
-                             writer.put(artifact);
+                             writer.move(delivery, DeliveryState::Uncertain);
+                             if (Stage::of(artifact).awaitsApproval())
+                                 writer.move(artifact, ArtifactMove::Approve);
                          });
         }
     }

@@ -162,6 +162,14 @@ std::vector<qint64> Inspection::pathTo(qint64 member) const
     return path;
 }
 
+Inspection Inspection::withoutContent() const
+{
+    Inspection kept{.mediaType = mediaType, .checks = checks, .findings = findings};
+    for (Finding& finding : kept.findings)
+        finding.excerpt.clear();
+    return kept;
+}
+
 QString Inspection::describeScan() const
 {
     const bool hasYara = checks.contains("malware.yara");

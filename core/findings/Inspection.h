@@ -125,6 +125,8 @@ struct Inspection {
     std::vector<qint64> pathTo(qint64 member) const;
     /// "Scanned with YARA. ClamAV did not run."
     QString describeScan() const;
+    /// What may be kept once the file is erased.
+    Inspection withoutContent() const;
     /// What a preview needs: its type, tables, lines, pages and members.
     QJsonObject outline() const;
 

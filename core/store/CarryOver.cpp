@@ -70,11 +70,11 @@ CarriedOver Store::carryOver(const Store& later)
             if (const auto earlier = artifact(latest.id); !earlier)
                 ++carried.filesLeftBehind;
             else if (earlier->toRow() != latest.toRow())
-                writer.put(withContentOf(*earlier, latest, later, systemTime()));
+                writer.save(withContentOf(*earlier, latest, later, systemTime()));
         });
         forEachRecord<DeliveryRecord>(from, "deliveries", [&](const DeliveryRecord& sent) {
             if (has("artifacts", sent.artifact))
-                writer.put(sent);
+                writer.save(sent);
             else if (sent.hasLeft())
                 carried.deliveriesLeftBehind << sent.id;
         });

@@ -224,21 +224,6 @@ bool ArtifactRecord::isClosed() const
     return state == Returned || state == Rejected || state == Superseded || state == Deleted;
 }
 
-void ArtifactRecord::awaitDecision(bool underPause)
-{
-    state = underPause ? ArtifactState::Quarantined : ArtifactState::Candidate;
-    isPaused = underPause;
-}
-
-void ArtifactRecord::eraseContent()
-{
-    state = ArtifactState::Deleted;
-    inspection
-        = {.mediaType = inspection.mediaType, .checks = inspection.checks, .findings = inspection.findings};
-    for (Finding& finding : inspection.findings)
-        finding.excerpt.clear();
-}
-
 Row ArtifactRecord::toRow() const
 {
     Inspection lasting = inspection;
@@ -258,7 +243,7 @@ Row ArtifactRecord::toRow() const
             {"released", released.hex()},
             {"original", original},
             {"report", report},
-            {"paused", int{isPaused && state == ArtifactState::Quarantined}},
+            {"paused", int{isPaused}},
             {"held_by", heldBy},
             {"supersedes", supersedes},
             {"policy", policy},

@@ -171,11 +171,6 @@ struct ArtifactRecord {
     /// Whether it has reached a state that nothing but deletion follows.
     bool isClosed() const;
 
-    /// Makes it a candidate, or quarantines it if there is a pause.
-    void awaitDecision(bool underPause);
-    /// Leaves only its history.
-    void eraseContent();
-
     Row toRow() const;
     static ArtifactRecord fromRow(const Row& row);
 };

@@ -10,6 +10,15 @@ namespace {
 
 constexpr const char* kUnderPolicy = " AND tenant = ? AND policy = ?";
 constexpr const char* kTallyKey = "tenant, state, policy, policy_version, causes, paused";
+constexpr Stage kCandidate{ArtifactState::Candidate};
+constexpr Stage kPaused{ArtifactState::Quarantined, true};
+
+void insistOnMove(bool isAllowed, const QString& id, const QString& to)
+{
+    if (!isAllowed)
+        throw StoreFailure(
+            {ErrorCode::Internal, QString("%1 cannot become %2 from where it stands.").arg(id, to)});
+}
 
 } // namespace
 
@@ -44,7 +53,55 @@ void StoreWriter::put(const TaskRecord& record)
     }
 }
 
-void StoreWriter::put(const ArtifactRecord& record)
+void StoreWriter::add(const ArtifactRecord& record)
+{
+    insistOnMove(!storedStage(record) && Stage::of(record) == Stage(), record.id, nameOf(record.state));
+    save(record);
+}
+
+void StoreWriter::update(const ArtifactRecord& record)
+{
+    insistOnMove(storedStage(record) == Stage::of(record), record.id, nameOf(record.state));
+    save(record);
+}
+
+void StoreWriter::move(ArtifactRecord record, ArtifactMove move)
+{
+    const ArtifactTransition& transition = transitionOf(move);
+    const std::optional<Stage> from = storedStage(record);
+    insistOnMove(from && transition.startsAt(*from), record.id, nameOf(transition.to.state));
+    record.state = transition.to.state;
+    record.isPaused = transition.to.isPaused;
+    if (move == ArtifactMove::Erase)
+        record.inspection = record.inspection.withoutContent();
+    save(record);
+}
+
+void StoreWriter::moveAll(const PolicyRecord& policy, const std::vector<Stage>& from, ArtifactMove move,
+                          const QString& condition)
+{
+    const ArtifactTransition& transition = transitionOf(move);
+    for (const Stage stage : from) {
+        insistOnMove(transition.startsAt(stage), policy.name, nameOf(transition.to.state));
+        rules().execute("UPDATE artifacts SET state = ?, paused = ? WHERE state = ? AND paused = ? AND "
+                            + condition + kUnderPolicy,
+                        {nameOf(transition.to.state), int{transition.to.isPaused}, nameOf(stage.state),
+                         int{stage.isPaused}, policy.tenant, policy.name});
+    }
+    tallyAgain(policy);
+}
+
+std::optional<Stage> StoreWriter::storedStage(const ArtifactRecord& record) const
+{
+    const std::vector<Row> rows
+        = m_database.select("SELECT state, paused FROM artifacts WHERE id = ?", {record.id});
+    if (rows.empty())
+        return std::nullopt;
+    const Columns found(rows.front());
+    return Stage{found.state<ArtifactState>(), found.number("paused") != 0};
+}
+
+void StoreWriter::save(const ArtifactRecord& record)
 {
     tally(record.id, -1);
     m_database.put("artifacts", record.toRow());
@@ -56,7 +113,24 @@ void StoreWriter::put(const ArtifactRecord& record)
         use(record.tenant, record.id, record.digest);
 }
 
-void StoreWriter::put(const DeliveryRecord& record)
+void StoreWriter::add(const DeliveryRecord& record)
+{
+    insistOnMove(m_database.count("deliveries WHERE id = ?", {record.id}) == 0
+                     && record.state == DeliveryState::Waiting,
+                 record.id, nameOf(record.state));
+    save(record);
+}
+
+void StoreWriter::move(DeliveryRecord record, DeliveryState to)
+{
+    const std::vector<Row> rows = m_database.select("SELECT state FROM deliveries WHERE id = ?", {record.id});
+    insistOnMove(!rows.empty() && mayMove(Columns(rows.front()).state<DeliveryState>(), to), record.id,
+                 nameOf(to));
+    record.state = to;
+    save(record);
+}
+
+void StoreWriter::save(const DeliveryRecord& record)
 {
     m_database.put("deliveries", record.toRow());
     m_touched.ids << record.id << record.artifact;
@@ -84,30 +158,18 @@ void StoreWriter::renewEpoch(const PolicyRecord& policy)
 
 void StoreWriter::checkAgain(const PolicyRecord& policy)
 {
-    for (const char* waiting : {"state = 'candidate'", "state = 'quarantined' AND paused = 1"})
-        rules().execute(QString("UPDATE artifacts SET state = 'checking', paused = 0 WHERE ") + waiting
-                            + kUnderPolicy,
-                        {policy.tenant, policy.name});
-    tallyAgain(policy);
+    moveAll(policy, {kCandidate, kPaused}, ArtifactMove::Recheck);
 }
 
 void StoreWriter::quarantineForPause(const PolicyRecord& policy)
 {
-    rules().execute(
-        QString("UPDATE artifacts SET state = 'quarantined', paused = 1 WHERE state = 'candidate'")
-            + kUnderPolicy,
-        {policy.tenant, policy.name});
-    tallyAgain(policy);
+    moveAll(policy, {kCandidate}, ArtifactMove::Pause);
 }
 
 void StoreWriter::liftPause(const PolicyRecord& policy)
 {
-    rules().execute(QString("UPDATE artifacts SET paused = 0, state = CASE checked_version WHEN ? THEN "
-                            "'candidate' ELSE 'checking' END "
-                            "WHERE state = 'quarantined' AND paused = 1")
-                        + kUnderPolicy,
-                    {policy.version, policy.tenant, policy.name});
-    tallyAgain(policy);
+    moveAll(policy, {kPaused}, ArtifactMove::Resume, QString("checked_version = %1").arg(policy.version));
+    moveAll(policy, {kPaused}, ArtifactMove::Recheck);
 }
 
 Database& StoreWriter::rules()

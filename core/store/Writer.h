@@ -1,7 +1,7 @@
 #pragma once
 
 #include "store/Blobs.h"
-#include "store/Records.h"
+#include "store/Lifecycle.h"
 #include "store/TaskRecords.h"
 
 namespace countersign {
@@ -19,13 +19,20 @@ public:
     void put(const TenantRecord& record) { rules().put("tenants", record.toRow()); }
     void put(const Principal& record) { rules().put("principals", record.toRow()); }
     void put(const TaskRecord& record);
-    void put(const ArtifactRecord& record);
-    void put(const DeliveryRecord& record);
     void put(const SecretRecord& record) { rules().put("secrets", record.toRow()); }
     void put(const AskRecord& record) { rules().put("asks", record.toRow()); }
     void put(const ComparisonRecord& record) { rules().put("comparisons", record.toRow()); }
     void put(const PauseRecord& record) { rules().put("pauses", record.toRow()); }
 
+    /// These are the only ways in which an artifact or a delivery changes. Each saves the whole record, and
+    /// fails the commit unless Lifecycle.cpp allows it from the state that is stored.
+    void move(ArtifactRecord record, ArtifactMove move);
+    void move(DeliveryRecord record, DeliveryState to);
+    /// For a change to anything but its state.
+    void update(const ArtifactRecord& record);
+
+    void add(const ArtifactRecord& record);
+    void add(const DeliveryRecord& record);
     void add(const StepRecord& record);
     void add(const InvitationRecord& record) { rules().insert("invitations", record.toRow()); }
     void add(const PolicyRecord& record) { rules().insert("policies", record.toRow()); }
@@ -57,6 +64,12 @@ private:
 
     /// The database, for a write that may change how anything reads.
     Database& rules();
+    void save(const ArtifactRecord& record);
+    void save(const DeliveryRecord& record);
+    std::optional<Stage> storedStage(const ArtifactRecord& record) const;
+    /// Moves all of a policy's artifacts that are at one of these stages, and meet the condition.
+    void moveAll(const PolicyRecord& policy, const std::vector<Stage>& from, ArtifactMove move,
+                 const QString& condition = "1");
     void removeFrom(const QString& table, const QString& id);
     void use(const QString& tenant, const QString& owner, const Digest& blob);
     void letGo(const QString& owner);

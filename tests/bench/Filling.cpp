@@ -22,6 +22,10 @@ void fillQueue(const Installation& site, const QString& id, int count)
     must(stopExecutor(site.home()));
     Store store(site.home(), systemTime());
     ArtifactRecord artifact = store.artifact(id).value_or(ArtifactRecord());
+    const ArtifactMove outcome
+        = std::exchange(artifact.state, ArtifactState::Checking) == ArtifactState::Quarantined
+              ? ArtifactMove::Quarantine
+              : ArtifactMove::Pass;
     TaskRecord task = store.task(artifact.task).value_or(TaskRecord());
     store.commit({"bench.filled"}, systemTime(), [&](Store::Writer& writer) {
         for (int copy = 0; copy < count; ++copy) {
@@ -29,7 +33,8 @@ void fillQueue(const Installation& site, const QString& id, int count)
             artifact.id = newId("art");
             task.created = artifact.created -= 1s;
             writer.put(task);
-            writer.put(artifact);
+            writer.add(artifact);
+            writer.move(artifact, outcome);
         }
     });
 }

@@ -37,6 +37,21 @@ DeliveryState stateAfterSending(DeliveryOutcome outcome)
     return std::array{Failed, Failed, Uncertain, Accepted, Verified}.at(static_cast<size_t>(outcome));
 }
 
+/// What becomes of an artifact as one of its deliveries reaches `state`, and it then has an approval or none.
+std::optional<ArtifactMove> moveFollowing(DeliveryState state, bool hasApproval,
+                                          const ArtifactRecord& artifact, const TaskContext& context)
+{
+    const bool wasApproved = artifact.state == ArtifactState::Approved;
+    if (!wasApproved && !(hasApproval && Stage::of(artifact).awaitsApproval()))
+        return std::nullopt;
+    if (const bool mayYetGo = !hasApproval || state == DeliveryState::Waiting;
+        mayYetGo && !context.isCheckCurrent(artifact))
+        return ArtifactMove::Recheck;
+    if (!hasApproval)
+        return context.unpaused ? ArtifactMove::Unapprove : ArtifactMove::Pause;
+    return wasApproved ? std::nullopt : std::optional(ArtifactMove::Approve);
+}
+
 std::optional<DeliveryRecord> waitingDelivery(const Store& store, const QString& artifact,
                                               const QString& effect)
 {
@@ -100,7 +115,8 @@ Result<DeliveryRecord> Dispatcher::accept(const Decision& decision, const PathFa
     m_store.commit(
         decision.event("artifact.approved", {{"delivery", delivery.id}, {"effect", delivery.effect}}),
         [&](Store::Writer& writer) {
-            writer.put(delivery);
+            if (!waiting)
+                writer.add(delivery);
             writer.add(spent);
         });
     review(delivery.id);
@@ -366,7 +382,7 @@ void Dispatcher::recover()
     for (const DeliveryRecord& delivery : m_store.deliveriesIn(DeliveryState::Sending)) {
         setState(delivery, DeliveryState::Uncertain,
                  "The executor stopped while sending it, and it has not been found.");
-        reconcile(delivery, [](const QString&) {});
+        reconcile(referenced(m_store.delivery(delivery.id)), [](const QString&) {});
     }
     reviewUnsent();
 }
@@ -402,18 +418,9 @@ void Dispatcher::setState(DeliveryRecord delivery, DeliveryState state, const QS
     for (const DeliveryRecord& other : m_store.deliveriesOf(delivery.artifact))
         approved = approved || (other.id != delivery.id && other.carriesApproval());
 
-    ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
-    const TaskContext context = m_store.context(artifact.task);
-    const bool wasApproved = artifact.state == ArtifactState::Approved;
-    if (approved && (artifact.state == ArtifactState::Candidate || artifact.isPaused))
-        artifact.state = ArtifactState::Approved;
-    else if (!approved && wasApproved)
-        artifact.awaitDecision(!context.unpaused);
-    const bool mayYetGo = approved
-                              ? state == DeliveryState::Waiting && artifact.state == ArtifactState::Approved
-                              : wasApproved;
-    if (mayYetGo && !context.isCheckCurrent(artifact))
-        artifact.state = ArtifactState::Checking;
+    const ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
+    const std::optional<ArtifactMove> move
+        = moveFollowing(state, approved, artifact, m_store.context(artifact.task));
 
     if (event.name.isEmpty())
         event = {"delivery." + nameOf(state), delivery.tenant};
@@ -421,12 +428,13 @@ void Dispatcher::setState(DeliveryRecord delivery, DeliveryState state, const QS
     event.details["artifact"] = artifact.id;
     event.details["sha256"] = artifact.digest.hex();
     m_store.commit(event, [&](Store::Writer& writer) {
-        writer.put(delivery);
-        writer.put(artifact);
+        writer.move(delivery, state);
+        if (move)
+            writer.move(artifact, *move);
         if (also)
             also(writer);
     });
-    if (artifact.state == ArtifactState::Checking)
+    if (move == ArtifactMove::Recheck)
         m_checker.checkPending();
 }
 

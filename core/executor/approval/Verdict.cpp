@@ -22,12 +22,15 @@ Result<Verdict> Verdict::of(const Request& request, Action action)
     return Verdict{decision, subject};
 }
 
-Reply Verdict::commit(const Request& request, const QString& event) const
+Reply Verdict::commit(const Request& request, const QString& event, std::optional<ArtifactMove> move) const
 {
     CachedStore& store = request.store();
     const DecisionRecord record = decision.record(store.now());
     store.commit(decision.event(event), [&](Store::Writer& writer) {
-        writer.put(subject.artifact);
+        if (move)
+            writer.move(subject.artifact, *move);
+        else
+            writer.update(subject.artifact);
         writer.add(record);
     });
     request.executor.dispatcher.reviewUnsent();

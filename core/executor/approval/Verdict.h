@@ -12,7 +12,7 @@ struct Verdict {
     /// Checks all but the signer's particular role and the artifact's state.
     static Result<Verdict> of(const Request& request, Action action);
     /// Spends the decision and saves `subject.artifact`. The answer is the artifact as it then stands.
-    Reply commit(const Request& request, const QString& event) const;
+    Reply commit(const Request& request, const QString& event, std::optional<ArtifactMove> move = {}) const;
 };
 
 /// Whether this person could release this artifact, were they to sign now.

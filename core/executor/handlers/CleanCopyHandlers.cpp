@@ -57,7 +57,7 @@ Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString
                   copy.tenant,
                   caller.name,
                   {{"artifact", copy.id}, {"original", original.id}, {"sha256", copy.digest.hex()}}},
-                 [&](Store::Writer& writer) { writer.put(copy); });
+                 [&](Store::Writer& writer) { writer.add(copy); });
     executor.checker.checkPending();
     return view::artifact(store, caseOf(store, caller, copy), view::Detail::Full);
 }

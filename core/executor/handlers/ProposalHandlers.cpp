@@ -53,7 +53,7 @@ Reply recordProposal(Executor& executor, const QString& callerId, const QJsonObj
                    {"sha256", changes.digest.hex()}}},
                  [&](Store::Writer& writer) {
                      writer.put(task);
-                     writer.put(changes);
+                     writer.add(changes);
                  });
     executor.checker.checkPending();
     return view::artifact(store, caseOf(store, caller, changes), view::Detail::Full);

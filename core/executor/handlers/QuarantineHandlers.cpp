@@ -47,9 +47,9 @@ Reply release(const Request& request)
 
     // A quarantined file is not checked again when its policy or a secret changes, so that happens now.
     artifact.released = statement.binding.findings;
-    artifact.state = verdict.subject.context.isCheckCurrent(artifact) ? ArtifactState::Candidate
-                                                                      : ArtifactState::Checking;
-    return verdict.commit(request, "artifact.released");
+    return verdict.commit(request, "artifact.released",
+                          verdict.subject.context.isCheckCurrent(artifact) ? ArtifactMove::Release
+                                                                           : ArtifactMove::ReleaseToCheck);
 }
 
 Reply hold(const Request& request)
@@ -64,13 +64,12 @@ Reply unhold(const Request& request)
 
 Reply deleteArtifact(const Request& request)
 {
-    Verdict verdict = TRY(verdictOnQuarantined(request, Action::Delete));
-    ArtifactRecord& artifact = verdict.subject.artifact;
+    const Verdict verdict = TRY(verdictOnQuarantined(request, Action::Delete));
+    const ArtifactRecord& artifact = verdict.subject.artifact;
     if (!artifact.heldBy.isEmpty())
         return fail(ErrorCode::ArtifactState,
                     artifact.heldBy + " has placed a hold on this file. Lift that first.");
-    artifact.eraseContent();
-    Reply reply = verdict.commit(request, "artifact.deleted");
+    Reply reply = verdict.commit(request, "artifact.deleted", ArtifactMove::Erase);
     request.executor.retention.review();
     return reply;
 }

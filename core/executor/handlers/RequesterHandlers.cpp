@@ -46,7 +46,7 @@ Reply askForDelivery(const Request& request)
                                 artifact.tenant,
                                 request.caller.name,
                                 {{"artifact", artifact.id}, {"effect", wanted}}},
-                               [&](Store::Writer& writer) { writer.put(artifact); });
+                               [&](Store::Writer& writer) { writer.update(artifact); });
     return view::artifact(request.store(), subject, view::Detail::Full);
 }
 

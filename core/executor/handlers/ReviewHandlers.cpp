@@ -195,25 +195,23 @@ Result<> getReview(const Request& request, const Respond& respond)
 
 Reply reject(const Request& request)
 {
-    Verdict verdict = TRY(Verdict::of(request, Action::Reject));
-    ArtifactRecord& artifact = verdict.subject.artifact;
+    const Verdict verdict = TRY(Verdict::of(request, Action::Reject));
+    const ArtifactRecord& artifact = verdict.subject.artifact;
     if (artifact.state != ArtifactState::Quarantined)
         TRY(requireRole(verdict.decision.signer(), Role::Analyst, artifact.tenant));
-    if (artifact.isClosed() && artifact.state != ArtifactState::Returned)
+    if (!transitionOf(ArtifactMove::Reject).startsAt(Stage::of(artifact)))
         return fail(ErrorCode::ArtifactState,
                     QString("This file was %1 already.").arg(nameOf(artifact.state)));
     TRY(checkNotSent(request.store(), artifact));
-    artifact.state = ArtifactState::Rejected;
-    return verdict.commit(request, "artifact.rejected");
+    return verdict.commit(request, "artifact.rejected", ArtifactMove::Reject);
 }
 
 Reply sendBack(const Request& request)
 {
-    Verdict verdict = TRY(Verdict::of(request, Action::Return));
+    const Verdict verdict = TRY(Verdict::of(request, Action::Return));
     TRY(checkReturnable(request.store(), verdict.decision.signer(), verdict.subject));
     TRY(checkComments(verdict.decision.statement().comments, verdict.subject.artifact.inspection));
-    verdict.subject.artifact.state = ArtifactState::Returned;
-    return verdict.commit(request, "artifact.returned");
+    return verdict.commit(request, "artifact.returned", ArtifactMove::Return);
 }
 
 Reply revoke(const Request& request)

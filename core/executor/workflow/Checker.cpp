@@ -205,12 +205,11 @@ void Checker::finish(const QString& artifactId, const TaskContext& began, Inspec
     }
     artifact.inspection = inspection;
     const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
+    ArtifactMove move = context.unpaused ? ArtifactMove::Pass : ArtifactMove::Pause;
     if (isHeld)
-        artifact.state = ArtifactState::Quarantined;
+        move = ArtifactMove::Quarantine;
     else if (std::ranges::any_of(m_store.deliveriesOf(artifact.id), &DeliveryRecord::carriesApproval))
-        artifact.state = ArtifactState::Approved;
-    else
-        artifact.awaitDecision(!context.unpaused);
+        move = ArtifactMove::Approve;
     QStringList codes;
     for (const QString& code : findingCodes()) {
         if (std::ranges::find(inspection.findings, code, &Finding::code) != inspection.findings.end())
@@ -221,9 +220,9 @@ void Checker::finish(const QString& artifactId, const TaskContext& began, Inspec
                     person,
                     {{"artifact", artifact.id},
                      {"sha256", artifact.digest.hex()},
-                     {"state", nameOf(artifact.state)},
+                     {"state", nameOf(transitionOf(move).to.state)},
                      {"findings", toJsonArray(codes)}}},
-                   [&](Store::Writer& writer) { writer.put(artifact); });
+                   [&](Store::Writer& writer) { writer.move(artifact, move); });
 }
 
 } // namespace countersign

@@ -70,14 +70,13 @@ bool Retention::expireArtifacts()
             m_store.commit({"clock.doubted"}); // So that a restart does not forget it.
         return false;
     }
-    std::vector<ArtifactRecord> expired = m_store.expiredArtifacts(m_store.now(), kErasedAtOnce);
-    for (ArtifactRecord& artifact : expired) {
-        artifact.eraseContent();
+    const std::vector<ArtifactRecord> expired = m_store.expiredArtifacts(m_store.now(), kErasedAtOnce);
+    for (const ArtifactRecord& artifact : expired) {
         m_store.commit({"artifact.expired",
                         artifact.tenant,
                         {},
                         {{"artifact", artifact.id}, {"sha256", artifact.digest.hex()}}},
-                       [&](Store::Writer& writer) { writer.put(artifact); });
+                       [&](Store::Writer& writer) { writer.move(artifact, ArtifactMove::Erase); });
     }
     return std::ssize(expired) == kErasedAtOnce;
 }

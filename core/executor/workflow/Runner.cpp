@@ -305,9 +305,9 @@ void Runner::commitArtifacts(Event event, const TaskRecord& task,
     m_store.commit(event, [&](Store::Writer& writer) {
         writer.put(task);
         for (const ArtifactRecord& artifact : artifacts)
-            writer.put(artifact);
+            writer.add(artifact);
         if (superseded)
-            writer.put(*superseded);
+            writer.move(*superseded, ArtifactMove::Supersede);
     });
     if (superseded) {
         m_dispatcher.reviewUnsent();

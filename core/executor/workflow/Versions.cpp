@@ -60,7 +60,6 @@ std::optional<ArtifactRecord> supersede(const Store& store, const TaskRecord& ta
     if (heir == made.end() || !checkReplaceable(store, old))
         return std::nullopt;
     heir->supersedes = old.id;
-    old.state = ArtifactState::Superseded;
     return old;
 }
 

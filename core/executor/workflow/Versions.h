@@ -9,8 +9,8 @@ namespace countersign {
 Result<> checkSupersedable(const CachedStore& store, const Principal& requester, const PolicyRecord& policy,
                            const QString& id, const QString& fileName = {});
 
-/// Links the one of a task's new artifacts that takes an earlier one's place. Returns that earlier one, now
-/// superseded, unless it has been sent or closed meanwhile.
+/// Links the one of a task's new artifacts that takes an earlier one's place. Returns that earlier one, which
+/// is to be superseded, unless it has been sent or closed meanwhile.
 std::optional<ArtifactRecord> supersede(const Store& store, const TaskRecord& task, const Policy& terms,
                                         std::vector<ArtifactRecord>& made);
 

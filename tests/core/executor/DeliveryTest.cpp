@@ -23,10 +23,9 @@ class DeliveryTest : public QObject {
         QJsonObject delivery = must(site.relay(site.approval(site.artifact())));
         must(stopExecutor(site.home()));
         Store store(site.home(), systemTime());
-        DeliveryRecord record = store.deliveriesIn(DeliveryState::Waiting).at(0);
-        record.state = DeliveryState::Sending;
+        const DeliveryRecord record = store.deliveriesIn(DeliveryState::Waiting).at(0);
         store.commit({"delivery.sending", "acme"}, systemTime(),
-                     [&](Store::Writer& writer) { writer.put(record); });
+                     [&](Store::Writer& writer) { writer.move(record, DeliveryState::Sending); });
         return delivery;
     }
 

@@ -38,6 +38,45 @@ private slots:
         QCOMPARE(failureOf([&] { store.log().checkHead(); }), "ok");
     }
 
+    void aMoveThatTheTableLacksChangesNothing()
+    {
+        const Sandpit pit;
+        must(makePrivateFolder(pit.home().path()));
+        Store store(pit.home(), systemTime());
+        const auto commit = [&](const Store::Change& change) {
+            return failureOf([&] { store.commit({"test"}, systemTime(), change); });
+        };
+        const PolicyRecord policy{"acme", "p", 1};
+        const Principal requester{"agent-1", "agent"};
+        const TaskRecord task = TaskRecord::runningNothing(policy, requester, systemTime());
+        const auto stale
+            = ArtifactRecord::madeBy(task, "a.txt", must(store.blobs().put("a")), 1, systemTime());
+        const DeliveryRecord delivery{"del-1", "acme", stale.id, stale.digest};
+        QCOMPARE(commit([&](Store::Writer& writer) {
+                     writer.put(TenantRecord{"acme", {}});
+                     writer.put(requester);
+                     writer.add(policy);
+                     writer.put(task);
+                     writer.add(stale);
+                     writer.move(stale, ArtifactMove::Quarantine);
+                     writer.add(delivery);
+                     writer.move(delivery, DeliveryState::Cancelled);
+                 }),
+                 "ok");
+
+        using enum ArtifactMove;
+        for (const ArtifactMove move : {Pass, Recheck, Pause, Resume, Approve, Unapprove, Supersede})
+            QCOMPARE(commit([&](Store::Writer& writer) { writer.move(stale, move); }), "internal");
+        QCOMPARE(commit([&](Store::Writer& writer) { writer.update(stale); }), "internal");
+        QCOMPARE(commit([&](Store::Writer& writer) { writer.add(stale); }), "internal");
+        QCOMPARE(commit([&](Store::Writer& writer) { writer.add(delivery); }), "internal");
+        QCOMPARE(commit([&](Store::Writer& writer) { writer.move(delivery, DeliveryState::Sending); }),
+                 "internal");
+        QCOMPARE(commit([&](Store::Writer& writer) { writer.liftPause(policy); }), "ok");
+        QCOMPARE(store.artifactsOfTask(task.id).at(0).state, ArtifactState::Quarantined);
+        QCOMPARE(store.deliveriesOf(stale.id).at(0).state, DeliveryState::Cancelled);
+    }
+
     void migratesForwardWholeAndRefusesWhatIsNewer()
     {
         const Sandpit pit;
