@@ -108,7 +108,7 @@ DeliveryResult BucketDestination::ofWhatIsThere() const
         return {DeliveryOutcome::Verified, "These very bytes were there already."};
     // A key that may only write could never find out more.
     return back.showsOtherBytes(request()) || back.status == 403
-               ? DeliveryResult{DeliveryOutcome::Refused, kNameIsTaken}
+               ? nameTaken()
                : DeliveryResult{DeliveryOutcome::Uncertain,
                                 "A file of that name is there, and could not be read. " + back.describe()};
 }

@@ -29,6 +29,7 @@ struct DeliveryRequest {
 enum class DeliveryOutcome : std::uint8_t {
     Unsent, ///< Nothing left, or nothing was kept, so the same approval can be tried again.
     Refused, ///< The receiver said that it did not take it.
+    NameTaken, ///< Refused, and another name may do.
     Uncertain,
     Accepted,
     Verified,
@@ -39,7 +40,10 @@ struct DeliveryResult {
     QString detail; ///< Its first line quotes no content. A second may.
 };
 
-constexpr const char* kNameIsTaken = "Another file has that name there, and nothing is ever replaced.";
+inline DeliveryResult nameTaken()
+{
+    return {DeliveryOutcome::NameTaken, "Another file has that name there, and nothing is ever replaced."};
+}
 
 /// Has the last word before the receiver can have anything.
 using Gate = std::function<Result<>()>;

@@ -36,8 +36,7 @@ DeliveryResult WebDestination::send(const File& content, const Gate& gate, const
     call.stop = stop;
 
     const HttpAnswer answer = call.make(sent);
-    DeliveryResult result
-        = answer.status == 412 ? DeliveryResult{DeliveryOutcome::Refused, kNameIsTaken} : answer.ofSending();
+    DeliveryResult result = answer.status == 412 ? nameTaken() : answer.ofSending();
     const auto back = result.outcome >= DeliveryOutcome::Uncertain ? readBack() : std::nullopt;
     if (!back)
         return result;

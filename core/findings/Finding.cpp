@@ -26,6 +26,13 @@ Finding Finding::saying(const QString& words, const QString& content) const
     return finding;
 }
 
+Finding Finding::holdingStoredSecret() const
+{
+    Finding finding = saying("This holds one of the secrets that are stored here. Replace that secret.");
+    finding.source = FindingSource::StoredSecret;
+    return finding;
+}
+
 QString Finding::sentence() const
 {
     return excerpt.isEmpty() ? message : QString("%1 Found: “%2”").arg(message, excerpt);
@@ -36,6 +43,8 @@ QJsonObject Finding::toJson() const
     QJsonObject json{{"code", code}, {"severity", nameOf(severity)}, {"where", where}, {"message", message}};
     if (!excerpt.isEmpty())
         json["excerpt"] = excerpt;
+    if (source != FindingSource::Content)
+        json["source"] = nameOf(source);
     for (const auto& [name, field] : kPlaceFields) {
         if (this->*field >= 0)
             json[name] = this->*field;
@@ -51,6 +60,7 @@ Finding Finding::fromJson(const QJsonObject& json)
                     text("where"), text("message"), text("excerpt")};
     for (const auto& [name, field] : kPlaceFields)
         finding.*field = std::max(json[name].toInt(-1), -1);
+    finding.source = fromName<FindingSource>(text("source")).value_or(FindingSource::Content);
     return finding;
 }
 
@@ -74,8 +84,10 @@ bool isBlocking(const Findings& findings)
     return std::ranges::any_of(findings, [](const Finding& f) { return f.severity == Severity::Blocking; });
 }
 
-Digest digestOf(const Findings& findings)
+Digest digestOf(Findings findings)
 {
+    for (Finding& finding : findings)
+        finding.source = FindingSource::Content;
     return Digest::of(compactJson({{"findings", toJsonArray(findings)}}));
 }
 

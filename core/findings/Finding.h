@@ -15,8 +15,14 @@ constexpr auto namesOf(Severity)
 }
 
 constexpr const char* kWholeFile = "the whole file";
-constexpr const char* kHoldsStoredSecret
-    = "This holds one of the secrets that are stored here. Replace that secret.";
+
+/// What a finding was learnt from. Reading the file again brings back only those from its content.
+enum class FindingSource : std::uint8_t { Content, StoredSecret, Original };
+
+constexpr auto namesOf(FindingSource)
+{
+    return std::array{"content", "stored_secret", "original"};
+}
 
 /// One thing that a check found.
 struct Finding {
@@ -34,9 +40,13 @@ struct Finding {
     qint64 page = -1;
     qint64 member = -1; ///< The others are then places in that member.
 
+    FindingSource source = FindingSource::Content;
+
     bool hasPlace() const { return row >= 0 || table >= 0 || line >= 0 || page >= 0 || member >= 0; }
     /// This place, with words.
     Finding saying(const QString& words, const QString& content = {}) const;
+    /// This place, as one that holds a secret of the store's.
+    Finding holdingStoredSecret() const;
     /// The message, followed by the excerpt if there is one.
     QString sentence() const;
 
@@ -52,7 +62,7 @@ bool isBlocking(const Findings& findings);
 /// Each once, in the order of the findings.
 QStringList blockingCodesOf(const Findings& findings);
 
-/// What an approval signs, so that it lapses if the findings change.
-Digest digestOf(const Findings& findings);
+/// What an approval signs, so that it lapses if the findings change. Their sources are no part of it.
+Digest digestOf(Findings findings);
 
 } // namespace countersign

@@ -40,7 +40,8 @@ Offer Offer::fromJson(const QJsonObject& json)
             Duration(json["max_validity_ms"].toInteger()),
             Duration(json["hold_ms"].toInteger()),
             json.contains("refusal") ? std::optional(Error::fromJson(json["refusal"].toObject()))
-                                     : std::nullopt};
+                                     : std::nullopt,
+            json["database"].toBool()};
 }
 
 Result<Review> Review::fetch(Client& client, const QString& artifactId)
@@ -97,8 +98,8 @@ QString Review::sentence(const Offer& chosen, Duration validity) const
     const QString name = visible(artifact["name"].toString());
     const QString rows = counted(artifact["tables"][0]["row_count"].toInteger(), "row");
     return Tr::tr("%1 (%2, SHA-256 %3…) to %4, once, within %5.")
-        .arg(chosen.isForDatabase() ? Tr::tr("Apply the %1 of %2").arg(rows, name)
-                                    : Tr::tr("Send %1").arg(name),
+        .arg(chosen.isForDatabase ? Tr::tr("Apply the %1 of %2").arg(rows, name)
+                                  : Tr::tr("Send %1").arg(name),
              describeSize(artifact["size"].toInteger()), digest.hex().left(kShownDigits),
              visible(chosen.destination), describeDuration(validity));
 }

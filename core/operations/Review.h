@@ -15,8 +15,7 @@ struct Offer {
     Duration maxValidity{};
     Duration hold{};
     std::optional<Error> refusal; ///< Why this person cannot approve it now.
-
-    bool isForDatabase() const { return destination.contains("#table="); }
+    bool isForDatabase = false;
 
     static Offer fromJson(const QJsonObject& json);
 };

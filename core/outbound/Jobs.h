@@ -74,7 +74,7 @@ constexpr auto namesOf(DestinationKind)
 
 constexpr auto namesOf(DeliveryOutcome)
 {
-    return std::array{"unsent", "refused", "uncertain", "accepted", "verified"};
+    return std::array{"unsent", "refused", "name_taken", "uncertain", "accepted", "verified"};
 }
 
 DESCRIBE(EffectRule, name, to, kind, path, timeout, method, verify)

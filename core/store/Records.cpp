@@ -90,7 +90,8 @@ Row Principal::toRow() const
             {"public_key", key ? key->pem() : QString()},
             {"credential", credential},
             {"grants", stored(toJsonArray(grants))},
-            {"created", stored(created)}};
+            {"created", stored(created)},
+            {"retired", int{isRetired}}};
 }
 
 Principal Principal::fromRow(const Row& row)
@@ -102,7 +103,8 @@ Principal Principal::fromRow(const Row& row)
             pem.isEmpty() ? std::nullopt : std::optional(intact(PublicKey::fromPem(pem))),
             c.text("credential"),
             fromJsonArray<Grant>(c.json("grants").array()),
-            c.time("created")};
+            c.time("created"),
+            c.number("retired") != 0};
 }
 
 QString PolicyRecord::newEpoch()
@@ -144,6 +146,7 @@ TaskRecord TaskRecord::runningNothing(const PolicyRecord& policy, const Principa
             .policyVersion = policy.version,
             .requesterId = requester.id,
             .requester = requester.name,
+            .kind = TaskKind::Submission,
             .state = TaskState::Succeeded,
             .exitCode = 0,
             .created = now,
@@ -160,6 +163,7 @@ Row TaskRecord::toRow() const
             {"narrowing", stored(narrowing)},
             {"requester_id", requesterId},
             {"requester", requester},
+            {"kind", nameOf(kind)},
             {"script_name", scriptName},
             {"script", script.hex()},
             {"inputs", stored(toJsonArray(inputs))},
@@ -187,6 +191,7 @@ TaskRecord TaskRecord::fromRow(const Row& row)
             c.json("narrowing").object(),
             c.text("requester_id"),
             c.text("requester"),
+            intact(fromName<TaskKind>(c.text("kind"))),
             c.text("script_name"),
             c.digest("script"),
             fromJsonArray<InputRecord>(c.json("inputs").array()),
@@ -309,15 +314,26 @@ Row DeliveryRecord::toRow() const
             {"due", stored(due)},
             {"created", stored(created)},
             {"policy_version", policyVersion},
-            {"unsent", int{isUnsent}}};
+            {"unsent", int{isUnsent}},
+            {"name_taken", int{wasNameTaken}}};
 }
 
 DeliveryRecord DeliveryRecord::fromRow(const Row& row)
 {
     const Columns c(row);
-    return {c.text("id"),     c.text("tenant"),      c.text("artifact"),         c.digest("sha256"),
-            c.text("effect"), c.text("destination"), c.state<DeliveryState>(),   c.text("detail"),
-            c.time("due"),    c.time("created"),     c.number("policy_version"), c.number("unsent") != 0};
+    return {c.text("id"),
+            c.text("tenant"),
+            c.text("artifact"),
+            c.digest("sha256"),
+            c.text("effect"),
+            c.text("destination"),
+            c.state<DeliveryState>(),
+            c.text("detail"),
+            c.time("due"),
+            c.time("created"),
+            c.number("policy_version"),
+            c.number("unsent") != 0,
+            c.number("name_taken") != 0};
 }
 
 bool PauseRecord::covers(const QString& otherTenant, const QString& otherPolicy) const

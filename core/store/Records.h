@@ -38,10 +38,9 @@ struct Principal {
     QString credential; ///< The key's fingerprint, or the hash of the agent's token.
     std::vector<Grant> grants;
     Time created;
+    bool isRetired = false; ///< It only holds a key that was replaced, which is never enrolled again.
 
     bool isActive() const { return !grants.empty(); }
-    /// It only holds a key that was replaced, which is never enrolled again.
-    bool isRetired() const { return id.startsWith("retired-"); }
     bool isOperator() const { return holds(Role::Operator, {}); }
     bool holds(Role role, const QString& tenant) const { return grant(role, tenant) != nullptr; }
     const Grant* grant(Role role, const QString& tenant) const;
@@ -95,11 +94,18 @@ struct InputRecord {
 /// How much of a task's content has gone. Stored as its number.
 enum class Erased : std::uint8_t { Nothing, Inputs, Everything };
 
-struct TaskRecord {
-    /// In place of a script's name, which always has an extension. A session's script is all the code that it
-    /// ran.
-    static constexpr const char* kSession = "(session)";
+enum class TaskKind : std::uint8_t {
+    Script,
+    Session, ///< Its script is all the code that it ran.
+    Submission, ///< It runs nothing.
+};
 
+constexpr auto namesOf(TaskKind)
+{
+    return std::array{"script", "session", "submission"};
+}
+
+struct TaskRecord {
     QString id;
     QString tenant;
     QString policy;
@@ -107,7 +113,8 @@ struct TaskRecord {
     QJsonObject narrowing; ///< With the policy's version, this freezes the contract.
     QString requesterId;
     QString requester;
-    QString scriptName; ///< Empty for a submission, which runs nothing.
+    TaskKind kind = TaskKind::Script;
+    QString scriptName;
     Digest script;
     std::vector<InputRecord> inputs;
     TaskState state = TaskState::Running;
@@ -122,7 +129,8 @@ struct TaskRecord {
     QString supersedes; ///< The artifact that it is to make a new version of, if any.
     QJsonObject label; ///< A session's, for its requester to know it by.
 
-    bool isSession() const { return scriptName == kSession; }
+    bool isSession() const { return kind == TaskKind::Session; }
+    bool isSubmission() const { return kind == TaskKind::Submission; }
 
     /// One that holds a submitted file or a change set, and has ended as it begins.
     static TaskRecord runningNothing(const PolicyRecord& policy, const Principal& requester, Time now);
@@ -188,6 +196,7 @@ struct DeliveryRecord {
     Time created;
     qint64 policyVersion = 0; ///< The one that it was approved under.
     bool isUnsent = false; ///< It failed before anything left, so it can be tried again.
+    bool wasNameTaken = false; ///< It failed because the receiver has another file at its address.
 
     /// Whether the bytes have left, or may have.
     bool hasLeft() const;

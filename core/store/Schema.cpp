@@ -121,7 +121,24 @@ CREATE TABLE checkpoints (size BIGINT PRIMARY KEY, note TEXT NOT NULL)
 
 constexpr const char* kVersion2 = R"(
 ALTER TABLE artifacts ADD COLUMN interrupted BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE artifacts ADD COLUMN checked_secrets BIGINT NOT NULL DEFAULT 0
+ALTER TABLE artifacts ADD COLUMN checked_secrets BIGINT NOT NULL DEFAULT 0;
+UPDATE artifacts SET inspection = replace(inspection, '"message":"This holds one of the secrets that are stored here.',
+    '"source":"stored_secret","message":"This holds one of the secrets that are stored here.')
+    WHERE inspection LIKE '%"leak.secret"%';
+UPDATE artifacts SET inspection = replace(inspection, '"message":"The original ',
+    '"source":"original","message":"The original ') WHERE original <> '';
+
+ALTER TABLE deliveries ADD COLUMN name_taken BIGINT NOT NULL DEFAULT 0;
+UPDATE deliveries SET name_taken = 1 WHERE detail = 'Another file has that name there, and nothing is ever replaced.';
+
+ALTER TABLE principals ADD COLUMN retired BIGINT NOT NULL DEFAULT 0;
+UPDATE principals SET retired = 1 WHERE id LIKE 'retired-%';
+
+ALTER TABLE tasks ADD COLUMN kind TEXT NOT NULL DEFAULT 'script';
+UPDATE tasks SET kind = 'submission' WHERE script_name = '';
+UPDATE tasks SET kind = 'session', script_name = '' WHERE script_name = '(session)';
+DROP INDEX sessions_by_requester;
+CREATE INDEX sessions_by_requester ON tasks (requester_id, created, id) WHERE kind = 'session'
 )";
 
 } // namespace

@@ -28,10 +28,9 @@ std::vector<TaskRecord> Store::runningTasks() const
 std::vector<TaskRecord> Store::sessionsOf(const Principal& requester, bool onlyOpen, const Cursor& after,
                                           qint64 count) const
 {
-    return page<TaskRecord>(
-        QString("SELECT * FROM tasks WHERE script_name = '%1' AND %2 requester_id = ? AND")
-            .arg(TaskRecord::kSession, onlyOpen ? "state = 'running' AND" : ""),
-        requester.tenants(), after, count, {requester.id});
+    return page<TaskRecord>(QString("SELECT * FROM tasks WHERE kind = 'session' AND %1 requester_id = ? AND")
+                                .arg(onlyOpen ? "state = 'running' AND" : ""),
+                            requester.tenants(), after, count, {requester.id});
 }
 
 std::optional<StepRecord> Store::step(const QString& id) const

@@ -73,7 +73,7 @@ void ApprovalDialog::offerValidities()
 void ApprovalDialog::compose()
 {
     QStringList terms{Tr::tr("You sign as %1.").arg(link().person()),
-                      offer().isForDatabase()
+                      offer().isForDatabase
                           ? Tr::tr("If any record no longer holds its old value, none is changed.")
                           : Tr::tr("The whole file is sent, whatever is filtered on screen.")};
     if (!m_review.findings.empty())

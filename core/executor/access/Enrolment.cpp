@@ -45,7 +45,7 @@ Result<Principal> personWith(const CachedStore& store, const QString& name, cons
     const auto holder = store.principalWithCredential(key.fingerprint());
     if (holder && holder->name != name)
         return fail(ErrorCode::Conflict, "That key belongs to someone else.");
-    if (holder && holder->isRetired())
+    if (holder && holder->isRetired)
         return fail(ErrorCode::Conflict,
                     "That key was replaced, so it cannot be used again. Give another public key.");
     for (const Principal& namesake : store.activePrincipalsNamed(name)) {
@@ -84,7 +84,8 @@ Result<KeyChange> KeyChange::of(const Store& store, Principal person, const Publ
 {
     if (store.principalWithCredential(key.fingerprint()))
         return fail(ErrorCode::Conflict, "That key has been enrolled before. Make a new one.");
-    const Principal retired{newId("retired"), person.name, person.key, person.credential, {}, person.created};
+    const Principal retired{newId("retired"), person.name, person.key, person.credential, {},
+                            person.created,   true};
     person.key = key;
     person.credential = key.fingerprint();
     return KeyChange{person, retired};

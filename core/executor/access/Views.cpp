@@ -37,7 +37,7 @@ Findings findingsAsSeen(const ArtifactCase& subject)
         finding.excerpt.clear();
         // Places and counts would let a cell signal too, or confirm its guess at a removed value.
         if (!seesNames(subject) || finding.code == "leak.confidential"
-            || finding.message == kHoldsStoredSecret)
+            || finding.source == FindingSource::StoredSecret)
             finding = {finding.code, finding.severity, kWithheld, "A reviewer can see the details."};
         if (std::ranges::find(shown, finding) == shown.end())
             shown.push_back(finding);
@@ -124,7 +124,7 @@ QJsonObject artifact(const CachedStore& store, const ArtifactCase& subject, Deta
                                                         context.current.classification))},
                      {"created", formatTime(record.created)},
                      {"expires", formatTime(record.expires)},
-                     {"submitted", context.task.scriptName.isEmpty()},
+                     {"submitted", context.task.isSubmission()},
                      {"session", context.task.isSession()},
                      {"state", nameOf(record.state)},
                      {"findings", toJsonArray(findingsAsSeen(subject))},

@@ -81,7 +81,7 @@ bool isTaken(const Store& store, const QString& destination, const PathFacts& pl
         return false;
     for (const DeliveryRecord& other : store.deliveriesTo(destination)) {
         if (other.state == DeliveryState::Waiting || other.state == DeliveryState::Sending
-            || (!url.isLocalFile() && (other.hasLeft() || other.detail == kNameIsTaken)))
+            || (!url.isLocalFile() && (other.hasLeft() || other.wasNameTaken)))
             return true;
     }
     return place.present.contains(url.fileName());

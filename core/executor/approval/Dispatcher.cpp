@@ -34,7 +34,7 @@ bool areEnough(const std::vector<VerifiedApproval>& approvals)
 DeliveryState stateAfterSending(DeliveryOutcome outcome)
 {
     using enum DeliveryState;
-    return std::array{Failed, Failed, Uncertain, Accepted, Verified}.at(static_cast<size_t>(outcome));
+    return std::array{Failed, Failed, Failed, Uncertain, Accepted, Verified}.at(static_cast<size_t>(outcome));
 }
 
 /// What becomes of an artifact as one of its deliveries reaches `state`, and it then has an approval or none.
@@ -374,6 +374,7 @@ void Dispatcher::noteStall(const QString& deliveryId)
 void Dispatcher::land(DeliveryRecord delivery, const DeliveryResult& result)
 {
     delivery.isUnsent = result.outcome == DeliveryOutcome::Unsent;
+    delivery.wasNameTaken = result.outcome == DeliveryOutcome::NameTaken;
     setState(delivery, stateAfterSending(result.outcome), result.detail);
 }
 

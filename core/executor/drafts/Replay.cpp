@@ -21,7 +21,7 @@ QStringList obstaclesUnder(const Policy& policy, const Replay& replay)
     QStringList found;
     if (!isProposal && !policy.requesters.contains(task.requester))
         found << QString("%1 is not a requester").arg(task.requester);
-    if (task.scriptName.isEmpty())
+    if (task.isSubmission())
         return found;
     if (!policy.execution.tools.contains("code")
         && (!task.isSession() || std::ranges::any_of(replay.steps, &StepRecord::staysInside)))
@@ -94,8 +94,7 @@ ContentRule withoutValueRules(const ContentRule& rule)
 /// One that the executor added, and that reading the file again would not bring back.
 bool isCircumstantial(const Finding& finding)
 {
-    return finding.code == "output.incomplete" || finding.message == kHoldsStoredSecret
-           || finding.where.startsWith("the original");
+    return finding.code == "output.incomplete" || finding.source != FindingSource::Content;
 }
 
 struct Treatment {

@@ -23,8 +23,8 @@ struct StoredFile {
 /// An artifact, or what a step kept.
 Result<StoredFile> fileToShow(const Request& request, const QString& id)
 {
-    if (id.startsWith("step-")) {
-        const StepCase subject = TRY(findStep(request.store(), request.caller, id));
+    if (const auto found = findStep(request.store(), request.caller, id)) {
+        const StepCase& subject = *found;
         TRY(checkSeesContent(subject));
         return StoredFile{subject.step.tenant, subject.step.name, subject.step.digest,
                           subject.step.inspection.value_or(Inspection())};

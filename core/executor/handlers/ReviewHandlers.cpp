@@ -116,6 +116,7 @@ Reply reviewWith(const Request& request, const FoundPlaces& places)
     for (const EffectRule& effect : effectsFor(subject)) {
         QJsonObject offer{{"effect", effect.name},
                           {"approvals", effect.approvals},
+                          {"database", effect.isDatabase()},
                           {"max_validity_ms", qint64{effect.maxValidity.count()}},
                           {"hold_ms", qint64{effect.hold.count()}}};
         if (const auto destination = offeredDestination(request, subject, effect, places))

@@ -157,7 +157,7 @@ Reply describeEvidence(const CachedStore& store, const Principal& viewer, const 
         {"requester", task.requester},
         {"script", told["script"]},
         {"erased", told["erased"]},
-        {"submitted", task.scriptName.isEmpty()},
+        {"submitted", task.isSubmission()},
         {"shares", told["shares"]},
         {"shared", sharesOutput ? told["stdout"].toString() + told["stderr"].toString() : QString()}};
 }

@@ -70,8 +70,6 @@ Result<> startTask(const Request& request, const Respond& respond)
     if (request.body.size() > kMaxScriptBytes)
         return fail(ErrorCode::InputInvalid,
                     QString("A script can be %1 at most.").arg(describeSize(kMaxScriptBytes)));
-    if (request.text("script") == TaskRecord::kSession)
-        TRY(checkScriptName(request.text("script")));
     const PolicyRecord policy = TRY(requestedPolicy(request));
     return request.executor.runner.start(
         {.requester = request.caller,

@@ -65,7 +65,7 @@ Result<> openSession(const Request& request, const Respond& respond)
         {.requester = request.caller,
          .policy = policy,
          .narrowing = Narrowing::fromJson(request.header["narrowing"].toObject()),
-         .scriptName = TaskRecord::kSession,
+         .kind = TaskKind::Session,
          .uploads = uploads,
          .parameters = request.header["params"].toObject(),
          .label = label,

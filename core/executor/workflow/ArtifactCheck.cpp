@@ -63,9 +63,9 @@ Result<Inspection> checkWithSecrets(const std::function<Result<Inspection>(const
     if (inText.offsets().empty() && inBytes.offsets().empty())
         return inspection;
 
-    const Finding stored{"leak.secret", Severity::Blocking, kWholeFile, kHoldsStoredSecret};
+    const Finding stored = Finding{"leak.secret", Severity::Blocking, kWholeFile}.holdingStoredSecret();
     const auto saysSo = [&](const Finding& f) {
-        return f.code == stored.code && f.severity == stored.severity && f.message == stored.message;
+        return f.code == stored.code && f.severity == stored.severity && f.source == stored.source;
     };
     if (std::ranges::none_of(inspection.findings, saysSo))
         inspection.findings.insert(inspection.findings.begin(), stored);

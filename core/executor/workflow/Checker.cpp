@@ -84,6 +84,8 @@ Findings findingsInheritedFrom(const Inspection& original)
                 finding.code,
                 "The original could not be searched for leaks, and the copy's pixels cannot be."));
     }
+    for (Finding& finding : inherited)
+        finding.source = FindingSource::Original;
     return inherited;
 }
 

@@ -88,6 +88,7 @@ Result<> Runner::start(const TaskOrder& order, const TaskAsker& asker)
                           .narrowing = order.narrowing.toJson(),
                           .requesterId = order.requester.id,
                           .requester = order.requester.name,
+                          .kind = order.kind,
                           .scriptName = order.scriptName,
                           .supersedes = order.supersedes,
                           .label = order.label};
@@ -264,9 +265,8 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
             artifacts.push_back(artifactOf(output, task, terms, task.ended));
     }
     const auto superseded = supersede(m_store, task, terms, artifacts);
-    const bool isSubmission = task.scriptName.isEmpty();
-    commitArtifacts({isSubmission ? "task.submitted" : "task." + nameOf(task.state), task.tenant,
-                     isSubmission ? task.requester : QString(), details},
+    commitArtifacts({task.isSubmission() ? "task.submitted" : "task." + nameOf(task.state), task.tenant,
+                     task.isSubmission() ? task.requester : QString(), details},
                     task, artifacts, superseded);
 }
 

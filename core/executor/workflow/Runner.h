@@ -16,6 +16,7 @@ struct TaskOrder {
     Principal requester;
     PolicyRecord policy;
     Narrowing narrowing;
+    TaskKind kind = TaskKind::Script;
     QString scriptName;
     QByteArray script;
     Uploads uploads;

@@ -11,7 +11,7 @@ Result<> startComparison(const CachedStore& store, Runner& runner, const Princip
     const PolicyRecord policy = TRY(findPolicy(store, requester, comparison.policy, comparison.tenant));
     TRY(checkPermitted(store.parsed(policy), requester));
     TRY(comparison.check(store.parsed(policy)));
-    return runner.start({requester, policy, comparison.narrowing(), Comparison::kScriptName,
+    return runner.start({requester, policy, comparison.narrowing(), TaskKind::Script, Comparison::kScriptName,
                          Comparison::script(), uploads, comparison.parameters(), supersedes},
                         asker);
 }

@@ -93,7 +93,7 @@ void LeakCheck::search(std::string_view text, const Locate& locate, int depth)
             return locate().saying(QString("This looks like %1%2. Treat it as exposed.").arg(secret, form));
         });
     if (m_tap && m_tap(text))
-        m_findings.add("leak.secret", [&] { return locate().saying(kHoldsStoredSecret); });
+        m_findings.add("leak.secret", [&] { return locate().holdingStoredSecret(); });
     if (depth < kMaxEncodingDepth && text.size() >= m_shortestRun)
         searchEncodedRuns(text, locate, depth);
 }

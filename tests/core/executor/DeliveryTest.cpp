@@ -174,6 +174,14 @@ private slots:
         QCOMPARE(reconcile(), "verified");
     }
 
+    void whatArrivedJustBeforeACrashIsFoundUnasked()
+    {
+        const Installation site({.effect = "hold = '5m'"});
+        const QJsonObject delivery = dieWhileSending(site);
+        site.write("inbox/report.csv", kReport);
+        QTRY_COMPARE(stateOf(site, delivery), "verified");
+    }
+
     void aPersonCanSettleWhatCannotBeFound_data()
     {
         QTest::addColumn<QString>("mark");

@@ -92,6 +92,47 @@ private slots:
         QCOMPARE(failureOf([&] { migrate(database, {first}); }), "storage.failed");
     }
 
+    void whatTheFirstSchemaSaidInWordsBecomesFields()
+    {
+        const Sandpit pit;
+        Database database(pit.path("test.sqlite"));
+        migrate(database, schemaMigrations().first(1));
+        database.select("PRAGMA foreign_keys = OFF");
+        const auto insert = [&](const QString& table, Row row) {
+            for (const Row& column : database.select("PRAGMA table_info(" + table + ')'))
+                row.insert(column["name"].toString(), row.value(column["name"].toString(), ""));
+            database.transact([&] { database.insert(table, row); });
+        };
+        const QString sentence = "This holds one of the secrets that are stored here. Replace that secret.";
+        const Findings signedFor{
+            {"leak.secret", Severity::Blocking, "row 1", sentence},
+            {"leak.secret", Severity::Blocking, "row 2", "A key.", "\"message\":\"" + sentence},
+            {"leak.secret", Severity::Blocking, "page 1", "The original has a leak here."}};
+        insert("artifacts",
+               {{"original", "art-1"},
+                {"inspection", QString(compactJson(Inspection{.findings = signedFor}.toJson()))}});
+        insert("deliveries", {{"detail", "Another file has that name there, and nothing is ever replaced."}});
+        insert("principals", {{"id", "retired-1"}});
+        for (const char* script : {"", "(session)", "a.py"})
+            insert("tasks", {{"id", script}, {"script_name", script}});
+
+        migrate(database, schemaMigrations());
+        const Findings findings
+            = Inspection::fromJson(
+                  must(parseStrictJson(
+                      database.select("SELECT * FROM artifacts").at(0)["inspection"].toByteArray())))
+                  .findings;
+        QCOMPARE(findings.at(0).source, FindingSource::StoredSecret);
+        QCOMPARE(findings.at(1).source, FindingSource::Content);
+        QCOMPARE(findings.at(2).source, FindingSource::Original);
+        QCOMPARE(digestOf(findings), digestOf(signedFor));
+        QCOMPARE(database.count("deliveries WHERE name_taken", {})
+                     + database.count("principals WHERE retired", {}),
+                 2);
+        QCOMPARE(database.select("SELECT group_concat(kind) AS kinds FROM tasks").at(0)["kinds"],
+                 "submission,session,script");
+    }
+
     void blobsAreKeptByDigestAndDraftsAreNot()
     {
         const Sandpit pit;
