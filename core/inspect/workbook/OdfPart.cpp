@@ -30,8 +30,6 @@ void OdfPartVisitor::start(std::string_view element, const XmlAttributes& attrib
             && reachesOutside(value))
             note("active.formula", kReachesOutside, value);
     }
-    if (element == "table-row" && isInCells() && onRowOfCells)
-        onRowOfCells(extent().first);
     if (isCellOrText)
         return;
 

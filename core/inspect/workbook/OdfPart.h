@@ -26,9 +26,6 @@ public:
     /// Passes on what it found. `textCode` is the finding, if any, that other text in this part is.
     void report(ReaderContext& context, const QString& textCode, const QString& textMessage) const;
 
-    /// Is given the offset of each row that a sheet's reader will meet.
-    std::function<void(qint64 offset)> onRowOfCells;
-
     std::vector<TableExtent> tables;
     qint64 rootTagEnd = 0;
     qint64 rootEndTagBegin = 0;

@@ -2,7 +2,7 @@
 #include "inspect/FileType.h"
 #include "inspect/office/CompoundFile.h"
 #include "inspect/office/Parts.h"
-#include "inspect/workbook/OdsOutline.h"
+#include "inspect/workbook/OdfPart.h"
 #include "inspect/workbook/OdsSheet.h"
 #include "inspect/workbook/Workbook.h"
 
@@ -36,23 +36,22 @@ public:
         if (m_zip.has("styles.xml"))
             TRY(readXml(m_zip, "styles.xml", m_stylesPart));
         m_content = TRY(m_zip.readAll(kOdfContent, 2 * kMaxHeldBytes));
-        m_outline = TRY(outlineOdsContent(m_content, m_styles));
-        if (std::ssize(m_outline.part->tables) > kMaxSheets)
+        TRY(readXml({m_content}, m_outline));
+        if (std::ssize(m_outline.tables) > kMaxSheets)
             return pastLimit(counted(kMaxSheets, "sheet"));
-        for (const auto& table : m_outline.part->tables)
+        for (const auto& table : m_outline.tables)
             sheets.push_back({table.name, sheets.size(), m_styles.hidesRange(table.style)});
         return {};
     }
 
     Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const override
     {
-        const auto& table = m_outline.part->tables.at(sheet.position);
+        const auto& table = m_outline.tables.at(sheet.position);
         const QByteArrayView all = m_content;
-        const Abridgement xml({all.first(m_outline.part->rootTagEnd),
-                               all.sliced(table.begin, table.end - table.begin),
-                               all.sliced(m_outline.part->rootEndTagBegin)},
-                              m_outline.plainRows);
-        return readOdsSheet(xml, m_styles, handlers);
+        return readOdsSheet({all.first(m_outline.rootTagEnd),
+                             all.sliced(table.begin, table.end - table.begin),
+                             all.sliced(m_outline.rootEndTagBegin)},
+                            m_styles, handlers);
     }
 
     void startScanning(ReaderContext& context) const override
@@ -63,7 +62,7 @@ public:
     Result<> checkRest(ReaderContext& context) const override
     {
         m_zip.checkContainer(context);
-        m_outline.part->report(context, "hidden.text", kShownByNothing);
+        m_outline.report(context, "hidden.text", kShownByNothing);
         m_stylesPart.report(context, {}, {});
         for (const QString& name : m_zip.names()) {
             TRY(context.step("Checking its parts", 0, 0));
@@ -123,7 +122,7 @@ private:
     QStringList m_charts;
     OdsStyles m_styles;
     OdfPartVisitor m_stylesPart{"styles.xml", m_styles};
-    OdsOutline m_outline;
+    OdfPartVisitor m_outline{kOdfContent, m_styles}; ///< Of everything but the cells.
 };
 
 } // namespace

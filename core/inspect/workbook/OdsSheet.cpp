@@ -298,11 +298,11 @@ bool floatsOverCell(std::string_view element)
     return std::ranges::find(kElements, element) != kElements.end();
 }
 
-Result<SheetOutline> readOdsSheet(const Abridgement& xml, const OdsStyles& styles,
+Result<SheetOutline> readOdsSheet(const std::vector<QByteArrayView>& xml, const OdsStyles& styles,
                                   const SheetHandlers& handlers)
 {
     OdsSheetVisitor visitor(styles, handlers);
-    TRY(xml.readWhole(visitor));
+    TRY(readXml(xml, visitor));
     visitor.outline.canBlankConditionally = styles.canBlankConditionally();
     return visitor.outline;
 }

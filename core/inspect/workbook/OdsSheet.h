@@ -1,13 +1,12 @@
 #pragma once
 
 #include "inspect/workbook/OdsStyles.h"
-#include "inspect/workbook/PlainRows.h"
 #include "inspect/workbook/Sheet.h"
 
 namespace countersign {
 
 /// `xml` is a document whose root holds one table and nothing else.
-Result<SheetOutline> readOdsSheet(const Abridgement& xml, const OdsStyles& styles,
+Result<SheetOutline> readOdsSheet(const std::vector<QByteArrayView>& xml, const OdsStyles& styles,
                                   const SheetHandlers& handlers);
 
 /// Whether this element of a cell is a comment or a drawing, and so no part of its value.
