@@ -89,11 +89,8 @@ QByteArray PublicKey::seal(QByteArrayView secret) const
 }
 
 SigningKey::SigningKey()
+    : m_secret(sodium::guardedBytes(crypto_sign_SECRETKEYBYTES))
 {
-    sodium::ensureReady();
-    m_secret.reset(static_cast<unsigned char*>(sodium_malloc(crypto_sign_SECRETKEYBYTES)), sodium_free);
-    if (!m_secret)
-        qFatal("No guarded memory for a key");
 }
 
 SigningKey SigningKey::generate()

@@ -76,28 +76,36 @@ Result<QByteArray> openWithPassphrase(const QJsonObject& sealed, const QString& 
     return secret;
 }
 
-QByteArray sealWithKey(const QByteArray& secret, const QByteArray& label, const QByteArray& key)
+Result<SealingKey> SealingKey::fromBytes(QByteArray bytes)
 {
     static_assert(kSealingKeyBytes == crypto_aead_xchacha20poly1305_ietf_KEYBYTES);
-    if (key.size() != kSealingKeyBytes)
-        qFatal("A sealing key has the wrong size");
+    if (bytes.size() != kSealingKeyBytes)
+        return fail(ErrorCode::KeyUnavailable, "The sealing key is damaged.");
+    SealingKey key;
+    key.m_key = sodium::guardedBytes(kSealingKeyBytes);
+    std::copy_n(sodium::in(bytes), kSealingKeyBytes, key.m_key.get());
+    sodium::wipe(bytes);
+    return key;
+}
+
+QByteArray SealingKey::seal(const QByteArray& secret, const QByteArray& label) const
+{
     const QByteArray nonce = randomBytes(crypto_aead_xchacha20poly1305_ietf_NPUBBYTES);
     QByteArray box(secret.size() + crypto_aead_xchacha20poly1305_ietf_ABYTES, '\0');
     crypto_aead_xchacha20poly1305_ietf_encrypt(
         sodium::out(box), nullptr, sodium::in(secret), sodium::length(secret), sodium::in(label),
-        sodium::length(label), nullptr, sodium::in(nonce), sodium::in(key));
+        sodium::length(label), nullptr, sodium::in(nonce), m_key.get());
     return nonce + box;
 }
 
-Result<QByteArray> openWithKey(const QByteArray& sealed, const QByteArray& label, const QByteArray& key)
+Result<QByteArray> SealingKey::open(const QByteArray& sealed, const QByteArray& label) const
 {
-    sodium::ensureReady();
     const QByteArray box = sealed.mid(crypto_aead_xchacha20poly1305_ietf_NPUBBYTES);
     QByteArray secret(std::max<qsizetype>(box.size() - crypto_aead_xchacha20poly1305_ietf_ABYTES, 0), '\0');
-    if (secret.isEmpty() || key.size() != kSealingKeyBytes
-        || crypto_aead_xchacha20poly1305_ietf_decrypt(
-               sodium::out(secret), nullptr, nullptr, sodium::in(box), sodium::length(box), sodium::in(label),
-               sodium::length(label), sodium::in(sealed), sodium::in(key))
+    if (secret.isEmpty()
+        || crypto_aead_xchacha20poly1305_ietf_decrypt(sodium::out(secret), nullptr, nullptr, sodium::in(box),
+                                                      sodium::length(box), sodium::in(label),
+                                                      sodium::length(label), sodium::in(sealed), m_key.get())
                != 0)
         return fail(ErrorCode::KeyUnavailable,
                     "A stored secret is damaged, or was sealed with another key. Set it again.");

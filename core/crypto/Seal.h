@@ -2,6 +2,8 @@
 
 #include "base/Result.h"
 
+#include <memory>
+
 namespace countersign {
 
 constexpr qsizetype kMinPassphraseChars = 8;
@@ -12,9 +14,20 @@ Result<QByteArray> openWithPassphrase(const QJsonObject& sealed, const QString& 
 
 constexpr qsizetype kSealingKeyBytes = 32;
 
-/// XChaCha20-Poly1305. It opens only under the same `label`, so one sealed value cannot be swapped for
-/// another.
-QByteArray sealWithKey(const QByteArray& secret, const QByteArray& label, const QByteArray& key);
-Result<QByteArray> openWithKey(const QByteArray& sealed, const QByteArray& label, const QByteArray& key);
+/// An XChaCha20-Poly1305 key in guarded memory. A value opens only under the `label` that it was sealed with,
+/// so one cannot be swapped for another.
+class SealingKey {
+public:
+    /// Wipes `bytes`, as far as a QByteArray allows.
+    static Result<SealingKey> fromBytes(QByteArray bytes);
+
+    QByteArray seal(const QByteArray& secret, const QByteArray& label) const;
+    Result<QByteArray> open(const QByteArray& sealed, const QByteArray& label) const;
+
+private:
+    SealingKey() = default;
+
+    std::shared_ptr<unsigned char> m_key;
+};
 
 } // namespace countersign

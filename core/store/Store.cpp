@@ -36,16 +36,16 @@ SigningKey logKey(const Home& home, bool storeIsNew)
 
 /// If it was lost, a new one is made. The secrets then fail to open, each with an error, until they are set
 /// again.
-QByteArray sealingKey(const Home& home)
+SealingKey sealingKey(const Home& home)
 {
     const QString path = home.file("secrets.key");
     if (!QFile::exists(path))
         orThrow(writePrivateFile(path, randomBytes(kSealingKeyBytes)));
-    QByteArray key = orThrow(readSmallFile(path, kKiB));
-    if (key.size() != kSealingKeyBytes)
+    const auto key = SealingKey::fromBytes(orThrow(readSmallFile(path, kKiB)));
+    if (!key)
         throw StoreFailure(
             {ErrorCode::Storage, path + " is damaged. Restore it, or remove it and set each secret again."});
-    return key;
+    return *key;
 }
 
 } // namespace
@@ -108,13 +108,13 @@ SecretRecord Store::sealSecret(const QString& tenant, const QString& name, const
                                Time now) const
 {
     SecretRecord secret{tenant, name, {}, std::max(now, newestSecret(tenant) + 1ms)};
-    secret.sealed = sealWithKey(value, secret.id().toUtf8(), m_sealingKey);
+    secret.sealed = m_sealingKey.seal(value, secret.id().toUtf8());
     return secret;
 }
 
 Result<QByteArray> Store::openSecret(const SecretRecord& secret) const
 {
-    return openWithKey(secret.sealed, secret.id().toUtf8(), m_sealingKey);
+    return m_sealingKey.open(secret.sealed, secret.id().toUtf8());
 }
 
 Result<QByteArray> Store::openSecret(const QString& tenant, const QString& name) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "crypto/Seal.h"
 #include "platform/Home.h"
 #include "store/AuditLog.h"
 #include "store/Blobs.h"
@@ -179,7 +180,7 @@ private:
     QString m_executorId;
     AuditLog m_log;
     Blobs m_blobs;
-    QByteArray m_sealingKey;
+    SealingKey m_sealingKey;
 };
 
 } // namespace countersign
