@@ -1,6 +1,8 @@
 #include "support/Suite.h"
 
+#include <QMetaMethod>
 #include <QProcess>
+#include <QRegularExpression>
 #include <QStringEncoder>
 #include <QTemporaryDir>
 
@@ -11,6 +13,15 @@ auto& suites()
 {
     static QMap<QString, std::unique_ptr<QObject> (*)()> all;
     return all;
+}
+
+QStringList functionsOf(const QObject& suite)
+{
+    const QMetaObject& type = *suite.metaObject();
+    QStringList names;
+    for (int index = type.methodOffset(); index < type.methodCount(); ++index)
+        names << type.method(index).name();
+    return names.filter(QRegularExpression(R"(\A(?!(init|cleanup)(TestCase)?\z)(?!.*_data\z))"));
 }
 
 } // namespace
@@ -32,13 +43,21 @@ int runSuite(QStringList arguments)
         qCritical("Name a suite: %s", qPrintable(suites().keys().join(' ')));
         return EXIT_FAILURE;
     }
-    arguments.removeAt(1);
+    const QString name = arguments.takeAt(1);
+    const std::unique_ptr<QObject> suite = make();
     try {
-        return QTest::qExec(make().get(), arguments);
+        return QTest::qExec(suite.get(), arguments);
+    } catch (const StepFailure& failure) {
+        qCritical("%s", failure.what());
+        // Qt Test cannot go on after an exception, so the functions that it did not reach get a new process.
+        const QStringList all = arguments.size() > 1 ? arguments.sliced(1) : functionsOf(*suite);
+        if (const qsizetype at = all.indexOf(failure.function); at >= 0 && at + 1 < all.size())
+            QProcess::execute(QCoreApplication::applicationFilePath(),
+                              QStringList(name) + all.sliced(at + 1));
     } catch (const std::exception& error) {
         qCritical("%s", error.what());
-        return EXIT_FAILURE;
     }
+    return EXIT_FAILURE;
 }
 
 QString sourcePath(const QString& relative)

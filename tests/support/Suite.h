@@ -23,16 +23,21 @@ bool registerSuite() noexcept
 /// Runs the suite named by the first argument. The others go to Qt Test.
 int runSuite(QStringList arguments);
 
-/// The value of a step that is not itself under test. Its failure ends the suite, with the cause.
+struct StepFailure : std::runtime_error {
+    using std::runtime_error::runtime_error;
+    const char* function = QTest::currentTestFunction();
+};
+
+/// The value of a step that is not itself under test. Its failure ends the test function, with the cause.
 template <class T>
 T must(Result<T> result, std::source_location where = std::source_location::current())
 {
     if (!result)
-        throw std::runtime_error(QString("%1:%2: %3")
-                                     .arg(where.file_name())
-                                     .arg(where.line())
-                                     .arg(result.error().message)
-                                     .toStdString());
+        throw StepFailure(QString("%1:%2: %3")
+                              .arg(where.file_name())
+                              .arg(where.line())
+                              .arg(result.error().message)
+                              .toStdString());
     return detail::unwrap(result);
 }
 

@@ -132,7 +132,8 @@ private slots:
         for (int task = 0; task < 3; ++task)
             site.run("for n in range(70): open(f'outputs/{n}.txt', 'w').write('x')");
         SOON(console.column("queue", 0).size() > 100);
-        QTest::qWait(500);
+        site.run("open('outputs/last.txt', 'w').write('x')");
+        SOON(!console.column("queue", 0).filter("last.txt").isEmpty());
         QCOMPARE(console.column("preview", 0), QStringList{"first"});
     }
 

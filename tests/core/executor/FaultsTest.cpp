@@ -1,6 +1,7 @@
 #include "client/Signing.h"
 #include "operations/Administration.h"
 #include "operations/Audit.h"
+#include "store/Database.h"
 #include "support/Website.h"
 
 #include <QDirIterator>
@@ -179,7 +180,8 @@ private slots:
 
         site.setClock(24h * 400);
         VERIFY_CONTAINS(messageOf(site.relay(approval)), "countersign clock reset");
-        QTest::qWait(1000); // The refusal has prompted a look at what has expired.
+        // The refusal prompts a look at what has expired, which notes its doubt instead.
+        QTRY_VERIFY(Database(site.home().storeFile()).setting("clock_doubted") == "yes");
         site.setClock(0s);
         site.killExecutor();
         Client owner = site.as("owner");

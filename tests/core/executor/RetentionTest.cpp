@@ -115,8 +115,10 @@ private slots:
         must(pauseWork(admin, {"acme"}, {}));
         must(awaitTask(admin, task));
         must(stopExecutor(site.home()));
+        // An executor looks at everything as it starts, and erases what no record uses last of all.
+        site.write("home/blobs/" + Digest::of("stray").hex(), "stray");
         admin = site.as("admin");
-        QTest::qWait(1000); // An executor looks at everything just after it starts.
+        QTRY_VERIFY(!stores(site, "stray"));
         QVERIFY(stores(site, "evidence"));
         must(resumeWork(admin, {}));
         QTRY_VERIFY_WITH_TIMEOUT(!stores(site, "evidence"), 30'000);
