@@ -7,6 +7,7 @@
 #include "base/Tr.h"
 #include "crypto/Seal.h"
 #include "keyring/Keychain.h"
+#include "platform/Dumps.h"
 #include "platform/File.h"
 
 #include <QDir>
@@ -69,6 +70,7 @@ Result<SigningKey> KeyStore::unlock(const QString& person) const
 
 Result<SigningKey> KeyStore::unlock(const QString& person, const QJsonObject& file) const
 {
+    forbidDumps();
     auto seed = file.contains("sealed")
                     ? openWithPassphrase(file["sealed"].toObject(), TRY(passphrase(person, Purpose::Unlock)))
                     : keychain::read(file["keyring_entry"].toString(), m_stop);
@@ -90,6 +92,7 @@ Result<SigningKey> KeyStore::create(const QString& person, KeyPlace place) const
     TRY(makePrivateFolder(m_home.path()));
     TRY(makePrivateFolder(m_home.file("keys")));
 
+    forbidDumps();
     SigningKey key = SigningKey::generate();
     QJsonObject file{{"version", kKeyFileVersion}, {"public_key_pem", key.publicKey().pem()}};
     if (place == KeyPlace::PassphraseFile) {
