@@ -148,15 +148,15 @@ private slots:
         step("ana", "policy apply policy.toml");
         const QString id = step("ana", "submit --policy plain report.csv")["id"].toString();
         step("ana", "backup backup");
-        step("ana", "recovery open backup --out backup/key.txt");
+        step("ana", "recovery open backup --out key.txt");
         QCOMPARE(json("ana", "team init --address " + m_address + " --from backup").ending(), "3 conflict");
-        QCOMPARE(
-            QProcess::execute("sh", {"-c", QString("cd %1 && mv ana/backup service && chown -R %2 service")
-                                               .arg(m_pit->path({}))
-                                               .arg(idOf("service"))}),
-            0);
+        QCOMPARE(QProcess::execute(
+                     "sh", {"-c", QString("cd %1 && mv ana/backup ana/key.txt service && chown -R %2 service")
+                                      .arg(m_pit->path({}))
+                                      .arg(idOf("service"))}),
+                 0);
 
-        const QString address = setUpService("--from backup --recovery-key backup/key.txt");
+        const QString address = setUpService("--from backup --recovery-key key.txt");
         QVERIFY(!QFile::exists(store() + "/keys"));
         QCOMPARE(json("ben", "executor add " + address).ending(), "2 not_initialised");
         QCOMPARE(step("ana", "executor add " + address)["name"], "owner");

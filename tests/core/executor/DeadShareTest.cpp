@@ -104,6 +104,7 @@ private slots:
     {
         const Share share;
         const Installation site({.more = sendingTo(share, {}).more + "\n[inputs.orders]"});
+        QVERIFY(QDir().mkpath(site.path("exports")));
         const QString path = site.write("exports/orders.csv", kReport);
         Client owner = site.as("owner");
         must(saveTenant(owner, Action::SetTenant, "acme", {QStringList{site.path("exports"), share.path()}}));

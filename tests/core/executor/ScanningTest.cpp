@@ -114,7 +114,7 @@ private slots:
             "malware");
 
         for (const QByteArray& saved :
-             savedForms("rule Codename {\n strings: $a = \"Heron\" condition: $a }")) {
+             savedForms("rule Codename {\n strings: $a = \"Heron\" condition: $a }\n")) {
             site.write("home/scan/ours.yar", saved);
             QCOMPARE(codesOf(site.show(submit(site, "a.txt", "Project Heron\n"))), "malware");
         }

@@ -134,7 +134,7 @@ class RequestMatrixTest : public QObject {
                            {"settings", QJsonObject{{"policy", "plain"}, {"tenant", "acme"}}}};
 
         if (op == "policy.get" || op == "hello")
-            header["version"] = 1;
+            header["version"] = op == "hello" ? kProtocolVersion : 1;
         QByteArray body = subject == "draft" ? policyText().toUtf8() : "pass";
         const SigningKey key = caller.identity().key.value_or(SigningKey::generate());
         if (const auto verdict = fromName<Action>(subject.section(' ', 1))) {
