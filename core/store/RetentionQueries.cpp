@@ -38,7 +38,7 @@ std::vector<TaskRecord> Store::tasksWithSpentInputs(const QString& task, qint64 
 {
     return endedTasks(task,
                       "erased = 0 AND inputs <> '[]' AND NOT EXISTS (SELECT 1 FROM artifacts a WHERE task = "
-                      "t.id AND (held_by <> '' OR "
+                      "t.id AND (held_by <> '' OR state = 'checking' OR "
                       "(state NOT IN ('returned', 'rejected', 'superseded', 'deleted') AND NOT EXISTS "
                       "(SELECT 1 FROM deliveries WHERE "
                       "artifact = a.id AND state IN ('accepted', 'verified')))))",

@@ -130,11 +130,8 @@ Result<QStringList> causesUnder(const Treatment& treatment, const ArtifactRecord
                            replay.home, replay.blobs,     replay.steps};
     if (!replay.seesContent)
         checking.rules.front().content = withoutValueRules(treatment.rule.content);
-    if (replay.task.erased != Erased::Nothing) {
-        checking.inputs.clear();
-        checking.rules.front().content.guards.clear();
-        checking.rules.front().content.dropSourcesBeyond({});
-    }
+    if (replay.task.erased != Erased::Nothing)
+        checking.dropInputs();
     Findings findings = TRY(checking.run(stop, [](const Progress&) {})).findings;
     std::ranges::copy_if(artifact.inspection.findings, std::back_inserter(findings), isCircumstantial);
     QStringList causes = blockingCodesOf(findings);

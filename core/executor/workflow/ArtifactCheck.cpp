@@ -75,6 +75,15 @@ Result<Inspection> checkWithSecrets(const std::function<Result<Inspection>(const
 
 } // namespace
 
+void ArtifactCheck::dropInputs()
+{
+    inputs.clear();
+    for (ArtifactRule& rule : rules) {
+        rule.content.guards.clear();
+        rule.content.dropSourcesBeyond({});
+    }
+}
+
 Result<Inspection> ArtifactCheck::run(const std::stop_token& stop,
                                       const std::function<void(const Progress&)>& progress) const
 {

@@ -17,6 +17,8 @@ struct ArtifactCheck {
     Blobs blobs;
     std::vector<StepRecord> steps;
 
+    /// For a task whose inputs have been erased. Nothing can be learnt of what came from them.
+    void dropInputs();
     /// Slow.
     Result<Inspection> run(const std::stop_token& stop,
                            const std::function<void(const Progress&)>& progress) const;

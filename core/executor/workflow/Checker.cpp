@@ -89,6 +89,13 @@ Findings findingsInheritedFrom(const Inspection& original)
     return inherited;
 }
 
+bool holdsItAnew(const Inspection& found, const Inspection& earlier)
+{
+    return std::ranges::any_of(found.findings, [&](const Finding& finding) {
+        return finding.severity == Severity::Blocking && std::ranges::count(earlier.findings, finding) == 0;
+    });
+}
+
 Result<QByteArrayList> secretsOf(const Store& store, const QString& tenant)
 {
     QByteArrayList values;
@@ -136,6 +143,9 @@ void Checker::start(const ArtifactRecord& artifact)
                                  secrets.value_or(QByteArrayList()),
                                  m_store.home(),
                                  m_store.blobs()};
+    // A file that has been delivered outlives its inputs, and may yet be searched for a newer secret.
+    const bool onlyAdds
+        = context.task.erased != Erased::Nothing && artifact.checkedVersion == context.currentVersion.version;
     const auto running = m_inHand[artifact.id] = std::make_shared<Running>();
     m_workers.run(
         artifact.tenant,
@@ -150,7 +160,10 @@ void Checker::start(const ArtifactRecord& artifact)
             tell({"Starting"});
             ArtifactCheck whole = checking;
             whole.steps = TRY(readSteps());
-            return whole.run(running->cancellation.get_token(), tell);
+            if (onlyAdds)
+                whole.dropInputs();
+            const Inspection found = TRY(whole.run(running->cancellation.get_token(), tell));
+            return onlyAdds && !holdsItAnew(found, artifact.inspection) ? artifact.inspection : found;
         },
         [=, this](const Result<Inspection>& result) {
             m_inHand.remove(artifact.id);

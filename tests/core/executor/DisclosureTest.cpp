@@ -140,6 +140,7 @@ private slots:
         const QString honest = site.artifact();
         for (const QString& id : {leaky, honest})
             QCOMPARE(site.deliver(id).value("state"), "verified");
+        QTRY_VERIFY(!QFile::exists(site.home().file("blobs/" + Digest::of("{}").hex()))); // Their inputs.
         storeSecret(site, "store-user:madeup81d4fae77dec");
         QCOMPARE(site.deliver(leaky, "web").value("state"), "cancelled");
         QCOMPARE(site.deliver(honest, "web").value("state"), "accepted");
