@@ -19,7 +19,8 @@ core_library(decision PUBLIC cs_crypto)
 core_library(backup PUBLIC cs_crypto)
 core_library(keyring PUBLIC cs_crypto PRIVATE Qt6Keychain::Qt6Keychain)
 core_library(protocol PUBLIC cs_crypto Qt6::Network)
-core_library(client PUBLIC cs_decision cs_protocol)
+core_library(api PUBLIC cs_decision cs_policy)
+core_library(client PUBLIC cs_api cs_protocol)
 core_library(wording PUBLIC cs_findings)
 core_library(operations PUBLIC cs_backup cs_client cs_comparison cs_keyring cs_wording)
 
@@ -40,7 +41,7 @@ target_compile_definitions(cs_inspect PRIVATE QT_NO_KEYWORDS ZLIB_CONST POINTERH
 target_compile_options(cs_inspect PRIVATE $<$<CONFIG:Release>:-O3>)
 core_library(delivery PUBLIC cs_http cs_policy PRIVATE Qt6::Network Qt6::Sql)
 core_library(outbound PUBLIC cs_delivery)
-core_library(executor PUBLIC cs_comparison cs_decision cs_diff cs_gateway cs_outbound cs_protocol cs_sandbox
+core_library(executor PUBLIC cs_api cs_comparison cs_diff cs_gateway cs_outbound cs_protocol cs_sandbox
              cs_store)
 core_library(demo PUBLIC cs_operations)
 core_library(agents PUBLIC cs_operations PRIVATE Boost::headers OpenSSL::Crypto Qt6::WebSockets ZLIB::ZLIB)

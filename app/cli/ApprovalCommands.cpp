@@ -26,8 +26,9 @@ Result<Outcome> handIn(const Invocation& call, Client& client, const QByteArray&
 
 Result<> showAndAsk(Client& client, const Review& review, const QString& sentence)
 {
-    const QString rows = TRY(contentOutcome(client, review.artifact, 10)).text;
-    return confirm(QStringList{describeArtifact(review.artifact), rows, sentence}.join("\n\n"),
+    const QJsonObject artifact = encodeObject(review.artifact);
+    const QString rows = TRY(contentOutcome(client, artifact, 10)).text;
+    return confirm(QStringList{describeArtifact(artifact), rows, sentence}.join("\n\n"),
                    "With no terminal to confirm at, say which bytes you approve with --digest.");
 }
 
@@ -35,7 +36,8 @@ Result<Outcome> runApprove(const Invocation& call)
 {
     Client client = TRY(call.logIn());
     const Review review = TRY(Review::fetchChecked(client, call.value("ARTIFACT")));
-    if (call.has("--digest") && TRY(Digest::parse(call.value("--digest").toLower())) != review.digest)
+    if (call.has("--digest")
+        && TRY(Digest::parse(call.value("--digest").toLower())) != review.artifact.sha256)
         return fail(ErrorCode::ApprovalPayload, "That is not this artifact's SHA-256. Review it again.");
     const Offer offer = TRY(review.offer(call.value("--to")));
     const Duration validity

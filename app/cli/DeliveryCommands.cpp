@@ -84,7 +84,7 @@ Result<Outcome> runPropose(const Invocation& call)
     Client client = TRY(call.logIn());
     Review report = TRY(Review::fetchChecked(client, call.value("ARTIFACT")));
     if (call.has("--digest"))
-        report.digest = TRY(Digest::parse(call.value("--digest").toLower()));
+        report.artifact.sha256 = TRY(Digest::parse(call.value("--digest").toLower()));
     const QJsonObject changes = TRY(proposeChanges(client, report, proposal));
     Outcome outcome = checkedOutcome(changes);
     outcome.text += "\n\n" + TRY(contentOutcome(client, changes, 20)).text;

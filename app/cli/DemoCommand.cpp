@@ -46,7 +46,7 @@ Result<QJsonObject> aReportArrives(Client& client, const Scene& scene)
     say("\n1. A report arrives. The agent has checked our prices on the supplier's site, and the analyst "
         "reads:");
     const Review report = TRY(reviewMadeBy(client, scene.careful));
-    say(TRY(contentOutcome(client, report.artifact, 8)).text);
+    say(TRY(contentOutcome(client, encodeObject(report.artifact), 8)).text);
     const Offer offer = TRY(report.offer());
     say("\nThe analyst signs this sentence:\n" + report.sentence(offer, offer.maxValidity));
     const QJsonObject accepted
@@ -74,19 +74,19 @@ Result<QString> aFileFailsItsChecks(Client& client, const Scene& scene)
 {
     const Review held = TRY(reviewMadeBy(client, scene.careless));
     say("\n3. A file fails its checks. A careless run took a page that was down for a match:");
-    say(describeFindings(held.findings));
+    say(describeFindings(held.artifact.findings));
 
     const Review workbook = TRY(reviewMadeBy(client, scene.summary));
     say("\nAnd a workbook that looks like a summary has its source hidden in it:");
-    Findings causes = workbook.findings;
+    Findings causes = workbook.artifact.findings;
     const auto repeats = std::ranges::unique(causes, {}, &Finding::code);
     causes.erase(repeats.begin(), repeats.end());
     say(describeFindings(causes));
-    const QJsonObject copy = TRY(makeCleanCopy(client, workbook.id()));
-    say("\nIts clean copy has only the visible values. Checked afresh, that is a " + copy["state"].toString()
+    const ArtifactView copy = TRY(makeCleanCopy(client, workbook.id()));
+    say("\nIts clean copy has only the visible values. Checked afresh, that is a " + nameOf(copy.state)
         + ':');
-    say(TRY(contentOutcome(client, copy, 8)).text);
-    return held.artifact["state"].toString();
+    say(TRY(contentOutcome(client, encodeObject(copy), 8)).text);
+    return nameOf(held.artifact.state);
 }
 
 QString aTaskAndAnApprovalLapse(const Scene& scene)

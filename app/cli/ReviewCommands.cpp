@@ -46,7 +46,7 @@ Result<qint64> numberInSheet(Client& client, const Review& review, qint64 sheet,
 Result<std::vector<RowComment>> commentsIn(const Invocation& call, Client& client, const Review& review)
 {
     const qint64 sheet = TRY(call.count("--sheet", 1));
-    const bool hasSheets = isWorkbook(Inspection::fromJson(review.artifact).mediaType);
+    const bool hasSheets = isWorkbook(review.artifact.mediaType);
     std::vector<RowComment> comments;
     for (const QString& given : call.values("--comment")) {
         const qint64 row = given.section('=', 0, 0).toLongLong();
@@ -78,7 +78,7 @@ Result<Outcome> runShow(const Invocation& call)
 Result<Outcome> runClean(const Invocation& call)
 {
     Client client = TRY(call.logIn());
-    return makeCleanCopy(client, call.value("ARTIFACT")).map(checkedOutcome);
+    return checkedOutcome(encodeObject(TRY(makeCleanCopy(client, call.value("ARTIFACT")))));
 }
 
 Result<Outcome> runCheckStop(const Invocation& call)
@@ -93,7 +93,7 @@ Result<Outcome> runVerdict(const Invocation& call)
     Client client = TRY(call.logIn());
     Review review = TRY(Review::fetchForVerdict(client, call.value("ARTIFACT")));
     if (call.has("--digest"))
-        review.digest = TRY(Digest::parse(call.value("--digest").toLower()));
+        review.artifact.sha256 = TRY(Digest::parse(call.value("--digest").toLower()));
     const std::vector<RowComment> comments = TRY(commentsIn(call, client, review));
     const QJsonObject artifact = TRY(submitVerdict(client, review, action, call.value("--reason"), comments));
     const bool isStranded = action == Action::Release && review.offers.empty();

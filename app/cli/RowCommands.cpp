@@ -145,7 +145,7 @@ Result<Outcome> runChanges(const Invocation& call)
         if (review.earlierVersions.empty())
             return fail(ErrorCode::NotFound, "It supersedes nothing, and no earlier file of its kind was "
                                              "approved. Name one with --since.");
-        earlier = review.earlierVersions.front().value("id").toString();
+        earlier = review.earlierVersions.front().id;
     }
     const auto table = tableToCompare(Inspection::fromJson(queried.artifact), queried.sheet);
     if (!table)

@@ -18,12 +18,25 @@ namespace countersign {
 /// Lists a struct's fields, once, for the codec. In JSON, `mediaType` is `media_type`.
 #define DESCRIBE(Struct, ...) BOOST_DESCRIBE_STRUCT(Struct, (), (__VA_ARGS__))
 
+/// An optional that is written as null, where a plain one would be left out.
+template <class T>
+struct Nullable : std::optional<T> {
+    using std::optional<T>::optional;
+};
+
+/// For a reader to whom a field that was withheld is the same as an empty one.
+template <class T>
+T orEmpty(const std::optional<T>& field)
+{
+    return field.value_or(T());
+}
+
 namespace codec {
 
 template <class T>
 concept Described = boost::describe::has_describe_members<T>::value;
 template <class T>
-concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
+concept Optional = std::derived_from<T, std::optional<typename T::value_type>>;
 template <class T>
 concept Sequence
     = std::same_as<T, std::vector<typename T::value_type>> || std::same_as<T, QList<typename T::value_type>>;
@@ -32,6 +45,12 @@ concept Sequence
 template <class T>
 concept Parsed = requires(const T& value) {
     { T::parse(value.text()) } -> std::same_as<Result<T>>;
+};
+
+/// Such as a Finding, which comes from a cell and so bounds what it reads.
+template <class T>
+concept SelfCoded = requires(const T& value) {
+    { T::fromJson(value.toJson()) } -> std::same_as<T>;
 };
 
 QString keyOf(const char* field);
@@ -60,7 +79,10 @@ QJsonValue encode(const T& value)
             [&](const QString& key, auto field) { object.insert(key, encode(value.*field)); });
         return object;
     } else if constexpr (codec::Optional<T>) {
-        return value ? encode(*value) : QJsonValue(QJsonValue::Undefined);
+        constexpr bool isNullable = std::same_as<T, Nullable<typename T::value_type>>;
+        return value ? encode(*value) : QJsonValue(isNullable ? QJsonValue::Null : QJsonValue::Undefined);
+    } else if constexpr (codec::SelfCoded<T>) {
+        return value.toJson();
     } else if constexpr (std::same_as<T, QByteArray>) {
         return QString::fromLatin1(value.toBase64());
     } else if constexpr (codec::Sequence<T>) {
@@ -81,6 +103,12 @@ QJsonValue encode(const T& value)
     } else {
         return value;
     }
+}
+
+template <codec::Described T>
+QJsonObject encodeObject(const T& value)
+{
+    return encode(value).toObject();
 }
 
 /// A field that is missing keeps its default. One that is unknown, or of another type, is an error.
@@ -118,6 +146,8 @@ Result<T> decode(const QJsonValue& json)
     } else if constexpr (std::same_as<T, qint64> || std::same_as<T, Duration>) {
         return json.toInteger(0) == json.toInteger(1) ? Result<T>(T(json.toInteger()))
                                                       : codec::notA("a whole number");
+    } else if constexpr (codec::SelfCoded<T>) {
+        return json.isObject() ? Result<T>(T::fromJson(json.toObject())) : codec::notA("an object");
     } else if constexpr (std::same_as<T, QJsonObject>) {
         return json.isObject() ? Result<T>(json.toObject()) : codec::notA("an object");
     } else {

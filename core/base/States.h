@@ -37,6 +37,13 @@ constexpr auto namesOf(TaskState)
     return std::array{"running", "succeeded", "failed"};
 }
 
+enum class StepState : std::uint8_t { Done, Failed, Refused, Withheld };
+
+constexpr auto namesOf(StepState)
+{
+    return std::array{"done", "failed", "refused", "withheld"};
+}
+
 enum class ArtifactState : std::uint8_t {
     Checking,
     Candidate,

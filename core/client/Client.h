@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Codec.h"
 #include "base/Frame.h"
 #include "base/States.h"
 #include "base/Time.h"
@@ -61,7 +62,13 @@ public:
     const QJsonObject& profile() const { return m_profile; }
 
     Result<QJsonObject> call(const QString& op, QJsonObject arguments = {}, const QByteArray& body = {});
-    /// The same, for an answer that has bytes too.
+    /// For a request of core/api.
+    template <class Request>
+    Result<typename Request::Reply> ask(const Request& request)
+    {
+        return decode<typename Request::Reply>(TRY(call(Request::kName, encodeObject(request))));
+    }
+    /// The same as `call`, for an answer that has bytes too.
     Result<Frame> exchange(const QString& op, QJsonObject arguments, const QByteArray& body = {});
     /// Visits the items of a list, page by page.
     Result<> forEach(const QString& op, const Visit& visit, QJsonObject arguments = {});

@@ -9,68 +9,44 @@
 namespace countersign {
 namespace {
 
-Result<Review> reviewFrom(const QJsonObject& json)
+Review asReview(ReviewView view)
 {
-    Review review{.artifact = json["artifact"].toObject(),
-                  .findings = fromJsonArray<Finding>(json["artifact"]["findings"]),
-                  .epoch = json["epoch"].toString(),
-                  .offers = fromJsonArray<Offer>(json["offers"])};
-    const auto refusal = [&](const QString& field) {
-        return json[field].isObject() ? std::optional(Error::fromJson(json[field].toObject())) : std::nullopt;
-    };
-    review.releaseRefusal = refusal("release_refusal");
-    review.copyRefusal = refusal("copy_refusal");
-    review.proposalRefusal = refusal("proposal_refusal");
-    review.returnRefusal = refusal("return_refusal");
-    review.earlierVersions = objectsOf(json["earlier"]);
-    review.changeSets = objectsOf(json["change_sets"]);
-    review.decisionsOnSameBytes = objectsOf(json["same_bytes"]);
-    review.digest = TRY(Digest::parse(json["artifact"]["sha256"].toString()));
-    review.policy = TRY(Digest::parse(json["policy_digest"].toString()));
-    return review;
+    return {std::move(view)};
 }
 
 } // namespace
 
-Offer Offer::fromJson(const QJsonObject& json)
-{
-    return {json["effect"].toString(),
-            json["destination"].toString(),
-            json["approvals"].toInteger(),
-            Duration(json["max_validity_ms"].toInteger()),
-            Duration(json["hold_ms"].toInteger()),
-            json.contains("refusal") ? std::optional(Error::fromJson(json["refusal"].toObject()))
-                                     : std::nullopt,
-            json["database"].toBool()};
-}
-
 Result<Review> Review::fetch(Client& client, const QString& artifactId)
 {
-    return client.call("artifact.review", {{"id", artifactId}}).and_then(reviewFrom);
+    return client.ask(GetReview{artifactId}).map(asReview);
 }
 
 Result<Review> Review::fetchForVerdict(Client& client, const QString& artifactId)
 {
-    return client.call("artifact.review", {{"id", artifactId}, {"offers", false}}).and_then(reviewFrom);
+    return client.ask(GetReview{.id = artifactId, .offers = false}).map(asReview);
 }
 
 Result<Review> Review::fetchAgain(Client& client, const QString& artifactId)
 {
-    return client.call("artifact.review", {{"id", artifactId}, {"background", true}}).and_then(reviewFrom);
+    return client.ask(GetReview{.id = artifactId, .background = true}).map(asReview);
 }
 
 Result<Review> Review::fetchChecked(Client& client, const QString& artifactId)
 {
-    const auto isChecked = [](const QJsonObject& json) { return json["artifact"]["state"] != "checking"; };
-    return client.callUntil("artifact.review", {{"id", artifactId}}, isChecked).and_then(reviewFrom);
+    TRY(client.call("subscribe"));
+    for (;;) {
+        if (Review review = TRY(fetch(client, artifactId)); review.artifact.state != ArtifactState::Checking)
+            return review;
+        TRY(client.awaitChange());
+    }
 }
 
 Result<Offer> Review::offer(const QString& effect) const
 {
-    if (artifact["state"] == "quarantined" && !artifact["paused"].toBool())
+    if (artifact.state == ArtifactState::Quarantined && !orEmpty(artifact.paused))
         return fail(ErrorCode::ArtifactQuarantined,
                     Tr::tr("This file is quarantined, so it cannot be approved."));
-    const auto asked = std::ranges::find(offers, askedEffect(), &Offer::effect);
+    const auto asked = std::ranges::find(offers, orEmpty(artifact.askedEffect), &Offer::effect);
     if (effect.isEmpty() && asked != offers.end() && !asked->refusal)
         return *asked;
     std::optional<Error> refusal;
@@ -95,12 +71,13 @@ Result<Offer> Review::offer(const QString& effect) const
 QString Review::sentence(const Offer& chosen, Duration validity) const
 {
     constexpr qsizetype kShownDigits = 12;
-    const QString name = visible(artifact["name"].toString());
-    const QString rows = counted(artifact["tables"][0]["row_count"].toInteger(), "row");
+    const QString name = visible(artifact.name);
+    const std::vector<Table> tables = orEmpty(artifact.tables);
+    const QString rows = counted(tables.empty() ? 0 : tables.front().rowCount, "row");
     return Tr::tr("%1 (%2, SHA-256 %3…) to %4, once, within %5.")
         .arg(chosen.isForDatabase ? Tr::tr("Apply the %1 of %2").arg(rows, name)
                                   : Tr::tr("Send %1").arg(name),
-             describeSize(artifact["size"].toInteger()), digest.hex().left(kShownDigits),
+             describeSize(artifact.size), artifact.sha256.hex().left(kShownDigits),
              visible(chosen.destination), describeDuration(validity));
 }
 
@@ -122,15 +99,15 @@ Result<Statement> Review::approval(const Client& client, const Offer& chosen, Du
 Statement Review::statement(const Client& client, Action action, const QString& reason,
                             Duration validity) const
 {
-    Statement drafted = draftStatement(client, action, artifact["tenant"].toString(), validity);
-    drafted.subjectName = artifact["name"].toString();
-    drafted.subjectDigest = digest;
+    Statement drafted = draftStatement(client, action, artifact.tenant, validity);
+    drafted.subjectName = artifact.name;
+    drafted.subjectDigest = artifact.sha256;
     drafted.reason = reason;
-    drafted.binding = {.task = artifact["task"].toString(),
+    drafted.binding = {.task = artifact.task,
                        .artifact = id(),
-                       .size = artifact["size"].toInteger(),
-                       .mediaType = artifact["media_type"].toString(),
-                       .findings = digestOf(findings),
+                       .size = artifact.size,
+                       .mediaType = artifact.mediaType,
+                       .findings = digestOf(artifact.findings),
                        .policy = policy,
                        .epoch = epoch};
     return drafted;
@@ -149,14 +126,14 @@ Result<QJsonObject> proposeChanges(Client& client, const Review& report, const P
     for (auto column = proposal.where.begin(); column != proposal.where.end(); ++column)
         where[column.key()] = *column;
     const QJsonObject changes = TRY(client.call("artifact.propose", {{"id", report.id()},
-                                                                     {"sha256", report.digest.hex()},
+                                                                     {"sha256", report.artifact.sha256.hex()},
                                                                      {"changes", proposal.changeSet},
                                                                      {"rows", toJsonArray(proposal.rows)},
                                                                      {"where", where}}));
-    return TRY(Review::fetchChecked(client, changes["id"].toString())).artifact;
+    return encodeObject(TRY(Review::fetchChecked(client, changes["id"].toString())).artifact);
 }
 
-Result<QJsonObject> makeCleanCopy(Client& client, const QString& artifactId)
+Result<ArtifactView> makeCleanCopy(Client& client, const QString& artifactId)
 {
     const QJsonObject copy = TRY(client.call("artifact.clean", {{"id", artifactId}}));
     return TRY(Review::fetchChecked(client, copy["id"].toString())).artifact;
@@ -197,7 +174,7 @@ Result<QJsonObject> awaitDelivery(Client& client, const QString& deliveryId)
 RowComment commentOn(const Review& review, qint64 table, qint64 row, qint64 number, const QString& text)
 {
     // A sheet's name is content, which the requester may not be allowed to see.
-    const bool hasSheets = review.artifact["tables"].toArray().size() > 1;
+    const bool hasSheets = orEmpty(review.artifact.tables).size() > 1;
     return {table, row,
             hasSheets ? Tr::tr("sheet %1, row %2").arg(table + 1).arg(number) : Tr::tr("row %1").arg(number),
             text};

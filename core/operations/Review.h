@@ -1,43 +1,15 @@
 #pragma once
 
+#include "api/ReviewView.h"
 #include "client/Signing.h"
-#include "findings/Inspection.h"
 
 #include <QJsonArray>
 
 namespace countersign {
 
-/// One place that an artifact may be sent.
-struct Offer {
-    QString effect;
-    QString destination; ///< In full, as it will be signed.
-    qint64 approvals = 1;
-    Duration maxValidity{};
-    Duration hold{};
-    std::optional<Error> refusal; ///< Why this person cannot approve it now.
-    bool isForDatabase = false;
-
-    static Offer fromJson(const QJsonObject& json);
-};
-
 /// An artifact as it was shown to a reviewer. Statements are made from this alone, so what is signed is
 /// what was seen, whatever has happened at the executor since.
-struct Review {
-    QJsonObject artifact;
-    Findings findings;
-    Digest digest;
-    Digest policy;
-    QString epoch;
-    std::vector<Offer> offers;
-    std::optional<Error> releaseRefusal; ///< Why this person cannot release it now.
-    std::optional<Error> copyRefusal; ///< Why no clean copy can be made of it now.
-    std::vector<QJsonObject>
-        changeSets; ///< The name, table, columns and sheet of each that can be proposed from it.
-    std::optional<Error> proposalRefusal; ///< Why this person cannot propose one now.
-    std::optional<Error> returnRefusal; ///< Why this person cannot return it now.
-    std::vector<QJsonObject> decisionsOnSameBytes;
-    std::vector<QJsonObject> earlierVersions; ///< The one that it supersedes, and the last that was approved.
-
+struct Review : ReviewView {
     static Result<Review> fetch(Client& client, const QString& artifactId);
     /// Waits for no destination, so it is of no use for approving.
     static Result<Review> fetchForVerdict(Client& client, const QString& artifactId);
@@ -46,12 +18,10 @@ struct Review {
     /// The same, once the artifact's checks are over.
     static Result<Review> fetchChecked(Client& client, const QString& artifactId);
 
-    QString id() const { return artifact["id"].toString(); }
+    QString id() const { return artifact.id; }
     /// The offer for an effect. With none named: the one that the agent asked for, or else the first, that
     /// can be taken up.
     Result<Offer> offer(const QString& effect = {}) const;
-    /// Where its requester asked for it to go, if they did. It binds nobody.
-    QString askedEffect() const { return artifact["asked_effect"].toString(); }
     /// "Send report.csv (1.2 MB, SHA-256 3fa1…) to file:///…, once, within 15 minutes."
     QString sentence(const Offer& chosen, Duration validity) const;
 
@@ -74,7 +44,7 @@ struct Proposal {
 Result<QJsonObject> proposeChanges(Client& client, const Review& report, const Proposal& proposal);
 
 /// The answer is the copy, once it has been checked.
-Result<QJsonObject> makeCleanCopy(Client& client, const QString& artifactId);
+Result<ArtifactView> makeCleanCopy(Client& client, const QString& artifactId);
 
 /// Signs an approval and hands it in. The answer is the delivery.
 Result<QJsonObject> relayApproval(Client& client, const Statement& approval);

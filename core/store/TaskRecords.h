@@ -25,13 +25,6 @@ constexpr auto namesOf(StepKind)
     return std::array{"call", "request", "download", "background", "retry", "job", "file"};
 }
 
-enum class StepState : std::uint8_t { Done, Failed, Refused, Withheld };
-
-constexpr auto namesOf(StepState)
-{
-    return std::array{"done", "failed", "refused", "withheld"};
-}
-
 /// One thing that a task did, for its timeline. Its text comes from a cell or a server.
 struct StepRecord {
     QString id;

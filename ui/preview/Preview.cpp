@@ -56,22 +56,32 @@ Preview::Preview(Link& link)
     connect(m_members, &MemberTree::memberChosen, this, &Preview::openMember);
 }
 
-void Preview::display(const QJsonObject& file)
+void Preview::display(const ArtifactView& artifact)
 {
-    m_isChecking = file["state"] == "checking";
-    const Inspection outline = Inspection::fromJson(file);
-    const QJsonArray identity{file["id"].toString(), m_isChecking, outline.outline(), file["findings"]};
+    m_isChecking = artifact.state == ArtifactState::Checking;
+    display(artifact.name,
+            {{artifact.id}, artifact.size, artifact.inspection(), {}, orEmpty(artifact.compares)});
+}
+
+void Preview::display(const QJsonObject& step)
+{
+    m_isChecking = false;
+    display(step["name"].toString(),
+            {{step["id"].toString()}, step["size"].toInteger(), Inspection::fromJson(step)});
+}
+
+void Preview::display(const QString& name, Subject file)
+{
+    const QJsonArray identity{file.file.artifactId, m_isChecking, file.outline.outline(),
+                              toJsonArray(file.outline.findings)};
     if (std::exchange(m_shown, identity) == identity)
         return; // A refresh keeps the reader's place.
-    m_findings = fromJsonArray<Finding>(file["findings"]);
-    m_artifact = {{file["id"].toString()},
-                  file["size"].toInteger(),
-                  outline,
-                  findingsWithin(m_findings, -1),
-                  file["compares"].toBool()};
+    m_findings = file.outline.findings;
+    m_artifact = std::move(file);
+    m_artifact.findings = findingsWithin(m_findings, -1);
     m_openedMembers.clear();
     m_destination.reset();
-    m_members->display(file["name"].toString(), m_artifact.size, outline.members, m_findings);
+    m_members->display(name, m_artifact.size, m_artifact.outline.members, m_findings);
     openMember(-1);
 }
 

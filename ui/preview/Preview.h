@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/ArtifactView.h"
 #include "connection/Link.h"
 #include "operations/Review.h"
 #include "preview/TablePreview.h"
@@ -21,14 +22,16 @@ public:
 
     /// Others may add tabs after the views.
     QTabWidget* tabs() const { return m_tabs; }
-    /// An artifact or a step, as the executor describes it, with its outline.
-    void display(const QJsonObject& file);
+    void display(const ArtifactView& artifact);
+    /// What a step kept, as the executor describes it, with its outline.
+    void display(const QJsonObject& step);
     void goTo(const Finding& finding);
     TablePreview* table() const { return m_table; }
     /// What the reviewer has not been shown, if anything.
     QString caveat() const;
 
 private:
+    void display(const QString& name, Subject file);
     enum Tab : std::uint8_t { TableTab, PictureTab, TextTab, HexTab };
 
     void openMember(qint64 member);

@@ -46,7 +46,8 @@ void QuarantineScreen::release(const Review& review)
     // The file's name is filled in last, so nothing else here may look like a placeholder.
     const QString consequence
         = Tr::tr("Release %3 in spite of %1 (SHA-256 %2…). It still needs an analyst's approval to be sent.")
-              .arg(causesOf(review.artifact).join(", ").remove('%'), review.digest.hex().left(12));
+              .arg(blockingCodesOf(review.artifact.findings).join(", ").remove('%'),
+                   review.artifact.sha256.hex().left(12));
     decideWithReason(review, Action::Release, (consequence + '\n' + caveat().remove('%')).trimmed(),
                      Tr::tr("You released %1. It now waits for an analyst."),
                      {Tr::tr("I read each finding, and it is harmless"),

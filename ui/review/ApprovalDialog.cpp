@@ -21,7 +21,7 @@ ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review, const
     std::erase_if(m_review.offers, [](const Offer& o) { return o.refusal.has_value(); });
     for (const Offer& each : m_review.offers)
         m_effect->addItem(each.effect);
-    m_effect->setCurrentIndex(std::max(0, m_effect->findText(m_review.askedEffect())));
+    m_effect->setCurrentIndex(std::max(0, m_effect->findText(orEmpty(m_review.artifact.askedEffect))));
     emphasise(m_sentence, 1.2);
     m_reason->setMaxLength(kMaxReasonChars);
     m_reason->setPlaceholderText(Tr::tr("Optional"));
@@ -76,10 +76,11 @@ void ApprovalDialog::compose()
                       offer().isForDatabase
                           ? Tr::tr("If any record no longer holds its old value, none is changed.")
                           : Tr::tr("The whole file is sent, whatever is filtered on screen.")};
-    if (!m_review.findings.empty())
+    if (!m_review.artifact.findings.empty())
         terms.append(Tr::tr("It has %1, which you accept by signing.")
-                         .arg(counted(std::ssize(m_review.findings), "finding")));
-    if (const QString asked = m_review.askedEffect(); !asked.isEmpty() && asked != offer().effect)
+                         .arg(counted(std::ssize(m_review.artifact.findings), "finding")));
+    if (const QString asked = orEmpty(m_review.artifact.askedEffect);
+        !asked.isEmpty() && asked != offer().effect)
         terms.append(Tr::tr("Its requester asked for %1 instead.").arg(asked));
     if (offer().approvals > 1)
         terms.append(Tr::tr("It leaves once %1 different people have signed.").arg(offer().approvals));

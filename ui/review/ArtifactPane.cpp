@@ -15,10 +15,10 @@
 namespace countersign::ui {
 namespace {
 
-QString summaryOf(const QJsonObject& artifact)
+QString summaryOf(const ArtifactView& artifact)
 {
     QStringList parts;
-    const Inspection outline = Inspection::fromJson(artifact);
+    const Inspection outline = artifact.inspection();
     const std::vector<Table>& tables = outline.tables;
     if (const Table table = tables.empty() ? Table() : tables.front(); tables.size() > 1)
         parts << counted(std::ssize(tables), "sheet");
@@ -30,7 +30,7 @@ QString summaryOf(const QJsonObject& artifact)
         parts << counted(outline.pageCount, "page");
     if (!outline.members.empty())
         parts << Tr::tr("%1 inside").arg(counted(std::ssize(outline.members), "file"));
-    parts << describeSize(artifact["size"].toInteger()) << artifact["saved_as"].toString();
+    parts << describeSize(artifact.size) << outline.savedAs;
     parts.removeAll(QString());
     return visible(parts.join(" · "));
 }
@@ -94,20 +94,20 @@ void ArtifactPane::display(const Review& review)
     m_showChanges->setToolTip(Tr::tr("It supersedes nothing, and no file of its kind has been approved."));
     m_showChanges->setEnabled(!review.earlierVersions.empty());
     // The approval dialog has the whole of a long name.
-    const QString name = visible(review.artifact["name"].toString());
+    const QString name = visible(review.artifact.name);
     m_title->display(m_title->fontMetrics().elidedText(name, Qt::ElideMiddle,
                                                        76 * m_title->fontMetrics().horizontalAdvance('0')));
     m_title->setToolTip(plainToolTip(name));
     m_summary->display(summaryOf(review.artifact), Tone::Muted);
 
     QStringList findings;
-    for (const Finding& finding : review.findings)
+    for (const Finding& finding : review.artifact.findings)
         findings.append(QString("%1 · %2 · %3\n%4\n")
                             .arg(nameOf(finding.severity), visible(finding.code), visible(finding.where),
                                  visible(finding.sentence())));
     m_findings->display(findings.join('\n'), Tr::tr("The checks found nothing."));
 
-    if (const QString task = review.artifact["task"].toString(); std::exchange(m_taskId, task) != task) {
+    if (const QString task = review.artifact.task; std::exchange(m_taskId, task) != task) {
         m_job.request_stop();
         m_code->display({}, Tr::tr("Loading…"));
         m_printed->display({}, Tr::tr("Loading…"));

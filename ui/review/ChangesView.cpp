@@ -40,12 +40,11 @@ void ChangesView::display(const Review& review)
     m_review = review;
     if (!isSame) {
         m_earlier->clear();
-        for (const QJsonObject& earlier : review.earlierVersions) {
-            const QString words = earlier["id"] == review.artifact["supersedes"]
+        for (const EarlierFile& earlier : review.earlierVersions) {
+            const QString words = earlier.id == review.artifact.supersedes
                                       ? Tr::tr("The version that it supersedes: %1, of %2")
                                       : Tr::tr("The last that was approved: %1, of %2");
-            m_earlier->addItem(
-                words.arg(visible(earlier["name"].toString()), describeTime(earlier["created"])), earlier);
+            m_earlier->addItem(words.arg(visible(earlier.name), describeTime(earlier.created)));
         }
     }
     compare();
@@ -59,27 +58,29 @@ void ChangesView::showEvent(QShowEvent* event)
 
 void ChangesView::compare()
 {
-    const QJsonObject earlier = m_earlier->currentData().toJsonObject();
-    const QString pair
-        = m_review.id() + m_review.artifact.value("state").toString() + earlier["id"].toString();
-    if (!isVisible() || earlier.isEmpty() || std::exchange(m_compared, pair) == pair)
+    if (!isVisible() || m_earlier->currentIndex() < 0)
         return;
-    Subject subject{.file = {m_review.id()},
-                    .size = m_review.artifact.value("size").toInteger(),
-                    .outline = Inspection::fromJson(m_review.artifact),
-                    .against = earlier["id"].toString()};
+    const ArtifactView& artifact = m_review.artifact;
+    const EarlierFile& earlier = m_review.earlierVersions.at(m_earlier->currentIndex());
+    if (const QString pair = artifact.id + nameOf(artifact.state) + earlier.id;
+        std::exchange(m_compared, pair) == pair)
+        return;
+    Subject subject{.file = {artifact.id},
+                    .size = artifact.size,
+                    .outline = artifact.inspection(),
+                    .against = earlier.id};
     const std::optional<qint64> table = tableToCompare(subject.outline, 0);
-    QStringList gone = stringsOf(earlier["tables"]);
+    QStringList gone = earlier.tables;
     gone.removeIf([&](const QString& name) {
         return std::ranges::count(subject.outline.tables, name, &Table::name) > 0;
     });
 
-    if (earlier["sha256"] == m_review.digest.hex())
+    if (earlier.sha256 == artifact.sha256)
         m_note->display(Tr::tr("The two files are the same, byte for byte."), Tone::Plain);
     else if (!table)
         m_note->display(Tr::tr("Their bytes differ, but this file has no rows or text to compare."),
                         Tone::Warning);
-    else if (earlier["tables"].toArray().size() > 1 && !gone.isEmpty())
+    else if (earlier.tables.size() > 1 && !gone.isEmpty())
         m_note->display(Tr::tr("These sheets are gone: %1").arg(visible(gone.join(", "))), Tone::Warning);
     else
         m_note->display({}, Tone::Plain);

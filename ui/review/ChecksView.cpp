@@ -57,15 +57,14 @@ ChecksView::ChecksView()
 
 void ChecksView::display(const Review& review)
 {
-    const QJsonArray identity{review.artifact["findings"], review.artifact["checks"],
-                              review.artifact["state"] == "checking"};
-    const bool isChecking = review.artifact["state"] == "checking";
+    const bool isChecking = review.artifact.state == ArtifactState::Checking;
+    const std::tuple identity{review.artifact.findings, orEmpty(review.artifact.checks), isChecking};
     if (std::exchange(m_shown, identity) != identity) {
         qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
         isChecking ? addProgress() : addResults(review);
     }
     if (isChecking) {
-        const Progress progress = Progress::fromJson(review.artifact["progress"].toObject());
+        const Progress progress = orEmpty(review.artifact.progress);
         m_doing->display(visible(progress.describe()) + u'…', Tone::Muted);
         m_bar->setMaximum(progress.percent() < 0 ? 0 : 100);
         m_bar->setValue(progress.percent());
@@ -89,7 +88,7 @@ void ChecksView::addResults(const Review& review)
 {
     QMap<QString, qsizetype> counts;
     QStringList curtailed;
-    for (const Finding& finding : review.findings) {
+    for (const Finding& finding : review.artifact.findings) {
         if (++counts[finding.code] <= (finding.severity == Severity::Blocking ? kShownPerCode : 1))
             addFinding(finding);
         else if (!curtailed.contains(finding.code))
@@ -98,10 +97,11 @@ void ChecksView::addResults(const Review& review)
     if (!curtailed.isEmpty())
         layout()->addWidget(new Paragraph(
             Tr::tr("The Findings tab has more of %1.").arg(visible(curtailed.join(", "))), Tone::Muted));
-    const Inspection inspection = Inspection::fromJson(review.artifact);
+    const Inspection inspection = review.artifact.inspection();
     for (const CheckName& check : checkNames()) {
         const auto isOfFamily = [&](const Finding& finding) { return check.covers(finding); };
-        if (inspection.checks.contains(check.family) && std::ranges::none_of(review.findings, isOfFamily))
+        if (inspection.checks.contains(check.family)
+            && std::ranges::none_of(review.artifact.findings, isOfFamily))
             layout()->addWidget(new Paragraph(marked(Tone::Good, check.passed), Tone::Good));
     }
     for (const QString& note : QStringList(inspection.describeScan()) + inspection.notes)

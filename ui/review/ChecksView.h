@@ -26,7 +26,7 @@ private:
     void addProgress();
     void addResults(const Review& review);
 
-    QJsonArray m_shown;
+    std::optional<std::tuple<Findings, QStringList, bool>> m_shown;
     QPointer<QProgressBar> m_bar;
     QPointer<Paragraph> m_doing;
 };

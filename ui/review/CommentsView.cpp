@@ -26,11 +26,10 @@ CommentsView::CommentsView(Preferences& preferences)
 void CommentsView::display(const Review& review)
 {
     const bool isSame = review.id() == m_review.id()
-                        && review.artifact["decisions"] == m_review.artifact.value("decisions")
+                        && review.artifact.decisions == m_review.artifact.decisions
                         && review.earlierVersions == m_review.earlierVersions;
     m_review = review;
-    if (const QString state = review.artifact["state"].toString();
-        review.returnRefusal && state != "checking")
+    if (review.returnRefusal && review.artifact.state != ArtifactState::Checking)
         m_preferences.remove(key());
     const auto drafts = fromJsonArray<RowComment>(m_preferences.object(key()).value("drafts"));
     if (std::exchange(m_drafts, drafts) != drafts || !isSame)
@@ -68,10 +67,10 @@ void CommentsView::commentOnRow(const RowPlace& place)
 void CommentsView::fill()
 {
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
-    addReturns(m_review.artifact.value("decisions"), Tr::tr("Returned by %1"), true);
-    for (const QJsonObject& earlier : m_review.earlierVersions) {
-        if (earlier["id"] == m_review.artifact.value("supersedes"))
-            addReturns(earlier["decisions"], Tr::tr("%1 returned its last version"), false);
+    addReturns(orEmpty(m_review.artifact.decisions), Tr::tr("Returned by %1"), true);
+    for (const EarlierFile& earlier : m_review.earlierVersions) {
+        if (earlier.id == m_review.artifact.supersedes)
+            addReturns(earlier.decisions, Tr::tr("%1 returned its last version"), false);
     }
     if (!m_drafts.empty())
         layout()->addWidget(heading(Tr::tr("Your comments, not yet sent")));
@@ -80,16 +79,17 @@ void CommentsView::fill()
     setVisible(layout()->count() > 0);
 }
 
-void CommentsView::addReturns(const QJsonValue& decisions, const QString& title, bool isOfThisFile)
+void CommentsView::addReturns(const std::vector<DecisionView>& decisions, const QString& title,
+                              bool isOfThisFile)
 {
-    for (const QJsonObject& decision : objectsOf(decisions)) {
-        if (decision["action"] != "return")
+    for (const DecisionView& decision : decisions) {
+        if (decision.action != Action::Return)
             continue;
-        auto* who = new Paragraph(title.arg(decision["signer"].toString()));
+        auto* who = new Paragraph(title.arg(decision.signer));
         emphasise(who, 1);
         layout()->addWidget(who);
-        layout()->addWidget(new Paragraph(visible(decision["reason"].toString())));
-        for (const RowComment& comment : fromJsonArray<RowComment>(decision["comments"]))
+        layout()->addWidget(new Paragraph(visible(decision.reason)));
+        for (const RowComment& comment : decision.comments)
             addComment(comment, isOfThisFile);
     }
 }

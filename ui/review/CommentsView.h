@@ -25,7 +25,7 @@ signals:
 private:
     QString key() const { return "comments/" + m_review.id(); }
     void fill();
-    void addReturns(const QJsonValue& decisions, const QString& title, bool isOfThisFile);
+    void addReturns(const std::vector<DecisionView>& decisions, const QString& title, bool isOfThisFile);
     void addComment(const RowComment& comment, bool isOfThisFile);
 
     Preferences& m_preferences;

@@ -85,8 +85,7 @@ Desk::Desk(Link& link, QueuePane* queue)
     connect(m_propose, &QAction::triggered, this, &Desk::propose);
     connect(m_hold, &QAction::triggered, this, &Desk::toggleHold);
     connect(m_story, &QAction::triggered, this, [this] { emit storyWanted(m_review->id()); });
-    connect(m_timeline, &QAction::triggered, this,
-            [this] { emit taskWanted(m_review->artifact.value("task").toString()); });
+    connect(m_timeline, &QAction::triggered, this, [this] { emit taskWanted(m_review->artifact.task); });
     m_poll.setSingleShot(true);
     connect(&m_poll, &QTimer::timeout, this, &Desk::fetchCurrent);
     connect(&link, &Link::disconnected, this, &Desk::updateCommands);
@@ -117,7 +116,7 @@ void Desk::addRowCommand(CommandAction* command, const Objection& objection,
 {
     m_artifact->addRowCommand(command);
     m_decisions.emplace_back(command, [this, command, objection](const Review& review) {
-        command->button()->setVisible(!review.artifact["tables"].toArray().isEmpty());
+        command->button()->setVisible(!orEmpty(review.artifact.tables).empty());
         const QString reason = objection(review);
         return reason.isEmpty() && !m_artifact->currentRow() ? Tr::tr("Select a row first.") : reason;
     });
@@ -129,7 +128,7 @@ void Desk::addRowCommand(CommandAction* command, const Objection& objection,
 
 void Desk::goToNextFinding()
 {
-    Findings placed = m_review ? m_review->findings : Findings();
+    Findings placed = m_review ? m_review->artifact.findings : Findings();
     std::erase_if(placed, [](const Finding& finding) { return !finding.hasPlace(); });
     if (!placed.empty())
         m_artifact->goTo(placed[m_findingsVisited++ % placed.size()]);
@@ -138,7 +137,7 @@ void Desk::goToNextFinding()
 void Desk::decideWithReason(const Review& review, Action action, const QString& consequence,
                             const QString& done, const QStringList& reasons)
 {
-    const QString name = visible(review.artifact["name"].toString());
+    const QString name = visible(review.artifact.name);
     const std::vector<RowComment> comments
         = action == Action::Return ? m_comments->drafts() : std::vector<RowComment>();
     const auto decide = [=](Client& client, const QString& reason) {
@@ -159,7 +158,8 @@ void Desk::addReject(const QStringList& reasons)
     addDecision(
         new CommandAction(this, "reject", Tr::tr("Reject…"), Qt::CTRL | Qt::Key_R),
         [](const Review& review) {
-            return review.artifact["state"] == "rejected" || review.artifact["state"] == "superseded"
+            return review.artifact.state == ArtifactState::Rejected
+                           || review.artifact.state == ArtifactState::Superseded
                        ? Tr::tr("This file is closed already.")
                        : QString();
         },
@@ -180,27 +180,27 @@ QString Desk::caveat() const
 
 void Desk::makeCopy()
 {
-    const QString name = visible(m_review->artifact.value("name").toString());
+    const QString name = visible(m_review->artifact.name);
     m_isCopying = true;
     updateCommands();
     emit notice(Tr::tr("Making a clean copy of %1…").arg(name), Tone::Plain);
     m_link.run(
         this, [id = m_review->id()](Client& client) { return makeCleanCopy(client, id); },
-        [this, name](const Result<QJsonObject>& copy) {
+        [this, name](const Result<ArtifactView>& copy) {
             m_isCopying = false;
             updateCommands();
             if (!copy)
                 emit notice(visible(copy.error().message), Tone::Bad);
-            else if (copy->value("state") == "quarantined")
+            else if (copy->state == ArtifactState::Quarantined)
                 emit notice(Tr::tr("The clean copy of %1 is quarantined too, for %2.")
-                                .arg(name, visible(causesOf(*copy).join(", "))),
+                                .arg(name, visible(blockingCodesOf(copy->findings).join(", "))),
                             Tone::Warning);
-            else if (copy->value("state") == "candidate")
+            else if (copy->state == ArtifactState::Candidate)
                 emit notice(Tr::tr("The clean copy of %1 passed its checks, and waits in Review.").arg(name),
                             Tone::Good);
             else
                 emit notice(Tr::tr("The clean copy of %1 was %2 already.")
-                                .arg(name, nameOfState(copy->value("state").toString())),
+                                .arg(name, nameOfState(nameOf(copy->state))),
                             Tone::Plain);
         });
 }
@@ -221,7 +221,7 @@ void Desk::propose()
 
 void Desk::toggleHold()
 {
-    if (m_review->artifact.contains("held_by"))
+    if (m_review->artifact.heldBy)
         decideWithReason(*m_review, Action::Unhold,
                          Tr::tr("%1 will be erased when its time comes, which may be at once."),
                          Tr::tr("You lifted the hold on %1."));
@@ -287,7 +287,7 @@ void Desk::display(const Result<Review>& review)
         m_comments->display(*review);
         m_checks->display(*review);
         m_facts->display(factsOfReview(*review));
-        if (review->artifact["state"] == "checking")
+        if (review->artifact.state == ArtifactState::Checking)
             m_poll.start(400ms);
     }
     m_artifact->setVisible(review.has_value());
@@ -306,25 +306,21 @@ void Desk::updateCommands()
     else if (!m_link.isConnected())
         general = Tr::tr("The executor is not connected.");
 
-    const bool hasSteps = m_review
-                          && (m_review->artifact.value("source_count").toInteger() > 0
-                              || m_review->artifact.value("session").toBool());
+    const bool hasSteps = m_review && (m_review->artifact.sourceCount > 0 || m_review->artifact.session);
     m_timeline->button()->setVisible(hasSteps);
     m_timeline->disableBecause(hasSteps ? general : Tr::tr("This file's task made no request."));
 
     m_story->disableBecause(general);
-    m_hold->setText(m_review && m_review->artifact.contains("held_by") ? Tr::tr("Lift the hold…")
-                                                                       : Tr::tr("Place a hold…"));
+    m_hold->setText(m_review && m_review->artifact.heldBy ? Tr::tr("Lift the hold…")
+                                                          : Tr::tr("Place a hold…"));
     m_hold->hideBecause(m_link.holds(Role::Security) ? general
                                                      : Tr::tr("Only security staff can place a hold."));
     m_propose->button()->setVisible(m_review && !m_review->changeSets.empty());
     m_propose->disableBecause(general.isEmpty() ? m_review->proposalRefusal.value_or(Error()).message
                                                 : general);
 
-    const bool hasCopy
-        = m_review
-          && cleanCopyKindOf(m_review->artifact.value("media_type").toString()) != CleanCopyKind::None
-          && !m_review->artifact.contains("original");
+    const bool hasCopy = m_review && cleanCopyKindOf(m_review->artifact.mediaType) != CleanCopyKind::None
+                         && !m_review->artifact.original;
     m_copy->button()->setVisible(hasCopy);
     m_copy->disableBecause(!general.isEmpty() ? general
                            : m_isCopying      ? Tr::tr("A copy is being made.")
@@ -337,7 +333,7 @@ void Desk::updateCommands()
     }
     if (!m_isLoading)
         m_whyNot->display(reason, Tone::Muted);
-    emit commandsUpdated(general.isEmpty() ? m_review->artifact : QJsonObject());
+    emit commandsUpdated(general.isEmpty() ? &m_review->artifact : nullptr);
 }
 
 } // namespace countersign::ui

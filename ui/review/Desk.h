@@ -28,7 +28,7 @@ public:
 
 signals:
     /// With the artifact on show, or nothing while none can be acted on.
-    void commandsUpdated(const QJsonObject& artifact);
+    void commandsUpdated(const countersign::ArtifactView* artifact);
 
 protected:
     /// Why this person cannot make a decision on this file. Empty if they can.

@@ -19,9 +19,8 @@ ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
     , m_grid(named(new QTableView, "pickedRows", Tr::tr("The report's rows")))
     , m_rows(new RowModel(link, this))
 {
-    for (const QJsonObject& changes : m_report.changeSets)
-        m_changeSet->addItem(Tr::tr("%1, in the table %2")
-                                 .arg(stringsOf(changes["columns"]).join(", "), changes["table"].toString()));
+    for (const ChangeSetChoice& changes : m_report.changeSets)
+        m_changeSet->addItem(Tr::tr("%1, in the table %2").arg(changes.columns.join(", "), changes.table));
     m_grid->setModel(m_rows);
     connect(m_changeSet, &QComboBox::currentIndexChanged, this, &ProposeDialog::showRows);
     showRows();
@@ -49,22 +48,22 @@ ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
 
 void ProposeDialog::showRows()
 {
-    const Inspection outline = Inspection::fromJson(m_report.artifact);
-    const int sheet = m_report.changeSets.at(m_changeSet->currentIndex()).value("sheet").toInt();
+    const Inspection outline = m_report.artifact.inspection();
+    const qint64 sheet = m_report.changeSets.at(m_changeSet->currentIndex()).sheet;
     m_which->clear();
     m_which->addItem(Tr::tr("Those that I select below"));
     if (sheet < 0) {
         showProblem(Tr::tr("The report has no table with the columns that this needs."));
         return;
     }
-    m_rows->display({{m_report.id()}, m_report.artifact.value("size").toInteger(), outline, {}}, sheet);
+    m_rows->display({{m_report.id()}, m_report.artifact.size, outline, {}}, sheet);
     if (outline.tables.at(sheet).columns.contains("status", Qt::CaseInsensitive))
         m_which->addItem(Tr::tr("Every row whose status is differs"));
 }
 
 Result<WorkDialog::Work> ProposeDialog::work() const
 {
-    Proposal proposal{m_report.changeSets.at(m_changeSet->currentIndex()).value("name").toString()};
+    Proposal proposal{m_report.changeSets.at(m_changeSet->currentIndex()).name};
     if (m_which->currentIndex() > 0) {
         proposal.where["status"] = "differs";
     } else {

@@ -10,23 +10,21 @@
 namespace countersign::ui {
 namespace {
 
-QString describeDecision(const QJsonObject& decision)
+QString describeDecision(const DecisionView& decision)
 {
     return Tr::tr("%1, by %2 on %3. %4")
-        .arg(describeTerms({decision["action"].toString()}), decision["signer"].toString(),
-             describeTime(decision["time"]), decision["reason"].toString());
+        .arg(describeTerms({nameOf(decision.action)}), decision.signer, describeTime(decision.time),
+             decision.reason);
 }
 
-QString describeSources(const QJsonObject& artifact)
+QString describeSources(const ArtifactView& artifact)
 {
-    const std::vector<QJsonObject> sources = objectsOf(artifact["sources"]);
-    if (sources.empty())
+    if (artifact.sources.empty())
         return {};
-    QStringList parts{counted(artifact["source_count"].toInteger(), "request")};
-    for (const char* state : {"refused", "failed", "withheld"}) {
-        if (const auto count = std::ranges::count_if(
-                sources, [&](const QJsonObject& source) { return source["state"] == state; }))
-            parts << QString("%L1 %2").arg(count).arg(nameOfState(state));
+    QStringList parts{counted(artifact.sourceCount, "request")};
+    for (const StepState state : {StepState::Refused, StepState::Failed, StepState::Withheld}) {
+        if (const auto count = std::ranges::count(artifact.sources, state, &SourceView::state))
+            parts << QString("%L1 %2").arg(count).arg(nameOfState(nameOf(state)));
     }
     return parts.join(", ");
 }
@@ -35,44 +33,42 @@ QString describeSources(const QJsonObject& artifact)
 
 Facts::List factsOfReview(const Review& review)
 {
-    const QJsonObject& artifact = review.artifact;
-    const auto text = [&](const char* field) { return artifact[QLatin1String(field)].toString(); };
-    const QMap<QString, QString> shared{{"nothing", Tr::tr("Nothing")},
-                                        {"output", Tr::tr("What it printed")},
-                                        {"files", Tr::tr("What it printed, and its files")}};
+    const ArtifactView& artifact = review.artifact;
+    const QMap<Shares, QString> shared{{Shares::Nothing, Tr::tr("Nothing")},
+                                       {Shares::Output, Tr::tr("What it printed")},
+                                       {Shares::Files, Tr::tr("What it printed, and its files")}};
     Facts::List facts;
-    for (const QJsonObject& decision : objectsOf(artifact["decisions"]))
+    for (const DecisionView& decision : orEmpty(artifact.decisions))
         facts.emplace_back(Tr::tr("Signed"), describeDecision(decision));
-    facts.emplace_back(Tr::tr("Meant for"), text("asked_effect"));
-    facts.emplace_back(Tr::tr("Supersedes"), text("supersedes"));
-    facts.emplace_back(Tr::tr("Superseded by"), text("superseded_by"));
-    facts.emplace_back(Tr::tr("Clean copy of"), text("original"));
-    facts.emplace_back(Tr::tr("Proposed from"), text("report"));
-    for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
-        facts.emplace_back(Tr::tr("Clean copy"),
-                           copy["id"].toString() + ", " + nameOfState(copy["state"].toString()));
-    for (const QJsonObject& decision : review.decisionsOnSameBytes)
+    facts.emplace_back(Tr::tr("Meant for"), orEmpty(artifact.askedEffect));
+    facts.emplace_back(Tr::tr("Supersedes"), orEmpty(artifact.supersedes));
+    facts.emplace_back(Tr::tr("Superseded by"), orEmpty(artifact.supersededBy));
+    facts.emplace_back(Tr::tr("Clean copy of"), orEmpty(artifact.original));
+    facts.emplace_back(Tr::tr("Proposed from"), orEmpty(artifact.report));
+    for (const CopyView& copy : orEmpty(artifact.cleanCopies))
+        facts.emplace_back(Tr::tr("Clean copy"), copy.id + ", " + nameOfState(nameOf(copy.state)));
+    for (const DecisionView& decision : review.decisionsOnSameBytes)
         facts.emplace_back(Tr::tr("Same bytes"), describeDecision(decision));
     facts.insert(
         facts.end(),
-        {{Tr::tr("Purpose"), text("purpose")},
+        {{Tr::tr("Purpose"), orEmpty(artifact.purpose)},
          {Tr::tr("Sources"), describeSources(artifact)},
-         {artifact.contains("report")      ? Tr::tr("Proposed by")
-          : artifact["submitted"].toBool() ? Tr::tr("Submitted by")
-                                           : Tr::tr("Requester"),
-          text("requester")},
+         {artifact.report      ? Tr::tr("Proposed by")
+          : artifact.submitted ? Tr::tr("Submitted by")
+                               : Tr::tr("Requester"),
+          artifact.requester},
          {Tr::tr("Policy"),
-          Tr::tr("%1, version %2").arg(text("policy"), QString::number(artifact["policy_version"].toInt()))},
-         {Tr::tr("Tenant"), text("tenant")},
-         {Tr::tr("Class"), describeTerms({text("classification")})},
-         {Tr::tr("Shared back"), artifact["submitted"].toBool() ? QString() : shared.value(text("shares"))},
-         {Tr::tr("Made"), describeTime(artifact["created"])},
-         {Tr::tr("Kept until"), artifact.contains("held_by") ? Tr::tr("On hold, by %1").arg(text("held_by"))
-                                                             : describeTime(artifact["expires"])},
-         {Tr::tr("Type"), text("media_type")},
-         {Tr::tr("Task"), text("task")},
-         {Tr::tr("Artifact"), text("id")},
-         {Tr::tr("SHA-256"), text("sha256")}});
+          Tr::tr("%1, version %2").arg(artifact.policy, QString::number(orEmpty(artifact.policyVersion)))},
+         {Tr::tr("Tenant"), artifact.tenant},
+         {Tr::tr("Class"), describeTerms({nameOf(artifact.classification)})},
+         {Tr::tr("Shared back"), artifact.submitted ? QString() : shared.value(orEmpty(artifact.shares))},
+         {Tr::tr("Made"), describeTime(artifact.created)},
+         {Tr::tr("Kept until"),
+          artifact.heldBy ? Tr::tr("On hold, by %1").arg(*artifact.heldBy) : describeTime(artifact.expires)},
+         {Tr::tr("Type"), artifact.mediaType},
+         {Tr::tr("Task"), artifact.task},
+         {Tr::tr("Artifact"), artifact.id},
+         {Tr::tr("SHA-256"), artifact.sha256.hex()}});
     return facts;
 }
 

@@ -50,11 +50,11 @@ void ReviewScreen::addReturn()
     auto* answer
         = new CommandAction(this, "newVersion", Tr::tr("Make a new version…"), QKeySequence::New, Icon::Add);
     addWideButton(answer);
-    connect(this, &Desk::commandsUpdated, answer, [this, answer](const QJsonObject& artifact) {
-        answer->setData(artifact);
-        answer->hideBecause(artifact["state"] == "returned" && artifact["requester"] == link().person()
-                                ? ""
-                                : Tr::tr("This is for a file that was returned to you."));
+    connect(this, &Desk::commandsUpdated, answer, [this, answer](const ArtifactView* artifact) {
+        const bool isMine = artifact && artifact->state == ArtifactState::Returned
+                            && artifact->requester == link().person();
+        answer->setData(isMine ? encodeObject(*artifact) : QJsonObject());
+        answer->hideBecause(isMine ? "" : Tr::tr("This is for a file that was returned to you."));
     });
     connect(answer, &QAction::triggered, this,
             [this, answer] { emit newVersionWanted(answer->data().toJsonObject()); });

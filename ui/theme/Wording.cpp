@@ -72,12 +72,15 @@ QStringList causesOf(const QJsonObject& artifact)
     return blockingCodesOf(fromJsonArray<Finding>(artifact["findings"]));
 }
 
+QString describeTime(Time time)
+{
+    return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count()).toString("yyyy-MM-dd HH:mm:ss");
+}
+
 QString describeTime(const QJsonValue& time)
 {
     const auto parsed = parseTime(time.toString());
-    return parsed ? QDateTime::fromMSecsSinceEpoch(parsed->time_since_epoch().count())
-                        .toString("yyyy-MM-dd HH:mm:ss")
-                  : QString();
+    return parsed ? describeTime(*parsed) : QString();
 }
 
 QString describeAge(const QJsonValue& time)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Time.h"
 #include "findings/Inspection.h"
 #include "theme/Theme.h"
 
@@ -16,6 +17,7 @@ QString nameOfState(const QString& state);
 /// The codes of the findings that hold an artifact back.
 QStringList causesOf(const QJsonObject& artifact);
 /// In local time: "2030-01-31 09:30:05".
+QString describeTime(Time time);
 QString describeTime(const QJsonValue& time);
 /// "just now", "4 min", "3 d".
 QString describeAge(const QJsonValue& time);

@@ -1,19 +1,20 @@
 #pragma once
 
+#include "api/ArtifactView.h"
 #include "executor/access/Access.h"
 
-/// Records as JSON, with only what their viewer may see.
+/// Records with only what their viewer may see.
 namespace countersign::view {
 
 /// `brief` is what a list needs, and stays small however large the file's header is.
 enum class Detail : std::uint8_t { Brief, Full };
 
-QJsonObject artifact(const CachedStore& store, const ArtifactCase& subject, Detail detail);
-QJsonArray decisions(const CachedStore& store, const ArtifactCase& subject);
+ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Detail detail);
+std::vector<DecisionView> decisions(const CachedStore& store, const ArtifactCase& subject);
 QJsonObject step(const StepCase& subject, Detail detail);
 QString destinationAsSeen(const CachedStore& store, const DeliveryRecord& record,
                           const ArtifactCase& subject);
-QJsonObject delivery(const CachedStore& store, const DeliveryRecord& record, const ArtifactCase& subject);
+DeliveryView delivery(const CachedStore& store, const DeliveryRecord& record, const ArtifactCase& subject);
 Result<QJsonObject> task(const CachedStore& store, const Principal& viewer, const TaskContext& context,
                          Detail detail);
 QJsonObject policy(const CachedStore& store, const Principal& viewer, const PolicyRecord& record);

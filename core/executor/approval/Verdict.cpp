@@ -35,8 +35,8 @@ Reply Verdict::commit(const Request& request, const QString& event, std::optiona
     });
     request.executor.dispatcher.reviewUnsent();
     request.executor.checker.checkPending();
-    return view::artifact(store, TRY(findArtifact(store, request.caller, record.artifact)),
-                          view::Detail::Full);
+    return encodeObject(
+        view::artifact(store, TRY(findArtifact(store, request.caller, record.artifact)), view::Detail::Full));
 }
 
 Result<> checkReleasable(const Principal& person, const ArtifactCase& subject)

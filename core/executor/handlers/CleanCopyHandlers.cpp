@@ -44,7 +44,7 @@ Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString
     for (const ArtifactRecord& earlier : store.artifactsOfTask(original.task)) {
         if (earlier.original == original.id && earlier.digest == output.digest
             && earlier.state != ArtifactState::Deleted)
-            return view::artifact(store, caseOf(store, caller, earlier), view::Detail::Full);
+            return encodeObject(view::artifact(store, caseOf(store, caller, earlier), view::Detail::Full));
     }
 
     ArtifactRecord copy = ArtifactRecord::madeBy(referenced(store.task(original.task)), output.name,
@@ -59,7 +59,7 @@ Reply recordCleanCopy(Executor& executor, const QString& callerId, const QString
                   {{"artifact", copy.id}, {"original", original.id}, {"sha256", copy.digest.hex()}}},
                  [&](Store::Writer& writer) { writer.add(copy); });
     executor.checker.checkPending();
-    return view::artifact(store, caseOf(store, caller, copy), view::Detail::Full);
+    return encodeObject(view::artifact(store, caseOf(store, caller, copy), view::Detail::Full));
 }
 
 } // namespace

@@ -10,7 +10,7 @@ namespace {
 Reply deliveryAsSeen(const CachedStore& store, const Principal& viewer, const QString& id)
 {
     const DeliveryCase found = TRY(findDelivery(store, viewer, id));
-    return view::delivery(store, found.delivery, found.subject);
+    return encodeObject(view::delivery(store, found.delivery, found.subject));
 }
 
 } // namespace

@@ -56,7 +56,7 @@ Reply recordProposal(Executor& executor, const QString& callerId, const QJsonObj
                      writer.add(changes);
                  });
     executor.checker.checkPending();
-    return view::artifact(store, caseOf(store, caller, changes), view::Detail::Full);
+    return encodeObject(view::artifact(store, caseOf(store, caller, changes), view::Detail::Full));
 }
 
 } // namespace

@@ -214,7 +214,7 @@ Reply listReturned(const Request& request)
             = caseOf(request.store(), request.caller, referenced(request.store().artifact(id)));
         return subject.visibility < Visibility::Requester
                    ? Reply(noSuch("artifact", id))
-                   : view::artifact(request.store(), subject, view::Detail::Brief);
+                   : encodeObject(view::artifact(request.store(), subject, view::Detail::Brief));
     });
 }
 

@@ -15,9 +15,9 @@ Reply listOwnArtifacts(const Request& request)
             const ArtifactCase subject = caseOf(request.store(), request.caller, artifact);
             if (subject.context.task.requesterId != request.caller.id) // An earlier holder of the name.
                 return noSuch("artifact", artifact.id);
-            QJsonObject json = view::artifact(request.store(), subject, view::Detail::Brief);
-            json["decisions"] = view::decisions(request.store(), subject);
-            return json;
+            ArtifactView shown = view::artifact(request.store(), subject, view::Detail::Brief);
+            shown.decisions = view::decisions(request.store(), subject);
+            return encodeObject(shown);
         });
 }
 
@@ -47,7 +47,7 @@ Reply askForDelivery(const Request& request)
                                 request.caller.name,
                                 {{"artifact", artifact.id}, {"effect", wanted}}},
                                [&](Store::Writer& writer) { writer.update(artifact); });
-    return view::artifact(request.store(), subject, view::Detail::Full);
+    return encodeObject(view::artifact(request.store(), subject, view::Detail::Full));
 }
 
 } // namespace countersign::handle

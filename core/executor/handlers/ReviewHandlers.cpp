@@ -1,3 +1,4 @@
+#include "api/ReviewView.h"
 #include "base/Json.h"
 #include "base/Units.h"
 #include "executor/access/Views.h"
@@ -25,19 +26,19 @@ Result<QString> offeredDestination(const Request& request, const ArtifactCase& s
 }
 
 /// A cell chooses the words of its progress, so only reviewers get them.
-QJsonObject withProgress(const Request& request, const ArtifactCase& subject)
+ArtifactView withProgress(const Request& request, const ArtifactCase& subject)
 {
-    QJsonObject json = view::artifact(request.store(), subject, view::Detail::Full);
+    ArtifactView shown = view::artifact(request.store(), subject, view::Detail::Full);
     if (subject.artifact.state == ArtifactState::Checking && subject.visibility == Visibility::Reviewer)
-        json["progress"] = request.executor.checker.progressOf(subject.artifact.id).toJson();
-    return json;
+        shown.progress = request.executor.checker.progressOf(subject.artifact.id);
+    return shown;
 }
 
 /// What was decided when the same bytes came before, as far as the caller may know.
-QJsonArray decisionsOnSameBytes(const Request& request, const ArtifactRecord& artifact)
+std::vector<DecisionView> decisionsOnSameBytes(const Request& request, const ArtifactRecord& artifact)
 {
     constexpr qint64 kMaxTwins = 20;
-    QJsonArray decisions;
+    std::vector<DecisionView> decisions;
     for (const ArtifactRecord& twin :
          request.store().decidedTwins(artifact.tenant, artifact.digest, kMaxTwins)) {
         if (twin.id == artifact.id)
@@ -45,27 +46,21 @@ QJsonArray decisionsOnSameBytes(const Request& request, const ArtifactRecord& ar
         const ArtifactCase seen = caseOf(request.store(), request.caller, twin);
         if (seen.visibility != Visibility::Reviewer)
             continue;
-        for (const QJsonValue decision : view::decisions(request.store(), seen))
-            decisions.append(decision);
+        std::ranges::move(view::decisions(request.store(), seen), std::back_inserter(decisions));
     }
     return decisions;
 }
 
 /// What it can be compared with.
-std::vector<QJsonObject> earlierFiles(const Request& request, const ArtifactCase& subject)
+std::vector<EarlierFile> earlierFiles(const Request& request, const ArtifactCase& subject)
 {
-    std::vector<QJsonObject> files;
+    std::vector<EarlierFile> files;
     for (const ArtifactCase& earlier : earlierVersionsOf(request.store(), request.caller, subject)) {
         const ArtifactRecord& file = earlier.artifact;
         QStringList tables;
         std::ranges::transform(file.inspection.tables, std::back_inserter(tables), &Table::name);
-        files.push_back({{"id", file.id},
-                         {"name", file.name},
-                         {"state", nameOf(file.state)},
-                         {"created", formatTime(file.created)},
-                         {"sha256", file.digest.hex()},
-                         {"tables", toJsonArray(tables)},
-                         {"decisions", view::decisions(request.store(), earlier)}});
+        files.push_back({file.id, file.name, file.created, file.digest, tables,
+                         view::decisions(request.store(), earlier)});
     }
     return files;
 }
@@ -112,51 +107,38 @@ Reply reviewWith(const Request& request, const FoundPlaces& places)
 {
     const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, request.text("id")));
     TRY(checkIsReviewer(subject));
-    QJsonArray offers;
+    const auto refusal
+        = [](const auto& allowed) { return allowed ? std::nullopt : std::optional(allowed.error()); };
+    ReviewView review{.artifact = withProgress(request, subject),
+                      .policy = subject.context.currentVersion.digest(),
+                      .epoch = subject.context.currentVersion.epoch,
+                      .decisionsOnSameBytes = decisionsOnSameBytes(request, subject.artifact),
+                      .earlierVersions = earlierFiles(request, subject),
+                      .releaseRefusal = refusal(checkReleasable(request.caller, subject)),
+                      .copyRefusal = refusal(checkCopyable(subject)),
+                      .proposalRefusal = refusal(checkProposable(request.caller, subject)),
+                      .returnRefusal = refusal(checkReturnable(request.store(), request.caller, subject))};
     for (const EffectRule& effect : effectsFor(subject)) {
-        QJsonObject offer{{"effect", effect.name},
-                          {"approvals", effect.approvals},
-                          {"database", effect.isDatabase()},
-                          {"max_validity_ms", qint64{effect.maxValidity.count()}},
-                          {"hold_ms", qint64{effect.hold.count()}}};
-        if (const auto destination = offeredDestination(request, subject, effect, places))
-            offer["destination"] = *destination;
-        else
-            offer["refusal"] = destination.error().toJson();
-        offers.append(offer);
+        const Result<QString> destination = offeredDestination(request, subject, effect, places);
+        review.offers.push_back({effect.name, destination.value_or(QString()), effect.approvals,
+                                 effect.maxValidity, effect.hold, effect.isDatabase(), refusal(destination)});
     }
-    QJsonArray changeSets;
     for (const ArtifactRule& rule : changeSetsFor(subject)) {
         const ChangeRule changes = referenced(rule.changes);
         QStringList columns;
-        for (const ChangedColumn& column : changes.columns)
-            columns.append(column.name);
-        changeSets.append(
-            QJsonObject{{"name", rule.name},
-                        {"table", changes.table},
-                        {"sheet", tableToPickFrom(subject.artifact.inspection, changes).value_or(-1)},
-                        {"columns", toJsonArray(columns)}});
+        std::ranges::transform(changes.columns, std::back_inserter(columns), &ChangedColumn::name);
+        review.changeSets.push_back({rule.name, changes.table, columns,
+                                     tableToPickFrom(subject.artifact.inspection, changes).value_or(-1)});
     }
-    const auto refusal
-        = [](const Result<>& allowed) { return allowed ? QJsonValue() : allowed.error().toJson(); };
-    return QJsonObject{{"release_refusal", refusal(checkReleasable(request.caller, subject))},
-                       {"change_sets", changeSets},
-                       {"earlier", toJsonArray(earlierFiles(request, subject))},
-                       {"return_refusal", refusal(checkReturnable(request.store(), request.caller, subject))},
-                       {"proposal_refusal", refusal(checkProposable(request.caller, subject))},
-                       {"copy_refusal", refusal(checkCopyable(subject))},
-                       {"same_bytes", decisionsOnSameBytes(request, subject.artifact)},
-                       {"artifact", withProgress(request, subject)},
-                       {"policy_digest", subject.context.currentVersion.digest().hex()},
-                       {"epoch", subject.context.currentVersion.epoch},
-                       {"offers", offers}};
+    return encodeObject(review);
 }
 
 } // namespace
 
 Reply getArtifact(const Request& request)
 {
-    return withProgress(request, TRY(findArtifact(request.store(), request.caller, request.text("id"))));
+    return encodeObject(
+        withProgress(request, TRY(findArtifact(request.store(), request.caller, request.text("id")))));
 }
 
 Reply stopCheck(const Request& request)
@@ -171,10 +153,10 @@ Reply stopCheck(const Request& request)
 
 Result<> getReview(const Request& request, const Respond& respond)
 {
-    const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, request.text("id")));
+    const GetReview wanted = TRY(request.as<GetReview>());
+    const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, wanted.id));
     // Whoever means to say no is not kept waiting for a destination.
-    std::vector<EffectRule> effects
-        = request.header["offers"] == false ? std::vector<EffectRule>() : effectsFor(subject);
+    std::vector<EffectRule> effects = wanted.offers ? effectsFor(subject) : std::vector<EffectRule>();
     std::erase_if(effects, [&](const EffectRule& effect) {
         return effect.path.isEmpty() || !checkApprovable(request.caller, subject, effect);
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Codec.h"
 #include "base/Frame.h"
 #include "executor/Executor.h"
 #include "protocol/Login.h"
@@ -43,6 +44,14 @@ struct Request : Frame {
     Principal caller; ///< As they stand now, not as they stood at login.
 
     CachedStore& store() const { return executor.store; }
+    /// As a request of core/api.
+    template <class Typed>
+    Result<Typed> as() const
+    {
+        QJsonObject fields = header;
+        fields.remove("op");
+        return decode<Typed>(fields);
+    }
     /// The caller's tenants. The operator has them all, and the empty name for the installation itself.
     QStringList tenantsInView() const;
     /// Spends the connection's challenge.

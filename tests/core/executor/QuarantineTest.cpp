@@ -107,7 +107,7 @@ private slots:
                  "artifact.state");
         QVERIFY(QFile::exists(blob));
         Client security = site.as("security");
-        QCOMPARE(must(Review::fetch(security, second)).decisionsOnSameBytes.at(0)["action"], "delete");
+        QCOMPARE(must(Review::fetch(security, second)).decisionsOnSameBytes.at(0).action, Action::Delete);
 
         must(site.start("import time; time.sleep(250)")); // Other work does not hold it up.
         must(decide(site, second, Action::Delete));

@@ -253,13 +253,13 @@ private slots:
         for (const char* who : {"agent", "support", "outsider"})
             QVERIFY(!site.as(who).call("artifact.clean", {{"id", id}}));
         Client security = site.as("security");
-        const QJsonObject copy = must(makeCleanCopy(security, id));
+        const QJsonObject copy = encodeObject(must(makeCleanCopy(security, id)));
         QCOMPARE(QStringList(
                      {copy["state"].toString(), copy["original"].toString(), copy["requester"].toString()}),
                  QStringList({"candidate", id, "agent"}));
         QCOMPARE(must(RemoteFile{copy["id"].toString()}.rows(security, {0, 9})).rows,
                  Rows({{"bolt"}, {"nut"}}));
-        QCOMPARE(must(makeCleanCopy(security, id))["id"], copy["id"]);
+        QCOMPARE(must(makeCleanCopy(security, id)).id, copy["id"].toString());
         QCOMPARE(site.show(id)["state"], "quarantined");
         QCOMPARE(site.show(id).value("clean_copies")[0]["id"], copy["id"]);
         QCOMPARE(codeOf(makeCleanCopy(security, submit(site, "a.txt", "text"))), "input.invalid");
@@ -275,9 +275,10 @@ private slots:
         const Installation site(anyFile());
         Client security = site.as("security");
         const auto copyOf = [&](const QString& label) {
-            return must(makeCleanCopy(security, submit(site, "a.svg",
-                                                       "<svg viewBox='0 0 300 50' onload='go()'><text y='20'>"
-                                                           + label.toUtf8() + "</text></svg>")));
+            return encodeObject(
+                must(makeCleanCopy(security, submit(site, "a.svg",
+                                                    "<svg viewBox='0 0 300 50' onload='go()'><text y='20'>"
+                                                        + label.toUtf8() + "</text></svg>"))));
         };
         const QJsonObject harmless = copyOf("Prices");
         QCOMPARE(harmless["name"].toString() + ' ' + harmless["state"].toString(), "a.png candidate");

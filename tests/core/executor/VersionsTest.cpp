@@ -53,10 +53,9 @@ private slots:
         QCOMPARE(site.show(first)["superseded_by"].toString(), second);
         QVERIFY(must(site.as("agent").list("returned.list")).isEmpty());
         Client analyst = site.as("analyst-1");
-        QCOMPARE(must(Review::fetch(analyst, second)).earlierVersions.at(0)["id"].toString(), first);
+        QCOMPARE(must(Review::fetch(analyst, second)).earlierVersions.at(0).id, first);
         QCOMPARE(site.deliver(second)["state"], "verified");
-        QCOMPARE(must(Review::fetch(analyst, site.artifact())).earlierVersions.at(0)["id"].toString(),
-                 second);
+        QCOMPARE(must(Review::fetch(analyst, site.artifact())).earlierVersions.at(0).id, second);
         QCOMPARE(codeOf(sendBack(site, second)), "artifact.state");
     }
 

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "base/Codec.h"
+#include "base/States.h"
+#include "decision/Statement.h"
+#include "findings/Inspection.h"
+#include "policy/Policy.h"
+
+namespace countersign {
+
+// Records as one caller may see them. These are also what the command line prints with --json.
+
+/// A request that a file's task made.
+struct SourceView {
+    QString url;
+    qint64 status = 0;
+    Nullable<Digest> sha256;
+    Time time;
+    StepState state = StepState::Done;
+};
+DESCRIBE(SourceView, url, status, sha256, time, state)
+
+struct DecisionView {
+    Action action = Action::Approve;
+    QString signer;
+    Time time;
+    QString reason;
+    std::vector<RowComment> comments;
+
+    bool operator==(const DecisionView&) const = default;
+};
+DESCRIBE(DecisionView, action, signer, time, reason, comments)
+
+struct DeliveryView {
+    QString id;
+    QString artifact;
+    QString name;
+    Digest sha256;
+    QString effect;
+    QString destination;
+    DeliveryState state = DeliveryState::Waiting;
+    QString detail;
+    bool unsent = false;
+    QStringList approvers;
+    Nullable<Time> due; ///< When its hold ends, once it has all its approvals.
+    Time created;
+};
+DESCRIBE(DeliveryView, id, artifact, name, sha256, effect, destination, state, detail, unsent, approvers, due,
+         created)
+
+struct CopyView {
+    QString id;
+    ArtifactState state = ArtifactState::Checking;
+};
+DESCRIBE(CopyView, id, state)
+
+struct ArtifactView {
+    QString id;
+    QString task;
+    QString tenant;
+    QString policy;
+    QString requester;
+    QString name;
+    Digest sha256;
+    qint64 size = 0;
+    QString mediaType;
+    Classification classification = Classification::Internal;
+    Time created;
+    Time expires;
+    bool submitted = false;
+    bool session = false;
+    ArtifactState state = ArtifactState::Checking;
+    Findings findings;
+    std::vector<DeliveryView> deliveries;
+    QList<SourceView> sources; ///< As many as fit.
+    qint64 sourceCount = 0;
+
+    // Each only where it applies.
+    std::optional<QString> original; ///< The file that this is a clean copy of.
+    std::optional<QString> report; ///< The file that this change set was proposed from.
+    std::optional<QString> supersedes;
+    std::optional<QString> supersededBy;
+    std::optional<QString> askedEffect; ///< Where its requester asked for it to go. That binds nobody.
+    std::optional<bool> paused; ///< Only a pause has quarantined it.
+    std::optional<QString> heldBy;
+    std::optional<Progress> progress;
+
+    // Left out of lists.
+    std::optional<std::vector<DecisionView>> decisions;
+    std::optional<bool> compares;
+    std::optional<QString> purpose;
+    std::optional<qint64> policyVersion;
+    std::optional<Shares> shares;
+    std::optional<QStringList> checks;
+    std::optional<std::vector<CopyView>> cleanCopies;
+
+    // Only for those who may see its content.
+    std::optional<QString> savedAs;
+    std::optional<std::vector<Table>> tables;
+    std::optional<qint64> lineCount;
+    std::optional<bool> isSource;
+    std::optional<qint64> pageCount;
+    std::optional<std::vector<Member>> members;
+    std::optional<QStringList> notes;
+
+    void showContentOf(const Inspection& inspection);
+    /// As much of it as this caller was given.
+    Inspection inspection() const;
+};
+DESCRIBE(ArtifactView, id, task, tenant, policy, requester, name, sha256, size, mediaType, classification,
+         created, expires, submitted, session, state, findings, deliveries, sources, sourceCount, original,
+         report, supersedes, supersededBy, askedEffect, paused, heldBy, progress, decisions, compares,
+         purpose, policyVersion, shares, checks, cleanCopies, savedAs, tables, lineCount, isSource, pageCount,
+         members, notes)
+
+} // namespace countersign
