@@ -1,9 +1,9 @@
 #include "inspect/FileType.h"
 
 #include "base/Limits.h"
+#include "inspect/Formats.h"
 
 #include <QFileInfo>
-#include <QMap>
 #include <QRegularExpression>
 
 #include <magic.h>
@@ -15,51 +15,10 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr const char* kOtherScript = "text/x-script";
-
 bool hasBytesAt(const QByteArray& bytes, qsizetype offset, std::string_view signature)
 {
     return bytes.size() > offset
            && QByteArrayView(bytes).sliced(offset).startsWith(QByteArrayView(signature));
-}
-
-const QMap<QString, QString>& scriptTypesByExtension()
-{
-    static const QMap<QString, QString> types = [] {
-        QMap<QString, QString> all{{"py", "text/x-python"},      {"pyw", "text/x-python"},
-                                   {"sh", "text/x-shellscript"}, {"bash", "text/x-shellscript"},
-                                   {"js", "text/javascript"},    {"mjs", "text/javascript"},
-                                   {"cjs", "text/javascript"}};
-        for (const QString& other :
-             QString("zsh ksh csh fish command ps1 psm1 bat cmd vbs vbe jse wsf hta pl rb "
-                     "php lua tcl r awk sql applescript desktop reg")
-                 .split(' '))
-            all[other] = kOtherScript;
-        return all;
-    }();
-    return types;
-}
-
-const QMap<QString, QString>& typesByExtension()
-{
-    static const QMap<QString, QString> types = [] {
-        QMap<QString, QString> all{{"csv", kCsv},           {"tsv", kTsv},      {"tab", kTsv},
-                                   {"xlsx", kXlsx},         {"xlsm", kXlsm},    {"xls", kXls},
-                                   {"ods", kOds},           {"docx", kDocx},    {"docm", kDocm},
-                                   {"pptx", kPptx},         {"pptm", kPptm},    {"pdf", kPdf},
-                                   {"png", kPng},           {"jpg", kJpeg},     {"jpeg", kJpeg},
-                                   {"html", kHtml},         {"htm", kHtml},     {"svg", kSvg},
-                                   {"json", kJson},         {"geojson", kJson}, {"md", kMarkdown},
-                                   {"markdown", kMarkdown}, {"zip", kZip},      {"jsonl", kJsonLines},
-                                   {"ndjson", kJsonLines},  {"tar", kTar},      {"gz", kGzip},
-                                   {"tgz", kGzip},          {"bz2", kBzip2},    {"xz", kXz},
-                                   {"zst", kZstd}};
-        for (const char* plain : {"txt", "text", "log", "dat", "rst", "toml", "yaml", "yml", ""})
-            all[plain] = kPlainText;
-        all.insert(scriptTypesByExtension());
-        return all;
-    }();
-    return types;
 }
 
 QString typeOfShebang(const QByteArray& line)
@@ -91,29 +50,11 @@ QString typeOfMarkup(const QByteArray& start)
 
 QString typeBySignature(const QByteArray& start, const QString& name)
 {
-    struct Signature {
-        std::string_view bytes;
-        const char* type;
-        qsizetype offset = 0;
-    };
-    // A tar file begins with its first member's name, which could be any of the others.
-    static constexpr auto kSignatures = std::to_array<Signature>({{"ustar\0"sv, kTar, 257},
-                                                                  {"ustar  \0"sv, kTar, 257},
-                                                                  {"PK\3\4", kZip},
-                                                                  {"PK\5\6", kZip},
-                                                                  {"\xD0\xCF\x11\xE0", kCompoundFile},
-                                                                  {"%PDF-", kPdf},
-                                                                  {"\x89PNG\r\n\x1A\n", kPng},
-                                                                  {"\xFF\xD8\xFF", kJpeg},
-                                                                  {"\x1F\x8B\x08", kGzip},
-                                                                  {"1AY&SY", kBzip2, 4},
-                                                                  {"\xFD"
-                                                                   "7zXZ",
-                                                                   kXz},
-                                                                  {"\x28\xB5\x2F\xFD", kZstd}});
-    for (const Signature& signature : kSignatures) {
-        if (hasBytesAt(start, signature.offset, signature.bytes))
-            return signature.type;
+    for (const Format& format : formats()) {
+        for (const Format::Signature& signature : format.signatures) {
+            if (hasBytesAt(start, signature.offset, signature.bytes))
+                return format.type;
+        }
     }
     // Viewers look this far for a PDF's header.
     return typeByName(name) == kPdf && start.left(kKiB).contains("%PDF-") ? kPdf : QString();
@@ -160,12 +101,16 @@ QString typeOfText(const QByteArray& start, const QString& namedType)
 
 QString typeByName(const QString& name)
 {
-    return typesByExtension().value(QFileInfo(name).suffix().toLower());
+    const QString extension = QFileInfo(name).suffix().toLower();
+    const auto found = std::ranges::find_if(
+        formats(), [&](const Format& format) { return format.extensions.contains(extension); });
+    return found == formats().end() ? QString() : found->type;
 }
 
 bool isReadable(const QString& type)
 {
-    return std::ranges::find(typesByExtension(), type) != typesByExtension().end();
+    const Format* format = formatOf(type);
+    return format && !format->extensions.isEmpty();
 }
 
 bool isTableType(const QString& type)
@@ -175,7 +120,8 @@ bool isTableType(const QString& type)
 
 bool isScriptType(const QString& type)
 {
-    return std::ranges::find(scriptTypesByExtension(), type) != scriptTypesByExtension().end();
+    const Format* format = formatOf(type);
+    return format && format->readText == readScript;
 }
 
 bool isSameFamily(const QString& claimed, const QString& actual)

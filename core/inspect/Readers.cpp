@@ -1,13 +1,11 @@
 #include "inspect/Readers.h"
 
 #include "inspect/FileType.h"
+#include "inspect/Formats.h"
 #include "inspect/archive/Archives.h"
-#include "inspect/image/Images.h"
 #include "inspect/office/CompoundFile.h"
 #include "inspect/office/Documents.h"
-#include "inspect/pdf/Pdf.h"
 #include "inspect/table/TableCheck.h"
-#include "inspect/text/Formats.h"
 #include "inspect/workbook/SheetCheck.h"
 
 namespace countersign {
@@ -52,6 +50,49 @@ Result<> readOpaque(ReaderContext& context, const QByteArray& start)
     return searchRawBytes(context);
 }
 
+Result<> readText(ReaderContext& context, Encoding encoding)
+{
+    const QString named
+        = context.inclusion == Inclusion::Archived ? typeByName(context.file.name) : kPlainText;
+    const QString type = typeOfText(TRY(decodeBlock(context.file, encoding, 0)), named);
+    if (const Format* format = formatOf(type); format && format->readText) {
+        context.settleType(type);
+        noteChecksOfRichFile(context);
+        return readSourceText(context, encoding, format->readText);
+    }
+    if (type != kPlainText) {
+        context.settleType(type);
+        reportUnsupported(context);
+        return checkPlainText(context, encoding);
+    }
+    if (named.isEmpty())
+        context.reportOfWholeFile("uninspected.unsupported",
+                                  "Its name says that it is of a type that Countersign cannot check.");
+    if (isTableType(named) || isTableType(context.rule.type) || context.rule.describesTable())
+        return checkTable(context, encoding);
+    context.settleType(kPlainText);
+    return checkPlainText(context, encoding);
+}
+
+Result<> readByType(ReaderContext& context)
+{
+    const QByteArray start = TRY(context.file.read(0, kBlockBytes));
+    const Format* format = formatOf(typeBySignature(start, context.file.name));
+    if (!format) {
+        const auto encoding = TRY(detectEncoding(context.file));
+        return encoding ? readText(context, *encoding) : readOpaque(context, start);
+    }
+    if (!format->isContainer)
+        context.settleType(format->type);
+    TRY(format->read(context));
+    // Too little of an xls file is read to vouch for it in these ways.
+    if (format->type != kCompoundFile && !context.findings.has("uninspected.unsupported"))
+        noteChecksOfRichFile(context);
+    return {};
+}
+
+} // namespace
+
 Result<> readZipContainer(ReaderContext& context)
 {
     // Until its parts say otherwise, it is what its name says.
@@ -74,7 +115,7 @@ Result<> readZipContainer(ReaderContext& context)
     return readZipArchive(zip, context);
 }
 
-Result<> readCompoundFile(ReaderContext& context, const QByteArray& start)
+Result<> readCompoundFile(ReaderContext& context)
 {
     if (const auto book = TRY(Workbook::open(context.file))) {
         TRY(checkWorkbook(*book, context));
@@ -82,55 +123,8 @@ Result<> readCompoundFile(ReaderContext& context, const QByteArray& start)
     }
     if (TRY(CompoundFile::open(context.file)).hasMacros())
         context.reportOfWholeFile("active.macro", kHasMacros);
-    return readOpaque(context, start);
+    return readOpaque(context, TRY(context.file.read(0, kBlockBytes)));
 }
-
-Result<> readText(ReaderContext& context, Encoding encoding)
-{
-    const QString named
-        = context.inclusion == Inclusion::Archived ? typeByName(context.file.name) : kPlainText;
-    const QString type = typeOfText(TRY(decodeBlock(context.file, encoding, 0)), named);
-    if (const TextReader reader = readerOfText(type)) {
-        context.settleType(type);
-        noteChecksOfRichFile(context);
-        return readSourceText(context, encoding, reader);
-    }
-    if (type != kPlainText) {
-        context.settleType(type);
-        reportUnsupported(context);
-        return checkPlainText(context, encoding);
-    }
-    if (named.isEmpty())
-        context.reportOfWholeFile("uninspected.unsupported",
-                                  "Its name says that it is of a type that Countersign cannot check.");
-    if (isTableType(named) || isTableType(context.rule.type) || context.rule.describesTable())
-        return checkTable(context, encoding);
-    context.settleType(kPlainText);
-    return checkPlainText(context, encoding);
-}
-
-Result<> readByType(ReaderContext& context)
-{
-    static const QMap<QString, Result<> (*)(ReaderContext&)> readers{
-        {kPdf, readPdf},         {kPng, readPng},       {kJpeg, readJpeg},       {kTar, readTar},
-        {kGzip, readCompressed}, {kXz, readCompressed}, {kZstd, readCompressed}, {kBzip2, readCompressed}};
-    const QByteArray start = TRY(context.file.read(0, kBlockBytes));
-    const QString type = typeBySignature(start, context.file.name);
-    if (type.isEmpty()) {
-        const auto encoding = TRY(detectEncoding(context.file));
-        return encoding ? readText(context, *encoding) : readOpaque(context, start);
-    }
-    if (type == kCompoundFile)
-        return readCompoundFile(context, start);
-    if (type != kZip)
-        context.settleType(type);
-    TRY(readers.value(type, readZipContainer)(context));
-    if (!context.findings.has("uninspected.unsupported"))
-        noteChecksOfRichFile(context);
-    return {};
-}
-
-} // namespace
 
 Result<> readContent(ReaderContext& context)
 {

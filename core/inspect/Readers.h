@@ -7,4 +7,8 @@ namespace countersign {
 /// Finds out what a file is from its content, and hands it to the reader of that format.
 Result<> readContent(ReaderContext& context);
 
+// Each of these finds out from its parts which format it holds.
+Result<> readZipContainer(ReaderContext& context);
+Result<> readCompoundFile(ReaderContext& context);
+
 } // namespace countersign

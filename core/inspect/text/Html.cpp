@@ -1,7 +1,7 @@
 #include "base/Units.h"
 #include "inspect/text/Css.h"
-#include "inspect/text/Formats.h"
 #include "inspect/text/Markup.h"
+#include "inspect/text/TextReaders.h"
 
 #include <gumbo.h>
 #include <md4c-html.h>

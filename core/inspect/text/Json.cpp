@@ -1,5 +1,5 @@
 #include "inspect/FileType.h"
-#include "inspect/text/Formats.h"
+#include "inspect/text/TextReaders.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "inspect/text/Css.h"
-#include "inspect/text/Formats.h"
 #include "inspect/text/Markup.h"
+#include "inspect/text/TextReaders.h"
 #include "inspect/text/Xml.h"
 
 #include <QRectF>

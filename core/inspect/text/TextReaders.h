@@ -7,10 +7,9 @@ namespace countersign {
 /// Checks what the text means. Its lines are shown and searched afterwards, whatever it makes of them.
 using TextReader = Result<> (*)(SourceText& source, ReaderContext& context);
 
-/// Null for plain text and tables, and for a type that has no reader.
-TextReader readerOfText(const QString& type);
 Result<> readSourceText(ReaderContext& context, Encoding encoding, TextReader reader);
 
+Result<> readScript(SourceText& source, ReaderContext& context);
 Result<> readJson(SourceText& source, ReaderContext& context);
 Result<> readHtml(SourceText& source, ReaderContext& context);
 Result<> readMarkdown(SourceText& source, ReaderContext& context);

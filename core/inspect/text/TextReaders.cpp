@@ -1,9 +1,6 @@
-#include "inspect/text/Formats.h"
-
-#include "inspect/FileType.h"
+#include "inspect/text/TextReaders.h"
 
 namespace countersign {
-namespace {
 
 Result<> readScript(SourceText& source, ReaderContext& context)
 {
@@ -11,18 +8,6 @@ Result<> readScript(SourceText& source, ReaderContext& context)
                    source.placeAt(0).saying(
                        "This is a script. Whoever runs it can be made to do anything, so read all of it."));
     return {};
-}
-
-} // namespace
-
-TextReader readerOfText(const QString& type)
-{
-    static const QMap<QString, TextReader> readers{{kJson, readJson},
-                                                   {kJsonLines, readJson},
-                                                   {kHtml, readHtml},
-                                                   {kMarkdown, readMarkdown},
-                                                   {kSvg, readSvg}};
-    return isScriptType(type) ? readScript : readers.value(type);
 }
 
 Result<> readSourceText(ReaderContext& context, Encoding encoding, TextReader reader)
