@@ -49,7 +49,7 @@ qint64 SmallDisk::freeBytes() const
 {
     struct statvfs disk = {};
     ::statvfs(qPrintable(mountPoint()), &disk);
-    return static_cast<qint64>(disk.f_bavail * disk.f_frsize);
+    return static_cast<qint64>(disk.f_bavail) * static_cast<qint64>(disk.f_frsize);
 }
 
 void SmallDisk::fill() const

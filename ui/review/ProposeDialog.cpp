@@ -49,7 +49,7 @@ ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
 void ProposeDialog::showRows()
 {
     const Inspection outline = m_report.artifact.inspection();
-    const qint64 sheet = m_report.changeSets.at(m_changeSet->currentIndex()).sheet;
+    const auto sheet = static_cast<int>(m_report.changeSets.at(m_changeSet->currentIndex()).sheet);
     m_which->clear();
     m_which->addItem(Tr::tr("Those that I select below"));
     if (sheet < 0) {

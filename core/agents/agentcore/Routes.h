@@ -69,7 +69,7 @@ Result<AgentSession> openSession(const Call& call, const Arguments& options);
 Result<AgentSession> findSession(const Call& call, const QString& id);
 Result<AgentSession> findOpenSession(const Call& call, const QString& id);
 /// The fields that every answer about a session has.
-QJsonObject namesOf(const Call& call, const AgentSession& client);
+QJsonObject namesOf(const Call& call, const AgentSession& session);
 Result<Response> startSession(const Call& call);
 Result<Response> getSession(const Call& call);
 Result<Response> listSessions(const Call& call);
@@ -78,7 +78,7 @@ Result<Response> stopSession(const Call& call);
 Result<Response> invokeTool(const Call& call);
 
 Result<Response> invokeBrowser(const Call& call);
-QJsonObject streamsOf(const Call& call, const AgentSession& client);
+QJsonObject streamsOf(const Call& call, const AgentSession& session);
 Result<Response> updateStream(const Call& call);
 /// Relays the DevTools protocol until either side ends it. After an error, the wire has not been touched.
 Result<> serveAutomation(const Call& call, const QString& sessionId);
