@@ -215,11 +215,11 @@ private slots:
         must(applyPolicy(outsider, otherPolicy(site)));
 
         Client agent = site.as("agent");
-        const RemoteSession client = must(RemoteSession::open(agent, {{"policy", "plain"}}));
+        const RemoteSession session = must(RemoteSession::open(agent, {{"policy", "plain"}}));
         must(site.start("import time; time.sleep(600)"));
         VERIFY_CONTAINS(messageOf(site.start("pass")), "acme has 2 cells running");
         QCOMPARE(site.run("pass", {}, "outsider").value("state"), "succeeded");
-        must(client.close());
+        must(session.close());
         QCOMPARE(site.run("pass").value("state"), "succeeded");
 
         Client owner = site.as("owner");

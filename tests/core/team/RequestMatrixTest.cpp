@@ -226,10 +226,10 @@ private slots:
         if (subject.startsWith("quarantined"))
             ids["quarantined"] = newArtifact("not,the,columns\n");
         if (subject == "session") {
-            const RemoteSession client
+            const RemoteSession session
                 = must(RemoteSession::open(m_sessions.at("agent"), {{"policy", "plain"}}));
-            ids["session"] = client.id();
-            ids["job"] = must(client.run({"open('a.txt', 'w')"})).id;
+            ids["session"] = session.id();
+            ids["job"] = must(session.run({"open('a.txt', 'w')"})).id;
         }
         const auto closing = qScopeGuard([&] {
             std::ignore = m_sessions.at("agent").call("task.cancel", {{"id", ids.value("session")}});
