@@ -28,7 +28,11 @@ private slots:
         QTest::newRow("ext4") << "ext4";
     }
 
-    void initTestCase() { NEEDS_OWN_MOUNTS(); }
+    void initTestCase()
+    {
+        NEEDS_PROGRAM("/sbin/mke2fs", "e2fsprogs");
+        NEEDS_OWN_MOUNTS();
+    }
 
     void anOutputThatDoesNotFitCostsNothingElse()
     {
