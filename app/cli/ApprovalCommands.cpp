@@ -17,18 +17,16 @@ constexpr Option kWaitOption{"--wait", Option::Flag, "Return when the delivery h
 
 Result<Outcome> handIn(const Invocation& call, Client& client, const QByteArray& envelope)
 {
-    const QJsonObject delivery = TRY(client.call("approval.relay", {}, envelope));
-    if (call.has("--wait") && delivery["state"] == "waiting")
+    const DeliveryView delivery = TRY(client.ask(RelayApproval(), envelope));
+    if (call.has("--wait") && delivery.state == DeliveryState::Waiting)
         say(deliveryOutcome(delivery).text);
-    return deliveryOutcome(call.has("--wait") ? TRY(awaitDelivery(client, delivery["id"].toString()))
-                                              : delivery);
+    return deliveryOutcome(call.has("--wait") ? TRY(awaitDelivery(client, delivery.id)) : delivery);
 }
 
 Result<> showAndAsk(Client& client, const Review& review, const QString& sentence)
 {
-    const QJsonObject artifact = encodeObject(review.artifact);
-    const QString rows = TRY(contentOutcome(client, artifact, 10)).text;
-    return confirm(QStringList{describeArtifact(artifact), rows, sentence}.join("\n\n"),
+    const QString rows = TRY(contentOutcome(client, encodeObject(review.artifact), 10)).text;
+    return confirm(QStringList{describeArtifact(review.artifact), rows, sentence}.join("\n\n"),
                    "With no terminal to confirm at, say which bytes you approve with --digest.");
 }
 

@@ -26,23 +26,23 @@ Result<Outcome> runReconcile(const Invocation& call)
     if (call.has("--mark") && ((mark != "arrived" && mark != "lost") || !call.has("--reason")))
         return fail(ErrorCode::Usage, "--mark takes arrived or lost, and needs a --reason.");
     Client client = TRY(call.logIn());
-    const QJsonObject delivery = TRY(client.call("delivery.reconcile", {{"id", call.value("DELIVERY")}}));
+    const DeliveryView delivery = TRY(client.ask(ReconcileDelivery{call.value("DELIVERY")}));
     if (call.has("--mark"))
         return markDelivery(client, delivery, mark == "arrived" ? Action::MarkArrived : Action::MarkLost,
                             call.value("--reason"))
             .map(deliveryOutcome);
     Outcome outcome = deliveryOutcome(delivery);
-    if (delivery["state"] == "uncertain")
+    if (delivery.state == DeliveryState::Uncertain)
         outcome.text += QString("\nJust now: %1 That does not prove that it was lost. Ask its receiver, and "
                                 "then add --mark.")
-                            .arg(delivery["seen"].toString());
+                            .arg(orEmpty(delivery.seen));
     return outcome;
 }
 
 Result<Outcome> runRetry(const Invocation& call)
 {
     Client client = TRY(call.logIn());
-    TRY(client.call("delivery.retry", {{"id", call.value("DELIVERY")}}));
+    TRY(client.ask(RetryDelivery{call.value("DELIVERY")}));
     return awaitDelivery(client, call.value("DELIVERY")).map(deliveryOutcome);
 }
 
@@ -86,7 +86,7 @@ Result<Outcome> runPropose(const Invocation& call)
     if (call.has("--digest"))
         report.artifact.sha256 = TRY(Digest::parse(call.value("--digest").toLower()));
     const QJsonObject changes = TRY(proposeChanges(client, report, proposal));
-    Outcome outcome = checkedOutcome(changes);
+    Outcome outcome = checkedOutcome(TRY(decode<ArtifactView>(changes)));
     outcome.text += "\n\n" + TRY(contentOutcome(client, changes, 20)).text;
     return outcome;
 }

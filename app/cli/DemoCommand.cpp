@@ -20,8 +20,8 @@ struct Scene {
     QJsonObject careless;
     QJsonObject summary;
     QJsonObject lapsedTask;
-    QJsonObject lapsedDelivery;
-    QJsonObject silentDelivery;
+    DeliveryView lapsedDelivery;
+    DeliveryView silentDelivery;
 
     static Result<Scene> setIn(const Demo& demo)
     {
@@ -41,7 +41,7 @@ Result<Review> reviewMadeBy(Client& client, const QJsonObject& task)
     return Review::fetch(client, task["artifacts"][0]["id"].toString());
 }
 
-Result<QJsonObject> aReportArrives(Client& client, const Scene& scene)
+Result<DeliveryView> aReportArrives(Client& client, const Scene& scene)
 {
     say("\n1. A report arrives. The agent has checked our prices on the supplier's site, and the analyst "
         "reads:");
@@ -49,9 +49,9 @@ Result<QJsonObject> aReportArrives(Client& client, const Scene& scene)
     say(TRY(contentOutcome(client, encodeObject(report.artifact), 8)).text);
     const Offer offer = TRY(report.offer());
     say("\nThe analyst signs this sentence:\n" + report.sentence(offer, offer.maxValidity));
-    const QJsonObject accepted
+    const DeliveryView accepted
         = TRY(relayApproval(client, TRY(report.approval(client, offer, offer.maxValidity, "Demo"))));
-    QJsonObject delivery = TRY(awaitDelivery(client, accepted["id"].toString()));
+    DeliveryView delivery = TRY(awaitDelivery(client, accepted.id));
     say(deliveryOutcome(delivery).text);
     return delivery;
 }
@@ -95,31 +95,31 @@ QString aTaskAndAnApprovalLapse(const Scene& scene)
         + scene.lapsedTask["error"]["message"].toString());
     say("An order needed two approvals, and the first expired before the second came:\n"
         + deliveryOutcome(scene.lapsedDelivery).text);
-    return scene.lapsedTask["error"]["code"].toString() + ' ' + scene.lapsedDelivery["state"].toString();
+    return scene.lapsedTask["error"]["code"].toString() + ' ' + nameOf(scene.lapsedDelivery.state);
 }
 
 Result<QString> aReceiverGoesSilent(Client& client, const Scene& scene)
 {
     say("\n5. A receiver goes silent after taking the file:\n" + deliveryOutcome(scene.silentDelivery).text);
-    const auto again = TRY(Review::fetch(client, scene.silentDelivery["artifact"].toString())).offer();
+    const auto again = TRY(Review::fetch(client, scene.silentDelivery.artifact)).offer();
     say("The analyst tries to send it again. "
         + (again ? QString("That is allowed.") : again.error().message));
-    const QJsonObject found = TRY(client.call("delivery.reconcile", {{"id", scene.silentDelivery["id"]}}));
+    const DeliveryView found = TRY(client.ask(ReconcileDelivery{scene.silentDelivery.id}));
     say("The analyst reconciles it with the receiver:\n" + deliveryOutcome(found).text);
-    return scene.silentDelivery["state"].toString() + ' ' + found["state"].toString();
+    return nameOf(scene.silentDelivery.state) + ' ' + nameOf(found.state);
 }
 
 Result<Outcome> walkInTerminal(const Demo& demo, const Scene& scene)
 {
     Client client = TRY(demo.logIn(Demo::kAnalyst));
-    QJsonObject delivery = TRY(aReportArrives(client, scene));
-    QStringList endings{delivery.value("state").toString()};
+    const DeliveryView delivery = TRY(aReportArrives(client, scene));
+    QStringList endings{nameOf(delivery.state)};
     endings << TRY(anAddressIsRefused(client, scene));
     endings << TRY(aFileFailsItsChecks(client, scene));
     endings << aTaskAndAnApprovalLapse(scene);
     endings << TRY(aReceiverGoesSilent(client, scene));
-    delivery["branches"] = toJsonArray(endings);
     Outcome outcome = deliveryOutcome(delivery);
+    append(outcome, {QJsonObject{{"branches", toJsonArray(endings)}}});
     outcome.text
         = '\n' + TRY(verifyAudit(client)).sentence() + "\nThat is all. The demo's files have been removed.";
     return outcome;

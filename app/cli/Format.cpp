@@ -17,21 +17,18 @@ QString fieldText(const QJsonObject& item, const QString& field)
     return value.isArray() ? stringsOf(value).join(", ") : value.toVariant().toString();
 }
 
-QString describeDelivery(const QJsonObject& delivery)
+QString describeDelivery(const DeliveryView& delivery)
 {
-    const QString detail = delivery["detail"].toString(); // Any later line quotes the receiver.
-    const bool isHeld = delivery["state"] == "waiting" && delivery["due"].isString();
+    QString text = delivery.detail.section('\n', 0, 0);
+    if (delivery.detail.contains('\n')) // Any later line quotes the receiver.
+        text += '\n' + barred(delivery.detail.section('\n', 1));
+    if (delivery.isHeld())
+        text += QString(" It leaves at %1. To undo it: countersign revoke %2 --reason …")
+                    .arg(formatTime(orEmpty(delivery.due)), delivery.artifact);
+    if (delivery.unsent)
+        text += "\nWhile its approval holds: countersign retry " + delivery.id;
     return QString("%1 %2: %3\n%4")
-        .arg(delivery["id"].toString(), delivery["state"].toString(), delivery["destination"].toString(),
-             detail.section('\n', 0, 0)
-                 + (detail.contains('\n') ? '\n' + barred(detail.section('\n', 1)) : QString())
-                 + (isHeld
-                        ? " It leaves at " + delivery["due"].toString() + ". To undo it: countersign revoke "
-                              + delivery["artifact"].toString() + " --reason …"
-                        : QString())
-                 + (delivery["unsent"].toBool()
-                        ? "\nWhile its approval holds: countersign retry " + delivery["id"].toString()
-                        : QString()))
+        .arg(delivery.id, nameOf(delivery.state), delivery.destination, text)
         .trimmed();
 }
 
@@ -77,43 +74,50 @@ QString describeFindings(const Findings& findings)
     return findings.empty() ? "  No findings." : lines.join('\n');
 }
 
-QString describeArtifact(const QJsonObject& artifact)
+QString describeArtifact(const ArtifactView& artifact)
 {
-    Rows facts;
-    for (const char* field : {"id", "name", "state", "size", "media_type", "sha256", "policy", "task",
-                              "requester", "created", "expires"})
-        facts.push_back({field, fieldText(artifact, field)});
-    if (artifact.contains("progress"))
-        facts.push_back({"progress", Progress::fromJson(artifact["progress"].toObject()).describe()});
-    if (const qint64 sources = artifact["source_count"].toInteger(); sources > 0)
-        facts.push_back({"sources", counted(sources, "request") + ", listed by: countersign task steps "
-                                        + fieldText(artifact, "task")});
-    for (const auto& [field, words] : {std::pair("original", "copy of"),
-                                       {"report", "proposed from"},
-                                       {"supersedes", "supersedes"},
-                                       {"superseded_by", "superseded by"},
-                                       {"held_by", "held by"}}) {
-        if (artifact.contains(QLatin1String(field)))
-            facts.push_back({words, fieldText(artifact, field)});
+    Rows facts{{"id", artifact.id},
+               {"name", artifact.name},
+               {"state", nameOf(artifact.state)},
+               {"size", describeSize(artifact.size)},
+               {"media_type", artifact.mediaType},
+               {"sha256", artifact.sha256.hex()},
+               {"policy", artifact.policy},
+               {"task", artifact.task},
+               {"requester", artifact.requester},
+               {"created", formatTime(artifact.created)},
+               {"expires", formatTime(artifact.expires)}};
+    if (artifact.progress)
+        facts.push_back({"progress", artifact.progress->describe()});
+    if (artifact.sourceCount > 0)
+        facts.push_back({"sources", counted(artifact.sourceCount, "request")
+                                        + ", listed by: countersign task steps " + artifact.task});
+    for (const auto& [words, value] : {std::pair("copy of", artifact.original),
+                                       {"proposed from", artifact.report},
+                                       {"supersedes", artifact.supersedes},
+                                       {"superseded by", artifact.supersededBy},
+                                       {"held by", artifact.heldBy}}) {
+        if (value)
+            facts.push_back({words, orEmpty(value)});
     }
-    for (const QJsonObject& copy : objectsOf(artifact["clean_copies"]))
-        facts.push_back({"clean copy", fieldText(copy, "id") + ' ' + fieldText(copy, "state")});
-    QStringList parts{alignColumns(facts), describeFindings(fromJsonArray<Finding>(artifact["findings"]))};
-    for (const QJsonObject& decision : objectsOf(artifact["decisions"])) {
-        parts.append(alignColumns({{fieldText(decision, "time"), fieldText(decision, "action"),
-                                    fieldText(decision, "signer"), fieldText(decision, "reason")}}));
-        for (const RowComment& comment : fromJsonArray<RowComment>(decision["comments"]))
+    for (const CopyView& copy : orEmpty(artifact.cleanCopies))
+        facts.push_back({"clean copy", copy.id + ' ' + nameOf(copy.state)});
+    QStringList parts{alignColumns(facts), describeFindings(artifact.findings)};
+    for (const DecisionView& decision : orEmpty(artifact.decisions)) {
+        parts.append(alignColumns(
+            {{formatTime(decision.time), nameOf(decision.action), decision.signer, decision.reason}}));
+        for (const RowComment& comment : decision.comments)
             parts.append("  " + visible(comment.where + ": " + comment.text));
     }
-    for (const QJsonObject& delivery : objectsOf(artifact["deliveries"]))
+    for (const DeliveryView& delivery : artifact.deliveries)
         parts.append(describeDelivery(delivery));
     return parts.join('\n');
 }
 
-Outcome checkedOutcome(const QJsonObject& artifact)
+Outcome checkedOutcome(const ArtifactView& artifact)
 {
-    return {artifact, describeArtifact(artifact),
-            artifact["state"] == "quarantined" ? ExitStatus::Refused : ExitStatus::Done};
+    return {encode(artifact), describeArtifact(artifact),
+            artifact.state == ArtifactState::Quarantined ? ExitStatus::Refused : ExitStatus::Done};
 }
 
 Outcome sentenceOutcome(const QJsonObject& answer)
@@ -121,11 +125,12 @@ Outcome sentenceOutcome(const QJsonObject& answer)
     return {answer, answer["sentence"].toString()};
 }
 
-Outcome deliveryOutcome(const QJsonObject& delivery)
+Outcome deliveryOutcome(const DeliveryView& delivery)
 {
+    using enum DeliveryState;
     const bool failed
-        = QStringList{"failed", "uncertain", "cancelled"}.contains(delivery["state"].toString());
-    return {delivery, describeDelivery(delivery), failed ? ExitStatus::Failed : ExitStatus::Done};
+        = delivery.state == Failed || delivery.state == Uncertain || delivery.state == Cancelled;
+    return {encode(delivery), describeDelivery(delivery), failed ? ExitStatus::Failed : ExitStatus::Done};
 }
 
 } // namespace countersign::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Command.h"
+#include "api/ArtifactView.h"
 #include "findings/Inspection.h"
 
 #include <QJsonArray>
@@ -16,10 +17,10 @@ Outcome listOutcome(const QJsonArray& items, const QStringList& fields, const QS
 /// What is wrong with an executor, and what to do, from the codes in `status` or `health`.
 QStringList describeAilments(const QJsonValue& problems);
 QString describeFindings(const Findings& findings);
-QString describeArtifact(const QJsonObject& artifact);
+QString describeArtifact(const ArtifactView& artifact);
 /// An artifact that has just been checked, with the exit status of a refusal if it was quarantined.
-Outcome checkedOutcome(const QJsonObject& artifact);
-Outcome deliveryOutcome(const QJsonObject& delivery);
+Outcome checkedOutcome(const ArtifactView& artifact);
+Outcome deliveryOutcome(const DeliveryView& delivery);
 /// For an answer that has a `sentence`.
 Outcome sentenceOutcome(const QJsonObject& answer);
 

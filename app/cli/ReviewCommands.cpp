@@ -20,7 +20,7 @@ Result<Outcome> listInFull(const Invocation& call, const QString& op, const QStr
 {
     Outcome outcome{TRY(TRY(call.logIn()).list(op, {{"search", call.value("--search")}}))};
     QStringList described;
-    for (const QJsonObject& artifact : objectsOf(outcome.json))
+    for (const ArtifactView& artifact : TRY(decode<std::vector<ArtifactView>>(outcome.json)))
         described.append(describeArtifact(artifact));
     outcome.text = described.isEmpty() ? ifEmpty : described.join("\n\n");
     return outcome;
@@ -65,26 +65,27 @@ Result<Outcome> runShow(const Invocation& call)
 {
     const qint64 wanted = TRY(call.count("--rows", call.has("--member") ? 20 : 0));
     Client client = TRY(call.logIn());
-    const QJsonObject artifact = TRY(client.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
-    const Inspection inspection = Inspection::fromJson(artifact);
-    Outcome outcome{artifact, describeArtifact(artifact)};
-    if (artifact["state"] != "checking")
+    const QJsonObject json = TRY(client.call("artifact.get", {{"id", call.value("ARTIFACT")}}));
+    const ArtifactView artifact = TRY(decode<ArtifactView>(json));
+    const Inspection inspection = artifact.inspection();
+    Outcome outcome{json, describeArtifact(artifact)};
+    if (artifact.state != ArtifactState::Checking)
         outcome.text += '\n' + describeChecks(inspection);
     if (wanted > 0)
-        append(outcome, TRY(contentOutcome(client, artifact, wanted, TRY(chosenMember(call, inspection)))));
+        append(outcome, TRY(contentOutcome(client, json, wanted, TRY(chosenMember(call, inspection)))));
     return outcome;
 }
 
 Result<Outcome> runClean(const Invocation& call)
 {
     Client client = TRY(call.logIn());
-    return checkedOutcome(encodeObject(TRY(makeCleanCopy(client, call.value("ARTIFACT")))));
+    return makeCleanCopy(client, call.value("ARTIFACT")).map(checkedOutcome);
 }
 
 Result<Outcome> runCheckStop(const Invocation& call)
 {
     const QJsonObject artifact = TRY(TRY(call.logIn()).call("check.stop", {{"id", call.value("ARTIFACT")}}));
-    return Outcome{artifact, describeArtifact(artifact)};
+    return Outcome{artifact, describeArtifact(TRY(decode<ArtifactView>(artifact)))};
 }
 
 template <Action action>
@@ -95,12 +96,13 @@ Result<Outcome> runVerdict(const Invocation& call)
     if (call.has("--digest"))
         review.artifact.sha256 = TRY(Digest::parse(call.value("--digest").toLower()));
     const std::vector<RowComment> comments = TRY(commentsIn(call, client, review));
-    const QJsonObject artifact = TRY(submitVerdict(client, review, action, call.value("--reason"), comments));
+    const ArtifactView artifact = TRY(submitVerdict(client, review, action, call.value("--reason"), comments)
+                                          .and_then(decode<ArtifactView>));
     const bool isStranded = action == Action::Release && review.offers.empty();
-    return Outcome{artifact,
+    return Outcome{encode(artifact),
                    describeArtifact(artifact)
                        + (isStranded ? "\nThe policy sends this file nowhere, so nobody can approve it." : "")
-                       + (artifact.contains("warning") ? '\n' + artifact["warning"].toString() : QString())};
+                       + (artifact.warning ? '\n' + *artifact.warning : QString())};
 }
 
 } // namespace

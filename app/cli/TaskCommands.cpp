@@ -10,7 +10,7 @@
 namespace countersign::cli {
 namespace {
 
-QString describeTask(const QJsonObject& task)
+Result<QString> describeTask(const QJsonObject& task)
 {
     QStringList parts{barred(task["stdout"].toString()), barred(task["stderr"].toString())};
     parts.removeAll(QString());
@@ -30,7 +30,7 @@ QString describeTask(const QJsonObject& task)
     if (task.contains("untrusted"))
         ending += ' ' + task["untrusted"].toString();
     parts.append(ending);
-    for (const QJsonObject& artifact : objectsOf(task["artifacts"]))
+    for (const ArtifactView& artifact : TRY(decode<std::vector<ArtifactView>>(task["artifacts"].toArray())))
         parts.append('\n' + describeArtifact(artifact));
     return parts.join('\n');
 }
@@ -58,7 +58,7 @@ Result<Outcome> runSubmit(const Invocation& call)
     Client client = TRY(call.logIn());
     const QString task = TRY(submitFile(client, call.value("--policy"), call.value("--tenant"),
                                         call.value("FILE"), call.value("--supersedes")));
-    return checkedOutcome(TRY(awaitTask(client, task)).value("artifacts")[0].toObject());
+    return decode<ArtifactView>(TRY(awaitTask(client, task)).value("artifacts")[0]).map(checkedOutcome);
 }
 
 Result<Outcome> listTasks(const Invocation& call)
@@ -72,7 +72,7 @@ Result<Outcome> showTask(const Invocation& call)
 {
     const QJsonObject task = TRY(TRY(call.logIn()).call("task.get", {{"id", call.value("TASK")}}));
     if (!call.has("--script"))
-        return Outcome{task, describeTask(task)};
+        return Outcome{task, TRY(describeTask(task))};
     // In a file or a pipe it stands alone, and is wanted as it is.
     return Outcome{task,
                    ::isatty(STDOUT_FILENO) ? barred(task["script"].toString()) : task["script"].toString()};
@@ -86,7 +86,7 @@ Result<Outcome> stopTask(const Invocation& call)
         say(describeTaskStop(running["session"].toBool()));
     TRY(client.call("task.cancel", {{"id", call.value("TASK")}}));
     const QJsonObject task = TRY(awaitTask(client, call.value("TASK")));
-    return Outcome{task, describeTask(task)};
+    return Outcome{task, TRY(describeTask(task))};
 }
 
 } // namespace
@@ -95,7 +95,7 @@ Result<Outcome> followTask(Client& client, const QString& id)
 {
     say("Started " + id);
     const QJsonObject task = TRY(awaitTask(client, id));
-    Outcome outcome{task, describeTask(task)};
+    Outcome outcome{task, TRY(describeTask(task))};
     if (task["state"] == "failed")
         outcome.status = ExitStatus::Failed;
     else if (std::ranges::any_of(objectsOf(task["artifacts"]),

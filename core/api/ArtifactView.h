@@ -44,9 +44,14 @@ struct DeliveryView {
     QStringList approvers;
     Nullable<Time> due; ///< When its hold ends, once it has all its approvals.
     Time created;
+    std::optional<QString> seen; ///< What reconciling it has just found.
+
+    bool isUnderWay() const { return state == DeliveryState::Waiting || state == DeliveryState::Sending; }
+    bool isHeld() const { return state == DeliveryState::Waiting && due; }
+    bool operator==(const DeliveryView&) const = default;
 };
 DESCRIBE(DeliveryView, id, artifact, name, sha256, effect, destination, state, detail, unsent, approvers, due,
-         created)
+         created, seen)
 
 struct CopyView {
     QString id;
@@ -84,6 +89,15 @@ struct ArtifactView {
     std::optional<bool> paused; ///< Only a pause has quarantined it.
     std::optional<QString> heldBy;
     std::optional<Progress> progress;
+    std::optional<QString> warning; ///< About the decision that has just been made.
+
+    // Only in a reviewer's queue.
+    std::optional<bool> mayApprove;
+    std::optional<bool> mayRelease;
+    std::optional<bool> goesNowhere;
+    std::optional<QStringList> signedBy;
+    std::optional<qint64> approvalsLacking;
+    std::optional<Time> approvalExpires;
 
     // Left out of lists.
     std::optional<std::vector<DecisionView>> decisions;
@@ -109,8 +123,9 @@ struct ArtifactView {
 };
 DESCRIBE(ArtifactView, id, task, tenant, policy, requester, name, sha256, size, mediaType, classification,
          created, expires, submitted, session, state, findings, deliveries, sources, sourceCount, original,
-         report, supersedes, supersededBy, askedEffect, paused, heldBy, progress, decisions, compares,
-         purpose, policyVersion, shares, checks, cleanCopies, savedAs, tables, lineCount, isSource, pageCount,
-         members, notes)
+         report, supersedes, supersededBy, askedEffect, paused, heldBy, progress, warning, mayApprove,
+         mayRelease, goesNowhere, signedBy, approvalsLacking, approvalExpires, decisions, compares, purpose,
+         policyVersion, shares, checks, cleanCopies, savedAs, tables, lineCount, isSource, pageCount, members,
+         notes)
 
 } // namespace countersign

@@ -22,6 +22,7 @@ namespace countersign {
 template <class T>
 struct Nullable : std::optional<T> {
     using std::optional<T>::optional;
+    bool operator==(const Nullable&) const = default;
 };
 
 /// For a reader to whom a field that was withheld is the same as an empty one.

@@ -64,9 +64,20 @@ public:
     Result<QJsonObject> call(const QString& op, QJsonObject arguments = {}, const QByteArray& body = {});
     /// For a request of core/api.
     template <class Request>
-    Result<typename Request::Reply> ask(const Request& request)
+    Result<typename Request::Reply> ask(const Request& request, const QByteArray& body = {})
     {
-        return decode<typename Request::Reply>(TRY(call(Request::kName, encodeObject(request))));
+        return decode<typename Request::Reply>(TRY(call(Request::kName, encodeObject(request), body)));
+    }
+    /// Asks again after each change, until the reply is `settled`.
+    template <class Request, class Settled>
+    Result<typename Request::Reply> askUntil(const Request& request, Settled settled)
+    {
+        TRY(call("subscribe"));
+        for (;;) {
+            if (auto reply = ask(request); !reply || settled(*reply))
+                return reply;
+            TRY(awaitChange());
+        }
     }
     /// The same as `call`, for an answer that has bytes too.
     Result<Frame> exchange(const QString& op, QJsonObject arguments, const QByteArray& body = {});

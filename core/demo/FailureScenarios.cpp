@@ -14,17 +14,17 @@ Result<QJsonObject> runNote(const Demo& demo, const QByteArray& code, const Narr
         {.policy = Demo::kOrdersPolicy, .scriptPath = demo.file("note.py"), .narrowing = narrowing});
 }
 
-Result<QJsonObject> approveNote(const Demo& demo, const QString& name, const QString& effect,
-                                Duration validity)
+Result<DeliveryView> approveNote(const Demo& demo, const QString& name, const QString& effect,
+                                 Duration validity)
 {
     const QJsonObject task = TRY(runNote(
         demo, QString(R"(open("outputs/%1", "w").write("sku,quantity\n00410,12\n"))").arg(name).toUtf8()));
     Client analyst = TRY(demo.logIn(Demo::kAnalyst));
     const Review review = TRY(Review::fetch(analyst, task["artifacts"][0]["id"].toString()));
     const Offer offer = TRY(review.offer(effect));
-    const QJsonObject delivery
+    const DeliveryView delivery
         = TRY(relayApproval(analyst, TRY(review.approval(analyst, offer, validity, "Demo"))));
-    return awaitDelivery(analyst, delivery["id"].toString());
+    return awaitDelivery(analyst, delivery.id);
 }
 
 } // namespace
@@ -34,12 +34,12 @@ Result<QJsonObject> letTaskLapse(const Demo& demo)
     return runNote(demo, "import time\ntime.sleep(60)\n", {.expires = 1s});
 }
 
-Result<QJsonObject> letApprovalLapse(const Demo& demo)
+Result<DeliveryView> letApprovalLapse(const Demo& demo)
 {
     return approveNote(demo, "large-order.csv", "board", 3s);
 }
 
-Result<QJsonObject> sendToSilentReceiver(const Demo& demo)
+Result<DeliveryView> sendToSilentReceiver(const Demo& demo)
 {
     return approveNote(demo, "order.csv", "portal", 5min);
 }

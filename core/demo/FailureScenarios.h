@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/ArtifactView.h"
 #include "demo/Demo.h"
 
 namespace countersign {
@@ -10,8 +11,8 @@ namespace countersign {
 /// A task that outlives its expiry.
 Result<QJsonObject> letTaskLapse(const Demo& demo);
 /// A delivery that needs two people, whose first approval expires before the second is given.
-Result<QJsonObject> letApprovalLapse(const Demo& demo);
+Result<DeliveryView> letApprovalLapse(const Demo& demo);
 /// A delivery to a receiver that takes the file and goes silent. It answers when it is next asked.
-Result<QJsonObject> sendToSilentReceiver(const Demo& demo);
+Result<DeliveryView> sendToSilentReceiver(const Demo& demo);
 
 } // namespace countersign

@@ -33,12 +33,9 @@ Result<Review> Review::fetchAgain(Client& client, const QString& artifactId)
 
 Result<Review> Review::fetchChecked(Client& client, const QString& artifactId)
 {
-    TRY(client.call("subscribe"));
-    for (;;) {
-        if (Review review = TRY(fetch(client, artifactId)); review.artifact.state != ArtifactState::Checking)
-            return review;
-        TRY(client.awaitChange());
-    }
+    const auto isChecked
+        = [](const ReviewView& review) { return review.artifact.state != ArtifactState::Checking; };
+    return client.askUntil(GetReview{artifactId}, isChecked).map(asReview);
 }
 
 Result<Offer> Review::offer(const QString& effect) const
@@ -139,9 +136,9 @@ Result<ArtifactView> makeCleanCopy(Client& client, const QString& artifactId)
     return TRY(Review::fetchChecked(client, copy["id"].toString())).artifact;
 }
 
-Result<QJsonObject> relayApproval(Client& client, const Statement& approval)
+Result<DeliveryView> relayApproval(Client& client, const Statement& approval)
 {
-    return client.call("approval.relay", {}, TRY(signStatement(client, approval)));
+    return client.ask(RelayApproval(), TRY(signStatement(client, approval)));
 }
 
 Result<QJsonObject> submitVerdict(Client& client, const Review& review, Action action, const QString& reason,
@@ -153,22 +150,20 @@ Result<QJsonObject> submitVerdict(Client& client, const Review& review, Action a
     return client.call("artifact." + nameOf(action), {}, envelope);
 }
 
-Result<QJsonObject> markDelivery(Client& client, const QJsonObject& delivery, Action action,
-                                 const QString& reason)
+Result<DeliveryView> markDelivery(Client& client, const DeliveryView& delivery, Action action,
+                                  const QString& reason)
 {
-    const Review review = TRY(Review::fetchForVerdict(client, delivery["artifact"].toString()));
+    const Review review = TRY(Review::fetchForVerdict(client, delivery.artifact));
     Statement mark = review.statement(client, action, reason);
-    mark.binding.effect = delivery["effect"].toString();
-    mark.binding.destination = delivery["destination"].toString();
+    mark.binding.effect = delivery.effect;
+    mark.binding.destination = delivery.destination;
     const QByteArray envelope = TRY(signStatement(client, mark));
-    return client.call("delivery.mark", {{"id", delivery["id"]}}, envelope);
+    return client.ask(MarkDelivery{delivery.id}, envelope);
 }
 
-Result<QJsonObject> awaitDelivery(Client& client, const QString& deliveryId)
+Result<DeliveryView> awaitDelivery(Client& client, const QString& deliveryId)
 {
-    return client.callUntil("delivery.get", {{"id", deliveryId}}, [](const QJsonObject& delivery) {
-        return delivery["state"] != "sending" && delivery["state"] != "waiting";
-    });
+    return client.askUntil(GetDelivery{deliveryId}, std::not_fn(&DeliveryView::isUnderWay));
 }
 
 RowComment commentOn(const Review& review, qint64 table, qint64 row, qint64 number, const QString& text)

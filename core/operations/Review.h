@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/DeliveryRequests.h"
 #include "api/ReviewView.h"
 #include "client/Signing.h"
 
@@ -46,17 +47,17 @@ Result<QJsonObject> proposeChanges(Client& client, const Review& report, const P
 /// The answer is the copy, once it has been checked.
 Result<ArtifactView> makeCleanCopy(Client& client, const QString& artifactId);
 
-/// Signs an approval and hands it in. The answer is the delivery.
-Result<QJsonObject> relayApproval(Client& client, const Statement& approval);
+/// Signs an approval and hands it in.
+Result<DeliveryView> relayApproval(Client& client, const Statement& approval);
 /// Signs a rejection, return, revocation, release, deletion or hold and hands it in. The answer is the
 /// artifact.
 Result<QJsonObject> submitVerdict(Client& client, const Review& review, Action action, const QString& reason,
                                   const std::vector<RowComment>& comments = {});
 /// Settles an uncertain delivery by a signed decision.
-Result<QJsonObject> markDelivery(Client& client, const QJsonObject& delivery, Action action,
-                                 const QString& reason);
+Result<DeliveryView> markDelivery(Client& client, const DeliveryView& delivery, Action action,
+                                  const QString& reason);
 /// Waits while a delivery lacks approvals, is held or is being sent.
-Result<QJsonObject> awaitDelivery(Client& client, const QString& deliveryId);
+Result<DeliveryView> awaitDelivery(Client& client, const QString& deliveryId);
 
 /// `table` and `row` count from 0. `number` is the row's as a preview shows it.
 RowComment commentOn(const Review& review, qint64 table, qint64 row, qint64 number, const QString& text);

@@ -78,12 +78,12 @@ void setUpTeam(Installation& site, int artifacts, qint64 logEntries)
 
 using Timing = std::function<double(const Installation&, Client&)>;
 
-double timeApproval(const Installation& site, Client& analyst)
+double timeApproval(const Installation&, Client& analyst)
 {
     const Statement approval = approvalOf(analyst, newestCandidate(analyst, 0));
-    QJsonObject delivery;
+    DeliveryView delivery;
     const double taken = millisecondsFor([&] { delivery = must(relayApproval(analyst, approval)); });
-    site.settledState(delivery);
+    must(awaitDelivery(analyst, delivery.id));
     return taken;
 }
 

@@ -226,8 +226,8 @@ Result<QJsonObject> Installation::relay(const Statement& statement, const QStrin
 QJsonObject Installation::deliver(const QString& artifactId, const QString& effect) const
 {
     Client client = as("analyst-1");
-    return must(
-        awaitDelivery(client, must(relay(approval(artifactId, "analyst-1", effect))).value("id").toString()));
+    return encodeObject(must(awaitDelivery(
+        client, must(relay(approval(artifactId, "analyst-1", effect))).value("id").toString())));
 }
 
 PublicKey Installation::publicKey(const QString& name) const
@@ -238,7 +238,7 @@ PublicKey Installation::publicKey(const QString& name) const
 QString Installation::settledState(const QJsonObject& delivery) const
 {
     Client client = as("analyst-1");
-    return must(awaitDelivery(client, delivery["id"].toString())).value("state").toString();
+    return nameOf(must(awaitDelivery(client, delivery["id"].toString())).state);
 }
 
 } // namespace countersign::test

@@ -64,7 +64,7 @@ private slots:
     {
         Demo demo;
         must(demo.setUp());
-        QCOMPARE(must(sendToSilentReceiver(demo)).value("state"), "uncertain");
+        QCOMPARE(must(sendToSilentReceiver(demo)).state, DeliveryState::Uncertain);
         Console console(demo.home(), "owner");
         console.goTo("Deliveries");
         SOON(console.text("deliveryFacts").contains("It was silent for 1 second"));

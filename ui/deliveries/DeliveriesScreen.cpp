@@ -46,14 +46,12 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
                340}});
     setFocusProxy(m_list);
     connect(m_list, &RecordView::currentRecordChanged, this, &DeliveriesScreen::showCurrent);
-    connect(m_open, &QAction::triggered, this,
-            [this] { emit artifactWanted(m_list->current()["artifact"].toString()); });
+    connect(m_open, &QAction::triggered, this, [this] { emit artifactWanted(current().artifact); });
     connect(m_revoke, &QAction::triggered, this, &DeliveriesScreen::revoke);
     connect(m_lookAgain, &QAction::triggered, this, &DeliveriesScreen::lookAgain);
     connect(m_retry, &QAction::triggered, this, &DeliveriesScreen::retry);
     connect(m_receipt, &QAction::triggered, this, &DeliveriesScreen::saveItsReceipt);
-    connect(m_story, &QAction::triggered, this,
-            [this] { emit storyWanted(m_list->current()["artifact"].toString()); });
+    connect(m_story, &QAction::triggered, this, [this] { emit storyWanted(current().artifact); });
     connect(m_test, &QAction::triggered, this, &DeliveriesScreen::testDestination);
     m_countdown.setSingleShot(true);
     connect(&m_countdown, &QTimer::timeout, this, &DeliveriesScreen::showCurrent);
@@ -62,34 +60,40 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
     showCurrent();
 }
 
+DeliveryView DeliveriesScreen::current() const
+{
+    return decode<DeliveryView>(m_list->current()).value_or(DeliveryView());
+}
+
 void DeliveriesScreen::showCurrent()
 {
-    const QJsonObject delivery = m_list->current();
-    const auto text = [&](const char* field) { return delivery[QLatin1String(field)].toString(); };
-    const QString state = text("state");
-    const bool isHeld = state == "waiting" && delivery["due"].isString();
-    if (isHeld)
+    using enum DeliveryState;
+    const DeliveryView delivery = current();
+    const bool isSelected = !delivery.id.isEmpty();
+    const DeliveryState state = delivery.state;
+    if (delivery.isHeld())
         m_countdown.start(1s);
-    m_facts->display({{Tr::tr("State"), describeState(state)},
-                      {Tr::tr("Outcome"), text("detail").replace('\n', ' ')},
-                      {Tr::tr("Leaves in"), isHeld ? describeCountdown(delivery["due"]) : QString()},
-                      {Tr::tr("File"), text("name")},
-                      {Tr::tr("Destination"), text("destination")},
-                      {Tr::tr("Effect"), text("effect")},
-                      {Tr::tr("Approved by"), stringsOf(delivery["approvers"]).join(", ")},
-                      {Tr::tr("Delivery"), text("id")},
-                      {Tr::tr("Artifact"), text("artifact")},
-                      {Tr::tr("SHA-256"), text("sha256")}});
+    const Facts::List facts{
+        {Tr::tr("State"), describeState(nameOf(state))},
+        {Tr::tr("Outcome"), QString(delivery.detail).replace('\n', ' ')},
+        {Tr::tr("Leaves in"), delivery.isHeld() ? describeCountdown(orEmpty(delivery.due)) : QString()},
+        {Tr::tr("File"), delivery.name},
+        {Tr::tr("Destination"), delivery.destination},
+        {Tr::tr("Effect"), delivery.effect},
+        {Tr::tr("Approved by"), delivery.approvers.join(", ")},
+        {Tr::tr("Delivery"), delivery.id},
+        {Tr::tr("Artifact"), delivery.artifact},
+        {Tr::tr("SHA-256"), delivery.sha256.hex()}};
+    m_facts->display(isSelected ? facts : Facts::List());
 
     const bool reviews = m_link.holds(Role::Analyst) || m_link.holds(Role::Security);
-    m_open->disableBecause(delivery.isEmpty() ? Tr::tr("No delivery is selected.")
-                           : reviews          ? ""
-                                              : Tr::tr("Only reviewers see what is in a file."));
-    m_story->disableBecause(delivery.isEmpty() ? Tr::tr("No delivery is selected.") : "");
+    m_open->disableBecause(!isSelected ? Tr::tr("No delivery is selected.")
+                           : reviews   ? ""
+                                       : Tr::tr("Only reviewers see what is in a file."));
+    m_story->disableBecause(!isSelected ? Tr::tr("No delivery is selected.") : "");
     m_test->disableBecause(
         m_link.holds(Role::Admin) ? "" : Tr::tr("Only an administrator can test a destination."));
-    const bool wasSent
-        = !delivery.isEmpty() && state != "waiting" && state != "cancelled" && !delivery["unsent"].toBool();
+    const bool wasSent = isSelected && state != Waiting && state != Cancelled && !delivery.unsent;
     m_receipt->disableBecause(!reviews  ? Tr::tr("Only reviewers get receipts here.")
                               : wasSent ? ""
                                         : Tr::tr("This is for a delivery that was sent."));
@@ -97,34 +101,31 @@ void DeliveriesScreen::showCurrent()
     const auto unless = [&](bool applies, const QString& otherwise) -> QString {
         if (!m_link.holds(Role::Analyst))
             return Tr::tr("Only an analyst can do this.");
-        return applies ? QString() : otherwise;
+        return isSelected && applies ? QString() : otherwise;
     };
-    m_revoke->hideBecause(unless(state == "waiting" || state == "sending" || delivery["unsent"].toBool(),
+    m_revoke->hideBecause(unless(delivery.isUnderWay() || delivery.unsent,
                                  Tr::tr("Only a delivery that has not left can be revoked.")));
-    m_retry->hideBecause(unless(delivery["unsent"].toBool(),
-                                Tr::tr("This is for a delivery that failed before anything left.")));
-    m_lookAgain->hideBecause(unless(state == "uncertain" || state == "accepted",
+    m_retry->hideBecause(
+        unless(delivery.unsent, Tr::tr("This is for a delivery that failed before anything left.")));
+    m_lookAgain->hideBecause(unless(state == Uncertain || state == Accepted,
                                     Tr::tr("This is for a delivery that has not been read back.")));
     for (CommandAction* command : {m_markArrived, m_markLost})
         command->hideBecause(
-            unless(state == "uncertain", Tr::tr("This is for a delivery whose outcome is uncertain.")));
+            unless(state == Uncertain, Tr::tr("This is for a delivery whose outcome is uncertain.")));
 }
 
 void DeliveriesScreen::retry()
 {
     m_link.run(
-        this,
-        [id = m_list->current()["id"].toString()](Client& client) {
-            return client.call("delivery.retry", {{"id", id}});
-        },
-        [this](const Result<QJsonObject>& delivery) {
+        this, [id = current().id](Client& client) { return client.ask(RetryDelivery{id}); },
+        [this](const Result<DeliveryView>& delivery) {
             emit notice(delivery ? QString() : delivery.error().message, Tone::Bad);
         });
 }
 
 void DeliveriesScreen::saveItsReceipt()
 {
-    const QString id = m_list->current()["id"].toString();
+    const QString id = current().id;
     chooseFileToSave(this, Tr::tr("Save the receipt"), id + ".json", [this, id](const QString& path) {
         m_link.run(
             this, [=](Client& client) { return saveReceipt(client, id, path); },
@@ -146,13 +147,13 @@ void DeliveriesScreen::testDestination()
 
 void DeliveriesScreen::revoke()
 {
-    const QJsonObject delivery = m_list->current();
+    const DeliveryView delivery = current();
     const QString consequence
         = Tr::tr("Every unspent approval of %1 will be void. What has already left cannot be called back.")
-              .arg(visible(delivery["name"].toString()));
+              .arg(visible(delivery.name));
     const auto decide = [delivery](Client& client, const QString& reason) -> Result<QJsonObject> {
-        return submitVerdict(client, TRY(Review::fetchForVerdict(client, delivery["artifact"].toString())),
-                             Action::Revoke, reason);
+        return submitVerdict(client, TRY(Review::fetchForVerdict(client, delivery.artifact)), Action::Revoke,
+                             reason);
     };
     (new ReasonDialog(m_link, this, Tr::tr("Revoke"), consequence, decide))->open();
 }
@@ -160,35 +161,31 @@ void DeliveriesScreen::revoke()
 void DeliveriesScreen::lookAgain()
 {
     m_link.run(
-        this,
-        [id = m_list->current()["id"].toString()](Client& client) {
-            return client.call("delivery.reconcile", {{"id", id}});
-        },
-        [this](const Result<QJsonObject>& delivery) {
+        this, [id = current().id](Client& client) { return client.ask(ReconcileDelivery{id}); },
+        [this](const Result<DeliveryView>& delivery) {
             if (!delivery)
                 emit notice(delivery.error().message, Tone::Bad);
-            else if (delivery->value("state") != "verified")
-                emit notice(delivery->value("seen").toString() + ' '
+            else if (delivery->state != DeliveryState::Verified)
+                emit notice(orEmpty(delivery->seen) + ' '
                                 + Tr::tr("That does not prove that it was lost, so ask its receiver."),
                             Tone::Warning);
             else
-                emit notice(delivery->value("detail").toString(), Tone::Good);
+                emit notice(delivery->detail, Tone::Good);
         });
 }
 
 void DeliveriesScreen::mark(Action action)
 {
     const bool arrived = action == Action::MarkArrived;
-    const QJsonObject delivery = m_list->current();
+    const DeliveryView delivery = current();
     const QString consequence
         = arrived ? Tr::tr("You state that %1 reached %2. It will not be sent there again.")
                   : Tr::tr("You state that %1 never reached %2. It can then be approved again.");
     const auto decide = [=](Client& client, const QString& reason) {
-        return markDelivery(client, delivery, action, reason);
+        return markDelivery(client, delivery, action, reason).map(encodeObject<DeliveryView>);
     };
-    (new ReasonDialog(
-         m_link, this, arrived ? Tr::tr("Mark arrived") : Tr::tr("Mark lost"),
-         consequence.arg(visible(delivery["name"].toString()), delivery["destination"].toString()), decide))
+    (new ReasonDialog(m_link, this, arrived ? Tr::tr("Mark arrived") : Tr::tr("Mark lost"),
+                      consequence.arg(visible(delivery.name), delivery.destination), decide))
         ->open();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/ArtifactView.h"
 #include "decision/Statement.h"
 #include "widgets/RecordView.h"
 #include "widgets/Screen.h"
@@ -14,6 +15,8 @@ public:
     explicit DeliveriesScreen(Link& link);
 
 private:
+    /// With no id, if none is selected.
+    DeliveryView current() const;
     void showCurrent();
     void revoke();
     void lookAgain();

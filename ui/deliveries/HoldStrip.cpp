@@ -26,15 +26,18 @@ void HoldStrip::refresh()
 {
     // An earlier request is left to end, since stopping it would cost its connection.
     m_link.run(
-        this, [](Client& client) { return client.list("delivery.list", {{"waiting", true}}); },
-        [this, number = ++m_requests](const Result<QJsonArray>& waiting) {
+        this,
+        [](Client& client) {
+            return client.list("delivery.list", {{"waiting", true}})
+                .and_then(decode<std::vector<DeliveryView>>);
+        },
+        [this, number = ++m_requests](const Result<std::vector<DeliveryView>>& waiting) {
             if (number != m_requests)
                 return;
-            m_held = {};
-            for (const QJsonObject& delivery : objectsOf(waiting.value_or(QJsonArray()))) {
-                const QString due = delivery["due"].toString();
-                if (!due.isEmpty() && stringsOf(delivery["approvers"]).contains(m_link.person())
-                    && (m_held.isEmpty() || due < m_held.value("due").toString()))
+            m_held.reset();
+            for (const DeliveryView& delivery : waiting.value_or(std::vector<DeliveryView>())) {
+                if (delivery.isHeld() && delivery.approvers.contains(m_link.person())
+                    && (!m_held || orEmpty(delivery.due) < orEmpty(m_held->due)))
                     m_held = delivery;
             }
             tick();
@@ -43,16 +46,15 @@ void HoldStrip::refresh()
 
 void HoldStrip::tick()
 {
-    if (m_held.isEmpty()) {
+    if (!m_held) {
         m_clock.stop();
         hide();
         return;
     }
     m_clock.start();
-    const QString words
-        = Tr::tr("%1 leaves in %2, for %3")
-              .arg(visible(m_held.value("name").toString()), describeCountdown(m_held.value("due")),
-                   visible(m_held.value("destination").toString()));
+    const QString words = Tr::tr("%1 leaves in %2, for %3")
+                              .arg(visible(m_held->name), describeCountdown(orEmpty(m_held->due)),
+                                   visible(m_held->destination));
     if (isHidden())
         display(words, Tone::Warning);
     else
@@ -63,13 +65,13 @@ void HoldStrip::undo()
 {
     m_link.run(
         this,
-        [held = m_held](Client& client) -> Result<QJsonObject> {
-            TRY(submitVerdict(client, TRY(Review::fetchForVerdict(client, held["artifact"].toString())),
-                              Action::Revoke, Tr::tr("Undone during the hold")));
-            return client.call("delivery.get", {{"id", held["id"]}});
+        [held = orEmpty(m_held)](Client& client) -> Result<DeliveryView> {
+            TRY(submitVerdict(client, TRY(Review::fetchForVerdict(client, held.artifact)), Action::Revoke,
+                              Tr::tr("Undone during the hold")));
+            return client.ask(GetDelivery{held.id});
         },
-        [this](const Result<QJsonObject>& delivery) {
-            if (delivery && delivery->value("state") == "cancelled")
+        [this](const Result<DeliveryView>& delivery) {
+            if (delivery && delivery->state == DeliveryState::Cancelled)
                 emit notice(Tr::tr("Undone. Nothing was sent, and the file is back in Review."), Tone::Good);
             else
                 emit notice(delivery ? Tr::tr("It was too late to undo. See Deliveries.")

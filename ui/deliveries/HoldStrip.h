@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/ArtifactView.h"
 #include "connection/Link.h"
 #include "widgets/Banner.h"
 
@@ -21,7 +22,7 @@ private:
     void undo();
 
     Link& m_link;
-    QJsonObject m_held;
+    std::optional<DeliveryView> m_held;
     QTimer m_clock;
     qint64 m_requests = 0;
 };

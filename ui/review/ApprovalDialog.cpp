@@ -44,7 +44,7 @@ Result<WorkDialog::Work> ApprovalDialog::work() const
 {
     return [review = m_review, chosen = offer(), lasts = validity(),
             reason = m_reason->text().trimmed()](Client& client) -> Result<QJsonObject> {
-        return relayApproval(client, TRY(review.approval(client, chosen, lasts, reason)));
+        return encodeObject(TRY(relayApproval(client, TRY(review.approval(client, chosen, lasts, reason)))));
     };
 }
 

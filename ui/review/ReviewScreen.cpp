@@ -63,41 +63,34 @@ void ReviewScreen::addReturn()
 void ReviewScreen::approve(const Review& review)
 {
     auto* dialog = new ApprovalDialog(link(), this, review, caveat());
-    connect(dialog, &WorkDialog::succeeded, this, [this](const QJsonObject& delivery) {
-        report(delivery);
+    connect(dialog, &WorkDialog::succeeded, this, [this](const QJsonObject& answer) {
+        if (const auto delivery = decode<DeliveryView>(answer))
+            report(*delivery);
         followDelivery();
     });
     dialog->open();
 }
 
-void ReviewScreen::report(const QJsonObject& delivery)
+void ReviewScreen::report(const DeliveryView& delivery)
 {
-    m_followed = delivery;
-    const QString state = delivery["state"].toString();
-    const QString name = visible(delivery["name"].toString());
-    const QString destination = delivery["destination"].toString();
+    m_followed = delivery.isUnderWay() ? std::optional(delivery) : std::nullopt;
+    const QString state = nameOf(delivery.state);
+    const QString name = visible(delivery.name);
     const QString headline
-        = state == "verified" ? Tr::tr("Delivered %1 to %2").arg(name, destination)
-                              : Tr::tr("Delivery of %1 to %2: %3").arg(name, destination, nameOfState(state));
-    const bool isCountedDown = state == "waiting" && delivery["due"].isString();
-    emit notice(isCountedDown ? QString() : headline + ". " + delivery["detail"].toString(),
-                toneOfState(state));
+        = delivery.state == DeliveryState::Verified
+              ? Tr::tr("Delivered %1 to %2").arg(name, delivery.destination)
+              : Tr::tr("Delivery of %1 to %2: %3").arg(name, delivery.destination, nameOfState(state));
+    emit notice(delivery.isHeld() ? QString() : headline + ". " + delivery.detail, toneOfState(state));
 }
 
 void ReviewScreen::followDelivery()
 {
-    const auto isUnderWay
-        = [this] { return m_followed.value("state") == "waiting" || m_followed.value("state") == "sending"; };
-    if (!isUnderWay())
+    if (!m_followed)
         return;
     link().run(
-        this,
-        [id = m_followed.value("id").toString()](Client& client) {
-            return client.call("delivery.get", {{"id", id}});
-        },
-        [this, isUnderWay](const Result<QJsonObject>& latest) {
-            if (latest && isUnderWay() && latest->value("id") == m_followed.value("id")
-                && *latest != m_followed)
+        this, [id = m_followed->id](Client& client) { return client.ask(GetDelivery{id}); },
+        [this](const Result<DeliveryView>& latest) {
+            if (latest && m_followed && latest->id == m_followed->id && *latest != *m_followed)
                 report(*latest);
         });
 }

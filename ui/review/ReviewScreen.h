@@ -12,10 +12,11 @@ public:
 private:
     void addReturn();
     void approve(const Review& review);
-    void report(const QJsonObject& delivery);
+    void report(const DeliveryView& delivery);
     void followDelivery();
 
-    QJsonObject m_followed; ///< The latest delivery that this person approved, until it settles.
+    std::optional<DeliveryView>
+        m_followed; ///< The latest delivery that this person approved, until it settles.
 };
 
 } // namespace countersign::ui

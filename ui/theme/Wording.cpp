@@ -134,11 +134,9 @@ QString inReadingOrder(const QString& text)
     return pinned == text ? text : kLeftToRightMark + pinned;
 }
 
-QString describeCountdown(const QJsonValue& time)
+QString describeCountdown(Time time)
 {
-    const auto left = std::max(
-        std::chrono::ceil<std::chrono::seconds>(parseTime(time.toString()).value_or(Time()) - systemTime()),
-        0s);
+    const auto left = std::max(std::chrono::ceil<std::chrono::seconds>(time - systemTime()), 0s);
     const auto twoDigits = [](qint64 number) { return QString::number(number % 60).rightJustified(2, '0'); };
     return (left < 1h ? QString::number(left / 1min)
                       : QString::number(left / 1h) + ':' + twoDigits(left / 1min))

@@ -22,7 +22,7 @@ QString describeTime(const QJsonValue& time);
 /// "just now", "4 min", "3 d".
 QString describeAge(const QJsonValue& time);
 /// The time until then: "0:09", "1:30:00".
-QString describeCountdown(const QJsonValue& time);
+QString describeCountdown(Time time);
 /// A tooltip's format cannot be set, so it is given markup that shows the text as it is.
 QString plainToolTip(const QString& text);
 

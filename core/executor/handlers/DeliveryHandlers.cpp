@@ -1,3 +1,4 @@
+#include "api/DeliveryRequests.h"
 #include "decision/Envelope.h"
 #include "executor/access/Views.h"
 #include "executor/approval/Addressing.h"
@@ -7,10 +8,15 @@
 namespace countersign::handle {
 namespace {
 
-Reply deliveryAsSeen(const CachedStore& store, const Principal& viewer, const QString& id)
+Result<DeliveryView> deliveryAsSeen(const CachedStore& store, const Principal& viewer, const QString& id)
 {
     const DeliveryCase found = TRY(findDelivery(store, viewer, id));
-    return encodeObject(view::delivery(store, found.delivery, found.subject));
+    return view::delivery(store, found.delivery, found.subject);
+}
+
+Reply replyWith(const Request& request, const QString& id)
+{
+    return encodeObject(TRY(deliveryAsSeen(request.store(), request.caller, id)));
 }
 
 } // namespace
@@ -26,7 +32,7 @@ Result<> relay(const Request& request, const Respond& respond)
     const auto accept = [verified](const Request& again, const Result<PathFacts>& place) -> Reply {
         const Decision decision = TRY(verified(again));
         const DeliveryRecord delivery = TRY(again.executor.dispatcher.accept(decision, TRY(place)));
-        return deliveryAsSeen(again.store(), again.caller, delivery.id);
+        return replyWith(again, delivery.id);
     };
 
     const Decision decision = TRY(verified(request));
@@ -47,41 +53,42 @@ Result<> relay(const Request& request, const Respond& respond)
 
 Reply getDelivery(const Request& request)
 {
-    return deliveryAsSeen(request.store(), request.caller, request.text("id"));
+    return replyWith(request, TRY(request.as<GetDelivery>()).id);
 }
 
 Reply listDeliveries(const Request& request)
 {
     const Places places = request.store().deliveries(request.caller.tenants(), TRY(cursorIn(request)),
                                                      kRecordsPerPage, request.header["waiting"].toBool());
-    return listChanges(request, places, [&](const QString& id) {
-        return deliveryAsSeen(request.store(), request.caller, id);
-    });
+    return listChanges(request, places, [&](const QString& id) { return replyWith(request, id); });
 }
 
 Result<> reconcile(const Request& request, const Respond& respond)
 {
     const DeliveryRecord delivery
-        = TRY(findDelivery(request.store(), request.caller, request.text("id"))).delivery;
+        = TRY(findDelivery(request.store(), request.caller, TRY(request.as<ReconcileDelivery>()).id))
+              .delivery;
     TRY(requireRole(request.caller, Role::Analyst, delivery.tenant));
-    request.executor.dispatcher.reconcile(delivery, [=, &store = request.store(),
-                                                     caller = request.caller](const QString& seen) {
-        respond(
-            guardStore([&] { return deliveryAsSeen(store, caller, delivery.id); }).map([&](QJsonObject json) {
-                json["seen"] = seen.section('\n', 0, 0);
-                return json;
+    request.executor.dispatcher.reconcile(
+        delivery, [=, &store = request.store(), caller = request.caller](const QString& seen) {
+            respond(guardStore([&] {
+                        return deliveryAsSeen(store, caller, delivery.id);
+                    }).map([&](DeliveryView shown) {
+                shown.seen = seen.section('\n', 0, 0);
+                return encodeObject(shown);
             }));
-    });
+        });
     return {};
 }
 
 Reply retryDelivery(const Request& request)
 {
-    const auto [delivery, subject] = TRY(findDelivery(request.store(), request.caller, request.text("id")));
+    const auto [delivery, subject]
+        = TRY(findDelivery(request.store(), request.caller, TRY(request.as<RetryDelivery>()).id));
     TRY(checkIsReviewer(subject));
     TRY(requireRole(request.caller, Role::Analyst, delivery.tenant));
     TRY(request.executor.dispatcher.retry(delivery, request.caller.name));
-    return getDelivery(request);
+    return replyWith(request, delivery.id);
 }
 
 Result<> testDestination(const Request& request, const Respond& respond)
@@ -118,7 +125,8 @@ Reply markDelivery(const Request& request)
     const Decision decision
         = TRY(Decision::verify(store, request.body, {Action::MarkArrived, Action::MarkLost}));
     const Statement& statement = decision.statement();
-    const DeliveryRecord delivery = TRY(findDelivery(store, request.caller, request.text("id"))).delivery;
+    const DeliveryRecord delivery
+        = TRY(findDelivery(store, request.caller, TRY(request.as<MarkDelivery>()).id)).delivery;
     TRY(requireRole(decision.signer(), Role::Analyst, delivery.tenant));
     TRY(decision.checkUnspent(store));
     TRY(checkInDate(statement, store.now()));
@@ -140,7 +148,7 @@ Reply markDelivery(const Request& request)
         QString("%1 found that it %2.").arg(statement.signer, arrived ? "arrived" : "was lost"),
         decision.event(arrived ? "delivery.marked_arrived" : "delivery.marked_lost"),
         [&](Store::Writer& writer) { writer.add(record); });
-    return deliveryAsSeen(store, request.caller, delivery.id);
+    return replyWith(request, delivery.id);
 }
 
 } // namespace countersign::handle

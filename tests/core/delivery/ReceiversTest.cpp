@@ -91,7 +91,8 @@ private slots:
         QCOMPARE(codeOf(site.relay(again)), "delivery.uncertain");
 
         Client analyst = site.as("analyst-1");
-        must(markDelivery(analyst, first, Action::MarkLost, "They have not seen it"));
+        must(markDelivery(analyst, must(decode<DeliveryView>(first)), Action::MarkLost,
+                          "They have not seen it"));
         QCOMPARE(codeOf(ask(site, "retry", first)), "conflict");
         const QJsonObject second = site.deliver(id);
         QCOMPARE(web.heard().at(0)["headers"]["idempotency-key"],

@@ -196,13 +196,13 @@ private slots:
         QFETCH(QString, mark);
         const Action action = fromName<Action>(mark).value_or(Action::Approve);
         const Installation site({.effect = "hold = '5m'"});
-        const QJsonObject delivery = dieWhileSending(site);
+        const DeliveryView delivery = must(decode<DeliveryView>(dieWhileSending(site)));
         Client security = site.as("security");
         QCOMPARE(codeOf(markDelivery(security, delivery, action, "Asked them")), "role.missing");
         Client analyst = site.as("analyst-1");
-        QTEST(must(markDelivery(analyst, delivery, action, "Asked them")).value("state").toString(), "state");
+        QTEST(nameOf(must(markDelivery(analyst, delivery, action, "Asked them")).state), "state");
         QCOMPARE(codeOf(markDelivery(analyst, delivery, action, "Asked them")), "conflict");
-        QTEST(codeOf(site.relay(site.approval(delivery["artifact"].toString()))), "approvingAgain");
+        QTEST(codeOf(site.relay(site.approval(delivery.artifact))), "approvingAgain");
     }
 };
 

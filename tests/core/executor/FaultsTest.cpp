@@ -94,7 +94,8 @@ private slots:
                                       .toString();
             ++endings[(wasRecorded ? "recorded, " : "unheard, ") + state];
             if (state == "uncertain" && copiesOf(content, site, web) == 0) {
-                must(markDelivery(analyst, delivery, Action::MarkLost, "It is not there"));
+                must(markDelivery(analyst, must(decode<DeliveryView>(delivery)), Action::MarkLost,
+                                  "It is not there"));
                 QCOMPARE(site.deliver(id, effect).value("state"), "verified");
             }
             QCOMPARE(copiesOf(content, site, web), 1);

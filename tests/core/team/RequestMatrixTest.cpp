@@ -169,8 +169,11 @@ class RequestMatrixTest : public QObject {
         Frame request = requestFor(op, subject, client, ids);
         request.header["public_key_pem"]
             = QString::number(QRandomGenerator::global()->generate64()); // So that no one claim is stopped.
-        if (op == GetReview::kName) // It takes no field that it does not know.
-            request.header = encodeObject(GetReview{request.text("id")});
+        // These take no field that they do not know.
+        if (QStringList{GetReview::kName, GetDelivery::kName, ReconcileDelivery::kName, RetryDelivery::kName,
+                        MarkDelivery::kName}
+                .contains(op))
+            request.header = {{"id", request.text("id")}};
         return client.exchange(op, request.header, request.body);
     }
 
