@@ -169,10 +169,11 @@ class RequestMatrixTest : public QObject {
         Frame request = requestFor(op, subject, client, ids);
         request.header["public_key_pem"]
             = QString::number(QRandomGenerator::global()->generate64()); // So that no one claim is stopped.
-        // These take no field that they do not know.
-        if (QStringList{GetReview::kName, GetDelivery::kName, ReconcileDelivery::kName, RetryDelivery::kName,
-                        MarkDelivery::kName}
-                .contains(op))
+        // These take no field that they do not know. A stranger never gets that far.
+        if (!client.profile().isEmpty()
+            && QStringList{GetReview::kName, GetDelivery::kName, ReconcileDelivery::kName,
+                           RetryDelivery::kName, MarkDelivery::kName}
+                   .contains(op))
             request.header = {{"id", request.text("id")}};
         return client.exchange(op, request.header, request.body);
     }
