@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/Digest.h"
+#include "base/States.h"
 #include "base/Time.h"
 #include "findings/Inspection.h"
 #include "store/Database.h"

@@ -2,6 +2,7 @@
 
 #include "base/Ids.h"
 #include "base/Json.h"
+#include "base/Units.h"
 #include "executor/workflow/Versions.h"
 #include "sandbox/CodeCell.h"
 #include "sandbox/LocalCell.h"
