@@ -77,7 +77,7 @@ Result<> checkNewKeyFile(const QString& path)
         return fail(ErrorCode::Conflict, Tr::tr("%1 exists already. Name a new file.").arg(path));
     if (!file.absoluteDir().exists())
         return fail(ErrorCode::Usage, Tr::tr("There is no folder %1.").arg(file.absolutePath()));
-    if (file.absoluteDir().exists("home.sealed"))
+    if (file.absoluteDir().exists(BackupManifest::kSealedFile))
         return fail(ErrorCode::Usage,
                     Tr::tr("Beside a backup it would undo the seal. Save it somewhere else."));
     if (const QString home = QDir(Home::fromEnvironment().path()).canonicalPath();
