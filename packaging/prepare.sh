@@ -20,7 +20,7 @@ else
 fi
 # QtKeychain loads libsecret at run time, though its package does not depend on it.
 RUN_PACKAGES=(bubblewrap python3 python3-pandas python3-openpyxl libqt6sql6-sqlite qt6-qpa-plugins libsecret-1-0
-    fonts-dejavu-core ca-certificates libqt6sql6-psql qt6-image-formats-plugins tesseract-ocr-eng
+    fonts-dejavu-core fonts-inter ca-certificates libqt6sql6-psql qt6-image-formats-plugins tesseract-ocr-eng
     libreoffice-calc libreoffice-impress libreoffice-writer
     fonts-liberation2 fonts-crosextra-carlito fonts-crosextra-caladea fonts-droid-fallback)
 # Ubuntu's is a snap, which cannot start in a cell.

@@ -127,6 +127,7 @@ void benchScrolling(const Installation& site, qint64 rows)
 {
     ui::Workspace window(site.home(), site.identity("analyst-1"));
     window.resize(1366, 768);
+    window.open({ui::Place::Review});
     window.show();
     auto* grid = window.findChild<QWidget*>("reviewScreen")->findChild<QTableView*>("preview");
     auto* model = static_cast<ui::RowModel*>(grid->model());
@@ -165,6 +166,7 @@ double millisecondsToOpenQueue(const Installation& site)
         timer.start();
         ui::Workspace window(site.home(), site.identity("analyst-1"));
         window.resize(1366, 768);
+        window.open({ui::Place::Review});
         window.show();
         auto* queue = window.findChild<QWidget*>("reviewScreen")->findChild<QTreeView*>("queue");
         spinUntil([&] { return queue->model()->rowCount() > 0; });

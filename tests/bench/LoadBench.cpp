@@ -151,6 +151,7 @@ public:
         for (int number = 0; number < kConsoles; ++number) {
             ui::Workspace& window
                 = m_windows.emplace_back(site.way(), site.identity(QString("reviewer-%1").arg(number)));
+            window.open({ui::Place::Review});
             window.show();
             auto* view = window.findChild<QWidget*>("reviewScreen")->findChild<ui::RecordView*>("queue");
             auto* queue = static_cast<ui::ListModel*>(view->model());

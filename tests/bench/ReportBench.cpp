@@ -49,6 +49,7 @@ void benchWindow(const Installation& site, int rows)
 
     ui::Workspace window(site.home(), site.identity("analyst-1"));
     window.resize(1366, 768);
+    window.open({ui::Place::Review});
     window.show();
     const QWidget* review = window.findChild<QStackedWidget*>("screens")->currentWidget();
     auto* queue = review->findChild<QTreeView*>("queue");

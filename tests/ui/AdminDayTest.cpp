@@ -273,10 +273,11 @@ private slots:
         const PublicKey old = must(keys.publicKey("owner"));
         console.press(Qt::CTRL | Qt::Key_PageDown);
         console.press(Qt::Key_End);
-        console.invoke(Qt::CTRL | Qt::Key_K);
+        console.invoke(Qt::CTRL | Qt::ALT | Qt::Key_C);
         console.lookOver("replace-key");
         console.confirm();
-        SOON(console.shows("queue") && console.text("roles").contains("operator"));
+        SOON(console.shows("queue")
+             && console.find<QWidget>("account")->accessibleDescription().contains("operator"));
         QVERIFY(must(keys.publicKey("owner")) != old && !console.shows("connection"));
     }
 };

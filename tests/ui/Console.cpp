@@ -1,5 +1,7 @@
 #include "Console.h"
 
+#include "connection/Preferences.h"
+#include "theme/ButtonLook.h"
 #include "theme/Theme.h"
 #include "window/Workspace.h"
 
@@ -10,7 +12,7 @@
 #include <QFile>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
+#include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScreen>
@@ -53,8 +55,19 @@ QJsonObject KeyringHome::report(const QString& content) const
         .toObject();
 }
 
-Console::Console(const Home& home, const QString& person)
-    : window(home, person)
+namespace {
+
+const Home& leftAt(const Home& home, const QString& person, std::optional<ui::Place> place)
+{
+    if (const auto usual = KeyStore(home).defaultPerson(); usual && place)
+        ui::Preferences(home, person.isEmpty() ? *usual : person).setValue("place", static_cast<int>(*place));
+    return home;
+}
+
+} // namespace
+
+Console::Console(const Home& home, const QString& person, std::optional<ui::Place> place)
+    : window(leftAt(home, person, place), person)
 {
     window.resize(1366, 768); // As when it is maximised on the smallest screen.
     window.show();
@@ -119,6 +132,23 @@ void Console::choose(const QString& comboBox, const QString& part) const
         QTest::keyClick(box, wanted > box->currentIndex() ? Qt::Key_Down : Qt::Key_Up);
 }
 
+void Console::chooseFromMenu(const QString& menu, const QString& entry) const
+{
+    findWidget("account");
+    for (QMenu* each : window.findChildren<QMenu*>()) {
+        if (each->title().remove('&') != menu)
+            continue;
+        emit each->aboutToShow();
+        for (QAction* action : each->actions()) {
+            if (action->text().remove('&').startsWith(entry)) {
+                action->trigger();
+                return;
+            }
+        }
+    }
+    throw std::runtime_error("No menu has " + entry.toStdString());
+}
+
 void Console::saveAs(const QString& path) const
 {
     auto* name = find<QLineEdit>("fileNameEdit");
@@ -129,9 +159,7 @@ void Console::saveAs(const QString& path) const
 
 void Console::goTo(const QString& screen) const
 {
-    auto* places = find<QListWidget>("places");
-    const QRect place = places->visualItemRect(places->findItems(screen, Qt::MatchStartsWith).at(0));
-    QTest::mouseClick(places->viewport(), Qt::LeftButton, {}, place.center());
+    click("go" + screen);
 }
 
 void Console::pick(const QString& view, int columnNumber, const QString& part) const
@@ -262,6 +290,14 @@ void Console::lookOver(const QString& name)
     }
     if (const QWidget* dialog = QApplication::activeModalWidget())
         QVERIFY(dialog->width() <= 1366 && dialog->height() <= 768);
+    const QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window;
+    QVERIFY2(std::ranges::count_if(top->findChildren<QPushButton*>(),
+                                   [](const QPushButton* button) {
+                                       return button->isVisible()
+                                              && ui::lookOf(button) == ui::ButtonLook::Filled;
+                                   })
+                 <= 1,
+             "More than one button is filled");
     QCOMPARE(window.size(), QSize(1366, 768));
     for (const ui::Screen* screen : window.findChildren<ui::Screen*>()) {
         const QSize least = screen->minimumSizeHint();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/Installation.h"
+#include "widgets/Target.h"
 #include "window/MainWindow.h"
 
 #include <QAbstractItemView>
@@ -32,7 +33,9 @@ private:
 /// The real window, worked by mouse and keyboard as a person would.
 class Console {
 public:
-    explicit Console(const Home& home, const QString& person = "analyst");
+    /// `place` is where the person last left it.
+    explicit Console(const Home& home, const QString& person = "analyst",
+                     std::optional<ui::Place> place = ui::Place::Review);
 
     /// The visible widget of that name, in the dialog if one is open. Waits for it to appear.
     template <class Widget>
@@ -49,6 +52,7 @@ public:
     void click(const QString& button) const;
     void type(const QString& field, const QString& text) const;
     void choose(const QString& comboBox, const QString& part) const;
+    void chooseFromMenu(const QString& menu, const QString& entry) const;
     /// Answers the dialog that asks where to save, and waits for the file.
     void saveAs(const QString& path) const;
     void goTo(const QString& screen) const;

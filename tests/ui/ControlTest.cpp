@@ -56,7 +56,7 @@ private slots:
                 SOON(!console.shows("held"));
             }
         }
-        console.goTo("Deliveries");
+        console.goTo("Sent");
         QTRY_COMPARE_WITH_TIMEOUT(console.column("deliveries", 0).join(' '), "✓ Verified Cancelled", 30'000);
     }
 
@@ -66,7 +66,7 @@ private slots:
         must(demo.setUp());
         QCOMPARE(must(sendToSilentReceiver(demo)).state, DeliveryState::Uncertain);
         Console console(demo.home(), "owner");
-        console.goTo("Deliveries");
+        console.goTo("Sent");
         SOON(console.text("deliveryFacts").contains("It was silent for 1 second"));
         console.lookOver("uncertain");
         console.click("lookAgain");
@@ -110,7 +110,7 @@ private slots:
         console.click("confirm");
         SOON(console.text("notice").contains("Nothing was sent"));
         QDir().mkdir(home.path("inbox"));
-        console.goTo("Deliveries");
+        console.goTo("Sent");
         console.click("retry");
         SOON(home.inbox().contains("report.csv"));
     }
@@ -153,7 +153,7 @@ private slots:
         console.lookOver("remove-role");
         console.click("confirm");
         SOON(!console.shows("held"));
-        console.goTo("Deliveries");
+        console.goTo("Sent");
         SOON(console.column("deliveries", 0) == QStringList{"Cancelled"});
     }
 

@@ -1,6 +1,7 @@
 #include "models/ListModel.h"
 #include "ui/Console.h"
 #include "widgets/Clipboard.h"
+#include "window/Sidebar.h"
 #include "window/Workspace.h"
 
 #include <QAbstractButton>
@@ -97,7 +98,8 @@ private slots:
         const KeyringHome site({.columns = kComparedColumns});
         Console console(site.home(), "owner");
         SOON(console.isEnabled("pause"));
-        for (const QString& screen : ui::Workspace::screenNames()) {
+        for (int place = 0; place < ui::kPlaceCount; ++place) {
+            const QString screen = ui::nameOfPlace(static_cast<ui::Place>(place));
             console.goTo(screen);
             console.lookOver("first-" + screen.toLower());
         }

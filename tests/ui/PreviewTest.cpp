@@ -142,7 +142,7 @@ with zipfile.ZipFile('out', 'w') as z:
         SOON(console.column("preview", 2).size() == 20
              && console.column("preview", 2).front() == "CT-2041-7719");
 
-        QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_K, Qt::ControlModifier);
+        QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_C, Qt::ControlModifier | Qt::AltModifier);
         SOON(console.text("facts").contains("ready for review"));
         console.goTo("Review");
         SOON(console.column("queue", 0).size() == 2);

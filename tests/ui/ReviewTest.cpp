@@ -45,7 +45,7 @@ private slots:
         QCOMPARE(site.inbox(), (QMap<QString, QByteArray>{{"report.csv", kReport}}));
         SOON(console.column("queue", 0).isEmpty());
 
-        console.goTo("Deliveries");
+        console.goTo("Sent");
         SOON(console.column("deliveries", 0) == QStringList{"✓ Verified"});
         QCOMPARE(console.column("deliveries", 2), QStringList{"analyst"});
         console.lookOver("deliveries");
@@ -121,7 +121,7 @@ private slots:
         SOON(console.text("notice").contains("Delivered"));
         site.report();
 
-        console.goTo("Deliveries");
+        console.goTo("Sent");
         console.click("openFile");
         SOON(console.text("aboveHeader") == "Prices");
         console.click("approve");
@@ -139,7 +139,7 @@ private slots:
         console.click("approve");
         console.click("confirm");
         VERIFY_CONTAINS(console.text("held"), "report.csv leaves in ");
-        console.goTo("Deliveries");
+        console.goTo("Sent");
         console.click("revoke");
         console.type("reason", "Wrong month");
         console.click("confirm");

@@ -62,8 +62,8 @@ private slots:
         const KeyringHome desk;
         {
             Console console(desk.home(), "owner");
-            SOON(console.shows("executor"));
-            QCOMPARE(console.find<QComboBox>("executor")->currentText(), "This machine");
+            SOON(console.shows("account"));
+            QCOMPARE(console.window.windowTitle(), "Countersign: owner");
             console.press(Qt::CTRL | Qt::ALT | Qt::Key_J);
             console.type("invitation", invitationFor(site, "boss", {"admin", "operator"}));
             console.click("confirm");
@@ -71,7 +71,7 @@ private slots:
         }
         Console console(desk.home(), {});
         SOON(console.window.windowTitle().startsWith("Countersign: boss at"));
-        SOON(console.text("roles").contains("admin"));
+        SOON(console.find<QWidget>("account")->accessibleDescription().contains("admin"));
         console.goTo("People");
         console.openTab("Invitations");
         console.click("add");
@@ -98,7 +98,7 @@ private slots:
         SOON(must(site.as("owner").list("tenant.list")).at(0)["max_bytes"].toInteger() == 2'000'000'000
              && console.shows("tenants"));
 
-        console.choose("executor", "This machine");
+        console.chooseFromMenu("Executor", "This machine");
         SOON(console.window.windowTitle() == "Countersign: owner");
     }
 
@@ -142,7 +142,7 @@ private slots:
         const KeyringHome desk;
         desk.write("home/scan/faulty.yar", "rule {");
         Console console(desk.home());
-        SOON(console.shows("executor"));
+        SOON(console.shows("account"));
         console.press(Qt::CTRL | Qt::ALT | Qt::Key_D);
         QTRY_VERIFY_WITH_TIMEOUT(console.shows("confirm") && console.isEnabled("confirm"), 120'000);
         for (const char* part : {"✓ code cell", "✓ browser cell", "✓ keyring", "✓ key and login",

@@ -76,7 +76,7 @@ private slots:
         console.lookOver("unlock");
         console.type("passphrase", "a good passphrase");
         console.click("confirm");
-        SOON(console.text("roles").contains("operator"));
+        SOON(console.find<QWidget>("account")->accessibleDescription().contains("operator"));
     }
 
     void aKeyThatTheKeyringLostOrSwappedIsNeverReplaced()
@@ -100,7 +100,7 @@ private slots:
         site.report();
         const Console console(site.home());
         SOON(console.column("queue", 0).size() == 1);
-        console.choose("actingAs", "owner");
+        console.chooseFromMenu("Act as", "owner");
         SOON(console.window.windowTitle() == "Countersign: owner");
         SOON(console.find<QWidget>("queue")->accessibleDescription().contains("Nothing is waiting"));
         QVERIFY(!console.shows("preview"));

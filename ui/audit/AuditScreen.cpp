@@ -87,14 +87,14 @@ AuditScreen::AuditScreen(Link& link)
     connect(m_kind, &QComboBox::currentIndexChanged, this, [this] { m_typing.start(0ms); });
     connect(&m_typing, &QTimer::timeout, this, [this] { m_list->records()->setRequest(ListAudit{query()}); });
     connect(m_list, &RecordView::currentRecordChanged, this, &AuditScreen::showCurrent);
-    connect(m_story, &QAction::triggered, this, [this] { tellStory(orEmpty(m_list->current()).subject()); });
+    connect(m_story, &QAction::triggered, this, [this] { open(orEmpty(m_list->current()).subject()); });
     connect(m_verify, &QAction::triggered, this, &AuditScreen::verify);
     connect(receipt, &QAction::triggered, this, &AuditScreen::checkReceiptFile);
     connect(save, &QAction::triggered, this, &AuditScreen::exportShown);
     showCurrent();
 }
 
-void AuditScreen::tellStory(const QString& id)
+void AuditScreen::open(const QString& id)
 {
     m_kind->setCurrentIndex(0);
     m_search->setText(id);

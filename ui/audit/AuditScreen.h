@@ -18,7 +18,7 @@ public:
     explicit AuditScreen(Link& link);
 
     /// Shows what happened to one artifact or task, from the request on.
-    void tellStory(const QString& id);
+    void open(const QString& id) override;
 
 private:
     AuditQuery query() const;

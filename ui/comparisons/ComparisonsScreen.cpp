@@ -110,7 +110,7 @@ void ComparisonsScreen::runAgain()
             m_isStarting = false;
             showCurrent();
             if (task)
-                emit taskWanted(*task);
+                emit wanted({Place::Tasks, *task});
             else
                 emit notice(task.error().message, Tone::Bad);
         });
@@ -130,7 +130,8 @@ void ComparisonsScreen::edit()
                 return;
             }
             auto* dialog = new EditComparisonDialog(m_link, this, saved, *policy);
-            connect(dialog, &StartDialog::started, this, &Screen::taskWanted);
+            connect(dialog, &StartDialog::started, this,
+                    [this](const QString& task) { emit wanted({Place::Tasks, task}); });
             dialog->open();
         });
 }

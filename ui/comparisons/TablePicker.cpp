@@ -227,7 +227,7 @@ void TablePicker::markColumns()
         const bool isChosen = used.contains(columns.value(column));
         for (int row = 0; row < m_grid->rowCount(); ++row) {
             if (QTableWidgetItem* cell = m_grid->item(row, column))
-                cell->setData(Qt::ForegroundRole, isChosen ? QVariant() : colourOf(Tone::Muted, palette()));
+                cell->setData(Qt::ForegroundRole, isChosen ? QVariant() : colourOf(Tone::Muted));
         }
     }
 }

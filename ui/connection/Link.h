@@ -18,6 +18,8 @@ public:
     Link(Home home, Identity identity, QObject* parent = nullptr);
 
     const QString& person() const { return m_identity.person; }
+    /// What to call a person or an agent on a screen.
+    QString displayName(const QString& name) const { return name; }
     const Home& home() const { return m_home; }
     Preferences& preferences() { return m_preferences; }
     bool isConnected() const { return m_isConnected; }

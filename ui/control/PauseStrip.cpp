@@ -32,8 +32,8 @@ Scope chosenScope(const QComboBox* box)
 PauseStrip::PauseStrip(Link& link, QWidget* window)
     : Banner(Tr::tr("Resume…"), Qt::CTRL | Qt::ALT | Qt::Key_P)
     , m_link(link)
-    , m_pause(
-          new CommandAction(window, "pause", Tr::tr("Pause…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, Icon::Pause))
+    , m_pause(new CommandAction(window, "pause", Tr::tr("Pause work"), Qt::CTRL | Qt::SHIFT | Qt::Key_P,
+                                Icon::Pause))
 {
     setObjectName("paused");
     button()->setObjectName("resume");

@@ -26,7 +26,7 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
                         timeColumn(Tr::tr("Approved"), &DeliveryView::created),
                         {Tr::tr("Destination"), 20, &DeliveryView::destination}},
                        Tr::tr("There are no deliveries that you may see. Each approval makes one.")),
-                   "deliveries", Tr::tr("Deliveries")))
+                   "deliveries", Tr::tr("Sent")))
     , m_facts(new Facts)
     , m_open(new CommandAction(this, "openFile", Tr::tr("Open file"), QKeySequence::Open))
     , m_revoke(new CommandAction(this, "revoke", Tr::tr("Revoke…"), Qt::CTRL | Qt::Key_R))
@@ -40,18 +40,18 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
     , m_test(new CommandAction(this, "testDestination", Tr::tr("Test destination…"), Qt::CTRL | Qt::Key_T))
 {
     m_facts->setObjectName("deliveryFacts");
-    setPanes({{titledPane(Tr::tr("Deliveries"), {m_test, m_story, m_receipt, m_open}, m_list), 0},
+    setPanes({{titledPane(Tr::tr("Sent"), {m_test, m_story, m_receipt, m_open}, m_list), 0},
               {scrollingColumn({m_facts, m_revoke->button(), m_retry->button(), m_lookAgain->button(),
                                 m_markArrived->button(), m_markLost->button()}),
                340}});
     setFocusProxy(m_list);
     connect(m_list, &RecordView::currentRecordChanged, this, &DeliveriesScreen::showCurrent);
-    connect(m_open, &QAction::triggered, this, [this] { emit artifactWanted(current().artifact); });
+    connect(m_open, &QAction::triggered, this, [this] { emit wanted({Place::Review, current().artifact}); });
     connect(m_revoke, &QAction::triggered, this, &DeliveriesScreen::revoke);
     connect(m_lookAgain, &QAction::triggered, this, &DeliveriesScreen::lookAgain);
     connect(m_retry, &QAction::triggered, this, &DeliveriesScreen::retry);
     connect(m_receipt, &QAction::triggered, this, &DeliveriesScreen::saveItsReceipt);
-    connect(m_story, &QAction::triggered, this, [this] { emit storyWanted(current().artifact); });
+    connect(m_story, &QAction::triggered, this, [this] { emit wanted({Place::Audit, current().artifact}); });
     connect(m_test, &QAction::triggered, this, &DeliveriesScreen::testDestination);
     m_countdown.setSingleShot(true);
     connect(&m_countdown, &QTimer::timeout, this, &DeliveriesScreen::showCurrent);

@@ -66,8 +66,12 @@ QVariant ListModel::data(const QModelIndex& index, int role) const
         return plainToolTip(visible(textAt(row, index.column())));
     case Qt::ForegroundRole:
         if (const auto tone = toneAt(row, index.column()))
-            return colourOf(*tone, QApplication::palette());
+            return colourOf(*tone);
         return {};
+    case kChipRole:
+        return isChip(index.column())
+                   ? QVariant(static_cast<int>(toneAt(row, index.column()).value_or(Tone::Muted)))
+                   : QVariant();
     default:
         return {};
     }

@@ -14,6 +14,9 @@ class ListModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
+    /// The tone of a cell that is drawn as a chip.
+    static constexpr int kChipRole = Qt::UserRole + 100;
+
     const QStringList& keys() const { return m_keys; }
     /// In characters.
     virtual int widthOf(int column) const = 0;
@@ -23,6 +26,7 @@ public:
     /// Why the last refresh failed, if it did.
     const std::optional<Error>& problem() const { return m_problem; }
 
+    void refresh();
     /// This record stays, however many newer ones come.
     void keep(const QString& key) { m_keptKey = key; }
     /// Not Qt's `fetchMore`, which a tree view calls whenever a row comes, and so would page through the
@@ -43,6 +47,7 @@ signals:
 protected:
     ListModel(Link& link, QObject* parent);
 
+    virtual bool isChip(int column) const = 0;
     virtual std::optional<Tone> toneAt(int row, int column) const = 0;
     /// Ends with a call of `settle`, or of `startAgain` if the list is by then another.
     virtual void fetch(qsizetype count, const QString& keptKey) = 0;
@@ -55,7 +60,6 @@ protected:
 
 private:
     void follow(ChangeKind kind);
-    void refresh();
     void merge(const QStringList& latest);
 
     Link& m_link;

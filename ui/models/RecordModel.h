@@ -12,6 +12,7 @@ struct RecordColumn {
     int width = 0; ///< In characters.
     std::function<QString(const Record&)> text;
     std::function<Tone(const Record&)> tone;
+    bool isChip = false;
 };
 
 template <class Record>
@@ -23,8 +24,8 @@ RecordColumn<Record> timeColumn(const QString& title, Time Record::* field)
 template <class Record>
 RecordColumn<Record> stateColumn()
 {
-    return {Tr::tr("State"), 13, [](const Record& record) { return describeState(record.state); },
-            [](const Record& record) { return toneOfState(record.state); }};
+    return {Tr::tr("State"), 15, [](const Record& record) { return describeState(record.state); },
+            [](const Record& record) { return toneOfState(record.state); }, true};
 }
 
 /// The list that a request of core/api gives. It answers from memory.
@@ -70,6 +71,8 @@ public:
     }
 
 private:
+    bool isChip(int column) const override { return m_columns[column].isChip; }
+
     std::optional<Tone> toneAt(int row, int column) const override
     {
         const auto& tone = m_columns[column].tone;

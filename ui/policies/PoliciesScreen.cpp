@@ -15,6 +15,7 @@ PoliciesScreen::PoliciesScreen(Link& link)
     for (Screen* page : std::initializer_list<Screen*>{browser, editor}) {
         pages->addWidget(page);
         connect(page, &Screen::notice, this, &Screen::notice);
+        connect(page, &Screen::wanted, this, &Screen::wanted);
         connect(page, &Screen::waitingChanged, this, &Screen::waitingChanged);
     }
     const auto turnTo = [this, pages](QWidget* page) {

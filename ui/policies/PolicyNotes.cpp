@@ -99,10 +99,8 @@ Result<> exportWorksheet(const QString& policyText, const QString& path, bool is
         writer.setTitle(sheet.title);
         writer.setCreator("Countersign");
         writer.setPageSize(QPageSize(QPageSize::A4));
-        QPalette paper(Qt::white, Qt::white);
-        paper.setColor(QPalette::Text, Qt::black);
         QTextDocument document;
-        writeNotes(document, notesOfWorksheet(policyText), paper);
+        writeNotes(document, notesOfWorksheet(policyText), paperColours());
         document.print(&writer);
     }
     return writePrivateFile(path, pdf.data());

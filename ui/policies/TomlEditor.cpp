@@ -34,8 +34,7 @@ private:
             if (match.hasCaptured(3))
                 format.setFontWeight(QFont::Bold);
             else
-                format.setForeground(
-                    colourOf(match.hasCaptured(1) ? Tone::Good : Tone::Muted, QApplication::palette()));
+                format.setForeground(colourOf(match.hasCaptured(1) ? Tone::Good : Tone::Muted));
             setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
                       format);
         }
@@ -103,13 +102,13 @@ void TomlEditor::mark()
             QTextCursor(document()->findBlockByNumber(static_cast<int>(line) - 1))};
         if (line < 1 || line > blockCount())
             return;
-        whole.format.setBackground(washOf(tone, palette()));
+        whole.format.setBackground(washOf(tone));
         whole.format.setProperty(QTextFormat::FullWidthSelection, true);
         marks.append(whole);
         whole.cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
         whole.format.setUnderlineStyle(tone == Tone::Bad ? QTextCharFormat::WaveUnderline
                                                          : QTextCharFormat::NoUnderline);
-        whole.format.setUnderlineColor(colourOf(tone, palette()));
+        whole.format.setUnderlineColor(colourOf(tone));
         marks.append(whole);
     };
     if (!hasFocus())
@@ -125,7 +124,7 @@ void TomlEditor::paintEvent(QPaintEvent* event)
     QPlainTextEdit::paintEvent(event);
     QPainter painter(viewport());
     painter.setFont(QApplication::font());
-    painter.setPen(colourOf(Tone::Bad, palette()));
+    painter.setPen(colourOf(Tone::Bad));
     for (qint64 last = 0; const Problem& problem : m_problems) {
         QTextCursor end(document()->findBlockByNumber(static_cast<int>(problem.line) - 1));
         if (std::exchange(last, problem.line) == problem.line || problem.line > blockCount())

@@ -19,15 +19,14 @@ QTextCharFormat formatOf(Mark mark, const QPalette& palette)
 {
     QTextCharFormat format;
     if (isUnseen(mark) || mark == Mark::Inserted)
-        format.setBackground(washOf(isUnseen(mark) ? Tone::Bad : Tone::Warning, palette));
+        format.setBackground(washOf(isUnseen(mark) ? Tone::Bad : Tone::Warning));
     else if (mark == Mark::Keyword)
         format.setForeground(palette.base().color().lightness() < 128 ? QColor(0x8A, 0xB4, 0xF8)
                                                                       : QColor(0x17, 0x4E, 0xA6));
     else
         format.setForeground(colourOf(mark == Mark::String   ? Tone::Good
                                       : mark == Mark::Number ? Tone::Warning
-                                                             : Tone::Muted,
-                                      palette));
+                                                             : Tone::Muted));
     return format;
 }
 
@@ -81,7 +80,7 @@ void LineView::fill()
             write(span.start, {});
             const QTextCharFormat format = formatOf(span.mark, palette());
             QTextCharFormat bracket = format;
-            bracket.setForeground(colourOf(isUnseen(span.mark) ? Tone::Bad : Tone::Warning, palette()));
+            bracket.setForeground(colourOf(isUnseen(span.mark) ? Tone::Bad : Tone::Warning));
             cursor.insertText(openingOf(span.mark), bracket);
             write(span.end(), format);
             cursor.insertText(openingOf(span.mark).isEmpty() ? "" : "⟧", bracket);
@@ -99,7 +98,7 @@ void LineView::pointAt(qsizetype line)
         return;
     setTextCursor(current.cursor);
     centerCursor();
-    current.format.setBackground(washOf(Tone::Plain, palette()));
+    current.format.setBackground(washOf(Tone::Plain));
     current.format.setProperty(QTextFormat::FullWidthSelection, true);
     setExtraSelections({current});
 }
@@ -133,7 +132,7 @@ void LineView::paintMargin()
 {
     QPainter painter(m_margin);
     painter.fillRect(m_margin->rect(), palette().alternateBase());
-    painter.setPen(colourOf(Tone::Muted, palette()));
+    painter.setPen(colourOf(Tone::Muted));
     for (QTextBlock block = firstVisibleBlock(); block.isValid() && block.blockNumber() < std::ssize(m_lines);
          block = block.next()) {
         const int top = qRound(blockBoundingGeometry(block).translated(contentOffset()).top());

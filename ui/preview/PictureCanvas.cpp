@@ -193,7 +193,7 @@ QRectF PictureCanvas::inViewport(const QRectF& box) const
 /// Paper is white in either scheme, so the colours are the light one's.
 void PictureCanvas::paintPin(QPainter& painter, const Pin& pin) const
 {
-    const QColor colour = colourOf(pin.isBlocking ? Tone::Bad : Tone::Warning, QPalette(Qt::white));
+    const QColor colour = colourOf(pin.isBlocking ? Tone::Bad : Tone::Warning, paperColours());
     const QRectF area = inViewport(pin.box).adjusted(-3, -3, 3, 3);
     painter.setPen(QPen(colour, 2, pin.isHidden ? Qt::DashLine : Qt::SolidLine));
     painter.setBrush(Qt::NoBrush);

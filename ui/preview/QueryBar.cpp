@@ -43,10 +43,10 @@ protected:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(isChecked() ? QPen(palette().text(), 1.5) : Qt::NoPen);
-        painter.setBrush(washOf(m_tone == Tone::Plain ? Tone::Muted : m_tone, palette()));
+        painter.setBrush(washOf(m_tone == Tone::Plain ? Tone::Muted : m_tone));
         painter.drawRoundedRect(QRectF(rect()).adjusted(1, 1, -1, -1), height() / 2.0 - 1,
                                 height() / 2.0 - 1);
-        painter.setPen(colourOf(m_tone, palette()));
+        painter.setPen(colourOf(m_tone));
         painter.drawText(rect(), Qt::AlignCenter,
                          fontMetrics().elidedText(m_words, Qt::ElideRight, width() - 8));
     }

@@ -258,7 +258,7 @@ QVariant RowModel::data(const QModelIndex& index, int role) const
     const int column = static_cast<int>(m_columns[index.column()]);
     if (!needsText) {
         const Tone tone = toneOfCell(note, column);
-        return tone == Tone::Muted ? QVariant() : washOf(tone, QApplication::palette());
+        return tone == Tone::Muted ? QVariant() : washOf(tone);
     }
 
     const int page = index.row() / m_rowsPerPage;

@@ -60,7 +60,7 @@ void SpreadChart::paintEvent(QPaintEvent*)
         painter.fillRect(QRectF(left + 1, floor - tall, step - 2, tall), palette().highlight());
         left += step;
     }
-    painter.setPen(colourOf(Tone::Muted, palette()));
+    painter.setPen(colourOf(Tone::Muted));
     painter.drawLine(QPointF(0, floor), QPointF(width(), floor));
     for (const size_t edge : {1, 3, 5, 7, 9}) {
         const int percent = TableSummary::kSpreadEdges.at(edge);

@@ -52,7 +52,8 @@ Desk::Desk(Link& link, QueuePane* queue)
                                   m_story->button(), m_hold->button()}))
     , m_whyNot(named(new Paragraph, "whyNot", Tr::tr("Why this cannot be decided")))
     , m_buttons(new QHBoxLayout)
-    , m_copy(new CommandAction(this, "cleanCopy", Tr::tr("Make a clean copy"), Qt::CTRL | Qt::Key_K))
+    , m_copy(
+          new CommandAction(this, "cleanCopy", Tr::tr("Make a clean copy"), Qt::CTRL | Qt::ALT | Qt::Key_C))
     , m_redact(new CommandAction(this, "redact", Tr::tr("Redact…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K))
     , m_propose(new CommandAction(this, "propose", Tr::tr("Propose changes…"), Qt::CTRL | Qt::Key_U))
 {
@@ -96,8 +97,9 @@ Desk::Desk(Link& link, QueuePane* queue)
     connect(m_redact, &QAction::triggered, this, &Desk::redact);
     connect(m_propose, &QAction::triggered, this, &Desk::propose);
     connect(m_hold, &QAction::triggered, this, &Desk::toggleHold);
-    connect(m_story, &QAction::triggered, this, [this] { emit storyWanted(m_review->id()); });
-    connect(m_timeline, &QAction::triggered, this, [this] { emit taskWanted(m_review->artifact.task); });
+    connect(m_story, &QAction::triggered, this, [this] { emit wanted({Place::Audit, m_review->id()}); });
+    connect(m_timeline, &QAction::triggered, this,
+            [this] { emit wanted({Place::Tasks, m_review->artifact.task}); });
     connect(&link, &Link::progressed, this, [this] {
         if (m_review && !m_isLoading && m_review->artifact.state == ArtifactState::Checking)
             m_followCheck.ask();
@@ -301,7 +303,7 @@ void Desk::propose()
                             : Tr::tr("%1 is quarantined."))
                         .arg(changes.name),
                     passed ? Tone::Good : Tone::Warning);
-        emit artifactWanted(changes.id);
+        emit wanted({Place::Review, changes.id});
     });
     dialog->open();
 }

@@ -24,7 +24,7 @@ class Desk : public Screen {
 
 public:
     /// Shows an artifact that may have left the queue.
-    void open(const QString& artifactId);
+    void open(const QString& artifactId) override;
 
 signals:
     /// With the artifact on show, or nothing while none can be acted on.

@@ -61,12 +61,12 @@ QTableWidgetItem* ExcerptView::itemFor(const Excerpt& excerpt, qint64 row, qint6
 {
     auto* item = new QTableWidgetItem(visible(excerpt.rows[row].value(column)));
     if (row != excerpt.row) {
-        item->setForeground(colourOf(Tone::Muted, palette()));
+        item->setForeground(colourOf(Tone::Muted));
     } else if (excerpt.isMarked(column)) {
         QFont bold = font();
         bold.setBold(true);
         item->setFont(bold);
-        item->setBackground(washOf(Tone::Warning, palette()));
+        item->setBackground(washOf(Tone::Warning));
     }
     return item;
 }

@@ -49,8 +49,8 @@ void QueueDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
 {
     const ArtifactView& artifact = m_queue->at(index.row());
     painter->save();
-    painter->fillRect(option.rect, option.state & QStyle::State_Selected ? washOf(Tone::Plain, option.palette)
-                                                                         : option.palette.base());
+    painter->fillRect(option.rect,
+                      option.state & QStyle::State_Selected ? washOf(Tone::Plain) : option.palette.base());
     if (option.state & QStyle::State_Selected)
         painter->fillRect(option.rect.left(), option.rect.top(), 3, option.rect.height(),
                           option.palette.highlight());
@@ -62,7 +62,7 @@ void QueueDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const auto drawLine
         = [&](const QString& text, Tone tone, QFont::Weight weight, const QString& aside, Tone asideTone) {
               painter->setFont(option.font);
-              painter->setPen(colourOf(asideTone, option.palette));
+              painter->setPen(colourOf(asideTone));
               painter->drawText(line, Qt::AlignRight | Qt::AlignVCenter, aside);
               const int room
                   = line.width()
@@ -70,7 +70,7 @@ void QueueDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
               QFont font = option.font;
               font.setWeight(weight);
               painter->setFont(font);
-              painter->setPen(colourOf(tone, option.palette));
+              painter->setPen(colourOf(tone));
               painter->drawText(
                   line, Qt::AlignLeft | Qt::AlignVCenter,
                   inReadingOrder(painter->fontMetrics().elidedText(visible(text), Qt::ElideMiddle, room)));

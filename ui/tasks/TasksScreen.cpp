@@ -63,7 +63,7 @@ TasksScreen::TasksScreen(Link& link)
     , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the task")))
 {
     connect(m_story, &QAction::triggered, this,
-            [this] { emit storyWanted(orEmpty(m_list->current()).task); });
+            [this] { emit wanted({Place::Audit, orEmpty(m_list->current()).task}); });
     m_facts->setObjectName("taskFacts");
     QWidget* facts = scrollingColumn({m_newVersion->button(), m_facts, m_story->button()});
     for (const CommandAction* command : {m_story, m_newVersion})
@@ -83,7 +83,8 @@ TasksScreen::TasksScreen(Link& link)
             [this] { makeNewVersion(m_newVersion->data().value<ArtifactView>()); });
     connect(m_stop, &QAction::triggered, this, &TasksScreen::stopTask);
     connect(m_submit, &QAction::triggered, this, [this] { submit({}); });
-    connect(m_timeline, &Timeline::notice, this, &Screen::notice);
+    connect(m_timeline, &Timeline::notice, this,
+            [this](const QString& text, Tone tone) { emit notice(text, tone); });
     m_new->disableBecause(Tr::tr("Loading…"));
     m_submit->disableBecause(Tr::tr("Loading…"));
     fetchCurrent();

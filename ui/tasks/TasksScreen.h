@@ -24,7 +24,7 @@ public:
     /// By the same means as the artifact was made: a task, or a file from elsewhere.
     void makeNewVersion(const ArtifactView& artifact);
     /// At its timeline.
-    void open(const QString& taskId);
+    void open(const QString& taskId) override;
 
 private:
     void fetchPolicies();

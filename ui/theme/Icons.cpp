@@ -1,10 +1,10 @@
 #include "theme/Icons.h"
 
-#include <QApplication>
+#include "theme/Theme.h"
+
 #include <QIconEngine>
 #include <QPainter>
 #include <QPainterPath>
-#include <QPalette>
 #include <QPixmap>
 
 namespace countersign::ui {
@@ -20,7 +20,7 @@ constexpr auto kStrokes = std::to_array<const char*>({
     "21 3 14 21 10.5 13.5 3 10 21 3 10.5 13.5", // Deliveries
     "3 5 21 5 21 19 3 19 3 5;7 9.5 10 12 7 14.5;13 15 17 15", // Tasks
     "4 8 20 8;16 4 20 8 16 12;20 16 4 16;8 12 4 16 8 20", // Comparisons
-    "o 12 12 9;9.3 9.5 10.5 7.7 13.3 7.5 14.7 9.5 12 12.3 12 13.5;12 16.8 12 16.9", // Requests
+    "5 21 5 4 19 4 16 8.5 19 13 5 13", // Requests
     "5 3 14 3 19 8 19 21 5 21 5 3;9 12 15 12;9 16 15 16", // Policies
     "o 12 8 4;4 21 5 17 9 15 15 15 19 17 20 21", // People
     "4 6 4.1 6;9 6 20 6;4 12 4.1 12;9 12 20 12;4 18 4.1 18;9 18 20 18", // Audit
@@ -38,6 +38,14 @@ constexpr auto kStrokes = std::to_array<const char*>({
     "12 3 14.8 9 21 9.7 16.4 14 17.7 20.5 12 17.3 6.3 20.5 7.6 14 3 9.7 9.2 9 12 3", // Star
     "12 4 12 15;8 11 12 15 16 11;4 16 4 20 20 20 20 16", // Export
     "o 12 12 9;12 7 12 12 15.5 14", // Story
+    "4 10.5 12 3.5 20 10.5 20 20.5 14.5 20.5 14.5 14.5 9.5 14.5 9.5 20.5 4 20.5 4 10.5", // Home
+    "5 3 14 3 19 8 19 21 5 21 5 3;14 3 14 8 19 8", // File
+    "3 5 9.5 5 11.5 8 21 8 21 19 3 19 3 5", // Folder
+    "o 12 12 9;9.3 9.5 10.5 7.7 13.3 7.5 14.7 9.5 12 12.3 12 13.5;12 16.8 12 16.9", // Help
+    "o 5 12 0.8;o 12 12 0.8;o 19 12 0.8", // More
+    "10 5 5 5 5 19 19 19 19 14;14 4 20 4 20 10;20 4 11 13", // Link
+    "9 9 20 9 20 20 9 20 9 9;15 6 15 4 4 4 4 15 6 15", // Copy
+    "5 8 19 8 19 19 5 19 5 8;12 8 12 4;9.5 12.5 9.5 14;14.5 12.5 14.5 14", // Agent
 });
 
 class StrokeEngine : public QIconEngine {
@@ -62,9 +70,10 @@ public:
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State) override
     {
-        const QColor colour = QApplication::palette().color(
-            mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active,
-            mode == QIcon::Selected ? QPalette::HighlightedText : QPalette::Text);
+        // A button asks for the active one, having set the pen for its words.
+        const QColor colour = mode == QIcon::Active     ? painter->pen().color()
+                              : mode == QIcon::Disabled ? colours().outline
+                                                        : colours().dim;
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
         painter->translate(rect.topLeft());
@@ -78,6 +87,7 @@ public:
         QPixmap drawn(size);
         drawn.fill(Qt::transparent);
         QPainter painter(&drawn);
+        painter.setPen(colours().text);
         paint(&painter, drawn.rect(), mode, state);
         return drawn;
     }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "operations/Review.h"
-
 #include <QIcon>
 
 namespace countersign::ui {
@@ -30,6 +28,14 @@ enum class Icon : std::uint8_t {
     Star,
     Export,
     Story,
+    Home,
+    File,
+    Folder,
+    Help,
+    More,
+    Link,
+    Copy,
+    Agent,
 };
 
 /// Line drawings on one grid, in the colour of the text beside them, and sharp at any scale.

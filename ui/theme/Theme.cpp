@@ -1,21 +1,21 @@
 #include "theme/Theme.h"
 
+#include "theme/Style.h"
+
 #include <QApplication>
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusPendingCallWatcher>
 #include <QDBusPendingReply>
 #include <QDBusVariant>
-#include <QPainter>
-#include <QProxyStyle>
-#include <QStyleHintReturn>
-#include <QStyleOption>
-#include <QStyleOptionComplex>
-#include <QStyleOptionToolButton>
-#include <QToolButton>
-#include <QWidget>
+#include <QPalette>
+#include <QScreen>
+#include <QToolTip>
+
+#include <array>
 
 namespace countersign::ui {
+
 namespace {
 
 constexpr const char* kPortal = "org.freedesktop.portal.Desktop";
@@ -24,10 +24,100 @@ constexpr const char* kPortalSettings = "org.freedesktop.portal.Settings";
 constexpr const char* kAppearance = "org.freedesktop.appearance";
 constexpr const char* kColourScheme = "color-scheme";
 constexpr uint kPrefersDark = 1;
+constexpr qreal kUsualTextPixels = 13;
+constexpr qreal kPointsPerInch = 72;
 
-bool isDark(const QPalette& palette)
+struct Look {
+    Scheme shown = Scheme::Light;
+    Scheme desktop = Scheme::Light;
+    std::optional<Scheme> chosen;
+    qreal scale = 0; ///< Of the desktop's text size to the usual one. 0 until the first scheme is applied.
+};
+
+Look& look()
 {
-    return palette.window().color().lightness() < 128;
+    static Look current;
+    return current;
+}
+
+void followDesktop(bool isDarkThere)
+{
+    look().desktop = isDarkThere ? Scheme::Dark : Scheme::Light;
+    chooseScheme(look().chosen);
+}
+
+void dressApplication()
+{
+    QFont font = QApplication::font();
+    look().scale = std::max(1.0, QFontInfo(font).pixelSize() / kUsualTextPixels);
+    font.setFamilies(QStringList{"Inter"} + font.families());
+    font.setPointSizeF(look().scale * kUsualTextPixels * kPointsPerInch
+                       / QApplication::primaryScreen()->logicalDotsPerInchY());
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    QApplication::setStyle(new ConsoleStyle);
+    QApplication::setFont(font);
+    QApplication::setFont(fontOf(TextStyle::Medium), "QPushButton");
+    QApplication::setFont(fontOf(TextStyle::Medium), "QTabBar");
+    QApplication::setFont(fontOf(TextStyle::SmallMedium), "QHeaderView");
+}
+
+QPalette paletteOf(const Colours& scheme)
+{
+    QPalette palette(scheme.page, scheme.page);
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, scheme.text);
+        palette.setColor(QPalette::Disabled, role, blend(scheme.text, scheme.page, 0.55F));
+    }
+    for (const auto role : {QPalette::Light, QPalette::Midlight, QPalette::Mid, QPalette::Dark})
+        palette.setColor(role, scheme.line);
+    palette.setColor(QPalette::Base, scheme.page);
+    palette.setColor(QPalette::ToolTipBase, scheme.side);
+    palette.setColor(QPalette::AlternateBase, scheme.side);
+    palette.setColor(QPalette::PlaceholderText, scheme.dim);
+    palette.setColor(QPalette::Link, scheme.link);
+    palette.setColor(QPalette::Highlight, scheme.accent);
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    return palette;
+}
+
+} // namespace
+
+const Colours& paperColours()
+{
+    static const Colours light{.page = 0xFFFFFF,
+                               .side = 0xF6F7F9,
+                               .line = 0xE3E6EB,
+                               .outline = 0x8A93A1,
+                               .hover = 0xEFF1F4,
+                               .text = 0x1A1F29,
+                               .dim = 0x5F6877,
+                               .accent = 0x2F5FE0,
+                               .link = 0x2A57D2,
+                               .selection = 0xE9EFFF,
+                               .good = 0x14703F,
+                               .doubtful = 0x8A5300,
+                               .bad = 0xB3261E};
+    return light;
+}
+
+const Colours& colours()
+{
+    static const Colours dark{.page = 0x16191F,
+                              .side = 0x1C2028,
+                              .line = 0x2C323D,
+                              .outline = 0x6B7585,
+                              .hover = 0x262B35,
+                              .text = 0xE8EAEE,
+                              .dim = 0x9AA3B2,
+                              .accent = 0x3566E3,
+                              .link = 0x8FB0FF,
+                              .selection = 0x232F4D,
+                              .good = 0x6FD39A,
+                              .doubtful = 0xF0BB5E,
+                              .bad = 0xF5918A};
+    return look().shown == Scheme::Dark ? dark : paperColours();
 }
 
 QColor blend(const QColor& from, const QColor& to, float share)
@@ -37,110 +127,18 @@ QColor blend(const QColor& from, const QColor& to, float share)
                             mix(from.blueF(), to.blueF()));
 }
 
-struct SchemeWishes {
-    Scheme desktop = Scheme::Light;
-    std::optional<Scheme> chosen;
-};
-
-SchemeWishes& schemeWishes()
+QColor colourOf(Tone tone, const Colours& scheme)
 {
-    static SchemeWishes wishes;
-    return wishes;
+    constexpr std::array kInks{&Colours::text, &Colours::dim, &Colours::good, &Colours::doubtful,
+                               &Colours::bad};
+    return scheme.*kInks.at(static_cast<size_t>(tone));
 }
 
-void followDesktop(bool isDarkThere)
+QColor washOf(Tone tone)
 {
-    schemeWishes().desktop = isDarkThere ? Scheme::Dark : Scheme::Light;
-    chooseScheme(schemeWishes().chosen);
-}
-
-/// Fusion draws outlines darker than the window, which in the dark leaves a field or an empty box with none.
-class ConsoleStyle : public QProxyStyle {
-public:
-    ConsoleStyle()
-        : QProxyStyle("Fusion")
-    {
-    }
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override
-    {
-        const QPalette& palette = option->palette;
-        if (element == PE_FrameTabWidget && isDark(palette))
-            painter->fillRect(option->rect, palette.window());
-        else
-            QProxyStyle::drawPrimitive(element, option, painter, widget);
-        const bool isOutlined
-            = element == PE_FrameTabWidget || element == PE_FrameLineEdit || element == PE_IndicatorCheckBox;
-        if (!isOutlined || !isDark(palette) || option->state.testFlag(State_HasFocus))
-            return;
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(blend(palette.window().color(), palette.text().color(),
-                              element == PE_IndicatorCheckBox ? 0.5F : 0.2F));
-        painter->setBrush(Qt::NoBrush);
-        painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), 2, 2);
-        painter->restore();
-    }
-
-    /// Qt takes a button that owns its shortcut's action for one with a menu, and would draw an arrow on it.
-    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
-                            const QWidget* widget) const override
-    {
-        const auto* given = qstyleoption_cast<const QStyleOptionToolButton*>(option);
-        const auto* button = qobject_cast<const QToolButton*>(widget);
-        if (given == nullptr || button == nullptr || button->menu() != nullptr) {
-            QProxyStyle::drawComplexControl(control, option, painter, widget);
-            return;
-        }
-        QStyleOptionToolButton plain = *given;
-        plain.features.setFlag(QStyleOptionToolButton::HasMenu, false);
-        QProxyStyle::drawComplexControl(control, &plain, painter, widget);
-    }
-
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* returned) const override
-    {
-        if (hint != SH_Table_GridLineColor || option == nullptr || !isDark(option->palette))
-            return QProxyStyle::styleHint(hint, option, widget, returned);
-        return static_cast<int>(
-            blend(option->palette.base().color(), option->palette.text().color(), 0.16F).rgba());
-    }
-
-    /// No taller than the text, so that buttons with and without one are alike.
-    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
-    {
-        return metric == PM_ButtonIconSize ? QFontMetrics(QApplication::font()).height()
-                                           : QProxyStyle::pixelMetric(metric, option, widget);
-    }
-};
-
-} // namespace
-
-QColor colourOf(Tone tone, const QPalette& palette)
-{
-    const bool dark = isDark(palette);
-    switch (tone) {
-    case Tone::Muted:
-        return blend(palette.text().color(), palette.base().color(), 0.35F);
-    case Tone::Good:
-        return dark ? 0x6FD08C : 0x17692F;
-    case Tone::Warning:
-        return dark ? 0xE8BE5A : 0x7D5500;
-    case Tone::Bad:
-        return dark ? 0xFF9289 : 0xB3261E;
-    case Tone::Plain:
-        break;
-    }
-    return palette.text().color();
-}
-
-QColor washOf(Tone tone, const QPalette& palette)
-{
-    if (tone == Tone::Warning && !isDark(palette)) // Its text is too brown to tint with.
-        return blend(palette.base().color(), QColor(0xFFC400), 0.2F);
-    return blend(palette.base().color(),
-                 tone == Tone::Plain ? palette.highlight().color() : colourOf(tone, palette), 0.14F);
+    constexpr std::array<QRgb, 5> kLight{0xE9EFFF, 0xEFF1F4, 0xE3F5E9, 0xFDF1D6, 0xFDE9E7};
+    constexpr std::array<QRgb, 5> kDark{0x232F4D, 0x2A303B, 0x173323, 0x3A2D12, 0x40201E};
+    return (look().shown == Scheme::Dark ? kDark : kLight).at(static_cast<size_t>(tone));
 }
 
 QString marked(Tone tone, const QString& text)
@@ -149,38 +147,51 @@ QString marked(Tone tone, const QString& text)
     return kSymbols.at(static_cast<size_t>(tone)) + text;
 }
 
+QFont fontOf(TextStyle style)
+{
+    constexpr auto kFaces = std::to_array<std::pair<qreal, QFont::Weight>>({{13, QFont::Normal},
+                                                                            {13, QFont::Medium},
+                                                                            {13, QFont::DemiBold},
+                                                                            {12, QFont::Normal},
+                                                                            {12, QFont::Medium},
+                                                                            {11, QFont::DemiBold},
+                                                                            {18, QFont::DemiBold}});
+    const auto [pixels, weight] = kFaces.at(static_cast<size_t>(style));
+    QFont font = QApplication::font();
+    font.setPointSizeF(font.pointSizeF() * pixels / kUsualTextPixels);
+    font.setWeight(weight);
+    return font;
+}
+
+int dp(int pixels)
+{
+    return qRound(pixels * std::max(1.0, look().scale));
+}
+
 void applyScheme(Scheme scheme)
 {
-    const bool dark = scheme == Scheme::Dark;
-    const QColor window = dark ? 0x26292E : 0xF3F4F6;
-    const QColor base = dark ? 0x1B1D21 : 0xFFFFFF;
-    const QColor text = dark ? 0xE6E8EB : 0x1B1F24;
-    QPalette palette(dark ? QColor(0x383C43) : window, window);
-    for (const auto role :
-         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
-        palette.setColor(role, text);
-        palette.setColor(QPalette::Disabled, role, blend(text, window, 0.55F));
-    }
-    palette.setColor(QPalette::Base, base);
-    palette.setColor(QPalette::ToolTipBase, base);
-    palette.setColor(QPalette::AlternateBase, blend(base, window, 0.55F));
-    palette.setColor(QPalette::PlaceholderText, blend(text, base, 0.45F));
-    palette.setColor(QPalette::Highlight, dark ? 0x2F63B0 : 0x2563C9);
-    palette.setColor(QPalette::HighlightedText, Qt::white);
-    if (!dynamic_cast<ConsoleStyle*>(QApplication::style()))
-        QApplication::setStyle(new ConsoleStyle);
+    look().shown = scheme;
+    if (look().scale == 0)
+        dressApplication();
+    QPalette palette = paletteOf(colours());
     QApplication::setPalette(palette);
+    QToolTip::setPalette(palette);
+    // A chosen row is only tinted, so that the tones in it can still be read.
+    palette.setColor(QPalette::Highlight, colours().selection);
+    palette.setColor(QPalette::HighlightedText, colours().text);
+    for (const char* kind : {"QAbstractItemView", "QMenu", "QMenuBar"})
+        QApplication::setPalette(palette, kind);
 }
 
 void chooseScheme(std::optional<Scheme> scheme)
 {
-    schemeWishes().chosen = scheme;
-    applyScheme(scheme.value_or(schemeWishes().desktop));
+    look().chosen = scheme;
+    applyScheme(scheme.value_or(look().desktop));
 }
 
 DesktopScheme::DesktopScheme()
 {
-    followDesktop(isDark(QApplication::palette()));
+    followDesktop(QApplication::palette().window().color().lightnessF() < 0.5F);
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect(kPortal, kPortalPath, kPortalSettings, "SettingChanged", this,
                 SLOT(settingChanged(QString, QString, QDBusVariant)));
@@ -188,8 +199,8 @@ DesktopScheme::DesktopScheme()
     QDBusMessage read = QDBusMessage::createMethodCall(kPortal, kPortalPath, kPortalSettings, "Read");
     auto* watcher = new QDBusPendingCallWatcher(bus.asyncCall(read << kAppearance << kColourScheme), this);
     connect(watcher, &QDBusPendingCallWatcher::finished, this, [this, watcher] {
-        if (const QDBusPendingReply<QDBusVariant> reply = *watcher;
-            reply.isValid()) // Read wraps its value twice.
+        // Read wraps its value twice.
+        if (const QDBusPendingReply<QDBusVariant> reply = *watcher; reply.isValid())
             settingChanged(kAppearance, kColourScheme, reply.value().variant().value<QDBusVariant>());
     });
 }

@@ -1,5 +1,7 @@
 #include "widgets/Banner.h"
 
+#include "theme/ButtonLook.h"
+#include "theme/Painting.h"
 #include "theme/Wording.h"
 #include "widgets/CommandAction.h"
 
@@ -14,10 +16,10 @@ namespace countersign::ui {
 Banner::Banner(const QString& buttonText, const QKeySequence& shortcut)
 {
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(14, 8, 10, 8);
+    layout->setContentsMargins(dp(12), dp(8), dp(8), dp(8));
     layout->addWidget(m_text, 1, Qt::AlignVCenter);
     if (!buttonText.isEmpty()) {
-        m_button = new QPushButton(buttonText);
+        m_button = styled(new QPushButton(buttonText), ButtonLook::Small);
         layout->addWidget(m_button, 0, Qt::AlignVCenter);
         m_button->setToolTip(plainToolTip(shortcut.toString(QKeySequence::NativeText)));
         addShortcut(m_button, buttonText, shortcut, [this] { m_button->click(); });
@@ -42,9 +44,7 @@ void Banner::display(const QString& text, Tone tone)
 void Banner::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), washOf(m_tone, palette()));
-    painter.fillRect(0, 0, 3, height(),
-                     m_tone == Tone::Plain ? palette().highlight().color() : colourOf(m_tone, palette()));
+    paintBox(&painter, contentsRect(), kControlRadius, washOf(m_tone));
 }
 
 } // namespace countersign::ui

@@ -3,6 +3,7 @@
 #include "theme/Wording.h"
 #include "widgets/Paragraph.h"
 
+#include <QMenu>
 #include <QPushButton>
 
 namespace countersign::ui {
@@ -12,6 +13,7 @@ CommandAction::CommandAction(QWidget* screen, const QString& name, const QString
     : QAction(text, screen)
     , m_button(named(new QPushButton(text, screen), name, text))
 {
+    setObjectName(name);
     setShortcut(shortcut);
     setAutoRepeat(false);
     if (icon)
@@ -38,7 +40,32 @@ void CommandAction::disableBecause(const QString& reason)
 void CommandAction::hideBecause(const QString& reason)
 {
     disableBecause(reason);
-    m_button->setVisible(reason.isEmpty());
+    m_button->setVisible(reason.isEmpty() && !m_isButtonDropped);
+}
+
+void CommandAction::dropButton()
+{
+    m_isButtonDropped = true;
+    m_button->hide();
+}
+
+void fillWhenShown(QMenu* menu, const std::function<QList<QAction*>()>& commands)
+{
+    menu->setToolTipsVisible(true);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [=] {
+        menu->clear();
+        for (QAction* command : commands()) {
+            if (!command) {
+                menu->addSeparator();
+                continue;
+            }
+            QAction* entry = menu->addAction(command->text() + '\t'
+                                                 + command->shortcut().toString(QKeySequence::NativeText),
+                                             command, &QAction::trigger);
+            entry->setEnabled(command->isEnabled());
+            entry->setToolTip(command->isEnabled() ? QString() : command->toolTip());
+        }
+    });
 }
 
 QAction* addShortcut(QWidget* owner, const QString& text, const QKeySequence& keys,

@@ -39,7 +39,7 @@ QWidget* scrollingColumn(const QList<QWidget*>& parts)
 {
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins(12, 12, 12, 6);
+    layout->setContentsMargins(dp(20), dp(12), dp(20), dp(12));
     layout->setSpacing(8);
     for (QWidget* part : parts)
         layout->addWidget(part);

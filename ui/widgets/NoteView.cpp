@@ -24,7 +24,7 @@ Note markedNote(Tone tone, const QString& text)
     return {marked(tone, text), tone};
 }
 
-void writeNotes(QTextDocument& document, const Notes& notes, const QPalette& palette)
+void writeNotes(QTextDocument& document, const Notes& notes, const Colours& scheme)
 {
     using enum Note::Style;
     document.clear();
@@ -36,8 +36,8 @@ void writeNotes(QTextDocument& document, const Notes& notes, const QPalette& pal
         block.setLayoutDirection(QApplication::layoutDirection());
         block.setTopMargin(isHeading ? 14 : note.style == Code ? 0 : 4);
         QTextCharFormat letters;
-        letters.setForeground(colourOf(note.tone, palette));
-        letters.setFontWeight(isHeading ? QFont::Bold : QFont::Normal);
+        letters.setForeground(colourOf(note.tone, scheme));
+        letters.setFontWeight(isHeading ? QFont::DemiBold : QFont::Normal);
         if (note.style == Title)
             letters.setFontPointSize(1.3 * document.defaultFont().pointSizeF());
         if (note.style == Code)
@@ -57,14 +57,14 @@ NoteView::NoteView(const QString& objectName, const QString& spokenName)
     setFrameShape(QFrame::NoFrame);
     setTabChangesFocus(true);
     setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    document()->setDocumentMargin(14);
+    document()->setDocumentMargin(dp(20));
 }
 
 void NoteView::display(const Notes& notes)
 {
     if (std::exchange(m_notes, notes) == notes)
         return;
-    writeNotes(*document(), m_notes, palette());
+    writeNotes(*document(), m_notes, colours());
     moveCursor(QTextCursor::Start);
 }
 

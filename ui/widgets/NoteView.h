@@ -27,7 +27,7 @@ Note headingNote(const QString& text);
 Note markedNote(Tone tone, const QString& text);
 
 /// The text is only ever inserted as plain text.
-void writeNotes(QTextDocument& document, const Notes& notes, const QPalette& palette);
+void writeNotes(QTextDocument& document, const Notes& notes, const Colours& scheme);
 
 /// A page of headings and paragraphs, which may quote untrusted text.
 class NoteView : public QTextEdit {

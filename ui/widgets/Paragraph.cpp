@@ -66,7 +66,7 @@ int Paragraph::heightForWidth(int width) const
 void Paragraph::paintEvent(QPaintEvent* event)
 {
     // Here, so that the colour follows a change of theme.
-    if (const QColor colour = colourOf(m_tone, QApplication::palette()); palette().text().color() != colour) {
+    if (const QColor colour = colourOf(m_tone); palette().text().color() != colour) {
         QPalette toned = palette();
         toned.setColor(QPalette::Text, colour);
         setPalette(toned);
@@ -85,14 +85,14 @@ QLabel* plainLabel(const QString& text)
 QLabel* heading(const QString& text)
 {
     QLabel* label = plainLabel(text);
-    emphasise(label, 1);
+    label->setFont(fontOf(TextStyle::Strong));
     return label;
 }
 
 void emphasise(QWidget* widget, qreal scale)
 {
     QFont font = widget->font();
-    font.setBold(true);
+    font.setWeight(QFont::DemiBold);
     font.setPointSizeF(font.pointSizeF() * scale);
     widget->setFont(font);
 }

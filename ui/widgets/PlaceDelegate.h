@@ -5,8 +5,7 @@
 
 namespace countersign::ui {
 
-/// An entry of a list that leads somewhere: its icon, its name and a badge. A style sheet would do, but keeps
-/// the colours of the theme that it was set under.
+/// An entry of a list that leads somewhere, drawn as those of the sidebar are: its name and a badge.
 class PlaceDelegate : public QStyledItemDelegate {
 public:
     static constexpr int kBadgeRole = Qt::UserRole;

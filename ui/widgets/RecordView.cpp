@@ -1,9 +1,11 @@
 #include "widgets/RecordView.h"
 
 #include "base/Tr.h"
+#include "theme/Painting.h"
 #include "theme/Theme.h"
 #include "widgets/Clipboard.h"
 
+#include <QAction>
 #include <QFrame>
 #include <QHeaderView>
 #include <QPainter>
@@ -13,12 +15,43 @@
 namespace countersign::ui {
 namespace {
 
+/// Its first title lines up with the screen's.
+class InsetHeader : public QHeaderView {
+public:
+    InsetHeader()
+        : QHeaderView(Qt::Horizontal)
+    {
+        setStretchLastSection(true);
+        setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    }
+
+protected:
+    void paintSection(QPainter* painter, const QRect& rect, int section) const override
+    {
+        painter->fillRect(rect.left(), rect.bottom(), rect.width(), 1, colours().line);
+        QHeaderView::paintSection(painter, rect.adjusted(section == 0 ? dp(12) : 0, 0, 0, 0), section);
+    }
+};
+
 class RoomyDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 10);
+        return QStyledItemDelegate::sizeHint(option, index).expandedTo({0, dp(34)});
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QStyleOptionViewItem cell = option;
+        cell.state.setFlag(QStyle::State_HasFocus, false); // The whole row shows that.
+        cell.rect.adjust(index.column() == 0 ? dp(12) : 0, 0, 0, 0);
+        const QVariant chip = index.data(ListModel::kChipRole);
+        if (chip.isNull())
+            QStyledItemDelegate::paint(painter, cell, index);
+        else
+            paintChip(painter, cell.rect.adjusted(dp(8), 0, 0, 0), index.data().toString(),
+                      static_cast<Tone>(chip.toInt()));
     }
 };
 
@@ -28,7 +61,9 @@ RecordView::RecordView(ListModel* model, QString ifEmpty, QString ifRefused)
     : m_model(model)
     , m_ifEmpty(std::move(ifEmpty))
     , m_ifRefused(std::move(ifRefused))
+    , m_empty(new EmptyState(this))
 {
+    setHeader(new InsetHeader);
     setModel(model);
     setItemDelegate(new RoomyDelegate(this));
     setRootIsDecorated(false);
@@ -37,7 +72,11 @@ RecordView::RecordView(ListModel* model, QString ifEmpty, QString ifRefused)
     setFrameShape(QFrame::NoFrame);
     setTextElideMode(Qt::ElideMiddle);
     for (int column = 0; column < model->columnCount(); ++column)
-        setColumnWidth(column, (model->widthOf(column) + 2) * fontMetrics().horizontalAdvance('0'));
+        setColumnWidth(column, model->widthOf(column) * fontMetrics().horizontalAdvance('0')
+                                   + dp(column == 0 ? 28 : 16));
+    explainIfEmpty();
+    connect(model, &ListModel::refreshed, this, &RecordView::explainIfEmpty);
+    connect(model, &ListModel::modelReset, this, &RecordView::explainIfEmpty, Qt::QueuedConnection);
 
     connect(this, &RecordView::currentRecordChanged, model,
             [this] { m_model->keep(m_model->keys().value(currentIndex().row())); });
@@ -84,14 +123,63 @@ void RecordView::fetchIfAtEnd()
         m_model->fetchNextPage();
 }
 
-QString RecordView::whyEmpty() const
+void RecordView::setIfEmpty(const QString& words)
 {
-    if (!m_model->isLoaded())
-        return Tr::tr("Loading…");
-    if (const auto& problem = m_model->problem())
-        return problem->code == ErrorCode::RoleMissing && !m_ifRefused.isEmpty() ? m_ifRefused
-                                                                                 : problem->message;
-    return m_ifEmpty;
+    m_ifEmpty = words;
+    explainIfEmpty();
+}
+
+void RecordView::offerIfEmpty(Icon icon, QAction* command)
+{
+    m_emptyIcon = icon;
+    m_emptyCommand = command;
+    if (command)
+        connect(command, &QAction::changed, this, &RecordView::explainIfEmpty);
+    explainIfEmpty();
+}
+
+void RecordView::explainIfEmpty()
+{
+    const std::optional<Error>& problem = m_model->problem();
+    const bool isRefused = problem && problem->code == ErrorCode::RoleMissing;
+    const bool isEmpty = m_model->rowCount() == 0;
+    m_empty->setVisible(isEmpty);
+    m_empty->offer({}, {});
+    QString words;
+    if (isEmpty && !m_model->isLoaded()) {
+        m_empty->display({}, words = Tr::tr("Loading…"));
+    } else if (isEmpty && problem) {
+        words = isRefused && !m_ifRefused.isEmpty() ? m_ifRefused : problem->message;
+        m_empty->display(isRefused ? Tr::tr("Not for your roles") : Tr::tr("This could not be loaded"), words,
+                         isRefused ? Icon::Key : Icon::Quarantine);
+        if (!isRefused)
+            m_empty->offer(Tr::tr("Try again"), [this] { m_model->refresh(); });
+    } else if (isEmpty) {
+        words = m_ifEmpty;
+        const QString title = words.section(". ", 0, 0);
+        m_empty->display(title.endsWith('.') ? title.chopped(1) : title, words.section(". ", 1), m_emptyIcon);
+        if (m_emptyCommand && m_emptyCommand->isEnabled())
+            m_empty->offer(m_emptyCommand->text(), [this] { m_emptyCommand->trigger(); });
+    }
+    setAccessibleDescription(words);
+}
+
+void RecordView::resizeEvent(QResizeEvent* event)
+{
+    QTreeView::resizeEvent(event);
+    m_empty->setGeometry(viewport()->geometry());
+}
+
+void RecordView::drawRow(QPainter* painter, const QStyleOptionViewItem& option,
+                         const QModelIndex& index) const
+{
+    const QRect row(0, option.rect.top(), viewport()->width(), option.rect.height());
+    const bool isTable = !isHeaderHidden(); // Without a header, its delegate draws each row whole.
+    if (isTable && selectionModel()->isRowSelected(index.row()))
+        painter->fillRect(row, colours().selection);
+    QTreeView::drawRow(painter, option, index);
+    if (isTable)
+        painter->fillRect(row.left(), row.bottom(), row.width(), 1, colours().line);
 }
 
 void RecordView::showEvent(QShowEvent* event)
@@ -110,11 +198,6 @@ void RecordView::paintEvent(QPaintEvent* event)
 {
     m_isChoiceSeen = true;
     QTreeView::paintEvent(event);
-    setAccessibleDescription(m_model->rowCount() > 0 ? QString() : whyEmpty());
-    QPainter painter(viewport());
-    painter.setPen(colourOf(Tone::Muted, palette()));
-    painter.drawText(viewport()->rect().adjusted(20, 0, -20, -80), Qt::AlignCenter | Qt::TextWordWrap,
-                     accessibleDescription());
 }
 
 void RecordView::keyPressEvent(QKeyEvent* event)

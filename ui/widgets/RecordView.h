@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/RecordModel.h"
+#include "widgets/EmptyState.h"
 
 #include <QKeyEvent>
 #include <QTreeView>
@@ -18,7 +19,10 @@ public:
     void reveal(const QString& key);
     /// Leaves no record current until one is chosen.
     void letGo();
-    void setIfEmpty(const QString& words) { m_ifEmpty = words; }
+    /// The first sentence is the title.
+    void setIfEmpty(const QString& words);
+    /// What an empty list offers. It is left out while the command cannot be used.
+    void offerIfEmpty(Icon icon, QAction* command = nullptr);
 
 signals:
     /// Another record is current, or the list was refreshed.
@@ -28,17 +32,23 @@ protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void drawRow(QPainter* painter, const QStyleOptionViewItem& option,
+                 const QModelIndex& index) const override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void settleCurrent();
     void fetchIfAtEnd();
-    QString whyEmpty() const;
+    void explainIfEmpty();
 
     ListModel* m_model;
 
     QString m_ifEmpty;
     QString m_ifRefused;
+    EmptyState* m_empty;
+    std::optional<Icon> m_emptyIcon;
+    QAction* m_emptyCommand = nullptr;
     QString m_keyToReveal;
     bool m_isChoiceSeen = false;
     bool m_hasLetGo = false;

@@ -1,6 +1,7 @@
 #include "widgets/Screen.h"
 
 #include "widgets/CommandAction.h"
+#include "widgets/PageHeader.h"
 #include "widgets/Paragraph.h"
 
 #include <QBoxLayout>
@@ -38,6 +39,8 @@ void collectControls(QWidget* widget, QList<QWidget*>& controls)
         collectControls(area->widget(), controls);
     } else if (widget->focusPolicy() & Qt::TabFocus) {
         controls.append(widget);
+        if (QWidget* button = widget->findChild<QWidget*>("emptyAction"))
+            controls.append(button);
     } else {
         collectControls(widget->layout(), controls);
     }
@@ -63,16 +66,17 @@ void Screen::setPanes(const std::vector<std::pair<QWidget*, int>>& panes)
 
 QWidget* titledPane(const QString& title, const QList<CommandAction*>& commands, QWidget* body)
 {
-    QLabel* label = plainLabel(title);
-    emphasise(label, 1.25);
-    return stackOf({titleBar(label, commands), body}, 1);
+    auto* header = new PageHeader(title);
+    for (const CommandAction* command : commands)
+        header->add(command);
+    return stackOf({header, body}, 1);
 }
 
 QWidget* titleBar(QWidget* title, const QList<CommandAction*>& commands)
 {
     auto* bar = new QWidget;
     auto* layout = new QHBoxLayout(bar);
-    layout->setContentsMargins(12, 10, 8, 10);
+    layout->setContentsMargins(dp(20), dp(14), dp(20), dp(12));
     layout->addWidget(title, 1, Qt::AlignVCenter);
     for (const CommandAction* command : commands)
         layout->addWidget(command->button(), 0, Qt::AlignVCenter);
@@ -89,8 +93,10 @@ bool tabAlongLayouts(QWidget* root, bool forwards)
     if (!forwards)
         std::ranges::reverse(controls);
     const QWidget* focus = root->window()->focusWidget();
-    const auto current = std::ranges::find_if(
-        controls, [=](const QWidget* control) { return control->isAncestorOf(focus); });
+    auto current = std::ranges::find(controls, focus);
+    if (current == controls.end())
+        current = std::ranges::find_if(controls,
+                                       [=](const QWidget* control) { return control->isAncestorOf(focus); });
     controls.value(current - controls.begin() + 1, controls.first())
         ->setFocus(forwards ? Qt::TabFocusReason : Qt::BacktabFocusReason);
     return true;

@@ -2,6 +2,7 @@
 
 #include "api/ArtifactView.h"
 #include "theme/Theme.h"
+#include "widgets/Target.h"
 
 #include <QJsonObject>
 #include <QWidget>
@@ -14,13 +15,15 @@ class CommandAction;
 class Screen : public QWidget {
     Q_OBJECT
 
-signals:
-    /// News for the strip at the top of the window.
-    void notice(const QString& text, countersign::ui::Tone tone);
+public:
+    /// Shows the record that a link names.
+    virtual void open(const QString& /*id*/) {}
 
-    void artifactWanted(const QString& id);
-    void taskWanted(const QString& id);
-    void storyWanted(const QString& id);
+signals:
+    /// News for a toast, which links to the result if there is one.
+    void notice(const QString& text, countersign::ui::Tone tone,
+                const std::optional<countersign::ui::Target>& result = {});
+    void wanted(const countersign::ui::Target& target);
     void newVersionWanted(const countersign::ArtifactView& artifact);
     /// How much waits here, for the sidebar: "3", "100+", or nothing.
     void waitingChanged(const QString& count);

@@ -1,6 +1,8 @@
 #include "widgets/WorkDialog.h"
 
 #include "base/Tr.h"
+#include "theme/ButtonLook.h"
+#include "widgets/Label.h"
 #include "widgets/Screen.h"
 
 #include <QFormLayout>
@@ -23,9 +25,12 @@ WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const 
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
     m_form->setContentsMargins({});
-    m_form->setVerticalSpacing(10);
+    m_form->setVerticalSpacing(dp(10));
+    m_form->setHorizontalSpacing(dp(16));
     m_problem->setObjectName("problem");
     m_progress->setRange(0, 0);
+    m_progress->setFixedHeight(dp(4));
+    m_progress->setTextVisible(false);
     m_progress->hide();
 
     m_confirm->setAutoDefault(false);
@@ -77,7 +82,7 @@ void WorkDialog::refit()
     QMetaObject::invokeMethod(
         this,
         [this] {
-            setMinimumWidth(std::max(kLeastDialogWidth, minimumSizeHint().width()));
+            setMinimumWidth(std::max(dp(kLeastDialogWidth), minimumSizeHint().width()));
             setMinimumHeight(hasHeightForWidth() ? heightForWidth(minimumWidth())
                                                  : minimumSizeHint().height());
             resize(minimumSize());
@@ -144,23 +149,29 @@ void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field)
 {
     if (!label.isEmpty())
         field->setAccessibleName(label);
-    form->addRow(plainLabel(label), field);
+    QLabel* name = plainLabel(label);
+    name->setForegroundRole(QPalette::PlaceholderText);
+    form->addRow(name, field);
 }
 
 QVBoxLayout* layOutDialog(QDialog* dialog, const QList<QWidget*>& parts, QPushButton* confirm)
 {
-    dialog->setMinimumWidth(kLeastDialogWidth);
+    dialog->setMinimumWidth(dp(kLeastDialogWidth));
     auto* cancel = named(new QPushButton(Tr::tr("Cancel")), "cancel", Tr::tr("Cancel"));
     cancel->setAutoDefault(false);
     QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
     auto* buttons = new QHBoxLayout;
     buttons->addStretch(1);
     buttons->addWidget(cancel);
-    buttons->addWidget(confirm);
+    buttons->addWidget(styled(confirm, ButtonLook::Filled));
 
     auto* layout = new QVBoxLayout(dialog);
-    layout->setContentsMargins(20, 20, 20, 16);
-    layout->setSpacing(14);
+    layout->setContentsMargins(dp(24), dp(20), dp(24), dp(20));
+    layout->setSpacing(dp(14));
+    auto* title = named(new Label(dialog->windowTitle(), TextStyle::Title), "dialogTitle", {});
+    QObject::connect(dialog, &QWidget::windowTitleChanged, title,
+                     [title](const QString& text) { title->display(text); });
+    layout->addWidget(title);
     for (QWidget* part : parts)
         layout->addWidget(part);
     layout->addStretch(1);

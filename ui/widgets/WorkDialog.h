@@ -85,7 +85,7 @@ private:
 /// Adds a row whose label is plain text, and names the field after it.
 void addLabelledRow(QFormLayout* form, const QString& label, QWidget* field);
 
-/// The spacing and buttons that every dialog has.
+/// The title, spacing and buttons that every dialog has.
 QVBoxLayout* layOutDialog(QDialog* dialog, const QList<QWidget*>& parts, QPushButton* confirm);
 
 } // namespace countersign::ui

@@ -3,9 +3,11 @@
 #include "base/Tr.h"
 #include "keyring/KeyStore.h"
 #include "theme/Wording.h"
+#include "widgets/CommandAction.h"
 #include "window/DoctorDialog.h"
 #include "window/JoinPage.h"
 #include "window/SetupPage.h"
+#include "window/Sidebar.h"
 #include "window/UnlockPage.h"
 #include "window/Workspace.h"
 
@@ -72,10 +74,10 @@ void MainWindow::makeMenus()
     file->addAction(Tr::tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     QMenu* view = menuBar()->addMenu(Tr::tr("&View"));
-    for (int index = 0; const QString& name : Workspace::screenNames()) {
-        add(view, name, QKeySequence(QString::asprintf("Ctrl+%d", index + 1)),
-            [index](Workspace& workspace) { workspace.showScreen(index); });
-        ++index;
+    for (int index = 0; index < kPlaceCount; ++index) {
+        const auto place = static_cast<Place>(index);
+        add(view, nameOfPlace(place), QKeySequence(QString("Ctrl+%1").arg(index)),
+            [place](Workspace& workspace) { workspace.open({place}); });
     }
     view->addSeparator();
     add(view, Tr::tr("&Next tab"), Qt::CTRL | Qt::Key_PageDown,
@@ -85,22 +87,16 @@ void MainWindow::makeMenus()
     view->addSeparator();
     addPreferenceActions(view);
 
-    // Filled only while it is open, so that a hidden screen's shortcuts stay asleep.
-    QMenu* commands = menuBar()->addMenu(Tr::tr("&Actions"));
-    commands->setToolTipsVisible(true);
-    connect(commands, &QMenu::aboutToShow, this, [this, commands] {
-        commands->clear();
-        const QObject* lastOwner = nullptr;
+    fillWhenShown(menuBar()->addMenu(Tr::tr("&Actions")), [this] {
+        QList<QAction*> grouped;
         for (QAction* command : m_workspace ? m_workspace->commands() : QList<QAction*>()) {
-            if (std::exchange(lastOwner, command->parent()) != command->parent())
-                commands->addSeparator();
-            QAction* entry = commands->addAction(command->text() + '\t'
-                                                     + command->shortcut().toString(QKeySequence::NativeText),
-                                                 command, &QAction::trigger);
-            entry->setEnabled(command->isEnabled());
-            entry->setToolTip(command->isEnabled() ? QString() : command->toolTip());
+            if (!grouped.isEmpty() && grouped.last()->parent() != command->parent())
+                grouped.append(nullptr);
+            grouped.append(command);
         }
+        return grouped;
     });
+    addActions(menuBar()->actions()); // So that their keys work while the bar is hidden.
 }
 
 void MainWindow::addPreferenceActions(QMenu* menu)
@@ -164,6 +160,7 @@ void MainWindow::welcome(WelcomePage* page)
 {
     connect(page, &WelcomePage::identified, this, &MainWindow::enter);
     setWindowTitle("Countersign");
+    menuBar()->show();
     setCentralWidget(page);
     page->setFocus();
 }
@@ -178,8 +175,8 @@ void MainWindow::enter(const Identity& identity)
     const QString executor = Executors::nameOf(m_home);
     remember("executor", executor);
     m_notifies->setChecked(Preferences(m_home).value("notifies", true).toBool());
-    m_workspace = new Workspace(m_home, identity, QStringList{Executors::kOwn} + m_executors.teams());
-    connect(m_workspace, &Workspace::executorChosen, this, &MainWindow::switchTo);
+    m_workspace = new Workspace(m_home, identity, menuBar()->actions());
+    menuBar()->hide();
     connect(m_workspace, &Workspace::personChosen, this, &MainWindow::actAs);
     setWindowTitle("Countersign: "
                    + (m_home.remote() ? Tr::tr("%1 at %2").arg(identity.person, executor) : identity.person));

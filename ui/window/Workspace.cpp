@@ -2,6 +2,7 @@
 
 #include "audit/AuditScreen.h"
 #include "audit/LogAlarm.h"
+#include "base/Text.h"
 #include "base/Tr.h"
 #include "client/Executors.h"
 #include "comparisons/ComparisonsScreen.h"
@@ -10,94 +11,107 @@
 #include "control/RecoveryStrip.h"
 #include "deliveries/DeliveriesScreen.h"
 #include "deliveries/HoldStrip.h"
+#include "home/HomeScreen.h"
 #include "keyring/KeyStore.h"
 #include "people/PeopleScreen.h"
 #include "policies/PoliciesScreen.h"
 #include "quarantine/QuarantineScreen.h"
 #include "requests/RequestsScreen.h"
 #include "review/ReviewScreen.h"
+#include "tasks/TasksScreen.h"
 #include "theme/Wording.h"
-#include "widgets/PlaceDelegate.h"
+#include "widgets/Banner.h"
+#include "widgets/Card.h"
+#include "widgets/Toast.h"
 #include "window/Notifier.h"
+#include "window/Sidebar.h"
 
 #include <QFrame>
-#include <QLabel>
+#include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
+#include <QStackedWidget>
+#include <QTextDocumentFragment>
 #include <QUrl>
 
 #include <algorithm>
 
 namespace countersign::ui {
 
-namespace {
-
-struct Place {
-    const char* key; ///< For its remembered layout.
-    QString name;
-    Icon icon;
-};
-
-std::vector<Place> places()
-{
-    return {{"review", Tr::tr("Review"), Icon::Review},
-            {"quarantine", Tr::tr("Quarantine"), Icon::Quarantine},
-            {"deliveries", Tr::tr("Deliveries"), Icon::Deliveries},
-            {"tasks", Tr::tr("Tasks"), Icon::Tasks},
-            {"comparisons", Tr::tr("Comparisons"), Icon::Comparisons},
-            {"requests", Tr::tr("Requests"), Icon::Requests},
-            {"policies", Tr::tr("Policies"), Icon::Policies},
-            {"people", Tr::tr("People"), Icon::People},
-            {"audit", Tr::tr("Audit"), Icon::Audit}};
-}
-
-} // namespace
-
-Workspace::Workspace(const Home& home, const Identity& identity, const QStringList& executors)
+Workspace::Workspace(const Home& home, const Identity& identity, const QList<QAction*>& menus)
     : m_link(home, identity)
     , m_fingerprint(identity.key ? identity.key->publicKey().fingerprint() : QString())
     , m_tasks(new TasksScreen(m_link))
-    , m_places(named(new QListWidget, "places", Tr::tr("Screens")))
-    , m_person(named(new QComboBox, "actingAs", Tr::tr("Acting as")))
     , m_screens(named(new QStackedWidget, "screens", {}))
-    , m_connection(named(new Banner(Tr::tr("Connect"), Qt::Key_F5), "connection", {}))
-    , m_notice(named(new Banner(Tr::tr("Dismiss"), Qt::SHIFT | Qt::Key_Escape), "notice", {}))
+    , m_menu(new QMenu(this))
+    , m_people(new QMenu(Tr::tr("&Act as"), this))
 {
-    addScreens();
     setAcceptDrops(true);
     auto* paused = new PauseStrip(m_link, this);
-    auto* recovery = new RecoveryStrip(m_link);
-    connect(recovery, &Banner::clicked, this, &Workspace::saveRecoveryKey);
-    auto* held = new HoldStrip(m_link);
-    connect(held, &HoldStrip::notice, m_notice, &Banner::display);
+    auto* help = new CommandAction(this, "help", Tr::tr("Help"), Qt::Key_F1, Icon::Help);
+    connect(help, &QAction::triggered, this, &Workspace::helpWanted);
+    m_sidebar = new Sidebar(m_link, {help->button(), paused->command()->button()}, m_menu);
+    connect(m_sidebar, &Sidebar::chosen, this, [this](Place place) { open({place}); });
+    m_notice = new Toast(this);
+    connect(m_notice, &Toast::wanted, this, &Workspace::open);
+    addScreens();
+    makeMenu(menus);
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(makeSidebar(paused->command()->button(), makeExecutorChoice(executors)));
-    layout->addWidget(
-        stackOf({new LogAlarm(m_link), paused, m_connection, recovery, held, m_notice, m_screens}, 6), 1);
+    layout->addWidget(m_sidebar);
+    layout->addWidget(divider(Qt::Vertical));
+    layout->addWidget(stackOf({makeStrips(paused), m_screens}, 1), 1);
+    open({static_cast<Place>(std::clamp(m_link.preferences().value("place").toInt(), 0, kPlaceCount - 1))});
+}
 
-    connect(m_places, &QListWidget::currentRowChanged, m_screens, &QStackedWidget::setCurrentIndex);
-    connect(m_notice, &Banner::clicked, m_notice, &QWidget::hide);
-    connect(m_connection, &Banner::clicked, &m_link, &Link::connectNow);
-    connect(&m_link, &Link::connected, m_connection, &QWidget::hide);
-    connect(&m_link, &Link::disconnected, this, [this](const QString& why) {
-        if (m_connection->isHidden())
-            m_connection->display(Tr::tr("Not connected, so what you see may be out of date. %1").arg(why),
-                                  Tone::Warning);
+/// For what lasts, and concerns every screen.
+QWidget* Workspace::makeStrips(QWidget* paused)
+{
+    auto* recovery = new RecoveryStrip(m_link);
+    connect(recovery, &Banner::clicked, this, &Workspace::saveRecoveryKey);
+    auto* held = new HoldStrip(m_link);
+    connect(held, &HoldStrip::notice, m_notice,
+            [this](const QString& text, Tone tone) { m_notice->display(text, tone); });
+
+    auto* connection = named(new Banner(Tr::tr("Connect"), Qt::Key_F5), "connection", {});
+    connect(connection, &Banner::clicked, &m_link, &Link::connectNow);
+    connect(connection, &Banner::clicked, connection, &QWidget::hide);
+    connect(&m_link, &Link::connected, connection, &QWidget::hide);
+    connect(&m_link, &Link::disconnected, connection, [connection](const QString& why) {
+        if (connection->isHidden())
+            connection->display(Tr::tr("Not connected, so what you see may be out of date. %1").arg(why),
+                                Tone::Warning);
     });
-    connect(m_connection, &Banner::clicked, m_connection, &QWidget::hide);
-    // Someone who reviews nothing begins where their work is.
-    connect(
-        &m_link, &Link::connected, this,
-        [this] {
-            if (m_places->currentRow() == 0 && !m_link.holds(Role::Analyst))
-                turnTo(m_screens->findChild<Screen*>(m_link.holds(Role::Security) ? "quarantineScreen"
-                                                     : m_link.holds(Role::Admin)  ? "policiesScreen"
-                                                                                  : "tasksScreen"));
-        },
-        Qt::SingleShotConnection);
+
+    QWidget* strips = stackOf({new LogAlarm(m_link), paused, connection, recovery, held}, -1);
+    for (Banner* strip : strips->findChildren<Banner*>())
+        strip->setContentsMargins(dp(8), dp(8), dp(8), 0);
+    return strips;
+}
+
+void Workspace::makeMenu(const QList<QAction*>& menus)
+{
+    QAction* roles = m_menu->addAction(Tr::tr("Not connected"));
+    roles->setEnabled(false);
+    connect(&m_link, &Link::rulesChanged, roles,
+            [this, roles] { roles->setText(Tr::tr("Roles: %1").arg(describeTerms(m_link.roles()))); });
+    m_menu->addMenu(m_people);
+    m_menu->addSeparator();
+    m_menu->addActions(menus);
+    connect(m_people, &QMenu::aboutToShow, this, [this] {
+        m_people->clear();
+        for (const QString& person : KeyStore(m_link.home()).people()) {
+            QAction* entry = m_people->addAction(visible(m_link.displayName(person)).replace('&', "&&"), this,
+                                                 [=, this] { emit personChosen(person); });
+            entry->setCheckable(true);
+            entry->setChecked(person == m_link.person());
+        }
+    });
+    addShortcut(this, Tr::tr("Open the menu"), Qt::Key_F10, [this] {
+        m_menu->popup(mapToGlobal(rect().bottomLeft()) - QPoint(0, m_menu->sizeHint().height()));
+    });
 }
 
 Workspace::~Workspace()
@@ -109,43 +123,35 @@ Workspace::~Workspace()
 
 void Workspace::addScreens()
 {
-    auto* review = new ReviewScreen(m_link);
-    auto* quarantine = new QuarantineScreen(m_link);
     auto* people = new PeopleScreen(m_link);
-    auto* audit = new AuditScreen(m_link);
-    const auto openAt = [this](Desk* desk, const QString& id) {
-        turnTo(desk);
-        desk->open(id);
-    };
-    for (Screen* screen : std::initializer_list<Screen*>{
-             review, quarantine, new DeliveriesScreen(m_link), m_tasks, new ComparisonsScreen(m_link),
-             new RequestsScreen(m_link), new PoliciesScreen(m_link), people, audit}) {
-        const Place place = places().at(m_screens->addWidget(screen));
-        m_places->addItem(new QListWidgetItem(iconOf(place.icon), place.name));
-        screen->setObjectName(place.key + QString("Screen"));
+    const auto screens
+        = std::to_array<std::pair<const char*, Screen*>>({{"home", new HomeScreen(m_link)},
+                                                          {"review", new ReviewScreen(m_link)},
+                                                          {"quarantine", new QuarantineScreen(m_link)},
+                                                          {"deliveries", new DeliveriesScreen(m_link)},
+                                                          {"tasks", m_tasks},
+                                                          {"comparisons", new ComparisonsScreen(m_link)},
+                                                          {"requests", new RequestsScreen(m_link)},
+                                                          {"policies", new PoliciesScreen(m_link)},
+                                                          {"people", people},
+                                                          {"audit", new AuditScreen(m_link)}});
+    static_assert(std::tuple_size_v<decltype(screens)> == kPlaceCount);
+    for (const auto& [key, screen] : screens) {
+        const auto place = static_cast<Place>(m_screens->addWidget(screen));
+        screen->setObjectName(key + QString("Screen"));
         m_link.preferences().rememberLayoutOf(screen);
-        connect(screen, &Screen::notice, m_notice, &Banner::display);
+        connect(screen, &Screen::notice, m_notice, &Toast::display);
+        connect(screen, &Screen::wanted, this, &Workspace::open);
         connect(screen, &Screen::waitingChanged, this,
-                [this, screen](const QString& count) { setBadge(screen, count); });
-        connect(screen, &Screen::artifactWanted, this, [=](const QString& id) { openAt(review, id); });
-        connect(screen, &Screen::taskWanted, this, [this](const QString& id) {
-            turnTo(m_tasks);
-            m_tasks->open(id);
-        });
-        connect(screen, &Screen::storyWanted, this, [this, audit](const QString& id) {
-            turnTo(audit);
-            audit->tellStory(id);
-        });
+                [this, place](const QString& count) { m_sidebar->setCount(place, count); });
         connect(screen, &Screen::newVersionWanted, this, [this](const ArtifactView& artifact) {
-            turnTo(m_tasks);
+            open({Place::Tasks});
             m_tasks->makeNewVersion(artifact);
         });
     }
-    setFocusProxy(review);
     connect(
         people, &PeopleScreen::keysChanged, this,
         [this](const QString& person, const QString& fingerprint) {
-            listPeople();
             if (person == m_link.person() && fingerprint != m_fingerprint)
                 emit personChosen(person);
         },
@@ -153,32 +159,36 @@ void Workspace::addScreens()
 
     const auto* notifier = new Notifier(m_link, this);
     connect(notifier, &Notifier::waitingChanged, this,
-            [this, review](const QString& count) { setBadge(review, count); });
-    connect(notifier, &Notifier::opened, this, [=, this](const ArtifactView& artifact) {
+            [this](const QString& count) { m_sidebar->setCount(Place::Review, count); });
+    connect(notifier, &Notifier::opened, this, [this](const ArtifactView& artifact) {
         window()->raise();
         window()->activateWindow();
-        openAt(orEmpty(artifact.mayRelease) ? static_cast<Desk*>(quarantine) : review, artifact.id);
+        open({orEmpty(artifact.mayRelease) ? Place::Quarantine : Place::Review, artifact.id});
     });
 }
 
-void Workspace::setBadge(QWidget* screen, const QString& count)
+Screen* Workspace::screenAt(Place place) const
 {
-    QListWidgetItem* place = m_places->item(m_screens->indexOf(screen));
-    place->setData(PlaceDelegate::kBadgeRole, count);
-    place->setData(Qt::AccessibleDescriptionRole, count);
+    return static_cast<Screen*>(m_screens->widget(static_cast<int>(place)));
 }
 
-QStringList Workspace::screenNames()
+void Workspace::open(const Target& target)
 {
-    QStringList names;
-    std::ranges::transform(places(), std::back_inserter(names), &Place::name);
-    return names;
-}
-
-void Workspace::showScreen(int index)
-{
-    m_places->setCurrentRow(index);
-    m_screens->currentWidget()->setFocus();
+    Screen* screen = screenAt(target.place);
+    m_screens->setCurrentWidget(screen);
+    m_sidebar->setCurrent(target.place);
+    m_link.preferences().setValue("place", static_cast<int>(target.place));
+    setFocusProxy(screen);
+    screen->setFocus();
+    if (!target.id.isEmpty())
+        screen->open(target.id);
+    if (QAction* command = target.command.isEmpty() ? nullptr : screen->findChild<QAction*>(target.command)) {
+        if (command->isEnabled())
+            command->trigger();
+        else
+            m_notice->display(QTextDocumentFragment::fromHtml(command->toolTip()).toPlainText(),
+                              Tone::Warning);
+    }
 }
 
 void Workspace::turnTab(int step)
@@ -231,8 +241,7 @@ void Workspace::restore()
 
 void Workspace::choosePerson()
 {
-    m_person->setFocus();
-    m_person->showPopup();
+    m_people->popup(mapToGlobal(rect().bottomLeft()) - QPoint(0, m_people->sizeHint().height()));
 }
 
 void Workspace::dragEnterEvent(QDragEnterEvent* event)
@@ -247,62 +256,8 @@ void Workspace::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    turnTo(m_tasks);
+    open({Place::Tasks});
     m_tasks->submit(event->mimeData()->urls().value(0).toLocalFile());
-}
-
-void Workspace::listPeople()
-{
-    m_person->clear();
-    m_person->addItems(KeyStore(m_link.home()).people());
-    m_person->setCurrentText(m_link.person());
-}
-
-QWidget* Workspace::makeExecutorChoice(QStringList executors)
-{
-    const QString current = Executors::nameOf(m_link.home());
-    if (!executors.contains(current))
-        executors.append(current);
-    auto* choice = named(new QComboBox, "executor", Tr::tr("Executor"));
-    choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    for (const QString& name : std::as_const(executors))
-        choice->addItem(describeExecutor(name), name);
-    choice->setCurrentIndex(choice->findData(current));
-    choice->setToolTip(plainToolTip(describeExecutor(current)));
-    connect(choice, &QComboBox::activated, this, [=, this] {
-        if (choice->currentData() != current)
-            emit executorChosen(choice->currentData().toString());
-    });
-    return choice;
-}
-
-QWidget* Workspace::makeSidebar(QWidget* pauseButton, QWidget* executorChoice)
-{
-    m_places->setItemDelegate(new PlaceDelegate(this));
-    m_places->viewport()->setBackgroundRole(QPalette::Window);
-    m_places->setCurrentRow(0);
-    m_places->setFrameShape(QFrame::NoFrame);
-    m_person->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    listPeople();
-    connect(m_person, &QComboBox::textActivated, this, &Workspace::personChosen);
-    auto* roles = named(new Paragraph, "roles", Tr::tr("Your roles"));
-    connect(&m_link, &Link::rulesChanged, roles, [this, roles] {
-        roles->display(Tr::tr("Roles: %1").arg(describeTerms(m_link.roles())), Tone::Muted);
-    });
-
-    auto* sidebar = new QWidget;
-    sidebar->setFixedWidth(21 * fontMetrics().horizontalAdvance('0'));
-    auto* layout = new QVBoxLayout(sidebar);
-    layout->setContentsMargins(8, 10, 8, 10);
-    layout->addWidget(m_places, 1);
-    layout->addWidget(pauseButton);
-    layout->addSpacing(8);
-    layout->addWidget(plainLabel(Tr::tr("Executor")));
-    layout->addWidget(executorChoice);
-    layout->addWidget(plainLabel(Tr::tr("Acting as")));
-    layout->addWidget(m_person);
-    layout->addWidget(roles);
-    return sidebar;
 }
 
 } // namespace countersign::ui

@@ -1,27 +1,30 @@
 #pragma once
 
-#include "tasks/TasksScreen.h"
-#include "widgets/Banner.h"
+#include "connection/Link.h"
+#include "widgets/Target.h"
 
-#include <QComboBox>
-#include <QDragEnterEvent>
-#include <QDropEvent>
-#include <QListWidget>
-#include <QStackedWidget>
+#include <QWidget>
+
+class QMenu;
+class QStackedWidget;
 
 namespace countersign::ui {
+
+class Screen;
+class Sidebar;
+class TasksScreen;
+class Toast;
 
 /// The sidebar and its screens, for one person. Acting as another makes a new one, so nothing carries over.
 class Workspace : public QWidget {
     Q_OBJECT
 
 public:
-    /// `executors` are the names of those that it can offer to switch to.
-    Workspace(const Home& home, const Identity& identity, const QStringList& executors = {});
+    /// `menus` are the window's, which the sidebar lists in place of a menu bar.
+    Workspace(const Home& home, const Identity& identity, const QList<QAction*>& menus = {});
     ~Workspace() override;
 
-    static QStringList screenNames();
-    void showScreen(int index);
+    void open(const Target& target);
     /// Turns the tabs of the screen on show.
     void turnTab(int step);
     /// Those whose keys work now, and so those of whatever is on show.
@@ -34,7 +37,7 @@ public:
 
 signals:
     void personChosen(const QString& name);
-    void executorChosen(const QString& name);
+    void helpWanted();
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -42,20 +45,18 @@ protected:
 
 private:
     void addScreens();
-    void turnTo(QWidget* screen) { showScreen(m_screens->indexOf(screen)); }
-    void setBadge(QWidget* screen, const QString& count);
-    void listPeople();
-    QWidget* makeExecutorChoice(QStringList executors);
-    QWidget* makeSidebar(QWidget* pauseButton, QWidget* executorChoice);
+    Screen* screenAt(Place place) const;
+    QWidget* makeStrips(QWidget* paused);
+    void makeMenu(const QList<QAction*>& menus);
 
     Link m_link;
     QString m_fingerprint;
     TasksScreen* m_tasks;
-    QListWidget* m_places;
-    QComboBox* m_person;
     QStackedWidget* m_screens;
-    Banner* m_connection;
-    Banner* m_notice;
+    QMenu* m_menu;
+    QMenu* m_people;
+    Toast* m_notice = nullptr;
+    Sidebar* m_sidebar = nullptr;
 };
 
 } // namespace countersign::ui
