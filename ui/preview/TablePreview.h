@@ -22,6 +22,7 @@ public:
     void display(const Subject& subject) override;
     void goTo(const Finding& finding) override;
     QString caveat() const override;
+    bool hasContent() const override { return !m_awaitsRows; }
 
     std::optional<RowPlace> currentRow() const;
 

@@ -13,6 +13,8 @@ public:
     virtual void goTo(const Finding& /*finding*/) {}
     /// What the reviewer has not been shown here, if anything.
     virtual QString caveat() const { return {}; }
+    /// Whether some of the file's content has arrived.
+    virtual bool hasContent() const { return false; }
 };
 
 } // namespace countersign::ui
