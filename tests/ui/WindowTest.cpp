@@ -102,6 +102,7 @@ private slots:
         SOON(console.column("queue", 0).size() == 1);
         console.chooseFromMenu("Act as", "owner");
         SOON(console.window.windowTitle() == "Countersign: owner");
+        console.goTo("Review");
         SOON(console.find<QWidget>("queue")->accessibleDescription().contains("Nothing is waiting"));
         QVERIFY(!console.shows("preview"));
     }

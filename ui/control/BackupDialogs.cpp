@@ -35,10 +35,10 @@ WorkDialog* askForFolder(RequestDialog* dialog, const QString& label, const Fold
 void askToBackUp(Link& link, QWidget* parent, const std::function<void(const QString&, Tone)>& tell)
 {
     askForFolder(
-        new RequestDialog(
-            link, parent, Tr::tr("Back up"), Tr::tr("Sign and back up"),
-            Tr::tr("A sealed copy of the whole home goes into a new folder, named for the time. Work "
-                   "goes on meanwhile.")),
+        new RequestDialog(link, parent, Tr::tr("Back up"), Tr::tr("Sign and back up"),
+                          Tr::tr("A sealed copy of all that Countersign keeps goes into a new folder, named "
+                                 "for the time. Work "
+                                 "goes on meanwhile.")),
         Tr::tr("Put it in"), [tell](Client& client, const QString& path) -> Result<Done> {
             const auto made = TRY(backUpTo(
                 client, path + QDateTime::currentDateTime().toString("'/countersign-'yyyyMMdd-HHmmss")));
@@ -51,9 +51,8 @@ WorkDialog* askToRestore(Link& link, QWidget* parent)
 {
     auto* dialog = new RequestDialog(
         link, parent, Tr::tr("Restore"), Tr::tr("Stop and restore"),
-        Tr::tr("The executor stops, and the home's files go back to a backup. Later decisions stay in force, "
-               "and "
-               "every unspent approval becomes void. The present home is moved aside, not deleted."));
+        Tr::tr("Countersign stops, and its files go back to a backup. Later decisions stay in force, and "
+               "every unspent approval becomes void. What is here now is moved aside, not deleted."));
     auto* folder = new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder"), {});
     auto* key = new PathField(PathField::Kind::File, "recoveryKey", Tr::tr("the recovery key"),
                               Tr::tr("Only if your own key does not open it"));

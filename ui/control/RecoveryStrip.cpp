@@ -25,8 +25,8 @@ void RecoveryStrip::refresh()
             if (status && status->recoveryKeySaved != false)
                 hide();
             else if (status && isHidden())
-                display(Tr::tr("The recovery key has not been saved, so a backup is lost if the operators' "
-                               "keys are."),
+                display(Tr::tr("Save the recovery key. Without it, a backup cannot be opened once the "
+                               "operators' keys are lost."),
                         Tone::Warning);
         });
 }

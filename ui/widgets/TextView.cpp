@@ -22,6 +22,7 @@ TextView::TextView(const QString& objectName, const QString& spokenName)
     setReadOnly(true);
     setFrameShape(QFrame::NoFrame);
     setTabChangesFocus(true);
+    document()->setDocumentMargin(dp(16));
     setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
 }
 

@@ -1,9 +1,11 @@
 #include "window/MainWindow.h"
 
 #include "base/Tr.h"
+#include "help/HelpWindow.h"
 #include "keyring/KeyStore.h"
 #include "theme/Wording.h"
 #include "widgets/CommandAction.h"
+#include "widgets/Paragraph.h"
 #include "window/DoctorDialog.h"
 #include "window/JoinPage.h"
 #include "window/SetupPage.h"
@@ -20,7 +22,11 @@ namespace countersign::ui {
 MainWindow::MainWindow(Home own, const QString& person, const std::optional<Home>& executor)
     : m_executors(std::move(own))
     , m_home(m_executors.own())
+    , m_scrim(new QWidget(this))
 {
+    m_scrim->setPalette(QPalette(Qt::black, QColor(10, 14, 22, 110)));
+    m_scrim->setAutoFillBackground(true);
+    m_scrim->hide();
     setWindowTitle("Countersign");
     constexpr QSize kRoomForFrame(16, 48); // The window manager has not yet said how large it is.
     resize(QSize(1366, 768).boundedTo(screen()->availableSize() - kRoomForFrame));
@@ -41,6 +47,30 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     remember("geometry", saveGeometry());
     QMainWindow::closeEvent(event);
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    if (event->type() == QEvent::WindowBlocked || event->type() == QEvent::WindowUnblocked) {
+        m_scrim->setVisible(event->type() == QEvent::WindowBlocked);
+        m_scrim->raise();
+    } else if (event->type() == QEvent::Resize) {
+        m_scrim->setGeometry(rect());
+    }
+    return QMainWindow::event(event);
+}
+
+void MainWindow::showHelp()
+{
+    QList<QAction*> commands = m_workspace ? m_workspace->commands() : QList<QAction*>();
+    for (const QAction* menu : menuBar()->actions()) {
+        for (QAction* entry : menu->menu() ? menu->menu()->actions() : QList<QAction*>()) {
+            if (!entry->shortcut().isEmpty())
+                commands.append(entry);
+        }
+    }
+    delete findChild<QDialog*>("helpWindow");
+    named(new HelpWindow(this, commands), "helpWindow", {})->show();
 }
 
 void MainWindow::remember(const QString& key, const QVariant& value) const
@@ -76,7 +106,7 @@ void MainWindow::makeMenus()
     QMenu* view = menuBar()->addMenu(Tr::tr("&View"));
     for (int index = 0; index < kPlaceCount; ++index) {
         const auto place = static_cast<Place>(index);
-        add(view, nameOfPlace(place), QKeySequence(QString("Ctrl+%1").arg(index)),
+        add(view, nameOfPlace(place), keysOfPlace(place),
             [place](Workspace& workspace) { workspace.open({place}); });
     }
     view->addSeparator();
@@ -96,6 +126,7 @@ void MainWindow::makeMenus()
         }
         return grouped;
     });
+    menuBar()->addAction(Tr::tr("&Help"), this, &MainWindow::showHelp);
     addActions(menuBar()->actions()); // So that their keys work while the bar is hidden.
 }
 
@@ -177,6 +208,7 @@ void MainWindow::enter(const Identity& identity)
     m_notifies->setChecked(Preferences(m_home).value("notifies", true).toBool());
     m_workspace = new Workspace(m_home, identity, menuBar()->actions());
     menuBar()->hide();
+    connect(m_workspace, &Workspace::helpWanted, this, &MainWindow::showHelp);
     connect(m_workspace, &Workspace::personChosen, this, &MainWindow::actAs);
     setWindowTitle("Countersign: "
                    + (m_home.remote() ? Tr::tr("%1 at %2").arg(identity.person, executor) : identity.person));

@@ -23,6 +23,7 @@ public:
     explicit MainWindow(Home own, const QString& person = {}, const std::optional<Home>& executor = {});
 
 protected:
+    bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     bool focusNextPrevChild(bool forwards) override { return tabAlongLayouts(centralWidget(), forwards); }
 
@@ -30,6 +31,7 @@ private:
     /// An invalid value is forgotten.
     void remember(const QString& key, const QVariant& value) const;
     void makeMenus();
+    void showHelp();
     void addPreferenceActions(QMenu* menu);
     void listExecutors(QMenu* menu);
     void switchTo(const QString& executor);
@@ -41,6 +43,7 @@ private:
 
     Executors m_executors;
     Home m_home; ///< Of the executor that it is on.
+    QWidget* m_scrim; ///< Dims the window behind a dialog.
     QAction* m_notifies = nullptr;
     QPointer<Workspace> m_workspace;
 };

@@ -60,6 +60,12 @@ QString nameOfPlace(Place place)
     return Tr::tr(kPlaces.at(static_cast<size_t>(place)).first);
 }
 
+QKeySequence keysOfPlace(Place place)
+{
+    return place == Place::Home ? QKeySequence(Qt::ALT | Qt::Key_Home)
+                                : QKeySequence(QString("Ctrl+%1").arg(static_cast<int>(place)));
+}
+
 Sidebar::Sidebar(Link& link, const QList<QPushButton*>& commands, QMenu* menu)
     : m_places(new QButtonGroup(this))
 {
@@ -77,7 +83,7 @@ Sidebar::Sidebar(Link& link, const QList<QPushButton*>& commands, QMenu* menu)
         button->setObjectName(QString("go") + kPlaces.at(at).first);
         button->setCheckable(true);
         button->setFocusPolicy(Qt::NoFocus); // Each has its keys, so Tab stays within the screen.
-        button->setToolTip(QKeySequence(QString("Ctrl+%1").arg(at)).toString(QKeySequence::NativeText));
+        button->setToolTip(keysOfPlace(place).toString(QKeySequence::NativeText));
         m_places->addButton(button, at);
         layout->addWidget(button);
     }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QStringList>
+
+#include <vector>
+
+namespace countersign::ui {
+
+/// A page of the manual, which is compiled in.
+struct ManualPage {
+    QString file; ///< As other pages link to it: "analysts.md".
+    QString title;
+    QString markdown; ///< Without its pictures, which are of the console itself.
+};
+
+/// Those for each role first, and then the rest by title.
+std::vector<ManualPage> manualPages();
+/// What a link to this heading ends with: "first-run".
+QString anchorOf(const QString& heading);
+
+} // namespace countersign::ui
