@@ -105,6 +105,7 @@ Commands compareCommands();
 Commands inspectCommands();
 Commands reviewCommands();
 Commands rowCommands();
+Commands markCommands();
 Commands approvalCommands();
 Commands deliveryCommands();
 Commands controlCommands();

@@ -1,11 +1,11 @@
 #include "Command.h"
 #include "Content.h"
 #include "Format.h"
+#include "RowNumbers.h"
 #include "api/Policies.h"
+#include "operations/Marks.h"
 #include "operations/Receipts.h"
 #include "operations/Review.h"
-
-#include <QRegularExpression>
 
 namespace countersign::cli {
 
@@ -67,22 +67,23 @@ Result<Outcome> runDestinationTest(const Invocation& call)
 
 Result<Outcome> runPropose(const Invocation& call)
 {
-    static const QRegularExpression range(R"(\A\s*(\d{1,9})(?:-(\d{1,9}))?\s*\z)");
     Proposal proposal{.changeSet = call.value("--changes")};
     proposal.where = TRY(call.pairs("--where"));
-    for (const QString& part : call.values("--rows").join(',').split(',', Qt::SkipEmptyParts)) {
-        const auto ends = range.match(part);
-        const qint64 first = ends.captured(1).toLongLong();
-        const qint64 last = ends.captured(ends.lastCapturedIndex()).toLongLong();
-        if (!ends.hasMatch() || last < first)
-            return fail(ErrorCode::Usage,
-                        QString("--rows takes numbers and ranges such as 3,5-9, not \"%1\".").arg(part));
-        proposal.addRows(first, last);
-    }
+    proposal.rows = TRY(rowsListedIn(call, "--rows"));
     Client client = TRY(call.logIn());
     Review report = TRY(Review::fetchChecked(client, call.value("ARTIFACT")));
     if (call.has("--digest"))
         report.artifact.sha256 = TRY(Digest::parse(call.value("--digest").toLower()));
+    if (call.has("--accepted")) {
+        const auto named = std::ranges::find_if(report.changeSets, [&](const ChangeSetChoice& each) {
+            return proposal.changeSet.isEmpty() || each.name == proposal.changeSet;
+        });
+        const std::vector<qint64> accepted = acceptedRowsOf(
+            TRY(fetchMarks(client, report.id())), named == report.changeSets.end() ? 0 : named->sheet);
+        if (accepted.empty())
+            return fail(ErrorCode::Usage, "You have accepted none of its rows.");
+        proposal.rows.insert(proposal.rows.end(), accepted.begin(), accepted.end());
+    }
     const ArtifactView changes = TRY(proposeChanges(client, report, proposal));
     Outcome outcome = checkedOutcome(changes);
     outcome.text += "\n\n" + TRY(contentOutcome(client, changes, 20)).text;
@@ -98,6 +99,7 @@ Commands deliveryCommands()
          "Make a change set from rows of a report. It needs its own approval",
          {kArtifactArgument,
           {"--rows", Option::Repeated, "Counted from 1 under the header, as in 3,5-9", "LIST"},
+          {"--accepted", Option::Flag, "The rows that you have marked as accepted"},
           {"--where", Option::Repeated, "Only rows with this value, as in status=differs", "COLUMN=VALUE"},
           {"--changes", Option::Optional, "Needed only if the policy has several change sets", "NAME"},
           kDigestCheckOption},

@@ -1,6 +1,7 @@
 #include "Content.h"
 #include "Format.h"
-#include "findings/MediaTypes.h"
+#include "RowNumbers.h"
+#include "operations/Marks.h"
 #include "operations/RemoteFile.h"
 #include "operations/Review.h"
 
@@ -38,18 +39,12 @@ Result<Outcome> runReturned(const Invocation& call)
     return listInFull(TRY(TRY(call.logIn()).list(ListReturned())), "Nothing has been returned to you.");
 }
 
-/// Whoever mends a workbook knows a row by the number that their spreadsheet gives it.
-Result<qint64> numberInSheet(Client& client, const Review& review, qint64 sheet, qint64 row)
-{
-    const Page page = TRY(RemoteFile{{review.id()}}.rows(client, {row - 1, 1, sheet - 1}));
-    return page.notes.empty() ? row : page.notes.front().number;
-}
-
 Result<std::vector<RowComment>> commentsIn(const Invocation& call, Client& client, const Review& review)
 {
     const qint64 sheet = TRY(call.count("--sheet", 1));
-    const bool hasSheets = isWorkbook(review.artifact.mediaType);
     std::vector<RowComment> comments;
+    if (call.has("--queried"))
+        comments = commentsFrom(review, TRY(fetchMarks(client, review.id())));
     for (const QString& given : call.values("--comment")) {
         const qint64 row = given.section('=', 0, 0).toLongLong();
         if (row < 1)
@@ -57,7 +52,7 @@ Result<std::vector<RowComment>> commentsIn(const Invocation& call, Client& clien
                 ErrorCode::Usage,
                 QString("--comment takes ROW=TEXT, with the row's number under the header, not \"%1\".")
                     .arg(given));
-        const qint64 number = hasSheets ? TRY(numberInSheet(client, review, sheet, row)) : row;
+        const qint64 number = TRY(numberInSheet(client, review, sheet, row));
         comments.push_back(commentOn(review, sheet - 1, row - 1, number, given.section('=', 1)));
     }
     return comments;
@@ -169,6 +164,7 @@ Commands reviewCommands()
          {kArtifactArgument,
           kReasonOption,
           {"--comment", Option::Repeated, "On one row, counted from 1 under the header", "ROW=TEXT"},
+          {"--queried", Option::Flag, "With a comment on each row that you have marked as queried"},
           kSheetOption,
           kDigestCheckOption},
          runVerdict<Action::Return>},

@@ -2,8 +2,10 @@
 #include "Terminal.h"
 #include "base/Text.h"
 #include "base/Units.h"
+#include "operations/Marks.h"
 #include "operations/RemoteFile.h"
 #include "operations/Review.h"
+#include "wording/StandingWords.h"
 #include "wording/Summaries.h"
 
 #include <QRegularExpression>
@@ -76,9 +78,19 @@ QString describeQueryResult(const QueryResult& answer, const QString& preamble)
         if (mark != RowMark::Unresolved)
             counts << QString("%L1 %2").arg(count).arg(describeMark(mark));
     }
+    if (summary.stakes) {
+        counts << QString("%L1 to decide, of which %L2 need you")
+                      .arg(summary.stakes->toDecide)
+                      .arg(summary.stakes->needPerson);
+        if (const QString total = describeStake(*summary.stakes); !total.isEmpty())
+            counts << total + ' ' + describeChangesAtStake(*summary.stakes);
+    }
     const bool showsSheetRows = std::ranges::any_of(
         answer.page.notes, [](const RowNote& note) { return note.row >= 0 && note.number != note.row + 1; });
     Rows rows{QStringList{"ROW", ""} + summary.columns};
+    const bool hasQuantity = orEmpty(summary.stakes).hasQuantity;
+    if (hasQuantity)
+        rows.front() << headingOfStakes(orEmpty(summary.stakes));
     if (showsSheetRows)
         rows.front().insert(1, "IN SHEET");
     for (size_t at = 0; at < answer.page.rows.size(); ++at) {
@@ -88,7 +100,10 @@ QString describeQueryResult(const QueryResult& answer, const QString& preamble)
             cells[column].prepend(note.before.contains(static_cast<int>(column))
                                       ? note.before[static_cast<int>(column)] + " → "
                                       : "");
-        rows.push_back(QStringList{note.row < 0 ? "" : QString::number(note.row + 1), describeMark(note.mark)}
+        if (const auto stake = orEmpty(note.standing).stake; hasQuantity)
+            cells << (stake ? describeAmount(*stake) : QString());
+        rows.push_back(QStringList{note.row < 0 ? "" : QString::number(note.row + 1),
+                                   note.standing ? nameOfStanding(*note.standing) : describeMark(note.mark)}
                        + cells);
         if (showsSheetRows)
             rows.back().insert(1, note.row < 0 ? "" : QString::number(note.number));
@@ -121,9 +136,17 @@ Result<QueryResult> queryAsAsked(const Invocation& call, Queried& queried, Query
 Result<Outcome> runRows(const Invocation& call)
 {
     Queried queried = TRY(openQueried(call));
+    const bool isToDecide = call.has("--to-decide");
+    const std::optional<qint64> report = tableToDecide(queried.artifact);
+    if (isToDecide && !report)
+        return fail(ErrorCode::Usage, "Only a report that compares or is proven has rows to decide.");
+    if (isToDecide && !call.has("--sheet"))
+        queried.sheet = report.value_or(0);
     const std::vector<Table> tables = orEmpty(queried.artifact.tables);
     const Table table = queried.sheet < std::ssize(tables) ? tables[queried.sheet] : Table();
-    const TableQuery query = orEmpty(queried.artifact.compares) ? largestFirst(table) : TableQuery();
+    const TableQuery query = isToDecide                           ? TableQuery{.scope = RowScope::ToDecide}
+                             : orEmpty(queried.artifact.compares) ? largestFirst(table)
+                                                                  : TableQuery();
     const QueryResult answer = TRY(queryAsAsked(call, queried, {{.table = queried.sheet}, query}));
     QStringList preamble;
     if (const qsizetype sheets = std::ssize(tables); sheets > 1)
@@ -221,9 +244,12 @@ Commands rowCommands()
         {"--rows", Option::Optional, "How many to show (20)", "N"},
         {"--skip", Option::Optional, "How many to pass over first", "N"},
         kSheetOption};
+    std::vector<Option> rows = query;
+    rows.push_back(
+        {"--to-decide", Option::Flag, "Only what needs a person, and then the changes by what is at stake"});
     std::vector<Option> since = query;
     since.push_back({"--since", Option::Optional, "Another earlier artifact", "ARTIFACT"});
-    return {{"rows", "Sort and filter an artifact's whole table. Discrepancies come largest first", query,
+    return {{"rows", "Sort and filter an artifact's whole table. Discrepancies come largest first", rows,
              runRows},
             {"changes", "Show what changed since the last version, or the last approved file of its kind",
              since, runChanges},

@@ -38,11 +38,11 @@ Commands allCommands()
 {
     Commands all;
     for (const auto group :
-         {demoCommands,   setupCommands,    doctorCommands,   statusCommands,  teamCommands,
-          taskCommands,   timelineCommands, compareCommands,  inspectCommands, reviewCommands,
-          rowCommands,    approvalCommands, deliveryCommands, controlCommands, backupCommands,
-          policyCommands, draftCommands,    peopleCommands,   agentCommands,   secretCommands,
-          auditCommands,  referenceCommands})
+         {demoCommands,   setupCommands,    doctorCommands,   statusCommands,   teamCommands,
+          taskCommands,   timelineCommands, compareCommands,  inspectCommands,  reviewCommands,
+          rowCommands,    markCommands,     approvalCommands, deliveryCommands, controlCommands,
+          backupCommands, policyCommands,   draftCommands,    peopleCommands,   agentCommands,
+          secretCommands, auditCommands,    referenceCommands})
         std::ranges::move(group(), std::back_inserter(all));
     return all;
 }

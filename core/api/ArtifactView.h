@@ -19,12 +19,24 @@ struct SourceView {
 };
 DESCRIBE(SourceView, url, status, sha256, time, state)
 
+/// In JSON its table and row count from 1, as people and commands count them. What is signed counts from 0.
+struct CommentView : RowComment {
+    QJsonObject toJson() const { return RowComment{table + 1, row + 1, where, text}.toJson(); }
+    static CommentView fromJson(const QJsonObject& json)
+    {
+        const RowComment told = RowComment::fromJson(json);
+        return {
+            {std::max<qint64>(told.table, 1) - 1, std::max<qint64>(told.row, 1) - 1, told.where, told.text}};
+    }
+    bool operator==(const CommentView&) const = default;
+};
+
 struct DecisionView {
     Action action = Action::Approve;
     QString signer;
     Time time;
     QString reason;
-    std::vector<RowComment> comments;
+    std::vector<CommentView> comments;
 
     bool operator==(const DecisionView&) const = default;
 };

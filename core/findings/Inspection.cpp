@@ -69,17 +69,27 @@ PageRequest PageRequest::fromJson(const QJsonObject& json)
     return {count("first"), std::min(count("count"), kMaxRows), count("table")};
 }
 
+qint64 mainTableOf(const std::vector<Table>& tables)
+{
+    const auto table = std::ranges::find_if(
+        tables, [](const Table& each) { return !each.isHidden && !each.isText && !each.columns.isEmpty(); });
+    return table == tables.end() ? -1 : table - tables.begin();
+}
+
 QJsonObject RowNote::toJson() const
 {
-    return {{"number", number},
-            {"hidden", isHidden},
-            {"cells", jsonByColumn(cells)},
-            {"unseen", toJsonArray(std::vector(unseen.begin(), unseen.end()))},
-            {"shown", jsonByColumn(shown)},
-            {"disguised", toJsonArray(std::vector(disguised.begin(), disguised.end()))},
-            {"row", row},
-            {"mark", nameOf(mark)},
-            {"before", jsonByColumn(before)}};
+    QJsonObject json{{"number", number},
+                     {"hidden", isHidden},
+                     {"cells", jsonByColumn(cells)},
+                     {"unseen", toJsonArray(std::vector(unseen.begin(), unseen.end()))},
+                     {"shown", jsonByColumn(shown)},
+                     {"disguised", toJsonArray(std::vector(disguised.begin(), disguised.end()))},
+                     {"row", row},
+                     {"mark", nameOf(mark)},
+                     {"before", jsonByColumn(before)}};
+    if (standing)
+        json["standing"] = standing->toJson();
+    return json;
 }
 
 RowNote RowNote::fromJson(const QJsonObject& json)
@@ -95,6 +105,8 @@ RowNote RowNote::fromJson(const QJsonObject& json)
         note.unseen.append(column.toInt());
     for (const QJsonValue column : json["disguised"].toArray())
         note.disguised.append(column.toInt());
+    if (json.contains("standing"))
+        note.standing = RowStanding::fromJson(json["standing"].toObject());
     return note;
 }
 

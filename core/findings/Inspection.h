@@ -2,7 +2,7 @@
 
 #include "base/Codec.h"
 #include "findings/Finding.h"
-#include "findings/Proof.h"
+#include "findings/Standing.h"
 
 #include <QMap>
 
@@ -26,6 +26,9 @@ struct Table {
     QJsonObject toJson() const;
     static Table fromJson(const QJsonObject& json);
 };
+
+/// The one that a rule describes, or -1.
+qint64 mainTableOf(const std::vector<Table>& tables);
 
 struct PageRequest {
     qint64 first = 0;
@@ -62,6 +65,7 @@ struct RowNote {
     qint64 row = -1; ///< In the file, from 0. A row that was removed has none.
     RowMark mark = RowMark::None;
     QMap<int, QString> before; ///< What its changed cells held, by column.
+    std::optional<RowStanding> standing; ///< Where only the rows to decide were asked for.
 
     QJsonObject toJson() const;
     static RowNote fromJson(const QJsonObject& json);

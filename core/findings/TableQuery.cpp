@@ -57,14 +57,16 @@ QJsonObject TableQuery::toJson() const
     return {{"conditions", toJsonArray(conditions)},
             {"mark", nameOf(mark)},
             {"sort", sortColumn},
-            {"descending", isDescending}};
+            {"descending", isDescending},
+            {"scope", nameOf(scope)}};
 }
 
 TableQuery TableQuery::fromJson(const QJsonObject& json)
 {
     return {fromJsonArray<Condition>(json["conditions"]),
             fromName<RowMark>(json["mark"].toString()).value_or(RowMark::None),
-            std::max(json["sort"].toInt(-1), -1), json["descending"].toBool()};
+            std::max(json["sort"].toInt(-1), -1), json["descending"].toBool(),
+            fromName<RowScope>(json["scope"].toString()).value_or(RowScope::All)};
 }
 
 Result<> QueryRequest::check() const
@@ -108,18 +110,21 @@ QJsonObject TableSummary::toJson() const
     QJsonObject counts;
     for (const auto& [mark, count] : marked)
         counts[nameOf(mark)] = count;
-    return {{"row_count", rowCount},
-            {"columns", toJsonArray(columns)},
-            {"marked", counts},
-            {"statuses", toJsonArray(statuses)},
-            {"spread", toJsonArray(spread)},
-            {"status_column", statusColumn},
-            {"their_column", theirColumn},
-            {"tolerance", tolerance},
-            {"key", toJsonArray(key)},
-            {"added_columns", toJsonArray(addedColumns)},
-            {"removed_columns", toJsonArray(removedColumns)},
-            {"titles_changed", haveTitlesChanged}};
+    QJsonObject json{{"row_count", rowCount},
+                     {"columns", toJsonArray(columns)},
+                     {"marked", counts},
+                     {"statuses", toJsonArray(statuses)},
+                     {"spread", toJsonArray(spread)},
+                     {"status_column", statusColumn},
+                     {"their_column", theirColumn},
+                     {"tolerance", tolerance},
+                     {"key", toJsonArray(key)},
+                     {"added_columns", toJsonArray(addedColumns)},
+                     {"removed_columns", toJsonArray(removedColumns)},
+                     {"titles_changed", haveTitlesChanged}};
+    if (stakes)
+        json["stakes"] = stakes->toJson();
+    return json;
 }
 
 TableSummary TableSummary::fromJson(const QJsonObject& json)
@@ -138,6 +143,8 @@ TableSummary TableSummary::fromJson(const QJsonObject& json)
     };
     summary.statusColumn = column("status_column");
     summary.theirColumn = column("their_column");
+    if (json.contains("stakes"))
+        summary.stakes = Stakes::fromJson(json["stakes"].toObject(), summary.columns.size());
     summary.statuses.resize(std::min(summary.statuses.size(), kMaxStatuses));
     summary.spread.resize(summary.hasDiscrepancies() ? kSpreadEdges.size() + 1 : 0);
     for (const QString& name : allNames<RowMark>()) {

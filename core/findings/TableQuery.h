@@ -34,12 +34,21 @@ constexpr auto namesOf(Condition::Test)
     return std::array{":", "==", "=", "!=", "<=", ">=", "<", ">"};
 }
 
+/// Any but All gives a report's most pressing rows first, and then those with the most at stake.
+enum class RowScope : std::uint8_t { All, ToDecide, NeedPerson, ProvenChanges };
+
+constexpr auto namesOf(RowScope)
+{
+    return std::array{"all", "to_decide", "need_person", "proven_changes"};
+}
+
 /// Which rows, in which order. The default is all of them, as they come.
 struct TableQuery {
     std::vector<Condition> conditions;
     RowMark mark = RowMark::None; ///< With one, only the rows that have it.
     qint64 sortColumn = -1;
     bool isDescending = false;
+    RowScope scope = RowScope::All;
 
     bool leavesOutRows() const { return !conditions.empty() || mark != RowMark::None; }
 
@@ -65,8 +74,13 @@ struct QueryRequest {
 struct QueryPlan {
     std::optional<ComparedColumns> compare;
     QStringList key;
+    bool hasProof = false; ///< Its rows were held to evidence.
+
+    // Of a comparison that an inspector made.
+    QString currency;
+    QString quantityName; ///< As the inventory heads it.
 };
-DESCRIBE(QueryPlan, compare, key)
+DESCRIBE(QueryPlan, compare, key, hasProof, currency, quantityName)
 
 struct StatusCount {
     QString status;
@@ -96,6 +110,8 @@ struct TableSummary {
     qint64 statusColumn = -1;
     qint64 theirColumn = -1;
     QString tolerance;
+
+    std::optional<Stakes> stakes; ///< Where only the rows to decide were asked for.
 
     // For changes.
     QStringList key;

@@ -141,6 +141,11 @@ UPDATE tasks SET kind = 'session', script_name = '' WHERE script_name = '(sessio
 DROP INDEX sessions_by_requester;
 CREATE INDEX sessions_by_requester ON tasks (requester_id, created, id) WHERE kind = 'session';
 
+CREATE TABLE marks (
+    artifact TEXT NOT NULL, person_id TEXT NOT NULL, sheet BIGINT NOT NULL, place BIGINT NOT NULL,
+    number BIGINT NOT NULL, choice TEXT NOT NULL, note TEXT NOT NULL,
+    PRIMARY KEY (artifact, person_id, sheet, place));
+
 ALTER TABLE steps ADD COLUMN content_type TEXT NOT NULL DEFAULT '';
 ALTER TABLE steps ADD COLUMN is_by_browser BIGINT NOT NULL DEFAULT 0;
 

@@ -158,6 +158,8 @@ public:
     Result<QByteArray> openSecret(const SecretRecord& secret) const;
     Result<QByteArray> openSecret(const QString& tenant, const QString& name) const;
 
+    std::vector<MarkRecord> marksOn(const ArtifactId& artifact, const QString& personId) const;
+
     bool hasDecision(const QString& id) const;
     std::vector<DecisionRecord> decisionsOn(const ArtifactId& artifact) const;
 

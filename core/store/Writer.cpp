@@ -102,10 +102,12 @@ void StoreWriter::save(const ArtifactRecord& record)
     m_database.put("artifacts", record.toSearchableRow());
     tally(record.id, 1);
     m_touched.ids << record.id;
-    if (record.state == ArtifactState::Deleted)
+    if (record.state == ArtifactState::Deleted) {
         letGo(record.id);
-    else
+        m_database.execute("DELETE FROM marks WHERE artifact = ?", {record.id});
+    } else {
         use(record.tenant, record.id, record.digest);
+    }
 }
 
 void StoreWriter::add(const DeliveryRecord& record)

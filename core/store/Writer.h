@@ -2,6 +2,7 @@
 
 #include "store/Blobs.h"
 #include "store/Lifecycle.h"
+#include "store/MarkRecord.h"
 #include "store/TaskRecords.h"
 
 namespace countersign {
@@ -19,6 +20,7 @@ public:
     void put(const TenantRecord& record) { rules().put("tenants", toRow(record)); }
     void put(const Principal& record) { rules().put("principals", toRow(record)); }
     void put(const TaskRecord& record);
+    void put(const MarkRecord& record);
     void put(const SecretRecord& record) { putUnder(record.id(), "secrets", toRow(record)); }
     void put(const AskRecord& record) { rules().put("asks", toRow(record)); }
     void put(const ComparisonRecord& record) { rules().put("comparisons", toRow(record)); }
@@ -39,6 +41,7 @@ public:
     /// Fails if the id was used before: this is what spends an approval.
     void add(const DecisionRecord& record);
 
+    void remove(const MarkRecord& record);
     void remove(const InvitationRecord& record) { removeFrom("invitations", record.id); }
     void remove(const ComparisonRecord& record) { removeFrom("comparisons", record.id); }
     void remove(const SecretRecord& record) { removeFrom("secrets", record.id()); }

@@ -31,6 +31,7 @@ const QMap<QString, QString>& sentencesOfEvents()
         {"artifact.redacted", Tr::tr("{actor} made a redacted copy of {original}.")},
         {"artifact.settled", Tr::tr("The file was superseded, as {copy} was sent in its place.")},
         {"artifact.proposed", Tr::tr("{actor} proposed changes from {report}.")},
+        {"marks.kept", Tr::tr("{actor} marked rows of a file, for their own use.")},
         {"artifact.approved", Tr::tr("{actor} approved the file for {effect}.")},
         {"artifact.rejected", Tr::tr("{actor} rejected the file.")},
         {"artifact.returned", Tr::tr("{actor} returned the file to its requester.")},

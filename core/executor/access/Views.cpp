@@ -163,8 +163,9 @@ std::vector<DecisionView> decisions(const CachedStore& store, const ArtifactCase
         DecisionView shown{record.action, record.signer, record.created};
         if (subject.visibility >= Visibility::Requester) {
             shown.reason = record.reason;
-            shown.comments
-                = fromJsonArray<RowComment>(QJsonDocument::fromJson(record.document.toUtf8())["comments"]);
+            for (const RowComment& comment :
+                 fromJsonArray<RowComment>(QJsonDocument::fromJson(record.document.toUtf8())["comments"]))
+                shown.comments.push_back({comment});
         }
         all.push_back(shown);
     }

@@ -5,6 +5,7 @@
 #include "api/Connections.h"
 #include "api/Control.h"
 #include "api/Deliveries.h"
+#include "api/Marks.h"
 #include "api/Reviews.h"
 #include "api/Sessions.h"
 #include "executor/server/ListPages.h"
@@ -148,6 +149,10 @@ SlowHandler<QueryTable> queryTable;
 // RowEvidenceHandlers.cpp
 SlowHandler<GetRowEvidence> getRowEvidence;
 SlowHandler<GetEvidencePicture> getEvidencePicture;
+
+// MarkHandlers.cpp
+Handler<ListMarks> listMarks;
+Handler<SetMarks> setMarks;
 
 // CleanCopyHandlers.cpp
 SlowHandler<MakeCleanCopy> makeCleanCopy;

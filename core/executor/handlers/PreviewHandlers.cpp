@@ -76,7 +76,12 @@ QueryPlan planFor(const ArtifactCase& subject)
 {
     const ContentRule rule
         = ruleUnder(subject.context.contract.terms(), subject.artifact, subject.context.task).content;
-    QueryPlan plan{rule.compare, rule.key};
+    QueryPlan plan{rule.compare, rule.key, subject.artifact.inspection.proof.has_value()};
+    if (rule.comparison) {
+        const ComparedSide& ours = rule.comparison->ours;
+        plan.currency = rule.comparison->currency;
+        plan.quantityName = ours.quantity < 0 ? QString() : ours.namesAt({ours.quantity}).front();
+    }
     // The parts of a comparison's key are its report's first columns.
     if (rule.comparison && !rule.comparison->hasFixedColumns && !subject.artifact.inspection.tables.empty())
         plan.key

@@ -146,6 +146,8 @@ const std::vector<RequestRule>& requestTable()
         {handle::queryTable,           everyone},
         {handle::getRowEvidence,       {Analyst, Security}},
         {handle::getEvidencePicture,   {Analyst, Security}},
+        {handle::listMarks,            {Analyst, Security}},
+        {handle::setMarks,             {Analyst, Security}, Logged},
         {handle::getReview,            {Analyst, Security}},
         {handle::reject,               {Analyst, Security}, Logged},
         {handle::sendBack,             {Analyst, Security}, Logged},

@@ -10,14 +10,6 @@
 
 namespace countersign {
 
-qint64 Report::mainTableOf(const Inspection& outline)
-{
-    const auto table = std::ranges::find_if(outline.tables, [](const Table& each) {
-        return !each.isHidden && !each.isText && !each.columns.isEmpty();
-    });
-    return table == outline.tables.end() ? -1 : table - outline.tables.begin();
-}
-
 Result<std::unique_ptr<Report>> Report::read(const Source& file, const Inspection& outline, qint64 place,
                                              const ContentRule& rule)
 {

@@ -17,9 +17,6 @@ public:
     static Result<std::unique_ptr<Report>> read(const Source& file, const Inspection& outline, qint64 place,
                                                 const ContentRule& rule);
 
-    /// The one that a rule describes, or -1.
-    static qint64 mainTableOf(const Inspection& outline);
-
     const RowStore& rows() const { return m_rows; }
     RowNumber size() const { return m_rows.size(); }
     const KeyIndex& index() const { return *m_index; }

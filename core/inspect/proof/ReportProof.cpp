@@ -368,7 +368,7 @@ void proveReport(const Source& file, const ContentRule& rule, const std::vector<
         rule.columns, [&](const ColumnRule& column) { return rule.bindsToRow(column); });
     if (!rule.compare && !hasKeyFromInput && !hasBoundValue)
         return;
-    const auto report = Report::read(file, inspection, Report::mainTableOf(inspection), rule);
+    const auto report = Report::read(file, inspection, mainTableOf(inspection.tables), rule);
     if (!report || !*report) {
         if (!report || (rule.compare && !findings.has("schema.columns")))
             findings.add(

@@ -22,7 +22,7 @@ Result<std::unique_ptr<RowExplainer>> RowExplainer::of(const Source& file, Inspe
                                                        Recording recording)
 {
     auto explainer = std::make_unique<RowExplainer>();
-    if (table != Report::mainTableOf(outline))
+    if (table != mainTableOf(outline.tables))
         rule = {.inputs = rule.inputs};
     explainer->m_report = TRY(Report::read(file, outline, table, rule));
     explainer->m_outline = std::move(outline);

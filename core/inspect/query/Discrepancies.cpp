@@ -2,7 +2,6 @@
 
 #include "base/Text.h"
 #include "inspect/Utf8.h"
-#include "inspect/table/Status.h"
 
 #include <algorithm>
 #include <charconv>
@@ -16,17 +15,6 @@ namespace {
 constexpr size_t kMaxStatusesCounted = 1000;
 constexpr size_t kMaxStatusBytes = 200;
 
-RowMark markFor(RowVerdict verdict, Status status)
-{
-    if (isContradiction(verdict))
-        return RowMark::Contradiction;
-    if (status == Status::Unresolved)
-        return RowMark::Unresolved;
-    // With nothing to hold any row to, a mark on each would say nothing.
-    return verdict == RowVerdict::Proven || verdict == RowVerdict::NoSource ? RowMark::None
-                                                                            : RowMark::Unproven;
-}
-
 /// How many decimals it takes to write a number.
 int decimalsOf(double value)
 {
@@ -38,10 +26,9 @@ int decimalsOf(double value)
 class Discrepancies final : public Grid {
 public:
     Discrepancies(std::unique_ptr<HeldTable> table, size_t ours, size_t theirs,
-                  const ComparedColumns& compared, const std::vector<RowVerdict>& verdicts)
+                  const ComparedColumns& compared, const Standings& standings)
         : m_table(std::move(table))
-        , m_ourColumn(ours)
-        , m_theirColumn(theirs)
+        , m_standings(standings)
         , m_ours(m_table->numbers(ours))
         , m_theirs(m_table->numbers(theirs))
     {
@@ -50,14 +37,16 @@ public:
         m_summary.theirColumn = static_cast<qint64>(theirs);
         m_summary.tolerance = compared.tolerance;
         measureSpread();
-        const auto status = m_table->columnNamed(compared.status);
-        if (status)
+        if (const auto status = m_table->columnNamed(compared.status))
             countStatuses(*status);
-        markRows(status, Tolerance(compared.tolerance), verdicts);
+        for (RowNumber row = 0; row < rowCount(); ++row) {
+            if (standings.mark(row) != RowMark::None)
+                ++m_summary.marked[standings.mark(row)];
+        }
     }
 
     size_t ownWidth() const override { return m_table->width(); }
-    RowMark mark(RowNumber row) const override { return m_marks[row]; }
+    RowMark mark(RowNumber row) const override { return m_standings.mark(row); }
     RowNote note(RowNumber row) const override { return m_table->note(row); }
 
     std::string_view cell(RowNumber row, size_t column) const override
@@ -119,30 +108,6 @@ private:
         }
     }
 
-    void markRows(std::optional<size_t> statusColumn, const Tolerance& tolerance,
-                  const std::vector<RowVerdict>& verdicts)
-    {
-        StatusReader statuses;
-        AmountColumn ours(m_table->rows(), m_ourColumn, {.isTyped = true});
-        AmountColumn theirs(m_table->rows(), m_theirColumn, {.isTyped = true});
-        const auto verdictOn = [&](RowNumber row, Status status) {
-            if (row < verdicts.size())
-                return verdicts[row];
-            return rulesOut(status, {trimmed(m_table->cell(row, m_ourColumn)), ours.at(row)},
-                            {trimmed(m_table->cell(row, m_theirColumn)), theirs.at(row)}, tolerance)
-                       ? RowVerdict::WrongStatus
-                       : RowVerdict::Proven;
-        };
-        m_marks.reserve(rowCount());
-        for (RowNumber row = 0; row < rowCount(); ++row) {
-            const Status status
-                = statusColumn ? statuses.read(trimmed(m_table->cell(row, *statusColumn))) : Status::Other;
-            m_marks.push_back(markFor(verdictOn(row, status), status));
-            if (m_marks.back() != RowMark::None)
-                ++m_summary.marked[m_marks.back()];
-        }
-    }
-
     void countStatuses(size_t column)
     {
         std::unordered_map<std::string, qint64> tallies;
@@ -162,11 +127,9 @@ private:
     }
 
     std::unique_ptr<HeldTable> m_table;
-    size_t m_ourColumn;
-    size_t m_theirColumn;
+    const Standings& m_standings;
     std::vector<double> m_ours;
     std::vector<double> m_theirs;
-    std::vector<RowMark> m_marks;
 
     mutable std::string m_text;
 };
@@ -174,13 +137,13 @@ private:
 } // namespace
 
 std::unique_ptr<Grid> withDiscrepancies(std::unique_ptr<HeldTable> table, const ComparedColumns& compared,
-                                        const std::vector<RowVerdict>& verdicts)
+                                        const Standings& standings)
 {
     const auto ours = table->columnNamed(compared.ours);
     const auto theirs = table->columnNamed(compared.theirs);
     if (!ours || !theirs)
         return table;
-    return std::make_unique<Discrepancies>(std::move(table), *ours, *theirs, compared, verdicts);
+    return std::make_unique<Discrepancies>(std::move(table), *ours, *theirs, compared, standings);
 }
 
 } // namespace countersign

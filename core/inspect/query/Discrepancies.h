@@ -1,8 +1,7 @@
 #pragma once
 
-#include "findings/Proof.h"
 #include "findings/Rules.h"
-#include "inspect/query/HeldTable.h"
+#include "inspect/query/Standings.h"
 
 #include <memory>
 
@@ -10,8 +9,8 @@ namespace countersign {
 
 /// The table with two more columns, for their value less ours and for that as a percentage of ours, and with
 /// a mark on each row that is unresolved, contradicted or unproven. A table that lacks the compared columns
-/// is returned as it is. `verdicts` is empty if its rows were not held to evidence.
+/// is returned as it is. `standings` must outlast it.
 std::unique_ptr<Grid> withDiscrepancies(std::unique_ptr<HeldTable> table, const ComparedColumns& compared,
-                                        const std::vector<RowVerdict>& verdicts);
+                                        const Standings& standings);
 
 } // namespace countersign

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inspect/Show.h"
-#include "inspect/query/Grid.h"
+#include "inspect/query/Agenda.h"
 
 namespace countersign {
 
@@ -21,8 +21,15 @@ public:
     QueryResult answer(const QueryRequest& request);
 
 private:
-    explicit QueriedTable(std::unique_ptr<Grid> grid);
+    QueriedTable() = default;
+    std::vector<RowNumber> rowsIn(RowScope scope);
     void find(const QueryRequest& request, QueryResult& answer) const;
+
+    // Only of a report that compares or was held to evidence.
+    const HeldTable* m_report = nullptr; ///< The grid owns it.
+    QueryPlan m_plan;
+    std::unique_ptr<Standings> m_standings;
+    std::unique_ptr<Agenda> m_agenda; ///< Once it has been asked for.
 
     std::unique_ptr<Grid> m_grid;
     std::optional<TableQuery> m_query;

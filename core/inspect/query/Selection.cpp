@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 #include <span>
 
 namespace countersign {
@@ -150,10 +149,8 @@ bool CellTest::holds(RowNumber row, size_t column)
     }
 }
 
-std::vector<RowNumber> selectRows(const Grid& grid, const TableQuery& query)
+std::vector<RowNumber> selectRows(const Grid& grid, const TableQuery& query, std::vector<RowNumber> rows)
 {
-    std::vector<RowNumber> rows(grid.rowCount());
-    std::iota(rows.begin(), rows.end(), 0);
     if (query.mark != RowMark::None)
         std::erase_if(rows, [&](RowNumber row) { return grid.mark(row) != query.mark; });
     for (const Condition& condition : query.conditions) {

@@ -4,8 +4,9 @@
 
 namespace countersign {
 
-/// The rows that a query leaves, in its order: numbers, then text, then blanks. Equal rows keep their places.
-std::vector<RowNumber> selectRows(const Grid& grid, const TableQuery& query);
+/// Those of `rows` that a query leaves, in its order: numbers, then text, then blanks. Equal rows keep their
+/// places.
+std::vector<RowNumber> selectRows(const Grid& grid, const TableQuery& query, std::vector<RowNumber> rows);
 
 /// Tells which cell of a row meets a condition.
 class CellTest {

@@ -46,6 +46,8 @@ private slots:
         const QJsonValue told = must(site.as("agent").list("returned.list")).at(0)["decisions"][0];
         QCOMPARE(told["reason"], "Check the bolt");
         QCOMPARE(told["comments"][0]["text"], "Too low");
+        QCOMPARE(told["comments"][0]["row"], 1);
+        QCOMPARE(told["comments"][0]["table"], 1);
         QVERIFY(site.show(first, "support")["decisions"][0]["comments"].toArray().isEmpty());
 
         site.run("raise SystemExit(1)", {.supersedes = first});
