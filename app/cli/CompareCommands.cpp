@@ -1,5 +1,6 @@
 #include "Command.h"
 #include "Format.h"
+#include "TitleOption.h"
 #include "base/Text.h"
 #include "base/Units.h"
 #include "operations/Comparisons.h"
@@ -71,15 +72,16 @@ Result<Outcome> compareNew(const Invocation& call)
 {
     const Comparison comparison = TRY(amended({}, call));
     Client client = TRY(call.logIn());
-    return followTask(client, TRY(saveAndStartComparison(client, comparison, call.value("--save"))));
+    return followTask(client, TRY(saveAndStartComparison(client, comparison, call.value("--save"), {},
+                                                         call.value("--title"))));
 }
 
 Result<Outcome> compareAgain(const Invocation& call)
 {
     Client client = TRY(call.logIn());
     const SavedComparison saved = TRY(client.ask(GetComparison{call.value("NAME")}));
-    return followTask(client,
-                      TRY(startComparison(client, TRY(amended(saved.settings, call)), {}, saved.name)));
+    return followTask(client, TRY(startComparison(client, TRY(amended(saved.settings, call)), {}, saved.name,
+                                                  call.value("--title"))));
 }
 
 Result<Outcome> editSaved(const Invocation& call)
@@ -166,9 +168,9 @@ Commands compareCommands()
     const Option save{"--save", Option::Optional, "Also save it under this name", "NAME"};
     return {{"compare", "Compare an inventory with a supplier's prices, with no code"},
             {"compare new", "Describe a comparison and run it",
-             followedBy({policy}, followedBy(settings, {save, kTenantOption})), compareNew},
+             followedBy({policy}, followedBy(settings, {save, kTitleOption, kTenantOption})), compareNew},
             {"compare run", "Run a saved one again, with its files as they are now or with others",
-             followedBy({kSavedArgument}, places), compareAgain},
+             followedBy({kSavedArgument, kTitleOption}, places), compareAgain},
             {"compare edit", "Change a saved one. What you leave out stays, and an empty value clears",
              followedBy({kSavedArgument, {"--policy", Option::Optional, "Another policy", "P"}}, settings),
              editSaved},

@@ -29,6 +29,7 @@ struct Scene {
         scene.lapsedTask = TRY(letTaskLapse(demo));
         scene.lapsedDelivery = TRY(letApprovalLapse(demo));
         scene.silentDelivery = TRY(sendToSilentReceiver(demo));
+        TRY(demo.runSpendPack());
         scene.summary = TRY(demo.runSummary());
         scene.careless = TRY(demo.runComparison(Demo::Care::Careless));
         scene.careful = TRY(demo.runComparison(Demo::Care::Careful));

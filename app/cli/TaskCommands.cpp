@@ -1,5 +1,7 @@
 #include "Format.h"
 #include "Terminal.h"
+#include "TitleOption.h"
+#include "base/Text.h"
 #include "base/Units.h"
 #include "operations/Pauses.h"
 #include "operations/Tasks.h"
@@ -39,7 +41,8 @@ Result<Outcome> runTask(const Invocation& call)
                         .tenant = call.value("--tenant"),
                         .scriptPath = call.value("SCRIPT"),
                         .narrowing = {.urls = call.values("--url")},
-                        .supersedes = call.value("--supersedes")};
+                        .supersedes = call.value("--supersedes"),
+                        .title = call.value("--title")};
     request.inputPaths = TRY(call.pairs("--input"));
     const auto parameters = TRY(call.pairs("--param"));
     for (auto parameter = parameters.begin(); parameter != parameters.end(); ++parameter)
@@ -54,8 +57,9 @@ Result<Outcome> runTask(const Invocation& call)
 Result<Outcome> runSubmit(const Invocation& call)
 {
     Client client = TRY(call.logIn());
-    const TaskId task = TRY(submitFile(client, call.value("--policy"), call.value("--tenant"),
-                                       call.value("FILE"), call.value("--supersedes")));
+    const TaskId task
+        = TRY(submitFile(client, call.value("--policy"), call.value("--tenant"), call.value("FILE"),
+                         call.value("--supersedes"), call.value("--title")));
     const TaskView ended = TRY(awaitTask(client, task));
     if (ended.artifacts.empty())
         return fail(ErrorCode::RoleMissing, "It was submitted, but you may no longer see it.");
@@ -64,16 +68,18 @@ Result<Outcome> runSubmit(const Invocation& call)
 
 Result<Outcome> listTasks(const Invocation& call)
 {
-    return listOutcome(TRY(TRY(call.logIn()).list(ListTasks())), "There are no tasks that you may see.",
+    const ListTasks wanted{.search = call.value("--search")};
+    return listOutcome(TRY(TRY(call.logIn()).list(wanted)),
+                       wanted.search.isEmpty() ? "There are no tasks that you may see." : "No task matches.",
                        &TaskSummary::task, &TaskSummary::state, &TaskSummary::policy, &TaskSummary::requester,
-                       &TaskSummary::created);
+                       &TaskSummary::created, &TaskSummary::title);
 }
 
 Result<Outcome> showTask(const Invocation& call)
 {
     const TaskView task = TRY(TRY(call.logIn()).ask(GetTask{call.value("TASK")}));
     if (!call.has("--script"))
-        return Outcome{encode(task), describeTask(task)};
+        return Outcome{encode(task), "Title: " + visible(task.title) + '\n' + describeTask(task)};
     // In a file or a pipe it stands alone, and is wanted as it is.
     return Outcome{encode(task), ::isatty(STDOUT_FILENO) ? barred(task.script) : task.script};
 }
@@ -114,6 +120,7 @@ Commands taskCommands()
               {"--param", Option::Repeated, "Reaches the script in inputs/params.json", "NAME=VALUE"},
               {"--url", Option::Repeated, "Narrow the policy's network rules to this", "URL"},
               {"--expires", Option::Optional, "Shorten the task's life, as in 90s or 15m", "D"},
+              kTitleOption,
               kSupersedesOption,
               kTenantOption},
              runTask},
@@ -121,11 +128,16 @@ Commands taskCommands()
              "Bring in a file that was made elsewhere, and check it",
              {{"FILE", Option::Required, "Its name says which of the policy's artifacts it is"},
               {"--policy", Option::Required, "The policy to check it under", "P"},
+              kTitleOption,
               kSupersedesOption,
               kTenantOption},
              runSubmit},
             {"task", "Tasks that have run or are running"},
-            {"task list", "List them, newest first", {}, listTasks},
+            {"task list",
+             "List them, newest first",
+             {{"--search", Option::Optional,
+               "Words, from:NAME, policy:NAME, or is:running, done, failed or preview", "WORDS"}},
+             listTasks},
             {"task show",
              "Show how one ended, what it printed and what it made",
              {kTaskArgument, {"--script", Option::Flag, "Show its code instead"}},

@@ -50,8 +50,11 @@ Result<Outcome> showStep(const Invocation& call)
 
 Result<Outcome> fileAsk(const Invocation& call)
 {
-    const AskView ask
-        = TRY(TRY(call.logIn()).ask(AskAdministrator{call.value("STEP"), call.value("--reason")}));
+    const AskAdministrator wanted{call.value("STEP"), call.value("--reason"), call.value("--url"),
+                                  call.value("--policy"), call.value("--tenant")};
+    if (wanted.step.isEmpty() == wanted.url.isEmpty() || wanted.url.isEmpty() != wanted.policy.isEmpty())
+        return fail(ErrorCode::Usage, "Name a step that was refused, or else give --url and --policy.");
+    const AskView ask = TRY(TRY(call.logIn()).ask(wanted));
     return Outcome{encode(ask),
                    QString("The administrators are asked for %1, as %2. The task itself gains nothing.")
                        .arg(visible(ask.address), ask.id)};
@@ -111,7 +114,12 @@ Commands timelineCommands()
             {"request", "Requests to allow an address that was refused, or to make an exception"},
             {"request add",
              "Ask an administrator",
-             {kStepArgument, {"--reason", Option::Required, "Why it is needed", "R"}},
+             {{"STEP", Option::Optional, "The step that was refused, from task steps"},
+              {"--reason", Option::Required, "Why it is needed", "R"},
+              {"--url", Option::Optional, "In the place of a step: an address that the policy does not allow",
+               "URL"},
+              {"--policy", Option::Optional, "That policy", "P"},
+              kTenantOption},
              fileAsk},
             {"request exception",
              "Propose that a finding only warn from now on, in that column or part and under that policy",

@@ -101,7 +101,7 @@ struct ArtifactView {
     std::optional<QString> heldBy;
     std::optional<Progress> progress;
     std::optional<ProofCounts> proof;
-    std::optional<QString> title; ///< A comparison's.
+    std::optional<QString> title; ///< Its task's.
     std::optional<QString> warning; ///< About the decision that has just been made.
 
     // Only in a reviewer's queue.

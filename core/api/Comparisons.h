@@ -36,8 +36,9 @@ struct RunComparison {
     Comparison settings;
     ArtifactId supersedes;
     QString name; ///< If this is a run of one that the caller has saved.
+    QString title;
 };
-DESCRIBE(RunComparison, settings, supersedes, name)
+DESCRIBE(RunComparison, settings, supersedes, name, title)
 
 struct SavedComparison {
     QString id;

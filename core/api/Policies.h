@@ -71,6 +71,7 @@ struct PolicyView {
     bool mayBrowse = false;
     bool mayEdit = false;
     bool maySubmit = false;
+    bool lacksApprover = false; ///< Too few people could approve what they asked for under it.
 
     std::optional<QString> text; ///< Left out of lists.
     std::optional<QStringList> warnings; ///< About one that has just been applied.
@@ -78,7 +79,8 @@ struct PolicyView {
     UnderPolicy under() const { return {name, tenant}; }
 };
 DESCRIBE(PolicyView, id, name, tenant, version, sha256, author, applied, purpose, inputs, effects, allows,
-         network, gaps, openRequests, mayRequest, mayCompare, mayBrowse, mayEdit, maySubmit, text, warnings)
+         network, gaps, openRequests, mayRequest, mayCompare, mayBrowse, mayEdit, maySubmit, lacksApprover,
+         text, warnings)
 
 struct ListPolicies {
     static constexpr const char* kName = "policy.list";
@@ -224,7 +226,7 @@ constexpr auto namesOf(AskState)
 struct AskView {
     AskId id;
     QString tenant;
-    TaskId task;
+    TaskId task; ///< Empty if the address was refused before any task began.
     QString policy;
     QString address; ///< Or the exception, in words.
     QString asker;
@@ -238,13 +240,17 @@ struct AskView {
 DESCRIBE(AskView, id, tenant, task, policy, address, asker, reason, state, closedBy, answer, created,
          exception)
 
+/// For what a step was refused or, with no step, for an address that a policy would refuse.
 struct AskAdministrator {
     static constexpr const char* kName = "ask.file";
     using Reply = AskView;
     StepId step;
     QString reason;
+    QString url;
+    QString policy;
+    QString tenant;
 };
-DESCRIBE(AskAdministrator, step, reason)
+DESCRIBE(AskAdministrator, step, reason, url, policy, tenant)
 
 /// For the narrowest exception that would have let one finding through.
 struct AskForException {

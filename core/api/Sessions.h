@@ -33,8 +33,9 @@ struct OpenSession : UnderPolicy {
     QJsonObject params;
     QMap<QString, QString> paths; ///< Of inputs that the executor is to read from a granted folder.
     QJsonObject label; ///< For its requester to know it by.
+    QString title;
 };
-DESCRIBE_DERIVED(OpenSession, UnderPolicy, tool, narrowing, params, paths, label)
+DESCRIBE_DERIVED(OpenSession, UnderPolicy, tool, narrowing, params, paths, label, title)
 
 struct GetSession {
     static constexpr const char* kName = "session.get";

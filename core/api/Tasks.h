@@ -22,11 +22,12 @@ struct TaskSummary {
     std::optional<Time> ended;
     std::optional<qint64> exitCode;
     std::optional<Error> error;
+    QString title; ///< Untrusted. Those who may not see it get one from the policy's purpose.
 
     QString key() const { return task; }
 };
 DESCRIBE(TaskSummary, task, tenant, policy, policyVersion, requester, session, state, created, expires, ended,
-         exitCode, error)
+         exitCode, error, title)
 
 struct TaskView : TaskSummary {
     Shares shares = Shares::Nothing;
@@ -81,15 +82,17 @@ struct StartTask : UnderPolicy {
     QJsonObject params;
     Narrowing narrowing;
     ArtifactId supersedes;
+    QString title;
 };
-DESCRIBE_DERIVED(StartTask, UnderPolicy, script, params, narrowing, supersedes)
+DESCRIBE_DERIVED(StartTask, UnderPolicy, script, params, narrowing, supersedes, title)
 
 struct SubmitFile : UnderPolicy {
     static constexpr const char* kName = "task.submit";
     using Reply = TaskTicket;
     ArtifactId supersedes;
+    QString title;
 };
-DESCRIBE_DERIVED(SubmitFile, UnderPolicy, supersedes)
+DESCRIBE_DERIVED(SubmitFile, UnderPolicy, supersedes, title)
 
 struct GetTask {
     static constexpr const char* kName = "task.get";
@@ -103,8 +106,9 @@ struct ListTasks {
     using Reply = ListPage<TaskSummary>;
     std::optional<Cursor> after;
     std::optional<QString> since;
+    QString search; ///< Words, and any of from:NAME, policy:NAME and is:running, done, failed or preview.
 };
-DESCRIBE(ListTasks, after, since)
+DESCRIBE(ListTasks, after, since, search)
 
 struct CancelTask {
     static constexpr const char* kName = "task.cancel";

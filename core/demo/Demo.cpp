@@ -57,7 +57,7 @@ Result<> Demo::setUp()
     m_agent.token = TRY(submitChange(client, kTenant, AddAgent{kAgent})).token;
     for (const QString& text :
          {QString(policyText(kPolicy) + filledIn("changes.toml")), policyText(kSummaryPolicy),
-          policyText("price-comparison"), filledIn("orders.toml")})
+          policyText("price-comparison"), filledIn("orders.toml"), filledIn("spend-pack.toml")})
         TRY(applyPolicy(client, text));
     return {};
 }
@@ -106,14 +106,23 @@ Result<TaskView> Demo::runComparison(Care care) const
         {.policy = kPolicy,
          .scriptPath = file("check_prices.py"),
          .inputPaths = {{"inventory", file("inventory.csv")}},
-         .parameters = {{"catalogue", catalogueUrl()}, {"careless", care == Care::Careless ? "yes" : "no"}}});
+         .parameters = {{"catalogue", catalogueUrl()}, {"careless", care == Care::Careless ? "yes" : "no"}},
+         .title
+         = care == Care::Careless ? "Example Fasteners, a hurried check" : "Example Fasteners, week 12"});
 }
 
 Result<TaskView> Demo::runSummary() const
 {
     return run({.policy = kSummaryPolicy,
                 .scriptPath = file("summarise.py"),
-                .inputPaths = {{"costs", file("costs.csv")}}});
+                .inputPaths = {{"costs", file("costs.csv")}},
+                .title = "Costs by category"});
+}
+
+Result<TaskView> Demo::runSpendPack() const
+{
+    return run(
+        {.policy = "spend-pack", .scriptPath = file("spend_pack.py"), .title = "Quarterly spend pack"});
 }
 
 Result<TaskView> Demo::run(const TaskRequest& request) const

@@ -29,6 +29,9 @@ public:
     /// Has it sum up confidential costs in a workbook, which keeps them in hidden columns and a hidden sheet.
     Result<TaskView> runSummary() const;
 
+    /// Has it make a set of three files: notes that link to a table and show a chart.
+    Result<TaskView> runSpendPack() const;
+
     /// The agent's task, however it ended.
     Result<TaskView> runToItsEnd(const TaskRequest& request) const;
     Result<Client> logIn(const QString& person) const;

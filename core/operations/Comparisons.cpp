@@ -13,9 +13,11 @@ UnderPolicy policyOf(const Comparison& comparison)
     return {comparison.policy, comparison.tenant};
 }
 
-Result<TableSamples> samplePage(Client& client, const Comparison& comparison)
+Result<TableSamples> samplePage(Client& client, const Comparison& comparison, TaskId* reader)
 {
     const TaskId sampling = TRY(client.ask(SamplePage{policyOf(comparison), comparison.theirs.url})).task;
+    if (reader)
+        *reader = sampling;
     const TaskView task = TRY(awaitTask(client, sampling));
     if (task.outputWithheld)
         return fail(ErrorCode::RoleMissing, Tr::tr("The policy does not share what its tasks see with you."));
@@ -36,27 +38,28 @@ Result<TableSamples> sampleFile(Client& client, const Comparison& comparison, co
 } // namespace
 
 Result<std::vector<TableSample>> sampleTables(Client& client, const Comparison& comparison,
-                                              const QString& input)
+                                              const QString& input, TaskId* reader)
 {
     const bool isPage = input == Comparison::kTheirInput && !comparison.theirs.url.isEmpty();
-    return TRY(isPage ? samplePage(client, comparison) : sampleFile(client, comparison, input)).tables;
+    return TRY(isPage ? samplePage(client, comparison, reader) : sampleFile(client, comparison, input))
+        .tables;
 }
 
 Result<TaskId> startComparison(Client& client, const Comparison& comparison, const ArtifactId& supersedes,
-                               const QString& savedAs)
+                               const QString& savedAs, const QString& title)
 {
     const QMap<QString, QString> paths = comparison.inputPaths();
     for (auto input = paths.begin(); input != paths.end(); ++input)
         TRY(uploadInput(client, policyOf(comparison), input.key(), *input));
-    return TRY(client.ask(RunComparison{comparison, supersedes, savedAs})).task;
+    return TRY(client.ask(RunComparison{comparison, supersedes, savedAs, title})).task;
 }
 
 Result<TaskId> saveAndStartComparison(Client& client, const Comparison& comparison, const QString& name,
-                                      const ArtifactId& supersedes)
+                                      const ArtifactId& supersedes, const QString& title)
 {
     if (!name.isEmpty())
         TRY(client.ask(SaveComparison{name, comparison}));
-    return startComparison(client, comparison, supersedes, name);
+    return startComparison(client, comparison, supersedes, name, title);
 }
 
 } // namespace countersign

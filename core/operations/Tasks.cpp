@@ -18,17 +18,21 @@ Result<TaskId> startTask(Client& client, const TaskRequest& request)
     for (const auto& [input, path] : request.inputPaths.asKeyValueRange())
         TRY(uploadInput(client, policy, input, path));
 
-    const StartTask start{policy, QFileInfo(request.scriptPath).fileName(), request.parameters,
-                          request.narrowing, request.supersedes};
+    const StartTask start{policy,
+                          QFileInfo(request.scriptPath).fileName(),
+                          request.parameters,
+                          request.narrowing,
+                          request.supersedes,
+                          request.title};
     return TRY(client.ask(start, script)).task;
 }
 
 Result<TaskId> submitFile(Client& client, const QString& policy, const QString& tenant, const QString& path,
-                          const ArtifactId& supersedes)
+                          const ArtifactId& supersedes, const QString& title)
 {
     const UnderPolicy under{policy, tenant};
     TRY(uploadInput(client, under, {}, path));
-    return TRY(client.ask(SubmitFile{under, supersedes})).task;
+    return TRY(client.ask(SubmitFile{under, supersedes, title})).task;
 }
 
 Result<TaskView> awaitTask(Client& client, const TaskId& taskId)

@@ -18,6 +18,7 @@ struct TaskRequest {
     QJsonObject parameters;
     Narrowing narrowing;
     ArtifactId supersedes; ///< The artifact that this is to make a new version of, if any.
+    QString title;
 };
 
 /// Sends a file, a piece at a time, for the connection's next request.
@@ -43,7 +44,7 @@ Result<> uploadInput(Client& client, const UnderPolicy& policy, const QString& i
 Result<TaskId> startTask(Client& client, const TaskRequest& request);
 /// Brings in a file that was made elsewhere, as the one artifact of a task that runs nothing.
 Result<TaskId> submitFile(Client& client, const QString& policy, const QString& tenant, const QString& path,
-                          const ArtifactId& supersedes = {});
+                          const ArtifactId& supersedes = {}, const QString& title = {});
 /// Waits until the task has ended and its artifacts have been checked.
 Result<TaskView> awaitTask(Client& client, const TaskId& taskId);
 

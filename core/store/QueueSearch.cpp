@@ -6,15 +6,11 @@
 
 namespace countersign {
 
-namespace {
-
 QString likePatternFor(const QString& part)
 {
     static const QRegularExpression special(R"(([\\%_]))");
     return '%' + QString(part).replace(special, R"(\\1)") + '%';
 }
-
-} // namespace
 
 QString QueueSearch::indexedStates() const
 {

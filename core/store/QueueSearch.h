@@ -7,6 +7,9 @@
 
 namespace countersign {
 
+/// Finds this anywhere in a text, given `ESCAPE '\'`.
+QString likePatternFor(const QString& part);
+
 /// Which of the open artifacts are wanted. Whatever is left empty does not narrow it.
 struct QueueSearch {
     QStringList tenants;
@@ -15,7 +18,7 @@ struct QueueSearch {
                                       ArtifactState::Quarantined};
     QString returnedTo; ///< A requester whose returned artifacts count too.
 
-    QStringList words; ///< Each is in its name, policy, requester, id or causes.
+    QStringList words; ///< Each is in its name, title, policy, requester, id or causes.
     QString policy;
     QString requester;
     QString cause;

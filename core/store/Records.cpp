@@ -50,6 +50,15 @@ TaskRecord TaskRecord::runningNothing(const PolicyRecord& policy, const Principa
             .ended = now};
 }
 
+Row TaskRecord::toSearchableRow() const
+{
+    const QString kept = erased == Erased::Everything ? QString() : title;
+    Row row = toRow(*this);
+    row["title"] = kept;
+    row["folded_title"] = QueueSearch::folded(kept);
+    return row;
+}
+
 ArtifactRecord ArtifactRecord::madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
                                       qint64 size, Time now)
 {
@@ -62,7 +71,8 @@ ArtifactRecord ArtifactRecord::madeBy(const TaskRecord& task, const QString& nam
             .created = now,
             .policy = task.policy,
             .policyVersion = task.policyVersion,
-            .requester = task.requester};
+            .requester = task.requester,
+            .title = task.title};
 }
 
 bool ArtifactRecord::isClosed() const
@@ -76,7 +86,7 @@ Row ArtifactRecord::toSearchableRow() const
     ArtifactRecord lasting = *this;
     std::erase(lasting.inspection.findings, pauseFinding());
     Row row = toRow(lasting);
-    row["folded_name"] = QueueSearch::folded(name);
+    row["folded_name"] = QueueSearch::folded(name + ' ' + title);
     row["causes"] = QString(' ' + blockingCodesOf(lasting.inspection.findings).join(' ') + ' ');
     return row;
 }

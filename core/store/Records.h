@@ -119,16 +119,20 @@ struct TaskRecord {
     ArtifactId supersedes; ///< The artifact that it is to make a new version of, if any.
     QJsonObject label; ///< A session's, for its requester to know it by.
     std::optional<ComparisonJob> comparison; ///< What it runs, if that is no script.
+    QString title; ///< Empty once it is erased, and for most of those that 0.1.0 stored.
 
     bool isSession() const { return kind == TaskKind::Session; }
     bool isSubmission() const { return kind == TaskKind::Submission; }
+
+    /// With the column that only searches read.
+    Row toSearchableRow() const;
 
     /// One that holds a submitted file or a change set, and has ended as it begins.
     static TaskRecord runningNothing(const PolicyRecord& policy, const Principal& requester, Time now);
 };
 DESCRIBE(TaskRecord, id, tenant, policy, policyVersion, narrowing, requesterId, requester, kind, scriptName,
          script, inputs, state, exitCode, error, standardOutput, standardError, created, expires, ended,
-         erased, supersedes, label, comparison)
+         erased, supersedes, label, comparison, title)
 KEY(TaskRecord::standardOutput, "stdout")
 KEY(TaskRecord::standardError, "stderr")
 
@@ -160,6 +164,7 @@ struct ArtifactRecord {
     QString askedEffect; ///< Where its requester would like it sent. That permits nothing.
     bool wasInterrupted = false; ///< The call that wrote it failed, or never ended.
     Time checkedSecrets; ///< When the newest of the secrets that it was searched for had been set.
+    QString title; ///< Its task's, for searches.
 
     /// A new one, still to be checked.
     static ArtifactRecord madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
@@ -178,7 +183,7 @@ struct ArtifactRecord {
 };
 DESCRIBE(ArtifactRecord, id, tenant, task, name, digest, size, state, inspection, checkedVersion, created,
          expires, revoked, released, original, report, isPaused, heldBy, supersedes, policy, policyVersion,
-         requester, isFinished, askedEffect, wasInterrupted, checkedSecrets)
+         requester, isFinished, askedEffect, wasInterrupted, checkedSecrets, title)
 KEY(ArtifactRecord::digest, "sha256")
 KEY(ArtifactRecord::isPaused, "paused")
 KEY(ArtifactRecord::isFinished, "handed_in")

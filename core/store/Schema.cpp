@@ -149,9 +149,23 @@ CREATE TABLE marks (
 ALTER TABLE steps ADD COLUMN content_type TEXT NOT NULL DEFAULT '';
 ALTER TABLE steps ADD COLUMN is_by_browser BIGINT NOT NULL DEFAULT 0;
 
-ALTER TABLE asks ADD COLUMN exception TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE asks RENAME TO earlier_asks;
+CREATE TABLE asks (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, task TEXT NOT NULL,
+    policy TEXT NOT NULL, address TEXT NOT NULL, asker_id TEXT NOT NULL REFERENCES principals,
+    asker TEXT NOT NULL, reason TEXT NOT NULL, closed_by TEXT NOT NULL, answer TEXT NOT NULL,
+    created BIGINT NOT NULL, exception TEXT NOT NULL);
+INSERT INTO asks SELECT *, '{}' FROM earlier_asks;
+DROP TABLE earlier_asks;
+CREATE INDEX asks_by_age ON asks (tenant, created, id);
+
 ALTER TABLE tasks ADD COLUMN comparison TEXT NOT NULL DEFAULT '{}';
 CREATE INDEX comparisons_by_requester ON tasks (requester_id, created) WHERE comparison <> '{}';
+ALTER TABLE tasks ADD COLUMN title TEXT NOT NULL DEFAULT '';
+ALTER TABLE tasks ADD COLUMN folded_title TEXT NOT NULL DEFAULT '';
+ALTER TABLE artifacts ADD COLUMN title TEXT NOT NULL DEFAULT '';
+UPDATE tasks SET (title, folded_title) = (SELECT coalesce(max(name), ''), coalesce(max(folded_name), '')
+    FROM artifacts WHERE task = tasks.id AND original = '') WHERE kind = 'submission' AND erased < 2;
 UPDATE tasks SET narrowing = json_remove(narrowing, '$.tables') WHERE narrowing LIKE '%"tables"%';
 UPDATE comparisons SET settings = json_set(
     json_remove(settings, '$.ours.key', '$.ours.value', '$.theirs.key', '$.theirs.value', '$.tolerance'),

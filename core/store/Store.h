@@ -11,6 +11,8 @@
 
 namespace countersign {
 
+struct TaskSearch;
+
 /// One page of a long list, without its records. It can be short, or empty, and still have another after it.
 struct Places {
     std::vector<Cursor> found;
@@ -73,7 +75,8 @@ public:
     std::vector<PolicyRecord> currentPolicies(const QString& tenant) const;
 
     std::optional<TaskRecord> task(const TaskId& id) const;
-    Places tasks(const QStringList& tenants, const Cursor& after, qint64 count) const;
+    /// Those that may be wanted, among the next `count`.
+    Places tasks(const TaskSearch& search, const Cursor& after, qint64 count) const;
     /// The latest that have ended.
     std::vector<TaskRecord> tasksUnder(const QString& tenant, const QString& policy, qint64 count) const;
     std::vector<TaskRecord> runningTasks() const;

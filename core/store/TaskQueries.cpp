@@ -1,6 +1,8 @@
 // The store's answers about tasks, their steps, requests for access and comparisons.
 
 #include "store/Paging.h"
+#include "store/Rows.h"
+#include "store/TaskSearch.h"
 
 namespace countersign {
 
@@ -15,9 +17,25 @@ std::optional<TaskRecord> Store::task(const TaskId& id) const
     return m_database.first<TaskRecord>("SELECT * FROM tasks WHERE id = ?", {id});
 }
 
-Places Store::tasks(const QStringList& tenants, const Cursor& after, qint64 count) const
+Places Store::tasks(const TaskSearch& search, const Cursor& after, qint64 count) const
 {
-    return placesOf(page<Cursor>("SELECT created, id FROM tasks WHERE", tenants, after, count), count);
+    if (search.tenants.isEmpty())
+        return {};
+    const QString window = QString("FROM tasks WHERE tenant IN (%1) AND (created, id) < (?, ?) "
+                                   "ORDER BY created DESC, id DESC")
+                               .arg(placeholders(search.tenants.size()));
+    const QVariantList place = QVariantList(search.tenants.begin(), search.tenants.end())
+                               << stored(after.created) << after.id;
+    const auto [condition, values] = search.toSql();
+    Places places{m_database.all<Cursor>(
+        QString("SELECT created, id FROM (SELECT created, id, policy, requester, state, folded_title, "
+                "comparison %1 LIMIT ?) AS some WHERE %2")
+            .arg(window, condition),
+        QVariantList(place) << count << values)};
+    for (const Cursor& last : m_database.all<Cursor>("SELECT created, id " + window + " LIMIT 1 OFFSET ?",
+                                                     QVariantList(place) << count - 1))
+        places.next = last;
+    return places;
 }
 
 std::vector<TaskRecord> Store::runningTasks() const

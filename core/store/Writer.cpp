@@ -1,5 +1,6 @@
 #include "store/Writer.h"
 
+#include "store/QueueSearch.h"
 #include "store/Rows.h"
 
 namespace countersign {
@@ -26,7 +27,7 @@ StoreWriter::StoreWriter(Database& database, const Blobs& blobs)
 
 void StoreWriter::put(const TaskRecord& record)
 {
-    m_database.put("tasks", toRow(record));
+    m_database.put("tasks", record.toSearchableRow());
     m_touched.ids << record.id;
     const QString inputs = record.id + "/inputs";
     if (record.erased == Erased::Nothing) {
@@ -42,6 +43,10 @@ void StoreWriter::put(const TaskRecord& record)
             use(record.tenant, record.id, blob);
     } else {
         letGo(record.id);
+        for (const auto& file : m_database.all<ArtifactRecord>(
+                 "SELECT * FROM artifacts WHERE task = ? AND title <> ''", {record.id}))
+            m_database.execute("UPDATE artifacts SET title = '', folded_name = ? WHERE id = ?",
+                               {QueueSearch::folded(file.name), file.id});
         m_database.execute("UPDATE steps SET size = 0, sent = '', inspection = '{}' WHERE task = ?",
                            {record.id});
         m_database.execute("UPDATE steps SET target = '', detail = '' WHERE task = ? AND kind = 'job'",

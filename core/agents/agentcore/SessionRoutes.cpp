@@ -87,8 +87,8 @@ Result<AgentSession> openSession(const Call& call, const Arguments& options)
     const PolicyView policy = TRY(policyOf(call));
     const QJsonObject label = TRY(labelFor(call, options, policy));
     const Narrowing narrowing{.expires = label["told"]["sessionTimeoutSeconds"].toInteger() * 1s};
-    AgentSession session{
-        TRY(call.client.ask(OpenSession{policy.under(), call.kind.tool, narrowing, {}, {}, label}))};
+    AgentSession session{TRY(call.client.ask(OpenSession{
+        policy.under(), call.kind.tool, narrowing, {}, {}, label, label["told"]["name"].toString()}))};
 
     if (QJsonObject order = label["told"]["viewPort"].toObject(); !order.isEmpty()) {
         order["action"] = "resize";

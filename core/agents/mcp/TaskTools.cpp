@@ -62,6 +62,7 @@ Result<ToolResult> startTask(const ToolCall& call)
     const QStringList& tools = policy.allows.tools;
     OpenSession request{policy.under(), tools.contains("code") ? "code" : tools.value(0, "code")};
     request.params = TRY(given.object("params")).json();
+    request.title = TRY(given.text("title", ""));
     if (given.has("life_seconds"))
         request.narrowing.expires = TRY(given.number("life_seconds", 1, kMaxLifeSeconds)) * 1s;
 

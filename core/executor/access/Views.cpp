@@ -2,6 +2,8 @@
 
 #include "base/Json.h"
 #include "comparison/Comparison.h"
+#include "executor/access/Titles.h"
+#include "executor/approval/Approvers.h"
 #include "executor/workflow/Runner.h"
 #include "policy/Gaps.h"
 
@@ -126,8 +128,7 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
                        .heldBy = ifSet<Text>(record.heldBy)};
     if (seesNames(subject)) // A cell could signal by these counts too.
         shown.proof = record.inspection.proof;
-    if (seesNames(subject) && context.task.comparison)
-        shown.title = context.task.comparison->title;
+    shown.title = titleAsSeen(context, subject.visibility);
     for (const DeliveryRecord& sent : store.deliveriesOf(record.id))
         shown.deliveries.push_back(delivery(store, sent, subject));
     addSources(shown, store, subject, detail == Detail::Brief ? kBriefSourceBytes : kFullSourceBytes);
@@ -247,7 +248,8 @@ TaskSummary summary(const Principal& viewer, const TaskContext& context)
                       .state = record.state,
                       .created = record.created,
                       .expires = record.expires,
-                      .error = record.error};
+                      .error = record.error,
+                      .title = titleAsSeen(context, visibilityOfArtifacts(viewer, context))};
     if (record.state != TaskState::Running) {
         shown.ended = record.ended;
         // The number is the cell's to choose, so where nothing is shared it says only whether all went well.
@@ -302,6 +304,7 @@ PolicyView policy(const CachedStore& store, const Principal& viewer, const Polic
     for (const EffectRule& effect : rules.effects)
         effects.append(effect.name);
     const bool mayRequest = checkPermitted(rules, viewer).has_value();
+    const bool maySubmit = checkRequester(rules, viewer).has_value();
     const bool mayEdit = viewer.holds(Role::Admin, record.tenant);
     return {.id = record.tenant + '/' + record.name,
             .name = record.name,
@@ -321,7 +324,8 @@ PolicyView policy(const CachedStore& store, const Principal& viewer, const Polic
             .mayCompare = mayRequest && Comparison::suits(rules),
             .mayBrowse = rules.execution.tools.contains("browser") && !rules.network.allow.empty(),
             .mayEdit = mayEdit,
-            .maySubmit = checkRequester(rules, viewer).has_value()};
+            .maySubmit = maySubmit,
+            .lacksApprover = maySubmit && lacksApprover(store, rules, viewer)};
 }
 
 PrincipalView principal(const Principal& record, const QStringList& tenants)

@@ -28,6 +28,12 @@ Result<QString> wordsIn(const QString& given, const char* field)
     return words;
 }
 
+/// Administrators see no content, and a query is where a task would put some.
+QString withoutQuery(const QString& method, const QString& address)
+{
+    return method + ' ' + address.section('?', 0, 0) + (address.contains('?') ? "?*" : "");
+}
+
 /// `ask` has what is wanted, and why. Asking again for the same gives the request that is open already.
 Result<AskView> fileAsk(const Request& request, const TaskRecord& task, AskRecord ask, const QString& event,
                         QJsonObject details)
@@ -44,26 +50,39 @@ Result<AskView> fileAsk(const Request& request, const TaskRecord& task, AskRecor
     ask.asker = request.caller.name;
     ask.created = request.store().now();
     details["ask"] = ask.id;
-    details["task"] = ask.task;
+    if (!ask.task.isEmpty())
+        details["task"] = ask.task;
     request.store().commit({event, ask.tenant, ask.asker, details},
                            [&](Store::Writer& writer) { writer.put(ask); });
     return describeAsk(ask);
+}
+
+Result<AskView> askBeforeAnyTask(const Request& request, const AskAdministrator& asked)
+{
+    const Policy policy = request.store().parsed(TRY(policyOf(request, {asked.policy, asked.tenant})));
+    TRY(checkRequester(policy, request.caller));
+    const Url url = TRY(Url::parse(asked.url));
+    if (policy.network.check("GET", url))
+        return fail(ErrorCode::Conflict, "The policy already allows this address.");
+    return fileAsk(request, {.tenant = policy.tenant, .policy = policy.name},
+                   {.address = withoutQuery("GET", url.text()), .reason = asked.reason}, "ask.filed",
+                   {{"policy", policy.name}});
 }
 
 } // namespace
 
 Result<AskView> askAdministrator(const Request& request, const AskAdministrator& asked)
 {
+    if (asked.step.isEmpty())
+        return askBeforeAnyTask(request, asked);
     const StepCase subject = TRY(findStep(request.store(), request.caller, asked.step));
     const StepRecord& step = subject.step;
     if (!isShared(Shares::Output, subject.visibility, subject.context))
         return fail(ErrorCode::RoleMissing, "Only someone who may see an address can ask for it.");
     if (!step.isSource() || step.state != StepState::Refused)
         return fail(ErrorCode::Conflict, "This step is not a request that was refused.");
-    // Administrators see no content, and a query is where a task would put some.
-    const QString address
-        = step.action + ' ' + step.target.section('?', 0, 0) + (step.target.contains('?') ? "?*" : "");
-    return fileAsk(request, subject.context.task, {.address = address, .reason = asked.reason}, "ask.filed",
+    return fileAsk(request, subject.context.task,
+                   {.address = withoutQuery(step.action, step.target), .reason = asked.reason}, "ask.filed",
                    {{"step", step.id}});
 }
 

@@ -87,9 +87,11 @@ Result<> samplePage(const Request& request, const SamplePage& asked, const Respo
     const PolicyRecord policy = TRY(policyOf(request, asked));
     TRY(checkPermitted(request.store().parsed(policy), request.caller));
     TRY(request.store().parsed(policy).network.check("GET", TRY(Url::parse(asked.url))));
-    return request.executor.runner.start(
-        {.requester = request.caller, .policy = policy, .comparison = ComparisonJob{.url = asked.url}},
-        answerWithTask(respond));
+    return request.executor.runner.start({.requester = request.caller,
+                                          .policy = policy,
+                                          .comparison = ComparisonJob{.url = asked.url},
+                                          .title = "A preview of " + asked.url},
+                                         answerWithTask(respond));
 }
 
 Result<> runComparison(const Request& request, const RunComparison& asked, const Respond<TaskTicket>& respond)
@@ -97,7 +99,8 @@ Result<> runComparison(const Request& request, const RunComparison& asked, const
     Uploads uploads = std::exchange(request.peer.uploads, {});
     const QString name = asked.name.isEmpty() ? QString() : TRY(findSaved(request, asked.name)).name;
     return startComparison(request.store(), request.executor.runner, request.caller,
-                           {asked.settings, asked.supersedes, name}, uploads, answerWithTask(respond));
+                           {asked.settings, asked.supersedes, name, asked.title}, uploads,
+                           answerWithTask(respond));
 }
 
 Result<SavedComparison> saveComparison(const Request& request, const SaveComparison& asked)

@@ -1,4 +1,5 @@
 #include "base/Ids.h"
+#include "executor/access/Titles.h"
 #include "executor/access/Views.h"
 #include "executor/approval/Approval.h"
 #include "executor/approval/ChangeSets.h"
@@ -39,8 +40,9 @@ Result<ArtifactView> recordProposal(Executor& executor, const QString& callerId,
     const Proposed proposal = TRY(checkProposal(store, caller, wish)); // Reading the report took a while.
     const TaskRecord& origin = proposal.report.context.task;
     const Time now = store.now();
-    const TaskRecord task
+    TaskRecord task
         = TaskRecord::runningNothing({origin.tenant, origin.policy, origin.policyVersion}, caller, now);
+    task.title = asTitle("Changes from " + titleAsSeen(proposal.report.context, Visibility::Reviewer));
     ArtifactRecord changes = ArtifactRecord::madeBy(task, output.name, output.digest, output.size, now);
     changes.expires = now + proposal.rule.keep;
     changes.report = proposal.report.artifact.id;

@@ -2,6 +2,7 @@
 #include "executor/access/Views.h"
 #include "executor/approval/Verdict.h"
 #include "executor/handlers/Handlers.h"
+#include "executor/server/SearchWords.h"
 
 #include <algorithm>
 
@@ -17,22 +18,13 @@ struct QueueWish {
 /// Reads `prices from:agent is:ready older:2d`.
 Result<QueueWish> wishOf(const Request& request, const ListQueue& asked)
 {
-    constexpr qsizetype kMaxSearchChars = 500;
-    constexpr qsizetype kMaxSearchWords = 12;
     static const QMap<QString, ArtifactState> states{{"ready", ArtifactState::Candidate},
                                                      {"checking", ArtifactState::Checking},
                                                      {"quarantined", ArtifactState::Quarantined},
                                                      {"returned", ArtifactState::Returned}};
-    const QStringList words = asked.search.simplified().split(' ', Qt::SkipEmptyParts);
-    if (words.size() > kMaxSearchWords || asked.search.size() > kMaxSearchChars)
-        return fail(ErrorCode::Usage, QString("A search can have %1 words and %2 characters at most.")
-                                          .arg(kMaxSearchWords)
-                                          .arg(kMaxSearchChars));
     QueueWish wish{{.tenants = request.caller.tenants()}};
     QueueSearch& search = wish.search;
-    for (const QString& word : words) {
-        const QString key = word.contains(':') ? word.section(':', 0, 0).toLower() : QString();
-        const QString value = word.section(':', 1);
+    for (const auto& [word, key, value] : TRY(searchWordsOf(asked.search))) {
         if (key == "is" && value == "mine")
             wish.isOnlyDecidable = true;
         else if (key == "is" && value == "signed")

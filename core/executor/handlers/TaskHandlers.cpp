@@ -76,7 +76,8 @@ Result<> startTask(const Request& request, const StartTask& asked, const Respond
                                           .script = request.body,
                                           .uploads = uploads,
                                           .parameters = asked.params,
-                                          .supersedes = asked.supersedes},
+                                          .supersedes = asked.supersedes,
+                                          .title = asked.title},
                                          answerWithTask(respond));
 }
 
@@ -86,7 +87,7 @@ Result<> submit(const Request& request, const SubmitFile& asked, const Respond<T
     if (!file.content)
         return fail(ErrorCode::Usage, "No file was sent.");
     return request.executor.runner.submit(request.caller, TRY(policyOf(request, asked)), file,
-                                          asked.supersedes, answerWithTask(respond));
+                                          asked.supersedes, asked.title, answerWithTask(respond));
 }
 
 Result<TaskView> getTask(const Request& request, const GetTask& asked)
@@ -103,18 +104,6 @@ Result<TaskView> getTask(const Request& request, const GetTask& asked)
     shown.browsing
         = checkSeesSteps(request.caller, context) && request.executor.runner.browserOf(context.task.id);
     return shown;
-}
-
-Result<ListPage<TaskSummary>> listTasks(const Request& request, const ListTasks& asked)
-{
-    return followedPage<TaskSummary>(
-        request, asked,
-        [&](const Cursor& after) {
-            return request.store().tasks(request.caller.tenants(), after, kRecordsPerPage);
-        },
-        [&](const QString& id) -> Result<TaskSummary> {
-            return view::summary(request.caller, TRY(findTask(request.store(), request.caller, id)));
-        });
 }
 
 Result<TaskTicket> cancelTask(const Request& request, const CancelTask& asked)

@@ -63,7 +63,8 @@ Result<> openSession(const Request& request, const OpenSession& asked, const Res
                                           .uploads = uploads,
                                           .parameters = asked.params,
                                           .label = asked.label,
-                                          .tool = asked.tool},
+                                          .tool = asked.tool,
+                                          .title = asked.title},
                                          {[&store = request.store(), respond](const Result<QString>& task) {
                                               respond(guardStore([&] {
                                                   return task.map([&](const QString& id) {

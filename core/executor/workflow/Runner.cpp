@@ -4,6 +4,7 @@
 #include "base/Units.h"
 #include "executor/workflow/ComparisonTask.h"
 #include "executor/workflow/Versions.h"
+#include "policy/Title.h"
 #include "sandbox/CodeCell.h"
 #include "sandbox/LocalCell.h"
 
@@ -94,7 +95,8 @@ Result<> Runner::start(const TaskOrder& order, const TaskAsker& asker)
                           .scriptName = order.scriptName,
                           .supersedes = order.supersedes,
                           .label = order.label,
-                          .comparison = order.comparison};
+                          .comparison = order.comparison,
+                          .title = titleFrom({order.title, orEmpty(order.comparison).title}, policy)};
     if (!task.comparison)
         TRY(task.isSession() ? m_sessions.checkRoom(task) : checkScriptName(task.scriptName));
     InputOrder inputs{contract.terms(), order.uploads, order.parameters,
@@ -118,7 +120,7 @@ Result<> Runner::start(const TaskOrder& order, const TaskAsker& asker)
 }
 
 Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
-                        const QString& supersedes, const TaskAsker& asker)
+                        const QString& supersedes, const QString& title, const TaskAsker& asker)
 {
     const auto check = [=, this]() -> Result<> {
         const Principal caller = referenced(m_store.principal(requester.id));
@@ -134,6 +136,7 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
         TRY(check()); // Storing a large file takes a while.
         TaskRecord task = TaskRecord::runningNothing(policy, requester, m_store.now());
         task.supersedes = supersedes;
+        task.title = titleFrom({title, file.fileName}, m_store.parsed(policy));
         finish(task, m_store.parsed(policy), {.exitCode = 0, .outputs = {output}});
         return task.id;
     };

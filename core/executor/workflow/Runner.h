@@ -25,6 +25,7 @@ struct TaskOrder {
     QJsonObject label;
     QString tool = "code"; ///< What it cannot do without. A session may be for the browser alone.
     std::optional<ComparisonJob> comparison; ///< In the place of a script.
+    QString title; ///< As its requester gave it, if they did.
 };
 
 /// Whoever has asked for a task.
@@ -52,7 +53,7 @@ public:
     Result<> start(const TaskOrder& order, const TaskAsker& asker);
     /// A task that runs nothing, and whose one output is a file made elsewhere.
     Result<> submit(const Principal& requester, const PolicyRecord& policy, const Upload& file,
-                    const QString& supersedes, const TaskAsker& asker);
+                    const QString& supersedes, const QString& title, const TaskAsker& asker);
     /// For what requesters bring or start. A reviewer's clean copy or change set is made even at a quota.
     Result<> checkRoom(const QString& tenant);
     /// Stores a file on a worker. It is not erased until `record` has had its turn. `done` gets what that

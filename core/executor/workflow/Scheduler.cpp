@@ -15,7 +15,8 @@ Result<> startComparison(const CachedStore& store, Runner& runner, const Princip
                          .policy = policy,
                          .uploads = uploads,
                          .supersedes = asked.supersedes,
-                         .comparison = job},
+                         .comparison = job,
+                         .title = asked.title},
                         asker);
 }
 
