@@ -5,6 +5,7 @@
 #include "operations/Audit.h"
 #include "operations/Witness.h"
 #include "platform/File.h"
+#include "wording/PlainStory.h"
 #include "wording/Story.h"
 
 #include <QJsonArray>
@@ -13,8 +14,42 @@
 namespace countersign::cli {
 namespace {
 
+Result<QDate> dayGiven(const Invocation& call, const QString& option)
+{
+    const QDate day = QDate::fromString(call.value(option), "yyyy-MM-dd");
+    if (call.has(option) && !day.isValid())
+        return fail(ErrorCode::Usage, option + " takes a day, such as 2030-01-31.");
+    return day;
+}
+
+Result<AuditQuery> auditQueryGiven(const Invocation& call)
+{
+    AuditQuery query = auditQuery(call.value("--search"), call.value("--kind"));
+    query.person = call.value("--person");
+    const QDate first = TRY(dayGiven(call, "--from"));
+    keepToDays(query, first, TRY(dayGiven(call, "--to")));
+    return query;
+}
+
+/// Oldest first, as sentences.
+Outcome storyOutcome(std::vector<AuditEntry> entries)
+{
+    std::ranges::reverse(entries);
+    Rows lines;
+    for (const AuditEntry& entry : entries)
+        lines.push_back({formatTime(entry.time()), describeEntry(entry), describeSubject(entry)});
+    return {encode(entries), entries.empty() ? "The log has no such entry." : alignColumns(lines)};
+}
+
+Result<Outcome> runAuditList(const Invocation& call)
+{
+    const AuditQuery query = TRY(auditQueryGiven(call));
+    return TRY(call.logIn()).list(ListAudit{query, true}).map(storyOutcome);
+}
+
 Result<Outcome> runExport(const Invocation& call)
 {
+    const AuditQuery query = TRY(auditQueryGiven(call));
     Client client = TRY(call.logIn());
     QJsonArray entries;
     TRY(exportAudit(
@@ -26,7 +61,7 @@ Result<Outcome> runExport(const Invocation& call)
                 std::puts(line.constData());
             return {};
         },
-        auditQuery(call.value("--search"), call.value("--kind"))));
+        query));
     return Outcome{entries, {}};
 }
 
@@ -50,15 +85,12 @@ Result<Outcome> runCheckpoint(const Invocation& call)
 
 Result<Outcome> runStory(const Invocation& call)
 {
-    std::vector<AuditEntry> entries = TRY(TRY(call.logIn()).list(ListAudit{{call.value("ID")}}));
+    const std::vector<AuditEntry> entries
+        = TRY(TRY(call.logIn()).list(ListAudit{{call.value("ID")}, !call.has("--json")}));
     if (entries.empty() || call.value("ID").isEmpty())
         return fail(ErrorCode::NotFound,
                     QString("There is no artifact or task \"%1\".").arg(call.value("ID")));
-    std::ranges::reverse(entries);
-    Rows lines;
-    for (const AuditEntry& entry : entries)
-        lines.push_back({formatTime(entry.time()), describeEntry(entry)});
-    return Outcome{encode(entries), alignColumns(lines)};
+    return storyOutcome(entries);
 }
 
 Result<Outcome> runLogKey(const Invocation& call)
@@ -81,12 +113,16 @@ Result<Outcome> runWitness(const Invocation& call)
 
 Commands auditCommands()
 {
+    const std::vector<Option> filters{
+        {"--search", Option::Optional, "Only those with all these words", "WORDS"},
+        {"--kind", Option::Optional, "Only events that begin so, as in delivery", "K"},
+        {"--person", Option::Optional, "Only what this account did, or had done to it", "NAME"},
+        {"--from", Option::Optional, "Only from this day, in local time", "YYYY-MM-DD"},
+        {"--to", Option::Optional, "Only until the end of this day", "YYYY-MM-DD"}};
     return {{"audit", "The tamper-evident log"},
-            {"audit export",
-             "Print the entries that you may see, as JSON Lines",
-             {{"--search", Option::Optional, "Only those with all these words", "WORDS"},
-              {"--kind", Option::Optional, "Only events that begin so, as in delivery", "K"}},
-             runExport},
+            {"audit list", "Tell what happened, with the names of the files that you may see", filters,
+             runAuditList},
+            {"audit export", "Print the entries that you may see, as JSON Lines", filters, runExport},
             {"audit story",
              "Tell what happened to an artifact or a task, from the request on",
              {{"ID", Option::Required, "Its id"}},

@@ -116,6 +116,7 @@ Commands peopleCommands();
 Commands referenceCommands();
 Commands secretCommands();
 Commands auditCommands();
+Commands searchCommands();
 Commands agentCommands();
 
 } // namespace countersign::cli

@@ -1,5 +1,6 @@
 #include "Format.h"
 #include "Terminal.h"
+#include "api/Names.h"
 #include "base/Limits.h"
 #include "base/Text.h"
 #include "base/Units.h"
@@ -68,15 +69,17 @@ Outcome personOutcome(const PrincipalView& person)
     QStringList roles;
     for (const Grant& grant : person.grants)
         roles.append(nameOf(grant.role) + (grant.tenant.isEmpty() ? "" : " in " + grant.tenant));
-    return {encode(person),
-            QString("%1: %2\n%3").arg(person.name, roles.join(", "), orEmpty(person.publicKeyPem))};
+    const QString name
+        = person.displayName ? QString("%1 (%2)").arg(*person.displayName, person.name) : person.name;
+    return {encode(person), QString("%1: %2\n%3").arg(name, roles.join(", "), orEmpty(person.publicKeyPem))};
 }
 
 Result<Outcome> addPerson(const Invocation& call)
 {
     Client client = TRY(call.logIn());
     const QString tenant = TRY(call.tenant(client));
-    const Enrolment enrolment{call.value("NAME"), tenant, call.values("--role")};
+    const Enrolment enrolment{call.value("NAME"), tenant, call.values("--role"),
+                              call.value("--display-name")};
     if (!call.has("--public-key"))
         return enrolPerson(client, enrolment, call.keys(), call.keyPlace()).map(personOutcome);
     const PublicKey key = TRY(readPublicKeyFile(call.value("--public-key")));
@@ -97,6 +100,15 @@ Result<Outcome> runKeyReplacement(const Invocation& call)
         return replaceKey(client, call.value("NAME"), call.keys(), call.keyPlace()).map(personOutcome);
     return replaceKey(client, call.value("NAME"), TRY(readPublicKeyFile(call.value("--public-key"))))
         .map(personOutcome);
+}
+
+Result<Outcome> runNaming(const Invocation& call)
+{
+    const PrincipalView person
+        = TRY(TRY(call.logIn()).ask(NamePerson{call.value("NAME"), call.value("DISPLAY_NAME")}));
+    return Outcome{
+        encode(person),
+        QString("%1 is now shown as %2.").arg(person.name, person.displayName.value_or(person.name))};
 }
 
 Result<Outcome> showPerson(const Invocation& call)
@@ -126,7 +138,8 @@ Result<Outcome> removeByName(const Invocation& call)
 Result<Outcome> listPeople(const Invocation& call)
 {
     return listOutcome(TRY(TRY(call.logIn()).list(ListPrincipals{.agents = false})), "There is nobody.",
-                       &PrincipalView::name, &PrincipalView::roles, &PrincipalView::fingerprint);
+                       &PrincipalView::name, &PrincipalView::roles, &PrincipalView::fingerprint,
+                       &PrincipalView::displayName);
 }
 
 Result<Outcome> listAgents(const Invocation& call)
@@ -159,6 +172,8 @@ Commands peopleCommands()
 {
     constexpr Option kPublicKey{"--public-key", Option::Optional,
                                 "Their own Ed25519 key, in PEM. Otherwise one is made here", "FILE"};
+    constexpr Option kDisplayName{"--display-name", Option::Optional, "What a newcomer is called on screens",
+                                  "TEXT"};
     constexpr Option kFolder{"--folder", Option::Repeated,
                              "Confine its policies' sources and destinations to this", "DIR"};
     constexpr Option kCells{"--cells", Option::Optional, "How many it may run at once. 0 is the usual quota",
@@ -171,6 +186,7 @@ Commands peopleCommands()
          "Add a person, or give one more roles",
          {kNameArgument,
           {"--role", Option::List, "analyst, security, admin, support or operator", "R"},
+          kDisplayName,
           kPublicKey,
           kKeyFileOption,
           kTenantOption},
@@ -179,6 +195,7 @@ Commands peopleCommands()
          "Invite a person to a team, or let one replace a lost key",
          {kNameArgument,
           {"--role", Option::Repeated, "analyst, security, admin, support or operator", "R"},
+          kDisplayName,
           {"--lost-key", Option::Flag,
            "They keep their roles, and their old key stops working when they join"},
           {"--expires", Option::Optional, "3d unless given, and 30d at most", "DURATION"},
@@ -187,6 +204,10 @@ Commands peopleCommands()
         {"person invited", "List the invitations that are open", {}, listInvitations},
         {"person uninvite", "Withdraw an invitation", {kNameArgument}, runUninvite},
         {"person show", "Show a person's roles and public key", {kNameArgument}, showPerson},
+        {"person name",
+         "Change what a person is called on screens. They still sign by their account's name",
+         {kNameArgument, {"DISPLAY_NAME", Option::Optional, "Without it, they have none"}},
+         runNaming},
         {"person key",
          "Replace a lost or exposed key. This voids its unspent approvals",
          {kNameArgument, kPublicKey, kKeyFileOption, kRecoveryKeyOption},

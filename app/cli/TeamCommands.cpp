@@ -152,12 +152,15 @@ Result<Outcome> runInvite(const Invocation& call)
     if (call.has("--role") == call.has("--lost-key"))
         return fail(ErrorCode::Usage,
                     "Give --role for a newcomer, or --lost-key for a person who is enrolled.");
+    if (call.has("--lost-key") && call.has("--display-name"))
+        return fail(ErrorCode::Usage, "--display-name is for a newcomer. Use person name for anyone else.");
     Client client = TRY(call.logIn());
     const QString tenant = call.has("--role") || call.has("--tenant")
                                ? TRY(call.tenant(client))
                                : TRY(findPerson(client, call.value("NAME"))).tenants().value(0);
     const Enrolment enrolment{call.value("NAME"), tenant,
-                              call.values("--role").join(',').split(',', Qt::SkipEmptyParts)};
+                              call.values("--role").join(',').split(',', Qt::SkipEmptyParts),
+                              call.value("--display-name")};
     if (call.has("--role") && enrolment.roles.isEmpty())
         return fail(ErrorCode::Usage, "A person needs at least one role.");
     return invite(client, enrolment, TRY(call.duration("--expires", Invitation::kUsualLife)))

@@ -42,7 +42,7 @@ Commands allCommands()
           taskCommands,   timelineCommands, compareCommands,  inspectCommands,  reviewCommands,
           rowCommands,    markCommands,     approvalCommands, deliveryCommands, controlCommands,
           backupCommands, policyCommands,   draftCommands,    peopleCommands,   agentCommands,
-          secretCommands, auditCommands,    referenceCommands})
+          secretCommands, searchCommands,   auditCommands,    referenceCommands})
         std::ranges::move(group(), std::back_inserter(all));
     return all;
 }

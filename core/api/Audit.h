@@ -7,6 +7,9 @@ namespace countersign {
 /// Each kind of event has fields of its own.
 struct AuditEntry {
     QJsonObject fields;
+    // No part of the log: what its file and its task are called, if that was asked and the caller may know.
+    QString file;
+    QString title;
 
     QString key() const { return QString::number(fields["seq"].toInteger()); }
     QString event() const { return fields["event"].toString(); }
@@ -14,8 +17,19 @@ struct AuditEntry {
     /// The id of the artifact or task that it is about, if any.
     QString subject() const { return fields["artifact"].toString(fields["task"].toString()); }
 
-    QJsonObject toJson() const { return fields; }
-    static AuditEntry fromJson(const QJsonObject& json) { return {json}; }
+    QJsonObject toJson() const
+    {
+        QJsonObject json = fields;
+        if (!file.isEmpty() || !title.isEmpty())
+            json["called"] = QJsonObject{{"file", file}, {"title", title}};
+        return json;
+    }
+    static AuditEntry fromJson(const QJsonObject& json)
+    {
+        AuditEntry entry{json, json["called"]["file"].toString(), json["called"]["title"].toString()};
+        entry.fields.remove("called");
+        return entry;
+    }
 };
 
 /// Newest first.
@@ -23,14 +37,21 @@ struct AuditQuery {
     QString story; ///< An id, whose whole story is wanted.
     QStringList parts; ///< An entry's text must hold them all.
     std::optional<qint64> after;
+    QString person; ///< An account, which did it or to which it was done.
+    std::optional<Time> from;
+    std::optional<Time> before;
+
+    /// Whether it takes reading each entry to tell.
+    bool sifts() const { return !parts.isEmpty() || !person.isEmpty() || from || before; }
 };
-DESCRIBE(AuditQuery, story, parts, after)
+DESCRIBE(AuditQuery, story, parts, after, person, from, before)
 
 struct ListAudit : AuditQuery {
     static constexpr const char* kName = "audit.list";
     using Reply = ListPage<AuditEntry, qint64>;
+    bool withNames = false; ///< Of files and tasks.
 };
-DESCRIBE_DERIVED(ListAudit, AuditQuery)
+DESCRIBE_DERIVED(ListAudit, AuditQuery, withNames)
 
 /// An entry exactly as it was hashed. Another tenant's is only its hash, which is all that checking the tree
 /// takes.

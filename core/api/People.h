@@ -25,12 +25,13 @@ struct PrincipalView {
     // An agent has neither.
     std::optional<QString> publicKeyPem;
     std::optional<QString> fingerprint;
+    std::optional<QString> displayName;
 
     bool holds(Role role) const { return std::ranges::count(roles, role) > 0; }
     QStringList tenants() const;
     bool operator==(const PrincipalView&) const = default;
 };
-DESCRIBE(PrincipalView, id, name, roles, grants, publicKeyPem, fingerprint)
+DESCRIBE(PrincipalView, id, name, roles, grants, publicKeyPem, fingerprint, displayName)
 
 /// Those in which the grants give a role, each once.
 QStringList tenantsOf(const std::vector<Grant>& grants);
@@ -48,8 +49,9 @@ struct AddPerson {
     QString name;
     QStringList roles;
     QString publicKeyPem;
+    std::optional<QString> displayName;
 };
-DESCRIBE(AddPerson, name, roles, publicKeyPem)
+DESCRIBE(AddPerson, name, roles, publicKeyPem, displayName)
 
 /// With no tenant, from the whole installation.
 struct RemovePerson {
@@ -97,8 +99,9 @@ struct InvitationView {
     bool replacesKey = false;
     Time expires;
     std::optional<QString> address; ///< The executor's, in one that has just been issued.
+    std::optional<QString> displayName;
 };
-DESCRIBE(InvitationView, id, name, tenant, roles, replacesKey, expires, address)
+DESCRIBE(InvitationView, id, name, tenant, roles, replacesKey, expires, address, displayName)
 
 /// The secret is made by the inviter's client. The executor learns only the key that follows from it.
 struct InvitationTerms {
@@ -113,8 +116,9 @@ struct Invite : InvitationTerms {
     using Reply = InvitationView;
     QStringList roles;
     bool replacesKey = false;
+    std::optional<QString> displayName; ///< A newcomer's.
 };
-DESCRIBE_DERIVED(Invite, InvitationTerms, roles, replacesKey)
+DESCRIBE_DERIVED(Invite, InvitationTerms, roles, replacesKey, displayName)
 
 struct InviteOperator : InvitationTerms {
     static constexpr const char* kName = "team.invite";

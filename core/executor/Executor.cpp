@@ -44,6 +44,7 @@ Executor::~Executor()
     retention.stop();
     drafting.stop();
     lookups.stop();
+    searches.stop();
     chores.stop();
     previews.stop();
     queryCells.stop();

@@ -41,6 +41,7 @@ struct Executor {
     Workers chores{2}; ///< Backups, and tests of destinations.
     Workers lookups{16}; ///< Of paths. Each gives up within seconds.
     Workers drafting{2}; ///< Reading and comparing policies.
+    Workers searches{2}; ///< Of all names, each with a connection of its own to the database.
     Retention retention{store};
     std::jthread spareConverters = Converters::keepReady();
 

@@ -47,7 +47,8 @@ Result<Identity> unlockIdentity(const KeyStore& keys, const QString& person)
 
 Result<PrincipalView> enrolPerson(Client& client, const Enrolment& enrolment, const PublicKey& key)
 {
-    return submitChange(client, enrolment.tenant, AddPerson{enrolment.name, enrolment.roles, key.pem()});
+    return submitChange(client, enrolment.tenant,
+                        AddPerson{enrolment.name, enrolment.roles, key.pem(), enrolment.displayNameIfAny()});
 }
 
 Result<PrincipalView> enrolPerson(Client& client, const Enrolment& enrolment, const KeyStore& keys,

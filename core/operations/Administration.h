@@ -18,6 +18,12 @@ struct Enrolment {
     QString name;
     QString tenant;
     QStringList roles;
+    QString displayName; ///< A newcomer's, if they are to have one.
+
+    std::optional<QString> displayNameIfAny() const
+    {
+        return displayName.isEmpty() ? std::nullopt : std::optional(displayName);
+    }
 };
 Result<PrincipalView> enrolPerson(Client& client, const Enrolment& enrolment, const PublicKey& key);
 /// With the key that they have already, here or at the executor, and otherwise with a new one made here.

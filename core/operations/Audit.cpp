@@ -73,6 +73,15 @@ AuditQuery auditQuery(const QString& words, const QString& kind)
     return query;
 }
 
+void keepToDays(AuditQuery& query, QDate first, QDate last)
+{
+    const auto startOf = [](QDate day) { return Time(Duration(day.startOfDay().toMSecsSinceEpoch())); };
+    if (first.isValid())
+        query.from = startOf(first);
+    if (last.isValid())
+        query.before = startOf(last.addDays(1));
+}
+
 Result<PublicKey> logKeyOf(Client& client)
 {
     return PublicKey::fromPem(TRY(client.ask(GetLogHead())).publicKeyPem);
@@ -84,7 +93,7 @@ Result<> exportAudit(Client& client, const std::function<Result<>(const QByteArr
     const auto take = [&](const LogLeaf& item) {
         return (item.entry ? write(item.entry->toUtf8()) : Result<>()).map([] { return true; });
     };
-    if (query.story.isEmpty() && query.parts.isEmpty())
+    if (query.story.isEmpty() && !query.sifts())
         return client.forEach(GetLeaves(), take);
 
     const std::vector<LogLeaf> newestFirst = TRY(client.list(ExportAudit{query}));

@@ -3,6 +3,8 @@
 #include "api/Audit.h"
 #include "client/Client.h"
 
+#include <QDate>
+
 namespace countersign {
 
 struct AuditReport {
@@ -24,6 +26,9 @@ Result<AuditReport> verifyAudit(Client& client, const QString& kept = {});
 /// For some words, all of which an entry must have, and a kind such as
 /// "delivery". The id of an artifact or a task alone asks for its story.
 AuditQuery auditQuery(const QString& words, const QString& kind = {});
+
+/// Narrows a query to these days, in local time. An invalid one sets no bound.
+void keepToDays(AuditQuery& query, QDate first, QDate last);
 
 /// Each entry that the caller may see and that meets a query, oldest first, exactly as it was hashed.
 Result<> exportAudit(Client& client, const std::function<Result<>(const QByteArray& line)>& write,

@@ -56,8 +56,9 @@ QString Invitation::text() const
 Result<IssuedInvitation> invite(Client& client, const Enrolment& enrolment, Duration life)
 {
     return issueInvitation(enrolment.name, life, [&](const InvitationTerms& terms) {
-        return submitChange(client, enrolment.tenant,
-                            Invite{terms, enrolment.roles, enrolment.roles.isEmpty()});
+        return submitChange(
+            client, enrolment.tenant,
+            Invite{terms, enrolment.roles, enrolment.roles.isEmpty(), enrolment.displayNameIfAny()});
     });
 }
 

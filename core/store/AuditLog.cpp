@@ -118,6 +118,19 @@ std::vector<LogEntry> AuditLog::search(const LogQuery& query, qint64 first, qint
         values << QString('%' + part.toLower().replace('!', "!!").replace('%', "!%").replace('_', "!_")
                           + '%');
     }
+    // The clock can be reset, so an entry's place does not tell its time. A damaged entry meets no condition.
+    const auto require = [&](const QString& condition, const QString& value) {
+        sql += " AND CASE WHEN json_valid(entry) THEN " + condition + " END";
+        values << value;
+    };
+    if (!query.person.isEmpty())
+        require("? IN (json_extract(entry, '$.actor'), json_extract(entry, '$.person'), json_extract(entry, "
+                "'$.agent'))",
+                query.person);
+    if (query.from)
+        require("json_extract(entry, '$.time') >= ?", formatTime(*query.from));
+    if (query.before)
+        require("json_extract(entry, '$.time') < ?", formatTime(*query.before));
     return m_database.all<LogEntry>(sql + " ORDER BY seq DESC LIMIT ?", values << count);
 }
 

@@ -30,6 +30,9 @@ struct LogQuery {
     QStringList tenants;
     QStringList subjects; ///< With any, only the entries about these artifacts and tasks.
     QStringList parts; ///< Each must be in the entry's text, in any case.
+    QString person; ///< Its actor, or the person or agent that it concerns.
+    std::optional<Time> from;
+    std::optional<Time> before;
 };
 
 /// An append-only Merkle tree of events. Every append signs a checkpoint.

@@ -32,6 +32,7 @@ struct Principal {
     std::vector<Grant> grants;
     Time created;
     bool isRetired = false; ///< It only holds a key that was replaced, which is never enrolled again.
+    QString displayName;
 
     bool isActive() const { return !grants.empty(); }
     bool isOperator() const { return holds(Role::Operator, {}); }
@@ -39,9 +40,18 @@ struct Principal {
     const Grant* grant(Role role, const QString& tenant) const;
     QStringList tenants() const;
 };
-DESCRIBE(Principal, id, name, key, credential, grants, created, isRetired)
+DESCRIBE(Principal, id, name, key, credential, grants, created, isRetired, displayName)
 KEY(Principal::key, "public_key")
 KEY(Principal::isRetired, "retired")
+
+/// A person or an agent without their key, which takes a while to read.
+struct NamedAccount {
+    QString name;
+    QString displayName;
+    std::vector<Grant> grants;
+    bool isAgent = false;
+};
+DESCRIBE(NamedAccount, name, displayName, grants, isAgent)
 
 /// Leave for one person to enrol a key, once.
 struct InvitationRecord {
@@ -54,8 +64,10 @@ struct InvitationRecord {
     QString inviter; ///< Their key's fingerprint. Empty if it was issued on the executor's own machine.
     Time created;
     Time expires;
+    QString displayName;
 };
-DESCRIBE(InvitationRecord, id, tenant, name, roles, oldKey, credential, inviter, created, expires)
+DESCRIBE(InvitationRecord, id, tenant, name, roles, oldKey, credential, inviter, created, expires,
+         displayName)
 
 struct PolicyRecord {
     QString tenant;

@@ -134,6 +134,8 @@ UPDATE deliveries SET name_taken = 1 WHERE detail = 'Another file has that name 
 
 ALTER TABLE principals ADD COLUMN retired BIGINT NOT NULL DEFAULT 0;
 UPDATE principals SET retired = 1 WHERE id LIKE 'retired-%';
+ALTER TABLE principals ADD COLUMN display_name TEXT NOT NULL DEFAULT '';
+ALTER TABLE invitations ADD COLUMN display_name TEXT NOT NULL DEFAULT '';
 
 ALTER TABLE tasks ADD COLUMN kind TEXT NOT NULL DEFAULT 'script';
 UPDATE tasks SET kind = 'submission' WHERE script_name = '';
@@ -166,6 +168,10 @@ ALTER TABLE tasks ADD COLUMN folded_title TEXT NOT NULL DEFAULT '';
 ALTER TABLE artifacts ADD COLUMN title TEXT NOT NULL DEFAULT '';
 UPDATE tasks SET (title, folded_title) = (SELECT coalesce(max(name), ''), coalesce(max(folded_name), '')
     FROM artifacts WHERE task = tasks.id AND original = '') WHERE kind = 'submission' AND erased < 2;
+CREATE INDEX tasks_by_title ON tasks (tenant, created, id, folded_title, requester, policy, policy_version)
+    WHERE folded_title <> '';
+CREATE INDEX artifacts_by_name ON artifacts (tenant, created, id, folded_name, requester, policy, policy_version, state)
+    WHERE state <> 'deleted';
 UPDATE tasks SET narrowing = json_remove(narrowing, '$.tables') WHERE narrowing LIKE '%"tables"%';
 UPDATE comparisons SET settings = json_set(
     json_remove(settings, '$.ours.key', '$.ours.value', '$.theirs.key', '$.theirs.value', '$.tolerance'),

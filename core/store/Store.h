@@ -11,6 +11,7 @@
 
 namespace countersign {
 
+struct NameSearch;
 struct TaskSearch;
 
 /// One page of a long list, without its records. It can be short, or empty, and still have another after it.
@@ -63,6 +64,8 @@ public:
     std::optional<Principal> principalWithCredential(const QString& credential) const;
     std::vector<Principal> activePrincipals() const;
     std::vector<Principal> activePrincipalsNamed(const QString& name) const;
+    /// The active ones, by name.
+    std::vector<NamedAccount> namedAccounts() const;
     /// Those that are unspent, expired or not.
     std::vector<InvitationRecord> invitations() const;
     std::optional<InvitationRecord> invitationWithCredential(const QString& credential) const;
@@ -114,6 +117,8 @@ public:
     Places openArtifacts(const QueueSearch& search, const Cursor& after, qint64 count) const;
     /// Those of `ids` that are artifacts of the search's tenants, and whether each meets it.
     QMap<QString, bool> matchArtifacts(const QueueSearch& search, const QStringList& ids) const;
+    /// Gives the newest that meet it, on whichever thread calls it, since it may look at every one.
+    std::function<Result<std::vector<Cursor>>()> nameFinder(const NameSearch& search, qint64 count) const;
     std::vector<QuarantineCount> countQuarantined(const QStringList& tenants) const;
     /// Those that were made before `artifact`, under its policy, and approved. Newest first.
     /// The reports of the earlier runs of a task's saved comparison, the latest first.

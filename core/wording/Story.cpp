@@ -59,6 +59,8 @@ const QMap<QString, QString>& sentencesOfEvents()
         {"policy.replayed", Tr::tr("{actor} tried a draft of {policy} on its recent tasks.")},
         {"person.key_replaced", Tr::tr("The key of {person} was replaced[ by {actor}].")},
         {"person.added", Tr::tr("{person} was given these roles[ by {actor}]: {roles}.")},
+        {"person.named", Tr::tr("{actor} gave {person} the display name “{display_name}”.")},
+        {"person.unnamed", Tr::tr("{actor} took away the display name of {person}.")},
         {"person.removed", Tr::tr("{actor} removed {person}[ as {roles}].")},
         {"invitation.issued", Tr::tr("{person} was invited[ as {roles}][, by {actor}].")},
         {"invitation.withdrawn", Tr::tr("{actor} withdrew the invitation for {person}.")},

@@ -4,6 +4,7 @@
 
 #include "Filling.h"
 #include "Measure.h"
+#include "api/Search.h"
 #include "models/ListModel.h"
 #include "operations/RemoteFile.h"
 #include "preview/RowModel.h"
@@ -191,6 +192,11 @@ void benchQueue()
     std::printf("queue of 100,000   %5.0f ms from a new window, %.2f times one of 100 (%.0f ms); searched in "
                 "%.0f ms\n",
                 many, many / few, few, millisecondsOf(timer));
+    for (const char* words : {"nothing-has-this", "report"}) {
+        timer.restart();
+        const size_t hits = must(client.ask(Search{words, 6})).items.size();
+        std::printf("search of 100,000  %5.0f ms for %zu hits\n", millisecondsOf(timer), hits);
+    }
 }
 
 } // namespace

@@ -213,6 +213,23 @@ private slots:
                  "deleted");
     }
 
+    void filesAndPeopleAreFoundAndNamed()
+    {
+        setUp();
+        const QString id = json("run --policy plain task.py")["artifacts"][0]["id"].toString();
+        VERIFY_CONTAINS(plain("search REPORT csv").out, id);
+        VERIFY_CONTAINS(plain("search zebra").out, "Nothing");
+        QCOMPARE(json("person add clerk --role support --display-name \"Stock Clerk\"")["display_name"],
+                 "Stock Clerk");
+        QCOMPARE(json("person name reviewer \"Lead Buyer\"")["display_name"], "Lead Buyer");
+        VERIFY_CONTAINS(plain("person list").out, "Lead Buyer");
+        VERIFY_CONTAINS(plain("audit story " + id).out, "report.csv");
+        QVERIFY(!plain("audit export").out.contains("report.csv"));
+        QCOMPARE(plain("audit list --person reviewer --from 2001-01-01").out.count('\n'), 2);
+        QCOMPARE(plain("audit export --person reviewer --to 2001-01-01").out, "");
+        QCOMPARE(json("audit list --from yesterday")["error"]["code"], "usage");
+    }
+
     void theExitStatusSaysHowItWent()
     {
         QCOMPARE(json("queue").ending(), "2 not_initialised");

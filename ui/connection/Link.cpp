@@ -27,6 +27,12 @@ QStringList Link::tenantsAs(Role role) const
     return found;
 }
 
+QString Link::fullName(const QString& name) const
+{
+    const QString shown = displayName(name);
+    return shown.compare(name, Qt::CaseInsensitive) == 0 ? shown : QString("%1 (%2)").arg(shown, name);
+}
+
 void Link::watch(IfStopped ifStopped)
 {
     m_retry.stop();
@@ -36,12 +42,13 @@ void Link::watch(IfStopped ifStopped)
         [=, this, home = m_home, identity = m_identity](const std::stop_token& stop) -> Result<> {
             Client client = TRY(Client::openAs(home, identity, ifStopped, stop));
             for (;;) {
-                // Only a change to the rules can change the profile.
+                // Only a change to the rules can change the profile, or a name.
                 const PrincipalView profile = TRY(client.ask(Subscribe{.follow = true}));
+                const DisplayNames names = TRY(client.ask(GetDisplayNames()));
                 ChangeKind kind = ChangeKind::Rules;
                 do {
                     QMetaObject::invokeMethod(
-                        this, [=, this] { noteChange(profile, kind); }, Qt::QueuedConnection);
+                        this, [=, this] { noteChange(profile, names, kind); }, Qt::QueuedConnection);
                     kind = TRY(client.awaitChange());
                 } while (kind != ChangeKind::Rules);
             }
@@ -58,10 +65,11 @@ void Link::watch(IfStopped ifStopped)
         });
 }
 
-void Link::noteChange(const PrincipalView& profile, ChangeKind kind)
+void Link::noteChange(const PrincipalView& profile, const DisplayNames& names, ChangeKind kind)
 {
 
     m_profile = profile;
+    m_names = names;
     m_clients.expectProfile(m_profile);
     if (!std::exchange(m_isConnected, true))
         emit connected();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/Names.h"
 #include "base/States.h"
 #include "client/ClientPool.h"
 #include "connection/BackgroundJobs.h"
@@ -19,7 +20,9 @@ public:
 
     const QString& person() const { return m_identity.person; }
     /// What to call a person or an agent on a screen.
-    QString displayName(const QString& name) const { return name; }
+    QString displayName(const QString& name) const { return m_names.byAccount.value(name, name); }
+    /// The same with their account's name, for wherever a signature or a right is at stake.
+    QString fullName(const QString& name) const;
     const Home& home() const { return m_home; }
     Preferences& preferences() { return m_preferences; }
     bool isConnected() const { return m_isConnected; }
@@ -54,13 +57,14 @@ signals:
 
 private:
     void watch(IfStopped ifStopped);
-    void noteChange(const PrincipalView& profile, ChangeKind kind);
+    void noteChange(const PrincipalView& profile, const DisplayNames& names, ChangeKind kind);
 
     Home m_home;
     Identity m_identity;
     Preferences m_preferences{m_home, m_identity.person};
 
     PrincipalView m_profile;
+    DisplayNames m_names;
     bool m_isConnected = false;
     QTimer m_retry;
     ClientPool m_clients{m_home, m_identity};

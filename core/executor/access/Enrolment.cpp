@@ -2,6 +2,7 @@
 
 #include "base/Ids.h"
 #include "executor/access/Access.h"
+#include "executor/access/DisplayNames.h"
 
 namespace countersign {
 
@@ -38,7 +39,7 @@ Result<std::vector<Grant>> grantsToGive(const CachedStore& store, const Principa
 }
 
 Result<Principal> personWith(const CachedStore& store, const QString& name, const PublicKey& key,
-                             const std::vector<Grant>& grants)
+                             const std::vector<Grant>& grants, const QString& displayName)
 {
     TRY(checkName(name, "a person"));
     // A key is one person's, or a quorum could be faked.
@@ -54,6 +55,10 @@ Result<Principal> personWith(const CachedStore& store, const QString& name, cons
     }
     Principal person
         = holder.value_or(Principal{newId("person"), name, key, key.fingerprint(), {}, store.now()});
+    if (!person.isActive()) {
+        TRY(checkPosesAsNobody(store, name));
+        person.displayName = TRY(freeDisplayName(store, name, displayName));
+    }
     for (const Grant& grant : grants) {
         if (!person.holds(grant.role, grant.tenant))
             person.grants.push_back(grant);
@@ -61,7 +66,8 @@ Result<Principal> personWith(const CachedStore& store, const QString& name, cons
     return person;
 }
 
-Result<Principal> keyOwnerFor(const Store& store, const Principal& sponsor, const QString& name)
+Result<Principal> keyOwnerFor(const Store& store, const Principal& sponsor, const QString& name,
+                              const QString& deed)
 {
     const std::vector<Principal> named = store.activePrincipalsNamed(name);
     const auto isInView = [&](const Grant& grant) {
@@ -75,9 +81,9 @@ Result<Principal> keyOwnerFor(const Store& store, const Principal& sponsor, cons
     const auto mayGrant = [&](const Grant& grant) { return sponsor.holds(Role::Admin, grant.tenant); };
     if (sponsor.id == owner.id || sponsor.isOperator() || std::ranges::all_of(owner.grants, mayGrant))
         return owner;
-    return fail(ErrorCode::RoleMissing,
-                QString("Only %1, the operator or an administrator of all their roles can replace this key.")
-                    .arg(name));
+    return fail(
+        ErrorCode::RoleMissing,
+        QString("Only %1, the operator or an administrator of all their roles can %2.").arg(name, deed));
 }
 
 Result<KeyChange> KeyChange::of(const Store& store, Principal person, const PublicKey& key)

@@ -12,12 +12,14 @@ Result<> checkManagesPeople(const Store& store, const Principal& sponsor, const 
 
 Result<std::vector<Grant>> grantsToGive(const CachedStore& store, const Principal& sponsor,
                                         const QString& tenant, const QStringList& roles);
-/// The person who has this name and key, or a new one, with these grants too.
+/// The person who has this name and key, or a new one, with these grants too. Only a newcomer gets the
+/// display name.
 Result<Principal> personWith(const CachedStore& store, const QString& name, const PublicKey& key,
-                             const std::vector<Grant>& grants);
+                             const std::vector<Grant>& grants, const QString& displayName = {});
 
-/// The person of that name, if the sponsor may replace their key.
-Result<Principal> keyOwnerFor(const Store& store, const Principal& sponsor, const QString& name);
+/// The person of that name, if the sponsor may replace their key. `deed` is what a refusal says was wanted.
+Result<Principal> keyOwnerFor(const Store& store, const Principal& sponsor, const QString& name,
+                              const QString& deed = "replace this key");
 
 struct KeyChange {
     Principal person;

@@ -157,6 +157,12 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
     return shown;
 }
 
+QString keptName(const ArtifactCase& subject)
+{
+    const QString name = nameAsSeen(subject);
+    return name == kWithheld || subject.artifact.state == ArtifactState::Deleted ? QString() : name;
+}
+
 std::vector<DecisionView> decisions(const CachedStore& store, const ArtifactCase& subject)
 {
     std::vector<DecisionView> all;
@@ -331,6 +337,7 @@ PolicyView policy(const CachedStore& store, const Principal& viewer, const Polic
 PrincipalView principal(const Principal& record, const QStringList& tenants)
 {
     PrincipalView shown{record.id, record.name};
+    shown.displayName = ifSet<std::optional<QString>>(record.displayName);
     for (const Grant& grant : record.grants) {
         if (!tenants.contains(grant.tenant))
             continue;

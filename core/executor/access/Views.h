@@ -10,6 +10,8 @@ namespace countersign::view {
 enum class Detail : std::uint8_t { Brief, Full };
 
 ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Detail detail);
+/// For where a file is found or mentioned: empty if its name is withheld, or the file was deleted.
+QString keptName(const ArtifactCase& subject);
 std::vector<DecisionView> decisions(const CachedStore& store, const ArtifactCase& subject);
 StepView step(const StepCase& subject, Detail detail);
 QString destinationAsSeen(const CachedStore& store, const DeliveryRecord& record,

@@ -1,3 +1,5 @@
+#include "executor/access/Titles.h"
+#include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
 
 #include <QJsonDocument>
@@ -23,15 +25,30 @@ QStringList subjectsOfStory(const Store& store, const QString& id)
     return subjects;
 }
 
+/// A file's name and its task's title, as far as the caller may see them.
+std::pair<QString, QString> namesOfSubject(const Request& request, const QString& id, const TaskId& task)
+{
+    if (const auto file = findArtifact(request.store(), request.caller, id))
+        return {view::keptName(*file), titleAsSeen(file->context, file->visibility)};
+    if (const auto context = findTask(request.store(), request.caller, task))
+        return {{}, titleAsSeen(*context, visibilityOfArtifacts(request.caller, *context))};
+    return {};
+}
+
 template <class Item, class Show>
 ListPage<Item, qint64> searchLog(const Request& request, const AuditQuery& asked, Show show)
 {
     const AuditLog& log = request.store().log();
-    LogQuery query{request.tenantsInView(), {}, asked.parts.mid(0, kMaxSearchedParts)};
+    LogQuery query{request.tenantsInView(),
+                   {},
+                   asked.parts.mid(0, kMaxSearchedParts),
+                   asked.person,
+                   asked.from,
+                   asked.before};
     if (!asked.story.isEmpty())
         query.subjects = subjectsOfStory(request.store(), asked.story);
     const qint64 end = std::clamp<qint64>(asked.after.value_or(log.size()), 0, log.size());
-    const qint64 first = query.parts.isEmpty() || !query.subjects.isEmpty()
+    const qint64 first = !asked.sifts() || !query.subjects.isEmpty()
                              ? 0
                              : std::max<qint64>(end - kEntriesSearchedPerPage, 0);
     const auto entries = log.search(query, first, end, kEntriesPerPage);
@@ -47,8 +64,15 @@ ListPage<Item, qint64> searchLog(const Request& request, const AuditQuery& asked
 
 Result<ListAudit::Reply> listAudit(const Request& request, const ListAudit& asked)
 {
-    return searchLog<AuditEntry>(request, asked, [](const QString& text) {
-        return AuditEntry{QJsonDocument::fromJson(text.toUtf8()).object()};
+    QHash<QString, std::pair<QString, QString>> known;
+    return searchLog<AuditEntry>(request, asked, [&](const QString& text) {
+        AuditEntry entry{QJsonDocument::fromJson(text.toUtf8()).object()};
+        if (const QString id = entry.subject(); asked.withNames && !id.isEmpty()) {
+            if (!known.contains(id))
+                known[id] = namesOfSubject(request, id, entry.fields.value("task").toString());
+            std::tie(entry.file, entry.title) = known[id];
+        }
+        return entry;
     });
 }
 

@@ -1,5 +1,6 @@
 #include "base/Ids.h"
 #include "base/Json.h"
+#include "executor/access/DisplayNames.h"
 #include "executor/access/Enrolment.h"
 #include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
@@ -45,10 +46,16 @@ Result<PrincipalView> addPerson(const Request& request, const Signed<AddPerson>&
     const QStringList& roles = change.roles;
     const auto grants = TRY(grantsToGive(request.store(), request.caller, change.tenant(), roles));
     const PublicKey key = TRY(PublicKey::fromPem(change.publicKeyPem));
-    const Principal person = TRY(personWith(request.store(), change.name, key, grants));
-    change.commit(request.store(), "person.added",
-                  {{"person", person.name}, {"roles", toJsonArray(roles)}, {"key", person.credential}},
-                  [&](Store::Writer& writer) { writer.put(person); });
+    const Principal person
+        = TRY(personWith(request.store(), change.name, key, grants, orEmpty(change.displayName)));
+    if (change.displayName && TRY(parseDisplayName(*change.displayName)) != person.displayName)
+        return fail(ErrorCode::Conflict,
+                    person.name + " is here already. Change their display name by itself.");
+    change.commit(
+        request.store(), "person.added",
+        withDisplayName({{"person", person.name}, {"roles", toJsonArray(roles)}, {"key", person.credential}},
+                        person.displayName),
+        [&](Store::Writer& writer) { writer.put(person); });
     return view::principal(person, request.tenantsInView());
 }
 
@@ -91,11 +98,38 @@ Result<PrincipalView> replaceKey(const Request& request, const Signed<ReplaceKey
     return view::principal(replaced.person, request.tenantsInView());
 }
 
+Result<PrincipalView> namePerson(const Request& request, const NamePerson& asked)
+{
+    CachedStore& store = request.store();
+    Principal person = TRY(keyOwnerFor(store, request.caller, asked.name, "change what they are called"));
+    const QString wanted = TRY(freeDisplayName(store, person.name, asked.displayName));
+    if (std::exchange(person.displayName, wanted) != wanted) {
+        for (const QString& tenant : person.tenants().isEmpty() ? QStringList{QString()} : person.tenants())
+            store.commit({wanted.isEmpty() ? "person.unnamed" : "person.named", tenant, request.caller.name,
+                          withDisplayName({{"person", person.name}}, wanted)},
+                         [&](Store::Writer& writer) { writer.put(person); });
+    }
+    return view::principal(person, request.tenantsInView());
+}
+
+Result<DisplayNames> getDisplayNames(const Request& request, const GetDisplayNames&)
+{
+    const QStringList tenants = request.tenantsInView();
+    const auto isInView = [&](const Grant& grant) { return tenants.contains(grant.tenant); };
+    DisplayNames names;
+    for (const NamedAccount& account : request.store().namedAccounts()) {
+        if (!account.displayName.isEmpty() && std::ranges::any_of(account.grants, isInView))
+            names.byAccount[account.name] = account.displayName;
+    }
+    return names;
+}
+
 Result<NewAgent> addAgent(const Request& request, const Signed<AddAgent>& change)
 {
     TRY(requireRole(request.caller, Role::Admin, change.tenant()));
     const QString& name = change.name;
     TRY(checkName(name, "an agent"));
+    TRY(checkPosesAsNobody(request.store(), name));
     for (const Principal& namesake : request.store().activePrincipalsNamed(name)) {
         if (namesake.key || namesake.holds(Role::Agent, change.tenant()))
             return nameTaken(name);

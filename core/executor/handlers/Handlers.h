@@ -6,7 +6,9 @@
 #include "api/Control.h"
 #include "api/Deliveries.h"
 #include "api/Marks.h"
+#include "api/Names.h"
 #include "api/Reviews.h"
+#include "api/Search.h"
 #include "api/Sessions.h"
 #include "executor/server/ListPages.h"
 
@@ -57,6 +59,8 @@ Handler<ListTenants> listTenants;
 Handler<Signed<AddPerson>> addPerson;
 Handler<Signed<RemovePerson>> removePerson;
 Handler<Signed<ReplaceKey>> replaceKey;
+Handler<NamePerson> namePerson;
+Handler<GetDisplayNames> getDisplayNames;
 Handler<Signed<AddAgent>> addAgent;
 Handler<Signed<RemoveAgent>> removeAgent;
 Handler<ListPrincipals> listPrincipals;
@@ -199,6 +203,9 @@ Handler<GetRecoveryKey> getRecoveryKey;
 Handler<Signed<NoteRecoveryKeySaved>> noteRecoveryKeySaved;
 Handler<Signed<RenewRecoveryKey>> renewRecoveryKey;
 Handler<EnrolByRecoveryKey> enrolByRecoveryKey;
+
+// SearchHandlers.cpp
+SlowHandler<Search> search;
 
 // AuditHandlers.cpp
 Handler<ListAudit> listAudit;

@@ -74,6 +74,8 @@ const std::vector<RequestRule>& requestTable()
         {handle::addPerson,            {Admin, Operator},   Logged},
         {handle::removePerson,         {Admin, Operator},   Logged},
         {handle::replaceKey,           people,              Logged},
+        {handle::namePerson,           people,              Logged},
+        {handle::getDisplayNames,      people},
         {handle::invite,               {Admin, Operator},   Logged},
         {handle::withdrawInvitation,   {Admin, Operator},   Logged},
         {handle::listInvitations,      {Admin, Operator}},
@@ -170,6 +172,7 @@ const std::vector<RequestRule>& requestTable()
         {handle::testDestination,      {Admin},             Logged},
         {handle::markDelivery,         {Analyst},           Logged},
 
+        {handle::search,               people},
         {handle::listAudit,            people},
         {handle::exportAudit,          people},
         {handle::getCheckpoints,       people},

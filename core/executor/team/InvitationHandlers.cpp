@@ -1,6 +1,7 @@
 #include "base/Ids.h"
 #include "base/Json.h"
 #include "base/Units.h"
+#include "executor/access/DisplayNames.h"
 #include "executor/access/Enrolment.h"
 #include "executor/access/Views.h"
 #include "executor/handlers/Handlers.h"
@@ -13,15 +14,20 @@ constexpr Duration kLongestInvitation = 30 * 24h;
 
 InvitationView describeInvitation(const InvitationRecord& invitation)
 {
-    return {
+    InvitationView shown{
         invitation.id,     invitation.name, invitation.tenant, invitation.roles, !invitation.oldKey.isEmpty(),
         invitation.expires};
+    if (!invitation.displayName.isEmpty())
+        shown.displayName = invitation.displayName;
+    return shown;
 }
 
 QJsonObject detailsOf(const InvitationRecord& invitation)
 {
-    return {
-        {"invitation", invitation.id}, {"person", invitation.name}, {"roles", toJsonArray(invitation.roles)}};
+    return withDisplayName({{"invitation", invitation.id},
+                            {"person", invitation.name},
+                            {"roles", toJsonArray(invitation.roles)}},
+                           invitation.displayName);
 }
 
 /// Whoever owns the store needs nobody's leave.
@@ -79,7 +85,7 @@ Result<PrincipalView> enrolNewcomer(const Request& request, const InvitationReco
 {
     CachedStore& store = request.store();
     const auto grants = TRY(grantsToGive(store, sponsor, invitation.tenant, invitation.roles));
-    const Principal person = TRY(personWith(store, invitation.name, key, grants));
+    const Principal person = TRY(personWith(store, invitation.name, key, grants, invitation.displayName));
     QJsonObject details = detailsOf(invitation);
     details["key"] = person.credential;
     store.commit({"person.added", invitation.tenant, sponsor.name, details}, [&](Store::Writer& writer) {
@@ -126,6 +132,9 @@ Result<InvitationView> invite(const Request& request, const Signed<Invite>& chan
         TRY(grantsToGive(request.store(), request.caller, invitation.tenant, invitation.roles));
         if (!request.store().activePrincipalsNamed(invitation.name).empty())
             return nameTaken(invitation.name);
+        TRY(checkPosesAsNobody(request.store(), invitation.name));
+        invitation.displayName
+            = TRY(freeDisplayName(request.store(), invitation.name, orEmpty(change.displayName)));
     }
     change.commit(request.store(), "invitation.issued", detailsOf(invitation),
                   recordingOf(request, invitation));

@@ -49,6 +49,8 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
             {"DO", "change", "resume"},
             {"DO", "change newcomer", "person.add person.remove"},
             {people, "change spare", "person.key"},
+            {people, "spare", "person.name"},
+            {people, "own", "person.names search"},
             {"DO", "change guest", "invitation.add invitation.withdraw"},
             {"D", "change robot", "agent.add agent.remove secret.set secret.remove"},
             {"D", "draft", "policy.apply policy.preview try.address try.file try.replay"},
@@ -151,6 +153,8 @@ class RequestMatrixTest : public QObject {
                            {"verb", "open"},
                            {"settings", QJsonObject{{"policy", "plain"}, {"tenant", "acme"}}}};
 
+        if (op == "person.name")
+            header["name"] = "spare";
         if (op == "policy.get" || op == "hello")
             header["version"] = op == "hello" ? kProtocolVersion : 1;
         QByteArray body = subject == "draft" ? policyText().toUtf8() : "pass";
