@@ -1,3 +1,4 @@
+#include "api/Tasks.h"
 #include "operations/Administration.h"
 #include "operations/Starters.h"
 #include "support/Website.h"
@@ -57,21 +58,29 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
     sheet.append(row))"));
 
         Console console(home.home());
-        console.goTo("Tasks");
-        console.click("newTask");
+        console.goTo("Comparisons");
+        SOON(console.text("comparisons").contains("No saved comparisons") && console.shows("emptyAction"));
+        console.lookOver("comparisons-empty");
+        console.click("emptyAction");
+        VERIFY_CONTAINS(console.text("dialogTitle"), "New comparison");
+        console.lookOver("compare-empty");
         console.click("confirm");
         VERIFY_CONTAINS(console.text("problem"), "Choose the inventory file");
         giveTable(console, "inventory", ours);
         giveTable(console, "supplier", theirs);
         QCOMPARE(console.column("inventory.sample", 1).first(), "Größe 1");
         console.choose("supplier.value", "Net price");
+        console.type("saveAs", "Spring");
+        console.type("taskTitle", "Spring prices, week 12");
+        console.lookOver("compare");
+        console.click("showOptions");
         console.choose("matching", "punctuation");
         console.type("currency", "eur");
         console.type("tolerance", "0.01");
-        console.type("saveAs", "Spring");
-        console.lookOver("compare");
+        console.lookOver("compare-options");
         console.click("confirm");
         SOON(console.text("taskPrinted").contains("match: 2"));
+        VERIFY_CONTAINS(console.text("taskHeading"), "Spring prices, week 12");
 
         console.goTo("Review");
         const QStringList expected{"AB-003|5.00|5.50|differs",    "ab 002|10.00|10.01|match",
@@ -85,23 +94,31 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         console.lookOver("compared");
 
         console.goTo("Comparisons");
-        SOON(console.text("comparisonFacts").contains("Code and Net price, of \"List\""));
+        SOON(console.text("theirFacts").contains("Sheet List Identifier Code Value Net price"));
         QVERIFY(!console.isEnabled("schedule"));
         console.lookOver("comparisons");
         console.click("runAgain");
+        console.click("showResult");
         SOON(console.column("tasks", 0).size() == 2);
+        SOON(console.text("taskHeading").contains("Spring: lager.csv against supplier.xlsx"));
 
         console.goTo("Comparisons");
         console.click("editComparison");
         SOON(console.shows("supplier.sample") && console.column("supplier.sample", 1).value(0) == "AB001");
         giveTable(console, "supplier", home.write("summer.csv", "net price,code\n6,AB-003\n"));
         SOON(console.column("supplier.sample", 1).value(0) == "AB-003");
-        console.choose("inventory.carried", "Name");
         console.lookOver("edit-comparison");
+        console.click("showOptions");
+        console.choose("inventory.carried", "Name");
         console.click("confirm");
-        SOON(console.shows("tasks") && console.column("tasks", 0).size() == 3);
-        console.goTo("Comparisons");
-        SOON(console.text("comparisonFacts").contains("code and net price"));
+        SOON(console.text("theirFacts").contains("Identifier code Value net price"));
+        VERIFY_CONTAINS(console.text("ourFacts"), "Carry along Name");
+        QCOMPARE(must(owner.list(ListTasks())).size(), 3);
+
+        console.invoke(QKeySequence::Delete);
+        console.lookOver("remove-comparison");
+        console.confirm();
+        SOON(console.column("comparisons", 0).isEmpty());
     }
 
     void aPageIsComparedWithASourceOnASchedule()
@@ -137,7 +154,56 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         console.click("schedule");
         console.lookOver("schedule");
         console.click("confirm");
-        SOON(console.text("comparisonFacts").contains("task-"));
+        VERIFY_CONTAINS(console.text("notice"), "now runs every day");
+        SOON(console.text("timingFacts").contains("Every day") && console.shows("lastRun"));
+        console.lookOver("comparisons-scheduled");
+        console.click("lastRun");
+        SOON(console.text("taskHeading").contains("Daily: "));
+        QCOMPARE(console.column("tasks", 0).size(), 2); // The preview is not among them.
+    }
+
+    void aRefusedAddressCanBeAskedForAndLeavesNoTask()
+    {
+        const Website web;
+        web.put("list.csv", "sku,price\nA1,2.50\n");
+        const KeyringHome home;
+        Client owner = home.owner();
+        const auto allow = [&](const QString& path) {
+            must(applyPolicy(owner,
+                             starterPolicy("price-comparison", {"acme", {"analyst"}, home.path("inbox")})
+                                 .replace("allow = []", QString("allow = ['GET %1']\nprivate = ['%2']")
+                                                            .arg(web.url(path), web.pair()))));
+        };
+        allow("/open/*");
+        Console console(home.home());
+        console.goTo("Tasks");
+        console.click("newTask");
+        const auto give = [&](const QString& path) {
+            console.tabTo("supplier.place", web.url(path));
+            console.press(Qt::Key_Tab);
+        };
+        give("/open/missing.html");
+        const QRect before = console.find<QWidget>("supplier.sheet")->geometry();
+        SOON(console.text("supplier.state").contains("404") && console.shows("supplier.retry"));
+        console.lookOver("compare-failed");
+        QCOMPARE(must(owner.list(ListTasks{.search = "is:preview"})).size(), 1);
+
+        give("/list.csv");
+        SOON(console.shows("ask"));
+        console.click("confirm");
+        VERIFY_CONTAINS(console.text("problem"), "Ask for it, or choose another");
+        console.lookOver("compare-refused");
+        QCOMPARE(console.find<QWidget>("supplier.sheet")->geometry(), before);
+        QVERIFY(must(owner.list(ListTasks())).empty());
+
+        console.click("ask");
+        console.tabTo("reason", "Their list has moved");
+        console.lookOver("ask-address");
+        console.confirm();
+        SOON(console.text("refusal").contains("You have asked"));
+        QCOMPARE(must(owner.list(ListAsks())).at(0).address, "GET " + web.url("/list.csv"));
+        allow("/*");
+        SOON(console.shows("supplier.sample") && console.column("supplier.sample", 0) == QStringList{"A1"});
     }
 };
 

@@ -35,7 +35,8 @@ private slots:
         console.choose("effect", "out");
         console.lookOver("approve-elsewhere");
         console.click("cancel");
-        console.click("openTimeline");
+        console.goTo("Tasks");
+        console.openTab("Timeline");
         console.pick("steps", kStep, "Python");
         SOON(console.text("stepCode").contains("read_csv") && console.text("stepPrinted").contains("-1.5"));
         console.lookOver("timeline-call");
@@ -44,11 +45,11 @@ private slots:
         console.lookOver("timeline-figure");
         console.pick("steps", kStep, "Submit file");
         console.openTab("Summary");
-        SOON(console.text("taskFacts").contains("A session"));
+        SOON(console.text("taskHeading").contains("a session that agent opened"));
         console.lookOver("session-open");
         console.invoke(Qt::CTRL | Qt::Key_Period);
         console.confirm();
-        SOON(console.text("taskFacts").contains("Ended by"));
+        SOON(console.text("failure").contains("It was stopped"));
         VERIFY_CONTAINS(console.text("taskPrinted"), "missing: No such file");
         console.lookOver("session-stopped");
         VERIFY_CONTAINS(messageOf(task.run({"1"})), "session has ended");
@@ -68,9 +69,9 @@ private slots:
         QCOMPARE(printedBy(task).count("it tried, and got 403"), 2);
         {
             Console console(demo.home());
-            SOON(console.text("counts").contains("3 unresolved"));
-            console.lookOver("review");
-            console.click("openTimeline");
+            console.goTo("Tasks");
+            SOON(console.text("taskHeading").contains("Example Fasteners, week 12"));
+            console.openTab("Timeline");
             console.pick("steps", kStep, "Open");
             SOON(console.text("stepFacts").contains("screenshot.jpg") && console.shows("picture"));
             console.lookOver("timeline");
@@ -81,8 +82,10 @@ private slots:
 
             console.pick("steps", kTarget, "price-audit.example/collect");
             QTest::keyClick(console.find<QWidget>("steps"), Qt::Key_Down);
-            SOON(console.text("stepFacts").contains("No rule in network.allow"));
+            SOON(console.text("refusal").contains("does not allow price-audit.example/collect"));
             console.lookOver("timeline-refused");
+            console.click("stepDetails");
+            VERIFY_CONTAINS(console.text("stepDetailsFacts"), "No rule in network.allow");
             console.click("ask");
             console.type("reason", "The notice asks for it");
             console.click("confirm");
@@ -121,9 +124,9 @@ page.click('Next').wait(seconds=99))"));
         web.put("go.txt", "");
         SOON(middle().blue() > 240 && middle().red() < 20);
 
-        console.click("stopBrowser");
+        console.click("stopTask");
         console.click("confirm");
-        SOON(console.text("liveState").contains("No browser is running"));
+        SOON(console.text("noBrowser").contains("No browser is running"));
     }
 };
 

@@ -29,7 +29,7 @@ private slots:
         console.goTo("Tasks");
         QVERIFY(KeyStore(pit.home()).placeOf("buyer") == KeyPlace::Keyring);
         console.click("newTask");
-        console.choose("policy", "confidential-summary");
+        console.choose("policy", "Confidential summary");
         console.type("script",
                      pit.write("count.py",
                                "import pandas\npandas.read_csv('inputs/costs.csv').groupby('category').size()"
@@ -117,7 +117,7 @@ private slots:
         console.click("confirm");
         console.click("stopTask");
         console.click("confirm");
-        SOON(console.column("tasks", 0) == QStringList{"✕ Failed"});
+        SOON(console.column("tasks", 0).value(0).startsWith("A small report, Stopped"));
     }
 
     void theLogIsShownVerifiedAndExported()

@@ -1,13 +1,69 @@
 #include "comparisons/ComparisonForm.h"
 
+#include "theme/ButtonLook.h"
+#include "widgets/Card.h"
+#include "widgets/Layouts.h"
 #include "widgets/WorkDialog.h"
 
+#include <QButtonGroup>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QGridLayout>
+#include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
+#include <QStackedWidget>
 
 namespace countersign::ui {
+
+namespace {
+
+QWidget* fieldsOf(const std::vector<std::pair<QString, QWidget*>>& rows)
+{
+    auto* fields = new QWidget;
+    auto* form = new QFormLayout(fields);
+    form->setContentsMargins({});
+    form->setVerticalSpacing(dp(8));
+    form->setHorizontalSpacing(dp(16));
+    for (const auto& [label, field] : rows)
+        addLabelledRow(form, label, field);
+    return fields;
+}
+
+/// Forms, row by row, with all their fields in line.
+QWidget* twoColumns(const QList<QWidget*>& forms)
+{
+    auto* page = new QWidget;
+    auto* grid = new QGridLayout(page);
+    grid->setContentsMargins({});
+    grid->setHorizontalSpacing(dp(28));
+    grid->setVerticalSpacing(dp(20));
+    for (int at = 0; QWidget * part : forms) {
+        grid->addWidget(part, at / 2, at % 2, Qt::AlignTop);
+        grid->setColumnStretch(at % 2, 1);
+        grid->setColumnMinimumWidth(at++ % 2, dp(420));
+        const auto* form = static_cast<QFormLayout*>(part->layout());
+        for (int row = 0; row < form->rowCount(); ++row) {
+            if (QLayoutItem* label = form->itemAt(row, QFormLayout::LabelRole))
+                label->widget()->setMinimumWidth(dp(88));
+        }
+    }
+    grid->setRowStretch(grid->rowCount() - 1, 1);
+    return page;
+}
+
+} // namespace
+
+QStringList waysToMatch()
+{
+    return {Tr::tr("Identifiers exactly"), Tr::tr("Ignoring case"), Tr::tr("Ignoring case and punctuation"),
+            Tr::tr("Ignoring those, and leading zeros")};
+}
+
+QStringList kindsOfReport()
+{
+    return {Tr::tr("A CSV file"), Tr::tr("An Excel workbook")};
+}
 
 ComparisonForm::ComparisonForm(Link& link)
     : m_ours(new TablePicker(link, Comparison::kOurInput, Tr::tr("Our inventory")))
@@ -18,37 +74,35 @@ ComparisonForm::ComparisonForm(Link& link)
     , m_format(named(new QComboBox, "format", {}))
     , m_name(named(new QLineEdit, "saveAs", {}))
 {
-    m_matching->addItems({Tr::tr("Exactly"), Tr::tr("In any case"), Tr::tr("In any case and punctuation"),
-                          Tr::tr("The same, and with any leading zeros")});
+    m_matching->addItems(waysToMatch());
     m_matching->setCurrentIndex(static_cast<int>(Comparison().matching));
-    m_format->addItems({Tr::tr("A CSV file"), Tr::tr("An Excel workbook")});
+    m_format->addItems(kindsOfReport());
     m_currency->setPlaceholderText(Tr::tr("Optional, as in EUR. Nothing is converted"));
-    m_tolerance->setPlaceholderText(Tr::tr("Optional, as in 0.01 or 2%. For each value: 0.01; 2%"));
+    m_tolerance->setPlaceholderText(Tr::tr("Optional, as in 2%, or 0.01; 2% for two values"));
     m_name->setPlaceholderText(Tr::tr("Optional: a name, to run it again later"));
 
-    auto* left = new QFormLayout;
-    addLabelledRow(left, Tr::tr("Identifiers match"), m_matching);
-    addLabelledRow(left, Tr::tr("Tolerance"), m_tolerance);
-    addLabelledRow(left, Tr::tr("Currency"), m_currency);
-    auto* right = new QFormLayout;
-    addLabelledRow(right, Tr::tr("Report"), m_format);
-    addLabelledRow(right, Tr::tr("Save as"), m_name);
-
-    for (QFormLayout* form : {left, right})
-        form->setSpacing(6);
-
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins({});
-    grid->setHorizontalSpacing(24);
-    grid->setVerticalSpacing(12);
-    grid->addWidget(m_ours, 0, 0);
-    grid->addWidget(m_theirs, 0, 1);
-    grid->addLayout(left, 1, 0);
-    grid->addLayout(right, 1, 1);
-    for (const int column : {0, 1}) {
-        grid->setColumnStretch(column, 1);
-        grid->setColumnMinimumWidth(column, 56 * fontMetrics().horizontalAdvance('0'));
+    QWidget* tables = twoColumns({m_ours, m_theirs, fieldsOf({{Tr::tr("Save as"), m_name}}),
+                                  fieldsOf({{Tr::tr("Report"), m_format}})});
+    QWidget* options
+        = twoColumns({m_ours->options(), m_theirs->options(),
+                      fieldsOf({{Tr::tr("Match"), m_matching}, {Tr::tr("Tolerance"), m_tolerance}}),
+                      fieldsOf({{Tr::tr("Currency"), m_currency}})});
+    m_matching->setAccessibleName(Tr::tr("How identifiers match"));
+    auto* pages = new QStackedWidget;
+    auto* choices = new QButtonGroup(this);
+    QList<QWidget*> pills;
+    for (const auto& [name, words, page] : {std::tuple(QString("showTables"), Tr::tr("Tables"), tables),
+                                            {"showOptions", Tr::tr("Options"), options}}) {
+        auto* pill = styled(named(new QPushButton(words), name, words), ButtonLook::Pill);
+        pill->setAutoDefault(false);
+        pill->setCheckable(true);
+        pill->setChecked(page == tables);
+        choices->addButton(pill, pages->addWidget(page));
+        pills << pill;
     }
+    connect(choices, &QButtonGroup::idClicked, pages, &QStackedWidget::setCurrentIndex);
+    (new QVBoxLayout(this))->addWidget(columnOf({divider(), rowOf(pills << nullptr, 6), pages}, 12));
+    layout()->setContentsMargins({});
 }
 
 void ComparisonForm::setPolicy(const PolicyView& policy)
@@ -71,17 +125,21 @@ void ComparisonForm::restore(const SavedComparison& saved)
     m_name->setText(saved.name);
 }
 
-Comparison ComparisonForm::comparison() const
+Result<Comparison> ComparisonForm::comparison() const
 {
-    return {m_policy.name,
-            m_policy.tenant,
-            m_ours->chosen(),
-            m_theirs->chosen(),
-            static_cast<Matching>(m_matching->currentIndex()),
-            m_currency->text().trimmed().toUpper(),
-            m_tolerance->text().remove(' ').split(';', Qt::SkipEmptyParts),
-            m_ours->quantity(),
-            static_cast<ReportFormat>(m_format->currentIndex())};
+    if (m_theirs->isRefused())
+        return fail(
+            ErrorCode::Usage,
+            Tr::tr("The policy does not allow the supplier's address. Ask for it, or choose another."));
+    return Comparison{m_policy.name,
+                      m_policy.tenant,
+                      m_ours->chosen(),
+                      m_theirs->chosen(),
+                      static_cast<Matching>(m_matching->currentIndex()),
+                      m_currency->text().trimmed().toUpper(),
+                      m_tolerance->text().remove(' ').split(';', Qt::SkipEmptyParts),
+                      m_ours->quantity(),
+                      static_cast<ReportFormat>(m_format->currentIndex())};
 }
 
 QString ComparisonForm::name() const

@@ -6,6 +6,10 @@ class QLineEdit;
 
 namespace countersign::ui {
 
+/// In words, and in the order of `Matching` and of `ReportFormat`.
+QStringList waysToMatch();
+QStringList kindsOfReport();
+
 /// The part of New task that describes a comparison.
 class ComparisonForm : public QWidget {
 public:
@@ -14,7 +18,8 @@ public:
     void setPolicy(const PolicyView& policy);
     /// Fills it in. Call this after `setPolicy`.
     void restore(const SavedComparison& saved);
-    Comparison comparison() const;
+    /// Or what the person must mend first.
+    Result<Comparison> comparison() const;
     /// Empty if it is not to be saved.
     QString name() const;
 

@@ -3,16 +3,22 @@
 #include "base/Text.h"
 #include "base/Units.h"
 #include "comparisons/ColumnChoice.h"
+#include "theme/ButtonLook.h"
+#include "widgets/Card.h"
+#include "widgets/Facts.h"
+#include "widgets/Layouts.h"
 #include "widgets/PathField.h"
 #include "widgets/WorkDialog.h"
 
 #include <QComboBox>
 #include <QFormLayout>
-#include <QHBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QPushButton>
 #include <QRegularExpression>
+#include <QStackedWidget>
 #include <QTableWidget>
+#include <QVBoxLayout>
 
 namespace countersign::ui {
 
@@ -36,16 +42,31 @@ void offerEncodings(QComboBox* box)
         box->addItem(QString("%1 (%2)").arg(words, name), name);
 }
 
-QWidget* sideBySide(QWidget* first, const QString& label, QWidget* second)
+/// What came of reading one side.
+struct SampledSide {
+    Result<std::vector<TableSample>> tables;
+    std::optional<RefusedAddress> refused;
+};
+
+Result<SampledSide> sampleSide(Client& client, const Comparison& draft, const QString& input)
 {
-    auto* pair = new QWidget;
-    auto* row = new QHBoxLayout(pair);
-    row->setContentsMargins({});
-    row->addWidget(first, 1);
-    row->addWidget(plainLabel(label));
-    row->addWidget(second, 1);
-    second->setAccessibleName(label);
-    return pair;
+    TaskId reader;
+    SampledSide side{sampleTables(client, draft, input, &reader)};
+    if (!side.tables && !reader.isEmpty()) // The page led somewhere that is not allowed, perhaps.
+        side.refused = RefusedAddress::firstIn(client, reader);
+    else if (!side.tables && side.tables.error().code == ErrorCode::NetworkRefused)
+        side.refused = RefusedAddress{draft.theirs.url, {}, {draft.policy, draft.tenant}};
+    return side;
+}
+
+QFormLayout* formOfSide(QWidget* owner, const QString& title)
+{
+    auto* form = new QFormLayout(owner);
+    form->setContentsMargins({});
+    form->setVerticalSpacing(dp(8));
+    form->setHorizontalSpacing(dp(16));
+    form->addRow(heading(title));
+    return form;
 }
 
 } // namespace
@@ -55,6 +76,10 @@ TablePicker::TablePicker(Link& link, const QString& input, const QString& title)
     , m_input(input)
     , m_place(new PathField(PathField::Kind::File, input + ".place", Tr::tr("the %1's table").arg(input), {}))
     , m_state(named(new Paragraph, input + ".state", Tr::tr("About this table")))
+    , m_refusal(new RefusalOffer(link))
+    , m_retry(styled(named(new QPushButton(Tr::tr("Try again")), input + ".retry", {}), ButtonLook::Small))
+    , m_preview(new QStackedWidget)
+    , m_options(new QWidget)
     , m_sheet(named(new QComboBox, input + ".sheet", {}))
     , m_grid(
           named(new QTableWidget, input + ".sample", Tr::tr("The first rows of the %1's table").arg(input)))
@@ -67,6 +92,7 @@ TablePicker::TablePicker(Link& link, const QString& input, const QString& title)
     , m_decimals(named(new QComboBox, input + ".decimals", {}))
 {
     offerEncodings(m_encoding);
+    m_retry->setAutoDefault(false);
     m_decimals->setAccessibleName(Tr::tr("Decimals"));
     m_decimals->addItems(
         {Tr::tr("Work it out"), Tr::tr("Point, as in 1,234.50"), Tr::tr("Comma, as in 1.234,50")});
@@ -74,31 +100,43 @@ TablePicker::TablePicker(Link& link, const QString& input, const QString& title)
     m_grid->setSelectionMode(QAbstractItemView::NoSelection);
     m_grid->setTabKeyNavigation(false);
     m_grid->verticalHeader()->hide();
-    m_grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    m_grid->setFixedHeight(5 * (fontMetrics().height() + 7));
+    m_grid->verticalHeader()->setDefaultSectionSize(dp(24));
+    m_grid->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    m_grid->horizontalHeader()->setStretchLastSection(true);
+    m_grid->setFrameShape(QFrame::NoFrame);
+    m_grid->setWordWrap(false);
     for (QComboBox* box : {m_sheet, m_decimals, m_encoding})
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
 
-    auto* form = new QFormLayout(this);
-    form->setContentsMargins({});
-    form->addRow(heading(title));
+    // Whatever is said of the table takes its place, so that nothing below it moves.
+    m_preview->addWidget(scrollingColumn({m_refusal, m_state, rowOf({m_retry, nullptr})}));
+    m_preview->addWidget(m_grid);
+    auto* frame = new Card;
+    frame->body()->addWidget(m_preview);
+    padded(frame, {3, 3, 3, 3})->setFixedHeight(dp(160));
+    QFormLayout* form = formOfSide(this, title);
     form->addRow(m_place);
+    form->addRow(frame);
     addLabelledRow(form, Tr::tr("Sheet or table"), m_sheet);
-    form->addRow(m_grid);
     addLabelledRow(form, Tr::tr("Identifier"), m_keys);
     addLabelledRow(form, Tr::tr("Value"), m_values);
-    addLabelledRow(form, Tr::tr("Carry along"), m_carried);
-    addLabelledRow(form, Tr::tr("Pack size"),
-                   input == Comparison::kOurInput ? sideBySide(m_pack, Tr::tr("Quantity"), m_quantity)
-                                                  : m_pack);
-    addLabelledRow(form, Tr::tr("Decimals"), sideBySide(m_decimals, Tr::tr("Text"), m_encoding));
-    if (input != Comparison::kOurInput) {
-        m_quantity->setParent(this);
-        m_quantity->hide();
-    }
-    form->addRow(m_state);
 
+    QFormLayout* more = formOfSide(m_options, title);
+    addLabelledRow(more, Tr::tr("Carry along"), m_carried);
+    addLabelledRow(more, Tr::tr("Pack size"), m_pack);
+    addLabelledRow(more, Tr::tr("Decimals"), m_decimals);
+    addLabelledRow(more, Tr::tr("Alphabet"), m_encoding);
+    addLabelledRow(more, Tr::tr("Quantity"), m_quantity);
+    more->setRowVisible(m_quantity, input == Comparison::kOurInput);
+    for (QWidget* quoting : {static_cast<QWidget*>(this), m_options})
+        quoting->setProperty("isVerbatim", true);
+
+    connect(&link, &Link::rulesChanged, this, [this] {
+        if (m_isRefused) // It may just have been allowed.
+            fetchSamples(true);
+    });
     connect(m_place, &PathField::chosen, this, [this] { fetchSamples(false); });
+    connect(m_retry, &QPushButton::clicked, this, [this] { fetchSamples(true); });
     connect(m_sheet, &QComboBox::currentIndexChanged, this, &TablePicker::showTable);
     connect(m_encoding, &QComboBox::activated, this, [this] { fetchSamples(true); });
     for (const ColumnChoice* choice : {m_keys, m_values, m_carried, m_pack, m_quantity})
@@ -161,14 +199,31 @@ void TablePicker::fetchSamples(bool evenIfUnchanged)
         return;
     m_job.request_stop();
     showSamples({});
-    if (m_sampled.isEmpty() && !m_hasSource)
+    showRefusal({});
+    if (m_sampled.isEmpty() && !m_hasSource) {
+        m_state->display(Tr::tr("Its first rows will appear here."), Tone::Muted);
         return;
+    }
     Comparison draft{m_policy.name, m_policy.tenant};
     (m_input == Comparison::kOurInput ? draft.ours : draft.theirs) = chosen();
     m_state->display(Tr::tr("Reading it in a sandbox…"), Tone::Muted);
     m_job = m_link.run(
-        this, [draft, input = m_input](Client& client) { return sampleTables(client, draft, input); },
-        [this](const Result<std::vector<TableSample>>& samples) { showSamples(samples); });
+        this, [draft, input = m_input](Client& client) { return sampleSide(client, draft, input); },
+        [this](const Result<SampledSide>& side) {
+            showSamples(side.and_then([](const SampledSide& read) { return read.tables; }));
+            showRefusal(side ? side->refused : std::nullopt);
+        });
+}
+
+void TablePicker::showRefusal(const std::optional<RefusedAddress>& address)
+{
+    m_refusal->offer(address);
+    m_isRefused = address && address->step.isEmpty();
+    if (m_isRefused) {
+        m_state->display(Tr::tr("Once an administrator allows it, its first rows will appear here."),
+                         Tone::Muted);
+        m_retry->hide();
+    }
 }
 
 void TablePicker::showSamples(const Result<std::vector<TableSample>>& samples)
@@ -177,7 +232,7 @@ void TablePicker::showSamples(const Result<std::vector<TableSample>>& samples)
     m_samples = samples.value_or(std::vector<TableSample>());
     const bool isPage = !chosen().url.isEmpty();
     for (const TableSample& sample : m_samples) {
-        const QString name = sample.name.isEmpty()               ? Tr::tr("Its one table")
+        const QString name = sample.name.isEmpty()               ? Tr::tr("Its only table")
                              : isPage && sample.name.toInt() > 0 ? Tr::tr("Table %1").arg(sample.name)
                                                                  : visible(sample.name);
         m_sheet->addItem((sample.hidden ? Tr::tr("%1 (hidden)").arg(name) : name)
@@ -190,8 +245,10 @@ void TablePicker::showSamples(const Result<std::vector<TableSample>>& samples)
     });
     m_sheet->setCurrentIndex(static_cast<int>(likeliest - m_samples.begin()));
     m_state->display(samples ? QString() : marked(Tone::Bad, visible(samples.error().message)), Tone::Bad);
-    if (!samples)
-        m_sampled.clear(); // So that Enter tries again.
+    if (samples && samples->empty())
+        m_state->display(Tr::tr("No table was found in it."), Tone::Muted);
+    m_preview->setCurrentIndex(m_samples.empty() ? 0 : 1);
+    m_retry->setVisible(!samples);
 }
 
 void TablePicker::showTable()

@@ -2,10 +2,12 @@
 
 #include "connection/Link.h"
 #include "operations/Comparisons.h"
+#include "tasks/AskForAddress.h"
 
 #include <QWidget>
 
 class QComboBox;
+class QStackedWidget;
 class QTableWidget;
 
 namespace countersign::ui {
@@ -26,10 +28,15 @@ public:
     ComparedTable chosen() const;
     /// Only our own table has one.
     QString quantity() const;
+    /// Whether the policy does not allow the address that was given.
+    bool isRefused() const { return m_isRefused; }
+    /// What is seldom needed. The caller gives it a place, and so an owner.
+    QWidget* options() const { return m_options; }
 
 private:
     void fetchSamples(bool evenIfUnchanged);
     void showSamples(const Result<std::vector<TableSample>>& samples);
+    void showRefusal(const std::optional<RefusedAddress>& address);
     void showTable();
     void markColumns();
 
@@ -37,8 +44,13 @@ private:
     QString m_input;
     PolicyView m_policy;
     bool m_hasSource = false;
+    bool m_isRefused = false;
     PathField* m_place;
     Paragraph* m_state;
+    RefusalOffer* m_refusal;
+    QPushButton* m_retry;
+    QStackedWidget* m_preview; ///< Those three, or the grid.
+    QWidget* m_options;
     QComboBox* m_sheet;
     QTableWidget* m_grid;
     ColumnChoice* m_keys;

@@ -2,30 +2,29 @@
 
 #include "base/Tr.h"
 #include "preview/PictureCanvas.h"
-#include "widgets/CommandAction.h"
+#include "widgets/EmptyState.h"
+#include "widgets/Label.h"
+#include "widgets/Layouts.h"
 #include "widgets/Paragraph.h"
+#include "widgets/Screen.h"
 
-#include <QGridLayout>
-#include <QPushButton>
+#include <QHBoxLayout>
 
 namespace countersign::ui {
 
-LiveView::LiveView(Link& link, CommandAction* stop)
+LiveView::LiveView(Link& link)
     : m_link(link)
+    , m_idle(named(new EmptyState, "noBrowser", {}))
     , m_state(named(new Paragraph, "liveState", Tr::tr("What the browser is doing")))
     , m_canvas(named(new PictureCanvas, "livePicture", Tr::tr("The browser's page")))
 {
-    auto* grid = new QGridLayout(this);
-    grid->addWidget(m_state, 0, 0, Qt::AlignVCenter);
-    auto* button = named(new QPushButton(Tr::tr("Stop")), "stopBrowser", Tr::tr("Stop the task"));
-    grid->addWidget(button, 0, 1);
-    grid->addWidget(m_canvas, 1, 0, 1, 2);
-    grid->setColumnStretch(0, 1);
-    grid->setRowStretch(1, 1);
-
-    button->setVisible(stop->isEnabled());
-    connect(stop, &QAction::enabledChanged, button, &QWidget::setVisible);
-    connect(button, &QPushButton::clicked, stop, &QAction::trigger);
+    addWidget(m_idle);
+    auto* line = new QHBoxLayout;
+    line->addWidget(new Chip(Tr::tr("Live"), Tone::Plain));
+    line->addWidget(m_state, 1, Qt::AlignVCenter);
+    auto* caption = new QWidget;
+    caption->setLayout(line);
+    addWidget(stackOf({padded(caption, {20, 10, 20, 10}), m_canvas}, 1));
     m_next.setSingleShot(true);
     m_next.setInterval(300ms);
     connect(&m_next, &QTimer::timeout, this, &LiveView::fetchPicture);
@@ -34,11 +33,12 @@ LiveView::LiveView(Link& link, CommandAction* stop)
 void LiveView::follow(const TaskView& task)
 {
     const TaskId id = task.browsing ? task.task : TaskId();
-    if (id.isEmpty())
-        m_state->display(!task.task.isEmpty() && task.state == TaskState::Running
-                             ? Tr::tr("This task has not opened a browser.")
-                             : Tr::tr("No browser is running. The timeline has the pictures that were kept."),
-                         Tone::Muted);
+    m_idle->display(Tr::tr("No browser is running"),
+                    !task.task.isEmpty() && task.state == TaskState::Running
+                        ? Tr::tr("If this task opens one, you can watch it here.")
+                        : Tr::tr("The timeline has any pictures that were kept."),
+                    Icon::Tasks);
+    setCurrentIndex(id.isEmpty() ? 0 : 1);
     if (std::exchange(m_taskId, id) != id) {
         m_canvas->clear();
         fetchPicture();
@@ -47,7 +47,7 @@ void LiveView::follow(const TaskView& task)
 
 void LiveView::showEvent(QShowEvent* event)
 {
-    QWidget::showEvent(event);
+    QStackedWidget::showEvent(event);
     fetchPicture();
 }
 
@@ -60,10 +60,9 @@ void LiveView::fetchPicture()
     m_job = m_link.run(
         this, [wanted](Client& client) { return client.ask(wanted); },
         [this](const Result<Picture>& picture) {
-            m_state->display(
-                picture ? Tr::tr("● Live. This is the page's own content, so do not trust what it says.")
-                        : picture.error().message,
-                picture ? Tone::Plain : Tone::Muted);
+            m_state->display(picture ? Tr::tr("This is the page's own content, so do not trust what it says.")
+                                     : picture.error().message,
+                             Tone::Muted);
             if (picture)
                 m_canvas->setWhole(*picture);
             m_next.start();

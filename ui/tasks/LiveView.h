@@ -3,18 +3,18 @@
 #include "api/Tasks.h"
 #include "connection/Link.h"
 
-#include <QWidget>
+#include <QStackedWidget>
 
 namespace countersign::ui {
 
-class CommandAction;
+class EmptyState;
 class Paragraph;
 class PictureCanvas;
 
 /// What a running task's browser shows. Pictures are fetched only while this is on screen.
-class LiveView : public QWidget {
+class LiveView : public QStackedWidget {
 public:
-    LiveView(Link& link, CommandAction* stop);
+    explicit LiveView(Link& link);
 
     void follow(const TaskView& task);
 
@@ -25,6 +25,7 @@ private:
     void fetchPicture();
 
     Link& m_link;
+    EmptyState* m_idle;
     Paragraph* m_state;
     PictureCanvas* m_canvas;
     TaskId m_taskId; ///< Empty unless its browser is running.

@@ -2,10 +2,6 @@
 
 #include "tasks/StartDialog.h"
 
-#include <QMap>
-
-class QComboBox;
-class QLineEdit;
 class QPlainTextEdit;
 
 namespace countersign::ui {
@@ -13,25 +9,23 @@ namespace countersign::ui {
 class ComparisonForm;
 class PathField;
 
-/// Starts a task under one of the policies that list this person as a requester.
+/// Starts a script or a comparison, under one of the policies that list this person as a requester.
 class NewTaskDialog : public StartDialog {
 public:
+    enum class Offering : std::uint8_t { Anything, OnlyComparisons };
+
     /// `policies` is not empty.
-    NewTaskDialog(Link& link, QWidget* parent, std::vector<PolicyView> policies);
+    NewTaskDialog(Link& link, QWidget* parent, std::vector<PolicyView> policies,
+                  Offering offering = Offering::Anything);
 
 private:
     Result<Work> work() const override;
-
-    const PolicyView& policy() const;
     void showPolicy();
     void showKind();
     bool isComparison() const;
     Result<Work> scriptWork() const;
 
-    std::vector<PolicyView> m_policies;
-
-    QComboBox* m_policy;
-    Paragraph* m_purpose = new Paragraph;
+    Offering m_offering;
     QComboBox* m_kind;
     ComparisonForm* m_comparison;
     PathField* m_script;

@@ -2,8 +2,6 @@
 
 #include "tasks/StartDialog.h"
 
-class QComboBox;
-
 namespace countersign::ui {
 
 class PathField;
@@ -16,10 +14,11 @@ public:
 
 private:
     Result<Work> work() const override;
+    void sayWhatIsTaken();
+    void preferPolicyForFile();
 
-    std::vector<PolicyView> m_policies;
-    QComboBox* m_policy;
     PathField* m_file;
+    Paragraph* m_taken;
 };
 
 } // namespace countersign::ui

@@ -1,55 +1,49 @@
 #pragma once
 
 #include "api/Tasks.h"
-#include "widgets/CommandAction.h"
 #include "widgets/RecordView.h"
 #include "widgets/Screen.h"
 
-class QTabWidget;
+class QButtonGroup;
 
 namespace countersign::ui {
 
-class Facts;
-class LiveView;
-class Timeline;
-class TextView;
+class SearchField;
 class StartDialog;
+class TaskPane;
+class UsablePolicies;
 
-/// Tasks that are running or have run, with their code, their steps and what they printed.
+/// Tasks that are running or have run, to search and look into, and the ways to start one.
 class TasksScreen : public Screen {
 public:
     explicit TasksScreen(Link& link);
 
     void submit(const QString& path);
-    /// By the same means as the artifact was made: a task, or a file from elsewhere.
+    /// By the same means as the file was made: a task, or a file from elsewhere.
     void makeNewVersion(const ArtifactView& artifact);
-    /// At its timeline.
+    /// At its summary. The command "showTimeline" goes on from there.
     void open(const QString& taskId) override;
 
 private:
-    void fetchPolicies();
-    void fetchCurrent();
-    void display(const TaskView& task);
-    void newTask();
-    void stopTask();
+    QWidget* makeFilters();
+    QString wholeSearch() const;
+    void search();
+    void searchFor(const QString& words);
+    void explainIfEmpty();
+    void showCurrent();
     void openAndFollow(StartDialog* dialog);
 
     Link& m_link;
+    UsablePolicies* m_policies;
     RecordList<ListTasks>* m_list;
-    Facts* m_facts;
-    TextView* m_printed;
-    TextView* m_code;
+    SearchField* m_search;
+    QButtonGroup* m_filters;
+    QWidget* m_finder; ///< Holds those two.
     CommandAction* m_new;
-    CommandAction* m_stop;
-    CommandAction* m_story;
     CommandAction* m_submit;
-    CommandAction* m_newVersion;
-    Timeline* m_timeline;
-    LiveView* m_live;
-    QTabWidget* m_tabs;
-    std::vector<PolicyView> m_policies; ///< Those under which this person may run code.
-    std::vector<PolicyView> m_intakePolicies; ///< Those under which they may submit a file.
-    std::stop_source m_job;
+    QAction* m_showAll;
+    TaskPane* m_pane;
+    std::stop_source m_opening;
 };
 
 } // namespace countersign::ui

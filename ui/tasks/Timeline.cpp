@@ -4,15 +4,21 @@
 #include "base/Text.h"
 #include "base/Units.h"
 #include "preview/Preview.h"
+#include "tasks/AskForAddress.h"
+#include "tasks/MoreFacts.h"
 #include "theme/Wording.h"
-#include "widgets/Facts.h"
-#include "widgets/Paragraph.h"
-#include "widgets/ReasonDialog.h"
+#include "widgets/Card.h"
+#include "widgets/Clipboard.h"
+#include "widgets/EmptyState.h"
+#include "widgets/Label.h"
+#include "widgets/Layouts.h"
+#include "widgets/PageHeader.h"
 #include "widgets/Screen.h"
 #include "widgets/TextView.h"
+#include "wording/PlainWords.h"
 
+#include <QAction>
 #include <QHBoxLayout>
-#include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -31,71 +37,88 @@ QString nameOfStep(const StepView& step)
         return Tr::tr("%1 file").arg(capitalised(action));
     if (step.kind == StepKind::Download)
         return "   " + Tr::tr("Download");
-    return step.kind == StepKind::Request ? "   " + action : calls.value(action, capitalised(action));
+    if (step.kind == StepKind::Request)
+        return "   " + (action == "GET" ? Tr::tr("Fetch") : step.action.value_or(Tr::tr("Request")));
+    return calls.value(action, capitalised(action));
 }
 
-QString outcomeOfStep(const StepView& step)
+StateWords outcomeOfStep(const StepView& step)
 {
-    if (step.status == 0 || step.state == StepState::Withheld)
-        return describeState(step.state);
-    return marked(toneOfState(step.state), QString::number(step.status));
+    constexpr qint64 kFirstErrorStatus = 400;
+    if (step.state != StepState::Done)
+        return wordsFor(step.state);
+    if (step.status >= kFirstErrorStatus)
+        return {Tr::tr("Error %1").arg(step.status), Tone::Warning};
+    return {wordsFor(step.state).words, Tone::Muted};
 }
 
-bool isRefusedAddress(const StepView& step)
+RecordModel<ListSteps>::Columns columnsOfSteps()
 {
-    return step.state == StepState::Refused && step.kind == StepKind::Request && step.action;
+    return {{Tr::tr("Step"), 11, nameOfStep},
+            {Tr::tr("Outcome"), 11,
+             [](const StepView& step) { return marked(outcomeOfStep(step).tone, outcomeOfStep(step).words); },
+             [](const StepView& step) { return outcomeOfStep(step).tone; }, true},
+            {Tr::tr("What"), 20, &StepView::target}};
+}
+
+QWidget* underHeading(const QString& words, QWidget* text)
+{
+    return padded(columnOf({sectionLabel(words), text}, 4), {20, 12, 8, 0});
 }
 
 } // namespace
 
-Timeline::Timeline(Link& link, QWidget* screen)
+Timeline::Timeline(Link& link)
     : m_link(link)
-    , m_steps(named(new RecordList<ListSteps>(link,
-                                              {{Tr::tr("Step"), 11, nameOfStep},
-                                               {Tr::tr("Outcome"), 9, outcomeOfStep,
-                                                [](const StepView& step) { return toneOfState(step.state); }},
-                                               {Tr::tr("Address or target"), 20, &StepView::target}},
-                                              Tr::tr("This task has made no call or request.")),
+    , m_steps(named(new RecordList<ListSteps>(
+                        link, columnsOfSteps(),
+                        Tr::tr("No steps. This task has opened no page, and has asked for no address.")),
                     "steps", Tr::tr("The task's steps")))
+    , m_refusal(new RefusalOffer(link))
     , m_facts(named(new Facts, "stepFacts", Tr::tr("About this step")))
-    , m_nothingKept(named(new Paragraph, "nothingKept", Tr::tr("What this step kept")))
+    , m_details(new MoreFacts("stepDetails"))
+    , m_nothingKept(named(new EmptyState, "nothingKept", Tr::tr("What this step kept")))
     , m_preview(new Preview(link))
     , m_code(new TextView("stepCode", Tr::tr("The code of this call")))
     , m_printed(new TextView("stepPrinted", Tr::tr("What this call printed")))
     , m_outcome(new QStackedWidget)
-    , m_ask(new CommandAction(screen, "ask", Tr::tr("Ask an administrator…"), Qt::CTRL | Qt::Key_I))
+    , m_about(new QStackedWidget)
+    , m_ask(new QAction(Tr::tr("Ask for this address…"), this))
 {
-    QWidget* about = scrollingColumn({m_ask->button(), m_facts});
-    about->setFixedWidth(36 * fontMetrics().horizontalAdvance('0'));
-    auto* top = new QWidget;
-    auto* row = new QHBoxLayout(top);
+    m_about->addWidget(scrollingColumn({m_facts, m_details}));
+    m_about->addWidget(underHeading(Tr::tr("Its code"), m_code));
+    m_outcome->addWidget(m_nothingKept);
+    m_outcome->addWidget(m_preview);
+    m_outcome->addWidget(underHeading(Tr::tr("What it printed"), m_printed));
+    auto* sides = new QWidget;
+    auto* row = new QHBoxLayout(sides);
     row->setContentsMargins({});
-    row->addWidget(m_steps, 1);
-    row->addWidget(about);
+    row->setSpacing(0);
+    m_outcome->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    row->addWidget(m_about, 2);
+    row->addWidget(divider(Qt::Vertical));
+    row->addWidget(m_outcome, 3);
+    m_refusal->setContentsMargins(dp(20), dp(12), dp(20), dp(12));
+    m_chosen = stackOf({m_refusal, sides}, 1);
 
-    QSizePolicy policy = m_preview->sizePolicy();
-    policy.setRetainSizeWhenHidden(true);
-    m_preview->setSizePolicy(policy);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(top);
-    m_nothingKept->setContentsMargins(10, 10, 10, 0);
-    m_outcome->addWidget(stackOf({m_nothingKept, m_preview}, 1));
-    m_outcome->addWidget(m_printed);
-    auto* bottom = new QWidget;
-    auto* sides = new QHBoxLayout(bottom);
-    sides->setContentsMargins({});
-    sides->addWidget(m_code, 1);
-    sides->addWidget(m_outcome, 1);
-    splitter->addWidget(bottom);
-    splitter->setSizes({300, 400});
+    splitter->addWidget(m_steps);
+    splitter->addWidget(m_chosen);
+    splitter->setSizes({dp(270), dp(400)});
     (new QHBoxLayout(this))->addWidget(splitter);
     layout()->setContentsMargins({});
-    setAutoFillBackground(true);
     setFocusProxy(m_steps);
+    setProperty("isVerbatim", true); // Addresses, code and pages are as the task had them.
 
+    auto* copy = new QAction(Tr::tr("Copy its address or target"), this);
+    connect(copy, &QAction::triggered, this,
+            [this] { copyCells({QStringList{orEmpty(m_steps->current()).target}}); });
+    m_ask->setToolTip(Tr::tr("This is for an address that was refused."));
+    connect(m_ask, &QAction::triggered, m_refusal, &Banner::clicked);
+    offerInContextMenu(m_steps, {copy, m_ask});
+    m_steps->offerIfEmpty(Icon::Story);
     connect(m_steps, &RecordView::currentRecordChanged, this, &Timeline::fetchStep);
-    connect(m_ask, &QAction::triggered, this, &Timeline::ask);
     follow({});
     display({});
 }
@@ -116,67 +139,64 @@ void Timeline::fetchStep()
         m_job = m_link.run(
             this, [id = m_stepId](Client& client) { return fetchWholeStep(client, id); },
             [this](const Result<StepView>& step) {
-                if (step)
+                if (step) {
                     display(*step);
-                else
-                    m_nothingKept->display(step.error().message, Tone::Bad);
+                    return;
+                }
+                m_nothingKept->display(Tr::tr("This could not be loaded"), step.error().message);
+                m_nothingKept->offer(Tr::tr("Try again"), [this] {
+                    m_stepId.clear();
+                    fetchStep();
+                });
             });
 }
 
 void Timeline::display(const StepView& step)
 {
+    m_chosen->setHidden(step.id.isEmpty());
+    displayFacts(step);
+    const auto refused = RefusedAddress::of(step);
+    m_refusal->offer(refused);
+    m_ask->setEnabled(refused.has_value());
 
-    const bool isJob = step.kind == StepKind::Job;
-    const bool isAddress = step.kind == StepKind::Request || step.kind == StepKind::Download;
-    Facts::List facts{
-        {isAddress ? Tr::tr("Address") : Tr::tr("Target"), isJob ? QString() : step.target},
-        {Tr::tr("Why"), isJob ? QString() : orEmpty(step.detail)},
-        {step.kind == StepKind::Call ? Tr::tr("Page") : Tr::tr("Leads to"), orEmpty(step.location)},
-        {Tr::tr("Time"), step.id.isEmpty() ? QString() : describeTime(step.time)}};
-    for (const Finding& finding : orEmpty(step.findings))
-        facts.emplace_back(Tr::tr("Found"), finding.where + ": " + finding.message);
-    facts.insert(
-        facts.end(),
-        {{Tr::tr("Kept"), step.size ? orEmpty(step.name) + ", " + describeSize(*step.size) : QString()},
-         {Tr::tr("SHA-256"), encode(step.sha256).toString()},
-         {Tr::tr("Request"),
-          isJob ? QString() : orEmpty(step.sent).trimmed().replace('\n', " · ").left(2 * kKiB)}});
-    m_facts->display(facts);
-    m_ask->hideBecause(isRefusedAddress(step)
-                           ? ""
-                           : Tr::tr("This is for a step in the timeline whose address was refused."));
-
-    const bool isReady = step.outline.has_value();
-    if (isReady)
-        m_preview->display(step);
-    m_preview->setVisible(isReady);
-    const bool hasCode = isJob && !orEmpty(step.sent).isEmpty();
+    const bool hasCode = step.kind == StepKind::Job && !orEmpty(step.sent).isEmpty();
     m_code->display(orEmpty(step.sent), {});
-    m_code->setVisible(hasCode);
     m_printed->display(orEmpty(step.detail), Tr::tr("It printed nothing."));
-    m_outcome->setCurrentIndex(hasCode && !step.size ? 1 : 0);
-    QString why = step.size || !step.action ? Tr::tr("Only this task's reviewers see what it fetched.")
-                                            : Tr::tr("Nothing was kept of this step.");
-    if (orEmpty(step.viewable) || step.id.isEmpty())
-        why.clear();
-    m_nothingKept->display(why, Tone::Muted);
+    m_about->setCurrentIndex(hasCode ? 1 : 0);
+    if (step.outline)
+        m_preview->display(step);
+    m_outcome->setCurrentIndex(step.outline ? 1 : hasCode && !step.size ? 2 : 0);
+    m_nothingKept->offer({}, {});
+    m_nothingKept->display({}, orEmpty(step.viewable) ? Tr::tr("Loading…")
+                               : step.size || !step.action
+                                   ? Tr::tr("Only this task's reviewers see what it fetched.")
+                                   : Tr::tr("Nothing was kept of this step."));
 }
 
-void Timeline::ask()
+void Timeline::displayFacts(const StepView& step)
 {
-    const StepView step = orEmpty(m_steps->current());
-    const auto file = [step](Client& client, const QString& reason) {
-        return doneIf(client.ask(AskAdministrator{step.id, reason}));
-    };
-    auto* dialog = new ReasonDialog(m_link, this, Tr::tr("Ask"),
-                                    Tr::tr("The administrators will be asked to allow %1. If they do, that "
-                                           "holds for later tasks, never for this one.")
-                                        .arg(visible(step.target.section('?', 0, 0))),
-                                    file);
-    connect(dialog, &WorkDialog::succeeded, this, [this] {
-        emit notice(Tr::tr("You have asked. Their answer will be in Requests."), Tone::Plain);
-    });
-    dialog->open();
+    const bool isJob = step.kind == StepKind::Job;
+    const bool isAddress = step.kind == StepKind::Request || step.kind == StepKind::Download;
+    const QString why = isJob ? QString() : orEmpty(step.detail);
+    // A refusal is worded for whoever writes policies, and the strip above says it plainly.
+    const bool isRefusal = RefusedAddress::of(step).has_value();
+    Facts::List facts{
+        {isAddress ? Tr::tr("Address") : Tr::tr("Target"), isJob ? QString() : step.target},
+        {Tr::tr("Why"), isRefusal ? QString() : why},
+        {step.kind == StepKind::Call ? Tr::tr("Page") : Tr::tr("Leads to"), orEmpty(step.location)},
+        {Tr::tr("When"), capitalised(plainMoment(step.time))},
+        {Tr::tr("Kept"), step.size ? orEmpty(step.name) + ", " + describeSize(*step.size) : QString()}};
+    for (const Finding& finding : orEmpty(step.findings))
+        facts.emplace_back(Tr::tr("Found"), finding.where + ": " + finding.message);
+    m_facts->display(facts);
+    m_details->display(
+        {{Tr::tr("Why"), isRefusal ? why : QString()},
+         {Tr::tr("Status"), step.status > 0 ? QString::number(step.status) : QString()},
+         {Tr::tr("Time"), describeTime(step.time)},
+         {Tr::tr("SHA-256"), encode(step.sha256).toString()},
+         {Tr::tr("Request"),
+          isJob ? QString() : orEmpty(step.sent).trimmed().replace('\n', " · ").left(2 * kKiB)},
+         {Tr::tr("Id"), step.id}});
 }
 
 } // namespace countersign::ui
