@@ -29,9 +29,15 @@ Result<TaskSearch> taskSearchOf(const Request& request, const QString& text)
         else
             search.words.push_back({QueueSearch::folded(word)});
     }
+    const auto accounts
+        = search.words.empty() ? std::vector<NamedAccount>() : request.store().namedAccounts();
     for (TaskSearch::Word& word : search.words) {
         if (word.folded.startsWith("task-")) // Its id finds any.
             search.arePreviews.reset();
+        for (const NamedAccount& account : accounts) {
+            if (QueueSearch::folded(account.displayName).contains(word.folded))
+                word.requesters << account.name;
+        }
         for (const QString& tenant : search.tenants) {
             for (const PolicyRecord& record : request.store().currentPolicies(tenant)) {
                 if (QueueSearch::folded(usualTitle(request.store().parsed(record))).contains(word.folded))

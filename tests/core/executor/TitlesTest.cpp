@@ -1,3 +1,4 @@
+#include "api/Names.h"
 #include "api/Reviews.h"
 #include "api/Sessions.h"
 #include "operations/Administration.h"
@@ -72,6 +73,15 @@ private slots:
         QCOMPARE(titlesFound(site, "outsider", "bolts"), QStringList());
         QCOMPARE(site.show(task.artifacts.at(0).id, "support").value("title"), usual);
         QVERIFY(!QJsonDocument(must(site.as("security").list("audit.list"))).toJson().contains("Bolts"));
+    }
+
+    void aTaskIsFoundByWhatItsRequesterIsCalled()
+    {
+        const Installation site;
+        site.run("pass", {.title = "Theirs"});
+        site.run("pass", {.title = "Ours"}, "owner");
+        must(site.as("owner").ask(NamePerson{"owner", "Head of Buying"}));
+        QCOMPARE(titlesFound(site, "analyst-1", "buying"), QStringList{"Ours"});
     }
 
     void aTaskThatNoLongerMatchesLeavesAFollowedSearch()
