@@ -67,6 +67,7 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         console.click("confirm");
         VERIFY_CONTAINS(console.text("problem"), "Choose the inventory file");
         giveTable(console, "inventory", ours);
+        QVERIFY(!console.shows("problem"));
         giveTable(console, "supplier", theirs);
         QCOMPARE(console.column("inventory.sample", 1).first(), "Größe 1");
         console.choose("supplier.value", "Net price");

@@ -60,7 +60,7 @@ private slots:
         const KeyringHome site;
         site.run("import urllib.request as r; r.urlopen('http://refused.test/prices?account=7')");
         Console console(site.home(), "analyst", ui::Place::Tasks);
-        SOON(console.text("refusal").contains("does not allow refused.test/prices."));
+        SOON(console.text("refusal").contains("not allowed to reach refused.test/prices."));
         VERIFY_CONTAINS(console.text("failure"), "Its code stopped with an error, and last said: urllib");
         console.lookOver("tasks-refused");
         console.invoke(Qt::CTRL | Qt::Key_I);

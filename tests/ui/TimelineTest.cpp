@@ -82,7 +82,7 @@ private slots:
 
             console.pick("steps", kTarget, "price-audit.example/collect");
             QTest::keyClick(console.find<QWidget>("steps"), Qt::Key_Down);
-            SOON(console.text("refusal").contains("does not allow price-audit.example/collect"));
+            SOON(console.text("refusal").contains("not allowed to reach price-audit.example/collect"));
             console.lookOver("timeline-refused");
             console.click("stepDetails");
             VERIFY_CONTAINS(console.text("stepDetailsFacts"), "No rule in network.allow");

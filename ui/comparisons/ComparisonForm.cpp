@@ -30,20 +30,20 @@ QWidget* fieldsOf(const std::vector<std::pair<QString, QWidget*>>& rows)
     return fields;
 }
 
-/// Forms, row by row, with all their fields in line.
+/// Row by row. The fields of those that are forms are all in line.
 QWidget* twoColumns(const QList<QWidget*>& forms)
 {
     auto* page = new QWidget;
     auto* grid = new QGridLayout(page);
     grid->setContentsMargins({});
     grid->setHorizontalSpacing(dp(28));
-    grid->setVerticalSpacing(dp(20));
+    grid->setVerticalSpacing(dp(16));
     for (int at = 0; QWidget * part : forms) {
         grid->addWidget(part, at / 2, at % 2, Qt::AlignTop);
         grid->setColumnStretch(at % 2, 1);
         grid->setColumnMinimumWidth(at++ % 2, dp(420));
-        const auto* form = static_cast<QFormLayout*>(part->layout());
-        for (int row = 0; row < form->rowCount(); ++row) {
+        const auto* form = qobject_cast<QFormLayout*>(part->layout());
+        for (int row = 0; form && row < form->rowCount(); ++row) {
             if (QLayoutItem* label = form->itemAt(row, QFormLayout::LabelRole))
                 label->widget()->setMinimumWidth(dp(88));
         }
@@ -81,12 +81,11 @@ ComparisonForm::ComparisonForm(Link& link)
     m_tolerance->setPlaceholderText(Tr::tr("Optional, as in 2%, or 0.01; 2% for two values"));
     m_name->setPlaceholderText(Tr::tr("Optional: a name, to run it again later"));
 
-    QWidget* tables = twoColumns({m_ours, m_theirs, fieldsOf({{Tr::tr("Save as"), m_name}}),
-                                  fieldsOf({{Tr::tr("Report"), m_format}})});
+    QWidget* tables = twoColumns({m_ours, m_theirs});
     QWidget* options
         = twoColumns({m_ours->options(), m_theirs->options(),
                       fieldsOf({{Tr::tr("Match"), m_matching}, {Tr::tr("Tolerance"), m_tolerance}}),
-                      fieldsOf({{Tr::tr("Currency"), m_currency}})});
+                      fieldsOf({{Tr::tr("Currency"), m_currency}, {Tr::tr("Report"), m_format}})});
     m_matching->setAccessibleName(Tr::tr("How identifiers match"));
     auto* pages = new QStackedWidget;
     auto* choices = new QButtonGroup(this);
@@ -101,7 +100,8 @@ ComparisonForm::ComparisonForm(Link& link)
         pills << pill;
     }
     connect(choices, &QButtonGroup::idClicked, pages, &QStackedWidget::setCurrentIndex);
-    (new QVBoxLayout(this))->addWidget(columnOf({divider(), rowOf(pills << nullptr, 6), pages}, 12));
+    QWidget* top = twoColumns({rowOf(pills << nullptr, 6), fieldsOf({{Tr::tr("Save as"), m_name}})});
+    (new QVBoxLayout(this))->addWidget(columnOf({divider(), top, pages}, 10));
     layout()->setContentsMargins({});
 }
 

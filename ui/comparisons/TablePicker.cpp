@@ -100,7 +100,8 @@ TablePicker::TablePicker(Link& link, const QString& input, const QString& title)
     m_grid->setSelectionMode(QAbstractItemView::NoSelection);
     m_grid->setTabKeyNavigation(false);
     m_grid->verticalHeader()->hide();
-    m_grid->verticalHeader()->setDefaultSectionSize(dp(24));
+    m_grid->verticalHeader()->setMinimumSectionSize(dp(26));
+    m_grid->verticalHeader()->setDefaultSectionSize(dp(26));
     m_grid->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_grid->horizontalHeader()->setStretchLastSection(true);
     m_grid->setFrameShape(QFrame::NoFrame);
@@ -113,7 +114,7 @@ TablePicker::TablePicker(Link& link, const QString& input, const QString& title)
     m_preview->addWidget(m_grid);
     auto* frame = new Card;
     frame->body()->addWidget(m_preview);
-    padded(frame, {3, 3, 3, 3})->setFixedHeight(dp(160));
+    padded(frame, {3, 3, 3, 3})->setFixedHeight(dp(140));
     QFormLayout* form = formOfSide(this, title);
     form->addRow(m_place);
     form->addRow(frame);
@@ -247,6 +248,7 @@ void TablePicker::showSamples(const Result<std::vector<TableSample>>& samples)
     m_state->display(samples ? QString() : marked(Tone::Bad, visible(samples.error().message)), Tone::Bad);
     if (samples && samples->empty())
         m_state->display(Tr::tr("No table was found in it."), Tone::Muted);
+    m_sheet->setEnabled(!m_samples.empty());
     m_preview->setCurrentIndex(m_samples.empty() ? 0 : 1);
     m_retry->setVisible(!samples);
 }

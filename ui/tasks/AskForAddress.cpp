@@ -83,7 +83,8 @@ void RefusalOffer::showState()
         place = place.left(kMaxShownChars) + u'…';
     const bool isAsked = m_askedFor.contains(address.step + address.policy.policy + address.url);
     const QString words = isAsked ? Tr::tr("You have asked for %1. The answer will be in Requests.")
-                                  : Tr::tr("The policy does not allow %1.");
+                          : address.step.isEmpty() ? Tr::tr("The policy does not allow %1.")
+                                                   : Tr::tr("It was not allowed to reach %1.");
     button()->setHidden(isAsked);
     if (const QString said = m_address ? words.arg(place) : QString(); said != accessibleName())
         display(said, isAsked ? Tone::Good : Tone::Warning);

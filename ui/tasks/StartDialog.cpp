@@ -6,6 +6,7 @@
 #include "wording/PlainWords.h"
 
 #include <QComboBox>
+#include <QFormLayout>
 #include <QLineEdit>
 
 namespace countersign::ui {
@@ -29,8 +30,17 @@ StartDialog::StartDialog(Link& link, QWidget* parent, const QString& heading, co
     addRow(m_lackOfApprover);
     addRow(Tr::tr("Policy"), m_policy);
     addRow(Tr::tr("Title"), m_title);
+    form()->labelForField(m_title)->setMinimumWidth(dp(88)); // In line with a comparison's fields.
     connect(m_policy, &QComboBox::currentIndexChanged, this, &StartDialog::describePolicy);
     describePolicy();
+}
+
+void StartDialog::showEvent(QShowEvent* event)
+{
+    WorkDialog::showEvent(event);
+    // What was wrong may be what is now being mended.
+    for (const QLineEdit* field : findChildren<QLineEdit*>())
+        connect(field, &QLineEdit::textChanged, this, &StartDialog::forgetProblem, Qt::UniqueConnection);
 }
 
 void StartDialog::supersede(const ArtifactView& artifact)

@@ -30,6 +30,7 @@ protected:
     void preferPolicy(const std::function<bool(const PolicyView&)>& suits);
     QString title() const;
     const ArtifactId& supersedes() const { return m_supersedes; }
+    void showEvent(QShowEvent* event) override;
     bool canBeCalledOff() const override { return true; }
 
     /// Safe on any thread.
@@ -41,6 +42,7 @@ protected:
 
 private:
     void describePolicy();
+    void forgetProblem() { showProblem({}); }
 
     std::vector<PolicyView> m_policies;
     QComboBox* m_policy;

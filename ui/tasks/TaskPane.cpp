@@ -10,7 +10,6 @@
 #include "widgets/CommandAction.h"
 #include "widgets/EmptyState.h"
 #include "widgets/Label.h"
-#include "widgets/Layouts.h"
 #include "widgets/PageHeader.h"
 #include "widgets/RequestDialog.h"
 #include "widgets/TextView.h"
@@ -57,7 +56,7 @@ TaskPane::TaskPane(Link& link, Screen* screen)
     m_tabs->addTab(m_summary, Tr::tr("Summary"));
     m_tabs->addTab(m_timeline, Tr::tr("Timeline"));
     m_tabs->addTab(m_live, Tr::tr("Live"));
-    m_tabs->addTab(padded(columnOf({m_code}), {16, 8, 0, 0}), Tr::tr("Code"));
+    m_tabs->addTab(m_code, Tr::tr("Code"));
     (new QVBoxLayout(this))->addWidget(stackOf({m_header, m_tabs}, 1));
     layout()->setContentsMargins({});
 

@@ -8,8 +8,6 @@ namespace countersign::ui {
 
 StateWords standingOfTask(const TaskSummary& task)
 {
-    if (task.state == TaskState::Running)
-        return {task.session ? Tr::tr("Open") : Tr::tr("Running"), Tone::Plain};
     if (task.error && (task.error->code == ErrorCode::Cancelled || task.error->code == ErrorCode::TaskPaused))
         return {Tr::tr("Stopped"), Tone::Muted};
     return wordsFor(task.state);

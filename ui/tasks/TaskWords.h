@@ -5,7 +5,7 @@
 
 namespace countersign::ui {
 
-/// One that someone stopped did not fail by itself, and a session that runs is only open.
+/// One that someone stopped did not fail by itself.
 StateWords standingOfTask(const TaskSummary& task);
 
 /// Why it failed, in plain words. Empty unless it did.

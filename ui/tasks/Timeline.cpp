@@ -57,12 +57,13 @@ RecordModel<ListSteps>::Columns columnsOfSteps()
     return {{Tr::tr("Step"), 11, nameOfStep},
             {Tr::tr("Outcome"), 11,
              [](const StepView& step) { return marked(outcomeOfStep(step).tone, outcomeOfStep(step).words); },
-             [](const StepView& step) { return outcomeOfStep(step).tone; }, true},
+             [](const StepView& step) { return outcomeOfStep(step).tone; }},
             {Tr::tr("What"), 20, &StepView::target}};
 }
 
-QWidget* underHeading(const QString& words, QWidget* text)
+QWidget* underHeading(const QString& words, TextView* text)
 {
+    text->document()->setDocumentMargin(0);
     return padded(columnOf({sectionLabel(words), text}, 4), {20, 12, 8, 0});
 }
 
@@ -183,7 +184,8 @@ void Timeline::displayFacts(const StepView& step)
     Facts::List facts{
         {isAddress ? Tr::tr("Address") : Tr::tr("Target"), isJob ? QString() : step.target},
         {Tr::tr("Why"), isRefusal ? QString() : why},
-        {step.kind == StepKind::Call ? Tr::tr("Page") : Tr::tr("Leads to"), orEmpty(step.location)},
+        {step.kind == StepKind::Call ? Tr::tr("Page") : Tr::tr("Leads to"),
+         step.location == step.target ? QString() : orEmpty(step.location)},
         {Tr::tr("When"), capitalised(plainMoment(step.time))},
         {Tr::tr("Kept"), step.size ? orEmpty(step.name) + ", " + describeSize(*step.size) : QString()}};
     for (const Finding& finding : orEmpty(step.findings))

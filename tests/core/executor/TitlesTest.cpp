@@ -5,6 +5,7 @@
 #include "policy/Title.h"
 #include "store/Database.h"
 #include "support/Installation.h"
+#include "support/Ran.h"
 
 namespace countersign::test {
 
@@ -82,6 +83,23 @@ private slots:
         site.run("pass", {.title = "Ours"}, "owner");
         must(site.as("owner").ask(NamePerson{"owner", "Head of Buying"}));
         QCOMPARE(titlesFound(site, "analyst-1", "buying"), QStringList{"Ours"});
+    }
+
+    void theCommandLineGivesAndFindsOne()
+    {
+        const Installation site;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("COUNTERSIGN_HOME", site.home().path());
+        environment.insert("COUNTERSIGN_TOKEN", site.identity("agent").token);
+        const auto printed = [&](const QStringList& words) {
+            return Ran::of(QStringList{siblingProgram("countersign")} + words, environment, site.path({}))
+                .out;
+        };
+        printed({"run", "--policy", "plain", "--title", "Bolts, week 12", site.write("a.py", "pass")});
+        printed({"submit", "--policy", "plain", "--title", "Nuts", site.write("report.csv", kReport)});
+        QCOMPARE(titlesFound(site, "agent", {}), (QStringList{"Nuts", "Bolts, week 12"}));
+        const QString found = printed({"task", "list", "--search", "week"});
+        QVERIFY2(found.contains("Bolts, week 12") && !found.contains("Nuts"), qPrintable(found));
     }
 
     void aTaskThatNoLongerMatchesLeavesAFollowedSearch()
