@@ -5,7 +5,7 @@ import { connect, createServer } from 'node:net';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { paginateListCodeInterpreters, BedrockAgentCoreControl } from '@aws-sdk/client-bedrock-agentcore-control';
-import { clientOf, everyByte, startAgentCore } from './support.js';
+import { clientOf, everyByte, startAgentCore, titlesFound } from './support.js';
 
 const settings = await startAgentCore();
 const client = clientOf(settings);
@@ -38,6 +38,7 @@ test('a session is started, described and stopped, and its outputs go to review'
   assert.match(session.sessionId, /^[0-9a-zA-Z]{1,40}$/);
   const described = await client.getCodeInterpreterSession(session);
   assert.deepEqual([described.name, described.status, described.sessionTimeoutSeconds], ['Bücher', 'READY', 3600]);
+  assert.deepEqual(titlesFound('bücher'), ['Bücher']);
   assert.ok(Math.abs(described.createdAt - Date.now()) < 60000);
 
   await invoke(session, 'writeFiles', { content: [{ path: 'outputs/report.csv', text: 'item,value\nbolt,1\n' }] });

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { after, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { everyByte, heardBySite, site, start } from './support.js';
+import { everyByte, heardBySite, site, start, titlesFound } from './support.js';
 
 async function connect(token = process.env.COUNTERSIGN_TOKEN) {
   const connected = new Client({ name: 'test', version: '1' });
@@ -141,6 +141,12 @@ test('a returned file has its comments, and is superseded', async () => {
   await succeed('write_file', { task, path: 'report.csv', text: 'item,value\nbolt,1.50\n' });
   assert.equal((await succeed('submit_artifact', { task, path: 'report.csv', supersedes: returned.id })).supersedes, returned.id);
   assert.deepEqual((await succeed('list_artifacts', { state: 'returned' })).artifacts, []);
+});
+
+test('a task is known by its title', async () => {
+  const { task } = await succeed('start_task', { policy: 'plain', title: 'Bolts,\nweek 12' });
+  await succeed('end_task', { task });
+  assert.deepEqual(titlesFound(task), ['Bolts, week 12']);
 });
 
 test('refusals say what is allowed instead', async () => {

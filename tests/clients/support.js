@@ -1,6 +1,6 @@
 // ClientsTest.cpp provides the executor, a web site and three policies: plain, which shares files, shares-output
 // and shares-nothing. Each allows code, the browser, and any GET under /shop/. One file has been returned.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -14,6 +14,10 @@ export const everyByte = Buffer.from(Array.from({ length: 256 }, (_, byte) => by
 
 export function heardBySite() {
   return readFileSync(`${process.env.SITE_FOLDER}/heard`, 'utf8').trim().split('\n').map(line => JSON.parse(line).line);
+}
+
+export function titlesFound(search) {
+  return JSON.parse(execFileSync('countersign', ['task', 'list', '--search', search, '--json'])).map(task => task.title);
 }
 
 export function start(...args) {

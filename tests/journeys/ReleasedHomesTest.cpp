@@ -81,7 +81,7 @@ private slots:
         QStringList titles;
         for (const QJsonValue task : QJsonDocument::fromJson(ask("task list").out.toUtf8()).array())
             titles << task["title"].toString();
-        QVERIFY2(titles.contains("sent.csv") && !titles.contains(""), qPrintable(titles.join(", ")));
+        QCOMPARE(titles, QStringList{ask("policy show plain")["purpose"].toString()});
         QCOMPARE(ask("verify receipt.json inbox/sent.csv --key log.pem").ending(), "0");
         QCOMPARE(ask("relay approval.json --as analyst")["state"], "waiting");
         QCOMPARE(ask("relay approval.json").ending(), "3 approval.spent");

@@ -117,6 +117,9 @@ private slots:
         for (const char* script : {"", "(session)", "a.py"})
             insert("tasks", {{"id", script}, {"script_name", script}});
 
+        insert("artifacts", {{"id", "art-1"}, {"name", "Brought.csv"}, {"folded_name", "brought.csv"}});
+        database.transact([&] { database.execute("UPDATE tasks SET erased = 0"); });
+        insert("asks", {{"id", "ask-1"}, {"reason", "Kept"}});
         insert("comparisons",
                {{"settings",
                  R"({"ours":{"key":"a","value":"b"},"theirs":{"key":"c","value":"d"},"tolerance":"2%"})"}});
@@ -142,6 +145,10 @@ private slots:
                  2);
         QCOMPARE(database.select("SELECT group_concat(kind) AS kinds FROM tasks").at(0)["kinds"],
                  "submission,session,script");
+        QCOMPARE(database.select("SELECT group_concat(title || folded_title) AS titles FROM tasks")
+                     .at(0)["titles"],
+                 "Brought.csvbrought.csv,,");
+        QCOMPARE(database.count("asks WHERE id = 'ask-1' AND reason = 'Kept' AND exception = '{}'", {}), 1);
     }
 
     void blobsAreKeptByDigestAndDraftsAreNot()
