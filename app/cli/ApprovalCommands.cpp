@@ -6,7 +6,7 @@
 #include "base/Units.h"
 #include "decision/Envelope.h"
 #include "operations/Receipts.h"
-#include "operations/Review.h"
+#include "operations/ReviewSet.h"
 #include "platform/File.h"
 
 namespace countersign::cli {
@@ -22,36 +22,60 @@ Result<Outcome> handIn(const Invocation& call, Client& client, const QByteArray&
     return deliveryOutcome(call.has("--wait") ? TRY(awaitDelivery(client, delivery.id)) : delivery);
 }
 
-Result<> showAndAsk(Client& client, const Review& review, const QString& sentence)
+Result<> showAndAsk(Client& client, const ReviewSet& set, const QString& sentence)
 {
-    const QString rows = TRY(contentOutcome(client, review.artifact, 10)).text;
-    return confirm(QStringList{describeArtifact(review.artifact), rows, sentence}.join("\n\n"),
+    QStringList parts;
+    for (const Review& file : set.files) {
+        const QString rows = TRY(contentOutcome(client, file.artifact, 10)).text;
+        parts << describeArtifact(file.artifact) << rows;
+    }
+    return confirm((parts << sentence).join("\n\n"),
                    "With no terminal to confirm at, say which bytes you approve with --digest.");
+}
+
+/// The files that were named, each of which must have the digest that was given for it.
+Result<std::vector<Review>> namedFiles(const Invocation& call, Client& client)
+{
+    QStringList ids;
+    QStringList digests = call.values("--digest");
+    // In "--digest HEX HEX", only the first belongs to the option as far as the parser knows.
+    for (const QString& word : call.values("ARTIFACT"))
+        (call.has("--digest") && Digest::parse(word.toLower()) ? digests : ids) << word;
+    if (!digests.isEmpty() && digests.size() != ids.size())
+        return fail(ErrorCode::Usage, "Give one --digest for each artifact, in the same order.");
+    std::vector<Review> files;
+    for (qsizetype index = 0; index < ids.size(); ++index) {
+        files.push_back(TRY(Review::fetchChecked(client, ids[index])));
+        if (!digests.isEmpty()
+            && TRY(Digest::parse(digests[index].toLower())) != files.back().artifact.sha256)
+            return fail(ErrorCode::ApprovalPayload,
+                        QString("That is not the SHA-256 of %1. Review it again.").arg(ids[index]));
+    }
+    return files;
 }
 
 Result<Outcome> runApprove(const Invocation& call)
 {
     Client client = TRY(call.logIn());
-    const Review review = TRY(Review::fetchChecked(client, call.value("ARTIFACT")));
-    if (call.has("--digest")
-        && TRY(Digest::parse(call.value("--digest").toLower())) != review.artifact.sha256)
-        return fail(ErrorCode::ApprovalPayload, "That is not this artifact's SHA-256. Review it again.");
-    const Offer offer = TRY(review.offer(call.value("--to")));
+    const ReviewSet set = TRY(ReviewSet::of(client, TRY(namedFiles(call, client))));
+    const Offer offer = TRY(set.offer(call.value("--to")));
     const Duration validity
         = call.has("--expires") ? TRY(parseDuration(call.value("--expires"))) : offer.maxValidity;
     if (!call.has("--digest"))
-        TRY(showAndAsk(client, review, review.sentence(offer, validity)));
+        TRY(showAndAsk(client, set, set.sentence(offer, validity)));
 
-    const Statement approval = TRY(review.approval(client, offer, validity, call.value("--reason")));
+    const Statement approval = TRY(set.approval(client, offer, validity, call.value("--reason")));
     const QByteArray envelope = TRY(signStatement(client, approval));
     if (!call.has("--out"))
         return handIn(call, client, envelope);
     TRY(writePrivateFile(call.value("--out"), envelope + '\n'));
-    return Outcome{QJsonObject{{"artifact", review.id()},
-                               {"destination", offer.destination},
-                               {"envelope", call.value("--out")},
-                               {"expires", formatTime(approval.expires)}},
-                   "Signed, but not sent. To send it: countersign relay " + call.value("--out")};
+    QJsonObject written{{"artifact", approval.binding.artifact},
+                        {"destination", offer.destination},
+                        {"envelope", call.value("--out")},
+                        {"expires", formatTime(approval.expires)}};
+    if (approval.isForSet())
+        written["files"] = encode(approval.setFiles());
+    return Outcome{written, "Signed, but not sent. To send it: countersign relay " + call.value("--out")};
 }
 
 /// Mail and editors may have added a byte-order mark or changed the encoding. Neither is signed.
@@ -93,13 +117,13 @@ Result<Outcome> runVerify(const Invocation& call)
     if (statement.action != Action::Approve)
         return fail(ErrorCode::ApprovalSignature,
                     QString("What was signed is \"%1\", not an approval.").arg(nameOf(statement.action)));
-    TRY(checkCovers(statement, call.value("FILE")));
+    const Covered covered = TRY(checkCovers(statement, call.value("FILE")));
     TRY(checkIsFor(call, destination));
     TRY(checkInDate(statement, systemTime()));
     return Outcome{QJsonObject{{"verified", true},
                                {"signer", statement.signer},
-                               {"name", statement.subjectName},
-                               {"sha256", statement.subjectDigest.hex()},
+                               {"name", covered.name},
+                               {"sha256", covered.sha256.hex()},
                                {"destination", destination},
                                {"expires", formatTime(statement.expires)}},
                    QString("%1 approved these bytes for %2, until %3.")
@@ -113,9 +137,10 @@ Commands approvalCommands()
     return {
         {"approve",
          "Sign that these bytes may go to this destination, once",
-         {kArtifactArgument,
+         {{"ARTIFACT", Option::List, "Its id, from queue or run. Several of one task's are signed as a set"},
           {"--to", Option::Required, "One of the policy's effects, as policy show lists them", "EFFECT"},
-          {"--digest", Option::Optional, "The SHA-256 that you reviewed. Without it, you are asked", "HEX"},
+          {"--digest", Option::Repeated,
+           "The SHA-256 that you reviewed, for each file in turn. Without it, you are asked", "HEX"},
           {"--expires", Option::Optional, "How long it holds (the most that the policy allows)", "D"},
           {"--reason", Option::Optional, "Signed and kept with it", "R"},
           {"--out", Option::Optional, "Only sign, and write the envelope here", "FILE"},
@@ -128,7 +153,7 @@ Commands approvalCommands()
         {"verify",
          "Check an approval or a receipt, offline: signature, digest, destination and expiry",
          {{"ENVELOPE", Option::Required, "The signed approval, or a receipt"},
-          {"FILE", Option::Required, "The file that it should cover"},
+          {"FILE", Option::Required, "The file that it should cover, or a set's folder"},
           {"--key", Option::Required,
            "The signer's public key, from person show. For a receipt, the log's, from audit key", "PEM"},
           {"--to", Option::Optional, "Refuse unless it is for this full address", "URL"}},

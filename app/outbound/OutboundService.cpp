@@ -42,9 +42,9 @@ Result<> confineFor(const Frame& job)
 /// Does the jobs that come on one socket.
 class OutboundWorker {
 public:
-    OutboundWorker(File socket, File content, std::stop_token stop)
+    OutboundWorker(File socket, std::vector<File> contents, std::stop_token stop)
         : m_stream(std::move(socket))
-        , m_content(std::move(content))
+        , m_contents(std::move(contents))
         , m_stop(std::move(stop))
     {
     }
@@ -110,10 +110,18 @@ private:
                 return fail(ErrorCode::Cancelled, "It was stopped.");
             return {};
         };
-        return destinationOf(job.request)->send(m_content, gate, m_stop);
+        if (m_contents.size() != std::max<size_t>(job.request.files.size(), 1))
+            return unsent({ErrorCode::Internal, "The stored files could not all be handed over."});
+        const auto destination = destinationOf(job.request);
+        return job.request.files.empty() ? destination->send(m_contents.front(), gate, m_stop)
+                                         : destination->sendSet(m_contents, gate, m_stop);
     }
 
-    Result<DeliveryResult> run(const LookForDelivery& job) { return destinationOf(job.request)->look(); }
+    Result<DeliveryResult> run(const LookForDelivery& job)
+    {
+        const auto destination = destinationOf(job.request);
+        return job.request.files.empty() ? destination->look() : destination->lookForSet();
+    }
     Result<QString> run(const TestDestination& job) { return destinationOf(job.request)->test(); }
 
     Result<JobDone> run(const FetchUrl& job)
@@ -156,7 +164,7 @@ private:
     }
 
     FrameStream m_stream;
-    File m_content;
+    std::vector<File> m_contents;
     std::stop_token m_stop;
     QByteArray m_body; ///< The job's, and then the reply's.
     File m_opened;
@@ -172,7 +180,7 @@ void awaitOnSocket(int socket, short event)
 }
 
 /// The executor closes its half of the socket to ask for a stop, and the whole of it to abandon this process.
-[[noreturn]] void work(File socket, File content)
+[[noreturn]] void work(File socket, std::vector<File> contents)
 {
     std::stop_source stop;
     const auto watch = [stop, watched = ::dup(socket.descriptor())]() mutable {
@@ -182,7 +190,7 @@ void awaitOnSocket(int socket, short event)
         std::this_thread::sleep_for(kTimeToTidy);
         ::_exit(EXIT_FAILURE);
     };
-    OutboundWorker(std::move(socket), std::move(content), stop.get_token()).serve([&] {
+    OutboundWorker(std::move(socket), std::move(contents), stop.get_token()).serve([&] {
         std::thread(watch).detach();
     });
     ::_exit(EXIT_SUCCESS);
@@ -196,11 +204,13 @@ void serveOutbound(File orders)
     for (const int number : {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ})
         std::signal(number, SIG_IGN); // The executor says when to end, and lets deliveries finish first.
     makeCurlHandle(); // Starts libcurl here, once, and not in each process.
-    for (std::vector<File> handed; !(handed = receiveDescriptors(orders)).empty(); handed.clear()) {
+    for (std::vector<File> handed; !(handed = receiveDescriptors(orders, kMaxDescriptors)).empty();
+         handed.clear()) {
         if (::fork() == 0) {
             orders = {};
-            handed.resize(2);
-            work(std::move(handed[0]), std::move(handed[1]));
+            File socket = std::move(handed.front());
+            handed.erase(handed.begin());
+            work(std::move(socket), std::exchange(handed, {}));
         }
     }
 }

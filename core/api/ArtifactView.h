@@ -44,6 +44,7 @@ DESCRIBE(DecisionView, action, signer, time, reason, comments)
 
 struct DeliveryView {
     DeliveryId id;
+    // For a set: its first file, its folder's name and its manifest's digest.
     ArtifactId artifact;
     QString name;
     Digest sha256;
@@ -56,13 +57,18 @@ struct DeliveryView {
     Nullable<Time> due; ///< When its hold ends, once it has all its approvals.
     Time created;
     std::optional<QString> seen; ///< What reconciling it has just found.
+    std::optional<std::vector<SetFile>> files; ///< Only for a set.
+    std::optional<QString> title; ///< Its task's.
 
+    bool isSet() const { return files.has_value(); }
+    /// The ids of its file, or of all of its set's.
+    QStringList artifacts() const { return artifactsIn(orEmpty(files), artifact); }
     bool isUnderWay() const { return state == DeliveryState::Waiting || state == DeliveryState::Sending; }
     bool isHeld() const { return state == DeliveryState::Waiting && due; }
     bool operator==(const DeliveryView&) const = default;
 };
 DESCRIBE(DeliveryView, id, artifact, name, sha256, effect, destination, state, detail, unsent, approvers, due,
-         created, seen)
+         created, seen, files, title)
 
 struct CopyView {
     ArtifactId id;

@@ -72,7 +72,7 @@ Result<VerifiedReceipt> VerifiedReceipt::of(const QJsonObject& receipt, const Pu
         const PublicKey key = TRY(PublicKey::fromPem(item["public_key_pem"].toString()));
         const Statement approval
             = TRY(TRY(Envelope::parse(compactJson(item["envelope"].toObject()))).open(key));
-        if (approval.action != Action::Approve || (*sending)["sha256"] != approval.subjectDigest.hex()
+        if (approval.action != Action::Approve || (*sending)["sha256"] != approval.digest().hex()
             || (*sending)["destination_sha256"] != Digest::of(approval.binding.destination.toUtf8()).hex())
             return unsound("One of its approvals is for something other than what was sent.");
         TRY(checkInDate(approval, verified.sent));

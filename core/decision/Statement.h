@@ -2,6 +2,7 @@
 
 #include "base/Digest.h"
 #include "base/Enum.h"
+#include "base/FileSet.h"
 #include "base/Time.h"
 
 #include <QJsonObject>
@@ -80,6 +81,15 @@ struct ArtifactBinding {
     bool operator==(const ArtifactBinding&) const = default;
 };
 
+/// A further file of a set. It goes where the first does, so its binding has no effect or destination.
+struct FurtherSubject {
+    QString name;
+    Digest digest;
+    ArtifactBinding binding;
+
+    bool operator==(const FurtherSubject&) const = default;
+};
+
 /// What a reviewer says of one row of a file that they return.
 struct RowComment {
     static constexpr qsizetype kMaxCount = 40;
@@ -114,6 +124,15 @@ struct Statement {
     Time expires;
     ArtifactBinding binding; ///< Signed only if the action concerns an artifact.
     std::vector<RowComment> comments; ///< Only in a return.
+    std::vector<FurtherSubject> further; ///< Only in an approval of a set, which has version 2's predicate.
+
+    bool isForSet() const { return !further.empty(); }
+    /// What it says of each file, as if that had been signed alone.
+    std::vector<Statement> byFile() const;
+    /// Empty unless it is for a set.
+    std::vector<SetFile> setFiles() const;
+    /// Its subject's, or that of its set's manifest.
+    Digest digest() const;
 
     QByteArray serialize() const;
 

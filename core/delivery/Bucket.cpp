@@ -56,15 +56,22 @@ HttpAnswer BucketDestination::ask(HttpCall call, const QString& key, const Diges
     return answer;
 }
 
-DeliveryResult BucketDestination::send(const File& content, const Gate& gate, const std::stop_token& stop)
+Result<bool> BucketDestination::isThere() const
 {
-    if (const auto intact = checkIntact(content.digest(), request().digest); !intact)
-        return unsent(intact.error());
     // Some stores pass over If-None-Match, so no answer to this is no leave to write.
     const HttpAnswer there = ask({"HEAD"}, objectKey());
     if (there.status == 0 || there.status / 100 == 3 || there.status == 429 || there.status >= 500)
-        return unsent({ErrorCode::DeliveryFailed, there.describe()});
-    if (there.status != 200)
+        return fail(ErrorCode::DeliveryFailed, there.describe());
+    return there.status == 200;
+}
+
+DeliveryResult BucketDestination::send(const File& content, const Gate& gate, const std::stop_token& stop)
+{
+    const Result<bool> there
+        = checkIntact(content.digest(), request().digest).and_then([this] { return isThere(); });
+    if (!there)
+        return unsent(there.error());
+    if (!*there)
         return put(content, gate, stop);
     if (const auto allowed = gate(); !allowed)
         return unsent(allowed.error());

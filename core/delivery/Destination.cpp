@@ -23,4 +23,14 @@ std::unique_ptr<Destination> Destination::of(DeliveryRequest request)
     return std::make_unique<DatabaseDestination>(std::move(request));
 }
 
+DeliveryResult Destination::sendSet(const std::vector<File>&, const Gate&, const std::stop_token&)
+{
+    return unsent({ErrorCode::ApprovalDestination, "Only a folder or a bucket takes a set."});
+}
+
+DeliveryResult Destination::lookForSet()
+{
+    return {DeliveryOutcome::Uncertain, "Only a folder or a bucket takes a set."};
+}
+
 } // namespace countersign

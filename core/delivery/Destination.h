@@ -22,6 +22,10 @@ public:
     virtual DeliveryResult send(const File& content, const Gate& gate, const std::stop_token& stop) = 0;
     /// Verified, or else Uncertain: absence proves nothing, since a receiver may have taken it away.
     virtual DeliveryResult look() = 0;
+    /// The same two for a set, with `contents` in the order of its files. Most kinds of receiver take none.
+    virtual DeliveryResult sendSet(const std::vector<File>& contents, const Gate& gate,
+                                   const std::stop_token& stop);
+    virtual DeliveryResult lookForSet();
     /// Tries the address and the secret, and sends no artifact. The answer says what that showed.
     virtual Result<QString> test() = 0;
 

@@ -2,6 +2,7 @@
 
 #include "base/Ids.h"
 #include "base/Units.h"
+#include "delivery/StagedFolder.h"
 
 #include <QDir>
 #include <QScopeGuard>
@@ -30,7 +31,26 @@ Result<File> openFolder(const QString& path)
     return folder;
 }
 
+DeliveryResult resultOfLooking(bool isThere)
+{
+    return isThere ? DeliveryResult{DeliveryOutcome::Verified, "It arrived, and was read back unchanged."}
+                   : DeliveryResult{DeliveryOutcome::Uncertain,
+                                    "It is not in the folder now, though it may have been collected."};
+}
+
+/// The same for each try, so that the next clears away what a crash left.
+QString stagingNameOf(const DeliveryRequest& set)
+{
+    return ".countersign-" + Digest::of(set.address.toUtf8() + set.digest.bytes()).hex().left(16);
+}
+
 } // namespace
+
+QFileInfo FolderDestination::target() const
+{
+    const QString path = QUrl(request().address).toLocalFile();
+    return QFileInfo(request().files.empty() ? path : QDir::cleanPath(path));
+}
 
 Result<Digest> FolderDestination::read(const File& file, const File& copy) const
 {
@@ -90,8 +110,12 @@ DeliveryResult FolderDestination::send(const File& content, const Gate& gate, co
 {
     if (const auto published = publish(content, gate); !published)
         return unsent(published.error());
+    return confirm(look());
+}
+
+DeliveryResult FolderDestination::confirm(const DeliveryResult& found) const
+{
     const bool isDurable = syncFolder(target().path()).has_value();
-    const DeliveryResult found = look();
     return isDurable && found.outcome == DeliveryOutcome::Verified
                ? found
                : DeliveryResult{DeliveryOutcome::Uncertain,
@@ -105,10 +129,43 @@ DeliveryResult FolderDestination::look()
                                 return File::openToRead(pathIn(folder, target().fileName()));
                             })
                             .and_then([this](const File& file) { return read(file); });
-    return digest == request().digest
-               ? DeliveryResult{DeliveryOutcome::Verified, "It arrived, and was read back unchanged."}
-               : DeliveryResult{DeliveryOutcome::Uncertain,
-                                "It is not in the folder now, though it may have been collected."};
+    return resultOfLooking(digest == request().digest);
+}
+
+Result<> FolderDestination::publishSet(const std::vector<File>& contents, const Gate& gate) const
+{
+    const File folder = TRY(openFolder(target().path()));
+    StagedFolder staged(folder, stagingNameOf(request()));
+    TRY(staged.make());
+    for (size_t index = 0; index < contents.size(); ++index) {
+        const SetFile& file = request().files.at(index);
+        const File draft = TRY(staged.add(file.name, kDeliveredMode));
+        TRY(checkIntact(read(contents[index], draft), file.sha256));
+        TRY(draft.sync());
+        noteProgress();
+    }
+    return staged.publishAs(target().fileName(), gate);
+}
+
+DeliveryResult FolderDestination::sendSet(const std::vector<File>& contents, const Gate& gate,
+                                          const std::stop_token&)
+{
+    if (const auto published = publishSet(contents, gate); !published)
+        return unsent(published.error());
+    return confirm(lookForSet());
+}
+
+DeliveryResult FolderDestination::lookForSet()
+{
+    if (const auto parent = openFolder(target().path()))
+        StagedFolder(*parent, stagingNameOf(request())).discard();
+    const auto folder = openFolder(target().filePath());
+    return resultOfLooking(
+        folder && std::ranges::all_of(request().files, [&](const SetFile& file) {
+            return File::openToRead(pathIn(*folder, file.name)).and_then([this](const File& found) {
+                return read(found);
+            }) == file.sha256;
+        }));
 }
 
 Result<QString> FolderDestination::test()

@@ -60,23 +60,25 @@ void doubtUnsettledDeliveries(CachedStore& store)
     for (const DeliveryState state :
          {DeliveryState::Waiting, DeliveryState::Sending, DeliveryState::Failed}) {
         for (DeliveryRecord& delivery : store.deliveriesIn(state)) {
-            const ArtifactRecord artifact = referenced(store.artifact(delivery.artifact));
+            const std::vector<ArtifactRecord> files = store.filesOf(delivery);
             // The latest of those that failed unsent could have been tried again.
+            const auto awaitsRetry = [&](const ArtifactRecord& file) {
+                return file.state == ArtifactState::Candidate
+                       && store.deliveriesOf(file.id).back().id == delivery.id;
+            };
             if (state == DeliveryState::Failed
-                && (!delivery.isUnsent || artifact.state != ArtifactState::Candidate
-                    || store.deliveriesOf(artifact.id).back().id != delivery.id))
+                && (!delivery.isUnsent || std::ranges::none_of(files, awaitsRetry)))
                 continue;
             delivery.isUnsent = false;
             delivery.detail
                 = "It was unsettled in the backup that was restored, so it may have been sent since.";
-            store.commit({"delivery.uncertain",
-                          delivery.tenant,
-                          {},
-                          {{"delivery", delivery.id}, {"artifact", artifact.id}}},
+            store.commit({"delivery.uncertain", delivery.tenant, {}, delivery.describedIn({})},
                          [&](Store::Writer& writer) {
                              writer.move(delivery, DeliveryState::Uncertain);
-                             if (Stage::of(artifact).awaitsApproval())
-                                 writer.move(artifact, ArtifactMove::Approve);
+                             for (const ArtifactRecord& file : files) {
+                                 if (Stage::of(file).awaitsApproval())
+                                     writer.move(file, ArtifactMove::Approve);
+                             }
                          });
         }
     }

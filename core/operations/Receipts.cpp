@@ -7,9 +7,30 @@
 #include "findings/Inspection.h"
 #include "platform/File.h"
 
+#include <QDir>
 #include <QJsonDocument>
 
 namespace countersign {
+namespace {
+
+Result<Covered> checkCoversFolder(const Statement& approval, const QDir& folder)
+{
+    QStringList others
+        = folder.entryList(QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot);
+    for (const Statement& file : approval.byFile()) {
+        if (!others.removeOne(file.subjectName) || !checkCovers(file, folder.filePath(file.subjectName)))
+            return fail(ErrorCode::ApprovalPayload,
+                        Tr::tr("%1 is missing, or is not the file that was approved.").arg(file.subjectName));
+    }
+    if (readSmallFile(folder.filePath(kManifestName), kMaxEnvelopeBytes) == manifestOf(approval.setFiles()))
+        others.removeOne(kManifestName);
+    if (!others.isEmpty())
+        return fail(ErrorCode::ApprovalPayload,
+                    Tr::tr("%1 is not part of the set that was approved.").arg(visible(others.first())));
+    return Covered{setFolderIn(approval.binding.destination), approval.digest()};
+}
+
+} // namespace
 
 QByteArray receiptText(const QJsonObject& receipt)
 {
@@ -30,12 +51,21 @@ std::optional<QJsonObject> receiptIn(const QByteArray& text)
     return json && json->contains("approvals") ? std::optional(*json) : std::nullopt;
 }
 
-Result<> checkCovers(const Statement& approval, const QString& path)
+Result<Covered> checkCovers(const Statement& approval, const QString& path)
 {
+    if (approval.isForSet() && QFileInfo(path).isDir())
+        return checkCoversFolder(approval, QDir(path));
     const File file = TRY(File::openToRead(path));
-    if (file.size() != approval.binding.size || TRY(file.digest()) != approval.subjectDigest)
+    const Digest digest = TRY(file.digest());
+    std::optional<Covered> covered;
+    for (const Statement& each : approval.byFile()) {
+        if (file.size() == each.binding.size && digest == each.subjectDigest
+            && (!covered || each.subjectName == QFileInfo(path).fileName()))
+            covered = {each.subjectName, digest};
+    }
+    if (!covered)
         return fail(ErrorCode::ApprovalPayload, Tr::tr("This is not the file that was approved."));
-    return {};
+    return *covered;
 }
 
 Result<CheckedReceipt> checkReceipt(const QJsonObject& receipt, const PublicKey& trusted,
@@ -43,7 +73,7 @@ Result<CheckedReceipt> checkReceipt(const QJsonObject& receipt, const PublicKey&
 {
     const VerifiedReceipt proven = TRY(VerifiedReceipt::of(receipt, trusted));
     const Statement& first = proven.approvals.front();
-    TRY(checkCovers(first, filePath));
+    const Covered covered = TRY(checkCovers(first, filePath));
     QStringList signers;
     for (const Statement& approval : proven.approvals)
         signers.append(approval.signer);
@@ -59,15 +89,9 @@ Result<CheckedReceipt> checkReceipt(const QJsonObject& receipt, const PublicKey&
                          ? ""
                          : Tr::tr(" Your key vouches only for its owner's approval. To trust the "
                                   "rest, use the log's key."));
-    return CheckedReceipt{proven.delivery,
-                          signers,
-                          first.subjectName,
-                          first.subjectDigest,
-                          first.binding.destination,
-                          proven.sent,
-                          proven.outcome,
-                          proven.isLogTrusted,
-                          sentence};
+    return CheckedReceipt{
+        proven.delivery, signers,        covered.name,        covered.sha256, first.binding.destination,
+        proven.sent,     proven.outcome, proven.isLogTrusted, sentence};
 }
 
 } // namespace countersign

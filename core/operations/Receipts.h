@@ -31,7 +31,13 @@ DESCRIBE(CheckedReceipt, delivery, signers, name, sha256, destination, sent, sta
 Result<CheckedReceipt> checkReceipt(const QJsonObject& receipt, const PublicKey& trusted,
                                     const QString& filePath);
 
-/// Whether the file at `path` is the one that was signed for.
-Result<> checkCovers(const Statement& approval, const QString& path);
+/// What was found to be covered by an approval.
+struct Covered {
+    QString name;
+    Digest sha256;
+};
+/// Whether the file at `path` is one that was signed for. For a set, `path` may be its folder, which must
+/// hold all of it and nothing else.
+Result<Covered> checkCovers(const Statement& approval, const QString& path);
 
 } // namespace countersign

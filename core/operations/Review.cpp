@@ -42,7 +42,12 @@ Result<Offer> Review::offer(const QString& effect) const
     if (artifact.state == ArtifactState::Quarantined && !orEmpty(artifact.paused))
         return fail(ErrorCode::ArtifactQuarantined,
                     Tr::tr("This file is quarantined, so it cannot be approved."));
-    const auto asked = std::ranges::find(offers, orEmpty(artifact.askedEffect), &Offer::effect);
+    return chooseOffer(offers, effect, orEmpty(artifact.askedEffect));
+}
+
+Result<Offer> chooseOffer(const std::vector<Offer>& offers, const QString& effect, const QString& preferred)
+{
+    const auto asked = std::ranges::find(offers, preferred, &Offer::effect);
     if (effect.isEmpty() && asked != offers.end() && !asked->refusal)
         return *asked;
     std::optional<Error> refusal;

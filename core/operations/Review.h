@@ -32,6 +32,9 @@ struct Review : ReviewView {
                         Duration validity = 2min) const;
 };
 
+/// The offer for an effect. With none named: `preferred`, or else the first, that can be taken up.
+Result<Offer> chooseOffer(const std::vector<Offer>& offers, const QString& effect, const QString& preferred);
+
 /// The answer is the change set, once it has been checked.
 Result<ArtifactView> proposeChanges(Client& client, const Review& report, const Proposal& proposal);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/FileSet.h"
 #include "findings/Inspection.h"
 #include "http/Proxy.h"
 #include "platform/File.h"
@@ -8,7 +9,7 @@
 
 namespace countersign {
 
-/// One artifact on its way to one address.
+/// One artifact, or one set, on its way to one address.
 struct DeliveryRequest {
     QString address; ///< As it was signed.
     EffectRule effect;
@@ -22,6 +23,8 @@ struct DeliveryRequest {
     Proxy proxy;
     ChangeRule changeRule; ///< For a database, as are the rows.
     Rows changes;
+    std::vector<SetFile> files; ///< Only for a set. `digest` is then its manifest's.
+    QStringList mediaTypes; ///< Of those files.
 };
 
 enum class DeliveryOutcome : std::uint8_t {

@@ -83,10 +83,10 @@ DESCRIBE_SOME(ChangedColumn, name, type)
 DESCRIBE_SOME(ChangeRule, table, key, columns)
 DESCRIBE(Proxy, address, user, password, direct, resolvesNames)
 DESCRIBE(DeliveryRequest, address, effect, artifact, name, mediaType, digest, size, secret, authorities,
-         proxy, changeRule, changes)
+         proxy, changeRule, changes, files, mediaTypes)
 DESCRIBE(DeliveryResult, outcome, detail)
 
-/// Sends the file that the process was started with, once the executor's gate has agreed.
+/// Sends the files that the process was started with, once the executor's gate has agreed.
 struct SendDelivery {
     static constexpr const char* kName = "delivery.send";
     using Reply = DeliveryResult;

@@ -21,6 +21,7 @@ namespace {
 constexpr Duration kBetweenLooksAtPatience = 25ms;
 constexpr size_t kMaxIdleLookers = 4;
 constexpr size_t kMaxStuckLookers = 64;
+static_assert(kMaxSetFiles < kMaxDescriptors);
 
 Failure doesNotAnswer(const QString& path)
 {
@@ -127,12 +128,11 @@ void Outbound::endLauncher()
     }
 }
 
-Result<std::unique_ptr<OutboundProcess>> Outbound::start(Patience patience, const File& content)
+Result<std::unique_ptr<OutboundProcess>> Outbound::start(Patience patience, const std::vector<File>& contents)
 {
     auto [ours, theirs] = TRY(socketPair());
     std::vector<int> handed{theirs.descriptor()};
-    if (content.isOpen())
-        handed.push_back(content.descriptor());
+    std::ranges::transform(contents, std::back_inserter(handed), &File::descriptor);
     if (const std::scoped_lock lock(m_mutex); !sendDescriptors(m_orders, handed)) {
         TRY(launch());
         TRY(sendDescriptors(m_orders, handed));

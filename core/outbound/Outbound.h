@@ -70,8 +70,8 @@ public:
     ~Outbound();
     Q_DISABLE_COPY_MOVE(Outbound)
 
-    /// `content` is the one stored file that it may read.
-    Result<std::unique_ptr<OutboundProcess>> start(Patience patience, const File& content = {});
+    /// `contents` are the only stored files that it may read.
+    Result<std::unique_ptr<OutboundProcess>> start(Patience patience, const std::vector<File>& contents = {});
     /// Fails at once while an earlier look at that path is stuck.
     Result<PathFacts> look(const LookAtPath& job, const std::stop_token& stop);
     /// What the latest look at that path to be answered found, if it is remembered.

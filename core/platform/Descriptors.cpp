@@ -9,8 +9,6 @@ namespace countersign {
 
 namespace {
 
-constexpr size_t kMaxDescriptors = 3;
-
 struct DescriptorMessage {
     char byte = 0;
     iovec data{&byte, 1};
@@ -31,7 +29,9 @@ Result<SocketPair> socketPair(int type)
 
 Result<> sendDescriptors(const File& socket, const std::vector<int>& descriptors, QByteArray content)
 {
-    const size_t bytes = std::min(descriptors.size(), kMaxDescriptors) * sizeof(int);
+    if (descriptors.size() > kMaxDescriptors)
+        return fail(ErrorCode::Internal, "Cannot hand so many files to another process.");
+    const size_t bytes = descriptors.size() * sizeof(int);
     DescriptorMessage message;
     if (!content.isEmpty())
         message.data = {content.data(), static_cast<size_t>(content.size())};
@@ -44,9 +44,10 @@ Result<> sendDescriptors(const File& socket, const std::vector<int>& descriptors
     return {};
 }
 
-std::vector<File> receiveDescriptors(const File& socket)
+std::vector<File> receiveDescriptors(const File& socket, size_t most)
 {
     DescriptorMessage message;
+    message.header.msg_controllen = CMSG_SPACE(std::min(most, kMaxDescriptors) * sizeof(int));
     if (TEMP_FAILURE_RETRY(::recvmsg(socket.descriptor(), &message.header, MSG_CMSG_CLOEXEC)) <= 0)
         return {};
     const cmsghdr* rights = CMSG_FIRSTHDR(&message.header);

@@ -15,9 +15,12 @@ struct SocketPair {
 
 Result<SocketPair> socketPair(int type = SOCK_STREAM);
 
-/// One message, with up to three open files in it.
+constexpr size_t kMaxDescriptors = 64;
+
+/// One message, with open files in it.
 Result<> sendDescriptors(const File& socket, const std::vector<int>& descriptors, QByteArray content = {});
-/// Waits for such a message. There are none once the other end has closed.
-std::vector<File> receiveDescriptors(const File& socket);
+/// Waits for such a message. There are none once the other end has closed. No more than `most` are taken,
+/// give or take one for alignment.
+std::vector<File> receiveDescriptors(const File& socket, size_t most = 3);
 
 } // namespace countersign

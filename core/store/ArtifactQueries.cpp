@@ -161,7 +161,8 @@ std::vector<ArtifactRecord> Store::decidedTwins(const QString& tenant, const Dig
     return m_database.all<ArtifactRecord>(
         "SELECT * FROM artifacts a WHERE rowid IN (SELECT rowid FROM artifacts WHERE sha256 = ? AND tenant = "
         "? ORDER BY created DESC LIMIT ?) "
-        "AND EXISTS (SELECT 1 FROM decisions WHERE artifact = a.id) ORDER BY created DESC",
+        "AND (EXISTS (SELECT 1 FROM decisions WHERE artifact = a.id) OR EXISTS (SELECT 1 FROM delivery_files "
+        "WHERE artifact = a.id)) ORDER BY created DESC",
         {digest.hex(), tenant, count});
 }
 
@@ -186,8 +187,19 @@ Places Store::deliveries(const QStringList& tenants, const Cursor& after, qint64
 
 std::vector<DeliveryRecord> Store::deliveriesOf(const ArtifactId& artifact) const
 {
-    return m_database.all<DeliveryRecord>("SELECT * FROM deliveries WHERE artifact = ? ORDER BY created, id",
+    return m_database.all<DeliveryRecord>("SELECT * FROM deliveries WHERE id IN (SELECT delivery FROM "
+                                          "delivery_files WHERE artifact = ?) ORDER BY created, id",
                                           {artifact});
+}
+
+std::vector<ArtifactRecord> Store::filesOf(const DeliveryRecord& delivery) const
+{
+    std::vector<ArtifactRecord> files;
+    for (const QString& id : delivery.artifacts()) {
+        if (auto file = artifact(id))
+            files.push_back(std::move(*file));
+    }
+    return files;
 }
 
 std::vector<DeliveryRecord> Store::deliveriesIn(DeliveryState state) const
@@ -202,8 +214,10 @@ bool Store::hasDecision(const QString& id) const
 
 std::vector<DecisionRecord> Store::decisionsOn(const ArtifactId& artifact) const
 {
-    return m_database.all<DecisionRecord>("SELECT * FROM decisions WHERE artifact = ? ORDER BY created, id",
-                                          {artifact});
+    return m_database.all<DecisionRecord>(
+        "SELECT * FROM decisions WHERE artifact = ? OR delivery IN (SELECT delivery FROM delivery_files "
+        "WHERE artifact = ?) ORDER BY created, id",
+        {artifact, artifact});
 }
 
 } // namespace countersign

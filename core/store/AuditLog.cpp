@@ -11,6 +11,14 @@ namespace {
 constexpr qint64 kKeptCheckpointInterval = 1024;
 constexpr qint64 kSmallestKeptSubtree = 16; // A smaller one is soon hashed again.
 
+/// What an entry is looked up by. A set's belong to no one of its files, so they go under their delivery.
+QString subjectOf(const QJsonObject& details)
+{
+    if (details.contains("artifacts") && details.contains("delivery"))
+        return details["delivery"].toString();
+    return details["artifact"].toString(details["task"].toString());
+}
+
 [[noreturn]] void throwBrokenLog()
 {
     throw StoreFailure(
@@ -42,11 +50,10 @@ void AuditLog::append(const Event& event, Time time)
             m_database.insert("subtrees", {{"start", first}, {"size", end - first}, {"root", root.hex()}});
     });
 
-    m_database.insert("log",
-                      {{"seq", sequence},
-                       {"tenant", event.tenant},
-                       {"subject", event.details["artifact"].toString(event.details["task"].toString())},
-                       {"entry", QString::fromUtf8(entry)}});
+    m_database.insert("log", {{"seq", sequence},
+                              {"tenant", event.tenant},
+                              {"subject", subjectOf(event.details)},
+                              {"entry", QString::fromUtf8(entry)}});
     if (sequence % kKeptCheckpointInterval != 0)
         m_database.execute("DELETE FROM checkpoints WHERE size = ?", {sequence});
     m_database.insert("checkpoints", {{"size", tree.size()},

@@ -72,15 +72,21 @@ CarriedOver Store::carryOver(const Store& later)
             else if (toRow(*earlier) != toRow(latest))
                 writer.save(withContentOf(*earlier, latest, later, systemTime()));
         });
-        forEachRecord<DeliveryRecord>(from, "deliveries", [&](const DeliveryRecord& sent) {
-            if (has("artifacts", sent.artifact))
+        forEachRecord<DeliveryRecord>(from, "deliveries", [&](DeliveryRecord sent) {
+            // A set may hold a copy that was made since the backup. Its other files have been sent all the
+            // same.
+            const std::vector<ArtifactRecord> kept = filesOf(sent);
+            if (!kept.empty()) {
+                sent.artifact = kept.front().id;
                 writer.save(sent);
-            else if (sent.hasLeft())
+            }
+            if (std::ssize(kept) < sent.artifacts().size() && sent.hasLeft())
                 carried.deliveriesLeftBehind << sent.id;
         });
         forEachRecord<DecisionRecord>(from, "decisions", [&](const DecisionRecord& decision) {
             if (!hasDecision(decision.id)
-                && (decision.artifact.isEmpty() || has("artifacts", decision.artifact))) {
+                && (decision.artifact.isEmpty() || has("artifacts", decision.artifact)
+                    || has("deliveries", decision.delivery))) {
                 writer.add(decision);
                 ++carried.decisions;
             }
@@ -89,8 +95,10 @@ CarriedOver Store::carryOver(const Store& later)
         // Their log entries come too, with the times that they had, since stories and receipts rest on them.
         from.forEach("SELECT * FROM log WHERE seq >= ? ORDER BY seq", {m_log.size()}, [&](const Row& row) {
             const QJsonObject entry = column<QJsonObject>(row, "entry");
-            const bool isKept = entry.contains("artifact") ? has("artifacts", entry["artifact"].toString())
-                                                           : !entry.contains("task");
+            const bool isKept = entry.contains("artifact")
+                                    ? has("artifacts", entry["artifact"].toString())
+                                          || has("deliveries", entry["delivery"].toString())
+                                    : !entry.contains("task");
             if (isKept)
                 m_log.append(
                     {entry["event"].toString(), entry["tenant"].toString(), entry["actor"].toString(), entry},

@@ -51,7 +51,10 @@ std::pair<QString, QVariantList> QueueSearch::toSql() const
     require(!policy.isEmpty(), "policy = ?", {policy});
     require(!requester.isEmpty(), "requester = ?", {requester});
     require(state.has_value(), "state = ?", {nameOf(state.value_or(ArtifactState()))});
-    require(isPartlySigned, "id || '' IN (SELECT artifact FROM deliveries WHERE state = 'waiting')", {});
+    require(isPartlySigned,
+            "id || '' IN (SELECT f.artifact FROM deliveries d JOIN delivery_files f ON f.delivery = d.id "
+            "WHERE d.state = 'waiting')",
+            {});
     require(madeBefore.has_value(), "created < ?", {stored(madeBefore.value_or(Time()))});
     require(expiresBefore.has_value(), "expires < ?", {stored(expiresBefore.value_or(Time()))});
     return {parts.join(" AND "), values};

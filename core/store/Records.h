@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/People.h"
+#include "base/FileSet.h"
 #include "base/States.h"
 #include "base/Time.h"
 #include "comparison/Comparison.h"
@@ -204,8 +205,8 @@ KEY(ArtifactRecord::wasInterrupted, "interrupted")
 struct DeliveryRecord {
     DeliveryId id;
     QString tenant;
-    ArtifactId artifact;
-    Digest digest;
+    ArtifactId artifact; ///< For a set, its first file.
+    Digest digest; ///< For a set, its manifest's.
     QString effect;
     QString destination;
     DeliveryState state = DeliveryState::Waiting;
@@ -215,14 +216,22 @@ struct DeliveryRecord {
     qint64 policyVersion = 0; ///< The one that it was approved under.
     bool isUnsent = false; ///< It failed before anything left, so it can be tried again.
     bool wasNameTaken = false; ///< It failed because the receiver has another file at its address.
+    std::vector<SetFile> files; ///< Only for a set.
 
+    bool isSet() const { return !files.empty(); }
+    /// The ids of its file, or of all of its set's.
+    QStringList artifacts() const;
+    /// Whether those are exactly its files.
+    bool isOf(const std::vector<ArtifactRecord>& those) const;
+    /// An event's details, with its ids and digests added.
+    QJsonObject describedIn(QJsonObject details) const;
     /// Whether the bytes have left, or may have.
     bool hasLeft() const;
     /// Whether it makes its artifact an approved one.
     bool carriesApproval() const { return hasLeft() || (state == DeliveryState::Waiting && due != Time()); }
 };
 DESCRIBE(DeliveryRecord, id, tenant, artifact, digest, effect, destination, state, detail, due, created,
-         policyVersion, isUnsent, wasNameTaken)
+         policyVersion, isUnsent, wasNameTaken, files)
 KEY(DeliveryRecord::digest, "sha256")
 KEY(DeliveryRecord::isUnsent, "unsent")
 KEY(DeliveryRecord::wasNameTaken, "name_taken")

@@ -17,7 +17,8 @@ std::vector<ArtifactRecord> Store::expiredArtifacts(Time now, qint64 count) cons
     return m_database.all<ArtifactRecord>(
         QString("SELECT a.* FROM artifacts a JOIN tasks t ON t.id = a.task WHERE a.state <> 'deleted' AND "
                 "a.expires <= ? AND held_by = '' AND %1 AND NOT EXISTS "
-                "(SELECT 1 FROM deliveries WHERE artifact = a.id AND state IN ('waiting', 'sending', "
+                "(SELECT 1 FROM delivery_files f JOIN deliveries d ON d.id = f.delivery WHERE f.artifact = "
+                "a.id AND d.state IN ('waiting', 'sending', "
                 "'uncertain')) LIMIT ?")
             .arg(kTaskIsNotPaused),
         {stored(now), count});
@@ -38,8 +39,8 @@ std::vector<TaskRecord> Store::tasksWithSpentInputs(const TaskId& task, qint64 c
                       "erased = 0 AND inputs <> '[]' AND NOT EXISTS (SELECT 1 FROM artifacts a WHERE task = "
                       "t.id AND (held_by <> '' OR state = 'checking' OR "
                       "(state NOT IN ('returned', 'rejected', 'superseded', 'deleted') AND NOT EXISTS "
-                      "(SELECT 1 FROM deliveries WHERE "
-                      "artifact = a.id AND state IN ('accepted', 'verified')))))",
+                      "(SELECT 1 FROM delivery_files f JOIN deliveries d ON d.id = f.delivery WHERE "
+                      "f.artifact = a.id AND d.state IN ('accepted', 'verified')))))",
                       {}, count);
 }
 

@@ -132,6 +132,12 @@ UPDATE artifacts SET inspection = replace(inspection, '"message":"The original '
 ALTER TABLE deliveries ADD COLUMN name_taken BIGINT NOT NULL DEFAULT 0;
 UPDATE deliveries SET name_taken = 1 WHERE detail = 'Another file has that name there, and nothing is ever replaced.';
 
+ALTER TABLE deliveries ADD COLUMN files TEXT NOT NULL DEFAULT '[]';
+CREATE TABLE delivery_files (artifact TEXT NOT NULL, delivery TEXT NOT NULL, PRIMARY KEY (artifact, delivery));
+CREATE INDEX files_by_delivery ON delivery_files (delivery);
+INSERT INTO delivery_files SELECT artifact, id FROM deliveries;
+CREATE INDEX decisions_by_delivery ON decisions (delivery);
+
 ALTER TABLE principals ADD COLUMN retired BIGINT NOT NULL DEFAULT 0;
 UPDATE principals SET retired = 1 WHERE id LIKE 'retired-%';
 ALTER TABLE principals ADD COLUMN display_name TEXT NOT NULL DEFAULT '';

@@ -155,6 +155,8 @@ public:
     Places deliveries(const QStringList& tenants, const Cursor& after, qint64 count,
                       bool onlyWaiting = false) const;
     std::vector<DeliveryRecord> deliveriesOf(const ArtifactId& artifact) const;
+    /// Its file, or those of its set. A restore can have left some of a set's behind, but never all.
+    std::vector<ArtifactRecord> filesOf(const DeliveryRecord& delivery) const;
     std::vector<DeliveryRecord> deliveriesIn(DeliveryState state) const;
     std::vector<DeliveryRecord> deliveriesTo(const QString& destination) const;
 

@@ -135,7 +135,11 @@ void StoreWriter::move(DeliveryRecord record, DeliveryState to)
 void StoreWriter::save(const DeliveryRecord& record)
 {
     m_database.put("deliveries", toRow(record));
-    m_touched.ids << record.id << record.artifact;
+    for (const QString& artifact : record.artifacts())
+        m_database.execute(
+            "INSERT INTO delivery_files (artifact, delivery) VALUES (?, ?) ON CONFLICT DO NOTHING",
+            {artifact, record.id});
+    m_touched.ids << record.id << record.artifacts();
     m_touched.kind = std::max(m_touched.kind, ChangeKind::Deliveries);
 }
 
@@ -143,6 +147,9 @@ void StoreWriter::add(const DecisionRecord& record)
 {
     m_database.insert("decisions", toRow(record));
     m_touched.ids << record.artifact << record.delivery;
+    if (const auto delivery
+        = m_database.first<DeliveryRecord>("SELECT * FROM deliveries WHERE id = ?", {record.delivery}))
+        m_touched.ids << delivery->artifacts();
     m_touched.kind = std::max(m_touched.kind, ChangeKind::Deliveries);
 }
 

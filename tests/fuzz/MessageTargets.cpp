@@ -62,6 +62,10 @@ QByteArrayList statementSeeds()
         if (action == Action::Return)
             statement.comments = {{0, 1, "row 2", "Why?"}};
         seeds << statement.serialize();
+        if (action == Action::Approve) {
+            statement.further = {{"summary.md"}, {"ü.png"}};
+            seeds << statement.serialize();
+        }
     }
     return seeds;
 }

@@ -3,6 +3,7 @@
 #include "base/Json.h"
 #include "comparison/Comparison.h"
 #include "executor/access/Titles.h"
+#include "executor/approval/Addressing.h"
 #include "executor/approval/Approvers.h"
 #include "executor/workflow/Runner.h"
 #include "policy/Gaps.h"
@@ -28,13 +29,21 @@ bool seesNames(const ArtifactCase& subject)
     return isShared(Shares::Output, subject.visibility, subject.context);
 }
 
-QString nameAsSeen(const ArtifactCase& subject)
+/// For a file of the subject's task.
+QString nameAsSeen(const ArtifactCase& subject, const QString& name)
 {
     // A name that the policy spells out was not chosen by the cell.
-    const ArtifactRule* rule = subject.context.contract.terms().ruleForFile(subject.artifact.name);
-    const bool fixedByPolicy
-        = subject.visibility == Visibility::Requester && rule && rule->file == subject.artifact.name;
-    return seesNames(subject) || fixedByPolicy ? subject.artifact.name : kWithheld;
+    const ArtifactRule* rule = subject.context.contract.terms().ruleForFile(name);
+    const bool fixedByPolicy = subject.visibility == Visibility::Requester && rule && rule->file == name;
+    return seesNames(subject) || fixedByPolicy ? name : kWithheld;
+}
+
+/// Its file's name, or that of its set's folder, which holds the task's title.
+QString nameAsSeen(const ArtifactCase& subject, const DeliveryRecord& delivery)
+{
+    if (!delivery.isSet())
+        return nameAsSeen(subject, subject.artifact.name);
+    return seesNames(subject) ? setFolderIn(delivery.destination) : kWithheld;
 }
 
 Findings findingsAsSeen(const ArtifactCase& subject)
@@ -109,7 +118,7 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
                        .tenant = record.tenant,
                        .policy = context.task.policy,
                        .requester = context.task.requester,
-                       .name = nameAsSeen(subject),
+                       .name = nameAsSeen(subject, record.name),
                        .sha256 = record.digest,
                        .size = record.size,
                        .mediaType = record.inspection.mediaType,
@@ -159,7 +168,7 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
 
 QString keptName(const ArtifactCase& subject)
 {
-    const QString name = nameAsSeen(subject);
+    const QString name = nameAsSeen(subject, subject.artifact.name);
     return name == kWithheld || subject.artifact.state == ArtifactState::Deleted ? QString() : name;
 }
 
@@ -216,8 +225,9 @@ QString destinationAsSeen(const CachedStore& store, const DeliveryRecord& record
         if (const auto web = Url::parse(record.destination))
             return web->origin() + '/';
     }
-    return nameAsSeen(subject) == subject.artifact.name ? record.destination
-                                                        : record.destination.section('/', 0, -2) + '/';
+    if (seesNames(subject) || nameAsSeen(subject, record) != kWithheld)
+        return record.destination;
+    return folderOf(record.destination);
 }
 
 DeliveryView delivery(const CachedStore& store, const DeliveryRecord& record, const ArtifactCase& subject)
@@ -227,9 +237,12 @@ DeliveryView delivery(const CachedStore& store, const DeliveryRecord& record, co
         if (decision.delivery == record.id && decision.action == Action::Approve)
             approvers.append(decision.signer);
     }
+    std::vector<SetFile> files = record.files;
+    for (SetFile& file : files)
+        file.name = nameAsSeen(subject, file.name);
     return {.id = record.id,
             .artifact = record.artifact,
-            .name = nameAsSeen(subject),
+            .name = nameAsSeen(subject, record),
             .sha256 = record.digest,
             .effect = record.effect,
             .destination = destinationAsSeen(store, record, subject),
@@ -239,7 +252,9 @@ DeliveryView delivery(const CachedStore& store, const DeliveryRecord& record, co
             .unsent = record.isUnsent,
             .approvers = approvers,
             .due = ifSet<Nullable<Time>>(record.due),
-            .created = record.created};
+            .created = record.created,
+            .files = ifSet<std::optional<std::vector<SetFile>>>(files),
+            .title = titleAsSeen(subject.context, subject.visibility)};
 }
 
 TaskSummary summary(const Principal& viewer, const TaskContext& context)

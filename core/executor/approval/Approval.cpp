@@ -60,21 +60,11 @@ Result<> checkAwaitsDecision(const ArtifactCase& subject)
     return {};
 }
 
-} // namespace
-
-VerifiedApproval::VerifiedApproval(const Decision& decision, EffectRule effect)
-    : m_statement(decision.statement())
-    , m_effect(std::move(effect))
-    , m_keyFingerprint(decision.signer().credential)
-{
-}
-
-Result<VerifiedApproval> VerifiedApproval::check(const CachedStore& store, const Decision& decision)
+/// All that one file of an approval must meet, but for its address. The answer is the effect that it is for.
+Result<EffectRule> checkSignedFile(const CachedStore& store, const Decision& decision,
+                                   const ArtifactCase& subject)
 {
     const Statement& statement = decision.statement();
-    const ArtifactBinding& signedFor = statement.binding;
-    TRY(decision.checkSignerHeld(Role::Analyst));
-    const ArtifactCase subject = TRY(findArtifact(store, decision.signer(), signedFor.artifact));
     const ArtifactRecord& artifact = subject.artifact;
     TRY(decision.checkSubject(artifact));
 
@@ -89,18 +79,67 @@ Result<VerifiedApproval> VerifiedApproval::check(const CachedStore& store, const
     TRY(checkOriginStands(store, artifact));
     TRY(decision.checkFindings(artifact));
 
-    const EffectRule effect = TRY(effectNamed(subject, signedFor.effect));
+    EffectRule effect = TRY(effectNamed(subject, statement.binding.effect));
     TRY(checkApprovable(decision.signer(), subject, effect));
     if (statement.expires - statement.issued > effect.maxValidity)
         return fail(ErrorCode::ApprovalExpired, QString("The policy lets an approval last for %1 at most.")
                                                     .arg(describeDuration(effect.maxValidity)));
+    return effect;
+}
+
+} // namespace
+
+VerifiedApproval::VerifiedApproval(const Decision& decision, EffectRule effect,
+                                   std::vector<ArtifactRecord> files)
+    : m_statement(decision.statement())
+    , m_effect(std::move(effect))
+    , m_files(std::move(files))
+    , m_keyFingerprint(decision.signer().credential)
+{
+}
+
+Result<VerifiedApproval> VerifiedApproval::check(const CachedStore& store, const Decision& decision)
+{
+    const Statement& statement = decision.statement();
+    TRY(decision.checkSignerHeld(Role::Analyst));
+    std::vector<ArtifactRecord> files;
+    EffectRule effect; // The same for each file, since they share a task.
+    for (const Decision& file : decision.byFile()) {
+        const ArtifactCase subject
+            = TRY(findArtifact(store, decision.signer(), file.statement().binding.artifact));
+        effect = TRY(checkSignedFile(store, file, subject).map_error([&](const Error& error) {
+            return statement.isForSet() ? aboutFile(file.statement().subjectName, error) : error;
+        }));
+        files.push_back(subject.artifact);
+    }
+    if (statement.isForSet())
+        TRY(checkMakeSet(files));
     // Whether a path still leads to the place that was signed is for `accept` and the sender, which can
     // wait.
-    if (!TRY(destinationsFor(subject.context.current, artifact, effect, placeIn(signedFor.destination)))
-             .contains(signedFor.destination))
+    const QString& destination = statement.binding.destination;
+    if (!TRY(destinationsFor(store.context(files.front().task).current, files, effect, placeIn(destination)))
+             .contains(destination))
         return fail(ErrorCode::ApprovalDestination,
                     "The address that was signed is not where the policy sends this file.");
-    return VerifiedApproval(decision, effect);
+    return VerifiedApproval(decision, effect, std::move(files));
+}
+
+Result<> checkMakeSet(const std::vector<ArtifactRecord>& files)
+{
+    QStringList names;
+    for (const ArtifactRecord& file : files) {
+        if (file.task != files.front().task)
+            return fail(
+                ErrorCode::ApprovalPayload,
+                "These files come from different tasks. Only one task's files can be approved together.");
+        names << file.name;
+    }
+    return checkSetNames(names);
+}
+
+Error aboutFile(const QString& name, const Error& error)
+{
+    return {error.code, name + ": " + error.message};
 }
 
 std::vector<EffectRule> effectsFor(const ArtifactCase& subject)

@@ -13,15 +13,23 @@ public:
 
     const Statement& statement() const { return m_statement; }
     const EffectRule& effect() const { return m_effect; }
+    /// The one that it is for, or those of its set.
+    const std::vector<ArtifactRecord>& files() const { return m_files; }
     const QString& keyFingerprint() const { return m_keyFingerprint; }
 
 private:
-    VerifiedApproval(const Decision& decision, EffectRule effect);
+    VerifiedApproval(const Decision& decision, EffectRule effect, std::vector<ArtifactRecord> files);
 
     Statement m_statement;
     EffectRule m_effect;
+    std::vector<ArtifactRecord> m_files;
     QString m_keyFingerprint;
 };
+
+/// Whether these files, in this order, may be approved together. Unrelated ones never are.
+Result<> checkMakeSet(const std::vector<ArtifactRecord>& files);
+/// Says which file of a set an error is about.
+Error aboutFile(const QString& name, const Error& error);
 
 /// The effects that take this artifact under both its contract and the current policy, each on the stricter
 /// of their terms. The address is the current one, so that an administrator can correct it.

@@ -41,6 +41,14 @@ Result<Decision> Decision::verify(const CachedStore& store, const QByteArray& en
     return refuse("The decision is not signed with the key of anyone enrolled here.");
 }
 
+std::vector<Decision> Decision::byFile() const
+{
+    std::vector<Decision> files;
+    for (const Statement& file : m_statement.byFile())
+        files.push_back({file, m_signer, m_envelope});
+    return files;
+}
+
 Result<> Decision::checkSignerHeld(Role role) const
 {
     TRY(requireRole(m_signer, role, m_statement.tenant));
@@ -105,7 +113,7 @@ Event Decision::event(const QString& name, QJsonObject details) const
 {
     details["decision"] = m_statement.id;
     details["envelope_sha256"] = Digest::of(m_envelope).hex();
-    details["sha256"] = m_statement.subjectDigest.hex();
+    details["sha256"] = m_statement.digest().hex();
     if (concernsArtifact(m_statement.action))
         details["artifact"] = m_statement.binding.artifact;
     return {name, m_statement.tenant, m_signer.name, details};

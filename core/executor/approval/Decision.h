@@ -15,6 +15,9 @@ public:
     const Statement& statement() const { return m_statement; }
     const Principal& signer() const { return m_signer; }
 
+    /// What it says of each file of a set, or else itself.
+    std::vector<Decision> byFile() const;
+
     /// Now, and already when they signed, so that regaining a role revives nothing.
     Result<> checkSignerHeld(Role role) const;
     Result<> checkUnspent(const CachedStore& store) const;

@@ -27,6 +27,9 @@ Result<DeliveryRequest> requestOf(const CachedStore& store, const DeliveryRecord
     request.mediaType = artifact.inspection.mediaType;
     request.digest = delivery.digest;
     request.size = artifact.size;
+    request.files = delivery.files;
+    for (const ArtifactRecord& file : store.filesOf(delivery))
+        request.mediaTypes << file.inspection.mediaType;
     return request;
 }
 
@@ -105,8 +108,12 @@ DeliveryResult DeliverySender::send(const SendControls& line) const
     bool hasPassedGate = false;
     const auto attempt = [&]() -> Result<DeliveryResult> {
         const DeliveryRequest request = TRY(loadedRequest());
-        const File content = TRY(m_blobs.open(request.digest));
-        const auto process = TRY(m_outbound.start(patienceFor(request.effect, line), content));
+        std::vector<File> contents;
+        if (request.files.empty())
+            contents.push_back(TRY(m_blobs.open(request.digest)));
+        for (const SetFile& file : request.files)
+            contents.push_back(TRY(m_blobs.open(file.sha256)));
+        const auto process = TRY(m_outbound.start(patienceFor(request.effect, line), contents));
         const std::stop_callback forward(line.stop, [&] { process->askToStop(); });
         process->gate = [&] { return line.gate().map([&] { hasPassedGate = true; }); };
         TRY(checkPlace(*process, line.shutdown));

@@ -53,19 +53,47 @@ std::optional<ArtifactMove> moveFollowing(DeliveryState state, bool hasApproval,
     return wasApproved ? std::nullopt : std::optional(ArtifactMove::Approve);
 }
 
-std::optional<DeliveryRecord> waitingDelivery(const Store& store, const QString& artifact,
+/// The one for this effect that any of the files waits in.
+std::optional<DeliveryRecord> waitingDelivery(const Store& store, const std::vector<ArtifactRecord>& files,
                                               const QString& effect)
 {
-    for (const DeliveryRecord& delivery : store.deliveriesOf(artifact)) {
-        if (delivery.effect == effect && delivery.state == DeliveryState::Waiting)
-            return delivery;
+    for (const ArtifactRecord& file : files) {
+        for (const DeliveryRecord& delivery : store.deliveriesOf(file.id)) {
+            if (delivery.effect == effect && delivery.state == DeliveryState::Waiting)
+                return delivery;
+        }
     }
     return std::nullopt;
 }
 
+Result<> checkNotSentTo(const Store& store, const ArtifactRecord& file, const QString& effect)
+{
+    for (const DeliveryRecord& earlier : store.deliveriesOf(file.id)) {
+        if (earlier.effect == effect && earlier.hasLeft())
+            return fail(ErrorCode::ApprovalSpent,
+                        QString("This file has already been sent to \"%1\".").arg(effect));
+    }
+    return {};
+}
+
+/// Over all the files that had rows to prove.
+std::optional<ProofCounts> proofOf(const std::vector<ArtifactRecord>& files)
+{
+    std::optional<ProofCounts> total;
+    for (const ArtifactRecord& file : files) {
+        if (const std::optional<ProofCounts>& proof = file.inspection.proof) {
+            const ProofCounts sum = orEmpty(total);
+            total
+                = {sum.rows + proof->rows, sum.proven + proof->proven, sum.contradicted + proof->contradicted,
+                   sum.unproven + proof->unproven, sum.missing + proof->missing};
+        }
+    }
+    return total;
+}
+
 QString laneOf(const DeliveryRecord& delivery)
 {
-    return delivery.tenant + ' ' + delivery.destination.section('/', 0, -2);
+    return delivery.tenant + ' ' + folderOf(delivery.destination);
 }
 
 } // namespace
@@ -91,13 +119,15 @@ Result<DeliveryRecord> Dispatcher::accept(const Decision& decision, const PathFa
     TRY(decision.checkUnspent(m_store));
     const VerifiedApproval approval = TRY(VerifiedApproval::check(m_store, decision));
     const ArtifactBinding& signedFor = approval.statement().binding;
-    const ArtifactRecord artifact = referenced(m_store.artifact(signedFor.artifact));
+    const std::vector<ArtifactRecord>& files = approval.files();
+    const ArtifactRecord& artifact = files.front();
     if (placeIn(signedFor.destination) != place.resolved)
         return fail(ErrorCode::ApprovalDestination,
                     "The address that was signed is not where the policy sends this file.");
-    const QString expected = TRY(nextDestination(decision.signer(), artifact, approval.effect(), place));
-    const auto waiting = waitingDelivery(m_store, artifact.id, signedFor.effect);
-    if (signedFor.destination != expected && (waiting || isTaken(m_store, signedFor.destination, place)))
+    const QString expected = TRY(nextDestination(decision.signer(), files, approval.effect(), place));
+    const auto waiting = waitingDelivery(m_store, files, signedFor.effect);
+    if (signedFor.destination != expected
+        && (waiting || isTaken(m_store, files, signedFor.destination, place)))
         return fail(ErrorCode::ApprovalDestination,
                     QString("The address that was signed is no longer free. Approve it again, for %1.")
                         .arg(expected));
@@ -106,36 +136,45 @@ Result<DeliveryRecord> Dispatcher::accept(const Decision& decision, const PathFa
         DeliveryRecord{.id = newId("del"),
                        .tenant = artifact.tenant,
                        .artifact = artifact.id,
-                       .digest = artifact.digest,
+                       .digest = approval.statement().digest(),
                        .effect = signedFor.effect,
                        .destination = signedFor.destination,
                        .created = m_store.now(),
-                       .policyVersion = m_store.context(artifact.task).currentVersion.version});
+                       .policyVersion = m_store.context(artifact.task).currentVersion.version,
+                       .files = approval.statement().setFiles()});
     DecisionRecord spent = decision.record(m_store.now());
     spent.delivery = delivery.id;
-    m_store.commit(
-        decision.event("artifact.approved", {{"delivery", delivery.id}, {"effect", delivery.effect}}),
-        [&](Store::Writer& writer) {
-            if (!waiting)
-                writer.add(delivery);
-            writer.add(spent);
-        });
+    m_store.commit(decision.event("artifact.approved", delivery.describedIn({{"effect", delivery.effect}})),
+                   [&](Store::Writer& writer) {
+                       if (!waiting)
+                           writer.add(delivery);
+                       writer.add(spent);
+                   });
     review(delivery.id);
     return referenced(m_store.delivery(delivery.id));
 }
 
-Result<QString> Dispatcher::nextDestination(const Principal& approver, const ArtifactRecord& artifact,
+Result<QString> Dispatcher::nextDestination(const Principal& approver,
+                                            const std::vector<ArtifactRecord>& files,
                                             const EffectRule& effect, const PathFacts& place) const
 {
     const QStringList destinations
-        = TRY(destinationsFor(m_store.context(artifact.task).current, artifact, effect, place.resolved));
-    TRY(checkNotUncertain(m_store, artifact, destinations.front()));
-    for (const DeliveryRecord& earlier : m_store.deliveriesOf(artifact.id)) {
-        if (earlier.effect == effect.name && earlier.hasLeft())
-            return fail(ErrorCode::ApprovalSpent,
-                        QString("This file has already been sent to \"%1\".").arg(effect.name));
+        = TRY(destinationsFor(m_store.context(files.front().task).current, files, effect, place.resolved));
+    for (const ArtifactRecord& file : files) {
+        TRY(checkNotUncertain(m_store, file, destinations.front())
+                .and_then([&] { return checkNotSentTo(m_store, file, effect.name); })
+                .map_error([&](const Error& error) {
+                    return files.size() > 1 ? aboutFile(file.name, error) : error;
+                }));
     }
-    if (const auto waiting = waitingDelivery(m_store, artifact.id, effect.name)) {
+    if (const auto waiting = waitingDelivery(m_store, files, effect.name)) {
+        if (!waiting->isOf(files))
+            return fail(ErrorCode::ApprovalPayload,
+                        waiting->isSet() ? QString("An approval is already waiting for a set of %1. Approve "
+                                                   "exactly that set, or revoke it first.")
+                                               .arg(counted(std::ssize(waiting->files), "file"))
+                                         : QString("An approval is already waiting for one of these files "
+                                                   "alone. Approve that alone, or revoke it first."));
         const auto isTheirs = [&](const VerifiedApproval& a) {
             return a.statement().signer == approver.name && a.statement().expires > waiting->due;
         };
@@ -145,7 +184,7 @@ Result<QString> Dispatcher::nextDestination(const Principal& approver, const Art
         return waiting->destination;
     }
     for (const QString& destination : destinations) {
-        if (!isTaken(m_store, destination, place))
+        if (!isTaken(m_store, files, destination, place))
             return destination;
     }
     return fail(ErrorCode::ApprovalDestination,
@@ -162,8 +201,7 @@ std::vector<VerifiedApproval> Dispatcher::approvalsOf(const DeliveryRecord& deli
         const auto approval
             = Decision::verify(m_store, record.envelope.toUtf8(), {Action::Approve})
                   .and_then([this](const Decision& d) { return VerifiedApproval::check(m_store, d); });
-        if (approval && approval->statement().subjectDigest == delivery.digest
-            && approval->statement().binding.artifact == delivery.artifact
+        if (approval && approval->statement().digest() == delivery.digest && delivery.isOf(approval->files())
             && approval->statement().binding.destination == delivery.destination)
             bySigner.insert_or_assign(approval->statement().signer, *approval);
     }
@@ -233,9 +271,11 @@ Result<> Dispatcher::retry(DeliveryRecord delivery, const QString& person)
     if (!areEnough(approvalsOf(delivery)))
         return fail(ErrorCode::ApprovalExpired,
                     "Its approval has expired or no longer holds. Approve the file again.");
-    for (const DeliveryRecord& other : m_store.deliveriesOf(delivery.artifact)) {
-        if (other.effect == delivery.effect && (other.hasLeft() || other.state == DeliveryState::Waiting))
-            return fail(ErrorCode::ApprovalSpent, QString("%1 has taken its place.").arg(other.id));
+    for (const QString& artifact : delivery.artifacts()) {
+        for (const DeliveryRecord& other : m_store.deliveriesOf(artifact)) {
+            if (other.effect == delivery.effect && (other.hasLeft() || other.state == DeliveryState::Waiting))
+                return fail(ErrorCode::ApprovalSpent, QString("%1 has taken its place.").arg(other.id));
+        }
     }
     delivery.isUnsent = false;
     setState(delivery, DeliveryState::Waiting, {}, {"delivery.retried", delivery.tenant, person});
@@ -250,10 +290,10 @@ void Dispatcher::review(const QString& deliveryId)
         return;
     m_store.voidApprovalsIfDecisionWasLost();
     const std::vector<VerifiedApproval> approvals = approvalsOf(delivery);
-    const ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
+    const std::vector<ArtifactRecord> files = m_store.filesOf(delivery);
     if (approvals.empty()) {
         setState(delivery, DeliveryState::Cancelled,
-                 artifact.state == ArtifactState::Quarantined
+                 std::ranges::count(files, ArtifactState::Quarantined, &ArtifactRecord::state) > 0
                      ? "The file has been quarantined: see its findings. Nothing was sent."
                      : kVoided);
         return;
@@ -275,10 +315,13 @@ void Dispatcher::review(const QString& deliveryId)
             detail = QString("The approval by %1 will expire during the hold, so they must sign again.")
                          .arg(approval.statement().signer);
     }
+    const TaskContext context = m_store.context(files.front().task);
+    const bool needsCheck = std::ranges::any_of(files, [&](const ArtifactRecord& file) {
+        return file.state != ArtifactState::Checking && !context.isCheckCurrent(file);
+    });
     if (lacking <= 0
-        && (artifact.state == ArtifactState::Checking
-            || !m_store.context(artifact.task).isCheckCurrent(artifact))) {
-        if (delivery.detail != kAwaitsCheck || artifact.state != ArtifactState::Checking)
+        && (needsCheck || std::ranges::count(files, ArtifactState::Checking, &ArtifactRecord::state) > 0)) {
+        if (delivery.detail != kAwaitsCheck || needsCheck)
             setState(delivery, DeliveryState::Waiting, kAwaitsCheck);
         reviewAt(firstExpiry, deliveryId);
         return;
@@ -309,10 +352,12 @@ void Dispatcher::reviewAt(Time time, const QString& deliveryId)
 
 void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApproval>& approvals)
 {
-    const ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
-    if (const auto certain = checkNotUncertain(m_store, artifact, delivery.destination); !certain) {
-        setState(delivery, DeliveryState::Cancelled, certain.error().message);
-        return;
+    const std::vector<ArtifactRecord>& files = approvals.front().files();
+    for (const ArtifactRecord& file : files) {
+        if (const auto certain = checkNotUncertain(m_store, file, delivery.destination); !certain) {
+            setState(delivery, DeliveryState::Cancelled, certain.error().message);
+            return;
+        }
     }
     QJsonObject spent;
     for (const VerifiedApproval& approval : approvals)
@@ -320,11 +365,11 @@ void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApprova
     const DeliverySender sender(m_store, m_outbound, delivery);
     const auto send = std::make_shared<Send>();
     send->tenant = delivery.tenant;
-    send->policy = referenced(m_store.task(artifact.task)).policy;
+    send->policy = referenced(m_store.task(files.front().task)).policy;
     QJsonObject details{{"approvals", spent},
                         {"destination_sha256", Digest::of(delivery.destination.toUtf8()).hex()}};
-    if (artifact.inspection.proof)
-        details["proof"] = encode(*artifact.inspection.proof);
+    if (const auto proof = proofOf(files))
+        details["proof"] = encode(*proof);
     // Durable before the first byte leaves.
     setState(delivery, DeliveryState::Sending, {}, {"delivery.sending", delivery.tenant, {}, details});
     m_sending[delivery.id] = send;
@@ -415,30 +460,34 @@ void Dispatcher::setState(DeliveryRecord delivery, DeliveryState state, const QS
 {
     delivery.state = state;
     delivery.detail = detail;
-    bool approved = delivery.carriesApproval();
-    for (const DeliveryRecord& other : m_store.deliveriesOf(delivery.artifact))
-        approved = approved || (other.id != delivery.id && other.carriesApproval());
-
-    const ArtifactRecord artifact = referenced(m_store.artifact(delivery.artifact));
-    const std::optional<ArtifactMove> move
-        = moveFollowing(state, approved, artifact, m_store.context(artifact.task));
+    const std::vector<ArtifactRecord> files = m_store.filesOf(delivery);
+    const TaskContext context = m_store.context(files.front().task);
+    std::vector<std::optional<ArtifactMove>> moves;
+    for (const ArtifactRecord& file : files) {
+        bool approved = delivery.carriesApproval();
+        for (const DeliveryRecord& other : m_store.deliveriesOf(file.id))
+            approved = approved || (other.id != delivery.id && other.carriesApproval());
+        moves.push_back(moveFollowing(state, approved, file, context));
+    }
 
     if (event.name.isEmpty())
         event = {"delivery." + nameOf(state), delivery.tenant};
-    event.details["delivery"] = delivery.id;
-    event.details["artifact"] = artifact.id;
-    event.details["sha256"] = artifact.digest.hex();
+    event.details = delivery.describedIn(event.details);
     m_store.commit(event, [&](Store::Writer& writer) {
         writer.move(delivery, state);
-        if (move)
-            writer.move(artifact, *move);
+        for (size_t index = 0; index < files.size(); ++index) {
+            if (const std::optional<ArtifactMove> move = moves[index])
+                writer.move(files[index], *move);
+        }
         if (also)
             also(writer);
     });
-    if (!artifact.original.isEmpty()
-        && (state == DeliveryState::Accepted || state == DeliveryState::Verified))
-        settleOriginalsOf(m_store, artifact.id);
-    if (move == ArtifactMove::Recheck)
+    for (const ArtifactRecord& file : files) {
+        if (!file.original.isEmpty()
+            && (state == DeliveryState::Accepted || state == DeliveryState::Verified))
+            settleOriginalsOf(m_store, file.id);
+    }
+    if (std::ranges::count(moves, std::optional(ArtifactMove::Recheck)) > 0)
         m_checker.checkPending();
 }
 

@@ -16,8 +16,8 @@ public:
     /// Spends an approval, on a new delivery or on the one that is waiting for it.
     /// `place` is what `findPlace` has just said of its effect, as it is for the next.
     Result<DeliveryRecord> accept(const Decision& decision, const PathFacts& place);
-    /// The address that an approval signed now must name.
-    Result<QString> nextDestination(const Principal& approver, const ArtifactRecord& artifact,
+    /// The address that an approval of one file, or of a set, must name if it is signed now.
+    Result<QString> nextDestination(const Principal& approver, const std::vector<ArtifactRecord>& files,
                                     const EffectRule& effect, const PathFacts& place) const;
     /// The approvals of a delivery that hold now, one for each person.
     std::vector<VerifiedApproval> approvalsOf(const DeliveryRecord& delivery) const;
@@ -38,7 +38,7 @@ public:
     /// Stops what a pause covers from being published, and breaks off uploads.
     void halt(const PauseRecord& pause);
 
-    /// Moves a delivery on, and its artifact with it. `also` joins the same commit.
+    /// Moves a delivery on, and its files with it. `also` joins the same commit.
     void setState(DeliveryRecord delivery, DeliveryState state, const QString& detail, Event event = {},
                   const Store::Change& also = {});
     /// Whether something that is being sent waits for a destination that has stopped answering.

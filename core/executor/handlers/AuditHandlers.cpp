@@ -12,16 +12,23 @@ constexpr qint64 kLeavesPerPage = 1000;
 constexpr qsizetype kMaxSearchedParts = 12;
 constexpr qint64 kEntriesSearchedPerPage = 20'000; // So that a rare word holds up nobody else.
 
-/// An artifact's story includes its task's, and a task's its artifacts'.
+/// An artifact's story includes its task's and its sets', and a task's or a delivery's its artifacts'.
 QStringList subjectsOfStory(const Store& store, const QString& id)
 {
+    QStringList files{id};
     if (const auto delivery = store.delivery(id))
-        return subjectsOfStory(store, delivery->artifact);
-    QStringList subjects{id};
-    if (const auto artifact = store.artifact(id))
-        subjects << artifact->task;
+        files = delivery->artifacts();
     for (const ArtifactRecord& made : store.artifactsOfTask(id))
-        subjects << made.id;
+        files << made.id;
+    QStringList subjects = files;
+    if (const auto artifact = store.artifact(files.first()))
+        subjects << artifact->task;
+    for (const QString& file : std::as_const(files)) {
+        for (const DeliveryRecord& delivery : store.deliveriesOf(file)) {
+            if (delivery.isSet() && !subjects.contains(delivery.id))
+                subjects << delivery.id;
+        }
+    }
     return subjects;
 }
 

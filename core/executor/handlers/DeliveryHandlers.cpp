@@ -32,16 +32,15 @@ Result<> relay(const Request& request, const RelayApproval&, const Respond<Deliv
 
     const Decision decision = TRY(verified(request));
     TRY(decision.checkUnspent(request.store()));
-    const EffectRule effect = TRY(VerifiedApproval::check(request.store(), decision)).effect();
-    if (effect.path.isEmpty())
+    const VerifiedApproval approval = TRY(VerifiedApproval::check(request.store(), decision));
+    if (approval.effect().path.isEmpty())
         return accept(request, PathFacts()).map(respond);
-    const ArtifactRecord artifact
-        = referenced(request.store().artifact(decision.statement().binding.artifact));
     return request.after(
         request.executor.lookups, respond,
-        [=, &executor = request.executor,
-         tenant = referenced(request.store().tenant(artifact.tenant))](const std::stop_token& stop) {
-            return findPlace(executor.judge(stop), tenant, effect, artifact);
+        [approval, &executor = request.executor,
+         tenant
+         = referenced(request.store().tenant(approval.statement().tenant))](const std::stop_token& stop) {
+            return findPlace(executor.judge(stop), tenant, approval.effect(), approval.files());
         },
         accept);
 }
@@ -109,9 +108,11 @@ Result<> testDestination(const Request& request, const TryEffect& asked,
         policy.tenant,
         [=, &executor = request.executor, tenant = referenced(store.tenant(policy.tenant))](
             const std::stop_token& stop) -> Result<DestinationTrial> {
-            const PathFacts place = TRY(findPlace(executor.judge(stop), tenant, empty.effect, {}));
+            const PathFacts place
+                = TRY(findPlace(executor.judge(stop), tenant, empty.effect, {ArtifactRecord()}));
             DeliveryRequest trial = empty;
-            trial.address = TRY(destinationsFor(policy, {}, trial.effect, place.resolved)).front();
+            trial.address
+                = TRY(destinationsFor(policy, {ArtifactRecord()}, trial.effect, place.resolved)).front();
             const QString detail = TRY(tryDestination(executor.outbound, trial, stop));
             return DestinationTrial{trial.effect.to, detail};
         },

@@ -20,7 +20,8 @@ Result<QJsonObject> getReceipt(const Request& request, const GetReceipt& asked)
     QJsonArray entries;
     QJsonObject spent;
     for (const LogEntry& entry :
-         log.search({{delivery.tenant}, {delivery.artifact}, {delivery.id}}, 0, log.size(), kMaxEntries)) {
+         log.search({{delivery.tenant}, {delivery.artifact, delivery.id}, {delivery.id}}, 0, log.size(),
+                    kMaxEntries)) {
         entries.prepend(
             QJsonObject{{"entry", entry.text}, {"proof", proofToJson(log.proofOfEntry(entry.sequence))}});
         if (spent.isEmpty())

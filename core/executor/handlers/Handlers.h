@@ -10,6 +10,7 @@
 #include "api/Reviews.h"
 #include "api/Search.h"
 #include "api/Sessions.h"
+#include "api/Sets.h"
 #include "executor/server/ListPages.h"
 
 /// What each request does. RequestTable.cpp says who may make it; each of these then checks the caller
@@ -171,6 +172,9 @@ Handler<Decide<Action::Release>> release;
 Handler<Decide<Action::Delete>> deleteArtifact;
 Handler<Decide<Action::Hold>> hold;
 Handler<Decide<Action::Unhold>> unhold;
+
+// SetHandlers.cpp
+SlowHandler<GetSetOffers> getSetOffers;
 
 // DeliveryHandlers.cpp
 SlowHandler<RelayApproval> relay;

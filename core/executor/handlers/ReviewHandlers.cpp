@@ -1,27 +1,13 @@
 #include "base/Units.h"
 #include "executor/access/Views.h"
-#include "executor/approval/Addressing.h"
 #include "executor/approval/ChangeSets.h"
+#include "executor/approval/Offers.h"
 #include "executor/approval/Verdict.h"
 #include "executor/handlers/Handlers.h"
 #include "executor/workflow/Versions.h"
 
 namespace countersign::handle {
 namespace {
-
-/// What was found at effects' paths, by path.
-using FoundPlaces = QMap<QString, Result<PathFacts>>;
-
-Result<QString> offeredDestination(const Request& request, const ArtifactCase& subject,
-                                   const EffectRule& effect, const FoundPlaces& places)
-{
-    TRY(checkApprovable(request.caller, subject, effect));
-    TRY(checkOriginStands(request.store(), subject.artifact));
-    const Failure unknown
-        = fail(ErrorCode::ApprovalDestination, "Its destination was not looked at. Review it again.");
-    const PathFacts place = effect.path.isEmpty() ? PathFacts() : TRY(places.value(effect.path, unknown));
-    return request.executor.dispatcher.nextDestination(request.caller, subject.artifact, effect, place);
-}
 
 /// A cell chooses the words of its progress, so only reviewers get them.
 ArtifactView withProgress(const Request& request, const ArtifactCase& subject)
@@ -112,17 +98,13 @@ Result<ReviewView> reviewWith(const ArtifactId& id, const Request& request, cons
     ReviewView review{.artifact = withProgress(request, subject),
                       .policy = subject.context.currentVersion.digest(),
                       .epoch = subject.context.currentVersion.epoch,
+                      .offers = offersFor(request, {subject}, places),
                       .decisionsOnSameBytes = decisionsOnSameBytes(request, subject.artifact),
                       .earlierVersions = earlierFiles(request, subject),
                       .releaseRefusal = refusal(checkReleasable(request.caller, subject)),
                       .copyRefusal = refusal(checkCopyable(subject)),
                       .proposalRefusal = refusal(checkProposable(request.caller, subject)),
                       .returnRefusal = refusal(checkReturnable(request.store(), request.caller, subject))};
-    for (const EffectRule& effect : effectsFor(subject)) {
-        const Result<QString> destination = offeredDestination(request, subject, effect, places);
-        review.offers.push_back({effect.name, destination.value_or(QString()), effect.approvals,
-                                 effect.maxValidity, effect.hold, effect.isDatabase(), refusal(destination)});
-    }
     for (const ArtifactRule& rule : changeSetsFor(subject)) {
         const ChangeRule changes = referenced(rule.changes);
         QStringList columns;
@@ -152,25 +134,13 @@ Result<ArtifactView> stopCheck(const Request& request, const StopCheck& asked)
 
 Result<> getReview(const Request& request, const GetReview& asked, const Respond<ReviewView>& respond)
 {
-
     const ArtifactCase subject = TRY(findArtifact(request.store(), request.caller, asked.id));
     // Whoever means to say no is not kept waiting for a destination.
-    std::vector<EffectRule> effects = asked.offers ? effectsFor(subject) : std::vector<EffectRule>();
-    std::erase_if(effects, [&](const EffectRule& effect) {
-        return effect.path.isEmpty() || !checkApprovable(request.caller, subject, effect);
-    });
-    if (effects.empty())
+    const auto findPlaces = asked.offers ? placeFinder(request, {subject}) : nullptr;
+    if (!findPlaces)
         return reviewWith(asked.id, request, {}).map(respond);
-    return request.after(
-        request.executor.lookups, respond,
-        [effects, artifact = subject.artifact, &executor = request.executor,
-         tenant = referenced(request.store().tenant(subject.artifact.tenant))](const std::stop_token& stop) {
-            FoundPlaces places;
-            for (const EffectRule& effect : effects)
-                places[effect.path] = findPlace(executor.judge(stop), tenant, effect, artifact);
-            return places;
-        },
-        std::bind_front(reviewWith, asked.id));
+    return request.after(request.executor.lookups, respond, findPlaces,
+                         std::bind_front(reviewWith, asked.id));
 }
 
 // Saying no is always safe, so unlike an approval these three outlive a change of policy or findings.

@@ -151,6 +151,7 @@ const std::vector<RequestRule>& requestTable()
         {handle::listMarks,            {Analyst, Security}},
         {handle::setMarks,             {Analyst, Security}, Logged},
         {handle::getReview,            {Analyst, Security}},
+        {handle::getSetOffers,         {Analyst, Security}},
         {handle::reject,               {Analyst, Security}, Logged},
         {handle::sendBack,             {Analyst, Security}, Logged},
         {handle::revoke,               {Analyst},           Logged},

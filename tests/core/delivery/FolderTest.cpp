@@ -1,7 +1,7 @@
 #include "delivery/Folder.h"
 
 #include "delivery/Paths.h"
-#include "support/Installation.h"
+#include "support/Sets.h"
 
 namespace countersign::test {
 
@@ -21,7 +21,60 @@ class FolderTest : public QObject {
                                                            : "unclear";
     }
 
+    static FolderDestination destinationOfSet(const Sandpit& pit)
+    {
+        return FolderDestination({.address = "file://" + pit.path("inbox/pack/"),
+                                  .files = {{{}, "a.txt", Digest::of(QByteArray("a"))},
+                                            {{}, "b.txt", Digest::of(QByteArray("b"))}}});
+    }
+
+    static DeliveryOutcome deliverSet(const Sandpit& pit, const Gate& gate)
+    {
+        std::vector<File> contents;
+        for (const char* content : {"a", "b"})
+            contents.push_back(must(File::inMemory(content)));
+        return destinationOfSet(pit).sendSet(contents, gate, {}).outcome;
+    }
+
 private slots:
+    void aSetIsPrivateUntilItAppearsWhole()
+    {
+        const Sandpit pit;
+        QFileInfoList atTheGate;
+        QCOMPARE(deliverSet(pit,
+                            [&] {
+                                atTheGate = QDir(pit.path("inbox"))
+                                                .entryInfoList(QDir::AllEntries | QDir::Hidden
+                                                               | QDir::NoDotAndDotDot);
+                                return atTheGate.value(0).permission(QFile::ExeOther)
+                                           ? fail(ErrorCode::Cancelled, "It is open.")
+                                           : Result<>();
+                            }),
+                 DeliveryOutcome::Verified);
+        QVERIFY(atTheGate.size() == 1 && atTheGate[0].isHidden() && !QFile::exists(atTheGate[0].filePath()));
+        QCOMPARE(filesBelow(pit.path("inbox")), (FileContents{{"pack/a.txt", "a"}, {"pack/b.txt", "b"}}));
+    }
+
+    void aSetReplacesNotEvenAnEmptyFolder()
+    {
+        const Sandpit pit;
+        QCOMPARE(deliverSet(pit, [&] { return makePrivateFolder(pit.path("inbox/pack")); }),
+                 DeliveryOutcome::Unsent);
+        QVERIFY(filesBelow(pit.path("inbox")).isEmpty());
+    }
+
+    void lookingForASetClearsAwayItsDraftAndNoPartThenAppears()
+    {
+        const Sandpit pit;
+        QCOMPARE(deliverSet(pit,
+                            [&] {
+                                destinationOfSet(pit).lookForSet();
+                                return Result<>();
+                            }),
+                 DeliveryOutcome::Unsent);
+        QVERIFY(QDir(pit.path("inbox")).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot));
+    }
+
     void appearsWholeAndIsReadBack()
     {
         const Sandpit pit;

@@ -2,6 +2,7 @@
 #include "operations/Administration.h"
 #include "operations/Audit.h"
 #include "store/Database.h"
+#include "support/Sets.h"
 #include "support/Website.h"
 
 #include <QDirIterator>
@@ -43,6 +44,17 @@ class FaultsTest : public QObject {
                  });
     }
 
+    static int killRounds(int usual)
+    {
+        return qEnvironmentVariableIsSet("KILL_ROUNDS") ? qEnvironmentVariableIntValue("KILL_ROUNDS") : usual;
+    }
+
+    /// Spread evenly over orders of magnitude, so that some fall in each step on any disk.
+    static std::chrono::microseconds delayBeforeKill(QRandomGenerator& random, double shortest = 300)
+    {
+        return std::chrono::microseconds(std::llround(shortest * std::pow(200, random.generateDouble())));
+    }
+
     /// Hands in an approval, and kills the executor that long afterwards. Says whether it had answered.
     static bool relayAndKill(const Installation& site, const QByteArray& envelope,
                              std::chrono::microseconds delay)
@@ -62,8 +74,7 @@ class FaultsTest : public QObject {
 private slots:
     void aKilledExecutorLosesNothingAndSendsNothingTwice()
     {
-        const int rounds
-            = qEnvironmentVariableIsSet("KILL_ROUNDS") ? qEnvironmentVariableIntValue("KILL_ROUNDS") : 30;
+        const int rounds = killRounds(30);
         const Website web;
         const Installation site(
             {.more = QString("[effects.web]\nartifacts = ['report']\nto = '%1'\nverify = '%2'")
@@ -78,10 +89,7 @@ private slots:
             const QString effect = round % 2 == 0 ? "out" : "web";
             const QByteArray envelope
                 = must(signStatement(site.as("analyst-1"), site.approval(id, "analyst-1", effect)));
-            // Spread evenly over orders of magnitude, so that some fall in each step on any disk.
-            const bool wasAcknowledged = relayAndKill(
-                site, envelope,
-                std::chrono::microseconds(std::llround(300 * std::pow(200, random.generateDouble()))));
+            const bool wasAcknowledged = relayAndKill(site, envelope, delayBeforeKill(random));
 
             Caller analyst = site.as("analyst-1");
             const bool wasRecorded = !site.show(id).value("deliveries").toArray().isEmpty();
@@ -103,6 +111,55 @@ private slots:
         }
         QCOMPARE(site.inbox().size() + web.lines().filter("POST").size(), rounds);
         QCOMPARE(copiesOf(unapproved, site, web), 0);
+        Caller analyst = site.as("analyst-1");
+        must(verifyAudit(analyst));
+        qInfo() << endings;
+    }
+
+    void aKilledExecutorDeliversASetWholeOrNotAtAll()
+    {
+        const int rounds = killRounds(16);
+        const Installation site;
+        site.apply(takingSets(site));
+        QRandomGenerator random(7);
+        QMap<QString, int> endings;
+        for (int round = 0; round < rounds; ++round) {
+            FileContents files;
+            for (const char* name : {"a.txt", "b.txt", "c.txt", "notes.md"})
+                files[name] = name + (" of round " + QByteArray::number(round) + '\n');
+            const QStringList ids = makeSet(site, files);
+            const Statement approval = must(setApproval(site, ids));
+            const QString folder = QUrl(approval.binding.destination).toLocalFile();
+            // A receiver that takes the folder as soon as it is there.
+            std::optional<FileContents> firstSeen;
+            std::jthread receiver([&](const std::stop_token& stop) {
+                while (!QFile::exists(folder) && !stop.stop_requested())
+                    std::this_thread::sleep_for(100us);
+                if (QFile::exists(folder))
+                    firstSeen = filesBelow(folder);
+            });
+            const QByteArray envelope = must(signStatement(site.as("analyst-1"), approval));
+            const bool wasAcknowledged = relayAndKill(site, envelope, delayBeforeKill(random, 2000));
+
+            Caller analyst = site.as("analyst-1");
+            const bool wasRecorded = !site.show(ids.last()).value("deliveries").toArray().isEmpty();
+            QVERIFY(wasRecorded || (!wasAcknowledged && !QFile::exists(folder)));
+            QCOMPARE(codeOf(analyst.call("approval.relay", {}, envelope)),
+                     wasRecorded ? "approval.spent" : "ok");
+            const DeliveryId id = site.show(ids.last()).value("deliveries")[0]["id"].toString();
+            must(awaitDelivery(analyst, id));
+            const DeliveryView delivery = must(analyst.ask(ReconcileDelivery{id}));
+            ++endings[(wasRecorded ? "recorded, " : "unheard, ") + nameOf(delivery.state)];
+            if (delivery.state == DeliveryState::Uncertain) {
+                QVERIFY(!QFile::exists(folder));
+                must(markDelivery(analyst, delivery, Action::MarkLost, "It is not there"));
+                QCOMPARE(site.settledState(must(site.relay(must(setApproval(site, ids))))), "verified");
+            }
+            receiver.request_stop();
+            receiver.join();
+            QCOMPARE(orEmpty(firstSeen), files);
+        }
+        QCOMPARE(filesBelow(site.path("inbox")).size(), 4 * rounds);
         Caller analyst = site.as("analyst-1");
         must(verifyAudit(analyst));
         qInfo() << endings;

@@ -72,6 +72,7 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
              "artifact.evidence artifact.passage artifact.review artifact.clean check.stop"},
             {"AS", "artifact", "marks.list marks.set"},
             {"A", "artifact", "artifact.propose"},
+            {"AS", "artifact", "set.offers"},
             {"AS", "artifact reject", "artifact.reject"},
             {"S", "artifact", "ask.exception"},
             {"AS", "artifact return", "artifact.return"},
@@ -151,6 +152,7 @@ class RequestMatrixTest : public QObject {
                            {"sha256", Digest::of(kReport).hex()},
                            {"acknowledged", true},
                            {"verb", "open"},
+                           {"artifacts", QJsonArray{id, id}},
                            {"settings", QJsonObject{{"policy", "plain"}, {"tenant", "acme"}}}};
 
         if (op == "person.name")
