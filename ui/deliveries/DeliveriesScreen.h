@@ -8,17 +8,23 @@
 
 namespace countersign::ui {
 
-class Facts;
+class DeliveryPane;
 
-/// Everything that was approved, and what became of it.
+/// Everything that was approved, and what became of it. A set is one entry.
 class DeliveriesScreen : public Screen {
 public:
     explicit DeliveriesScreen(Link& link);
+
+    /// A delivery, or the latest of a file's.
+    void open(const QString& id) override;
 
 private:
     /// With no id, if none is selected.
     DeliveryView current() const;
     void showCurrent();
+    void offerCommands(const DeliveryView& delivery);
+    void showLinked(const Result<DeliveryView>& delivery);
+    void followLinked();
     void revoke();
     void lookAgain();
     void retry();
@@ -28,7 +34,7 @@ private:
 
     Link& m_link;
     RecordList<ListDeliveries>* m_list;
-    Facts* m_facts;
+    CommandAction* m_review;
     CommandAction* m_open;
     CommandAction* m_revoke;
     CommandAction* m_lookAgain;
@@ -38,7 +44,9 @@ private:
     CommandAction* m_receipt;
     CommandAction* m_story;
     CommandAction* m_test;
-    QTimer m_countdown;
+    DeliveryPane* m_pane;
+    QString m_opening; ///< The id in a link, until it has been looked up.
+    DeliveryView m_linked; ///< What a link led to. It may be too old to be among the rows.
 };
 
 } // namespace countersign::ui

@@ -1,9 +1,10 @@
 #include "deliveries/HoldStrip.h"
 
-#include "base/Text.h"
 #include "base/Tr.h"
+#include "deliveries/DeliveryWords.h"
 #include "operations/Review.h"
 #include "theme/Wording.h"
+#include "wording/PlainWords.h"
 
 #include <QPushButton>
 
@@ -48,8 +49,8 @@ void HoldStrip::tick()
     }
     m_clock.start();
     const QString words = Tr::tr("%1 leaves in %2, for %3")
-                              .arg(visible(m_held->name), describeCountdown(orEmpty(m_held->due)),
-                                   visible(m_held->destination));
+                              .arg(contentsOfDelivery(*m_held), describeCountdown(orEmpty(m_held->due)),
+                                   plainDestination(m_held->destination));
     if (isHidden())
         display(words, Tone::Warning);
     else
@@ -67,11 +68,12 @@ void HoldStrip::undo()
         },
         [this](const Result<DeliveryView>& delivery) {
             if (delivery && delivery->state == DeliveryState::Cancelled)
-                emit notice(Tr::tr("Undone. Nothing was sent, and the file is back in Review."), Tone::Good);
+                emit notice(Tr::tr("Undone. Nothing was sent, and it is back in Review."), Tone::Good,
+                            Target{Place::Review, delivery->artifact});
+            else if (delivery)
+                emit notice(Tr::tr("It was too late to undo."), Tone::Bad, Target{Place::Sent, delivery->id});
             else
-                emit notice(delivery ? Tr::tr("It was too late to undo. See Deliveries.")
-                                     : delivery.error().message,
-                            Tone::Bad);
+                emit notice(delivery.error().message, Tone::Bad);
         });
 }
 

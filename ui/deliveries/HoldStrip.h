@@ -3,6 +3,7 @@
 #include "api/ArtifactView.h"
 #include "connection/Link.h"
 #include "widgets/Banner.h"
+#include "widgets/Target.h"
 
 namespace countersign::ui {
 
@@ -14,7 +15,8 @@ public:
     explicit HoldStrip(Link& link);
 
 signals:
-    void notice(const QString& text, countersign::ui::Tone tone);
+    void notice(const QString& text, countersign::ui::Tone tone,
+                const std::optional<countersign::ui::Target>& result = {});
 
 private:
     void refresh();

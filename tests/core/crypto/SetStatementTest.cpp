@@ -48,7 +48,7 @@ private slots:
         row("out of order", "a.txt", "c.txt");
         row("a path", "b.txt", "b/c.txt");
         row("the manifest's name", "a.txt", kManifestName);
-        row("a file with its own destination", R"("size":9)", R"("size":9,"destination":"file:///x")");
+        row("a file with its own destination", R"("size":9)", R"("size":9,"destination":"x")");
         row("a missing field", R"("size":9,)", "");
         row("a binding with no subject", R"("files":[)", R"("files":[{},)");
         row("a field of version 1", R"("files":[)", R"("size":7,"files":[)");
