@@ -1,20 +1,25 @@
 // Sorting, filtering and comparing a million rows, beside DuckDB loading the file and doing the same; then
-// the console's stalls and memory over those rows, and a queue of 100,000 artifacts. Run it with DuckDB on
-// PATH: tests/support/desktop.sh build/release/bin/desk-bench [ROWS]
+// the console's stalls and memory over those rows, a queue of 100,000 artifacts, and moving to the next file.
+// Run it with DuckDB on PATH: tests/support/desktop.sh build/release/bin/desk-bench [ROWS] With 0 rows, it
+// only times moving to the next file.
 
 #include "Filling.h"
 #include "Measure.h"
 #include "api/Search.h"
 #include "models/ListModel.h"
 #include "operations/RemoteFile.h"
+#include "preview/Preview.h"
 #include "preview/RowModel.h"
 #include "support/Installation.h"
 #include "window/Workspace.h"
 
 #include <QApplication>
+#include <QEventLoop>
 #include <QProcess>
 #include <QScrollBar>
 #include <QTableView>
+#include <QTimer>
+#include <QTreeView>
 
 #include <fcntl.h>
 
@@ -199,6 +204,51 @@ void benchQueue()
     }
 }
 
+/// From the key to the first paint of the next file's content, for someone who looks at each for a while.
+void benchNextFile()
+{
+    constexpr int kEach = 4;
+    const Installation site(
+        {.more = "[artifacts.any]\nfile = '*'\n[effects.any]\nartifacts = ['any']\nto = 'file:///tmp'"});
+    QImage chart(900, 600, QImage::Format_RGB32);
+    for (int number = 0; number < kEach; ++number) {
+        const QString stem = site.path(QString("next-%1").arg(number));
+        writeReport(stem + ".csv", 120, 1);
+        chart.fill(QColor(number, 90, 160));
+        chart.save(stem + ".png");
+        must(writePrivateFile(stem + ".md",
+                              "# Spend\n\nIt rose by " + QByteArray::number(number) + " percent.\n"));
+        for (const char* ending : {".csv", ".png", ".md"})
+            submit(site, stem + ending, {});
+    }
+    ui::Workspace window(site.home(), site.identity("analyst-1"));
+    window.resize(1366, 768);
+    const auto* screen = window.findChild<QWidget*>("reviewScreen");
+    auto* queue = screen->findChild<QTreeView*>("queue");
+    bool isShown = false;
+    QObject::connect(screen->findChild<ui::Preview*>(), &ui::Preview::shown, &window,
+                     [&] { isShown = true; });
+    window.open({ui::Place::Review});
+    window.show();
+    spinUntil([&] { return isShown; });
+
+    StallWatch stalls;
+    std::vector<double> times;
+    for (int row = 1; row < queue->model()->rowCount(); ++row) {
+        QEventLoop looking;
+        QTimer::singleShot(2s, &looking, &QEventLoop::quit);
+        looking.exec();
+        isShown = false;
+        QElapsedTimer timer;
+        timer.start();
+        queue->setCurrentIndex(queue->model()->index(row, 0));
+        spinUntil([&] { return isShown; });
+        times.push_back(millisecondsOf(timer));
+    }
+    std::printf("next file          %5.0f ms to paint; slowest %.0f ms, longest stall %.0f ms\n",
+                median(times), std::ranges::max(times), stalls.longest());
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -206,6 +256,9 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     const qint64 rows = QApplication::arguments().value(1, "1000000").toLongLong();
     try {
+        benchNextFile();
+        if (rows == 0)
+            return EXIT_SUCCESS;
         const Installation site({.columns = kColumns});
         for (const int version : {1, 2}) {
             must(makePrivateFolder(site.path(QString::number(version))));

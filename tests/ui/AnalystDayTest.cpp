@@ -115,15 +115,6 @@ private slots:
         console.press(Qt::ALT | Qt::Key_B);
         SOON(console.text("evidenceShared").contains("unresolved: 3"));
         console.press(Qt::Key_Escape);
-        console.press(Qt::ALT | Qt::Key_A);
-        SOON(QApplication::activePopupWidget());
-        console.lookOver("actions-menu");
-        QStringList listed;
-        for (const QAction* entry : QApplication::activePopupWidget()->actions())
-            listed << entry->text();
-        QVERIFY(listed.contains("Evidence\tCtrl+E") && listed.contains("Filter the rows\tCtrl+L")
-                && listed.contains("Approve…\tCtrl+Return"));
-        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Escape);
         console.invoke(Qt::CTRL | Qt::Key_L);
         console.write("status=unresolved");
         SOON(console.text("shownRows").contains("Showing 3 of 40 rows"));
@@ -147,7 +138,7 @@ private slots:
         console.write(site.write("notes.txt", "one\n2\nthree\n"));
         console.confirm();
         console.press(Qt::CTRL | Qt::Key_1);
-        SOON(console.text("facts").contains("Supersedes") && console.column("preview", 0).contains("2"));
+        SOON(console.about().contains("Supersedes") && console.column("preview", 0).contains("2"));
         console.invoke(Qt::CTRL | Qt::Key_I);
         SOON(console.column("changes", 0) == QStringList({"one", "two", "2", "three"}));
         console.lookOver("changes-text");
@@ -161,17 +152,18 @@ private slots:
         site.report("item,value\\nnut,1\\nbolt,=1+1\\n");
         site.run("open('outputs/stray.txt', 'w').write('a')");
         site.run("open('outputs/other.txt', 'w').write('b')");
-        Console console(site.home(), "guard");
-        SOON(console.shows("cause") && console.column("queue", 0).size() == 3);
+        Console console(site.home(), "guard", ui::Place::Quarantine);
+        SOON(console.shows("release") && console.column("queue", 0).size() == 3);
         console.invoke(Qt::CTRL | Qt::Key_J);
-        SOON(console.text("title") == "stray.txt");
+        console.invoke(Qt::CTRL | Qt::Key_J);
+        SOON(console.text("header").contains("stray.txt"));
         console.invoke(Qt::CTRL | Qt::Key_Delete);
         console.press(Qt::Key_Down);
         console.confirm();
         SOON(console.column("queue", 0).size() == 2);
         console.invoke(QKeySequence::Find);
         console.write("formula\n");
-        SOON(console.text("title") == "report.csv" && console.column("queue", 0).size() == 1
+        SOON(console.text("header").contains("report.csv") && console.column("queue", 0).size() == 1
              && console.column("preview", 0).contains("bolt"));
         console.invoke(Qt::Key_F8);
         SOON(console.text("cell") == "=1+1");

@@ -110,10 +110,41 @@ QStringList Console::column(const QString& view, int column) const
     return cells;
 }
 
+/// One of the screen's that has no button on show.
+QAction* Console::listedCommand(const QString& name) const
+{
+    for (QAction* command : window.findChildren<QAction*>(name)) {
+        const auto* owner = qobject_cast<QWidget*>(command->parent());
+        if (owner && owner->isVisible() && !shows(name) && !QApplication::activeModalWidget())
+            return command;
+    }
+    return nullptr;
+}
+
+bool Console::isEnabled(const QString& name) const
+{
+    std::ignore = QTest::qWaitFor([&] { return shows(name) || listedCommand(name); }, 30'000);
+    const QAction* command = listedCommand(name);
+    return command ? command->isEnabled() : findWidget(name)->isEnabled();
+}
+
+QString Console::about() const
+{
+    const QString before = currentTab();
+    openTab("About");
+    QString words = text("facts") + ' ' + text("passed");
+    if (currentTab() == "About")
+        openTab(before);
+    return words;
+}
+
 void Console::click(const QString& button) const
 {
     SOON(isEnabled(button));
-    QTest::mouseClick(findWidget(button), Qt::LeftButton);
+    if (QAction* command = listedCommand(button))
+        command->trigger();
+    else
+        QTest::mouseClick(findWidget(button), Qt::LeftButton);
 }
 
 void Console::type(const QString& field, const QString& text) const
@@ -136,7 +167,11 @@ void Console::chooseFromMenu(const QString& menu, const QString& entry) const
 {
     findWidget("account");
     for (QMenu* each : window.findChildren<QMenu*>()) {
-        if (each->title().remove('&') != menu)
+        const auto screens = window.findChildren<ui::Screen*>();
+        const auto isAway = [each](const ui::Screen* screen) {
+            return !screen->isVisible() && screen->findChildren<QMenu*>().contains(each);
+        };
+        if (each->title().remove('&') != menu || std::ranges::any_of(screens, isAway))
             continue;
         emit each->aboutToShow();
         for (QAction* action : each->actions()) {

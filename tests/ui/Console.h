@@ -47,8 +47,11 @@ public:
     /// All the words in and under a widget.
     QString text(const QString& name) const;
     QStringList column(const QString& view, int column) const;
-    bool isEnabled(const QString& name) const { return findWidget(name)->isEnabled(); }
+    bool isEnabled(const QString& name) const;
+    /// What the About tab of the file on show says. It turns back afterwards.
+    QString about() const;
 
+    /// A command that has no button on show is chosen as from its menu.
     void click(const QString& button) const;
     void type(const QString& field, const QString& text) const;
     void choose(const QString& comboBox, const QString& part) const;
@@ -60,7 +63,7 @@ public:
     void pick(const QString& view, int columnNumber, const QString& part) const;
     void openTab(const QString& title) const;
     QString currentTab() const;
-    /// Clicks the first finding whose place or code has this in it.
+    /// Clicks the first finding whose place or kind has this in it.
     void goToFinding(const QString& part) const;
 
     /// These five use only the keyboard, on whatever has the focus. From the first key on, each of the
@@ -84,6 +87,7 @@ public:
 private:
     QWidget* visibleWidget(const QString& name) const;
     QWidget* findWidget(const QString& name) const;
+    QAction* listedCommand(const QString& name) const;
     QWidget* focused();
 };
 

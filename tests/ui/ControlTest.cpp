@@ -123,7 +123,7 @@ private slots:
         console.click("hold");
         console.type("reason", "An inquiry");
         console.click("confirm");
-        SOON(console.text("facts").contains("On hold, by owner"));
+        SOON(console.about().contains("On hold, by owner"));
 
         console.click("pause");
         console.choose("scope", "tenant");

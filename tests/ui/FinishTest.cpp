@@ -90,7 +90,7 @@ private slots:
         QCOMPARE(desktop.shown, QStringList({"A file waits for your approval: From agent, under plain",
                                              "A quarantined file waits for you: From agent, under plain"}));
         emit desktop.ActionInvoked(1, "default");
-        SOON(analyst.text("facts").contains(id));
+        SOON(analyst.about().contains(id));
     }
 
     void eachScreenSaysWhyItIsEmptyOrHasFailed()
@@ -164,9 +164,9 @@ private slots:
         Console console(site.home());
         SOON(console.column("preview", 0) == QStringList{"bolt"});
         QCOMPARE(console.find<QTableView>("preview")->columnWidth(0), 222);
-        QCOMPARE(panes(console)->sizes().first(), 310);
+        QCOMPARE(panes(console)->sizes().first(), 296);
         VERIFY_CONTAINS(console.text("comments"), "Why?");
-        console.choose("filters", "Nobody's");
+        console.chooseFromMenu("Filters", "Nobody's");
         QCOMPARE(console.text("search"), "from:nobody");
         console.goTo("Audit");
         QCOMPARE(console.find<QTreeView>("audit")->columnWidth(1), 233);

@@ -36,14 +36,20 @@ document.save('out'))py"));
         console.goTo("Quarantine");
         const auto* canvas = console.find<ui::PictureCanvas>("picture");
         SOON(canvas->pins().size() == 1);
-        QCOMPARE(console.currentTab(), "Pages");
-        VERIFY_CONTAINS(console.text("pins"), "We can go up to 204,000.");
+        QCOMPARE(console.currentTab(), "As the recipient sees it");
+        VERIFY_CONTAINS(console.text("checks"), "We can go up to 204,000.");
         console.lookOver("pages");
 
         const QImage asSent = canvas->whole();
-        console.click("showHidden");
-        SOON(console.shows("pins") && console.text("pins").contains("Ask Finance first."));
+        console.click("release");
+        VERIFY_CONTAINS(console.text("consequence"),
+                        "You have not opened its “With hidden parts shown” tab.");
+        console.click("cancel");
+        console.openTab("With hidden parts shown");
+        canvas = console.find<ui::PictureCanvas>("picture");
+        SOON(!canvas->whole().isNull());
         QVERIFY(canvas->whole() != asSent);
+        VERIFY_CONTAINS(console.text("checks"), "Ask Finance first.");
         console.lookOver("hidden-parts");
 
         console.click("next");
@@ -59,7 +65,7 @@ document.save('out'))py"));
         Console console(site.home());
         console.pick("queue", 0, "notes.md");
         const auto* canvas = console.find<ui::PictureCanvas>("picture");
-        SOON(console.currentTab() == "Pages" && !canvas->whole().isNull());
+        SOON(console.currentTab() == "As the recipient sees it" && !canvas->whole().isNull());
         QCOMPARE(canvas->whole().pixelColor(200, 150), QColor(0x12, 0x34, 0x56));
         console.lookOver("markdown");
     }

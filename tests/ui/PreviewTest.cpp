@@ -65,7 +65,8 @@ with zipfile.ZipFile('out', 'w') as z:
         console.lookOver("document");
 
         console.goToFinding("letter.pdf\", page 2");
-        SOON(console.shows("pins") && console.text("pins").contains("Northwind Traders"));
+        SOON(console.shows("picture")
+             && console.find<QWidget>("picture")->accessibleDescription().contains("Northwind Traders"));
         const auto* canvas = console.find<ui::PictureCanvas>("picture");
         SOON(!canvas->whole().isNull());
         QCOMPARE(canvas->whole().pixelColor(canvas->whole().width() / 4, canvas->whole().height() * 97 / 300),
@@ -135,19 +136,19 @@ with zipfile.ZipFile('out', 'w') as z:
         SOON(console.column("preview", 3).value(0) == "CT-2876-4431");
         const auto* grid = console.find<QAbstractItemView>("preview");
         QCOMPARE(grid->model()->headerData(4, Qt::Horizontal), "✕ its cost (hidden)");
-        console.goToFinding("hidden.columns");
+        console.goToFinding("Hidden columns");
         QCOMPARE(grid->currentIndex().column(), 3);
         console.lookOver("reveal");
-        console.goToFinding("hidden.sheet");
+        console.goToFinding("Hidden sheet");
         SOON(console.column("preview", 2).size() == 20
              && console.column("preview", 2).front() == "CT-2041-7719");
 
         QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_C, Qt::ControlModifier | Qt::AltModifier);
-        SOON(console.text("facts").contains("ready for review"));
+        SOON(console.about().contains("ready for review"));
         console.goTo("Review");
         SOON(console.column("queue", 0).size() == 2);
         QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_Home);
-        SOON(console.text("facts").contains("Copy of")
+        SOON(console.about().contains("Copy of")
              && console.column("preview", 2) == QStringList({"5.63", "0.22", "4.07", "13.08"}));
         QCOMPARE(console.find<QAbstractItemView>("preview")->model()->columnCount(), 3);
         console.lookOver("clean-copy");

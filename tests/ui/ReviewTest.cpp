@@ -22,24 +22,31 @@ private slots:
 
         const QJsonObject artifact = site.report();
         SOON(console.column("preview", 1) == QStringList{"-1.50"});
-        VERIFY_CONTAINS(console.text("checks"), "✓ No spreadsheet formulas");
+        VERIFY_CONTAINS(console.about(), "✓ No spreadsheet formulas");
+        QVERIFY(!console.shows("checks"));
         console.lookOver("review");
 
         SOON(console.isEnabled("approve"));
         QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_Return, Qt::ControlModifier);
         console.choose("validity", "1 minute");
         QCOMPARE(console.text("sentence"),
-                 QString("Send report.csv (22 bytes, SHA-256 %1…) to file://%2, once, within 1 minute.")
-                     .arg(artifact["sha256"].toString().left(12), site.path("inbox/report.csv")));
+                 QString("Send report.csv to %1.").arg(site.path("inbox/report.csv")));
+        QVERIFY(!console.shows("signed"));
         console.lookOver("approve");
 
-        for (const char* next : {"cancel", "confirm", "effect"}) {
+        for (const char* next : {"cancel", "confirm", "showSigned"}) {
             QWidget* dialog = QApplication::activeModalWidget();
             QTest::keyClick(dialog->focusWidget(), Qt::Key_Return);
             QTest::keyClick(dialog->focusWidget(), Qt::Key_Tab);
             QCOMPARE(dialog->focusWidget()->objectName(), next);
             QVERIFY(console.shows("sentence") && !console.shows("progress"));
         }
+        console.click("showSigned");
+        VERIFY_CONTAINS(
+            console.text("signed"),
+            QString("Send report.csv (22 bytes, SHA-256 %1…) to file://%2, once, within 1 minute.")
+                .arg(artifact["sha256"].toString().left(12), site.path("inbox/report.csv")));
+        console.lookOver("approve-in-full");
         console.click("confirm");
         SOON(console.text("notice").contains("Delivered report.csv"));
         QCOMPARE(site.inbox(), (QMap<QString, QByteArray>{{"report.csv", kReport}}));
@@ -162,11 +169,11 @@ private slots:
 
         site.run("open('outputs/notes.txt', 'w').write('hello')");
         SOON(console.column("queue", 0).size() == 2);
-        QCOMPARE(console.text("title"), "report.csv");
+        VERIFY_CONTAINS(console.text("header"), "report.csv");
         QCOMPARE(console.text("cell"), "59999");
 
         console.type("search", "NOTES");
-        SOON(console.text("title") == "notes.txt");
+        SOON(console.text("header").contains("notes.txt"));
         SOON(console.column("preview", 0) == QStringList{"hello"});
     }
 };

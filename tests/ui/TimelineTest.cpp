@@ -29,7 +29,7 @@ private slots:
         must(agent.call("artifact.ask", {{"id", id}, {"effect", "zoo"}}));
 
         Console console(site.home());
-        SOON(console.text("facts").contains("Meant for"));
+        SOON(console.about().contains("Meant for"));
         console.click("approve");
         SOON(console.text("sentence").contains("127.0.0.1:1/in"));
         console.choose("effect", "out");

@@ -1,4 +1,5 @@
 #include "Console.h"
+#include "wording/PlainWords.h"
 
 #include <QAbstractItemModel>
 #include <QApplication>
@@ -24,13 +25,14 @@ private slots:
         Console console(site.home(), "owner");
         console.goTo("Quarantine");
         SOON(console.column("queue", 0).size() == 3);
-        console.choose("cause", "active.formula (2)");
+        console.chooseFromMenu("Filters", plainFinding("active.formula") + " (2)");
         SOON(console.column("queue", 0).size() == 2);
         SOON(console.column("preview", 0) == QStringList{"newer"});
         console.lookOver("quarantine");
 
         QTest::keyClick(console.find<QWidget>("queue"), Qt::Key_Return, Qt::ControlModifier);
-        VERIFY_CONTAINS(console.text("consequence"), "Release report.csv in spite of active.formula");
+        VERIFY_CONTAINS(console.text("consequence"),
+                        "Release report.csv in spite of: " + plainFinding("active.formula").toLower());
         console.choose("reason", "receiver expects");
         console.lookOver("release");
         console.click("confirm");
@@ -39,10 +41,12 @@ private slots:
         console.click("delete");
         console.choose("reason", "run code");
         console.click("confirm");
-        SOON(!QApplication::activeModalWidget() && console.column("preview", 0) == QStringList{"bolt"});
+        SOON(!QApplication::activeModalWidget() && console.column("queue", 0).isEmpty());
+        console.click("emptyAction");
+        SOON(console.column("preview", 0) == QStringList{"bolt"});
 
         console.goTo("Review");
-        SOON(console.text("facts").contains("The receiver expects this content"));
+        SOON(console.about().contains("The receiver expects this content"));
         console.click("approve");
         console.click("confirm");
         SOON(site.inbox().value("report.csv").contains("newer"));
@@ -106,7 +110,7 @@ private slots:
         SOON(!QApplication::activeModalWidget());
 
         console.goTo("Review");
-        SOON(console.text("facts").contains("Submitted by owner"));
+        SOON(console.about().contains("Submitted by owner"));
     }
 };
 

@@ -111,7 +111,24 @@ void ListModel::settle(const Result<QStringList>& fetched)
         refresh();
 }
 
-/// Records never change places, so removing those that went and inserting those that came is enough.
+/// `order` has all the keys that are held, and perhaps others.
+void ListModel::reorder(QStringList order)
+{
+    const QSet<QString> held(m_keys.cbegin(), m_keys.cend());
+    order.removeIf([&](const QString& key) { return !held.contains(key); });
+    if (order == m_keys)
+        return;
+    emit layoutAboutToBeChanged();
+    const QStringList before = std::exchange(m_keys, order);
+    const QModelIndexList from = persistentIndexList();
+    QModelIndexList to;
+    to.reserve(from.size());
+    for (const QModelIndex& each : from)
+        to.append(index(static_cast<int>(m_keys.indexOf(before.at(each.row()))), each.column()));
+    changePersistentIndexList(from, to);
+    emit layoutChanged();
+}
+
 void ListModel::merge(const QStringList& latest)
 {
     const QSet<QString> kept(latest.begin(), latest.end());
@@ -126,6 +143,7 @@ void ListModel::merge(const QStringList& latest)
         endRemoveRows();
         end = first + 1;
     }
+    reorder(latest);
 
     for (int row = 0; row < std::ssize(latest); ++row) {
         int end = row;

@@ -61,6 +61,7 @@ protected:
 private:
     void follow(ChangeKind kind);
     void merge(const QStringList& latest);
+    void reorder(QStringList order);
 
     Link& m_link;
     QStringList m_keys;

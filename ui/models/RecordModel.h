@@ -34,6 +34,7 @@ class RecordModel : public ListModel {
 public:
     using Record = ItemOf<Request>;
     using Columns = std::vector<RecordColumn<Record>>;
+    using Records = std::vector<std::shared_ptr<const Record>>;
 
     RecordModel(Link& link, Columns columns, QObject* parent = nullptr)
         : ListModel(link, parent)
@@ -50,6 +51,9 @@ public:
         m_listing = {};
         reset();
     }
+
+    /// For another order than the executor's.
+    void arrangeWith(std::function<Records(Records)> arrange) { m_arrange = std::move(arrange); }
 
     /// Whatever else came with the first records.
     const typename Request::Reply& page() const { return m_listing.page; }
@@ -95,7 +99,7 @@ private:
     {
         m_listing = fetched.value_or(Listing<Request>());
         QStringList latest;
-        for (const auto& record : m_listing.records)
+        for (const auto& record : m_arrange(m_listing.records))
             m_records.insert(latest.emplace_back(keyOf(*record)), record);
         settle(fetched.map([&](const auto&) { return latest; }));
 
@@ -107,6 +111,7 @@ private:
     }
 
     Columns m_columns;
+    std::function<Records(Records)> m_arrange = [](Records records) { return records; };
     std::optional<Request> m_request = Request();
     qint64 m_generation = 0;
     Listing<Request> m_listing;

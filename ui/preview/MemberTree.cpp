@@ -5,6 +5,7 @@
 #include "base/Units.h"
 #include "theme/Wording.h"
 #include "widgets/Paragraph.h"
+#include "wording/PlainWords.h"
 
 #include <QHash>
 #include <QHeaderView>
@@ -24,6 +25,8 @@ MemberTree::MemberTree()
     named(this, "members", Tr::tr("The files inside it"));
     setColumnCount(3);
     setHeaderHidden(true);
+    setFrameShape(QFrame::NoFrame);
+    setViewportMargins(dp(12), 0, dp(12), 0);
     setUniformRowHeights(true);
     setTextElideMode(Qt::ElideMiddle);
     header()->setStretchLastSection(false);
@@ -64,7 +67,8 @@ void MemberTree::display(const QString& name, qint64 size, const std::vector<Mem
     for (const Finding& finding : findings) {
         QTreeWidgetItem* item = finding.member < std::ssize(members) ? m_items[finding.member + 1] : nullptr;
         if (item && item->text(FindingsColumn).isEmpty())
-            item->setText(FindingsColumn, marked(toneOfSeverity(finding.severity), visible(finding.code)));
+            item->setText(FindingsColumn,
+                          marked(toneOfSeverity(finding.severity), visible(plainFinding(finding.code))));
     }
     addTopLevelItem(m_items.front());
     expandAll();

@@ -3,15 +3,17 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
+#include "theme/ButtonLook.h"
 #include "widgets/CommandAction.h"
+#include "widgets/Label.h"
 
 #include <QAbstractSpinBox>
 #include <QBoxLayout>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QSpinBox>
-#include <QToolButton>
 
 namespace countersign::ui {
 
@@ -20,37 +22,39 @@ PagedView::PagedView(Link& link, QWidget* body, QString noun)
     , m_noun(std::move(noun))
     , m_controls(new QHBoxLayout(m_bar))
     , m_number(named(new QSpinBox, "pageNumber", Tr::tr("Which one is shown")))
-    , m_total(plainLabel({}))
+    , m_total(new Label({}, TextStyle::Body, Tone::Muted))
 {
     m_problem->setObjectName("problem");
     m_number->findChild<QLineEdit*>()->setAccessibleName(m_number->accessibleName());
     m_number->setKeyboardTracking(false);
     m_number->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    m_number->setAlignment(Qt::AlignRight);
-    QToolButton* previous = addButton("previous", "‹", Tr::tr("Turn back"), Qt::ALT | Qt::Key_Left);
-    QToolButton* next = addButton("next", "›", Tr::tr("Turn forward"), Qt::ALT | Qt::Key_Right);
+    m_number->setAlignment(Qt::AlignCenter);
+    QPushButton* previous = addButton("previous", "‹", Tr::tr("Turn back"), Qt::ALT | Qt::Key_Left);
+    QPushButton* next = addButton("next", "›", Tr::tr("Turn forward"), Qt::ALT | Qt::Key_Right);
     auto* pager = new QHBoxLayout(m_pager);
     pager->setContentsMargins({});
     for (QWidget* part : std::initializer_list<QWidget*>{previous,
-                                                         plainLabel(m_noun == "page"   ? Tr::tr("Page")
-                                                                    : m_noun == "part" ? Tr::tr("Part")
-                                                                                       : Tr::tr("Block")),
+                                                         new Label(m_noun == "page"   ? Tr::tr("Page")
+                                                                   : m_noun == "part" ? Tr::tr("Part")
+                                                                                      : Tr::tr("Block"),
+                                                                   TextStyle::Body, Tone::Muted),
                                                          m_number, m_total, next})
         pager->addWidget(part);
-    m_controls->setContentsMargins(6, 4, 6, 4);
+    m_controls->setContentsMargins({});
+    m_controls->setSpacing(0);
+    pager->setSpacing(dp(4));
     m_controls->addWidget(m_pager);
-    m_controls->addStretch();
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_problem);
     layout->addWidget(body, 1);
-    layout->addWidget(m_bar);
+
     setFocusProxy(body);
 
-    connect(previous, &QToolButton::clicked, m_number, &QSpinBox::stepDown);
-    connect(next, &QToolButton::clicked, m_number, &QSpinBox::stepUp);
+    connect(previous, &QPushButton::clicked, m_number, &QSpinBox::stepDown);
+    connect(next, &QPushButton::clicked, m_number, &QSpinBox::stepUp);
     connect(m_number, &QSpinBox::valueChanged, this, [this] { turnTo(page()); });
     connect(&link, &Link::connected, this, [this] {
         if (!m_problem->isHidden())
@@ -61,7 +65,7 @@ PagedView::PagedView(Link& link, QWidget* body, QString noun)
 void PagedView::display(const Subject& subject)
 {
     m_subject = subject;
-    m_seen.clear();
+    m_hasContent = false;
     updatePager();
     turnTo(0);
 }
@@ -74,15 +78,23 @@ void PagedView::updatePager()
     m_pager->setVisible(pageCount() > 1);
 }
 
-void PagedView::addBelow(QWidget* strip)
+QString PagedView::fileKey() const
 {
-    auto* column = qobject_cast<QVBoxLayout*>(layout());
-    column->insertWidget(column->indexOf(m_bar), strip);
+    return m_subject.file.id + '/' + QString::number(m_subject.file.member);
+}
+
+void PagedView::noteSeen(int page)
+{
+    m_hasContent = true;
+    if (!m_seen.contains(fileKey()))
+        m_seen.insert(fileKey(), new QSet<int>);
+    m_seen.object(fileKey())->insert(page);
 }
 
 QString PagedView::caveat() const
 {
-    const qint64 unseen = pageCount() - m_seen.size();
+    const QSet<int>* seen = m_seen.object(fileKey());
+    const qint64 unseen = pageCount() - (seen ? seen->size() : 0);
     if (unseen <= 0)
         return {};
     return marked(
@@ -105,14 +117,15 @@ void PagedView::turnTo(int number)
     load(page());
 }
 
-QToolButton* PagedView::addButton(const QString& name, const QString& text, const QString& spokenName,
+QPushButton* PagedView::addButton(const QString& name, const QString& text, const QString& spokenName,
                                   const QKeySequence& shortcut)
 {
-    auto* button = named(new QToolButton, name, spokenName);
+    auto* button = styled(named(new QPushButton, name, spokenName), ButtonLook::Quiet);
+    button->setAutoDefault(false);
     button->setText(text);
     addShortcut(button, spokenName, shortcut, [button] { button->click(); });
     button->setToolTip(QString("%1 (%2)").arg(spokenName, shortcut.toString(QKeySequence::NativeText)));
-    button->setMinimumWidth(28);
+
     m_controls->addWidget(button);
     return button;
 }

@@ -5,12 +5,13 @@
 #include "preview/View.h"
 #include "widgets/Banner.h"
 
+#include <QCache>
 #include <QSet>
 
 class QHBoxLayout;
 class QLabel;
 class QSpinBox;
-class QToolButton;
+class QPushButton;
 
 namespace countersign::ui {
 
@@ -19,6 +20,9 @@ class PagedView : public View {
 public:
     void display(const Subject& subject) override;
     QString caveat() const override;
+    bool hasContent() const override { return m_hasContent; }
+    /// The pager and the other buttons, for the row of tabs.
+    QWidget* controls() const { return m_bar; }
 
 protected:
     /// `noun` is what one of its pages is called.
@@ -32,13 +36,11 @@ protected:
     int page() const;
     /// For when `pageCount` has become known.
     void updatePager();
-    /// Puts a strip between the page and the bar.
-    void addBelow(QWidget* strip);
+
     /// Loads it, even if it is the current one.
     void turnTo(int number);
-    QToolButton* addButton(const QString& name, const QString& text, const QString& spokenName,
+    QPushButton* addButton(const QString& name, const QString& text, const QString& spokenName,
                            const QKeySequence& shortcut);
-    void showBar(bool isShown) { m_bar->setVisible(isShown); }
 
     /// A later call drops the answer to an earlier one. A failure is shown in place of the page.
     template <class Work, class Done>
@@ -50,13 +52,16 @@ protected:
                                        : Tr::tr("This cannot be shown. %1").arg(fetched.error().message),
                                Tone::Bad);
             if (fetched) {
-                m_seen.insert(number);
+                noteSeen(number);
                 done(*fetched);
             }
         });
     }
 
 private:
+    QString fileKey() const;
+    void noteSeen(int page);
+
     Link& m_link;
     QString m_noun;
     Subject m_subject;
@@ -66,7 +71,8 @@ private:
     QHBoxLayout* m_controls;
     QSpinBox* m_number;
     QLabel* m_total;
-    QSet<int> m_seen;
+    QCache<QString, QSet<int>> m_seen{1000}; ///< By file, so that coming back to one forgets nothing.
+    bool m_hasContent = false;
     std::stop_source m_job;
 };
 

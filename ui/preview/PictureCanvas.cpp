@@ -15,7 +15,7 @@
 namespace countersign::ui {
 namespace {
 
-constexpr int kPageGap = 10;
+constexpr int kPageGap = 20;
 constexpr double kSmallestZoom = 0.01;
 constexpr double kLargestZoom = 32;
 
@@ -165,7 +165,7 @@ void PictureCanvas::askForDetail()
 void PictureCanvas::paintEvent(QPaintEvent*)
 {
     QPainter painter(viewport());
-    painter.fillRect(viewport()->rect(), palette().window());
+    painter.fillRect(viewport()->rect(), colours().side);
     if (m_whole.isNull())
         return;
     const QRectF page = pageRect();
@@ -177,7 +177,7 @@ void PictureCanvas::paintEvent(QPaintEvent*)
     draw(page, m_whole);
     if (!m_detail.isNull())
         draw(inViewport(m_detailRegion), m_detail);
-    painter.setPen(palette().mid().color());
+    painter.setPen(colours().line);
     painter.drawRect(page.adjusted(-1, -1, 0, 0));
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Pin& pin : m_pins)
@@ -200,12 +200,13 @@ void PictureCanvas::paintPin(QPainter& painter, const Pin& pin) const
     painter.drawRoundedRect(area, 3, 3);
 
     const double side = fontMetrics().height() + 4;
-    const QRectF badge(std::max(pageRect().left(), 0.0) + 4,
+    const QRectF badge(std::max(pageRect().left(), 0.0) + dp(12),
                        area.top() + std::min(area.height() - side, 0.0) / 2, side, side);
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);
     painter.drawEllipse(badge);
     painter.setPen(Qt::white);
+    painter.setFont(fontOf(TextStyle::SmallMedium));
     painter.drawText(badge, Qt::AlignCenter, QString::number(pin.number));
 }
 

@@ -38,7 +38,6 @@ void TextPreview::display(const Subject& subject)
 {
     m_wantedLine = -1;
     PagedView::display(subject);
-    showBar(pageCount() > 1);
 }
 
 void TextPreview::goTo(const Finding& finding)
@@ -52,10 +51,16 @@ int TextPreview::pageCount() const
     return partsOf(subject().outline.lineCount, kLinesPerPart);
 }
 
+PageRequest TextPreview::requestFor(const Subject& subject, int part)
+{
+    const qint64 first = part * kLinesPerPart;
+    return {first, std::min(kLinesPerPart, subject.outline.lineCount - first)};
+}
+
 void TextPreview::load(int page)
 {
-    const qint64 first = page * kLinesPerPart;
-    const PageRequest wanted{first, std::min(kLinesPerPart, subject().outline.lineCount - first)};
+
+    const PageRequest wanted = requestFor(subject(), page);
     m_lines->display({}, false);
     fetch(
         [file = subject().file, wanted](Client& client) -> Result<Lines> {
@@ -65,7 +70,7 @@ void TextPreview::load(int page)
                             Tr::tr("The file has fewer lines than its check counted."));
             return lines;
         },
-        [this, first](const Lines& lines) {
+        [this, first = wanted.first](const Lines& lines) {
             m_lines->display(lines, subject().outline.isSource);
             if (const qint64 line = std::exchange(m_wantedLine, -1); line >= first)
                 m_lines->pointAt(line - first);
@@ -88,7 +93,7 @@ void HexPreview::load(int page)
 {
     const PageRequest wanted{page * kBytesPerPart, kBytesPerPart};
     m_lines->display({}, true);
-    showBar(pageCount() > 1);
+
     fetch([file = subject().file, wanted](Client& client) { return file.bytes(client, wanted); },
           [this, wanted](const QByteArray& bytes) { m_lines->display(hexLines(wanted.first, bytes), true); });
 }

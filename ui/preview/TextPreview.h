@@ -12,6 +12,7 @@ public:
 
     void display(const Subject& subject) override;
     void goTo(const Finding& finding) override;
+    static PageRequest requestFor(const Subject& subject, int part);
 
 private:
     int pageCount() const override;

@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "operations/RemoteFile.h"
+#include "theme/Painting.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -53,7 +54,7 @@ void AreaPicker::takeBack()
 
 QRectF AreaPicker::pageRect() const
 {
-    QRectF page({}, QSizeF(m_image.size()).scaled(size() - QSize(4, 4), Qt::KeepAspectRatio));
+    QRectF page({}, QSizeF(m_image.size()).scaled(size() - QSize(dp(24), dp(24)), Qt::KeepAspectRatio));
     page.moveCenter(QRectF(rect()).center());
     return page;
 }
@@ -61,6 +62,7 @@ QRectF AreaPicker::pageRect() const
 void AreaPicker::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
+    paintBox(&painter, rect(), kCardRadius, colours().side);
     if (m_image.isNull()) {
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, m_whyBlank);
         return;

@@ -1,10 +1,15 @@
 #include "quarantine/QuarantineScreen.h"
 
 #include "base/Tr.h"
+#include "review/ArtifactPane.h"
 #include "review/QueuePane.h"
+#include "review/Remedies.h"
+#include "review/RowCommands.h"
+#include "review/Verdicts.h"
+#include "theme/ButtonLook.h"
 #include "theme/Wording.h"
 #include "widgets/CommandAction.h"
-#include "widgets/Paragraph.h"
+#include "wording/PlainWords.h"
 
 #include <QPushButton>
 
@@ -30,7 +35,7 @@ Omissions removableCausesOf(const ArtifactView& artifact)
 } // namespace
 
 QuarantineScreen::QuarantineScreen(Link& link)
-    : Desk(link, new QueuePane(link, QueuePane::Kind::Quarantine))
+    : Desk(link, QueueKind::Quarantine)
 {
     queue()->model()->followWhileHidden();
     connect(queue()->model(), &ListModel::refreshed, this, [this, model = queue()->model()] {
@@ -40,60 +45,57 @@ QuarantineScreen::QuarantineScreen(Link& link)
     const QStringList harms{Tr::tr("It holds confidential data"), Tr::tr("It holds a key or token"),
                             Tr::tr("It could run code when opened"),
                             Tr::tr("It is not what the policy asks for")};
-    addReturn();
-    addReject(harms);
-    addDecision(
-        new CommandAction(this, "delete", Tr::tr("Delete…"), Qt::CTRL | Qt::Key_Delete),
+    const auto erase = [=, this](const Review& review) {
+        decideWithReason(*this, review, Action::Delete,
+                         Tr::tr("The content of %1 will be erased for good. Its findings and history stay."),
+                         Tr::tr("You deleted %1."), harms);
+    };
+    CommandAction* deletion = addCommand(
+        "delete", Tr::tr("Delete…"), Qt::CTRL | Qt::Key_Delete,
         [&link](const Review&) {
-            return link.holds(Role::Security) ? "" : Tr::tr("Only security staff can delete a file.");
+            return link.holds(Role::Security) ? QString() : Tr::tr("Only security staff can delete a file.");
         },
-        [=, this](const Review& review) {
-            decideWithReason(
-                review, Action::Delete,
-                Tr::tr("The content of %1 will be erased for good. Its findings and history stay."),
-                Tr::tr("You deleted %1."), harms);
-        });
-    startRowOfDecisions();
-    addCopyWithoutCauses();
-    startRowOfDecisions();
-    auto* command
-        = new CommandAction(this, "release", Tr::tr("Release as it is…"), Qt::CTRL | Qt::Key_Return);
-    addDecision(
-        command, [](const Review& review) { return review.releaseRefusal.value_or(Error()).message; },
+        erase);
+    CommandAction* asItIs = addCommand(
+        "release", Tr::tr("Release as it is…"), Qt::CTRL | Qt::Key_Return,
+        [](const Review& review) { return review.releaseRefusal.value_or(Error()).message; },
         [this](const Review& review) { release(review); });
+    auto* remedies = new Remedies(*this);
+    const QList<QAction*> gap{nullptr};
+    offerCommands({addReturn(*this), addReject(*this, harms), asItIs, addCopyWithoutCauses(remedies)},
+                  remedies->commands() + gap + addRowCommands(*this) + gap << addHold(*this) << deletion,
+                  asItIs);
 }
 
-void QuarantineScreen::addCopyWithoutCauses()
+CommandAction* QuarantineScreen::addCopyWithoutCauses(Remedies* remedies)
 {
-    auto* command = new CommandAction(this, "copyWithout", Tr::tr("Make a copy without it"),
-                                      Qt::CTRL | Qt::SHIFT | Qt::Key_Return);
-    emphasise(command->button(), 1);
-    connect(this, &Desk::commandsUpdated, command, [command](const ArtifactView* artifact) {
-        if (!artifact)
-            return;
-        const size_t count = removableCausesOf(*artifact).findings.size();
+    const auto objection = [remedies](const Review& review) {
+        return removableCausesOf(review.artifact).isEmpty()
+                   ? Tr::tr("No copy can leave out all that holds this file.")
+                   : remedies->objectionToCopying(review);
+    };
+    CommandAction* command = addCommand(
+        "copyWithout", Tr::tr("Make a copy without it"), Qt::CTRL | Qt::SHIFT | Qt::Key_Return, objection,
+        [remedies](const Review& review) { remedies->makeCopy(removableCausesOf(review.artifact)); });
+    setLook(command->button(), ButtonLook::Filled);
+    connect(this, &Desk::commandsUpdated, command, [command](const Review& review) {
+        const size_t count = removableCausesOf(review.artifact).findings.size();
         command->setText(count <= 1   ? Tr::tr("Make a copy without it")
                          : count == 2 ? Tr::tr("Make a copy without both")
                                       : Tr::tr("Make a copy without all %1").arg(count));
         command->button()->setVisible(count > 0);
     });
-    const auto objection = [this](const Review& review) {
-        if (removableCausesOf(review.artifact).isEmpty())
-            return Tr::tr("No copy can leave out all that holds this file.");
-        return isCopying() ? Tr::tr("A copy is being made.") : review.copyRefusal.value_or(Error()).message;
-    };
-    addDecision(command, objection,
-                [this](const Review& review) { makeCopy(removableCausesOf(review.artifact)); });
+    return command;
 }
 
 void QuarantineScreen::release(const Review& review)
 {
     // The file's name is filled in last, so nothing else here may look like a placeholder.
     const QString consequence
-        = Tr::tr("Release %3 in spite of %1 (SHA-256 %2…). It still needs an analyst's approval to be sent.")
-              .arg(blockingCodesOf(review.artifact.findings).join(", ").remove('%'),
-                   review.artifact.sha256.hex().left(12));
-    decideWithReason(review, Action::Release, (consequence + '\n' + caveat().remove('%')).trimmed(),
+        = Tr::tr("Release %2 in spite of: %1. It still needs an analyst's approval to be sent.")
+              .arg(plainFindings(blockingCodesOf(review.artifact.findings)).toLower().remove('%'));
+    decideWithReason(*this, review, Action::Release,
+                     (consequence + '\n' + pane()->caveat().remove('%')).trimmed(),
                      Tr::tr("You released %1. It now waits for an analyst."),
                      {Tr::tr("I read each finding, and it is harmless"),
                       Tr::tr("The receiver expects this content"), Tr::tr("I checked it with other tools")});

@@ -5,8 +5,11 @@
 #include "findings/MediaTypes.h"
 #include "operations/Review.h"
 #include "quarantine/AreaPicker.h"
+#include "theme/ButtonLook.h"
 #include "theme/Wording.h"
+#include "widgets/Label.h"
 #include "widgets/Paragraph.h"
+#include "wording/PlainWords.h"
 
 #include <QHBoxLayout>
 #include <QLabel>
@@ -51,7 +54,7 @@ QString whatACopyKeeps(const QString& mediaType)
 } // namespace
 
 RedactDialog::RedactDialog(Link& link, QWidget* parent, ArtifactView original)
-    : WorkDialog(link, parent, Tr::tr("Redact"), Tr::tr("Make the copy"))
+    : WorkDialog(link, parent, Tr::tr("Redact %1").arg(original.name), Tr::tr("Make the copy"))
     , m_original(std::move(original))
     , m_findings(named(new QListWidget, "redactFindings", Tr::tr("Findings to remove")))
     , m_words(named(new QPlainTextEdit, "redactWords", Tr::tr("Words to remove")))
@@ -63,7 +66,7 @@ RedactDialog::RedactDialog(Link& link, QWidget* parent, ArtifactView original)
     auto* halves = new QWidget;
     auto* line = new QHBoxLayout(halves);
     line->setContentsMargins({});
-    line->setSpacing(16);
+    line->setSpacing(dp(20));
     line->addWidget(makeChoices(), 2);
     if (hasAreas(m_original.mediaType))
         line->addWidget(makePages(), 3);
@@ -77,7 +80,12 @@ QWidget* RedactDialog::makeChoices()
         if (canRemove(finding, m_original.mediaType))
             addTickable(
                 m_findings,
-                QString("%1 · %2: %3").arg(QString::number(number), finding.where, finding.sentence()),
+                QString("%1 · %2 (%3)%4")
+                    .arg(QString::number(number), plainFinding(finding.code), finding.where,
+                         finding.excerpt.isEmpty()
+                             ? QString()
+                             : ": “" + fontMetrics().elidedText(finding.excerpt, Qt::ElideRight, dp(220))
+                                   + "”"),
                 number);
     }
     QSet<QString> listed{QString()};
@@ -97,8 +105,9 @@ QWidget* RedactDialog::makeChoices()
     auto* column = new QVBoxLayout(choices);
     column->setContentsMargins({});
     const auto add = [&](const QString& title, QWidget* field, bool isOffered) {
-        QLabel* label = heading(title);
-        field->setMinimumSize(44 * fontMetrics().horizontalAdvance('0'), 6 * fontMetrics().height());
+        QLabel* label = sectionLabel(title);
+        field->setMinimumSize(dp(320), dp(100));
+        field->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
         for (QWidget* part : {static_cast<QWidget*>(label), field}) {
             column->addWidget(part);
             if (!isOffered)
@@ -106,12 +115,13 @@ QWidget* RedactDialog::makeChoices()
         }
     };
     for (QListWidget* list : {m_findings, m_columns}) {
+        list->setProperty("isVerbatim", true);
         list->setWordWrap(true);
         list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     }
-    add(Tr::tr("Findings"), m_findings, m_findings->count() > 0);
-    add(Tr::tr("Words"), m_words, !isRaster(m_original.mediaType));
-    add(Tr::tr("Columns"), m_columns, m_columns->count() > 0);
+    add(Tr::tr("Findings to remove"), m_findings, m_findings->count() > 0);
+    add(Tr::tr("Words to remove"), m_words, !isRaster(m_original.mediaType));
+    add(Tr::tr("Columns to remove"), m_columns, m_columns->count() > 0);
     if (m_findings->count() == 0 && isRaster(m_original.mediaType))
         choices->hide();
     return choices;
@@ -131,7 +141,7 @@ QWidget* RedactDialog::makePages()
     page->setSuffix(Tr::tr(" of %1").arg(count));
     auto* undo = named(new QPushButton(Tr::tr("Take back")), "takeBack",
                        Tr::tr("Take back the last area on this page"));
-    undo->setAutoDefault(false);
+    styled(undo, ButtonLook::Small)->setAutoDefault(false);
     connect(page, &QSpinBox::valueChanged, m_areas, [this](int number) { m_areas->showPage(number - 1); });
     connect(undo, &QPushButton::clicked, m_areas, [this] { m_areas->takeBack(); });
 
@@ -139,7 +149,7 @@ QWidget* RedactDialog::makePages()
     auto* column = new QVBoxLayout(pages);
     column->setContentsMargins({});
     auto* top = new QHBoxLayout;
-    top->addWidget(heading(Tr::tr("Areas")), 1);
+    top->addWidget(sectionLabel(Tr::tr("Areas to black out")), 1);
     top->addWidget(page);
     top->addWidget(undo);
     column->addLayout(top);

@@ -1,50 +1,97 @@
 #include "review/ApprovalDialog.h"
 
 #include "base/Limits.h"
+#include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
+#include "theme/ButtonLook.h"
+#include "widgets/Layouts.h"
+#include "wording/PlainWords.h"
 
 #include <QComboBox>
+#include <QFormLayout>
+#include <QKeyEvent>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace countersign::ui {
 
-ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, Review review, const QString& caveat)
+ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, const QString& caveat)
     : WorkDialog(link, parent, Tr::tr("Approve"), Tr::tr("Sign and send"))
-    , m_review(std::move(review))
+    , m_set(std::move(set))
     , m_sentence(named(new Paragraph, "sentence", Tr::tr("What you are signing")))
-    , m_terms(new Paragraph)
+    , m_terms(named(new Paragraph, "terms", Tr::tr("Terms")))
+    , m_signed(named(new Paragraph, "signed", Tr::tr("The full address and digests")))
     , m_effect(named(new QComboBox, "effect", {}))
     , m_validity(named(new QComboBox, "validity", {}))
     , m_reason(named(new QLineEdit, "reason", {}))
 {
-    std::erase_if(m_review.offers, [](const Offer& o) { return o.refusal.has_value(); });
-    for (const Offer& each : m_review.offers)
-        m_effect->addItem(each.effect);
-    m_effect->setCurrentIndex(std::max(0, m_effect->findText(orEmpty(m_review.artifact.askedEffect))));
-    emphasise(m_sentence, 1.2);
+    for (const Offer& each : m_set.offers) {
+        if (!each.refusal)
+            m_effect->addItem(plainName(each.effect), each.effect);
+        else if (m_set.files.size() > 1)
+            m_refusals << visible(each.refusal->message);
+    }
+    std::erase_if(m_set.offers, [](const Offer& each) { return each.refusal.has_value(); });
+    m_effect->setCurrentIndex(
+        std::max(0, m_effect->findData(orEmpty(m_set.files.front().artifact.askedEffect))));
+    QFont large = fontOf(TextStyle::Medium);
+    large.setPointSizeF(large.pointSizeF() * 1.15);
+    m_sentence->setFont(large);
+    m_sentence->setProperty("isVerbatim", true);
+    m_signed->setProperty("isVerbatim", true);
     m_reason->setMaxLength(kMaxReasonChars);
     m_reason->setPlaceholderText(Tr::tr("Optional"));
+    auto* details
+        = styled(named(new QPushButton(Tr::tr("Show the full address and digests")), "showSigned", {}),
+                 ButtonLook::Link);
+    details->setAutoDefault(false);
+    setHint(findChild<QPushButton*>("confirm"), describeKeys(Qt::CTRL | Qt::Key_Return));
 
     addRow(m_sentence);
-    addRow(m_terms);
     if (!caveat.isEmpty())
         addRow(named(new Paragraph(caveat, Tone::Warning), "unseen", Tr::tr("What you have not been shown")));
+    addRow(m_terms);
+    addRow(columnOf({rowOf({details, nullptr}), m_signed}, 4));
     addRow(Tr::tr("Destination"), m_effect);
+    form()->setRowVisible(m_effect, m_effect->count() > 1);
     addRow(Tr::tr("Valid for"), m_validity);
     addRow(Tr::tr("Reason"), m_reason);
     m_reason->setFocus();
 
+    connect(details, &QPushButton::clicked, this, [this, details] {
+        m_showsSigned = !m_showsSigned;
+        details->setText(m_showsSigned ? Tr::tr("Hide the full address and digests")
+                                       : Tr::tr("Show the full address and digests"));
+        compose();
+    });
     connect(m_effect, &QComboBox::currentIndexChanged, this, &ApprovalDialog::offerValidities);
     connect(m_validity, &QComboBox::currentIndexChanged, this, &ApprovalDialog::compose);
     offerValidities();
 }
 
+void ApprovalDialog::showEvent(QShowEvent* event)
+{
+    WorkDialog::showEvent(event);
+    m_sinceKeys.start();
+}
+
+void ApprovalDialog::keyPressEvent(QKeyEvent* event)
+{
+    const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (!isEnter || (event->modifiers() & ~Qt::KeypadModifier) != Qt::ControlModifier) {
+        WorkDialog::keyPressEvent(event);
+        return;
+    }
+    if (const Duration pause(m_sinceKeys.restart()); pause >= kPauseBeforeKeys && !event->isAutoRepeat())
+        findChild<QPushButton*>("confirm")->click();
+}
+
 Result<WorkDialog::Work> ApprovalDialog::work() const
 {
-    return [this, review = m_review, chosen = offer(), lasts = validity(),
+    return [this, set = m_set, chosen = offer(), lasts = validity(),
             reason = m_reason->text().trimmed()](Client& client) -> Result<Done> {
-        const Statement approval = TRY(review.approval(client, chosen, lasts, reason));
+        const Statement approval = TRY(set.approval(client, chosen, lasts, reason));
         const DeliveryView delivery = TRY(relayApproval(client, approval));
         return Done{.then = [this, delivery] { emit approved(delivery); }};
     };
@@ -52,7 +99,7 @@ Result<WorkDialog::Work> ApprovalDialog::work() const
 
 const Offer& ApprovalDialog::offer() const
 {
-    return m_review.offers.at(m_effect->currentIndex());
+    return m_set.offers.at(m_effect->currentIndex());
 }
 
 Duration ApprovalDialog::validity() const
@@ -72,25 +119,84 @@ void ApprovalDialog::offerValidities()
     }
 }
 
+QString ApprovalDialog::sentence() const
+{
+    const ArtifactView& first = m_set.files.front().artifact;
+    const std::vector<Table> tables = orEmpty(first.tables);
+    const QString name = visible(first.name);
+    const QString what = m_set.files.size() > 1
+                             ? Tr::tr("Send %1 together").arg(counted(std::ssize(m_set.files), "file"))
+                         : offer().isForDatabase
+                             ? Tr::tr("Apply the %1 of %2")
+                                   .arg(counted(tables.empty() ? 0 : tables.front().rowCount, "row"), name)
+                             : Tr::tr("Send %1").arg(name);
+    ProofCounts proof;
+    for (const Review& file : m_set.files) {
+        const ProofCounts own = orEmpty(file.artifact.proof);
+        proof.rows += own.rows;
+        proof.proven += own.proven;
+        proof.contradicted += own.contradicted;
+        proof.missing += own.missing;
+    }
+    QStringList doubts;
+    if (const qint64 unproven = proof.rows - proof.proven - proof.contradicted; unproven > 0)
+        doubts << Tr::tr("%L1 of %2 unproven").arg(unproven).arg(counted(proof.rows, "row"));
+    if (proof.contradicted > 0)
+        doubts << Tr::tr("%1 contradicted").arg(counted(proof.contradicted, "row"));
+    if (proof.missing > 0)
+        doubts << Tr::tr("%1 missing").arg(counted(proof.missing, "row"));
+    const QString where = plainDestination(offer().destination);
+    return doubts.isEmpty() ? Tr::tr("%1 to %2.").arg(what, where)
+                            : Tr::tr("%1 to %2, with %3.").arg(what, where, doubts.join(Tr::tr(" and ")));
+}
+
+QString ApprovalDialog::terms() const
+{
+    constexpr qsizetype kMostNames = 12;
+    QStringList names;
+    qint64 findings = 0;
+    for (const Review& file : m_set.files) {
+        names << visible(file.artifact.name);
+        findings += std::ranges::count_if(file.artifact.findings, [](const Finding& finding) {
+            return finding.severity != Severity::Info;
+        });
+    }
+    if (names.size() > kMostNames)
+        names = names.first(kMostNames) << Tr::tr("and %L1 more").arg(names.size() - kMostNames);
+
+    QStringList parts{
+        names.size() > 1
+            ? Tr::tr("The files are %1. They arrive together or not at all.").arg(names.join(", "))
+        : offer().isForDatabase ? Tr::tr("If any record no longer holds its old value, none is changed.")
+                                : Tr::tr("The whole file is sent, whatever is filtered on screen."),
+        Tr::tr("You sign as %1, for one delivery within %2.")
+            .arg(link().fullName(link().person()), describeDuration(validity()))};
+    if (findings > 0)
+        parts << Tr::tr("You accept %1 by signing.").arg(counted(findings, "finding"));
+    if (const QString asked = orEmpty(m_set.files.front().artifact.askedEffect);
+        !asked.isEmpty() && asked != offer().effect)
+        parts << Tr::tr("Its requester asked for “%1” instead.").arg(plainName(asked));
+    if (offer().approvals > 1)
+        parts << Tr::tr("It leaves once %1 different people have signed.").arg(offer().approvals);
+    if (offer().hold > 0ms)
+        parts << Tr::tr("It is held for %1 first, in which you can revoke this.")
+                     .arg(describeDuration(offer().hold));
+    return (parts + m_refusals).join(' ');
+}
+
 void ApprovalDialog::compose()
 {
-    QStringList terms{Tr::tr("You sign as %1.").arg(link().person()),
-                      offer().isForDatabase
-                          ? Tr::tr("If any record no longer holds its old value, none is changed.")
-                          : Tr::tr("The whole file is sent, whatever is filtered on screen.")};
-    const auto needsAccepting = [](const Finding& finding) { return finding.severity != Severity::Info; };
-    if (const qint64 count = std::ranges::count_if(m_review.artifact.findings, needsAccepting); count > 0)
-        terms.append(Tr::tr("It has %1, which you accept by signing.").arg(counted(count, "finding")));
-    if (const QString asked = orEmpty(m_review.artifact.askedEffect);
-        !asked.isEmpty() && asked != offer().effect)
-        terms.append(Tr::tr("Its requester asked for %1 instead.").arg(asked));
-    if (offer().approvals > 1)
-        terms.append(Tr::tr("It leaves once %1 different people have signed.").arg(offer().approvals));
-    if (offer().hold > 0ms)
-        terms.append(Tr::tr("It is held for %1 first, in which you can revoke this.")
-                         .arg(describeDuration(offer().hold)));
-    m_sentence->display(m_review.sentence(offer(), validity()));
-    m_terms->display(terms.join(' '), Tone::Muted);
+    constexpr qsizetype kMostDigests = 8;
+    QStringList exact{m_set.sentence(offer(), validity())};
+    for (const Review& file : m_set.files) {
+        if (exact.size() <= kMostDigests)
+            exact << visible(file.artifact.name) + ": " + file.artifact.sha256.hex();
+    }
+    if (std::ssize(m_set.files) > kMostDigests)
+        exact << Tr::tr("Each other file's digest is in its About tab.");
+    m_sentence->display(sentence());
+    m_terms->display(terms(), Tone::Muted);
+    m_signed->display(m_showsSigned ? exact.join('\n') : QString(), Tone::Muted);
     refit();
 }
 

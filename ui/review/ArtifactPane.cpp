@@ -1,90 +1,99 @@
 #include "review/ArtifactPane.h"
 
+#include "api/Tasks.h"
 #include "base/Text.h"
-#include "base/Units.h"
-#include "findings/MediaTypes.h"
+#include "base/Tr.h"
 #include "preview/Preview.h"
+#include "review/AboutPage.h"
+#include "review/ChangesView.h"
+#include "review/CommentsView.h"
 #include "review/EvidencePane.h"
+#include "review/FindingsRail.h"
+#include "review/StatRow.h"
 #include "theme/Wording.h"
-#include "widgets/Screen.h"
+#include "widgets/CommandAction.h"
 #include "widgets/TextView.h"
+#include "wording/PlainWords.h"
 
-#include <QPushButton>
 #include <QSplitter>
-#include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace countersign::ui {
 namespace {
 
-QString summaryOf(const ArtifactView& artifact)
+QString listOfFindings(const Findings& findings)
 {
-    QStringList parts{artifact.title ? artifact.name : QString()};
-    const Inspection outline = artifact.inspection();
-    const std::vector<Table>& tables = outline.tables;
-    if (const Table table = tables.empty() ? Table() : tables.front(); tables.size() > 1)
-        parts << counted(std::ssize(tables), "sheet");
-    else if (table.isText)
-        parts << counted(table.rowCount, "line");
-    else if (table.width > 0)
-        parts << counted(table.rowCount, "row") << counted(table.width, "column");
-    if (outline.mediaType == kPdf)
-        parts << counted(outline.pageCount, "page");
-    if (!outline.members.empty())
-        parts << Tr::tr("%1 inside").arg(counted(std::ssize(outline.members), "file"));
-    parts << describeSize(artifact.size) << outline.savedAs;
-    parts.removeAll(QString());
-    return visible(parts.join(" · "));
+    QStringList entries;
+    entries.reserve(std::ssize(findings));
+    for (const Finding& finding : findings)
+        entries << QString("%1. %2 (%3, %4) · %5\n%6\n")
+                       .arg(QString::number(entries.size() + 1), visible(plainFinding(finding.code)),
+                            visible(finding.code), nameOf(finding.severity), visible(finding.where),
+                            visible(finding.sentence()));
+    return entries.join('\n');
 }
 
 } // namespace
 
 ArtifactPane::ArtifactPane(Link& link)
     : m_link(link)
-    , m_title(named(new Paragraph, "title", Tr::tr("File name")))
-    , m_summary(named(new Paragraph, "summary", Tr::tr("Summary")))
+    , m_stats(new StatRow)
     , m_preview(new Preview(link))
     , m_changes(new ChangesView(link))
     , m_evidence(new EvidencePane(link))
+    , m_comments(new CommentsView(link.preferences()))
+    , m_rail(new FindingsRail(link, m_comments))
+    , m_about(new AboutPage(link))
     , m_findings(new TextView("findings", Tr::tr("Every finding")))
     , m_code(new TextView("code", Tr::tr("The code that ran")))
     , m_printed(new TextView("printed", Tr::tr("What the task printed")))
 {
-    emphasise(m_title, 1.25);
     setFocusProxy(m_preview);
-    m_preview->tabs()->addTab(m_changes, Tr::tr("Changes"));
-    m_preview->tabs()->addTab(m_findings, Tr::tr("Findings"));
-    m_preview->tabs()->addTab(m_code, Tr::tr("Code"));
-    m_preview->tabs()->addTab(m_printed, Tr::tr("Printed"));
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 10, 0, 8);
-    layout->setSpacing(3);
-    m_top->addWidget(stackOf({m_title, m_summary}, -1), 1);
-    layout->addLayout(m_top);
-    layout->addSpacing(6);
+    addPages();
     auto* halves = new QSplitter(Qt::Vertical);
     halves->addWidget(m_preview);
     halves->addWidget(m_evidence);
     halves->setCollapsible(0, false);
-    halves->setSizes({3000, 2000});
+    halves->setSizes({3000, 2400});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_stats);
     layout->addWidget(halves, 1);
+
+    m_showChanges
+        = addShortcut(this, Tr::tr("Show what changed"), Qt::CTRL | Qt::Key_I, [this] { turnTo(m_changes); });
+    m_showChanges->setToolTip(Tr::tr("It supersedes nothing, and no file of its kind has been approved."));
+    addShortcut(this, Tr::tr("Go to the next finding"), Qt::Key_F8, [this] { goToNextFinding(); });
+
     connect(this, &ArtifactPane::currentRowChanged, this, [this] { m_evidence->follow(currentRow()); });
-    m_showChanges = addShortcut(this, Tr::tr("Show what changed"), Qt::CTRL | Qt::Key_I, [this] {
-        m_preview->tabs()->setCurrentWidget(m_changes);
-        focusContent();
-    });
-    connect(m_preview->tabs(), &QTabWidget::currentChanged, this, &ArtifactPane::fetchTask);
+    connect(m_preview->tabs(), &QTabWidget::currentChanged, this, &ArtifactPane::fillSeldomUsed);
     connect(m_preview->tabs(), &QTabWidget::currentChanged, this, &ArtifactPane::currentRowChanged);
     for (const TablePreview* table : {m_preview->table(), m_changes->table()}) {
         connect(table, &TablePreview::currentRowChanged, this, &ArtifactPane::currentRowChanged);
         connect(table, &TablePreview::rowActivated, this, &ArtifactPane::rowActivated);
     }
+    connect(m_comments, &CommentsView::placeChosen, m_preview, &Preview::goTo);
+    connect(m_rail, &FindingsRail::findingChosen, this, &ArtifactPane::goToFinding);
+    connect(m_rail, &FindingsRail::checksWanted, this, [this] { turnTo(m_about); });
+    connect(m_rail, &FindingsRail::allFindingsWanted, this, [this] { turnTo(m_findings); });
+    connect(m_stats, &StatRow::checksWanted, this, [this] { turnTo(m_about); });
+    connect(m_stats, &StatRow::allRowsWanted, this, [this] { turnTo(m_preview->table()); });
+    connect(m_stats, &StatRow::openRowsWanted, this, &ArtifactPane::goToNextFinding);
 }
 
-void ArtifactPane::addRowCommand(CommandAction* command)
+void ArtifactPane::addPages()
 {
-    m_top->addWidget(command->button(), 0, Qt::AlignTop);
+    ViewTabs* tabs = m_preview->tabs();
+    tabs->offer(m_changes, {}, ViewTabs::Rank::Absent);
+    tabs->offer(m_about, Tr::tr("About"), ViewTabs::Rank::Tab);
+    for (const auto& [page, title] : {std::pair(m_findings, Tr::tr("Findings")),
+                                      {m_code, Tr::tr("Code")},
+                                      {m_printed, Tr::tr("Printed")}}) {
+        page->setProperty("isVerbatim", true);
+        tabs->offer(page, title, ViewTabs::Rank::More);
+    }
+    tabs->setRail(m_rail, dp(300));
 }
 
 std::optional<RowPlace> ArtifactPane::currentRow() const
@@ -95,65 +104,90 @@ std::optional<RowPlace> ArtifactPane::currentRow() const
                                          : std::nullopt;
 }
 
-void ArtifactPane::display(const Review& review)
+void ArtifactPane::display(const Review& review, const std::shared_ptr<KeptAnswers>& kept)
 {
-    m_preview->tabs()->setTabVisible(m_preview->tabs()->indexOf(m_changes), !review.earlierVersions.empty());
-    m_evidence->display(review.artifact);
-    m_preview->display(review.artifact);
+    if (m_file.id != review.id() || m_file.findings != review.artifact.findings)
+        m_currentFinding = 0;
+    m_file = review.artifact;
+
+    const bool hasEarlier = !review.earlierVersions.empty();
+    const Time since = hasEarlier ? review.earlierVersions.front().created : Time();
+    m_preview->tabs()->offer(m_changes,
+                             m_file.supersedes || !hasEarlier ? Tr::tr("Since the last version")
+                                                              : Tr::tr("Since %1").arg(plainTime(since)),
+                             hasEarlier ? ViewTabs::Rank::Tab : ViewTabs::Rank::Absent);
+    m_showChanges->setEnabled(hasEarlier);
+    m_evidence->display(m_file);
+    m_preview->display(m_file, kept);
     m_changes->display(review);
-    m_showChanges->setToolTip(Tr::tr("It supersedes nothing, and no file of its kind has been approved."));
-    m_showChanges->setEnabled(!review.earlierVersions.empty());
-    // The approval dialog has the whole of a long name.
-    const QString name = visible(review.artifact.title.value_or(review.artifact.name));
-    m_title->display(m_title->fontMetrics().elidedText(name, Qt::ElideMiddle,
-                                                       76 * m_title->fontMetrics().horizontalAdvance('0')));
-    m_title->setToolTip(plainToolTip(name));
-    m_summary->display(summaryOf(review.artifact), Tone::Muted);
-
-    QStringList findings;
-    for (const Finding& finding : review.artifact.findings)
-        findings.append(QString("%1 · %2 · %3\n%4\n")
-                            .arg(nameOf(finding.severity), visible(finding.code), visible(finding.where),
-                                 visible(finding.sentence())));
-    m_findings->display(findings.join('\n'), Tr::tr("The checks found nothing."));
-
-    if (const TaskId task = review.artifact.task; std::exchange(m_taskId, task) != task) {
-        m_job.request_stop();
-        m_code->display({}, Tr::tr("Loading…"));
-        m_printed->display({}, Tr::tr("Loading…"));
-        fetchTask();
-    }
-}
-
-void ArtifactPane::goTo(const Finding& finding)
-{
-
-    m_preview->goTo(finding);
+    m_comments->display(review);
+    m_rail->display(review);
+    m_stats->display(m_file, m_rail->hasCards());
+    m_about->display(review);
+    fillSeldomUsed();
 }
 
 QString ArtifactPane::caveat() const
 {
-    return m_preview->caveat();
+    QStringList caveats{m_preview->caveat()};
+    if (!m_comments->drafts().empty())
+        caveats << marked(Tone::Warning, Tr::tr("Your comments are sent only if you return it."));
+    return caveats.join('\n').trimmed();
 }
 
-void ArtifactPane::fetchTask()
+void ArtifactPane::focusContent()
 {
-    if (m_preview->tabs()->currentWidget() != m_code && m_preview->tabs()->currentWidget() != m_printed)
+    m_preview->tabs()->currentWidget()->setFocus();
+}
+
+void ArtifactPane::turnTo(QWidget* page)
+{
+    m_preview->tabs()->setCurrentWidget(page);
+    focusContent();
+}
+
+void ArtifactPane::goToFinding(qint64 number)
+{
+    m_currentFinding = number;
+    m_rail->pointAt(number);
+    const Finding finding = m_file.findings.at(number - 1);
+    finding.hasPlace() ? m_preview->goTo(finding) : m_preview->showContent();
+}
+
+/// The gravest come first. One that has no place in the file still has its card, unless it is only a note.
+void ArtifactPane::goToNextFinding()
+{
+    const qint64 count = std::ssize(m_file.findings);
+    for (qint64 step = 0; step < count; ++step) {
+        const qint64 index = (m_currentFinding + step) % count;
+        if (const Finding& finding = m_file.findings[index];
+            finding.severity != Severity::Info || finding.hasPlace()) {
+            goToFinding(index + 1);
+            return;
+        }
+    }
+}
+
+void ArtifactPane::fillSeldomUsed()
+{
+    const QWidget* shown = m_preview->tabs()->currentWidget();
+    if (shown == m_findings)
+        m_findings->display(listOfFindings(m_file.findings), Tr::tr("The checks found nothing."));
+    if (shown != m_code && shown != m_printed)
         return;
+    if (std::exchange(m_fetchedTask, m_file.task) != m_file.task) {
+        m_code->display({}, Tr::tr("Loading…"));
+        m_printed->display({}, Tr::tr("Loading…"));
+    }
     m_job.request_stop();
     m_job = m_link.run(
-        this, [id = m_taskId](Client& client) { return client.ask(GetTask{id}); },
+        this, [id = m_fetchedTask](Client& client) { return client.ask(GetTask{id}); },
         [this](const Result<TaskView>& fetched) {
             const TaskView task = fetched.value_or(TaskView());
             m_code->display(task.script, fetched ? Tr::tr("No code ran.") : fetched.error().message);
             m_printed->display(task.standardOutput + task.standardError,
                                fetched ? Tr::tr("The task printed nothing.") : fetched.error().message);
         });
-}
-
-void ArtifactPane::focusContent()
-{
-    m_preview->tabs()->currentWidget()->setFocus();
 }
 
 } // namespace countersign::ui

@@ -3,33 +3,34 @@
 #include "connection/Link.h"
 #include "operations/Review.h"
 #include "preview/Subject.h"
-#include "review/ChangesView.h"
-#include "widgets/CommandAction.h"
 
-#include <QBoxLayout>
 #include <QWidget>
 
 namespace countersign::ui {
 
+class AboutPage;
+class ChangesView;
+class CommentsView;
 class EvidencePane;
-class Paragraph;
+class FindingsRail;
 class Preview;
+class StatRow;
 class TextView;
 
-/// The thing under review, large: its content, all of its findings, and the task that made it.
+/// The thing under review, large: its figures, its content with its findings beside it, and what made it.
 class ArtifactPane : public QWidget {
     Q_OBJECT
 
 public:
     explicit ArtifactPane(Link& link);
 
-    /// Its button goes beside the title.
-    void addRowCommand(CommandAction* command);
+    void display(const Review& review, const std::shared_ptr<KeptAnswers>& kept);
+    Preview* preview() const { return m_preview; }
+    FindingsRail* rail() const { return m_rail; }
+    CommentsView* comments() const { return m_comments; }
     /// In the tab that is on show.
     std::optional<RowPlace> currentRow() const;
-
-    void display(const Review& review);
-    void goTo(const Finding& finding);
+    /// What the reviewer has not been shown, if anything.
     QString caveat() const;
     void focusContent();
 
@@ -38,21 +39,27 @@ signals:
     void rowActivated();
 
 private:
-    void fetchTask();
+    void addPages();
+    void turnTo(QWidget* page);
+    void goToFinding(qint64 number);
+    void goToNextFinding();
+    void fillSeldomUsed();
 
     Link& m_link;
-    Paragraph* m_title;
-    Paragraph* m_summary;
-
+    StatRow* m_stats;
     Preview* m_preview;
     ChangesView* m_changes;
     EvidencePane* m_evidence;
-    QHBoxLayout* m_top = new QHBoxLayout;
-    QAction* m_showChanges = nullptr;
+    CommentsView* m_comments;
+    FindingsRail* m_rail;
+    AboutPage* m_about;
     TextView* m_findings;
     TextView* m_code;
     TextView* m_printed;
-    TaskId m_taskId;
+    QAction* m_showChanges = nullptr;
+    ArtifactView m_file;
+    qint64 m_currentFinding = 0;
+    TaskId m_fetchedTask;
     std::stop_source m_job;
 };
 

@@ -3,103 +3,139 @@
 #include "base/Text.h"
 #include "base/Time.h"
 #include "base/Tr.h"
-#include "theme/Wording.h"
+#include "base/Units.h"
+#include "theme/Icons.h"
+#include "theme/Painting.h"
+#include "wording/PlainWords.h"
 
-#include <QStyle>
+#include <QPainter>
 
 namespace countersign::ui {
-
 namespace {
 
-constexpr int kQueuePadding = 9;
+constexpr int kQueueHeading = 30;
+constexpr int kQueueEntry = 68;
+constexpr int kQueueFile = 22;
+constexpr int kQueueEntryEnd = 6;
+constexpr int kQueueGap = 4;
 constexpr Duration kExpiresSoon = 48h;
 
-QString standingOfEntry(const ArtifactView& artifact)
+QString describeEntry(const QueueFiles& files)
 {
-    const ArtifactState state = artifact.state;
-    if (const QStringList causes = blockingCodesOf(artifact.findings); state == ArtifactState::Quarantined)
-        return marked(Tone::Bad,
-                      causes.value(0)
-                          + (causes.size() > 1 ? QString(" +%1").arg(causes.size() - 1) : QString()));
-    if (const QStringList signers = orEmpty(artifact.signedBy); !signers.isEmpty())
-        return marked(Tone::Good, Tr::tr("%1 signed").arg(signers.join(", ")));
-    QString bar
-        = orEmpty(artifact.goesNowhere) ? Tr::tr("Has no destination") : Tr::tr("Not yours to approve");
-    if (const auto& proof = artifact.proof; proof && state == ArtifactState::Candidate) {
-        const QString counts = Tr::tr("%L1 of %L2 proven").arg(proof->proven).arg(proof->rows);
-        if (!orEmpty(artifact.mayApprove))
-            return counts + " · " + bar;
-        return artifact.supersedes ? Tr::tr("%1, a new version").arg(counts) : counts;
-    }
-    if (state == ArtifactState::Candidate && !orEmpty(artifact.mayApprove))
-        return bar;
-    return state == ArtifactState::Candidate && artifact.supersedes ? Tr::tr("A new version")
-                                                                    : describeState(state);
+    const ArtifactView& first = *files.front();
+    if (files.size() > 1)
+        return counted(std::ssize(files), "file");
+    if (first.report)
+        return Tr::tr("Change set");
+    if (first.original)
+        return Tr::tr("Copy of %1").arg(first.name);
+    const QString name = titleOf(first) == first.name ? plainName(first.policy) : first.name;
+    return first.supersedes ? Tr::tr("New version of %1").arg(first.name) : name;
 }
 
 } // namespace
 
-QSize QueueDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const
+QueueDelegate::QueueDelegate(RecordList<ListQueue>* view, QueueKind kind, const SeenFiles* seen)
+    : QStyledItemDelegate(view)
+    , m_view(view)
+    , m_queue(*view->records())
+    , m_kind(kind)
+    , m_seen(seen)
 {
-    return {0, 3 * (option.fontMetrics.height() + 2) + 2 * kQueuePadding};
+}
+
+QueueDelegate::Parts QueueDelegate::partsOf(int row) const
+{
+    const ArtifactView& file = m_queue.at(row);
+    return {row == 0 || sectionOf(m_queue.at(row - 1), m_kind) != sectionOf(file, m_kind),
+            row == 0 || !isSameEntry(m_queue.at(row - 1), file),
+            row + 1 == m_queue.rowCount() || !isSameEntry(m_queue.at(row + 1), file)};
+}
+
+QSize QueueDelegate::sizeHint(const QStyleOptionViewItem&, const QModelIndex& index) const
+{
+    const Parts parts = partsOf(index.row());
+    return {0, (parts.hasHeading ? dp(kQueueHeading) : 0) + (parts.startsEntry ? dp(kQueueEntry) : 0)
+                   + (parts.isOfSet() ? dp(kQueueFile) : 0)
+                   + (parts.endsEntry ? dp(kQueueEntryEnd) + dp(kQueueGap) : 0)};
 }
 
 void QueueDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                           const QModelIndex& index) const
 {
-    const ArtifactView& artifact = m_queue->at(index.row());
+    const ArtifactView& file = m_queue.at(index.row());
+    const Parts parts = partsOf(index.row());
+    const int current = m_view->currentIndex().row();
     painter->save();
-    painter->fillRect(option.rect,
-                      option.state & QStyle::State_Selected ? washOf(Tone::Plain) : option.palette.base());
-    if (option.state & QStyle::State_Selected)
-        painter->fillRect(option.rect.left(), option.rect.top(), 3, option.rect.height(),
-                          option.palette.highlight());
-    painter->setPen(option.palette.window().color());
-    painter->drawLine(option.rect.bottomLeft(), option.rect.bottomRight());
-
-    QRect line = option.rect.adjusted(12, kQueuePadding, -10, 0);
-    line.setHeight(option.fontMetrics.height() + 2);
-    const auto drawLine
-        = [&](const QString& text, Tone tone, QFont::Weight weight, const QString& aside, Tone asideTone) {
-              painter->setFont(option.font);
-              painter->setPen(colourOf(asideTone));
-              painter->drawText(line, Qt::AlignRight | Qt::AlignVCenter, aside);
-              const int room
-                  = line.width()
-                    - (aside.isEmpty() ? 0 : option.fontMetrics.horizontalAdvance(aside) + kQueuePadding);
-              QFont font = option.font;
-              font.setWeight(weight);
-              painter->setFont(font);
-              painter->setPen(colourOf(tone));
-              painter->drawText(
-                  line, Qt::AlignLeft | Qt::AlignVCenter,
-                  inReadingOrder(painter->fontMetrics().elidedText(visible(text), Qt::ElideMiddle, room)));
-              line.translate(0, line.height());
-          };
-    const QString name = artifact.title.value_or(artifact.name);
-    drawLine(artifact.original ? Tr::tr("%1 (copy)").arg(name) : name, Tone::Plain, QFont::Bold,
-             describeAge(artifact.created), Tone::Muted);
-    drawLine(artifact.policy + " · " + artifact.requester, Tone::Muted, QFont::Normal, {}, Tone::Muted);
-
-    // Once someone has signed, it is their approval that runs out first.
-    const bool isSigned = artifact.approvalExpires.has_value();
-    const Time expiry = artifact.approvalExpires.value_or(artifact.expires);
-    const Tone urgency = expiry - systemTime() < kExpiresSoon ? Tone::Warning : Tone::Muted;
-    drawLine(standingOfEntry(artifact), isSigned ? Tone::Good : toneOfState(artifact.state), QFont::Normal,
-             marked(urgency, describeTimeLeft(expiry)), urgency);
+    painter->setClipRect(option.rect);
+    painter->fillRect(option.rect, colours().page);
+    QRect room = option.rect.adjusted(dp(16), 0, -dp(16), parts.endsEntry ? -dp(kQueueGap) : 0);
+    if (parts.hasHeading) {
+        paintText(painter, {room.left(), room.top(), room.width(), dp(kQueueHeading)},
+                  sectionOf(file, m_kind), TextStyle::Section, colours().dim);
+        room.setTop(room.top() + dp(kQueueHeading));
+    }
+    if (current >= 0 && isSameEntry(m_queue.at(current), file)) {
+        // Each row draws its slice of the entry's box.
+        const QRect box
+            = room.adjusted(-dp(8), parts.startsEntry ? 0 : -dp(20), dp(8), parts.endsEntry ? 0 : dp(20));
+        paintBox(painter, box, kCardRadius, colours().selection);
+        if (m_view->hasFocus() && m_view->window()->testAttribute(Qt::WA_KeyboardFocusChange))
+            paintFocusRing(painter, box, kCardRadius);
+    }
+    if (parts.startsEntry) {
+        paintEntry(painter, room, entryAt(m_queue, index.row()));
+        room.setTop(room.top() + dp(kQueueEntry));
+    }
+    if (parts.isOfSet())
+        paintFile(painter, {room.left(), room.top(), room.width(), dp(kQueueFile)}, file,
+                  index.row() == current);
     painter->restore();
 }
 
-QString queueEntryText(const ArtifactView& artifact)
+void QueueDelegate::paintEntry(QPainter* painter, const QRect& room, const QueueFiles& files) const
 {
-    QStringList parts{artifact.title.value_or(artifact.name),
-                      describeState(artifact.state),
-                      standingOfEntry(artifact),
-                      artifact.policy,
-                      artifact.requester,
-                      describeTimeLeft(artifact.expires)};
-    parts.removeDuplicates();
-    return (parts + blockingCodesOf(artifact.findings)).join(", ");
+    const ArtifactView& first = *files.front();
+    const auto lineAt = [&](int top, int height) {
+        return QRect(room.left(), room.top() + dp(top), room.width(), dp(height));
+    };
+    paintText(painter, lineAt(7, 20), inReadingOrder(visible(titleOf(first))), TextStyle::Strong,
+              colours().text);
+
+    // Once someone has signed, it is their approval that runs out first.
+    const Time expiry = first.approvalExpires.value_or(first.expires);
+    const bool isUrgent = expiry - systemTime() < kExpiresSoon;
+    const QString when = " · " + (isUrgent ? describeTimeLeft(expiry) : describeAge(first.created));
+    const QFontMetrics metrics(fontOf(TextStyle::Small));
+    const QString what = metrics.elidedText(visible(describeEntry(files)), Qt::ElideMiddle,
+                                            room.width() - metrics.horizontalAdvance(when) - 2);
+    paintText(painter, lineAt(26, 17), inReadingOrder(what) + when, TextStyle::Small,
+              isUrgent ? colours().doubtful : colours().dim);
+
+    const StateWords standing = standingOfEntry(files);
+    paintChip(painter, lineAt(46, 20), marked(standing.tone, visible(standing.words)), standing.tone);
+}
+
+void QueueDelegate::paintFile(QPainter* painter, const QRect& line, const ArtifactView& file,
+                              bool isCurrent) const
+{
+    if (isCurrent)
+        paintBox(painter, line.adjusted(-dp(4), 0, dp(4), 0), kControlRadius, colours().page);
+    iconOf(Icon::File).paint(painter, {line.left() + dp(2), line.center().y() - dp(7) + 1, dp(14), dp(14)});
+
+    const bool isLeftOut = m_seen->isLeftOut(file.id);
+    const QString mark = isLeftOut           ? Tr::tr("left out")
+                         : m_seen->has(file) ? marked(Tone::Good, Tr::tr("seen"))
+                                             : QString();
+    paintText(painter, line, mark, TextStyle::Small, isLeftOut ? colours().dim : colours().good,
+              Qt::AlignRight);
+
+    const TextStyle style = isCurrent ? TextStyle::SmallMedium : TextStyle::Small;
+    const QFontMetrics metrics(fontOf(style));
+    const QRect room = line.adjusted(dp(22), 0, -metrics.horizontalAdvance(mark) - dp(6), 0);
+    paintText(painter, room,
+              inReadingOrder(metrics.elidedText(visible(file.name), Qt::ElideMiddle, room.width())), style,
+              isLeftOut ? colours().dim : colours().text);
 }
 
 } // namespace countersign::ui

@@ -1,32 +1,39 @@
 #pragma once
 
-#include "api/Reviews.h"
-#include "models/RecordModel.h"
+#include "review/QueueEntries.h"
+#include "review/SeenFiles.h"
+#include "widgets/RecordView.h"
 
-#include <QJsonObject>
-#include <QPainter>
 #include <QStyledItemDelegate>
 
 namespace countersign::ui {
 
-/// Three lines, as in a mail client: the name and age, where it came from and its expiry, and how it stands.
+/// The first row of a section also draws its heading, and the first of an entry its title, age and chip.
 class QueueDelegate : public QStyledItemDelegate {
 public:
-    explicit QueueDelegate(RecordModel<ListQueue>* queue)
-        : QStyledItemDelegate(queue)
-        , m_queue(queue)
-    {
-    }
+    QueueDelegate(RecordList<ListQueue>* view, QueueKind kind, const SeenFiles* seen);
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override;
 
 private:
-    const RecordModel<ListQueue>* m_queue;
-};
+    struct Parts {
+        bool hasHeading = false;
+        bool startsEntry = false;
+        bool endsEntry = false;
 
-/// The same on one line, for a screen reader and a tooltip.
-QString queueEntryText(const ArtifactView& artifact);
+        bool isOfSet() const { return !startsEntry || !endsEntry; }
+    };
+
+    Parts partsOf(int row) const;
+    void paintEntry(QPainter* painter, const QRect& room, const QueueFiles& files) const;
+    void paintFile(QPainter* painter, const QRect& line, const ArtifactView& file, bool isCurrent) const;
+
+    const RecordList<ListQueue>* m_view;
+    const QueueModel& m_queue;
+    QueueKind m_kind;
+    const SeenFiles* m_seen;
+};
 
 } // namespace countersign::ui

@@ -1,42 +1,46 @@
 #pragma once
 
-#include "api/Reviews.h"
-#include "operations/Review.h"
+#include "review/QueueEntries.h"
+#include "review/SeenFiles.h"
 #include "widgets/RecordView.h"
 
-#include <QAction>
-#include <QComboBox>
-#include <QLineEdit>
-#include <QWidget>
+class QMenu;
 
 namespace countersign::ui {
 
-/// What waits on this person, under a search box and their saved filters. The executor does the searching.
+class SearchField;
+
+/// What waits on this person, under a search field that has their saved filters. The executor does the
+/// searching.
 class QueuePane : public QWidget {
 public:
-    enum class Kind : std::uint8_t { Review, Quarantine };
+    QueuePane(Link& link, QueueKind kind);
 
-    QueuePane(Link& link, Kind kind);
-
-    RecordModel<ListQueue>* model() const { return m_view->records(); }
+    QueueKind kind() const { return m_kind; }
+    QueueModel* model() const { return m_view->records(); }
     RecordList<ListQueue>* view() const { return m_view; }
+    SeenFiles& seen() const { return *m_seen; }
+    QueueFiles currentEntry() const { return entryAt(*model(), m_view->currentIndex().row()); }
+    bool isSearching() const;
+    void clearSearch();
 
 private:
+    QString textOf(const ArtifactView& file) const;
     QString filtersKey() const;
+    /// Empty unless the search is a saved one.
+    QString savedName() const;
     void addShortcuts();
-    void search();
+    void search(const QString& words);
     void offerFilters();
     void saveOrForget();
-    void countCauses();
 
     Preferences& m_preferences;
-    Kind m_kind;
+    QueueKind m_kind;
     RecordList<ListQueue>* m_view;
-    QLineEdit* m_search;
-    QComboBox* m_filters;
+    SeenFiles* m_seen = new SeenFiles(this);
+    SearchField* m_search;
+    QMenu* m_filters;
     QAction* m_save;
-    QComboBox* m_cause;
-    QTimer m_typing;
 };
 
 } // namespace countersign::ui

@@ -10,13 +10,7 @@ public:
     explicit ReviewScreen(Link& link);
 
 private:
-    void addNewVersion();
-    void approve(const Review& review);
-    void report(const DeliveryView& delivery);
-    void followDelivery();
-
-    std::optional<DeliveryView>
-        m_followed; ///< The latest delivery that this person approved, until it settles.
+    CommandAction* addNewVersion(const CommandAction* approve);
 };
 
 } // namespace countersign::ui

@@ -106,6 +106,7 @@ void RecordView::settleCurrent()
     if (const qsizetype row = m_keyToReveal.isEmpty() ? -1 : m_model->keys().indexOf(m_keyToReveal);
         row >= 0) {
         m_keyToReveal.clear();
+        m_isChoiceSeen = true;
         setCurrentIndex(m_model->index(static_cast<int>(row), 0));
     }
     m_hasLetGo = m_hasLetGo && !currentIndex().isValid();

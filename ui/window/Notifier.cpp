@@ -2,7 +2,7 @@
 
 #include "base/Tr.h"
 #include "base/Units.h"
-#include "review/QueueDelegate.h"
+#include "review/QueueEntries.h"
 
 #include <QDBusConnection>
 #include <QDBusMessage>
@@ -14,6 +14,7 @@ namespace countersign::ui {
 
 namespace {
 
+constexpr int kMostRowsSearched = 500;
 constexpr const char* kNotifications = "org.freedesktop.Notifications";
 constexpr const char* kNotificationsPath = "/org/freedesktop/Notifications";
 
@@ -34,8 +35,11 @@ Notifier::Notifier(Link& link, QWidget* workspace)
 void Notifier::look()
 {
     const bool hasMore = m_queue->hasMore();
-    emit waitingChanged(
-        m_queue->rowCount() == 0 ? QString() : QString::number(m_queue->rowCount()) + (hasMore ? "+" : ""));
+    const qsizetype waiting = countWaitingOnMe(*m_queue);
+    emit waitingChanged(waiting == 0 ? QString() : QString::number(waiting) + (hasMore ? "+" : ""));
+    // What is held or is for others must not hide that something waits behind it.
+    if (waiting == 0 && m_queue->rowCount() < kMostRowsSearched)
+        m_queue->fetchNextPage();
     if (m_queue->problem())
         return;
 
@@ -72,7 +76,7 @@ void Notifier::notify(const std::vector<ArtifactView>& arrived)
                             : first.state == ArtifactState::Returned ? Tr::tr("A file was returned to you")
                             : orEmpty(first.mayRelease) ? Tr::tr("A quarantined file waits for you")
                                                         : Tr::tr("A file waits for your approval");
-    const QString body = Tr::tr("From %1, under %2").arg(first.requester, first.policy);
+    const QString body = Tr::tr("From %1, under %2").arg(m_link.displayName(first.requester), first.policy);
     m_announced = first;
 
     QDBusMessage call

@@ -1,19 +1,28 @@
-#include "review/ReviewFacts.h"
+#include "review/AboutPage.h"
 
+#include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
+#include "review/PassedChecks.h"
 #include "theme/Wording.h"
+#include "widgets/Card.h"
+#include "widgets/Facts.h"
+#include "widgets/Layouts.h"
+#include "widgets/Paragraph.h"
+#include "wording/PlainWords.h"
+
+#include <QVBoxLayout>
 
 #include <algorithm>
 
 namespace countersign::ui {
 namespace {
 
-QString describeDecision(const DecisionView& decision)
+QString describeDecision(const Link& link, const DecisionView& decision)
 {
     return Tr::tr("%1, by %2 on %3. %4")
-        .arg(describeTerms({nameOf(decision.action)}), decision.signer, describeTime(decision.time),
-             decision.reason);
+        .arg(describeTerms({nameOf(decision.action)}), link.fullName(decision.signer),
+             describeTime(decision.time), decision.reason);
 }
 
 QString describeSources(const ArtifactView& artifact)
@@ -28,9 +37,7 @@ QString describeSources(const ArtifactView& artifact)
     return parts.join(", ");
 }
 
-} // namespace
-
-Facts::List factsOfReview(const Review& review)
+Facts::List factsOfReview(const Link& link, const Review& review)
 {
     const ArtifactView& artifact = review.artifact;
     const QMap<Shares, QString> shared{{Shares::Nothing, Tr::tr("Nothing")},
@@ -38,7 +45,7 @@ Facts::List factsOfReview(const Review& review)
                                        {Shares::Files, Tr::tr("What it printed, and its files")}};
     Facts::List facts;
     for (const DecisionView& decision : orEmpty(artifact.decisions))
-        facts.emplace_back(Tr::tr("Signed"), describeDecision(decision));
+        facts.emplace_back(Tr::tr("Signed"), describeDecision(link, decision));
     facts.emplace_back(Tr::tr("Meant for"), orEmpty(artifact.askedEffect));
     facts.emplace_back(Tr::tr("Supersedes"), orEmpty(artifact.supersedes));
     facts.emplace_back(Tr::tr("Superseded by"), orEmpty(artifact.supersededBy));
@@ -47,7 +54,7 @@ Facts::List factsOfReview(const Review& review)
     for (const CopyView& copy : orEmpty(artifact.cleanCopies))
         facts.emplace_back(Tr::tr("Clean copy"), copy.id + ", " + nameOfState(copy.state));
     for (const DecisionView& decision : review.decisionsOnSameBytes)
-        facts.emplace_back(Tr::tr("Same bytes"), describeDecision(decision));
+        facts.emplace_back(Tr::tr("Same bytes"), describeDecision(link, decision));
     facts.insert(
         facts.end(),
         {{Tr::tr("Purpose"), orEmpty(artifact.purpose)},
@@ -55,7 +62,7 @@ Facts::List factsOfReview(const Review& review)
          {artifact.report      ? Tr::tr("Proposed by")
           : artifact.submitted ? Tr::tr("Submitted by")
                                : Tr::tr("Requester"),
-          artifact.requester},
+          link.fullName(artifact.requester)},
          {Tr::tr("Policy"),
           Tr::tr("%1, version %2").arg(artifact.policy, QString::number(orEmpty(artifact.policyVersion)))},
          {Tr::tr("Tenant"), artifact.tenant},
@@ -64,11 +71,62 @@ Facts::List factsOfReview(const Review& review)
          {Tr::tr("Made"), describeTime(artifact.created)},
          {Tr::tr("Kept until"),
           artifact.heldBy ? Tr::tr("On hold, by %1").arg(*artifact.heldBy) : describeTime(artifact.expires)},
-         {Tr::tr("Type"), artifact.mediaType},
-         {Tr::tr("Task"), artifact.task},
-         {Tr::tr("Artifact"), artifact.id},
+         {Tr::tr("Type"), plainType(artifact.mediaType)},
+         {Tr::tr("Size"), describeSize(artifact.size)},
+         {Tr::tr("Saved as"), orEmpty(artifact.savedAs)},
+         {Tr::tr("Task id"), artifact.task},
+         {Tr::tr("File id"), artifact.id},
          {Tr::tr("SHA-256"), artifact.sha256.hex()}});
     return facts;
+}
+
+} // namespace
+
+AboutPage::AboutPage(const Link& link)
+    : m_link(link)
+    , m_facts(named(new Facts, "facts", Tr::tr("About this file")))
+    , m_passed(named(new Paragraph, "passed", Tr::tr("Checks that passed")))
+    , m_notes(named(new Paragraph, "checkNotes", Tr::tr("Notes on the checks")))
+{
+    setProperty("isVerbatim", true);
+    auto* file = new Card(Tr::tr("This file"));
+    file->body()->addWidget(m_facts);
+    auto* checks = new Card(Tr::tr("Checks that passed"));
+    checks->body()->addWidget(m_passed);
+    checks->body()->addWidget(m_notes);
+    QWidget* area = scrollingColumn({file, checks});
+    area->setFocusPolicy(Qt::TabFocus);
+    area->setAccessibleName(m_facts->accessibleName());
+    setFocusProxy(area);
+    (new QVBoxLayout(this))->addWidget(area);
+    padded(this, {});
+}
+
+void AboutPage::display(const Review& review)
+{
+    m_review = review;
+    if (isVisible())
+        fill();
+}
+
+void AboutPage::showEvent(QShowEvent* event)
+{
+    QWidget::showEvent(event);
+    fill();
+}
+
+void AboutPage::fill()
+{
+    m_facts->display(factsOfReview(m_link, m_review));
+    QStringList passed = passedChecksOf(m_review.artifact);
+    for (QString& check : passed)
+        check = marked(Tone::Good, check);
+    m_passed->display(passed.isEmpty() ? Tr::tr("None.") : passed.join('\n'));
+    const Inspection inspection = m_review.artifact.inspection();
+    QStringList notes = QStringList(inspection.describeScan()) + inspection.notes;
+    for (QString& note : notes)
+        note = visible(note);
+    m_notes->display(notes.join('\n').trimmed(), Tone::Muted);
 }
 
 } // namespace countersign::ui

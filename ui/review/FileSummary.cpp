@@ -1,0 +1,74 @@
+#include "review/FileSummary.h"
+
+#include "base/Text.h"
+#include "base/Tr.h"
+#include "base/Units.h"
+#include "findings/MediaTypes.h"
+#include "wording/PlainWords.h"
+
+namespace countersign::ui {
+namespace {
+
+QString describeExtent(const ArtifactView& file)
+{
+    const std::vector<Table> tables = orEmpty(file.tables);
+    if (tables.size() > 1)
+        return counted(std::ssize(tables), "sheet");
+    if (!tables.empty())
+        return counted(tables.front().rowCount, tables.front().isText ? "line" : "row");
+    if (file.mediaType == kPdf)
+        return counted(orEmpty(file.pageCount), "page");
+    const qsizetype members = std::ssize(orEmpty(file.members));
+    return members > 0 ? Tr::tr("%1 inside").arg(counted(members, "file")) : describeSize(file.size);
+}
+
+QString describeOrigin(const Link& link, const ArtifactView& file)
+{
+    if (const QStringList causes = blockingCodesOf(file.findings);
+        file.state == ArtifactState::Quarantined && !causes.isEmpty())
+        return Tr::tr("held for: %1").arg(plainFindings(causes).toLower());
+    const QString who = link.displayName(file.requester);
+    if (file.original)
+        return Tr::tr("a reviewer's copy of a file from %1").arg(who);
+    if (file.report)
+        return Tr::tr("proposed by %1").arg(who);
+    if (file.submitted)
+        return Tr::tr("submitted by %1").arg(who);
+    return file.sourceCount > 0
+               ? Tr::tr("made by %1 from %2").arg(who, counted(file.sourceCount, "web request"))
+               : Tr::tr("made by %1").arg(who);
+}
+
+} // namespace
+
+QString summaryOfFile(const Link& link, const ArtifactView& file)
+{
+    constexpr qsizetype kLongestName = 60; // The approval dialog has the whole.
+    const QString name = file.name.size() > kLongestName
+                             ? file.name.left(kLongestName / 2) + u'…' + file.name.right(kLongestName / 2)
+                             : file.name;
+    QStringList parts{titleOf(file) == file.name ? QString() : name, describeExtent(file),
+                      describeOrigin(link, file), file.heldBy ? Tr::tr("on hold") : QString()};
+    parts.removeAll(QString());
+    return visible(parts.join(" · "));
+}
+
+QString describeHeldSiblings(const ArtifactView& file, const QueueFiles& others)
+{
+    const auto describe = [&](ArtifactState state, const QString& one, const QString& several) {
+        const qint64 count = std::ranges::count_if(others, [&](const ArtifactView* other) {
+            return other->task == file.task && other->id != file.id && other->state == state
+                   && isTasksOwn(*other);
+        });
+        return count == 0 || !isTasksOwn(file) ? QString() : count == 1 ? one : several.arg(count);
+    };
+    return QStringList{
+        describe(ArtifactState::Quarantined, Tr::tr("Another file of this task is quarantined."),
+                 Tr::tr("%L1 other files of this task are quarantined.")),
+        describe(ArtifactState::Checking, Tr::tr("Another file of this task is still being checked."),
+                 Tr::tr("%L1 other files of this task are still being checked."))}
+        .join(' ')
+        .trimmed();
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,100 @@
+#include "review/Verdicts.h"
+
+#include "base/Text.h"
+#include "base/Tr.h"
+#include "base/Units.h"
+#include "review/ArtifactPane.h"
+#include "review/CommentsView.h"
+#include "widgets/ReasonDialog.h"
+
+namespace countersign::ui {
+namespace {
+
+QString verbOf(Action action)
+{
+    const QMap<Action, QString> verbs{
+        {Action::Return, Tr::tr("Return")},   {Action::Reject, Tr::tr("Reject")},
+        {Action::Release, Tr::tr("Release")}, {Action::Delete, Tr::tr("Delete")},
+        {Action::Hold, Tr::tr("Hold")},       {Action::Unhold, Tr::tr("Lift the hold")}};
+    return verbs.value(action);
+}
+
+} // namespace
+
+void decideWithReason(Desk& desk, const Review& review, Action action, const QString& consequence,
+                      const QString& done, const QStringList& reasons)
+{
+    const QString name = visible(review.artifact.name);
+    const std::vector<RowComment> comments
+        = action == Action::Return ? desk.pane()->comments()->drafts() : std::vector<RowComment>();
+    const auto decide = [=](Client& client, const QString& reason) {
+        return doneIf(submitVerdict(client, review, action, reason, comments));
+    };
+    auto* dialog
+        = new ReasonDialog(desk.link(), &desk, verbOf(action), consequence.arg(name), decide, reasons);
+    const Target result{action == Action::Release ? Place::Review : Place::Audit, review.id()};
+    QObject::connect(dialog, &WorkDialog::succeeded, &desk,
+                     [=, &desk] { emit desk.notice(done.arg(name), Tone::Plain, result); });
+    dialog->open();
+}
+
+CommandAction* addReturn(Desk& desk)
+{
+    const auto sendBack = [&desk](const Review& review) {
+        const qsizetype count = std::ssize(desk.pane()->comments()->drafts());
+        const QString withWhat
+            = count == 0 ? QString()
+                         : ' ' + Tr::tr("It goes with your %1 on its rows.").arg(counted(count, "comment"));
+        decideWithReason(
+            desk, review, Action::Return,
+            Tr::tr("%1 goes back to its requester for a new version, and its approvals become void.")
+                + withWhat,
+            Tr::tr("You returned %1."));
+    };
+    return desk.addCommand(
+        "return", Tr::tr("Return…"), Qt::CTRL | Qt::Key_B,
+        [](const Review& review) { return review.returnRefusal.value_or(Error()).message; }, sendBack);
+}
+
+CommandAction* addReject(Desk& desk, const QStringList& reasons)
+{
+    const auto objection = [](const Review& review) {
+        const ArtifactState state = review.artifact.state;
+        return state == ArtifactState::Rejected || state == ArtifactState::Superseded
+                   ? Tr::tr("This file is closed already.")
+                   : QString();
+    };
+    return desk.addCommand("reject", Tr::tr("Reject…"), Qt::CTRL | Qt::Key_R, objection,
+                           [&desk, reasons](const Review& review) {
+                               decideWithReason(desk, review, Action::Reject,
+                                                Tr::tr("%1 will leave the queue, and can never be sent."),
+                                                Tr::tr("You rejected %1."), reasons);
+                           });
+}
+
+CommandAction* addHold(Desk& desk)
+{
+    const auto objection = [&desk](const Review&) {
+        return desk.link().holds(Role::Security) ? QString()
+                                                 : Tr::tr("Only security staff can place a hold.");
+    };
+    const auto toggle = [&desk](const Review& review) {
+        if (review.artifact.heldBy)
+            decideWithReason(desk, review, Action::Unhold,
+                             Tr::tr("%1 will be erased when its time comes, which may be at once."),
+                             Tr::tr("You lifted the hold on %1."));
+        else
+            decideWithReason(desk, review, Action::Hold,
+                             Tr::tr("Nobody and nothing will erase %1, or its task's inputs and output, "
+                                    "until this hold is lifted. It can still be sent."),
+                             Tr::tr("You placed a hold on %1."));
+    };
+    CommandAction* hold = desk.addCommand("hold", Tr::tr("Place a hold…"), Qt::CTRL | Qt::SHIFT | Qt::Key_H,
+                                          objection, toggle);
+    QObject::connect(&desk, &Desk::commandsUpdated, hold, [hold](const Review& review) {
+        hold->setText(review.artifact.heldBy ? Tr::tr("Lift the hold…") : Tr::tr("Place a hold…"));
+    });
+    return hold;
+}
+
+} // namespace countersign::ui
