@@ -24,11 +24,11 @@ class DeskTest : public QObject {
           "open('outputs/summary.txt', 'w').write('Spend rose.')\n";
     static constexpr QKeyCombination kApprove = Qt::CTRL | Qt::Key_Return;
 
-    static void sendEveryFile(const KeyringHome& site, const QString& to = {})
+    static void sendEveryFile(const KeyringHome& site, PolicyParts parts = {})
     {
         Client owner = site.owner();
-        must(applyPolicy(owner, site.policyText({.more = "[artifacts.any]\nfile = '*'", .to = to})
-                                    .replace("[\"report\"]", "['report', 'any']")));
+        parts.more = "[artifacts.any]\nfile = '*'";
+        must(applyPolicy(owner, site.policyText(parts).replace("[\"report\"]", "['report', 'any']")));
     }
 
     static QStringList deliveredSet(const KeyringHome& site)
@@ -111,10 +111,26 @@ private slots:
         SOON(deliveredSet(site) == QStringList({"c.txt", "d.txt"}));
     }
 
+    void aSecondPersonSignsTheSameSet()
+    {
+        const KeyringHome site;
+        sendEveryFile(site, {.effect = "approvals = 2"});
+        site.run("for name in 'ab': open(f'outputs/{name}.txt', 'w').write(name)");
+        for (const QString person : {"owner", "analyst"}) {
+            QVERIFY(deliveredSet(site).isEmpty());
+            Console console(site.home(), person);
+            lookAtEach(console, {"a.txt", "b.txt"});
+            QCOMPARE(console.column("queue", 0).front().contains("1 of 2 signatures"), person == "analyst");
+            console.invoke(kApprove);
+            console.confirm();
+        }
+        SOON(deliveredSet(site) == QStringList({"a.txt", "b.txt"}));
+    }
+
     void aDestinationThatTakesNoSetsSaysSo()
     {
         const KeyringHome site;
-        sendEveryFile(site, "https://erp.example/reports");
+        sendEveryFile(site, {.to = "https://erp.example/reports"});
         site.run("for name in 'ab': open(f'outputs/{name}.txt', 'w').write(name)");
         Console console(site.home());
         lookAtEach(console, {"a.txt", "b.txt"});

@@ -106,8 +106,8 @@ QWidget* RedactDialog::makeChoices()
     column->setContentsMargins({});
     const auto add = [&](const QString& title, QWidget* field, bool isOffered) {
         QLabel* label = sectionLabel(title);
-        field->setMinimumSize(dp(320), dp(100));
-        field->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+        field->setMinimumWidth(dp(320));
+        field->setFixedHeight(dp(116));
         for (QWidget* part : {static_cast<QWidget*>(label), field}) {
             column->addWidget(part);
             if (!isOffered)
@@ -122,6 +122,7 @@ QWidget* RedactDialog::makeChoices()
     add(Tr::tr("Findings to remove"), m_findings, m_findings->count() > 0);
     add(Tr::tr("Words to remove"), m_words, !isRaster(m_original.mediaType));
     add(Tr::tr("Columns to remove"), m_columns, m_columns->count() > 0);
+    column->addStretch(1);
     if (m_findings->count() == 0 && isRaster(m_original.mediaType))
         choices->hide();
     return choices;

@@ -145,7 +145,9 @@ QString ApprovalDialog::sentence() const
         doubts << Tr::tr("%1 contradicted").arg(counted(proof.contradicted, "row"));
     if (proof.missing > 0)
         doubts << Tr::tr("%1 missing").arg(counted(proof.missing, "row"));
-    const QString where = plainDestination(offer().destination);
+    QString where = plainDestination(offer().destination);
+    if (m_set.files.size() > 1 && where.endsWith('/'))
+        where.chop(1);
     return doubts.isEmpty() ? Tr::tr("%1 to %2.").arg(what, where)
                             : Tr::tr("%1 to %2, with %3.").arg(what, where, doubts.join(Tr::tr(" and ")));
 }

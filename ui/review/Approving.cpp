@@ -19,6 +19,8 @@
 namespace countersign::ui {
 namespace {
 
+constexpr qsizetype kMostCaveats = 8;
+
 struct ToSign {
     ReviewSet set;
     QStringList caveats;
@@ -197,6 +199,10 @@ void Approving::askToSign(const Review& current, const QueueFiles& together)
         for (const QString& line : seen.caveatOf(file->id).split('\n', Qt::SkipEmptyParts))
             ofEach << marked(Tone::Warning, visible(file->name) + ": " + line.section(' ', 1));
     }
+    if (ofEach.size() > kMostCaveats + 1)
+        ofEach = ofEach.first(kMostCaveats)
+                 << marked(Tone::Warning,
+                           Tr::tr("There are %L1 more such warnings.").arg(ofEach.size() - kMostCaveats));
     m_job.request_stop();
     m_job = m_desk.link().run(
         this, [current, files](Client& client) { return prepareSigning(client, current, files); },

@@ -153,7 +153,7 @@ void Desk::updateCommands()
     for (const auto& [command, objection] : m_commands) {
         const QString own = review && objection ? objection(*review) : QString();
         command->disableBecause(general.isEmpty() ? own : general);
-        if (command == m_explained)
+        if (command == m_explained && review && review->artifact.state != ArtifactState::Returned)
             whyNot = general.isEmpty() || m_current->isLoading() ? own : general;
     }
     if (!review) {
