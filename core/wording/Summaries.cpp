@@ -51,8 +51,15 @@ QString describeStanding(RowVerdict verdict)
 
 QString describePlaceOf(const Excerpt& excerpt)
 {
-    QStringList parts{excerpt.input.isEmpty() ? Tr::tr("The source")
-                                              : Tr::tr("The input %1").arg(excerpt.input)};
+    const QString file
+        = excerpt.input.isEmpty() ? Tr::tr("The source") : Tr::tr("The input %1").arg(excerpt.input);
+    const QString within = describePlaceWithin(excerpt);
+    return within.isEmpty() ? file : file + ", " + within;
+}
+
+QString describePlaceWithin(const Excerpt& excerpt)
+{
+    QStringList parts;
     if (!excerpt.table.isEmpty())
         parts << Tr::tr("sheet %1").arg(excerpt.table);
     if (excerpt.page >= 0)

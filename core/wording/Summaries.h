@@ -17,6 +17,8 @@ QString describeStanding(RowVerdict verdict);
 
 /// "The input inventory, sheet Stock, row 12". It may quote untrusted text.
 QString describePlaceOf(const Excerpt& excerpt);
+/// The same without the file: "sheet Stock, row 12".
+QString describePlaceWithin(const Excerpt& excerpt);
 
 /// Sorts discrepancies by their percentage. A table that lacks the compared columns stays as it is.
 TableQuery largestFirst(const Table& table);

@@ -98,5 +98,8 @@ class Catalogue:
                 tab.settle(started)
                 return {}, b""
             case _:
-                clip = tab.ask("mark", order["key"], order["value"])
-                return {}, tab.picture(clip=clip | {"scale": min(2, 2000 / clip["width"])}, optimizeForSpeed=True)
+                clip = tab.ask("mark", order["key"], order["value"], order["whole"])
+                found = {"marked_at": clip.pop("markedAt")}
+                scale = min(2, 2000 / max(clip["width"], clip["height"]))
+                return found, tab.picture(clip=clip | {"scale": scale}, optimizeForSpeed=True,
+                                          captureBeyondViewport=order["whole"])

@@ -17,6 +17,7 @@
 #include <QEventLoop>
 #include <QProcess>
 #include <QScrollBar>
+#include <QTabWidget>
 #include <QTableView>
 #include <QTimer>
 #include <QTreeView>
@@ -106,6 +107,8 @@ void benchQuestions(const Installation& site, const QString& first, const QStrin
                   keep + "rowid FROM b ORDER BY ours");
     benchQuestion(site, "largest first", second, {.query = {.sortColumn = 7, .isDescending = true}},
                   keep + "rowid FROM b ORDER BY abs(theirs / ours - 1) DESC");
+    benchQuestion(site, "to decide", second, {.query = {.scope = RowScope::ToDecide}},
+                  keep + "rowid FROM b ORDER BY status, abs(theirs - ours) DESC");
     benchQuestion(site, "filter a column", second, {.query = {{{2, Condition::Test::Greater, "1000"}}}},
                   keep + "rowid FROM b WHERE ours > 1000");
     benchQuestion(site, "filter by a word", second, {.query = {{{.text = "supplier 42"}}}},
@@ -135,16 +138,23 @@ void benchScrolling(const Installation& site, qint64 rows)
     window.resize(1366, 768);
     window.open({ui::Place::Review});
     window.show();
-    auto* grid = window.findChild<QWidget*>("reviewScreen")->findChild<QTableView*>("preview");
+    auto* grid = window.findChild<QWidget*>("reviewScreen")->findChild<QTableView*>("toDecide");
     auto* model = static_cast<ui::RowModel*>(grid->model());
     const auto isShown = [&](int row) { return model->index(row, 0).data().toString().startsWith("AR-"); };
     QElapsedTimer timer;
     timer.start();
     spinUntil([&] { return isShown(0); });
-    const double first = millisecondsOf(timer);
-    spinUntil([&] { return model->summary().hasDiscrepancies(); });
-    std::printf("opening            %5.0f ms to the first rows, %.0f ms to the largest\n", first,
+    const double toDecide = millisecondsOf(timer);
+    grid = window.findChild<QWidget*>("reviewScreen")->findChild<QTableView*>("preview");
+    model = static_cast<ui::RowModel*>(grid->model());
+    window.findChild<QWidget*>("reviewScreen")
+        ->findChild<QTabWidget*>("tabs")
+        ->setCurrentWidget(grid->parentWidget());
+    timer.restart();
+    spinUntil([&] { return isShown(0); });
+    std::printf("opening            %5.0f ms to the rows to decide, and %.0f ms more to all rows\n", toDecide,
                 millisecondsOf(timer));
+    spinUntil([&] { return model->summary().hasDiscrepancies(); });
 
     StallWatch stalls;
     for (const int column : {0, 2, 1}) {

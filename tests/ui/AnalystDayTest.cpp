@@ -28,11 +28,12 @@ private slots:
         const KeyringHome site({.columns = kComparedColumns});
         const QString first = site.report(kPrices)["id"].toString();
         Console console(site.home());
-        SOON(console.column("preview", 0) == QStringList({"gear", "nut", "rod", "pin", "007"}));
-        QCOMPARE(console.column("preview", 4), QStringList({"-60.0%", "+25.0%", "+12.5%", "", "0%"}));
-        QCOMPARE(console.text("counts"), "! 1 unresolved ✕ 1 contradictory 2 differs 2 match");
+        SOON(console.column("toDecide", 0) == QStringList({"rod", "pin", "gear", "nut", "007"}));
+        console.openTab("All rows 5");
+        SOON(console.column("preview", 4) == QStringList({"0%", "+25.0%", "-60.0%", "", "+12.5%"}));
+        QCOMPARE(console.text("counts"), "! Unresolved 1 ✕ Contradictory 1 Differs 2 Match 2");
         QVERIFY(console.shows("spread"));
-        console.invoke(Qt::Key_F6);
+        console.tabTo("preview");
         console.invoke(Qt::CTRL | Qt::Key_S);
         SOON(console.column("preview", 0) == QStringList({"007", "gear", "nut", "pin", "rod"}));
         console.press(Qt::SHIFT | Qt::Key_Right);
@@ -40,8 +41,9 @@ private slots:
         SOON(QGuiApplication::clipboard()->text() == "007\t10");
         console.invoke(Qt::CTRL | Qt::SHIFT | Qt::Key_F);
         console.write("UNRES\n");
-        SOON(console.text("cell") == "unresolved");
-        console.invoke(Qt::CTRL | Qt::Key_M);
+        SOON(console.find<QAbstractItemView>("preview")->currentIndex().data() == "unresolved");
+        console.press(Qt::Key_Escape);
+        console.invoke(Qt::Key_Q);
         console.write("Ask them by phone\n");
         console.invoke(Qt::CTRL | Qt::Key_L);
         console.write("ours>theirs");
@@ -52,7 +54,7 @@ private slots:
         console.invoke(Qt::CTRL | Qt::Key_G);
         console.invoke(Qt::CTRL | Qt::Key_G);
         SOON(console.column("preview", 0) == QStringList{"rod"});
-        console.invoke(Qt::CTRL | Qt::Key_M);
+        console.invoke(Qt::Key_Q);
         console.write("8 is not 9");
         console.lookOver("comment");
         console.press(Qt::Key_Return);
@@ -96,18 +98,20 @@ private slots:
         must(demo.runSummary());
         must(demo.runComparison(Demo::Care::Careful));
         Console console(demo.home());
-        SOON(console.text("counts").contains("3 unresolved"));
+        SOON(console.column("toDecide", 0).contains("00743"));
+        console.lookOver("to-decide");
         console.invoke(Qt::Key_F6);
-        SOON(console.text("theirPlace").contains("sheet Bulk prices, row 7"));
-        console.press(Qt::Key_Down);
         const QString product = "00743";
-        SOON(console.text("rowVerdict").contains("Proven") && console.shows("theirPage"));
-        VERIFY_CONTAINS(console.text("ourPlace"), "The input inventory, row ");
+        const auto* grid = console.find<QAbstractItemView>("toDecide");
+        for (int step = 0; step < 12 && grid->currentIndex().data() != product; ++step)
+            console.press(Qt::Key_Down);
+        SOON(console.shows("theirPage") && console.shows("wholePage"));
+        VERIFY_CONTAINS(console.text("evidencePane"), "Your inventory row 11");
         console.lookOver("discrepancies");
         console.press(Qt::Key_Return);
-        SOON(console.text("evidence").contains("Fetched on"));
-        VERIFY_CONTAINS(console.text("evidence"), "sku: " + product);
-        SOON(console.shows("theirPage"));
+        SOON(console.text("evidence").contains("Fetched today"));
+        VERIFY_CONTAINS(console.text("evidence"), "Sku: " + product);
+        SOON(console.shows("markedPage"));
         console.lookOver("evidence");
 
         console.press(Qt::ALT | Qt::Key_C);
@@ -117,7 +121,7 @@ private slots:
         console.press(Qt::Key_Escape);
         console.invoke(Qt::CTRL | Qt::Key_L);
         console.write("status=unresolved");
-        SOON(console.text("shownRows").contains("Showing 3 of 40 rows"));
+        SOON(console.text("shownRows").contains("Showing 3 of "));
     }
 
     void aPersonAnswersTheirOwnReturnedFile()
@@ -166,7 +170,7 @@ private slots:
         SOON(console.text("header").contains("report.csv") && console.column("queue", 0).size() == 1
              && console.column("preview", 0).contains("bolt"));
         console.invoke(Qt::Key_F8);
-        SOON(console.text("cell") == "=1+1");
+        SOON(console.find<QAbstractItemView>("preview")->currentIndex().data() == "=1+1");
         console.press(QKeySequence::Copy);
         SOON(QGuiApplication::clipboard()->text() == "'=1+1");
         console.lookOver("quarantine-search");

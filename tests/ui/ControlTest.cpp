@@ -32,13 +32,17 @@ private slots:
         must(demo.setUp());
         must(demo.runComparison(Demo::Care::Careful));
         Console console(demo.home());
+        console.pick("toDecide", 0, "00558");
+        console.invoke(Qt::Key_A);
         console.click("propose");
-        console.pick("pickedRows", 0, "00558");
         console.click("confirm");
         VERIFY_CONTAINS(console.text("problem"), "Row 1 has no supplier_value");
-        console.pick("pickedRows", 0, "00447");
+        console.press(Qt::Key_Escape);
+        console.invoke(QKeySequence::Undo);
+        console.invoke(Qt::SHIFT | Qt::Key_A);
+        SOON(console.text("propose") == "Propose 8 changes…");
+        console.click("propose");
         console.lookOver("propose");
-        console.choose("which", "differs");
         console.click("confirm");
         SOON(console.text("title").contains("new-prices.csv")
              && console.column("preview", 2).value(0) == "15.30");

@@ -105,10 +105,10 @@ private slots:
         }
         console.goTo("Review");
         site.report("item,ours,theirs,status\\na,1,2,differs\\nb,1,3,differs\\n");
-        SOON(console.column("preview", 0) == QStringList({"b", "a"}));
+        SOON(console.column("toDecide", 0) == QStringList({"b", "a"}));
         site.killExecutor();
         console.invoke(Qt::CTRL | Qt::Key_S);
-        SOON(console.text("caveat").contains("could not be sorted"));
+        SOON(console.text("caveat").contains("Some rows cannot be shown"));
         console.lookOver("failed-sort");
         console.goTo("Policies");
         console.invoke(Qt::CTRL | Qt::Key_E);
@@ -117,7 +117,7 @@ private slots:
         console.invoke(Qt::Key_F5);
         SOON(console.isEnabled("apply"));
         console.goTo("Review");
-        SOON(console.column("preview", 0) == QStringList({"a", "b"}) && !console.shows("caveat"));
+        SOON(console.column("toDecide", 0) == QStringList({"a", "b"}) && !console.shows("caveat"));
     }
 
     void copiedCellsStayTextInASpreadsheet()
@@ -135,7 +135,7 @@ private slots:
         QCOMPARE(makeFile(script.arg(copied->html().toUtf8().toHex())), "s:00123 s:'=1+1 s:-1.50");
     }
 
-    void filtersWidthsAndUnsentCommentsAreRemembered()
+    void filtersWidthsAndQueriesAreRemembered()
     {
         const KeyringHome site;
         site.report();
@@ -151,7 +151,7 @@ private slots:
             QTest::mouseMove(handle, handle->rect().center() + QPoint(60, 0));
             QTest::mouseRelease(handle, Qt::LeftButton);
             console.invoke(Qt::Key_F6);
-            console.invoke(Qt::CTRL | Qt::Key_M);
+            console.invoke(Qt::Key_Q);
             console.write("Why?\n");
             console.invoke(QKeySequence::Find);
             console.write("from:nobody");
@@ -165,7 +165,7 @@ private slots:
         SOON(console.column("preview", 0) == QStringList{"bolt"});
         QCOMPARE(console.find<QTableView>("preview")->columnWidth(0), 222);
         QCOMPARE(panes(console)->sizes().first(), 296);
-        VERIFY_CONTAINS(console.text("comments"), "Why?");
+        SOON(console.find<QTableView>("preview")->model()->headerData(0, Qt::Vertical) == "Queried · 1");
         console.chooseFromMenu("Filters", "Nobody's");
         QCOMPARE(console.text("search"), "from:nobody");
         console.goTo("Audit");
@@ -225,7 +225,7 @@ private slots:
         const KeyringHome site({.columns = kComparedColumns});
         site.report("item,ours,theirs,status\\n1,2,3,unresolved\\n");
         Console console(site.home(), "owner");
-        SOON(console.shows("count"));
+        SOON(console.column("toDecide", 0) == QStringList{"1"});
         console.press(Qt::CTRL | Qt::Key_7);
         console.invoke(Qt::CTRL | Qt::Key_E);
         console.invoke(Qt::ALT | Qt::Key_6);

@@ -20,12 +20,12 @@ class NoCodeTest : public QObject {
         SOON(console.find<QComboBox>(input + ".key")->count() > 0);
     }
 
-    /// Each row's product, values and status.
+    /// Each row's product, values and evidence.
     static QStringList reportIn(const Console& console)
     {
-        QStringList rows = console.column("preview", 0);
-        for (const int column : {1, 2, 5}) {
-            for (qsizetype row = 0; const QString& cell : console.column("preview", column))
+        QStringList rows = console.column("toDecide", 0);
+        for (const int column : {2, 3, 6}) {
+            for (qsizetype row = 0; const QString& cell : console.column("toDecide", column))
                 rows[row++] += '|' + cell;
         }
         return rows;
@@ -84,14 +84,12 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         VERIFY_CONTAINS(console.text("taskHeading"), "Spring prices, week 12");
 
         console.goTo("Review");
-        const QStringList expected{"AB-003|5.00|5.50|differs",    "ab 002|10.00|10.01|match",
-                                   "AB-006|3.00||unresolved",     "AB-004|1.00||duplicate",
-                                   "AB-004|1.10||duplicate",      "AB-004||1|duplicate",
-                                   "AB-005|7.25||only_ours",      "AB-007||2|only_theirs",
-                                   "AB-008|4.00|4.00|unresolved", "AB-001|1234.50|1234.5|match"};
-        QTRY_COMPARE_WITH_TIMEOUT(reportIn(console), expected, 30'000);
-        // The tolerance that was asked for excuses the cent.
-        QVERIFY(!console.text("counts").contains("contradictory"));
+        // The tolerance that was asked for excuses a cent, so neither match is among them.
+        const QStringList expected{"AB-006|3.00||! Unresolved",   "AB-008|4.00|4.00|! Unresolved",
+                                   "AB-004|1.00||! Listed again", "AB-004|1.10||! Listed again",
+                                   "AB-004||1|! Listed again",    "AB-005|7.25||! Not in their list",
+                                   "AB-007||2|! Not in our list", "AB-003|5.00|5.50|✓ Proven"};
+        QTRY_COMPARE_WITH_TIMEOUT(reportIn(console).join('\n'), expected.join('\n'), 30'000);
         console.lookOver("compared");
 
         console.goTo("Comparisons");
@@ -148,7 +146,9 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         console.click("confirm");
         console.goTo("Review");
         QTRY_COMPARE_WITH_TIMEOUT(reportIn(console),
-                                  (QStringList{"A1|2.00|2.50|differs", "A2||3|only_theirs"}), 60'000);
+                                  (QStringList{"A2||3|! Not in our list", "A1|2.00|2.50|✓ Proven"}), 60'000);
+        console.openTab("All rows 2");
+        SOON(console.column("preview", 5) == QStringList({"differs", "only_theirs"}));
         QCOMPARE(console.column("preview", 6).first(), web.url("/list.html"));
 
         console.goTo("Comparisons");

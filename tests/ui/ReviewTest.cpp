@@ -165,12 +165,12 @@ private slots:
         const QAbstractItemModelTester queueTester(console.window.findChild<ui::ListModel*>());
         QTest::keyClick(preview, Qt::Key_Down);
         QTest::keyClick(preview, Qt::Key_End, Qt::ControlModifier);
-        SOON(console.text("cell") == "59999");
+        SOON(preview->currentIndex().data() == "59999");
 
         site.run("open('outputs/notes.txt', 'w').write('hello')");
         SOON(console.column("queue", 0).size() == 2);
         VERIFY_CONTAINS(console.text("header"), "report.csv");
-        QCOMPARE(console.text("cell"), "59999");
+        QCOMPARE(preview->currentIndex().data(), "59999");
 
         console.type("search", "NOTES");
         SOON(console.text("header").contains("notes.txt"));

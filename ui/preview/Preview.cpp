@@ -43,6 +43,7 @@ Preview::Preview(Link& link)
     std::ranges::copy(paged, m_views.begin() + PictureTab);
     for (View* view : m_views)
         m_tabs->offer(view, {}, ViewTabs::Rank::Absent);
+    m_tabs->addControls(m_table, m_table->controls());
     for (const PagedView* view : paged)
         m_tabs->addControls(view, view->controls());
     for (int tab = TableTab; tab < TabCount; ++tab)

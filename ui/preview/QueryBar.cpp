@@ -1,15 +1,20 @@
 #include "preview/QueryBar.h"
 
 #include "base/Text.h"
+#include "base/Tr.h"
 #include "base/Units.h"
+#include "theme/ButtonLook.h"
 #include "theme/Wording.h"
 #include "widgets/CommandAction.h"
+#include "widgets/Layouts.h"
+#include "widgets/Paragraph.h"
+#include "widgets/SearchField.h"
+#include "wording/PlainWords.h"
 #include "wording/Summaries.h"
 
 #include <QBoxLayout>
-#include <QGridLayout>
-#include <QPainter>
-#include <QToolButton>
+#include <QKeyEvent>
+#include <QPushButton>
 
 #include <ranges>
 
@@ -19,111 +24,96 @@ namespace {
 
 constexpr qsizetype kMostStatusesShown = 6;
 constexpr qsizetype kMaxStatusChars = 16;
-constexpr int kCountsInRow = 4;
-
-/// A count that can be pressed, washed with its tone.
-class CountButton : public QToolButton {
-public:
-    CountButton(const QString& words, Tone tone)
-        : m_words(words)
-        , m_tone(tone)
-    {
-        named(this, "count", words);
-        setText(QString(words).replace('&', "&&"));
-        setCheckable(true);
-        setFocusPolicy(Qt::NoFocus);
-    }
-
-    QSize sizeHint() const override { return fontMetrics().size(0, m_words) + QSize(18, 8); }
-    QSize minimumSizeHint() const override { return {24, sizeHint().height()}; }
-
-protected:
-    void paintEvent(QPaintEvent*) override
-    {
-        QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(isChecked() ? QPen(palette().text(), 1.5) : Qt::NoPen);
-        painter.setBrush(washOf(m_tone == Tone::Plain ? Tone::Muted : m_tone));
-        painter.drawRoundedRect(QRectF(rect()).adjusted(1, 1, -1, -1), height() / 2.0 - 1,
-                                height() / 2.0 - 1);
-        painter.setPen(colourOf(m_tone));
-        painter.drawText(rect(), Qt::AlignCenter,
-                         fontMetrics().elidedText(m_words, Qt::ElideRight, width() - 8));
-    }
-
-private:
-    QString m_words;
-    Tone m_tone;
-};
-
-QLineEdit* queryField(const QString& name, const QString& spokenName, const QString& hint, Icon icon)
-{
-    auto* field = named(new QLineEdit, name, spokenName);
-    field->setPlaceholderText(hint);
-    field->setClearButtonEnabled(true);
-    field->addAction(iconOf(icon), QLineEdit::LeadingPosition);
-    return field;
-}
 
 } // namespace
 
-QueryBar::QueryBar(RowModel* model, RowGrid* grid)
-    : m_model(model)
+QueryBar::QueryBar(RowGrid* grid)
+    : m_model(grid->rows())
     , m_grid(grid)
-    , m_filter(queryField("filter", Tr::tr("Filter the rows"), Tr::tr("Filter: words, or column>10"),
-                          Icon::Filter))
-    , m_find(queryField("find", Tr::tr("Find in the file"), Tr::tr("Find"), Icon::Search))
+    , m_counts(rowOf({}, 6))
+    , m_opener(named(new QPushButton(iconOf(Icon::Search), Tr::tr("Filter rows")), "openFilter",
+                     Tr::tr("Filter rows")))
+    , m_filter(new SearchField("filter", Tr::tr("Words, or price>10")))
+    , m_filterControl(rowOf({styled(m_opener, ButtonLook::Quiet), m_filter}, 0))
+    , m_find(new SearchField("find", Tr::tr("Find in the file")))
     , m_state(named(new Paragraph, "shownRows", Tr::tr("Which rows are shown")))
 {
     m_counts->setObjectName("counts");
-    (new QVBoxLayout(m_counts))->setContentsMargins({});
-    m_counts->layout()->setSpacing(2);
-    auto* fields = new QHBoxLayout;
-    fields->setSpacing(6);
-    fields->addWidget(m_filter, 2);
-    fields->addWidget(m_find, 1);
-    auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(6, 6, 6, 2);
-    layout->setVerticalSpacing(4);
-    layout->setHorizontalSpacing(10);
-    layout->addWidget(m_counts, 0, 0);
-    layout->addLayout(fields, 1, 0);
-    layout->addWidget(m_state, 2, 0, 1, 2);
-    layout->addWidget(m_chart, 0, 1, 2, 1, Qt::AlignBottom);
-    layout->setColumnStretch(0, 1);
+    m_filterControl->setParent(this);
+    m_filter->setAccessibleName(Tr::tr("Filter rows"));
+    m_opener->setFocusPolicy(Qt::NoFocus);
+    for (SearchField* field : {m_filter, m_find}) {
+        field->setFixedWidth(dp(200));
+        field->installEventFilter(this);
+    }
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(dp(20), dp(6), dp(20), dp(6));
+    layout->setSpacing(0);
+    layout->addWidget(rowOf({m_counts, nullptr, m_chart, m_find}, 12));
+    layout->addWidget(m_state);
 
-    m_typing.setSingleShot(true);
-    connect(&m_typing, &QTimer::timeout, this, &QueryBar::filter);
-    connect(m_filter, &QLineEdit::textChanged, this, [this] { m_typing.start(200ms); });
+    connect(m_filter, &SearchField::settled, this, &QueryBar::filter);
     connect(m_filter, &QLineEdit::returnPressed, grid, qOverload<>(&QWidget::setFocus));
     connect(m_find, &QLineEdit::returnPressed, this, [this] { find(1); });
-    connect(model, &RowModel::queryMoved, this, &QueryBar::refresh);
+    connect(m_model, &RowModel::queryMoved, this, &QueryBar::refresh);
     connect(grid, &RowGrid::told, this,
-            [this](const QString& words) { m_state->display(marked(Tone::Warning, words), Tone::Warning); });
+            [this](const QString& words) { tell(marked(Tone::Warning, words), Tone::Warning); });
     addShortcuts();
+    showFields();
 }
 
+/// They belong to the grid, since this bar comes and goes.
 void QueryBar::addShortcuts()
 {
-    addShortcut(this, Tr::tr("Filter the rows"), Qt::CTRL | Qt::Key_L, [this] { focusAndSelect(m_filter); });
-    addShortcut(this, Tr::tr("Show the next group of rows"), Qt::CTRL | Qt::Key_G,
+    const auto open = [this](SearchField* field) {
+        showFields(field);
+        focusAndSelect(field);
+    };
+    QAction* filterRows
+        = addShortcut(m_grid, Tr::tr("Filter rows"), Qt::CTRL | Qt::Key_L, [=, this] { open(m_filter); });
+    connect(m_opener, &QPushButton::clicked, filterRows, &QAction::trigger);
+    addShortcut(m_grid, Tr::tr("Show the next group of rows"), Qt::CTRL | Qt::Key_G,
                 [this] { choose(m_chosen + 1 < std::ssize(m_groups) ? m_chosen + 1 : -1); });
-    addShortcut(this, Tr::tr("Sort by this column"), Qt::CTRL | Qt::Key_S,
-                [this] { m_grid->sortByNext(std::max(m_grid->currentIndex().column(), 0)); });
-    addShortcut(this, Tr::tr("Find in the file"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
-                [this] { focusAndSelect(m_find); });
-    addShortcut(this, Tr::tr("Find the next"), Qt::Key_F3, [this] { find(1); });
-    addShortcut(this, Tr::tr("Find the previous"), Qt::SHIFT | Qt::Key_F3, [this] { find(-1); });
-    addShortcut(m_grid, Tr::tr("Copy the cells as text"), QKeySequence::Copy, [this] {
-        m_grid->copySelection();
-    })->setShortcutContext(Qt::WidgetShortcut);
+    QAction* sort = addShortcut(m_grid, Tr::tr("Sort by this column"), Qt::CTRL | Qt::Key_S,
+                                [this] { m_grid->sortByNext(std::max(m_grid->currentIndex().column(), 0)); });
+    QAction* findWords = addShortcut(m_grid, Tr::tr("Find in the file"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
+                                     [=, this] { open(m_find); });
+    for (const int step : {1, -1})
+        addShortcut(m_grid, step > 0 ? Tr::tr("Find the next") : Tr::tr("Find the previous"),
+                    step > 0 ? QKeySequence(Qt::Key_F3) : QKeySequence(Qt::SHIFT | Qt::Key_F3),
+                    [=, this] { m_find->text().isEmpty() ? open(m_find) : find(step); });
+    QAction* copy
+        = addShortcut(m_grid, Tr::tr("Copy"), QKeySequence::Copy, [this] { m_grid->copySelection(); });
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    m_grid->offer({copy, sort, filterRows, findWords});
+}
+
+bool QueryBar::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::FocusOut)
+        QMetaObject::invokeMethod(this, [this] { showFields(); }, Qt::QueuedConnection);
+    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape)
+        m_grid->setFocus();
+    return QWidget::eventFilter(watched, event);
+}
+
+/// A field is on show only while it is in use.
+void QueryBar::showFields(const SearchField* wanted)
+{
+    for (SearchField* field : {m_filter, m_find})
+        field->setVisible(field == wanted || field->hasFocus() || !field->text().isEmpty());
+    m_opener->setVisible(m_filter->isHidden());
+    setHidden(m_groups.empty() && m_find->isHidden() && m_state->toPlainText().isEmpty());
 }
 
 void QueryBar::clear()
 {
-    m_filter->clear();
-    m_typing.stop();
+    for (SearchField* field : {m_filter, m_find}) {
+        const QSignalBlocker quiet(field);
+        field->clear();
+    }
     m_chosen = -1;
+    showFields();
 }
 
 std::vector<QueryBar::Group> QueryBar::groupsOf(const TableSummary& summary)
@@ -131,13 +121,13 @@ std::vector<QueryBar::Group> QueryBar::groupsOf(const TableSummary& summary)
     std::vector<Group> groups;
     groups.reserve(summary.marked.size() + kMostStatusesShown);
     for (const auto& [mark, count] : summary.marked)
-        groups.push_back({symbolOfMark(mark) + QString("%L1 %2").arg(count).arg(describeMark(mark)),
-                          toneOfMark(mark), mark});
+        groups.push_back(
+            {symbolOfMark(mark) + QString("%1 %L2").arg(capitalised(describeMark(mark))).arg(count), mark});
     for (const StatusCount& each : summary.statuses | std::views::take(kMostStatusesShown)) {
-        const QString name
-            = each.status.isEmpty() ? Tr::tr("blank") : visible(each.status.left(kMaxStatusChars));
+        const QString name = each.status.isEmpty() ? Tr::tr("Blank")
+                                                   : visible(plainStatus(each.status.left(kMaxStatusChars)));
         if (each.status != "unresolved")
-            groups.push_back({.words = QString("%L1 %2").arg(each.count).arg(name), .status = each.status});
+            groups.push_back({.words = name + QString(" %L1").arg(each.count), .status = each.status});
     }
     return groups;
 }
@@ -145,49 +135,53 @@ std::vector<QueryBar::Group> QueryBar::groupsOf(const TableSummary& summary)
 void QueryBar::refresh()
 {
     const TableSummary& summary = m_model->summary();
-    showGroups(groupsOf(summary));
-    m_chart->display(summary.spread);
+    // The rows to decide are few and in order already.
+    const bool hasEveryRow = m_model->query().scope == RowScope::All;
+    showGroups(hasEveryRow ? groupsOf(summary) : std::vector<Group>());
+    m_chart->display(hasEveryRow ? summary.spread : std::vector<qint64>());
     QStringList parts;
     if (m_model->query().leavesOutRows())
-        parts << Tr::tr("Showing %L1 of %2.").arg(m_model->rowCount()).arg(counted(summary.rowCount, "row"));
+        parts << Tr::tr("Showing %L1 of %2.")
+                     .arg(m_model->rowCount())
+                     .arg(counted(summary.stakes ? summary.stakes->toDecide : summary.rowCount, "row"));
     for (const Condition& each : m_model->query().conditions) {
         if (each.column >= 0 && summary.columns.contains(each.text, Qt::CaseInsensitive))
             parts << Tr::tr("A filter cannot compare two columns, so “%1” is taken as a word.")
                          .arg(visible(each.text));
     }
-    if (!summary.tolerance.isEmpty())
+    if (hasEveryRow && !summary.tolerance.isEmpty())
         parts << Tr::tr("A match may differ by up to %1.").arg(summary.tolerance);
     if (m_model->showsChanges())
         parts << describeChanges(summary);
     // A small table is answered at once, and a line that came and went would shake the grid.
     constexpr qint64 kAnsweredAtOnce = 20'000;
     if (!m_model->isAnswering() || m_model->rowsInFile() > kAnsweredAtOnce)
-        m_state->display(m_model->isAnswering() ? Tr::tr("Going through the whole file…")
-                                                : parts.join(' ').trimmed(),
-                         Tone::Muted);
+        tell(m_model->isAnswering() ? Tr::tr("Going through the whole file…") : parts.join(' ').trimmed(),
+             Tone::Muted);
+}
+
+void QueryBar::tell(const QString& words, Tone tone)
+{
+    m_state->display(words, tone);
+    showFields();
 }
 
 void QueryBar::showGroups(const std::vector<Group>& groups)
 {
     if (std::exchange(m_groups, groups) != groups) {
-        qDeleteAll(m_counts->findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
-        QHBoxLayout* row = nullptr;
+        qDeleteAll(m_counts->findChildren<QPushButton*>());
         for (qsizetype at = 0; at < std::ssize(groups); ++at) {
-            if (at % kCountsInRow == 0) {
-                auto* line = new QWidget;
-                row = new QHBoxLayout(line);
-                row->setContentsMargins({});
-                row->setSpacing(3);
-                row->addStretch(1);
-                m_counts->layout()->addWidget(line);
-            }
-            auto* button = new CountButton(groups[at].words, groups[at].tone);
-            connect(button, &QToolButton::clicked, this, [this, at] { choose(at == m_chosen ? -1 : at); });
-            row->insertWidget(row->count() - 1, button);
+            auto* pill = named(new QPushButton(QString(groups[at].words).replace('&', "&&")), "count",
+                               groups[at].words);
+            styled(pill, ButtonLook::Pill)->setCheckable(true);
+            pill->setFocusPolicy(Qt::NoFocus);
+            pill->setMinimumWidth(dp(24));
+            connect(pill, &QPushButton::clicked, this, [this, at] { choose(at == m_chosen ? -1 : at); });
+            m_counts->layout()->addWidget(pill);
         }
     }
-    for (qsizetype at = 0; QToolButton * button : m_counts->findChildren<QToolButton*>())
-        button->setChecked(at++ == m_chosen);
+    for (qsizetype at = 0; QPushButton * pill : m_counts->findChildren<QPushButton*>())
+        pill->setChecked(at++ == m_chosen);
     m_counts->setVisible(!groups.empty());
 }
 
@@ -207,14 +201,13 @@ void QueryBar::filter()
         query.conditions.push_back({m_model->summary().statusColumn, Condition::Test::Is, *group.status});
     if (query != m_model->query() || m_model->hasFailures())
         m_model->setQuery(query);
+    showFields();
 }
 
 void QueryBar::find(int step)
 {
-    if (m_find->text().isEmpty()) {
-        m_find->setFocus();
+    if (m_find->text().isEmpty())
         return;
-    }
     const int from = m_grid->currentIndex().isValid() ? m_grid->currentIndex().row() + step : 0;
     m_model->find(m_find->text(), from, step < 0, [this](const QModelIndex& found) {
         refresh();

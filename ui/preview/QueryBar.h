@@ -1,29 +1,33 @@
 #pragma once
 
-#include "policies/Fields.h"
 #include "preview/RowGrid.h"
-#include "preview/RowModel.h"
 #include "preview/SpreadChart.h"
-#include "widgets/Paragraph.h"
 
-#include <QLineEdit>
+class QPushButton;
 
 namespace countersign::ui {
 
-/// Above a grid: its counts, each of which shows only those rows, their spread, and fields to filter and
-/// find.
+class Paragraph;
+class SearchField;
+
+/// Above a grid, while it has anything to show: counts that each leave only those rows, their spread, and a
+/// field to find with.
 class QueryBar : public QWidget {
 public:
-    QueryBar(RowModel* model, RowGrid* grid);
+    explicit QueryBar(RowGrid* grid);
 
+    /// "Filter rows", which becomes a field when it is wanted. The caller gives it a place.
+    QWidget* filterControl() const { return m_filterControl; }
     /// Empties the fields, for another table or to show every row.
     void clear();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     /// One of the counts.
     struct Group {
         QString words;
-        Tone tone = Tone::Plain;
         RowMark mark = RowMark::None;
         std::optional<QString> status;
 
@@ -33,21 +37,24 @@ private:
     static std::vector<Group> groupsOf(const TableSummary& summary);
     void addShortcuts();
     void refresh();
+    void tell(const QString& words, Tone tone);
     void showGroups(const std::vector<Group>& groups);
+    void showFields(const SearchField* wanted = nullptr);
     void choose(qsizetype group);
     void filter();
     void find(int step);
 
     RowModel* m_model;
     RowGrid* m_grid;
-    QWidget* m_counts = new QWidget;
+    QWidget* m_counts;
     SpreadChart* m_chart = new SpreadChart;
-    QLineEdit* m_filter;
-    QLineEdit* m_find;
+    QPushButton* m_opener;
+    SearchField* m_filter;
+    QWidget* m_filterControl;
+    SearchField* m_find;
     Paragraph* m_state;
     std::vector<Group> m_groups;
     qsizetype m_chosen = -1;
-    QTimer m_typing;
 };
 
 } // namespace countersign::ui

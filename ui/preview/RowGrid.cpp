@@ -2,10 +2,14 @@
 
 #include "base/Tr.h"
 #include "base/Units.h"
+#include "preview/RowDelegate.h"
 #include "widgets/Clipboard.h"
+#include "widgets/CommandAction.h"
 
-#include <QFrame>
 #include <QHeaderView>
+#include <QKeyEvent>
+#include <QMenu>
+#include <QPainter>
 #include <QScopedValueRollback>
 
 namespace countersign::ui {
@@ -22,25 +26,17 @@ constexpr int kMostRowsCopied = 10'000;
 RowGrid::RowGrid(RowModel* model, Preferences& preferences)
     : m_model(model)
     , m_preferences(preferences)
+    , m_menu(new QMenu(this))
 {
+    RowDelegate::dress(this);
     setModel(model);
-    setFrameShape(QFrame::NoFrame);
-    setWordWrap(false);
-    setAlternatingRowColors(true);
-    setTabKeyNavigation(false);
-    setCornerButtonEnabled(false);
     setSelectionMode(ContiguousSelection);
-    setHorizontalScrollMode(ScrollPerPixel);
+    fillWhenShown(m_menu, [this] { return m_offered; });
     QHeaderView* header = horizontalHeader();
     // To paint a heading, Qt asks whether each row under it is selected, unless the header has a selection of
     // its own.
     header->setSelectionModel(new QItemSelectionModel(model, this));
     disconnect(header, &QHeaderView::sectionPressed, this, nullptr);
-    header->setHighlightSections(false);
-    header->setTextElideMode(Qt::ElideRight);
-    verticalHeader()->setHighlightSections(false);
-    verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
 
     connect(header, &QHeaderView::sectionClicked, this, &RowGrid::sortByNext);
     connect(header, &QHeaderView::sectionResized, this, [this](int column, int, int width) {
@@ -53,8 +49,12 @@ RowGrid::RowGrid(RowModel* model, Preferences& preferences)
     connect(model, &RowModel::queryMoved, this, &RowGrid::showOrder);
     connect(model, &RowModel::modelAboutToBeReset, this, [this] { m_fitted.clear(); });
     connect(model, &RowModel::pageLoaded, this, [this](int page) {
-        if (page == 0 && m_fitted.isEmpty())
-            fitColumns();
+        if (page != 0 || !m_fitted.isEmpty())
+            return;
+        const QScopedValueRollback fitting(m_isFitting, true);
+        m_fitted = widthsKey();
+        fitColumns();
+        horizontalHeader()->viewport()->update();
     });
 }
 
@@ -64,11 +64,11 @@ void RowGrid::sortByNext(int column)
         return;
     TableQuery query = m_model->query();
     const qint64 chosen = m_model->queryColumnOf(column);
-    const bool beginsDescending
-        = m_model->summary().hasDiscrepancies() && chosen >= m_model->columnCount() - 2;
-    if (std::exchange(query.sortColumn, chosen) != chosen)
+    const TableSummary& summary = m_model->summary();
+    const bool beginsDescending = summary.hasDiscrepancies() && chosen >= summary.columns.size() - 2;
+    if (chosen >= 0 && std::exchange(query.sortColumn, chosen) != chosen)
         query.isDescending = beginsDescending;
-    else if (std::exchange(query.isDescending, !beginsDescending) != beginsDescending)
+    else if (chosen < 0 || std::exchange(query.isDescending, !beginsDescending) != beginsDescending)
         query.sortColumn = -1;
     m_model->setQuery(query);
 }
@@ -88,26 +88,65 @@ void RowGrid::keyPressEvent(QKeyEvent* event)
     event->matches(QKeySequence::Copy) ? copySelection() : QTableView::keyPressEvent(event);
 }
 
+void RowGrid::goToRow(int row)
+{
+    const QModelIndex index = m_model->index(row, std::max(currentIndex().column(), 0));
+    const auto how
+        = selectionBehavior() == SelectRows ? QItemSelectionModel::Rows : QItemSelectionModel::NoUpdate;
+    if (index.isValid())
+        selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | how);
+}
+
+void RowGrid::offer(const QList<QAction*>& commands)
+{
+    m_offered = m_offered.isEmpty() ? commands : commands + QList<QAction*>{nullptr} + m_offered;
+}
+
+void RowGrid::contextMenuEvent(QContextMenuEvent* event)
+{
+    m_menu->popup(event->reason() == QContextMenuEvent::Mouse
+                      ? event->globalPos()
+                      : viewport()->mapToGlobal(visualRect(currentIndex()).bottomLeft()));
+}
+
+void RowGrid::currentChanged(const QModelIndex& current, const QModelIndex& previous)
+{
+    QTableView::currentChanged(current, previous);
+    viewport()->update(); // The whole of the current row looks different.
+}
+
+/// Each row's line runs on past its last value.
+void RowGrid::paintEvent(QPaintEvent* event)
+{
+    QTableView::paintEvent(event);
+    QPainter painter(viewport());
+    const int end = horizontalHeader()->length() - horizontalHeader()->offset();
+    for (int row = rowAt(0); row >= 0 && row < m_model->rowCount() && rowViewportPosition(row) < height();
+         ++row)
+        painter.fillRect(end, rowViewportPosition(row) + rowHeight(row) - 1, width(), 1, colours().line);
+}
+
 /// The view's own fitting would look at a thousand rows, and so fetch them.
+int RowGrid::fittingWidthOf(int column) const
+{
+    const QString heading = m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().left(80);
+    int width = QFontMetrics(fontOf(TextStyle::SmallMedium)).horizontalAdvance(heading) + dp(32);
+    for (int row = 0; row < std::min(m_model->rowCount(), kFittedRows); ++row)
+        width = std::max(width, RowDelegate::widthOf(m_model->index(row, column)) + dp(8));
+    return std::min(width, dp(kWidestColumn)) + RowDelegate::indentOf(this, column);
+}
+
 void RowGrid::fitColumns()
 {
-    const QScopedValueRollback fitting(m_isFitting, true);
-    m_fitted = widthsKey();
     const QJsonObject chosen = m_preferences.object(m_fitted);
-    const auto widthOf = [this](const QVariant& text) {
-        return fontMetrics().horizontalAdvance(text.toString().left(80)) + 16;
-    };
-    for (int column = 0; column < std::min(m_model->columnCount(), kFittedColumns); ++column) {
-        int width = widthOf(m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole)) + 6;
-        for (int row = 0; row < std::min(m_model->rowCount(), kFittedRows); ++row)
-            width = std::max(width, widthOf(m_model->index(row, column).data()));
-        setColumnWidth(column, chosen[QString::number(column)].toInt(std::min(width, kWidestColumn)));
-    }
+    for (int column = 0; column < std::min(m_model->columnCount(), kFittedColumns); ++column)
+        setColumnWidth(column, chosen[QString::number(column)].toInt(fittingWidthOf(column)));
 }
 
 void RowGrid::showOrder()
 {
-    const int column = m_model->columnShowing(m_model->query().sortColumn);
+    const qint64 sorted = m_model->query().sortColumn;
+    const int column = sorted < 0 ? -1 : m_model->columnShowing(sorted);
     horizontalHeader()->setSortIndicatorShown(column >= 0);
     horizontalHeader()->setSortIndicator(column, m_model->query().isDescending ? Qt::DescendingOrder
                                                                                : Qt::AscendingOrder);

@@ -1,12 +1,7 @@
 #include "preview/RowModel.h"
 
-#include "base/Text.h"
 #include "base/Tr.h"
-#include "theme/Wording.h"
-#include "wording/Summaries.h"
-
-#include <QApplication>
-#include <QRegularExpression>
+#include "preview/RowMarks.h"
 
 #include <algorithm>
 #include <numeric>
@@ -18,50 +13,18 @@ namespace {
 constexpr qint64 kMaxRowsPerPage = 250;
 constexpr qsizetype kCachedPages = 128;
 constexpr qsizetype kMaxWantedPages = 64;
-/// A larger file shows its first rows while it is being sorted.
-constexpr qint64 kSortedAtOnceBytes = 4 * kMiB;
+/// A larger file shows its first rows while the rest are gone through.
+constexpr qint64 kStudiedAtOnceBytes = 4 * kMiB;
 
-QString shortened(const QString& text)
+/// A row that comes straight from the file is known by its position.
+RowNote noteIn(const Page* page, int at, int position, bool isStudied)
 {
-    return text.size() > RowModel::kMaxCellChars ? visible(text.left(RowModel::kMaxCellChars)) + u'…'
-                                                 : visible(text);
-}
-
-bool looksLikeQuantity(const QString& text)
-{
-    static const QRegularExpression quantity(R"(\A[+-]?(0|[1-9][0-9]*)([.,][0-9]+)?%?\z)");
-    return quantity.match(text).hasMatch();
-}
-
-QString wholeTextOf(const QString& text, const RowNote& note, int column, bool isRevealed)
-{
-    QStringList lines{text};
-    if (const QString shown = note.shown.value(column); !shown.isEmpty())
-        lines = {Tr::tr("Stored: %1").arg(text), Tr::tr("Shown as: %1").arg(shown)};
-    if (note.before.contains(column))
-        lines << Tr::tr("It was: %1").arg(note.before[column]);
-    if (note.cells.contains(column))
-        lines << Tr::tr("Formula: %1").arg(note.cells[column]);
-    if (note.disguised.contains(column))
-        lines << Tr::tr("A spreadsheet would show this as another value.");
-    else if (isRevealed)
-        lines << Tr::tr("A spreadsheet would not show this.");
-    if (note.mark == RowMark::Contradiction)
-        lines << Tr::tr("This row's own values, its input or its source say otherwise.");
-    if (note.mark == RowMark::Unproven)
-        lines << Tr::tr("Nothing confirms this row.");
-    return lines.join('\n');
-}
-
-/// As its format shows it, unless that would keep the reviewer from seeing what is stored.
-QString formatted(const QString& text, const RowNote& note, int column)
-{
-    const QString shown = note.shown.value(column);
-    if (shown.isEmpty())
-        return text;
-    if (note.disguised.contains(column))
-        return Tr::tr("%1 (stored: %2)").arg(shown, text);
-    return note.unseen.contains(column) || note.before.contains(column) ? text : shown;
+    RowNote note = page && at < std::ssize(page->notes) ? page->notes[at] : RowNote();
+    if (!isStudied) {
+        note.row = position;
+        note.number = note.number > 0 ? note.number : position + 1;
+    }
+    return note;
 }
 
 } // namespace
@@ -75,7 +38,7 @@ RowModel::RowModel(Link& link, QObject* parent)
     connect(&m_fetchSoon, &QTimer::timeout, this, &RowModel::fetchNext);
 }
 
-void RowModel::display(const Subject& subject, int sheet)
+void RowModel::display(const Subject& subject, int sheet, RowScope scope)
 {
     m_subject = subject;
     m_sheet = sheet;
@@ -90,21 +53,21 @@ void RowModel::display(const Subject& subject, int sheet)
     const qint64 bytesPerRow = subject.size / std::max<qint64>(m_table.rowCount, 1) + 16 * m_table.width + 1;
     m_rowsPerPage = static_cast<int>(std::clamp<qint64>(kMaxPageBytes / bytesPerRow, 1, kMaxRowsPerPage));
 
-    const bool isStudied = subject.compares || !subject.against.isEmpty();
-    const bool showsFileFirst
-        = !isStudied || (subject.against.isEmpty() && subject.size > kSortedAtOnceBytes);
+    const bool hasEveryRow = subject.against.isEmpty() && scope == RowScope::All;
+    const bool isStudied = subject.compares || !hasEveryRow;
+    const bool showsFileFirst = !isStudied || (hasEveryRow && subject.size > kStudiedAtOnceBytes);
     TableSummary plain{.rowCount = m_table.rowCount, .columns = m_table.columns};
     plain.columns.resize(m_table.width);
     m_errand.request_stop();
     m_isAnswering = false;
-    m_wantedQuery = {};
+    m_wantedQuery = {.scope = scope};
     m_failedQuery.reset();
     restart(showsFileFirst ? m_table.rowCount : 0, plain, std::nullopt);
     if (m_rowCount > 0) { // It is on its way while the view lays itself out.
         m_wantedPages.append(0);
         fetchNext();
     }
-    isStudied ? setQuery(subject.compares ? largestFirst(m_table) : TableQuery()) : emit queryMoved();
+    isStudied ? setQuery({.scope = scope}) : emit queryMoved();
 }
 
 void RowModel::setQuery(const TableQuery& query)
@@ -125,13 +88,13 @@ void RowModel::setQuery(const TableQuery& query)
                 restart(answer->count, answer->summary, query);
                 store(0, answer->page);
             } else {
-                if (!m_shownQuery && m_subject.against.isEmpty() && m_rowCount == 0)
+                if (!m_shownQuery && m_subject.against.isEmpty() && query.scope == RowScope::All
+                    && m_rowCount == 0)
                     restart(m_table.rowCount, m_summary, std::nullopt);
                 m_failedQuery = query;
-                m_wantedQuery = m_shownQuery.value_or(TableQuery());
+                m_wantedQuery = m_shownQuery.value_or(TableQuery{.scope = query.scope});
                 m_fetchSoon.start();
-                emit queryFailed(answer ? Tr::tr("The inspector's answer is incomplete.")
-                                        : answer.error().message);
+                emit queryFailed(answer ? Tr::tr("The answer was incomplete.") : answer.error().message);
             }
             emit queryMoved();
         });
@@ -148,15 +111,46 @@ void RowModel::restart(qint64 rows, const TableSummary& summary, const std::opti
     m_rowCount = rows;
     m_summary = summary;
     m_shownQuery = query;
-    m_columns.resize(m_summary.columns.size());
-    std::iota(m_columns.begin(), m_columns.end(), 0);
+    m_columns = arrangeColumns();
+    endResetModel();
+}
+
+std::vector<qint64> RowModel::arrangeColumns() const
+{
+    std::vector<qint64> columns(m_summary.columns.size());
+    std::iota(columns.begin(), columns.end(), 0);
     if (m_summary.hasDiscrepancies()) {
-        const auto next = std::rotate(m_columns.begin() + m_summary.theirColumn + 1, m_columns.end() - 2,
-                                      m_columns.end());
-        std::stable_partition(next, m_columns.end(),
+        const auto next
+            = std::rotate(columns.begin() + m_summary.theirColumn + 1, columns.end() - 2, columns.end());
+        std::stable_partition(next, columns.end(),
                               [this](qint64 column) { return column == m_summary.statusColumn; });
     }
-    endResetModel();
+    return columns;
+}
+
+void RowModel::showMarks(const RowMarks* marks)
+{
+    m_marks = marks;
+    connect(marks, &RowMarks::changed, this, [this] {
+        if (rowCount() == 0 || columnCount() == 0)
+            return;
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {Qt::DisplayRole});
+        emit headerDataChanged(Qt::Vertical, 0, 0);
+    });
+}
+
+const MarkedRow* RowModel::markOf(int row) const
+{
+    const auto place = m_marks && m_marks->file() == file() ? placeOf(row) : std::nullopt;
+    return place ? m_marks->sheet().find(place->table, place->row) : nullptr;
+}
+
+const QStringList* RowModel::valuesOf(int row) const
+{
+    const Page* fetched = m_pages.object(row / m_rowsPerPage);
+    if (!fetched)
+        want(row / m_rowsPerPage);
+    return fetched ? &fetched->rows[row % m_rowsPerPage] : nullptr;
 }
 
 int RowModel::columnShowing(qint64 queryColumn) const
@@ -165,13 +159,68 @@ int RowModel::columnShowing(qint64 queryColumn) const
     return found == m_columns.end() ? -1 : static_cast<int>(found - m_columns.begin());
 }
 
+bool RowModel::hasPlaces() const
+{
+    return m_subject.file.member < 0 && (!m_table.isText || m_subject.against.isEmpty());
+}
+
 std::optional<RowPlace> RowModel::placeOf(int row) const
 {
     const RowNote note = noteOf(row);
-    if (row < 0 || note.row < 0 || m_subject.file.member >= 0
-        || (m_table.isText && !m_subject.against.isEmpty()))
+    if (row < 0 || note.row < 0 || !hasPlaces())
         return std::nullopt;
     return RowPlace{m_sheet, note.row, note.number};
+}
+
+void RowModel::fetchPlaces(const QItemSelection& selection,
+                           const std::function<void(const std::vector<RowPlace>&)>& fetched)
+{
+    std::vector<RowPlace> places;
+    std::vector<std::pair<int, Fetch>> fetches;
+    for (const QItemSelectionRange& range : hasPlaces() ? selection : QItemSelection()) {
+        bool hasCome = true;
+        for (int page = range.top() / m_rowsPerPage; page <= range.bottom() / m_rowsPerPage; ++page)
+            hasCome = hasCome && m_pages.contains(page);
+        if (!hasCome)
+            fetches.emplace_back(range.top(), fetchOf(range.top(), range.height()));
+        for (int row = range.top(); hasCome && row <= range.bottom(); ++row) {
+            if (const auto place = placeOf(row))
+                places.push_back(*place);
+        }
+    }
+    if (fetches.empty()) {
+        fetched(places);
+        return;
+    }
+    const auto fetchRest = [fetches, places, sheet = m_sheet, isStudied = m_shownQuery.has_value()](
+                               Client& client) -> Result<std::vector<RowPlace>> {
+        std::vector<RowPlace> all = places;
+        for (const auto& [first, fetch] : fetches) {
+            const Page page = TRY(fetch(client));
+            for (int at = 0; at < std::ssize(page.rows); ++at) {
+                if (const RowNote note = noteIn(&page, at, first + at, isStudied); note.row >= 0)
+                    all.push_back({sheet, note.row, note.number});
+            }
+        }
+        return all;
+    };
+    m_link.run(this, fetchRest, [this, fetched, asked = file()](const Result<std::vector<RowPlace>>& all) {
+        if (!all)
+            emit queryFailed(all.error().message);
+        else if (asked == file())
+            fetched(*all);
+    });
+}
+
+int RowModel::rowShowing(qint64 rowInFile) const
+{
+    for (const int page : m_pages.keys()) {
+        for (int row = page * m_rowsPerPage; row < std::min((page + 1) * m_rowsPerPage, rowCount()); ++row) {
+            if (noteOf(row).row == rowInFile)
+                return row;
+        }
+    }
+    return -1;
 }
 
 QueryRequest RowModel::queryOf(qint64 first, qint64 count, const TableQuery& query) const
@@ -207,7 +256,8 @@ void RowModel::find(const QString& text, int from, bool backwards,
         this, [file = m_subject.file, wanted](Client& client) { return file.queryTable(client, wanted); },
         [this, found](const Result<QueryResult>& answer) {
             if (answer)
-                found(index(static_cast<int>(answer->foundRow), columnShowing(answer->foundColumn)));
+                found(index(static_cast<int>(answer->foundRow),
+                            std::max(columnShowing(answer->foundColumn), 0)));
             else
                 emit queryFailed(answer.error().message);
         });
@@ -249,88 +299,10 @@ int RowModel::columnCount(const QModelIndex& parent) const
     return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
 }
 
-QVariant RowModel::data(const QModelIndex& index, int role) const
-{
-    const bool needsText = role == Qt::DisplayRole || role == Qt::TextAlignmentRole || role == kWholeTextRole;
-    if (!index.isValid() || (!needsText && role != Qt::BackgroundRole))
-        return {};
-    const RowNote note = noteOf(index.row());
-    const int column = static_cast<int>(m_columns[index.column()]);
-    if (!needsText) {
-        const Tone tone = toneOfCell(note, column);
-        return tone == Tone::Muted ? QVariant() : washOf(tone);
-    }
-
-    const int page = index.row() / m_rowsPerPage;
-    const Page* fetched = m_pages.object(page);
-    if (!fetched) {
-        want(page);
-        return role != Qt::DisplayRole ? QVariant()
-                                       : QVariant(m_failedPages.contains(page) ? Tr::tr("(not shown)") : "…");
-    }
-    const QString text = fetched->rows[index.row() % m_rowsPerPage].value(column);
-    if (role == Qt::TextAlignmentRole)
-        return static_cast<int>(
-            Qt::AlignVCenter | (!m_table.isText && looksLikeQuantity(text) ? Qt::AlignRight : Qt::AlignLeft));
-    if (role == kWholeTextRole)
-        return wholeTextOf(text, note, column,
-                           note.isHidden || note.unseen.contains(column) || isColumnHidden(column));
-
-    // A formula that was never calculated stands in for its own value.
-    const QString formula = note.cells.value(column);
-    const QString value = formatted(text, note, column);
-    const QString shown = formula.isEmpty() ? value
-                          : formula == text ? "ƒ " + text
-                                            : value + "   ƒ " + formula;
-    const bool isSuspect = note.unseen.contains(column)
-                           || (note.mark == RowMark::Contradiction && column == m_summary.statusColumn);
-    return inReadingOrder(
-        (isSuspect ? "✕ " : "")
-        + (note.before.contains(column) ? shortened(note.before[column]) + " → " : QString())
-        + shortened(shown));
-}
-
-/// Muted stands for no wash.
-Tone RowModel::toneOfCell(const RowNote& note, int column) const
-{
-    if (note.isHidden || note.unseen.contains(column) || isColumnHidden(column)
-        || m_flaggedRows.contains(note.row, -1) || m_flaggedRows.contains(note.row, column))
-        return Tone::Bad;
-    if (note.disguised.contains(column))
-        return Tone::Warning;
-    return note.mark == RowMark::Changed && !note.before.contains(column) ? Tone::Muted
-                                                                          : toneOfMark(note.mark);
-}
-
-QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role) const
-{
-    if (role != Qt::DisplayRole || section < 0
-        || section >= (orientation == Qt::Horizontal ? columnCount() : rowCount()))
-        return {};
-    if (orientation == Qt::Horizontal) {
-        const qint64 column = m_columns[section];
-        if (m_summary.hasDiscrepancies() && column >= columnCount() - 2)
-            return column == columnCount() - 2 ? "Δ" : "Δ %";
-        const QString name = shortened(m_summary.columns.value(column));
-        return isColumnHidden(column) ? marked(Tone::Bad, Tr::tr("%1 (hidden)").arg(name)) : name;
-    }
-    const RowNote note = noteOf(section);
-    const QString number = note.number > 0 ? QString::number(note.number) : QString();
-    if (note.isHidden || m_flaggedRows.contains(note.row))
-        return marked(Tone::Bad, note.isHidden ? Tr::tr("%1 (hidden)").arg(number) : number);
-    return QString(symbolOfMark(note.mark) + number);
-}
-
 RowNote RowModel::noteOf(int row) const
 {
     const Page* page = row < 0 ? nullptr : m_pages.object(row / m_rowsPerPage);
-    RowNote note = page && row % m_rowsPerPage < std::ssize(page->notes) ? page->notes[row % m_rowsPerPage]
-                                                                         : RowNote();
-    if (!m_shownQuery) {
-        note.row = row;
-        note.number = note.number > 0 ? note.number : row + 1;
-    }
-    return note;
+    return noteIn(page, row % m_rowsPerPage, row, m_shownQuery.has_value());
 }
 
 bool RowModel::isColumnHidden(qint64 column) const

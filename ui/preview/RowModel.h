@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/Marks.h"
 #include "connection/Link.h"
 #include "preview/Subject.h"
 #include "theme/Theme.h"
@@ -11,6 +12,8 @@
 #include <QSet>
 
 namespace countersign::ui {
+
+class RowMarks;
 
 /// An artifact's table, fetched a page at a time as it is looked at. An inspector sorts and filters it.
 class RowModel : public QAbstractTableModel {
@@ -24,7 +27,12 @@ public:
 
     RowModel(Link& link, QObject* parent);
 
-    void display(const Subject& subject, int sheet);
+    void display(const Subject& subject, int sheet, RowScope scope = RowScope::All);
+    const QString& file() const { return m_subject.file.id; }
+    int sheet() const { return m_sheet; }
+    void showMarks(const RowMarks* marks);
+    /// Null for a row that is undecided, or has not come yet.
+    const MarkedRow* markOf(int row) const;
     /// The rows on show stay until the answer comes.
     void setQuery(const TableQuery& query);
     const TableQuery& query() const { return m_wantedQuery; }
@@ -40,6 +48,11 @@ public:
     int columnShowing(qint64 queryColumn) const;
     /// Nothing for a row that was removed, or has not come yet.
     std::optional<RowPlace> placeOf(int row) const;
+    /// Of those selected rows that have one. It answers at once if they have all come.
+    void fetchPlaces(const QItemSelection& selection,
+                     const std::function<void(const std::vector<RowPlace>&)>& fetched);
+    /// Among the rows that have come, or -1.
+    int rowShowing(qint64 rowInFile) const;
 
     /// Looks from that row on. `found` is given an invalid index if there is nothing.
     void find(const QString& text, int from, bool backwards,
@@ -62,6 +75,14 @@ signals:
     void queryMoved();
     void queryFailed(const QString& why);
 
+protected:
+    /// The query's column that each of the model's shows. A negative one is worked out here.
+    virtual std::vector<qint64> arrangeColumns() const;
+    /// Null until the row has come, which this asks for.
+    const QStringList* valuesOf(int row) const;
+    /// Until the row's page has come, and for plain CSV, it has only what the position tells.
+    RowNote noteOf(int row) const;
+
 private:
     using Fetch = std::function<Result<Page>(Client&)>;
 
@@ -71,12 +92,13 @@ private:
     void want(int page) const;
     void fetchNext();
     void store(int page, const Result<Page>& fetched);
-    /// Until the row's page has come, and for plain CSV, it has only what the position tells.
-    RowNote noteOf(int row) const;
+    bool hasPlaces() const;
+    bool holdsFigures(int column) const;
     Tone toneOfCell(const RowNote& note, int column) const;
     bool isColumnHidden(qint64 column) const;
 
     Link& m_link;
+    const RowMarks* m_marks = nullptr;
     Subject m_subject;
     int m_sheet = 0;
     Table m_table;

@@ -27,7 +27,7 @@ QString rangeOfBar(size_t bar)
 SpreadChart::SpreadChart()
 {
     named(this, "spread", Tr::tr("The spread of the differences"));
-    setFixedSize(24 * fontMetrics().horizontalAdvance('0'), 7 * fontMetrics().height() / 2);
+    setFixedSize(dp(168), dp(36));
     hide();
 }
 
@@ -48,26 +48,24 @@ void SpreadChart::display(const std::vector<qint64>& spread)
 void SpreadChart::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    QFont small = font();
-    small.setPointSizeF(0.85 * small.pointSizeF());
-    painter.setFont(small);
+    painter.setFont(fontOf(TextStyle::Section));
     const qreal floor = height() - painter.fontMetrics().height() - 1;
     const qreal step = width() / static_cast<qreal>(m_spread.size());
     const auto tallest = static_cast<qreal>(std::ranges::max(m_spread));
     for (qreal left = 0; const qint64 count : m_spread) {
         // A single row must still be seen beside a million.
         const qreal tall = count <= 0 ? 0 : std::max(2.0, floor * static_cast<qreal>(count) / tallest);
-        painter.fillRect(QRectF(left + 1, floor - tall, step - 2, tall), palette().highlight());
+        painter.fillRect(QRectF(left + 1, floor - tall, step - 2, tall), colours().link);
         left += step;
     }
     painter.setPen(colourOf(Tone::Muted));
     painter.drawLine(QPointF(0, floor), QPointF(width(), floor));
-    for (const size_t edge : {1, 3, 5, 7, 9}) {
+    for (const size_t edge : {2, 5, 8}) {
         const int percent = TableSummary::kSpreadEdges.at(edge);
         const qreal x = step * static_cast<qreal>(edge + 1);
         painter.drawLine(QPointF(x, floor), QPointF(x, floor + 2));
         painter.drawText(QRectF(x - 2 * step, floor + 1, 4 * step, height() - floor), Qt::AlignHCenter,
-                         percent == 0 ? "0%" : QString::asprintf("%+d", percent));
+                         percent == 0 ? "0" : QString::asprintf("%+d%%", percent));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/Text.h"
 #include "base/Units.h"
+#include "preview/RowDelegate.h"
 #include "widgets/TextView.h"
 
 #include <QHeaderView>
@@ -36,9 +37,9 @@ QString caveatFor(const Table& table)
 TablePreview::TablePreview(Link& link, const QString& name)
     : m_model(new RowModel(link, this))
     , m_grid(named(new RowGrid(m_model, link.preferences()), name, Tr::tr("The file's content")))
-    , m_bar(new QueryBar(m_model, m_grid))
+    , m_bar(new QueryBar(m_grid))
     , m_aboveHeader(new TextView("aboveHeader", Tr::tr("Rows above the header")))
-    , m_cell(new TextView("cell", Tr::tr("The whole of the current cell")))
+    , m_cell(new TextView("cell", Tr::tr("The whole of the current value")))
     , m_sheets(named(new QTabBar, "sheets", Tr::tr("Sheets")))
 {
     setFocusProxy(m_grid);
@@ -47,11 +48,15 @@ TablePreview::TablePreview(Link& link, const QString& name)
     m_sheets->setExpanding(false);
     connect(m_sheets, &QTabBar::currentChanged, this, &TablePreview::showTable);
     m_aboveHeader->setFixedHeight(3 * fontMetrics().height() + 12);
-    m_cell->setFixedHeight(3 * fontMetrics().height() + 12);
+    m_cell->setFont(fontOf(TextStyle::Small));
+    m_cell->document()->setDocumentMargin(dp(8));
+    m_cell->viewport()->setBackgroundRole(QPalette::AlternateBase);
+    m_cell->setProperty("isVerbatim", true);
+    m_cell->hide();
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(2);
+    layout->setSpacing(0);
     for (QWidget* part :
          std::initializer_list<QWidget*>{m_caveat, m_aboveHeader, m_bar, m_grid, m_sheets, m_cell})
         layout->addWidget(part, part == m_grid ? 1 : 0);
@@ -71,7 +76,6 @@ TablePreview::TablePreview(Link& link, const QString& name)
         m_lastColumn = m_grid->currentIndex().isValid() ? m_grid->currentIndex().column() : m_lastColumn;
     });
     connect(m_model, &RowModel::queryMoved, this, &TablePreview::arrive);
-    connect(m_grid, &QTableView::activated, this, &TablePreview::rowActivated);
 }
 
 void TablePreview::takePage()
@@ -80,7 +84,8 @@ void TablePreview::takePage()
     if (!m_model->hasFailures())
         m_caveat->display(m_standingCaveat, Tone::Warning);
     if (const int column = std::exchange(m_lastColumn, -1);
-        !m_grid->currentIndex().isValid() && (column >= 0 || m_grid->hasFocus()))
+        !m_grid->currentIndex().isValid()
+        && (column >= 0 || m_grid->hasFocus() || m_subject.compares || m_subject.outline.proof))
         m_grid->setCurrentIndex(m_model->index(0, std::max(column, 0)));
     showCurrentCell();
 }
@@ -175,9 +180,18 @@ void TablePreview::arrive()
 void TablePreview::showCurrentCell()
 {
     const QModelIndex current = m_grid->currentIndex();
-    m_cell->display(current.data(RowModel::kWholeTextRole).toString(),
-                    current.isValid() ? Tr::tr("This cell is empty.")
-                                      : Tr::tr("Select a cell to read the whole of it here."));
+    const QString whole = current.data(RowModel::kWholeTextRole).toString();
+    const bool isCut
+        = current.isValid() && RowDelegate::widthOf(current) > m_grid->columnWidth(current.column());
+    // Only where there is more to it than the grid shows.
+    const bool hasMore = !whole.isEmpty() && (isCut || whole != current.data().toString());
+    if (hasMore) {
+        const qsizetype lines = whole.count('\n') + 1 + whole.size() / 120;
+        m_cell->display(whole.trimmed(), {});
+        m_cell->setFixedHeight(
+            static_cast<int>(std::min<qsizetype>(lines, 4)) * m_cell->fontMetrics().lineSpacing() + dp(20));
+    }
+    m_cell->setVisible(hasMore);
     emit currentRowChanged();
 }
 

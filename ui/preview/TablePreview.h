@@ -25,10 +25,12 @@ public:
     bool hasContent() const override { return !m_awaitsRows; }
 
     std::optional<RowPlace> currentRow() const;
+    RowGrid* grid() const { return m_grid; }
+    /// The caller gives these a place.
+    QWidget* controls() const { return m_bar->filterControl(); }
 
 signals:
     void currentRowChanged();
-    void rowActivated();
 
 private:
     void showTable();

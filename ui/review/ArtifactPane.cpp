@@ -7,8 +7,10 @@
 #include "review/AboutPage.h"
 #include "review/ChangesView.h"
 #include "review/CommentsView.h"
+#include "review/DecisionTable.h"
 #include "review/EvidencePane.h"
 #include "review/FindingsRail.h"
+#include "review/RowMarker.h"
 #include "review/StatRow.h"
 #include "theme/Wording.h"
 #include "widgets/CommandAction.h"
@@ -39,9 +41,11 @@ ArtifactPane::ArtifactPane(Link& link)
     : m_link(link)
     , m_stats(new StatRow)
     , m_preview(new Preview(link))
+    , m_marks(new RowMarks(link, this))
+    , m_toDecide(new DecisionTable(link, *m_marks))
     , m_changes(new ChangesView(link))
     , m_evidence(new EvidencePane(link))
-    , m_comments(new CommentsView(link.preferences()))
+    , m_comments(new CommentsView(link))
     , m_rail(new FindingsRail(link, m_comments))
     , m_about(new AboutPage(link))
     , m_findings(new TextView("findings", Tr::tr("Every finding")))
@@ -50,6 +54,7 @@ ArtifactPane::ArtifactPane(Link& link)
 {
     setFocusProxy(m_preview);
     addPages();
+    addTables();
     auto* halves = new QSplitter(Qt::Vertical);
     halves->addWidget(m_preview);
     halves->addWidget(m_evidence);
@@ -69,17 +74,14 @@ ArtifactPane::ArtifactPane(Link& link)
     connect(this, &ArtifactPane::currentRowChanged, this, [this] { m_evidence->follow(currentRow()); });
     connect(m_preview->tabs(), &QTabWidget::currentChanged, this, &ArtifactPane::fillSeldomUsed);
     connect(m_preview->tabs(), &QTabWidget::currentChanged, this, &ArtifactPane::currentRowChanged);
-    for (const TablePreview* table : {m_preview->table(), m_changes->table()}) {
-        connect(table, &TablePreview::currentRowChanged, this, &ArtifactPane::currentRowChanged);
-        connect(table, &TablePreview::rowActivated, this, &ArtifactPane::rowActivated);
-    }
     connect(m_comments, &CommentsView::placeChosen, m_preview, &Preview::goTo);
     connect(m_rail, &FindingsRail::findingChosen, this, &ArtifactPane::goToFinding);
     connect(m_rail, &FindingsRail::checksWanted, this, [this] { turnTo(m_about); });
     connect(m_rail, &FindingsRail::allFindingsWanted, this, [this] { turnTo(m_findings); });
     connect(m_stats, &StatRow::checksWanted, this, [this] { turnTo(m_about); });
     connect(m_stats, &StatRow::allRowsWanted, this, [this] { turnTo(m_preview->table()); });
-    connect(m_stats, &StatRow::openRowsWanted, this, &ArtifactPane::goToNextFinding);
+    connect(m_stats, &StatRow::openRowsWanted, this,
+            [this] { tableToDecide(m_file) ? turnTo(m_toDecide) : goToNextFinding(); });
 }
 
 void ArtifactPane::addPages()
@@ -96,10 +98,48 @@ void ArtifactPane::addPages()
     tabs->setRail(m_rail, dp(300));
 }
 
+void ArtifactPane::addTables()
+{
+    ViewTabs* tabs = m_preview->tabs();
+    tabs->insertTab(0, m_toDecide, {});
+    tabs->offer(m_toDecide, {}, ViewTabs::Rank::Absent);
+    tabs->addControls(m_toDecide, m_toDecide->controls());
+    tabs->addControls(m_changes, m_changes->table()->controls());
+    m_preview->countAsContent(m_toDecide, [this] { return m_toDecide->grid()->model()->rowCount() > 0; });
+    for (const TablePreview* table : {m_preview->table(), m_changes->table()}) {
+        new RowMarker(table->grid(), *m_marks, Qt::WidgetShortcut);
+        connect(table, &TablePreview::currentRowChanged, this, &ArtifactPane::currentRowChanged);
+    }
+    for (const RowGrid* grid : grids())
+        connect(grid, &RowGrid::activated, this, &ArtifactPane::rowActivated);
+    connect(m_evidence, &EvidencePane::wholeSourceWanted, this, &ArtifactPane::rowActivated);
+    connect(m_toDecide, &DecisionTable::currentRowChanged, this, &ArtifactPane::currentRowChanged);
+    connect(m_toDecide, &DecisionTable::stakesChanged, this, &ArtifactPane::showStakes);
+}
+
+QList<RowGrid*> ArtifactPane::grids() const
+{
+    return {m_toDecide->grid(), m_preview->table()->grid(), m_changes->table()->grid()};
+}
+
+/// A report that leaves nothing to decide opens on all its rows.
+void ArtifactPane::showStakes()
+{
+    ViewTabs* tabs = m_preview->tabs();
+    const std::optional<Stakes> stakes = m_toDecide->stakes();
+    const bool hasAny = tableToDecide(m_file) && !m_toDecide->isSettled();
+    tabs->offer(m_toDecide, stakes ? Tr::tr("To decide %L1").arg(stakes->toDecide) : Tr::tr("To decide"),
+                hasAny ? ViewTabs::Rank::Tab : ViewTabs::Rank::Absent);
+    m_stats->display(m_file, m_rail->hasCards(), stakes);
+    if (m_toDecide->isSettled() && tabs->currentWidget() == m_toDecide)
+        m_preview->showContent();
+}
+
 std::optional<RowPlace> ArtifactPane::currentRow() const
 {
     const QWidget* shown = m_preview->tabs()->currentWidget();
-    return shown == m_changes            ? m_changes->table()->currentRow()
+    return shown == m_toDecide           ? m_toDecide->currentRow()
+           : shown == m_changes          ? m_changes->table()->currentRow()
            : shown == m_preview->table() ? m_preview->table()->currentRow()
                                          : std::nullopt;
 }
@@ -118,11 +158,19 @@ void ArtifactPane::display(const Review& review, const std::shared_ptr<KeptAnswe
                              hasEarlier ? ViewTabs::Rank::Tab : ViewTabs::Rank::Absent);
     m_showChanges->setEnabled(hasEarlier);
     m_evidence->display(m_file);
+    m_marks->display(review);
+    const std::optional<qint64> report = tableToDecide(m_file);
+    m_toDecide->display(subjectOf(m_file, kept), report);
+    showStakes();
     m_preview->display(m_file, kept);
+    if (report)
+        m_preview->tabs()->offer(m_preview->table(),
+                                 Tr::tr("All rows %L1").arg(orEmpty(m_file.tables).at(*report).rowCount),
+                                 ViewTabs::Rank::Tab);
     m_changes->display(review);
     m_comments->display(review);
     m_rail->display(review);
-    m_stats->display(m_file, m_rail->hasCards());
+    m_stats->display(m_file, m_rail->hasCards(), m_toDecide->stakes());
     m_about->display(review);
     fillSeldomUsed();
 }
@@ -130,8 +178,12 @@ void ArtifactPane::display(const Review& review, const std::shared_ptr<KeptAnswe
 QString ArtifactPane::caveat() const
 {
     QStringList caveats{m_preview->caveat()};
-    if (!m_comments->drafts().empty())
-        caveats << marked(Tone::Warning, Tr::tr("Your comments are sent only if you return it."));
+    const MarkSheet& marks = m_marks->sheet();
+    if (!marks.rows(RowChoice::Queried).empty())
+        caveats << marked(Tone::Warning, Tr::tr("Your queries are sent only if you return it."));
+    if (marks.rows().size() > marks.rows(RowChoice::Accepted).size())
+        caveats << marked(Tone::Warning,
+                          Tr::tr("The rows that you queried or skipped are sent with the rest."));
     return caveats.join('\n').trimmed();
 }
 

@@ -11,9 +11,12 @@ namespace countersign::ui {
 class AboutPage;
 class ChangesView;
 class CommentsView;
+class DecisionTable;
 class EvidencePane;
 class FindingsRail;
 class Preview;
+class RowGrid;
+class RowMarks;
 class StatRow;
 class TextView;
 
@@ -27,7 +30,8 @@ public:
     void display(const Review& review, const std::shared_ptr<KeptAnswers>& kept);
     Preview* preview() const { return m_preview; }
     FindingsRail* rail() const { return m_rail; }
-    CommentsView* comments() const { return m_comments; }
+    RowMarks* marks() const { return m_marks; }
+    QList<RowGrid*> grids() const;
     /// In the tab that is on show.
     std::optional<RowPlace> currentRow() const;
     /// What the reviewer has not been shown, if anything.
@@ -40,6 +44,8 @@ signals:
 
 private:
     void addPages();
+    void addTables();
+    void showStakes();
     void turnTo(QWidget* page);
     void goToFinding(qint64 number);
     void goToNextFinding();
@@ -48,6 +54,8 @@ private:
     Link& m_link;
     StatRow* m_stats;
     Preview* m_preview;
+    RowMarks* m_marks;
+    DecisionTable* m_toDecide;
     ChangesView* m_changes;
     EvidencePane* m_evidence;
     CommentsView* m_comments;

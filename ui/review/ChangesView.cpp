@@ -3,7 +3,10 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "theme/Wording.h"
+#include "widgets/Label.h"
+#include "widgets/Layouts.h"
 #include "widgets/Screen.h"
+#include "wording/PlainWords.h"
 #include "wording/Summaries.h"
 
 #include <QBoxLayout>
@@ -15,19 +18,20 @@ namespace countersign::ui {
 
 ChangesView::ChangesView(Link& link)
     : m_earlier(named(new QComboBox, "earlier", Tr::tr("Compared with")))
+    , m_only(new Label({}, TextStyle::Small))
     , m_table(new TablePreview(link, "changes"))
 {
     m_note->setObjectName("changesNote");
-    m_earlier->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 6, 6, 0);
-    row->setSpacing(8);
-    row->addWidget(plainLabel(Tr::tr("Since")));
-    row->addWidget(m_earlier, 1);
+    m_earlier->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_earlier->setMinimumWidth(dp(120));
+    QWidget* choice = padded(
+        rowOf({new Label(Tr::tr("Compared with"), TextStyle::Small, Tone::Muted), m_only, m_earlier, nullptr},
+              6),
+        {20, 8, 20, 0});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addLayout(row);
+    layout->setSpacing(0);
+    layout->addWidget(choice);
     layout->addWidget(m_note);
     layout->addWidget(stackOf({m_table}, 0), 1);
     setFocusProxy(m_table);
@@ -42,10 +46,13 @@ void ChangesView::display(const Review& review)
         m_earlier->clear();
         for (const EarlierFile& earlier : review.earlierVersions) {
             const QString words = earlier.id == review.artifact.supersedes
-                                      ? Tr::tr("The version that it supersedes: %1, of %2")
-                                      : Tr::tr("The last that was approved: %1, of %2");
-            m_earlier->addItem(words.arg(visible(earlier.name), describeTime(earlier.created)));
+                                      ? Tr::tr("the last version, %1, made %2")
+                                      : Tr::tr("the last approved, %1, made %2");
+            m_earlier->addItem(words.arg(visible(earlier.name), plainMoment(earlier.created)));
         }
+        m_only->display(m_earlier->itemText(0));
+        m_only->setVisible(m_earlier->count() == 1);
+        m_earlier->setVisible(m_earlier->count() > 1);
     }
     compare();
 }

@@ -7,6 +7,8 @@
 
 namespace countersign::ui {
 
+class Label;
+
 /// What differs from the version that a file supersedes, or from the last approved file of its kind.
 class ChangesView : public QWidget {
 public:
@@ -23,6 +25,7 @@ private:
     void compare();
 
     QComboBox* m_earlier;
+    Label* m_only; ///< In its place, where there is no choice.
     Banner* m_note = new Banner;
     TablePreview* m_table;
     Review m_review;

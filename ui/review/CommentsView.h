@@ -1,36 +1,30 @@
 #pragma once
 
-#include "connection/Preferences.h"
+#include "connection/Link.h"
 #include "operations/Review.h"
-#include "preview/Subject.h"
+
+#include <QWidget>
 
 namespace countersign::ui {
 
-/// What reviewers said when they returned a file or its last version, and this person's comments that are not
-/// yet sent. Those outlast the console.
+/// What reviewers said when they returned a file or its last version. It is hidden while there is nothing.
 class CommentsView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit CommentsView(Preferences& preferences);
+    explicit CommentsView(const Link& link);
 
     void display(const Review& review);
-    const std::vector<RowComment>& drafts() const { return m_drafts; }
-    /// Asks for the words. Emptying them takes the comment back.
-    void commentOnRow(const RowPlace& place);
 
 signals:
     void placeChosen(const countersign::Finding& place);
 
 private:
-    QString key() const { return "comments/" + m_review.id(); }
-    void fill();
     void addReturns(const std::vector<DecisionView>& decisions, const QString& title, bool isOfThisFile);
-    void addComment(const RowComment& comment, bool isOfThisFile);
+    QWidget* placeOf(const RowComment& comment, bool isOfThisFile);
 
-    Preferences& m_preferences;
+    const Link& m_link;
     Review m_review;
-    std::vector<RowComment> m_drafts;
 };
 
 } // namespace countersign::ui

@@ -1,10 +1,14 @@
 #include "review/EvidenceDialog.h"
 
+#include "api/EvidencePage.h"
 #include "base/Text.h"
 #include "base/Units.h"
-#include "review/EvidencePane.h"
+#include "preview/PictureCanvas.h"
 #include "theme/Wording.h"
+#include "widgets/Label.h"
+#include "widgets/Layouts.h"
 #include "widgets/Screen.h"
+#include "wording/PlainWords.h"
 #include "wording/Summaries.h"
 
 #include <QGridLayout>
@@ -21,7 +25,7 @@ constexpr qsizetype kMaxEvidenceColumns = 60;
 void addCells(Notes& notes, const QStringList& columns, const QStringList& values)
 {
     for (qsizetype at = 0; at < std::min(values.size(), kMaxEvidenceColumns); ++at)
-        notes.push_back({Tr::tr("%1: %2").arg(visible(columns.value(at).left(kMaxEvidenceChars)),
+        notes.push_back({Tr::tr("%1: %2").arg(visible(plainName(columns.value(at).left(kMaxEvidenceChars))),
                                               visible(values[at].left(kMaxEvidenceChars)))});
 }
 
@@ -34,11 +38,11 @@ void addSourceNotes(Notes& notes, const RowEvidence& evidence)
         if (!source.step)
             notes.push_back(markedNote(Tone::Bad, Tr::tr("The task never asked for this address.")));
         else if (step.status / 100 == 2)
-            notes.push_back(markedNote(Tone::Good, Tr::tr("Fetched on %1.").arg(describeTime(step.time))));
+            notes.push_back(markedNote(Tone::Good, Tr::tr("Fetched %1.").arg(plainMoment(step.time))));
         else
             notes.push_back(
-                markedNote(Tone::Bad, Tr::tr("Asked for on %1, but not had: %2")
-                                          .arg(describeTime(step.time),
+                markedNote(Tone::Bad, Tr::tr("Asked for %1, but not had: %2")
+                                          .arg(plainMoment(step.time),
                                                step.status > 0 ? Tr::tr("it answered %1.").arg(step.status)
                                                                : visible(orEmpty(step.detail)))));
     }
@@ -108,7 +112,11 @@ Result<EvidenceDialog::Found> EvidenceDialog::fetch(Client& client, const Artifa
 
 EvidenceDialog::EvidenceDialog(Link& link, QWidget* parent, const Review& review, const RowPlace& place)
     : QDialog(parent)
+    , m_link(link)
+    , m_row{review.id(), place.table, place.row}
+    , m_tabs(named(new QTabWidget, "evidenceTabs", Tr::tr("Kinds of evidence")))
     , m_notes(new NoteView("evidence", Tr::tr("Where this row came from")))
+    , m_page(named(new PictureCanvas, "markedPage", Tr::tr("The page, with this row marked")))
     , m_snapshot(new Preview(link))
     , m_code(new TextView("evidenceCode", Tr::tr("The code that ran")))
     , m_shared(new TextView("evidenceShared", Tr::tr("What the requester was given")))
@@ -116,27 +124,26 @@ EvidenceDialog::EvidenceDialog(Link& link, QWidget* parent, const Review& review
     setWindowTitle(Tr::tr("Evidence for row %1").arg(place.number));
     setAttribute(Qt::WA_DeleteOnClose);
     resize(QSize(1120, 620).boundedTo(parent->window()->size()));
-    auto* tabs = named(new QTabWidget, "evidenceTabs", Tr::tr("Kinds of evidence"));
-    if (review.artifact.proof) {
-        auto* marked = new EvidencePane(link, Qt::Vertical);
-        marked->display(review.artifact);
-        marked->follow(place);
-        tabs->addTab(marked, Tr::tr("&Marked"));
-    }
-    tabs->addTab(stackOf({m_whyNoSnapshot, stackOf({m_snapshot}, 0)}, 1), Tr::tr("&Snapshot"));
-    tabs->addTab(m_code, Tr::tr("&Code"));
-    tabs->addTab(m_shared, Tr::tr("Shared &back"));
+    m_page->hide();
+    m_tabs->addTab(stackOf({m_drawing, stackOf({m_page}, 0)}, 1), Tr::tr("&Whole page"));
+    m_tabs->addTab(stackOf({m_whyNoSnapshot, stackOf({m_snapshot}, 0)}, 1), Tr::tr("As it was &served"));
+    m_tabs->addTab(m_code, Tr::tr("&Code"));
+    m_tabs->addTab(m_shared, Tr::tr("Shared &back"));
     m_snapshot->tabs()->setDocumentMode(true);
     m_snapshot->hide();
     auto* close = named(new QPushButton(Tr::tr("Close")), "close", Tr::tr("Close"));
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
 
     auto* layout = new QGridLayout(this);
-    layout->addWidget(m_notes, 0, 0);
-    layout->addWidget(tabs, 0, 1);
-    layout->addWidget(close, 1, 1, Qt::AlignRight);
-    layout->setColumnStretch(0, 2);
-    layout->setColumnStretch(1, 3);
+    layout->setContentsMargins(dp(4), dp(18), dp(20), dp(16));
+    layout->addWidget(padded(rowOf({new Label(windowTitle(), TextStyle::Title), nullptr}), {20, 0, 0, 0}), 0,
+                      0, 1, 2);
+    layout->addWidget(m_notes, 1, 0);
+    layout->addWidget(m_tabs, 1, 1);
+    layout->addWidget(close, 2, 1, Qt::AlignRight);
+    m_notes->setProperty("isVerbatim", true);
+    layout->setColumnStretch(0, 1);
+    layout->setColumnStretch(1, 2);
 
     m_notes->display({{Tr::tr("Loading…"), Tone::Muted}});
     link.run(
@@ -144,6 +151,25 @@ EvidenceDialog::EvidenceDialog(Link& link, QWidget* parent, const Review& review
         [this](const Result<Found>& evidence) {
             evidence ? display(*evidence)
                      : m_notes->display({markedNote(Tone::Bad, evidence.error().message)});
+        });
+}
+
+void EvidenceDialog::drawPage()
+{
+    m_drawing->display(Tr::tr("Drawing the page…"), Tone::Muted);
+    m_link.run(
+        this, [row = m_row](Client& client) { return client.ask(GetEvidencePage{row}); },
+        [this](const Result<Picture>& page) {
+            m_drawing->display(page ? QString() : Tr::tr("It cannot be drawn. %1").arg(page.error().message),
+                               Tone::Bad);
+            if (!page)
+                return;
+            m_page->show();
+            m_page->parentWidget()->layout()->activate();
+            m_page->setWhole(*page);
+            m_page->fitWidth();
+            if (!page->found.empty())
+                m_page->scrollTo(page->found.front());
         });
 }
 
@@ -162,8 +188,13 @@ void EvidenceDialog::display(const Found& found)
     m_code->display(evidence.script, ifErased.isEmpty() ? Tr::tr("No code ran.") : ifErased);
     m_shared->display(evidence.shared,
                       ifErased.isEmpty() ? Tr::tr("No printed text went back to the requester.") : ifErased);
+    if (const Excerpt theirs = orEmpty(evidence.proof.theirs); theirs.isWebPage && theirs.input.isEmpty())
+        drawPage();
+    else
+        m_tabs->setTabVisible(0, false);
+
     if (!found.snapshot) {
-        m_whyNoSnapshot->display(Tr::tr("No snapshot was kept for this row."), Tone::Plain);
+        m_whyNoSnapshot->display(Tr::tr("No page was kept for this row."), Tone::Plain);
         return;
     }
     m_snapshot->show();
@@ -171,13 +202,13 @@ void EvidenceDialog::display(const Found& found)
     if (found.place && found.place->hasPlace())
         m_snapshot->goTo(*found.place);
     else if (!found.place)
-        m_whyNoSnapshot->display(Tr::tr("This snapshot could not be searched for the row."), Tone::Plain);
+        m_whyNoSnapshot->display(Tr::tr("This page could not be searched for the row."), Tone::Plain);
     else if (orEmpty(evidence.proof.theirs).answer >= 0)
         m_whyNoSnapshot->display(
             Tr::tr("This is the page as it was served, before its script added this row."), Tone::Plain);
     else
         m_whyNoSnapshot->display(
-            Tr::tr("“%1” was not found in this snapshot.").arg(visible(found.key().left(80))), Tone::Warning);
+            Tr::tr("“%1” was not found in this page.").arg(visible(found.key().left(80))), Tone::Warning);
 }
 
 } // namespace countersign::ui

@@ -1,74 +1,86 @@
 #include "review/ExcerptView.h"
 
 #include "base/Text.h"
-#include "theme/Theme.h"
+#include "preview/RowDelegate.h"
+#include "theme/Wording.h"
 #include "widgets/Paragraph.h"
+#include "wording/PlainWords.h"
 
 #include <QHeaderView>
 
 namespace countersign::ui {
 
+namespace {
+
+QTableWidgetItem* excerptItem(const QString& text, const ValueLook& look)
+{
+    auto* item = new QTableWidgetItem(inReadingOrder(visible(text)));
+    item->setData(ValueLook::kRole, QVariant::fromValue(look));
+    item->setToolTip(plainToolTip(item->text()));
+    return item;
+}
+
+} // namespace
+
 ExcerptView::ExcerptView(const QString& objectName, const QString& spokenName, Form form)
     : m_form(form)
 {
     named(this, objectName, spokenName);
+    RowDelegate::dress(this);
     setEditTriggers(NoEditTriggers);
     setSelectionMode(NoSelection);
-    setTabKeyNavigation(false);
-    setWordWrap(false);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    verticalHeader()->hide();
     horizontalHeader()->setVisible(form == Form::AmongNeighbours);
     horizontalHeader()->setStretchLastSection(true);
-    horizontalHeader()->setMaximumSectionSize(30 * fontMetrics().horizontalAdvance('0'));
-    verticalHeader()->setMaximumWidth(20 * fontMetrics().horizontalAdvance('0'));
+    horizontalHeader()->setMinimumSectionSize(dp(110));
 }
 
-void ExcerptView::display(const std::optional<Excerpt>& excerpt)
+void ExcerptView::display(const Excerpt& excerpt)
 {
-    clear();
     setRowCount(0);
-    setColumnCount(0);
-    if (!excerpt || !excerpt->hasRecord())
-        return;
-    QStringList headings;
-    for (const QString& column : excerpt->columns)
-        headings << visible(column);
-    const auto width = static_cast<int>(headings.size());
-    const auto marked = static_cast<int>(std::max<qint64>(excerpt->valueColumn, 0));
-    if (m_form == Form::Alone) {
-        setColumnCount(1);
-        setRowCount(width);
-        setVerticalHeaderLabels(headings);
-        for (int column = 0; column < width; ++column)
-            setItem(column, 0, itemFor(*excerpt, excerpt->row, column));
-        scrollToItem(item(marked, 0));
-        return;
-    }
-    setColumnCount(width);
-    setRowCount(static_cast<int>(excerpt->rows.size()));
-    setHorizontalHeaderLabels(headings);
-    verticalHeader()->setVisible(excerpt->number() > 0);
-    for (int row = 0; row < rowCount(); ++row) {
-        setVerticalHeaderItem(row, new QTableWidgetItem(QString::number(excerpt->numbers[row])));
-        for (int column = 0; column < width; ++column)
-            setItem(row, column, itemFor(*excerpt, row, column));
-    }
-    resizeColumnsToContents();
-    scrollToItem(item(static_cast<int>(excerpt->row), marked));
+    if (excerpt.hasRecord())
+        m_form == Form::Alone ? showAlone(excerpt) : showAmongNeighbours(excerpt);
 }
 
-QTableWidgetItem* ExcerptView::itemFor(const Excerpt& excerpt, qint64 row, qint64 column) const
+void ExcerptView::showAlone(const Excerpt& excerpt)
 {
-    auto* item = new QTableWidgetItem(visible(excerpt.rows[row].value(column)));
-    if (row != excerpt.row) {
-        item->setForeground(colourOf(Tone::Muted));
-    } else if (excerpt.isMarked(column)) {
-        QFont bold = font();
-        bold.setBold(true);
-        item->setFont(bold);
-        item->setBackground(washOf(Tone::Warning));
+    setColumnCount(2);
+    setRowCount(static_cast<int>(excerpt.columns.size()));
+    for (int field = 0; field < rowCount(); ++field) {
+        setItem(field, 0, excerptItem(plainName(excerpt.columns[field]), {.tone = Tone::Muted}));
+        setItem(
+            field, 1,
+            excerptItem(excerpt.record().value(field),
+                        {field == excerpt.valueColumn ? ValueLook::Form::Marked : ValueLook::Form::Words}));
     }
-    return item;
+    setColumnWidth(0, std::min(sizeHintForColumn(0) + dp(16), dp(170)));
+    scrollToItem(item(static_cast<int>(std::max<qint64>(excerpt.valueColumn, 0)), 0));
+}
+
+void ExcerptView::showAmongNeighbours(const Excerpt& excerpt)
+{
+    QStringList headings;
+    for (const QString& column : excerpt.columns)
+        headings << visible(column);
+    setColumnCount(static_cast<int>(headings.size()));
+    setRowCount(static_cast<int>(excerpt.rows.size()));
+    setHorizontalHeaderLabels(headings);
+    for (int row = 0; row < rowCount(); ++row) {
+        for (int column = 0; column < columnCount(); ++column) {
+            const bool isMarked = row == excerpt.row && excerpt.isMarked(column);
+            setItem(row, column,
+                    excerptItem(excerpt.rows[row].value(column),
+                                {isMarked ? ValueLook::Form::Marked : ValueLook::Form::Words,
+                                 row == excerpt.row ? Tone::Plain : Tone::Muted}));
+        }
+    }
+    for (int column = 0; column < columnCount(); ++column)
+        setColumnWidth(
+            column, std::min(std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column))
+                                 + dp(12),
+                             dp(260)));
+    scrollToItem(
+        item(static_cast<int>(excerpt.row), static_cast<int>(std::max<qint64>(excerpt.valueColumn, 0))));
 }
 
 } // namespace countersign::ui

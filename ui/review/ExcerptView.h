@@ -16,10 +16,11 @@ public:
 
     ExcerptView(const QString& objectName, const QString& spokenName, Form form);
 
-    void display(const std::optional<Excerpt>& excerpt);
+    void display(const Excerpt& excerpt);
 
 private:
-    QTableWidgetItem* itemFor(const Excerpt& excerpt, qint64 row, qint64 column) const;
+    void showAlone(const Excerpt& excerpt);
+    void showAmongNeighbours(const Excerpt& excerpt);
 
     Form m_form;
 };

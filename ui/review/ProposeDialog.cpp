@@ -1,74 +1,69 @@
 #include "review/ProposeDialog.h"
 
+#include "base/Text.h"
 #include "base/Tr.h"
-#include "preview/RowModel.h"
+#include "base/Units.h"
 #include "widgets/Paragraph.h"
+#include "wording/PlainWords.h"
 
 #include <QComboBox>
-#include <QHeaderView>
-#include <QTableView>
 
 namespace countersign::ui {
 
-ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report)
-    : WorkDialog(link, parent, Tr::tr("Propose changes"), Tr::tr("Propose"))
-    , m_report(std::move(report))
-    , m_changeSet(named(new QComboBox, "changeSet", {}))
-    , m_which(named(new QComboBox, "which", {}))
-    , m_grid(named(new QTableView, "pickedRows", Tr::tr("The report's rows")))
-    , m_rows(new RowModel(link, this))
-{
-    for (const ChangeSetChoice& changes : m_report.changeSets)
-        m_changeSet->addItem(Tr::tr("%1, in the table %2").arg(changes.columns.join(", "), changes.table));
-    m_grid->setModel(m_rows);
-    connect(m_changeSet, &QComboBox::currentIndexChanged, this, &ProposeDialog::showRows);
-    showRows();
-    m_grid->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_grid->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    m_grid->setTabKeyNavigation(false);
-    m_grid->setWordWrap(false);
-    m_grid->horizontalHeader()->setHighlightSections(false);
-    m_grid->horizontalHeader()->setDefaultSectionSize(17 * fontMetrics().horizontalAdvance('0'));
-    m_grid->horizontalHeader()->setStretchLastSection(true);
-    m_grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
-    m_grid->setMinimumSize(115 * fontMetrics().horizontalAdvance('0'), 24 * fontMetrics().height());
-    connect(m_which, &QComboBox::currentIndexChanged, m_grid,
-            [this](int index) { m_grid->setEnabled(index <= 0); });
+namespace {
 
-    addRow(new Paragraph(Tr::tr("This makes a new file that lists each record with its old and new values, "
-                                "as this report has them. "
-                                "Nothing changes until that file is approved."),
-                         Tone::Muted));
-    addRow(Tr::tr("Change"), m_changeSet);
-    addRow(Tr::tr("Rows"), m_which);
-    addRow(m_grid);
-    m_grid->setFocus();
+QString columnsChangedBy(const ChangeSetChoice& changes)
+{
+    QStringList names;
+    for (const QString& column : changes.columns)
+        names << plainName(column).toLower();
+    return visible(names.join(", "));
 }
 
-void ProposeDialog::showRows()
+} // namespace
+
+ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report, MarkSheet marks)
+    : WorkDialog(link, parent, Tr::tr("Propose changes"), Tr::tr("Propose"))
+    , m_report(std::move(report))
+    , m_marks(std::move(marks))
+    , m_changeSet(named(new QComboBox(this), "changeSet", Tr::tr("What to change")))
+    , m_sentence(named(new Paragraph, "sentence", Tr::tr("What is proposed")))
 {
-    const Inspection outline = m_report.artifact.inspection();
-    const auto sheet = static_cast<int>(m_report.changeSets.at(m_changeSet->currentIndex()).sheet);
-    m_which->clear();
-    m_which->addItem(Tr::tr("Those that I select below"));
-    if (sheet < 0) {
-        showProblem(Tr::tr("The report has no table with the columns that this needs."));
-        return;
-    }
-    m_rows->display({{{m_report.id()}}, m_report.artifact.size, outline, {}}, sheet);
-    if (outline.tables.at(sheet).columns.contains("status", Qt::CaseInsensitive))
-        m_which->addItem(Tr::tr("Every row whose status is differs"));
+    for (const ChangeSetChoice& changes : m_report.changeSets)
+        m_changeSet->addItem(
+            Tr::tr("%1, in the table %2").arg(capitalised(columnsChangedBy(changes)), changes.table));
+    addRow(m_sentence);
+    if (m_changeSet->count() > 1)
+        addRow(Tr::tr("Change"), m_changeSet);
+    else
+        m_changeSet->hide();
+    addRow(new Paragraph(
+        Tr::tr("This makes a new file with each record's old and new values, as this report has "
+               "them. Nothing changes until that file is approved."),
+        Tone::Muted));
+    connect(m_changeSet, &QComboBox::currentIndexChanged, this, &ProposeDialog::describe);
+    describe();
+}
+
+const ChangeSetChoice& ProposeDialog::chosen() const
+{
+    return m_report.changeSets.at(m_changeSet->currentIndex());
+}
+
+void ProposeDialog::describe()
+{
+    m_sentence->display(Tr::tr("Change %1 in the table %2, for the %3 that you accepted.")
+                            .arg(columnsChangedBy(chosen()), chosen().table,
+                                 counted(std::ssize(acceptedRowsOf(m_marks, chosen().sheet)), "row")));
 }
 
 Result<WorkDialog::Work> ProposeDialog::work() const
 {
-    Proposal proposal{m_report.changeSets.at(m_changeSet->currentIndex()).name};
-    if (m_which->currentIndex() > 0) {
-        proposal.where["status"] = "differs";
-    } else {
-        for (const QItemSelectionRange& range : m_grid->selectionModel()->selection())
-            proposal.addRows(range.top() + 1, range.bottom() + 1);
-    }
+    const Proposal proposal{chosen().name, acceptedRowsOf(m_marks, chosen().sheet)};
+    if (chosen().sheet < 0)
+        return fail(ErrorCode::Usage, Tr::tr("The report has no table with the columns that this needs."));
+    if (proposal.rows.empty())
+        return fail(ErrorCode::Usage, Tr::tr("Accept the rows to change first: select each, and press A."));
     return [this, report = m_report, proposal](Client& client) -> Result<Done> {
         const ArtifactView changes = TRY(proposeChanges(client, report, proposal));
         return Done{.then = [this, changes] { emit proposed(changes); }};

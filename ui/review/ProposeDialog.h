@@ -1,33 +1,31 @@
 #pragma once
 
-#include "operations/Review.h"
+#include "operations/Marks.h"
 #include "widgets/WorkDialog.h"
 
 class QComboBox;
-class QTableView;
 
 namespace countersign::ui {
 
-class RowModel;
-
-/// Picks the rows of a report from which a change set is made.
+/// Makes a change set of the rows of a report that this person has accepted.
 class ProposeDialog : public WorkDialog {
     Q_OBJECT
+
 public:
-    ProposeDialog(Link& link, QWidget* parent, Review report);
+    ProposeDialog(Link& link, QWidget* parent, Review report, MarkSheet marks);
 
 signals:
     void proposed(const countersign::ArtifactView& changes) const;
 
 private:
-    void showRows();
+    const ChangeSetChoice& chosen() const;
+    void describe();
     Result<Work> work() const override;
 
     Review m_report;
+    MarkSheet m_marks;
     QComboBox* m_changeSet;
-    QComboBox* m_which;
-    QTableView* m_grid;
-    RowModel* m_rows;
+    Paragraph* m_sentence;
 };
 
 } // namespace countersign::ui

@@ -1,6 +1,7 @@
 #include "review/ReadAhead.h"
 
 #include "base/Units.h"
+#include "operations/Marks.h"
 #include "preview/PicturePreview.h"
 #include "preview/RowModel.h"
 #include "preview/TextPreview.h"
@@ -33,7 +34,7 @@ void ReadAhead::prepare(const ArtifactId& id)
                 return;
             m_file = File{*review, std::make_shared<KeptAnswers>()};
             if (review->artifact.size <= kMaxReadAheadBytes)
-                fetchFirstPage(subjectOf(review->artifact, m_file->kept));
+                fetchFirstPage(subjectOf(review->artifact, m_file->kept), tableToDecide(review->artifact));
         });
 }
 
@@ -46,10 +47,11 @@ std::optional<ReadAhead::File> ReadAhead::take(const ArtifactId& id)
     return std::exchange(m_id, {}) == id ? file : std::nullopt;
 }
 
-void ReadAhead::fetchFirstPage(const Subject& subject)
+void ReadAhead::fetchFirstPage(const Subject& subject, std::optional<qint64> report)
 {
     if (!subject.outline.tables.empty()) {
-        m_rows->display(subject, 0);
+        m_rows->display(subject, static_cast<int>(report.value_or(0)),
+                        report ? RowScope::ToDecide : RowScope::All);
         return;
     }
     const auto fetch = [subject](Client& client) -> Result<> {

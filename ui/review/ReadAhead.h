@@ -23,7 +23,7 @@ public:
     std::optional<File> take(const ArtifactId& id);
 
 private:
-    void fetchFirstPage(const Subject& subject);
+    void fetchFirstPage(const Subject& subject, std::optional<qint64> report);
 
     Link& m_link;
     RowModel* m_rows; ///< It asks what the grid's own will.

@@ -1,8 +1,11 @@
 #include "review/RowCommands.h"
 
+#include "base/Text.h"
 #include "base/Tr.h"
+#include "base/Units.h"
+#include "preview/RowGrid.h"
+#include "preview/RowMarks.h"
 #include "review/ArtifactPane.h"
-#include "review/CommentsView.h"
 #include "review/EvidenceDialog.h"
 #include "review/ProposeDialog.h"
 
@@ -21,18 +24,14 @@ QList<QAction*> addRowCommands(Desk& desk)
                               if (const auto place = pane->currentRow())
                                   (new EvidenceDialog(desk.link(), &desk, review, *place))->open();
                           });
-    CommandAction* comment = desk.addCommand(
-        "comment", Tr::tr("Comment…"), Qt::CTRL | Qt::Key_M,
-        [=](const Review& review) {
-            return review.returnRefusal ? review.returnRefusal->message : lacksRow(review);
-        },
-        [pane](const Review&) {
-            if (const auto place = pane->currentRow())
-                pane->comments()->commentOnRow(*place);
-        });
+    for (RowGrid* grid : pane->grids())
+        grid->offer({evidence});
+    QObject::connect(pane->marks(), &RowMarks::told, &desk,
+                     [&desk](const QString& words, Tone tone) { emit desk.notice(visible(words), tone); });
+    QObject::connect(pane->marks(), &RowMarks::changed, &desk, &Desk::updateCommands);
     QObject::connect(pane, &ArtifactPane::rowActivated, evidence, &QAction::trigger);
     QObject::connect(pane, &ArtifactPane::currentRowChanged, &desk, &Desk::updateCommands);
-    return {evidence, comment};
+    return {evidence};
 }
 
 CommandAction* addPropose(Desk& desk)
@@ -49,12 +48,17 @@ CommandAction* addPropose(Desk& desk)
         "propose", Tr::tr("Propose changes…"), Qt::CTRL | Qt::Key_U,
         [](const Review& review) { return review.proposalRefusal.value_or(Error()).message; },
         [&desk, announce](const Review& review) {
-            auto* dialog = new ProposeDialog(desk.link(), &desk, review);
-            QObject::connect(dialog, &ProposeDialog::proposed, &desk, announce);
-            dialog->open();
+            desk.pane()->marks()->whenLoaded([&desk, announce, review] {
+                auto* dialog = new ProposeDialog(desk.link(), &desk, review, desk.pane()->marks()->sheet());
+                QObject::connect(dialog, &ProposeDialog::proposed, &desk, announce);
+                dialog->open();
+            });
         });
-    QObject::connect(&desk, &Desk::commandsUpdated, propose, [propose](const Review& review) {
-        propose->button()->setVisible(!review.changeSets.empty());
+    QObject::connect(&desk, &Desk::commandsUpdated, propose, [&desk, propose](const Review& review) {
+        const qint64 accepted = std::ssize(desk.pane()->marks()->sheet().rows(RowChoice::Accepted));
+        propose->setText(accepted == 0 ? Tr::tr("Propose changes…")
+                                       : Tr::tr("Propose %1…").arg(counted(accepted, "change")));
+        propose->button()->setVisible(!review.changeSets.empty() && accepted > 0);
     });
     return propose;
 }

@@ -8,6 +8,7 @@
 #include "widgets/Label.h"
 #include "widgets/Layouts.h"
 #include "widgets/Paragraph.h"
+#include "wording/StandingWords.h"
 
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -17,8 +18,9 @@ namespace countersign::ui {
 StatRow::StatRow()
     : m_proven(new StatCard("proof"))
     , m_needYou(new StatCard("needYou"))
+    , m_money(new StatCard("atStake"))
     , m_checks(new StatCard("checksCard"))
-    , m_cards(padded(rowOf({m_proven, m_needYou, m_checks}), {20, 0, 20, 10}))
+    , m_cards(padded(rowOf({m_proven, m_needYou, m_money, m_checks}), {20, 0, 20, 10}))
     , m_passed(styled(named(new QPushButton, "passedChecks", {}), ButtonLook::Link))
     , m_line(
           padded(rowOf({new Chip(Tr::tr("Nothing found"), Tone::Good), m_passed, nullptr}), {20, 0, 20, 4}))
@@ -29,43 +31,50 @@ StatRow::StatRow()
     column->addWidget(m_line);
     connect(m_proven, &StatCard::clicked, this, &StatRow::allRowsWanted);
     connect(m_needYou, &StatCard::clicked, this, &StatRow::openRowsWanted);
+    connect(m_money, &StatCard::clicked, this, &StatRow::openRowsWanted);
     connect(m_checks, &StatCard::clicked, this, &StatRow::checksWanted);
     connect(m_passed, &QPushButton::clicked, this, &StatRow::checksWanted);
 }
 
-void StatRow::display(const ArtifactView& file, bool hasFindings)
+void StatRow::display(const ArtifactView& file, bool hasFindings, const std::optional<Stakes>& stakes)
 {
     const qsizetype passed = passedChecksOf(file).size();
     const bool hasProof = orEmpty(file.proof).rows + orEmpty(file.proof).missing > 0;
     if (hasProof)
-        fillCards(file, passed);
+        fillCards(file, passed, stakes);
     m_cards->setVisible(hasProof);
     m_passed->setText(Tr::tr("%1 passed ›").arg(counted(passed, "check")));
     m_line->setVisible(!hasProof && !hasFindings && passed > 0);
 }
 
-void StatRow::fillCards(const ArtifactView& file, qsizetype passed)
+void StatRow::fillCards(const ArtifactView& file, qsizetype passed, const std::optional<Stakes>& stakes)
 {
     const ProofCounts proof = orEmpty(file.proof);
     const std::vector<ProvenField> fields = orEmpty(file.provenFields);
     QStringList evidence;
     for (const ProvenField& field : fields)
-        evidence << (field.input.isEmpty() ? Tr::tr("the cited sources") : field.input);
+        evidence << (field.input.isEmpty() ? Tr::tr("sources") : field.input);
     evidence.removeDuplicates();
     m_proven->display(Tr::tr("%L1 of %L2 proven").arg(proof.proven).arg(proof.rows),
                       evidence.isEmpty() ? Tr::tr("by their evidence")
                                          : Tr::tr("by %1").arg(evidence.join(Tr::tr(" and "))),
                       proof.isRefuted() || proof.proven == 0 ? Tone::Plain : Tone::Good);
 
+    const qint64 open = stakes ? stakes->needPerson : proof.unproven;
     if (proof.contradicted > 0)
         m_needYou->display(Tr::tr("%L1 contradicted").arg(proof.contradicted),
                            Tr::tr("the evidence says otherwise"), Tone::Bad);
     else
-        m_needYou->display(
-            proof.unproven == 1 ? Tr::tr("1 needs you") : Tr::tr("%L1 need you").arg(proof.unproven),
-            proof.unproven == 1 ? Tr::tr("nothing could confirm it") : Tr::tr("nothing could confirm them"),
-            Tone::Warning);
-    m_needYou->setVisible(proof.contradicted + proof.unproven > 0);
+        m_needYou->display(open == 1 ? Tr::tr("1 needs you") : Tr::tr("%L1 need you").arg(open),
+                           open != proof.unproven ? Tr::tr("in doubt, or in one list only")
+                           : open == 1            ? Tr::tr("nothing could confirm it")
+                                                  : Tr::tr("nothing could confirm them"),
+                           Tone::Warning);
+    m_needYou->setVisible(proof.contradicted + open > 0);
+
+    const QString total = describeStake(orEmpty(stakes));
+    m_money->display(total, describeChangesAtStake(orEmpty(stakes)));
+    m_money->setVisible(!total.isEmpty());
 
     const QString others = Tr::tr("%1 passed ›");
     if (proof.missing > 0)

@@ -18,7 +18,7 @@ public:
     StatRow();
 
     /// `hasFindings` if the rail has cards, and so says what passed.
-    void display(const ArtifactView& file, bool hasFindings);
+    void display(const ArtifactView& file, bool hasFindings, const std::optional<Stakes>& stakes);
 
 signals:
     void allRowsWanted();
@@ -26,10 +26,11 @@ signals:
     void checksWanted();
 
 private:
-    void fillCards(const ArtifactView& file, qsizetype passed);
+    void fillCards(const ArtifactView& file, qsizetype passed, const std::optional<Stakes>& stakes);
 
     StatCard* m_proven;
     StatCard* m_needYou;
+    StatCard* m_money;
     StatCard* m_checks;
     QWidget* m_cards;
     QPushButton* m_passed;

@@ -2,9 +2,9 @@
 
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "base/Units.h"
+#include "preview/RowMarks.h"
 #include "review/ArtifactPane.h"
-#include "review/CommentsView.h"
+#include "review/ReturnDialog.h"
 #include "widgets/ReasonDialog.h"
 
 namespace countersign::ui {
@@ -12,10 +12,11 @@ namespace {
 
 QString verbOf(Action action)
 {
-    const QMap<Action, QString> verbs{
-        {Action::Return, Tr::tr("Return")},   {Action::Reject, Tr::tr("Reject")},
-        {Action::Release, Tr::tr("Release")}, {Action::Delete, Tr::tr("Delete")},
-        {Action::Hold, Tr::tr("Hold")},       {Action::Unhold, Tr::tr("Lift the hold")}};
+    const QMap<Action, QString> verbs{{Action::Reject, Tr::tr("Reject")},
+                                      {Action::Release, Tr::tr("Release")},
+                                      {Action::Delete, Tr::tr("Delete")},
+                                      {Action::Hold, Tr::tr("Hold")},
+                                      {Action::Unhold, Tr::tr("Lift the hold")}};
     return verbs.value(action);
 }
 
@@ -25,10 +26,8 @@ void decideWithReason(Desk& desk, const Review& review, Action action, const QSt
                       const QString& done, const QStringList& reasons)
 {
     const QString name = visible(review.artifact.name);
-    const std::vector<RowComment> comments
-        = action == Action::Return ? desk.pane()->comments()->drafts() : std::vector<RowComment>();
     const auto decide = [=](Client& client, const QString& reason) {
-        return doneIf(submitVerdict(client, review, action, reason, comments));
+        return doneIf(submitVerdict(client, review, action, reason));
     };
     auto* dialog
         = new ReasonDialog(desk.link(), &desk, verbOf(action), consequence.arg(name), decide, reasons);
@@ -41,15 +40,15 @@ void decideWithReason(Desk& desk, const Review& review, Action action, const QSt
 CommandAction* addReturn(Desk& desk)
 {
     const auto sendBack = [&desk](const Review& review) {
-        const qsizetype count = std::ssize(desk.pane()->comments()->drafts());
-        const QString withWhat
-            = count == 0 ? QString()
-                         : ' ' + Tr::tr("It goes with your %1 on its rows.").arg(counted(count, "comment"));
-        decideWithReason(
-            desk, review, Action::Return,
-            Tr::tr("%1 goes back to its requester for a new version, and its approvals become void.")
-                + withWhat,
-            Tr::tr("You returned %1."));
+        RowMarks* marks = desk.pane()->marks();
+        marks->whenLoaded([&desk, marks, review] {
+            auto* dialog = new ReturnDialog(desk.link(), &desk, review, commentsFrom(review, marks->sheet()));
+            QObject::connect(dialog, &WorkDialog::succeeded, &desk, [&desk, review] {
+                emit desk.notice(Tr::tr("You returned %1.").arg(visible(review.artifact.name)), Tone::Plain,
+                                 Target{Place::Audit, review.id()});
+            });
+            dialog->open();
+        });
     };
     return desk.addCommand(
         "return", Tr::tr("Return…"), Qt::CTRL | Qt::Key_B,

@@ -5,6 +5,7 @@
 #include "api/Connections.h"
 #include "api/Control.h"
 #include "api/Deliveries.h"
+#include "api/EvidencePage.h"
 #include "api/Marks.h"
 #include "api/Names.h"
 #include "api/Reviews.h"
@@ -154,6 +155,7 @@ SlowHandler<QueryTable> queryTable;
 // RowEvidenceHandlers.cpp
 SlowHandler<GetRowEvidence> getRowEvidence;
 SlowHandler<GetEvidencePicture> getEvidencePicture;
+SlowHandler<GetEvidencePage> getEvidencePage;
 
 // MarkHandlers.cpp
 Handler<ListMarks> listMarks;

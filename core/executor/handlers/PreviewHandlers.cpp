@@ -66,6 +66,10 @@ Result<> preview(const Request& request, const Asked& asked, const Responder& re
                 target.neighbours.push_back(
                     {picture.name, &opened.emplace_back(TRY(blobs.open(picture.digest)))});
             InspectorCell inspector = TRY(InspectorCell::start(stop));
+            // A step's file may never have been checked, and how it is drawn depends on what it is.
+            if (std::is_same_v<Asked, GetPicture> && !file.subject && asked.member < 0
+                && file.inspection.checks.isEmpty())
+                target.inspection.mediaType = TRY(inspector.outline(target)).mediaType;
             return draw(inspector, target, asked).map(toFrame<typename Asked::Reply>);
         },
         respond.send);

@@ -121,6 +121,17 @@ Result<RowEvidence> describeEvidence(const CachedStore& store, const Principal& 
     return evidence;
 }
 
+Result<Frame> drawWebPage(InspectorCell& inspector, RecordedWeb& web, const Excerpt& excerpt,
+                          RecordedWeb::Extent extent)
+{
+    const Frame drawn = TRY(web.draw(excerpt.answer, excerpt.record().value(excerpt.keyColumns.value(0)),
+                                     excerpt.record().value(excerpt.valueColumn), extent));
+    const File png = TRY(File::inMemory(drawn.body));
+    Picture picture = TRY(inspector.picture({{"page.png", &png}, {}}, {.keepsSize = true}));
+    picture.found = {QRectF(0, std::clamp(drawn.header["marked_at"].toDouble(), 0.0, 0.99), 1, 0.01)};
+    return toFrame(picture);
+}
+
 } // namespace
 
 Result<> getRowEvidence(const Request& request, const GetRowEvidence& asked,
@@ -159,10 +170,8 @@ Result<> getEvidencePicture(const Request& request, const GetEvidencePicture& as
             return fail(ErrorCode::Usage, "This row's source is not a page.");
         const QString key = excerpt.record().value(excerpt.keyColumns.value(0));
         const QString value = excerpt.record().value(excerpt.valueColumn);
-        if (excerpt.isWebPage && web) {
-            const File png = TRY(File::inMemory(TRY(web->draw(excerpt.answer, key, value))));
-            return inspector.picture({{"page.png", &png}, {}}, {.keepsSize = true}).map(toFrame<Picture>);
-        }
+        if (excerpt.isWebPage && web)
+            return drawWebPage(inspector, *web, excerpt, RecordedWeb::Extent::Passage);
         const auto input
             = std::ranges::find(desk.files.files(), InputGuard{excerpt.input}.original(), &CellFile::name);
         const File fetched = web && excerpt.input.isEmpty() ? TRY(web->open(excerpt.answer)) : File();
@@ -175,6 +184,20 @@ Result<> getEvidencePicture(const Request& request, const GetEvidencePicture& as
         return inspector
             .passage({"source.pdf", fetched.isOpen() ? &fetched : input->content}, excerpt.page, key, value)
             .map(toFrame<Picture>);
+    };
+    return withEvidence(request, asked, draw, respond.send);
+}
+
+Result<> getEvidencePage(const Request& request, const GetEvidencePage& asked,
+                         const Respond<Picture>& respond)
+{
+    const auto draw = [](InspectorCell& inspector, const EvidenceDesk& desk, const PreviewTarget&,
+                         const RowProof& proof) -> Result<Frame> {
+        const Excerpt excerpt = proof.theirs.value_or(Excerpt());
+        // Only what was fetched. The policy may have removed columns from an input.
+        if (!excerpt.isWebPage || !excerpt.hasRecord() || !excerpt.input.isEmpty() || !desk.files.web())
+            return fail(ErrorCode::Usage, "This row's source is not a web page.");
+        return drawWebPage(inspector, *desk.files.web(), excerpt, RecordedWeb::Extent::Page);
     };
     return withEvidence(request, asked, draw, respond.send);
 }

@@ -148,6 +148,7 @@ const std::vector<RequestRule>& requestTable()
         {handle::queryTable,           everyone},
         {handle::getRowEvidence,       {Analyst, Security}},
         {handle::getEvidencePicture,   {Analyst, Security}},
+        {handle::getEvidencePage,      {Analyst, Security}},
         {handle::listMarks,            {Analyst, Security}},
         {handle::setMarks,             {Analyst, Security}, Logged},
         {handle::getReview,            {Analyst, Security}},

@@ -108,7 +108,7 @@ QByteArray RecordedWeb::rebuild(qint64 answer)
     return step ? visit(*step).value_or(Frame()).body : QByteArray();
 }
 
-Result<QByteArray> RecordedWeb::draw(qint64 answer, const QString& key, const QString& value)
+Result<Frame> RecordedWeb::draw(qint64 answer, const QString& key, const QString& value, Extent extent)
 {
     const StepRecord* step = stepOf(answer);
     if (!step)
@@ -117,7 +117,8 @@ Result<QByteArray> RecordedWeb::draw(qint64 answer, const QString& key, const QS
     if (const auto visited = m_page == step ? Frame() : visit(*step);
         !visited && visited.error().code != ErrorCode::NetworkRefused)
         return Failure(visited.error());
-    return TRY(m_browser.ask({{"action", "mark"}, {"tab", 0}, {"key", key}, {"value", value}})).body;
+    return m_browser.ask(
+        {{"action", "mark"}, {"tab", 0}, {"key", key}, {"value", value}, {"whole", extent == Extent::Page}});
 }
 
 Result<Frame> RecordedWeb::visit(const StepRecord& page)

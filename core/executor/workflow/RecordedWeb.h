@@ -15,6 +15,8 @@ namespace countersign {
 /// clicked or ran in it is repeated. The calls are slow.
 class RecordedWeb final : public AnswerStore {
 public:
+    enum class Extent : std::uint8_t { Passage, Page };
+
     RecordedWeb(const std::vector<StepRecord>& steps, Blobs blobs, Isolation isolation,
                 const std::stop_token& stop);
     Q_DISABLE_COPY_MOVE(RecordedWeb)
@@ -27,7 +29,8 @@ public:
     QByteArray rebuild(qint64 answer) override;
 
     /// A PNG of the part of that page where the key and the value stand, with both marked.
-    Result<QByteArray> draw(qint64 answer, const QString& key, const QString& value);
+    /// The body is a PNG. `marked_at` is how far down it the marks are, as a fraction.
+    Result<Frame> draw(qint64 answer, const QString& key, const QString& value, Extent extent);
 
     const StepRecord* stepOf(qint64 answer) const;
 

@@ -70,7 +70,7 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
              "artifact.bytes artifact.query"},
             {"AS", "artifact",
              "artifact.evidence artifact.passage artifact.review artifact.clean check.stop"},
-            {"AS", "artifact", "marks.list marks.set"},
+            {"AS", "artifact", "artifact.source_page marks.list marks.set"},
             {"A", "artifact", "artifact.propose"},
             {"AS", "artifact", "set.offers"},
             {"AS", "artifact reject", "artifact.reject"},
