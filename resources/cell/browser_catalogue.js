@@ -203,18 +203,26 @@
     turn: () => pressable.click(),
 
     // Returns the part of the page to show.
-    mark(key, value) {
+    mark(key, value, isWhole) {
       const AROUND = 90;
+      const TALLEST = 2000;
       document.querySelectorAll('countersign-mark').forEach(each => each.remove());
       const record = recordOf(key, value);
       if (!record) throw new Error('The key was not found in the page as it is drawn.');
       record.ranges[0].startContainer.parentElement.scrollIntoView({ block: 'center', behavior: 'instant' });
       const boxes = record.ranges.map(range => range.getBoundingClientRect());
+      const [position, across, down] = isWhole ? ['absolute', scrollX, scrollY] : ['fixed', 0, 0];
       for (const box of boxes) {
         document.documentElement.appendChild(document.createElement('countersign-mark')).style.cssText = 'all: initial; '
-          + `position: fixed; z-index: 2147483647; left: ${box.left - 5}px; top: ${box.top - 3}px; `
+          + `position: ${position}; z-index: 2147483647; left: ${across + box.left - 5}px; top: ${down + box.top - 3}px; `
           + `width: ${box.width + 6}px; height: ${box.height + 2}px; border: 2px solid #e09b00; border-radius: 4px; `
           + 'background: #ffd54a40';
+      }
+      if (isWhole) {
+        const length = Math.max(document.documentElement.scrollHeight, innerHeight);
+        const height = Math.min(length, TALLEST);
+        const y = Math.max(0, Math.min(down + boxes[0].top - height / 2, length - height));
+        return { x: 0, y, width: innerWidth, height, markedAt: (down + boxes[0].top - y) / height };
       }
       // Of a wide row, only the stretch between the marks, so that it stays legible.
       const whole = record.holder.getBoundingClientRect();
@@ -223,7 +231,8 @@
       const right = Math.min(innerWidth, Math.max(left + 480, holder.right + 16, ...boxes.map(box => box.right + 16)));
       const top = Math.max(0, Math.min(...boxes.map(box => box.top)) - AROUND);
       const bottom = Math.min(innerHeight, Math.max(...boxes.map(box => box.bottom)) + AROUND);
-      return { x: left + scrollX, y: top + scrollY, width: Math.max(right - left, 1), height: Math.max(bottom - top, 1) };
+      const size = { width: Math.max(right - left, 1), height: Math.max(bottom - top, 1) };
+      return { x: left + scrollX, y: top + scrollY, ...size, markedAt: (boxes[0].top - top) / size.height };
     },
   });
 })();

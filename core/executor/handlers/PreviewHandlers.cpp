@@ -60,7 +60,8 @@ Result<> preview(const Request& request, const Asked& asked, const Responder& re
         [draw, file, pictures, blobs = request.store().blobs(),
          asked](const std::stop_token& stop) -> Result<Frame> {
             const File content = TRY(blobs.open(file.digest));
-            PreviewTarget target{{file.name, &content}, file.inspection, asked.member};
+            Inspection inspection = file.inspection;
+            PreviewTarget target{{file.name, &content}, inspection, asked.member};
             std::deque<File> opened;
             for (const StoredFile& picture : pictures)
                 target.neighbours.push_back(
@@ -69,7 +70,7 @@ Result<> preview(const Request& request, const Asked& asked, const Responder& re
             // A step's file may never have been checked, and how it is drawn depends on what it is.
             if (std::is_same_v<Asked, GetPicture> && !file.subject && asked.member < 0
                 && file.inspection.checks.isEmpty())
-                target.inspection.mediaType = TRY(inspector.outline(target)).mediaType;
+                inspection.mediaType = TRY(inspector.outline(target)).mediaType;
             return draw(inspector, target, asked).map(toFrame<typename Asked::Reply>);
         },
         respond.send);

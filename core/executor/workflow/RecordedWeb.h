@@ -28,8 +28,8 @@ public:
     Result<File> open(qint64 answer) const override;
     QByteArray rebuild(qint64 answer) override;
 
-    /// A PNG of the part of that page where the key and the value stand, with both marked.
-    /// The body is a PNG. `marked_at` is how far down it the marks are, as a fraction.
+    /// A PNG of that page, or of the part where the key and the value stand, with both marked.
+    /// The header's `marked_at` is how far down it the marks are, as a fraction.
     Result<Frame> draw(qint64 answer, const QString& key, const QString& value, Extent extent);
 
     const StepRecord* stepOf(qint64 answer) const;
