@@ -228,7 +228,10 @@ private slots:
         console.lookOver("add-person");
         console.confirm();
         SOON(console.column("people", 0) == QStringList({"analyst", "bo", "owner"}));
-        QCOMPARE(console.column("people", 3).value(1), must(keys.publicKey("bo")).fingerprint());
+        console.pick("people", 0, "bo");
+        console.click("showKey");
+        VERIFY_CONTAINS(console.text("fingerprint"), must(keys.publicKey("bo")).fingerprint());
+        console.pick("people", 0, "bo");
         console.press(Qt::Key_End);
         console.lookOver("people");
         console.invoke(Qt::CTRL | Qt::Key_E);
@@ -273,7 +276,7 @@ private slots:
         const PublicKey old = must(keys.publicKey("owner"));
         console.press(Qt::CTRL | Qt::Key_PageDown);
         console.press(Qt::Key_End);
-        console.invoke(Qt::CTRL | Qt::ALT | Qt::Key_C);
+        console.invoke(Qt::CTRL | Qt::SHIFT | Qt::Key_K);
         console.lookOver("replace-key");
         console.confirm();
         SOON(console.shows("queue")

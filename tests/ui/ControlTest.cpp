@@ -85,19 +85,20 @@ private slots:
         SOON(console.text("notice").contains("The table prices has these columns"));
 
         console.click("story");
-        SOON(console.column("audit", 3)
-                 .value(console.column("audit", 3).size() - 1)
+        SOON(console.column("audit", 1)
+                 .value(console.column("audit", 1).size() - 1)
                  .startsWith("pricing-agent asked for a task"));
         console.lookOver("story");
         console.choose("auditKind", "Deliveries");
-        QTRY_COMPARE(console.column("audit", 2).join(' '),
-                     "delivery.verified delivery.uncertain delivery.sending");
-        console.click("export");
+        QTRY_COMPARE(console.column("audit", 1).join(' '),
+                     "The delivery was read back from the receiver. The delivery's outcome became uncertain. "
+                     "The approvals were checked again, and sending began.");
+        console.invoke(Qt::CTRL | Qt::Key_E);
         console.saveAs(demo.file("shown.jsonl"));
         QCOMPARE(must(readSmallFile(demo.file("shown.jsonl"), kMiB)).count('\n'), 3);
 
         must(writePrivateFile(demo.file("order.csv"), "sku,quantity\n00410,12\n"));
-        console.click("checkReceipt");
+        console.invoke(QKeySequence::Open);
         console.type("receipt", demo.file("receipt.json"));
         console.type("file", demo.file("order.csv"));
         console.click("confirm");

@@ -1,5 +1,6 @@
 #include "Console.h"
 #include "client/Dial.h"
+#include "models/ListModel.h"
 #include "operations/Invitations.h"
 
 #include <QAbstractButton>
@@ -74,8 +75,10 @@ private slots:
         SOON(console.find<QWidget>("account")->accessibleDescription().contains("admin"));
         console.goTo("People");
         console.openTab("Invitations");
-        console.click("add");
+        console.lookOver("invitations-empty");
+        console.click("invite");
         console.type("name", "guest");
+        console.type("displayName", "Guest Analyst");
         console.find<QAbstractButton>("role.analyst")->setChecked(true);
         console.lookOver("invite");
         console.click("confirm");
@@ -83,7 +86,7 @@ private slots:
         console.lookOver("invitation");
         console.click("confirm");
         QCOMPARE(must(Invitation::parse(QGuiApplication::clipboard()->text())).person, "guest");
-        console.pick("invitations", 0, "guest");
+        console.pick("invitations", 0, "Guest Analyst");
         console.lookOver("invitations");
         console.click("remove");
         console.click("confirm");
@@ -111,12 +114,13 @@ private slots:
         Console console(site.home());
         SOON(console.shows("queue"));
         auto* log = console.window.findChild<QWidget*>("auditScreen")->findChild<QAbstractItemView*>("audit");
+        const auto* entries = static_cast<const ui::ListModel*>(log->model());
         SOON(log->model()->rowCount() > 0);
         console.goTo("Audit");
         for (int entry = 0; entry < 5; ++entry) {
-            const QString newest = log->model()->index(0, 0).data().toString();
+            const QString newest = entries->keys().value(0);
             QCOMPARE(codeOf(agent.call("tenant.add")), "role.missing");
-            SOON(log->model()->index(0, 0).data().toString() != newest);
+            SOON(entries->keys().value(0) != newest);
         }
         QCOMPARE(log->model()->rowCount(), 200);
         SOON((log->scrollToBottom(), log->model()->rowCount() > 700));

@@ -126,13 +126,13 @@ private slots:
         site.report();
         Console console(site.home());
         console.goTo("Audit");
-        SOON(console.column("audit", 2).value(0) == "artifact.checked");
+        SOON(console.column("audit", 1).value(0) == "The file passed its checks.");
         console.click("verify");
         SOON(console.text("notice").contains("The log is intact"));
         console.lookOver("audit");
 
         const qsizetype entries = console.column("audit", 0).size();
-        console.click("export");
+        console.invoke(Qt::CTRL | Qt::Key_E);
         console.saveAs(site.path("inbox/log.jsonl"));
         QCOMPARE(site.inbox().value("log.jsonl").count('\n'), entries);
     }

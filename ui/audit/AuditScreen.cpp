@@ -1,5 +1,6 @@
 #include "audit/AuditScreen.h"
 
+#include "audit/AuditFilters.h"
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Tr.h"
@@ -7,15 +8,20 @@
 #include "operations/Receipts.h"
 #include "operations/Witness.h"
 #include "platform/File.h"
+#include "search/Choices.h"
+#include "theme/ButtonLook.h"
+#include "widgets/Card.h"
 #include "widgets/Facts.h"
+#include "widgets/PageHeader.h"
 #include "widgets/Paragraph.h"
 #include "widgets/PathField.h"
 #include "widgets/RequestDialog.h"
-#include "wording/Story.h"
+#include "widgets/TextView.h"
+#include "wording/PlainStory.h"
+#include "wording/PlainWords.h"
 
-#include <QComboBox>
-#include <QHBoxLayout>
-#include <QLineEdit>
+#include <QBoxLayout>
+#include <QJsonDocument>
 #include <QPushButton>
 #include <QSaveFile>
 
@@ -37,91 +43,178 @@ Result<> writeAuditFile(Client& client, const QString& path, const AuditQuery& q
     return file.commit() ? Result<>() : failure();
 }
 
+QString actorOfEntry(const AuditEntry& entry)
+{
+    return entry.fields["actor"].toString();
+}
+
+QString sentenceOfEntry(const Link& link, const AuditEntry& entry)
+{
+    return plainEntry(entry, [&](const QString& account) { return link.displayName(account); });
+}
+
+/// A display name can change, so the account stands beside it.
+RecordModel<ListAudit>::Columns auditColumns(const Link& link)
+{
+    const auto dim = [](const AuditEntry&) { return Tone::Muted; };
+    return {{Tr::tr("When"), 18,
+             [](const AuditEntry& entry) { return capitalised(plainMoment(entry.time())); }, dim},
+            {Tr::tr("What happened"), 62,
+             [&link](const AuditEntry& entry) { return sentenceOfEntry(link, entry); }},
+            {Tr::tr("File and task"), 42, describeSubject},
+            {Tr::tr("Account"), 10, actorOfEntry, dim}};
+}
+
 } // namespace
 
 AuditScreen::AuditScreen(Link& link)
     : m_link(link)
-    , m_search(named(new QLineEdit, "auditSearch", Tr::tr("Search the log")))
-    , m_kind(named(new QComboBox, "auditKind", Tr::tr("Kind of entry")))
-    , m_list(
-          named(new RecordList<ListAudit>(
-                    link,
-                    {{Tr::tr("Entry"), 5, &AuditEntry::key},
-                     {Tr::tr("Time"), 19, [](const AuditEntry& entry) { return describeTime(entry.time()); }},
-                     {Tr::tr("Event"), 18, &AuditEntry::event},
-                     {Tr::tr("What happened"), 20, describeEntry}},
-                    Tr::tr("Your tenants' log has no such entry.")),
-                "audit", Tr::tr("Audit log")))
+    , m_header(new PageHeader)
+    , m_filters(new AuditFilters(link))
+    , m_list(named(new RecordList<ListAudit>(link, auditColumns(link), {}), "audit", Tr::tr("Audit log")))
+    , m_sentence(named(new Paragraph, "entrySentence", Tr::tr("What happened")))
     , m_facts(new Facts)
+    , m_raw(new TextView("rawEntry", Tr::tr("The entry as it is in the log")))
     , m_story(new CommandAction(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
+    , m_open(new CommandAction(this, "openSubject", Tr::tr("Open its file or task"),
+                               Qt::CTRL | Qt::Key_Return, Icon::File))
+    , m_onlyActor(new CommandAction(this, "onlyActor", Tr::tr("Show only this account"), Qt::CTRL | Qt::Key_U,
+                                    Icon::People))
+    , m_showAll(
+          new CommandAction(this, "showAll", Tr::tr("Show the whole log"), Qt::CTRL | Qt::SHIFT | Qt::Key_F))
     , m_verify(new CommandAction(this, "verify", Tr::tr("Verify the log"), Qt::CTRL | Qt::SHIFT | Qt::Key_V))
 {
+    auto* details = new CommandAction(this, "entryDetails", Tr::tr("Show the entry"), Qt::CTRL | Qt::Key_I);
     auto* receipt = new CommandAction(this, "checkReceipt", Tr::tr("Check a receipt…"), QKeySequence::Open);
-    auto* save = new CommandAction(this, "export", Tr::tr("Export…"), Qt::CTRL | Qt::Key_E, Icon::Export);
-    m_search->setPlaceholderText(
-        Tr::tr("A name, a code or a digest. An artifact's or a task's id tells its story"));
-    m_search->setClearButtonEnabled(true);
-    m_kind->addItem(Tr::tr("Every kind"));
-    for (const auto& [words, kind] : {std::pair<QString, QString>(Tr::tr("Tasks"), "task"),
-                                      {Tr::tr("Files and decisions"), "artifact"},
-                                      {Tr::tr("Deliveries"), "delivery"},
-                                      {Tr::tr("Refusals"), "request"},
-                                      {Tr::tr("Policies"), "policy"},
-                                      {Tr::tr("People"), "person"},
-                                      {Tr::tr("Pauses"), "work"}})
-        m_kind->addItem(words, kind);
-    auto* filters = new QWidget;
-    auto* row = new QHBoxLayout(filters);
-    row->setContentsMargins(12, 0, 8, 8);
-    row->addWidget(m_search, 1);
-    row->addWidget(m_kind);
+    auto* save = new CommandAction(this, "export", Tr::tr("Export what is shown…"), Qt::CTRL | Qt::Key_E,
+                                   Icon::Export);
+    receipt->setProperty("isGlobal", true);
+    m_verify->setProperty("isGlobal", true);
+    m_header->add(styled(m_showAll->button(), ButtonLook::Quiet));
+    m_header->add(overflowButton({m_story, m_open, m_onlyActor, nullptr, save, receipt}));
+    m_header->add(details);
+    m_header->addMain(m_verify);
+    offerInContextMenu(m_list, {details, m_story, m_open, m_onlyActor, nullptr, m_showAll, save});
+    m_list->offerIfEmpty(Icon::Audit, m_showAll);
     m_list->setTextElideMode(Qt::ElideRight);
-    setPanes({{titledPane(Tr::tr("Audit"), {receipt, save, m_verify}, stackOf({filters, m_list}, 1)), 0},
-              {scrollingColumn({m_story->button(), m_facts}), 340}});
+    m_list->setProperty("isVerbatim", true);
+
+    QWidget* pane = makeEntryPane();
+    setPanes({{stackOf({m_header, m_filters, m_list, pane}, 2), 0}});
+    pane->hide();
     setFocusProxy(m_list);
 
-    addShortcut(this, Tr::tr("Search the log"), QKeySequence::Find, [this] { focusAndSelect(m_search); });
-    m_typing.setSingleShot(true);
-
-    connect(m_search, &QLineEdit::textChanged, this, [this] { m_typing.start(150ms); });
-    connect(m_kind, &QComboBox::currentIndexChanged, this, [this] { m_typing.start(0ms); });
-    connect(&m_typing, &QTimer::timeout, this, [this] { m_list->records()->setRequest(ListAudit{query()}); });
+    const auto showPane = [=](bool isShown) {
+        pane->setVisible(isShown);
+        details->setText(isShown ? Tr::tr("Hide the entry") : Tr::tr("Show the entry"));
+    };
+    connect(details, &QAction::triggered, this, [=] { showPane(pane->isHidden()); });
+    connect(m_list, &RecordView::activated, this, [=] { showPane(true); });
+    connect(m_filters, &AuditFilters::changed, this, &AuditScreen::list);
     connect(m_list, &RecordView::currentRecordChanged, this, &AuditScreen::showCurrent);
     connect(m_story, &QAction::triggered, this, [this] { open(orEmpty(m_list->current()).subject()); });
+    connect(m_open, &QAction::triggered, this, &AuditScreen::openSubject);
+    connect(m_onlyActor, &QAction::triggered, this,
+            [this] { m_filters->keepTo(actorOfEntry(orEmpty(m_list->current()))); });
+    connect(m_showAll, &QAction::triggered, this, [this] { open({}); });
     connect(m_verify, &QAction::triggered, this, &AuditScreen::verify);
     connect(receipt, &QAction::triggered, this, &AuditScreen::checkReceiptFile);
     connect(save, &QAction::triggered, this, &AuditScreen::exportShown);
-    showCurrent();
+    list();
+}
+
+QWidget* AuditScreen::makeEntryPane()
+{
+    m_sentence->setFont(fontOf(TextStyle::Strong));
+    QWidget* words = scrollingColumn({m_sentence, m_facts});
+    words->setFixedWidth(dp(420));
+    auto* sides = new QWidget;
+    auto* line = new QHBoxLayout(sides);
+    line->setContentsMargins({});
+    line->setSpacing(0);
+    line->addWidget(words);
+    line->addWidget(divider(Qt::Vertical));
+    line->addWidget(m_raw, 1);
+    QWidget* pane = stackOf({divider(), sides}, 1);
+    pane->setFixedHeight(dp(240));
+    pane->setProperty("isVerbatim", true);
+    return pane;
 }
 
 void AuditScreen::open(const QString& id)
 {
-    m_kind->setCurrentIndex(0);
-    m_search->setText(id);
-    m_typing.start(0ms);
+    m_storyOf = id;
+    m_filters->clear();
+    m_list->setFocus();
 }
 
 AuditQuery AuditScreen::query() const
 {
-    return auditQuery(m_search->text(), m_kind->currentData().toString());
+    AuditQuery wanted = m_filters->query();
+    if (wanted.story.isEmpty())
+        wanted.story = m_storyOf;
+    return wanted;
+}
+
+void AuditScreen::list()
+{
+    const AuditQuery wanted = query();
+    const bool isNarrowed = wanted.sifts() || !wanted.story.isEmpty();
+    m_list->records()->setRequest(ListAudit{wanted, true});
+    m_list->setIfEmpty(isNarrowed ? Tr::tr("No entry matches. To find a file by its name, use Search.")
+                                  : Tr::tr("Nothing has happened in your tenants yet."));
+    m_showAll->hideBecause(isNarrowed ? QString() : Tr::tr("The whole log is shown."));
+    showCurrent();
+}
+
+void AuditScreen::showHeader()
+{
+    const QString id = query().story;
+    if (id.isEmpty()) {
+        m_header->display(Tr::tr("Audit"),
+                          Tr::tr("All that was done or refused, in a log that shows any tampering."));
+        return;
+    }
+    QString name;
+    for (int row = 0; row < m_list->records()->rowCount() && name.isEmpty(); ++row) {
+        if (const AuditEntry& entry = m_list->records()->at(row); entry.subject() == id)
+            name = entry.fields.contains("artifact") ? entry.file : entry.title;
+    }
+    m_header->display(name.isEmpty() ? Tr::tr("Its story") : Tr::tr("The story of %1").arg(name),
+                      Tr::tr("From the request on, with the latest first."));
 }
 
 void AuditScreen::showCurrent()
 {
-    const AuditEntry entry = orEmpty(m_list->current());
-    Facts::List facts;
-    for (const QString& field : entry.fields.keys()) {
-        const QJsonValue value = entry.fields[field];
-        const QJsonObject parts = value.toObject();
-        const QString name = QString(field).remove("_sha256").replace('_', ' ');
-        for (const QString& part : parts.keys())
-            facts.emplace_back(name, part + ": " + parts[part].toString());
-        facts.emplace_back(name,
-                           value.isArray() ? stringsOf(value).join(", ") : value.toVariant().toString());
-    }
-    m_facts->display(facts);
-    m_story->disableBecause(entry.subject().isEmpty() ? Tr::tr("This is for an entry about a file or a task.")
-                                                      : "");
+    showHeader();
+    const std::optional<AuditEntry> current = m_list->current();
+    const AuditEntry entry = orEmpty(current);
+    m_sentence->display(current ? sentenceOfEntry(m_link, entry) : Tr::tr("No entry is selected."));
+    m_facts->display({{Tr::tr("When"), current ? describeTime(entry.time()) : QString()},
+                      {Tr::tr("Who"), m_link.fullName(actorOfEntry(entry))},
+                      {Tr::tr("File"), entry.file},
+                      {Tr::tr("Task"), entry.title}});
+    m_raw->display(current ? QString::fromUtf8(QJsonDocument(entry.fields).toJson()) : QString(), {});
+    for (CommandAction* command : {m_story, m_open})
+        command->disableBecause(
+            entry.subject().isEmpty() ? Tr::tr("This is for an entry about a file or a task.") : "");
+    m_onlyActor->disableBecause(
+        actorOfEntry(entry).isEmpty() ? Tr::tr("This is for what a person or an agent did.") : "");
+}
+
+void AuditScreen::openSubject()
+{
+    m_link.run(
+        this,
+        [id = orEmpty(m_list->current()).subject()](Client& client) { return client.ask(Search{id, 1}); },
+        [this, id = orEmpty(m_list->current()).subject()](const Result<SearchHits>& found) {
+            if (!found)
+                emit notice(found.error().message, Tone::Bad);
+            else if (found->items.empty() || found->items.front().id != id)
+                emit notice(Tr::tr("Your roles do not let you open this one."), Tone::Warning);
+            else
+                emit wanted(targetOf(m_link, found->items.front()));
+        });
 }
 
 void AuditScreen::verify()
@@ -143,9 +236,9 @@ void AuditScreen::verify()
 
 void AuditScreen::checkReceiptFile()
 {
-    auto* dialog
-        = new RequestDialog(m_link, this, Tr::tr("Check a receipt"), Tr::tr("Check"),
-                            Tr::tr("This holds a receipt to a file, and to the key of this executor's log."));
+    auto* dialog = new RequestDialog(
+        m_link, this, Tr::tr("Check a receipt"), Tr::tr("Check"),
+        Tr::tr("This shows whether a receipt is for a file, and was signed by this log."));
     auto* receipt = new PathField(PathField::Kind::File, "receipt", Tr::tr("the receipt"), {});
     auto* file = new PathField(PathField::Kind::File, "file", Tr::tr("the file that was delivered"), {});
     dialog->addRow(Tr::tr("Receipt"), receipt);

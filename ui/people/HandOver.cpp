@@ -3,6 +3,7 @@
 #include "base/Tr.h"
 #include "operations/Administration.h"
 #include "theme/Wording.h"
+#include "widgets/Card.h"
 #include "widgets/TextView.h"
 #include "widgets/WorkDialog.h"
 
@@ -11,6 +12,7 @@
 #include <QGuiApplication>
 #include <QJsonDocument>
 #include <QPushButton>
+#include <QVBoxLayout>
 
 namespace countersign::ui {
 
@@ -28,7 +30,10 @@ QWidget* secretLine(const QString& text, const QString& name, const QString& spo
 {
     auto* line = named(new Paragraph(text), name, spokenName);
     line->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    return line;
+    auto* card = new Card;
+    card->body()->addWidget(line);
+    card->setProperty("isVerbatim", true);
+    return card;
 }
 
 QPushButton* copyButton(QDialog* dialog, const QString& text, const QString& name, const QString& label)
@@ -51,7 +56,7 @@ void openHandOver(QDialog* dialog, const QList<QWidget*>& parts, QPushButton* co
 
 } // namespace
 
-void showToken(QWidget* parent, const Home& home, const NewAgent& agent)
+QDialog* showToken(QWidget* parent, const Home& home, const NewAgent& agent)
 {
     QDialog* dialog = makeHandOver(parent, Tr::tr("The token of %1").arg(agent.name));
     const QString variables = describeEnvironment(agentEnvironment(home, agent.token));
@@ -59,14 +64,16 @@ void showToken(QWidget* parent, const Home& home, const NewAgent& agent)
         = QString::fromUtf8(QJsonDocument(mcpConfiguration(home, agent.token)).toJson());
     auto* forMcp = new TextView("mcpConfiguration", Tr::tr("Configuration for an MCP client"));
     forMcp->display(configuration, {});
-    forMcp->setMinimumHeight(17 * forMcp->fontMetrics().height());
+    forMcp->setProperty("isVerbatim", true);
+    forMcp->setFrameShape(QFrame::StyledPanel);
+    forMcp->setFixedHeight(dp(150));
     QPushButton* copyConfiguration
         = copyButton(dialog, configuration, "copyConfiguration", Tr::tr("Copy the configuration"));
     copyConfiguration->setAutoDefault(false);
     copyConfiguration->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     openHandOver(dialog,
-                 {new Paragraph(Tr::tr("Give the agent this setting. It is shown only now, and only its hash "
-                                       "is kept. Then list the agent among a policy's requesters.")),
+                 {new Paragraph(Tr::tr(
+                      "Give the agent this setting. It is shown only now, and cannot be looked up later.")),
                   secretLine(variables, "token", Tr::tr("The token")),
                   new Paragraph(
                       home.remote()
@@ -75,11 +82,12 @@ void showToken(QWidget* parent, const Home& home, const NewAgent& agent)
                           : Tr::tr("Or paste this into the configuration of an MCP client on this machine.")),
                   forMcp, copyConfiguration},
                  copyButton(dialog, variables, "confirm", Tr::tr("Copy the token")));
+    return dialog;
 }
 
 void showInvitation(QWidget* parent, const IssuedInvitation& issued)
 {
-    const QString& name = issued.name;
+    const QString name = issued.displayName.value_or(issued.name);
     const QString& line = issued.invitation;
     QDialog* dialog = makeHandOver(parent, Tr::tr("The invitation for %1").arg(name));
     openHandOver(

@@ -1,5 +1,6 @@
 #include "people/PeopleDialogs.h"
 
+#include "api/Names.h"
 #include "base/Ids.h"
 #include "base/Tr.h"
 #include "base/Units.h"
@@ -9,6 +10,7 @@
 #include "people/HandOver.h"
 #include "people/KeyChoice.h"
 #include "people/PeopleScreen.h"
+#include "widgets/Layouts.h"
 #include "widgets/Screen.h"
 
 #include <QCheckBox>
@@ -42,7 +44,7 @@ QMap<QString, QCheckBox*> addRoleRows(RequestDialog* dialog, bool offersOperator
         if (role != Role::Operator || offersOperator)
             parts << *boxes.insert(nameOf(role), named(new QCheckBox(words), "role." + nameOf(role), words));
     }
-    dialog->addRow(Tr::tr("Roles"), stackOf(parts, -1));
+    dialog->addRow(Tr::tr("Roles"), columnOf(parts, 4));
     return boxes;
 }
 
@@ -105,7 +107,7 @@ WorkDialog* askToIssue(RequestDialog* dialog, const std::function<Result<Enrolme
         const Enrolment wanted = TRY(describe());
         return [=, lasting = Duration(life->currentData().toLongLong())](Client& client) -> Result<Done> {
             const IssuedInvitation issued = TRY(invite(client, wanted, lasting));
-            return Done{Tr::tr("%1 was invited.").arg(wanted.name),
+            return Done{Tr::tr("%1 was invited.").arg(issued.displayName.value_or(issued.name)),
                         [=] { showInvitation(dialog->parentWidget(), issued); }};
         };
     });
@@ -121,10 +123,13 @@ WorkDialog* askForRoles(Link& link, PeopleScreen* parent, const PrincipalView& p
               ? new RequestDialog(link, parent, Tr::tr("Add a person"), Tr::tr("Sign and add"),
                                   Tr::tr("They sign their decisions with a key of their own. Someone who "
                                          "is here already keeps theirs."))
-              : new RequestDialog(link, parent, Tr::tr("Change roles"), Tr::tr("Sign and change"),
+              : new RequestDialog(link, parent,
+                                  Tr::tr("Change the roles of %1").arg(link.displayName(person.name)),
+                                  Tr::tr("Sign and change"),
                                   Tr::tr("An analyst who loses that role loses their unspent approvals at "
                                          "once. Giving it back does not revive them."));
-    const QLineEdit* name = addNameRow(dialog, person.name);
+    const QLineEdit* name = addNameRow(dialog, Tr::tr("Account name"), person.name);
+    const QLineEdit* displayName = person.id.isEmpty() ? addDisplayNameRow(dialog) : nullptr;
     QComboBox* tenant = addTenantRow(dialog, link.tenantsAs(Role::Admin));
     const QMap<QString, QCheckBox*> boxes = addRoleRows(dialog, link.holds(Role::Operator));
     const auto showHeld = [=] {
@@ -139,15 +144,18 @@ WorkDialog* askForRoles(Link& link, PeopleScreen* parent, const PrincipalView& p
         = person.id.isEmpty() ? std::optional(KeyChoice(dialog, link.home())) : std::nullopt;
 
     dialog->ask([=]() -> Result<RequestDialog::Work> {
-        const Enrolment wanted{name->text().trimmed(), tenant->currentText(), rolesTicked(boxes)};
+        const Enrolment wanted{name->text().trimmed(), tenant->currentText(), rolesTicked(boxes),
+                               displayName ? displayName->text().trimmed() : QString()};
         if (!key)
             return [=](Client& client) {
-                return doneIf(changeRoles(client, person, wanted),
-                              Tr::tr("The roles of %1 were changed.").arg(wanted.name));
+                return doneIf(
+                    changeRoles(client, person, wanted),
+                    Tr::tr("The roles of %1 were changed.").arg(person.displayName.value_or(person.name)));
             };
         TRY(checkName(wanted.name, Tr::tr("a person")));
         return [=, chosen = TRY(key->chosen())](Client& client) {
-            return announce(parent, Tr::tr("%1 was added.").arg(wanted.name),
+            return announce(parent,
+                            Tr::tr("%1 was added.").arg(wanted.displayNameIfAny().value_or(wanted.name)),
                             chosen.given ? enrolPerson(client, wanted, *chosen.given)
                                          : enrolPerson(client, wanted, chosen.keys, chosen.place));
         };
@@ -160,14 +168,16 @@ WorkDialog* askToInvite(Link& link, PeopleScreen* parent)
     auto* dialog = new RequestDialog(
         link, parent, Tr::tr("Invite a person"), Tr::tr("Sign and invite"),
         Tr::tr("You get one line to give them. With it, their own machine makes their key and enrols it."));
-    const QLineEdit* name = addNameRow(dialog);
+    const QLineEdit* name = addNameRow(dialog, Tr::tr("Account name"));
+    const QLineEdit* displayName = addDisplayNameRow(dialog);
     QComboBox* tenant = addTenantRow(dialog, link.tenantsAs(Role::Admin));
     const QMap<QString, QCheckBox*> boxes = addRoleRows(dialog, link.holds(Role::Operator));
     offerEveryTenant(link, tenant, tenant->currentText());
     return askToIssue(dialog, [=]() -> Result<Enrolment> {
         if (rolesTicked(boxes).isEmpty())
             return fail(ErrorCode::Usage, Tr::tr("A person needs at least one role."));
-        return Enrolment{name->text().trimmed(), tenant->currentText(), rolesTicked(boxes)};
+        return Enrolment{name->text().trimmed(), tenant->currentText(), rolesTicked(boxes),
+                         displayName->text().trimmed()};
     });
 }
 
@@ -185,19 +195,39 @@ WorkDialog* askToWithdraw(Link& link, PeopleScreen* parent, const InvitationView
     return dialog;
 }
 
+WorkDialog* askForDisplayName(Link& link, PeopleScreen* parent, const QString& account)
+{
+    auto* dialog = new RequestDialog(
+        link, parent, Tr::tr("The display name of %1").arg(account), Tr::tr("Save"),
+        Tr::tr("Screens show this name. Policies and signatures still go by %1, and the change is logged.")
+            .arg(account));
+    QLineEdit* name = addDisplayNameRow(
+        dialog, link.displayName(account) == account ? QString() : link.displayName(account));
+    name->selectAll();
+    dialog->ask([=] {
+        return [wanted = NamePerson{account, name->text()}](Client& client) -> Result<Done> {
+            const PrincipalView person = TRY(client.ask(wanted));
+            return Done{
+                Tr::tr("%1 is now shown as %2.").arg(person.name, person.displayName.value_or(person.name))};
+        };
+    });
+    return dialog;
+}
+
 WorkDialog* askToReplaceKey(Link& link, PeopleScreen* parent, const PrincipalView& person)
 {
     const QString name = person.name;
     if (link.home().isTeams() && name != link.person())
         return askToIssue(
             new RequestDialog(
-                link, parent, Tr::tr("Replace the key of %1").arg(name), Tr::tr("Sign and invite"),
+                link, parent, Tr::tr("Replace the key of %1").arg(link.fullName(name)),
+                Tr::tr("Sign and invite"),
                 Tr::tr(
                     "You get an invitation with which they make a new key. The old one works until they do, "
                     "so if it may have been stolen, remove them instead. What it signed still verifies.")),
             [=] { return Enrolment{name, person.tenants().value(0)}; });
     auto* dialog = new RequestDialog(
-        link, parent, Tr::tr("Replace the key of %1").arg(name), Tr::tr("Sign and replace"),
+        link, parent, Tr::tr("Replace the key of %1").arg(link.fullName(name)), Tr::tr("Sign and replace"),
         Tr::tr("The old key stops working at once, and its unspent approvals become void. What "
                "it signed before still verifies."));
     dialog->ask([=, key = KeyChoice(dialog, link.home())]() -> Result<RequestDialog::Work> {
@@ -213,10 +243,10 @@ WorkDialog* askToReplaceKey(Link& link, PeopleScreen* parent, const PrincipalVie
 WorkDialog* askToRemovePerson(Link& link, PeopleScreen* parent, const PrincipalView& person)
 {
     const QString name = person.name;
-    auto* dialog
-        = new RequestDialog(link, parent, Tr::tr("Remove %1").arg(name), Tr::tr("Sign and remove"),
-                            Tr::tr("They lose every role there. Their running tasks end, and their unspent "
-                                   "approvals become void. What they signed still verifies."));
+    auto* dialog = new RequestDialog(
+        link, parent, Tr::tr("Remove %1").arg(link.fullName(name)), Tr::tr("Sign and remove"),
+        Tr::tr("They lose every role there. Their running tasks end, and their unspent "
+               "approvals become void. What they signed still verifies."));
     auto* tenant = named(new QComboBox, "tenant", {});
     if (link.holds(Role::Operator))
         tenant->addItem(Tr::tr("Every tenant"), QString());

@@ -14,6 +14,7 @@ WorkDialog* askForRoles(Link& link, PeopleScreen* parent, const PrincipalView& p
 /// For a team. The invitation is then shown, once.
 WorkDialog* askToInvite(Link& link, PeopleScreen* parent);
 WorkDialog* askToWithdraw(Link& link, PeopleScreen* parent, const InvitationView& invitation);
+WorkDialog* askForDisplayName(Link& link, PeopleScreen* parent, const QString& account);
 WorkDialog* askToReplaceKey(Link& link, PeopleScreen* parent, const PrincipalView& person);
 WorkDialog* askToRemovePerson(Link& link, PeopleScreen* parent, const PrincipalView& person);
 

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "theme/Icons.h"
-#include "widgets/Facts.h"
+#include "api/People.h"
 #include "widgets/RecordView.h"
 #include "widgets/Screen.h"
-#include "widgets/WorkDialog.h"
 
-#include <QTabWidget>
+class QTabWidget;
 
 namespace countersign::ui {
+
+class PageHeader;
+class PeopleTab;
+class WorkDialog;
 
 /// Who and what can act: people with their roles and keys, agents, secrets, and tenants with their folders.
 class PeopleScreen : public Screen {
@@ -17,30 +19,30 @@ class PeopleScreen : public Screen {
 public:
     explicit PeopleScreen(Link& link);
 
+    /// Shows the person or the agent with this account name.
+    void open(const QString& account) override;
+
 signals:
     /// A key was made here, or replaced.
     void keysChanged(const QString& person, const QString& fingerprint);
 
 private:
-    /// One of a tab's commands.
-    template <class Record>
-    struct Deed {
-        QString name;
-        QString text;
-        QKeySequence shortcut;
-        Icon icon;
-        std::function<WorkDialog*(Link&, PeopleScreen*, const Record&)> ask;
-        std::vector<Role> roles; ///< Any one of them is enough. With none, it is for the executor to say.
-    };
+    enum class News : std::uint8_t { Plain, LinksToAccount };
 
-    /// The deed named "add" needs no record.
-    template <class Request, class Record = ItemOf<Request>>
-    void addTab(const QString& title, RecordList<Request>* list,
-                const std::type_identity_t<std::vector<Deed<Record>>>& deeds,
-                const std::type_identity_t<std::function<Facts::List(const Record&)>>& factsOf);
+    void addPeople();
+    void addInvitations();
+    void addAgents();
+    void addSecrets();
+    void addTenants();
+    void addTab(PeopleTab* tab, const QString& title, const QString& summary);
+    /// The command brings its tab forward, and opens the dialog.
+    void offer(CommandAction* command, const std::function<WorkDialog*()>& ask, News news = News::Plain);
 
     Link& m_link;
+    PageHeader* m_header;
     QTabWidget* m_tabs;
+    RecordList<ListPrincipals>* m_people = nullptr;
+    RecordList<ListPrincipals>* m_agents = nullptr;
 };
 
 } // namespace countersign::ui

@@ -5,7 +5,6 @@
 #include "base/Units.h"
 #include "operations/Administration.h"
 #include "people/DialogParts.h"
-#include "people/HandOver.h"
 #include "people/PeopleScreen.h"
 #include "policies/FieldEditor.h"
 #include "widgets/Screen.h"
@@ -32,24 +31,6 @@ WorkDialog* askToRemoveNamed(Link& link, QWidget* parent, const QString& name, c
 
 } // namespace
 
-WorkDialog* askForAgent(Link& link, PeopleScreen* parent)
-{
-    auto* dialog
-        = new RequestDialog(link, parent, Tr::tr("Add an agent"), Tr::tr("Sign and add"),
-                            Tr::tr("An agent asks for work with a token. It can never decide anything."));
-    const QLineEdit* name = addNameRow(dialog);
-    const QComboBox* tenant = addTenantRow(dialog, link.tenantsAs(Role::Admin));
-
-    dialog->ask([=, home = link.home()] {
-        return
-            [=, wanted = name->text().trimmed(), in = tenant->currentText()](Client& client) -> Result<Done> {
-                const NewAgent agent = TRY(submitChange(client, in, AddAgent{wanted}));
-                return Done{Tr::tr("%1 was added.").arg(wanted), [=] { showToken(parent, home, agent); }};
-            };
-    });
-    return dialog;
-}
-
 WorkDialog* askToRemoveAgent(Link& link, PeopleScreen* parent, const PrincipalView& agent)
 {
     return askToRemoveNamed<RemoveAgent>(link, parent, agent.name, agent.tenants().value(0),
@@ -61,9 +42,9 @@ WorkDialog* askForSecret(Link& link, PeopleScreen* parent, const SecretView& sec
     auto* dialog = new RequestDialog(
         link, parent, secret.name.isEmpty() ? Tr::tr("Add a secret") : Tr::tr("Replace a secret"),
         Tr::tr("Sign and store"),
-        Tr::tr("A policy names it, and the executor adds it to requests. No cell sees "
+        Tr::tr("A policy names it, and Countersign adds it to requests. No task sees "
                "it, and nobody can read it back."));
-    const QLineEdit* name = addNameRow(dialog, secret.name);
+    const QLineEdit* name = addNameRow(dialog, Tr::tr("Name"), secret.name);
     const QComboBox* tenant = addTenantRow(dialog, secret.name.isEmpty() ? link.tenantsAs(Role::Admin)
                                                                          : QStringList(secret.tenant));
     auto* value = named(new QLineEdit, "value", {});
@@ -98,11 +79,10 @@ WorkDialog* askForTenant(Link& link, PeopleScreen* parent, const TenantView& ten
         link, parent, tenant.name.isEmpty() ? Tr::tr("Add a tenant") : Tr::tr("Folders and quotas"),
         Tr::tr("Sign and save"),
         link.home().isTeams()
-            ? Tr::tr(
-                  "Its policies can read from, and deliver to, only these folders on the executor's machine.")
+            ? Tr::tr("Its policies can read from, and deliver to, only these folders on the team's server.")
             : Tr::tr("Its policies can read from, and deliver to, only these folders. With "
                      "none, they can use any outside Countersign's home."));
-    const QLineEdit* name = addNameRow(dialog, tenant.name);
+    const QLineEdit* name = addNameRow(dialog, Tr::tr("Name"), tenant.name);
     auto* folders = named(new QPlainTextEdit(tenant.folders.join('\n')), "folders", {});
     folders->setPlaceholderText(Tr::tr("Full paths, one to a line"));
     folders->setTabChangesFocus(true);
@@ -115,7 +95,7 @@ WorkDialog* askForTenant(Link& link, PeopleScreen* parent, const TenantView& ten
     cells->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,4}"), cells));
     for (QLineEdit* quota : {cells, storage})
         quota->setPlaceholderText(link.home().isTeams() ? Tr::tr("The usual quota") : Tr::tr("No quota"));
-    dialog->addRow(Tr::tr("Cells at once"), cells);
+    dialog->addRow(Tr::tr("Tasks at once"), cells);
     dialog->addRow(Tr::tr("Storage"), storage);
     dialog->ask([=]() -> Result<RequestDialog::Work> {
         TenantChange change{stringsOf(valueTyped(folders->toPlainText(), Field::Kind::Lines))};

@@ -9,8 +9,6 @@ class PeopleScreen;
 
 /// A tenant, its agents and its secrets. These are used as those in PeopleDialogs.h are.
 
-/// Its token is then shown, once.
-WorkDialog* askForAgent(Link& link, PeopleScreen* parent);
 WorkDialog* askToRemoveAgent(Link& link, PeopleScreen* parent, const PrincipalView& agent);
 
 WorkDialog* askForSecret(Link& link, PeopleScreen* parent, const SecretView& secret);

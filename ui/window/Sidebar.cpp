@@ -66,6 +66,11 @@ QKeySequence keysOfPlace(Place place)
                                 : QKeySequence(QString("Ctrl+%1").arg(static_cast<int>(place)));
 }
 
+QIcon iconOfPlace(Place place)
+{
+    return iconOf(kPlaces.at(static_cast<size_t>(place)).second);
+}
+
 Sidebar::Sidebar(Link& link, const QList<QPushButton*>& commands, QMenu* menu)
     : m_places(new QButtonGroup(this))
 {
@@ -78,8 +83,7 @@ Sidebar::Sidebar(Link& link, const QList<QPushButton*>& commands, QMenu* menu)
         const auto place = static_cast<Place>(at);
         if (place == Place::Requests)
             layout->addWidget(padded(rowOf({sectionLabel(Tr::tr("Administer"))}), {8, 12, 0, 4}));
-        auto* button
-            = styled(new QPushButton(iconOf(kPlaces.at(at).second), nameOfPlace(place)), ButtonLook::Place);
+        auto* button = styled(new QPushButton(iconOfPlace(place), nameOfPlace(place)), ButtonLook::Place);
         button->setObjectName(QString("go") + kPlaces.at(at).first);
         button->setCheckable(true);
         button->setFocusPolicy(Qt::NoFocus); // Each has its keys, so Tab stays within the screen.

@@ -12,6 +12,7 @@ class QPushButton;
 namespace countersign::ui {
 
 QString nameOfPlace(Place place);
+QIcon iconOfPlace(Place place);
 QKeySequence keysOfPlace(Place place);
 constexpr int kPlaceCount = static_cast<int>(Place::Audit) + 1;
 

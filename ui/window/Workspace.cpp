@@ -18,7 +18,9 @@
 #include "quarantine/QuarantineScreen.h"
 #include "requests/RequestsScreen.h"
 #include "review/ReviewScreen.h"
+#include "search/Palette.h"
 #include "tasks/TasksScreen.h"
+#include "theme/ButtonLook.h"
 #include "theme/Wording.h"
 #include "widgets/Banner.h"
 #include "widgets/Card.h"
@@ -50,7 +52,14 @@ Workspace::Workspace(const Home& home, const Identity& identity, const QList<QAc
     auto* paused = new PauseStrip(m_link, this);
     auto* help = new CommandAction(this, "help", Tr::tr("Help"), Qt::Key_F1, Icon::Help);
     connect(help, &QAction::triggered, this, &Workspace::helpWanted);
-    m_sidebar = new Sidebar(m_link, {help->button(), paused->command()->button()}, m_menu);
+    auto* search
+        = new CommandAction(this, "openSearch", Tr::tr("Search"), Qt::CTRL | Qt::Key_K, Icon::Search);
+    setHint(search->button(), describeKeys(search->shortcut()));
+    auto* finder = new Palette(m_link, this);
+    connect(search, &QAction::triggered, this,
+            [=, this] { finder->open(commandChoices(commands(), *m_screens, menus)); });
+    connect(finder, &Palette::wanted, this, &Workspace::open);
+    m_sidebar = new Sidebar(m_link, {search->button(), help->button(), paused->command()->button()}, m_menu);
     connect(m_sidebar, &Sidebar::chosen, this, [this](Place place) { open({place}); });
     m_notice = new Toast(this);
     connect(m_notice, &Toast::wanted, this, &Workspace::open);
