@@ -6,6 +6,7 @@
 #include "operations/Starters.h"
 #include "policy/Gaps.h"
 #include "policy/PolicyDiff.h"
+#include "policy/Warnings.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -39,7 +40,7 @@ QString withGaps(const QString& headline, const std::vector<Gap>& gaps, const QS
     for (const Gap& gap : gaps)
         lines.append("  " + describeGap(gap));
     for (const QString& warning : warnings)
-        lines.append("  Warning: " + warning);
+        lines.append("  Warning: " + visible(warning));
     return lines.join('\n');
 }
 
@@ -68,8 +69,9 @@ Result<Outcome> checkPolicy(const Invocation& call)
 {
     const Policy policy = TRY(Policy::parse(TRY(readPolicyFile(call.value("FILE")))));
     const std::vector<Gap> gaps = gapsOf(policy);
-    return Outcome{QJsonObject{{"name", policy.name}, {"version", QJsonValue()}, {"gaps", encode(gaps)}},
-                   withGaps(QString("The policy %1 is valid.").arg(policy.name), gaps)};
+    const QStringList warnings = sentencesOf(warningsOf(policy));
+    return Outcome{QJsonObject{{"name", policy.name}, {"version", QJsonValue()}, {"gaps", encode(gaps)}, {"warnings", encode(warnings)}},
+                   withGaps(QString("The policy %1 is valid.").arg(policy.name), gaps, warnings)};
 }
 
 Result<Outcome> applyPolicyFile(const Invocation& call)

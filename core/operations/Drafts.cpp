@@ -51,7 +51,7 @@ QString describeImpact(const PolicyPreview& preview)
 
 QString describeGap(const Gap& gap)
 {
-    return Tr::tr("Gap, left to %1:").arg(gap.component) + ' ' + gap.message;
+    return Tr::tr("Risk: %1").arg(gap.message);
 }
 
 QString describePolicyChange(const PolicyChange& change)

@@ -10,9 +10,9 @@ namespace countersign {
 
 /// "Applying it voids 2 approvals…".
 QString describeImpact(const PolicyPreview& preview);
-/// "Gap, left to the gateway: …".
+/// "Risk: Only the site knows…".
 QString describeGap(const Gap& gap);
-/// "Wider · Network · Tasks can now…".
+/// "Wider · Web access · Tasks can now…".
 QString describePolicyChange(const PolicyChange& change);
 
 Result<Trial> tryFile(Client& client, const QString& draft, const QString& path, const TryFile& as = {});

@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "findings/CleanCopy.h"
 #include "findings/MediaTypes.h"
+#include "findings/PlainNames.h"
 #include "policy/Policy.h"
 #include "policy/PolicyText.h"
 
@@ -61,9 +62,10 @@ bool FindingException::covers(const Finding& finding, const Inspection& file) co
 
 QString FindingException::describe() const
 {
+    const QString found = plainFinding(code);
     if (column.isEmpty())
-        return part.isEmpty() ? code + " outside any column or part" : QString("%1 in “%2”").arg(code, part);
-    return QString("%1 in the column “%2”").arg(code, column)
+        return part.isEmpty() ? found + " outside any column or part" : QString("%1 in “%2”").arg(found, part);
+    return QString("%1 in the column “%2”").arg(found, column)
            + (part.isEmpty() ? QString() : QString(" of “%1”").arg(part));
 }
 
@@ -74,7 +76,7 @@ Result<QString> withException(const QString& policyText, const WantedException& 
     const ArtifactRule* rule = policy.artifact(wanted.artifact);
     if (!text || !rule)
         return fail(ErrorCode::InputInvalid,
-                    QString("The policy no longer has the artifact \"%1\".").arg(visible(wanted.artifact)));
+                    QString("The policy no longer has the kind of file \"%1\".").arg(visible(wanted.artifact)));
     const FindingException& exception = wanted;
     if (std::ranges::count(rule->exceptions, exception) > 0)
         return policyText;

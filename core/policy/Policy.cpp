@@ -1,6 +1,7 @@
 #include "policy/Policy.h"
 
 #include "base/Ids.h"
+#include "findings/PlainNames.h"
 
 #include <fnmatch.h>
 
@@ -29,7 +30,8 @@ QStringList InputRule::columnNames() const
 
 QStringList ArtifactRule::letThrough() const
 {
-    QStringList all = tolerate;
+    QStringList all;
+    std::ranges::transform(tolerate, std::back_inserter(all), plainFinding);
     std::ranges::transform(exceptions, std::back_inserter(all), &FindingException::describe);
     return all;
 }

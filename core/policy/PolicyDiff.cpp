@@ -1,6 +1,8 @@
 #include "policy/PolicyDiff.h"
 
 #include "base/Units.h"
+#include "findings/PlainNames.h"
+#include "policy/RuleWords.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -150,7 +152,7 @@ private:
     }
     static QString arrival(const EffectRule& rule)
     {
-        return Tr::tr("%1 can now be sent to %2.").arg(rule.artifacts.join(", "), rule.to);
+        return Tr::tr("%1 can now be sent to %2.").arg(rule.artifacts.join(", "), placeNamedBy(rule));
     }
 
     void comparePurpose(const Policy& before, const Policy& after)
@@ -272,8 +274,13 @@ private:
             terms.remove("source_field");
             return terms;
         };
+        const auto blocked = [](const ArtifactRule& rule) {
+            QStringList all;
+            std::ranges::transform(rule.block, std::back_inserter(all), plainFinding);
+            return all;
+        };
         check(before.file, after.file, Tr::tr("Its name goes from %1 to %2."));
-        check(before.content.type, after.content.type, Tr::tr("Its required type goes from %1 to %2."));
+        check(plainType(before.content.type), plainType(after.content.type), Tr::tr("Its required type goes from %1 to %2."));
         check(before.content.key.join(", "), after.content.key.join(", "),
               Tr::tr("Its unique key goes from %1 to %2."));
         size(before.content.maxSize, after.content.maxSize, Tr::tr("Its size limit goes from %1 to %2."));
@@ -282,7 +289,7 @@ private:
                     Tr::tr("It may no longer hold %1."), Tr::tr("any columns"), Tr::tr("anything but %1"));
         members(before.letThrough(), after.letThrough(), Tr::tr("It is now let through with %1."),
                 Tr::tr("It is no longer let through with %1."));
-        members(after.block, before.block, Tr::tr("It is no longer quarantined for %1."),
+        members(blocked(after), blocked(before), Tr::tr("It is no longer quarantined for %1."),
                 Tr::tr("It is now quarantined for %1."));
         permission(before.requesterMayRelease, after.requesterMayRelease,
                    Tr::tr("Its requester can now release it from quarantine."),

@@ -2,6 +2,8 @@
 
 #include "base/Text.h"
 #include "base/Units.h"
+#include "findings/PlainNames.h"
+#include "policy/RuleWords.h"
 
 #include <QRegularExpression>
 
@@ -35,14 +37,14 @@ QStringList decisionsOnExecution(const Policy& policy)
     const ExecutionRule& rule = policy.execution;
     if (rule.tools.isEmpty())
         return {Tr::tr("No code runs. Files can only be submitted.")};
-    const std::array shared{Tr::tr("Nothing goes back to the requester but states and finding codes."),
+    const std::array shared{Tr::tr("The requester learns only how it ended, and what kinds of thing the checks found."),
                             Tr::tr("What the task prints goes back to the requester."),
                             Tr::tr("What the task prints, and its files that pass their checks, go back to "
                                    "the requester. From an open session, it can read any file unchecked.")};
-    const QString runs = !rule.tools.contains("code")     ? Tr::tr("A browser runs, isolated by %1.")
-                         : rule.tools.contains("browser") ? Tr::tr("Code and a browser run, isolated by %1.")
-                                                          : Tr::tr("Code runs, isolated by %1.");
-    return {runs.arg(rule.isolation == Isolation::Gvisor ? QString("gVisor") : Tr::tr("namespaces")),
+    const QString runs = !rule.tools.contains("code")     ? Tr::tr("A browser runs, in %1.")
+                         : rule.tools.contains("browser") ? Tr::tr("Code and a browser run, in %1.")
+                                                          : Tr::tr("Code runs, in %1.");
+    return {runs.arg(rule.isolation == Isolation::Gvisor ? Tr::tr("the gVisor sandbox") : Tr::tr("the standard sandbox")),
             Tr::tr("It has %1, %2 of memory, %3 of disk and %4 processes.")
                 .arg(describeDuration(rule.timeout), describeSize(rule.memory), describeSize(rule.disk),
                      QString::number(rule.processes)),
@@ -59,7 +61,7 @@ QStringList decisionsOnIdentity(const Policy& policy)
                           : Tr::tr("Its files are seen only by %1.").arg(policy.reviewers.join(", ")),
                       Tr::tr("A task lives for %1 at most.").arg(describeDuration(policy.expires))};
     for (const CredentialRule& credential : policy.network.credentials)
-        lines << Tr::tr("The secret %1 is added, outside the cell, to %2")
+        lines << Tr::tr("The secret %1 is added, where the task cannot see it, to %2")
                      .arg(credential.secret, credential.rule.text());
     return lines;
 }
@@ -70,7 +72,7 @@ QStringList decisionsOnNetwork(const Policy& policy)
         return {Tr::tr("No address can be reached.")};
     QStringList lines;
     for (const QString& rule : policy.network.texts())
-        lines << Tr::tr("Allowed: %1").arg(rule);
+        lines << describeUrlRule(rule);
     for (const PrivatePair& pair : policy.network.privatePairs)
         lines << Tr::tr("The local address %1, port %2, is exempt from the ban on those.")
                      .arg(pair.address, QString::number(pair.port));
@@ -93,11 +95,11 @@ QStringList decisionsOnArtifacts(const Policy& policy)
         };
         addIf(rule.changes ? rule.changes->table : QString(),
               Tr::tr("It is a change set for the table %1, which only a person can propose."));
-        addIf(rule.content.type, Tr::tr("It must be %1."));
+        addIf(plainType(rule.content.type), Tr::tr("Its kind must be: %1."));
         addIf(columns.join(", "), Tr::tr("Its columns are %1."));
         addIf(rule.content.key.join(", "), Tr::tr("No two rows share %1."));
         addIf(rule.letThrough().join(", "), Tr::tr("It is let through with %1."));
-        addIf(rule.block.join(", "), Tr::tr("It is also quarantined for %1."));
+        addIf(plainFindings(rule.block), Tr::tr("It is also quarantined for %1."));
         if (rule.requesterMayRelease)
             parts << Tr::tr("Its requester may release it from quarantine.");
         lines << parts.join(' ');
@@ -110,9 +112,13 @@ QStringList decisionsOnEffects(const Policy& policy)
 {
     QStringList lines;
     for (const EffectRule& effect : policy.effects) {
+        QStringList files;
+        files.reserve(effect.artifacts.size());
+        for (const QString& name : effect.artifacts)
+            files << policy.artifact(name)->file;
         QStringList parts{
             Tr::tr("%1 can go to %2 with %3 from %4, good for %5.")
-                .arg(effect.artifacts.join(", "), effect.to, counted(effect.approvals, "approval"),
+                .arg(files.isEmpty() ? Tr::tr("Nothing") : files.join(", "), placeNamedBy(effect), counted(effect.approvals, "approval"),
                      effect.approvers.isEmpty() ? Tr::tr("any analyst") : effect.approvers.join(", "),
                      describeDuration(effect.maxValidity)),
             effect.requesterMayApprove ? Tr::tr("People may approve their own requests.")
@@ -137,7 +143,7 @@ QStringList decisionsOnFailure(const Policy& policy)
             : Tr::tr("A failed task is tried again under the same terms. The most retries: %1.")
                   .arg(policy.retries),
         Tr::tr(
-            "Its files are quarantined. A delivery in doubt is reconciled before anything is sent again.")};
+            "Its files are quarantined. A file that may not have arrived is looked for before it is sent again.")};
 }
 
 struct QuestionWords {
@@ -150,28 +156,28 @@ struct QuestionWords {
 constexpr auto kQuestionWords = std::to_array<QuestionWords>({
     {QT_TRANSLATE_NOOP("Countersign", "Purpose"), QT_TRANSLATE_NOOP("Countersign", "What is the work for?"),
      QT_TRANSLATE_NOOP("Countersign", "The reviewer, who sees this beside each file"), decisionsOnPurpose},
-    {QT_TRANSLATE_NOOP("Countersign", "Inputs"), QT_TRANSLATE_NOOP("Countersign", "What data does it get?"),
-     QT_TRANSLATE_NOOP("Countersign", "The inspector, which cuts each input down and then looks for leaks"),
+    {QT_TRANSLATE_NOOP("Countersign", "Data"), QT_TRANSLATE_NOOP("Countersign", "What data does it get?"),
+     QT_TRANSLATE_NOOP("Countersign", "The checks, which cut each input down and then look for leaks"),
      decisionsOnInputs},
-    {QT_TRANSLATE_NOOP("Countersign", "Execution"),
+    {QT_TRANSLATE_NOOP("Countersign", "Tools and limits"),
      QT_TRANSLATE_NOOP("Countersign", "What can run, and within what limits?"),
-     QT_TRANSLATE_NOOP("Countersign", "The cell and its watchdog"), decisionsOnExecution},
-    {QT_TRANSLATE_NOOP("Countersign", "Identity"),
-     QT_TRANSLATE_NOOP("Countersign", "Who can ask, and who can look?"),
-     QT_TRANSLATE_NOOP("Countersign", "The executor, at every request"), decisionsOnIdentity},
-    {QT_TRANSLATE_NOOP("Countersign", "Network"),
+     QT_TRANSLATE_NOOP("Countersign", "The sandbox, and its watchdog"), decisionsOnExecution},
+    {QT_TRANSLATE_NOOP("Countersign", "People"),
+     QT_TRANSLATE_NOOP("Countersign", "Who can start tasks, and who sees their files?"),
+     QT_TRANSLATE_NOOP("Countersign", "Countersign, at every request"), decisionsOnIdentity},
+    {QT_TRANSLATE_NOOP("Countersign", "Web access"),
      QT_TRANSLATE_NOOP("Countersign", "Which addresses can it reach?"),
-     QT_TRANSLATE_NOOP("Countersign", "The gateway, a cell's only way out"), decisionsOnNetwork},
-    {QT_TRANSLATE_NOOP("Countersign", "Artifacts"),
+     QT_TRANSLATE_NOOP("Countersign", "The gateway, a task's only way out"), decisionsOnNetwork},
+    {QT_TRANSLATE_NOOP("Countersign", "Files"),
      QT_TRANSLATE_NOOP("Countersign", "What files can it make?"),
-     QT_TRANSLATE_NOOP("Countersign", "The inspector, and the quarantine"), decisionsOnArtifacts},
-    {QT_TRANSLATE_NOOP("Countersign", "Effects"),
-     QT_TRANSLATE_NOOP("Countersign", "Where can they go, and who must agree?"),
-     QT_TRANSLATE_NOOP("Countersign", "The executor, which verifies each approval as it sends"),
+     QT_TRANSLATE_NOOP("Countersign", "The checks, and the quarantine"), decisionsOnArtifacts},
+    {QT_TRANSLATE_NOOP("Countersign", "Destinations"),
+     QT_TRANSLATE_NOOP("Countersign", "Where can files go, and who must agree?"),
+     QT_TRANSLATE_NOOP("Countersign", "Countersign, which verifies each approval as it sends"),
      decisionsOnEffects},
-    {QT_TRANSLATE_NOOP("Countersign", "Failure"),
+    {QT_TRANSLATE_NOOP("Countersign", "Failures"),
      QT_TRANSLATE_NOOP("Countersign", "What happens when it fails?"),
-     QT_TRANSLATE_NOOP("Countersign", "The executor"), decisionsOnFailure},
+     QT_TRANSLATE_NOOP("Countersign", "Countersign"), decisionsOnFailure},
 });
 
 QString plainInMarkdown(const QString& text)
@@ -218,7 +224,7 @@ QString Worksheet::markdown() const
         for (const Gap& gap : answer.gaps)
             lines << ""
                   << QString("**%1** %2")
-                         .arg(Tr::tr("Gap, left to %1:").arg(gap.component), plainInMarkdown(gap.message));
+                         .arg(Tr::tr("Risk:"), plainInMarkdown(gap.message));
     }
     return lines.join('\n') + '\n';
 }

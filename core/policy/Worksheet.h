@@ -4,7 +4,7 @@
 
 namespace countersign {
 
-/// "Network".
+/// "Web access".
 QString titleOf(Question question);
 /// "Which addresses can it reach?"
 QString wordingOf(Question question);

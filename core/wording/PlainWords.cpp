@@ -2,7 +2,6 @@
 
 #include "base/Text.h"
 #include "base/Tr.h"
-#include "findings/MediaTypes.h"
 #include "policy/EffectRule.h"
 
 #include <QDateTime>
@@ -63,128 +62,15 @@ QString plainWebAddress(const QUrl& url)
 
 } // namespace
 
-QString plainFinding(const QString& code)
-{
-    static const QMap<QString, QString> names{{"type.mismatch", Tr::tr("Wrong kind of file")},
-                                              {"size.exceeded", Tr::tr("Too large")},
-                                              {"output.undeclared", Tr::tr("Unexpected file")},
-                                              {"output.incomplete", Tr::tr("Incomplete result")},
-                                              {"output.interrupted", Tr::tr("Task cut short")},
-                                              {"task.paused", Tr::tr("Task was paused")},
-                                              {"schema.columns", Tr::tr("Wrong columns")},
-                                              {"schema.value", Tr::tr("Value not allowed")},
-                                              {"schema.key", Tr::tr("Missing or repeated key")},
-                                              {"schema.source", Tr::tr("Not checked against its input")},
-                                              {"hidden.sheet", Tr::tr("Hidden sheet")},
-                                              {"hidden.rows", Tr::tr("Hidden rows")},
-                                              {"hidden.columns", Tr::tr("Hidden columns")},
-                                              {"hidden.text", Tr::tr("Hidden text")},
-                                              {"hidden.pivot_cache", Tr::tr("Data behind a pivot table")},
-                                              {"hidden.comment", Tr::tr("Comment or note")},
-                                              {"hidden.tracked_change", Tr::tr("Tracked change")},
-                                              {"hidden.attachment", Tr::tr("Embedded file")},
-                                              {"hidden.metadata", Tr::tr("File properties")},
-                                              {"hidden.value", Tr::tr("Hidden value")},
-                                              {"hidden.picture", Tr::tr("Partly hidden picture")},
-                                              {"link.external", Tr::tr("Outside link")},
-                                              {"link.workbook", Tr::tr("Link to another file")},
-                                              {"active.formula", Tr::tr("Risky formula")},
-                                              {"active.macro", Tr::tr("Macro")},
-                                              {"active.script", Tr::tr("Script")},
-                                              {"active.executable", Tr::tr("Program")},
-                                              {"proof.counts", Tr::tr("Rows checked against the evidence")},
-                                              {"proof.contradicted", Tr::tr("Contradicted by the evidence")},
-                                              {"proof.status", Tr::tr("Status contradicts its row")},
-                                              {"proof.missing", Tr::tr("Rows left out")},
-                                              {"proof.field", Tr::tr("Value from another field")},
-                                              {"proof.unproven", Tr::tr("Unproven rows")},
-                                              {"leak.confidential", Tr::tr("Confidential value")},
-                                              {"leak.small_group", Tr::tr("Figure for too small a group")},
-                                              {"leak.secret", Tr::tr("Password or key")},
-                                              {"leak.personal", Tr::tr("Personal data")},
-                                              {"malware", Tr::tr("Malware")},
-                                              {"uninspected.encrypted", Tr::tr("Locked with a password")},
-                                              {"uninspected.unsupported", Tr::tr("Could not be checked")},
-                                              {"uninspected.damaged", Tr::tr("Damaged file")},
-                                              {"uninspected.limit", Tr::tr("Too much to check")}};
-    return names.value(code, plainName(QString(code).replace('.', ": ")));
-}
-
-QString plainFindings(const QStringList& codes)
-{
-    QStringList names;
-    names.reserve(codes.size());
-    for (const QString& code : codes)
-        names << plainFinding(code);
-    return names.join(", ");
-}
-
-QString plainType(const QString& mediaType)
-{
-    static const QMap<QString, QString> names{{kOctetStream, Tr::tr("Unknown kind of file")},
-                                              {kPlainText, Tr::tr("Plain text")},
-                                              {kCsv, Tr::tr("CSV table")},
-                                              {kTsv, Tr::tr("Tab-separated table")},
-                                              {kHtml, Tr::tr("Web page")},
-                                              {kMarkdown, Tr::tr("Markdown document")},
-                                              {kJson, Tr::tr("JSON data")},
-                                              {kJsonLines, Tr::tr("JSON Lines data")},
-                                              {kXml, Tr::tr("XML data")},
-                                              {kNotebook, Tr::tr("Jupyter notebook")},
-                                              {kMail, Tr::tr("Email message")},
-                                              {kSvg, Tr::tr("SVG drawing")},
-                                              {kPng, Tr::tr("PNG picture")},
-                                              {kJpeg, Tr::tr("JPEG picture")},
-                                              {kGif, Tr::tr("GIF picture")},
-                                              {kWebp, Tr::tr("WebP picture")},
-                                              {kTiff, Tr::tr("TIFF picture")},
-                                              {kEmf, Tr::tr("EMF drawing")},
-                                              {kWmf, Tr::tr("WMF drawing")},
-                                              {kPdf, Tr::tr("PDF document")},
-                                              {kZip, Tr::tr("Zip archive")},
-                                              {kTar, Tr::tr("Tar archive")},
-                                              {kGzip, Tr::tr("Gzip archive")},
-                                              {kBzip2, Tr::tr("Bzip2 archive")},
-                                              {kXz, Tr::tr("XZ archive")},
-                                              {kZstd, Tr::tr("Zstandard archive")},
-                                              {kCompoundFile, Tr::tr("Older Office file")},
-                                              {kXls, Tr::tr("Excel 97–2003 workbook")},
-                                              {kXlsx, Tr::tr("Excel workbook")},
-                                              {kXlsm, Tr::tr("Excel workbook with macros")},
-                                              {kOds, Tr::tr("OpenDocument spreadsheet")},
-                                              {kDocx, Tr::tr("Word document")},
-                                              {kDocm, Tr::tr("Word document with macros")},
-                                              {kPptx, Tr::tr("PowerPoint slides")},
-                                              {kPptm, Tr::tr("PowerPoint slides with macros")},
-                                              {kOdt, Tr::tr("OpenDocument text")},
-                                              {kOdp, Tr::tr("OpenDocument slides")},
-                                              {kDoc, Tr::tr("Word 97–2003 document")},
-                                              {kPpt, Tr::tr("PowerPoint 97–2003 slides")},
-                                              {kRtf, Tr::tr("Rich text document")},
-                                              {"application/x-sylk", Tr::tr("SYLK spreadsheet")},
-                                              {"application/x-office-package", Tr::tr("Office file")},
-                                              {"text/x-diff", Tr::tr("Patch")},
-                                              {"text/x-python", Tr::tr("Python script")},
-                                              {"text/x-shellscript", Tr::tr("Shell script")},
-                                              {"text/javascript", Tr::tr("JavaScript")},
-                                              {"text/x-script", Tr::tr("Script")}};
-    return names.value(mediaType, mediaType);
-}
-
 QString plainStatus(const QString& status)
 {
-    static const QMap<QString, QString> names{{"match", Tr::tr("Match")},
-                                              {"differs", Tr::tr("Differs")},
-                                              {"unresolved", Tr::tr("Unresolved")},
-                                              {"duplicate", Tr::tr("Duplicate")},
-                                              {"only_ours", Tr::tr("Only in ours")},
-                                              {"only_theirs", Tr::tr("Only in theirs")}};
-    return names.value(status, status);
-}
-
-QString plainName(const QString& name)
-{
-    return capitalised(QString(name).replace('_', ' ').replace('-', ' '));
+    static const QMap<QString, const char*> names{{"match", QT_TRANSLATE_NOOP("Countersign", "Match")},
+                                              {"differs", QT_TRANSLATE_NOOP("Countersign", "Differs")},
+                                              {"unresolved", QT_TRANSLATE_NOOP("Countersign", "Unresolved")},
+                                              {"duplicate", QT_TRANSLATE_NOOP("Countersign", "Duplicate")},
+                                              {"only_ours", QT_TRANSLATE_NOOP("Countersign", "Only in ours")},
+                                              {"only_theirs", QT_TRANSLATE_NOOP("Countersign", "Only in theirs")}};
+    return names.contains(status) ? Tr::tr(names.value(status)) : status;
 }
 
 QString plainDestination(const QString& address)
@@ -218,20 +104,6 @@ QString plainMoment(Time time, Time now)
 {
     const QDateTime local = inLocalTime(time);
     return Tr::tr("%1 at %2").arg(plainDay(local.date(), inLocalTime(now).date()), local.toString("HH:mm"));
-}
-
-QString plainDuration(Duration span)
-{
-    const std::array<std::tuple<Duration, QString, QString>, 4> units{
-        {{24h, Tr::tr("1 day"), Tr::tr("%L1 days")},
-         {1h, Tr::tr("1 hour"), Tr::tr("%L1 hours")},
-         {1min, Tr::tr("1 minute"), Tr::tr("%L1 minutes")},
-         {1s, Tr::tr("1 second"), Tr::tr("%L1 seconds")}}};
-    for (const auto& [unit, one, many] : units) {
-        if (span >= unit && span % unit == 0s)
-            return span == unit ? one : many.arg(span / unit);
-    }
-    return Tr::tr("%L1 seconds").arg(static_cast<double>(span.count()) / 1000);
 }
 
 } // namespace countersign

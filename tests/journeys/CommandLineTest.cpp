@@ -138,7 +138,7 @@ private slots:
         QCOMPARE(json("policy try policy.toml --url https://a.example/x").ending(), "3");
         QCOMPARE(json("policy try draft.toml")["replayed"], 0);
         VERIFY_CONTAINS(plain("policy diff draft.toml").out,
-                        "Wider · Network · Tasks can now make the requests GET https://a.example/*");
+                        "Wider · Web access · Tasks can now make the requests GET https://a.example/*");
         QCOMPARE(json("policy worksheet draft.toml --pdf sheet.pdf").ending(), "0");
         VERIFY_CONTAINS(plain("inspect sheet.pdf --rows 60").out, "Allowed: GET https://a.example/*");
         QCOMPARE(json("policy apply draft.toml --base 2").ending(), "3 conflict");

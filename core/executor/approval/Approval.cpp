@@ -29,7 +29,7 @@ Result<EffectRule> effectNamed(const ArtifactCase& subject, const QString& name)
     const auto effect = std::ranges::find(effects, name, &EffectRule::name);
     if (effect == effects.end())
         return fail(ErrorCode::ApprovalDestination,
-                    QString("The policy does not send this artifact to \"%1\".").arg(name));
+                    QString("The policy does not send this file to \"%1\".").arg(name));
     return *effect;
 }
 
@@ -177,7 +177,7 @@ Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, c
         return fail(ErrorCode::ApprovalOwnRequest,
                     "You asked for this file, so its policy wants another analyst to approve it. An "
                     "administrator can add a person, or let people approve their own requests in the "
-                    "policy's effects.");
+                    "policy's destinations.");
     return {};
 }
 

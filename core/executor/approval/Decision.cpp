@@ -72,7 +72,7 @@ Result<> Decision::checkSubject(const ArtifactRecord& artifact) const
     if (m_statement.tenant != artifact.tenant || signedFor.artifact != artifact.id
         || signedFor.task != artifact.task || m_statement.subjectDigest != artifact.digest
         || m_statement.subjectName != artifact.name || signedFor.size != artifact.size)
-        return fail(ErrorCode::ApprovalPayload, "What was signed is not this artifact. Review it again.");
+        return fail(ErrorCode::ApprovalPayload, "What was signed is not this file. Review it again.");
     return {};
 }
 
@@ -82,7 +82,7 @@ Result<> Decision::checkFindings(const ArtifactRecord& artifact) const
     if (signedFor.findings != digestOf(artifact.inspection.findings)
         || signedFor.mediaType != artifact.inspection.mediaType)
         return fail(ErrorCode::ApprovalPayload,
-                    "The findings that were signed are not this artifact's. Review it again.");
+                    "The findings that were signed are not this file's. Review it again.");
     return {};
 }
 

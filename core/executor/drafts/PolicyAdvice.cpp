@@ -1,8 +1,6 @@
 #include "executor/drafts/PolicyAdvice.h"
 
-#include "base/Text.h"
 #include "executor/CachedStore.h"
-#include "findings/MediaTypes.h"
 #include "gateway/Addresses.h"
 
 namespace countersign {
@@ -10,11 +8,8 @@ namespace countersign {
 PolicyAdviser::PolicyAdviser(const Store& store, const QString& tenant)
     : m_tenant(referenced(store.tenant(tenant)))
 {
-    for (const Principal& principal : store.activePrincipals()) {
-        if (principal.tenants().contains(tenant))
-            m_members.insert(principal.name);
-        m_analysts += principal.holds(Role::Analyst, tenant) ? 1 : 0;
-    }
+    for (const Principal& principal : store.activePrincipals())
+        addToRoster(m_roster, tenant, principal);
     for (const SecretRecord& secret : store.secrets(tenant)) {
         if (store.openSecret(secret))
             m_secrets.insert(secret.name);
@@ -64,21 +59,11 @@ void PolicyAdviser::checkPaths(const Policy& policy, const PathJudge& judge, Pol
 
 QStringList PolicyAdviser::warningsFor(const Policy& policy) const
 {
-    QStringList warnings;
-    QStringList named = policy.requesters + policy.reviewers;
+    QStringList warnings = sentencesOf(warningsOf(policy, m_roster));
     for (const EffectRule& effect : policy.effects) {
-        named += effect.approvers;
         if (!effect.secret.isEmpty() && !m_secrets.contains(effect.secret))
             warnings.append(QString("The secret \"%1\" is not set, so deliveries to \"%2\" will fail.")
                                 .arg(effect.secret, effect.name));
-        if (effect.approvals > m_analysts)
-            warnings.append(
-                QString("\"%1\" needs more approvals than %2 has analysts.").arg(effect.name, policy.tenant));
-    }
-    named.removeDuplicates();
-    for (const QString& name : std::as_const(named)) {
-        if (!m_members.contains(name))
-            warnings.append(QString("%1 has no person or agent \"%2\".").arg(policy.tenant, name));
     }
     for (const CredentialRule& credential : policy.network.credentials) {
         if (!m_secrets.contains(credential.secret))
@@ -89,19 +74,8 @@ QStringList PolicyAdviser::warningsFor(const Policy& policy) const
         const auto url = Url::parse(rule.section(' ', 1));
         if (url && !url->address().isEmpty() && !pinAddresses(*url, {policy.network}, {}, {}))
             warnings.append(
-                QString("%1 will be refused until network.private lists its address and port.").arg(rule));
+                QString("%1 will be refused until its address and port are listed among the local addresses (network.private).").arg(rule));
     }
-    const QStringList usual = usualTypes();
-    for (const ArtifactRule& rule : policy.artifacts) {
-        if (const QString& type = rule.content.type; !type.isEmpty() && !usual.contains(type))
-            warnings.append(QString("%1 is an unusual type, and a file of any other is quarantined. The "
-                                    "nearest usual one is %2.")
-                                .arg(type, nearest(type, usual)));
-    }
-    if (policy.requesters.isEmpty())
-        warnings.append("Nobody can use it until identity.requesters lists them.");
-    if (policy.execution.tools.isEmpty() && !policy.inputs.empty())
-        warnings.append("It has inputs, but no code can run until execution.tools lists \"code\".");
     return warnings;
 }
 

@@ -3,6 +3,7 @@
 #include "executor/access/PathJudge.h"
 #include "policy/Policy.h"
 #include "policy/Problem.h"
+#include "policy/Warnings.h"
 #include "store/Store.h"
 
 namespace countersign {
@@ -26,8 +27,7 @@ private:
     QStringList warningsFor(const Policy& policy) const;
 
     TenantRecord m_tenant;
-    QSet<QString> m_members;
-    qint64 m_analysts = 0;
+    Roster m_roster;
     QSet<QString> m_secrets; ///< Those that open.
 };
 

@@ -3,6 +3,7 @@
 #include "base/Units.h"
 #include "executor/workflow/ArtifactCheck.h"
 #include "executor/workflow/Inputs.h"
+#include "findings/PlainNames.h"
 #include "gateway/Addresses.h"
 
 #include <algorithm>
@@ -165,7 +166,7 @@ QStringList differencesInFile(const ArtifactRecord& artifact, const Replay& repl
     else if (!before || *before != *after)
         found << (after->isEmpty()
                       ? QString("%1 would pass its checks.").arg(name)
-                      : QString("%1 would be quarantined, for %2.").arg(name, after->join(", ")));
+                      : QString("%1 would be quarantined, for: %2.").arg(name, plainFindings(*after)));
     else if (replay.task.erased != Erased::Nothing && !replay.task.inputs.empty())
         found
             << QString("%1 fares the same, but could not be held to its inputs, which are erased.").arg(name);

@@ -166,7 +166,7 @@ Result<> queryTable(const Request& request, const QueryTable& asked, const Respo
         const StoredFile earlier = TRY(fileToShow(request, wanted.against));
         if (!file.subject || !earlier.subject || member >= 0
             || file.subject->artifact.tenant != earlier.subject->artifact.tenant)
-            return fail(ErrorCode::Usage, "Only two artifacts of one tenant can be compared.");
+            return fail(ErrorCode::Usage, "Only two files of one tenant can be compared.");
         const qint64 counterpart = TRY(counterpartOf(wanted.page.table, file.inspection, earlier.inspection));
         tables.emplace_back(earlier, counterpart);
         ids.append(wanted.against);

@@ -19,7 +19,7 @@ Result<Proposed> checkProposal(const CachedStore& store, const Principal& caller
     const ArtifactCase report = TRY(findArtifact(store, caller, wish.id));
     TRY(checkProposable(caller, report));
     if (wish.sha256 != report.artifact.digest)
-        return fail(ErrorCode::ApprovalPayload, "That is not this artifact's SHA-256. Review it again.");
+        return fail(ErrorCode::ApprovalPayload, "That is not this file's SHA-256. Review it again.");
     QStringList names;
     const std::vector<ArtifactRule> rules = changeSetsFor(report);
     for (const ArtifactRule& rule : rules) {

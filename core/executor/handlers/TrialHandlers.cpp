@@ -1,6 +1,8 @@
 #include "base/Units.h"
 #include "executor/drafts/Replay.h"
 #include "executor/handlers/Handlers.h"
+#include "findings/PlainNames.h"
+#include "policy/RuleWords.h"
 #include "sandbox/InspectorCell.h"
 
 namespace countersign::handle {
@@ -52,13 +54,13 @@ Result<Trial> tryAsArtifact(const Policy& draft, const ArtifactRule* declared, c
     QStringList places;
     for (const EffectRule& effect : draft.effects) {
         if (effect.artifacts.contains(rule.name))
-            places << effect.to;
+            places << placeNamedBy(effect);
     }
     const QStringList causes = blockingCodesOf(findings);
     return Trial{causes.isEmpty(), "artifacts." + rule.name,
-                 !causes.isEmpty() ? QString("It would be quarantined, for %1.").arg(causes.join(", "))
+                 !causes.isEmpty() ? QString("It would be quarantined, for: %1.").arg(plainFindings(causes))
                  : places.isEmpty()
-                     ? "It would pass its checks, but no effect sends it anywhere."
+                     ? "It would pass its checks, but no destination takes it."
                      : "It would pass its checks, and could be approved for " + places.join(" and "),
                  findings};
 }

@@ -79,13 +79,13 @@ private slots:
         QCOMPARE(replayed(QString(current).replace("/shop/*", "/x")),
                  "1 request would be refused, now allowed by GET " + shop.url("/shop/*"));
         QCOMPARE(replayed(QString(current).replace("\"value\"", "'price'")),
-                 "report.csv would be quarantined, for schema.columns.");
+                 "report.csv would be quarantined, for: Wrong columns.");
         // Whether a value fits a pattern is content.
         const QString typed = QString(current).replace("\"value\"", "'value', pattern = 'q.*'");
         VERIFY_CONTAINS(replayed(typed), "Only one of its reviewers can try its values");
         Caller owner = site.as("owner");
         QCOMPARE(encodeObject(must(replayTasks(owner, typed))).value("tasks")[0]["differences"][0],
-                 "report.csv would be quarantined, for schema.value.");
+                 "report.csv would be quarantined, for: Value not allowed.");
         QCOMPARE(must(admin.list(ListAudit{auditQuery("policy.replayed")})).size(), 7);
     }
 

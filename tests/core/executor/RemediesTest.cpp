@@ -124,7 +124,7 @@ private slots:
         const QString held = site.artifact(many);
         QCOMPARE(codeOf(site.as("analyst-1").ask(AskForException{held, 1, {}, "Expected"})), "role.missing");
         const AskView ask = must(security.ask(AskForException{held, 1, {}, "Expected"}));
-        QCOMPARE(ask.address, "active.formula in the column “item”, for report.csv");
+        QCOMPARE(ask.address, "Risky formula in the column “item”, for report.csv");
         QCOMPARE(must(security.ask(AskForException{held, 2, {}, "Again"})).id, ask.id);
         QCOMPARE(checked(site, site.artifact(many)).state, ArtifactState::Quarantined);
 
