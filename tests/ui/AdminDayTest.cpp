@@ -1,6 +1,9 @@
+#include "findings/MediaTypes.h"
 #include "operations/Audit.h"
 #include "ui/Console.h"
+#include "window/Workspace.h"
 
+#include <QDir>
 #include <QPlainTextEdit>
 
 namespace countersign::test {
@@ -40,7 +43,7 @@ private slots:
         Console console(site.home(), "owner");
         console.find<QWidget>("places");
         console.press(Qt::CTRL | Qt::Key_7);
-        SOON(console.text("worksheet").contains("Enforced by"));
+        SOON(console.text("worksheet").contains("report.csv can go to " + site.path("inbox")));
         console.lookOver("policies");
         console.invoke(QKeySequence::New);
         console.write("Pub");
@@ -54,13 +57,13 @@ private slots:
         VERIFY_CONTAINS(toml(console), "requester_may_approve = true");
 
         console.invoke(Qt::ALT | Qt::Key_3);
-        console.tabTo("execution.timeout", "soon");
-        VERIFY_CONTAINS(console.text("execution.timeout problem"), "must be a duration");
-        VERIFY_CONTAINS(console.text("errors"), "execution.timeout");
+        console.tabTo("effects.inbox.approvals", "many");
+        VERIFY_CONTAINS(console.text("effects.inbox.approvals problem"), "must be a whole number");
+        VERIFY_CONTAINS(console.text("worksheet"), "Destinations: 1 error");
         QVERIFY(!console.isEnabled("apply"));
         console.lookOver("editor-error");
-        console.tabTo("execution.timeout", "2m");
-        console.invoke(Qt::ALT | Qt::Key_6);
+        console.tabTo("effects.inbox.approvals", "1");
+        console.invoke(Qt::ALT | Qt::Key_2);
         console.tabTo("artifacts.notes.file", "stock.csv");
         console.invoke(QKeySequence::Open);
         console.write(sample);
@@ -75,12 +78,12 @@ private slots:
         console.write("bolt, \"nut, small\"\n");
         SOON(toml(console).contains(R"(one_of = ["bolt", "nut, small"])"));
         console.lookOver("editor");
-        console.invoke(Qt::ALT | Qt::Key_7);
+        console.invoke(Qt::ALT | Qt::Key_3);
         console.tabTo("effects.inbox.requester_may_approve");
         console.press(Qt::Key_Space);
         SOON(toml(console).contains("requester_may_approve = false"));
         console.press(Qt::Key_Space);
-        console.lookOver("editor-effects");
+        console.lookOver("editor-destinations");
         VERIFY_CONTAINS(toml(console), "# List the sites that it may read.");
 
         console.invoke(Qt::CTRL | Qt::Key_T);
@@ -96,7 +99,7 @@ private slots:
         console.tabTo("acknowledge");
         console.tabTo("confirm");
         console.press(Qt::Key_Space);
-        VERIFY_CONTAINS(console.text("problem"), "Accept each gap");
+        VERIFY_CONTAINS(console.text("problem"), "Accept each risk");
         console.lookOver("apply");
         console.tabTo("acknowledge");
         console.press(Qt::Key_Space);
@@ -112,7 +115,7 @@ private slots:
             console.saveAs(site.path(name));
         }
         VERIFY_CONTAINS(must(readSmallFile(site.path("sheet.md"), kMiB)),
-                        "**Gap, left to the host's kernel:**");
+                        "**Risk:** Tasks run in the standard sandbox");
         QVERIFY(must(readSmallFile(site.path("sheet.pdf"), kMiB)).startsWith("%PDF"));
 
         console.press(Qt::CTRL | Qt::Key_4);
@@ -125,6 +128,78 @@ private slots:
         console.invoke(Qt::CTRL | Qt::Key_Return);
         console.confirm();
         SOON(site.inbox().contains("stock.csv"));
+    }
+
+    void aPolicyIsChangedByPickingTickingAndPasting()
+    {
+        const KeyringHome site;
+        QVERIFY(QDir().mkpath(site.path("Price lists #2")));
+        Caller owner = site.owner();
+        must(submitChange(owner, "acme", AddAgent{"pricing-agent"}));
+        must(applyPolicy(owner, "# Agreed with purchasing\n" + site.policyText()));
+        Console console(site.home(), "owner");
+        beginEditing(console);
+
+        console.invoke(Qt::ALT | Qt::Key_2);
+        console.tabTo("artifacts.report.file", "*.xlsx");
+        VERIFY_CONTAINS(console.text("artifacts.report.type problem"),
+                        "says “Excel workbook”, but the kind is");
+        QCOMPARE(console.text("standing"), "1 to check");
+        console.lookOver("editor-warning");
+        console.tabTo("artifacts.report.file", "prices.csv");
+        console.choose("artifacts.report.type", "Excel workbook");
+        QCOMPARE(console.text("artifacts.report.file"), "prices.xlsx");
+        QVERIFY(!console.shows("artifacts.report.type problem") && !console.shows("artifacts.report.keep"));
+        console.invoke(Qt::CTRL | Qt::Key_M);
+        console.choose("artifacts.report.keep", "30 days");
+        console.click("artifacts.report.tolerate.hidden.comment");
+        console.lookOver("editor-more");
+        console.invoke(QKeySequence::New);
+        console.write("notes\n");
+        SOON(console.text("artifacts.notes.file problem").contains("No destination takes notes.csv"));
+        console.lookOver("editor-two-files");
+
+        console.invoke(Qt::ALT | Qt::Key_3);
+        QCOMPARE(console.text("effects.out.to"), site.path("inbox"));
+        console.tabTo("effects.out.to", "Price lists");
+        VERIFY_CONTAINS(console.text("effects.out.to problem"), "full path");
+        console.tabTo("effects.out.to", site.path("Price lists #2"));
+        console.tabTo("effects.out.artifacts.notes");
+        console.press(Qt::Key_Space);
+        console.tabTo("effects.out.approvers.analyst");
+        console.press(Qt::Key_Space);
+        QVERIFY(!console.shows("effects.out.approvers.agent"));
+
+        console.invoke(Qt::ALT | Qt::Key_4);
+        console.tabTo("identity.requesters.pricing-agent");
+        console.press(Qt::Key_Space);
+        console.lookOver("editor-people");
+
+        console.invoke(Qt::ALT | Qt::Key_5);
+        console.write("https://old.example/\nsupplier.example/catalogue/bolts");
+        console.choose("network.allow reach", "Every page under supplier.example/catalogue/");
+        console.lookOver("editor-address");
+        console.write("\n");
+        console.pick("network.allow rules", 0, "old.example");
+        console.click("network.allow remove");
+        QCOMPARE(console.column("network.allow rules", 0),
+                 QStringList("Every page under supplier.example/catalogue/"));
+        console.invoke(Qt::ALT | Qt::Key_7);
+        console.invoke(Qt::Key_F6);
+        console.lookOver("editor-toml");
+        QCOMPARE(console.text("standing"), "Ready to apply");
+        apply(console);
+
+        QVERIFY(inForce(site).startsWith("# Agreed with purchasing\n"));
+        const Policy policy = must(Policy::parse(inForce(site)));
+        const ArtifactRule& report = policy.artifacts.at(0);
+        QCOMPARE(report.content.type, kXlsx);
+        QVERIFY(report.keep == 24h * 30 && report.tolerate == QStringList("hidden.comment"));
+        QCOMPARE(policy.effects.at(0).path, site.path("Price lists #2"));
+        QCOMPARE(policy.effects.at(0).artifacts, QStringList({"report", "notes"}));
+        QCOMPARE(policy.effects.at(0).approvers, QStringList("analyst"));
+        QCOMPARE(policy.requesters, QStringList({"agent", "owner", "pricing-agent"}));
+        QCOMPARE(policy.network.texts(), QStringList("GET https://supplier.example/catalogue/*"));
     }
 
     void theFormFollowsTheTextAndTheDraftOutlastsTheConsole()
@@ -141,7 +216,7 @@ private slots:
             console.lookOver("editor-unreadable");
             console.write("]\nretries = 3 # Their site is slow\n");
             QCOMPARE(console.text("failure.retries"), "3");
-            console.invoke(Qt::ALT | Qt::Key_2);
+            console.invoke(Qt::ALT | Qt::Key_6);
             console.lookOver("editor-no-inputs");
             console.invoke(QKeySequence::New);
             console.write("parts\n");
@@ -166,7 +241,8 @@ private slots:
         Console console(site.home(), "owner");
         beginEditing(console);
         console.invoke(Qt::ALT | Qt::Key_4);
-        console.tabTo("identity.requesters", "owner");
+        console.tabTo("identity.requesters.agent");
+        console.press(Qt::Key_Space);
         console.invoke(Qt::CTRL | Qt::Key_T);
         console.invoke(Qt::CTRL | Qt::Key_R);
         SOON(console.text("trial").contains("agent is not a requester"));
@@ -181,7 +257,6 @@ private slots:
         // The history can arrive before the policy itself, and a rollback from a stale version is refused.
         SOON(console.shows("policies") && console.text("worksheet").contains("asked for by owner."));
 
-        console.press(Qt::CTRL | Qt::Key_PageDown);
         console.press(Qt::CTRL | Qt::Key_PageDown);
         SOON(console.column("history", 0) == QStringList({"3", "2", "1"}));
         console.press(Qt::Key_Home);
@@ -199,19 +274,33 @@ private slots:
     void aRefusedAddressIsAllowedFromItsRequest()
     {
         const KeyringHome site;
-        const QJsonObject task = site.run("import requests; requests.get('http://shop.example/list?page=2')");
-        const QJsonValue step = must(site.owner().list("step.list", {{"task", task["task"]}})).at(0);
-        must(site.owner().call("ask.file", {{"step", step["id"]}, {"reason", "The list moved"}}));
-        Console console(site.home(), "owner");
-        console.find<QWidget>("places");
-        console.press(Qt::CTRL | Qt::Key_7);
-        console.press(Qt::CTRL | Qt::Key_PageUp);
+        Console console(site.home(), "owner", ui::Place::Requests);
+        SOON(console.find<QWidget>("requests")->accessibleDescription().startsWith("No requests"));
+        console.lookOver("requests-empty");
+        const auto askFor = [&](const QString& address) {
+            const QJsonObject task = site.run(QString("import requests; requests.get('%1')").arg(address));
+            const QJsonValue step = must(site.owner().list("step.list", {{"task", task["task"]}})).at(0);
+            must(site.owner().call("ask.file", {{"step", step["id"]}, {"reason", "The list moved"}}));
+        };
+        const auto answer = [&] { return must(site.owner().list("ask.list")).at(0)["answer"].toString(); };
+
+        askFor("http://shop.example/list?page=2");
         SOON(console.text("requestFacts").contains("The list moved"));
-        console.lookOver("policy-requests");
-        console.invoke(Qt::CTRL | Qt::Key_Return);
-        QCOMPARE(console.text("network.allow"), "GET http://shop.example/list?*");
+        console.lookOver("requests-waiting");
         apply(console);
-        SOON(must(site.owner().list("ask.list")).at(0)["answer"] == "Version 2 of the policy allows it.");
+        QCOMPARE(answer(), "Version 2 of the policy allows it.");
+
+        askFor("http://shop.example/offers");
+        console.pick("requests", 3, "offers");
+        console.invoke(Qt::CTRL | Qt::Key_E);
+        QCOMPARE(console.column("network.allow rules", 0),
+                 QStringList({"Only the page http://shop.example/list, with any search terms",
+                              "Only the page http://shop.example/offers"}));
+        auto* workspace = console.window.findChild<ui::Workspace*>();
+        workspace->open({ui::Place::Policies, "acme/plain"});
+        VERIFY_CONTAINS(console.text("notice"), "Apply or discard this draft first");
+        apply(console);
+        QCOMPARE(answer(), "Version 3 of the policy allows it.");
     }
 
     void peopleAgentsSecretsAndTenantsAreManaged()

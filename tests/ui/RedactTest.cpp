@@ -90,7 +90,7 @@ private slots:
         Console console(site.home(), "owner");
         console.goTo("Quarantine");
         console.click("proposeException");
-        VERIFY_CONTAINS(console.text("consequence"), " in the column “item”");
+        VERIFY_CONTAINS(console.text("consequence"), "Risky formula in the column “item”");
         console.choose("reason", "receiver expects");
         console.lookOver("exception");
         console.confirm();
@@ -99,15 +99,10 @@ private slots:
         console.confirm();
         SOON(console.column("queue", 0).isEmpty());
 
-        console.goTo("Policies");
-        console.pick("policies", 0, "plain");
-        SOON(console.text("worksheet").contains("report.csv"));
-        console.openTab("Requests (1)");
-        console.pick("policyRequests", 1, "active.formula");
+        console.goTo("Requests");
+        console.pick("requests", 3, "Risky formula");
         console.click("allow");
-
-        console.invoke(Qt::CTRL | Qt::Key_Return);
-        SOON(console.text("consequence").contains("let through with active.formula"));
+        SOON(console.text("consequence").contains("let through with Risky formula"));
         for (QAbstractButton* gap :
              QApplication::activeModalWidget()->findChildren<QAbstractButton*>("acknowledge"))
             gap->click();

@@ -1,9 +1,8 @@
 #include "policies/ApplyDialog.h"
 
 #include "base/Tr.h"
-#include "base/Units.h"
 #include "operations/Administration.h"
-#include "operations/Drafts.h"
+#include "operations/Requests.h"
 #include "policies/PolicyNotes.h"
 #include "widgets/Facts.h"
 #include "widgets/Screen.h"
@@ -22,7 +21,8 @@ ApplyDialog::ApplyDialog(Link& link, QWidget* parent, const QString& title, QStr
     , m_notes(new NoteView("consequence", Tr::tr("What this changes")))
 {
     m_notes->setFrameShape(QFrame::StyledPanel);
-    m_notes->setMinimumSize(86 * fontMetrics().horizontalAdvance('0'), 18 * fontMetrics().height());
+    m_notes->setMinimumSize(dp(640), dp(280));
+    m_notes->document()->setDocumentMargin(dp(14));
     m_notes->display({{Tr::tr("Loading…"), Tone::Muted}});
     addRow(m_notes);
     link.run(
@@ -30,6 +30,15 @@ ApplyDialog::ApplyDialog(Link& link, QWidget* parent, const QString& title, QStr
         [this](const Result<PolicyPreview>& preview) {
             preview ? display(*preview) : m_notes->display({markedNote(Tone::Bad, preview.error().message)});
         });
+}
+
+void ApplyDialog::announceOn(Screen* screen)
+{
+    const auto news = std::make_shared<QString>();
+    connect(this, &WorkDialog::succeeded, screen, [news](const QString& sentence) { *news = sentence; });
+    connect(this, &ApplyDialog::applied, screen, [screen, news](const PolicyView& policy) {
+        emit screen->notice(*news, Tone::Good, Target{Place::Policies, policy.id});
+    });
 }
 
 void ApplyDialog::display(const PolicyPreview& preview)
@@ -42,16 +51,17 @@ void ApplyDialog::display(const PolicyPreview& preview)
     QList<QWidget*> rows;
     for (const Gap& gap : gaps) {
         auto* row = rows.emplace_back(new QWidget);
-        m_gaps.push_back(named(new QCheckBox(Tr::tr("I accept")), "acknowledge", describeGap(gap)));
+        m_gaps.push_back(named(new QCheckBox(Tr::tr("I accept")), "acknowledge", gap.message));
         auto* line = new QHBoxLayout(row);
         line->setContentsMargins({});
+        line->setSpacing(dp(16));
         line->addWidget(m_gaps.back(), 0, Qt::AlignVCenter);
-        line->addWidget(new Paragraph(describeGap(gap), Tone::Warning), 1, Qt::AlignVCenter);
+        line->addWidget(new Paragraph(gap.message), 1, Qt::AlignVCenter);
     }
     QWidget* list = scrollingColumn(rows);
-    list->setFixedHeight(static_cast<int>(std::min<size_t>(gaps.size(), 4)) * (2 * fontMetrics().height() + 8)
-                         + 20);
-    addRow(heading(Tr::tr("It leaves %1 open").arg(counted(std::ssize(gaps), "gap"))));
+    rows.first()->parentWidget()->layout()->setContentsMargins({});
+    list->setFixedHeight(static_cast<int>(std::min<size_t>(gaps.size(), 4)) * dp(46));
+    addRow(heading(Tr::tr("Risks that it leaves open")));
     addRow(list);
     list->show();
 
@@ -64,11 +74,16 @@ Result<WorkDialog::Work> ApplyDialog::work() const
         return fail(ErrorCode::Usage,
                     Tr::tr("What this changes has not been shown, so it cannot be signed."));
     if (!std::ranges::all_of(m_gaps, &QCheckBox::isChecked))
-        return fail(ErrorCode::Usage, Tr::tr("Accept each gap, or cancel and close it."));
-    return [this, text = m_text,
+        return fail(ErrorCode::Usage, Tr::tr("Accept each risk, or cancel and change the policy."));
+    return [this, text = m_text, request = m_request,
             basis = PolicyBasis{.base = m_base, .acknowledged = true}](Client& client) -> Result<Done> {
         const PolicyView policy = TRY(applyPolicy(client, text, basis));
-        return Done{Tr::tr("Version %1 of %2 is in force.").arg(QString::number(policy.version), policy.name),
+        QString news = Tr::tr("Version %1 of %2 is in force.").arg(QString::number(policy.version), policy.name);
+        if (request && !request->id.isEmpty()) {
+            if (const Result<> closed = closeIfGranted(client, *request, text, policy.version); !closed)
+                news += ' ' + Tr::tr("The request could not be answered: %1").arg(closed.error().message);
+        }
+        return Done{news,
                     [this, policy] { emit applied(policy); }};
     };
 }

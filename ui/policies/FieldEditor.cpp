@@ -1,16 +1,20 @@
 #include "policies/FieldEditor.h"
 
 #include "base/Json.h"
-#include "base/Text.h"
+#include "policies/AddressesEditor.h"
+#include "policies/DestinationEditor.h"
 #include "policies/RecordsEditor.h"
+#include "theme/Wording.h"
 #include "widgets/Paragraph.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QGridLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QRegularExpression>
+#include <QWheelEvent>
 
 namespace countersign::ui {
 
@@ -24,6 +28,8 @@ public:
         setControl(m_edit, name);
         m_edit->setPlaceholderText(field.hint);
         m_edit->setMaxLength(kMaxPolicyBytes);
+        if (field.kind == Field::Kind::Number)
+            m_edit->setMaximumWidth(dp(96));
         connect(m_edit, &QLineEdit::textEdited, this, &FieldEditor::edited);
     }
 
@@ -62,7 +68,7 @@ private:
     void fitHeight()
     {
         m_edit->setFixedHeight(std::clamp(m_edit->blockCount() + 1, 3, 12) * fontMetrics().lineSpacing()
-                               + 14);
+                               + dp(14));
     }
 
     QPlainTextEdit* m_edit = new QPlainTextEdit;
@@ -74,7 +80,6 @@ public:
         : FieldEditor(field)
     {
         setControl(m_box, name);
-        m_box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         connect(m_box, &QComboBox::activated, this, &FieldEditor::edited);
     }
 
@@ -90,11 +95,11 @@ private:
         choices.removeDuplicates();
         m_box->clear();
         for (const QString& choice : std::as_const(choices))
-            m_box->addItem(choice.isEmpty() ? field().hint : visible(choice), choice);
+            m_box->addItem(choice.isEmpty() ? field().hint : field().describe(choice), choice);
         m_box->setCurrentIndex(static_cast<int>(choices.indexOf(typedFormOf(shown))));
     }
 
-    QComboBox* m_box = new QComboBox;
+    QComboBox* m_box = new SteadyComboBox;
 };
 
 class FlagEditor : public FieldEditor {
@@ -115,39 +120,60 @@ private:
     QCheckBox* m_box;
 };
 
+/// What the policy lists is offered too, even if it is not among the choices, so that it can be unticked.
 class ChecksEditor : public FieldEditor {
 public:
-    ChecksEditor(const Field& field, const QString& name)
+    ChecksEditor(const Field& field, QString name)
         : FieldEditor(field)
+        , m_name(std::move(name))
     {
-        for (const QString& choice : field.choices) {
-            auto* box = named(new QCheckBox(visible(choice.left(40)).replace('&', "&&")), name + '.' + choice,
-                              Tr::tr("%1: %2").arg(field.label, choice));
-            layout()->addWidget(box);
-            connect(box, &QCheckBox::clicked, this, &FieldEditor::edited);
-            m_boxes.push_back(box);
-        }
+        static_cast<QBoxLayout*>(layout())->addLayout(m_grid);
+        m_grid->setVerticalSpacing(dp(6));
+        m_grid->setColumnStretch(0, 1);
+        m_grid->setColumnStretch(1, 1);
+        if (!field.hint.isEmpty())
+            layout()->addWidget(new Paragraph(field.hint, Tone::Muted));
     }
 
     QJsonValue value() const override
     {
-        QJsonArray chosen;
-        for (qsizetype at = 0; at < std::ssize(m_boxes); ++at) {
-            if (m_boxes[at]->isChecked())
-                chosen.append(field().choices[at]);
-        }
-        return chosen;
+        return m_ticked.isEmpty() ? QJsonValue(QJsonValue::Undefined) : toJsonArray(m_ticked);
     }
 
 private:
     void fill(const QJsonValue& shown) override
     {
-        for (qsizetype at = 0; at < std::ssize(m_boxes); ++at)
-            m_boxes[at]->setChecked(shown == field().choices[at]
-                                    || stringsOf(shown).contains(field().choices[at]));
+        m_ticked = listedIn(shown);
+        for (const QString& choice : field().choices + m_ticked) {
+            if (!m_boxes.contains(choice))
+                addBox(choice);
+            m_boxes[choice]->setChecked(m_ticked.contains(choice));
+        }
     }
 
-    std::vector<QCheckBox*> m_boxes;
+    void addBox(const QString& choice)
+    {
+        const QString words = field().describe(choice);
+        const QString fitted = fontMetrics().elidedText(words, Qt::ElideMiddle, dp(220));
+        auto* box = named(new QCheckBox(QString(fitted).replace('&', "&&")), m_name + '.' + choice,
+                          Tr::tr("%1: %2").arg(field().label, words));
+        box->setToolTip(plainToolTip(words));
+        m_grid->addWidget(box, static_cast<int>(m_boxes.size() / 2), static_cast<int>(m_boxes.size() % 2));
+        if (m_boxes.isEmpty())
+            setFocusProxy(box);
+        m_boxes.insert(choice, box);
+        connect(box, &QCheckBox::clicked, this, [this, choice](bool isTicked) {
+            m_ticked.removeAll(choice);
+            if (isTicked)
+                m_ticked.append(choice);
+            emit edited();
+        });
+    }
+
+    QString m_name;
+    QGridLayout* m_grid = new QGridLayout;
+    QMap<QString, QCheckBox*> m_boxes;
+    QStringList m_ticked; ///< In the policy's order.
 };
 
 } // namespace
@@ -163,6 +189,10 @@ FieldEditor* FieldEditor::make(const Field& field, const QString& name)
         return new LinesEditor(field, name);
     case Field::Kind::Checks:
         return new ChecksEditor(field, name);
+    case Field::Kind::WebRules:
+        return new AddressesEditor(field, name);
+    case Field::Kind::SendTo:
+        return new DestinationEditor(field, name);
     case Field::Kind::Records:
     case Field::Kind::Map:
         return new RecordsEditor(field, name);
@@ -175,7 +205,7 @@ FieldEditor::FieldEditor(Field field)
     : m_field(std::move(field))
 {
     (new QVBoxLayout(this))->setContentsMargins({});
-    layout()->setSpacing(4);
+    layout()->setSpacing(dp(6));
 }
 
 void FieldEditor::display(const QJsonValue& shown)
@@ -189,6 +219,22 @@ void FieldEditor::setControl(QWidget* control, const QString& name)
 {
     layout()->addWidget(named(control, name, m_field.label));
     setFocusProxy(control);
+}
+
+SteadyComboBox::SteadyComboBox()
+{
+    setFocusPolicy(Qt::StrongFocus);
+    setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+}
+
+void SteadyComboBox::wheelEvent(QWheelEvent* event)
+{
+    event->ignore();
+}
+
+QStringList listedIn(const QJsonValue& value)
+{
+    return value.isString() ? QStringList(value.toString()) : stringsOf(value);
 }
 
 QString typedFormOf(const QJsonValue& value)

@@ -2,7 +2,7 @@
 
 #include "policies/Fields.h"
 
-#include <QWidget>
+#include <QComboBox>
 
 namespace countersign::ui {
 
@@ -17,6 +17,8 @@ public:
     /// What is being typed is left alone, so long as it means this value.
     void display(const QJsonValue& shown);
     virtual QJsonValue value() const = 0;
+    /// What is wrong with what was typed, if this can say it better than the policy's own check.
+    virtual QString complaint() const { return {}; }
 
 signals:
     void edited();
@@ -33,6 +35,17 @@ private:
     bool m_isFilled = false;
 };
 
+/// Scrolling the form past it does not change it.
+class SteadyComboBox : public QComboBox {
+public:
+    SteadyComboBox();
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+};
+
+/// A policy may give a list of one as just that text.
+QStringList listedIn(const QJsonValue& value);
 /// How a value of one of the one-line kinds is typed, and what that means.
 QString typedFormOf(const QJsonValue& value);
 QJsonValue valueTyped(const QString& text, Field::Kind kind);

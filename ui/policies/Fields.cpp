@@ -1,6 +1,10 @@
 #include "policies/Fields.h"
 
 #include "base/Json.h"
+#include "base/Text.h"
+#include "base/Units.h"
+#include "policy/FileKinds.h"
+#include "wording/PlainWords.h"
 
 namespace countersign::ui {
 
@@ -14,16 +18,80 @@ Field rare(Field field)
     return field;
 }
 
+/// Each choice is a value and its words.
+Field worded(Field field, const std::vector<std::pair<QString, QString>>& choices)
+{
+    QMap<QString, QString> words;
+    for (const auto& [value, name] : choices) {
+        field.choices << value;
+        words.insert(value, name);
+    }
+    field.wordsFor = [words](const QString& value) { return words.value(value, value); };
+    return field;
+}
+
+/// `choices` has spaces between them. Any other value can be written in the text.
+Field amountField(const QString& key, const QString& label, const QString& usual, const QString& choices)
+{
+    const auto words = [](const QString& value) {
+        const Result<Duration> span = parseDuration(value);
+        const Result<qint64> size = parseSize(value);
+        return span && *span == 0s ? Tr::tr("None")
+               : span              ? describeDuration(*span)
+               : size              ? describeSize(*size)
+                                   : value;
+    };
+    return {key, Choice, label, Tr::tr("%1 (the default)").arg(words(usual)), choices.split(' '), {}, words};
+}
+
+Field sizeField(const QString& key, const QString& label, const QString& usual = "1GiB")
+{
+    return amountField(key, label, usual, "1MiB 20MiB 100MiB 200MiB 500MiB 2GiB 4GiB");
+}
+
+/// Offers those who hold one of the roles, or with none, everybody.
+Field peopleField(const QString& key, const QString& label, const QString& hint, const Colleagues& colleagues,
+                  const std::vector<Role>& roles = {})
+{
+    const Roster roster = colleagues.roster.value_or(Roster());
+    Field field{key, Checks, label, hint};
+    for (auto each = roster.begin(); each != roster.end(); ++each) {
+        if (roles.empty() || std::ranges::find_first_of(*each, roles) != each->end())
+            field.choices << each.key();
+    }
+    field.wordsFor = [roster, words = colleagues.wordsFor](const QString& name) {
+        return std::ranges::count(roster.value(name), Role::Agent) > 0 ? Tr::tr("%1 (agent)").arg(words(name))
+                                                                       : words(name);
+    };
+    return field;
+}
+
+Field findingsField(const QString& key, Field::Kind kind, const QString& label)
+{
+    QStringList codes = findingCodes();
+    codes.removeIf([](const QString& code) { return !FindingException::mayName(code); });
+    return {key, kind, label, {}, codes, {}, plainFinding};
+}
+
+std::vector<Field> purposeFields()
+{
+    return {{"result", Text, Tr::tr("What it should produce"), Tr::tr("In a sentence, for its reviewers")},
+            {".name", Text, Tr::tr("Name"), Tr::tr("As in supplier-prices")},
+            worded({"classification", Choice, Tr::tr("How sensitive its data is"), Tr::tr("Internal (the default)")},
+                   {{"public", Tr::tr("Public")}, {"internal", Tr::tr("Internal")}, {"confidential", Tr::tr("Confidential")}}),
+            rare({".tenant", Text, Tr::tr("Tenant")})};
+}
+
 std::vector<Field> inputFields()
 {
     return {{"columns", Lines, Tr::tr("Columns to keep"),
              Tr::tr("One to a line. All others are removed. With none, the code gets the whole file")},
             {"confidential", Words, Tr::tr("Confidential columns"),
              Tr::tr("The code can use them, but their values must not come out")},
-            {"source", Text, Tr::tr("Read it from"),
+            {"source", Text, Tr::tr("Always read it from"),
              Tr::tr("A full path. Otherwise the requester supplies the file")},
-            {"folders", Lines, Tr::tr("Its folders"),
-             Tr::tr("Where an agent may name it by its path, one to a line. No other input can use them")},
+            rare({"folders", Lines, Tr::tr("Its folders"),
+             Tr::tr("Where an agent may name it by its path, one to a line. No other input can use them")}),
             rare({"aliases",
                   Map,
                   Tr::tr("Other names for columns"),
@@ -34,27 +102,33 @@ std::vector<Field> inputFields()
             rare({"sheet", Text, Tr::tr("Sheet"), Tr::tr("The one that has these columns")}),
             rare({"encoding", Text, Tr::tr("Encoding"),
                   Tr::tr("If it is not UTF-8 or Western, as in Shift_JIS")}),
-            rare({"max_size", Text, Tr::tr("Size limit"), "1GiB"})};
+            rare(sizeField("max_size", Tr::tr("Size limit")))};
 }
 
 std::vector<Field> executionFields()
 {
-    return {{"tools", Checks, Tr::tr("Tools"), {}, {"code", "browser"}},
-            {"shares", Choice, Tr::tr("Shared back without review"),
-             Tr::tr("By default: nothing if it is confidential, or else output"), allNames<Shares>()},
-            {"timeout", Text, Tr::tr("Time limit"), "5m"},
-            {"memory", Text, Tr::tr("Memory limit"), "1GiB"},
-            rare({"disk", Text, Tr::tr("Disk limit"), "1GiB"}),
-            rare({"processes", Number, Tr::tr("Limit on processes"), "64"}),
-            rare({"isolation", Choice, Tr::tr("Isolation"), Tr::tr("By default: namespaces"),
-                  allNames<Isolation>()})};
+    return {worded({"tools", Checks, Tr::tr("A task can")},
+                   {{"code", Tr::tr("Run code")}, {"browser", Tr::tr("Use a web browser")}}),
+            worded({"shares", Choice, Tr::tr("What the requester sees before any review"),
+                    Tr::tr("What it prints, unless its data is confidential (the default)")},
+                   {{"nothing", Tr::tr("Only how it ended")},
+                    {"output", Tr::tr("What it prints")},
+                    {"files", Tr::tr("What it prints, and its files")}}),
+            amountField("timeout", Tr::tr("Time limit"), "5m", "1m 2m 15m 30m 1h 4h"),
+            worded({"isolation", Choice, Tr::tr("Sandbox"), Tr::tr("Standard (the default)")},
+                   {{"namespaces", Tr::tr("Standard")}, {"gvisor", Tr::tr("gVisor: stronger, and must be installed")}}),
+            rare(amountField("memory", Tr::tr("Memory limit"), "1GiB", "256MiB 512MiB 2GiB 4GiB 8GiB 16GiB")),
+            rare(sizeField("disk", Tr::tr("Disk limit"))),
+            rare({"processes", Number, Tr::tr("Limit on processes"), "64"})};
 }
 
-std::vector<Field> identityFields()
+std::vector<Field> identityFields(const Colleagues& colleagues)
 {
-    return {{"requesters", Words, Tr::tr("Requesters"), Tr::tr("Agents and people, with commas between")},
-            {"reviewers", Words, Tr::tr("Reviewers"), Tr::tr("Every analyst, and all security staff")},
-            {"expires", Text, Tr::tr("A task's life"), "1h"},
+    return {peopleField("requesters", Tr::tr("Who can start tasks and submit files"), {}, colleagues),
+            peopleField("reviewers", Tr::tr("Who sees its files"),
+                        Tr::tr("With nobody ticked, every analyst and all security staff do."), colleagues,
+                        {Role::Analyst, Role::Security}),
+            rare(amountField("expires", Tr::tr("A task ends after"), "1h", "15m 30m 4h 8h 1d")),
             rare({"credentials",
                   Records,
                   Tr::tr("Secrets to add to requests"),
@@ -68,48 +142,58 @@ std::vector<Field> identityFields()
 
 std::vector<Field> networkFields()
 {
-    return {{"allow", Lines, Tr::tr("Addresses to read"),
-             Tr::tr("One to a line, as in: GET https://supplier.example/catalogue/*")},
-            {"max_download", Text, Tr::tr("Download limit"), "200MiB"},
-            rare({"queries", Lines, Tr::tr("Searches and logins that change nothing"),
-                  Tr::tr("One to a line, as in: POST https://supplier.example/search")}),
-            rare({"private", Words, Tr::tr("Local addresses to exempt"), Tr::tr("As in 10.0.0.5:443")})};
+    return {{"allow", WebRules, Tr::tr("Pages that it can read"), Tr::tr("Every other address is refused."), {"GET"}},
+            rare({"queries", WebRules, Tr::tr("Searches and logins that it can send"),
+                  Tr::tr("Only for forms that change nothing on their site."), {"POST"}}),
+            rare(sizeField("max_download", Tr::tr("Download limit"), "200MiB")),
+            rare({"private", Words, Tr::tr("Local addresses that it can reach"), Tr::tr("As in 10.0.0.5:443")})};
 }
 
 std::vector<Field> artifactFields(const PolicyText& policy)
 {
-    const std::vector<Field> column{
-        {"name", Text, Tr::tr("Name")},         {"type", Choice, Tr::tr("Type"), {}, allNames<ValueType>()},
-        {"required", Flag, Tr::tr("Required")}, {"one_of", Words, Tr::tr("One of")},
-        {"from", Text, Tr::tr("From")},         {"pattern", Text, Tr::tr("Pattern")}};
+    const std::vector<Field> column{{"name", Text, Tr::tr("Name")},
+                                    worded({"type", Choice, Tr::tr("Holds")},
+                                           {{"text", Tr::tr("Text")},
+                                            {"number", Tr::tr("Number")},
+                                            {"integer", Tr::tr("Whole number")},
+                                            {"boolean", Tr::tr("Yes or no")},
+                                            {"date", Tr::tr("Date")},
+                                            {"datetime", Tr::tr("Date and time")},
+                                            {"url", Tr::tr("Web address")}}),
+                                    {"required", Flag, Tr::tr("Required")},
+                                    {"one_of", Words, Tr::tr("One of")},
+                                    {"from", Text, Tr::tr("From")},
+                                    {"pattern", Text, Tr::tr("Pattern")}};
+    QStringList types;
+    std::ranges::transform(fileKinds(), std::back_inserter(types), &FileKind::type);
     return {
-        {"file", Text, Tr::tr("File name"), Tr::tr("As in report.csv, or *.pdf")},
-        {"type", Text, Tr::tr("Type"), Tr::tr("Any that suits its name, or as in text/csv")},
+        {"type", Choice, Tr::tr("Kind of file"), Tr::tr("Whatever its name says"), types, {}, plainType},
+        {"file", Text, Tr::tr("Its name (* stands for anything)"), Tr::tr("As in report.csv, or *.pdf")},
         {"columns",
          Records,
-         Tr::tr("Columns"),
-         Tr::tr("From is “sources” for a cited address, or INPUT.COLUMN"),
+         Tr::tr("Columns that it must have"),
+         Tr::tr("From is “sources” for a page that was read, or an input and its column, as in inventory.sku."),
          {},
          column},
-        {"key", Words, Tr::tr("Unique key"), Tr::tr("The columns that tell its rows apart")},
-        {"compare.ours", Text, Tr::tr("Compare our column"), Tr::tr("To show reviewers the discrepancies")},
-        {"compare.theirs", Text, Tr::tr("With their column"), Tr::tr("The difference is theirs less ours")},
+        rare({"key", Words, Tr::tr("Unique key"), Tr::tr("The columns that tell its rows apart")}),
+        rare({"compare.ours", Text, Tr::tr("Compare our column"), Tr::tr("To show reviewers the discrepancies")}),
+        rare({"compare.theirs", Text, Tr::tr("With their column"), Tr::tr("The difference is theirs less ours")}),
         rare({"compare.status", Text, Tr::tr("Column of the status"), "status"}),
         rare({"compare.tolerance", Text, Tr::tr("Tolerance of a match"), Tr::tr("As in 0.01 or 2%")}),
         rare({"compare.source_field", Text, Tr::tr("Their field in the source"),
               Tr::tr("A heading or JSON field, as in Net price")}),
-        rare({"max_size", Text, Tr::tr("Size limit"), "1GiB"}),
-        rare({"keep", Text, Tr::tr("Kept for"), "90d"}),
-        rare({"tolerate", Words, Tr::tr("Findings to let through"), Tr::tr("As in hidden.comment")}),
+        rare(sizeField("max_size", Tr::tr("Size limit"))),
+        rare(amountField("keep", Tr::tr("Kept for"), "90d", "7d 30d 180d 365d")),
+        rare(findingsField("tolerate", Checks, Tr::tr("Only warn of these, and do not quarantine"))),
         rare({"exceptions",
               Records,
               Tr::tr("Exceptions"),
-              Tr::tr("Each lets one code through, in one column or part"),
+              Tr::tr("Each lets one finding through, in one column or part."),
               {},
-              {{"code", Text, Tr::tr("Code")},
+              {findingsField("code", Choice, Tr::tr("Finding")),
                {"column", Text, Tr::tr("Column")},
                {"part", Text, Tr::tr("Sheet or part")}}}),
-        rare({"block", Words, Tr::tr("Warnings to quarantine for"), Tr::tr("As in link.external")}),
+        rare(findingsField("block", Checks, Tr::tr("Always quarantine for these"))),
         rare({"requester_may_release", Flag, Tr::tr("Its requester may release it from quarantine")}),
         rare({"changes.report", Choice, Tr::tr("A change set from the report"), Tr::tr("It is no change set"),
               policy.keysOf({"artifacts"})}),
@@ -130,24 +214,37 @@ std::vector<Field> artifactFields(const PolicyText& policy)
                {"new", Text, Tr::tr("New value")}}})};
 }
 
-std::vector<Field> effectFields(const PolicyText& policy)
+std::vector<Field> effectFields(const PolicyText& policy, const Colleagues& colleagues)
 {
-    return {{"artifacts", Checks, Tr::tr("Files that it takes"), {}, policy.keysOf({"artifacts"})},
-            {"to", Text, Tr::tr("Destination"),
-             Tr::tr("As in file:///srv/inbox, https://…, s3://… or postgresql://…")},
+    std::vector<std::pair<QString, QString>> files;
+    for (const QString& name : policy.keysOf({"artifacts"}))
+        files.emplace_back(name, describeMember(Question::Artifacts, name, policy));
+    return {{"to", SendTo, Tr::tr("Send to")},
+            worded({"artifacts", Checks, Tr::tr("Files that it takes")}, files),
+            peopleField("approvers", Tr::tr("Who can approve"), Tr::tr("With nobody ticked, any analyst can."),
+                        colleagues, {Role::Analyst}),
             {"approvals", Number, Tr::tr("Approvals needed"), "1"},
-            {"approvers", Words, Tr::tr("Approvers"), Tr::tr("Any analyst")},
             {"requester_may_approve", Flag, Tr::tr("People may approve their own requests")},
-            {"hold", Text, Tr::tr("Hold before sending"), "0s"},
-            rare({"max_validity", Text, Tr::tr("An approval's longest life"), "15m"}),
             rare({"secret", Text, Tr::tr("Secret to send with"), Tr::tr("The name of a stored secret")}),
-            rare({"method", Choice, Tr::tr("HTTP method"), Tr::tr("By default: POST"), {"POST", "PUT"}}),
+            rare(amountField("hold", Tr::tr("Time to undo, before it is sent"), "0s", "10s 30s 1m 5m 10m")),
+            rare(amountField("max_validity", Tr::tr("An approval lapses after"), "15m", "1h 8h 1d 7d")),
+            rare({"method", Choice, Tr::tr("HTTP method"), Tr::tr("%1 (the default)").arg("POST"), {"POST", "PUT"}}),
             rare({"verify", Text, Tr::tr("Address to read it back from"),
                   Tr::tr("In which {sha256} and {name} are filled in")}),
-            rare({"timeout", Text, Tr::tr("Timeout"), "30s"})};
+            rare(amountField("timeout", Tr::tr("Wait for an answer for"), "30s", "10s 1m 5m"))};
 }
 
 } // namespace
+
+QString Field::describe(const QString& choice) const
+{
+    return visible(wordsFor ? wordsFor(choice) : choice);
+}
+
+Question questionOfKey(const QString& key)
+{
+    return fromName<Question>(key.section('.', 0, 0)).value_or(Question::Purpose);
+}
 
 std::optional<Group> groupOf(Question question)
 {
@@ -170,38 +267,60 @@ std::optional<Group> groupOf(Question question)
 QJsonObject newMemberOf(Question question, const QString& name, const PolicyText& policy)
 {
     if (question == Question::Artifacts)
-        return {{"file", name + ".csv"}};
-    return question == Question::Effects
-               ? QJsonObject{{"artifacts", toJsonArray(policy.keysOf({"artifacts"}).mid(0, 1))}}
-               : QJsonObject();
+        return {{"file", name + ".csv"}, {"type", "text/csv"}};
+    return question == Question::Effects ? QJsonObject{{"artifacts", toJsonArray(policy.keysOf({"artifacts"}))}}
+                                         : QJsonObject();
 }
 
-std::vector<Field> fieldsOf(Question question, const PolicyText& policy)
+QString describeMember(Question question, const QString& name, const PolicyText& policy)
+{
+    const QJsonObject member = policy.value({nameOf(question), name}).toObject();
+    if (question == Question::Effects) {
+        const QString to = member["to"].toString();
+        return to.isEmpty() ? Tr::tr("Not chosen yet")
+                            : Tr::tr("%1 · %2").arg(plainDestinationKind(to), plainDestination(to));
+    }
+    if (question == Question::Inputs) {
+        const qsizetype columns = member["columns"].toArray().size();
+        return columns == 0 ? Tr::tr("The whole file") : Tr::tr("Only %1").arg(counted(columns, "column"));
+    }
+    const QString file = member["file"].toString();
+    const FileKind* named = fileKindOfName(file);
+    const QString type = member["type"].toString(named ? named->type : QString());
+    return Tr::tr("%1 · %2").arg(file, type.isEmpty() ? Tr::tr("Any kind") : plainType(type));
+}
+
+std::vector<Field> fieldsOf(Question question, const PolicyText& policy, const Colleagues& colleagues)
 {
     switch (question) {
     case Question::Purpose:
-        return {
-            {".name", Text, Tr::tr("Name"), Tr::tr("As in supplier-prices")},
-            {".tenant", Text, Tr::tr("Tenant")},
-            {"result", Text, Tr::tr("What it should produce"), Tr::tr("In a sentence, for its reviewers")},
-            {"classification", Choice, Tr::tr("Classification"), Tr::tr("By default: internal"),
-             allNames<Classification>()}};
+        return purposeFields();
     case Question::Inputs:
         return inputFields();
     case Question::Execution:
         return executionFields();
     case Question::Identity:
-        return identityFields();
+        return identityFields(colleagues);
     case Question::Network:
         return networkFields();
     case Question::Artifacts:
         return artifactFields(policy);
     case Question::Effects:
-        return effectFields(policy);
+        return effectFields(policy, colleagues);
     case Question::Failures:
         break;
     }
-    return {{"retries", Number, Tr::tr("Retries of a failed task"), "0"}};
+    return {{"retries", Number, Tr::tr("Times to try a failed task again"), "0"}};
+}
+
+Result<PolicyText> withAnswer(const PolicyText& policy, const QStringList& path, const QJsonValue& value)
+{
+    const bool isKind = path.size() == 3 && path.first() == nameOf(Question::Artifacts) && path.last() == "type";
+    const FileKind* kind = isKind ? fileKindOfType(value.toString()) : nullptr;
+    if (!kind)
+        return policy.with(path, value);
+    const QStringList file = path.first(2) << "file";
+    return TRY(policy.with(path, value)).with(file, nameForKind(policy.value(file).toString(), *kind));
 }
 
 QStringList pathOf(Question question, const QString& member, const Field& field)

@@ -3,6 +3,7 @@
 #include "findings/PreviewContent.h"
 #include "policy/Gaps.h"
 #include "policy/PolicyText.h"
+#include "policy/Warnings.h"
 
 namespace countersign::ui {
 
@@ -16,6 +17,8 @@ struct Field {
         Words, ///< A list, with commas between.
         Lines, ///< A list whose items may hold commas.
         Checks, ///< A list of some of the choices.
+        WebRules, ///< A list of rules for the web, each with the method in `choices`.
+        SendTo, ///< A destination.
         Records, ///< A list of tables, each with `parts`.
         Map, ///< A table whose keys are the first of `parts`. A part with no key stands for the whole value.
     };
@@ -26,7 +29,10 @@ struct Field {
     QString hint; ///< What holds if it is left out, or an example.
     QStringList choices;
     std::vector<Field> parts;
-    bool isRare = false; ///< Shown only on request, or if it is set.
+    std::function<QString(const QString&)> wordsFor; ///< What to call a choice, if not by its value.
+    bool isRare = false; ///< It is folded away, unless something is wrong with it.
+
+    QString describe(const QString& choice) const;
 };
 
 /// For the questions that are answered once for each named input, artifact or effect.
@@ -36,10 +42,27 @@ struct Group {
     QString example;
 };
 
+/// Those whom a policy can name.
+struct Colleagues {
+    std::optional<Roster> roster; ///< Nothing, until it has been fetched.
+    std::function<QString(const QString&)> wordsFor;
+};
+
+/// What most administrators need comes first.
+constexpr std::array kQuestionOrder{Question::Purpose, Question::Artifacts, Question::Effects,
+                                    Question::Identity, Question::Network, Question::Inputs,
+                                    Question::Execution, Question::Failures};
+
+/// Of a key such as "effects.inbox.to".
+Question questionOfKey(const QString& key);
 std::optional<Group> groupOf(Question question);
 /// What a new member of a group begins with.
 QJsonObject newMemberOf(Question question, const QString& name, const PolicyText& policy);
-std::vector<Field> fieldsOf(Question question, const PolicyText& policy);
+/// A line about a member: "*.xlsx · Excel workbook".
+QString describeMember(Question question, const QString& name, const PolicyText& policy);
+std::vector<Field> fieldsOf(Question question, const PolicyText& policy, const Colleagues& colleagues);
+/// The policy with a field's new value, and with whatever must change along with that.
+Result<PolicyText> withAnswer(const PolicyText& policy, const QStringList& path, const QJsonValue& value);
 /// Where a field's value is. `member` is empty outside a group.
 QStringList pathOf(Question question, const QString& member, const Field& field);
 

@@ -1,18 +1,17 @@
 #include "policies/PolicyBrowser.h"
 
-#include "base/Json.h"
 #include "base/Tr.h"
 #include "base/Units.h"
 #include "diff/LineDiff.h"
-#include "operations/Requests.h"
 #include "policies/ApplyDialog.h"
 #include "policies/Draft.h"
 #include "policies/PolicyNotes.h"
 #include "policies/StarterDialog.h"
-#include "policy/PolicyText.h"
-#include "requests/RequestsScreen.h"
-#include "widgets/Facts.h"
+#include "policies/TwoLineDelegate.h"
+#include "widgets/Layouts.h"
+#include "wording/PlainWords.h"
 
+#include <QPushButton>
 #include <QSplitter>
 
 #include <algorithm>
@@ -21,8 +20,6 @@ namespace countersign::ui {
 
 namespace {
 
-enum PolicyTab : std::uint8_t { WorksheetTab, TomlTab, HistoryTab, RequestsTab };
-
 Result<QString> textOfVersion(Client& client, const PolicyView& policy, qint64 version)
 {
     return orEmpty(TRY(client.ask(GetPolicy{policy.name, policy.tenant, version})).text);
@@ -30,9 +27,7 @@ Result<QString> textOfVersion(Client& client, const PolicyView& policy, qint64 v
 
 QString standingOfPolicy(const PolicyView& policy)
 {
-    if (const qint64 requests = policy.openRequests; requests > 0)
-        return marked(Tone::Warning, counted(requests, "request"));
-    return policy.gaps.empty() ? QString() : counted(std::ssize(policy.gaps), "gap");
+    return policy.openRequests > 0 ? marked(Tone::Warning, counted(policy.openRequests, "request")) : QString();
 }
 
 QString summaryOfVersion(const PolicyVersion& version)
@@ -43,51 +38,52 @@ QString summaryOfVersion(const PolicyVersion& version)
     return marked(first.direction == Direction::Wider ? Tone::Warning : Tone::Plain, first.sentence);
 }
 
-QWidget* buttonRow(const QList<CommandAction*>& commands)
-{
-    return titleBar(new QWidget, commands);
-}
-
 } // namespace
 
 PolicyBrowser::PolicyBrowser(Link& link)
     : m_link(link)
-    , m_list(named(
-          new RecordList<ListPolicies>(
-              link,
-              {{Tr::tr("Policy"), 20, &PolicyView::name},
-               {Tr::tr("Tenant"), 10, &PolicyView::tenant},
-               {Tr::tr("Left open"), 8, standingOfPolicy}},
-              Tr::tr("There is no policy yet, so nothing can run. An administrator begins one with New.")),
-          "policies", Tr::tr("Policies")))
+    , m_list(named(new RecordList<ListPolicies>(
+                       link,
+                       {{Tr::tr("Policy"), 20, &PolicyView::name},
+                        {Tr::tr("Purpose"), 10, &PolicyView::purpose},
+                        {Tr::tr("Waiting"), 8, standingOfPolicy, [](const PolicyView&) { return Tone::Warning; }, true}},
+                       Tr::tr("No policy yet. A policy says what a task may do, and where its files may go. "
+                              "Nothing can run without one.")),
+                   "policies", Tr::tr("Policies")))
     , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the policy")))
-    , m_worksheet(new NoteView("worksheet", Tr::tr("The worksheet")))
     , m_text(new TextView("policyText", Tr::tr("The policy's text")))
-
     , m_version(new NoteView("versionChanges", Tr::tr("What this version changed")))
-
-    , m_new(new CommandAction(this, "newPolicy", Tr::tr("New…"), QKeySequence::New, Icon::Add))
-    , m_edit(new CommandAction(this, "editPolicy", Tr::tr("Edit"), Qt::CTRL | Qt::Key_E, Icon::Edit))
-    , m_export(new CommandAction(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P,
-                                 Icon::Export))
+    , m_new(new CommandAction(this, "newPolicy", Tr::tr("New policy…"), QKeySequence::New))
+    , m_edit(new CommandAction(this, "editPolicy", Tr::tr("Edit"), Qt::CTRL | Qt::Key_E))
+    , m_export(new CommandAction(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P))
+    , m_requests(new CommandAction(this, "showRequests", Tr::tr("See requests"), Qt::CTRL | Qt::Key_R))
 {
-    m_tabs->addTab(stackOf({m_worksheet, buttonRow({m_export})}, 0), Tr::tr("Worksheet"));
-    m_tabs->addTab(m_text, "TOML");
+    m_new->setProperty("isGlobal", true);
+    m_text->setProperty("isVerbatim", true);
+    m_tabs->addTab(m_overview, Tr::tr("Overview"));
     m_tabs->addTab(makeHistoryTab(), Tr::tr("History"));
-    m_tabs->addTab(makeRequestsTab(), {});
-    setPanes({{titledPane(Tr::tr("Policies"), {m_edit, m_new}, m_list), 380}, {m_tabs, 0}});
+    m_tabs->addTab(m_text, "TOML");
+    m_header->add(overflowButton({m_export}));
+    m_header->add(m_requests);
+    m_header->addMain(m_edit);
+    auto* listHeader = new PageHeader(Tr::tr("Policies"));
+    listHeader->add(m_new);
+    TwoLineDelegate::install(m_list);
+    m_list->offerIfEmpty(Icon::Policies, m_new);
+    offerInContextMenu(m_list, {m_edit, m_requests, m_export, nullptr, m_new});
+    QWidget* detail = stackOf({m_header, m_tabs}, 1);
+    setPanes({{stackOf({listHeader, m_list}, 1), dp(290)}, {detail, 0}});
     setFocusProxy(m_list);
 
     connect(m_list, &RecordView::currentRecordChanged, this, &PolicyBrowser::fetchCurrent);
     connect(m_list, &RecordView::activated, m_edit, &QAction::trigger);
-    connect(m_list->records(), &ListModel::refreshed, this, [this] {
-        qint64 open = 0;
-        for (int row = 0; row < m_list->records()->rowCount(); ++row)
-            open += m_list->records()->at(row).openRequests;
-        emit waitingChanged(open > 0 ? QString::number(open) : QString());
-    });
+    connect(m_list->records(), &ListModel::refreshed, this,
+            [this, detail] { detail->setVisible(m_list->records()->rowCount() > 0); });
     connect(m_new, &QAction::triggered, this, &PolicyBrowser::begin);
     connect(m_edit, &QAction::triggered, this, [this] { emit editWanted(Draft::of(m_policy), {}); });
+    connect(m_overview, &PolicyOverview::changeWanted, this,
+            [this](Question question) { emit editWanted(Draft::of(m_policy), nameOf(question)); });
+    connect(m_requests, &QAction::triggered, this, [this] { emit wanted({Place::Requests}); });
     connect(m_export, &QAction::triggered, this, [this] {
         offerWorksheetExport(this, orEmpty(m_policy.text),
                              [this](const QString& words, Tone tone) { emit notice(words, tone); });
@@ -98,20 +94,21 @@ PolicyBrowser::PolicyBrowser(Link& link)
 QWidget* PolicyBrowser::makeHistoryTab()
 {
     auto* tab = new QSplitter(Qt::Vertical);
-    m_history
-        = named(new RecordList<GetPolicyHistory>(m_link,
-                                                 {{Tr::tr("Version"), 7, &PolicyVersion::key},
-                                                  {Tr::tr("Author"), 12, &PolicyVersion::author},
-                                                  timeColumn(Tr::tr("Applied"), &PolicyVersion::applied),
-                                                  {Tr::tr("Change"), 20, summaryOfVersion}},
-                                                 Tr::tr("No policy is selected.")),
-                "history", Tr::tr("The policy's versions"));
+    m_history = named(
+        new RecordList<GetPolicyHistory>(
+            m_link,
+            {{Tr::tr("Version"), 7, &PolicyVersion::key},
+             {Tr::tr("By"), 14, [this](const PolicyVersion& each) { return m_link.displayName(each.author); }},
+             {Tr::tr("Applied"), 18, [](const PolicyVersion& each) { return plainMoment(each.applied); }},
+             {Tr::tr("Change"), 20, summaryOfVersion}},
+            Tr::tr("No policy is selected.")),
+        "history", Tr::tr("The policy's versions"));
     m_history->setTextElideMode(Qt::ElideRight);
     m_rollBack = new CommandAction(tab, "rollBack", Tr::tr("Roll back to this version…"),
                                    Qt::CTRL | Qt::Key_B, Icon::Return);
-    QWidget* below = stackOf({m_version, buttonRow({m_rollBack})}, 0);
+    offerInContextMenu(m_history, {m_rollBack});
     tab->addWidget(m_history);
-    tab->addWidget(below);
+    tab->addWidget(stackOf({m_version, padded(rowOf({nullptr, m_rollBack->button()}), {20, 12, 20, 12})}, 0));
     tab->setChildrenCollapsible(false);
     tab->setSizes({240, 460});
     tab->setFocusProxy(m_history);
@@ -120,36 +117,7 @@ QWidget* PolicyBrowser::makeHistoryTab()
     return tab;
 }
 
-QWidget* PolicyBrowser::makeRequestsTab()
-{
-    auto* tab = new QWidget;
-    m_requests = named(
-        new RecordList<ListAsks>(m_link,
-                                 {{Tr::tr("From"), 14, &AskView::asker},
-                                  {Tr::tr("To allow"), 46, &AskView::address},
-                                  {Tr::tr("Reason"), 20, &AskView::reason}},
-                                 Tr::tr("Nobody is waiting for anything to be allowed under this policy.")),
-        "policyRequests", Tr::tr("Requests to allow an address or a finding"));
-    m_allow = new CommandAction(tab, "allow", Tr::tr("Allow it in a draft"), Qt::CTRL | Qt::Key_Return,
-                                Icon::Approve);
-    m_decline = new CommandAction(tab, "decline", Tr::tr("Decline…"), Qt::CTRL | Qt::Key_R, Icon::Reject);
-    auto* facts = named(new Facts, "requestFacts", Tr::tr("About this request"));
-    (new QVBoxLayout(tab))->addWidget(stackOf({m_requests, titleBar(facts, {m_decline, m_allow})}, 0));
-    tab->layout()->setContentsMargins({});
-    tab->setFocusProxy(m_requests);
-    tab->setAutoFillBackground(true);
-    connect(m_requests, &RecordView::currentRecordChanged, this, [this, facts] {
-        const AskView ask = orEmpty(m_requests->current());
-        facts->display({{Tr::tr("To allow"), ask.address}, {Tr::tr("Reason"), ask.reason}});
-        updateCommands();
-    });
-    connect(m_allow, &QAction::triggered, this, &PolicyBrowser::allow);
-    connect(m_decline, &QAction::triggered, this,
-            [this] { askForAnswer(m_link, this, orEmpty(m_requests->current()).id); });
-    return tab;
-}
-
-void PolicyBrowser::reveal(const QString& policy)
+void PolicyBrowser::open(const QString& policy)
 {
     m_list->reveal(policy);
 }
@@ -164,24 +132,24 @@ void PolicyBrowser::fetchCurrent()
         m_job = m_link.run(
             this, [listed](Client& client) { return client.ask(GetPolicy{listed.name, listed.tenant}); },
             [this](const Result<PolicyView>& policy) {
-                policy ? display(*policy)
-                       : m_worksheet->display({markedNote(Tone::Bad, policy.error().message)});
+                policy ? display(*policy) : m_overview->showFailure(policy.error().message, [this] { fetchCurrent(); });
             });
 }
 
 void PolicyBrowser::display(const PolicyView& policy)
 {
     m_policy = policy;
-    const QString whyBlank = !m_list->current() ? Tr::tr("No policy is selected.") : Tr::tr("Loading…");
-    m_worksheet->display(policy.id.isEmpty() ? Notes{{whyBlank, Tone::Muted}}
-                                             : notesOfWorksheet(orEmpty(policy.text)));
-    m_text->display(orEmpty(policy.text), whyBlank);
+    const PolicyView listed = policy.id.isEmpty() ? orEmpty(m_list->current()) : policy;
+    const QString edition = Tr::tr("Version %1 · applied by %2 %3")
+                                .arg(QString::number(listed.version), m_link.displayName(listed.author),
+                                     plainMoment(listed.applied));
+    m_header->display(listed.name, listed.id.isEmpty()           ? QString()
+                                   : m_link.tenants().size() > 1 ? listed.tenant + " · " + edition
+                                                                 : edition);
+    m_overview->display(orEmpty(policy.text), policy.mayEdit);
+    m_text->display(orEmpty(policy.text), Tr::tr("Loading…"));
     m_history->records()->setRequest(
         policy.id.isEmpty() ? std::nullopt : std::optional(GetPolicyHistory{policy.name, policy.tenant}));
-    m_requests->records()->setRequest(policy.id.isEmpty() ? std::nullopt
-                                                          : std::optional(ListAsks{policy.id}));
-    const qint64 open = policy.openRequests;
-    m_tabs->setTabText(RequestsTab, open > 0 ? Tr::tr("Requests (%1)").arg(open) : Tr::tr("Requests"));
     updateCommands();
 }
 
@@ -220,9 +188,7 @@ void PolicyBrowser::updateCommands()
     m_rollBack->disableBecause(unless.isEmpty() && (version.version == 0 || version.sha256 == m_policy.sha256)
                                    ? Tr::tr("Select a version other than the one in force.")
                                    : unless);
-    for (CommandAction* command : {m_allow, m_decline})
-        command->disableBecause(unless.isEmpty() && !m_requests->current() ? Tr::tr("No request is selected.")
-                                                                           : unless);
+    m_requests->hideBecause(m_policy.openRequests > 0 ? QString() : Tr::tr("No request waits under this policy."));
 }
 
 void PolicyBrowser::begin()
@@ -245,23 +211,9 @@ void PolicyBrowser::rollBack()
             }
             auto* dialog
                 = new ApplyDialog(m_link, this, Tr::tr("Roll back to version %1").arg(number), *text, base);
-            connect(dialog, &WorkDialog::succeeded, this,
-                    [this](const QString& sentence) { emit notice(sentence, Tone::Good); });
+            dialog->announceOn(this);
             dialog->open();
         });
-}
-
-void PolicyBrowser::allow()
-{
-    Draft draft = Draft::of(m_policy);
-    draft.request = m_requests->current();
-    const Result<Granting> granted = granting(orEmpty(draft.request), draft.text);
-    if (!granted) {
-        emit notice(granted.error().message, Tone::Bad);
-        return;
-    }
-    draft.text = granted->text;
-    emit editWanted(draft, granted->key);
 }
 
 } // namespace countersign::ui

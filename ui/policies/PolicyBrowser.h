@@ -1,8 +1,10 @@
 #pragma once
 
 #include "policies/Draft.h"
+#include "policies/PolicyOverview.h"
 #include "widgets/CommandAction.h"
 #include "widgets/NoteView.h"
+#include "widgets/PageHeader.h"
 #include "widgets/RecordView.h"
 #include "widgets/Screen.h"
 #include "widgets/TextView.h"
@@ -11,15 +13,14 @@
 
 namespace countersign::ui {
 
-/// The policies in force, each with its worksheet, its text, its history and the requests that await an
-/// answer.
+/// The policies in force, each with what it decides, its history and its text.
 class PolicyBrowser : public Screen {
     Q_OBJECT
 
 public:
     explicit PolicyBrowser(Link& link);
 
-    void reveal(const QString& policy);
+    void open(const QString& policy) override;
 
 signals:
     /// `key` is where to begin.
@@ -27,29 +28,26 @@ signals:
 
 private:
     QWidget* makeHistoryTab();
-    QWidget* makeRequestsTab();
     void fetchCurrent();
     void display(const PolicyView& policy);
     void showVersion();
     void updateCommands();
     void begin();
     void rollBack();
-    void allow();
 
     Link& m_link;
     RecordList<ListPolicies>* m_list;
     QTabWidget* m_tabs;
-    NoteView* m_worksheet;
+    PageHeader* m_header = new PageHeader;
+    PolicyOverview* m_overview = new PolicyOverview;
     TextView* m_text;
     RecordList<GetPolicyHistory>* m_history = nullptr;
     NoteView* m_version;
-    RecordList<ListAsks>* m_requests = nullptr;
     CommandAction* m_new;
     CommandAction* m_edit;
     CommandAction* m_export;
+    CommandAction* m_requests;
     CommandAction* m_rollBack = nullptr;
-    CommandAction* m_allow = nullptr;
-    CommandAction* m_decline = nullptr;
     PolicyView m_policy; ///< The one on show, with its text. It has no id if there is none.
     std::stop_source m_job;
     std::stop_source m_versionJob;

@@ -4,9 +4,10 @@
 #include "base/Units.h"
 #include "diff/LineDiff.h"
 #include "operations/Drafts.h"
-#include "operations/Requests.h"
 #include "policies/ApplyDialog.h"
 #include "policies/PolicyNotes.h"
+#include "widgets/Card.h"
+#include "widgets/Layouts.h"
 #include "widgets/RequestDialog.h"
 
 #include <QPushButton>
@@ -20,6 +21,7 @@ namespace countersign::ui {
 namespace {
 
 constexpr const char* kDraftKey = "draft";
+constexpr int kTomlTab = 3;
 constexpr size_t kMostErrorsListed = 4;
 
 /// A column that the policy has already keeps its rules.
@@ -40,38 +42,42 @@ QJsonArray withSampledColumns(const QJsonValue& existing, const QJsonArray& samp
 
 PolicyEditor::PolicyEditor(Link& link)
     : m_link(link)
-    , m_title(named(new Paragraph, "draftTitle", Tr::tr("What is being edited")))
+    , m_standing(named(new Chip, "standing", {}))
     , m_conflict(named(new Banner(Tr::tr("Merge it in"), Qt::CTRL | Qt::Key_G), "conflict", {}))
     , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the draft")))
     , m_errors(named(new Paragraph, "errors", Tr::tr("Errors")))
-    , m_worksheet(new NoteView("worksheet", Tr::tr("The worksheet")))
+    , m_worksheet(new NoteView("worksheet", Tr::tr("The draft in words")))
     , m_trial(new TrialPane(link))
     , m_changes(new NoteView("draftChanges", Tr::tr("What this draft changes")))
     , m_export(new CommandAction(this, "exportWorksheet", Tr::tr("Export worksheet…"), Qt::CTRL | Qt::Key_P,
                                  Icon::Export))
     , m_discard(new CommandAction(this, "discard", Tr::tr("Discard…"), Qt::CTRL | Qt::Key_W))
-    , m_apply(new CommandAction(this, "apply", Tr::tr("Apply…"), Qt::CTRL | Qt::Key_Return, Icon::Approve))
+    , m_apply(new CommandAction(this, "apply", Tr::tr("Apply…"), Qt::CTRL | Qt::Key_Return))
 {
-    emphasise(m_title, 1.25);
-    emphasise(m_apply->button(), 1);
-    auto* foot = new QWidget;
-    (new QVBoxLayout(foot))->addWidget(m_errors);
-    m_tabs->addTab(stackOf({m_toml, foot}, 0), "TOML");
-    m_tabs->widget(0)->setFocusProxy(m_toml);
-    m_tabs->addTab(m_worksheet, Tr::tr("Worksheet"));
-    m_tabs->addTab(m_trial, Tr::tr("Try it"));
+    m_header->add(m_standing);
+    m_header->add(overflowButton({m_export}));
+    m_header->add(m_discard);
+    m_header->addMain(m_apply);
+    QWidget* text = stackOf({m_toml, padded(columnOf({m_errors}), {12, 8, 12, 8})}, 0);
+    text->setFocusProxy(m_toml);
+    text->setProperty("isVerbatim", true);
+    m_tabs->addTab(m_worksheet, Tr::tr("In words"));
     m_tabs->addTab(m_changes, Tr::tr("Changes"));
-    setPanes({{m_form, 0}, {m_tabs, 520}});
+    m_tabs->addTab(m_trial, Tr::tr("Try it"));
+    m_tabs->addTab(text, "TOML");
+    setPanes({{m_form, 0}, {m_tabs, dp(420)}});
     auto* column = static_cast<QBoxLayout*>(layout());
     column->setSpacing(0);
     column->setStretch(0, 1);
-    column->insertWidget(0, titleBar(m_title, {m_export, m_discard, m_apply}));
-    column->insertWidget(1, m_conflict);
+    column->insertWidget(0, columnOf({m_header, m_conflict, divider()}, 0));
     setFocusProxy(m_form);
 
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &PolicyEditor::askExecutor);
-    connect(&link, &Link::rulesChanged, this, [this] { m_pause.start(0ms); });
+    connect(&link, &Link::rulesChanged, this, [this] {
+        m_pause.start(0ms);
+        fetchColleagues();
+    });
     connect(m_toml, &QPlainTextEdit::textChanged, this, &PolicyEditor::readText);
     connect(m_form, &PolicyForm::edited, this, &PolicyEditor::edit);
     connect(m_form, &PolicyForm::sampleWanted, this, &PolicyEditor::takeSample);
@@ -95,7 +101,7 @@ void PolicyEditor::addShortcuts()
         m_tabs->currentWidget()->setFocus();
     };
     addShortcut(this, Tr::tr("Switch between the form and the text"), Qt::Key_F6,
-                [=, this] { m_toml->hasFocus() ? m_form->setFocus() : showTab(0); });
+                [=, this] { m_toml->hasFocus() ? m_form->setFocus() : showTab(kTomlTab); });
     addShortcut(this, Tr::tr("Try the draft"), Qt::CTRL | Qt::Key_T,
                 [=, this] { showTab(m_tabs->indexOf(m_trial)); });
     addShortcut(this, Tr::tr("Undo the last change to the draft"), Qt::CTRL | Qt::ALT | Qt::Key_U,
@@ -104,7 +110,7 @@ void PolicyEditor::addShortcuts()
         if (m_problems.empty())
             return;
         const Problem problem = m_problems[m_problemsVisited++ % m_problems.size()];
-        problem.key.isEmpty() || m_toml->hasFocus() ? showTab(0) : m_form->goTo(problem.key);
+        problem.key.isEmpty() || m_toml->hasFocus() ? showTab(kTomlTab) : m_form->goTo(problem.key);
         m_toml->pointAt(problem.line);
     });
 }
@@ -115,10 +121,12 @@ void PolicyEditor::open(const Draft& draft, const QString& key)
     m_toml->setPlainText(draft.text);
     m_draft = draft;
     m_draft->text.clear();
+    m_executorsWarnings.clear();
     m_conflict->hide();
     m_tabs->setCurrentIndex(0);
     readText();
     m_form->goTo(key);
+    fetchColleagues();
 }
 
 bool PolicyEditor::resume()
@@ -135,7 +143,7 @@ void PolicyEditor::edit(const QStringList& path, const QJsonValue& value)
 {
     if (!m_text)
         return;
-    const auto edited = m_text->with(path, value);
+    const auto edited = withAnswer(*m_text, path, value);
     if (!edited) {
         emit notice(edited.error().message, Tone::Warning);
         return;
@@ -179,16 +187,45 @@ void PolicyEditor::readText()
     m_problems = Policy::problemsIn(text);
     m_policy = m_problems.empty() ? std::optional(Policy::parse(text).value_or(Policy())) : std::nullopt;
     m_obstacle.clear();
-    m_worksheet->display(notesOfWorksheet(text));
     m_trial->setDraft(text, m_policy);
     m_job.request_stop();
     m_pause.start(250ms);
-    showProblems();
+    showRemarks();
 }
 
-void PolicyEditor::showProblems()
+void PolicyEditor::fetchColleagues()
 {
-    m_form->display(m_text, m_problems, m_policy ? gapsOf(*m_policy) : std::vector<Gap>());
+    if (!m_draft)
+        return;
+    m_link.run(
+        this, [](Client& client) { return client.list(ListPrincipals()); },
+        [this](const Result<std::vector<PrincipalView>>& principals) {
+            if (!principals) // The form goes on with the names that the policy has.
+                return;
+            m_principals = *principals;
+            showRemarks();
+        });
+}
+
+Colleagues PolicyEditor::colleagues() const
+{
+    Colleagues known{.wordsFor = [this](const QString& name) { return m_link.fullName(name); }};
+    if (!m_principals || !m_text)
+        return known;
+    const QString tenant = m_text->value({"tenant"}).toString();
+    Roster& roster = known.roster.emplace();
+    for (const PrincipalView& principal : *m_principals)
+        addToRoster(roster, tenant, principal);
+    return known;
+}
+
+void PolicyEditor::showRemarks()
+{
+    const Colleagues known = colleagues();
+    const Remarks remarks{m_problems,
+                          m_policy ? warningsOf(*m_policy, known.roster) : std::vector<PolicyWarning>(),
+                          m_policy ? gapsOf(*m_policy) : std::vector<Gap>()};
+    m_form->display(m_text, remarks, known);
     m_toml->showProblems(m_problems);
     QStringList lines;
     for (const Problem& problem : m_problems | std::views::take(kMostErrorsListed))
@@ -198,16 +235,33 @@ void PolicyEditor::showProblems()
             << Tr::tr("It has %1 in all. F8 goes to the next.").arg(counted(std::ssize(m_problems), "error"));
     m_errors->display(lines.isEmpty() ? marked(Tone::Good, Tr::tr("It has no errors.")) : lines.join('\n'),
                       lines.isEmpty() ? Tone::Good : Tone::Bad);
+    QStringList warnings = sentencesOf(remarks.warnings) + m_executorsWarnings;
+    warnings.removeDuplicates();
+    m_worksheet->display(m_problems.empty() ? notesOfDraft(m_toml->text(), warnings)
+                                            : notesOfProblems(m_problems));
+    showStanding(warnings);
+}
 
+void PolicyEditor::showStanding(const QStringList& warnings)
+{
     const QString unfinished = m_problems.empty() ? QString() : Tr::tr("Mend the policy's errors first.");
     m_export->disableBecause(m_policy ? QString() : unfinished);
     m_apply->disableBecause(unfinished.isEmpty() ? m_obstacle : unfinished);
-    const QString name = visible(m_text ? m_text->value({"name"}).toString().left(64)
-                                        : m_draft.value_or(Draft()).policy.section('/', 1));
-    m_title->display(
-        expectedVersion() == 0
-            ? Tr::tr("New policy: %1").arg(name)
-            : Tr::tr("Editing %1, from version %2").arg(name, QString::number(expectedVersion())));
+    if (!m_problems.empty())
+        m_standing->display(counted(std::ssize(m_problems), "error"), Tone::Bad);
+    else if (!warnings.isEmpty())
+        m_standing->display(Tr::tr("%L1 to check").arg(warnings.size()), Tone::Warning);
+    else
+        m_standing->display(m_obstacle.isEmpty() ? Tr::tr("Ready to apply") : QString(), Tone::Good);
+    const QString name = m_text ? m_text->value({"name"}).toString().left(64)
+                                : m_draft.value_or(Draft()).policy.section('/', 1);
+    if (expectedVersion() == 0)
+        m_header->display(Tr::tr("New policy: %1").arg(name),
+                          Tr::tr("A draft. Nothing changes until you apply it."));
+    else
+        m_header->display(
+            Tr::tr("Editing %1").arg(name),
+            Tr::tr("A draft from version %1. Nothing changes until you apply it.").arg(expectedVersion()));
 }
 
 qint64 PolicyEditor::expectedVersion() const
@@ -238,6 +292,9 @@ void PolicyEditor::takePreview(const Result<PolicyPreview>& answer)
     m_changes->display(answer ? notesOfPreview(preview)
                               : Notes{markedNote(Tone::Bad, answer.error().message)});
     m_problems = preview.problems;
+    const QStringList known = sentencesOf(warningsOf(m_policy.value_or(Policy()), colleagues().roster));
+    m_executorsWarnings = preview.warnings;
+    m_executorsWarnings.removeIf([&](const QString& warning) { return known.contains(warning); });
     m_obstacle = answer ? QString() : answer.error().message;
     const bool isOvertaken = answer && preview.base != expectedVersion();
     if (!answer && answer.error().code == ErrorCode::RoleMissing)
@@ -249,9 +306,9 @@ void PolicyEditor::takePreview(const Result<PolicyPreview>& answer)
     else if (isOvertaken)
         m_obstacle = Tr::tr("%1 has applied version %2 since you began. Merge it in, so that neither of you "
                             "loses anything.")
-                         .arg(preview.author, QString::number(preview.base));
+                         .arg(m_link.displayName(preview.author), QString::number(preview.base));
     m_conflict->display(isOvertaken && expectedVersion() > 0 ? m_obstacle : QString(), Tone::Warning);
-    showProblems();
+    showRemarks();
 }
 
 void PolicyEditor::merge()
@@ -285,30 +342,24 @@ void PolicyEditor::apply()
         return;
     const Draft draft = m_draft.value_or(Draft());
     auto* dialog = new ApplyDialog(m_link, this, Tr::tr("Apply this policy"), draft.text, expectedVersion());
-    connect(dialog, &WorkDialog::succeeded, this,
-            [this](const QString& sentence) { emit notice(sentence, Tone::Good); });
-    connect(dialog, &ApplyDialog::applied, this, [this, draft](const PolicyView& applied) {
-        finish(applied.id);
-        if (draft.request && !draft.request->id.isEmpty())
-            m_link.run(
-                this,
-                [=](Client& client) {
-                    return closeIfGranted(client, orEmpty(draft.request), draft.text, applied.version);
-                },
-                [this](const Result<>& answered) {
-                    if (!answered)
-                        emit notice(answered.error().message, Tone::Warning);
-                });
-    });
+    dialog->answer(draft.request);
+    dialog->announceOn(this);
+    connect(dialog, &ApplyDialog::applied, this, [this](const PolicyView& applied) { finish(applied.id); });
     dialog->open();
+}
+
+bool PolicyEditor::closeIfUnchanged()
+{
+    if (m_draft && m_draft->text != m_draft->baseText)
+        return false;
+    finish({});
+    return true;
 }
 
 void PolicyEditor::discard()
 {
-    if (!m_draft || m_draft->text == m_draft->baseText) {
-        finish({});
+    if (closeIfUnchanged())
         return;
-    }
     auto* dialog = new QDialog(this);
     dialog->setWindowTitle(Tr::tr("Discard the draft"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);

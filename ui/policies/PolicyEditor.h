@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/People.h"
 #include "connection/Link.h"
 #include "policies/Draft.h"
 #include "policies/PolicyForm.h"
@@ -10,13 +11,14 @@
 #include "widgets/Banner.h"
 #include "widgets/CommandAction.h"
 #include "widgets/NoteView.h"
+#include "widgets/PageHeader.h"
 #include "widgets/Screen.h"
 
 #include <QTabWidget>
 
 namespace countersign::ui {
 
-/// The form and the text, side by side. The text is the draft: the form only edits it.
+/// The form, beside what it comes to. The text is the draft: the form only edits it.
 class PolicyEditor : public Screen {
     Q_OBJECT
 
@@ -27,6 +29,8 @@ public:
     void open(const Draft& draft, const QString& key = {});
     /// Opens the draft that was left unfinished, if there is one.
     bool resume();
+    /// Gives the draft up, unless that would lose a change.
+    bool closeIfUnchanged();
 
 signals:
     /// With the policy's id, if it was applied.
@@ -37,7 +41,10 @@ private:
     void edit(const QStringList& path, const QJsonValue& value);
     void takeSample(const QStringList& path);
     void readText();
-    void showProblems();
+    void fetchColleagues();
+    Colleagues colleagues() const;
+    void showRemarks();
+    void showStanding(const QStringList& warnings);
     void askExecutor();
     void takePreview(const Result<PolicyPreview>& answer);
     /// 0 if the draft has been given another name, and so is a new policy.
@@ -48,7 +55,8 @@ private:
     void finish(const QString& policy);
 
     Link& m_link;
-    Paragraph* m_title;
+    PageHeader* m_header = new PageHeader;
+    Chip* m_standing;
     Banner* m_conflict;
     PolicyForm* m_form = new PolicyForm;
     QTabWidget* m_tabs;
@@ -65,6 +73,8 @@ private:
     std::optional<PolicyText> m_text;
     std::optional<Policy> m_policy;
     std::vector<Problem> m_problems;
+    std::optional<std::vector<PrincipalView>> m_principals;
+    QStringList m_executorsWarnings; ///< Those that only it can know of, such as a missing folder.
     QString m_obstacle; ///< Why the executor would refuse it, if that is known.
     size_t m_problemsVisited = 0;
     QTimer m_pause;

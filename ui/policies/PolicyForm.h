@@ -4,9 +4,8 @@
 #include "policies/QuestionPage.h"
 #include "widgets/Banner.h"
 #include "widgets/CommandAction.h"
+#include "widgets/Label.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QListWidget>
 
 namespace countersign::ui {
@@ -20,8 +19,7 @@ public:
     PolicyForm();
 
     /// With no policy, the text is not TOML, and the form waits until it is.
-    void display(const std::optional<PolicyText>& policy, const std::vector<Problem>& problems,
-                 const std::vector<Gap>& gaps);
+    void display(const std::optional<PolicyText>& policy, const Remarks& remarks, const Colleagues& colleagues);
     /// Goes to a key, such as "effects.inbox.to", or to the start of a section.
     void goTo(const QString& key);
 
@@ -31,30 +29,32 @@ signals:
     void sampleWanted(const QStringList& path);
 
 private:
-    Question question() const { return static_cast<Question>(std::max(m_questions->currentRow(), 0)); }
+    Question question() const { return kQuestionOrder.at(std::max(m_questions->currentRow(), 0)); }
+    /// The worst that is said of any key that passes the test.
+    Tone toneWhere(const std::function<bool(const QString& key)>& isWithin) const;
     void markQuestions();
     void showPage();
-    void replacePage(const QString& member, const std::vector<Field>& fields);
+    void replacePage(const QStringList& members, const std::vector<Field>& fields);
+    QWidget* makeCard(const QString& member);
     void addMember();
 
     QListWidget* m_questions;
-    Paragraph* m_wording;
+    Label* m_wording;
     Banner* m_unreadable = new Banner;
-    QWidget* m_body = new QWidget;
-    QWidget* m_groupBar = new QWidget;
-    QComboBox* m_member;
+    QWidget* m_body = nullptr;
     CommandAction* m_add;
-    CommandAction* m_remove;
     Paragraph* m_ifNone = new Paragraph;
-    QWidget* m_pageHolder = new QWidget;
+    QWidget* m_pageHolder;
+    QWidget* m_cards = nullptr;
     QuestionPage* m_page = nullptr;
     QStringList m_pageIdentity;
+    QString m_member; ///< The one whose card is open.
+    QMap<QString, Label*> m_memberLines;
     Paragraph* m_gapWords;
-    QCheckBox* m_showsRare;
 
     std::optional<PolicyText> m_policy;
-    std::vector<Problem> m_problems;
-    std::vector<Gap> m_gaps;
+    Remarks m_remarks;
+    Colleagues m_colleagues;
 };
 
 } // namespace countersign::ui

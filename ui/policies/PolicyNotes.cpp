@@ -1,7 +1,9 @@
 #include "policies/PolicyNotes.h"
 
 #include "base/Text.h"
+#include "base/Units.h"
 #include "operations/Drafts.h"
+#include "policies/Fields.h"
 #include "policy/PolicyDiff.h"
 #include "policy/Worksheet.h"
 #include "widgets/PathField.h"
@@ -13,6 +15,47 @@
 #include <algorithm>
 
 namespace countersign::ui {
+
+namespace {
+
+void addWarningNotes(const QStringList& warnings, Notes& notes)
+{
+    if (!warnings.isEmpty())
+        notes.push_back(headingNote(Tr::tr("To check")));
+    for (const QString& warning : warnings)
+        notes.push_back(markedNote(Tone::Warning, visible(warning)));
+}
+
+} // namespace
+
+Notes notesOfDraft(const QString& policyText, const QStringList& warnings)
+{
+    Notes notes;
+    addWarningNotes(warnings, notes);
+    const auto sheet = Worksheet::of(policyText);
+    if (!sheet)
+        return notes;
+    for (const Question question : kQuestionOrder) {
+        notes.push_back(headingNote(titleOf(question)));
+        for (const QString& decision : sheet->answers.at(static_cast<size_t>(question)).decisions)
+            notes.push_back({visible(decision)});
+    }
+    return notes;
+}
+
+Notes notesOfProblems(const std::vector<Problem>& problems)
+{
+    Notes notes{headingNote(Tr::tr("To mend first"))};
+    if (!problems.empty() && problems.front().key.isEmpty())
+        return {notes.front(), markedNote(Tone::Bad, Tr::tr("The TOML cannot be read. Its tab marks where."))};
+    for (const Question question : kQuestionOrder) {
+        const qint64 count = std::ranges::count(problems, question, [](const Problem& each) { return questionOfKey(each.key); });
+        if (count > 0)
+            notes.push_back(markedNote(Tone::Bad, Tr::tr("%1: %2").arg(titleOf(question), counted(count, "error"))));
+    }
+    notes.push_back({Tr::tr("F8 goes to the next."), Tone::Muted});
+    return notes;
+}
 
 Notes notesOfWorksheet(const QString& policyText)
 {
@@ -52,10 +95,10 @@ Notes notesOfChanges(const std::vector<PolicyChange>& changes)
 
 Notes notesOfFirstVersion(const std::vector<PolicyChange>& changes)
 {
-    Notes notes{headingNote(Tr::tr("Wider than a policy that says nothing"))};
+    Notes notes{headingNote(Tr::tr("What it allows"))};
     for (const PolicyChange& change : changes) {
         if (change.direction == Direction::Wider)
-            notes.push_back(markedNote(Tone::Warning, visible(change.sentence)));
+            notes.push_back({visible(change.sentence)});
     }
     return notes;
 }
@@ -66,22 +109,18 @@ Notes notesOfChangedLines(const QStringList& lines)
     for (const QString& line : lines)
         notes.push_back({visible(line), line.startsWith('+') ? Tone::Good : Tone::Bad, Note::Style::Code});
     if (!notes.empty())
-        notes.insert(notes.begin(), headingNote(Tr::tr("Lines")));
+        notes.insert(notes.begin(), headingNote(Tr::tr("In the TOML")));
     return notes;
 }
 
 Notes notesOfPreview(const PolicyPreview& preview)
 {
     Notes notes{{describeImpact(preview), preview.voided > 0 ? Tone::Warning : Tone::Plain}};
-    const QStringList& warnings = preview.warnings;
+    addWarningNotes(preview.warnings, notes);
     if (preview.base == 0)
         std::ranges::copy(notesOfFirstVersion(preview.changes), std::back_inserter(notes));
     else if (!preview.unchanged)
         std::ranges::copy(notesOfChanges(preview.changes), std::back_inserter(notes));
-    if (!warnings.isEmpty())
-        notes.push_back(headingNote(Tr::tr("Would not work today")));
-    for (const QString& warning : warnings)
-        notes.push_back(markedNote(Tone::Warning, visible(warning)));
     if (preview.base > 0)
         std::ranges::copy(notesOfChangedLines(preview.changedLines), std::back_inserter(notes));
     return notes;

@@ -13,6 +13,10 @@ namespace countersign::ui {
 /// What a worksheet, a list of changes and a preview of a draft read like.
 
 Notes notesOfWorksheet(const QString& policyText);
+/// What would not work, and then what it decides.
+Notes notesOfDraft(const QString& policyText, const QStringList& warnings);
+/// Under which questions a draft's errors are.
+Notes notesOfProblems(const std::vector<Problem>& problems);
 /// What becomes wider, and then the rest.
 Notes notesOfChanges(const std::vector<PolicyChange>& changes);
 Notes notesOfFirstVersion(const std::vector<PolicyChange>& changes);

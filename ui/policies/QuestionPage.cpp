@@ -1,11 +1,12 @@
 #include "policies/QuestionPage.h"
 
+#include "theme/ButtonLook.h"
 #include "widgets/CommandAction.h"
+#include "widgets/Label.h"
+#include "widgets/Layouts.h"
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QGridLayout>
-#include <QLabel>
 #include <QPushButton>
 
 namespace countersign::ui {
@@ -17,6 +18,21 @@ bool liesUnder(const QString& key, const QString& start)
     return key == start || key.startsWith(start + '.');
 }
 
+/// Removes those that are about this key, and gives their words.
+QStringList takeErrorsOf(const QString& key, std::vector<Problem>& problems)
+{
+    QStringList lines;
+    std::erase_if(problems, [&](const Problem& problem) {
+        const bool isHere = liesUnder(problem.key, key);
+        if (isHere)
+            lines << (problem.key == key ? Tr::tr("This %1").arg(problem.message)
+                                         : problem.words().mid(key.size() + 1));
+        return isHere;
+    });
+    lines.removeDuplicates();
+    return lines;
+}
+
 } // namespace
 
 QuestionPage::QuestionPage(Question question, const QString& member, const std::vector<Field>& fields)
@@ -25,10 +41,15 @@ QuestionPage::QuestionPage(Question question, const QString& member, const std::
 {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->setSpacing(12);
+    column->setSpacing(dp(14));
     column->addWidget(m_otherProblems);
-    for (const Field& field : fields)
-        addRow(field, pathOf(question, member, field));
+    m_rows.reserve(fields.size());
+    for (const Field& field : fields) {
+        if (field.isRare && !m_fold)
+            addFold();
+        m_rows.push_back({field, pathOf(question, member, field), columnOf({}, 5)});
+        column->addWidget(m_rows.back().box);
+    }
     connect(qApp, &QApplication::focusChanged, this, [this](const QWidget*, const QWidget* now) {
         for (const Row& row : m_rows) {
             if (row.box->isAncestorOf(now))
@@ -37,52 +58,64 @@ QuestionPage::QuestionPage(Question question, const QString& member, const std::
     });
 }
 
-void QuestionPage::addRow(const Field& field, const QStringList& path)
+void QuestionPage::addFold()
 {
-    const QString name = path.join('.');
-    const Row row{field, path, new QWidget, FieldEditor::make(field, name),
-                  named(new Paragraph, name + " problem", Tr::tr("What is wrong with it"))};
-    auto* grid = new QGridLayout(row.box);
-    grid->setContentsMargins({});
-    grid->setVerticalSpacing(3);
-    grid->setColumnStretch(0, 1);
-    if (field.kind != Field::Kind::Flag)
-        grid->addWidget(plainLabel(field.label), 0, 0, Qt::AlignBottom);
-    if (field.key == "columns") {
-        const auto* sample
-            = new CommandAction(row.box, "sample", Tr::tr("Take from a sample…"), QKeySequence::Open);
-        connect(sample, &QAction::triggered, this, [this, path] { emit sampleWanted(path); });
-        grid->addWidget(sample->button(), 0, 1);
-    }
-    grid->addWidget(row.editor, 1, 0, 1, 2);
-    grid->addWidget(row.problem, 2, 0, 1, 2);
-    connect(row.editor, &FieldEditor::edited, this,
-            [this, row] { emit edited(row.path, row.editor->value()); });
-    layout()->addWidget(row.box);
-    m_rows.push_back(row);
+    const auto* fold = new CommandAction(this, "showAll", Tr::tr("More settings"), Qt::CTRL | Qt::Key_M);
+    m_fold = styled(fold->button(), ButtonLook::Link);
+    layout()->addWidget(rowOf({m_fold, nullptr}));
+    connect(fold, &QAction::triggered, this, [this] {
+        m_isUnfolded = !m_isUnfolded;
+        m_fold->setFocus();
+        showRows();
+    });
 }
 
-void QuestionPage::display(const PolicyText& policy, const std::vector<Problem>& problems, bool showsRare)
+void QuestionPage::build(Row& row)
 {
-    std::vector<Problem> others = problems;
-    for (const Row& row : m_rows) {
-        const QString key = row.path.join('.');
-        QStringList lines;
-        std::erase_if(others, [&](const Problem& problem) {
-            const bool isHere = liesUnder(problem.key, key);
-            if (isHere)
-                lines << marked(Tone::Bad, problem.key == key ? Tr::tr("This %1").arg(problem.message)
-                                                              : problem.words().mid(key.size() + 1));
-            return isHere;
-        });
-        lines.removeDuplicates();
-        const QJsonValue value = policy.value(row.path);
-        row.editor->display(value);
-        row.problem->display(lines.join('\n'), Tone::Bad);
-        const bool isSet = !value.isUndefined() && value != false;
-        row.box->setVisible(!row.field.isRare || showsRare || isSet || !lines.isEmpty()
-                            || row.box->isAncestorOf(QApplication::focusWidget()));
+    const QString name = row.path.join('.');
+    row.editor = FieldEditor::make(row.field, name);
+    row.remark = named(new Paragraph, name + " problem", Tr::tr("What is wrong with it"));
+    QList<QWidget*> title;
+    if (row.field.kind != Field::Kind::Flag)
+        title << new Label(row.field.label, TextStyle::Medium) << nullptr;
+    if (row.field.key == "columns") {
+        const auto* sample
+            = new CommandAction(row.box, "sample", Tr::tr("Take from a sample…"), QKeySequence::Open);
+        connect(sample, &QAction::triggered, this, [this, path = row.path] { emit sampleWanted(path); });
+        title << styled(sample->button(), ButtonLook::Link);
     }
+    if (!title.isEmpty())
+        row.box->layout()->addWidget(rowOf(title));
+    row.box->layout()->addWidget(row.editor);
+    row.box->layout()->addWidget(row.remark);
+    row.editor->show(); // At once, so that it can take the focus.
+    connect(row.editor, &FieldEditor::edited, this,
+            [this, path = row.path, editor = row.editor] { emit edited(path, editor->value()); });
+}
+
+void QuestionPage::display(const PolicyText& policy, const Remarks& remarks)
+{
+    m_policy = policy;
+    m_remarks = remarks;
+    showRows();
+}
+
+void QuestionPage::showRows()
+{
+    if (!m_policy)
+        return;
+    std::vector<Problem> others = m_remarks.problems;
+    int foldedButSet = 0;
+    for (Row& row : m_rows) {
+        const QJsonValue value = m_policy->value(row.path);
+        const bool isSet = !value.isUndefined() && value != false && value != QJsonArray();
+        if (!showRow(row, *m_policy, takeErrorsOf(row.path.join('.'), others)) && isSet)
+            ++foldedButSet;
+    }
+    if (m_fold)
+        m_fold->setText(m_isUnfolded       ? Tr::tr("Fewer settings")
+                        : foldedButSet > 0 ? Tr::tr("More settings (%L1 in use)").arg(foldedButSet)
+                                           : Tr::tr("More settings"));
     QStringList lines;
     for (const Problem& problem : others) {
         if (liesUnder(problem.key, m_section))
@@ -91,15 +124,42 @@ void QuestionPage::display(const PolicyText& policy, const std::vector<Problem>&
     m_otherProblems->display(lines.join('\n'), Tone::Bad);
 }
 
+bool QuestionPage::showRow(Row& row, const PolicyText& policy, QStringList errors)
+{
+    const Tone tone = errors.isEmpty() ? Tone::Warning : Tone::Bad;
+    QStringList lines = std::move(errors);
+    for (const PolicyWarning& warning : m_remarks.warnings) {
+        if (tone == Tone::Warning && warning.key == row.path.join('.'))
+            lines << warning.sentence;
+    }
+    const bool isShown = !row.field.isRare || m_isUnfolded || !lines.isEmpty()
+                         || row.box->isAncestorOf(QApplication::focusWidget());
+    row.box->setVisible(isShown);
+    if (!isShown)
+        return false;
+    if (!row.editor)
+        build(row);
+    row.editor->display(policy.value(row.path));
+    if (const QString complaint = row.editor->complaint(); tone == Tone::Bad && !complaint.isEmpty())
+        lines = QStringList(complaint);
+    for (QString& line : lines)
+        line = marked(tone, line);
+    row.remark->display(lines.join('\n'), tone);
+    return true;
+}
+
 void QuestionPage::focusField(const QString& key)
 {
-    for (const Row& row : m_rows) {
-        if (key.isEmpty() || liesUnder(key, row.path.join('.'))) {
-            QWidget* first = row.editor->focusProxy() ? row.editor : row.editor->findChild<QWidget*>();
-            (first ? first : row.editor)->setFocus();
-            return;
-        }
+    const auto row = std::ranges::find_if(
+        m_rows, [&](const Row& each) { return key.isEmpty() || liesUnder(key, each.path.join('.')); });
+    if (row == m_rows.end())
+        return;
+    if (row->box->isHidden()) {
+        m_isUnfolded = true;
+        showRows();
     }
+    if (row->editor)
+        row->editor->setFocus();
 }
 
 } // namespace countersign::ui

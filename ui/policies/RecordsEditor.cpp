@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "widgets/CommandAction.h"
+#include "widgets/PageHeader.h"
 #include "widgets/Paragraph.h"
 
 #include <QComboBox>
@@ -16,26 +17,41 @@ namespace {
 
 constexpr int kMostRecordsShown = 12;
 
-/// Offers a part's choices.
+/// Offers a part's choices in words. The cell holds the value.
 class ChoiceDelegate : public QStyledItemDelegate {
 public:
-    ChoiceDelegate(QStringList choices, QObject* parent)
+    ChoiceDelegate(Field part, QObject* parent)
         : QStyledItemDelegate(parent)
-        , m_choices(std::move(choices))
+        , m_part(std::move(part))
     {
+    }
+
+    QString displayText(const QVariant& value, const QLocale&) const override
+    {
+        return m_part.describe(value.toString());
     }
 
     QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem&,
                           const QModelIndex& index) const override
     {
-        auto* box = named(new QComboBox(parent), "choice",
-                          index.model()->headerData(index.column(), Qt::Horizontal).toString());
-        box->addItems(m_choices);
+        auto* box = named(new QComboBox(parent), "choice", m_part.label);
+        QStringList choices = QStringList(index.data().toString()) + m_part.choices;
+        choices.removeDuplicates();
+        for (const QString& choice : std::as_const(choices))
+            box->addItem(m_part.describe(choice), choice);
         return box;
     }
 
+    /// Its first choice is the cell's own.
+    void setEditorData(QWidget*, const QModelIndex&) const override { }
+
+    void setModelData(QWidget* editor, QAbstractItemModel* model, const QModelIndex& index) const override
+    {
+        model->setData(index, static_cast<QComboBox*>(editor)->currentData());
+    }
+
 private:
-    QStringList m_choices;
+    Field m_part;
 };
 
 } // namespace
@@ -47,7 +63,7 @@ RecordsEditor::RecordsEditor(const Field& field, const QString& name)
     m_grid->setColumnCount(static_cast<int>(field.parts.size()));
     for (int column = 0; const Field& part : field.parts) {
         if (part.kind == Field::Kind::Choice)
-            m_grid->setItemDelegateForColumn(column, new ChoiceDelegate(part.choices, this));
+            m_grid->setItemDelegateForColumn(column, new ChoiceDelegate(part, this));
         m_grid->setHorizontalHeaderItem(column++, new QTableWidgetItem(part.label));
     }
     m_grid->setTabKeyNavigation(false);
@@ -66,13 +82,15 @@ RecordsEditor::RecordsEditor(const Field& field, const QString& name)
                                                       * (field.parts.size() > 3 ? 1 : 4));
     m_grid->horizontalHeader()->setHighlightSections(false);
     m_grid->verticalHeader()->hide();
-    m_grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    m_grid->verticalHeader()->setDefaultSectionSize(dp(28));
     const QString help = Tr::tr("Type in the last row to add one. Delete removes a row.");
     layout()->addWidget(new Paragraph((help + ' ' + field.hint).trimmed(), Tone::Muted));
     connect(m_grid, &QTableWidget::itemChanged, this, &RecordsEditor::take);
-    addShortcut(m_grid, Tr::tr("Remove this row"), QKeySequence::Delete, [this] {
-        removeCurrent();
-    })->setShortcutContext(Qt::WidgetShortcut);
+    QAction* remove
+        = addShortcut(m_grid, Tr::tr("Remove this row"), QKeySequence::Delete, [this] { removeCurrent(); });
+    remove->setShortcutContext(Qt::WidgetShortcut);
+    offerInContextMenu(m_grid, {remove});
+    m_grid->setProperty("isVerbatim", true);
 }
 
 QString RecordsEditor::keyOf(int column) const

@@ -4,6 +4,7 @@
 #include "base/Ids.h"
 #include "base/Tr.h"
 #include "operations/Starters.h"
+#include "policies/TwoLineDelegate.h"
 #include "policy/PolicyText.h"
 
 #include <QDir>
@@ -31,7 +32,7 @@ std::vector<StarterWords> starterWords()
         {"supplier-discrepancy", Tr::tr("Supplier discrepancy"),
          Tr::tr("An agent checks your prices against a supplier's site, and cites a page for each.")},
         {"price-comparison", Tr::tr("Price comparison, with no code"),
-         Tr::tr("An analyst compares two price lists from New task.")},
+         Tr::tr("An analyst compares two price lists, and needs no agent.")},
         {"record-update", Tr::tr("Record update"),
          Tr::tr("Rows of a report become a change to a database, with an approval of its own.")},
         {"file-intake", Tr::tr("File intake"),
@@ -42,32 +43,37 @@ std::vector<StarterWords> starterWords()
 
 StarterDialog::StarterDialog(Link& link, QWidget* parent)
     : WorkDialog(link, parent, Tr::tr("New policy"), Tr::tr("Begin"))
-    , m_starter(named(new QComboBox, "starter", {}))
+    , m_starter(named(new QTreeWidget, "starter", Tr::tr("What to begin from")))
     , m_name(named(new QLineEdit, "name", {}))
     , m_tenant(named(new QComboBox, "tenant", {}))
     , m_folder(new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder for approved files"), {}))
     , m_alone(named(new QCheckBox, "alone", Tr::tr("I work alone: let me approve my own requests")))
 {
+    m_starter->setColumnCount(2);
     for (const StarterWords& words : starterWords())
-        m_starter->addItem(words.title, words.name);
+        new QTreeWidgetItem(m_starter, {words.title, words.about});
+    TwoLineDelegate::install(m_starter);
+    m_starter->setFixedSize(dp(600), m_starter->topLevelItemCount() * m_starter->sizeHintForRow(0) + dp(4));
     m_alone->setText(m_alone->accessibleName());
     m_tenant->addItems(link.tenantsAs(Role::Admin));
     m_name->setPlaceholderText(Tr::tr("With no spaces, such as weekly-stock"));
     m_folder->setPath(QDir::home().filePath(kUsualInbox));
-    addRow(Tr::tr("Begin from"), m_starter);
-    addRow({}, m_about);
+    addRow(m_starter);
     addRow(Tr::tr("Name"), m_name);
     addRow(Tr::tr("Tenant"), m_tenant);
-    addRow(Tr::tr("Deliver files to"), m_folder);
+    addRow(Tr::tr("Send files to"), m_folder);
     addRow({}, m_alone);
-    const auto describe = [this] {
-        m_about->display(starterWords().at(m_starter->currentIndex()).about, Tone::Muted);
-        form()->setRowVisible(m_folder, m_starter->currentData() != "record-update");
+    form()->setRowVisible(m_tenant, m_tenant->count() > 1);
+    connect(m_starter, &QTreeWidget::currentItemChanged, this, [this] {
+        form()->setRowVisible(m_folder, chosenStarter() != "record-update");
         refit();
-    };
-    connect(m_starter, &QComboBox::currentIndexChanged, this, describe);
-    describe();
-    m_about->setAccessibleName(Tr::tr("About this starter"));
+    });
+    m_starter->setCurrentItem(m_starter->topLevelItem(0));
+}
+
+QString StarterDialog::chosenStarter() const
+{
+    return starterWords().at(std::max(m_starter->currentIndex().row(), 0)).name;
 }
 
 Result<WorkDialog::Work> StarterDialog::work() const
@@ -78,7 +84,7 @@ Result<WorkDialog::Work> StarterDialog::work() const
     TRY(checkName(name, Tr::tr("a policy")));
     const QString tenant = m_tenant->currentText();
     const auto starter = PolicyText::of(
-        starterPolicy(m_starter->currentData().toString(),
+        starterPolicy(chosenStarter(),
                       {tenant,
                        {link().person()},
                        QDir::cleanPath(m_folder->path()),

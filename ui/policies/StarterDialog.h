@@ -6,6 +6,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QTreeWidget>
 
 namespace countersign::ui {
 
@@ -21,9 +22,9 @@ signals:
 private:
     Result<Work> work() const override;
     bool canBeCalledOff() const override { return true; }
+    QString chosenStarter() const;
 
-    QComboBox* m_starter;
-    Paragraph* m_about = new Paragraph;
+    QTreeWidget* m_starter;
     QLineEdit* m_name;
     QComboBox* m_tenant;
     PathField* m_folder;

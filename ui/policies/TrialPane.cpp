@@ -3,11 +3,13 @@
 #include "base/Text.h"
 #include "operations/Drafts.h"
 #include "theme/Wording.h"
+#include "widgets/Card.h"
+#include "widgets/Layouts.h"
 #include "widgets/Paragraph.h"
 #include "widgets/Screen.h"
+#include "wording/PlainWords.h"
 
 #include <QBoxLayout>
-#include <QGridLayout>
 #include <QPushButton>
 
 namespace countersign::ui {
@@ -19,7 +21,7 @@ Notes notesOfReplay(const Explained<ReplayReport>& trial)
     Notes notes{headingNote(trial.sentence)};
     for (const ReplayedTask& task : trial.tasks) {
         notes.push_back(
-            {Tr::tr("Asked for by %1 on %2").arg(task.requester, describeTime(task.created)), Tone::Muted});
+            {Tr::tr("Asked for by %1, %2").arg(task.requester, plainMoment(task.created)), Tone::Muted});
         for (const QString& difference : task.differences)
             notes.push_back(markedNote(Tone::Warning, visible(difference)));
     }
@@ -29,10 +31,10 @@ Notes notesOfReplay(const Explained<ReplayReport>& trial)
 Notes notesOfTrial(const Trial& trial)
 {
     Notes notes{markedNote(trial.allowed ? Tone::Good : Tone::Bad, trial.sentence),
-                {Tr::tr("The rule that decides: %1").arg(trial.rule)}};
+                {Tr::tr("The rule that decides: %1").arg(trial.rule), Tone::Muted}};
     for (const Finding& finding : orEmpty(trial.findings)) {
         notes.push_back(markedNote(toneOfSeverity(finding.severity), visible(finding.sentence())));
-        notes.push_back({visible(finding.where + " · " + finding.code), Tone::Muted});
+        notes.push_back({visible(finding.where + " · " + plainFinding(finding.code)), Tone::Muted});
     }
     return notes;
 }
@@ -51,22 +53,14 @@ TrialPane::TrialPane(Link& link)
           new CommandAction(this, "replay", Tr::tr("Replay recent tasks"), Qt::CTRL | Qt::Key_R, Icon::Story))
     , m_answer(new NoteView("trial", Tr::tr("The answer")))
 {
-    m_address->setPlaceholderText(Tr::tr("An address, such as https://supplier.example/catalogue/"));
+    m_address->setPlaceholderText(Tr::tr("Paste an address"));
     m_as->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    auto* controls = new QWidget;
-    controls->setAutoFillBackground(true);
-    auto* grid = new QGridLayout(controls);
-    grid->setContentsMargins(12, 12, 12, 12);
-    grid->setColumnStretch(0, 1);
-    grid->addWidget(m_address, 0, 0);
-    grid->addWidget(m_tryAddress->button(), 0, 1);
-    grid->setRowMinimumHeight(1, 6);
-    grid->addWidget(m_file, 2, 0, 1, 2);
-    grid->addWidget(m_as, 3, 0);
-    grid->addWidget(m_tryFile->button(), 3, 1);
-    grid->setRowMinimumHeight(4, 6);
-    grid->addWidget(m_replay->button(), 5, 0, 1, 2);
-    (new QVBoxLayout(this))->addWidget(stackOf({controls, m_answer}, 1));
+    m_as->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    QWidget* controls = columnOf(
+        {columnOf({sectionLabel(Tr::tr("An address")), rowOf({m_address, m_tryAddress->button()})}, 6),
+         columnOf({sectionLabel(Tr::tr("A file")), m_file, rowOf({m_as, m_tryFile->button()})}, 6),
+         rowOf({m_replay->button(), nullptr})}, 14);
+    (new QVBoxLayout(this))->addWidget(stackOf({padded(controls, {20, 16, 20, 16}), divider(), m_answer}, 2));
     layout()->setContentsMargins({});
     setFocusProxy(m_address);
 

@@ -68,7 +68,8 @@ StateWords wordsFor(StepState state)
 
 StateWords wordsFor(AskState state)
 {
-    return {state == AskState::Open ? Tr::tr("Open") : Tr::tr("Closed")};
+    return state == AskState::Open ? StateWords{Tr::tr("Waiting"), Tone::Warning}
+                                   : StateWords{Tr::tr("Answered"), Tone::Muted};
 }
 
 QString describeTime(Time time)
