@@ -96,6 +96,7 @@ Result<Outcome> runInvite(const Invocation& call);
 
 Commands setupCommands();
 Commands statusCommands();
+Commands overviewCommands();
 Commands doctorCommands();
 Commands teamCommands();
 Commands demoCommands();

@@ -38,7 +38,7 @@ Commands allCommands()
 {
     Commands all;
     for (const auto group :
-         {demoCommands,   setupCommands,    doctorCommands,   statusCommands,   teamCommands,
+         {demoCommands,   setupCommands,    doctorCommands,   statusCommands, overviewCommands,   teamCommands,
           taskCommands,   timelineCommands, compareCommands,  inspectCommands,  reviewCommands,
           rowCommands,    markCommands,     approvalCommands, deliveryCommands, controlCommands,
           backupCommands, policyCommands,   draftCommands,    peopleCommands,   agentCommands,

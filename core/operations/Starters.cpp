@@ -19,7 +19,7 @@ QStringList starterNames()
     return names;
 }
 
-QString starterPolicy(const QString& name, const StarterChoices& choices)
+QString withChoices(const QString& policy, const StarterChoices& choices)
 {
     // Names and encoded addresses hold nothing that TOML would need escaped.
     const QString ownDecisions = choices.approver == Approver::RequesterToo ? "true" : "false";
@@ -31,12 +31,17 @@ QString starterPolicy(const QString& name, const StarterChoices& choices)
          QJsonDocument(QJsonArray::fromStringList(choices.inputFolders)).toJson(QJsonDocument::Compact)},
         {"requester_may_approve", ownDecisions},
         {"requester_may_release", ownDecisions}};
-    QStringList lines = QString::fromUtf8(resourceFile("starters/" + name + ".toml")).split('\n');
+    QStringList lines = policy.split('\n');
     for (QString& line : lines) {
         if (const QString key = line.section(" = ", 0, 0); values.contains(key) && !line.contains("sqlite:"))
             line = key + " = " + values[key];
     }
     return lines.join('\n');
+}
+
+QString starterPolicy(const QString& name, const StarterChoices& choices)
+{
+    return withChoices(QString::fromUtf8(resourceFile("starters/" + name + ".toml")), choices);
 }
 
 bool isReadyToUse(const QString& starter)

@@ -23,5 +23,7 @@ QStringList starterNames();
 bool isReadyToUse(const QString& starter);
 /// A starter's text, comments and all, with the choices filled in.
 QString starterPolicy(const QString& name, const StarterChoices& choices);
+/// The same for a policy that is written as the starters are.
+QString withChoices(const QString& policy, const StarterChoices& choices);
 
 } // namespace countersign

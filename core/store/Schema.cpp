@@ -129,6 +129,9 @@ UPDATE artifacts SET inspection = replace(inspection, '"message":"This holds one
 UPDATE artifacts SET inspection = replace(inspection, '"message":"The original ',
     '"source":"original","message":"The original ') WHERE original <> '';
 
+CREATE INDEX artifacts_held ON artifacts (tenant, created, policy, policy_version, causes, state, released, id, original)
+    WHERE causes <> '  ' AND original = '';
+CREATE INDEX verdicts_by_age ON decisions (tenant, created) WHERE action IN ('return', 'reject', 'release');
 ALTER TABLE deliveries ADD COLUMN name_taken BIGINT NOT NULL DEFAULT 0;
 UPDATE deliveries SET name_taken = 1 WHERE detail = 'Another file has that name there, and nothing is ever replaced.';
 

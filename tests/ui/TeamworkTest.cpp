@@ -36,7 +36,8 @@ private slots:
         VERIFY_CONTAINS(console.text("meaning"), "You will be newcomer at 127.0.0.1:");
         console.lookOver("join");
         console.click("confirm");
-        SOON(console.shows("queue"));
+        SOON(console.shows("gettingStarted") && console.text("step").contains("Get a file to review"));
+        console.goTo("Review");
         QCOMPARE(console.window.windowTitle(), "Countersign: newcomer at " + site.address().hostAndPort());
 
         site.artifact();
@@ -149,8 +150,9 @@ private slots:
         SOON(console.shows("account"));
         console.press(Qt::CTRL | Qt::ALT | Qt::Key_D);
         QTRY_VERIFY_WITH_TIMEOUT(console.shows("confirm") && console.isEnabled("confirm"), 120'000);
-        for (const char* part : {"✓ code cell", "✓ browser cell", "✓ keyring", "✓ key and login",
-                                 "✕ inspector cell and scanners", "faulty.yar", "Mend or remove the rules"})
+        for (const char* part : {"Running code in a sandbox Works", "Browsing in a sandbox Works",
+                                 "keyring Works", "with your key Works", "Checking and scanning files Fails",
+                                 "faulty.yar", "Mend or remove the rules"})
             VERIFY_CONTAINS(console.text("checks"), part);
         console.lookOver("doctor");
     }

@@ -53,6 +53,8 @@ void LogAlarm::check()
                 display(checked.error().message + ' '
                             + Tr::tr("Unless the operator has restored a backup, tell your security staff."),
                         Tone::Bad);
+            if (checked || !isHidden())
+                emit judged(isHidden());
         });
 }
 

@@ -7,8 +7,14 @@ namespace countersign::ui {
 
 /// Keeps watch on the log, and stays on show once it has been rewritten or cut short.
 class LogAlarm : public Banner {
+    Q_OBJECT
+
 public:
     explicit LogAlarm(Link& link);
+
+signals:
+    /// Not for a check that could not be made.
+    void judged(bool isIntact);
 
 private:
     void check();

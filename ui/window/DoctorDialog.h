@@ -10,6 +10,8 @@
 
 namespace countersign::ui {
 
+class Paragraph;
+
 /// Runs `countersign doctor`, since the console itself starts no cell, and shows what that finds.
 class DoctorDialog : public QDialog {
 public:
@@ -23,6 +25,7 @@ private:
 
     Home m_own;
     Home m_home;
+    Paragraph* m_summary;
     QWidget* m_checks;
     QProgressBar* m_progress;
     QPushButton* m_again;

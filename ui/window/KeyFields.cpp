@@ -20,7 +20,7 @@ KeyFields::KeyFields(QFormLayout* form)
     m_place->setCurrentIndex(static_cast<int>(KeyStore::usualPlace()));
     m_passphrase->setEchoMode(QLineEdit::Password);
     m_again->setEchoMode(QLineEdit::Password);
-    addLabelledRow(form, Tr::tr("Keep my key"), m_place);
+    addLabelledRow(form, Tr::tr("Keep your key"), m_place);
     addLabelledRow(form, Tr::tr("Passphrase"), m_passphrase);
     addLabelledRow(form, Tr::tr("Passphrase again"), m_again);
     QObject::connect(m_place, &QComboBox::currentIndexChanged, form, [this] { showRelevantRows(); });

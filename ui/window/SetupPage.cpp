@@ -1,6 +1,9 @@
 #include "window/SetupPage.h"
 
+#include "api/Names.h"
+#include "home/GettingStarted.h"
 #include "operations/Administration.h"
+#include "operations/Sample.h"
 #include "operations/Starters.h"
 #include "policy/Policy.h"
 #include "widgets/PathField.h"
@@ -8,7 +11,6 @@
 
 #include <QComboBox>
 #include <QDir>
-#include <QFileInfo>
 #include <QFormLayout>
 #include <QLineEdit>
 
@@ -17,23 +19,8 @@ namespace {
 
 enum StarterChoice : std::uint8_t { WithColleagues, Alone, NoStarters };
 
-/// Finds out what could go wrong with the folder before anything is made that cannot be made again.
-Result<> prepareInbox(const Home& home, const QString& folder)
+Result<> applyStarters(Client& client, const StarterChoices& choices)
 {
-    if (folder.isEmpty())
-        return fail(ErrorCode::Usage, Tr::tr("Choose a folder for approved files."));
-    if ((folder + '/').startsWith(home.path() + '/'))
-        return fail(ErrorCode::Usage,
-                    Tr::tr("The folder for approved files cannot be inside Countersign's own home."));
-    if (!QDir().mkpath(folder) || !QFileInfo(folder).isWritable())
-        return fail(ErrorCode::Storage, Tr::tr("Files cannot be written in %1.").arg(folder));
-    return {};
-}
-
-Result<> applyStarters(const Home& home, const Identity& identity, const StarterChoices& choices,
-                       const std::stop_token& stop)
-{
-    Client client = TRY(Client::openAs(home, identity, IfStopped::Start, stop));
     for (const QString& name : starterNames()) {
         if (isReadyToUse(name))
             TRY(applyPolicy(client, starterPolicy(name, choices)));
@@ -46,47 +33,64 @@ Result<> applyStarters(const Home& home, const Identity& identity, const Starter
 SetupPage::SetupPage(Home home)
     : WelcomePage(
           Tr::tr("Set up Countersign"),
-          Tr::tr("Agents run their code in sandboxes, and nothing that they make leaves until a person "
-                 "signs for it. "
-                 "This makes your signing key, and gives you every role."),
+          Tr::tr("Agents do their work in sandboxes, and nothing that they make leaves until a person signs for "
+                 "it. This makes your signing key, and puts you in charge."),
           Tr::tr("Set up"))
     , m_home(std::move(home))
+    , m_displayName(named(new QLineEdit, "displayName", {}))
     , m_name(named(new QLineEdit(qEnvironmentVariable("USER")), "name", {}))
     , m_tenant(named(new QLineEdit, "tenant", {}))
     , m_starters(named(new QComboBox, "starters", {}))
+    , m_meaning(named(new Paragraph, "meaning", Tr::tr("What this choice means")))
     , m_folder(new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder for approved files"), {}))
 {
-    m_name->setPlaceholderText(Tr::tr("With no spaces"));
-    m_tenant->setPlaceholderText(Tr::tr("With no spaces, such as purchasing"));
-    m_starters->addItems({Tr::tr("I work with others: someone else approves my requests"),
-                          Tr::tr("I work alone: let me approve my own requests"),
-                          Tr::tr("None: I will write my own policies")});
+    m_displayName->setPlaceholderText(Tr::tr("As colleagues know you"));
+    m_name->setPlaceholderText(Tr::tr("With no spaces. Your signatures carry it"));
+    m_tenant->setPlaceholderText(Tr::tr("Such as Purchasing"));
+    m_starters->addItems({Tr::tr("Someone else approves what I ask for"),
+                          Tr::tr("I work alone, and approve what I ask for"),
+                          Tr::tr("None: I will write my own")});
     m_folder->setPath(QDir::home().filePath(kUsualInbox));
 
-    addLabelledRow(form(), Tr::tr("Your name"), m_name);
-    addLabelledRow(form(), Tr::tr("Your team (tenant)"), m_tenant);
+    addLabelledRow(form(), Tr::tr("Your name"), m_displayName);
+    addLabelledRow(form(), Tr::tr("Account name"), m_name);
+    addLabelledRow(form(), Tr::tr("Your team"), m_tenant);
     m_key = std::make_unique<KeyFields>(form());
     addLabelledRow(form(), Tr::tr("Starter policies"), m_starters);
-    addLabelledRow(form(), Tr::tr("Deliver files to"), m_folder);
-    setFocusProxy(m_name);
+    form()->addRow(QString(), m_meaning);
+    addLabelledRow(form(), Tr::tr("Send files to"), m_folder);
+    setFocusProxy(m_displayName);
     for (const QLineEdit* field : findChildren<QLineEdit*>())
         connect(field, &QLineEdit::returnPressed, this, &SetupPage::confirm);
-    connect(m_starters, &QComboBox::currentIndexChanged, this,
-            [this](int choice) { form()->setRowVisible(m_folder, choice != NoStarters); });
+    connect(m_starters, &QComboBox::currentIndexChanged, this, &SetupPage::explainStarters);
+    explainStarters();
     offerInstead(Tr::tr("I have an invitation to a team"));
+    connect(this, &WelcomePage::identified, this,
+            [this] { GettingStarted::rememberInbox(m_home, QDir::cleanPath(m_folder->path())); });
+}
+
+void SetupPage::explainStarters()
+{
+    const QStringList meanings{
+        Tr::tr("You approve what agents and colleagues ask for. A task that you start needs a colleague."),
+        Tr::tr("Nobody gives your own tasks a second look. You can change that in each policy."),
+        Tr::tr("A policy says what a task may read, make and send. Nothing runs without one.")};
+    m_meaning->display(meanings.value(m_starters->currentIndex()), Tone::Muted);
+    form()->setRowVisible(m_folder, m_starters->currentIndex() != NoStarters);
 }
 
 Result<WelcomePage::Work> SetupPage::work() const
 {
     const KeyFields::Chosen key = TRY(m_key->chosen());
     const QString name = m_name->text().trimmed();
-    const StarterChoices choices{m_tenant->text().trimmed(),
+    const QString displayName = TRY(parseDisplayName(m_displayName->text()));
+    const StarterChoices choices{m_tenant->text().simplified().replace(' ', '-'),
                                  {name},
                                  QDir::cleanPath(m_folder->path()),
                                  m_starters->currentIndex() == Alone ? Approver::RequesterToo
                                                                      : Approver::SomeoneElse};
     if (name.isEmpty() || choices.tenant.isEmpty())
-        return fail(ErrorCode::Usage, Tr::tr("Give your name and your team's."));
+        return fail(ErrorCode::Usage, Tr::tr("Give an account name, and your team's name."));
 
     return [=, home = m_home, wantsStarters = m_starters->currentIndex() != NoStarters](
                const std::stop_token& stop) -> Result<Identity> {
@@ -97,8 +101,11 @@ Result<WelcomePage::Work> SetupPage::work() const
         auto identity = initialiseHome(home, keys, choices.tenant, name, key.place);
         if (!identity && identity.error().code == ErrorCode::Conflict && keys.has(name))
             identity = unlockIdentity(keys, name);
-        if (identity && wantsStarters)
-            TRY(applyStarters(home, *identity, choices, stop));
+        Client client = TRY(Client::openAs(home, TRY(identity), IfStopped::Start, stop));
+        if (!displayName.isEmpty())
+            TRY(client.ask(NamePerson{name, displayName}));
+        if (wantsStarters)
+            TRY(applyStarters(client, choices));
         return identity;
     };
 }

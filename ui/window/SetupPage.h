@@ -14,12 +14,15 @@ public:
 
 private:
     Result<Work> work() const override;
+    void explainStarters();
 
     Home m_home;
+    QLineEdit* m_displayName;
     QLineEdit* m_name;
     QLineEdit* m_tenant;
     std::unique_ptr<KeyFields> m_key;
     QComboBox* m_starters;
+    Paragraph* m_meaning;
     PathField* m_folder;
 };
 

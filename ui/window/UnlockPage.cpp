@@ -25,9 +25,9 @@ UnlockPage::UnlockPage(Home home, const QString& person)
     m_person->setCurrentText(person);
     m_passphrase->setEchoMode(QLineEdit::Password);
     if (m_home.remote())
-        addLabelledRow(form(), Tr::tr("Executor"),
+        addLabelledRow(form(), Tr::tr("Team"),
                        named(new Paragraph(Executors::nameOf(m_home)), "executor", {}));
-    addLabelledRow(form(), Tr::tr("Person"), m_person);
+    addLabelledRow(form(), Tr::tr("Account"), m_person);
     addLabelledRow(form(), Tr::tr("Passphrase"), m_passphrase);
     setFocusProxy(m_passphrase);
 

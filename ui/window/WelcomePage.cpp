@@ -1,6 +1,11 @@
 #include "window/WelcomePage.h"
 
 #include "base/Tr.h"
+#include "theme/ButtonLook.h"
+#include "widgets/Card.h"
+#include "widgets/Label.h"
+#include "widgets/Layouts.h"
+#include "widgets/Screen.h"
 
 #include <QBoxLayout>
 #include <QFormLayout>
@@ -18,35 +23,47 @@ WelcomePage::WelcomePage(const QString& title, const QString& introduction, cons
     , m_buttons(new QHBoxLayout)
 {
     m_form->setContentsMargins({});
-    m_form->setVerticalSpacing(10);
+    m_form->setVerticalSpacing(dp(10));
+    m_form->setHorizontalSpacing(dp(16));
     m_progress->setRange(0, 0);
+    m_progress->setFixedHeight(dp(4));
+    m_progress->setTextVisible(false);
     m_progress->hide();
-    m_confirm->setMinimumSize(120, 32);
-    QLabel* titleLabel = plainLabel(title);
-    emphasise(titleLabel, 1.8);
-
-    auto* card = new QWidget;
-    card->setFixedWidth(80 * fontMetrics().horizontalAdvance('0'));
-    auto* column = new QVBoxLayout(card);
-    column->setSpacing(14);
-    column->addStretch(2);
-    for (QWidget* part : std::initializer_list<QWidget*>{titleLabel, new Paragraph(introduction, Tone::Muted),
-                                                         m_fields, m_problem, m_progress})
-        column->addWidget(part);
+    m_confirm->setMinimumWidth(dp(96));
     m_buttons->addStretch();
-    m_buttons->addWidget(m_confirm);
-    column->addLayout(m_buttons);
+    m_buttons->addWidget(styled(m_confirm, ButtonLook::Filled));
+
+    QLabel* mark = plainLabel({});
+    mark->setPixmap(QIcon(":/icons/countersign.png").pixmap(dp(32)));
+    auto* card = new Card;
+    card->setFixedWidth(dp(600));
+    padded(card, {32, 28, 32, 28});
+    card->body()->setSpacing(dp(16));
+    for (QWidget* part : std::initializer_list<QWidget*>{
+             rowOf({mark, named(new Label(title, TextStyle::Title), "title", {}), nullptr}, 12),
+             new Paragraph(introduction, Tone::Muted), m_fields, m_problem, m_progress})
+        card->body()->addWidget(part);
+    card->body()->addLayout(m_buttons);
+
+    auto* middle = new QHBoxLayout;
+    middle->addWidget(card);
+    auto* column = new QVBoxLayout(tinted(this));
+    column->addStretch(2);
+    column->addLayout(middle);
     column->addStretch(3);
-    (new QHBoxLayout(this))->addWidget(card);
     connect(m_confirm, &QPushButton::clicked, this, &WelcomePage::confirm);
 }
 
 void WelcomePage::offerInstead(const QString& text)
 {
     auto* button = named(new QPushButton(text), "instead", text);
-    button->setMinimumHeight(m_confirm->minimumHeight());
-    m_buttons->insertWidget(0, button);
+    m_buttons->insertWidget(0, styled(button, ButtonLook::Link));
     connect(button, &QPushButton::clicked, this, &WelcomePage::declined);
+}
+
+bool WelcomePage::focusNextPrevChild(bool forwards)
+{
+    return tabAlongLayouts(this, forwards);
 }
 
 void WelcomePage::forgetProblem()

@@ -30,6 +30,7 @@ protected:
     void confirm();
     void forgetProblem();
     void offerInstead(const QString& text);
+    bool focusNextPrevChild(bool forwards) override;
 
 private:
     void setBusy(bool busy);

@@ -94,7 +94,10 @@ QWidget* Workspace::makeStrips(QWidget* paused)
                                 Tone::Warning);
     });
 
-    QWidget* strips = stackOf({new LogAlarm(m_link), paused, connection, recovery, held}, -1);
+    auto* alarm = new LogAlarm(m_link);
+    connect(alarm, &LogAlarm::judged, static_cast<HomeScreen*>(screenAt(Place::Home)),
+            &HomeScreen::noteLogChecked);
+    QWidget* strips = stackOf({alarm, paused, connection, recovery, held}, -1);
     for (Banner* strip : strips->findChildren<Banner*>())
         strip->setContentsMargins(dp(8), dp(8), dp(8), 0);
     return strips;

@@ -6,6 +6,7 @@
 #include "api/Control.h"
 #include "api/Deliveries.h"
 #include "api/EvidencePage.h"
+#include "api/Overview.h"
 #include "api/Marks.h"
 #include "api/Names.h"
 #include "api/Reviews.h"
@@ -44,6 +45,9 @@ Handler<Signed<ResetClock>> resetClock;
 // StatusHandlers.cpp
 Handler<GetStatus> status;
 Handler<GetHealth> health;
+
+// overview/OverviewHandlers.cpp
+SlowHandler<GetOverview> getOverview;
 
 // team/InvitationHandlers.cpp
 Handler<Signed<Invite>> invite;

@@ -51,6 +51,7 @@ const std::vector<RequestRule>& requestTable()
         {handle::login,                {},                  Logged,   Anyone},
         {handle::join,                 {},                  Logged,   Anyone},
         {handle::status,               everyone,            Unlogged, Owner},
+        {handle::getOverview,          people},
         {handle::stop,                 {},                  Logged,   Owner},
         {handle::initialise,           {},                  Unlogged, Owner},
         {handle::inviteOperator,       {},                  Logged,   Owner},

@@ -41,6 +41,7 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
             {"DO", "own", "invitation.list"},
             {"D", "own", "secret.list sample.upload"},
             {"D", "upload", "sample.read"},
+            {people, "own", "overview"},
             {everyone, "upload", "task.submit"},
             {"O", "change", "clock.reset backup tenant.add tenant.set recovery.saved recovery.renew"},
             {"O", "own", "recovery.get recovery.place"},
