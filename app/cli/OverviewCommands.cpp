@@ -61,11 +61,12 @@ Result<Outcome> runSampleCommand(const Invocation& call)
 
 Commands overviewCommands()
 {
-    return {{"overview", "Show what waits on you, what was held and why, and the week so far", {}, runOverview},
-            {"sample",
-             "Have a sample agent make a first report for you to approve",
-             {{"FOLDER", Option::Required, "Where it is delivered once you have signed"}, kTenantOption},
-             runSampleCommand}};
+    return {
+        {"overview", "Show what waits on you, what was held and why, and the week so far", {}, runOverview},
+        {"sample",
+         "Have a sample agent make a first report for you to approve",
+         {{"FOLDER", Option::Required, "Where it is delivered once you have signed"}, kTenantOption},
+         runSampleCommand}};
 }
 
 } // namespace countersign::cli

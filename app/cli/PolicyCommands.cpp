@@ -70,7 +70,10 @@ Result<Outcome> checkPolicy(const Invocation& call)
     const Policy policy = TRY(Policy::parse(TRY(readPolicyFile(call.value("FILE")))));
     const std::vector<Gap> gaps = gapsOf(policy);
     const QStringList warnings = sentencesOf(warningsOf(policy));
-    return Outcome{QJsonObject{{"name", policy.name}, {"version", QJsonValue()}, {"gaps", encode(gaps)}, {"warnings", encode(warnings)}},
+    return Outcome{QJsonObject{{"name", policy.name},
+                               {"version", QJsonValue()},
+                               {"gaps", encode(gaps)},
+                               {"warnings", encode(warnings)}},
                    withGaps(QString("The policy %1 is valid.").arg(policy.name), gaps, warnings)};
 }
 

@@ -34,7 +34,7 @@ constexpr auto namesOf(MatterKind)
 /// One line of the overview. Its texts are untrusted.
 struct Matter {
     MatterKind kind = MatterKind::Waiting;
-    QString id;   ///< Of the artifact, delivery, request or policy.
+    QString id; ///< Of the artifact, delivery, request or policy.
     QString name; ///< A file's name, a task's title, what is asked for, or a policy's name.
     Time time;
 
@@ -85,7 +85,7 @@ struct Overview {
     std::vector<Ailment> problems;
     bool seesFiles = false; ///< Without a role that does, every count is 0.
 
-    qint64 waiting = 0;     ///< Entries of the caller's queue.
+    qint64 waiting = 0; ///< Entries of the caller's queue.
     bool moreWaiting = false; ///< Than were counted.
     std::optional<Time> oldestWaiting;
     qint64 quarantined = 0;
@@ -93,11 +93,11 @@ struct Overview {
     qint64 sent = 0; ///< In the week.
 
     std::vector<Matter> decisions; ///< The first few of each kind.
-    std::vector<Matter> lately;    ///< Newest first.
+    std::vector<Matter> lately; ///< Newest first.
     std::vector<DayOfWork> week;
     std::vector<HeldCause> causes; ///< In the week, the commonest first.
 
-    bool hasSigned = false;            ///< Whether anything is on its way, or has arrived.
+    bool hasSigned = false; ///< Whether anything is on its way, or has arrived.
     std::optional<Matter> lastArrival;
 };
 DESCRIBE(Overview, tenants, paused, problems, seesFiles, waiting, moreWaiting, oldestWaiting, quarantined,

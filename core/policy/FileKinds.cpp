@@ -9,7 +9,8 @@ namespace countersign {
 bool FileKind::passesAs(const QString& declaredType) const
 {
     const FileKind* declared = fileKindOfType(declaredType);
-    return declaredType == type || (shape == Shape::Delimited && declared && declared->shape == Shape::Delimited)
+    return declaredType == type
+           || (shape == Shape::Delimited && declared && declared->shape == Shape::Delimited)
            || (shape == Shape::Structured && declaredType == kPlainText);
 }
 

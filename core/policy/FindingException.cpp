@@ -64,7 +64,8 @@ QString FindingException::describe() const
 {
     const QString found = plainFinding(code);
     if (column.isEmpty())
-        return part.isEmpty() ? found + " outside any column or part" : QString("%1 in “%2”").arg(found, part);
+        return part.isEmpty() ? found + " outside any column or part"
+                              : QString("%1 in “%2”").arg(found, part);
     return QString("%1 in the column “%2”").arg(found, column)
            + (part.isEmpty() ? QString() : QString(" of “%1”").arg(part));
 }
@@ -75,8 +76,9 @@ Result<QString> withException(const QString& policyText, const WantedException& 
     const std::optional<PolicyText> text = PolicyText::of(policyText);
     const ArtifactRule* rule = policy.artifact(wanted.artifact);
     if (!text || !rule)
-        return fail(ErrorCode::InputInvalid,
-                    QString("The policy no longer has the kind of file \"%1\".").arg(visible(wanted.artifact)));
+        return fail(
+            ErrorCode::InputInvalid,
+            QString("The policy no longer has the kind of file \"%1\".").arg(visible(wanted.artifact)));
     const FindingException& exception = wanted;
     if (std::ranges::count(rule->exceptions, exception) > 0)
         return policyText;

@@ -51,22 +51,27 @@ std::vector<Gap> gapsOf(const Policy& policy)
         gaps.push_back({"network.query", Tr::tr("the remote site"),
                         Tr::tr("Only the site knows whether %1 changes anything there.").arg(rule.text())});
     for (const QString& rule : policy.network.texts().filter("://*."))
-        gaps.push_back({"network.wildcard", Tr::tr("the name servers"),
-                        Tr::tr("Under %1, a task could slip data out in the names of the sites that it looks up.").arg(rule)});
+        gaps.push_back(
+            {"network.wildcard", Tr::tr("the name servers"),
+             Tr::tr("Under %1, a task could slip data out in the names of the sites that it looks up.")
+                 .arg(rule)});
     if (networked && confidential)
         gaps.push_back({"network.confidential", Tr::tr("the gateway"),
-                        Tr::tr("A task has both confidential data and web access, so it could send that data to an allowed site.")});
+                        Tr::tr("A task has both confidential data and web access, so it could send that data "
+                               "to an allowed site.")});
     if (confidential && policy.execution.shares != Shares::Nothing)
-        gaps.push_back(
-            {"shares.confidential", Tr::tr("the requester"),
-             Tr::tr("Whoever starts a task sees some of its results before any review, and those could hold confidential data.")});
+        gaps.push_back({"shares.confidential", Tr::tr("the requester"),
+                        Tr::tr("Whoever starts a task sees some of its results before any review, and those "
+                               "could hold confidential data.")});
     if (sharesKernel && (browses || confidential))
         gaps.push_back({"isolation.kernel", Tr::tr("the host's kernel"),
-                        Tr::tr("Tasks run in the standard sandbox, which a flaw in this machine's operating system could let them escape. The gVisor sandbox is stronger.")});
+                        Tr::tr("Tasks run in the standard sandbox, which a flaw in this machine's operating "
+                               "system could let them escape. The gVisor sandbox is stronger.")});
     for (const EffectRule& effect : policy.effects) {
         if (effect.kind == DestinationKind::Web && effect.verify.isEmpty())
             gaps.push_back({"effect.unverified", Tr::tr("the receiver"),
-                            Tr::tr("Files sent to \"%1\" cannot be confirmed to have arrived, as it has no address to read them back from.")
+                            Tr::tr("Files sent to \"%1\" cannot be confirmed to have arrived, as it has no "
+                                   "address to read them back from.")
                                 .arg(effect.name)});
     }
 

@@ -280,7 +280,8 @@ private:
             return all;
         };
         check(before.file, after.file, Tr::tr("Its name goes from %1 to %2."));
-        check(plainType(before.content.type), plainType(after.content.type), Tr::tr("Its required type goes from %1 to %2."));
+        check(plainType(before.content.type), plainType(after.content.type),
+              Tr::tr("Its required type goes from %1 to %2."));
         check(before.content.key.join(", "), after.content.key.join(", "),
               Tr::tr("Its unique key goes from %1 to %2."));
         size(before.content.maxSize, after.content.maxSize, Tr::tr("Its size limit goes from %1 to %2."));

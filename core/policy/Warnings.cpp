@@ -37,13 +37,15 @@ void warnOfKind(const ArtifactRule& rule, PolicyWarnings& warnings)
     const QString& type = rule.content.type;
     const FileKind* named = fileKindOfName(rule.file);
     if (!type.isEmpty() && plainType(type) == type)
-        warnings.push_back({key + ".type", Tr::tr("No file is of the type %1, so every %2 will be quarantined. "
-                                                  "The nearest type is %3.")
-                                               .arg(type, rule.file, nearest(type, usualTypes()))});
+        warnings.push_back(
+            {key + ".type", Tr::tr("No file is of the type %1, so every %2 will be quarantined. "
+                                   "The nearest type is %3.")
+                                .arg(type, rule.file, nearest(type, usualTypes()))});
     else if (!type.isEmpty() && named && !named->passesAs(type))
-        warnings.push_back({key + ".type", Tr::tr("The name %1 says “%2”, but the kind is “%3”, so every such "
-                                                  "file will be quarantined.")
-                                               .arg(rule.file, plainType(named->type), plainType(type))});
+        warnings.push_back(
+            {key + ".type", Tr::tr("The name %1 says “%2”, but the kind is “%3”, so every such "
+                                   "file will be quarantined.")
+                                .arg(rule.file, plainType(named->type), plainType(type))});
     const FileKind* kind = type.isEmpty() ? named : fileKindOfType(type);
     if (kind && kind->shape == FileKind::Shape::Drawn && !rule.content.columns.empty())
         warnings.push_back({key + ".columns", Tr::tr("%1 must have columns, but it is not a table, so every "
@@ -65,19 +67,22 @@ void warnOfFiles(const Policy& policy, PolicyWarnings& warnings)
     QStringList shadowed;
     for (const ArtifactRule& rule : policy.artifacts | std::views::take(kMostRulesCompared)) {
         const QString key = "artifacts." + rule.name + ".file";
-        const ArtifactRule& first = *std::ranges::find_if(
-            policy.artifacts, [&](const ArtifactRule& each) { return takesEveryFileOf(each.file, rule.file); });
+        const ArtifactRule& first = *std::ranges::find_if(policy.artifacts, [&](const ArtifactRule& each) {
+            return takesEveryFileOf(each.file, rule.file);
+        });
         warnOfKind(rule, warnings);
         if (&first != &rule && !rule.changes) {
             shadowed << rule.name;
             warnings.push_back({key, Tr::tr("“%1” never applies, since “%2” comes first and takes every %3.")
                                          .arg(rule.name, first.name, rule.file)});
         } else if (!hasSomewhereToGo(rule, policy)) {
-            warnings.push_back({key, Tr::tr("No destination takes %1, so it can never be sent.").arg(rule.file)});
+            warnings.push_back(
+                {key, Tr::tr("No destination takes %1, so it can never be sent.").arg(rule.file)});
         }
     }
     for (const EffectRule& effect : policy.effects) {
-        if (std::ranges::all_of(effect.artifacts, [&](const QString& name) { return shadowed.contains(name); }))
+        if (std::ranges::all_of(effect.artifacts,
+                                [&](const QString& name) { return shadowed.contains(name); }))
             warnings.push_back(
                 {"effects." + effect.name + ".artifacts",
                  Tr::tr("Nothing can be sent to “%1”, since it takes no file that this policy accepts.")
@@ -141,9 +146,9 @@ void warnOfApprovers(const Policy& policy, const EffectRule& effect, const Roste
         warnings.push_back(
             {key + ".approvals", Tr::tr("%1, but only %2 can approve it.").arg(needs, able.join(", "))});
     else if (able.size() == effect.approvals && onlyApproversAsk && !effect.requesterMayApprove)
-        warnings.push_back({key + ".requester_may_approve",
-                            Tr::tr("%1 from someone other than the requester, and too few others can approve.")
-                                .arg(needs)});
+        warnings.push_back(
+            {key + ".requester_may_approve",
+             Tr::tr("%1 from someone other than the requester, and too few others can approve.").arg(needs)});
 }
 
 void warnOfPeople(const Policy& policy, const Roster& roster, PolicyWarnings& warnings)
@@ -173,9 +178,11 @@ std::vector<PolicyWarning> warningsOf(const Policy& policy, const std::optional<
         warnings.push_back(
             {"identity.credentials", Tr::tr("No secret will ever be added, since no address is allowed.")});
     if (policy.requesters.isEmpty())
-        warnings.push_back({"identity.requesters", Tr::tr("Nobody can use it, since it names no requester.")});
+        warnings.push_back(
+            {"identity.requesters", Tr::tr("Nobody can use it, since it names no requester.")});
     if (policy.execution.tools.isEmpty() && !policy.inputs.empty())
-        warnings.push_back({"execution.tools", Tr::tr("It is given data, but no code may run to read that.")});
+        warnings.push_back(
+            {"execution.tools", Tr::tr("It is given data, but no code may run to read that.")});
     if (roster)
         warnOfPeople(policy, *roster, warnings);
     return warnings;

@@ -37,14 +37,16 @@ QStringList decisionsOnExecution(const Policy& policy)
     const ExecutionRule& rule = policy.execution;
     if (rule.tools.isEmpty())
         return {Tr::tr("No code runs. Files can only be submitted.")};
-    const std::array shared{Tr::tr("The requester learns only how it ended, and what kinds of thing the checks found."),
-                            Tr::tr("What the task prints goes back to the requester."),
-                            Tr::tr("What the task prints, and its files that pass their checks, go back to "
-                                   "the requester. From an open session, it can read any file unchecked.")};
+    const std::array shared{
+        Tr::tr("The requester learns only how it ended, and what kinds of thing the checks found."),
+        Tr::tr("What the task prints goes back to the requester."),
+        Tr::tr("What the task prints, and its files that pass their checks, go back to "
+               "the requester. From an open session, it can read any file unchecked.")};
     const QString runs = !rule.tools.contains("code")     ? Tr::tr("A browser runs, in %1.")
                          : rule.tools.contains("browser") ? Tr::tr("Code and a browser run, in %1.")
                                                           : Tr::tr("Code runs, in %1.");
-    return {runs.arg(rule.isolation == Isolation::Gvisor ? Tr::tr("the gVisor sandbox") : Tr::tr("the standard sandbox")),
+    return {runs.arg(rule.isolation == Isolation::Gvisor ? Tr::tr("the gVisor sandbox")
+                                                         : Tr::tr("the standard sandbox")),
             Tr::tr("It has %1, %2 of memory, %3 of disk and %4 processes.")
                 .arg(describeDuration(rule.timeout), describeSize(rule.memory), describeSize(rule.disk),
                      QString::number(rule.processes)),
@@ -118,7 +120,8 @@ QStringList decisionsOnEffects(const Policy& policy)
             files << policy.artifact(name)->file;
         QStringList parts{
             Tr::tr("%1 can go to %2 with %3 from %4, good for %5.")
-                .arg(files.isEmpty() ? Tr::tr("Nothing") : files.join(", "), placeNamedBy(effect), counted(effect.approvals, "approval"),
+                .arg(files.isEmpty() ? Tr::tr("Nothing") : files.join(", "), placeNamedBy(effect),
+                     counted(effect.approvals, "approval"),
                      effect.approvers.isEmpty() ? Tr::tr("any analyst") : effect.approvers.join(", "),
                      describeDuration(effect.maxValidity)),
             effect.requesterMayApprove ? Tr::tr("People may approve their own requests.")
@@ -137,13 +140,12 @@ QStringList decisionsOnPurpose(const Policy& policy)
 
 QStringList decisionsOnFailure(const Policy& policy)
 {
-    return {
-        policy.retries == 0
-            ? Tr::tr("A failed task is not tried again.")
-            : Tr::tr("A failed task is tried again under the same terms. The most retries: %1.")
-                  .arg(policy.retries),
-        Tr::tr(
-            "Its files are quarantined. A file that may not have arrived is looked for before it is sent again.")};
+    return {policy.retries == 0
+                ? Tr::tr("A failed task is not tried again.")
+                : Tr::tr("A failed task is tried again under the same terms. The most retries: %1.")
+                      .arg(policy.retries),
+            Tr::tr("Its files are quarantined. A file that may not have arrived is looked for before it is "
+                   "sent again.")};
 }
 
 struct QuestionWords {
@@ -168,8 +170,7 @@ constexpr auto kQuestionWords = std::to_array<QuestionWords>({
     {QT_TRANSLATE_NOOP("Countersign", "Web access"),
      QT_TRANSLATE_NOOP("Countersign", "Which addresses can it reach?"),
      QT_TRANSLATE_NOOP("Countersign", "The gateway, a task's only way out"), decisionsOnNetwork},
-    {QT_TRANSLATE_NOOP("Countersign", "Files"),
-     QT_TRANSLATE_NOOP("Countersign", "What files can it make?"),
+    {QT_TRANSLATE_NOOP("Countersign", "Files"), QT_TRANSLATE_NOOP("Countersign", "What files can it make?"),
      QT_TRANSLATE_NOOP("Countersign", "The checks, and the quarantine"), decisionsOnArtifacts},
     {QT_TRANSLATE_NOOP("Countersign", "Destinations"),
      QT_TRANSLATE_NOOP("Countersign", "Where can files go, and who must agree?"),
@@ -222,9 +223,7 @@ QString Worksheet::markdown() const
             lines << "- " + plainInMarkdown(decision);
         lines << "" << QString("**%1** %2").arg(Tr::tr("Enforced by:"), answer.enforcer);
         for (const Gap& gap : answer.gaps)
-            lines << ""
-                  << QString("**%1** %2")
-                         .arg(Tr::tr("Risk:"), plainInMarkdown(gap.message));
+            lines << "" << QString("**%1** %2").arg(Tr::tr("Risk:"), plainInMarkdown(gap.message));
     }
     return lines.join('\n') + '\n';
 }

@@ -22,7 +22,8 @@ public:
 
     void addTo(Activity& activity) const
     {
-        const auto append = [](auto& all, const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
+        const auto append
+            = [](auto& all, const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
         if (!m_search.policies[m_tenant].isEmpty()) {
             append(activity.sent, countSent());
             append(activity.uncertain, countUncertain());

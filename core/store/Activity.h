@@ -26,7 +26,7 @@ DESCRIBE_DERIVED(HeldCount, ActivityCount, causes, fate, example, latest)
 /// It only narrows what is read. Whether the viewer may see each thing is still to be judged.
 struct ActivitySearch {
     QMap<QString, QStringList> policies; ///< By tenant.
-    QString requester;                   ///< Whose files are listed under any policy.
+    QString requester; ///< Whose files are listed under any policy.
     Time weekBegan;
     qint64 mostListed = 0;
 };

@@ -64,12 +64,13 @@ QString plainWebAddress(const QUrl& url)
 
 QString plainStatus(const QString& status)
 {
-    static const QMap<QString, const char*> names{{"match", QT_TRANSLATE_NOOP("Countersign", "Match")},
-                                              {"differs", QT_TRANSLATE_NOOP("Countersign", "Differs")},
-                                              {"unresolved", QT_TRANSLATE_NOOP("Countersign", "Unresolved")},
-                                              {"duplicate", QT_TRANSLATE_NOOP("Countersign", "Duplicate")},
-                                              {"only_ours", QT_TRANSLATE_NOOP("Countersign", "Only in ours")},
-                                              {"only_theirs", QT_TRANSLATE_NOOP("Countersign", "Only in theirs")}};
+    static const QMap<QString, const char*> names{
+        {"match", QT_TRANSLATE_NOOP("Countersign", "Match")},
+        {"differs", QT_TRANSLATE_NOOP("Countersign", "Differs")},
+        {"unresolved", QT_TRANSLATE_NOOP("Countersign", "Unresolved")},
+        {"duplicate", QT_TRANSLATE_NOOP("Countersign", "Duplicate")},
+        {"only_ours", QT_TRANSLATE_NOOP("Countersign", "Only in ours")},
+        {"only_theirs", QT_TRANSLATE_NOOP("Countersign", "Only in theirs")}};
     return names.contains(status) ? Tr::tr(names.value(status)) : status;
 }
 

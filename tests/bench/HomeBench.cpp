@@ -1,5 +1,6 @@
 // Opening Home over 100,000 artifacts, all made within a day or two: half wait for review, three in ten are
-// quarantined and the rest were sent. Run it as: tests/support/desktop.sh build/release/bin/home-bench [FILES]
+// quarantined and the rest were sent. Run it as: tests/support/desktop.sh build/release/bin/home-bench
+// [FILES]
 #include "Filling.h"
 #include "Measure.h"
 #include "api/Overview.h"

@@ -98,8 +98,7 @@ private slots:
                      + take("docs/changes.md", "propose"),
                  take("docs/mcp.md", "--print-mcp-config"),
                  "mkdir ~/exports\n" + take("docs/mcp.md", "tenant set").replace("acme", "purchasing"),
-                 take("docs/home.md", "countersign"),
-                 take("docs/backups.md", "backup"),
+                 take("docs/home.md", "countersign"), take("docs/backups.md", "backup"),
                  "rm -r ~/backups\n" + take("docs/install.md", "~/backups")}) {
             const QString outcome = type(script);
             QVERIFY2(outcome == "ok", qPrintable(outcome));

@@ -81,8 +81,9 @@ std::vector<RowList::Entry> GettingStarted::stepsOf(const Overview& overview)
                                          "make you something to practise on.")}};
     RowList::Entry sign{.words = {Tr::tr("Review it, and sign"),
                                   Tr::tr("Nothing leaves until a person has seen it and signed for it.")}};
-    RowList::Entry arrive{.words = {Tr::tr("See it arrive"),
-                                    Tr::tr("Countersign sends exactly what you signed, and keeps a receipt.")}};
+    RowList::Entry arrive{.words
+                          = {Tr::tr("See it arrive"),
+                             Tr::tr("Countersign sends exactly what you signed, and keeps a receipt.")}};
     const auto tick = [](RowList::Entry& step) {
         step.chip = Tr::tr("Done");
         step.tone = Tone::Good;
@@ -94,8 +95,9 @@ std::vector<RowList::Entry> GettingStarted::stepsOf(const Overview& overview)
     };
     const bool hasSample = !sampleTenant().isEmpty();
     if (!hasSample)
-        make.words = {Tr::tr("Get a file to review"),
-                      Tr::tr("What agents and colleagues ask to send will wait for you here, and in Review.")};
+        make.words
+            = {Tr::tr("Get a file to review"),
+               Tr::tr("What agents and colleagues ask to send will wait for you here, and in Review.")};
 
     const auto waiting = std::ranges::find(overview.decisions, MatterKind::Waiting, &Matter::kind);
     if (overview.hasSigned || overview.lastArrival) {
@@ -145,10 +147,13 @@ void GettingStarted::offerSample()
 {
     auto* dialog = new RequestDialog(
         m_link, m_screen, Tr::tr("Run the sample"), Tr::tr("Run"),
-        Tr::tr("A sample agent sums a few invented costs in a sandbox, and its report waits for you. This adds "
-               "the policy “Sample report”. The agent is removed again when it has finished."));
-    auto* folder = new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder for approved files"), {});
-    folder->setPath(Preferences(m_link.home()).value(kInboxKey, QDir::home().filePath(kUsualInbox)).toString());
+        Tr::tr(
+            "A sample agent sums a few invented costs in a sandbox, and its report waits for you. This adds "
+            "the policy “Sample report”. The agent is removed again when it has finished."));
+    auto* folder
+        = new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder for approved files"), {});
+    folder->setPath(
+        Preferences(m_link.home()).value(kInboxKey, QDir::home().filePath(kUsualInbox)).toString());
     dialog->addRow(Tr::tr("Once signed, send it to"), folder);
     dialog->ask([folder, tenant = sampleTenant(), screen = m_screen] {
         return [=, path = QDir::cleanPath(folder->path())](Client& client) -> Result<Done> {

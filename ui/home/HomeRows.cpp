@@ -16,20 +16,18 @@ namespace {
 /// What the button of something that needs a decision says. Nothing, for what has happened.
 QString deedFor(MatterKind kind)
 {
-    const QMap<MatterKind, QString> deeds{{MatterKind::Uncertain, Tr::tr("Look again")},
-                                          {MatterKind::Waiting, Tr::tr("Review")},
-                                          {MatterKind::ReturnedToCaller, Tr::tr("See why")},
-                                          {MatterKind::Quarantined, Tr::tr("Inspect")},
-                                          {MatterKind::AddressRequest, Tr::tr("Answer")},
-                                          {MatterKind::ExceptionRequest, Tr::tr("Answer")}};
+    const QMap<MatterKind, QString> deeds{
+        {MatterKind::Uncertain, Tr::tr("Look again")},     {MatterKind::Waiting, Tr::tr("Review")},
+        {MatterKind::ReturnedToCaller, Tr::tr("See why")}, {MatterKind::Quarantined, Tr::tr("Inspect")},
+        {MatterKind::AddressRequest, Tr::tr("Answer")},    {MatterKind::ExceptionRequest, Tr::tr("Answer")}};
     return deeds.value(kind);
 }
 
 Place placeFor(const Link& link, MatterKind kind)
 {
     static const QMap<MatterKind, Place> places{
-        {MatterKind::Uncertain, Place::Sent},         {MatterKind::Delivery, Place::Sent},
-        {MatterKind::Quarantined, Place::Quarantine}, {MatterKind::PolicyChange, Place::Policies},
+        {MatterKind::Uncertain, Place::Sent},          {MatterKind::Delivery, Place::Sent},
+        {MatterKind::Quarantined, Place::Quarantine},  {MatterKind::PolicyChange, Place::Policies},
         {MatterKind::AddressRequest, Place::Requests}, {MatterKind::ExceptionRequest, Place::Requests}};
     // Someone who reviews nothing can still read a file's story.
     return places.value(kind, link.holds(Role::Analyst) || link.holds(Role::Security) ? Place::Review
@@ -58,8 +56,9 @@ void proposeExceptionFor(Link& link, Screen* screen, const HeldCause& cause)
 {
     auto* dialog = new RequestDialog(
         link, screen, Tr::tr("Propose an exception"), Tr::tr("Propose"),
-        Tr::tr("Every file that was held for “%1” this week was released. This asks the administrators for the "
-               "narrowest exception that would have let the latest one through.")
+        Tr::tr(
+            "Every file that was held for “%1” this week was released. This asks the administrators for the "
+            "narrowest exception that would have let the latest one through.")
             .arg(plainFinding(cause.code)));
     auto* reason = named(new QLineEdit, "reason", {});
     dialog->addRow(Tr::tr("Why it is safe"), reason);

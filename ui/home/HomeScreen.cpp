@@ -31,7 +31,8 @@ HomeScreen::HomeScreen(Link& link)
 {
     auto* compare = new CommandAction(this, "startComparison", Tr::tr("New comparison…"),
                                       Qt::CTRL | Qt::SHIFT | Qt::Key_N);
-    connect(compare, &QAction::triggered, this, [this] { emit wanted({Place::Comparisons, {}, "newComparison"}); });
+    connect(compare, &QAction::triggered, this,
+            [this] { emit wanted({Place::Comparisons, {}, "newComparison"}); });
     connect(m_newTask, &QAction::triggered, this, [this] { emit wanted({Place::Tasks, {}, "newTask"}); });
     m_header->add(compare);
     m_header->addMain(m_newTask);

@@ -61,7 +61,8 @@ void WeekChart::paintEvent(QPaintEvent*)
     for (const DayOfWork& day : m_days)
         most = std::max(most, day.sent + day.held);
     const auto heightOf = [&](qint64 files) {
-        return files == 0 ? 0 : std::max(leastBar, static_cast<int>(files * (floor - line - leastBar) / most));
+        return files == 0 ? 0
+                          : std::max(leastBar, static_cast<int>(files * (floor - line - leastBar) / most));
     };
 
     int left = 0;
@@ -80,8 +81,8 @@ void WeekChart::paintEvent(QPaintEvent*)
         if (day.sent + day.held == 0)
             painter.fillRect(left, floor - 2, sent.width(), 2, colours().line);
         else
-            write(held.top() - line,
-                  day.held == 0 ? QString("%L1").arg(day.sent) : QString("%L1 + %L2").arg(day.sent).arg(day.held));
+            write(held.top() - line, day.held == 0 ? QString("%L1").arg(day.sent)
+                                                   : QString("%L1 + %L2").arg(day.sent).arg(day.held));
         write(floor, describeDay(day).title.left(3));
         left += step;
     }

@@ -78,13 +78,13 @@ Result<WorkDialog::Work> ApplyDialog::work() const
     return [this, text = m_text, request = m_request,
             basis = PolicyBasis{.base = m_base, .acknowledged = true}](Client& client) -> Result<Done> {
         const PolicyView policy = TRY(applyPolicy(client, text, basis));
-        QString news = Tr::tr("Version %1 of %2 is in force.").arg(QString::number(policy.version), policy.name);
+        QString news
+            = Tr::tr("Version %1 of %2 is in force.").arg(QString::number(policy.version), policy.name);
         if (request && !request->id.isEmpty()) {
             if (const Result<> closed = closeIfGranted(client, *request, text, policy.version); !closed)
                 news += ' ' + Tr::tr("The request could not be answered: %1").arg(closed.error().message);
         }
-        return Done{news,
-                    [this, policy] { emit applied(policy); }};
+        return Done{news, [this, policy] { emit applied(policy); }};
     };
 }
 

@@ -43,7 +43,9 @@ DestinationEditor::DestinationEditor(const Field& field, const QString& name)
 
 PathField* DestinationEditor::pathField() const
 {
-    return kind() == DestinationKind::Folder ? m_folder : kind() == DestinationKind::Sqlite ? m_file : nullptr;
+    return kind() == DestinationKind::Folder   ? m_folder
+           : kind() == DestinationKind::Sqlite ? m_file
+                                               : nullptr;
 }
 
 QJsonValue DestinationEditor::value() const

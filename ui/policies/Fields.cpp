@@ -77,32 +77,36 @@ std::vector<Field> purposeFields()
 {
     return {{"result", Text, Tr::tr("What it should produce"), Tr::tr("In a sentence, for its reviewers")},
             {".name", Text, Tr::tr("Name"), Tr::tr("As in supplier-prices")},
-            worded({"classification", Choice, Tr::tr("How sensitive its data is"), Tr::tr("Internal (the default)")},
-                   {{"public", Tr::tr("Public")}, {"internal", Tr::tr("Internal")}, {"confidential", Tr::tr("Confidential")}}),
+            worded({"classification", Choice, Tr::tr("How sensitive its data is"),
+                    Tr::tr("Internal (the default)")},
+                   {{"public", Tr::tr("Public")},
+                    {"internal", Tr::tr("Internal")},
+                    {"confidential", Tr::tr("Confidential")}}),
             rare({".tenant", Text, Tr::tr("Tenant")})};
 }
 
 std::vector<Field> inputFields()
 {
-    return {{"columns", Lines, Tr::tr("Columns to keep"),
-             Tr::tr("One to a line. All others are removed. With none, the code gets the whole file")},
-            {"confidential", Words, Tr::tr("Confidential columns"),
-             Tr::tr("The code can use them, but their values must not come out")},
-            {"source", Text, Tr::tr("Always read it from"),
-             Tr::tr("A full path. Otherwise the requester supplies the file")},
-            rare({"folders", Lines, Tr::tr("Its folders"),
-             Tr::tr("Where an agent may name it by its path, one to a line. No other input can use them")}),
-            rare({"aliases",
-                  Map,
-                  Tr::tr("Other names for columns"),
-                  {},
-                  {},
-                  {{{}, Text, Tr::tr("Column")}, {{}, Words, Tr::tr("Also called")}}}),
-            rare({"min_group", Number, Tr::tr("Fewest rows behind a figure"), "5"}),
-            rare({"sheet", Text, Tr::tr("Sheet"), Tr::tr("The one that has these columns")}),
-            rare({"encoding", Text, Tr::tr("Encoding"),
-                  Tr::tr("If it is not UTF-8 or Western, as in Shift_JIS")}),
-            rare(sizeField("max_size", Tr::tr("Size limit")))};
+    return {
+        {"columns", Lines, Tr::tr("Columns to keep"),
+         Tr::tr("One to a line. All others are removed. With none, the code gets the whole file")},
+        {"confidential", Words, Tr::tr("Confidential columns"),
+         Tr::tr("The code can use them, but their values must not come out")},
+        {"source", Text, Tr::tr("Always read it from"),
+         Tr::tr("A full path. Otherwise the requester supplies the file")},
+        rare({"folders", Lines, Tr::tr("Its folders"),
+              Tr::tr("Where an agent may name it by its path, one to a line. No other input can use them")}),
+        rare({"aliases",
+              Map,
+              Tr::tr("Other names for columns"),
+              {},
+              {},
+              {{{}, Text, Tr::tr("Column")}, {{}, Words, Tr::tr("Also called")}}}),
+        rare({"min_group", Number, Tr::tr("Fewest rows behind a figure"), "5"}),
+        rare({"sheet", Text, Tr::tr("Sheet"), Tr::tr("The one that has these columns")}),
+        rare(
+            {"encoding", Text, Tr::tr("Encoding"), Tr::tr("If it is not UTF-8 or Western, as in Shift_JIS")}),
+        rare(sizeField("max_size", Tr::tr("Size limit")))};
 }
 
 std::vector<Field> executionFields()
@@ -116,7 +120,8 @@ std::vector<Field> executionFields()
                     {"files", Tr::tr("What it prints, and its files")}}),
             amountField("timeout", Tr::tr("Time limit"), "5m", "1m 2m 15m 30m 1h 4h"),
             worded({"isolation", Choice, Tr::tr("Sandbox"), Tr::tr("Standard (the default)")},
-                   {{"namespaces", Tr::tr("Standard")}, {"gvisor", Tr::tr("gVisor: stronger, and must be installed")}}),
+                   {{"namespaces", Tr::tr("Standard")},
+                    {"gvisor", Tr::tr("gVisor: stronger, and must be installed")}}),
             rare(amountField("memory", Tr::tr("Memory limit"), "1GiB", "256MiB 512MiB 2GiB 4GiB 8GiB 16GiB")),
             rare(sizeField("disk", Tr::tr("Disk limit"))),
             rare({"processes", Number, Tr::tr("Limit on processes"), "64"})};
@@ -142,28 +147,36 @@ std::vector<Field> identityFields(const Colleagues& colleagues)
 
 std::vector<Field> networkFields()
 {
-    return {{"allow", WebRules, Tr::tr("Pages that it can read"), Tr::tr("Every other address is refused."), {"GET"}},
-            rare({"queries", WebRules, Tr::tr("Searches and logins that it can send"),
-                  Tr::tr("Only for forms that change nothing on their site."), {"POST"}}),
-            rare(sizeField("max_download", Tr::tr("Download limit"), "200MiB")),
-            rare({"private", Words, Tr::tr("Local addresses that it can reach"), Tr::tr("As in 10.0.0.5:443")})};
+    return {
+        {"allow",
+         WebRules,
+         Tr::tr("Pages that it can read"),
+         Tr::tr("Every other address is refused."),
+         {"GET"}},
+        rare({"queries",
+              WebRules,
+              Tr::tr("Searches and logins that it can send"),
+              Tr::tr("Only for forms that change nothing on their site."),
+              {"POST"}}),
+        rare(sizeField("max_download", Tr::tr("Download limit"), "200MiB")),
+        rare({"private", Words, Tr::tr("Local addresses that it can reach"), Tr::tr("As in 10.0.0.5:443")})};
 }
 
 std::vector<Field> artifactFields(const PolicyText& policy)
 {
-    const std::vector<Field> column{{"name", Text, Tr::tr("Name")},
-                                    worded({"type", Choice, Tr::tr("Holds")},
-                                           {{"text", Tr::tr("Text")},
-                                            {"number", Tr::tr("Number")},
-                                            {"integer", Tr::tr("Whole number")},
-                                            {"boolean", Tr::tr("Yes or no")},
-                                            {"date", Tr::tr("Date")},
-                                            {"datetime", Tr::tr("Date and time")},
-                                            {"url", Tr::tr("Web address")}}),
-                                    {"required", Flag, Tr::tr("Required")},
-                                    {"one_of", Words, Tr::tr("One of")},
-                                    {"from", Text, Tr::tr("From")},
-                                    {"pattern", Text, Tr::tr("Pattern")}};
+    const std::vector<Field> column{
+        {"name", Text, Tr::tr("Name")},
+        worded({"type", Choice, Tr::tr("Holds")}, {{"text", Tr::tr("Text")},
+                                                   {"number", Tr::tr("Number")},
+                                                   {"integer", Tr::tr("Whole number")},
+                                                   {"boolean", Tr::tr("Yes or no")},
+                                                   {"date", Tr::tr("Date")},
+                                                   {"datetime", Tr::tr("Date and time")},
+                                                   {"url", Tr::tr("Web address")}}),
+        {"required", Flag, Tr::tr("Required")},
+        {"one_of", Words, Tr::tr("One of")},
+        {"from", Text, Tr::tr("From")},
+        {"pattern", Text, Tr::tr("Pattern")}};
     QStringList types;
     std::ranges::transform(fileKinds(), std::back_inserter(types), &FileKind::type);
     return {
@@ -172,12 +185,15 @@ std::vector<Field> artifactFields(const PolicyText& policy)
         {"columns",
          Records,
          Tr::tr("Columns that it must have"),
-         Tr::tr("From is “sources” for a page that was read, or an input and its column, as in inventory.sku."),
+         Tr::tr(
+             "From is “sources” for a page that was read, or an input and its column, as in inventory.sku."),
          {},
          column},
         rare({"key", Words, Tr::tr("Unique key"), Tr::tr("The columns that tell its rows apart")}),
-        rare({"compare.ours", Text, Tr::tr("Compare our column"), Tr::tr("To show reviewers the discrepancies")}),
-        rare({"compare.theirs", Text, Tr::tr("With their column"), Tr::tr("The difference is theirs less ours")}),
+        rare({"compare.ours", Text, Tr::tr("Compare our column"),
+              Tr::tr("To show reviewers the discrepancies")}),
+        rare({"compare.theirs", Text, Tr::tr("With their column"),
+              Tr::tr("The difference is theirs less ours")}),
         rare({"compare.status", Text, Tr::tr("Column of the status"), "status"}),
         rare({"compare.tolerance", Text, Tr::tr("Tolerance of a match"), Tr::tr("As in 0.01 or 2%")}),
         rare({"compare.source_field", Text, Tr::tr("Their field in the source"),
@@ -221,14 +237,18 @@ std::vector<Field> effectFields(const PolicyText& policy, const Colleagues& coll
         files.emplace_back(name, describeMember(Question::Artifacts, name, policy));
     return {{"to", SendTo, Tr::tr("Send to")},
             worded({"artifacts", Checks, Tr::tr("Files that it takes")}, files),
-            peopleField("approvers", Tr::tr("Who can approve"), Tr::tr("With nobody ticked, any analyst can."),
-                        colleagues, {Role::Analyst}),
+            peopleField("approvers", Tr::tr("Who can approve"),
+                        Tr::tr("With nobody ticked, any analyst can."), colleagues, {Role::Analyst}),
             {"approvals", Number, Tr::tr("Approvals needed"), "1"},
             {"requester_may_approve", Flag, Tr::tr("People may approve their own requests")},
             rare({"secret", Text, Tr::tr("Secret to send with"), Tr::tr("The name of a stored secret")}),
             rare(amountField("hold", Tr::tr("Time to undo, before it is sent"), "0s", "10s 30s 1m 5m 10m")),
             rare(amountField("max_validity", Tr::tr("An approval lapses after"), "15m", "1h 8h 1d 7d")),
-            rare({"method", Choice, Tr::tr("HTTP method"), Tr::tr("%1 (the default)").arg("POST"), {"POST", "PUT"}}),
+            rare({"method",
+                  Choice,
+                  Tr::tr("HTTP method"),
+                  Tr::tr("%1 (the default)").arg("POST"),
+                  {"POST", "PUT"}}),
             rare({"verify", Text, Tr::tr("Address to read it back from"),
                   Tr::tr("In which {sha256} and {name} are filled in")}),
             rare(amountField("timeout", Tr::tr("Wait for an answer for"), "30s", "10s 1m 5m"))};
@@ -268,8 +288,9 @@ QJsonObject newMemberOf(Question question, const QString& name, const PolicyText
 {
     if (question == Question::Artifacts)
         return {{"file", name + ".csv"}, {"type", "text/csv"}};
-    return question == Question::Effects ? QJsonObject{{"artifacts", toJsonArray(policy.keysOf({"artifacts"}))}}
-                                         : QJsonObject();
+    return question == Question::Effects
+               ? QJsonObject{{"artifacts", toJsonArray(policy.keysOf({"artifacts"}))}}
+               : QJsonObject();
 }
 
 QString describeMember(Question question, const QString& name, const PolicyText& policy)
@@ -315,7 +336,8 @@ std::vector<Field> fieldsOf(Question question, const PolicyText& policy, const C
 
 Result<PolicyText> withAnswer(const PolicyText& policy, const QStringList& path, const QJsonValue& value)
 {
-    const bool isKind = path.size() == 3 && path.first() == nameOf(Question::Artifacts) && path.last() == "type";
+    const bool isKind
+        = path.size() == 3 && path.first() == nameOf(Question::Artifacts) && path.last() == "type";
     const FileKind* kind = isKind ? fileKindOfType(value.toString()) : nullptr;
     if (!kind)
         return policy.with(path, value);

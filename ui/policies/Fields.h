@@ -49,8 +49,8 @@ struct Colleagues {
 };
 
 /// What most administrators need comes first.
-constexpr std::array kQuestionOrder{Question::Purpose, Question::Artifacts, Question::Effects,
-                                    Question::Identity, Question::Network, Question::Inputs,
+constexpr std::array kQuestionOrder{Question::Purpose,   Question::Artifacts, Question::Effects,
+                                    Question::Identity,  Question::Network,   Question::Inputs,
                                     Question::Execution, Question::Failures};
 
 /// Of a key such as "effects.inbox.to".

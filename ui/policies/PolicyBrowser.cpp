@@ -27,7 +27,8 @@ Result<QString> textOfVersion(Client& client, const PolicyView& policy, qint64 v
 
 QString standingOfPolicy(const PolicyView& policy)
 {
-    return policy.openRequests > 0 ? marked(Tone::Warning, counted(policy.openRequests, "request")) : QString();
+    return policy.openRequests > 0 ? marked(Tone::Warning, counted(policy.openRequests, "request"))
+                                   : QString();
 }
 
 QString summaryOfVersion(const PolicyVersion& version)
@@ -46,7 +47,8 @@ PolicyBrowser::PolicyBrowser(Link& link)
                        link,
                        {{Tr::tr("Policy"), 20, &PolicyView::name},
                         {Tr::tr("Purpose"), 10, &PolicyView::purpose},
-                        {Tr::tr("Waiting"), 8, standingOfPolicy, [](const PolicyView&) { return Tone::Warning; }, true}},
+                        {Tr::tr("Waiting"), 8, standingOfPolicy,
+                         [](const PolicyView&) { return Tone::Warning; }, true}},
                        Tr::tr("No policy yet. A policy says what a task may do, and where its files may go. "
                               "Nothing can run without one.")),
                    "policies", Tr::tr("Policies")))
@@ -98,7 +100,8 @@ QWidget* PolicyBrowser::makeHistoryTab()
         new RecordList<GetPolicyHistory>(
             m_link,
             {{Tr::tr("Version"), 7, &PolicyVersion::key},
-             {Tr::tr("By"), 14, [this](const PolicyVersion& each) { return m_link.displayName(each.author); }},
+             {Tr::tr("By"), 14,
+              [this](const PolicyVersion& each) { return m_link.displayName(each.author); }},
              {Tr::tr("Applied"), 18, [](const PolicyVersion& each) { return plainMoment(each.applied); }},
              {Tr::tr("Change"), 20, summaryOfVersion}},
             Tr::tr("No policy is selected.")),
@@ -132,7 +135,8 @@ void PolicyBrowser::fetchCurrent()
         m_job = m_link.run(
             this, [listed](Client& client) { return client.ask(GetPolicy{listed.name, listed.tenant}); },
             [this](const Result<PolicyView>& policy) {
-                policy ? display(*policy) : m_overview->showFailure(policy.error().message, [this] { fetchCurrent(); });
+                policy ? display(*policy)
+                       : m_overview->showFailure(policy.error().message, [this] { fetchCurrent(); });
             });
 }
 
@@ -188,7 +192,8 @@ void PolicyBrowser::updateCommands()
     m_rollBack->disableBecause(unless.isEmpty() && (version.version == 0 || version.sha256 == m_policy.sha256)
                                    ? Tr::tr("Select a version other than the one in force.")
                                    : unless);
-    m_requests->hideBecause(m_policy.openRequests > 0 ? QString() : Tr::tr("No request waits under this policy."));
+    m_requests->hideBecause(m_policy.openRequests > 0 ? QString()
+                                                      : Tr::tr("No request waits under this policy."));
 }
 
 void PolicyBrowser::begin()

@@ -37,7 +37,8 @@ PolicyForm::PolicyForm()
     padded(this, {12, 0, 0, 0});
     layout->setSpacing(0);
     layout->addWidget(padded(columnOf({m_questions}), {0, 12, 0, 0}));
-    layout->addWidget(scrollingColumn({padded(columnOf({m_wording}), {0, 4, 0, 6}), m_unreadable, m_body}), 1);
+    layout->addWidget(scrollingColumn({padded(columnOf({m_wording}), {0, 4, 0, 6}), m_unreadable, m_body}),
+                      1);
     setFocusProxy(m_questions);
 
     connect(m_questions, &QListWidget::currentRowChanged, this, [this] {
@@ -53,7 +54,8 @@ void PolicyForm::display(const std::optional<PolicyText>& policy, const Remarks&
 {
     m_body->setEnabled(policy.has_value());
     m_unreadable->display(
-        policy ? QString() : Tr::tr("The form waits until the TOML can be read again. Its error is marked there."),
+        policy ? QString()
+               : Tr::tr("The form waits until the TOML can be read again. Its error is marked there."),
         Tone::Warning);
     for (QPushButton* button : m_body->findChildren<QPushButton*>())
         button->setAccessibleDescription(m_unreadable->text());
@@ -89,7 +91,8 @@ Tone PolicyForm::toneWhere(const std::function<bool(const QString&)>& isWithin) 
 void PolicyForm::markQuestions()
 {
     for (int row = 0; row < m_questions->count(); ++row) {
-        const Tone tone = toneWhere([=](const QString& key) { return questionOfKey(key) == kQuestionOrder.at(row); });
+        const Tone tone
+            = toneWhere([=](const QString& key) { return questionOfKey(key) == kQuestionOrder.at(row); });
         m_questions->item(row)->setData(PlaceDelegate::kBadgeRole, marked(tone, {}).trimmed());
         m_questions->item(row)->setData(Qt::AccessibleDescriptionRole,
                                         tone == Tone::Bad       ? Tr::tr("It has an error.")
@@ -122,9 +125,11 @@ void PolicyForm::showPage()
     m_page->display(*m_policy, m_remarks);
     for (const QString& member : members) {
         const QString start = nameOf(question()) + '.' + member + '.';
-        const Tone tone = member == m_member ? Tone::Muted
-                                             : toneWhere([&](const QString& key) { return key.startsWith(start); });
-        m_memberLines.value(member)->display(marked(tone, describeMember(question(), member, *m_policy)), tone);
+        const Tone tone = member == m_member
+                              ? Tone::Muted
+                              : toneWhere([&](const QString& key) { return key.startsWith(start); });
+        m_memberLines.value(member)->display(marked(tone, describeMember(question(), member, *m_policy)),
+                                             tone);
     }
     QStringList risks;
     for (const Gap& gap : m_remarks.gaps) {
@@ -170,9 +175,10 @@ QWidget* PolicyForm::makeCard(const QString& member)
     const QStringList path{nameOf(question()), member};
     QPushButton* button = nullptr;
     if (member == m_member) {
-        const auto* remove
-            = new CommandAction(card, "removeMember", Tr::tr("Remove"), Qt::CTRL | Qt::SHIFT | Qt::Key_Delete);
-        connect(remove, &QAction::triggered, this, [this, path] { emit edited(path, QJsonValue::Undefined); });
+        const auto* remove = new CommandAction(card, "removeMember", Tr::tr("Remove"),
+                                               Qt::CTRL | Qt::SHIFT | Qt::Key_Delete);
+        connect(remove, &QAction::triggered, this,
+                [this, path] { emit edited(path, QJsonValue::Undefined); });
         button = remove->button();
     } else {
         button = named(new QPushButton(Tr::tr("Change")), path.join('.'), Tr::tr("Change %1").arg(member));

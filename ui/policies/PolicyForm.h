@@ -19,7 +19,8 @@ public:
     PolicyForm();
 
     /// With no policy, the text is not TOML, and the form waits until it is.
-    void display(const std::optional<PolicyText>& policy, const Remarks& remarks, const Colleagues& colleagues);
+    void display(const std::optional<PolicyText>& policy, const Remarks& remarks,
+                 const Colleagues& colleagues);
     /// Goes to a key, such as "effects.inbox.to", or to the start of a section.
     void goTo(const QString& key);
 

@@ -47,11 +47,14 @@ Notes notesOfProblems(const std::vector<Problem>& problems)
 {
     Notes notes{headingNote(Tr::tr("To mend first"))};
     if (!problems.empty() && problems.front().key.isEmpty())
-        return {notes.front(), markedNote(Tone::Bad, Tr::tr("The TOML cannot be read. Its tab marks where."))};
+        return {notes.front(),
+                markedNote(Tone::Bad, Tr::tr("The TOML cannot be read. Its tab marks where."))};
     for (const Question question : kQuestionOrder) {
-        const qint64 count = std::ranges::count(problems, question, [](const Problem& each) { return questionOfKey(each.key); });
+        const qint64 count = std::ranges::count(problems, question,
+                                                [](const Problem& each) { return questionOfKey(each.key); });
         if (count > 0)
-            notes.push_back(markedNote(Tone::Bad, Tr::tr("%1: %2").arg(titleOf(question), counted(count, "error"))));
+            notes.push_back(
+                markedNote(Tone::Bad, Tr::tr("%1: %2").arg(titleOf(question), counted(count, "error"))));
     }
     notes.push_back({Tr::tr("F8 goes to the next."), Tone::Muted});
     return notes;

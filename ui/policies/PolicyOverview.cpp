@@ -46,8 +46,8 @@ PolicyOverview::PolicyOverview()
 QWidget* PolicyOverview::makeCard(Question question)
 {
     const Answer answer{new Paragraph, new Paragraph,
-                        named(styled(new QPushButton(Tr::tr("Change")), ButtonLook::Link), "change." + nameOf(question),
-                              Tr::tr("Change: %1").arg(titleOf(question)))};
+                        named(styled(new QPushButton(Tr::tr("Change")), ButtonLook::Link),
+                              "change." + nameOf(question), Tr::tr("Change: %1").arg(titleOf(question)))};
     auto* card = new Card(titleOf(question), answer.change);
     card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // So that both columns are as wide.
     card->body()->addWidget(answer.decisions);
@@ -61,7 +61,9 @@ QWidget* PolicyOverview::makeCard(Question question)
 void PolicyOverview::display(const QString& policyText, bool mayChange)
 {
     const Result<Worksheet> sheet = Worksheet::of(policyText);
-    m_state->display({}, policyText.isEmpty() ? Tr::tr("Loading…") : sheet ? QString() : sheet.error().message);
+    m_state->display({}, policyText.isEmpty() ? Tr::tr("Loading…")
+                         : sheet              ? QString()
+                                              : sheet.error().message);
     m_state->offer({}, {});
     m_pages->setCurrentIndex(sheet ? 1 : 0);
     if (!sheet)

@@ -43,7 +43,7 @@ public:
     }
 
     /// Its first choice is the cell's own.
-    void setEditorData(QWidget*, const QModelIndex&) const override { }
+    void setEditorData(QWidget*, const QModelIndex&) const override {}
 
     void setModelData(QWidget* editor, QAbstractItemModel* model, const QModelIndex& index) const override
     {

@@ -83,12 +83,11 @@ Result<WorkDialog::Work> StarterDialog::work() const
         return fail(ErrorCode::Usage, Tr::tr("Give it a name and a folder."));
     TRY(checkName(name, Tr::tr("a policy")));
     const QString tenant = m_tenant->currentText();
-    const auto starter = PolicyText::of(
-        starterPolicy(chosenStarter(),
-                      {tenant,
-                       {link().person()},
-                       QDir::cleanPath(m_folder->path()),
-                       m_alone->isChecked() ? Approver::RequesterToo : Approver::SomeoneElse}));
+    const auto starter = PolicyText::of(starterPolicy(
+        chosenStarter(), {tenant,
+                          {link().person()},
+                          QDir::cleanPath(m_folder->path()),
+                          m_alone->isChecked() ? Approver::RequesterToo : Approver::SomeoneElse}));
     if (!starter)
         return fail(ErrorCode::Internal, Tr::tr("The starter cannot be read."));
     return [=, this, text = TRY(starter->with({"name"}, name)).text()](Client& client) -> Result<Done> {

@@ -59,7 +59,8 @@ TrialPane::TrialPane(Link& link)
     QWidget* controls = columnOf(
         {columnOf({sectionLabel(Tr::tr("An address")), rowOf({m_address, m_tryAddress->button()})}, 6),
          columnOf({sectionLabel(Tr::tr("A file")), m_file, rowOf({m_as, m_tryFile->button()})}, 6),
-         rowOf({m_replay->button(), nullptr})}, 14);
+         rowOf({m_replay->button(), nullptr})},
+        14);
     (new QVBoxLayout(this))->addWidget(stackOf({padded(controls, {20, 16, 20, 16}), divider(), m_answer}, 2));
     layout()->setContentsMargins({});
     setFocusProxy(m_address);

@@ -24,7 +24,8 @@ QSize TwoLineDelegate::sizeHint(const QStyleOptionViewItem&, const QModelIndex&)
     return {0, dp(52)};
 }
 
-void TwoLineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
+void TwoLineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
+                            const QModelIndex& index) const
 {
     painter->fillRect(option.rect, colours().page);
     const QRect box = option.rect.adjusted(dp(8), 1, -dp(8), -1);
@@ -32,8 +33,8 @@ void TwoLineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
         paintBox(painter, box, kControlRadius, colours().selection);
 
     QRect title(box.left() + dp(12), box.top() + dp(6), box.width() - dp(24), dp(20));
-    paintText(painter, title.translated(0, dp(19)), index.siblingAtColumn(1).data().toString(), TextStyle::Small,
-              colours().dim);
+    paintText(painter, title.translated(0, dp(19)), index.siblingAtColumn(1).data().toString(),
+              TextStyle::Small, colours().dim);
     const QModelIndex chip = index.siblingAtColumn(2);
     if (const QString words = chip.data().toString(); !words.isEmpty()) {
         const int width = sizeOfChip(words).width();

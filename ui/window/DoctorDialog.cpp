@@ -41,7 +41,8 @@ Tone toneOfCheck(const DoctorCheck& check)
 QWidget* rowOfCheck(const DoctorCheck& check)
 {
     const QString verdict = check.ok ? Tr::tr("Works") : check.needed ? Tr::tr("Fails") : Tr::tr("Optional");
-    auto* advice = new Paragraph(check.ok ? QString() : (check.problem + '\n' + check.remedy).trimmed(), Tone::Muted);
+    auto* advice
+        = new Paragraph(check.ok ? QString() : (check.problem + '\n' + check.remedy).trimmed(), Tone::Muted);
     advice->setProperty("isVerbatim", true); // It quotes programs, and gives commands.
     return columnOf({divider(),
                      rowOf({new Label(purposeOfCheck(check.name), TextStyle::Medium), nullptr,
@@ -117,16 +118,17 @@ void DoctorDialog::report()
               .value_or(DoctorReport());
     if (answer.checks.empty()) {
         m_summary->display(
-            marked(Tone::Bad,
-                   Tr::tr("%1 did not run: %2")
-                       .arg(m_doctor.program(), answer.error ? answer.error->message : m_doctor.errorString())),
+            marked(Tone::Bad, Tr::tr("%1 did not run: %2")
+                                  .arg(m_doctor.program(),
+                                       answer.error ? answer.error->message : m_doctor.errorString())),
             Tone::Bad);
         return;
     }
     std::ranges::stable_sort(answer.checks, std::greater(), toneOfCheck);
     const Tone worst = toneOfCheck(answer.checks.front()) == Tone::Bad ? Tone::Bad : Tone::Good;
-    m_summary->display(marked(worst, worst == Tone::Bad ? Tr::tr("Something that Countersign needs does not work.")
-                                                        : Tr::tr("All that Countersign needs works.")),
+    m_summary->display(marked(worst, worst == Tone::Bad
+                                         ? Tr::tr("Something that Countersign needs does not work.")
+                                         : Tr::tr("All that Countersign needs works.")),
                        worst);
     for (const DoctorCheck& check : answer.checks)
         m_checks->layout()->addWidget(rowOfCheck(check));

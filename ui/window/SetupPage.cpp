@@ -33,8 +33,9 @@ Result<> applyStarters(Client& client, const StarterChoices& choices)
 SetupPage::SetupPage(Home home)
     : WelcomePage(
           Tr::tr("Set up Countersign"),
-          Tr::tr("Agents do their work in sandboxes, and nothing that they make leaves until a person signs for "
-                 "it. This makes your signing key, and puts you in charge."),
+          Tr::tr(
+              "Agents do their work in sandboxes, and nothing that they make leaves until a person signs for "
+              "it. This makes your signing key, and puts you in charge."),
           Tr::tr("Set up"))
     , m_home(std::move(home))
     , m_displayName(named(new QLineEdit, "displayName", {}))

@@ -73,8 +73,9 @@ QStringList PolicyAdviser::warningsFor(const Policy& policy) const
     for (const QString& rule : policy.network.texts()) {
         const auto url = Url::parse(rule.section(' ', 1));
         if (url && !url->address().isEmpty() && !pinAddresses(*url, {policy.network}, {}, {}))
-            warnings.append(
-                QString("%1 will be refused until its address and port are listed among the local addresses (network.private).").arg(rule));
+            warnings.append(QString("%1 will be refused until its address and port are listed among the "
+                                    "local addresses (network.private).")
+                                .arg(rule));
     }
     return warnings;
 }

@@ -182,7 +182,8 @@ std::vector<Revision> latestRevisions(const Request& request)
     std::vector<Revision> revisions;
     revisions.reserve(changed.size());
     for (const PolicyRecord& policy : changed)
-        revisions.emplace_back(policy, referenced(store.policy(policy.tenant, policy.name, policy.version - 1)));
+        revisions.emplace_back(policy,
+                               referenced(store.policy(policy.tenant, policy.name, policy.version - 1)));
     return revisions;
 }
 

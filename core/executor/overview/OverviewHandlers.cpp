@@ -23,15 +23,17 @@ public:
             const PolicyRecord current = referenced(store.currentPolicy(tenant, policy));
             const auto contract = Contract::narrow(frozen, {});
             m_known[key] = !contract ? Visibility::None
-                                     : visibilityOfArtifacts(m_request.caller, {{.tenant = tenant},
-                                                                                *contract,
-                                                                                current,
-                                                                                store.parsed(current)});
+                                     : visibilityOfArtifacts(
+                                           m_request.caller,
+                                           {{.tenant = tenant}, *contract, current, store.parsed(current)});
         }
         return m_known[key];
     }
 
-    Visibility of(const ActivityCount& count) { return under(count.tenant, count.policy, count.policyVersion); }
+    Visibility of(const ActivityCount& count)
+    {
+        return under(count.tenant, count.policy, count.policyVersion);
+    }
 
 private:
     const Request& m_request;
@@ -56,8 +58,9 @@ ActivitySearch activitySearchFor(const Request& request, Time weekBegan)
 void addHeldCauses(PolicySight& sight, std::vector<HeldCount> held, Overview& overview)
 {
     // The last to give a cause its example is the one that stays.
-    std::ranges::sort(held, {},
-                      [](const HeldCount& count) { return std::pair(count.fate == Fate::Waiting, count.latest); });
+    std::ranges::sort(held, {}, [](const HeldCount& count) {
+        return std::pair(count.fate == Fate::Waiting, count.latest);
+    });
     QMap<QString, HeldCause> causes;
     for (const HeldCount& count : held) {
         if (sight.of(count) == Visibility::None)
@@ -79,7 +82,8 @@ void addHeldCauses(PolicySight& sight, std::vector<HeldCount> held, Overview& ov
 void addWeekCounts(const Request& request, const Activity& activity, Time weekBegan, Overview& overview)
 {
     PolicySight sight(request);
-    const auto seen = [&](const ActivityCount& count) { return sight.of(count) == Visibility::None ? 0 : count.files; };
+    const auto seen
+        = [&](const ActivityCount& count) { return sight.of(count) == Visibility::None ? 0 : count.files; };
     for (qint64 day = 0; day < kDaysInWeek; ++day)
         overview.week.push_back({weekBegan + day * 24h});
     for (const ActivityCount& count : activity.sent) {
@@ -117,9 +121,9 @@ Result<Overview> overviewFrom(const Request& request, const ActivitySearch& sear
     matters::addQuarantined(request, search, overview);
     matters::addRequests(request, reading.activity, overview);
     matters::addDecided(request, reading.activity, overview);
-    std::ranges::copy_if(reading.policyChanges, std::back_inserter(overview.lately), [&](const Matter& change) {
-        return overview.tenants.contains(change.id.section('/', 0, 0));
-    });
+    std::ranges::copy_if(
+        reading.policyChanges, std::back_inserter(overview.lately),
+        [&](const Matter& change) { return overview.tenants.contains(change.id.section('/', 0, 0)); });
     std::ranges::stable_sort(overview.lately, std::greater(), &Matter::time);
     overview.lately.resize(std::min(overview.lately.size(), kMostLately));
     return overview;

@@ -1,4 +1,5 @@
 #include "api/Overview.h"
+
 #include "operations/Administration.h"
 #include "operations/Review.h"
 #include "operations/Sample.h"
@@ -119,7 +120,8 @@ private slots:
         const QString first = site.artifact(kFormula);
         decide(site, Action::Release, first, "A harmless sum");
         decide(site, Action::Release, site.artifact("item,value\nnut,=2+2\n"), "Another");
-        QCOMPARE(describeCause(seenBy(site, "security").causes.at(0)).detail, "2 held, and all 2 were released");
+        QCOMPARE(describeCause(seenBy(site, "security").causes.at(0)).detail,
+                 "2 held, and all 2 were released");
 
         const AskView ask = must(site.as("security").ask(AskForException{first, 1, {}, "Sums are fine"}));
         QCOMPARE(inWords(seenBy(site, "admin").decisions), "security asks for an exception");
@@ -137,15 +139,15 @@ private slots:
         QCOMPARE(third.week.at(2).sent, 1);
         QCOMPARE(third.week.at(2).held, 2);
         for (const Duration off : {Duration(1h), Duration(-8 * 24h)})
-            QCOMPARE(figuresOf(must(analyst.ask(GetOverview{systemTime() + off}))), (QList<qint64>{1, 1, 0, 0, 0}));
+            QCOMPARE(figuresOf(must(analyst.ask(GetOverview{systemTime() + off}))),
+                     (QList<qint64>{1, 1, 0, 0, 0}));
     }
 
     void theSampleLeavesAReportAndNoAgent()
     {
         const Installation site;
         Caller analyst = site.as("analyst-1");
-        QCOMPARE(codeOf(runSample(analyst, "acme", site.path("inbox"))),
-                 "role.missing");
+        QCOMPARE(codeOf(runSample(analyst, "acme", site.path("inbox"))), "role.missing");
         Caller owner = site.as("owner");
         must(runSample(owner, "acme", site.path("elsewhere")));
         const ArtifactView report = must(runSample(owner, "acme", site.path("inbox")));
