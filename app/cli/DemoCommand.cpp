@@ -128,9 +128,10 @@ Result<Outcome> openConsole(const Demo& demo)
                 "   Before that, you can propose new prices from it, for erp.db.\n"
                 "2. Open its timeline, to see the addresses that were refused.\n"
                 "3. In Quarantine, see what summary.xlsx hides, and make a clean copy of it.\n"
-                "4. In Tasks, one has expired. In Deliveries, an approval has.\n"
-                "5. In Deliveries, a receiver has gone silent. Look again.\n\n"
-                "\"Acting as\" switches between the roles. To try New task, compare inventory.csv in\n  "
+                "4. In Tasks, one has expired. In Sent, an approval has.\n"
+                "5. In Sent, a receiver has gone silent. Look again.\n\n"
+                "Your name, at the foot of the sidebar, switches between the roles. To try New comparison, "
+                "compare inventory.csv in\n  "
                 "%2\nwith the page\n  %3\n"
                 "Everything is removed when you close the window.")
             .arg(demo.file("inbox"), demo.file({}), demo.catalogueUrl()));

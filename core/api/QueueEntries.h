@@ -6,12 +6,22 @@ namespace countersign {
 
 // How a reviewer's queue is counted, wherever that is shown.
 
-/// The same for the files of one entry. That is a task's, but for a change set, a copy or a returned file,
-/// which each stand alone.
+/// Whether it comes from its task's own run, and not from a reviewer's copy or proposal.
+inline bool isTasksOwn(const ArtifactView& file)
+{
+    return !file.original && !file.report;
+}
+
+/// The same for the files of one entry, which can be signed together. Files that someone has signed already
+/// can only be signed again as they were then.
 inline QString queueEntryOf(const ArtifactView& file)
 {
-    const bool standsAlone = file.report || file.original || file.state == ArtifactState::Returned;
-    return standsAlone ? QString(file.id) : QString(file.task);
+    if (file.state != ArtifactState::Candidate)
+        return file.id;
+    const auto waiting = std::ranges::find(file.deliveries, DeliveryState::Waiting, &DeliveryView::state);
+    if (waiting != file.deliveries.end())
+        return waiting->id;
+    return isTasksOwn(file) ? QString(file.task) : QString(file.id);
 }
 
 /// Of a file in the caller's own queue. An entry counts once if this holds for any of its files.

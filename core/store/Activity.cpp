@@ -51,7 +51,9 @@ private:
     {
         return m_database.all<ActivityCount>(
             "SELECT d.tenant, a.policy, a.policy_version, (d.created - ?) / ? AS day, count(*) AS files "
-            "FROM deliveries d INDEXED BY deliveries_by_state CROSS JOIN artifacts a ON a.id = d.artifact "
+            "FROM deliveries d INDEXED BY deliveries_by_state CROSS JOIN delivery_files f ON f.delivery = "
+            "d.id "
+            "CROSS JOIN artifacts a ON a.id = f.artifact "
             "WHERE d.state IN ('accepted', 'verified') AND d.tenant = ? AND d.created >= ? AND d.created < ? "
             "GROUP BY day, a.policy, a.policy_version",
             weekValues());

@@ -1,5 +1,6 @@
 #include "store/QueueSearch.h"
 
+#include "store/Database.h"
 #include "store/Rows.h"
 
 #include <QRegularExpression>

@@ -137,7 +137,7 @@ UPDATE deliveries SET name_taken = 1 WHERE detail = 'Another file has that name 
 
 ALTER TABLE deliveries ADD COLUMN files TEXT NOT NULL DEFAULT '[]';
 CREATE TABLE delivery_files (artifact TEXT NOT NULL, delivery TEXT NOT NULL, PRIMARY KEY (artifact, delivery));
-CREATE INDEX files_by_delivery ON delivery_files (delivery);
+CREATE INDEX files_by_delivery ON delivery_files (delivery, artifact);
 INSERT INTO delivery_files SELECT artifact, id FROM deliveries;
 CREATE INDEX decisions_by_delivery ON decisions (delivery);
 

@@ -1,5 +1,6 @@
 #include "Console.h"
 
+#include "Jargon.h"
 #include "connection/Preferences.h"
 #include "theme/ButtonLook.h"
 #include "theme/Theme.h"
@@ -333,6 +334,9 @@ void Console::lookOver(const QString& name)
                                    })
                  <= 1,
              "More than one button is filled");
+    if (const QStringList jargon = jargonIn(top); !jargon.isEmpty())
+        QTest::qFail(qPrintable(name + " has the protocol's words: " + jargon.join('\n')), __FILE__,
+                     __LINE__);
     QCOMPARE(window.size(), QSize(1366, 768));
     for (const ui::Screen* screen : window.findChildren<ui::Screen*>()) {
         const QSize least = screen->minimumSizeHint();

@@ -43,7 +43,7 @@ PoliciesScreen::PoliciesScreen(Link& link)
         if (!isFreeOfDrafts())
             return;
         turnTo(m_editor);
-        m_editor->open(draft, key);
+        m_editor->openDraft(draft, key);
     });
     connect(m_editor, &PolicyEditor::closed, this, [this](const QString& policy) {
         turnTo(m_browser);

@@ -115,7 +115,7 @@ void PolicyEditor::addShortcuts()
     });
 }
 
-void PolicyEditor::open(const Draft& draft, const QString& key)
+void PolicyEditor::openDraft(const Draft& draft, const QString& key)
 {
     m_draft.reset();
     m_toml->setPlainText(draft.text);
@@ -135,7 +135,7 @@ bool PolicyEditor::resume()
     const auto draft = decode<Draft>(kept);
     const bool hasOne = draft && !kept.isEmpty();
     if (hasOne)
-        open(*draft);
+        openDraft(*draft);
     return hasOne;
 }
 
@@ -326,7 +326,7 @@ void PolicyEditor::merge()
             const MergedText merged = mergeTexts(m_draft->baseText, m_draft->text, next.text);
             next.text = merged.text;
             next.request = m_draft->request;
-            open(next);
+            openDraft(next);
             emit notice(merged.clashes == 0
                             ? Tr::tr("Their changes and yours are both in the draft.")
                             : Tr::tr("You both changed the same lines. The text has both versions: "

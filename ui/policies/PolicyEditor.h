@@ -26,7 +26,7 @@ public:
     explicit PolicyEditor(Link& link);
 
     /// `key` is where to begin.
-    void open(const Draft& draft, const QString& key = {});
+    void openDraft(const Draft& draft, const QString& key = {});
     /// Opens the draft that was left unfinished, if there is one.
     bool resume();
     /// Gives the draft up, unless that would lose a change.

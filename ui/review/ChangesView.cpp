@@ -72,7 +72,7 @@ void ChangesView::compare()
     if (const QString pair = artifact.id + nameOf(artifact.state) + earlier.id;
         std::exchange(m_compared, pair) == pair)
         return;
-    Subject subject{.file = {artifact.id},
+    Subject subject{.file = {{artifact.id}},
                     .size = artifact.size,
                     .outline = artifact.inspection(),
                     .against = earlier.id};

@@ -1,6 +1,5 @@
 #include "review/QueueEntries.h"
 
-#include "api/QueueEntries.h"
 #include "base/Tr.h"
 #include "base/Units.h"
 #include "wording/PlainWords.h"
@@ -12,14 +11,10 @@
 namespace countersign::ui {
 namespace {
 
-/// Files that someone has signed already can only be signed again as they were then.
+/// An entry is split between those of its files that wait on this person and the rest.
 QString entryKeyOf(const ArtifactView& file)
 {
-    if (file.state != ArtifactState::Candidate)
-        return file.id;
-    const auto waiting = std::ranges::find(file.deliveries, DeliveryState::Waiting, &DeliveryView::state);
-    const QString together = waiting != file.deliveries.end() ? QString(waiting->id) : queueEntryOf(file);
-    return waitsOnCaller(file) ? together : together + '/';
+    return waitsOnCaller(file) ? queueEntryOf(file) : queueEntryOf(file) + '/';
 }
 
 /// With its place among the sections.
@@ -95,11 +90,6 @@ QueueModel::Records arrangedInEntries(QueueModel::Records files, QueueKind kind)
         return std::tie(places[one.get()], one->id) < std::tie(places[other.get()], other->id);
     });
     return files;
-}
-
-bool isTasksOwn(const ArtifactView& file)
-{
-    return !file.original && !file.report;
 }
 
 bool isSameEntry(const ArtifactView& file, const ArtifactView& other)

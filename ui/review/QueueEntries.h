@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/QueueEntries.h"
 #include "api/Reviews.h"
 #include "models/RecordModel.h"
 #include "theme/Wording.h"
@@ -19,8 +20,6 @@ QString sectionOf(const ArtifactView& file, QueueKind kind);
 /// By section, then by entry with the newest first, then by name.
 QueueModel::Records arrangedInEntries(QueueModel::Records files, QueueKind kind);
 
-/// Whether it comes from its task's own run, and not from a reviewer's copy or proposal.
-bool isTasksOwn(const ArtifactView& file);
 bool isSameEntry(const ArtifactView& file, const ArtifactView& other);
 /// They last until the queue is next refreshed.
 QueueFiles entryAt(const QueueModel& queue, int row);

@@ -188,7 +188,8 @@ void ConsoleStyle::drawComplexControl(ComplexControl control, const QStyleOption
     const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
     const auto* tool = qstyleoption_cast<const QStyleOptionToolButton*>(option);
     const auto chevron = [&](SubControl part, Qt::ArrowType direction) {
-        paintChevron(painter, subControlRect(control, option, part, widget), direction, colours().dim);
+        if (const QRect area = subControlRect(control, option, part, widget); !area.isEmpty())
+            paintChevron(painter, area, direction, colours().dim);
     };
     if (control == CC_ScrollBar && bar) {
         paintScrollBar(painter, *bar, partOfScrollBar(*bar, SC_ScrollBarSlider));

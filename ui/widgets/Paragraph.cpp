@@ -89,12 +89,4 @@ QLabel* heading(const QString& text)
     return label;
 }
 
-void emphasise(QWidget* widget, qreal scale)
-{
-    QFont font = widget->font();
-    font.setWeight(QFont::DemiBold);
-    font.setPointSizeF(font.pointSizeF() * scale);
-    widget->setFont(font);
-}
-
 } // namespace countersign::ui

@@ -33,8 +33,6 @@ private:
 /// For Countersign's own short words.
 QLabel* plainLabel(const QString& text);
 QLabel* heading(const QString& text);
-/// Makes a widget's text bold, and larger by `scale`.
-void emphasise(QWidget* widget, qreal scale);
 /// Gives a control the name that tests find it by, and the one that a screen reader speaks.
 template <class Widget>
 Widget* named(Widget* widget, const QString& objectName, const QString& spokenName)

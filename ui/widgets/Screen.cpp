@@ -1,7 +1,5 @@
 #include "widgets/Screen.h"
 
-#include "widgets/CommandAction.h"
-#include "widgets/PageHeader.h"
 #include "widgets/Paragraph.h"
 
 #include <QBoxLayout>
@@ -62,25 +60,6 @@ void Screen::setPanes(const std::vector<std::pair<QWidget*, int>>& panes)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(splitter);
-}
-
-QWidget* titledPane(const QString& title, const QList<CommandAction*>& commands, QWidget* body)
-{
-    auto* header = new PageHeader(title);
-    for (const CommandAction* command : commands)
-        header->add(command);
-    return stackOf({header, body}, 1);
-}
-
-QWidget* titleBar(QWidget* title, const QList<CommandAction*>& commands)
-{
-    auto* bar = new QWidget;
-    auto* layout = new QHBoxLayout(bar);
-    layout->setContentsMargins(dp(20), dp(14), dp(20), dp(12));
-    layout->addWidget(title, 1, Qt::AlignVCenter);
-    for (const CommandAction* command : commands)
-        layout->addWidget(command->button(), 0, Qt::AlignVCenter);
-    return bar;
 }
 
 bool tabAlongLayouts(QWidget* root, bool forwards)

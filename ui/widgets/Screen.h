@@ -33,13 +33,8 @@ protected:
     void setPanes(const std::vector<std::pair<QWidget*, int>>& panes);
 };
 
-/// A title with its commands, over a list.
-QWidget* titledPane(const QString& title, const QList<CommandAction*>& commands, QWidget* body);
 /// One above the other, with no gaps. The part at `stretching` takes the spare height.
 QWidget* stackOf(const QList<QWidget*>& parts, qsizetype stretching);
-
-/// Something that takes the spare width, and then the buttons of some commands.
-QWidget* titleBar(QWidget* title, const QList<CommandAction*>& commands);
 
 /// Moves the focus to the next control in the order of the layouts. Qt's own order is that in which controls
 /// were made, which a form that changes cannot keep to.

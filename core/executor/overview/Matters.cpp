@@ -39,10 +39,9 @@ Matter matterOfEntry(const std::vector<ArtifactView>& files)
         }
         return returned;
     }
-    const bool isTasks = queueEntryOf(first) == first.task;
     Matter entry{.kind = MatterKind::Waiting,
                  .id = first.id,
-                 .name = isTasks ? first.title.value_or(first.name) : first.name,
+                 .name = isTasksOwn(first) ? first.title.value_or(first.name) : first.name,
                  .time = first.created,
                  .by = first.requester,
                  .files = std::ssize(files)};
