@@ -112,8 +112,7 @@ Result<> CachedStore::checkNotPaused(const QString& tenant, const QString& polic
 {
     for (const PauseRecord& pause : pauses()) {
         if (pause.covers(tenant, policy))
-            return fail(ErrorCode::TaskPaused, QString("Work under \"%1\" has been paused since %2.")
-                                                   .arg(policy, formatTime(pause.created)));
+            return fail(ErrorCode::TaskPaused, QString("Work under \"%1\" is paused.").arg(policy));
     }
     return {};
 }

@@ -7,6 +7,7 @@
 #include "base/Units.h"
 #include "client/Signing.h"
 #include "platform/File.h"
+#include "wording/PlainWords.h"
 
 #include <QDir>
 #include <QProcess>
@@ -48,8 +49,8 @@ Result<QByteArray> openBackup(const Home& home, const BackupManifest& manifest, 
 
 QString describeRestore(const RestoreReport& restored)
 {
-    QStringList parts{Tr::tr("The home's files are as they were at %1, and unspent approvals are void.")
-                          .arg(formatTime(restored.taken))};
+    QStringList parts{Tr::tr("The files are as they were %1, and unspent approvals are void.")
+                          .arg(plainMoment(restored.taken))};
     if (restored.carriedOver)
         parts << Tr::tr("People, policies, secrets, pauses and what was decided about those files stay as "
                         "they last stood.");

@@ -44,9 +44,14 @@ QString describeImpact(const PolicyPreview& preview)
         return Tr::tr("This is the version in force, so applying it changes nothing.");
     if (preview.base == 0)
         return Tr::tr("This is a new policy, so it voids no approval.");
-    return Tr::
-        tr("Applying it voids %1, and any that was signed but not yet handed in. %2 will be checked again.")
-            .arg(counted(preview.voided, "approval"), counted(preview.rechecked, "file"));
+    const QString voids
+        = preview.voided == 0
+              ? Tr::tr("Applying it voids any approval that was signed but not yet handed in.")
+              : Tr::tr("Applying it voids %1, and any that was signed but not yet handed in.")
+                    .arg(counted(preview.voided, "approval"));
+    return preview.rechecked == 0
+               ? voids
+               : voids + ' ' + Tr::tr("%1 will be checked again.").arg(counted(preview.rechecked, "file"));
 }
 
 QString describeGap(const Gap& gap)

@@ -14,7 +14,9 @@ Result<MarkSheet> fetchMarks(Client& client, const ArtifactId& artifactId)
 std::optional<qint64> tableToDecide(const ArtifactView& artifact)
 {
     const qint64 table = mainTableOf(orEmpty(artifact.tables));
-    const bool isReport = (orEmpty(artifact.compares) || artifact.proof) && !artifact.report;
+    // A summary is proven too, but as a whole, so its rows have no verdicts.
+    const bool isReport
+        = (orEmpty(artifact.compares) || !orEmpty(artifact.provenFields).empty()) && !artifact.report;
     return isReport && table >= 0 && artifact.state != ArtifactState::Checking ? std::optional(table)
                                                                                : std::nullopt;
 }

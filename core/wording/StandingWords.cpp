@@ -95,7 +95,7 @@ QString describeStake(const Stakes& stakes)
 
 QString describeChangesAtStake(const Stakes& stakes)
 {
-    return (stakes.hasQuantity ? Tr::tr("over %1") : Tr::tr("over %1, one of each"))
+    return (stakes.hasQuantity ? Tr::tr("over %1") : Tr::tr("per unit, over %1"))
         .arg(counted(stakes.changes, "change"));
 }
 

@@ -76,6 +76,13 @@ Console::Console(const Home& home, const QString& person, std::optional<ui::Plac
     QVERIFY(QTest::qWaitForWindowActive(&window));
 }
 
+Console::~Console()
+{
+    if (const QString folder = qEnvironmentVariable("SCREENSHOTS");
+        !folder.isEmpty() && (QTest::currentTestFailed() || std::uncaught_exceptions() > 0))
+        window.screen()->grabWindow().save(folder + '/' + QTest::currentTestFunction() + ".png");
+}
+
 QWidget* Console::visibleWidget(const QString& name) const
 {
     const QWidget* dialog = QApplication::activeModalWidget();
@@ -142,6 +149,7 @@ QString Console::about() const
 void Console::click(const QString& button) const
 {
     SOON(isEnabled(button));
+    QCoreApplication::processEvents(); // A button that has only just appeared has no size yet.
     if (QAction* command = listedCommand(button))
         command->trigger();
     else
@@ -329,8 +337,7 @@ void Console::lookOver(const QString& name)
     const QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window;
     QVERIFY2(std::ranges::count_if(top->findChildren<QPushButton*>(),
                                    [](const QPushButton* button) {
-                                       return button->isVisible()
-                                              && ui::lookOf(button) == ui::ButtonLook::Filled;
+                                       return button->isVisible() && ui::isFilled(ui::lookOf(button));
                                    })
                  <= 1,
              "More than one button is filled");

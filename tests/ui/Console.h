@@ -36,6 +36,9 @@ public:
     /// `place` is where the person last left it.
     explicit Console(const Home& home, const QString& person = "analyst",
                      std::optional<ui::Place> place = ui::Place::Review);
+    /// With SCREENSHOTS set, a test that fails leaves a picture of how far it came.
+    ~Console();
+    Q_DISABLE_COPY_MOVE(Console)
 
     /// The visible widget of that name, in the dialog if one is open. Waits for it to appear.
     template <class Widget>

@@ -58,6 +58,8 @@ private slots:
                 console.lookOver("held");
                 console.click("undo");
                 SOON(!console.shows("held"));
+                console.pick("queue", 0, "new-prices.csv");
+                SOON(console.text("title").contains("new-prices.csv"));
             }
         }
         console.goTo("Sent");
@@ -165,7 +167,7 @@ private slots:
     void anOperatorIsRemindedUntilTheRecoveryKeyIsSaved()
     {
         const KeyringHome home;
-        Console console(home.home(), "owner");
+        Console console(home.home(), "owner", ui::Place::Home);
         SOON(console.shows("recovery"));
         chooseFromMenu(console, "&Save the recovery key…");
         console.type("folder", home.path("backups"));

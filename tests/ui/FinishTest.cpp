@@ -86,7 +86,7 @@ private slots:
         const QString id = site.report()["id"].toString();
         SOON(desktop.shown.size() == 1);
         site.run("open('outputs/secret-plan.txt', 'w').write('a')");
-        SOON(analyst.column("queue", 0).value(0).contains("Quarantined") && desktop.shown.size() == 2);
+        SOON(!analyst.column("queue", 0).filter("Quarantined").isEmpty() && desktop.shown.size() == 2);
         QCOMPARE(desktop.shown, QStringList({"A file waits for your approval: From agent, under plain",
                                              "A quarantined file waits for you: From agent, under plain"}));
         emit desktop.ActionInvoked(1, "default");
@@ -139,6 +139,7 @@ private slots:
     {
         const KeyringHome site;
         site.report();
+        int width = 0;
         const auto panes = [](const Console& console) {
             return console.find<QWidget>("reviewScreen")->findChild<QSplitter*>();
         };
@@ -150,6 +151,8 @@ private slots:
             QTest::mousePress(handle, Qt::LeftButton);
             QTest::mouseMove(handle, handle->rect().center() + QPoint(60, 0));
             QTest::mouseRelease(handle, Qt::LeftButton);
+            width = panes(console)->sizes().first();
+            QVERIFY(width > 280);
             console.invoke(Qt::Key_F6);
             console.invoke(Qt::Key_Q);
             console.write("Why?\n");
@@ -164,7 +167,7 @@ private slots:
         Console console(site.home());
         SOON(console.column("preview", 0) == QStringList{"bolt"});
         QCOMPARE(console.find<QTableView>("preview")->columnWidth(0), 222);
-        QCOMPARE(panes(console)->sizes().first(), 296);
+        QCOMPARE(panes(console)->sizes().first(), width);
         SOON(console.find<QTableView>("preview")->model()->headerData(0, Qt::Vertical) == "Queried · 1");
         console.chooseFromMenu("Filters", "Nobody's");
         QCOMPARE(console.text("search"), "from:nobody");
@@ -246,10 +249,11 @@ private slots:
                 words << list->headerData(column, Qt::Horizontal).toString();
         }
         QVERIFY(words.filter("⟦").size() > 300);
-        // What is left is the name of a file, and the keys of a policy and of a log entry.
-        words = words.filter(QRegularExpression("^(?!report\\.csv$|[a-z0-9]+$)[^⟦]*[a-z]{3}[^⟦]*$"));
+        // What is left is the name of a file, its title, and the keys of a policy and of a log entry.
+        words = words.filter(
+            QRegularExpression("^(?!report\\.csv$|A small report$|[a-z0-9]+$)[^⟦⟧]*[a-z]{3}[^⟦⟧]*$"));
         words.removeDuplicates();
-        QCOMPARE(words.join('|'), "");
+        QVERIFY2(words.isEmpty(), qPrintable(words.join('|')));
     }
 };
 

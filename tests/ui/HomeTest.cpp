@@ -11,9 +11,9 @@ namespace countersign::test {
 class HomeTest : public QObject {
     Q_OBJECT
 
-    static QString focusedButton()
+    static QString focusedButton(const Console& console)
     {
-        const auto* button = qobject_cast<QPushButton*>(QApplication::focusWidget());
+        const auto* button = qobject_cast<QPushButton*>(console.window.focusWidget());
         return button ? button->text() : QString();
     }
 
@@ -45,7 +45,7 @@ private slots:
         console.tabTo("folder", pit.path("inbox"));
         console.press(Qt::Key_Return);
 
-        SOON(focusedButton() == "Run the sample…");
+        SOON(focusedButton(console) == "Run the sample…");
         QCOMPARE(console.text("title"), "Central purchasing");
         SOON(console.text("account").contains("The Buyer")
              || console.find<QWidget>("account")->accessibleName().contains("The Buyer"));
@@ -55,7 +55,7 @@ private slots:
         console.lookOver("sample");
         console.confirm();
 
-        SOON(focusedButton() == "Review");
+        SOON(focusedButton(console) == "Review");
         console.lookOver("home-sample-waits");
         console.press(Qt::Key_Space);
         SOON(console.column("preview", 0).contains("Fasteners"));

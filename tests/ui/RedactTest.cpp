@@ -46,6 +46,8 @@ private slots:
         console.goTo("Quarantine");
 
         console.click("redact");
+        console.tabTo("redactFindings");
+        console.press(Qt::Key_Space); // The key that holds it is ticked at first.
         console.click("confirm");
         VERIFY_CONTAINS(console.text("problem"), "Choose something");
         console.tabTo("redactWords", "northwind");
@@ -53,6 +55,7 @@ private slots:
         SOON(page->grab().toImage().pixelColor(page->rect().center() + QPoint(30, 30)) == Qt::white);
         QTest::mousePress(page, Qt::LeftButton, {}, {1, 1});
         QTest::mouseRelease(page, Qt::LeftButton, {}, {page->width() - 1, page->height() / 2 - 30});
+        QVERIFY(!console.shows("problem"));
         console.lookOver("redact");
         console.click("confirm");
         SOON(!QApplication::activeModalWidget() && console.about().contains("ready for review"));

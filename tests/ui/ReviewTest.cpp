@@ -17,7 +17,7 @@ private slots:
     {
         const KeyringHome site;
         Console console(site.home());
-        SOON(console.find<QWidget>("queue")->accessibleDescription().contains("Nothing is waiting"));
+        SOON(console.text("noFile").contains("You are up to date"));
         console.lookOver("review-empty");
 
         const QJsonObject artifact = site.report();
@@ -54,7 +54,7 @@ private slots:
 
         console.goTo("Sent");
         SOON(console.column("deliveries", 0) == QStringList{"✓ Verified"});
-        QCOMPARE(console.column("deliveries", 2), QStringList{"analyst"});
+        QCOMPARE(console.column("deliveries", 2), QStringList{"report.csv"});
         console.lookOver("deliveries");
     }
 

@@ -103,7 +103,7 @@ private slots:
         console.chooseFromMenu("Act as", "owner");
         SOON(console.window.windowTitle() == "Countersign: owner");
         console.goTo("Review");
-        SOON(console.find<QWidget>("queue")->accessibleDescription().contains("Nothing is waiting"));
+        SOON(console.text("noFile").contains("You are up to date"));
         QVERIFY(!console.shows("preview"));
     }
 

@@ -145,7 +145,7 @@ void ComparisonsScreen::explainIfEmpty()
                               ? Tr::tr("Hold your prices against a supplier's file or page, with no "
                                        "code. Give it a name, and it is kept here to run again.")
                               : whyNot));
-    m_list->offerIfEmpty(Icon::Comparisons, m_new);
+    m_list->offerIfEmpty(Icon::Comparisons, whyNot.isEmpty() ? m_new : m_policies->remedy());
 }
 
 void ComparisonsScreen::showCurrent()
@@ -246,6 +246,7 @@ void ComparisonsScreen::remove()
     auto* dialog
         = new RequestDialog(m_link, this, Tr::tr("Remove “%1”?").arg(name), Tr::tr("Remove"),
                             Tr::tr("Its settings and its schedule will be forgotten. Its reports stay."));
+    dialog->markAsGrave();
     connect(dialog, &WorkDialog::succeeded, this,
             [this, name] { emit notice(Tr::tr("Removed “%1”.").arg(name), Tone::Good); });
     dialog->ask(

@@ -126,7 +126,7 @@ TablePicker::TablePicker(Link& link, const QString& input, const QString& title)
     addLabelledRow(more, Tr::tr("Carry along"), m_carried);
     addLabelledRow(more, Tr::tr("Pack size"), m_pack);
     addLabelledRow(more, Tr::tr("Decimals"), m_decimals);
-    addLabelledRow(more, Tr::tr("Alphabet"), m_encoding);
+    addLabelledRow(more, Tr::tr("Text encoding"), m_encoding);
     addLabelledRow(more, Tr::tr("Quantity"), m_quantity);
     more->setRowVisible(m_quantity, input == Comparison::kOurInput);
     for (QWidget* quoting : {static_cast<QWidget*>(this), m_options})

@@ -53,6 +53,7 @@ WorkDialog* askToRestore(Link& link, QWidget* parent)
         link, parent, Tr::tr("Restore"), Tr::tr("Stop and restore"),
         Tr::tr("Countersign stops, and its files go back to a backup. Later decisions stay in force, and "
                "every unspent approval becomes void. What is here now is moved aside, not deleted."));
+    dialog->markAsGrave();
     auto* folder = new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder"), {});
     auto* key = new PathField(PathField::Kind::File, "recoveryKey", Tr::tr("the recovery key"),
                               Tr::tr("Only if your own key does not open it"));

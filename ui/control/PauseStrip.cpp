@@ -70,13 +70,14 @@ void PauseStrip::pause()
                             Tr::tr("Running tasks end, waiting files are quarantined, and unspent "
                                    "approvals become void. Nothing can run, be "
                                    "released or be approved until work is resumed. Nothing is deleted."));
+    dialog->markAsGrave();
     auto* scopes = named(new QComboBox, "scope", {});
     auto* reason = named(new QLineEdit, "reason", {});
     reason->setPlaceholderText(Tr::tr("Optional. Everyone whom it stops sees it"));
     dialog->addRow(Tr::tr("What"), scopes);
     dialog->addRow(Tr::tr("Reason"), reason);
     auto* ends = named(new Paragraph, "ends", Tr::tr("What it would end"));
-    dialog->addRow(Tr::tr("Right now"), ends);
+    dialog->addRow(Tr::tr("Under way"), ends);
     const auto showWhatEnds = [=, &link = m_link] {
         link.run(
             dialog,

@@ -250,6 +250,7 @@ void DeliveriesScreen::revoke()
         return Done{file.warning.value_or(Tr::tr("Revoked. Nothing was sent."))};
     };
     auto* dialog = new ReasonDialog(m_link, this, Tr::tr("Revoke"), consequence, decide);
+    dialog->markAsGrave();
     connect(dialog, &WorkDialog::succeeded, this, [this, id = delivery.artifact](const QString& sentence) {
         emit notice(sentence, Tone::Plain, Target{Place::Review, id});
     });

@@ -52,7 +52,7 @@ void HoldStrip::tick()
                               .arg(contentsOfDelivery(*m_held), describeCountdown(orEmpty(m_held->due)),
                                    plainDestination(m_held->destination));
     if (isHidden())
-        display(words, Tone::Warning);
+        display(words, Tone::Plain);
     else
         reword(words);
 }

@@ -1,6 +1,7 @@
 #include "help/HelpWindow.h"
 
 #include "base/Tr.h"
+#include "theme/ButtonLook.h"
 #include "widgets/Card.h"
 #include "widgets/Layouts.h"
 #include "widgets/Paragraph.h"
@@ -27,8 +28,7 @@ ManualPage pageOfKeys(const QList<QAction*>& commands)
     QStringList lines{"# " + title, "", Tr::tr("| To | Press |"), "|---|---|"};
     for (const QAction* command : commands)
         lines << QString("| %1 | %2 |")
-                     .arg(command->text().remove('&').remove("…"),
-                          command->shortcut().toString(QKeySequence::NativeText));
+                     .arg(command->text().remove('&').remove("…"), describeKeys(command->shortcut()));
     return {{}, title, lines.join('\n')};
 }
 
@@ -79,6 +79,7 @@ HelpWindow::HelpWindow(QWidget* parent, const QList<QAction*>& commands)
         m_list->addItem(page.title);
     m_list->setItemDelegate(new PlaceDelegate(this));
     m_list->setFrameShape(QFrame::NoFrame);
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_page->setFrameShape(QFrame::NoFrame);
     m_page->setOpenLinks(false);
     m_page->document()->setDocumentMargin(dp(24));

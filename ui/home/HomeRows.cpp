@@ -92,7 +92,7 @@ RowList::Entry rowForMatter(Link& link, Screen* screen, const Matter& matter)
             outcome.words,
             outcome.tone,
             deed.isEmpty() ? Tr::tr("Open") : deed,
-            deed.isEmpty() ? ButtonLook::Link : ButtonLook::Small,
+            ButtonLook::Small,
             [=] { emit screen->wanted(target); }};
 }
 
@@ -107,7 +107,6 @@ RowList::Entry rowForCause(Link& link, Screen* screen, const HeldCause& cause)
     } else {
         const Target target{cause.count(Fate::Waiting) > 0 ? Place::Quarantine : Place::Review, row.id};
         row.button = Tr::tr("Open");
-        row.look = ButtonLook::Link;
         row.act = [=] { emit screen->wanted(target); };
     }
     return row;

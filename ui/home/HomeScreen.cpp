@@ -51,6 +51,8 @@ HomeScreen::HomeScreen(Link& link)
     m_empty->display({}, Tr::tr("Loading…"));
 
     connect(&link, &Link::changed, this, [this] { m_refresh.ask(); });
+    connect(m_guide->findChild<QPushButton*>("hideGettingStarted"), &QPushButton::clicked, this,
+            &HomeScreen::load);
     connect(&link, &Link::disconnected, this, [this](const QString& why) {
         if (!m_overview)
             showProblem(why);
@@ -89,7 +91,7 @@ QWidget* HomeScreen::makeColumns()
     matters->body()->addStretch(1);
 
     auto* week = new Card(Tr::tr("This week"),
-                          new Label(Tr::tr("Sent, with held hatched on top"), TextStyle::Small, Tone::Muted));
+                          new Label(Tr::tr("Sent, with held on top"), TextStyle::Small, Tone::Muted));
     week->body()->addWidget(m_week);
     auto* causes = new Card(Tr::tr("Why files were held"));
     causes->body()->addWidget(m_causes);
@@ -153,7 +155,7 @@ void HomeScreen::display(const Overview& overview)
 {
     // Removing the row that has the keyboard would hand that to whatever comes next.
     const QPointer<QWidget> focus = m_content->isAncestorOf(focusWidget()) ? focusWidget() : nullptr;
-    const bool hadKeyboard = hasFocus() || (focus && focus->hasFocus());
+    const bool hadKeyboard = window()->focusWidget() == this || (focus && window()->focusWidget() == focus);
     m_overview = overview;
     showHeader();
     m_guide->display(overview);

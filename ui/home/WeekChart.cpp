@@ -81,8 +81,9 @@ void WeekChart::paintEvent(QPaintEvent*)
         if (day.sent + day.held == 0)
             painter.fillRect(left, floor - 2, sent.width(), 2, colours().line);
         else
-            write(held.top() - line, day.held == 0 ? QString("%L1").arg(day.sent)
-                                                   : QString("%L1 + %L2").arg(day.sent).arg(day.held));
+            write(held.top() - line, day.held == 0   ? QString("%L1").arg(day.sent)
+                                     : day.sent == 0 ? Tr::tr("%L1 held").arg(day.held)
+                                                     : Tr::tr("%L1, %L2 held").arg(day.sent).arg(day.held));
         write(floor, describeDay(day).title.left(3));
         left += step;
     }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "base/Text.h"
 #include "client/Listing.h"
 #include "models/ListModel.h"
 #include "theme/Wording.h"
+#include "wording/PlainWords.h"
 
 namespace countersign::ui {
 
@@ -18,7 +20,7 @@ struct RecordColumn {
 template <class Record>
 RecordColumn<Record> timeColumn(const QString& title, Time Record::* field)
 {
-    return {title, 19, [field](const Record& record) { return describeTime(record.*field); }};
+    return {title, 19, [field](const Record& record) { return capitalised(plainMoment(record.*field)); }};
 }
 
 template <class Record>

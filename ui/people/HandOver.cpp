@@ -6,6 +6,7 @@
 #include "widgets/Card.h"
 #include "widgets/TextView.h"
 #include "widgets/WorkDialog.h"
+#include "wording/PlainWords.h"
 
 #include <QClipboard>
 #include <QFontDatabase>
@@ -93,8 +94,9 @@ void showInvitation(QWidget* parent, const IssuedInvitation& issued)
     openHandOver(
         dialog,
         {new Paragraph(Tr::tr("Give this to %1, privately: whoever uses it first becomes them. It is shown "
-                              "only now, and works once, until %2. They paste it into File, Join a team.")
-                           .arg(name, describeTime(issued.expires))),
+                              "only now, and works once, until %2. They choose “I have an invitation to a "
+                              "team” in their console, and paste it.")
+                           .arg(name, plainMoment(issued.expires))),
          secretLine(line, "invitation", Tr::tr("The invitation"))},
         copyButton(dialog, line, "confirm", Tr::tr("Copy the invitation")));
 }

@@ -247,6 +247,7 @@ WorkDialog* askToRemovePerson(Link& link, PeopleScreen* parent, const PrincipalV
         link, parent, Tr::tr("Remove %1").arg(link.fullName(name)), Tr::tr("Sign and remove"),
         Tr::tr("They lose every role there. Their running tasks end, and their unspent "
                "approvals become void. What they signed still verifies."));
+    dialog->markAsGrave();
     auto* tenant = named(new QComboBox, "tenant", {});
     if (link.holds(Role::Operator))
         tenant->addItem(Tr::tr("Every tenant"), QString());

@@ -21,6 +21,7 @@ WorkDialog* askToRemoveNamed(Link& link, QWidget* parent, const QString& name, c
 {
     auto* dialog = new RequestDialog(link, parent, Tr::tr("Remove %1").arg(name), Tr::tr("Sign and remove"),
                                      consequence);
+    dialog->markAsGrave();
     dialog->ask([=] {
         return [=](Client& client) {
             return doneIf(submitChange(client, tenant, Removal{name}), Tr::tr("%1 was removed.").arg(name));

@@ -21,7 +21,7 @@ ApplyDialog::ApplyDialog(Link& link, QWidget* parent, const QString& title, QStr
     , m_notes(new NoteView("consequence", Tr::tr("What this changes")))
 {
     m_notes->setFrameShape(QFrame::StyledPanel);
-    m_notes->setMinimumSize(dp(640), dp(280));
+    m_notes->setMinimumSize(dp(640), dp(340));
     m_notes->document()->setDocumentMargin(dp(14));
     m_notes->display({{Tr::tr("Loading…"), Tone::Muted}});
     addRow(m_notes);
@@ -43,7 +43,7 @@ void ApplyDialog::announceOn(Screen* screen)
 
 void ApplyDialog::display(const PolicyPreview& preview)
 {
-    m_notes->display(notesOfPreview(preview));
+    m_notes->display(notesOfPreview(preview, m_text));
     m_wasShown = true;
     const std::vector<Gap>& gaps = preview.gaps;
     if (gaps.empty())

@@ -289,7 +289,7 @@ void PolicyEditor::askExecutor()
 void PolicyEditor::takePreview(const Result<PolicyPreview>& answer)
 {
     const PolicyPreview preview = answer.value_or(PolicyPreview());
-    m_changes->display(answer ? notesOfPreview(preview)
+    m_changes->display(answer ? notesOfPreview(preview, m_toml->toPlainText())
                               : Notes{markedNote(Tone::Bad, answer.error().message)});
     m_problems = preview.problems;
     const QStringList known = sentencesOf(warningsOf(m_policy.value_or(Policy()), colleagues().roster));

@@ -116,16 +116,17 @@ Notes notesOfChangedLines(const QStringList& lines)
     return notes;
 }
 
-Notes notesOfPreview(const PolicyPreview& preview)
+Notes notesOfPreview(const PolicyPreview& preview, const QString& policyText)
 {
     Notes notes{{describeImpact(preview), preview.voided > 0 ? Tone::Warning : Tone::Plain}};
+    if (preview.base == 0) {
+        std::ranges::copy(notesOfDraft(policyText, preview.warnings), std::back_inserter(notes));
+        return notes;
+    }
     addWarningNotes(preview.warnings, notes);
-    if (preview.base == 0)
-        std::ranges::copy(notesOfFirstVersion(preview.changes), std::back_inserter(notes));
-    else if (!preview.unchanged)
+    if (!preview.unchanged)
         std::ranges::copy(notesOfChanges(preview.changes), std::back_inserter(notes));
-    if (preview.base > 0)
-        std::ranges::copy(notesOfChangedLines(preview.changedLines), std::back_inserter(notes));
+    std::ranges::copy(notesOfChangedLines(preview.changedLines), std::back_inserter(notes));
     return notes;
 }
 

@@ -22,7 +22,7 @@ Notes notesOfChanges(const std::vector<PolicyChange>& changes);
 Notes notesOfFirstVersion(const std::vector<PolicyChange>& changes);
 Notes notesOfChangedLines(const QStringList& lines);
 /// Its changes, what applying it would void, and what would stop it from working today.
-Notes notesOfPreview(const PolicyPreview& preview);
+Notes notesOfPreview(const PolicyPreview& preview, const QString& policyText);
 
 /// As a PDF, or else as Markdown.
 Result<> exportWorksheet(const QString& policyText, const QString& path, bool isPdf);

@@ -66,6 +66,7 @@ RecordsEditor::RecordsEditor(const Field& field, const QString& name)
             m_grid->setItemDelegateForColumn(column, new ChoiceDelegate(part, this));
         m_grid->setHorizontalHeaderItem(column++, new QTableWidgetItem(part.label));
     }
+    m_grid->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_grid->setTabKeyNavigation(false);
     m_grid->setWordWrap(false);
     m_grid->setSelectionMode(QAbstractItemView::SingleSelection);

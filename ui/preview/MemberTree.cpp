@@ -3,20 +3,37 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
+#include "theme/Painting.h"
 #include "theme/Wording.h"
 #include "widgets/Paragraph.h"
 #include "wording/PlainWords.h"
 
 #include <QHash>
 #include <QHeaderView>
+#include <QPainter>
+#include <QStyledItemDelegate>
 
 namespace countersign::ui {
 namespace {
 
 enum MemberColumn : std::uint8_t { NameColumn, FindingsColumn, SizeColumn };
 constexpr int kMemberRole = Qt::UserRole;
+constexpr int kToneRole = Qt::UserRole + 1;
 constexpr int kMostMemberRows = 7;
 constexpr qsizetype kDeepestFolder = 12;
+
+class MemberFindingDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        if (option.state.testFlag(QStyle::State_Selected))
+            painter->fillRect(option.rect, colours().selection);
+        paintChip(painter, option.rect, index.data().toString(),
+                  static_cast<Tone>(index.data(kToneRole).toInt()));
+    }
+};
 
 } // namespace
 
@@ -30,8 +47,8 @@ MemberTree::MemberTree()
     setUniformRowHeights(true);
     setTextElideMode(Qt::ElideMiddle);
     header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
-    setColumnWidth(FindingsColumn, 26 * fontMetrics().averageCharWidth());
+    header()->setSectionResizeMode(FindingsColumn, QHeaderView::Stretch);
+    setItemDelegateForColumn(FindingsColumn, new MemberFindingDelegate(this));
     setColumnWidth(SizeColumn, 11 * fontMetrics().averageCharWidth());
     connect(this, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item && item->data(NameColumn, kMemberRole).isValid())
@@ -66,12 +83,15 @@ void MemberTree::display(const QString& name, qint64 size, const std::vector<Mem
     // The gravest come first.
     for (const Finding& finding : findings) {
         QTreeWidgetItem* item = finding.member < std::ssize(members) ? m_items[finding.member + 1] : nullptr;
-        if (item && item->text(FindingsColumn).isEmpty())
-            item->setText(FindingsColumn,
-                          marked(toneOfSeverity(finding.severity), visible(plainFinding(finding.code))));
+        if (item && item->text(FindingsColumn).isEmpty()) {
+            const Tone tone = toneOfSeverity(finding.severity);
+            item->setText(FindingsColumn, marked(tone, visible(plainFinding(finding.code))));
+            item->setData(FindingsColumn, kToneRole, static_cast<int>(tone));
+        }
     }
     addTopLevelItem(m_items.front());
     expandAll();
+    setColumnWidth(NameColumn, std::min(sizeHintForColumn(NameColumn) + dp(16), dp(520)));
     setCurrentItem(m_items.front());
     const int rows
         = static_cast<int>(std::min<qsizetype>(std::ssize(m_items) + folders.size(), kMostMemberRows));

@@ -108,6 +108,12 @@ void Preview::display(const QString& name, Subject file)
     m_destination.reset();
     m_members->display(name, m_artifact.size, m_artifact.outline.members, m_findings);
     openMember(-1);
+    // An archive itself has only its bytes to show.
+    if (!m_artifact.outline.members.empty() && rankOf(HexTab) == ViewTabs::Rank::Tab) {
+        const auto faulted
+            = std::ranges::find_if(m_findings, [](const Finding& each) { return each.member >= 0; });
+        m_members->choose(faulted == m_findings.end() ? 0 : faulted->member);
+    }
 }
 
 void Preview::openMember(qint64 member)

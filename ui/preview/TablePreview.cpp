@@ -24,8 +24,7 @@ QString caveatFor(const Table& table)
             .arg(counted(RowModel::kMaxRows, "row"));
     if (std::ranges::any_of(table.columns,
                             [](const QString& name) { return name.size() > RowModel::kMaxCellChars; }))
-        return Tr::tr(
-            "Some headings are too long to show in full. \"countersign show --rows 1\" prints them.");
+        return Tr::tr("Some headings are too long to show in full. Hex, under More, has every byte.");
     if (!table.aboveHeader.empty())
         return Tr::tr("The file begins with %1 above its header, not held to the columns.")
             .arg(counted(std::ssize(table.aboveHeader), "title row"));

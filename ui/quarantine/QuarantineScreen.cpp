@@ -58,7 +58,10 @@ QuarantineScreen::QuarantineScreen(Link& link)
         erase);
     CommandAction* asItIs = addCommand(
         "release", Tr::tr("Release as it is…"), Qt::CTRL | Qt::Key_Return,
-        [](const Review& review) { return review.releaseRefusal.value_or(Error()).message; },
+        [&link](const Review& review) {
+            return link.holds(Role::Security) ? review.releaseRefusal.value_or(Error()).message
+                                              : Tr::tr("Only security staff can release this as it is.");
+        },
         [this](const Review& review) { release(review); });
     auto* remedies = new Remedies(*this);
     const QList<QAction*> gap{nullptr};

@@ -22,12 +22,13 @@
 namespace countersign::ui {
 namespace {
 
-void addTickable(QListWidget* list, const QString& text, const QVariant& value)
+void addTickable(QListWidget* list, const QString& text, const QVariant& value,
+                 Qt::CheckState state = Qt::Unchecked)
 {
     auto* item = new QListWidgetItem(visible(text), list);
     item->setToolTip(plainToolTip(item->text()));
     item->setData(Qt::UserRole, value);
-    item->setCheckState(Qt::Unchecked);
+    item->setCheckState(state);
 }
 
 QVariantList tickedIn(const QListWidget* list)
@@ -86,7 +87,7 @@ QWidget* RedactDialog::makeChoices()
                              ? QString()
                              : ": “" + fontMetrics().elidedText(finding.excerpt, Qt::ElideRight, dp(220))
                                    + "”"),
-                number);
+                number, finding.severity == Severity::Blocking ? Qt::Checked : Qt::Unchecked);
     }
     QSet<QString> listed{QString()};
     for (const Table& table : orEmpty(m_original.tables)) {

@@ -69,8 +69,8 @@ Facts::List factsOfReview(const Link& link, const Review& review)
          {Tr::tr("Class"), describeTerms({nameOf(artifact.classification)})},
          {Tr::tr("Shared back"), artifact.submitted ? QString() : shared.value(orEmpty(artifact.shares))},
          {Tr::tr("Made"), describeTime(artifact.created)},
-         {Tr::tr("Kept until"),
-          artifact.heldBy ? Tr::tr("On hold, by %1").arg(*artifact.heldBy) : describeTime(artifact.expires)},
+         {Tr::tr("Kept until"), artifact.heldBy ? Tr::tr("Kept from erasure, by %1").arg(*artifact.heldBy)
+                                                : describeTime(artifact.expires)},
          {Tr::tr("Type"), plainType(artifact.mediaType)},
          {Tr::tr("Size"), describeSize(artifact.size)},
          {Tr::tr("Saved as"), orEmpty(artifact.savedAs)},

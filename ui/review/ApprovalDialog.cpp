@@ -16,10 +16,12 @@
 
 namespace countersign::ui {
 
-ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, const QString& caveat)
+ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, QString caveat)
     : WorkDialog(link, parent, Tr::tr("Approve"), Tr::tr("Sign and send"))
     , m_set(std::move(set))
+    , m_caveat(std::move(caveat))
     , m_sentence(named(new Paragraph, "sentence", Tr::tr("What you are signing")))
+    , m_warnings(named(new Banner, "unseen", {}))
     , m_terms(named(new Paragraph, "terms", Tr::tr("Terms")))
     , m_signed(named(new Paragraph, "signed", Tr::tr("The full address and digests")))
     , m_effect(named(new QComboBox, "effect", {}))
@@ -49,12 +51,11 @@ ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, const
     setHint(findChild<QPushButton*>("confirm"), describeKeys(Qt::CTRL | Qt::Key_Return));
 
     addRow(m_sentence);
-    if (!caveat.isEmpty())
-        addRow(named(new Paragraph(caveat, Tone::Warning), "unseen", Tr::tr("What you have not been shown")));
-    addRow(m_terms);
-    addRow(columnOf({rowOf({details, nullptr}), m_signed}, 4));
     addRow(Tr::tr("Destination"), m_effect);
     form()->setRowVisible(m_effect, m_effect->count() > 1);
+    addRow(m_warnings);
+    addRow(m_terms);
+    addRow(columnOf({rowOf({details, nullptr}), m_signed}, 4));
     addRow(Tr::tr("Valid for"), m_validity);
     addRow(Tr::tr("Reason"), m_reason);
     m_reason->setFocus();
@@ -152,17 +153,41 @@ QString ApprovalDialog::sentence() const
                             : Tr::tr("%1 to %2, with %3.").arg(what, where, doubts.join(Tr::tr(" and ")));
 }
 
+QString ApprovalDialog::warnings() const
+{
+    QStringList lines;
+    if (const QString asked = orEmpty(m_set.files.front().artifact.askedEffect);
+        !asked.isEmpty() && asked != offer().effect)
+        lines << marked(Tone::Warning, Tr::tr("Its requester asked for “%1” instead.").arg(plainName(asked)));
+    QStringList accepted;
+    for (const Review& file : m_set.files) {
+        for (const Finding& finding : file.artifact.findings) {
+            // The sentence counts the unproven rows.
+            if (finding.severity != Severity::Info && finding.code != "proof.unproven")
+                accepted << finding.code;
+        }
+    }
+    accepted.removeDuplicates();
+    if (!accepted.isEmpty())
+        lines << marked(
+            Tone::Warning,
+            Tr::tr("You accept what the checks found: %1.").arg(visible(plainFindings(accepted))));
+    return (lines << m_caveat).join('\n').trimmed();
+}
+
+/// Those that it will still lack after this one.
+qint64 ApprovalDialog::signaturesToFollow() const
+{
+    const QStringList signers = orEmpty(m_set.files.front().artifact.signedBy);
+    return std::max<qint64>(0, offer().approvals - 1 - signers.size() + signers.count(link().person()));
+}
+
 QString ApprovalDialog::terms() const
 {
     constexpr qsizetype kMostNames = 12;
     QStringList names;
-    qint64 findings = 0;
-    for (const Review& file : m_set.files) {
+    for (const Review& file : m_set.files)
         names << visible(file.artifact.name);
-        findings += std::ranges::count_if(file.artifact.findings, [](const Finding& finding) {
-            return finding.severity != Severity::Info;
-        });
-    }
     if (names.size() > kMostNames)
         names = names.first(kMostNames) << Tr::tr("and %L1 more").arg(names.size() - kMostNames);
 
@@ -170,18 +195,13 @@ QString ApprovalDialog::terms() const
         names.size() > 1
             ? Tr::tr("The files are %1. They arrive together or not at all.").arg(names.join(", "))
         : offer().isForDatabase ? Tr::tr("If any record no longer holds its old value, none is changed.")
-                                : Tr::tr("The whole file is sent, whatever is filtered on screen."),
+                                : Tr::tr("The whole file is sent."),
         Tr::tr("You sign as %1, for one delivery within %2.")
             .arg(link().fullName(link().person()), describeDuration(validity()))};
-    if (findings > 0)
-        parts << Tr::tr("You accept %1 by signing.").arg(counted(findings, "finding"));
-    if (const QString asked = orEmpty(m_set.files.front().artifact.askedEffect);
-        !asked.isEmpty() && asked != offer().effect)
-        parts << Tr::tr("Its requester asked for “%1” instead.").arg(plainName(asked));
     if (offer().approvals > 1)
         parts << Tr::tr("It leaves once %1 different people have signed.").arg(offer().approvals);
     if (offer().hold > 0ms)
-        parts << Tr::tr("It is held for %1 first, in which you can revoke this.")
+        parts << Tr::tr("It waits for %1 first, in which you can undo this.")
                      .arg(describeDuration(offer().hold));
     return (parts + m_refusals).join(' ');
 }
@@ -197,7 +217,13 @@ void ApprovalDialog::compose()
     if (std::ssize(m_set.files) > kMostDigests)
         exact << Tr::tr("Each other file's digest is in its About tab.");
     m_sentence->display(sentence());
+    m_warnings->displayLines(warnings(), Tone::Warning);
     m_terms->display(terms(), Tone::Muted);
+    setConfirmText(
+        signaturesToFollow() > 0
+            ? Tr::tr("Sign, as %1 of %2").arg(offer().approvals - signaturesToFollow()).arg(offer().approvals)
+        : offer().isForDatabase ? Tr::tr("Sign and apply")
+                                : Tr::tr("Sign and send"));
     m_signed->display(m_showsSigned ? exact.join('\n') : QString(), Tone::Muted);
     refit();
 }

@@ -21,7 +21,7 @@ public:
     static constexpr Duration kPauseBeforeKeys = 700ms;
 
     /// One of the set's offers must be open. `caveat` says what was not shown, or will not go with it.
-    ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, const QString& caveat);
+    ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, QString caveat);
 
 signals:
     void approved(const countersign::DeliveryView& delivery) const;
@@ -36,12 +36,16 @@ private:
     Duration validity() const;
     void offerValidities();
     QString sentence() const;
+    QString warnings() const;
+    qint64 signaturesToFollow() const;
     QString terms() const;
     void compose();
 
     ReviewSet m_set;
     QStringList m_refusals;
+    QString m_caveat;
     Paragraph* m_sentence;
+    Banner* m_warnings;
     Paragraph* m_terms;
     Paragraph* m_signed;
     QComboBox* m_effect;

@@ -27,7 +27,7 @@ ChangesView::ChangesView(Link& link)
     QWidget* choice = padded(
         rowOf({new Label(Tr::tr("Compared with"), TextStyle::Small, Tone::Muted), m_only, m_earlier, nullptr},
               6),
-        {20, 8, 20, 0});
+        {20, 10, 20, 6});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);

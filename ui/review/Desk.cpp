@@ -90,7 +90,7 @@ void Desk::showFile()
         m_queue->seen().setCaveat(left, m_pane->caveat());
     m_absence->setVisible(!review);
     if (review) {
-        m_header->display(titleOf(review->artifact), summaryOfFile(m_link, review->artifact));
+        m_header->display(titleOf(review->artifact), summaryOfFile(m_link, *review));
         m_pane->display(*review, m_current->kept());
     }
     m_file->setVisible(review.has_value());

@@ -2,6 +2,7 @@
 
 #include "base/Text.h"
 #include "base/Tr.h"
+#include "base/Units.h"
 #include "review/EvidenceSide.h"
 #include "theme/ButtonLook.h"
 #include "widgets/Card.h"
@@ -31,12 +32,13 @@ QString titleOfTheirs(const RowEvidence& evidence, const Excerpt& excerpt)
 
 QString placeOfTheirs(const RowEvidence& evidence, const Excerpt& excerpt)
 {
-    constexpr qsizetype kLongestAddress = 90;
+    constexpr int kWidestAddress = 220; // What follows it matters more.
     QStringList parts{excerpt.input};
     if (!evidence.sources.empty() && excerpt.input.isEmpty()) {
         const CitedSource& source = evidence.sources.front();
         const QString when = source.step ? plainTime(source.step->time) : QString();
-        parts << source.url.section("://", 1).left(kLongestAddress)
+        parts << QFontMetrics(fontOf(TextStyle::Small))
+                     .elidedText(source.url.section("://", 1).left(kKiB), Qt::ElideMiddle, dp(kWidestAddress))
               << (!source.step                     ? Tr::tr("never asked for")
                   : source.step->status / 100 == 2 ? Tr::tr("fetched %1").arg(when)
                                                    : Tr::tr("tried %1").arg(when));

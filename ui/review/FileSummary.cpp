@@ -39,16 +39,39 @@ QString describeOrigin(const Link& link, const ArtifactView& file)
                : Tr::tr("made by %1").arg(who);
 }
 
+QString describeDestinations(const Review& review)
+{
+    QStringList names;
+    for (const Offer& offer : review.offers) {
+        if (!offer.refusal)
+            names << plainName(offer.effect);
+    }
+    return names.isEmpty() ? QString() : Tr::tr("for %1").arg(names.join(Tr::tr(" or ")));
+}
+
+QString describeSigners(const Link& link, const ArtifactView& file)
+{
+    QStringList names;
+    for (const QString& signer : orEmpty(file.signedBy))
+        names << link.fullName(signer);
+    return names.isEmpty() ? QString() : Tr::tr("signed by %1").arg(names.join(", "));
+}
+
 } // namespace
 
-QString summaryOfFile(const Link& link, const ArtifactView& file)
+QString summaryOfFile(const Link& link, const Review& review)
 {
+    const ArtifactView& file = review.artifact;
     constexpr qsizetype kLongestName = 60; // The approval dialog has the whole.
     const QString name = file.name.size() > kLongestName
                              ? file.name.left(kLongestName / 2) + u'…' + file.name.right(kLongestName / 2)
                              : file.name;
-    QStringList parts{titleOf(file) == file.name ? QString() : name, describeExtent(file),
-                      describeOrigin(link, file), file.heldBy ? Tr::tr("on hold") : QString()};
+    QStringList parts{titleOf(file) == file.name ? QString() : name,
+                      describeExtent(file),
+                      describeOrigin(link, file),
+                      describeDestinations(review),
+                      describeSigners(link, file),
+                      file.heldBy ? Tr::tr("kept from erasure") : QString()};
     parts.removeAll(QString());
     return visible(parts.join(" · "));
 }

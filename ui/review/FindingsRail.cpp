@@ -69,6 +69,19 @@ QPushButton* railButton(const QString& text, const QString& name, const QString&
     return button;
 }
 
+/// As the grid names it, which counts a text table's rows under its header and has no letters.
+QString shortPlaceOf(const Finding& finding, const ArtifactView& file)
+{
+    static const QRegularExpression folders(R"re(\A(?:member|sheet) "(?:[^"]*(?:/| › ))?([^"]*)")re");
+    const std::vector<Table> tables = orEmpty(file.tables);
+    if (finding.member >= 0 || finding.row < 0 || orEmpty(file.savedAs).isEmpty() || tables.empty()
+        || tables.front().isText)
+        return visible(finding.where).replace(folders, "\\1");
+    const QString row = Tr::tr("row %L1").arg(finding.row + 1);
+    const QString column = visible(tables.front().columns.value(finding.column));
+    return column.isEmpty() ? row : Tr::tr("%1, “%2”").arg(row, column);
+}
+
 } // namespace
 
 FindingsRail::FindingsRail(const Link& link, QWidget* comments)
@@ -188,11 +201,10 @@ void FindingsRail::addCard(const Review& review, qint64 number)
         connect(button, &QPushButton::clicked, this, [=, this] { emit(this->*wanted)(number); });
         return button;
     };
-    static const QRegularExpression folders(R"re(\A(?:member|sheet) "(?:[^"]*(?:/| › ))?([^"]*)")re");
     const QString where = visible(finding.where);
     if (finding.hasPlace()) {
-        QPushButton* jump = railButton(Tr::tr("Go to %1").arg(QString(where).replace(folders, "\\1")),
-                                       "goToRow", Tr::tr("Go to %1 · %2").arg(where, name), ButtonLook::Link);
+        QPushButton* jump = railButton(Tr::tr("Go to %1").arg(shortPlaceOf(finding, file)), "goToRow",
+                                       Tr::tr("Go to %1 · %2").arg(where, name), ButtonLook::Link);
         jump->setProperty("isVerbatim", true);
         card->body()->addWidget(offer(jump, &FindingsRail::findingChosen), 0, Qt::AlignLeft);
     } else if (finding.where != kWholeFile) {

@@ -22,8 +22,9 @@ std::pair<int, QString> rankedSectionOf(const ArtifactView& file, QueueKind kind
 {
     if (kind == QueueKind::Review)
         return waitsOnCaller(file)                        ? std::pair(0, Tr::tr("Waiting on you"))
-               : file.state == ArtifactState::Quarantined ? std::pair(2, Tr::tr("In Quarantine"))
-                                                          : std::pair(1, Tr::tr("Waiting on others"));
+               : file.state == ArtifactState::Quarantined ? std::pair(3, Tr::tr("In Quarantine"))
+               : file.state == ArtifactState::Checking    ? std::pair(1, Tr::tr("Being checked"))
+                                                          : std::pair(2, Tr::tr("Waiting on others"));
 
     const std::array<std::pair<const char*, QString>, 10> causes{
         {{"malware", Tr::tr("Malware")},

@@ -15,23 +15,15 @@
 #include <QVBoxLayout>
 
 namespace countersign::ui {
-namespace {
-
-QString whyQueueIsEmpty(QueueKind kind)
-{
-    return kind == QueueKind::Quarantine ? Tr::tr("Nothing is quarantined.") : Tr::tr("Nothing is waiting.");
-}
-
-} // namespace
 
 QueuePane::QueuePane(Link& link, QueueKind kind)
     : m_preferences(link.preferences())
     , m_kind(kind)
     , m_view(named(new RecordList<ListQueue>(
                        link, {{Tr::tr("File"), 0, [this](const ArtifactView& file) { return textOf(file); }}},
-                       whyQueueIsEmpty(kind), Tr::tr("Only analysts and security staff review files.")),
+                       {}, Tr::tr("Only analysts and security staff review files.")),
                    "queue", Tr::tr("Review queue")))
-    , m_search(new SearchField("search", Tr::tr("Search")))
+    , m_search(new SearchField("search", Tr::tr("Filter")))
     , m_filters(new QMenu(Tr::tr("Filters"), this))
     , m_save(addShortcut(this, Tr::tr("Save or forget this filter"), Qt::CTRL | Qt::Key_D,
                          [this] { saveOrForget(); }))
@@ -42,7 +34,6 @@ QueuePane::QueuePane(Link& link, QueueKind kind)
         model()->setRequest(ListQueue{.quarantine = true});
     m_view->setHeaderHidden(true);
     m_view->setUniformRowHeights(false);
-    m_view->setAllColumnsShowFocus(false);
     m_view->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_view->setItemDelegate(new QueueDelegate(m_view, kind, m_seen));
@@ -119,7 +110,7 @@ QString QueuePane::savedName() const
 
 void QueuePane::search(const QString& words)
 {
-    m_view->setIfEmpty(words.isEmpty() ? whyQueueIsEmpty(m_kind) : Tr::tr("Nothing matches."));
+    m_view->setIfEmpty(words.isEmpty() ? QString() : Tr::tr("Nothing matches."));
     model()->setRequest(ListQueue{words.simplified(), m_kind == QueueKind::Quarantine});
 }
 

@@ -58,7 +58,7 @@ CommandAction* addPropose(Desk& desk)
         const qint64 accepted = std::ssize(desk.pane()->marks()->sheet().rows(RowChoice::Accepted));
         propose->setText(accepted == 0 ? Tr::tr("Propose changes…")
                                        : Tr::tr("Propose %1…").arg(counted(accepted, "change")));
-        propose->button()->setVisible(!review.changeSets.empty() && accepted > 0);
+        propose->button()->setVisible(!review.changeSets.empty());
     });
     return propose;
 }

@@ -58,7 +58,9 @@ void StatRow::fillCards(const ArtifactView& file, qsizetype passed, const std::o
     m_proven->display(Tr::tr("%L1 of %L2 proven").arg(proof.proven).arg(proof.rows),
                       evidence.isEmpty() ? Tr::tr("by their evidence")
                                          : Tr::tr("by %1").arg(evidence.join(Tr::tr(" and "))),
-                      proof.isRefuted() || proof.proven == 0 ? Tone::Plain : Tone::Good);
+                      proof.proven == 0   ? Tone::Warning
+                      : proof.isRefuted() ? Tone::Plain
+                                          : Tone::Good);
 
     const qint64 open = stakes ? stakes->needPerson : proof.unproven;
     if (proof.contradicted > 0)

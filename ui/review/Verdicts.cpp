@@ -15,8 +15,8 @@ QString verbOf(Action action)
     const QMap<Action, QString> verbs{{Action::Reject, Tr::tr("Reject")},
                                       {Action::Release, Tr::tr("Release")},
                                       {Action::Delete, Tr::tr("Delete")},
-                                      {Action::Hold, Tr::tr("Hold")},
-                                      {Action::Unhold, Tr::tr("Lift the hold")}};
+                                      {Action::Hold, Tr::tr("Keep")},
+                                      {Action::Unhold, Tr::tr("Stop keeping")}};
     return verbs.value(action);
 }
 
@@ -31,6 +31,9 @@ void decideWithReason(Desk& desk, const Review& review, Action action, const QSt
     };
     auto* dialog
         = new ReasonDialog(desk.link(), &desk, verbOf(action), consequence.arg(name), decide, reasons);
+    dialog->setWindowTitle(verbOf(action) + ' ' + name);
+    if (action == Action::Reject || action == Action::Delete)
+        dialog->markAsGrave();
     const Target result{action == Action::Release ? Place::Review : Place::Audit, review.id()};
     QObject::connect(dialog, &WorkDialog::succeeded, &desk,
                      [=, &desk] { emit desk.notice(done.arg(name), Tone::Plain, result); });
@@ -74,24 +77,25 @@ CommandAction* addReject(Desk& desk, const QStringList& reasons)
 CommandAction* addHold(Desk& desk)
 {
     const auto objection = [&desk](const Review&) {
-        return desk.link().holds(Role::Security) ? QString()
-                                                 : Tr::tr("Only security staff can place a hold.");
+        return desk.link().holds(Role::Security)
+                   ? QString()
+                   : Tr::tr("Only security staff can keep a file from erasure.");
     };
     const auto toggle = [&desk](const Review& review) {
         if (review.artifact.heldBy)
             decideWithReason(desk, review, Action::Unhold,
                              Tr::tr("%1 will be erased when its time comes, which may be at once."),
-                             Tr::tr("You lifted the hold on %1."));
+                             Tr::tr("%1 is no longer kept from erasure."));
         else
             decideWithReason(desk, review, Action::Hold,
                              Tr::tr("Nobody and nothing will erase %1, or its task's inputs and output, "
-                                    "until this hold is lifted. It can still be sent."),
-                             Tr::tr("You placed a hold on %1."));
+                                    "until security staff allow that again. It can still be sent."),
+                             Tr::tr("%1 is kept from erasure."));
     };
-    CommandAction* hold = desk.addCommand("hold", Tr::tr("Place a hold…"), Qt::CTRL | Qt::SHIFT | Qt::Key_H,
-                                          objection, toggle);
+    CommandAction* hold = desk.addCommand("hold", Tr::tr("Keep from erasure…"),
+                                          Qt::CTRL | Qt::SHIFT | Qt::Key_H, objection, toggle);
     QObject::connect(&desk, &Desk::commandsUpdated, hold, [hold](const Review& review) {
-        hold->setText(review.artifact.heldBy ? Tr::tr("Lift the hold…") : Tr::tr("Place a hold…"));
+        hold->setText(review.artifact.heldBy ? Tr::tr("Allow erasure…") : Tr::tr("Keep from erasure…"));
     });
     return hold;
 }

@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "policy/Title.h"
+#include "tasks/ApproverNotice.h"
 #include "wording/PlainWords.h"
 
 #include <QComboBox>
@@ -17,7 +18,7 @@ StartDialog::StartDialog(Link& link, QWidget* parent, const QString& heading, co
     , m_policies(std::move(policies))
     , m_policy(named(new QComboBox, "policy", {}))
     , m_title(named(new QLineEdit, "taskTitle", {}))
-    , m_lackOfApprover(named(new Banner, "noApprover", {}))
+    , m_lackOfApprover(new ApproverNotice(this))
 {
     m_policy->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const PolicyView& each : m_policies) {
@@ -33,14 +34,6 @@ StartDialog::StartDialog(Link& link, QWidget* parent, const QString& heading, co
     form()->labelForField(m_title)->setMinimumWidth(dp(88)); // In line with a comparison's fields.
     connect(m_policy, &QComboBox::currentIndexChanged, this, &StartDialog::describePolicy);
     describePolicy();
-}
-
-void StartDialog::showEvent(QShowEvent* event)
-{
-    WorkDialog::showEvent(event);
-    // What was wrong may be what is now being mended.
-    for (const QLineEdit* field : findChildren<QLineEdit*>())
-        connect(field, &QLineEdit::textChanged, this, &StartDialog::forgetProblem, Qt::UniqueConnection);
 }
 
 void StartDialog::supersede(const ArtifactView& artifact)
@@ -68,11 +61,7 @@ QString StartDialog::title() const
 
 void StartDialog::describePolicy()
 {
-    m_lackOfApprover->display(policy().lacksApprover
-                                  ? Tr::tr("Nobody could approve what this makes. The policy wants another "
-                                           "person's signature, and has too few people who may give it.")
-                                  : QString(),
-                              Tone::Warning);
+    m_lackOfApprover->display(policy());
     emit policyChosen();
     refit();
 }

@@ -8,6 +8,8 @@ class QLineEdit;
 
 namespace countersign::ui {
 
+class ApproverNotice;
+
 /// A form whose request starts a task, under one of some policies.
 class StartDialog : public WorkDialog {
     Q_OBJECT
@@ -30,7 +32,6 @@ protected:
     void preferPolicy(const std::function<bool(const PolicyView&)>& suits);
     QString title() const;
     const ArtifactId& supersedes() const { return m_supersedes; }
-    void showEvent(QShowEvent* event) override;
     bool canBeCalledOff() const override { return true; }
 
     /// Safe on any thread.
@@ -42,12 +43,11 @@ protected:
 
 private:
     void describePolicy();
-    void forgetProblem() { showProblem({}); }
 
     std::vector<PolicyView> m_policies;
     QComboBox* m_policy;
     QLineEdit* m_title;
-    Banner* m_lackOfApprover;
+    ApproverNotice* m_lackOfApprover;
     ArtifactId m_supersedes;
 };
 

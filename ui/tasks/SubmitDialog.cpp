@@ -33,7 +33,9 @@ SubmitDialog::SubmitDialog(Link& link, QWidget* parent, const std::vector<Policy
     addRow(Tr::tr("File"), m_file);
     form()->addRow(plainLabel({}), m_taken);
     connect(this, &StartDialog::policyChosen, this, &SubmitDialog::sayWhatIsTaken);
-    if (!path.isEmpty())
+    if (path.isEmpty())
+        m_file->setFocus();
+    else
         preferPolicyForFile();
     sayWhatIsTaken();
 }

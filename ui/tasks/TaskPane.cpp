@@ -47,8 +47,8 @@ TaskPane::TaskPane(Link& link, Screen* screen)
 {
     m_header->setProperty("isVerbatim", true);
     m_header->add(m_standing);
-    m_header->add(m_stop);
     m_header->add(overflowButton({m_story, m_copyId}));
+    m_header->add(m_stop);
     m_showTimeline->dropButton();
     m_summary->addWidget(m_unloaded);
     m_summary->addWidget(m_outcome);
@@ -146,6 +146,7 @@ void TaskPane::stop()
 {
     auto* dialog = new RequestDialog(m_link, this, Tr::tr("Stop this task?"), Tr::tr("Stop it"),
                                      Tr::tr("It ends at once.") + ' ' + describeTaskStop(m_task.session));
+    dialog->markAsGrave();
     connect(dialog, &WorkDialog::succeeded, this, [this, task = m_task] {
         emit m_screen->notice(Tr::tr("Stopped “%1”.").arg(task.title), Tone::Good,
                               Target{Place::Tasks, task.task});

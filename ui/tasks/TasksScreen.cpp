@@ -120,7 +120,7 @@ void TasksScreen::explainIfEmpty()
                               ? Tr::tr("A task compares prices or runs a script in a sandbox, and "
                                        "its files then wait for review. Agents' tasks appear here too.")
                               : whyNot));
-    m_list->offerIfEmpty(Icon::Tasks, m_new);
+    m_list->offerIfEmpty(Icon::Tasks, whyNot.isEmpty() ? m_new : m_policies->remedy());
 }
 
 void TasksScreen::showCurrent()

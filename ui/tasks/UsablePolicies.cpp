@@ -2,13 +2,16 @@
 
 #include "base/Tr.h"
 #include "widgets/CommandAction.h"
+#include "widgets/Screen.h"
 
 namespace countersign::ui {
 
-UsablePolicies::UsablePolicies(Link& link, QObject* parent)
-    : QObject(parent)
+UsablePolicies::UsablePolicies(Link& link, Screen* screen)
+    : QObject(screen)
     , m_all(fail(ErrorCode::Unreachable, Tr::tr("Loading…")))
+    , m_remedy(new QAction(Tr::tr("Go to Policies"), this))
 {
+    connect(m_remedy, &QAction::triggered, screen, [screen] { emit screen->wanted({Place::Policies}); });
     connect(&link, &Link::rulesChanged, this, [this, &link] {
         link.run(
             this, [](Client& client) { return client.list(ListPolicies()); },

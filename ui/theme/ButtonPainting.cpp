@@ -28,6 +28,7 @@ ButtonShape shapeOf(ButtonLook look)
         return {dp(30), dp(8)};
     case ButtonLook::Outlined:
     case ButtonLook::Filled:
+    case ButtonLook::Grave:
         break;
     }
     return {dp(32), dp(12)};
@@ -38,7 +39,7 @@ QColor inkOf(const QStyleOption& option, ButtonLook look)
     const bool isOn = option.state.testFlag(QStyle::State_On);
     if (!option.state.testFlag(QStyle::State_Enabled))
         return option.palette.color(QPalette::Disabled, QPalette::ButtonText);
-    if (look == ButtonLook::Filled)
+    if (isFilled(look))
         return Qt::white;
     if (look == ButtonLook::Link || (look == ButtonLook::Pill && isOn))
         return colours().link;
@@ -89,16 +90,17 @@ void paintButtonPanel(QPainter* painter, const QStyleOption& option, ButtonLook 
 
     QColor fill = isOn ? colours().selection : isHot ? colours().hover : isBare ? QColor() : colours().page;
     QColor line = isBare ? QColor() : isOn ? colours().link : blend(colours().line, colours().outline, 0.15F);
-    if (look == ButtonLook::Filled) {
-        fill = isEnabled ? colours().accent.darker(isPressed ? 125 : isHot ? 112 : 100) : colours().hover;
-        line = {};
+    if (isFilled(look)) {
+        const QColor colour = look == ButtonLook::Grave ? paperColours().bad : colours().accent;
+        fill = isEnabled ? colour.darker(isPressed ? 125 : isHot ? 112 : 100) : colours().hover;
+        line = QColor();
     }
     if (look != ButtonLook::Link)
         paintBox(painter, option.rect, radius, fill, line);
     if (!showsFocus(option))
         return;
     paintFocusRing(painter, option.rect, radius);
-    if (look == ButtonLook::Filled)
+    if (isFilled(look))
         paintBox(painter, option.rect.adjusted(2, 2, -2, -2), radius - 2, {}, Qt::white);
 }
 

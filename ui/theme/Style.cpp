@@ -10,6 +10,8 @@
 #include <QPainter>
 #include <QStyleOption>
 #include <QTextEdit>
+#include <QTime>
+#include <QTimer>
 
 namespace countersign::ui {
 
@@ -50,6 +52,24 @@ void paintScrollBar(QPainter* painter, const QStyleOptionSlider& bar, const QRec
     if (bar.minimum < bar.maximum)
         paintBox(painter, slider.adjusted(2, 2, -2, -2), dp(3),
                  blend(colours().line, colours().outline, isHot ? 1.0F : 0.5F));
+}
+
+/// With no known end, a stretch of it goes to and fro.
+void paintProgress(QPainter* painter, const QStyleOptionProgressBar& bar)
+{
+    QRect done = bar.rect;
+    if (bar.maximum > bar.minimum) {
+        done.setWidth(QStyle::sliderPositionFromValue(bar.minimum, bar.maximum,
+                                                      std::max(bar.progress, bar.minimum), done.width()));
+    } else {
+        constexpr int kSweepMs = 1200;
+        const int phase = std::abs(QTime::currentTime().msecsSinceStartOfDay() % (2 * kSweepMs) - kSweepMs);
+        done.setWidth(bar.rect.width() / 4);
+        done.translate((bar.rect.width() - done.width()) * phase / kSweepMs, 0);
+        if (auto* widget = qobject_cast<QWidget*>(bar.styleObject))
+            QTimer::singleShot(33, widget, qOverload<>(&QWidget::update));
+    }
+    paintBox(painter, done, 2, colours().accent);
 }
 
 /// A scroll bar has no arrows, so its slider runs the whole length.
@@ -110,7 +130,7 @@ void ConsoleStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* o
         break;
     case PE_Frame:
     case PE_FrameGroupBox:
-        paintBox(painter, option->rect, kControlRadius, {},
+        paintBox(painter, option->rect, kControlRadius, element == PE_Frame ? colours().page : QColor(),
                  option->state.testFlag(State_HasFocus) && element == PE_Frame ? colours().link
                                                                                : colours().line);
         break;
@@ -177,6 +197,9 @@ void ConsoleStyle::drawControl(ControlElement element, const QStyleOption* optio
         painter->fillRect(option->rect, colours().line);
     } else if (element == CE_ProgressBarGroove) {
         paintBox(painter, option->rect, 2, colours().line);
+    } else if (const auto* bar = qstyleoption_cast<const QStyleOptionProgressBar*>(option);
+               bar && element == CE_ProgressBarContents) {
+        paintProgress(painter, *bar);
     } else {
         QProxyStyle::drawControl(element, option, painter, widget);
     }
@@ -286,6 +309,8 @@ int ConsoleStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, co
         return dp(8);
     case PM_FocusFrameHMargin: // An item view pads its cells by one more than this.
         return qobject_cast<const QAbstractItemView*>(widget) ? dp(8) - 1 : 2;
+    case PM_DefaultFrameWidth: // Or a square viewport would cover the frame's round corners.
+        return qobject_cast<const QAbstractScrollArea*>(widget) ? dp(3) : 1;
     case PM_MenuVMargin:
     case PM_MenuHMargin:
     case PM_ToolTipLabelFrameWidth:

@@ -41,6 +41,12 @@ void Banner::display(const QString& text, Tone tone)
     }
 }
 
+void Banner::displayLines(const QString& lines, Tone tone)
+{
+    display(lines, tone);
+    m_text->display(lines);
+}
+
 void Banner::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);

@@ -15,6 +15,8 @@ class Banner : public QWidget {
 public:
     explicit Banner(const QString& buttonText = {}, const QKeySequence& shortcut = {});
     void display(const QString& text, Tone tone);
+    /// For lines that each have their own symbol already.
+    void displayLines(const QString& lines, Tone tone);
     QString text() const { return m_text->toPlainText(); }
 
 signals:

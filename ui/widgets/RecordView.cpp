@@ -68,7 +68,6 @@ RecordView::RecordView(ListModel* model, QString ifEmpty, QString ifRefused)
     setItemDelegate(new RoomyDelegate(this));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
-    setAllColumnsShowFocus(true);
     setFrameShape(QFrame::NoFrame);
     setTextElideMode(Qt::ElideMiddle);
     for (int column = 0; column < model->columnCount(); ++column)
@@ -181,6 +180,8 @@ void RecordView::drawRow(QPainter* painter, const QStyleOptionViewItem& option,
     QTreeView::drawRow(painter, option, index);
     if (isTable)
         painter->fillRect(row.left(), row.bottom(), row.width(), 1, colours().line);
+    if (isTable && hasFocus() && index.row() == currentIndex().row())
+        painter->fillRect(row.left(), row.top(), dp(2), row.height(), colours().link);
 }
 
 void RecordView::showEvent(QShowEvent* event)

@@ -2,12 +2,16 @@
 
 #include "base/Tr.h"
 #include "theme/ButtonLook.h"
+#include "theme/Painting.h"
 #include "widgets/Label.h"
 #include "widgets/Screen.h"
 
 #include <QFormLayout>
 #include <QKeyEvent>
 #include <QLabel>
+#include <QLineEdit>
+#include <QPainter>
+#include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -36,6 +40,11 @@ WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const 
     m_confirm->setAutoDefault(false);
     connect(m_confirm, &QPushButton::clicked, this, &WorkDialog::confirm);
     layOutDialog(this, {m_fields, m_problem, m_progress}, m_confirm);
+}
+
+void WorkDialog::markAsGrave()
+{
+    setLook(m_confirm, ButtonLook::Grave);
 }
 
 void WorkDialog::reject()
@@ -103,7 +112,25 @@ void WorkDialog::showEvent(QShowEvent* event)
         m_confirm->setFocus();
         focusNextChild();
     }
+    // What was wrong may be what is now being mended.
+    for (const QLineEdit* field : findChildren<QLineEdit*>())
+        connect(field, &QLineEdit::textChanged, this, &WorkDialog::forgetProblem, Qt::UniqueConnection);
+    for (const QPlainTextEdit* field : findChildren<QPlainTextEdit*>())
+        connect(field, &QPlainTextEdit::textChanged, this, &WorkDialog::forgetProblem, Qt::UniqueConnection);
     refit();
+}
+
+void WorkDialog::forgetProblem()
+{
+    if (!m_problem->isHidden())
+        showProblem({});
+}
+
+/// Not every desktop gives a dialog a frame.
+void WorkDialog::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    paintBox(&painter, rect(), 0, {}, blend(colours().line, colours().outline, 0.4F));
 }
 
 void WorkDialog::confirm()

@@ -37,6 +37,8 @@ class WorkDialog : public QDialog {
 public:
     WorkDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText);
 
+    /// For a request that destroys or stops something.
+    void markAsGrave();
     void reject() override;
 
 signals:
@@ -61,11 +63,13 @@ protected:
     void refit();
     void keyPressEvent(QKeyEvent* event) override;
     void showEvent(QShowEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     bool focusNextPrevChild(bool forwards) override { return tabAlongLayouts(this, forwards); }
 
 private:
     void confirm();
     void setBusy(bool busy);
+    void forgetProblem();
 
     Link& m_link;
     QWidget* m_fields = new QWidget;

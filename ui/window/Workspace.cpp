@@ -97,7 +97,8 @@ QWidget* Workspace::makeStrips(QWidget* paused)
     auto* alarm = new LogAlarm(m_link);
     connect(alarm, &LogAlarm::judged, static_cast<HomeScreen*>(screenAt(Place::Home)),
             &HomeScreen::noteLogChecked);
-    QWidget* strips = stackOf({alarm, paused, connection, recovery, held}, -1);
+    m_reminders = stackOf({recovery}, -1);
+    QWidget* strips = stackOf({held, alarm, paused, connection, m_reminders}, -1);
     for (Banner* strip : strips->findChildren<Banner*>())
         strip->setContentsMargins(dp(8), dp(8), dp(8), 0);
     return strips;
@@ -189,6 +190,7 @@ void Workspace::open(const Target& target)
     Screen* screen = screenAt(target.place);
     m_screens->setCurrentWidget(screen);
     m_sidebar->setCurrent(target.place);
+    m_reminders->setVisible(target.place == Place::Home);
     m_link.preferences().setValue("place", static_cast<int>(target.place));
     setFocusProxy(screen);
     screen->setFocus();

@@ -57,6 +57,7 @@ private:
     QMenu* m_people;
     Toast* m_notice = nullptr;
     Sidebar* m_sidebar = nullptr;
+    QWidget* m_reminders = nullptr; ///< Strips that can wait until Home is on show.
 };
 
 } // namespace countersign::ui

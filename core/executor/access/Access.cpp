@@ -127,7 +127,7 @@ Result<ArtifactCase> findArtifact(const CachedStore& store, const Principal& vie
         if (ArtifactCase subject = caseOf(store, viewer, *artifact); subject.visibility != Visibility::None)
             return subject;
     }
-    return noSuch("artifact", id);
+    return noSuch("file", id);
 }
 
 Result<DeliveryCase> findDelivery(const CachedStore& store, const Principal& viewer, const DeliveryId& id)

@@ -1,4 +1,4 @@
-#include "home/ApproverNotice.h"
+#include "tasks/ApproverNotice.h"
 
 #include "base/Tr.h"
 #include "theme/ButtonLook.h"
