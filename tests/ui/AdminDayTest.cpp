@@ -367,9 +367,9 @@ private slots:
         console.press(Qt::Key_End);
         console.invoke(Qt::CTRL | Qt::SHIFT | Qt::Key_K);
         console.lookOver("replace-key");
+        const QPointer before = console.window.centralWidget();
         console.confirm();
-        SOON(console.shows("queue")
-             && console.find<QWidget>("account")->accessibleDescription().contains("operator"));
+        SOON(!before && console.find<QWidget>("account")->accessibleDescription().contains("operator"));
         QVERIFY(must(keys.publicKey("owner")) != old && !console.shows("connection"));
     }
 };

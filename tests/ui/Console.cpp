@@ -328,6 +328,8 @@ void Console::lookOver(const QString& name)
     if (const auto* workspace = window.findChild<ui::Workspace*>()) {
         QSet<QKeySequence> taken;
         for (const QAction* action : workspace->commands()) {
+            if (action->shortcutContext() == Qt::WidgetShortcut)
+                continue; // Its keys count only while its own control has the focus.
             QVERIFY2(!taken.contains(action->shortcut()), qPrintable(action->text() + " shares its keys"));
             taken.insert(action->shortcut());
         }

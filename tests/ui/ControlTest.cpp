@@ -130,7 +130,7 @@ private slots:
         console.click("hold");
         console.type("reason", "An inquiry");
         console.click("confirm");
-        SOON(console.about().contains("On hold, by owner"));
+        SOON(console.about().contains("Kept from erasure, by owner"));
 
         console.click("pause");
         console.choose("scope", "tenant");
@@ -138,7 +138,7 @@ private slots:
         console.lookOver("pause");
         console.click("confirm");
         SOON(console.text("paused").contains("owner has paused the tenant acme. Reason: <b>A drill</b>"));
-        SOON(console.text("whyNot").contains("has been paused"));
+        SOON(console.text("whyNot").contains("is paused"));
         console.lookOver("paused");
         console.click("resume");
         console.click("confirm");

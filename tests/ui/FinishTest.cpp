@@ -11,6 +11,7 @@
 #include <QDBusConnection>
 #include <QGuiApplication>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QRegularExpression>
 #include <QSplitter>
@@ -170,7 +171,7 @@ private slots:
         QCOMPARE(panes(console)->sizes().first(), width);
         SOON(console.find<QTableView>("preview")->model()->headerData(0, Qt::Vertical) == "Queried · 1");
         console.chooseFromMenu("Filters", "Nobody's");
-        QCOMPARE(console.text("search"), "from:nobody");
+        QCOMPARE(console.find<QLineEdit>("search")->text(), "from:nobody");
         console.goTo("Audit");
         QCOMPARE(console.find<QTreeView>("audit")->columnWidth(1), 233);
     }

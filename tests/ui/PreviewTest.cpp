@@ -52,12 +52,14 @@ with zipfile.ZipFile('out', 'w') as z:
     for name in ['terms.docx', 'letter.pdf', 'photo.png', 'run.py']: z.write(name, 'papers/' + name))py"));
         Console console(site.home(), "owner");
         console.goTo("Quarantine");
-        SOON(console.shows("hex") && console.text("hex").startsWith("50 4b 03 04"));
+        SOON(console.shows("picture") && !console.find<ui::PictureCanvas>("picture")->whole().isNull());
         console.lookOver("archive");
         console.click("release");
-        VERIFY_CONTAINS(console.text("consequence"), "You have not opened 4 of the 4 files inside it.");
+        VERIFY_CONTAINS(console.text("consequence"), "You have not opened 3 of the 4 files inside it.");
         QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
         SOON(!QApplication::activeModalWidget());
+        console.pick("members", 0, "bundle.zip");
+        SOON(console.shows("hex") && console.text("hex").startsWith("50 4b 03 04"));
 
         console.goToFinding("terms.docx");
         SOON(currentLine(console) == "We offer 40. ⟦hidden: We would go to 55.⟧");

@@ -76,7 +76,7 @@ private slots:
         const KeyringHome site;
         Console console(site.home());
         console.invoke(Qt::Key_F1);
-        VERIFY_CONTAINS(console.text("helpPage"), "Pause work Ctrl+Shift+P");
+        VERIFY_CONTAINS(console.text("helpPage"), "Pause work Ctrl Shift P");
         console.lookOver("help-keys");
         console.type("helpSearch", "bubblewrap");
         SOON(console.text("helpPage").contains("bubblewrap")

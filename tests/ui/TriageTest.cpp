@@ -83,7 +83,7 @@ private slots:
         site.report("item,value\\na,=1+1\\n");
         const Console console(site.home());
         console.goTo("Quarantine");
-        SOON(console.text("whyNot").contains("does not hold the security role"));
+        SOON(console.text("whyNot").contains("Only security staff can release"));
         QVERIFY(!console.isEnabled("release") && !console.isEnabled("delete") && console.isEnabled("reject"));
     }
 

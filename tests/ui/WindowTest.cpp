@@ -45,7 +45,7 @@ private slots:
 
         console.goTo("Review");
         SOON(console.column("preview", 0).contains("Fasteners"));
-        console.openTab("Code");
+        console.chooseFromMenu("More", "Code");
         SOON(console.text("code").contains("groupby"));
         console.click("approve");
         console.click("confirm");
