@@ -49,9 +49,9 @@ struct Colleagues {
 };
 
 /// What most administrators need comes first.
-constexpr std::array kQuestionOrder{Question::Purpose,   Question::Artifacts, Question::Effects,
-                                    Question::Identity,  Question::Network,   Question::Inputs,
-                                    Question::Execution, Question::Failures};
+inline constexpr std::array kQuestionOrder{Question::Purpose,   Question::Artifacts, Question::Effects,
+                                           Question::Identity,  Question::Network,   Question::Inputs,
+                                           Question::Execution, Question::Failures};
 
 /// Of a key such as "effects.inbox.to".
 Question questionOfKey(const QString& key);
