@@ -11,7 +11,7 @@ Result<Outcome> runBackup(const Invocation& call)
 {
     Client client = TRY(call.logIn());
     const auto made = TRY(backUpTo(client, call.value("FOLDER")));
-    return Outcome{encode(made), made.sentence,
+    return Outcome{encode(made), made.sentence + (made.recoveryKeySaved ? "" : kHowToSaveRecoveryKey),
                    made.damaged.isEmpty() ? ExitStatus::Done : ExitStatus::Failed};
 }
 

@@ -10,6 +10,8 @@
 
 namespace countersign::cli {
 
+constexpr const char* kHowToSaveRecoveryKey = " Save it: countersign recovery save FILE";
+
 struct Option {
     enum Kind : std::uint8_t {
         Flag,

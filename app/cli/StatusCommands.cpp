@@ -48,7 +48,7 @@ Result<Outcome> runStatus(const Invocation& call)
     if (status.paused)
         lines << "Work is paused. See: countersign pauses";
     if (status.initialised && status.recoveryKeySaved == false)
-        lines << recoveryKeyWarning();
+        lines << recoveryKeyWarning() + kHowToSaveRecoveryKey;
     lines << describeAilments(status.problems);
     if (const auto& disk = status.disk)
         lines << QString("Its database takes %1. The disk has %2 free, of %3.")

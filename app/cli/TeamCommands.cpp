@@ -83,7 +83,7 @@ Result<Outcome> arrive(const Invocation& call, const Home& team, const Identity&
             "You are %1 at %2, as %3. Commands now go there.\nYour key, which stays on this machine, is %4")
                 .arg(identity.person, name, namesOfAll(profile.roles).join(", "),
                      orEmpty(profile.fingerprint))
-            + (owesKey ? '\n' + recoveryKeyWarning() : QString())};
+            + (owesKey ? '\n' + recoveryKeyWarning() + kHowToSaveRecoveryKey : QString())};
 }
 
 /// A terminal gives a line at a time, and mail may have broken it into several.

@@ -63,8 +63,7 @@ QString describeRestore(const RestoreReport& restored)
                      .arg(sent.mid(0, 20).join(", ") + (sent.size() > 20 ? "…" : ""));
     if (const qint64 uncertain = restored.uncertain; uncertain > 0)
         parts << Tr::tr("Deliveries to reconcile: %1.").arg(uncertain);
-    parts << Tr::tr("If the log has lost entries, consoles raise their alarm: accept it there, or with audit "
-                    "witness --accept.");
+    parts << Tr::tr("Whoever has seen a longer log will be warned, and can accept this one.");
     if (restored.replaced)
         parts << Tr::tr("What it replaced is in %1.").arg(*restored.replaced);
     return parts.join(' ');
@@ -186,8 +185,7 @@ Result<PrincipalView> recoverOperator(const Home& home, const KeyStore& keys, co
 
 QString recoveryKeyWarning()
 {
-    return Tr::tr("The recovery key has not been saved, so a backup is lost if the operators' keys are. Save "
-                  "it: countersign recovery save FILE");
+    return Tr::tr("The recovery key has not been saved, so a backup is lost if the operators' keys are.");
 }
 
 } // namespace countersign

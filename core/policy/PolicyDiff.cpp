@@ -288,8 +288,8 @@ private:
         amount(before.keep, after.keep, Tr::tr("How long it is kept goes from %1 to %2."));
         restriction(names(before.content), names(after.content), Tr::tr("It may now hold %1."),
                     Tr::tr("It may no longer hold %1."), Tr::tr("any columns"), Tr::tr("anything but %1"));
-        members(before.letThrough(), after.letThrough(), Tr::tr("It is now let through with %1."),
-                Tr::tr("It is no longer let through with %1."));
+        members(before.letThrough(), after.letThrough(), Tr::tr("These now only warn: %1."),
+                Tr::tr("These are no longer let through: %1."));
         members(blocked(after), blocked(before), Tr::tr("It is no longer quarantined for %1."),
                 Tr::tr("It is now quarantined for %1."));
         permission(before.requesterMayRelease, after.requesterMayRelease,

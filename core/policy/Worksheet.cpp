@@ -100,7 +100,7 @@ QStringList decisionsOnArtifacts(const Policy& policy)
         addIf(plainType(rule.content.type), Tr::tr("Its kind must be: %1."));
         addIf(columns.join(", "), Tr::tr("Its columns are %1."));
         addIf(rule.content.key.join(", "), Tr::tr("No two rows share %1."));
-        addIf(rule.letThrough().join(", "), Tr::tr("It is let through with %1."));
+        addIf(rule.letThrough().join(", "), Tr::tr("These only warn: %1."));
         addIf(plainFindings(rule.block), Tr::tr("It is also quarantined for %1."));
         if (rule.requesterMayRelease)
             parts << Tr::tr("Its requester may release it from quarantine.");

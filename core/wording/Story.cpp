@@ -78,7 +78,7 @@ const QMap<QString, QString>& sentencesOfEvents()
         {"comparison.due", Tr::tr("A scheduled comparison fell due.")},
         {"backup.begun", Tr::tr("{actor} began a backup.")},
         {"clock.doubted", Tr::tr("The clock came into doubt, so nothing is erased until it is reset.")},
-        {"home.initialised", Tr::tr("{actor} set up the home.")},
+        {"home.initialised", Tr::tr("{actor} set up Countersign.")},
         {"work.paused", Tr::tr("{actor} paused work[ in {tenant}][ under {policy}].")},
         {"work.resumed", Tr::tr("{actor} resumed work[ in {tenant}][ under {policy}].")},
         {"home.restored",

@@ -67,7 +67,7 @@ QString describePlaceWithin(const Excerpt& excerpt)
     if (excerpt.hasRecord() && excerpt.number() > 0)
         parts << Tr::tr("row %1").arg(excerpt.number());
     if (excerpt.count > 1)
-        parts << Tr::tr("one of %L1 with this key").arg(excerpt.count);
+        parts << Tr::tr("1 of %L1 matches").arg(excerpt.count);
     return parts.join(", ");
 }
 

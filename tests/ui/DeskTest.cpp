@@ -135,7 +135,7 @@ private slots:
         Console console(site.home());
         lookAtEach(console, {"a.txt", "b.txt"});
         console.invoke(kApprove);
-        VERIFY_CONTAINS(console.text("unseen"), "So this signs only b.txt.");
+        VERIFY_CONTAINS(console.text("unseen"), "This signs only b.txt.");
         QVERIFY(console.text("sentence").startsWith("Send b.txt to "));
         console.lookOver("approve-no-sets");
     }

@@ -169,7 +169,7 @@ private slots:
         SOON(console.column("preview", 0) == QStringList{"bolt"});
         QCOMPARE(console.find<QTableView>("preview")->columnWidth(0), 222);
         QCOMPARE(panes(console)->sizes().first(), width);
-        SOON(console.find<QTableView>("preview")->model()->headerData(0, Qt::Vertical) == "Queried · 1");
+        SOON(console.find<QTableView>("preview")->model()->headerData(0, Qt::Vertical) == "1 (queried)");
         console.chooseFromMenu("Filters", "Nobody's");
         QCOMPARE(console.find<QLineEdit>("search")->text(), "from:nobody");
         console.goTo("Audit");

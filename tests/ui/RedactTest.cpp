@@ -105,7 +105,7 @@ private slots:
         console.goTo("Requests");
         console.pick("requests", 3, "Risky formula");
         console.click("allow");
-        SOON(console.text("consequence").contains("let through with Risky formula"));
+        SOON(console.text("consequence").contains("only warn: Risky formula"));
         for (QAbstractButton* gap :
              QApplication::activeModalWidget()->findChildren<QAbstractButton*>("acknowledge"))
             gap->click();

@@ -12,7 +12,7 @@
 namespace countersign::ui {
 
 LogAlarm::LogAlarm(Link& link)
-    : Banner(Tr::tr("Accept it…"), Qt::CTRL | Qt::ALT | Qt::Key_A)
+    : Banner(Tr::tr("Accept this log…"), Qt::CTRL | Qt::ALT | Qt::Key_A)
     , m_link(link)
 {
     setObjectName("logAlarm");

@@ -42,8 +42,10 @@ void askToBackUp(Link& link, QWidget* parent, const std::function<void(const QSt
         Tr::tr("Put it in"), [tell](Client& client, const QString& path) -> Result<Done> {
             const auto made = TRY(backUpTo(
                 client, path + QDateTime::currentDateTime().toString("'/countersign-'yyyyMMdd-HHmmss")));
-            return Done{.then
-                        = [=] { tell(made.sentence, made.damaged.isEmpty() ? Tone::Good : Tone::Warning); }};
+            return Done{.then = [=] {
+                tell(made.sentence,
+                     made.damaged.isEmpty() && made.recoveryKeySaved ? Tone::Good : Tone::Warning);
+            }};
         });
 }
 

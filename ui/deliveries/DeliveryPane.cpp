@@ -85,7 +85,7 @@ void DeliveryPane::display(const DeliveryView& delivery, bool mayOpenFiles)
     for (const QString& approver : delivery.approvers)
         approvers << m_link.fullName(approver);
     approvers.removeDuplicates();
-    m_facts->display({{plainDestinationKind(delivery.destination), plainDestination(delivery.destination)},
+    m_facts->display({{Tr::tr("To"), plainDestination(delivery.destination)},
                       {Tr::tr("Approved by"), approvers.join(", ")}});
     if (hasOtherFiles)
         showFiles();
@@ -95,7 +95,7 @@ void DeliveryPane::display(const DeliveryView& delivery, bool mayOpenFiles)
 void DeliveryPane::showOutcome()
 {
     const StateWords state = wordsFor(m_delivery.state);
-    m_state->display(state.words, state.tone == Tone::Plain ? Tone::Muted : state.tone);
+    m_state->display(state.words, state.tone);
     m_when->display(m_delivery.isHeld()
                         ? Tr::tr("Leaves in %1").arg(describeCountdown(orEmpty(m_delivery.due)))
                         : Tr::tr("Approved %1").arg(plainMoment(m_delivery.created)));

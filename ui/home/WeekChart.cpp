@@ -83,7 +83,7 @@ void WeekChart::paintEvent(QPaintEvent*)
         else
             write(held.top() - line, day.held == 0   ? QString("%L1").arg(day.sent)
                                      : day.sent == 0 ? Tr::tr("%L1 held").arg(day.held)
-                                                     : Tr::tr("%L1, %L2 held").arg(day.sent).arg(day.held));
+                                                     : Tr::tr("%L1 + %L2 held").arg(day.sent).arg(day.held));
         write(floor, describeDay(day).title.left(3));
         left += step;
     }

@@ -77,10 +77,10 @@ void putOnPolicy(Link& link, PeopleScreen* parent, const GetPolicy& wanted, cons
 
 WorkDialog* askForAgent(Link& link, PeopleScreen* parent)
 {
-    auto* dialog = new RequestDialog(
-        link, parent, Tr::tr("Add an agent"), Tr::tr("Sign and add"),
-        Tr::tr("An agent asks for work with a token, under the policies that list it. If you "
-               "choose one here, you see that change next, and sign it by itself."));
+    auto* dialog
+        = new RequestDialog(link, parent, Tr::tr("Add an agent"), Tr::tr("Sign and add"),
+                            Tr::tr("An agent asks for work with a token, under the policies that list it. If "
+                                   "you choose a policy, you review and sign that change next."));
     const QLineEdit* name = addNameRow(dialog, Tr::tr("Name"));
     const QComboBox* tenant = addTenantRow(dialog, link.tenantsAs(Role::Admin));
     auto* policy = named(new QComboBox, "policy", {});

@@ -61,7 +61,7 @@ PeopleTab::About aboutPerson(const PrincipalView& person)
 
 PeopleTab::About aboutTenant(const TenantView& tenant)
 {
-    const QString usual = Tr::tr("As usual");
+    const QString usual = Tr::tr("No quota of its own");
     Facts::List facts{
         {Tr::tr("Tasks at once"), tenant.maxCells > 0 ? QString::number(tenant.maxCells) : usual},
         {Tr::tr("Storage"), tenant.maxBytes > 0 ? describeSize(tenant.maxBytes) : usual}};

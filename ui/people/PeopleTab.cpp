@@ -84,6 +84,8 @@ void PeopleTab::describeWith(const std::function<About()>& describe)
         const About about = describe();
         title->display(about.title);
         facts->display(about.facts);
+        showKey->setText(showKey->isChecked() ? Tr::tr("Hide their key's fingerprint")
+                                              : Tr::tr("Show their key's fingerprint"));
         showKey->setHidden(about.fingerprint.isEmpty());
         key->display(showKey->isChecked() ? about.fingerprint : QString());
         line->setHidden(about.title.isEmpty());

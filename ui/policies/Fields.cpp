@@ -173,7 +173,7 @@ std::vector<Field> artifactFields(const PolicyText& policy)
                                                    {"date", Tr::tr("Date")},
                                                    {"datetime", Tr::tr("Date and time")},
                                                    {"url", Tr::tr("Web address")}}),
-        {"required", Flag, Tr::tr("Required")},
+        {"required", Flag, Tr::tr("Never empty")},
         {"one_of", Words, Tr::tr("One of")},
         {"from", Text, Tr::tr("From")},
         {"pattern", Text, Tr::tr("Pattern")}};

@@ -109,8 +109,11 @@ Notes notesOfFirstVersion(const std::vector<PolicyChange>& changes)
 Notes notesOfChangedLines(const QStringList& lines)
 {
     Notes notes;
-    for (const QString& line : lines)
-        notes.push_back({visible(line), line.startsWith('+') ? Tone::Good : Tone::Bad, Note::Style::Code});
+    for (const QString& line : lines) {
+        if (!line.section(':', 1).trimmed().isEmpty())
+            notes.push_back(
+                {visible(line), line.startsWith('+') ? Tone::Good : Tone::Bad, Note::Style::Code});
+    }
     if (!notes.empty())
         notes.insert(notes.begin(), headingNote(Tr::tr("In the TOML")));
     return notes;

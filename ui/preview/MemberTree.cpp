@@ -43,7 +43,6 @@ MemberTree::MemberTree()
     setColumnCount(3);
     setHeaderHidden(true);
     setFrameShape(QFrame::NoFrame);
-    setViewportMargins(dp(12), 0, dp(12), 0);
     setUniformRowHeights(true);
     setTextElideMode(Qt::ElideMiddle);
     header()->setStretchLastSection(false);

@@ -200,7 +200,7 @@ void PictureCanvas::paintPin(QPainter& painter, const Pin& pin) const
     painter.drawRoundedRect(area, 3, 3);
 
     const double side = fontMetrics().height() + 4;
-    const QRectF badge(std::max(pageRect().left(), 0.0) + dp(12),
+    const QRectF badge(std::max(pageRect().left() - side / 2, 2.0),
                        area.top() + std::min(area.height() - side, 0.0) / 2, side, side);
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);

@@ -7,6 +7,7 @@
 #include "preview/PicturePreview.h"
 #include "preview/TablePreview.h"
 #include "preview/TextPreview.h"
+#include "widgets/Layouts.h"
 
 #include <QAbstractScrollArea>
 #include <QEvent>
@@ -56,7 +57,7 @@ Preview::Preview(Link& link)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(dp(4));
-    layout->addWidget(m_members);
+    layout->addWidget(padded(columnOf({m_members}), {12, 0, 12, 0}));
     layout->addWidget(m_caveat);
     layout->addWidget(m_tabs, 1);
 

@@ -138,7 +138,7 @@ QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role
                              ? marked(Tone::Bad, note.isHidden ? Tr::tr("%1 (hidden)").arg(number) : number)
                              : symbolOfMark(note.mark) + number;
     const MarkedRow* mark = markOf(section);
-    return mark ? Tr::tr("%1 · %2").arg(wordsFor(mark->choice).words, name) : name;
+    return mark ? Tr::tr("%1 (%2)").arg(name, wordsFor(mark->choice).words.toLower()) : name;
 }
 
 bool RowModel::holdsFigures(int column) const

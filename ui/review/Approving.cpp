@@ -80,11 +80,10 @@ Result<ToSign> prepareSigning(Client& client, const Review& current,
         if (together.size() < 2 || !current.offer()
             || std::ranges::count(together, current.id(), &ArtifactView::id) == 0)
             return Failure(offer.error());
-        prepared = {
-            TRY(ReviewSet::of(client, {current})),
-            {marked(Tone::Warning, visible(offer.error().message + ' '
-                                           + Tr::tr("So this signs only %1.").arg(current.artifact.name)))},
-            true};
+        prepared = {TRY(ReviewSet::of(client, {current})),
+                    {marked(Tone::Warning, visible(Tr::tr("This signs only %1.").arg(current.artifact.name)
+                                                   + ' ' + offer.error().message))},
+                    true};
     }
     if (const QString rest = describeRestOfTask(client, prepared.set); !rest.isEmpty())
         prepared.caveats << marked(Tone::Warning, rest);

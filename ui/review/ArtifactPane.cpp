@@ -180,10 +180,9 @@ QString ArtifactPane::caveat() const
     QStringList caveats{m_preview->caveat()};
     const MarkSheet& marks = m_marks->sheet();
     if (!marks.rows(RowChoice::Queried).empty())
-        caveats << marked(Tone::Warning, Tr::tr("Your queries are sent only if you return it."));
+        caveats << marked(Tone::Warning, Tr::tr("The requester sees your queries only if you return it."));
     if (marks.rows().size() > marks.rows(RowChoice::Accepted).size())
-        caveats << marked(Tone::Warning,
-                          Tr::tr("The rows that you queried or skipped are sent with the rest."));
+        caveats << marked(Tone::Warning, Tr::tr("Querying or skipping a row does not take it out."));
     return caveats.join('\n').trimmed();
 }
 

@@ -128,7 +128,7 @@ void Desk::explainAbsence()
         m_absence->offer(Tr::tr("Go to Review"), [this] { emit wanted({Place::Review}); });
     } else {
         m_absence->display(Tr::tr("You are up to date"),
-                           Tr::tr("The files that a task makes wait here for a signature."), Icon::Review);
+                           Tr::tr("Files that need your signature appear here."), Icon::Review);
         m_absence->offer(Tr::tr("Go to Tasks"), [this] { emit wanted({Place::Tasks}); });
     }
 }

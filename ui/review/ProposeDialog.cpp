@@ -52,7 +52,7 @@ const ChangeSetChoice& ProposeDialog::chosen() const
 
 void ProposeDialog::describe()
 {
-    m_sentence->display(Tr::tr("Change %1 in the table %2, for the %3 that you accepted.")
+    m_sentence->display(Tr::tr("Change “%1” in the table “%2”, for the %3 that you accepted.")
                             .arg(columnsChangedBy(chosen()), chosen().table,
                                  counted(std::ssize(acceptedRowsOf(m_marks, chosen().sheet)), "row")));
 }

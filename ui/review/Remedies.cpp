@@ -107,9 +107,8 @@ void Remedies::proposeException(qint64 finding)
 
     auto* dialog = new ReasonDialog(
         m_desk.link(), &m_desk, Tr::tr("Propose an exception"),
-        Tr::tr(
-            "The administrators are asked to let %1 through from now on, as a warning, for such files under "
-            "the policy %2. They see these words and your reason, but not the file, which stays as it is.")
+        Tr::tr("This asks the administrators to make this only a warning, for such files under “%2”: %1. "
+               "They see these words and your reason, but not the file, which stays as it is.")
             .arg(visible(exception->describe()), artifact.policy),
         ask, {Tr::tr("The receiver expects this content"), Tr::tr("It is a false alarm there")});
     dialog->leaveUnsigned(Tr::tr("Propose"), Tr::tr("Shown to the administrators"));

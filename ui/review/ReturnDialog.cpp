@@ -19,7 +19,7 @@ QString consequenceOfReturning(const Review& review, qint64 queries)
         = Tr::tr("%1 goes back to its requester for a new version, and its approvals become void.")
               .arg(visible(review.artifact.name));
     if (queries > 0)
-        return sentence + ' ' + Tr::tr("They read what you ask about %1:").arg(counted(queries, "row"));
+        return sentence + ' ' + Tr::tr("The requester gets your queries on %1:").arg(counted(queries, "row"));
     return orEmpty(review.artifact.tables).empty()
                ? sentence
                : sentence + ' ' + Tr::tr("To ask about a row, select it and press Q first.");

@@ -42,7 +42,9 @@ void StatRow::display(const ArtifactView& file, bool hasFindings, const std::opt
     const bool hasProof = orEmpty(file.proof).rows + orEmpty(file.proof).missing > 0;
     if (hasProof)
         fillCards(file, passed, stakes);
-    m_cards->setVisible(hasProof);
+    // What holds a file comes before what was right with it.
+    m_cards->setVisible(hasProof
+                        && (file.state != ArtifactState::Quarantined || orEmpty(file.proof).isRefuted()));
     m_passed->setText(Tr::tr("%1 passed ›").arg(counted(passed, "check")));
     m_line->setVisible(!hasProof && !hasFindings && passed > 0);
 }

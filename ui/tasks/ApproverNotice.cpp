@@ -39,10 +39,8 @@ void ApproverNotice::display(const PolicyView& policy)
     m_policy->setText(m_mayEdit ? Tr::tr("Change who approves") : Tr::tr("See the policy"));
     m_banner->display(
         policy.lacksApprover
-            ? Tr::tr(
-                  "Nobody could approve what this makes. Under this policy that takes an analyst other than "
-                  "you, and too few may do it. An administrator can add one, or let people approve their own "
-                  "requests.")
+            ? Tr::tr("Nobody could approve what this makes: the policy needs more approvers besides you. An "
+                     "administrator can add one, or let people approve their own requests.")
             : QString(),
         Tone::Warning);
     setVisible(policy.lacksApprover);

@@ -179,8 +179,8 @@ void Timeline::displayFacts(const StepView& step)
     const bool isJob = step.kind == StepKind::Job;
     const bool isAddress = step.kind == StepKind::Request || step.kind == StepKind::Download;
     const QString why = isJob ? QString() : orEmpty(step.detail);
-    // A refusal is worded for whoever writes policies, and the strip above says it plainly.
-    const bool isRefusal = RefusedAddress::of(step).has_value();
+    // A refusal is worded for whoever writes policies or code, and the strip or the findings say it plainly.
+    const bool isRefusal = RefusedAddress::of(step) || !orEmpty(step.findings).empty();
     Facts::List facts{
         {isAddress ? Tr::tr("Address") : Tr::tr("Target"), isJob ? QString() : step.target},
         {Tr::tr("Why"), isRefusal ? QString() : why},
@@ -189,7 +189,7 @@ void Timeline::displayFacts(const StepView& step)
         {Tr::tr("When"), capitalised(plainMoment(step.time))},
         {Tr::tr("Kept"), step.size ? orEmpty(step.name) + ", " + describeSize(*step.size) : QString()}};
     for (const Finding& finding : orEmpty(step.findings))
-        facts.emplace_back(Tr::tr("Found"), finding.where + ": " + finding.message);
+        facts.emplace_back(Tr::tr("Found"), capitalised(finding.where) + ": " + finding.message);
     m_facts->display(facts);
     m_details->display(
         {{Tr::tr("Why"), isRefusal ? why : QString()},

@@ -76,7 +76,8 @@ void paintChip(QPainter* painter, const QRect& room, const QString& text, Tone t
         return;
     const QSize size = sizeOfChip(text).boundedTo(room.size());
     const QRect chip(QPoint(room.left(), room.top() + (room.height() - size.height()) / 2), size);
-    paintBox(painter, chip, size.height() / 2, washOf(tone));
+    paintBox(painter, chip, size.height() / 2, washOf(tone),
+             tone == Tone::Plain || tone == Tone::Muted ? colours().line : QColor());
     paintText(painter, chip.adjusted(dp(8), 0, -dp(8), 0), text, TextStyle::SmallMedium,
               tone == Tone::Plain ? colours().link : colourOf(tone), Qt::AlignHCenter);
 }

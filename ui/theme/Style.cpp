@@ -193,6 +193,13 @@ void ConsoleStyle::drawControl(ControlElement element, const QStyleOption* optio
         painter->drawText(header->rect, static_cast<int>(header->textAlignment) | Qt::TextSingleLine,
                           header->fontMetrics.elidedText(header->text, Qt::ElideRight, header->rect.width()));
         painter->restore();
+    } else if (const auto* box = qstyleoption_cast<const QStyleOptionComboBox*>(option);
+               box && element == CE_ComboBoxLabel) {
+        QStyleOptionComboBox fitted = *box;
+        fitted.currentText = box->fontMetrics.elidedText(
+            box->currentText, Qt::ElideRight,
+            subControlRect(CC_ComboBox, box, SC_ComboBoxEditField, widget).width() - 2);
+        QProxyStyle::drawControl(element, &fitted, painter, widget);
     } else if (element == CE_Splitter) {
         painter->fillRect(option->rect, colours().line);
     } else if (element == CE_ProgressBarGroove) {
@@ -252,7 +259,7 @@ QSize ConsoleStyle::sizeFromContents(ContentsType type, const QStyleOption* opti
     case CT_TabBarTab:
         return {size.width(), dp(34)};
     case CT_HeaderSection:
-        return usual.expandedTo({0, dp(30)});
+        return (usual + QSize(dp(4), 0)).expandedTo({0, dp(30)});
     case CT_ItemViewItem:
         return usual.expandedTo({0, dp(26)});
     case CT_MenuItem:

@@ -14,6 +14,7 @@
 #include <csignal>
 #include <future>
 #include <latch>
+#include <thread>
 
 namespace countersign::test {
 

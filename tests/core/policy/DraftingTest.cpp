@@ -178,7 +178,7 @@ private slots:
         row("network.private", QJsonArray{"10.0.0.5:443"}, "10.0.0.5 port 443");
         row("artifacts.report.key", gone, "product to none");
         row("artifacts.report.type", gone, "CSV table to none");
-        row("artifacts.report.tolerate", QJsonArray{"leak.secret"}, "let through with Password or key");
+        row("artifacts.report.tolerate", QJsonArray{"leak.secret"}, "only warn: Password or key");
         row("artifacts.report.requester_may_release", true, "can now release");
         row("effects.purchasing.requester_may_approve", true, "their own requests");
         row("effects.purchasing.max_validity", "8h", "15 minutes to 8 hours");
