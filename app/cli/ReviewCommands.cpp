@@ -43,8 +43,10 @@ Result<std::vector<RowComment>> commentsIn(const Invocation& call, Client& clien
 {
     const qint64 sheet = TRY(call.count("--sheet", 1));
     std::vector<RowComment> comments;
-    if (call.has("--queried"))
-        comments = commentsFrom(review, TRY(fetchMarks(client, review.id())));
+    if (call.has("--queried")) {
+        const MarkSheet marks = TRY(fetchMarks(client, review.id()));
+        comments = TRY(commentsFrom(client, review, marks));
+    }
     for (const QString& given : call.values("--comment")) {
         const qint64 row = given.section('=', 0, 0).toLongLong();
         if (row < 1)

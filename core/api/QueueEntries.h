@@ -6,10 +6,18 @@ namespace countersign {
 
 // How a reviewer's queue is counted, wherever that is shown.
 
-/// Whether it comes from its task's own run, and not from a reviewer's copy or proposal.
+/// Whether it is one of its task's files or a copy of one, and not a reviewer's proposal.
 inline bool isTasksOwn(const ArtifactView& file)
 {
-    return !file.original && !file.report;
+    return !file.report;
+}
+
+/// Whether `file` takes the place of `other` in their task's set, as a copy or a later file of that name
+/// does.
+inline bool standsFor(const ArtifactView& file, const ArtifactView& other)
+{
+    return file.task == other.task && file.state == ArtifactState::Candidate && file.created > other.created
+           && (file.name == other.name || file.original == other.id);
 }
 
 /// The same for the files of one entry, which can be signed together. Files that someone has signed already

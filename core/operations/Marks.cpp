@@ -1,5 +1,6 @@
 #include "operations/Marks.h"
 
+#include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
 #include "operations/RemoteFile.h"
@@ -48,14 +49,22 @@ QString usualQuery()
     return Tr::tr("Please check this row.");
 }
 
-std::vector<RowComment> commentsFrom(const Review& review, const MarkSheet& marks)
+Result<std::vector<RowComment>> commentsFrom(Client& client, const Review& review, const MarkSheet& marks)
 {
-    const MarkedRows queries = marks.rows(RowChoice::Queried);
+    constexpr qsizetype kMaxKeyChars = 30;
+    const bool namesRows
+        = orEmpty(review.artifact.shares) != Shares::Nothing && orEmpty(review.artifact.compares);
     std::vector<RowComment> comments;
-    comments.reserve(queries.size());
-    for (const MarkedRow& query : queries)
-        comments.push_back(commentOn(review, query.table, query.row, query.number,
-                                     query.note.trimmed().isEmpty() ? usualQuery() : query.note));
+    for (const MarkedRow& query : marks.rows(RowChoice::Queried)) {
+        RowComment& comment
+            = comments.emplace_back(commentOn(review, query.table, query.row, query.number,
+                                              query.note.trimmed().isEmpty() ? usualQuery() : query.note));
+        const Rows rows = namesRows
+                              ? TRY(RemoteFile{{review.id()}}.rows(client, {query.row, 1, query.table})).rows
+                              : Rows();
+        if (const QString key = rows.empty() ? QString() : rows.front().value(0).simplified(); !key.isEmpty())
+            comment.where += QString(" (%1)").arg(visible(key).left(kMaxKeyChars));
+    }
     return comments;
 }
 

@@ -19,7 +19,8 @@ MarkedRows whereUndecided(MarkedRows changes, const MarkSheet& marks);
 /// What a query says if it has no note.
 QString usualQuery();
 /// The queries, as a return carries them.
-std::vector<RowComment> commentsFrom(const Review& review, const MarkSheet& marks);
+/// In a report, each names its row by the first cell too, unless the policy shares nothing.
+Result<std::vector<RowComment>> commentsFrom(Client& client, const Review& review, const MarkSheet& marks);
 /// The accepted rows of a table, as a proposal counts them.
 std::vector<qint64> acceptedRowsOf(const MarkSheet& marks, qint64 table);
 

@@ -33,16 +33,23 @@ Result<Granting> granting(const AskView& request, const QString& policyText)
     if (!text)
         return fail(ErrorCode::PolicyInvalid, Tr::tr("The policy is not TOML."));
     const QJsonValue rules = text->value(path);
-    const QStringList wider = (rules.isString() ? QStringList(rules.toString()) : stringsOf(rules))
-                              << request.address;
+    QStringList wider = (rules.isString() ? QStringList(rules.toString()) : stringsOf(rules))
+                        << request.address;
+    wider.removeDuplicates();
     return Granting{TRY(text->with(path, toJsonArray(wider))).text(), path.join('.')};
 }
 
 Result<> closeIfGranted(Client& client, const AskView& request, const QString& text, qint64 version)
 {
     const Policy policy = TRY(Policy::parse(text));
-    if (request.policy == policy.name && TRY(isGrantedBy(policy, request)))
-        TRY(client.ask(CloseAsk{request.id, Tr::tr("Version %1 of the policy allows it.").arg(version)}));
+    if (request.policy != policy.name || !TRY(isGrantedBy(policy, request)))
+        return {};
+    // A local address takes an entry of its own, which no request is given unasked.
+    if (const Trial trial
+        = request.exception ? Trial{true} : TRY(client.ask(TryAddress{request.address}, text.toUtf8()));
+        !trial.allowed)
+        return fail(ErrorCode::NetworkRefused, trial.sentence);
+    TRY(client.ask(CloseAsk{request.id, Tr::tr("Version %1 of the policy allows it.").arg(version)}));
     return {};
 }
 

@@ -47,6 +47,14 @@ void warnOfKind(const ArtifactRule& rule, PolicyWarnings& warnings)
                                    "file will be quarantined.")
                                 .arg(rule.file, plainType(named->type), plainType(type))});
     const FileKind* kind = type.isEmpty() ? named : fileKindOfType(type);
+    static const QRegularExpression ending(R"(\.[A-Za-z]+\z)");
+    if (kind && !named && rule.file.contains(ending))
+        warnings.push_back(
+            {key + ".file", Tr::tr("The name %1 does not end in .%2, as one of the kind “%3” does.")
+                                .arg(rule.file, kind->extensions.front(), plainType(type))});
+    if (rule.file != rule.file.trimmed())
+        warnings.push_back(
+            {key + ".file", Tr::tr("The name “%1” begins or ends with a space.").arg(rule.file)});
     if (kind && kind->shape == FileKind::Shape::Drawn && !rule.content.columns.empty())
         warnings.push_back({key + ".columns", Tr::tr("%1 must have columns, but it is not a table, so every "
                                                      "such file will be quarantined.")

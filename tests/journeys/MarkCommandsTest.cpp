@@ -45,8 +45,9 @@ private slots:
         QVERIFY(!proposed.contains("P-101"));
         const QJsonValue comments
             = run("return --json --queried --reason Why " + id)["decisions"][0]["comments"];
-        QCOMPARE(comments[0].toObject(),
-                 (QJsonObject{{"table", 1}, {"row", 2}, {"where", "row 2"}, {"text", "Ask by phone"}}));
+        QCOMPARE(
+            comments[0].toObject(),
+            (QJsonObject{{"table", 1}, {"row", 2}, {"where", "row 2 (P-102)"}, {"text", "Ask by phone"}}));
         QCOMPARE(comments[1]["text"].toString(), usualQuery());
     }
 };

@@ -72,9 +72,9 @@ private slots:
         SOON(console.column("queue", 0).isEmpty());
         const QJsonValue comments
             = must(site.owner().call("artifact.get", {{"id", first}})).value("decisions")[0]["comments"];
-        QCOMPARE(
-            fromJsonArray<RowComment>(comments),
-            (std::vector<RowComment>{{1, 4, "row 4", "Ask them by phone"}, {1, 5, "row 5", "8 is not 9"}}));
+        QCOMPARE(fromJsonArray<RowComment>(comments),
+                 (std::vector<RowComment>{{1, 4, "row 4 (pin)", "Ask them by phone"},
+                                          {1, 5, "row 5 (rod)", "8 is not 9"}}));
 
         site.run(QString("open('outputs/report.csv', 'w').write('%1cog,1,1,match\\n')")
                      .arg(QString(kPrices).replace("9,match", "9,differs").remove("pin,5,,unresolved\\n")),

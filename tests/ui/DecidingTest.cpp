@@ -77,8 +77,9 @@ private slots:
         SOON(decisionsIn(console) == "Queried,Queried,Queried,Accepted,Accepted,Accepted,Accepted");
         console.lookOver("decide-done");
         keys.press(Qt::CTRL | Qt::Key_B);
-        VERIFY_CONTAINS(console.text("queries"),
-                        "Row 2 Ask for a quote Row 3 Up by 12%? Row 5 Please check this row.");
+        VERIFY_CONTAINS(
+            console.text("queries"),
+            "Row 2 (P-102) Ask for a quote Row 3 (P-103) Up by 12%? Row 5 (P-105) Please check this row.");
         keys.press(Qt::Key_Down);
         console.lookOver("decide-return");
         for (int tabs = 0; tabs < 5 && !console.find<QWidget>("confirm")->hasFocus(); ++tabs)
@@ -90,9 +91,9 @@ private slots:
         QVERIFY2(keys.count <= 15, qPrintable(QString::number(keys.count)));
         qInfo("It took %d keys.", keys.count);
         QCOMPARE(fromJsonArray<RowComment>(told().value("decisions")[0]["comments"]),
-                 (std::vector<RowComment>{{1, 2, "row 2", "Ask for a quote"},
-                                          {1, 3, "row 3", "Up by 12%?"},
-                                          {1, 5, "row 5", usualQuery()}}));
+                 (std::vector<RowComment>{{1, 2, "row 2 (P-102)", "Ask for a quote"},
+                                          {1, 3, "row 3 (P-103)", "Up by 12%?"},
+                                          {1, 5, "row 5 (P-105)", usualQuery()}}));
     }
 
     void marksAreUndoneKeptAndProposed()

@@ -73,7 +73,7 @@ private slots:
         QCOMPARE(console.text("approve"), "Approve 5 files…");
         console.invoke(kApprove);
         VERIFY_CONTAINS(console.text("sentence"), "Send 5 files together to " + site.path("inbox/"));
-        VERIFY_CONTAINS(console.text("unseen"), "notes.md: You have not opened its “Source” tab.");
+        QVERIFY(!console.shows("unseen"));
         console.lookOver("approve-set");
         QTest::qWait(ui::ApprovalDialog::kPauseBeforeKeys.count() + 50);
         console.press(kApprove);
@@ -109,6 +109,26 @@ private slots:
         VERIFY_CONTAINS(console.text("unseen"), "Another file of this task is quarantined.");
         console.confirm();
         SOON(deliveredSet(site) == QStringList({"c.txt", "d.txt"}));
+    }
+
+    void aCopyTakesItsOriginalsPlaceInTheSet()
+    {
+        const KeyringHome site(
+            {.more = "[artifacts.any]\nfile = '*'\n[effects.any]\nartifacts = ['any']\nto = 'file:///tmp'"});
+        site.run("open('outputs/a.csv', 'w').write('a,b\\n1,2\\n'); open('outputs/b.csv', "
+                 "'w').write('a,b\\n=1+1,2\\n')");
+        Console console(site.home(), "owner", ui::Place::Quarantine);
+        console.click("copyWithout");
+        SOON(console.shows("whyNot") && console.text("whyNot").contains("A copy of it has passed"));
+        console.goTo("Review");
+        SOON(console.column("queue", 0).size() == 3);
+        console.pick("queue", 0, "a.csv");
+        SOON(console.column("queue", 0).front().endsWith("seen"));
+        console.press(Qt::CTRL | Qt::Key_J);
+        SOON(console.text("approve") == "Approve 2 files…");
+        console.click("approve");
+        VERIFY_CONTAINS(console.text("terms"), "The files are a.csv, b.csv.");
+        QVERIFY(!console.shows("unseen"));
     }
 
     void aSecondPersonSignsTheSameSet()

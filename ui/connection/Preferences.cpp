@@ -2,7 +2,9 @@
 
 #include "base/Json.h"
 #include "keyring/Keychain.h"
+#include "operations/Starters.h"
 
+#include <QDir>
 #include <QHeaderView>
 #include <QJsonDocument>
 #include <QSplitter>
@@ -24,6 +26,11 @@ QJsonObject Preferences::object(const QString& key) const
 void Preferences::setObject(const QString& key, const QJsonObject& object)
 {
     object.isEmpty() ? remove(key) : setValue(key, compactJson(object));
+}
+
+QString Preferences::usualInbox() const
+{
+    return value("inbox", QDir::home().filePath(kUsualInbox)).toString();
 }
 
 void Preferences::rememberLayoutOf(QWidget* screen)

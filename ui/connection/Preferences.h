@@ -19,6 +19,10 @@ public:
     /// An empty one is forgotten.
     void setObject(const QString& key, const QJsonObject& object);
 
+    /// Where the set-up was told to deliver, which later forms offer.
+    QString usualInbox() const;
+    void setUsualInbox(const QString& folder) { setValue("inbox", folder); }
+
     /// Restores the splitters and the lists' columns in a screen, and keeps each later change to them.
     void rememberLayoutOf(QWidget* screen);
 };

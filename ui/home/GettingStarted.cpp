@@ -19,7 +19,6 @@ namespace {
 constexpr const char* kGuideKey = "gettingStarted";
 constexpr const char* kGuideBegun = "begun";
 constexpr const char* kGuideOver = "over";
-constexpr const char* kInboxKey = "inbox";
 
 } // namespace
 
@@ -42,11 +41,6 @@ GettingStarted::GettingStarted(Link& link, Screen* screen, QPushButton* dismiss)
         m_link.preferences().setValue(kGuideKey, kGuideOver);
         hide();
     });
-}
-
-void GettingStarted::rememberInbox(const Home& home, const QString& folder)
-{
-    Preferences(home).setValue(kInboxKey, folder);
 }
 
 void GettingStarted::display(const Overview& overview)
@@ -152,8 +146,7 @@ void GettingStarted::offerSample()
             "the policy “Sample report”. The agent is removed again when it has finished."));
     auto* folder
         = new PathField(PathField::Kind::Folder, "folder", Tr::tr("the folder for approved files"), {});
-    folder->setPath(
-        Preferences(m_link.home()).value(kInboxKey, QDir::home().filePath(kUsualInbox)).toString());
+    folder->setPath(Preferences(m_link.home()).usualInbox());
     dialog->addRow(Tr::tr("Once signed, send it to"), folder);
     dialog->ask([folder, tenant = sampleTenant(), screen = m_screen] {
         return [=, path = QDir::cleanPath(folder->path())](Client& client) -> Result<Done> {

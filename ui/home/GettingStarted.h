@@ -19,9 +19,6 @@ public:
     /// The button of the step that is due, if there is one.
     QWidget* nextStep() const;
 
-    /// Where the set-up was told to deliver, which the sample then offers.
-    static void rememberInbox(const Home& home, const QString& folder);
-
 protected:
     void hideEvent(QHideEvent* event) override;
 

@@ -2,6 +2,8 @@
 
 #include "base/Text.h"
 #include "policies/Fields.h"
+#include "policy/Policy.h"
+#include "policy/Warnings.h"
 #include "policy/Worksheet.h"
 #include "theme/ButtonLook.h"
 #include "widgets/Card.h"
@@ -68,9 +70,13 @@ void PolicyOverview::display(const QString& policyText, bool mayChange)
     m_pages->setCurrentIndex(sheet ? 1 : 0);
     if (!sheet)
         return;
+    const std::vector<PolicyWarning> warnings = warningsOf(Policy::parse(policyText).value_or(Policy()));
     for (const Worksheet::Answer& answer : sheet->answers) {
         QStringList risks;
-        risks.reserve(std::ssize(answer.gaps));
+        for (const PolicyWarning& warning : warnings) {
+            if (questionOfKey(warning.key) == answer.question)
+                risks << marked(Tone::Warning, warning.sentence);
+        }
         for (const Gap& gap : answer.gaps)
             risks << marked(Tone::Warning, gap.message);
         const Answer shown = m_answers.value(answer.question);

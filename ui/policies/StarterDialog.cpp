@@ -57,7 +57,7 @@ StarterDialog::StarterDialog(Link& link, QWidget* parent)
     m_alone->setText(m_alone->accessibleName());
     m_tenant->addItems(link.tenantsAs(Role::Admin));
     m_name->setPlaceholderText(Tr::tr("With no spaces, such as weekly-stock"));
-    m_folder->setPath(QDir::home().filePath(kUsualInbox));
+    m_folder->setPath(Preferences(link.home()).usualInbox());
     addRow(m_starter);
     addRow(Tr::tr("Name"), m_name);
     addRow(Tr::tr("Tenant"), m_tenant);

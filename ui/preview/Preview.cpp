@@ -261,7 +261,9 @@ bool Preview::mustBeOpened(int tab) const
     const bool addsNothing = tab == PictureTab ? m_subject && isWorkbook(m_subject->outline.mediaType)
                                                      && m_subject->outline.pageCount == 0
                                                : tab == RevealedTab && wasOpened(TextTab);
-    return rankOf(tab) == ViewTabs::Rank::Tab && !addsNothing;
+    const bool isSaidByPicture
+        = tab == TextTab && wasOpened(PictureTab) && m_subject && !m_subject->hidesSomething();
+    return rankOf(tab) == ViewTabs::Rank::Tab && !addsNothing && !isSaidByPicture;
 }
 
 QString Preview::caveat() const

@@ -58,16 +58,22 @@ QString describeRestOfTask(Client& client, const ReviewSet& set)
         return {};
     const TaskView task = client.ask(GetTask{first.task}).value_or(TaskView());
     QueueFiles others;
-    qint64 waiting = 0;
+    QStringList waiting;
     for (const ArtifactView& file : task.artifacts) {
         others.push_back(&file);
+        const auto isOrReplacesIt
+            = [&](const Review& sent) { return sent.id() == file.id || standsFor(sent.artifact, file); };
         if (file.state == ArtifactState::Candidate && isTasksOwn(file)
-            && std::ranges::count(set.files, file.id, &Review::id) == 0)
-            ++waiting;
+            && std::ranges::none_of(set.files, isOrReplacesIt))
+            waiting << visible(file.name);
     }
-    const QString rest
-        = waiting == 0 ? QString()
-                       : Tr::tr("This leaves out %1 of its task.").arg(counted(waiting, "waiting file"));
+    waiting.sort();
+    const QString rest = waiting.isEmpty() ? QString()
+                                           : Tr::tr("This leaves out %1 of its task (%2). A link to a file "
+                                                    "that is left out will lead nowhere.")
+                                                 .arg(counted(waiting.size(), "waiting file"),
+                                                      waiting.mid(0, kMostCaveats).join(", ")
+                                                          + (waiting.size() > kMostCaveats ? ", …" : ""));
     return (describeHeldSiblings(first, others) + ' ' + rest).trimmed();
 }
 
@@ -128,6 +134,13 @@ std::optional<QueueFiles> Approving::chosenFiles() const
         return std::nullopt;
     std::erase_if(files,
                   [this](const ArtifactView* file) { return m_desk.queue()->seen().isLeftOut(file->id); });
+    const auto isReplaced = [all = files](const ArtifactView* file) {
+        return std::ranges::any_of(all, [&](const ArtifactView* other) { return standsFor(*other, *file); });
+    };
+    // Nothing is signed in place of the file on show.
+    if (const auto current = m_desk.queue()->view()->current(); current && isReplaced(&*current))
+        return std::nullopt;
+    std::erase_if(files, isReplaced);
     return files;
 }
 
@@ -217,9 +230,24 @@ void Approving::askToSign(const Review& current, const QueueFiles& together)
             connect(dialog, &ApprovalDialog::approved, this, [this](const DeliveryView& delivery) {
                 report(delivery);
                 followDelivery();
+                goToNextWaiting(delivery.artifacts());
             });
             dialog->open();
         });
+}
+
+/// The row after the last that waits may be one that is quarantined, or someone else's.
+void Approving::goToNextWaiting(const QStringList& justSigned)
+{
+    const QueueModel& queue = *m_desk.queue()->model();
+    const int from = std::max(m_desk.queue()->view()->currentIndex().row(), 0);
+    for (int step = 0; step < queue.rowCount(); ++step) {
+        if (const ArtifactView& file = queue.at((from + step) % queue.rowCount());
+            waitsOnCaller(file) && !justSigned.contains(file.id)) {
+            m_desk.queue()->view()->reveal(file.id);
+            return;
+        }
+    }
 }
 
 void Approving::report(const DeliveryView& delivery)

@@ -23,6 +23,7 @@ private:
     void approveEntry(const Review& review);
     /// With no `together`, it is for the file on show alone.
     void askToSign(const Review& current, const QueueFiles& together);
+    void goToNextWaiting(const QStringList& justSigned);
     void report(const DeliveryView& delivery);
     void followDelivery();
 

@@ -128,7 +128,10 @@ void ArtifactPane::showStakes()
     ViewTabs* tabs = m_preview->tabs();
     const std::optional<Stakes> stakes = m_toDecide->stakes();
     const bool hasAny = tableToDecide(m_file) && !m_toDecide->isSettled();
-    tabs->offer(m_toDecide, stakes ? Tr::tr("To decide %L1").arg(stakes->toDecide) : Tr::tr("To decide"),
+    tabs->offer(m_toDecide,
+                !stakes                 ? Tr::tr("To decide")
+                : stakes->toDecide == 0 ? Tr::tr("All decided")
+                                        : Tr::tr("To decide %L1").arg(stakes->toDecide),
                 hasAny ? ViewTabs::Rank::Tab : ViewTabs::Rank::Absent);
     m_stats->display(m_file, m_rail->hasCards(), stakes);
     if (m_toDecide->isSettled() && tabs->currentWidget() == m_toDecide)

@@ -54,6 +54,21 @@ QString DecisionModel::hint() const
     return m_showsHint ? Tr::tr("A accept · Q query · S skip") : QString();
 }
 
+std::optional<Stakes> DecisionModel::stakesLeft() const
+{
+    constexpr int kMostRowsCounted = 1000;
+    std::optional<Stakes> left = summary().stakes;
+    if (!left || left->toDecide != rowCount() || rowCount() > kMostRowsCounted)
+        return left;
+    for (int row = 0; row < rowCount(); ++row) {
+        if (markOf(row)) {
+            --left->toDecide;
+            left->needPerson -= needsPerson(orEmpty(noteOf(row).standing).concern) ? 1 : 0;
+        }
+    }
+    return left;
+}
+
 std::pair<QString, ValueLook> DecisionModel::workedOut(int row, qint64 column) const
 {
     using enum ValueLook::Form;

@@ -18,6 +18,8 @@ public:
     /// Whether the current row says which keys decide it.
     void showHint(bool isShown) { m_showsHint = isShown; }
     QString hint() const;
+    /// Less the rows that have been marked, where all of them are at hand.
+    std::optional<Stakes> stakesLeft() const;
 
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;

@@ -127,6 +127,7 @@ DecisionTable::DecisionTable(Link& link, RowMarks& marks)
     connect(&link, &Link::connected, m_model, &RowModel::retry);
     connect(m_acceptButton, &QPushButton::clicked, m_acceptProven, &QAction::trigger);
     connect(&marks, &RowMarks::changed, this, &DecisionTable::offerProven);
+    connect(&marks, &RowMarks::changed, this, &DecisionTable::stakesChanged, Qt::QueuedConnection);
 }
 
 void DecisionTable::display(const Subject& subject, std::optional<qint64> table)
@@ -143,13 +144,13 @@ void DecisionTable::display(const Subject& subject, std::optional<qint64> table)
 
 std::optional<Stakes> DecisionTable::stakes() const
 {
-    return m_shown.isEmpty() ? std::nullopt : m_model->summary().stakes;
+    return m_shown.isEmpty() ? std::nullopt : m_model->stakesLeft();
 }
 
 bool DecisionTable::isSettled() const
 {
     return !m_shown.isEmpty() && !m_model->isAnswering() && !m_model->hasFailures()
-           && orEmpty(stakes()).toDecide == 0;
+           && orEmpty(m_model->summary().stakes).toDecide == 0;
 }
 
 std::optional<RowPlace> DecisionTable::currentRow() const

@@ -160,6 +160,7 @@ void Desk::updateCommands()
         explainAbsence();
         return;
     }
+    whyNot = (describeWaitingCopy(review->artifact) + ' ' + whyNot).trimmed();
     const QString siblings = describeSiblings();
     const bool isWarning = whyNot.isEmpty() && !siblings.isEmpty();
     m_whyNot->display(isWarning ? marked(Tone::Warning, siblings) : whyNot,

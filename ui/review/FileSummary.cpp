@@ -76,12 +76,23 @@ QString summaryOfFile(const Link& link, const Review& review)
     return visible(parts.join(" · "));
 }
 
+QString describeWaitingCopy(const ArtifactView& file)
+{
+    const bool hasOne
+        = std::ranges::count(orEmpty(file.cleanCopies), ArtifactState::Candidate, &CopyView::state) > 0;
+    return hasOne ? Tr::tr("A copy of it has passed its checks, and waits in Review. Sending that settles "
+                           "this one.")
+                  : QString();
+}
+
 QString describeHeldSiblings(const ArtifactView& file, const QueueFiles& others)
 {
     const auto describe = [&](ArtifactState state, const QString& one, const QString& several) {
         const qint64 count = std::ranges::count_if(others, [&](const ArtifactView* other) {
             return other->task == file.task && other->id != file.id && other->state == state
-                   && isTasksOwn(*other);
+                   && isTasksOwn(*other) && !other->original
+                   && std::ranges::none_of(
+                       others, [&](const ArtifactView* heir) { return standsFor(*heir, *other); });
         });
         return count == 0 || !isTasksOwn(file) ? QString() : count == 1 ? one : several.arg(count);
     };

@@ -58,7 +58,7 @@ StateWords standingOfChecks(const QueueFiles& files)
         }
     }
     if (const qint64 open = proof.rows - proof.proven; open > 0)
-        return {open == 1 ? Tr::tr("1 row needs you") : Tr::tr("%L1 rows need you").arg(open), Tone::Warning};
+        return {Tr::tr("%1 unproven").arg(counted(open, "row")), Tone::Warning};
     if (!warnings.isEmpty())
         return {warnings.size() == 1 ? plainFinding(warnings.front()) : counted(warnings.size(), "warning"),
                 Tone::Warning};

@@ -111,8 +111,6 @@ void RowMarker::moveOn(int from)
             return;
         }
     }
-    if (rows->query().scope == RowScope::ToDecide && rows->query().conditions.empty())
-        emit m_marks.told(Tr::tr("Every row has your decision."), Tone::Good);
 }
 
 void RowMarker::undo()

@@ -68,13 +68,15 @@ void StatRow::fillCards(const ArtifactView& file, qsizetype passed, const std::o
     if (proof.contradicted > 0)
         m_needYou->display(Tr::tr("%L1 contradicted").arg(proof.contradicted),
                            Tr::tr("the evidence says otherwise"), Tone::Bad);
+    else if (open == 0)
+        m_needYou->display(Tr::tr("%L1 unproven").arg(proof.unproven), Tr::tr("each has your decision"));
     else
         m_needYou->display(open == 1 ? Tr::tr("1 needs you") : Tr::tr("%L1 need you").arg(open),
-                           open != proof.unproven ? Tr::tr("in doubt, or in one list only")
-                           : open == 1            ? Tr::tr("nothing could confirm it")
-                                                  : Tr::tr("nothing could confirm them"),
+                           open > proof.unproven ? Tr::tr("in doubt, or in one list only")
+                           : open == 1           ? Tr::tr("nothing could confirm it")
+                                                 : Tr::tr("nothing could confirm them"),
                            Tone::Warning);
-    m_needYou->setVisible(proof.contradicted + open > 0);
+    m_needYou->setVisible(proof.contradicted + proof.unproven + open > 0);
 
     const QString total = describeStake(orEmpty(stakes));
     m_money->display(total, describeChangesAtStake(orEmpty(stakes)));

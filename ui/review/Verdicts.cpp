@@ -20,6 +20,16 @@ QString verbOf(Action action)
     return verbs.value(action);
 }
 
+void askToReturn(Desk& desk, const Review& review, const std::vector<RowComment>& comments)
+{
+    auto* dialog = new ReturnDialog(desk.link(), &desk, review, comments);
+    QObject::connect(dialog, &WorkDialog::succeeded, &desk, [&desk, review] {
+        emit desk.notice(Tr::tr("You returned %1.").arg(visible(review.artifact.name)), Tone::Plain,
+                         Target{Place::Audit, review.id()});
+    });
+    dialog->open();
+}
+
 } // namespace
 
 void decideWithReason(Desk& desk, const Review& review, Action action, const QString& consequence,
@@ -45,12 +55,17 @@ CommandAction* addReturn(Desk& desk)
     const auto sendBack = [&desk](const Review& review) {
         RowMarks* marks = desk.pane()->marks();
         marks->whenLoaded([&desk, marks, review] {
-            auto* dialog = new ReturnDialog(desk.link(), &desk, review, commentsFrom(review, marks->sheet()));
-            QObject::connect(dialog, &WorkDialog::succeeded, &desk, [&desk, review] {
-                emit desk.notice(Tr::tr("You returned %1.").arg(visible(review.artifact.name)), Tone::Plain,
-                                 Target{Place::Audit, review.id()});
-            });
-            dialog->open();
+            desk.link().run(
+                &desk,
+                [review, sheet = marks->sheet()](Client& client) {
+                    return commentsFrom(client, review, sheet);
+                },
+                [&desk, review](const Result<std::vector<RowComment>>& comments) {
+                    if (comments)
+                        askToReturn(desk, review, *comments);
+                    else
+                        emit desk.notice(visible(comments.error().message), Tone::Bad);
+                });
         });
     };
     return desk.addCommand(

@@ -1,7 +1,7 @@
 #include "window/SetupPage.h"
 
 #include "api/Names.h"
-#include "home/GettingStarted.h"
+#include "connection/Preferences.h"
 #include "operations/Administration.h"
 #include "operations/Sample.h"
 #include "operations/Starters.h"
@@ -13,6 +13,7 @@
 #include <QDir>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QRegularExpression>
 
 namespace countersign::ui {
 namespace {
@@ -67,7 +68,7 @@ SetupPage::SetupPage(Home home)
     explainStarters();
     offerInstead(Tr::tr("I have an invitation to a team"));
     connect(this, &WelcomePage::identified, this,
-            [this] { GettingStarted::rememberInbox(m_home, QDir::cleanPath(m_folder->path())); });
+            [this] { Preferences(m_home).setUsualInbox(QDir::cleanPath(m_folder->path())); });
 }
 
 void SetupPage::explainStarters()
@@ -80,18 +81,32 @@ void SetupPage::explainStarters()
     form()->setRowVisible(m_folder, m_starters->currentIndex() != NoStarters);
 }
 
+/// "R-D-Purchasing" for "R&D Purchasing", and "Zoe" for "Zoë".
+QString SetupPage::accountNameFrom(const QString& words)
+{
+    static const QRegularExpression accents(R"(\p{M})");
+    static const QRegularExpression unusable("[^A-Za-z0-9._@-]+");
+    return words.normalized(QString::NormalizationForm_D)
+        .remove(accents)
+        .split(unusable, Qt::SkipEmptyParts)
+        .join('-');
+}
+
 Result<WelcomePage::Work> SetupPage::work() const
 {
     const KeyFields::Chosen key = TRY(m_key->chosen());
-    const QString name = m_name->text().trimmed();
     const QString displayName = TRY(parseDisplayName(m_displayName->text()));
-    const StarterChoices choices{m_tenant->text().simplified().replace(' ', '-'),
+    const QString name = m_name->text().trimmed().isEmpty() ? accountNameFrom(displayName.toLower())
+                                                            : m_name->text().trimmed();
+    const StarterChoices choices{accountNameFrom(m_tenant->text()),
                                  {name},
                                  QDir::cleanPath(m_folder->path()),
                                  m_starters->currentIndex() == Alone ? Approver::RequesterToo
                                                                      : Approver::SomeoneElse};
-    if (name.isEmpty() || choices.tenant.isEmpty())
-        return fail(ErrorCode::Usage, Tr::tr("Give an account name, and your team's name."));
+    if (name.isEmpty())
+        return fail(ErrorCode::Usage, Tr::tr("Give an account name."));
+    if (choices.tenant.isEmpty())
+        return fail(ErrorCode::Usage, Tr::tr("Give your team a name that has some Latin letters or digits."));
 
     return [=, home = m_home, wantsStarters = m_starters->currentIndex() != NoStarters](
                const std::stop_token& stop) -> Result<Identity> {

@@ -13,6 +13,7 @@ public:
     explicit SetupPage(Home home);
 
 private:
+    static QString accountNameFrom(const QString& words);
     Result<Work> work() const override;
     void explainStarters();
 

@@ -33,12 +33,12 @@ void ComparisonCount::finish(Inspection& inspection, FindingList& findings) cons
         findings.add(
             "proof.unproven",
             [&] {
-                return Finding{.where = QString("row %1").arg(first - m_verdicts.begin() + 1),
-                               .message = QString("%1 unresolved or listed twice. Each says why.")
-                                              .arg(counts.unproven == 1
-                                                       ? "1 row is"
-                                                       : QString("%L1 rows are").arg(counts.unproven)),
-                               .row = first - m_verdicts.begin()};
+                return Finding{
+                    .where = QString("row %1 under the header").arg(first - m_verdicts.begin() + 1),
+                    .message = QString("%1 unresolved or listed twice. Each says why.")
+                                   .arg(counts.unproven == 1 ? "1 row is"
+                                                             : QString("%L1 rows are").arg(counts.unproven)),
+                    .row = first - m_verdicts.begin()};
             },
             Severity::Warning);
 

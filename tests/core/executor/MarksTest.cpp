@@ -55,8 +55,7 @@ private slots:
         QCOMPARE(linesOf(answer), (QStringList{"4 Status is wrong +1", "3 Not in their list ?",
                                                "2 No source −5", "1 No source +1"}));
         const Stakes stakes = orEmpty(answer.summary.stakes);
-        QCOMPARE(describeStake(stakes) + ' ' + describeChangesAtStake(stakes),
-                 "−4 over 2 changes, one of each");
+        QCOMPARE(describeStake(stakes) + ' ' + describeChangesAtStake(stakes), "−4 per unit, over 2 changes");
         QCOMPARE(stakes.provenChanges, 0);
 
         const QString mixed = site.artifact("item,ours,theirs,status\na,€1,€2,differs\nb,£1,£3,differs\n");
@@ -95,8 +94,9 @@ private slots:
         QCOMPARE(codeOf(analyst.ask(SetMarks{id, {{0, 40, 41, RowChoice::Queried}}})), "usage");
         QCOMPARE(codeOf(analyst.ask(SetMarks{id, {{0, 0, 1, RowChoice::Queried, longest + 'x'}}})), "usage");
         const Review review = must(Review::fetch(analyst, id));
-        const ArtifactView returned = must(submitVerdict(
-            analyst, review, Action::Return, "Why", commentsFrom(review, must(fetchMarks(analyst, id)))));
+        const ArtifactView returned
+            = must(submitVerdict(analyst, review, Action::Return, "Why",
+                                 must(commentsFrom(analyst, review, must(fetchMarks(analyst, id))))));
         QCOMPARE(std::ssize(orEmpty(returned.decisions).at(0).comments), RowComment::kMaxCount);
     }
 
