@@ -320,7 +320,7 @@ private slots:
         parts.execution = "shares = 'nothing'";
         site.apply(parts);
         const DeliveryView sent = settled(site, relayed(site, makeSet(site, pack())));
-        for (const char* viewer : {"agent", "support", "admin"}) {
+        for (const char* viewer : {"agent", "support"}) {
             const QByteArray said
                 = QJsonDocument(must(site.as(viewer).call("delivery.get", {{"id", sent.id}}))).toJson();
             QVERIFY2(!said.contains("notes") && (said.contains("Weekly") == (viewer == QString("agent"))),

@@ -142,7 +142,8 @@ private slots:
         must(site.relay(site.approval(theirs)));
         QCOMPARE(queueOf(site, "analyst-1"), QStringList({odd, own}));
         QCOMPARE(queueOf(site, "security"), QStringList{odd});
-        const QMap<QString, QStringList> expected{{"REPORT", {own, theirs}},
+        const QMap<QString, QStringList> expected{{"REPORT.csv", {own, theirs}},
+{"small", {odd, own, theirs}},
                                                   {"%_", {odd}},
                                                   {"üBER", {odd}},
                                                   {"r_port", {}},
