@@ -17,7 +17,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Gui Network Widgets)
 find_package(Qt6Keychain REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
-find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(Boost 1.81 REQUIRED CONFIG HINTS ${PROJECT_SOURCE_DIR}/build/boost/usr) # See packaging/prepare.sh.
 find_package(nlohmann_json REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(tomlplusplus REQUIRED)

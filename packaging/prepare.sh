@@ -10,25 +10,22 @@ BUILD_PACKAGES=(
     libseccomp-dev libmagic-dev libre2-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libexpected-dev
     libzip-dev libexpat1-dev libarchive-dev libexif-dev libgsf-1-dev libgumbo-dev libmd4c-dev libmd4c-html0-dev
     libqpdf-dev libyara-dev qt6-pdf-dev qt6-svg-dev zlib1g-dev libcurl4-openssl-dev qt6-websockets-dev
-    libgmime-3.0-dev libtesseract-dev libleptonica-dev libpng-dev
+    libgmime-3.0-dev libtesseract-dev libleptonica-dev libpng-dev libboost-dev
 )
-# Debian 12's usual Boost is too old. Later releases have a newer one, and have dropped 1.81.
-if grep --quiet --no-messages '^12\.' /etc/debian_version; then
-    BUILD_PACKAGES+=(libboost1.81-dev)
-else
-    BUILD_PACKAGES+=(libboost-dev)
-fi
 # QtKeychain loads libsecret at run time, though its package does not depend on it.
 RUN_PACKAGES=(bubblewrap python3 python3-pandas python3-openpyxl libqt6sql6-sqlite qt6-qpa-plugins libsecret-1-0
     fonts-dejavu-core fonts-inter ca-certificates libqt6sql6-psql qt6-image-formats-plugins tesseract-ocr-eng
     libreoffice-calc libreoffice-impress libreoffice-writer
     fonts-liberation2 fonts-crosextra-carlito fonts-crosextra-caladea fonts-droid-fallback)
+# What tasks can count on. docs/cells.md and core/sandbox/Libraries.cpp list the same.
+RUN_PACKAGES+=(python3-scipy python3-sklearn python3-matplotlib python3-seaborn python3-xlsxwriter python3-docx python3-odf
+    python3-reportlab python3-pypdf2 python3-pil python3-bs4 python3-lxml python3-requests python3-jinja2 python3-tabulate
+    python3-yaml python3-cloudpickle poppler-utils fonts-wqy-microhei fonts-freefont-ttf)
 # Ubuntu's is a snap, which cannot start in a cell.
 [[ -n $(os_release UBUNTU_CODENAME) ]] || RUN_PACKAGES+=(chromium)
 # shellcheck disable=SC2034 # The scripts that source this use it.
-TEST_PACKAGES=(dbus-daemon dbus-bin gnome-keyring openssl xauth xvfb python3-docx python3-matplotlib
-    python3-reportlab python3-xlwt qpdf zip curl nodejs runsc python3-requests libfaketime jq poppler-utils
-    python3-xlsxwriter)
+TEST_PACKAGES=(dbus-daemon dbus-bin gnome-keyring openssl xauth xvfb python3-xlwt qpdf zip curl nodejs runsc
+    libfaketime jq)
 
 die() {
     printf '%s\n' "$@" >&2
@@ -90,9 +87,19 @@ check_cells_can_start() {
         die "Cells cannot start on this machine, so nothing was built. Bubblewrap said:" "  $said" "$remedy"
 }
 
+# Debian 12's usual Boost is too old, and its newer one cannot be installed beside SciPy. Only headers are needed.
+unpack_newer_boost() {
+    if grep --quiet --no-messages '^12\.' /etc/debian_version && [[ ! -d build/boost/usr ]]; then
+        mkdir -p build/boost
+        (cd build/boost && apt-get download -qq -o APT::Sandbox::User="$(id -un)" libboost1.81-dev &&
+            dpkg-deb --extract ./*.deb . && rm ./*.deb)
+    fi
+}
+
 # build PRESET TARGET
 build() {
     echo "Building. The first time takes a few minutes."
+    unpack_newer_boost
     cmake --preset "$1" --log-level=WARNING >/dev/null
     cmake --build --preset "$1" --target "$2" --parallel "$(nproc)"
 }

@@ -97,6 +97,15 @@ QString describeArtifact(const ArtifactView& artifact)
     }
     for (const CopyView& copy : orEmpty(artifact.cleanCopies))
         facts.push_back({"copy", copy.id + ' ' + nameOf(copy.state)});
+    for (const AncestorView& ancestor : orEmpty(artifact.lineage))
+        facts.push_back({"made from", QString("%1 (%2, %3), as %4")
+                                          .arg(ancestor.name, ancestor.artifact,
+                                               nameOf(ancestor.classification), ancestor.input)});
+    if (artifact.rehearsal)
+        facts.push_back(
+            {"rehearsal", "Its size, digest and findings are those of the file from made-up data."});
+    for (const QString& difference : orEmpty(artifact.differences))
+        facts.push_back({"real run", difference});
     QStringList parts{alignColumns(facts), describeFindings(artifact.findings)};
     for (const DecisionView& decision : orEmpty(artifact.decisions)) {
         parts.append(alignColumns(

@@ -172,7 +172,8 @@ Commands policyCommands()
             {"policy starter",
              "Print a policy to begin from",
              {{"NAME", Option::Required,
-               "simple-report, public-research, confidential-summary, supplier-discrepancy, "
+               "simple-report, report-pack, public-research, web-research, confidential-summary, "
+               "supplier-discrepancy, "
                "price-comparison, record-update or file-intake"},
               {"--folder", Option::Required, "Where approved files go", "DIR"},
               {"--input-folder", Option::Repeated, "Where agents may name its inputs by their paths", "DIR"},

@@ -25,6 +25,11 @@ QString describeTask(const TaskView& task)
         ending += QString(" Its exit code was %1.").arg(orEmpty(task.exitCode));
     if (task.outputWithheld)
         ending += " What it printed is not shared with you.";
+    if (task.rehearsal)
+        ending += " This was a rehearsal on made-up data. The same code runs on the real data, for reviewers "
+                  "only.";
+    for (const QString& difference : orEmpty(task.differences))
+        ending += ' ' + visible(difference);
     if (task.warning)
         ending += ' ' + *task.warning;
     if (task.untrusted)
@@ -42,7 +47,8 @@ Result<Outcome> runTask(const Invocation& call)
                         .scriptPath = call.value("SCRIPT"),
                         .narrowing = {.urls = call.values("--url")},
                         .supersedes = call.value("--supersedes"),
-                        .title = call.value("--title")};
+                        .title = call.value("--title"),
+                        .resumed = call.value("--resume")};
     request.inputPaths = TRY(call.pairs("--input"));
     const auto parameters = TRY(call.pairs("--param"));
     for (auto parameter = parameters.begin(); parameter != parameters.end(); ++parameter)
@@ -115,8 +121,11 @@ Commands taskCommands()
              "Run a script in a cell, and check the files that it leaves in outputs/",
              {{"SCRIPT", Option::Required, "A .py, .sh or .js file"},
               {"--policy", Option::Required, "The policy to run under", "P"},
-              {"--input", Option::Repeated, "A file for one of the policy's inputs. It appears in inputs/",
+              {"--input", Option::Repeated,
+               "A file for one of the policy's inputs, or an approved artifact's id. It appears in inputs/",
                "NAME=FILE"},
+              {"--resume", Option::Optional,
+               "Give it an earlier task's inputs, and that one's files in inputs/earlier/", "TASK"},
               {"--param", Option::Repeated, "Reaches the script in inputs/params.json", "NAME=VALUE"},
               {"--url", Option::Repeated, "Narrow the policy's network rules to this", "URL"},
               {"--expires", Option::Optional, "Shorten the task's life, as in 90s or 15m", "D"},

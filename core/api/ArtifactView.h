@@ -76,7 +76,29 @@ struct CopyView {
 };
 DESCRIBE(CopyView, id, state)
 
-struct ArtifactView {
+/// An earlier file that a task was given.
+struct AncestorView {
+    QString input;
+    ArtifactId artifact;
+    QString name;
+    Classification classification = Classification::Internal;
+};
+DESCRIBE(AncestorView, input, artifact, name, classification)
+
+/// Only for those who may see a file's content.
+struct ContentView {
+    std::optional<QString> savedAs;
+    std::optional<std::vector<Table>> tables;
+    std::optional<qint64> lineCount;
+    std::optional<bool> isSource;
+    std::optional<qint64> pageCount;
+    std::optional<std::vector<Member>> members;
+    std::optional<QStringList> notes;
+    std::optional<std::vector<ProvenField>> provenFields;
+};
+DESCRIBE(ContentView, savedAs, tables, lineCount, isSource, pageCount, members, notes, provenFields)
+
+struct ArtifactView : ContentView {
     ArtifactId id;
     TaskId task;
     QString tenant;
@@ -110,6 +132,9 @@ struct ArtifactView {
     std::optional<QString> title; ///< Its task's.
     std::optional<QString> warning; ///< About the decision that has just been made.
 
+    std::optional<bool> rehearsal; ///< This is the file that was made from made-up data. Only its decisions
+                                   ///< are the real one's.
+
     // Only in a reviewer's queue.
     std::optional<bool> mayApprove;
     std::optional<bool> mayRelease;
@@ -120,6 +145,8 @@ struct ArtifactView {
 
     // Left out of lists.
     std::optional<std::vector<DecisionView>> decisions;
+    std::optional<QStringList> differences; ///< Of a real run from its rehearsal, in sentences.
+    std::optional<std::vector<AncestorView>> lineage;
     std::optional<bool> compares;
     std::optional<QString> purpose;
     std::optional<qint64> policyVersion;
@@ -127,25 +154,15 @@ struct ArtifactView {
     std::optional<QStringList> checks;
     std::optional<std::vector<CopyView>> cleanCopies;
 
-    // Only for those who may see its content.
-    std::optional<QString> savedAs;
-    std::optional<std::vector<Table>> tables;
-    std::optional<qint64> lineCount;
-    std::optional<bool> isSource;
-    std::optional<qint64> pageCount;
-    std::optional<std::vector<Member>> members;
-    std::optional<QStringList> notes;
-    std::optional<std::vector<ProvenField>> provenFields;
-
     void showContentOf(const Inspection& inspection);
     /// As much of it as this caller was given.
     Inspection inspection() const;
 };
-DESCRIBE(ArtifactView, id, task, tenant, policy, requester, name, sha256, size, mediaType, classification,
-         created, expires, submitted, session, state, findings, deliveries, sources, sourceCount, original,
-         report, supersedes, supersededBy, askedEffect, paused, heldBy, progress, proof, title, warning,
-         mayApprove, mayRelease, goesNowhere, signedBy, approvalsLacking, approvalExpires, decisions,
-         compares, purpose, policyVersion, shares, checks, cleanCopies, savedAs, tables, lineCount, isSource,
-         pageCount, members, notes, provenFields)
+DESCRIBE_DERIVED(ArtifactView, ContentView, id, task, tenant, policy, requester, name, sha256, size,
+                 mediaType, classification, created, expires, submitted, session, state, findings, deliveries,
+                 sources, sourceCount, original, report, supersedes, supersededBy, askedEffect, paused,
+                 heldBy, progress, proof, title, warning, rehearsal, differences, lineage, mayApprove,
+                 mayRelease, goesNowhere, signedBy, approvalsLacking, approvalExpires, decisions, compares,
+                 purpose, policyVersion, shares, checks, cleanCopies)
 
 } // namespace countersign

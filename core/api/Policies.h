@@ -22,8 +22,17 @@ struct InputView {
     QStringList columns;
     bool fromSource = false;
     Nullable<QStringList> folders;
+    QStringList confidential;
+    std::optional<qint64> minGroup; ///< The fewest rows behind a figure from a confidential column.
 };
-DESCRIBE(InputView, name, columns, fromSource, folders)
+DESCRIBE(InputView, name, columns, fromSource, folders, confidential, minGroup)
+
+struct EffectAllowance {
+    QString name;
+    QString purpose;
+    QString form; ///< How a file arrives, in a sentence.
+};
+DESCRIBE(EffectAllowance, name, purpose, form)
 
 struct FileAllowance {
     QString file;
@@ -46,9 +55,12 @@ struct Allowances {
     qint64 diskBytes = 0;
     qint64 processes = 0;
     std::vector<FileAllowance> artifacts;
+    std::vector<EffectAllowance> effects;
+    QStringList credentials; ///< What the gateway adds to which requests, in sentences.
+    QStringList libraries; ///< Those of the documented set that its cells have.
 };
 DESCRIBE(Allowances, tools, shares, isolation, callSeconds, lifeSeconds, memoryBytes, diskBytes, processes,
-         artifacts)
+         artifacts, effects, credentials, libraries)
 
 struct PolicyView {
     QString id; ///< "tenant/name".

@@ -7,6 +7,21 @@ namespace countersign {
 
 // Tasks that stay open between calls, as their requesters use them.
 
+struct GivenColumn {
+    QString name;
+    ColumnKind type = ColumnKind::Text;
+    bool confidential = false;
+};
+DESCRIBE(GivenColumn, name, type, confidential)
+
+/// A file in a cell's inputs folder.
+struct GivenInput {
+    QString path;
+    bool madeUp = false;
+    std::vector<GivenColumn> columns;
+};
+DESCRIBE(GivenInput, path, madeUp, columns)
+
 struct SessionView {
     TaskId task;
     QString policy;
@@ -15,8 +30,11 @@ struct SessionView {
     Time created;
     Time expires;
     std::optional<Time> ended;
+    std::optional<Error> error; ///< Why it ended, unless its requester closed it.
+    bool rehearsal = false;
+    std::vector<GivenInput> inputs; ///< Only as it opens.
 };
-DESCRIBE(SessionView, task, policy, state, label, created, expires, ended)
+DESCRIBE(SessionView, task, policy, state, label, created, expires, ended, error, rehearsal, inputs)
 
 /// A session is likely to follow, so cells are made ready.
 struct PrepareSessions : UnderPolicy {
@@ -34,8 +52,9 @@ struct OpenSession : UnderPolicy {
     QMap<QString, QString> paths; ///< Of inputs that the executor is to read from a granted folder.
     QJsonObject label; ///< For its requester to know it by.
     QString title;
+    CarriedWork carried;
 };
-DESCRIBE_DERIVED(OpenSession, UnderPolicy, tool, narrowing, params, paths, label, title)
+DESCRIBE_DERIVED(OpenSession, UnderPolicy, tool, narrowing, params, paths, label, title, carried)
 
 struct GetSession {
     static constexpr const char* kName = "session.get";

@@ -23,11 +23,12 @@ struct TaskSummary {
     std::optional<qint64> exitCode;
     std::optional<Error> error;
     QString title; ///< Untrusted. Those who may not see it get one from the policy's purpose.
+    std::optional<bool> rehearsal; ///< It ran on made-up data. Only reviewers see the real run.
 
     QString key() const { return task; }
 };
 DESCRIBE(TaskSummary, task, tenant, policy, policyVersion, requester, session, state, created, expires, ended,
-         exitCode, error, title)
+         exitCode, error, title, rehearsal)
 
 struct TaskView : TaskSummary {
     Shares shares = Shares::Nothing;
@@ -40,9 +41,10 @@ struct TaskView : TaskSummary {
     std::vector<ArtifactView> artifacts;
     std::optional<QString> untrusted; ///< A reminder, if what it printed may quote web pages.
     std::optional<QString> warning;
+    std::optional<QStringList> differences; ///< Of a real run from its rehearsal, in sentences.
 };
 DESCRIBE_DERIVED(TaskView, TaskSummary, shares, outputWithheld, erased, browsing, standardOutput,
-                 standardError, script, artifacts, untrusted, warning)
+                 standardError, script, artifacts, untrusted, warning, differences)
 KEY(TaskView::standardOutput, "stdout")
 KEY(TaskView::standardError, "stderr")
 
@@ -74,6 +76,13 @@ struct TaskTicket {
 };
 DESCRIBE(TaskTicket, task)
 
+/// What a task takes over from earlier ones.
+struct CarriedWork {
+    QMap<QString, ArtifactId> artifacts; ///< Approved files, by the input that each is for.
+    TaskId resumed; ///< One of the requester's own, whose inputs and files it gets.
+};
+DESCRIBE(CarriedWork, artifacts, resumed)
+
 /// Its body is the script.
 struct StartTask : UnderPolicy {
     static constexpr const char* kName = "task.start";
@@ -83,8 +92,9 @@ struct StartTask : UnderPolicy {
     Narrowing narrowing;
     ArtifactId supersedes;
     QString title;
+    CarriedWork carried;
 };
-DESCRIBE_DERIVED(StartTask, UnderPolicy, script, params, narrowing, supersedes, title)
+DESCRIBE_DERIVED(StartTask, UnderPolicy, script, params, narrowing, supersedes, title, carried)
 
 struct SubmitFile : UnderPolicy {
     static constexpr const char* kName = "task.submit";

@@ -32,6 +32,13 @@ constexpr auto namesOf(Isolation)
     return std::array{"namespaces", "gvisor"};
 }
 
+/// What a column of an input holds, as a table library would read it.
+enum class ColumnKind : std::uint8_t { Text, Number, Date };
+constexpr auto namesOf(ColumnKind)
+{
+    return std::array{"text", "number", "date"};
+}
+
 enum class TaskState : std::uint8_t { Running, Succeeded, Failed };
 constexpr auto namesOf(TaskState)
 {

@@ -133,6 +133,14 @@ Policy CachedStore::parsed(const PolicyRecord& record) const
     return policy;
 }
 
+Classification TaskContext::classification() const
+{
+    Classification highest = std::max(contract.terms().classification, current.classification);
+    for (const InputRecord& input : task.inputs)
+        highest = std::max(highest, input.classification.value_or(highest));
+    return highest;
+}
+
 TaskContext CachedStore::context(const TaskId& taskId) const
 {
     const TaskRecord task = referenced(Store::task(taskId));

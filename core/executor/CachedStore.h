@@ -18,6 +18,9 @@ struct TaskContext {
     Result<> unpaused; ///< An error while its policy is paused.
     Time newestSecret; ///< Of its tenant's.
 
+    Shares shares() const { return std::min(contract.terms().execution.shares, current.execution.shares); }
+    /// The highest of its policy's, then and now, and of the earlier files that it was given.
+    Classification classification() const;
     /// Whether an artifact's findings hold for the policy and the secrets as they are now.
     bool isCheckCurrent(const ArtifactRecord& artifact) const
     {

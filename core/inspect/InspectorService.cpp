@@ -200,8 +200,8 @@ Result<Frame> answer(const Frame& request, Host& host, Studying& studying)
         return writeVisibleValues(sources.at(0), host.writer()).map([] { return Frame(); });
     if (op == "narrow") {
         const auto spec = TRY(decode<TableSpec>(request.header["spec"]));
-        TRY(narrowTable(TRY(tableOf(sources.at(0), spec)), spec.columns, host.writer()));
-        return Frame();
+        const Source table = TRY(tableOf(sources.at(0), spec));
+        return Frame{{{"kinds", encode(TRY(narrowTable(table, spec.columns, host.writer())))}}};
     }
     return show(request, sources);
 }

@@ -46,7 +46,7 @@ QString starterPolicy(const QString& name, const StarterChoices& choices)
 
 bool isReadyToUse(const QString& starter)
 {
-    return starter != "public-research" && starter != "record-update";
+    return starter != "public-research" && starter != "record-update" && starter != "web-research";
 }
 
 } // namespace countersign

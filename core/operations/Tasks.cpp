@@ -3,6 +3,7 @@
 #include "platform/File.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace countersign {
 
@@ -15,15 +16,22 @@ Result<TaskId> startTask(Client& client, const TaskRequest& request)
 {
     const QByteArray script = TRY(readSmallFile(request.scriptPath, kMaxScriptBytes));
     const UnderPolicy policy{request.policy, request.tenant};
-    for (const auto& [input, path] : request.inputPaths.asKeyValueRange())
-        TRY(uploadInput(client, policy, input, path));
+    static const QRegularExpression artifactId(R"(\Aart-[0-9a-f]+\z)");
+    CarriedWork carried{.resumed = request.resumed};
+    for (const auto& [input, path] : request.inputPaths.asKeyValueRange()) {
+        if (path.contains(artifactId) && !QFileInfo::exists(path))
+            carried.artifacts[input] = path;
+        else
+            TRY(uploadInput(client, policy, input, path));
+    }
 
     const StartTask start{policy,
                           QFileInfo(request.scriptPath).fileName(),
                           request.parameters,
                           request.narrowing,
                           request.supersedes,
-                          request.title};
+                          request.title,
+                          carried};
     return TRY(client.ask(start, script)).task;
 }
 

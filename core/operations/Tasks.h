@@ -14,11 +14,12 @@ struct TaskRequest {
     QString policy;
     QString tenant; ///< Needed only if several of the requester's tenants have a policy of that name.
     QString scriptPath;
-    QMap<QString, QString> inputPaths;
+    QMap<QString, QString> inputPaths; ///< Or an artifact's id, where no file has that name.
     QJsonObject parameters;
     Narrowing narrowing;
     ArtifactId supersedes; ///< The artifact that this is to make a new version of, if any.
     QString title;
+    TaskId resumed;
 };
 
 /// Sends a file, a piece at a time, for the connection's next request.

@@ -28,6 +28,7 @@ struct EffectRule {
     Duration timeout = 30s; ///< The longest that a receiver may be silent.
     QString method = "POST";
     QString verify;
+    QString purpose; ///< What it is for, as requesters are told.
 
     /// Reads `to`, and the keys that say how to send.
     void readDestination(const Section& section);

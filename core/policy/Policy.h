@@ -40,6 +40,9 @@ struct InputRule {
     qint64 foldersLine = 0;
     qint64 maxSize = kGiB;
     QString encoding;
+    // For a rehearsal.
+    QMap<QString, QStringList> examples; ///< Made-up values, by column.
+    QString sample; ///< The path of a made-up file.
 
     QStringList columnNames() const;
     InputGuard guard() const { return {name, columns, confidential, sheet, minGroup, encoding}; }

@@ -200,6 +200,11 @@ private:
             note(Wider, after.sheet.isEmpty()
                             ? Tr::tr("It now reads whichever sheet has its columns.")
                             : Tr::tr("It now reads the sheet %1, even if that is hidden.").arg(after.sheet));
+        if (before.examples != after.examples && !after.examples.isEmpty())
+            note(Wider, Tr::tr("A rehearsal shows requesters new examples of %1.")
+                            .arg(after.examples.keys().join(", ")));
+        if (before.sample != after.sample && !after.sample.isEmpty())
+            note(Wider, Tr::tr("A rehearsal shows requesters the whole of %1.").arg(after.sample));
         check(before.encoding, after.encoding, Tr::tr("Its encoding goes from %1 to %2."));
         size(before.maxSize, after.maxSize, Tr::tr("Its size limit goes from %1 to %2."));
     }

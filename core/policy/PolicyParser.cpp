@@ -65,10 +65,28 @@ bool isFullPath(const QString& path)
     return path.startsWith('/') && visible(path) == path;
 }
 
+void readRehearsal(const Section& section, InputRule& rule)
+{
+    const Section examples = section.section("examples");
+    examples.allowOnly(rule.columnNames());
+    for (const QString& column : rule.columnNames()) {
+        if (!examples.has(column))
+            continue;
+        rule.examples[column] = examples.values(column);
+        if (rule.examples[column].isEmpty())
+            examples.complain(column, Tr::tr("is empty. List at least one, or leave the key out."));
+    }
+    rule.sample = section.text("sample");
+    if (section.has("sample") && !isFullPath(rule.sample))
+        section.complain("sample", Tr::tr("must be a full path, starting with /."));
+    else if (section.has("sample") && rule.sample == rule.source)
+        section.complain("sample", Tr::tr("is shown to requesters, so it cannot be the source itself."));
+}
+
 InputRule readInput(const Section& section)
 {
     section.allowOnly({"columns", "aliases", "sheet", "confidential", "min_group", "source", "folders",
-                       "max_size", "encoding"});
+                       "max_size", "encoding", "examples", "sample"});
     InputRule rule;
     const QStringList columns = nonEmptyList(section, "columns");
     const Section aliases = section.section("aliases");
@@ -96,6 +114,7 @@ InputRule readInput(const Section& section)
         rule.source = QUrl(rule.source).toLocalFile();
     if (section.has("source") && !isFullPath(rule.source))
         section.complain("source", Tr::tr("must be a full path, starting with /."));
+    readRehearsal(section, rule);
     if (section.has("folders"))
         rule.folders = section.texts("folders");
     rule.foldersLine = section.lineOf("folders");
@@ -301,7 +320,7 @@ void readChanges(const Section& section, ArtifactRule& rule, const Policy& polic
 EffectRule readEffect(const Section& section, const Policy& policy)
 {
     section.allowOnly({"artifacts", "to", "approvals", "approvers", "requester_may_approve", "max_validity",
-                       "hold", "secret", "timeout", "method", "verify"});
+                       "hold", "secret", "timeout", "method", "verify", "purpose"});
     section.require("artifacts");
     EffectRule rule;
     rule.readDestination(section);
@@ -310,6 +329,7 @@ EffectRule readEffect(const Section& section, const Policy& policy)
         rule.isDatabase() && !(only && only->changes))
         section.complain("artifacts",
                          Tr::tr("must name one artifact, with changes: a database takes only a change set."));
+    rule.purpose = section.text("purpose");
     rule.approvals = section.integer("approvals", rule.approvals, 1, 16);
     rule.approvers = nonEmptyList(section, "approvers");
     rule.approvers.removeDuplicates();

@@ -7,6 +7,7 @@
 #include "policy/Toml.h"
 
 #include <algorithm>
+#include <sstream>
 
 namespace countersign {
 
@@ -107,6 +108,26 @@ QString Section::name(const QString& key) const
     if (const auto valid = checkName(value, Tr::tr("anything here")); !valid && !value.isEmpty())
         complain(key, Tr::tr("is wrong: %1").arg(valid.error().message));
     return value;
+}
+
+QStringList Section::values(const QString& key) const
+{
+    const toml::node* node = m_node->find(key);
+    const toml::array* array = node ? node->as_array() : nullptr;
+    if (!array)
+        return texts(key);
+    QStringList written;
+    for (const toml::node& item : *array) {
+        std::ostringstream text;
+        if (item.is_string())
+            text << item.value_or(std::string());
+        else if (item.is_value())
+            text << toml::toml_formatter(item, toml::format_flags::relaxed_float_precision);
+        else
+            complain(key, Tr::tr("must be a list of texts, numbers or dates."));
+        written << QString::fromStdString(text.str());
+    }
+    return written;
 }
 
 QStringList Section::texts(const QString& key) const

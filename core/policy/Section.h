@@ -34,6 +34,7 @@ public:
     QString text(const QString& key) const;
     QString name(const QString& key) const;
     QStringList texts(const QString& key) const; ///< A lone string counts as a list of one.
+    QStringList values(const QString& key) const; ///< The same, but numbers and dates count too.
     QStringList textsAmong(const QString& key, const QStringList& allowed) const;
     bool flag(const QString& key) const;
     qint64 integer(const QString& key, qint64 fallback, qint64 least, qint64 most) const;

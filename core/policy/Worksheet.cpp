@@ -27,6 +27,8 @@ QStringList decisionsOnInputs(const Policy& policy)
             parts
                 << Tr::tr("Values of %1 must not come out.").arg(input.confidential.join(", "))
                 << Tr::tr("A figure from them must rest on at least %1.").arg(counted(input.minGroup, "row"));
+        if (!input.sample.isEmpty())
+            parts << Tr::tr("A rehearsal shows requesters %1 in its place.").arg(input.sample);
         lines << parts.join(' ');
     }
     return lines.isEmpty() ? QStringList(Tr::tr("Tasks are given no file.")) : lines;
@@ -38,7 +40,10 @@ QStringList decisionsOnExecution(const Policy& policy)
     if (rule.tools.isEmpty())
         return {Tr::tr("No code runs. Files can only be submitted.")};
     const std::array shared{
-        Tr::tr("The requester learns only how it ended, and what kinds of thing the checks found."),
+        policy.inputs.empty()
+            ? Tr::tr("The requester learns only how it ended, and what kinds of thing the checks found.")
+            : Tr::tr("Data that the requester did not send is kept from them. They see all of a rehearsal on "
+                     "made-up data, with any page that it fetches, and only reviewers see the real run."),
         Tr::tr("What the task prints goes back to the requester."),
         Tr::tr("What the task prints, and its files that pass their checks, go back to "
                "the requester. From an open session, it can read any file unchecked.")};

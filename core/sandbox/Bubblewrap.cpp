@@ -30,6 +30,7 @@ QStringList cellEnvironment()
             "PYTHONUNBUFFERED=1",
             "OPENBLAS_NUM_THREADS=1",
             "MPLBACKEND=agg",
+            "USER=cell",
             "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0"};
 }
 
@@ -67,11 +68,13 @@ Result<> BubblewrapCommand::addCellFiles(const QString& root, const CellSpec& sp
     addRuntime(root);
     if (!spec.lentFolder.isEmpty())
         words << "--ro-bind" << spec.lentFolder << root + kLentPath;
-    if (spec.drawsDocuments) {
-        for (const char* path : {"/etc/libreoffice", "/var/lib/libreoffice", "/var/cache/fontconfig"})
+    if (spec.runsOthersPrograms) {
+        for (const char* path :
+             {"/etc/libreoffice", "/var/lib/libreoffice", "/var/cache/fontconfig", "/etc/mime.types"})
             words << "--ro-bind-try" << path << root + path;
-        const QString user = handOver(TRY(reopened(TRY(File::inMemory("cell:x:1000:1000::/tmp:/bin/sh\n")))));
-        words << "--perms" << "0444" << "--file" << user << root + "/etc/passwd";
+        TRY(addText(root + "/etc/passwd", "cell:x:1000:1000::/tmp:/bin/sh\n"));
+        TRY(addText(root + "/etc/group", "cell:x:1000:\n"));
+        TRY(addText(root + "/etc/hosts", "127.0.0.1 localhost cell\n"));
     }
     // Some libraries load the system's authorities whatever the environment says, and fail if there are none.
     words << "--symlink" << "/cell/authority.pem" << root + "/etc/ssl/certs/ca-certificates.crt";
@@ -79,7 +82,10 @@ Result<> BubblewrapCommand::addCellFiles(const QString& root, const CellSpec& sp
     words << "--size" << QString::number(spec.limits.disk + 64 * kKiB) << "--tmpfs" << root + kScratchPath;
     words << "--dir" << root + kScratchPath + "/tmp";
     words << "--dir" << root + kWorkPath + "/outputs";
-    TRY(addReadOnlyFolder(root + kWorkPath + "/inputs", spec.inputs, "0444"));
+    if (spec.takesInputsLater)
+        words << "--ro-bind" << kInputHatch << root + kWorkPath + "/inputs";
+    else
+        TRY(addReadOnlyFolder(root + kWorkPath + "/inputs", spec.inputs, "0444"));
     return addReadOnlyFolder(root + "/cell", spec.programs, "0555");
 }
 
@@ -102,12 +108,31 @@ Result<> BubblewrapCommand::addSharedMemory(const CellLimits& limits)
     // To map the real one is to make anonymous shared memory, by a call that no filter can tell from others.
     words << "--dev-bind" << "/dev/full" << "/dev/zero";
     const QByteArray library = "/etc/shared_memory.so";
-    for (const auto& [path, content] : {std::pair(library, resourceFile(kSharedMemoryLibrary)),
-                                        std::pair(QByteArray("/etc/ld.so.preload"), library)}) {
-        const QString descriptor = handOver(TRY(reopened(TRY(File::inMemory(content)))));
-        words << "--perms" << "0444" << "--file" << descriptor << path;
-    }
+    TRY(addText(library, resourceFile(kSharedMemoryLibrary)));
+    return addText("/etc/ld.so.preload", library);
+}
+
+Result<> BubblewrapCommand::addText(const QString& path, const QByteArray& content)
+{
+    const QString descriptor = handOver(TRY(reopened(TRY(File::inMemory(content)))));
+    words << "--perms" << "0444" << "--file" << descriptor << path;
     return {};
+}
+
+void BubblewrapCommand::addInputHatch(File info)
+{
+    words = QStringList{kBubblewrapPath,
+                        "--unshare-user",
+                        "--die-with-parent",
+                        "--dev-bind",
+                        "/",
+                        "/",
+                        "--tmpfs",
+                        kInputHatch,
+                        "--info-fd",
+                        handOver(std::move(info)),
+                        "--"}
+            + words;
 }
 
 QString BubblewrapCommand::handOver(File file)
@@ -133,7 +158,7 @@ Result<BubblewrapCommand> namespaceCommand(const CellSpec& spec, File info)
     // Set inside the cell's user namespace, the cap on threads counts this cell alone.
     const KernelCaps caps = KernelCaps::of(spec.limits, spec.guest);
     words << "--seccomp" << filter << "--" << "/usr/bin/prlimit" << QString("--nproc=%1").arg(caps.threads)
-          << QString("--nofile=%1").arg(caps.openFiles) << "--core=0" << "--" << spec.command;
+          << QString("--nofile=%1").arg(caps.openFiles) << "--core=0" << "--nice=0" << "--" << spec.command;
     return command;
 }
 

@@ -7,6 +7,7 @@ namespace countersign {
 constexpr const char* kBubblewrapPath = "/usr/bin/bwrap";
 constexpr const char* kScratchPath = "/scratch";
 constexpr const char* kWorkPath = "/scratch/work";
+constexpr const char* kInputHatch = "/tmp";
 constexpr const char* kSharedMemoryPath = "/dev/shm";
 constexpr const char* kSharedMemoryLibrary = "cell/shared_memory.so"; ///< A resource.
 
@@ -35,8 +36,13 @@ struct BubblewrapCommand {
     Result<> addCellFiles(const QString& root, const CellSpec& spec);
     Result<> addReadOnlyFolder(const QString& folder, const std::vector<CellFile>& files,
                                const QString& mode);
+    Result<> addText(const QString& path, const QByteArray& content);
     /// Leaves one place for memory that processes share, where the watchdog can count it.
     Result<> addSharedMemory(const CellLimits& limits);
+    /// Puts the whole command inside namespaces of its own, which only mount an empty folder at
+    /// `kInputHatch`. The cell has that read-only. Bubblewrap writes to `info` the pid of a process that has
+    /// it writable.
+    void addInputHatch(File info);
     /// Returns the word by which to name it.
     QString handOver(File file);
 };

@@ -43,7 +43,9 @@ struct CellSpec {
     Guest guest = Guest::Ordinary;
     Isolation isolation = Isolation::Namespaces;
     QString lentFolder; ///< The host's folder of a program outside /usr. It appears as /lent, read-only.
-    bool drawsDocuments = false; ///< It has LibreOffice's settings, the list of fonts, and a user's entry.
+    bool runsOthersPrograms = false; ///< It has what those expect: a user, localhost, LibreOffice's settings
+                                     ///< and the list of fonts.
+    bool takesInputsLater = false; ///< By `addInputs`, in place of `inputs`. Not under gVisor.
 };
 
 /// A sandbox, reached through one stream of frames on its program's standard input. The program speaks
@@ -63,6 +65,8 @@ public:
     virtual void renewLimits(const CellLimits& limits) = 0;
     /// Replaces the token that stops it, as when a spare cell is given its work.
     virtual void obey(const std::stop_token& stop) = 0;
+    /// For one that takes its inputs later, and before any task's code has reached it.
+    virtual Result<> addInputs(const std::vector<CellFile>& inputs) = 0;
     /// Whether it is on this machine, and `lend` may be called.
     virtual bool borrowsFiles() const { return false; }
 

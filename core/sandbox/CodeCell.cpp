@@ -212,11 +212,12 @@ OutputState outputStateIn(const QJsonObject& header)
 Result<CodeCell> CodeCell::start(CellSpec spec, const std::stop_token& stop, ForkServer* warmer)
 {
     const bool keepsSession = spec.programs.empty();
-    QStringList programs{"supervisor.py", "cell_loop.py", "countersign.py", "node_shim.js"};
+    QStringList programs{"supervisor.py", "cell_loop.py", "countersign.py", "node_shim.js", "matplotlibrc"};
+    spec.runsOthersPrograms = true;
     spec.command = QStringList{kPythonPath, "-E", "-s", "-S", "-B", "/cell/supervisor.py"};
     if (keepsSession) {
         programs << "cell_session.py" << "cell_files.py" << "kernel.js" << "kernel.py" << "kernel.sh"
-                 << "kernel_figures.py";
+                 << "kernel_figures.py" << "kernel_spawn.py";
         spec.command << "session";
     }
     const auto runtime = TRY(CellRpc::Runtime::with(programs));

@@ -33,7 +33,7 @@ Result<Converter> Converter::start(Program program, const std::stop_token& stop)
 {
     CellSpec spec{.command = {kPythonPath, "-E", "-s", "-S", "-B", "/cell/converter.py"},
                   .limits = kConverterLimits,
-                  .drawsDocuments = true};
+                  .runsOthersPrograms = true};
     if (program == Program::Browser) {
         const BrowserProgram browser = TRY(BrowserProgram::find());
         spec.command << browser.pathInCell;

@@ -73,10 +73,13 @@ Result<Inspection> InspectorCell::check(const CellFile& file, const ContentRule&
     return Inspection::fromJson(TRY(ask(request, files, listener)).header);
 }
 
-Result<> InspectorCell::narrow(const File& file, const TableSpec& spec, const ChunkSink& sink)
+Result<std::vector<ColumnKind>> InspectorCell::narrow(const File& file, const TableSpec& spec,
+                                                      const ChunkSink& sink)
 {
-    TRY(ask({{"op", "narrow"}, {"spec", encode(spec)}}, {{{}, &file}}, {.text = sink}));
-    return {};
+    const Frame done = TRY(ask({{"op", "narrow"}, {"spec", encode(spec)}}, {{{}, &file}}, {.text = sink}));
+    std::vector<ColumnKind> kinds = TRY(decode<std::vector<ColumnKind>>(done.header["kinds"]));
+    kinds.resize(spec.columns.size());
+    return kinds;
 }
 
 Result<TableSamples> InspectorCell::sample(const CellFile& file, const SampleWish& wish)

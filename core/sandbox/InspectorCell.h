@@ -50,7 +50,7 @@ public:
     Result<Inspection> check(const CellFile& file, const ContentRule& rule,
                              const std::vector<CellFile>& inputs = {}, const CheckListener& listener = {});
     /// Writes the wanted columns of a table to `sink`, as UTF-8 with commas.
-    Result<> narrow(const File& file, const TableSpec& spec, const ChunkSink& sink);
+    Result<std::vector<ColumnKind>> narrow(const File& file, const TableSpec& spec, const ChunkSink& sink);
 
     /// The header and first rows of each of a file's tables, from which to choose columns.
     Result<TableSamples> sample(const CellFile& file, const SampleWish& wish);

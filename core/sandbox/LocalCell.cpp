@@ -12,6 +12,7 @@
 #include <QFileInfo>
 #include <QJsonDocument>
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -53,11 +54,14 @@ public:
         m_isInspector = spec.guest == Guest::Inspector && !isGvisor;
         SocketPair errors = TRY(socketPair());
         SocketPair info = TRY(socketPair());
+        SocketPair hatchInfo = TRY(socketPair());
         TRY(m_cgroup.make());
         {
             const File input = std::move(cellEnd); // Closed here, so that the cell's death ends the stream.
-            const BubblewrapCommand command
+            BubblewrapCommand command
                 = TRY((isGvisor ? gvisorCommand : namespaceCommand)(spec, std::move(info.theirs)));
+            if (spec.takesInputsLater)
+                command.addInputHatch(std::move(hatchInfo.theirs));
             TRY(m_process.start(command.words, input, errors.theirs, command.descriptors,
                                 m_cgroup.entrance()));
         }
@@ -68,7 +72,13 @@ public:
                 return Failure(ready.error());
             return couldNotStart(QString::fromUtf8(takeWaitingBytes(errors.ours)));
         }
-        const qint64 pid = QJsonDocument::fromJson(takeWaitingBytes(info.ours))["child-pid"].toInteger();
+        const auto pidFrom = [](const File& told) {
+            return QJsonDocument::fromJson(takeWaitingBytes(told))["child-pid"].toInteger();
+        };
+        if (spec.takesInputsLater)
+            m_hatch = TRY(File::open(QString("/proc/%1/root%2").arg(pidFrom(hatchInfo.ours)).arg(kInputHatch),
+                                     O_PATH | O_DIRECTORY));
+        const qint64 pid = pidFrom(info.ours);
         m_firstProcess = File(static_cast<int>(::syscall(SYS_pidfd_open, static_cast<pid_t>(pid), 0)));
         m_watchdog = TRY(isGvisor ? Watchdog::attachToGvisor(pid) : Watchdog::attach(pid));
         // Its inputs are in by now. Scratch files are memory too, and only the watchdog tells the two apart.
@@ -110,6 +120,14 @@ public:
     {
         m_stop = stop;
         m_onStop.emplace(stop, [this] { m_stream.alert(); });
+    }
+
+    Result<> addInputs(const std::vector<CellFile>& inputs) override
+    {
+        const File hatch = std::exchange(m_hatch, {});
+        for (const CellFile& input : inputs)
+            TRY(copyForChild(*input.content, hatch, input.name));
+        return {};
     }
 
     bool borrowsFiles() const override { return m_isInspector; }
@@ -168,6 +186,7 @@ private:
     std::optional<Frame> m_heldBack;
     UnprivilegedProcess m_process;
     File m_firstProcess;
+    File m_hatch; ///< The writable side of its inputs folder, until that has been filled.
     FrameStream m_stream;
     std::stop_token m_stop;
     std::optional<std::stop_callback<std::function<void()>>> m_onStop;

@@ -2,10 +2,16 @@
 
 #include "base/Limits.h"
 
+#include <QFile>
+
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/fsuid.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,6 +62,21 @@ bool prepareChild(const File& input, const File& errors, const std::vector<File>
                && ::syscall(SYS_setresuid, kNobody, kNobody, kNobody) == 0);
 }
 
+/// A child's mounts know no user but its own, so root can make no file there. This affects the one thread.
+File asChildsUser(const std::function<File()>& make)
+{
+    if (::geteuid() != 0)
+        return make();
+    const int wasDumpable = ::prctl(PR_GET_DUMPABLE);
+    const int group = ::setfsgid(kNobody);
+    ::setfsuid(kNobody);
+    File made = make();
+    ::setfsuid(0);
+    ::setfsgid(group);
+    ::prctl(PR_SET_DUMPABLE, wasDumpable == 1); // Each of those sets it to the system's default.
+    return made;
+}
+
 /// Not by fork, which would hold up every other thread while it copied the executor's memory map.
 pid_t spawn(std::function<void()> becomeProgram)
 {
@@ -87,6 +108,23 @@ QByteArray takeWaitingBytes(const File& socket)
 Result<File> reopened(const File& file)
 {
     return File::open(QString("/proc/self/fd/%1").arg(file.descriptor()), O_RDONLY);
+}
+
+Result<> copyForChild(const File& content, const File& folder, const QString& name)
+{
+    const QByteArray path = QFile::encodeName(name);
+    const File copy = asChildsUser([&] {
+        if (path.contains('/'))
+            ::mkdirat(folder.descriptor(), path.left(path.indexOf('/')).constData(), 0755);
+        return File(
+            ::openat(folder.descriptor(), path.constData(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0444),
+            name);
+    });
+    for (off_t offset = 0; copy.isOpen() && offset < content.size();) {
+        if (::sendfile(copy.descriptor(), content.descriptor(), &offset, kGiB) <= 0 && errno != EINTR)
+            return failWithErrno(ErrorCode::CellUnavailable, "Cannot copy an input into its cell");
+    }
+    return copy.isOpen() ? Result<>() : fail(ErrorCode::CellUnavailable, "Cannot put an input in its cell.");
 }
 
 Result<> UnprivilegedProcess::start(const QStringList& command, const File& input, const File& errors,

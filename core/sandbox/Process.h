@@ -13,6 +13,10 @@ QByteArray takeWaitingBytes(const File& socket);
 /// A descriptor with an offset of its own, at the start, for a child to read.
 Result<File> reopened(const File& file);
 
+/// Makes a read-only copy in a folder that an UnprivilegedProcess has mounted. `name` may have one folder
+/// before it.
+Result<> copyForChild(const File& content, const File& folder, const QString& name);
+
 /// A child that never runs as root, has no environment or terminal, and inherits only the descriptors named.
 /// It and its process group are killed with this object. QProcess can do none of this in Qt 6.4.
 class UnprivilegedProcess {

@@ -4,6 +4,7 @@
 #include <seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include <cerrno>
@@ -87,6 +88,8 @@ Result<File> compileSeccompFilter(Guest guest, Isolation isolation)
         for (const scmp_datum_t flag : {MAP_SHARED, MAP_ANONYMOUS})
             allow("mmap", {{3, SCMP_CMP_MASKED_EQ, flag | MAP_HUGETLB, 0}});
     }
+    // With no allowance in RLIMIT_NICE, this can only make a process of the cell's own nicer.
+    allow("setpriority", {{0, SCMP_CMP_EQ, PRIO_PROCESS, 0}});
     // The network namespace confines these families. Others, such as vsock, reach past it.
     for (const scmp_datum_t family : {AF_UNIX, AF_INET, AF_INET6})
         allow("socket", {{0, SCMP_CMP_EQ, family, 0}});

@@ -3,20 +3,23 @@
 #include "sandbox/CodeCell.h"
 #include "sandbox/ForkServer.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <thread>
 
 namespace countersign {
 
-/// Gives each session a cell that nothing has used, with pandas loaded where it can be. A cell with no inputs
-/// depends only on its limits, so a few of those are made ahead of time. Safe on any thread.
+/// Gives each session a cell that nothing has used, with pandas loaded where it can be. Until it has its
+/// inputs, a cell depends only on its limits, so some are made ahead of time. Safe on any thread.
 class WarmCells {
 public:
-    /// The spec needs no command or programs. With no inputs, the cell has only an empty params.json.
+    /// The spec needs no command or programs.
     Result<CodeCell> take(const CellSpec& spec, const std::stop_token& stop);
-    /// Has spares made, for sessions with these limits and no inputs.
+    /// Has spares made, for sessions with these limits.
     void prepare(const CellLimits& limits);
+    /// While many are open, their memory matters more than the next burst.
+    void noteOpenSessions(qint64 count) { m_openSessions = count; }
 
 private:
     struct Shelf {
@@ -24,7 +27,8 @@ private:
         std::vector<CodeCell> spares;
     };
 
-    Result<CodeCell> make(CellSpec spec, const std::stop_token& stop);
+    bool isShort(const Shelf& shelf) const;
+    Result<CodeCell> make(const CellSpec& spec, const std::stop_token& stop);
     std::optional<CodeCell> takeSpare(const CellLimits& limits);
     std::deque<Shelf>::iterator shelfFor(const CellLimits& limits);
     void restock(const std::stop_token& stop);
@@ -33,6 +37,8 @@ private:
     std::mutex m_mutex;
     std::condition_variable_any m_demand;
     std::deque<Shelf> m_shelves; ///< From the most lately wanted.
+    std::atomic<qint64> m_openSessions = 0;
+    std::chrono::steady_clock::time_point m_lastTaken;
     std::jthread m_stocker; ///< A spare dies with this thread, even once it has been taken.
 };
 

@@ -41,8 +41,9 @@ Backlog Store::backlog(const QString& tenant, DeliveryState state) const
 std::vector<ArtifactRecord> Store::artifactsRequestedBy(const Principal& requester, const Cursor& after,
                                                         qint64 count) const
 {
-    return page<ArtifactRecord>("SELECT * FROM artifacts WHERE requester = ? AND", requester.tenants(), after,
-                                count, {requester.name});
+    return page<ArtifactRecord>("SELECT * FROM artifacts WHERE requester = ? AND NOT EXISTS "
+                                "(SELECT 1 FROM tasks t WHERE t.id = task AND t.rehearsal <> '') AND",
+                                requester.tenants(), after, count, {requester.name});
 }
 
 std::optional<ArtifactRecord> Store::artifact(const ArtifactId& id) const
@@ -164,6 +165,19 @@ std::vector<ArtifactRecord> Store::decidedTwins(const QString& tenant, const Dig
         "AND (EXISTS (SELECT 1 FROM decisions WHERE artifact = a.id) OR EXISTS (SELECT 1 FROM delivery_files "
         "WHERE artifact = a.id)) ORDER BY created DESC",
         {digest.hex(), tenant, count});
+}
+
+std::optional<DeliveryRecord> Store::laterDeliveryLike(const DeliveryRecord& earlier,
+                                                       const QString& name) const
+{
+    const QString folder = earlier.destination.section('/', 0, -2) + '/';
+    return m_database.first<DeliveryRecord>(
+        "SELECT d.* FROM deliveries d JOIN artifacts a ON a.id = d.artifact WHERE d.destination > ? AND "
+        "d.destination < ? "
+        "AND d.tenant = ? AND d.created > ? AND d.state IN ('accepted', 'verified') AND d.files = '[]' AND "
+        "a.name = ? "
+        "AND instr(substr(d.destination, ?), '/') = 0 ORDER BY d.created DESC",
+        {folder, folder + QChar(0x7f), earlier.tenant, stored(earlier.created), name, folder.size() + 1});
 }
 
 std::vector<DeliveryRecord> Store::deliveriesTo(const QString& destination) const

@@ -32,6 +32,7 @@ const ArtifactTransition& transitionOf(ArtifactMove move)
         {Reject,         {{checking, candidate, paused, quarantined, approved, returned}, rejected}},
         {Supersede,      {{checking, candidate, paused, approved, returned},              superseded}},
         {Settle,         {{checking, candidate, paused, quarantined, returned},           superseded}},
+        {SetAside,       {{checking},                                                     superseded}},
         {Erase,          {{checking, candidate, paused, quarantined, approved, returned,
                            rejected, superseded},                                         deleted}}};
     // clang-format on

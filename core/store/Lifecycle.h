@@ -19,6 +19,7 @@ enum class ArtifactMove : std::uint8_t {
     Reject,
     Supersede,
     Settle, ///< A copy of it has been sent.
+    SetAside, ///< A rehearsal's file has been checked. It never waits for anyone.
     Erase,
 };
 

@@ -7,6 +7,8 @@ namespace countersign {
 
 namespace {
 
+constexpr QLatin1StringView kStandInSuffix("-rehearsed");
+
 Finding pauseFinding()
 {
     return {.code = "task.paused",
@@ -75,6 +77,16 @@ ArtifactRecord ArtifactRecord::madeBy(const TaskRecord& task, const QString& nam
             .title = task.title};
 }
 
+ArtifactId ArtifactRecord::standInFor(const ArtifactId& real)
+{
+    return real.isEmpty() ? real : ArtifactId(real + kStandInSuffix);
+}
+
+ArtifactId ArtifactRecord::knownAs(const ArtifactId& id)
+{
+    return id.endsWith(kStandInSuffix) ? ArtifactId(id.chopped(kStandInSuffix.size())) : id;
+}
+
 bool ArtifactRecord::isClosed() const
 {
     using enum ArtifactState;
@@ -87,7 +99,8 @@ Row ArtifactRecord::toSearchableRow() const
     std::erase(lasting.inspection.findings, pauseFinding());
     Row row = toRow(lasting);
     row["folded_name"] = QueueSearch::folded(name + ' ' + title);
-    row["causes"] = QString(' ' + blockingCodesOf(lasting.inspection.findings).join(' ') + ' ');
+    const QStringList causes = isStandIn() ? QStringList() : blockingCodesOf(lasting.inspection.findings);
+    row["causes"] = QString(' ' + causes.join(' ') + ' ');
     return row;
 }
 

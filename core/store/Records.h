@@ -89,8 +89,16 @@ struct InputRecord {
     QString fileName;
     Digest digest; ///< As the cell saw it.
     Digest original; ///< With the columns that were removed, which only the leak check reads.
+    std::vector<ColumnKind> kinds; ///< Of each of its rule's columns.
+    // Where it came from. With neither, its requester sent it.
+    QString path;
+    ArtifactId artifact;
+    std::optional<Classification> classification; ///< That artifact's.
+    bool isMadeUp = false;
+
+    bool wasUploaded() const { return path.isEmpty() && artifact.isEmpty(); }
 };
-DESCRIBE(InputRecord, name, fileName, digest, original)
+DESCRIBE(InputRecord, name, fileName, digest, original, kinds, path, artifact, classification, isMadeUp)
 KEY(InputRecord::fileName, "file")
 KEY(InputRecord::digest, "sha256")
 
@@ -133,7 +141,12 @@ struct TaskRecord {
     QJsonObject label; ///< A session's, for its requester to know it by.
     std::optional<ComparisonJob> comparison; ///< What it runs, if that is no script.
     QString title; ///< Empty once it is erased, and for most of those that 0.1.0 stored.
+    // A task that is run twice has two records, and each names the other.
+    TaskId realRun;
+    TaskId rehearsal;
 
+    bool isRehearsal() const { return !realRun.isEmpty(); }
+    bool isRealRun() const { return !rehearsal.isEmpty(); }
     bool isSession() const { return kind == TaskKind::Session; }
     bool isSubmission() const { return kind == TaskKind::Submission; }
 
@@ -145,7 +158,7 @@ struct TaskRecord {
 };
 DESCRIBE(TaskRecord, id, tenant, policy, policyVersion, narrowing, requesterId, requester, kind, scriptName,
          script, inputs, state, exitCode, error, standardOutput, standardError, created, expires, ended,
-         erased, supersedes, label, comparison, title)
+         erased, supersedes, label, comparison, title, realRun, rehearsal)
 KEY(TaskRecord::standardOutput, "stdout")
 KEY(TaskRecord::standardError, "stderr")
 
@@ -182,6 +195,11 @@ struct ArtifactRecord {
     /// A new one, still to be checked.
     static ArtifactRecord madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
                                  qint64 size, Time now);
+    /// A rehearsal's file stands in for the real run's, under that one's id and a suffix.
+    static ArtifactId standInFor(const ArtifactId& real);
+    /// Without that suffix.
+    static ArtifactId knownAs(const ArtifactId& id);
+    bool isStandIn() const { return id != knownAs(id); }
     /// Whether it may be half written.
     bool wasCutShort(const TaskRecord& maker) const
     {

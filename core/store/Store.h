@@ -83,6 +83,7 @@ public:
     /// The latest that have ended.
     std::vector<TaskRecord> tasksUnder(const QString& tenant, const QString& policy, qint64 count) const;
     std::vector<TaskRecord> runningTasks() const;
+    std::vector<JobOutcome> jobOutcomes(const TaskId& task, qint64 count) const;
     std::vector<TaskRecord> sessionsOf(const Principal& requester, bool onlyOpen, const Cursor& after,
                                        qint64 count) const;
 
@@ -159,6 +160,8 @@ public:
     std::vector<ArtifactRecord> filesOf(const DeliveryRecord& delivery) const;
     std::vector<DeliveryRecord> deliveriesIn(DeliveryState state) const;
     std::vector<DeliveryRecord> deliveriesTo(const QString& destination) const;
+    /// The newest that has brought a file of this name to the same folder since.
+    std::optional<DeliveryRecord> laterDeliveryLike(const DeliveryRecord& earlier, const QString& name) const;
 
     std::vector<SecretRecord> secrets(const QString& tenant) const;
     /// When the latest was set. Each is later than the one before, whatever the clock does.

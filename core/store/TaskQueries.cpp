@@ -46,14 +46,22 @@ std::vector<TaskRecord> Store::runningTasks() const
 std::vector<TaskRecord> Store::sessionsOf(const Principal& requester, bool onlyOpen, const Cursor& after,
                                           qint64 count) const
 {
-    return page<TaskRecord>(QString("SELECT * FROM tasks WHERE kind = 'session' AND %1 requester_id = ? AND")
-                                .arg(onlyOpen ? "state = 'running' AND" : ""),
-                            requester.tenants(), after, count, {requester.id});
+    return page<TaskRecord>(
+        QString("SELECT * FROM tasks WHERE kind = 'session' AND rehearsal = '' AND %1 requester_id = ? AND")
+            .arg(onlyOpen ? "state = 'running' AND" : ""),
+        requester.tenants(), after, count, {requester.id});
 }
 
 std::optional<StepRecord> Store::step(const StepId& id) const
 {
     return m_database.first<StepRecord>("SELECT * FROM steps WHERE id = ?", {id});
+}
+
+std::vector<JobOutcome> Store::jobOutcomes(const TaskId& task, qint64 count) const
+{
+    return m_database.all<JobOutcome>("SELECT target, state FROM steps WHERE task = ? AND kind = 'job' AND "
+                                      "action <> 'figure' ORDER BY number LIMIT ?",
+                                      {task, count});
 }
 
 std::vector<StepRecord> Store::steps(const TaskId& task, qint64 number, qint64 count) const

@@ -44,6 +44,13 @@ DESCRIBE(StepRecord, id, tenant, task, number, kind, action, target, sent, state
          name, digest, size, isText, inspection, contentType, isByBrowser, created)
 KEY(StepRecord::digest, "sha256")
 
+/// How one of a session's calls ended.
+struct JobOutcome {
+    QString target; ///< Its first line.
+    StepState state = StepState::Done;
+};
+DESCRIBE(JobOutcome, target, state)
+
 /// A request to the administrators to allow an address that was refused. It changes nothing by itself.
 struct AskRecord {
     AskId id;

@@ -78,6 +78,7 @@ const QMap<QString, QString>& sentencesOfEvents()
         {"comparison.due", Tr::tr("A scheduled comparison fell due.")},
         {"backup.begun", Tr::tr("{actor} began a backup.")},
         {"clock.doubted", Tr::tr("The clock came into doubt, so nothing is erased until it is reset.")},
+        {"task.fell_short", Tr::tr("The real run did not make a file that its rehearsal made.")},
         {"home.initialised", Tr::tr("{actor} set up Countersign.")},
         {"work.paused", Tr::tr("{actor} paused work[ in {tenant}][ under {policy}].")},
         {"work.resumed", Tr::tr("{actor} resumed work[ in {tenant}][ under {policy}].")},

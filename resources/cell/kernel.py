@@ -18,6 +18,7 @@ CONTROL = 3
 MAX_VALUE_CHARS = 100_000
 
 _is_running_code = False
+_loop: Any = None
 
 
 def interrupt(*_: object) -> None:
@@ -39,12 +40,21 @@ def jobs() -> Iterator[tuple[int, str]]:
             yield int(job), code.decode(errors="replace")
 
 
+def event_loop() -> Any:
+    """One for all jobs, so that a task outlasts the job that began it. asyncio.run leaves the thread with none."""
+    global _loop
+    import asyncio
+    if _loop is None or _loop.is_closed():
+        _loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(_loop)
+    return _loop
+
+
 def evaluate(tree: ast.Module | ast.Expression, name: str, variables: dict[str, Any]) -> object:
     code = compile(tree, name, "exec" if isinstance(tree, ast.Module) else "eval", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     value = eval(code, variables)
     if code.co_flags & inspect.CO_COROUTINE:
-        import asyncio
-        value = asyncio.get_event_loop_policy().get_event_loop().run_until_complete(value)
+        value = event_loop().run_until_complete(value)
     return value
 
 
@@ -109,6 +119,9 @@ def run(source: str, name: str, variables: dict[str, Any]) -> tuple[int, str, li
     code, value, shown, figures = 0, None, "", []
     try:
         _is_running_code = True
+        if any(word in source for word in ("spawn", "forkserver")):
+            import kernel_spawn
+            kernel_spawn.send_definitions_along()
         if (value := execute(source, name, variables)) is not None:
             variables["_"] = value
             shown = repr(value)

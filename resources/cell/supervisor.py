@@ -26,6 +26,7 @@ TASK_ENVIRONMENT = {
                     "/cell/authority.pem"),
     "NODE_OPTIONS": "--require /cell/node_shim.js",
     "PYTHONPATH": "/cell",
+    "MATPLOTLIBRC": "/cell/matplotlibrc",
 }
 
 

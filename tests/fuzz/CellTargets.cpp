@@ -39,6 +39,7 @@ public:
     }
 
     Result<> send(const Frame&) override { return {}; }
+    Result<> addInputs(const std::vector<CellFile>&) override { return {}; }
     void renewLimits(const CellLimits&) override {}
     void obey(const std::stop_token&) override {}
     bool hasEnded() const override { return m_lines.isEmpty(); }

@@ -25,6 +25,12 @@ std::vector<StarterWords> starterWords()
     return {
         {"simple-report", Tr::tr("A simple report"),
          Tr::tr("Code is given a table, and makes a report of it. It has no network.")},
+        {"report-pack", Tr::tr("Report of several files"),
+         Tr::tr("An agent makes a document, a workbook and charts from one file. They are signed once, and "
+                "arrive together.")},
+        {"web-research", Tr::tr("Web research"),
+         Tr::tr("An agent searches public sites, follows the results from page to page, and lists its "
+                "sources.")},
         {"public-research", Tr::tr("Public research"),
          Tr::tr("An agent reads the sites that you list and writes notes. It is given none of your data.")},
         {"confidential-summary", Tr::tr("Confidential workbook summary"),

@@ -46,6 +46,10 @@ Facts::List factsOfReview(const Link& link, const Review& review)
     Facts::List facts;
     for (const DecisionView& decision : orEmpty(artifact.decisions))
         facts.emplace_back(Tr::tr("Signed"), describeDecision(link, decision));
+    for (const AncestorView& ancestor : orEmpty(artifact.lineage))
+        facts.emplace_back(Tr::tr("Made from"), Tr::tr("%1, an approved file that is %2 (%3)")
+                                                    .arg(visible(ancestor.name),
+                                                         nameOf(ancestor.classification), ancestor.artifact));
     facts.emplace_back(Tr::tr("Meant for"), orEmpty(artifact.askedEffect));
     facts.emplace_back(Tr::tr("Supersedes"), orEmpty(artifact.supersedes));
     facts.emplace_back(Tr::tr("Superseded by"), orEmpty(artifact.supersededBy));
@@ -67,7 +71,9 @@ Facts::List factsOfReview(const Link& link, const Review& review)
           Tr::tr("%1, version %2").arg(artifact.policy, QString::number(orEmpty(artifact.policyVersion)))},
          {Tr::tr("Tenant"), artifact.tenant},
          {Tr::tr("Class"), describeTerms({nameOf(artifact.classification)})},
-         {Tr::tr("Shared back"), artifact.submitted ? QString() : shared.value(orEmpty(artifact.shares))},
+         {Tr::tr("Shared back"), artifact.submitted     ? QString()
+                                 : artifact.differences ? Tr::tr("Only a rehearsal, on made-up data")
+                                                        : shared.value(orEmpty(artifact.shares))},
          {Tr::tr("Made"), describeTime(artifact.created)},
          {Tr::tr("Kept until"), artifact.heldBy ? Tr::tr("Kept from erasure, by %1").arg(*artifact.heldBy)
                                                 : describeTime(artifact.expires)},

@@ -159,6 +159,8 @@ QString ApprovalDialog::warnings() const
     if (const QString asked = orEmpty(m_set.files.front().artifact.askedEffect);
         !asked.isEmpty() && asked != offer().effect)
         lines << marked(Tone::Warning, Tr::tr("Its requester asked for “%1” instead.").arg(plainName(asked)));
+    for (const QString& difference : orEmpty(m_set.files.front().artifact.differences))
+        lines << marked(Tone::Warning, visible(difference));
     QStringList accepted;
     for (const Review& file : m_set.files) {
         for (const Finding& finding : file.artifact.findings) {

@@ -1,5 +1,6 @@
 #include "review/Desk.h"
 
+#include "base/Text.h"
 #include "base/Tr.h"
 #include "preview/Preview.h"
 #include "review/ArtifactPane.h"
@@ -161,11 +162,14 @@ void Desk::updateCommands()
         return;
     }
     whyNot = (describeWaitingCopy(review->artifact) + ' ' + whyNot).trimmed();
-    const QString siblings = describeSiblings();
-    const bool isWarning = whyNot.isEmpty() && !siblings.isEmpty();
-    m_whyNot->display(isWarning ? marked(Tone::Warning, siblings) : whyNot,
-                      isWarning ? Tone::Warning : Tone::Muted);
-    m_whyNotRow->setVisible(isWarning || !whyNot.isEmpty());
+    const QString doubts
+        = (orEmpty(review->artifact.differences) << (whyNot.isEmpty() ? describeSiblings() : QString()))
+              .join(' ')
+              .trimmed();
+    const QString words
+        = doubts.isEmpty() ? whyNot : marked(Tone::Warning, (visible(doubts) + ' ' + whyNot).trimmed());
+    m_whyNot->display(words, doubts.isEmpty() ? Tone::Muted : Tone::Warning);
+    m_whyNotRow->setVisible(!words.isEmpty());
     emit commandsUpdated(*review);
 }
 

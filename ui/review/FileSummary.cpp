@@ -34,6 +34,8 @@ QString describeOrigin(const Link& link, const ArtifactView& file)
         return Tr::tr("proposed by %1").arg(who);
     if (file.submitted)
         return Tr::tr("submitted by %1").arg(who);
+    if (const std::vector<AncestorView> ancestors = orEmpty(file.lineage); !ancestors.empty())
+        return Tr::tr("made by %1 from the approved %2").arg(who, ancestors.front().name);
     return file.sourceCount > 0
                ? Tr::tr("made by %1 from %2").arg(who, counted(file.sourceCount, "web request"))
                : Tr::tr("made by %1").arg(who);

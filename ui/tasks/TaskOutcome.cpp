@@ -85,7 +85,13 @@ void TaskOutcome::display(const TaskView& task)
 void TaskOutcome::showFailure(const TaskView& task)
 {
     const QString why = whyTaskFailed(task);
-    const QString words = why.isEmpty() ? orEmpty(task.warning) : why;
+    const QString rehearsed
+        = task.rehearsal ? Tr::tr("This was a rehearsal, on made-up data. Only reviewers see the real run.")
+                         : QString();
+    const QString words
+        = (QStringList{why.isEmpty() ? orEmpty(task.warning) : why, rehearsed} + orEmpty(task.differences))
+              .join(' ')
+              .simplified();
     if (words != m_failure->accessibleName())
         m_failure->display(words, why.isEmpty() ? Tone::Warning : standingOfTask(task).tone);
 

@@ -1,5 +1,7 @@
+#include "agents/FileContent.h"
 #include "agents/mcp/Tool.h"
 #include "base/States.h"
+#include "operations/RemoteFile.h"
 
 #include <ranges>
 
@@ -8,6 +10,7 @@ namespace countersign::mcp {
 namespace {
 
 constexpr qsizetype kMaxShownFindings = 20;
+constexpr qsizetype kMostReturnedChars = 10'000; ///< Of its code, and of its text.
 
 QString nextStepFor(const ArtifactView& artifact)
 {
@@ -19,6 +22,12 @@ QString nextStepFor(const ArtifactView& artifact)
          "It cannot be approved. Mend what the findings say, and submit it again from an open task."},
         {Returned, "Mend what the reviewer says, and submit it again with this id as supersedes."},
         {Approved, "It was approved. Its deliveries say whether it has arrived."}};
+    if (artifact.rehearsal && artifact.state == Quarantined)
+        return "The rehearsal's file would be quarantined, and the real one is likely to be. Mend what the "
+               "findings "
+               "say, and submit it again.";
+    if (artifact.rehearsal && artifact.state == Approved)
+        return "The real file was approved.";
     if (orEmpty(artifact.paused))
         return "Work is paused, and it is held until a person resumes that. Tell the user.";
     return byState.value(artifact.state, "Nothing more will happen to it.");
@@ -29,9 +38,9 @@ QString nextStepFor(const ArtifactView& artifact)
 QJsonObject describeArtifact(const ArtifactView& artifact)
 {
     using View = ArtifactView;
-    QJsonObject json
-        = pick(artifact, &View::id, &View::task, &View::name, &View::state, &View::size, &View::sha256,
-               &View::created, &View::askedEffect, &View::supersedes, &View::supersededBy, &View::decisions);
+    QJsonObject json = pick(artifact, &View::id, &View::task, &View::name, &View::state, &View::size,
+                            &View::sha256, &View::created, &View::askedEffect, &View::supersedes,
+                            &View::supersededBy, &View::decisions, &View::rehearsal);
     QJsonArray findings;
     for (const Finding& finding : artifact.findings | std::views::take(kMaxShownFindings))
         findings.append(Finding{finding.code, finding.severity, finding.where, finding.message}.toJson());
@@ -70,6 +79,25 @@ Result<ToolResult> requestDelivery(const ToolCall& call)
     const QString id = TRY(call.arguments.text("artifact"));
     const QString effect = TRY(call.arguments.text("effect"));
     return ToolResult::of(describeArtifact(TRY(call.client.ask(AskForDelivery{id, effect}))));
+}
+
+Result<ToolResult> getArtifact(const ToolCall& call)
+{
+    const ArtifactView artifact = TRY(call.client.ask(GetArtifact{TRY(call.arguments.text("artifact"))}));
+    const TaskView task = TRY(call.client.ask(GetTask{artifact.task}));
+    QJsonObject facts = describeArtifact(artifact);
+    facts["code"] = task.script.left(kMostReturnedChars);
+    if (task.script.size() > kMostReturnedChars)
+        facts["code_is_cut_short"] = true;
+    facts["to_go_on"] = "start_task with resume set to its task gives you that task's inputs, and its files "
+                        "in inputs/earlier/.";
+    // Not every policy shares it, and `to_go_on` then says how code can have it.
+    const bool isShort = artifact.size <= kMostReturnedChars;
+    const auto content
+        = isShort ? RemoteFile{{artifact.id}}.bytes(call.client, {0, artifact.size}) : QByteArray();
+    if (const auto text = content && isShort ? plainTextOf(*content) : std::nullopt)
+        facts["text"] = *text;
+    return ToolResult::of(facts);
 }
 
 Result<ToolResult> listArtifacts(const ToolCall& call)

@@ -67,6 +67,8 @@ Tool toolNamed(const QString& name)
                                            {"browse", browse},
                                            {"submit_artifact", submitArtifact},
                                            {"request_delivery", requestDelivery},
+                                           {"request_address", requestAddress},
+                                           {"get_artifact", getArtifact},
                                            {"list_artifacts", listArtifacts}};
     return tools.value(name);
 }

@@ -48,6 +48,7 @@ Result<ToolResult> listPolicies(const ToolCall& call);
 Result<ToolResult> startTask(const ToolCall& call);
 Result<ToolResult> listTasks(const ToolCall& call);
 Result<ToolResult> endTask(const ToolCall& call);
+Result<ToolResult> requestAddress(const ToolCall& call);
 
 Result<ToolResult> runCode(const ToolCall& call);
 Result<ToolResult> getOutput(const ToolCall& call);
@@ -62,6 +63,7 @@ Result<ToolResult> browse(const ToolCall& call);
 
 Result<ToolResult> submitArtifact(const ToolCall& call);
 Result<ToolResult> requestDelivery(const ToolCall& call);
+Result<ToolResult> getArtifact(const ToolCall& call);
 Result<ToolResult> listArtifacts(const ToolCall& call);
 
 /// What the network is open to under a policy, in a sentence.

@@ -1,5 +1,6 @@
 #include "executor/access/Access.h"
 
+#include "executor/rehearsal/StandIns.h"
 #include "findings/CleanCopy.h"
 
 namespace countersign {
@@ -15,7 +16,7 @@ bool admitsReviewer(const Policy& policy, const QString& name)
 ArtifactCase caseOf(const CachedStore& store, const Principal& viewer, const ArtifactRecord& artifact)
 {
     const TaskContext context = store.context(artifact.task);
-    return {artifact, context, visibilityOfArtifacts(viewer, context)};
+    return {asItIsKnown(store, artifact), context, visibilityOfArtifacts(viewer, context)};
 }
 
 Visibility visibilityOfArtifacts(const Principal& viewer, const TaskContext& context)
@@ -23,25 +24,30 @@ Visibility visibilityOfArtifacts(const Principal& viewer, const TaskContext& con
     const QString& tenant = context.task.tenant;
     const bool admitted = admitsReviewer(context.contract.terms(), viewer.name)
                           && admitsReviewer(context.current, viewer.name);
+    const bool isRequester = viewer.id == context.task.requesterId && viewer.tenants().contains(tenant);
+    if (context.task.isRehearsal())
+        return isRequester ? Visibility::Requester : Visibility::None;
     if (admitted && reviewsUnder(context.current, viewer))
         return Visibility::Reviewer;
-    if (viewer.id == context.task.requesterId && viewer.tenants().contains(tenant))
-        return Visibility::Requester;
+    if (isRequester)
+        return context.task.isRealRun() ? Visibility::None : Visibility::Requester;
     return admitted && viewer.holds(Role::Support, tenant) ? Visibility::Outline : Visibility::None;
 }
 
 Visibility visibilityOfTask(const Principal& viewer, const TaskContext& context)
 {
     const QString& tenant = context.task.tenant;
-    const bool oversees = viewer.holds(Role::Admin, tenant) || viewer.holds(Role::Support, tenant);
+    const bool isKeptFromThem
+        = context.task.isRehearsal() || (context.task.isRealRun() && viewer.id == context.task.requesterId);
+    const bool oversees
+        = !isKeptFromThem && (viewer.holds(Role::Admin, tenant) || viewer.holds(Role::Support, tenant));
     return std::max(visibilityOfArtifacts(viewer, context),
                     oversees ? Visibility::Outline : Visibility::None);
 }
 
 bool isShared(Shares wanted, Visibility visibility, const TaskContext& context)
 {
-    const Shares shares
-        = std::min(context.contract.terms().execution.shares, context.current.execution.shares);
+    const Shares shares = context.task.isRehearsal() ? Shares::Files : context.shares();
     return visibility == Visibility::Reviewer || (visibility == Visibility::Requester && shares >= wanted);
 }
 
@@ -52,8 +58,10 @@ Result<> checkSeesContent(const ArtifactCase& subject)
         return fail(ErrorCode::RoleMissing, "Only this file's reviewers may see what is in it.");
     if (state == ArtifactState::Deleted)
         return fail(ErrorCode::ArtifactState, "This file's content was deleted.");
-    if (subject.visibility == Visibility::Reviewer || state == ArtifactState::Candidate
-        || state == ArtifactState::Approved)
+    const bool wasReturnedClean
+        = state == ArtifactState::Returned && !isBlocking(subject.artifact.inspection.findings);
+    if (subject.visibility == Visibility::Reviewer || subject.artifact.isStandIn()
+        || state == ArtifactState::Candidate || state == ArtifactState::Approved || wasReturnedClean)
         return {};
     return fail(state == ArtifactState::Quarantined ? ErrorCode::ArtifactQuarantined
                                                     : ErrorCode::ArtifactState,
@@ -105,7 +113,10 @@ Failure noSuch(const QString& kind, const QString& id)
 Result<TaskContext> findTask(const CachedStore& store, const Principal& viewer, const TaskId& id)
 {
     if (store.task(id)) {
-        if (TaskContext context = store.context(id); visibilityOfTask(viewer, context) != Visibility::None)
+        TaskContext context = store.context(id);
+        if (visibilityOfTask(viewer, context) == Visibility::None && context.task.isRehearsal())
+            context = store.context(context.task.realRun);
+        if (visibilityOfTask(viewer, context) != Visibility::None)
             return context;
     }
     return noSuch("task", id);
@@ -115,7 +126,7 @@ Result<StepCase> findStep(const CachedStore& store, const Principal& viewer, con
 {
     if (const auto step = store.step(id)) {
         if (const auto context = findTask(store, viewer, step->task);
-            context && checkSeesSteps(viewer, *context))
+            context && context->task.id == step->task && checkSeesSteps(viewer, *context))
             return StepCase{*step, *context, visibilityOfArtifacts(viewer, *context)};
     }
     return noSuch("step", id);
@@ -123,9 +134,12 @@ Result<StepCase> findStep(const CachedStore& store, const Principal& viewer, con
 
 Result<ArtifactCase> findArtifact(const CachedStore& store, const Principal& viewer, const ArtifactId& id)
 {
-    if (const auto artifact = store.artifact(id)) {
-        if (ArtifactCase subject = caseOf(store, viewer, *artifact); subject.visibility != Visibility::None)
-            return subject;
+    for (const ArtifactId& each : {id, ArtifactRecord::standInFor(id)}) {
+        if (const auto artifact = store.artifact(each)) {
+            if (ArtifactCase subject = caseOf(store, viewer, *artifact);
+                subject.visibility != Visibility::None)
+                return subject;
+        }
     }
     return noSuch("file", id);
 }
@@ -133,7 +147,8 @@ Result<ArtifactCase> findArtifact(const CachedStore& store, const Principal& vie
 Result<DeliveryCase> findDelivery(const CachedStore& store, const Principal& viewer, const DeliveryId& id)
 {
     if (const auto delivery = store.delivery(id)) {
-        if (const auto subject = findArtifact(store, viewer, delivery->artifact))
+        if (const auto subject = findArtifact(store, viewer, delivery->artifact);
+            subject && !subject->artifact.isStandIn())
             return DeliveryCase{*delivery, *subject};
     }
     return noSuch("delivery", id);

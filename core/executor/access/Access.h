@@ -36,7 +36,8 @@ Visibility visibilityOfTask(const Principal& viewer, const TaskContext& context)
 /// Whether they get what a cell printed or named (`Output`), or the content of its files (`Files`).
 bool isShared(Shares wanted, Visibility visibility, const TaskContext& context);
 
-/// Reviewers always may. A requester needs `shares = "files"`, and a file that passed its checks and stands.
+/// Reviewers always may. A requester needs `shares = "files"`, and a file that passed its checks and stands
+/// or was returned.
 Result<> checkSeesContent(const ArtifactCase& subject);
 /// The same for a snapshot, a picture or a download, which must not have been withheld.
 Result<> checkSeesContent(const StepCase& subject);
@@ -49,8 +50,10 @@ Result<> checkCopyable(const ArtifactCase& subject);
 
 /// `not_found`, alike for what does not exist and what the viewer may not see.
 Failure noSuch(const QString& kind, const QString& id);
+/// A rehearsal's id leads everyone but its requester to the real run.
 Result<TaskContext> findTask(const CachedStore& store, const Principal& viewer, const TaskId& id);
 Result<StepCase> findStep(const CachedStore& store, const Principal& viewer, const StepId& id);
+/// A real run's file leads its requester to the rehearsal's.
 Result<ArtifactCase> findArtifact(const CachedStore& store, const Principal& viewer, const ArtifactId& id);
 Result<DeliveryCase> findDelivery(const CachedStore& store, const Principal& viewer, const DeliveryId& id);
 /// `tenant` may be empty if only one of the viewer's tenants has a policy of that name.

@@ -2,9 +2,12 @@
 
 #include "base/Json.h"
 #include "comparison/Comparison.h"
+#include "executor/access/Allowances.h"
 #include "executor/access/Titles.h"
 #include "executor/approval/Addressing.h"
 #include "executor/approval/Approvers.h"
+#include "executor/rehearsal/Differences.h"
+#include "executor/rehearsal/StandIns.h"
 #include "executor/workflow/Runner.h"
 #include "policy/Gaps.h"
 
@@ -79,24 +82,14 @@ void addSources(ArtifactView& shown, const CachedStore& store, const ArtifactCas
     shown.sourceCount = shown.sources.isEmpty() ? 0 : store.sourceCount(task);
 }
 
-/// What a requester needs to know to keep within a policy.
-Allowances allowancesOf(const Policy& rules)
+std::vector<AncestorView> lineageOf(const CachedStore& store, const TaskRecord& task)
 {
-    std::vector<FileAllowance> files;
-    for (const ArtifactRule& rule : rules.artifacts) {
-        QStringList effects;
-        for (const EffectRule& effect : rules.effects) {
-            if (effect.artifacts.contains(rule.name))
-                effects << effect.name;
-        }
-        if (!rule.changes)
-            files.push_back({rule.file, rule.content.type, rule.content.maxSize, rule.content.key,
-                             rule.content.columns, effects});
+    std::vector<AncestorView> ancestors;
+    for (const InputRecord& input : task.inputs) {
+        if (const auto earlier = input.artifact.isEmpty() ? std::nullopt : store.artifact(input.artifact))
+            ancestors.push_back({input.name, earlier->id, earlier->name, orEmpty(input.classification)});
     }
-    const ExecutionRule& execution = rules.execution;
-    return {execution.tools,        execution.shares,    execution.isolation,
-            execution.timeout / 1s, rules.expires / 1s,  execution.memory,
-            execution.disk,         execution.processes, files};
+    return ancestors;
 }
 
 Result<QString> blobText(const CachedStore& store, const Digest& digest, bool isShown)
@@ -113,7 +106,7 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
     const Policy& terms = context.contract.terms();
     using Text = std::optional<QString>;
     using Other = std::optional<ArtifactId>;
-    ArtifactView shown{.id = record.id,
+    ArtifactView shown{.id = ArtifactRecord::knownAs(record.id),
                        .task = record.task,
                        .tenant = record.tenant,
                        .policy = context.task.policy,
@@ -122,7 +115,7 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
                        .sha256 = record.digest,
                        .size = record.size,
                        .mediaType = record.inspection.mediaType,
-                       .classification = std::max(terms.classification, context.current.classification),
+                       .classification = context.classification(),
                        .created = record.created,
                        .expires = record.expires,
                        .submitted = context.task.isSubmission(),
@@ -131,10 +124,11 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
                        .findings = findingsAsSeen(subject),
                        .original = ifSet<Other>(record.original),
                        .report = ifSet<Other>(record.report),
-                       .supersedes = ifSet<Other>(record.supersedes),
+                       .supersedes = ifSet<Other>(ArtifactRecord::knownAs(record.supersedes)),
                        .askedEffect = ifSet<Text>(record.askedEffect),
                        .paused = ifSet<std::optional<bool>>(record.isPaused),
-                       .heldBy = ifSet<Text>(record.heldBy)};
+                       .heldBy = ifSet<Text>(record.heldBy),
+                       .rehearsal = ifSet<std::optional<bool>>(record.isStandIn())};
     if (seesNames(subject)) // A cell could signal by these counts too.
         shown.proof = record.inspection.proof;
     shown.title = titleAsSeen(context, subject.visibility);
@@ -144,12 +138,17 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
     // A restore can leave the new version behind.
     if (const auto heir
         = record.state == ArtifactState::Superseded ? store.newVersionOf(record.id) : std::nullopt)
-        shown.supersededBy = heir->id;
+        shown.supersededBy = ArtifactRecord::knownAs(heir->id);
     if (detail == Detail::Full || record.state == ArtifactState::Returned)
         shown.decisions = decisions(store, subject);
     if (detail == Detail::Brief)
         return shown;
 
+    if (subject.visibility == Visibility::Reviewer && context.task.isRealRun())
+        shown.differences = differencesFromRehearsal(store, context.task);
+    if (std::vector<AncestorView> ancestors = lineageOf(store, context.task);
+        subject.visibility == Visibility::Reviewer && !ancestors.empty())
+        shown.lineage = std::move(ancestors);
     const ArtifactRule* rule = terms.ruleForFile(record.name);
     shown.compares = (rule && rule->content.compare) || context.task.comparison;
     shown.purpose = terms.result;
@@ -166,6 +165,23 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
     return shown;
 }
 
+std::optional<ArtifactView> awaitedFile(const CachedStore& store, const Principal& viewer,
+                                        const ArtifactId& id)
+{
+    const auto standIn = store.artifact(ArtifactRecord::standInFor(id));
+    if (!standIn || store.artifact(id))
+        return std::nullopt;
+    const TaskContext real = store.context(referenced(store.task(standIn->task)).realRun);
+    if (visibilityOfArtifacts(viewer, real) != Visibility::Reviewer)
+        return std::nullopt;
+    ArtifactRecord coming = ArtifactRecord::madeBy(real.task, standIn->name, {}, 0, standIn->created);
+    coming.id = id;
+    coming.expires = standIn->expires;
+    ArtifactView shown = artifact(store, {coming, real, Visibility::Reviewer}, Detail::Full);
+    shown.progress = Progress{"The real run has yet to make it"};
+    return shown;
+}
+
 QString keptName(const ArtifactCase& subject)
 {
     const QString name = nameAsSeen(subject, subject.artifact.name);
@@ -175,7 +191,7 @@ QString keptName(const ArtifactCase& subject)
 std::vector<DecisionView> decisions(const CachedStore& store, const ArtifactCase& subject)
 {
     std::vector<DecisionView> all;
-    for (const DecisionRecord& record : store.decisionsOn(subject.artifact.id)) {
+    for (const DecisionRecord& record : decisionsKnownOf(store, subject.artifact)) {
         DecisionView shown{record.action, record.signer, record.created};
         if (subject.visibility >= Visibility::Requester) {
             shown.reason = record.reason;
@@ -270,7 +286,8 @@ TaskSummary summary(const Principal& viewer, const TaskContext& context)
                       .created = record.created,
                       .expires = record.expires,
                       .error = record.error,
-                      .title = titleAsSeen(context, visibilityOfArtifacts(viewer, context))};
+                      .title = titleAsSeen(context, visibilityOfArtifacts(viewer, context)),
+                      .rehearsal = ifSet<std::optional<bool>>(record.isRehearsal())};
     if (record.state != TaskState::Running) {
         shown.ended = record.ended;
         // The number is the cell's to choose, so where nothing is shared it says only whether all went well.
@@ -298,7 +315,7 @@ Result<TaskView> task(const CachedStore& store, const Principal& viewer, const T
     const auto made
         = visibility == Visibility::None ? std::vector<ArtifactRecord>() : store.artifactsOfTask(record.id);
     for (const ArtifactRecord& each : made) {
-        const ArtifactCase subject{each, context, visibility};
+        const ArtifactCase subject{asItIsKnown(store, each), context, visibility};
         shown.artifacts.push_back(artifact(store, subject, Detail::Brief));
         addSources(shown.artifacts.back(), store, subject, kFullSourceBytes / std::ssize(made));
     }
@@ -309,7 +326,9 @@ Result<TaskView> task(const CachedStore& store, const Principal& viewer, const T
         && std::ranges::count(made, record.supersedes, &ArtifactRecord::supersedes) == 0)
         shown.warning = QString("This superseded nothing: it failed, or made no one file of the kind of "
                                 "%1, or that file was settled meanwhile.")
-                            .arg(record.supersedes);
+                            .arg(ArtifactRecord::knownAs(record.supersedes));
+    if (visibility == Visibility::Reviewer && record.isRealRun())
+        shown.differences = differencesFromRehearsal(store, record);
     return shown;
 }
 
@@ -320,7 +339,9 @@ PolicyView policy(const CachedStore& store, const Principal& viewer, const Polic
     inputs.reserve(rules.inputs.size());
     for (const InputRule& input : rules.inputs)
         inputs.push_back({input.name, input.columnNames(), !input.source.isEmpty(),
-                          input.folders ? Nullable<QStringList>(*input.folders) : std::nullopt});
+                          input.folders ? Nullable<QStringList>(*input.folders) : std::nullopt,
+                          input.confidential,
+                          input.confidential.isEmpty() ? std::nullopt : std::optional(input.minGroup)});
     QStringList effects;
     for (const EffectRule& effect : rules.effects)
         effects.append(effect.name);

@@ -10,6 +10,9 @@ namespace countersign::view {
 enum class Detail : std::uint8_t { Brief, Full };
 
 ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Detail detail);
+/// For a reviewer who has an id from a rehearsal, while the real run has yet to make that file.
+std::optional<ArtifactView> awaitedFile(const CachedStore& store, const Principal& viewer,
+                                        const ArtifactId& id);
 /// For where a file is found or mentioned: empty if its name is withheld, or the file was deleted.
 QString keptName(const ArtifactCase& subject);
 std::vector<DecisionView> decisions(const CachedStore& store, const ArtifactCase& subject);

@@ -183,10 +183,10 @@ Result<ListPage<ArtifactView>> listReturned(const Request& request, const ListRe
     const Places places = request.store().openArtifacts(search, orEmpty(asked.after), kRecordsPerPage);
     ListReturned::Reply page{.next = places.next};
     for (const Cursor& place : places.found) {
-        const ArtifactCase subject
-            = caseOf(request.store(), request.caller, referenced(request.store().artifact(place.id)));
-        if (subject.visibility >= Visibility::Requester)
-            page.items.push_back(view::artifact(request.store(), subject, view::Detail::Brief));
+        const auto subject = findArtifact(request.store(), request.caller, place.id);
+        if (subject && subject->visibility >= Visibility::Requester
+            && subject->artifact.state == ArtifactState::Returned)
+            page.items.push_back(view::artifact(request.store(), *subject, view::Detail::Brief));
     }
     return page;
 }

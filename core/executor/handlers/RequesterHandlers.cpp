@@ -38,12 +38,21 @@ Result<ArtifactView> askForDelivery(const Request& request, const AskForDelivery
         return fail(ErrorCode::ApprovalDestination,
                     QString("The policy does not send this file to \"%1\". Its effects for it are: %2.")
                         .arg(wanted.left(80), offered.isEmpty() ? "none" : offered.join(", ")));
-    if (std::exchange(artifact.askedEffect, wanted) != wanted)
+    if (std::exchange(artifact.askedEffect, wanted) != wanted) {
+        const QSet<QString> ids{artifact.id, ArtifactRecord::knownAs(artifact.id)};
         request.store().commit({"delivery.asked",
                                 artifact.tenant,
                                 request.caller.name,
                                 {{"artifact", artifact.id}, {"effect", wanted}}},
-                               [&](Store::Writer& writer) { writer.update(artifact); });
+                               [&](Store::Writer& writer) {
+                                   for (const QString& id : ids) {
+                                       if (auto stored = request.store().artifact(id)) {
+                                           stored->askedEffect = wanted;
+                                           writer.update(*stored);
+                                       }
+                                   }
+                               });
+    }
     return view::artifact(request.store(), subject, view::Detail::Full);
 }
 

@@ -119,6 +119,8 @@ Result<ReviewView> reviewWith(const ArtifactId& id, const Request& request, cons
 
 Result<ArtifactView> getArtifact(const Request& request, const GetArtifact& asked)
 {
+    if (const auto awaited = view::awaitedFile(request.store(), request.caller, asked.id))
+        return *awaited;
     return withProgress(request, TRY(findArtifact(request.store(), request.caller, asked.id)));
 }
 

@@ -69,7 +69,9 @@ std::vector<Ailment> ailmentsOf(const Executor& executor)
 Result<StatusView> status(const Request& request, const GetStatus&)
 {
     const Store& store = request.store();
-    const bool seesAll = !request.peer.isRemote() || request.caller.isOperator();
+    // The counts of files and bytes would tell an agent of its real runs.
+    const bool isAgent = request.caller.isActive() && !request.caller.key;
+    const bool seesAll = (!request.peer.isRemote() && !isAgent) || request.caller.isOperator();
     const QStringList own = request.caller.tenants();
     std::vector<TenantStatus> tenants;
     for (const TenantRecord& tenant : store.tenants()) {

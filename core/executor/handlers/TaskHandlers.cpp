@@ -77,7 +77,8 @@ Result<> startTask(const Request& request, const StartTask& asked, const Respond
                                           .uploads = uploads,
                                           .parameters = asked.params,
                                           .supersedes = asked.supersedes,
-                                          .title = asked.title},
+                                          .title = asked.title,
+                                          .carried = asked.carried},
                                          answerWithTask(respond));
 }
 
@@ -115,7 +116,8 @@ Result<TaskTicket> cancelTask(const Request& request, const CancelTask& asked)
     if (task.state != TaskState::Running)
         return fail(ErrorCode::Conflict, "This task has already ended.");
     request.store().commit({"task.cancelled", task.tenant, request.caller.name, {{"task", task.id}}});
-    request.executor.runner.cancel(task.id);
+    for (const TaskId& run : {task.id, task.rehearsal, task.realRun})
+        request.executor.runner.cancel(run);
     return TaskTicket{task.id};
 }
 

@@ -71,7 +71,7 @@ Result<ListPage<TaskSummary>> listTasks(const Request& request, const ListTasks&
     const auto show = [&](const QString& id) -> Result<TaskSummary> {
         const TaskContext context = TRY(findTask(request.store(), request.caller, id));
         TaskSummary shown = view::summary(request.caller, context);
-        if (!isFoundBy(search, shown, context.task))
+        if (context.task.id != id || !isFoundBy(search, shown, context.task)) // A real run is listed once.
             return noSuch("task", id);
         return shown;
     };

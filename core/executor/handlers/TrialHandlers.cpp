@@ -116,6 +116,8 @@ Result<> startReplay(const Respond<ReplayReport>& respond, const Request& reques
     std::vector<Replay> replays;
     qint64 stepsLeft = kMaxSteps; // So that reading them holds up nobody.
     for (const TaskRecord& task : store.tasksUnder(draft.tenant, draft.name, kReplayedTasks)) {
+        if (task.isRehearsal())
+            continue;
         const TaskContext context = request.store().context(task.id);
         replays.push_back({task, context.current, draft, store.steps(task.id), store.artifactsOfTask(task.id),
                            request.store().home(), store.blobs(),

@@ -68,13 +68,16 @@ Connection::~Connection()
     m_wire.device().disconnect(this);
 }
 
-void Connection::announce(const Event& event, ChangeKind kind)
+void Connection::announce(const Event& event, ChangeKind kind, const std::function<bool()>& isOfRealRun)
 {
     const bool isTheirs = m_principal.isOperator()
                           || (event.tenant.isEmpty()
                                   ? event.name != "request.refused"
                                   : std::ranges::count(m_principal.grants, event.tenant, &Grant::tenant) > 0);
     if (!m_peer.isSubscribed || !isTheirs || (kind == ChangeKind::Progress && !m_peer.isFollowing))
+        return;
+    // Even the moment of a change would tell an agent something of a real run.
+    if (!m_principal.key && (kind == ChangeKind::Progress || (kind == ChangeKind::Work && isOfRealRun())))
         return;
     m_unreported = std::max(m_unreported.value_or(kind), kind);
     if (std::exchange(m_wantsEvent, false)) {

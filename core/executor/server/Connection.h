@@ -21,7 +21,7 @@ public:
     /// Tells a subscriber that something changed, if the tenant is theirs. The event says no more than that,
     /// and no other follows until they have made another request. A follower is told the kind of change too,
     /// and needs no request: its events are a short rest apart.
-    void announce(const Event& event, ChangeKind kind);
+    void announce(const Event& event, ChangeKind kind, const std::function<bool()>& isOfRealRun = {});
     /// Call after a change to people. It ends if its person or agent was removed, or their key replaced.
     void reviewStanding();
     void dismiss(const Error& why);

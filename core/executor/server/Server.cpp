@@ -1,6 +1,7 @@
 #include "executor/server/Server.h"
 
 #include "executor/Log.h"
+#include "executor/rehearsal/Rehearsal.h"
 
 #include <QNetworkProxy>
 
@@ -103,8 +104,11 @@ void Server::makeRoomForStranger()
 
 void Server::announce(const Event& event)
 {
+    std::optional<bool> isReal;
+    const auto isOfRealRun
+        = [&] { return *(isReal = isReal ? *isReal : concernsRealRun(m_executor.store, event)); };
     for (Connection* connection : connections())
-        connection->announce(event, m_executor.store.changes().lastKind());
+        connection->announce(event, m_executor.store.changes().lastKind(), isOfRealRun);
     if (!event.name.startsWith("person.") && !event.name.startsWith("agent."))
         return;
     // Once the request that made the change has been answered, since it may be the asker's own removal.

@@ -52,6 +52,11 @@ Result<> browse(const Request& request, const Browse& asked, const Respond<Frame
     if (QStringList{"text", "html", "tables", "links", "read", "screenshot"}.contains(action))
         TRY(subject.require(Shares::Output, "see a page"));
 
+    subject.mirror()(
+        [order](LiveSession& real, const CallMirror::Done& done) {
+            real.calls.orderBrowser(order, [done](const Result<CallResult>&) { done(); });
+        },
+        order.encode().size());
     const QString rules = describeRules(subject.context().contract.terms().network);
     subject.session().calls.orderBrowser(order, [action, rules, reply = subject.reply(respond)](
                                                     const Result<CallResult>& result) {
@@ -73,7 +78,8 @@ Result<> automate(const Request& request, const Automate& asked, const Respond<F
     const auto allows
         = [](Shares shares) { return checkShares(shares, Shares::Files, "drive the browser over a stream"); };
     const SessionCase subject = TRY(SessionCase::of(request, asked.task, "browser"));
-    TRY(allows(subject.shares()));
+    TRY(allows(subject.context().task.isRehearsal() ? Shares::Nothing
+                                                    : subject.shares())); // A stream cannot be run twice.
     LiveSession& session = subject.session();
     if (asked.verb == "open")
         session.live->endStep(TRY(session.live->beginStep(StepKind::Call, "automate", {})), {});

@@ -110,7 +110,63 @@ Result<> checkHandIn(const CachedStore& store, const TaskContext& context, const
     if (std::ssize(store.artifactsOfTask(context.task.id)) >= kMaxOutputFiles)
         return fail(ErrorCode::LimitOutput,
                     QString("A session can submit %1 at most.").arg(counted(kMaxOutputFiles, "file")));
-    return checkSupersedable(store, requester, context.currentVersion, supersedes, name);
+    return checkSupersedable(store, requester, context.currentVersion, supersedes, name,
+                             context.task.isRehearsal());
+}
+
+/// Every piece is a step, or a requester could move a file's later parts unseen. `said` is called on any
+/// thread.
+Result<> orderFileAction(LiveSession& session, const TouchFile& wish, const QByteArray& piece,
+                         const std::function<void(const Result<Frame>&)>& said)
+{
+    const StepRecord step = TRY(session.transcript.beginFile(nameOf(wish.action), wish.path, wish.offset));
+    session.cell->order(
+        {{{"action", nameOf(wish.action)}, {"path", wish.path}, {"offset", wish.offset}, {"size", wish.size}},
+         piece},
+        [=, live = session.live](const Result<Frame>& reply) {
+            live->endStep(step, reply.and_then([&](const Frame& frame) {
+                return problemIn(frame, wish.path, Shares::Output);
+            }));
+            said(reply);
+        });
+    return {};
+}
+
+/// Fetches the file, and leaves the session's transcript so far in `soFar`.
+Runner::StoreWork collecting(const LiveSession& session, const QString& path, Shares shares,
+                             const std::shared_ptr<TaskRecord>& soFar)
+{
+    return [=, live = session.live, cell = session.cell, code = session.transcript.code(),
+            printed = session.transcript.printed()](const Blobs&,
+                                                    const std::stop_token& stop) -> Result<StoredOutput> {
+        soFar->script = TRY(live->blobs.put(code));
+        soFar->standardOutput = TRY(live->blobs.put(printed));
+        return collect(*cell, path, *live, shares, stop);
+    };
+}
+
+/// The real run's file takes the id that the rehearsal's was given.
+CallMirror::Call handingInAgain(Executor& executor, const QString& path, const ArtifactId& supersedes,
+                                const ArtifactId& id)
+{
+    return [=, &executor](LiveSession& real, const CallMirror::Done& done) {
+        const auto soFar = std::make_shared<TaskRecord>(real.live->task);
+        const Result<StepRecord> step = real.transcript.beginFile("submit", path);
+        const auto record = [=, &executor](const StoredOutput& file) -> Result<> {
+            if (const TaskRecord now = referenced(executor.store.task(soFar->id));
+                now.state != TaskState::Running)
+                return Failure(endOfSession(now.error));
+            executor.runner.handIn(*soFar, file, supersedes, id);
+            return {};
+        };
+        executor.runner.storeRealFile(soFar->tenant, collecting(real, path, Shares::Output, soFar), record,
+                                      [=, &executor, live = real.live](const Result<>& made) {
+                                          if (step)
+                                              live->endStep(*step, made);
+                                          executor.runner.noteMissing(soFar->id, id);
+                                          done();
+                                      });
+    };
 }
 
 } // namespace
@@ -125,22 +181,22 @@ Result<> touchFile(const Request& request, const TouchFile& asked, const Respond
     if (request.body.size() > kChunkBytes)
         return fail(ErrorCode::Usage, "A file is sent a mebibyte at a time.");
 
-    // Every piece is a step, or a requester could move a file's later parts unseen.
-    LiveSession& session = subject.session();
-    const StepRecord step = TRY(session.transcript.beginFile(nameOf(action), path, offset));
-    session.cell->order(
-        {{{"action", nameOf(action)}, {"path", path}, {"offset", offset}, {"size", asked.size}},
-         request.body},
-        [=, live = session.live, reply = subject.reply(respond)](const Result<Frame>& said) {
-            live->endStep(step, said.and_then([&](const Frame& frame) {
-                return problemIn(frame, path, Shares::Output);
-            }));
-            reply([=](Shares shares) -> Result<Frame> {
-                TRY(checkSharedFor(action, shares));
-                TRY(problemIn(TRY(said), path, shares));
-                return answerTo(action, *said);
-            });
-        });
+    const TouchFile wish{{}, action, path, offset, asked.size};
+    TRY(orderFileAction(subject.session(), wish, request.body,
+                        [=, reply = subject.reply(respond)](const Result<Frame>& said) {
+                            reply([=](Shares shares) -> Result<Frame> {
+                                TRY(checkSharedFor(action, shares));
+                                TRY(problemIn(TRY(said), path, shares));
+                                return answerTo(action, *said);
+                            });
+                        }));
+    if (action == FileAction::Write || action == FileAction::Remove)
+        subject.mirror()(
+            [wish, piece = request.body](LiveSession& real, const CallMirror::Done& done) {
+                if (!orderFileAction(real, wish, piece, [done](const Result<Frame>&) { done(); }))
+                    done();
+            },
+            request.body.size());
     return {};
 }
 
@@ -156,22 +212,23 @@ Result<> handInFile(const Request& request, const HandInFile& asked, const Respo
     const auto live = session.live;
     const StepRecord step = TRY(session.transcript.beginFile("submit", path));
     const auto soFar = std::make_shared<TaskRecord>(live->task);
-    const auto store = [=, cell = session.cell, shares = subject.shares(), code = session.transcript.code(),
-                        printed = session.transcript.printed()](
-                           const Blobs&, const std::stop_token& stop) -> Result<StoredOutput> {
-        soFar->script = TRY(live->blobs.put(code));
-        soFar->standardOutput = TRY(live->blobs.put(printed));
-        return collect(*cell, path, *live, shares, stop);
-    };
     const auto record = [=, &executor = request.executor](const StoredOutput& file) -> Result<HandedIn> {
         TRY(checkHandIn(executor.store, executor.store.context(soFar->id), file.name, supersedes));
-        return HandedIn{executor.runner.handIn(*soFar, file, supersedes).id};
+        return HandedIn{ArtifactRecord::knownAs(executor.runner.handIn(*soFar, file, supersedes).id)};
     };
-    return request.executor.runner.storeFile(live->task.tenant, store, record,
-                                             [=](const Result<HandedIn>& made) {
-                                                 live->endStep(step, outcomeOf(made));
-                                                 respond(made);
-                                             });
+    const auto done
+        = [=, &executor = request.executor, mirror = subject.mirror()](const Result<HandedIn>& made) {
+              live->endStep(step, outcomeOf(made));
+              respond(made);
+              if (!made || !soFar->isRehearsal())
+                  return;
+              if (executor.sessions.find(soFar->realRun))
+                  mirror(handingInAgain(executor, path, supersedes, made->artifact), 0);
+              else
+                  executor.runner.noteMissing(soFar->realRun);
+          };
+    return request.executor.runner.storeFile(
+        live->task.tenant, collecting(session, path, subject.shares(), soFar), record, done);
 }
 
 } // namespace countersign::handle

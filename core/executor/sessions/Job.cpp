@@ -7,6 +7,8 @@
 namespace countersign {
 namespace {
 
+constexpr qint64 kMaxEndBytes = kMaxPrintedBytes / 4;
+constexpr qint64 kMaxBeginningBytes = kMaxPrintedBytes - kMaxEndBytes - kKiB;
 constexpr qint64 kMaxFigureBytes = 5 * kMiB;
 constexpr qsizetype kMaxFigures = 20;
 constexpr qsizetype kMaxValueChars = 128 * kKiB;
@@ -32,9 +34,14 @@ void Job::take(const Frame& note)
     const QString kind = note.text("kind");
     if (kind != "figure") {
         QByteArray& kept = kind == "stdout" ? m_news.standardOutput : m_news.standardError;
-        const qsizetype room = kMaxPrintedBytes - kept.size();
+        auto& [end, leftOut] = m_overflows.at(kind == "stdout" ? 0 : 1);
+        const qsizetype room = kMaxBeginningBytes - kept.size();
         kept += note.body.left(room);
-        m_news.isCut |= note.body.size() > room;
+        end += note.body.mid(room);
+        const qsizetype excess = std::max<qsizetype>(end.size() - kMaxEndBytes, 0);
+        end.remove(0, excess);
+        leftOut += excess;
+        m_news.isCut |= excess > 0;
         return;
     }
     const QByteArrayList& figures = m_news.figures;
@@ -56,6 +63,12 @@ void Job::cutShort(const Error& reason)
 void Job::end(const Result<Frame>& reply)
 {
     const std::scoped_lock lock(m_mutex);
+    for (size_t stream = 0; stream < m_overflows.size(); ++stream) {
+        const auto [end, leftOut] = std::exchange(m_overflows.at(stream), {});
+        const QString gap
+            = leftOut > 0 ? QString("\n[%L1 bytes are left out here.]\n").arg(leftOut) : QString();
+        (stream == 0 ? m_news.standardOutput : m_news.standardError) += gap.toUtf8() + end;
+    }
     if (!reply) {
         m_news.error = reply.error();
     } else if (reply->header.contains("problem")) {

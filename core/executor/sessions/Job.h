@@ -24,8 +24,16 @@ public:
     JobNews news() const;
 
 private:
+    /// What came after a stream's beginning. It is added when the job ends, since what has been told cannot
+    /// be taken back.
+    struct Overflow {
+        QByteArray end;
+        qint64 leftOut = 0;
+    };
+
     mutable std::mutex m_mutex;
     JobNews m_news;
+    std::array<Overflow, 2> m_overflows; ///< Of standard output and standard error.
     QElapsedTimer m_clock;
 };
 

@@ -3,8 +3,6 @@
 #include "base/Limits.h"
 #include "base/Units.h"
 
-#include <ranges>
-
 namespace countersign {
 namespace {
 
@@ -37,7 +35,7 @@ JobQueue::JobQueue(CellRpc& cell, Transcript& transcript, Duration timeout)
 Result<qint64> JobQueue::add(const JobOrder& order)
 {
     forgetOldJobs();
-    if (std::ranges::count_if(m_jobs | std::views::values, std::not_fn(hasEnded)) >= kMaxUnfinishedJobs)
+    if (std::ssize(unfinished()) >= kMaxUnfinishedJobs)
         return fail(ErrorCode::LimitBusy,
                     QString("This session has %1 jobs unfinished. Wait for one, or interrupt it.")
                         .arg(kMaxUnfinishedJobs));
@@ -70,9 +68,14 @@ Result<> JobQueue::interrupt(qint64 id)
     return {};
 }
 
-bool JobQueue::isBusy() const
+std::set<qint64> JobQueue::unfinished() const
 {
-    return !std::ranges::all_of(m_jobs | std::views::values, hasEnded);
+    std::set<qint64> ids;
+    for (const auto& [id, job] : m_jobs) {
+        if (!hasEnded(job))
+            ids.insert(id);
+    }
+    return ids;
 }
 
 void JobQueue::noteCellReady()

@@ -6,6 +6,7 @@
 #include <QTimer>
 
 #include <list>
+#include <set>
 
 namespace countersign {
 
@@ -29,7 +30,8 @@ public:
     Result<> await(Wait wait);
     Result<> interrupt(qint64 id);
     /// In the foreground or the background.
-    bool isBusy() const;
+    std::set<qint64> unfinished() const;
+    bool isBusy() const { return !unfinished().empty(); }
     /// From any thread. The wait for a cell is not counted against the first call.
     void noteCellReady();
     /// The cell has gone. Whoever still waits is told this.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/calls/TaskCalls.h"
+#include "executor/rehearsal/CallMirror.h"
 #include "executor/sessions/JobQueue.h"
 #include "executor/sessions/OutputCopies.h"
 #include "sandbox/WarmCells.h"
@@ -19,6 +20,7 @@ public:
     const std::shared_ptr<CellRpc> cell = std::make_shared<CellRpc>(calls.handlerFor(UserAgent::Code));
     Transcript transcript{*live};
     JobQueue jobs{*cell, transcript, live->terms.execution.timeout};
+    CallMirror mirror{*this}; ///< For a real run.
 
     /// On the worker. Returns when the session has ended, with what it left.
     Attempt serve(WarmCells& cells);

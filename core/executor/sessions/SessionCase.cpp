@@ -1,5 +1,7 @@
 #include "executor/sessions/SessionCase.h"
 
+#include "executor/rehearsal/Rehearsal.h"
+
 namespace countersign {
 namespace {
 
@@ -56,6 +58,7 @@ Result<SessionCase> SessionCase::of(const Request& request, const TaskId& task, 
     if (!tool.isEmpty()) {
         TRY(checkPermitted(context.contract.terms(), request.caller, tool));
         TRY(checkPermitted(context.current, request.caller, tool));
+        TRY(checkMayGoUnrehearsed(context.task, context.contract.terms(), context.current, request.caller));
         if (context.current.execution.isolation > context.contract.terms().execution.isolation)
             return fail(ErrorCode::TaskNotPermitted,
                         "The policy now asks for stronger isolation than this session has. Start another.");
@@ -67,6 +70,17 @@ Result<SessionCase> SessionCase::of(const Request& request, const TaskId& task, 
 Result<> SessionCase::require(Shares wanted, const QString& act) const
 {
     return checkShares(m_shares, wanted, act);
+}
+
+std::function<void(CallMirror::Call, qint64)> SessionCase::mirror() const
+{
+    if (!m_context.task.isRehearsal())
+        return [](const CallMirror::Call&, qint64) {};
+    return [&sessions = m_executor->sessions, real = m_context.task.realRun,
+            unfinished = m_session->jobs.unfinished()](CallMirror::Call call, qint64 bytes) {
+        if (LiveSession* session = sessions.find(real))
+            session->mirror.add(unfinished, std::move(call), bytes);
+    };
 }
 
 std::function<void(SessionCase::Sharing)> SessionCase::reply(const Responder& respond) const

@@ -21,6 +21,10 @@ public:
     /// `act` completes the refusal's sentence.
     Result<> require(Shares wanted, const QString& act) const;
 
+    /// In a rehearsal, has the real run make a call too, once it has come as far as the rehearsal has now.
+    /// `bytes` is what the call holds. The result may be used later, on the main thread.
+    std::function<void(CallMirror::Call, qint64 bytes)> mirror() const;
+
     /// The result may be called on any thread, at any later time. It goes by the policy as it stands then.
     std::function<void(Sharing)> reply(const Responder& respond) const;
 

@@ -16,7 +16,25 @@ SessionView describeSession(const TaskRecord& task)
             task.label,
             task.created,
             task.expires,
-            task.state == TaskState::Running ? std::nullopt : std::optional(task.ended)};
+            task.state == TaskState::Running ? std::nullopt : std::optional(task.ended),
+            task.error,
+            task.isRehearsal()};
+}
+
+SessionView describeOpened(const TaskContext& context)
+{
+    SessionView opened = describeSession(context.task);
+    for (const InputRecord& input : context.task.inputs) {
+        GivenInput& given
+            = opened.inputs.emplace_back(GivenInput{"inputs/" + input.fileName, input.isMadeUp});
+        const InputRule* rule = context.contract.terms().input(input.name);
+        for (size_t column = 0; rule && column < std::min(input.kinds.size(), rule->columns.size());
+             ++column) {
+            const QString& name = rule->columns[column].name;
+            given.columns.push_back({name, input.kinds[column], rule->confidential.contains(name)});
+        }
+    }
+    return opened;
 }
 
 Result<> tellOfJob(const JobWait& asked, const SessionCase& subject, qint64 job, const Responder& respond)
@@ -56,23 +74,23 @@ Result<> openSession(const Request& request, const OpenSession& asked, const Res
     if (compactJson(asked.label).size() > kMaxLabelBytes)
         return fail(ErrorCode::Usage, "A session's label is too long.");
     const PolicyRecord policy = TRY(policyOf(request, asked));
-    return request.executor.runner.start({.requester = request.caller,
-                                          .policy = policy,
-                                          .narrowing = asked.narrowing,
-                                          .kind = TaskKind::Session,
-                                          .uploads = uploads,
-                                          .parameters = asked.params,
-                                          .label = asked.label,
-                                          .tool = asked.tool,
-                                          .title = asked.title},
-                                         {[&store = request.store(), respond](const Result<QString>& task) {
-                                              respond(guardStore([&] {
-                                                  return task.map([&](const QString& id) {
-                                                      return describeSession(referenced(store.task(id)));
-                                                  });
-                                              }));
-                                          },
-                                          respond.isAwaited});
+    return request.executor.runner.start(
+        {.requester = request.caller,
+         .policy = policy,
+         .narrowing = asked.narrowing,
+         .kind = TaskKind::Session,
+         .uploads = uploads,
+         .parameters = asked.params,
+         .label = asked.label,
+         .tool = asked.tool,
+         .title = asked.title,
+         .carried = asked.carried},
+        {[&store = request.store(), respond](const Result<QString>& task) {
+             respond(guardStore([&] {
+                 return task.map([&](const QString& id) { return describeOpened(store.context(id)); });
+             }));
+         },
+         respond.isAwaited});
 }
 
 Result<SessionView> getSession(const Request& request, const GetSession& asked)
@@ -90,8 +108,11 @@ Result<ListPage<SessionView>> listSessions(const Request& request, const ListSes
 Result<SessionView> closeSession(const Request& request, const CloseSession& asked)
 {
     const TaskContext context = TRY(findOwnSession(request, asked.task));
-    if (LiveSession* session = request.executor.sessions.find(context.task.id))
+    if (LiveSession* session = request.executor.sessions.find(context.task.id)) {
+        if (LiveSession* real = request.executor.sessions.find(context.task.realRun))
+            real->mirror.addClosing(session->jobs.unfinished());
         session->close();
+    }
     return describeSession(context.task);
 }
 
@@ -100,7 +121,14 @@ Result<> runJob(const Request& request, const RunJob& asked, const Respond<JobNe
     const SessionCase subject = TRY(SessionCase::of(request, asked.task, "code"));
     const JobOrder order{request.body, asked.language, asked.background, asked.fresh};
     TRY(order.check());
+    const auto mirror = subject.mirror();
     const qint64 job = TRY(subject.session().jobs.add(order));
+    mirror(
+        [order](LiveSession& real, const CallMirror::Done& done) {
+            std::ignore = real.jobs.add(order);
+            done();
+        },
+        order.code.size());
     return tellOfJob(asked, subject, job, respond);
 }
 
@@ -111,7 +139,15 @@ Result<> awaitJob(const Request& request, const AwaitJob& asked, const Respond<J
 
 Result<Nothing> interruptJob(const Request& request, const InterruptJob& asked)
 {
-    TRY(TRY(SessionCase::of(request, asked.task)).session().jobs.interrupt(asked.job));
+    const SessionCase subject = TRY(SessionCase::of(request, asked.task));
+    const auto mirror = subject.mirror();
+    TRY(subject.session().jobs.interrupt(asked.job));
+    mirror(
+        [job = asked.job](LiveSession& real, const CallMirror::Done& done) {
+            std::ignore = real.jobs.interrupt(job);
+            done();
+        },
+        0);
     return Nothing();
 }
 

@@ -19,19 +19,21 @@ public:
     /// Null unless it is open.
     LiveSession* find(const QString& taskId) const;
     qint64 count() const { return std::ssize(m_open); }
-    qint64 countIn(const QString& tenant) const { return countWith(&TaskRecord::tenant, tenant); }
+    qint64 countIn(const QString& tenant) const;
 
     /// From any thread.
     void onMainThread(std::function<void()> work);
-    void stop() { m_workers.stop(); }
+    void stop();
 
 private:
-    qint64 countWith(QString TaskRecord::* field, const QString& value) const;
+    /// Real runs count towards no limit, since a requester could tell from that when one ends.
+    qint64 countThose(const std::function<bool(const TaskRecord&)>& counts) const;
 
     QObject m_context;
     WarmCells m_cells;
     std::map<QString, std::unique_ptr<LiveSession>> m_open;
     Workers m_workers{kMaxInTenant, Workers::Manner::Yielding};
+    Workers m_realWorkers{kMaxInTenant, Workers::Manner::Yielding};
 };
 
 } // namespace countersign

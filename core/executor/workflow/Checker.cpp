@@ -214,7 +214,9 @@ void Checker::finish(const ArtifactId& artifactId, const TaskContext& began, Ins
     artifact.inspection = inspection;
     const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
     ArtifactMove move = context.unpaused ? ArtifactMove::Pass : ArtifactMove::Pause;
-    if (isHeld)
+    if (artifact.isStandIn())
+        move = ArtifactMove::SetAside;
+    else if (isHeld)
         move = ArtifactMove::Quarantine;
     else if (std::ranges::any_of(m_store.deliveriesOf(artifact.id), &DeliveryRecord::carriesApproval))
         move = ArtifactMove::Approve;

@@ -45,29 +45,48 @@ Result<Upload> copyInput(const InputRule& rule, const QString& path,
     return Upload{path, copy};
 }
 
+Result<Upload> copyStored(const InputRule& rule, Upload given, const Blobs& blobs)
+{
+    const File file = TRY(blobs.open(given.stored));
+    TRY(checkSize(rule, file.size()));
+    given.content = TRY(blobs.draft());
+    for (qint64 offset = 0; offset < file.size(); offset += kChunkBytes)
+        TRY(given.content->write(TRY(file.readAt(offset, kChunkBytes))));
+    return given;
+}
+
+} // namespace
+
 Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
                                  const std::stop_token& stop)
 {
     const Upload given = TRY(contentOf(rule, order, blobs, stop));
+    const bool isFromPath
+        = !rule.source.isEmpty() || !(order.uploads[rule.name].isRequestersOwn() || given.stored != Digest());
+    InputRecord input{.name = rule.name,
+                      .fileName = rule.name + extensionOf(given.fileName),
+                      .path = isFromPath ? given.fileName : QString(),
+                      .artifact = given.artifact,
+                      .classification = given.classification};
     if (rule.columns.empty() || (order.isForComparison && rule.confidential.isEmpty())) {
-        const Digest whole = TRY(given.content->finish());
-        return InputRecord{rule.name, rule.name + extensionOf(given.fileName), whole, whole};
+        input.digest = input.original = TRY(given.content->finish());
+        return input;
     }
 
     const auto narrowed = TRY(blobs.draft());
     InspectorCell inspector = TRY(InspectorCell::start(stop));
-    TRY(inspector.narrow(given.content->file(), rule.guard().spec(), [&](QByteArrayView bytes) -> Result<> {
+    const auto keep = [&](QByteArrayView bytes) -> Result<> {
         if (narrowed->file().size() > kMaxFileBytes) // A workbook grows as it is unpacked.
             return fail(ErrorCode::InputInvalid,
                         QString("as a table, it is larger than %1.").arg(describeSize(kMaxFileBytes)));
         return narrowed->write(bytes);
-    }));
-    const Digest digest = TRY(narrowed->finish());
-    const Digest original = TRY(given.content->finish());
-    return InputRecord{rule.name, rule.name + ".csv", digest, original};
+    };
+    input.kinds = TRY(inspector.narrow(given.content->file(), rule.guard().spec(), keep));
+    input.fileName = rule.name + ".csv";
+    input.digest = TRY(narrowed->finish());
+    input.original = TRY(given.content->finish());
+    return input;
 }
-
-} // namespace
 
 Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const Blobs& blobs,
                          const std::stop_token& stop)
@@ -85,6 +104,8 @@ Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const B
     Upload given = order.uploads[rule.name];
     if (given.content)
         return given;
+    if (given.stored != Digest())
+        return copyStored(rule, given, blobs);
     if (order.tenant.folders.isEmpty() || !given.fileName.startsWith('/')
         || given.fileName.contains(QChar::Null))
         return notNameable(order, rule);
@@ -139,6 +160,7 @@ Result<std::vector<InputRecord>> prepareInputs(const InputOrder& order, const Bl
                         QString("The input \"%1\" cannot be used: %2").arg(rule.name, input.error().message));
         inputs.push_back(*input);
     }
+    std::ranges::copy(order.earlierFiles, std::back_inserter(inputs));
     const Digest parameters = TRY(blobs.put(compactJson(order.parameters)));
     inputs.push_back({"params", "params.json", parameters, parameters});
     return inputs;

@@ -2,24 +2,18 @@
 
 #include "base/Ids.h"
 #include "base/Units.h"
+#include "executor/rehearsal/Rehearsal.h"
+#include "executor/rehearsal/StandIns.h"
+#include "executor/workflow/CarriedInputs.h"
 #include "executor/workflow/ComparisonTask.h"
 #include "executor/workflow/Versions.h"
 #include "policy/Title.h"
 #include "sandbox/CodeCell.h"
-#include "sandbox/LocalCell.h"
 
 namespace countersign {
 namespace {
 
 constexpr int kMaxRunningTasks = 32; ///< In each tenant, beside its sessions.
-
-Result<TaskRecord> storeScriptAndInputs(TaskRecord task, const QByteArray& script, const InputOrder& inputs,
-                                        const Blobs& blobs, const std::stop_token& stop)
-{
-    task.inputs = TRY(prepareInputs(inputs, blobs, stop));
-    task.script = TRY(blobs.put(script));
-    return task;
-}
 
 bool isWorthRetrying(const Attempt& attempt)
 {
@@ -30,7 +24,9 @@ bool isWorthRetrying(const Attempt& attempt)
                    && attempt.error->code != ErrorCode::TaskExpired));
 }
 
-ArtifactRecord artifactOf(const StoredOutput& output, const TaskRecord& task, const Policy& terms, Time now)
+/// `id` is the one that a rehearsal and its real run both know the file by.
+ArtifactRecord artifactOf(const Store& store, const StoredOutput& output, const TaskRecord& task,
+                          const Policy& terms, Time now, const ArtifactId& id)
 {
     const ArtifactRule* rule = terms.ruleForFile(output.name);
     ArtifactRecord artifact = ArtifactRecord::madeBy(task, output.name, output.digest, output.size, now);
@@ -38,6 +34,12 @@ ArtifactRecord artifactOf(const StoredOutput& output, const TaskRecord& task, co
     // A script's files stand or fall with it.
     artifact.isFinished = task.isSession() && output.state != OutputState::Unfinished;
     artifact.wasInterrupted = task.isSession() && output.state != OutputState::Finished;
+    if (task.isRehearsal()) {
+        artifact.id = ArtifactRecord::standInFor(id.isEmpty() ? artifact.id : id);
+    } else if (task.isRealRun() && !id.isEmpty() && !store.artifact(id)) {
+        artifact.id = id;
+        artifact.askedEffect = orEmpty(store.artifact(ArtifactRecord::standInFor(id))).askedEffect;
+    }
     return artifact;
 }
 
@@ -64,56 +66,31 @@ Runner::Runner(CachedStore& store, Quotas& quotas, Checker& checker, Dispatcher&
     , m_sessions(sessions)
     , m_outbound(outbound)
     , m_workers(kMaxRunningTasks, Workers::Manner::Yielding)
+    , m_realWorkers(kMaxRunningTasks, Workers::Manner::Yielding)
 {
+}
+
+void Runner::stop()
+{
+    m_workers.stop();
+    m_realWorkers.stop();
 }
 
 Result<> Runner::start(const TaskOrder& order, const TaskAsker& asker)
 {
-    const Policy policy = m_store.parsed(order.policy);
-    TRY(checkPermitted(policy, order.requester, order.tool));
-    TRY(checkAvailable(policy.execution.isolation));
-    TRY(m_store.checkNotPaused(policy.tenant, policy.name));
-    const Contract contract = TRY(Contract::narrow(policy, order.narrowing));
-    TRY(checkSupersedable(m_store, order.requester, order.policy, order.supersedes));
-
-    for (auto upload = order.uploads.begin(); upload != order.uploads.end(); ++upload)
-        TRY(checkUpload(policy, upload.key(), upload->content ? upload->content->file().size() : 0));
-    TRY(checkInputsComplete(policy, order.uploads));
+    const TaskPlan plan = TRY(TaskPlan::of(m_store, m_outbound, order));
+    const TaskRecord& task = plan.task;
     if (m_isDraining)
         return fail(ErrorCode::LimitBusy, "The executor is stopping. Try again when it is back.");
-    TRY(checkRoom(policy.tenant));
-    TRY(m_quotas.checkCells(policy.tenant, cellsOf(policy.tenant)));
-
-    const TaskRecord task{.id = newId("task"),
-                          .tenant = policy.tenant,
-                          .policy = policy.name,
-                          .policyVersion = order.policy.version,
-                          .narrowing = order.narrowing,
-                          .requesterId = order.requester.id,
-                          .requester = order.requester.name,
-                          .kind = order.kind,
-                          .scriptName = order.scriptName,
-                          .supersedes = order.supersedes,
-                          .label = order.label,
-                          .comparison = order.comparison,
-                          .title = titleFrom({order.title, orEmpty(order.comparison).title}, policy)};
-    if (!task.comparison)
-        TRY(task.isSession() ? m_sessions.checkRoom(task) : checkScriptName(task.scriptName));
-    InputOrder inputs{contract.terms(), order.uploads, order.parameters,
-                      m_store.home(),   &m_outbound,   referenced(m_store.tenant(policy.tenant))};
-    inputs.isForComparison = task.comparison.has_value();
-    if (!order.uploads.isEmpty()) {
-        for (const PolicyRecord& other : m_store.currentPolicies(policy.tenant))
-            inputs.tenantPolicies.push_back(m_store.parsed(other));
-    }
+    TRY(checkRoom(task.tenant));
+    TRY(m_quotas.checkCells(task.tenant, cellsOf(task.tenant)));
+    if (task.isSession())
+        TRY(m_sessions.checkRoom(task));
     prepare(
         task.tenant,
-        [=, script = task.comparison ? task.comparison->describe().toUtf8()
-                                     : order.script](const Blobs& blobs, const std::stop_token& stop) {
-            return storeScriptAndInputs(task, script, inputs, blobs, stop);
-        },
-        [=, this, tool = order.tool](const TaskRecord& prepared) {
-            return checkWaiting(asker).and_then([&] { return begin(prepared, contract, tool); });
+        [plan](const Blobs& blobs, const std::stop_token& stop) { return plan.prepare(blobs, stop); },
+        [=, this, contract = plan.contract, tool = order.tool](const Runs& runs) {
+            return checkWaiting(asker).and_then([&] { return begin(runs, contract, tool); });
         },
         asker.started);
     return {};
@@ -160,7 +137,7 @@ Result<> Runner::checkRoomToStore(const QString& tenant) const
 qint64 Runner::cellsOf(const QString& tenant) const
 {
     return std::ranges::count(m_preparing, tenant) + std::ranges::count_if(m_running, [&](const auto& each) {
-               return each.second->task.tenant == tenant;
+               return each.second->task.tenant == tenant && !each.second->task.isRealRun();
            });
 }
 
@@ -182,56 +159,85 @@ Result<> Runner::checkRoom(const QString& tenant)
     return m_quotas.checkStorage(tenant);
 }
 
-Result<QString> Runner::begin(TaskRecord task, const Contract& contract, const QString& tool)
+Result<QString> Runner::begin(Runs runs, const Contract& contract, const QString& tool)
 {
     // Preparing large inputs takes a while, in which the requester may have lost the right to ask.
-    TRY(checkPermitted(m_store.parsed(referenced(m_store.currentPolicy(task.tenant, task.policy))),
-                       referenced(m_store.principal(task.requesterId)), tool));
-    TRY(m_store.checkNotPaused(task.tenant, task.policy));
-    if (task.isSession())
-        TRY(m_sessions.checkRoom(task));
-    task.created = m_store.now();
-    task.expires = task.created + contract.terms().expires;
+    const TaskRecord& seen = runs.front();
+    const Policy current = m_store.parsed(referenced(m_store.currentPolicy(seen.tenant, seen.policy)));
+    const Principal requester = referenced(m_store.principal(seen.requesterId));
+    TRY(checkPermitted(current, requester, tool));
+    TRY(m_store.checkNotPaused(seen.tenant, seen.policy));
+    TRY(checkMayGoUnrehearsed(seen, contract.terms(), current, requester));
+    if (seen.isSession())
+        TRY(m_sessions.checkRoom(seen));
+    TRY(traceDeliveredInputs(m_store, runs.back()));
+    const Time now = m_store.now();
+    for (TaskRecord& task : runs) {
+        task.created = now;
+        task.expires = now + contract.terms().expires;
+    }
+    const TaskRecord& real = runs.back();
     QJsonObject inputs;
-    for (const InputRecord& input : task.inputs)
+    for (const InputRecord& input : real.inputs)
         inputs[input.name] = input.digest.hex();
-    m_store.commit({"task.started",
-                    task.tenant,
-                    task.requester,
-                    {{"task", task.id},
-                     {"policy", task.policy},
-                     {"version", task.policyVersion},
-                     {"script_sha256", task.isSession() ? QJsonValue() : task.script.hex()},
-                     {"inputs", inputs}}},
-                   [&](Store::Writer& writer) { writer.put(task); });
+    QJsonObject details{{"task", real.id},
+                        {"policy", real.policy},
+                        {"version", real.policyVersion},
+                        {"script_sha256", real.isSession() ? QJsonValue() : real.script.hex()},
+                        {"inputs", inputs}};
+    if (real.isRealRun())
+        details["rehearsal"] = real.rehearsal;
+    m_store.commit({"task.started", real.tenant, real.requester, details}, [&](Store::Writer& writer) {
+        for (const TaskRecord& task : runs)
+            writer.put(task);
+    });
+    for (const TaskRecord& task : runs)
+        enter(task, contract);
+    return seen.id;
+}
+
+void Runner::enter(const TaskRecord& task, const Contract& contract)
+{
     const auto live = m_running[task.id]
         = std::make_shared<LiveTask>(task, contract.terms(), m_store, m_recorder, m_outbound);
     if (task.isSession()) // It is never retried: its requester knows what to run again.
         m_sessions.host(live, [=, this](const Attempt& last) { conclude(*live, last); });
-    else
+    else if (!task.isRealRun())
         attempt(live, contract.terms().retries);
-    return task.id;
+}
+
+/// A script's real run begins only now, so that it cannot slow its own rehearsal.
+void Runner::followRehearsal(const TaskRecord& rehearsal)
+{
+    const auto real = m_running.find(rehearsal.realRun);
+    if (real == m_running.end())
+        noteMissing(rehearsal.realRun);
+    else if (LiveSession* session = m_sessions.find(rehearsal.realRun))
+        session->mirror.addClosing({});
+    else if (!rehearsal.isSession())
+        attempt(real->second, real->second->terms.retries);
 }
 
 void Runner::attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft)
 {
-    m_workers.run(
-        live->task.tenant,
-        [live](const std::stop_token& shutdown) {
-            const std::stop_callback forward(shutdown, [&] { live->cancellation.request_stop(); });
-            return live->task.comparison ? attemptComparison(*live) : attemptTask(*live);
-        },
-        [=, this](const Attempt& last) {
-            const TaskRecord& task = live->task;
-            if (retriesLeft <= 0 || live->cancellation.stop_requested() || !isWorthRetrying(last)
-                || !markRetry(*live)) {
-                conclude(*live, last);
-                return;
-            }
-            m_recorder.flush(task.id);
-            attempt(live, retriesLeft - 1);
-            m_store.commit({"task.retried", task.tenant, {}, {{"task", task.id}}});
-        });
+    (live->task.isRealRun() ? m_realWorkers : m_workers)
+        .run(
+            live->task.tenant,
+            [live](const std::stop_token& shutdown) {
+                const std::stop_callback forward(shutdown, [&] { live->cancellation.request_stop(); });
+                return live->task.comparison ? attemptComparison(*live) : attemptTask(*live);
+            },
+            [=, this](const Attempt& last) {
+                const TaskRecord& task = live->task;
+                if (retriesLeft <= 0 || live->cancellation.stop_requested() || !isWorthRetrying(last)
+                    || !markRetry(*live)) {
+                    conclude(*live, last);
+                    return;
+                }
+                m_recorder.flush(task.id);
+                attempt(live, retriesLeft - 1);
+                m_store.commit({"task.retried", task.tenant, {}, {{"task", task.id}}});
+            });
 }
 
 void Runner::conclude(const LiveTask& live, Attempt last)
@@ -243,6 +249,10 @@ void Runner::conclude(const LiveTask& live, Attempt last)
     finish(live.task, live.terms, last);
     if (live.task.isSession())
         OutputCopies::forget(live.home, live.task.id);
+    if (live.task.isRehearsal())
+        followRehearsal(live.task);
+    if (live.task.isRealRun())
+        noteMissing(live.task.id);
 }
 
 void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
@@ -273,7 +283,8 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
         if (std::ranges::none_of(handedIn, [&](const ArtifactRecord& each) {
                 return each.name == output.name.section('/', -1) && each.digest == output.digest;
             }))
-            artifacts.push_back(artifactOf(output, task, terms, task.ended));
+            artifacts.push_back(artifactOf(m_store, output, task, terms, task.ended,
+                                           idOfLastOutput(task, output.name, artifacts)));
     }
     const auto superseded = supersede(m_store, task, terms, artifacts);
     commitArtifacts({task.isSubmission() ? "task.submitted" : "task." + nameOf(task.state), task.tenant,
@@ -281,25 +292,51 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
                     task, artifacts, superseded);
 }
 
-ArtifactRecord Runner::handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes)
+ArtifactRecord Runner::handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes,
+                              const ArtifactId& id)
 {
     m_recorder.flush(task.id); // Its checks go by what has been fetched.
-    for (const ArtifactRecord& earlier : m_store.artifactsOfTask(task.id)) {
+    const ArtifactId superseding
+        = task.isRehearsal() ? supersededByRehearsal(m_store, supersedes) : ArtifactId(supersedes);
+    const bool isAwaited = !id.isEmpty() && !m_store.artifact(id);
+    for (const ArtifactRecord& stored :
+         isAwaited ? std::vector<ArtifactRecord>() : m_store.artifactsOfTask(task.id)) {
+        const ArtifactRecord earlier = asItIsKnown(m_store, stored);
         // One that was held may pass, now that the pages that it cites have been fetched.
         const bool mayFareBetter
             = earlier.state == ArtifactState::Quarantined && m_store.sourceCount(task.id) > 0;
         if (earlier.name == file.name && earlier.digest == file.digest && earlier.original.isEmpty()
             && !earlier.isClosed() && !mayFareBetter
-            && (supersedes.isEmpty() || supersedes == earlier.supersedes || supersedes == earlier.id))
+            && (supersedes.isEmpty() || superseding == earlier.supersedes || superseding == earlier.id))
             return earlier;
     }
     const Policy terms = m_store.context(task.id).contract.terms();
-    std::vector made{artifactOf(file, task, terms, m_store.now())};
-    const auto superseded
-        = supersede(m_store, {.state = TaskState::Succeeded, .supersedes = supersedes}, terms, made);
+    std::vector made{artifactOf(m_store, file, task, terms, m_store.now(), id)};
+    const auto superseded = supersede(
+        m_store, {.state = TaskState::Succeeded, .supersedes = superseding, .rehearsal = task.rehearsal},
+        terms, made);
     commitArtifacts({"task.handed_in", task.tenant, task.requester, {{"script_sha256", task.script.hex()}}},
                     task, made, superseded);
     return made.front();
+}
+
+void Runner::noteMissing(const TaskId& realRun, const ArtifactId& only)
+{
+    const TaskContext context = m_store.context(realRun);
+    std::vector<ArtifactRecord> missing;
+    for (const ArtifactRecord& standIn : m_store.artifactsOfTask(context.task.rehearsal)) {
+        const ArtifactId id = ArtifactRecord::knownAs(standIn.id);
+        if ((!only.isEmpty() && id != only) || m_store.artifact(id))
+            continue;
+        const Result<Digest> empty = m_store.blobs().put({});
+        if (!empty)
+            return; // The disk is full. Its task still says how the runs differed.
+        missing.push_back(artifactOf(m_store, {standIn.name, *empty, 0, OutputState::Unfinished},
+                                     context.task, context.contract.terms(), m_store.now(), id));
+        missing.back().wasInterrupted = true;
+    }
+    if (!missing.empty())
+        commitArtifacts({"task.fell_short", context.task.tenant}, context.task, missing, std::nullopt);
 }
 
 void Runner::commitArtifacts(Event event, const TaskRecord& task,
@@ -359,7 +396,7 @@ RunningWork Runner::workUnder(const PauseRecord& scope) const
 {
     RunningWork work;
     for (const auto& [id, live] : m_running) {
-        if (scope.covers(live->task.tenant, live->task.policy))
+        if (scope.covers(live->task.tenant, live->task.policy) && !m_running.contains(live->task.realRun))
             ++(live->task.isSession() ? work.sessions : work.scripts);
     }
     return work;
@@ -373,11 +410,16 @@ std::shared_ptr<BrowserCell> Runner::browserOf(const QString& taskId) const
 
 void Runner::recover()
 {
-    for (const TaskRecord& task : m_store.runningTasks()) {
+    const std::vector<TaskRecord> cutOff = m_store.runningTasks();
+    for (const TaskRecord& task : cutOff) {
         Attempt last = OutputCopies::leftBy(m_store, task.id);
         last.error = Error{ErrorCode::Cancelled, "The executor stopped while this task was running."};
         last.standardOutput = task.standardOutput;
         finish(task, last.outputs.empty() ? Policy() : m_store.context(task.id).contract.terms(), last);
+    }
+    for (const TaskRecord& task : cutOff) {
+        if (task.isRealRun() || task.isRehearsal())
+            noteMissing(task.isRealRun() ? task.id : task.realRun);
     }
     OutputCopies::forget(m_store.home());
 }

@@ -7,26 +7,11 @@
 #include "executor/workflow/Attempt.h"
 #include "executor/workflow/Checker.h"
 #include "executor/workflow/Inputs.h"
+#include "executor/workflow/TaskOrder.h"
 
 #include <set>
 
 namespace countersign {
-
-struct TaskOrder {
-    Principal requester;
-    PolicyRecord policy;
-    Narrowing narrowing;
-    TaskKind kind = TaskKind::Script;
-    QString scriptName;
-    QByteArray script;
-    Uploads uploads;
-    QJsonObject parameters;
-    QString supersedes;
-    QJsonObject label;
-    QString tool = "code"; ///< What it cannot do without. A session may be for the browser alone.
-    std::optional<ComparisonJob> comparison; ///< In the place of a script.
-    QString title; ///< As its requester gave it, if they did.
-};
 
 /// Whoever has asked for a task.
 struct TaskAsker {
@@ -65,10 +50,21 @@ public:
         prepare(tenant, work, record, done);
         return {};
     }
+    /// The same for a real run, which takes up nothing that its requester could find to be short.
+    template <typename Record, typename Done>
+    void storeRealFile(const QString& tenant, const StoreWork& work, const Record& record, const Done& done)
+    {
+        storeOn(m_realWorkers, tenant, work, record, done);
+    }
 
     /// Makes an artifact of a file from a session, which may still be open. `task` has its transcript so far.
-    /// The same file handed in again is the same artifact.
-    ArtifactRecord handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes);
+    /// The same file handed in again is the same artifact. A real run's is given the id that its rehearsal's
+    /// has.
+    ArtifactRecord handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes,
+                          const ArtifactId& id = {});
+    /// Gives reviewers an empty file for each of the rehearsal's that a real run will never make, or for
+    /// `only`.
+    void noteMissing(const TaskId& realRun, const ArtifactId& only = {});
 
     void cancel(const QString& taskId);
     /// Ends the cells, and so the requests, of every task that a pause covers.
@@ -88,27 +84,36 @@ public:
     bool isDraining() const { return m_isDraining; }
     /// Whether anything runs that will end by itself. A session would not.
     bool hasScriptsRunning() const;
-    void stop() { m_workers.stop(); }
+    void stop();
 
 private:
     template <typename Work, typename Record, typename Done>
     void prepare(const QString& tenant, const Work& work, const Record& record, const Done& done)
     {
-        const auto preparing = m_preparing.insert(tenant);
-        m_workers.run(
+        storeOn(m_workers, tenant, work, record,
+                [done, this, preparing = m_preparing.insert(tenant)](const auto& recorded) {
+                    m_preparing.erase(preparing);
+                    done(recorded);
+                });
+    }
+
+    template <typename Work, typename Record, typename Done>
+    void storeOn(Workers& workers, const QString& tenant, const Work& work, const Record& record,
+                 const Done& done)
+    {
+        workers.run(
             tenant,
             [work, blobs = m_store.blobs().leased()](const std::stop_token& stop) {
                 return work(blobs, stop);
             },
-            [=, this](const auto& stored) {
-                m_preparing.erase(preparing);
-                done(guardStore([&] { return stored.and_then(record); }));
-            });
+            [=](const auto& stored) { done(guardStore([&] { return stored.and_then(record); })); });
     }
 
     qint64 scriptsOf(const QString& tenant) const;
     Result<> checkRoomToStore(const QString& tenant) const;
-    Result<QString> begin(TaskRecord task, const Contract& contract, const QString& tool);
+    Result<QString> begin(Runs runs, const Contract& contract, const QString& tool);
+    void enter(const TaskRecord& task, const Contract& contract);
+    void followRehearsal(const TaskRecord& rehearsal);
     void attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft);
     void conclude(const LiveTask& live, Attempt last);
     void finish(TaskRecord task, const Policy& terms, const Attempt& last);
@@ -126,6 +131,8 @@ private:
     Recorder m_recorder{m_store};
     std::map<QString, std::shared_ptr<LiveTask>> m_running;
     Workers m_workers;
+    Workers
+        m_realWorkers; ///< Apart, so that how long a real run takes holds up nothing that a requester sees.
 };
 
 } // namespace countersign

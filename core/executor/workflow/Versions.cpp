@@ -24,7 +24,7 @@ Result<> checkReplaceable(const Store& store, const ArtifactRecord& old)
 } // namespace
 
 Result<> checkSupersedable(const CachedStore& store, const Principal& requester, const PolicyRecord& policy,
-                           const QString& id, const QString& fileName)
+                           const QString& id, const QString& fileName, bool isRehearsed)
 {
     if (id.isEmpty())
         return {};
@@ -41,15 +41,28 @@ Result<> checkSupersedable(const CachedStore& store, const Principal& requester,
         || (!fileName.isEmpty() && rule && terms.ruleForFile(fileName) != rule))
         return fail(ErrorCode::TaskNotPermitted,
                     QString("The policy does not take this as the same kind of file as %1.").arg(id));
-    return checkReplaceable(store, old.artifact);
+    if (!old.artifact.isStandIn())
+        return checkReplaceable(store, old.artifact);
+    // Whether the real one could be replaced is not for its requester to learn.
+    if (const ArtifactState state = old.artifact.state;
+        state == ArtifactState::Returned
+        || (isRehearsed && !old.artifact.isClosed() && state != ArtifactState::Approved))
+        return {};
+    return fail(ErrorCode::ArtifactState,
+                QString("%1 is %2, so this cannot supersede it.").arg(id, nameOf(old.artifact.state)));
 }
 
 std::optional<ArtifactRecord> supersede(const Store& store, const TaskRecord& task, const Policy& terms,
                                         std::vector<ArtifactRecord>& made)
 {
-    if (task.supersedes.isEmpty() || task.state != TaskState::Succeeded)
+    const auto earlier = task.supersedes.isEmpty() ? std::nullopt : store.artifact(task.supersedes);
+    if (!earlier || task.state != TaskState::Succeeded)
         return std::nullopt;
-    ArtifactRecord old = referenced(store.artifact(task.supersedes));
+    // Its requester would otherwise see a returned file go, and so learn how the real run went.
+    if (const ArtifactId standIn = ArtifactRecord::standInFor(earlier->id);
+        task.isRealRun() && store.artifact(standIn) && !store.newVersionOf(standIn))
+        return std::nullopt;
+    const ArtifactRecord& old = *earlier;
     // One that was returned for its name has no rule, and any declared file can answer it.
     const auto isOfItsKind = [&, rule = terms.ruleForFile(old.name)](const ArtifactRecord& each) {
         return rule ? terms.ruleForFile(each.name) == rule : terms.ruleForFile(each.name) != nullptr;
@@ -57,10 +70,10 @@ std::optional<ArtifactRecord> supersede(const Store& store, const TaskRecord& ta
     auto heir = std::ranges::find(made, old.name, &ArtifactRecord::name);
     if (heir == made.end() && std::ranges::count_if(made, isOfItsKind) == 1)
         heir = std::ranges::find_if(made, isOfItsKind);
-    if (heir == made.end() || !checkReplaceable(store, old))
+    if (heir == made.end() || (!old.isStandIn() && !checkReplaceable(store, old)))
         return std::nullopt;
     heir->supersedes = old.id;
-    return old;
+    return old.isStandIn() ? std::nullopt : earlier;
 }
 
 std::vector<ArtifactCase> earlierVersionsOf(const CachedStore& store, const Principal& viewer,

@@ -7,7 +7,7 @@ namespace countersign {
 /// Whether a requester can make a new version of the artifact `id`, which passes if it is empty. `fileName`
 /// is the new file's, where that is known already.
 Result<> checkSupersedable(const CachedStore& store, const Principal& requester, const PolicyRecord& policy,
-                           const QString& id, const QString& fileName = {});
+                           const QString& id, const QString& fileName = {}, bool isRehearsed = false);
 
 /// Links the one of a task's new artifacts that takes an earlier one's place. Returns that earlier one, which
 /// is to be superseded, unless it has been sent or closed meanwhile.

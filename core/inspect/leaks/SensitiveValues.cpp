@@ -31,16 +31,16 @@ constexpr const char* kEverydayWords = "total subtotal average count value other
                                        "march april august september october november december monday "
                                        "tuesday wednesday thursday friday saturday sunday";
 
-enum class ColumnKind : std::uint8_t { Removed, Kept, Confidential };
+enum class Treatment : std::uint8_t { Removed, Kept, Confidential };
 
 struct GuardedTable {
     Layout layout;
-    std::vector<ColumnKind> kinds;
+    std::vector<Treatment> kinds;
     QStringList names; ///< The policy's names for the columns that it lists.
 
-    ColumnKind kindOf(size_t column) const
+    Treatment kindOf(size_t column) const
     {
-        return column < kinds.size() ? kinds[column] : ColumnKind::Removed;
+        return column < kinds.size() ? kinds[column] : Treatment::Removed;
     }
 };
 
@@ -53,7 +53,7 @@ Result<GuardedTable> classifyColumns(const InputGuard& guard, const Source& tabl
     for (const WantedColumn& column : guard.columns) {
         for (const size_t position : guarded.layout.find(column)) {
             guarded.kinds[position]
-                = guard.confidential.contains(column.name) ? ColumnKind::Confidential : ColumnKind::Kept;
+                = guard.confidential.contains(column.name) ? Treatment::Confidential : Treatment::Kept;
             guarded.names[static_cast<qsizetype>(position)] = column.name;
         }
     }
@@ -144,13 +144,13 @@ Result<SensitiveValues> SensitiveValues::gather(const std::vector<InputGuard>& g
     // What the task may freely use is no secret, even where it happens to contain one.
     for (const InputGuard& guard : guards) {
         const GuardedTable guarded = TRY(classifyColumns(guard, tables[guard.input]));
-        if (std::ranges::count(guarded.kinds, ColumnKind::Kept) == 0)
+        if (std::ranges::count(guarded.kinds, Treatment::Kept) == 0)
             continue;
         Names::Parts row;
         TRY(forEachGuardedRow(tables[guard.input], guarded, [&](const Record& record) {
             row.beginRow();
             for (size_t column = 0; column < record.size(); ++column) {
-                if (guarded.kindOf(column) == ColumnKind::Kept)
+                if (guarded.kindOf(column) == Treatment::Kept)
                     values.forget(record[column], row);
             }
         }));
@@ -200,14 +200,14 @@ Result<> SensitiveValues::forgetWhatSourcesHold(const std::vector<Source>& input
 Result<> SensitiveValues::addTable(const InputGuard& guard, const Source& table)
 {
     const GuardedTable guarded = TRY(classifyColumns(guard, table));
-    if (std::ranges::count(guarded.kinds, ColumnKind::Kept) == std::ssize(guarded.kinds))
+    if (std::ranges::count(guarded.kinds, Treatment::Kept) == std::ssize(guarded.kinds))
         return {};
 
     const auto removed = static_cast<quint16>(m_origins.size());
     m_origins.append("a column that was removed from the input " + guard.input);
     std::vector<quint16> origins(guarded.kinds.size(), removed);
     for (size_t column = 0; column < origins.size(); ++column) {
-        if (guarded.kinds[column] != ColumnKind::Confidential)
+        if (guarded.kinds[column] != Treatment::Confidential)
             continue;
         origins[column] = static_cast<quint16>(m_origins.size());
         m_origins.append(QString("the confidential column %1.%2")
@@ -216,18 +216,18 @@ Result<> SensitiveValues::addTable(const InputGuard& guard, const Source& table)
 
     const auto addFrom = [&](size_t column, std::string_view value) {
         add(value, column < origins.size() ? origins[column] : removed,
-            guarded.kindOf(column) == ColumnKind::Confidential);
+            guarded.kindOf(column) == Treatment::Confidential);
     };
     // First names and last ones are each too short or too common to tell of anyone, but not together.
     auto name = columnsOfOneName(guarded.layout.header.texts());
-    if (name && guarded.kindOf(name->second) == ColumnKind::Kept)
+    if (name && guarded.kindOf(name->second) == Treatment::Kept)
         name.reset();
 
     qint64 rows = 0;
     TRY(forEachGuardedRow(table, guarded, [&](const Record& record) {
         ++rows;
         for (size_t column = 0; column < record.size(); ++column) {
-            if (guarded.kindOf(column) != ColumnKind::Kept)
+            if (guarded.kindOf(column) != Treatment::Kept)
                 addFrom(column, record[column]);
         }
         if (name && !record[name->first].empty() && !record[name->second].empty())

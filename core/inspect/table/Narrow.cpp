@@ -5,6 +5,8 @@
 #include "inspect/table/NumberStyle.h"
 #include "inspect/table/RowShape.h"
 
+#include <charconv>
+
 namespace countersign {
 namespace {
 
@@ -12,7 +14,35 @@ struct KeptColumn {
     QString name;
     size_t position = 0;
     NumberStyle::Marks marks = NumberStyle::Marks::AsTheyAre;
+    std::optional<ColumnKind> kind; ///< Of the values so far.
+
+    void noteKindOf(std::string_view value);
 };
+
+ColumnKind kindOfValue(std::string_view value)
+{
+    constexpr std::string_view kDateShape = "0000-00-00";
+    const auto fits = [](char shape, char letter) {
+        return shape == '0' ? letter >= '0' && letter <= '9' : letter == shape;
+    };
+    if (std::ranges::equal(kDateShape, value.substr(0, kDateShape.size()), fits))
+        return ColumnKind::Date;
+    if (value.starts_with('+'))
+        value.remove_prefix(1);
+    double number = 0;
+    const char* end = value.data() + value.size();
+    return std::from_chars(value.data(), end, number).ptr == end ? ColumnKind::Number : ColumnKind::Text;
+}
+
+void KeptColumn::noteKindOf(std::string_view value)
+{
+    constexpr std::array<std::string_view, 7> kNoValue{"", "NA", "N/A", "n/a", "#N/A", "null", "NULL"};
+    value = trimmed(value);
+    if (kind == ColumnKind::Text || std::ranges::count(kNoValue, value) > 0)
+        return;
+    const ColumnKind own = kindOfValue(value);
+    kind = kind.value_or(own) == own ? own : ColumnKind::Text;
+}
 
 /// Checks each row and settles how numbers are written. A column's last value can change how its first is
 /// read, so this takes a pass of its own.
@@ -48,23 +78,28 @@ Result<> surveyRows(const Source& table, const Layout& layout, std::vector<KeptC
     return {};
 }
 
-void appendRow(std::string& out, const Record& record, const std::vector<KeptColumn>& kept)
+void appendRow(std::string& out, const Record& record, std::vector<KeptColumn>& kept)
 {
-    for (const KeptColumn& column : kept) {
+    for (KeptColumn& column : kept) {
         const std::string_view value = record[column.position];
+        const auto append = [&](std::string_view written) {
+            appendCsvField(out, written);
+            column.noteKindOf(written);
+        };
         if (kept.size() == 1 && trimmed(value).empty()) // A blank line would not be read as a row.
             out.append("\"").append(value).append("\",");
         else if (column.marks == NumberStyle::Marks::AsTheyAre)
-            appendCsvField(out, value);
+            append(value);
         else
-            appendCsvField(out, plainNumber(value, column.marks));
+            append(plainNumber(value, column.marks));
     }
     out.back() = '\n';
 }
 
 } // namespace
 
-Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& columns, const ChunkSink& sink)
+Result<std::vector<ColumnKind>> narrowTable(const Source& table, const std::vector<WantedColumn>& columns,
+                                            const ChunkSink& sink)
 {
     Layout layout = TRY(detectLayout(table, columns));
     if (layout.header.size() == 0) // A fault on the first line says more than "empty" would.
@@ -85,7 +120,11 @@ Result<> narrowTable(const Source& table, const std::vector<WantedColumn>& colum
         appendRow(out, record, kept);
         return std::ssize(out) < kChunkBytes ? Result<>() : sink(std::exchange(out, {}));
     }));
-    return sink(out);
+    TRY(sink(out));
+    std::vector<ColumnKind> kinds;
+    std::ranges::transform(kept, std::back_inserter(kinds),
+                           [](const KeptColumn& column) { return column.kind.value_or(ColumnKind::Text); });
+    return kinds;
 }
 
 } // namespace countersign

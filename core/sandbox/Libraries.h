@@ -1,0 +1,11 @@
+#pragma once
+
+#include <QStringList>
+
+namespace countersign {
+
+/// Those of the set in docs/cells.md that this machine has: Python's by the names that import them, and then
+/// programs.
+const QStringList& cellLibraries();
+
+} // namespace countersign
