@@ -47,8 +47,8 @@ Result<Outcome> serveAgentCore(const Invocation& call)
 {
     AgentLine line(call.home(), TRY(agentToken(call)));
     const auto address
-        = TRY(agentcore::Address::parse(call.has("--listen") ? call.value("--listen") : "127.0.0.1:8731",
-                                        call.value("--tls-certificate"), call.value("--tls-key")));
+        = TRY(serving::Address::parse(call.has("--listen") ? call.value("--listen") : "127.0.0.1:8731",
+                                      call.value("--tls-certificate"), call.value("--tls-key")));
     const auto service = TRY(agentcore::Service::create(line, call.value("--policy")));
     agentcore::Server server(*service, address);
     const QString url = TRY(server.start());

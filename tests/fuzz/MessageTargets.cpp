@@ -157,7 +157,7 @@ void fuzzSignature(const QByteArray& bytes)
 {
     static const Time now = must(parseTime("2030-01-31T09:30:00.000Z"));
     const qsizetype end = bytes.indexOf("\r\n\r\n") + 4;
-    auto request = agentcore::Request::parseHead(bytes.left(end));
+    auto request = serving::Request::parseHead(bytes.left(end));
     if (!request)
         return;
     request->body = bytes.mid(end);

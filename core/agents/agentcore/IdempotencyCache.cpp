@@ -37,8 +37,8 @@ Result<Response> IdempotencyCache::run(const QByteArray& key, const Request& req
         const Entry earlier = m_entries[name];
         lock.unlock();
         if (earlier.request != fingerprint)
-            return Response::of({ErrorCode::Usage, "This token was used for a different request."},
-                                "IdempotentParameterMismatchException");
+            return refusalOf({ErrorCode::Usage, "This token was used for a different request."},
+                             "IdempotentParameterMismatchException");
         if (!earlier.answer.valid())
             return fail(ErrorCode::Conflict, "This was done already, and its answer is no longer kept.");
         while (earlier.answer.wait_for(500ms) != std::future_status::ready)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/agentcore/HttpMessages.h"
+#include "agents/agentcore/AwsResponses.h"
 #include "base/Digest.h"
 
 #include <QHash>

@@ -60,8 +60,8 @@ Result<Response> invokeTool(const Call& call)
     };
     // A quick call's answer goes in one piece, and its faults have their own statuses.
     const auto working = [&, quick = QDeadlineTimer(1s)] {
-        if (quick.hasExpired())
-            call.wire.keepStreamAlive(headers());
+        if (quick.hasExpired() && call.wire.owesSignOfLife())
+            call.wire.stream(headers(), eventFrame("keepAlive", "{}"));
     };
     auto failures = IdempotencyCache::Failures::Forgotten;
     const auto work = [&]() -> Result<Response> {

@@ -51,7 +51,7 @@ Result<Response> answer(Service& service, Wire& wire, const Request& request, co
         return noSuchOperation();
     const auto body = Arguments::parse(request.body);
     if (!body)
-        return Response::of(body.error(), "CannotParse");
+        return refusalOf(body.error(), "CannotParse");
     Client& client = *TRY(service.line.client());
     return found->answer({service, client, wire, request, region, kind, identifier, *body});
 }
@@ -74,7 +74,7 @@ bool route(Service& service, Wire& wire, const Request& request, const QString& 
 {
     if (request.isUpgrade) {
         if (const auto served = upgrade(service, wire, request, region); !served)
-            wire.refuse(Response::of(served.error()));
+            wire.refuse(refusalOf(served.error()));
         return false;
     }
     const auto response = answer(service, wire, request, region);
@@ -82,7 +82,7 @@ bool route(Service& service, Wire& wire, const Request& request, const QString& 
         wire.send(*response);
     else
         wire.send(wire.isStreaming() ? Response{.body = exceptionFrame(response.error())}
-                                     : Response::of(response.error()));
+                                     : refusalOf(response.error()));
     return true;
 }
 

@@ -2,11 +2,13 @@
 
 #include "agents/Arguments.h"
 #include "agents/agentcore/AgentCoreService.h"
-#include "agents/agentcore/HttpWire.h"
+#include "agents/serving/HttpWire.h"
 #include "api/Sessions.h"
 #include "operations/RemoteSession.h"
 
 namespace countersign::agentcore {
+
+using serving::Wire;
 
 /// Code interpreters and browsers have the same routes, under different names.
 struct Kind {

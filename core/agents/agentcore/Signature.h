@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/agentcore/HttpMessages.h"
+#include "agents/agentcore/AwsResponses.h"
 #include "base/Time.h"
 
 namespace countersign::agentcore {

@@ -1,4 +1,4 @@
-#include "agents/agentcore/HttpWire.h"
+#include "agents/serving/HttpWire.h"
 
 #include "base/Limits.h"
 #include "base/Units.h"
@@ -7,7 +7,7 @@
 #include <QLocale>
 #include <QSslSocket>
 
-namespace countersign::agentcore {
+namespace countersign::serving {
 namespace {
 
 constexpr qint64 kMaxHeadBytes = 16 * kKiB;
@@ -25,14 +25,17 @@ QByteArray headOf(int status, QMap<QByteArray, QByteArray> headers)
     headers["Date"] = QLocale::c()
                           .toString(QDateTime::currentDateTimeUtc(), "ddd, dd MMM yyyy HH:mm:ss 'GMT'")
                           .toLatin1();
-    QByteArray head = "HTTP/1.1 " + QByteArray::number(status) + (status == 200 ? " OK\r\n" : " Error\r\n");
+    QByteArray head = "HTTP/1.1 " + QByteArray::number(status) + (status < 300 ? " OK\r\n" : " Error\r\n");
     for (auto header = headers.cbegin(); header != headers.cend(); ++header)
         head += header.key() + ": " + *header + "\r\n";
     return head + "\r\n";
 }
 
+/// An empty one would end the body.
 QByteArray chunkOf(const QByteArray& bytes)
 {
+    if (bytes.isEmpty())
+        return {};
     return QByteArray::number(bytes.size(), 16) + "\r\n" + bytes + "\r\n";
 }
 
@@ -94,7 +97,7 @@ Result<> Wire::readBody(Request& request)
 void Wire::send(const Response& response)
 {
     if (std::exchange(m_isStreaming, false)) {
-        write(chunkOf(response.body) + chunkOf({}));
+        write(chunkOf(response.body) + "0\r\n\r\n");
         return;
     }
     auto headers = response.headers;
@@ -102,15 +105,20 @@ void Wire::send(const Response& response)
     write(headOf(response.status, headers) + response.body);
 }
 
-void Wire::keepStreamAlive(const QMap<QByteArray, QByteArray>& headers)
+void Wire::stream(const QMap<QByteArray, QByteArray>& headers, const QByteArray& piece)
 {
-    if (m_isStreaming && !m_nextSign.hasExpired())
-        return;
     auto chunked = headers;
     chunked["Transfer-Encoding"] = "chunked";
-    write((std::exchange(m_isStreaming, true) ? QByteArray() : headOf(200, chunked))
-          + chunkOf(eventFrame("keepAlive", "{}")));
+    write((std::exchange(m_isStreaming, true) ? QByteArray() : headOf(200, chunked)) + chunkOf(piece));
     m_nextSign.setRemainingTime(kSignOfLifeInterval);
+}
+
+bool Wire::hasHungUp()
+{
+    if (m_socket->state() == QAbstractSocket::ConnectedState
+        && m_socket->bytesAvailable() < m_socket->readBufferSize())
+        m_socket->waitForReadyRead(0);
+    return m_socket->state() != QAbstractSocket::ConnectedState;
 }
 
 void Wire::refuse(Response response)
@@ -148,4 +156,4 @@ void Wire::write(const QByteArray& bytes)
     }
 }
 
-} // namespace countersign::agentcore
+} // namespace countersign::serving

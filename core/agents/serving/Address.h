@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace countersign::agentcore {
+namespace countersign::serving {
 
 /// Where a server listens. Holding one means that it is on loopback, or has TLS.
 class Address {
@@ -27,4 +27,4 @@ private:
     std::optional<QSslConfiguration> m_tls;
 };
 
-} // namespace countersign::agentcore
+} // namespace countersign::serving

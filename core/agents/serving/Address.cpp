@@ -1,11 +1,11 @@
-#include "agents/agentcore/Address.h"
+#include "agents/serving/Address.h"
 
 #include "protocol/Tls.h"
 
 #include <QSslSocket>
 #include <QUrl>
 
-namespace countersign::agentcore {
+namespace countersign::serving {
 namespace {
 
 Result<QSslConfiguration> tlsFrom(const QString& certificateFile, const QString& keyFile)
@@ -14,7 +14,7 @@ Result<QSslConfiguration> tlsFrom(const QString& certificateFile, const QString&
         return fail(ErrorCode::Usage, "TLS needs both --tls-certificate and --tls-key.");
     QSslConfiguration tls = TRY(readTlsIdentity(certificateFile, keyFile));
     tls.setProtocol(QSsl::TlsV1_2OrLater);
-    tls.setPeerVerifyMode(QSslSocket::VerifyNone); // A client proves itself by signing each request.
+    tls.setPeerVerifyMode(QSslSocket::VerifyNone); // A client proves itself in each request.
     return tls;
 }
 
@@ -38,4 +38,4 @@ Result<Address> Address::parse(const QString& text, const QString& certificateFi
     return address;
 }
 
-} // namespace countersign::agentcore
+} // namespace countersign::serving

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/agentcore/HttpMessages.h"
+#include "agents/serving/HttpMessages.h"
 #include "base/Time.h"
 
 #include <QDeadlineTimer>
@@ -8,7 +8,7 @@
 
 #include <memory>
 
-namespace countersign::agentcore {
+namespace countersign::serving {
 
 /// One client's connection. Every call blocks its own thread, and has a deadline.
 class Wire {
@@ -25,9 +25,12 @@ public:
     Result<> readBody(Request& request);
 
     void send(const Response& response);
-    /// Sends the head of a successful event stream, and then a sign of life now and again, so that a client
-    /// neither gives up nor tries again while code runs. `send` then adds the last frame.
-    void keepStreamAlive(const QMap<QByteArray, QByteArray>& headers);
+    /// Sends part of a successful response, after `headers` if it is the first. `send` then adds the last.
+    void stream(const QMap<QByteArray, QByteArray>& headers, const QByteArray& piece);
+    /// Whether a stream has yet to begin, or has been silent for so long that a client might give up.
+    bool owesSignOfLife() const { return !m_isStreaming || m_nextSign.hasExpired(); }
+    /// Does not wait.
+    bool hasHungUp();
     bool isStreaming() const { return m_isStreaming; }
 
     /// Answers a request whose body has not been read, and ends the connection.
@@ -44,4 +47,4 @@ private:
     QDeadlineTimer m_nextSign;
 };
 
-} // namespace countersign::agentcore
+} // namespace countersign::serving

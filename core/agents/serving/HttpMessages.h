@@ -4,7 +4,7 @@
 
 #include <QMap>
 
-namespace countersign::agentcore {
+namespace countersign::serving {
 
 /// An HTTP request.
 struct Request {
@@ -30,19 +30,6 @@ struct Response {
     QByteArray body;
 
     static Response of(const QJsonObject& json);
-    /// In AWS's shape. `reason` is that of a ValidationException.
-    static Response of(const Error& error, const QString& reason = "FieldValidationFailed");
-    /// Nothing was done, so a client may try again, as AWS's do by themselves.
-    static Response throttled(const QString& message);
 };
 
-constexpr const char* kEventStreamType = "application/vnd.amazon.eventstream";
-/// botocore takes no larger an event.
-constexpr qint64 kMaxEventBytes = qint64{24} << 20;
-
-/// One frame of an event stream. Clients pass over a type that they do not know.
-QByteArray eventFrame(const QByteArray& type, const QByteArray& json);
-/// Ends a stream whose status has already been sent.
-QByteArray exceptionFrame(const Error& error);
-
-} // namespace countersign::agentcore
+} // namespace countersign::serving

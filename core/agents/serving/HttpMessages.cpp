@@ -1,11 +1,13 @@
-#include "agents/agentcore/HttpMessages.h"
+#include "agents/serving/HttpMessages.h"
+
+#include "base/Json.h"
 
 #include <QUrlQuery>
 
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
 
-namespace countersign::agentcore {
+namespace countersign::serving {
 
 Result<Request> Request::parseHead(const QByteArray& head)
 {
@@ -44,4 +46,9 @@ QString Request::parameter(const QString& name) const
     return QUrlQuery(QString::fromLatin1(query)).queryItemValue(name, QUrl::FullyDecoded);
 }
 
-} // namespace countersign::agentcore
+Response Response::of(const QJsonObject& json)
+{
+    return {.headers = {{"Content-Type", "application/json"}}, .body = compactJson(json)};
+}
+
+} // namespace countersign::serving

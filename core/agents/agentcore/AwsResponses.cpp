@@ -1,5 +1,4 @@
-#include "agents/agentcore/HttpMessages.h"
-#include "base/Json.h"
+#include "agents/agentcore/AwsResponses.h"
 
 #include <QtEndian>
 
@@ -75,12 +74,7 @@ QByteArray frameOf(const QByteArray& kind, const QByteArray& type, const QByteAr
 
 } // namespace
 
-Response Response::of(const QJsonObject& json)
-{
-    return {.headers = {{"Content-Type", "application/json"}}, .body = compactJson(json)};
-}
-
-Response Response::of(const Error& error, const QString& reason)
+Response refusalOf(const Error& error, const QString& reason)
 {
     const Fault fault = faultOf(error.code);
     QJsonObject body{{"message", error.message}};
@@ -89,7 +83,7 @@ Response Response::of(const Error& error, const QString& reason)
     return responseOf(fault, body);
 }
 
-Response Response::throttled(const QString& message)
+Response throttled(const QString& message)
 {
     return responseOf({429, "ThrottlingException"}, {{"message", message}});
 }
@@ -102,7 +96,7 @@ QByteArray eventFrame(const QByteArray& type, const QByteArray& json)
 QByteArray exceptionFrame(const Error& error)
 {
     const QByteArray name = faultOf(error.code).name;
-    return frameOf("exception", name.first(1).toLower() + name.sliced(1), Response::of(error).body);
+    return frameOf("exception", name.first(1).toLower() + name.sliced(1), refusalOf(error).body);
 }
 
 } // namespace countersign::agentcore
