@@ -17,6 +17,11 @@ Result<Client*> AgentLine::client()
     return m_clients.localData();
 }
 
+Result<Client> AgentLine::inBackground(std::stop_token stop) const
+{
+    return Client::openAs(m_home, {.token = m_token}, IfStopped::Fail, std::move(stop));
+}
+
 Result<PolicyView> ownPolicy(Client& client, const QString& name)
 {
     return ownPolicy(client, TRY(client.list(ListPolicies())), name);

@@ -15,6 +15,8 @@ public:
 
     /// Good on this thread, until it asks again.
     Result<Client*> client();
+    /// For work that no client has just asked for, which must not start an executor that was stopped.
+    Result<Client> inBackground(std::stop_token stop) const;
     const QString& token() const { return m_token; }
 
 private:

@@ -1,13 +1,37 @@
 """boto3 against countersign agentcore. ClientsTest.cpp provides what support.js describes."""
 import json
 import os
+import runpy
 import subprocess
+import sys
 import unittest
+from types import SimpleNamespace
+from unittest import mock
 
 import boto3
 from botocore.config import Config
 
 INTERPRETER = {"codeInterpreterIdentifier": "aws.codeinterpreter.v1"}
+PRINT_TITLE = """(async (address, headers, page) => {
+  const browser = await require('playwright-core').chromium.connectOverCDP(address, { headers: JSON.parse(headers) });
+  const [tab] = browser.contexts()[0].pages();
+  await tab.goto(page);
+  console.log(await tab.title());
+  await browser.close();
+})(...process.argv.slice(1))"""
+
+
+class BrowserClient:
+    """Stands in for the class of AWS's bedrock-agentcore package, with the members that the adapter uses."""
+
+    def __init__(self, client):
+        self.client, self.region, self.session_id = client, client.meta.region_name, None
+
+    def start(self):
+        self.session_id = self.client.start_browser_session(browserIdentifier="aws.browser.v1")["sessionId"]
+
+    def get_session(self):
+        return self.client.get_browser_session(browserIdentifier="aws.browser.v1", sessionId=self.session_id)
 
 
 class Boto3Test(unittest.TestCase):
@@ -59,7 +83,7 @@ class Boto3Test(unittest.TestCase):
         self.client.stop_code_interpreter_session(**self.session)
         listed = self.client.list_code_interpreter_sessions(**INTERPRETER)["items"][0]
         self.assertEqual((listed["sessionId"], listed["status"]), (self.session["sessionId"], "TERMINATED"))
-        self.assertRaises(self.client.exceptions.ConflictException, self.printed, "1")
+        self.assertRaises(self.client.exceptions.ResourceNotFoundException, self.printed, "1")
         self.session["sessionId"] = "unknown"
         self.assertRaises(self.client.exceptions.ResourceNotFoundException, self.printed, "1")
 
@@ -78,6 +102,17 @@ class Boto3Test(unittest.TestCase):
         result = self.client.invoke_browser(**browser, action={"screenshot": {"format": "PNG"}})["result"]
         self.assertEqual(result["screenshot"].get("data", b"")[:4], b"\x89PNG", result)
         self.client.stop_browser_session(**browser)
+
+    def test_the_adapter_for_frameworks(self):
+        package = SimpleNamespace(BrowserClient=BrowserClient)
+        self.enterContext(mock.patch.dict(sys.modules, {"bedrock_agentcore.tools.browser_client": package}))
+        self.enterContext(mock.patch.dict(
+            os.environ, AWS_ACCESS_KEY_ID="agent", AWS_SECRET_ACCESS_KEY=os.environ["COUNTERSIGN_TOKEN"]))
+        runpy.run_path("../../docs/examples/agentcore_browser.py")
+        address, headers = BrowserClient(self.client).generate_ws_headers()
+        page = os.environ["SITE"] + "/shop/index.html"
+        title = subprocess.check_output(["node", "-e", PRINT_TITLE, address, json.dumps(headers), page], timeout=60)
+        self.assertEqual(title, b"Shop\n")
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ test('the stream ends when it is disabled, and with its session', async context 
   ended = once(await attach(), 'disconnected');
   await client.stopBrowserSession(session);
   await ended;
-  await assert.rejects(attach(), /409/);
+  await assert.rejects(attach(), /404/);
   const { items } = await client.listBrowserSessions({ browserIdentifier: session.browserIdentifier, status: 'TERMINATED' });
   assert.equal(items[0].sessionId, session.sessionId);
 });

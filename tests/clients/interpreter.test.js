@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { paginateListCodeInterpreters, BedrockAgentCoreControl } from '@aws-sdk/client-bedrock-agentcore-control';
 import { clientOf, everyByte, startAgentCore, titlesFound } from './support.js';
 
-const settings = await startAgentCore();
+const settings = await startAgentCore('--figures');
 const client = clientOf(settings);
 const control = new BedrockAgentCoreControl(settings);
 const builtIn = { codeInterpreterIdentifier: 'aws.codeinterpreter.v1' };
@@ -44,7 +44,7 @@ test('a session is started, described and stopped, and its outputs go to review'
   await invoke(session, 'writeFiles', { content: [{ path: 'outputs/report.csv', text: 'item,value\nbolt,1\n' }] });
   for (const _ of [1, 2]) assert.ok((await client.stopCodeInterpreterSession(session)).lastUpdatedAt instanceof Date);
   assert.equal((await client.getCodeInterpreterSession(session)).status, 'TERMINATED');
-  await assert.rejects(python(session, '1'), { name: 'ConflictException' });
+  await assert.rejects(python(session, '1'), { name: 'ResourceNotFoundException' });
   const task = JSON.parse(execFileSync('countersign', ['task', 'show', session.sessionId.replace('task', 'task-'), '--json']));
   assert.deepEqual(task.artifacts.map(each => each.name), ['report.csv']);
 });
@@ -135,7 +135,7 @@ test('an expired session says so, to a call in progress too', async () => {
   const session = await open({ sessionTimeoutSeconds: 3 });
   const cut = await python(session, 'import time; time.sleep(60)').catch(error => ({ isError: true, stderr: error.message }));
   assert.ok(cut.isError && /expir/.test(cut.stderr), cut.stderr);
-  await assert.rejects(python(session, '1'), { name: 'ConflictException', message: /expir/ });
+  await assert.rejects(python(session, '1'), { name: 'ResourceNotFoundException', message: /expir/ });
 });
 
 test('policies are listed as interpreters, and none can be made', async () => {

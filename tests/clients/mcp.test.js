@@ -45,6 +45,38 @@ test('no tool approves, and each is described and answers', async () => {
   await assert.rejects(client.callTool({ name: 'approve' }), { code: -32602 });
 });
 
+test('tools that discard or overwrite say so', async () => {
+  const { tools } = await client.listTools();
+  assert.deepEqual(tools.filter(tool => tool.annotations.destructiveHint).map(tool => tool.name), ['end_task', 'write_file', 'remove_file']);
+});
+
+test('a result stays under 50,000 characters, unless more is asked for', async () => {
+  const task = await open();
+  const short = async (name, args) => {
+    const answer = await succeed(name, { task, ...args });
+    assert.ok(JSON.stringify(answer.result).length < 50000, name);
+    return answer;
+  };
+  const code = `import sys
+print("first", "x" * 99999, "last"); print("\\x01\\U0001f529" * 99999, file=sys.stderr)
+open("quotes", "w").write('"' * 30000)
+for number in range(1000): open(f"file-with-a-long-name-{number}", "w").close()
+"y" * 99999`;
+  const { stdout, stderr } = await short('run_code', { code });
+  assert.match(stdout, /^first x{1000,}\n\[.* left out.*\]\nx{1000,} last\n$/);
+  assert.ok(stderr.includes('\u{1f529}') && !stderr.includes('\ufffd'));
+  const { entries, left_out: leftOut, said } = await short('list_files');
+  assert.deepEqual([entries.length + leftOut.entries, JSON.parse(said).entries], [1000, entries]);
+  let read = '';
+  for (let offset = 0; offset !== undefined;) {
+    const piece = await short('read_file', { path: 'quotes', offset });
+    read += piece.text;
+    offset = piece.next_offset;
+  }
+  assert.ok(read === '"'.repeat(30000));
+  assert.ok(read === (await succeed('read_file', { task, path: 'quotes', length: 30000 })).text);
+});
+
 test('policies say what they allow', async () => {
   const plain = (await succeed('list_policies')).policies.find(policy => policy.name === 'plain');
   assert.deepEqual([plain.tools, plain.shares], [['code', 'browser'], 'files']);
@@ -65,6 +97,7 @@ test('a task keeps its state, for a later server too, until it ends', async () =
 
   const { result } = await succeed('run_code', { task, code: 'import matplotlib.pyplot as p; p.plot([x]); p.show()' });
   assert.deepEqual(result.content.map(block => block.mimeType), ['image/png']);
+  assert.equal(result.structuredContent.figures.count, 1);
   assert.ok((await succeed('list_tasks')).tasks.some(each => each.task === task));
   await succeed('end_task', { task });
   assert.ok((await succeed('list_tasks')).tasks.every(each => each.task !== task));
@@ -181,7 +214,7 @@ test('malformed and oversized messages get errors, and harm nothing', async () =
   for (const [line, id, code] of [
     ['{"jsonrpc": ', null, -32700], ['['.repeat(100000), null, -32700], ['[]', null, -32600],
     ['{"id": 1, "method": "ping"}', 1, -32600], [request({}, 'ping'), null, -32600],
-    [request(0, 'resources/list'), 0, -32601], [request('a', 'tools/call', 5), 'a', -32602],
+    [request(0, 'prompts/list'), 0, -32601], [request('a', 'tools/call', 5), 'a', -32602],
     [request(7, 'ping', { fill: 'x'.repeat(33 << 20) }), 7, -32600],
   ]) {
     const answer = await ask(line);

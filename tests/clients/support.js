@@ -2,14 +2,16 @@
 // and shares-nothing. Each allows code, the browser, and any GET under /shop/. One file has been returned.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { after } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import * as aws from '@aws-sdk/client-bedrock-agentcore';
 import { SignatureV4 } from '@smithy/signature-v4';
 
 export const site = process.env.SITE;
 export const credentials = { accessKeyId: 'agent', secretAccessKey: process.env.COUNTERSIGN_TOKEN };
+export const bearer = { authorization: `Bearer ${process.env.COUNTERSIGN_TOKEN}` };
 export const everyByte = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
 
 export function heardBySite() {
@@ -18,6 +20,29 @@ export function heardBySite() {
 
 export function titlesFound(search) {
   return JSON.parse(execFileSync('countersign', ['task', 'list', '--search', search, '--json'])).map(task => task.title);
+}
+
+/** Has ClientsTest.cpp approve, return or reject an artifact as an analyst, soon. */
+export function decide(verdict, artifact) {
+  console.log(`\nAnalyst: ${verdict} ${artifact}`);
+}
+
+/** Has it kill the executor, which the next decision starts again. */
+export function cutPower() {
+  console.log('\nPower cut');
+}
+
+export async function until(condition) {
+  for (const deadline = Date.now() + 30000; !await condition(); await setTimeout(100))
+    if (Date.now() > deadline) throw new Error(`This never came true: ${condition}`);
+}
+
+export function makeCertificate(name) {
+  mkdirSync(process.env.HOME, { recursive: true });
+  const [key, certificate] = ['key', 'certificate'].map(kind => `${process.env.HOME}/${name}-${kind}.pem`);
+  execFileSync('openssl', ['req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-noenc', '-subj', '/CN=test',
+    '-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', key, '-out', certificate], { stdio: 'ignore' });
+  return { key, certificate };
 }
 
 export function start(...args) {
@@ -30,6 +55,10 @@ export function start(...args) {
 export async function startAgentCore(...args) {
   const { endpoint } = await start('agentcore', '--json', '--listen', '127.0.0.1:0', '--policy', 'plain', ...args).next();
   return { endpoint, region: 'eu-west-1', credentials };
+}
+
+export async function startMcpOverHttp(...args) {
+  return (await start('mcp', '--json', '--listen', '127.0.0.1:0', ...args).next()).endpoint;
 }
 
 export function clientOf(settings) {

@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { clientOf, credentials, signed, startAgentCore } from './support.js';
+import { clientOf, credentials, makeCertificate, signed, startAgentCore } from './support.js';
 
 const settings = await startAgentCore();
 const client = clientOf(settings);
@@ -107,16 +107,11 @@ test('it leaves loopback only with TLS', async () => {
   assert.match(refusal('--listen', '8731'), /IP address and a port/);
   assert.match(refusal('--listen', '127.0.0.1:0', '--policy', 'other'), /plain, shares-nothing/);
 
-  mkdirSync(process.env.HOME, { recursive: true });
-  const file = name => `${process.env.HOME}/${name}.pem`;
-  for (const name of ['key', 'other']) {
-    execFileSync('openssl', ['req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-noenc', '-subj', '/CN=test',
-      '-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', file(name), '-out', file(`${name}-certificate`)], { stdio: 'ignore' });
-  }
-  const tls = key => ['--tls-certificate', file('key-certificate'), '--tls-key', file(key)];
-  assert.match(refusal('--listen', '127.0.0.1:0', ...tls('other')), /does not hold the certificate's/);
-  const requestHandler = { httpsAgent: { ca: readFileSync(file('key-certificate')) } };
-  const secure = clientOf({ ...(await startAgentCore(...tls('key'))), requestHandler });
+  const [{ certificate, key }, other] = [makeCertificate('server'), makeCertificate('other')];
+  const tls = keyFile => ['--tls-certificate', certificate, '--tls-key', keyFile];
+  assert.match(refusal('--listen', '127.0.0.1:0', ...tls(other.key)), /does not hold the certificate's/);
+  const requestHandler = { httpsAgent: { ca: readFileSync(certificate) } };
+  const secure = clientOf({ ...(await startAgentCore(...tls(key))), requestHandler });
   const blob = Buffer.alloc(5 << 20, 0);
   const use = (name, args) => secure.invokeCodeInterpreter({ ...interpreter, sessionId, name, arguments: args });
   for await (const { result } of (await use('writeFiles', { content: [{ path: 'a', blob }] })).stream) assert.ok(!result.isError);
@@ -133,7 +128,7 @@ test('it leaves loopback only with TLS', async () => {
     await browser.close();
   })(...process.argv.slice(1))`;
   const doubled = execFileSync(process.execPath, ['-e', drive, streamEndpoint, JSON.stringify(await signed(streamEndpoint))], {
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: file('key-certificate') }, timeout: 60000,
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: certificate }, timeout: 60000,
   });
   assert.equal(Number(doubled), 4 << 20);
 });

@@ -1,7 +1,8 @@
 // What people, agents and other programs send.
 
 #include "agents/agentcore/Signature.h"
-#include "agents/mcp/McpServer.h"
+#include "agents/mcp/HttpChecks.h"
+#include "agents/mcp/StdioTransport.h"
 #include "backup/Manifest.h"
 #include "backup/RecoveryKey.h"
 #include "base/Json.h"
@@ -180,7 +181,7 @@ QByteArrayList signatureSeeds()
 void fuzzMcp(const QByteArray& bytes)
 {
     AgentLine line(Home("/dev/null/home"), "cs_" + QString(64, '0'));
-    mcp::Server server(line, [](const QByteArray& said) {
+    mcp::StdioTransport server(line, [](const QByteArray& said) {
         insist(said.indexOf('\n') == said.size() - 1 && !QJsonDocument::fromJson(said).isNull());
     });
     for (const QByteArray& text : bytes.split('\n'))
@@ -195,7 +196,33 @@ QByteArrayList mcpSeeds()
 {"jsonrpc":"2.0","id":"two","method":"tools/list"}
  {"jsonrpc":"2.0","id":3,"method":"ping"})",
         R"({"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"run_code","arguments":{"task":"t","cod":"1"},"_meta":{"progressToken":1}}}
-{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":4}})"};
+{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":4}})",
+        R"({"jsonrpc":"2.0","id":5,"method":"subscriptions/listen","params":{"notifications":{"resourceSubscriptions":["countersign://artifacts/art-1"]},"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}
+{"jsonrpc":"2.0","id":6,"method":"resources/subscribe","params":{"uri":"countersign://artifacts"}})"};
+}
+
+/// A whole HTTP request.
+void fuzzMcpOverHttp(const QByteArray& bytes)
+{
+    const qsizetype end = bytes.indexOf("\r\n\r\n") + 4;
+    const auto request = serving::Request::parseHead(bytes.left(end));
+    if (!request)
+        return;
+    if (mcp::checkHead(*request, mcp::Scheme::Http, "cs_token"))
+        insist(request->headers.value("authorization").contains("cs_token"));
+    const auto message = mcp::Message::parse(bytes.mid(end));
+    if (message && mcp::isStateless(*request, *message) && mcp::checkMirroredHeaders(*request, *message))
+        insist(request->headers.value("mcp-method") == message->method.toUtf8());
+}
+
+QByteArrayList mcpOverHttpSeeds()
+{
+    return {
+        "POST /mcp HTTP/1.1\r\nHost: [::1]:8732\r\nOrigin: http://[::1]:8732\r\nAuthorization: Bearer "
+        "cs_token\r\n"
+        "Accept: application/json, text/event-stream;q=0.9\r\nContent-Type: application/json\r\n"
+        "MCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\nMcp-Name: =?base64?YnJvd3Nl?=\r\n\r\n"
+        R"({"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"browse","_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}})"};
 }
 
 void fuzzBackup(const QByteArray& bytes)
@@ -259,11 +286,17 @@ QByteArrayList bucketErrorSeeds()
 
 std::vector<FuzzTarget> messageTargets()
 {
-    return {{"frame", fuzzFrames, frameSeeds},        {"envelope", fuzzEnvelope, envelopeSeeds},
-            {"policy", fuzzPolicy, policySeeds},      {"url", fuzzAddresses, addressSeeds},
-            {"sigv4", fuzzSignature, signatureSeeds}, {"mcp", fuzzMcp, mcpSeeds},
-            {"backup", fuzzBackup, backupSeeds},      {"secret", fuzzSecret, secretSeeds},
-            {"proxy", fuzzProxy, proxySeeds},         {"bucket", fuzzBucketError, bucketErrorSeeds}};
+    return {{"frame", fuzzFrames, frameSeeds},
+            {"envelope", fuzzEnvelope, envelopeSeeds},
+            {"policy", fuzzPolicy, policySeeds},
+            {"url", fuzzAddresses, addressSeeds},
+            {"sigv4", fuzzSignature, signatureSeeds},
+            {"mcp", fuzzMcp, mcpSeeds},
+            {"backup", fuzzBackup, backupSeeds},
+            {"secret", fuzzSecret, secretSeeds},
+            {"proxy", fuzzProxy, proxySeeds},
+            {"bucket", fuzzBucketError, bucketErrorSeeds},
+            {"mcp-http", fuzzMcpOverHttp, mcpOverHttpSeeds}};
 }
 
 } // namespace countersign::test

@@ -9,6 +9,7 @@ class ClientsTest : public QObject {
     const QString m_folder = sourcePath("tests/clients");
 
     const QString m_python = sourcePath("build/tools/bin/python");
+    const QString m_newerNode = sourcePath("build/tools/bin/node");
 
     static QProcessEnvironment environmentIn(const Installation& site)
     {
@@ -24,19 +25,45 @@ class ClientsTest : public QObject {
     }
 
     /// What it printed. If it fails, that goes to the log whole.
-    static Result<QString> run(const QStringList& command, const QString& folder,
-                               const QProcessEnvironment& environment)
+    static Result<QString> run(
+        const QStringList& command, const QString& folder, const QProcessEnvironment& environment,
+        const std::function<void(const QString&)>& onLine = [](const QString&) {})
     {
         QProcess process;
+        QString printed;
+        connect(&process, &QProcess::readyRead, &process, [&] {
+            while (process.canReadLine()) {
+                const QString line = QString::fromUtf8(process.readLine());
+                printed += line;
+                onLine(line.trimmed());
+            }
+        });
         process.setProcessEnvironment(environment);
         process.setWorkingDirectory(folder);
         process.setProcessChannelMode(QProcess::MergedChannels);
         process.start(command.front(), command.mid(1));
         if (process.waitForFinished(300'000) && process.exitStatus() == QProcess::NormalExit
             && process.exitCode() == 0)
-            return QString::fromUtf8(process.readAll());
-        std::puts(process.readAll().constData());
+            return printed + QString::fromUtf8(process.readAll());
+        std::puts((printed.toUtf8() + process.readAll()).constData());
         return fail(ErrorCode::Internal, command.back() + " failed. See above.");
+    }
+
+    /// See `decide` and `cutPower` in support.js.
+    static void doAsAsked(const Installation& site, const QString& line)
+    {
+        if (line == "Power cut")
+            site.killExecutor();
+        const QStringList words = line.split(' ');
+        if (words.size() != 3 || words[0] != "Analyst:")
+            return;
+        if (words[1] == "approve") {
+            site.deliver(words[2]);
+            return;
+        }
+        Caller analyst = site.as("analyst-1");
+        must(submitVerdict(analyst, must(Review::fetchChecked(analyst, words[2])),
+                           words[1] == "return" ? Action::Return : Action::Reject, "Check the signs", {}));
     }
 
     Result<QString> runSuite(const QStringList& command) const
@@ -59,7 +86,8 @@ class ClientsTest : public QObject {
         QProcessEnvironment environment = environmentIn(site);
         environment.insert("SITE", web.url(""));
         environment.insert("SITE_FOLDER", QFileInfo(web.authority()).path());
-        return run(command, m_folder, environment);
+        environment.insert("NEWER_NODE", m_newerNode);
+        return run(command, m_folder, environment, [&](const QString& line) { doAsAsked(site, line); });
     }
 
     void runExample(const Installation& site, const QStringList& command,
@@ -93,7 +121,7 @@ private slots:
         if (needsBoto3 && !QFile::exists(m_python))
             QSKIP("This needs a newer boto3 than Debian's: micromamba create -p build/tools -c conda-forge "
                   "boto3");
-        if (!needsBoto3 && !QFile::exists(m_folder + "/node_modules"))
+        if (!QFile::exists(m_folder + "/node_modules"))
             QSKIP("This needs the official clients: npm ci --prefix tests/clients");
     }
 
@@ -109,6 +137,9 @@ private slots:
     void withTheNpmClients()
     {
         QFETCH(QString, file);
+        if (file == "conformance.test.js" && !QFile::exists(m_newerNode))
+            QSKIP("This needs Node.js 22 or later: micromamba create -p build/tools -c conda-forge boto3 "
+                  "nodejs");
         QCOMPARE(messageOf(runSuite({"/usr/bin/node", "--test-reporter=spec", file})), "ok");
     }
 

@@ -105,9 +105,12 @@ private slots:
         }
 
         // These need other users, a server that runs on, or a machine to install on.
-        take("README.md", "agentcore"); // ClientsTest, as are the next two.
+        take("README.md", "agentcore"); // ClientsTest, as are the next three.
         take("docs/agentcore.md", "agentcore_agent.py");
         take("docs/mcp.md", "mcp-agent.mjs");
+        take("docs/mcp.md", "--listen");
+        take("docs/agentcore.md",
+             "BEDROCK_AGENTCORE_DP_ENDPOINT"); // For packages that the tests do not have.
         take("docs/team.md", "countersign"); // TeamJourneyTest.
         m_untried.remove("docs/install.md"); // packaging/check-install.sh.
         // And these build, and run the tests.

@@ -4,21 +4,22 @@
 
 namespace countersign::agentcore {
 
-Result<std::unique_ptr<Service>> Service::create(AgentLine& line, const QString& builtInPolicy)
+Result<std::unique_ptr<Service>> Service::create(AgentLine& line, const Settings& settings)
 {
     Client& client = *TRY(line.client());
     // With several and none named, clients must use the ids that the control plane lists.
-    if (const auto policy = ownPolicy(client, builtInPolicy))
+    if (const auto policy = ownPolicy(client, settings.builtInPolicy))
         TRY(client.ask(PrepareSessions{policy->under()}));
-    else if (!builtInPolicy.isEmpty())
+    else if (!settings.builtInPolicy.isEmpty())
         return Failure(policy.error());
-    return std::make_unique<Service>(line, client.profile().name, builtInPolicy);
+    return std::make_unique<Service>(line, client.profile().name, settings);
 }
 
-Service::Service(AgentLine& agentLine, QString agentName, QString policy)
+Service::Service(AgentLine& agentLine, QString agentName, Settings given)
     : line(agentLine)
     , keyId(std::move(agentName))
-    , builtInPolicy(std::move(policy))
+    , settings(std::move(given))
+    , quiet(agentLine, settings.quietTime)
 {
 }
 

@@ -27,6 +27,16 @@ QJsonObject factsOf(const JobNews& news)
     return facts;
 }
 
+QString noteOfFigures(qsizetype count)
+{
+    if (count == 0)
+        return {};
+    return QString(
+               "[Figures drawn: %1. Reviewers see them in the task's timeline. To hand one in, save it in "
+               "outputs/.]")
+        .arg(count);
+}
+
 RemoteSession::Progress keepingAlive(const ToolCall& call)
 {
     return [&call](const JobNews&) -> Result<> {
@@ -38,13 +48,16 @@ RemoteSession::Progress keepingAlive(const ToolCall& call)
 Result<QJsonObject> execute(const ToolCall& call, const JobOrder& order)
 {
     const JobNews news = TRY(call.task.run(order, RemoteSession::kUntilItEnds, keepingAlive(call)));
-    QJsonObject facts = factsOf(news);
-    QJsonObject result = textResult(joined({facts["stdout"].toString(), facts["stderr"].toString()}),
+    const QJsonObject facts = factsOf(news);
+    const QString figures = call.sendsFigures ? QString() : noteOfFigures(news.figures.size());
+    QJsonObject result = textResult(joined({facts["stdout"].toString(), facts["stderr"].toString(), figures}),
                                     news.state == JobState::Failed);
-    QJsonArray content = result["content"].toArray();
-    for (const QByteArray& figure : news.figures)
-        content.append(imageBlock(figure));
-    result["content"] = content;
+    if (call.sendsFigures) {
+        QJsonArray content = result["content"].toArray();
+        for (const QByteArray& figure : news.figures)
+            content.append(imageBlock(figure));
+        result["content"] = content;
+    }
     result["structuredContent"] = facts;
     return result;
 }
@@ -110,6 +123,7 @@ Result<QJsonObject> startCommandExecution(const ToolCall& call)
     const QByteArray command = TRY(call.arguments.text("command")).toUtf8();
     const JobNews news
         = TRY(call.task.run({.code = command, .language = Language::Shell, .isBackground = true}, 0s));
+    call.leftRunning(news.id);
     return taskResult(news, news.hasEnded() ? statusOf(news) : "submitted");
 }
 

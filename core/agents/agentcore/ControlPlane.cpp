@@ -55,7 +55,7 @@ Result<qint64> countIn(const Call& call, const QString& name, qint64 least, qint
 Result<PolicyView> policyOf(const Call& call)
 {
     if (call.identifier == call.kind.builtInId) {
-        return ownPolicy(call.client, call.service.builtInPolicy).map_error([](Error error) {
+        return ownPolicy(call.client, call.service.settings.builtInPolicy).map_error([](Error error) {
             if (error.code == ErrorCode::NotFound)
                 error.message = "A built-in id stands for the policy that the server's --policy names. "
                                 + error.message;
@@ -84,7 +84,7 @@ Result<Response> listResources(const Call& call)
 
     QList<QJsonObject> all;
     const std::vector<PolicyView> policies = TRY(call.client.list(ListPolicies()));
-    const auto builtIn = ownPolicy(call.client, policies, call.service.builtInPolicy);
+    const auto builtIn = ownPolicy(call.client, policies, call.service.settings.builtInPolicy);
     if (type != "CUSTOM" && builtIn && allowsKind(*builtIn, call.kind))
         all << describeResource(call, *builtIn, call.kind.builtInId);
     for (const PolicyView& policy : policies) {

@@ -25,15 +25,26 @@ const QMap<QString, Tool>& tools()
     return all;
 }
 
+Result<QJsonObject> useIn(const Call& call, const AgentSession& session, const Tool& tool,
+                          const Arguments& arguments, const std::function<void()>& working)
+{
+    QuietSessions::Visit visit(call.service.quiet, session.task);
+    if (!tool.onlyReads)
+        visit.noteMayWrite();
+    return tool.use({RemoteSession(call.client, session.taskId()), arguments, working,
+                     [&](qint64 job) { visit.noteBackgroundJob(job); }, call.service.settings.sendsFigures});
+}
+
 /// A tool's own failure is a result, which an agent's model gets to read.
 Result<QByteArray> resultFrameOf(const Result<QJsonObject>& result)
 {
-    if (!result
-        && QList{ErrorCode::Usage, ErrorCode::Unreachable, ErrorCode::Conflict}.contains(result.error().code))
+    if (!result && QList{ErrorCode::Usage, ErrorCode::Unreachable}.contains(result.error().code))
         return Failure(result.error());
     // It has only just ended. A moment later, it would not have been found open.
-    if (!result && QList{ErrorCode::TaskExpired, ErrorCode::TaskPaused}.contains(result.error().code))
-        return fail(ErrorCode::Conflict, result.error().message);
+    if (!result
+        && QList{ErrorCode::Conflict, ErrorCode::TaskExpired, ErrorCode::TaskPaused}.contains(
+            result.error().code))
+        return fail(ErrorCode::NotFound, result.error().message);
     QByteArray payload = compactJson(
         result ? *result : textResult(nameOf(result.error().code) + ": " + result.error().message, true));
     if (payload.size() > kMaxEventBytes)
@@ -69,8 +80,7 @@ Result<Response> invokeTool(const Call& call)
             = TRY(id.isEmpty() ? openSession(call, Arguments()) : findOpenSession(call, id));
         failures = IdempotencyCache::Failures::Remembered;
         id = session.id().toLatin1();
-        const QByteArray frame = TRY(
-            resultFrameOf(tool.use({RemoteSession(call.client, session.taskId()), arguments, working})));
+        const QByteArray frame = TRY(resultFrameOf(useIn(call, session, tool, arguments, working)));
         return Response{.headers = headers(), .body = frame};
     };
     if (tool.onlyReads && !id.isEmpty())

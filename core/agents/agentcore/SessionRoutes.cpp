@@ -119,7 +119,8 @@ Result<AgentSession> findOpenSession(const Call& call, const QString& id)
     if (session.isOpen())
         return session;
     const TaskView task = TRY(call.client.ask(GetTask{session.taskId()}));
-    return fail(ErrorCode::Conflict,
+    // LangChain's sandbox knows an ended session by ResourceNotFoundException, and by nothing else.
+    return fail(ErrorCode::NotFound,
                 (orEmpty(task.error).message + " The session has ended: start another.").trimmed());
 }
 
@@ -177,6 +178,7 @@ Result<Response> listSessions(const Call& call)
 Result<Response> stopSession(const Call& call)
 {
     const AgentSession session = TRY(findSession(call, call.request.parameter("sessionId")));
+    call.service.quiet.conclude(call.client, session.taskId());
     TRY(RemoteSession(call.client, session.taskId()).close());
     call.service.setStreamEnabled(session.taskId(), true);
     return Response::of(detailsOf(call, TRY(findSession(call, session.id()))));

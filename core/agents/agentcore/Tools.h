@@ -10,6 +10,8 @@ struct ToolCall {
     RemoteSession task;
     Arguments arguments;
     std::function<void()> working; ///< To be called while a long one goes on.
+    std::function<void(qint64 job)> leftRunning;
+    bool sendsFigures = false;
 };
 
 /// Each gives the payload of a result event.

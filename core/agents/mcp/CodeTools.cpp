@@ -5,27 +5,22 @@ namespace countersign::mcp {
 
 namespace {
 
-constexpr qsizetype kMaxShownChars = 32'000; // Of each stream. A model's attention is the scarce thing.
 constexpr qsizetype kMaxReportedBytes = 4000;
 constexpr qint64 kLargestJobId = qint64{1} << 40;
 
-/// Its start and its end, which is where an error usually is.
-QString shortened(const QString& text)
+/// Some clients show a model nothing but the facts.
+QJsonObject factsOfFigures(const QByteArrayList& figures)
 {
-    if (text.size() <= kMaxShownChars)
-        return text;
-    const auto whole = [&](qsizetype at) { return at + (text[at].isLowSurrogate() ? 1 : 0); };
-    const qsizetype from = whole(kMaxShownChars / 2);
-    const qsizetype to = whole(text.size() - kMaxShownChars / 2);
-    return text.first(from) + QString("\n[%L1 characters are left out here. Print less.]\n").arg(to - from)
-           + text.sliced(to);
+    return {{"count", figures.size()},
+            {"note", "They were drawn, and are PNG image blocks in this result's content. Reviewers see them "
+                     "in the task's timeline. To hand one in, save it to a file."}};
 }
 
 ToolResult resultOf(const JobNews& news)
 {
-    const QString output = shortened(QString::fromUtf8(news.standardOutput));
-    const QString errors = shortened(QString::fromUtf8(news.standardError));
-    const QString value = shortened(news.value);
+    const QString output = QString::fromUtf8(news.standardOutput);
+    const QString errors = QString::fromUtf8(news.standardError);
+    const QString& value = news.value;
     QStringList remarks = news.remarks();
     if (!news.hasEnded())
         remarks << QString("Job %1 is still %2. Use get_output to wait for it, or interrupt to stop it.")
@@ -41,6 +36,8 @@ ToolResult resultOf(const JobNews& news)
                       .isError = news.state == JobState::Failed};
     if (news.hasEnded())
         result.facts["exit_code"] = news.exitCode;
+    if (!news.figures.isEmpty())
+        result.facts["figures"] = factsOfFigures(news.figures);
     result.addText(output).addText(value).addText(errors.isEmpty() ? errors : "Standard error:\n" + errors);
     for (const QByteArray& figure : news.figures)
         result.addImage(figure);

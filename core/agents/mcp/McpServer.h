@@ -1,39 +1,32 @@
 #pragma once
 
-#include "agents/AgentLine.h"
-#include "agents/mcp/LineReader.h"
+#include "agents/mcp/Methods.h"
 
 #include <QThreadPool>
 
-#include <map>
-#include <mutex>
+#include <memory>
 
 namespace countersign::mcp {
 
-/// The Model Context Protocol: JSON-RPC, a message to a line. Tools run on other threads, so that pings and
-/// cancellations are still heard. The executor is left alone until a tool is called.
+/// The Model Context Protocol, for one agent and any transport. Whatever needs the executor runs on other
+/// threads, so that pings and cancellations are still heard, and nothing else touches it.
 class Server {
 public:
-    /// `send` is given whole lines, by one thread at a time.
-    Server(AgentLine& line, std::function<void(const QByteArray&)> send);
+    explicit Server(AgentLine& line);
 
-    void take(const LineReader::Line& line);
+    /// `send` is given a request's notifications, and then its answer. There is no answer once the token that
+    /// is returned says that the request was cancelled.
+    std::stop_token take(const Message& message, const std::shared_ptr<Conversation>& conversation,
+                         const Send& send);
     /// Returns once every call has been answered.
     void finish() { m_workers.waitForDone(); }
 
 private:
-    void dispatch(const QJsonValue& id, const QString& method, const QJsonObject& params);
-    void startCall(const QJsonValue& id, const QJsonObject& params);
-    QJsonObject call(const QJsonObject& params, const std::stop_token& cancellation);
-    void cancel(const QJsonValue& id);
-    void send(QJsonObject message);
-    void refuse(const QJsonValue& id, int code, const QString& message);
+    std::stop_token startWork(const Method& method, const Message& request,
+                              const std::shared_ptr<Conversation>& conversation, const Send& send);
 
     AgentLine& m_line;
-    std::function<void(const QByteArray&)> m_send;
-    std::mutex m_sending;
-    std::mutex m_mutex;
-    std::map<QByteArray, std::stop_source> m_calls; ///< By their requests' ids, as JSON.
+    ResourceWatch m_watch;
     QThreadPool m_workers;
 };
 
