@@ -61,6 +61,12 @@ Result<InspectorCell> InspectorCell::start(const std::vector<CellFile>& scanFile
         limits, stop);
 }
 
+void InspectorCell::obey(const std::stop_token& stop)
+{
+    m_stop = stop;
+    m_cell->obey(stop);
+}
+
 Result<Inspection> InspectorCell::check(const CellFile& file, const ContentRule& rule,
                                         const std::vector<CellFile>& inputs, const CheckListener& listener)
 {

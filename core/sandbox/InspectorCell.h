@@ -46,6 +46,10 @@ public:
     /// For checks: with the scanners' rules and signatures, the system's and those in the home.
     static Result<InspectorCell> startWithScanners(const Home& home, const std::stop_token& stop);
 
+    /// Replaces the token that stops it, as when a spare is given its work.
+    void obey(const std::stop_token& stop);
+    bool hasEnded() const { return m_cell->hasEnded(); }
+
     /// `inputs` are the tables that `from` rules name.
     Result<Inspection> check(const CellFile& file, const ContentRule& rule,
                              const std::vector<CellFile>& inputs = {}, const CheckListener& listener = {});

@@ -19,6 +19,8 @@ namespace {
 
 constexpr const char* kFirstCode = "import pandas as pd; pd.DataFrame({'a': [1, 2, 3]}).a.sum()";
 constexpr int kStarts = 15;
+constexpr int kBurst = 10;
+constexpr int kInputRows = 1000;
 constexpr int kCalls = 500;
 constexpr int kIdleSessions = 50;
 constexpr unsigned long kRestMs = 1000;
@@ -47,27 +49,41 @@ void expect(const RemoteSession& task, const QByteArray& code, const QString& va
         throw std::runtime_error("A wrong result. " + news.standardError.toStdString());
 }
 
-RemoteSession startAndRun(Caller& agent, const QJsonObject& params = {})
+RemoteSession startAndRun(Caller& agent, const QString& input = {})
 {
-    RemoteSession task = must(RemoteSession::open(agent, {{"plain"}, "code", {}, params}));
+    if (!input.isEmpty())
+        must(uploadInput(agent, {"plain"}, "data", input));
+    RemoteSession task = must(RemoteSession::open(agent, {{"plain"}}));
     expect(task, kFirstCode, "6");
     return task;
 }
 
-double timeStarts(Caller& agent, const QJsonObject& params = {})
+/// Each is new, so that nothing made for another can serve.
+QString newTable(const Installation& site)
+{
+    QByteArray text = "item,value,note\n";
+    for (int row = 0; row < kInputRows; ++row)
+        text += QString("%1,%2,none\n").arg(newId("item")).arg(row).toUtf8();
+    return site.write("data.csv", text);
+}
+
+/// With `site`, each brings an input. A burst has no rest between one session and the next.
+std::vector<double> timeStarts(Caller& agent, const Installation* site = nullptr, bool isBurst = false)
 {
     std::vector<double> times;
     std::vector<RemoteSession> tasks;
-    for (int round = 0; round < kStarts; ++round) {
-        QThread::msleep(kRestMs);
+    QThread::msleep(3 * kRestMs);
+    for (int round = 0; round < (isBurst ? kBurst : kStarts); ++round) {
+        const QString input = site ? newTable(*site) : QString();
+        QThread::msleep(isBurst ? 0 : kRestMs);
         QElapsedTimer timer;
         timer.start();
-        tasks.push_back(startAndRun(agent, params));
+        tasks.push_back(startAndRun(agent, input));
         times.push_back(millisecondsOf(timer));
     }
     for (const RemoteSession& task : tasks)
         must(task.close());
-    return median(times);
+    return times;
 }
 
 double timeCalls(Caller& agent)
@@ -138,9 +154,7 @@ try {
     const RemoteSession first = startAndRun(agent);
     show("First result, an executor's first", "starts", millisecondsOf(timer));
     must(first.close());
-    show("First result, warm", "starts", timeStarts(agent));
-
-    show("First result, with an input", "starts", timeStarts(agent, {{"an", "input"}}));
+    show("First result, warm", "starts", median(timeStarts(agent)));
     show("A trivial call", "calls", timeCalls(agent));
     const QJsonObject aws = timeAwsClient(site);
     show("First result, through AWS's client", "starts", medianOf(aws["starts"]));
@@ -161,8 +175,23 @@ try {
     for (const RemoteSession& task : idle)
         must(task.close());
 
+    for (const auto& [kind, keys] :
+         {std::pair{"a file", ""}, {"a table to cut down", "columns = ['item', 'value']"}}) {
+        site.apply({.more = QString("[inputs.data]\n") + keys});
+        std::printf("With %s as its input:\n", kind);
+        show("  first result", "starts", median(timeStarts(agent, &site)));
+        const std::vector<double> burst = timeStarts(agent, &site, true);
+        show("  in a burst of ten", "starts", median(burst));
+        show("  the slowest of those", "starts", std::ranges::max(burst));
+    }
+    site.apply(
+        {.execution = "shares = 'nothing'",
+         .more = QString("[inputs.data]\ncolumns = ['item', 'value']\nsource = '%1'").arg(newTable(site))});
+    show("First result, rehearsed", "starts", median(timeStarts(agent)));
+    show("A trivial call, rehearsed", "calls", timeCalls(agent));
+
     site.apply({.execution = "isolation = 'gvisor'"});
-    show("First result, gVisor", "starts", timeStarts(agent));
+    show("First result, gVisor", "starts", median(timeStarts(agent)));
     show("A trivial call, gVisor", "calls", timeCalls(agent));
     return 0;
 } catch (const std::exception& error) {

@@ -121,10 +121,10 @@ Result<InputRecord> madeUpLike(const InputRecord& real, const InputOrder& order,
     InputRecord madeUp = real;
     madeUp.isMadeUp = true;
     if (rule.sample.isEmpty()) {
-        const QByteArray content = rule.columns.empty()
-                                       ? QByteArray()
-                                       : madeUpTable(rule, real.kinds, keysOfInput(order.terms, rule.name));
-        madeUp.digest = madeUp.original = TRY(blobs.put(content));
+        const auto content = TRY(blobs.draft());
+        if (!rule.columns.empty())
+            TRY(content->write(madeUpTable(rule, real.kinds, keysOfInput(order.terms, rule.name))));
+        madeUp.digest = madeUp.original = TRY(content->finish());
         return madeUp;
     }
     rule.source = rule.sample;

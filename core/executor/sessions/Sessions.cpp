@@ -28,8 +28,11 @@ Result<> Sessions::checkRoom(const TaskRecord& task) const
     return {};
 }
 
-void Sessions::prepare(const ExecutionRule& rule)
+void Sessions::prepare(const Policy& policy)
 {
+    if (std::ranges::any_of(policy.inputs, [](const InputRule& input) { return !input.columns.empty(); }))
+        m_inspectors.prepare();
+    const ExecutionRule& rule = policy.execution;
     if (rule.isolation == Isolation::Namespaces)
         m_cells.prepare({rule.timeout, rule.memory, rule.disk, rule.processes});
 }

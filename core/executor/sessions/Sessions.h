@@ -2,6 +2,7 @@
 
 #include "executor/Workers.h"
 #include "executor/sessions/LiveSession.h"
+#include "sandbox/SpareInspectors.h"
 
 namespace countersign {
 
@@ -13,7 +14,8 @@ public:
     static constexpr qint64 kMaxInAll = 256;
 
     Result<> checkRoom(const TaskRecord& task) const;
-    void prepare(const ExecutionRule& rule);
+    void prepare(const Policy& policy);
+    SpareInspectors& inspectors() { return m_inspectors; }
     /// `ended` is called once its cell has gone, and records that.
     void host(const std::shared_ptr<LiveTask>& live, const std::function<void(const Attempt&)>& ended);
     /// Null unless it is open.
@@ -31,6 +33,7 @@ private:
 
     QObject m_context;
     WarmCells m_cells;
+    SpareInspectors m_inspectors;
     std::map<QString, std::unique_ptr<LiveSession>> m_open;
     Workers m_workers{kMaxInTenant, Workers::Manner::Yielding};
     Workers m_realWorkers{kMaxInTenant, Workers::Manner::Yielding};

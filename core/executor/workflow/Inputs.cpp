@@ -3,7 +3,7 @@
 #include "base/Json.h"
 #include "base/Units.h"
 #include "executor/access/NamedInputs.h"
-#include "sandbox/InspectorCell.h"
+#include "sandbox/SpareInspectors.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -74,7 +74,7 @@ Result<InputRecord> prepareInput(const InputRule& rule, const InputOrder& order,
     }
 
     const auto narrowed = TRY(blobs.draft());
-    InspectorCell inspector = TRY(InspectorCell::start(stop));
+    InspectorCell inspector = TRY(order.spares ? order.spares->take(stop) : InspectorCell::start(stop));
     const auto keep = [&](QByteArrayView bytes) -> Result<> {
         if (narrowed->file().size() > kMaxFileBytes) // A workbook grows as it is unpacked.
             return fail(ErrorCode::InputInvalid,

@@ -25,6 +25,8 @@ Result<> checkUpload(const Policy& policy, const QString& name, qint64 size);
 /// Whether every input that the policy's checks depend on is there.
 Result<> checkInputsComplete(const Policy& policy, const Uploads& uploads);
 
+class SpareInspectors;
+
 struct InputOrder {
     Policy terms;
     Uploads uploads;
@@ -33,6 +35,7 @@ struct InputOrder {
     Outbound* outbound = nullptr;
     TenantRecord tenant;
     std::vector<Policy> tenantPolicies; ///< Needed where the requester has named a path.
+    SpareInspectors* spares = nullptr; ///< For a session, whose requester is waiting.
     std::vector<InputRecord> earlierFiles; ///< Of a task that this one resumes.
     bool isForComparison = false; ///< That reads only the columns that it may, so nothing need be cut down.
 };

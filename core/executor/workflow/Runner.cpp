@@ -78,14 +78,16 @@ void Runner::stop()
 
 Result<> Runner::start(const TaskOrder& order, const TaskAsker& asker)
 {
-    const TaskPlan plan = TRY(TaskPlan::of(m_store, m_outbound, order));
+    TaskPlan plan = TRY(TaskPlan::of(m_store, m_outbound, order));
     const TaskRecord& task = plan.task;
     if (m_isDraining)
         return fail(ErrorCode::LimitBusy, "The executor is stopping. Try again when it is back.");
     TRY(checkRoom(task.tenant));
     TRY(m_quotas.checkCells(task.tenant, cellsOf(task.tenant)));
-    if (task.isSession())
+    if (task.isSession()) {
         TRY(m_sessions.checkRoom(task));
+        plan.inputs.spares = &m_sessions.inspectors();
+    }
     prepare(
         task.tenant,
         [plan](const Blobs& blobs, const std::stop_token& stop) { return plan.prepare(blobs, stop); },

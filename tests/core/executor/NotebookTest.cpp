@@ -2,6 +2,8 @@
 #include "sandbox/Libraries.h"
 #include "support/Installation.h"
 
+#include <QRegularExpression>
+
 namespace countersign::test {
 
 /// What code that was written for a notebook expects of its surroundings.
@@ -106,5 +108,3 @@ const bool kNotebookSuite = registerSuite<NotebookTest>();
 } // namespace countersign::test
 
 #include "NotebookTest.moc"
-
-#include <QRegularExpression>

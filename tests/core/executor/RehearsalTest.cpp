@@ -149,7 +149,7 @@ private slots:
         must(session.write("made/name.txt", "outputs/sums.csv"));
         must(session.run({"staff.groupby('team').salary.sum().to_csv(open('made/name.txt').read())"}));
         const ArtifactId id = must(session.submit("outputs/sums.csv"));
-        QCOMPARE(site.show(id)["state"], "checking");
+        QCOMPARE(must(site.as("analyst-1").ask(GetArtifact{id})).state, ArtifactState::Checking);
         must(agent.askUntil(GetArtifact{id},
                             [](const ArtifactView& file) { return file.state == ArtifactState::Candidate; }));
         must(agent.ask(AskForDelivery{id, "any"}));
