@@ -12,7 +12,7 @@ while read -r picture taken suite test; do
     tests/support/desktop.sh build/release/bin/ui-tests "$suite" "$test" </dev/null
     cp "$SCREENSHOTS/$taken-light.png" "docs/$picture.png"
 done <<END
-review review TimelineTest aReviewerStepsThroughTheDemoAndAsksForAnAddress
+review discrepancies AnalystDayTest aRowsEvidenceIsOneKeyAway
 session timeline-call TimelineTest aReviewerFollowsAnOpenSessionAndSendsItsFileWhereItWasMeantToGo
 evidence evidence AnalystDayTest aRowsEvidenceIsOneKeyAway
 quarantine reveal PreviewTest theDemosWorkbookIsRevealedCleanedApprovedAndDelivered

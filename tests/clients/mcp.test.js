@@ -36,7 +36,7 @@ const open = async (policy = 'plain') => (await succeed('start_task', { policy }
 
 test('no tool approves, and each is described and answers', async () => {
   const { tools } = await client.listTools();
-  assert.equal(tools.length, 15);
+  assert.equal(tools.length, 17);
   for (const tool of tools) {
     assert.doesNotMatch(tool.name, /approv|release|sign/);
     await refused(tool.name, { slip: 1 }, /has no argument "slip"/);

@@ -22,19 +22,21 @@ bool isDeclared(const Allowances& allows, const QString& name)
     });
 }
 
-/// Where nothing is shared, the folder cannot be listed, so each file that the policy names is tried.
+/// Where nothing is shared and nothing rehearsed, the folder cannot be listed, so each file that the policy
+/// names is tried.
 Result<OutputSizes> declaredOutputs(const RemoteSession& session, const Allowances& allows)
 {
     static const QRegularExpression wildcard(R"([*?\[])");
     OutputSizes found;
-    if (allows.shares == Shares::Nothing) {
+    const auto listed = session.list("outputs");
+    if (!listed && allows.shares == Shares::Nothing) {
         for (const FileAllowance& rule : allows.artifacts) {
             if (!rule.file.contains(wildcard))
                 found.insert(rule.file, std::nullopt);
         }
         return found;
     }
-    const FolderListing listing = TRY(session.list("outputs"));
+    const FolderListing listing = TRY(listed);
     for (const FolderEntry& entry : listing.entries) {
         if (!entry.folder && isDeclared(allows, entry.name))
             found.insert(entry.name, entry.size);
