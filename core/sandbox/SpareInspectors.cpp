@@ -3,9 +3,9 @@
 namespace countersign {
 namespace {
 
-constexpr size_t kSparesForBurst = 10;
+constexpr size_t kSpareInspectors = 10;
 /// To start one takes a core, which the session that has just begun is about to need.
-constexpr Duration kRestockDelay = 300ms;
+constexpr Duration kInspectorDelay = 300ms;
 
 } // namespace
 
@@ -40,7 +40,7 @@ void SpareInspectors::restock(const std::stop_token& stop)
 {
     std::unique_lock lock(m_mutex);
     while (m_demand.wait(lock, stop, [this] { return m_isWanted; }) && !stop.stop_requested()) {
-        if (const auto due = m_lastTaken + kRestockDelay; std::chrono::steady_clock::now() < due) {
+        if (const auto due = m_lastTaken + kInspectorDelay; std::chrono::steady_clock::now() < due) {
             m_demand.wait_until(lock, stop, due, [] { return false; });
             continue;
         }
@@ -50,7 +50,7 @@ void SpareInspectors::restock(const std::stop_token& stop)
         if (made)
             m_spares.push_back(std::move(*made));
         // After a fault, the next input meets the same one, and reports it.
-        m_isWanted = made && m_spares.size() < kSparesForBurst;
+        m_isWanted = made && m_spares.size() < kSpareInspectors;
     }
 }
 

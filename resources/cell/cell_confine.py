@@ -25,7 +25,7 @@ def must(name: str, *arguments: object) -> None:
 def confine(seccomp_filter: bytes, threads: int, open_files: int) -> None:
     """Entering a user namespace gives every capability in it. After this there are none, and no way back to any."""
     for kind, limit in {resource.RLIMIT_NPROC: threads, resource.RLIMIT_NOFILE: open_files,
-                        resource.RLIMIT_CORE: 0, resource.RLIMIT_NICE: 0}.items():
+                        resource.RLIMIT_CORE: 0}.items():
         resource.setrlimit(kind, (limit, limit))
     for capability in range(64):
         try:

@@ -9,6 +9,7 @@ import io
 import json
 import os
 import random
+import resource
 import signal
 import site
 import socket
@@ -87,6 +88,7 @@ def enter(cell: int, limits: dict[str, int], confinement: types.ModuleType, secc
         os._exit(0)
     os.setpgid(0, 0)
     os.chdir(WORKING_FOLDER)
+    resource.setrlimit(resource.RLIMIT_NICE, (0, 0))  # A process may lower its priority, and never raise it.
     confinement.confine(seccomp_filter, **limits)
 
 

@@ -140,7 +140,7 @@ private slots:
         VERIFY_CONTAINS(plain("policy diff draft.toml").out,
                         "Wider · Web access · Tasks can now make the requests GET https://a.example/*");
         QCOMPARE(json("policy worksheet draft.toml --pdf sheet.pdf").ending(), "0");
-        VERIFY_CONTAINS(plain("inspect sheet.pdf --rows 60").out, "Allowed: GET https://a.example/*");
+        VERIFY_CONTAINS(plain("inspect sheet.pdf --rows 60").out, "Every page under a.example/");
         QCOMPARE(json("policy apply draft.toml --base 2").ending(), "3 conflict");
         QCOMPARE(json("policy apply draft.toml --base 1")["version"], 2);
         VERIFY_CONTAINS(plain("policy history plain").out, "Version 2, by owner");
@@ -264,7 +264,7 @@ private slots:
                          ->policyText({.more = "[artifacts.book]\nfile = '*.xlsx'\n[artifacts.slip]\nfile = "
                                                "'a.csv'\ntype = 'text/cvs'"})
                          .toUtf8());
-        VERIFY_CONTAINS(plain("policy apply policy.toml").out, "usual one is text/csv");
+        VERIFY_CONTAINS(plain("policy apply policy.toml").out, "nearest type is text/csv");
         m_pit->write("two.xlsx", makeWorkbook("book.create_sheet('More').append(['note'])"));
         const QString id = json("submit --policy plain two.xlsx")["id"].toString();
         VERIFY_CONTAINS(plain("rows " + id).out, "Sheet 1 of 2");

@@ -80,7 +80,15 @@ private slots:
                  take("README.md", "countersign init"),
                  "cp inbox/cheapest.csv report.csv\n" + take("docs/evidence.md", "countersign"),
                  "countersign run --policy simple-report --input data=prices.csv cheapest.py\n"
-                     + take("docs/approvals.md", "approve ") + take("docs/approvals.md", "cosign"),
+                     + take("docs/approvals.md", "approve ARTIFACT") + take("docs/approvals.md", "cosign"),
+                 "echo 'echo One > outputs/one.md; echo Two > outputs/two.md' > pack.sh\n"
+                     + starter("report-pack")
+                     + "countersign run --policy report-pack --input data=prices.csv pack.sh --json > "
+                       "pack.json\n"
+                       "made() { jq -r \".artifacts[$1 - 1].$2\" pack.json; }\n"
+                     + take("docs/approvals.md", "ART-1")
+                           .replace(QRegularExpression(R"(ART-(\d))"), R"($(made \1 id))")
+                           .replace(QRegularExpression(R"(HEX-(\d))"), R"($(made \1 sha256))"),
                  take("docs/policies.md", "policy starter"),
                  "printf 'sku,supplier,agreed_price\\n' > inventory.csv; touch check_prices.py\n"
                      + take("docs/command-line.md", "agent add"),

@@ -25,7 +25,8 @@ class ReleasedHomesTest : public QObject {
                        environment, m_pit->path({}));
     }
 
-    /// Where a later answer lacks or differs from the earlier, or nothing. It may have more fields.
+    /// Where a later answer lacks or differs from the earlier, or nothing. It may have more fields, and may
+    /// word a sentence anew, since those are not stored.
     static QString lossIn(const QJsonValue& later, const QJsonValue& earlier, const QString& place)
     {
         QString losses;
@@ -35,7 +36,7 @@ class ReleasedHomesTest : public QObject {
         } else if (earlier.isArray() && earlier.toArray().size() == later.toArray().size()) {
             for (qsizetype index = 0; index < earlier.toArray().size(); ++index)
                 losses += lossIn(later[index], earlier[index], place + '.' + QString::number(index));
-        } else if (later != earlier) {
+        } else if (place.endsWith(".sentence") ? later.toString().isEmpty() : later != earlier) {
             losses = place + ' ';
         }
         return losses;

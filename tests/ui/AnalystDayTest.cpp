@@ -66,7 +66,7 @@ private slots:
         console.lookOver("approve-filtered");
         console.press(Qt::Key_Escape);
         console.invoke(Qt::CTRL | Qt::Key_B);
-        console.write("Two rows need work");
+        console.tabTo("reason", "Two rows need work");
         console.lookOver("return");
         console.confirm();
         SOON(console.column("queue", 0).isEmpty());

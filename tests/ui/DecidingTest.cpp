@@ -128,7 +128,7 @@ private slots:
         console.openTab("All rows 120");
         SOON(console.column("preview", 0).value(0) == "P-101");
         QCOMPARE(console.column("preview", 6).mid(0, 2), QStringList({"differs", "unresolved"}));
-        QCOMPARE(console.find<QTableView>("preview")->model()->headerData(2, Qt::Vertical), "Accepted · 3");
+        QCOMPARE(console.find<QTableView>("preview")->model()->headerData(2, Qt::Vertical), "3 (accepted)");
         console.lookOver("decide-all-rows");
         QCOMPARE(console.text("propose"), "Propose 2 changes…");
         console.click("propose");

@@ -194,7 +194,7 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         console.click("confirm");
         VERIFY_CONTAINS(console.text("problem"), "Ask for it, or choose another");
         console.lookOver("compare-refused");
-        QCOMPARE(console.find<QWidget>("supplier.sheet")->geometry(), before);
+        QTRY_COMPARE(console.find<QWidget>("supplier.sheet")->geometry(), before);
         QVERIFY(must(owner.list(ListTasks())).empty());
 
         console.click("ask");

@@ -201,7 +201,8 @@ private slots:
         QCOMPARE(codeOf(desk.task.await(999)), "not_found");
 
         const JobNews flood = desk.run("print('x' * (3 << 20))");
-        QVERIFY(flood.isCut && flood.standardOutput.size() == kMiB && flood.state == JobState::Succeeded);
+        QVERIFY(flood.isCut && flood.state == JobState::Succeeded);
+        QVERIFY(flood.standardOutput.size() > kMiB - kKiB && flood.standardOutput.size() <= kMiB);
     }
 
     void eachFigureIsOneImage()

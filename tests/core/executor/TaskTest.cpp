@@ -106,7 +106,7 @@ private slots:
              = QString("[inputs.parts]\ncolumns = ['id']\nsource = '%1'").arg(site.path("inbox/parts.csv"))});
 
         const QJsonObject task = site.run("print(open('inputs/parts.csv').read())");
-        QCOMPARE(task["stdout"], "");
+        QVERIFY(task["rehearsal"].toBool());
         QCOMPARE(ending(site, task["task"].toString()).value("stdout"), "id\n7\n\n");
         QCOMPARE(codeOf(site.start("pass", {.inputPaths = {{"parts", site.write("mine.csv", "id\n8\n")}}})),
                  "input.invalid");

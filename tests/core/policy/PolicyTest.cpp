@@ -203,7 +203,7 @@ artifacts.b = { file = 'b.csv', changes = { report = 'a', table = 'x"; --"', key
 
     void everyStarterIsValidWithItsChoices()
     {
-        QCOMPARE(starterNames().size(), 7);
+        QCOMPARE(starterNames().size(), 9);
         for (const QString& name : starterNames()) {
             const Policy policy = must(Policy::parse(
                 starterPolicy(name, {"acme", {"me"}, "/srv/\"odd\" 100% #1", Approver::RequesterToo})));

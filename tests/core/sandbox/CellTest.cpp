@@ -219,10 +219,11 @@ private slots:
         QCOMPARE(
             printed(
                 QString(
-                    "print([p for p in ['%1', '/home', '/root', '/etc/passwd', '/run', '/sys/kernel/notes', "
-                    "'/var'] if os.path.exists(p)])")
+                    "print([p for p in ['%1', '/home', '/root', '/etc/shadow', '/run', '/sys/kernel/notes', "
+                    "'/var/log', '/var/tmp', '/var/lib/dpkg'] if os.path.exists(p)])")
                     .arg(secret.fileName())),
             "[]");
+        QCOMPARE(printed("print([line.split(':')[0] for line in open('/etc/passwd')])"), "['cell']");
         QCOMPARE(printed("print('HOST_ONLY' in str(os.environ) + open('/proc/1/environ').read())"), "False");
         QCOMPARE(
             printed(
@@ -287,10 +288,12 @@ private slots:
             return QFile::exists(process + "/root" + (isGvisor() ? kGuestRoot : "") + kWorkPath + "/started");
         };
         QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(processesInCells(), hasStarted), 30'000);
-        const QStringList processes = processesInCells();
+        QStringList processes = processesInCells();
         QString statuses;
         for (const QString& process : processes)
             statuses += contentOf(process + "/status");
+        if (m_way == "warm session") // The spares stay.
+            processes.removeIf(std::not_fn(hasStarted));
         stop.request_stop();
         QCOMPARE(nameOf(outcome.get().error.value_or(Error()).code), "cancelled");
         QVERIFY2(statuses.count("\nUid:") >= 3 && !statuses.contains("\nUid:\t0"), qPrintable(statuses));
