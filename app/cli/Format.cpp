@@ -104,6 +104,10 @@ QString describeArtifact(const ArtifactView& artifact)
     if (artifact.rehearsal)
         facts.push_back(
             {"rehearsal", "Its size, digest and findings are those of the file from made-up data."});
+    if (artifact.differences)
+        facts.push_back({"rehearsed", "Its requester saw only a run on made-up data, whose rows differ."});
+    if (!orEmpty(artifact.askedEffect).isEmpty())
+        facts.push_back({"asked to go to", orEmpty(artifact.askedEffect)});
     for (const QString& difference : orEmpty(artifact.differences))
         facts.push_back({"real run", difference});
     QStringList parts{alignColumns(facts), describeFindings(artifact.findings)};

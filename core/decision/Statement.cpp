@@ -65,7 +65,7 @@ QJsonObject statementJson(const Statement& statement)
 Result<std::vector<FurtherSubject>> readFurther(const QJsonArray& subjects, const QJsonValue& bindings)
 {
     QStringList names;
-    for (const QJsonValue& subject : subjects)
+    for (const QJsonValue subject : subjects)
         names << subject["name"].toString();
     TRY(checkSetNames(names));
     std::vector<FurtherSubject> further;

@@ -25,7 +25,7 @@ RowStanding RowStanding::fromJson(const QJsonObject& json)
     RowStanding standing{.concern = fromName<Concern>(json["concern"].toString()).value_or(Concern::Unproven),
                          .stake = amountIn(json["at_stake"])};
     if (const auto verdict = fromName<RowVerdict>(json["verdict"].toString()))
-        standing.verdict = *verdict;
+        standing.verdict = verdict;
     return standing;
 }
 

@@ -34,7 +34,7 @@ QString describeSharing(const RowEvidence& evidence)
     if (evidence.submitted)
         return Tr::tr("%1 made this file elsewhere, and submitted it.").arg(requester);
     if (evidence.shares == Shares::Nothing)
-        return Tr::tr("%1 was told only how the task ended, and the codes of any findings.").arg(requester);
+        return Tr::tr("%1 was not shown this file, or what was printed while it was made.").arg(requester);
     return (evidence.shares == Shares::Files
                 ? Tr::tr("%1 can read what the task printed and fetched, and this whole file.")
                 : Tr::tr("%1 was given what the task printed, and the addresses that it asked for."))

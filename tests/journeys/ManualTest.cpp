@@ -104,9 +104,9 @@ private slots:
                        "outputs/price-changes.csv' > task.sh\n"
                        "countersign run --policy record-update --input prices=prices.csv task.sh\n"
                      + take("docs/changes.md", "propose"),
-                 take("docs/mcp.md", "--print-mcp-config"),
+                 take("docs/mcp.md", "--print-mcp-config"), take("docs/home.md", "countersign"),
                  "mkdir ~/exports\n" + take("docs/mcp.md", "tenant set").replace("acme", "purchasing"),
-                 take("docs/home.md", "countersign"), take("docs/backups.md", "backup"),
+                 take("docs/backups.md", "backup"),
                  "rm -r ~/backups\n" + take("docs/install.md", "~/backups")}) {
             const QString outcome = type(script);
             QVERIFY2(outcome == "ok", qPrintable(outcome));

@@ -4,6 +4,7 @@
 
 #include <QDateTime>
 #include <QDirIterator>
+#include <QRegularExpression>
 
 namespace countersign::test {
 
@@ -36,7 +37,9 @@ class ReleasedHomesTest : public QObject {
         } else if (earlier.isArray() && earlier.toArray().size() == later.toArray().size()) {
             for (qsizetype index = 0; index < earlier.toArray().size(); ++index)
                 losses += lossIn(later[index], earlier[index], place + '.' + QString::number(index));
-        } else if (place.endsWith(".sentence") ? later.toString().isEmpty() : later != earlier) {
+        } else if (place.contains(QRegularExpression(R"(\.(shifts\.\d+\.sentence|gaps\.\d+\.message)$)"))
+                       ? later.toString().isEmpty()
+                       : later != earlier) {
             losses = place + ' ';
         }
         return losses;

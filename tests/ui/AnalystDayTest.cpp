@@ -66,7 +66,8 @@ private slots:
         console.lookOver("approve-filtered");
         console.press(Qt::Key_Escape);
         console.invoke(Qt::CTRL | Qt::Key_B);
-        console.tabTo("reason", "Two rows need work");
+        VERIFY_CONTAINS(console.text("queries"), "8 is not 9");
+        console.write("Two rows need work");
         console.lookOver("return");
         console.confirm();
         SOON(console.column("queue", 0).isEmpty());

@@ -18,6 +18,11 @@ QString consequenceOfReturning(const Review& review, qint64 queries)
     const QString sentence
         = Tr::tr("%1 goes back to its requester for a new version, and its approvals become void.")
               .arg(visible(review.artifact.name));
+    if (queries > 0 && review.artifact.differences)
+        return sentence + ' '
+               + Tr::tr("The requester saw only made-up rows, so say what you mean. They get your queries on "
+                        "%1:")
+                     .arg(counted(queries, "row"));
     if (queries > 0)
         return sentence + ' ' + Tr::tr("The requester gets your queries on %1:").arg(counted(queries, "row"));
     return orEmpty(review.artifact.tables).empty()

@@ -92,11 +92,24 @@ void WorkDialog::refit()
         this,
         [this] {
             setMinimumWidth(std::max(dp(kLeastDialogWidth), minimumSizeHint().width()));
-            setMinimumHeight(hasHeightForWidth() ? heightForWidth(minimumWidth())
-                                                 : minimumSizeHint().height());
+            setMinimumHeight(leastHeight());
             resize(minimumSize());
         },
         Qt::QueuedConnection);
+}
+
+int WorkDialog::leastHeight() const
+{
+    return hasHeightForWidth() ? heightForWidth(minimumWidth()) : minimumSizeHint().height();
+}
+
+bool WorkDialog::event(QEvent* event)
+{
+    const bool isHandled = QDialog::event(event);
+    // Word of a part's new size climbs one layout at a time, so it can arrive after a refit.
+    if (event->type() == QEvent::LayoutRequest && isVisible() && leastHeight() > minimumHeight())
+        setMinimumHeight(leastHeight());
+    return isHandled;
 }
 
 void WorkDialog::keyPressEvent(QKeyEvent* event)

@@ -61,6 +61,7 @@ protected:
     void showProblem(const QString& problem);
     /// Grows to fit whatever it now holds.
     void refit();
+    bool event(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void showEvent(QShowEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
@@ -70,6 +71,7 @@ private:
     void confirm();
     void setBusy(bool busy);
     void forgetProblem();
+    int leastHeight() const;
 
     Link& m_link;
     QWidget* m_fields = new QWidget;

@@ -27,9 +27,11 @@ QString nextStepFor(const ArtifactView& artifact)
                "findings "
                "say, and submit it again.";
     if (artifact.rehearsal && artifact.state == Approved)
-        return "The real file was approved.";
+        return "The real file was approved. You are not told of its deliveries.";
     if (orEmpty(artifact.paused))
         return "Work is paused, and it is held until a person resumes that. Tell the user.";
+    if (artifact.state == Candidate && orEmpty(artifact.askedEffect).isEmpty())
+        return "Say where it should go, with request_delivery. " + byState[Candidate];
     return byState.value(artifact.state, "Nothing more will happen to it.");
 }
 

@@ -46,9 +46,11 @@ void PolicyAdviser::checkPaths(const Policy& policy, const PathJudge& judge, Pol
             if (isMissing(folder, input.foldersLine, "inputs." + input.name + ".folders"))
                 advice.warnings << QString("%1 does not exist, so no file can be named there.").arg(folder);
             else if (m_tenant.folders.isEmpty())
-                advice.warnings << QString("No file can be named in %1 until the operator grants it: "
-                                           "countersign tenant set %2 --folder DIR")
-                                       .arg(folder, m_tenant.name);
+                advice.warnings
+                    << QString("No file can be named in %1 until the operator grants it: "
+                               "countersign tenant set %2 --folder DIR. Give --folder for each of "
+                               "the tenant's sources and destinations too, as no others will then work.")
+                           .arg(folder, m_tenant.name);
         }
     }
     for (const EffectRule& effect : policy.effects) {

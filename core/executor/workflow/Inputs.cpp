@@ -95,8 +95,8 @@ Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const B
     if (!rule.source.isEmpty()) {
         const auto isGranted = [&](const PathFacts& opened) -> Result<> {
             if (!judge.checkGranted(order.tenant, rule.source, opened))
-                return fail(ErrorCode::InputInvalid,
-                            "its source leads outside the folders granted to this tenant.");
+                return fail(ErrorCode::InputInvalid, "its source leads outside the folders granted to this "
+                                                     "tenant, which only the operator can change.");
             return {};
         };
         return copyInput(rule, rule.source, isGranted, *order.outbound, blobs, stop);

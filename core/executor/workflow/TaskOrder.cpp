@@ -76,6 +76,7 @@ Result<TaskPlan> TaskPlan::of(const CachedStore& store, Outbound& outbound, cons
             return fail(
                 ErrorCode::TaskNotPermitted,
                 "What the policy shares has changed since that task, so its files cannot be carried over.");
+        plan.task.title = titleFrom({order.title, earlier.title}, policy);
         plan.earlierStandIns = filesToResume(store, earlier.id);
         plan.inputs.earlierFiles = isRehearsed ? filesToResume(store, earlier.realRun) : plan.earlierStandIns;
     }
@@ -99,7 +100,10 @@ Result<Runs> TaskPlan::prepare(const Blobs& blobs, const std::stop_token& stop) 
         if (!input.wasUploaded())
             input = TRY(madeUpLike(input, inputs, blobs, stop));
     }
-    rehearsal.inputs.insert(rehearsal.inputs.end() - 1, earlierStandIns.begin(), earlierStandIns.end());
+    for (InputRecord standIn : earlierStandIns) {
+        standIn.isMadeUp = true;
+        rehearsal.inputs.insert(rehearsal.inputs.end() - 1, standIn);
+    }
     return Runs{rehearsal, real};
 }
 
