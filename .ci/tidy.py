@@ -41,7 +41,8 @@ def check(unit: dict[str, str]) -> bool:
 def main() -> None:
     PASSED.mkdir(exist_ok=True)
     units = [unit for unit in json.loads((BUILD / "compile_commands.json").read_text())
-             if "_autogen/" not in unit["file"] and "cs_resources" not in unit["command"]]
+             if "_autogen/" not in unit["file"] and "/.rcc/" not in unit["file"]
+             and "cs_resources" not in unit["command"]]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         failures = list(pool.map(check, units)).count(False)
     print(f"clang-tidy: {len(units) - failures} of {len(units)} units are clean")

@@ -58,7 +58,7 @@ QJsonObject KeyringHome::report(const QString& content) const
 
 namespace {
 
-const Home& leftAt(const Home& home, const QString& person, std::optional<ui::Place> place)
+Home leftAt(const Home& home, const QString& person, std::optional<ui::Place> place)
 {
     if (const auto usual = KeyStore(home).defaultPerson(); usual && place)
         ui::Preferences(home, person.isEmpty() ? *usual : person).setValue("place", static_cast<int>(*place));

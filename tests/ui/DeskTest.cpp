@@ -81,7 +81,7 @@ private slots:
         QCOMPARE(deliveredSet(site), names);
         SOON(console.column("queue", 0).size() == 1);
         QSet<QString> deliveries;
-        for (const QJsonValue& file : task["artifacts"].toArray())
+        for (const QJsonValue file : task["artifacts"].toArray())
             deliveries << must(site.owner().call("artifact.get", {{"id", file["id"]}}))
                               .value("deliveries")[0]["id"]
                               .toString();

@@ -10,6 +10,8 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include <ranges>
+
 namespace countersign::ui {
 namespace {
 
@@ -62,11 +64,11 @@ private:
             return taken;
         };
         const QStringList keys = describeKeys(choice.keys).split(' ', Qt::SkipEmptyParts);
-        for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
-            const int width = QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(*key) + dp(10);
+        for (const QString& key : keys | std::views::reverse) {
+            const int width = QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(key) + dp(10);
             const QRect cap = take(std::max(width, dp(20)), dp(4)).adjusted(0, dp(8), 0, -dp(8));
             paintBox(painter, cap, dp(4), colours().page, colours().line);
-            paintText(painter, cap, *key, TextStyle::Small, colours().dim, Qt::AlignHCenter);
+            paintText(painter, cap, key, TextStyle::Small, colours().dim, Qt::AlignHCenter);
         }
         if (!choice.age.isEmpty())
             paintText(painter, take(dp(72), dp(4)), choice.age, TextStyle::Small, colours().dim,

@@ -30,8 +30,8 @@ ColumnKind kindOfValue(std::string_view value)
     if (value.starts_with('+'))
         value.remove_prefix(1);
     double number = 0;
-    const char* end = value.data() + value.size();
-    return std::from_chars(value.data(), end, number).ptr == end ? ColumnKind::Number : ColumnKind::Text;
+    return std::from_chars(value.begin(), value.end(), number).ptr == value.end() ? ColumnKind::Number
+                                                                                  : ColumnKind::Text;
 }
 
 void KeptColumn::noteKindOf(std::string_view value)
