@@ -143,7 +143,7 @@ private slots:
         QCOMPARE(queueOf(site, "analyst-1"), QStringList({odd, own}));
         QCOMPARE(queueOf(site, "security"), QStringList{odd});
         const QMap<QString, QStringList> expected{{"REPORT.csv", {own, theirs}},
-{"small", {odd, own, theirs}},
+                                                  {"small", {odd, own, theirs}},
                                                   {"%_", {odd}},
                                                   {"üBER", {odd}},
                                                   {"r_port", {}},
