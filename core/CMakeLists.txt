@@ -50,4 +50,6 @@ core_library(delivery PUBLIC cs_transfer PRIVATE Qt6::Network Qt6::Sql)
 core_library(executor PUBLIC cs_api cs_comparison cs_diff cs_gateway cs_protocol cs_sandbox cs_store)
 core_library(demo PUBLIC cs_operations)
 core_library(agents PUBLIC cs_operations PRIVATE Boost::headers OpenSSL::Crypto Qt6::WebSockets ZLIB::ZLIB)
+# Boost can lie under build/, and its errors name their headers.
+target_compile_options(cs_agents PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
