@@ -279,6 +279,7 @@ private slots:
 
     void isNotRootOnTheHostAndLeavesNothingRunning()
     {
+        m_warmCells = std::make_unique<WarmCells>(); // Without the spares of earlier tests.
         std::stop_source stop;
         auto outcome = std::async(std::launch::async, [&] {
             return run("subprocess.run(['sh', '-c', 'touch started; sleep 60'], start_new_session=True)",
