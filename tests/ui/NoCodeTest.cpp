@@ -160,7 +160,7 @@ for row in [['Price list, spring'], [], ['Description', 'Code', 'Old price', 'Ne
         console.lookOver("comparisons-scheduled");
         console.click("lastRun");
         SOON(console.text("taskHeading").contains("Daily: "));
-        QCOMPARE(console.column("tasks", 0).size(), 2); // The preview is not among them.
+        SOON(console.column("tasks", 0).size() == 2); // The preview is not among them.
     }
 
     void aRefusedAddressCanBeAskedForAndLeavesNoTask()
