@@ -171,8 +171,9 @@ QString zshSpec(const Option& option)
     const std::array<QString, 4> actions{" ", files, "_files -/", '(' + offer.words + ')'};
     const QString& action = actions.at(offer.kind);
     const QString repeats = isRepeatable(option) ? "*" : "";
-    if (isPositional(option))
-        return repeats + (option.kind == Option::Optional ? "::" : ":") + help + ':' + action;
+    if (isPositional(option)) // Without the guard, free text would keep an option from being completed.
+        return repeats + (option.kind == Option::Optional ? "::" : ":") + help + ':'
+               + (action == " " ? "_guard '^-*'" : action);
     if (option.kind == Option::Flag)
         return QString("%1[%2]").arg(option.name, help);
     return QString("%1%2=[%3]:%4:%5")
