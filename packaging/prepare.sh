@@ -10,11 +10,11 @@ BUILD_PACKAGES=(
     libseccomp-dev libmagic-dev libre2-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libexpected-dev
     libzip-dev libexpat1-dev libarchive-dev libexif-dev libgsf-1-dev libgumbo-dev libmd4c-dev libmd4c-html0-dev
     libqpdf-dev libyara-dev qt6-pdf-dev qt6-svg-dev zlib1g-dev libcurl4-openssl-dev qt6-websockets-dev
-    libgmime-3.0-dev libtesseract-dev libleptonica-dev libpng-dev libboost-dev
+    libgmime-3.0-dev libtesseract-dev libleptonica-dev libpng-dev libboost-dev libvalijson-dev
 )
 # QtKeychain loads libsecret at run time, though its package does not depend on it.
 RUN_PACKAGES=(bubblewrap python3 python3-pandas python3-openpyxl libqt6sql6-sqlite qt6-qpa-plugins libsecret-1-0
-    fonts-dejavu-core fonts-inter ca-certificates libqt6sql6-psql qt6-image-formats-plugins tesseract-ocr-eng
+    openssh-client fonts-dejavu-core fonts-inter ca-certificates libqt6sql6-psql qt6-image-formats-plugins tesseract-ocr-eng
     libreoffice-calc libreoffice-impress libreoffice-writer
     fonts-liberation2 fonts-crosextra-carlito fonts-crosextra-caladea fonts-droid-fallback)
 # What tasks can count on. docs/cells.md and core/sandbox/Libraries.cpp list the same.
@@ -25,7 +25,7 @@ RUN_PACKAGES+=(python3-scipy python3-sklearn python3-matplotlib python3-seaborn 
 [[ -n $(os_release UBUNTU_CODENAME) ]] || RUN_PACKAGES+=(chromium)
 # shellcheck disable=SC2034 # The scripts that source this use it.
 TEST_PACKAGES=(dbus-daemon dbus-bin gnome-keyring openssl xauth xvfb python3-xlwt qpdf zip curl nodejs runsc
-    libfaketime jq)
+    libfaketime jq python3-aiosmtpd)
 
 die() {
     printf '%s\n' "$@" >&2

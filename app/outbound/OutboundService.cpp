@@ -2,7 +2,9 @@
 
 #include "base/Limits.h"
 #include "delivery/Destination.h"
+#include "delivery/OAuth.h"
 #include "delivery/Paths.h"
+#include "delivery/ToolDestination.h"
 #include "platform/Descriptors.h"
 #include "platform/FrameStream.h"
 #include "platform/Landlock.h"
@@ -24,14 +26,14 @@ constexpr Duration kBetweenSignsOfLife = 250ms;
 constexpr Duration kTimeToTidy = 5s;
 constexpr qint64 kAnswerPieceBytes = 256 * kKiB;
 
-/// A process whose first job is to talk to a web server keeps only the files that this takes, so that a
-/// server which took it over would reach neither the store nor a key.
+/// A process whose first job is to talk to a web or mail server keeps only the files that this takes, so that
+/// a server which took it over would reach neither the store nor a key.
 Result<> confineFor(const Frame& job)
 {
     const QJsonValue with = job.header["with"];
     const auto kind = decode<DestinationKind>(with["request"]["effect"]["kind"]);
     const bool fetches = job.text("job") == FetchUrl::kName || job.text("job") == PostNotice::kName;
-    if (!fetches && kind != DestinationKind::Web && kind != DestinationKind::S3)
+    if (!fetches && !(kind && EffectRule{.kind = *kind}.isOverNetwork()))
         return {};
     return confineToReading({(fetches ? with : with["request"])["authorities"].toString(), "/usr", "/lib",
                              "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/ld.so.cache", "/etc/hosts",
@@ -58,10 +60,11 @@ public:
         begin();
         for (; job; job = m_stream.receive()) {
             m_body = job->body;
-            const auto reply
-                = dispatch<LookAtPath, OpenFile, ReadChunk, MakeFolder, AppendToFile, KeepFolder,
-                           SendDelivery, LookForDelivery, TestDestination, FetchUrl, PostNotice>(*job);
+            const auto reply = dispatch<LookAtPath, OpenFile, ReadChunk, MakeFolder, AppendToFile, KeepFolder,
+                                        SendDelivery, LookForDelivery, TestDestination, FetchUrl, PostNotice,
+                                        ListServerTools, ReadByTool, FindSignIn, RequestTokens>(*job);
             std::ignore = m_stream.send(reply ? *reply : Frame{{{"error", reply.error().toJson()}}});
+            m_destination.reset();
         }
     }
 
@@ -112,17 +115,34 @@ private:
         };
         if (m_contents.size() != std::max<size_t>(job.request.files.size(), 1))
             return unsent({ErrorCode::Internal, "The stored files could not all be handed over."});
-        const auto destination = destinationOf(job.request);
+        Destination* destination = destinationOf(job.request);
         return job.request.files.empty() ? destination->send(m_contents.front(), gate, m_stop)
                                          : destination->sendSet(m_contents, gate, m_stop);
     }
 
     Result<DeliveryResult> run(const LookForDelivery& job)
     {
-        const auto destination = destinationOf(job.request);
+        Destination* destination = destinationOf(job.request);
         return job.request.files.empty() ? destination->look() : destination->lookForSet();
     }
     Result<QString> run(const TestDestination& job) { return destinationOf(job.request)->test(); }
+
+    Result<std::vector<ToolDefinition>> run(const ListServerTools& job)
+    {
+        return sessionFor(job.request).listTools();
+    }
+
+    Result<ToolAnswer> run(const ReadByTool& job)
+    {
+        const QByteArray arguments = std::exchange(m_body, {});
+        ToolAnswer answer;
+        std::tie(answer, m_body)
+            = TRY(sessionFor(job.request).read(job.tool, arguments).and_then(answerOfRead));
+        return answer;
+    }
+
+    static Result<SignInOffer> run(const FindSignIn& job) { return findSignIn(job); }
+    static Result<IssuedTokens> run(const RequestTokens& job) { return requestTokens(job); }
 
     Result<JobDone> run(const FetchUrl& job)
     {
@@ -153,14 +173,20 @@ private:
         return outcome.map([] { return JobDone(); });
     }
 
-    std::unique_ptr<Destination> destinationOf(const DeliveryRequest& request)
+    McpClient& sessionFor(const DeliveryRequest& request)
     {
-        auto destination = Destination::of(request);
-        destination->onProgress([this, next = QDeadlineTimer(kBetweenSignsOfLife)]() mutable {
+        return m_session && m_session->isFor(request) ? *m_session : m_session.emplace(request, m_stop);
+    }
+
+    /// It lasts until the job has been answered.
+    Destination* destinationOf(const DeliveryRequest& request)
+    {
+        m_destination = Destination::of(request);
+        m_destination->onProgress([this, next = QDeadlineTimer(kBetweenSignsOfLife)]() mutable {
             if (next.hasExpired() && m_stream.send({{{"progress", true}}}))
                 next.setRemainingTime(kBetweenSignsOfLife);
         });
-        return destination;
+        return m_destination.get();
     }
 
     FrameStream m_stream;
@@ -171,6 +197,8 @@ private:
     qint64 m_offset = 0;
     NewFolder m_folder;
     Fetcher m_fetcher;
+    std::unique_ptr<Destination> m_destination;
+    std::optional<McpClient> m_session;
 };
 
 void awaitOnSocket(int socket, short event)

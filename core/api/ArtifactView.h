@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/Request.h"
+#include "base/ReceiverReply.h"
 #include "decision/Statement.h"
 #include "findings/Inspection.h"
 #include "policy/Policy.h"
@@ -59,6 +60,7 @@ struct DeliveryView {
     std::optional<QString> seen; ///< What reconciling it has just found.
     std::optional<std::vector<SetFile>> files; ///< Only for a set.
     std::optional<QString> title; ///< Its task's.
+    std::optional<ReceiverReply> reply;
 
     bool isSet() const { return files.has_value(); }
     /// The ids of its file, or of all of its set's.
@@ -68,7 +70,7 @@ struct DeliveryView {
     bool operator==(const DeliveryView&) const = default;
 };
 DESCRIBE(DeliveryView, id, artifact, name, sha256, effect, destination, state, detail, unsent, approvers, due,
-         created, seen, files, title)
+         created, seen, files, title, reply)
 
 struct CopyView {
     ArtifactId id;
@@ -125,6 +127,7 @@ struct ArtifactView : ContentView {
     std::optional<ArtifactId> supersedes;
     std::optional<ArtifactId> supersededBy;
     std::optional<QString> askedEffect; ///< Where its requester asked for it to go. That binds nobody.
+    std::optional<bool> action; ///< It is a mail, a form or a call, and so is never part of a set.
     std::optional<bool> paused; ///< Only a pause has quarantined it.
     std::optional<QString> heldBy;
     std::optional<Progress> progress;
@@ -160,8 +163,8 @@ struct ArtifactView : ContentView {
 };
 DESCRIBE_DERIVED(ArtifactView, ContentView, id, task, tenant, policy, requester, name, sha256, size,
                  mediaType, classification, created, expires, submitted, session, state, findings, deliveries,
-                 sources, sourceCount, original, report, supersedes, supersededBy, askedEffect, paused,
-                 heldBy, progress, proof, title, warning, rehearsal, differences, lineage, mayApprove,
+                 sources, sourceCount, original, report, supersedes, supersededBy, askedEffect, action,
+                 paused, heldBy, progress, proof, title, warning, rehearsal, differences, lineage, mayApprove,
                  mayRelease, goesNowhere, signedBy, approvalsLacking, approvalExpires, decisions, compares,
                  purpose, policyVersion, shares, checks, cleanCopies)
 

@@ -17,6 +17,7 @@ enum class MatterKind : std::uint8_t {
     Quarantined,
     AddressRequest,
     ExceptionRequest,
+    ToolChange,
     // These have happened.
     Delivery,
     Returned,
@@ -27,8 +28,8 @@ enum class MatterKind : std::uint8_t {
 constexpr auto namesOf(MatterKind)
 {
     return std::array{"uncertain",       "waiting",           "returned_to_you", "quarantined",
-                      "address_request", "exception_request", "delivery",        "returned",
-                      "rejected",        "released",          "policy_change"};
+                      "address_request", "exception_request", "tool_change",     "delivery",
+                      "returned",        "rejected",          "released",        "policy_change"};
 }
 
 /// One line of the overview. Its texts are untrusted.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/Request.h"
+#include "crypto/SecurityKey.h"
 #include "decision/Statement.h"
 
 namespace countersign {
@@ -26,12 +27,20 @@ struct PrincipalView {
     std::optional<QString> publicKeyPem;
     std::optional<QString> fingerprint;
     std::optional<QString> displayName;
+    std::optional<SecurityKey> securityKey;
 
     bool holds(Role role) const { return std::ranges::count(roles, role) > 0; }
     QStringList tenants() const;
     bool operator==(const PrincipalView&) const = default;
 };
-DESCRIBE(PrincipalView, id, name, roles, grants, publicKeyPem, fingerprint, displayName)
+DESCRIBE(PrincipalView, id, name, roles, grants, publicKeyPem, fingerprint, displayName, securityKey)
+
+/// The caller as they stand now.
+struct GetProfile {
+    static constexpr const char* kName = "profile.get";
+    using Reply = PrincipalView;
+};
+DESCRIBE(GetProfile)
 
 /// Those in which the grants give a role, each once.
 QStringList tenantsOf(const std::vector<Grant>& grants);
@@ -69,6 +78,15 @@ struct ReplaceKey {
     QString publicKeyPem;
 };
 DESCRIBE(ReplaceKey, name, publicKeyPem)
+
+/// Enrols, replaces or, with no key, removes the FIDO2 key whose touch shows that a person was there.
+struct SetSecurityKey {
+    static constexpr Action kAction = Action::SetSecurityKey;
+    using Reply = PrincipalView;
+    QString name;
+    std::optional<SecurityKey> key;
+};
+DESCRIBE(SetSecurityKey, name, key)
 
 struct NewAgent {
     QString name;

@@ -31,8 +31,11 @@ struct EffectAllowance {
     QString name;
     QString purpose;
     QString form; ///< How a file arrives, in a sentence.
+    // Only for mail.
+    std::optional<QString> sender;
+    std::optional<QStringList> recipients;
 };
-DESCRIBE(EffectAllowance, name, purpose, form)
+DESCRIBE(EffectAllowance, name, purpose, form, sender, recipients)
 
 struct FileAllowance {
     QString file;
@@ -41,8 +44,9 @@ struct FileAllowance {
     QStringList key;
     std::vector<ColumnRule> columns;
     QStringList effects;
+    std::optional<QString> schema;
 };
-DESCRIBE(FileAllowance, file, type, maxBytes, key, columns, effects)
+DESCRIBE(FileAllowance, file, type, maxBytes, key, columns, effects, schema)
 
 /// What a requester needs to know to keep within a policy.
 struct Allowances {

@@ -6,10 +6,10 @@ namespace countersign {
 
 // How a reviewer's queue is counted, wherever that is shown.
 
-/// Whether it is one of its task's files or a copy of one, and not a reviewer's proposal.
+/// Whether it is one of its task's files or a copy of one, and neither an action nor a reviewer's proposal.
 inline bool isTasksOwn(const ArtifactView& file)
 {
-    return !file.report;
+    return !file.report && !file.action;
 }
 
 /// Whether `file` takes the place of `other` in their task's set, as a copy or a later file of that name

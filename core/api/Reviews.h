@@ -14,8 +14,9 @@ struct Offer {
     Duration hold{};
     bool isForDatabase = false;
     std::optional<Error> refusal; ///< Why this person cannot approve it now.
+    bool needsPresence = false;
 };
-DESCRIBE(Offer, effect, destination, approvals, maxValidity, hold, isForDatabase, refusal)
+DESCRIBE(Offer, effect, destination, approvals, maxValidity, hold, isForDatabase, refusal, needsPresence)
 
 /// A change set that can be proposed from a report.
 struct ChangeSetChoice {
@@ -143,5 +144,13 @@ struct Propose : Proposal {
     Digest sha256;
 };
 DESCRIBE_DERIVED(Propose, Proposal, id, sha256)
+
+/// Makes the change set that would undo one that was applied.
+struct ProposeReverse {
+    static constexpr const char* kName = "delivery.reverse";
+    using Reply = ArtifactView;
+    DeliveryId id;
+};
+DESCRIBE(ProposeReverse, id)
 
 } // namespace countersign

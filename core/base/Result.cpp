@@ -56,6 +56,7 @@ constexpr auto kCodes = std::to_array<CodeEntry>({
     {ErrorCode::ApprovalDestination, "approval.destination", ExitStatus::Refused},
     {ErrorCode::ApprovalPolicyChanged, "approval.policy_changed", ExitStatus::Refused},
     {ErrorCode::ApprovalOwnRequest, "approval.own_request", ExitStatus::Refused},
+    {ErrorCode::ApprovalPresence, "approval.presence", ExitStatus::Refused},
     {ErrorCode::DeliveryUncertain, "delivery.uncertain", ExitStatus::Refused},
 });
 static_assert(std::ranges::is_sorted(kCodes, {}, &CodeEntry::code)

@@ -57,6 +57,7 @@ enum class ErrorCode : std::uint8_t {
     ApprovalDestination,
     ApprovalPolicyChanged,
     ApprovalOwnRequest,
+    ApprovalPresence,
     DeliveryUncertain,
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/Ids.h"
 #include "base/Tr.h"
+#include "client/Touch.h"
 #include "decision/Envelope.h"
 
 namespace countersign {
@@ -18,22 +19,48 @@ Statement draftStatement(const Client& client, Action action, const QString& ten
                      .expires = now + validity};
 }
 
-Result<QByteArray> signStatement(const Client& client, const Statement& statement)
+namespace {
+
+Result<Envelope> envelopeOf(const Client& client, const Statement& statement)
 {
     const std::optional<SigningKey>& key = client.identity().key;
     if (!key)
         return fail(ErrorCode::RoleMissing,
                     Tr::tr("Only a person can sign a decision. An agent never decides."));
-    return Envelope::sign(statement.serialize(), *key).serialize();
+    return Envelope::sign(statement.serialize(), *key);
 }
 
-Result<QString> signChange(const Client& client, Action action, const QString& tenant,
-                           const QByteArray& document)
+} // namespace
+
+Result<QByteArray> signStatement(const Client& client, const Statement& statement)
+{
+    return envelopeOf(client, statement).map(&Envelope::serialize);
+}
+
+Result<QByteArray> signWithTouch(Client& client, const Statement& statement, std::optional<SecurityKey> key)
+{
+    Envelope envelope = TRY(envelopeOf(client, statement));
+    if (!key)
+        key = TRY(client.ask(GetProfile())).securityKey;
+    if (!key)
+        return fail(ErrorCode::ApprovalPresence,
+                    Tr::tr("This needs a touch of a security key, and you have none enrolled."));
+    const QByteArray signature
+        = TRY(touch(client.home(), *key, Envelope::preAuthenticationEncoding(statement.serialize())));
+    envelope.addTouch(*key, signature);
+    return envelope.serialize();
+}
+
+Result<QString> signChange(Client& client, Action action, const QString& tenant, const QByteArray& document,
+                           const std::optional<SecurityKey>& touched)
 {
     Statement statement = draftStatement(client, action, tenant);
     statement.subjectName = nameOf(action);
     statement.subjectDigest = Digest::of(document);
-    return QString::fromUtf8(TRY(signStatement(client, statement)));
+    const auto own = needsTouchIfAble(action) ? TRY(client.ask(GetProfile())).securityKey : std::nullopt;
+    const auto key = own ? own : touched;
+    return QString::fromUtf8(
+        TRY(key ? signWithTouch(client, statement, key) : signStatement(client, statement)));
 }
 
 } // namespace countersign

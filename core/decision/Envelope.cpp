@@ -66,6 +66,23 @@ QByteArray Envelope::preAuthenticationEncoding(const QByteArray& payload)
            + ' ' + payload;
 }
 
+void Envelope::addTouch(const SecurityKey& key, const QByteArray& signature)
+{
+    m_signatures.push_back({key.fingerprint(), signature});
+}
+
+Result<> Envelope::checkTouched(const QString& fingerprint) const
+{
+    const auto touch = std::ranges::find(m_signatures, fingerprint, &Signature::keyId);
+    if (touch == m_signatures.end()
+        || TRY(SecurityKey::thatWasTouchedFor(preAuthenticationEncoding(m_payload), touch->bytes))
+                   .fingerprint()
+               != fingerprint)
+        return fail(ErrorCode::ApprovalPresence,
+                    "This needs a touch of its signer's security key, and has none.");
+    return {};
+}
+
 QByteArray Envelope::serialize() const
 {
     QJsonArray signatures;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "crypto/Keys.h"
+#include "crypto/SecurityKey.h"
 #include "decision/Statement.h"
 
 #include <vector>
@@ -15,6 +16,11 @@ public:
 
     /// The exact bytes that a signature covers.
     static QByteArray preAuthenticationEncoding(const QByteArray& payload);
+
+    /// Adds a security key's signature, over the same bytes as the first. Other verifiers pass over it.
+    void addTouch(const SecurityKey& key, const QByteArray& signature);
+    /// Whether the key with this fingerprint was touched for it.
+    Result<> checkTouched(const QString& fingerprint) const;
 
     QByteArray serialize() const;
 

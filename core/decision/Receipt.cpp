@@ -70,8 +70,10 @@ Result<VerifiedReceipt> VerifiedReceipt::of(const QJsonObject& receipt, const Pu
     bool isTrusted = verified.isLogTrusted;
     for (const QJsonObject& item : objectsOf(receipt["approvals"])) {
         const PublicKey key = TRY(PublicKey::fromPem(item["public_key_pem"].toString()));
-        const Statement approval
-            = TRY(TRY(Envelope::parse(compactJson(item["envelope"].toObject()))).open(key));
+        const Envelope envelope = TRY(Envelope::parse(compactJson(item["envelope"].toObject())));
+        const Statement approval = TRY(envelope.open(key));
+        if (const QJsonValue touched = sending->value("touches")[approval.id]; touched.isString())
+            TRY(envelope.checkTouched(touched.toString()));
         if (approval.action != Action::Approve || (*sending)["sha256"] != approval.digest().hex()
             || (*sending)["destination_sha256"] != Digest::of(approval.binding.destination.toUtf8()).hex())
             return unsound("One of its approvals is for something other than what was sent.");

@@ -41,29 +41,56 @@ enum class Action : std::uint8_t {
     Uninvite,
     SaveRecoveryKey,
     RenewRecoveryKey,
+    SetSecurityKey,
+    ProbeServer,
+    AcceptTool,
 };
 constexpr auto namesOf(Action)
 {
-    return std::array{"approve",        "reject",
-                      "return",         "revoke",
-                      "release",        "delete",
-                      "hold",           "unhold",
-                      "mark.arrived",   "mark.lost",
-                      "policy.apply",   "tenant.add",
-                      "tenant.set",     "person.add",
-                      "person.remove",  "person.key",
-                      "agent.add",      "agent.remove",
-                      "clock.reset",    "secret.set",
-                      "secret.remove",  "pause",
-                      "resume",         "backup",
-                      "invitation.add", "invitation.withdraw",
-                      "recovery.saved", "recovery.renew"};
+    return std::array{"approve",
+                      "reject",
+                      "return",
+                      "revoke",
+                      "release",
+                      "delete",
+                      "hold",
+                      "unhold",
+                      "mark.arrived",
+                      "mark.lost",
+                      "policy.apply",
+                      "tenant.add",
+                      "tenant.set",
+                      "person.add",
+                      "person.remove",
+                      "person.key",
+                      "agent.add",
+                      "agent.remove",
+                      "clock.reset",
+                      "secret.set",
+                      "secret.remove",
+                      "pause",
+                      "resume",
+                      "backup",
+                      "invitation.add",
+                      "invitation.withdraw",
+                      "recovery.saved",
+                      "recovery.renew",
+                      "person.security_key",
+                      "connector.probe",
+                      "connector.accept"};
 }
 
 /// Whether the subject is an artifact, rather than a document that describes a change.
 constexpr bool concernsArtifact(Action action)
 {
     return action <= Action::MarkLost;
+}
+
+/// Whether someone who has a security key must touch it for this. Each is a way round `presence` otherwise.
+constexpr bool needsTouchIfAble(Action action)
+{
+    return action == Action::ApplyPolicy || action == Action::AddPerson || action == Action::ReplaceKey
+           || action == Action::Invite || action == Action::SetSecurityKey;
 }
 
 /// An artifact as it stood when the signer saw it.

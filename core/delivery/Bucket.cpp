@@ -81,7 +81,7 @@ DeliveryResult BucketDestination::send(const File& content, const Gate& gate, co
 DeliveryResult BucketDestination::put(const File& content, const Gate& gate, const std::stop_token& stop)
 {
     const DeliveryRequest& sent = request();
-    HttpCall call{.method = "PUT", .asksFirst = true, .body = &content, .gate = gate, .stop = stop};
+    HttpCall call{.method = "PUT", .asksFirst = true, .body = HttpBody{&content}, .gate = gate, .stop = stop};
     call.headers << "Content-Type: " + sent.mediaType.toLatin1().toPercentEncoding("/+") << "If-None-Match: *"
                  << "x-amz-checksum-sha256: " + sent.digest.bytes().toBase64();
     if (!encryption().isEmpty())

@@ -19,6 +19,8 @@ QString sqlName(QString name)
 /// A number stays text, which the database reads exactly, and a double would not be.
 QVariant boundValue(const QString& text, ValueType type)
 {
+    if (text.isEmpty())
+        return {};
     bool fits = false;
     const qlonglong whole = text.toLongLong(&fits);
     if (type == ValueType::Integer && fits)
@@ -52,12 +54,40 @@ QString DatabaseDestination::selection() const
              request().effect.kind == DestinationKind::Postgres ? " FOR UPDATE" : "");
 }
 
-QString DatabaseDestination::update() const
+std::vector<qsizetype> DatabaseDestination::columnsSetBy(RowAction action) const
+{
+    const std::vector<ChangedColumn>& columns = request().changeRule.columns;
+    std::vector<qsizetype> places;
+    for (qsizetype at = 0; at < std::ssize(columns); ++at) {
+        if (action != RowAction::Update || !columns[at].before.isEmpty())
+            places.push_back(at);
+    }
+    return places;
+}
+
+QString DatabaseDestination::namesOfInsertion() const
+{
+    QStringList names;
+    for (const auto* columns : {&request().changeRule.columns, &request().changeRule.key}) {
+        for (const ChangedColumn& column : *columns)
+            names.append(sqlName(column.name));
+    }
+    return names.join(", ");
+}
+
+/// Each takes the new values, if it has a use for any, and then the key.
+QString DatabaseDestination::statementFor(RowAction action) const
 {
     const ChangeRule& rule = request().changeRule;
+    if (action == RowAction::Delete)
+        return QString("DELETE FROM %1 AS t WHERE %2").arg(sqlName(rule.table), keyCondition());
+    if (action == RowAction::Insert)
+        return QString("INSERT INTO %1 (%2) VALUES (%3)")
+            .arg(sqlName(rule.table), namesOfInsertion(),
+                 QStringList(std::ssize(rule.columns) + std::ssize(rule.key), "?").join(", "));
     QStringList assignments;
-    for (const ChangedColumn& column : rule.columns)
-        assignments.append(sqlName(column.name) + " = ?");
+    for (const qsizetype at : columnsSetBy(action))
+        assignments.append(sqlName(rule.columns[at].name) + " = ?");
     return QString("UPDATE %1 AS t SET %2 WHERE %3")
         .arg(sqlName(rule.table), assignments.join(", "), keyCondition());
 }
@@ -70,6 +100,24 @@ QVariantList DatabaseDestination::keyOf(const QStringList& row) const
     return values;
 }
 
+QString DatabaseDestination::troubleWith(const QStringList& row, Side side, const Rows& found) const
+{
+    const ChangeRule& rule = request().changeRule;
+    const RowAction action = rule.actionOf(row);
+    if (action == (side == Side::Before ? RowAction::Insert : RowAction::Delete))
+        return found.empty() ? "" : side == Side::Before ? "is there already" : "is still there";
+    if (found.size() != 1)
+        return found.empty() ? "is not there" : "is there more than once";
+    for (const qsizetype at : columnsSetBy(action)) {
+        const QString expected = row.value(rule.placeOfOld(at) + (side == Side::After ? 1 : 0));
+        const auto isExpected
+            = [&](const QString& form) { return isSameValue(expected, form, rule.columns[at].type); };
+        if (std::ranges::none_of(found[0].sliced(2 * at, 2), isExpected))
+            return "has another " + rule.columns[at].name;
+    }
+    return {};
+}
+
 Result<> DatabaseDestination::checkHolds(const SqlTransaction& transaction, Side side,
                                          const QString& complaint) const
 {
@@ -78,15 +126,7 @@ Result<> DatabaseDestination::checkHolds(const SqlTransaction& transaction, Side
     QStringList named;
     for (qint64 number = 1; const QStringList& row : request().changes) {
         noteProgress();
-        const Rows found = TRY(transaction.run(select, keyOf(row)));
-        QString trouble = found.empty() ? "is not there" : found.size() > 1 ? "is there more than once" : "";
-        for (qsizetype at = 0; trouble.isEmpty() && at < std::ssize(rule.columns); ++at) {
-            const QString expected = row.value(std::ssize(rule.key) + 2 * at + (side == Side::After ? 1 : 0));
-            const auto isExpected
-                = [&](const QString& form) { return isSameValue(expected, form, rule.columns[at].type); };
-            if (std::ranges::none_of(found[0].sliced(2 * at, 2), isExpected))
-                trouble = "has another " + rule.columns[at].name;
-        }
+        const QString trouble = troubleWith(row, side, TRY(transaction.run(select, keyOf(row))));
         if (!trouble.isEmpty())
             named.append(QString("Row %1 (%2) %3.")
                              .arg(QString::number(number),
@@ -100,18 +140,24 @@ Result<> DatabaseDestination::checkHolds(const SqlTransaction& transaction, Side
                                          + (named.size() > kMaxNamedRows ? " …" : ""));
 }
 
-Result<> DatabaseDestination::apply(const SqlTransaction& transaction, const std::stop_token& stop) const
+Result<> DatabaseDestination::applyRow(const SqlTransaction& transaction, const QStringList& row) const
 {
     const ChangeRule& rule = request().changeRule;
+    const RowAction action = rule.actionOf(row);
+    QVariantList values;
+    for (const qsizetype at : action == RowAction::Delete ? std::vector<qsizetype>() : columnsSetBy(action))
+        values.append(boundValue(row.value(rule.placeOfOld(at) + 1), rule.columns[at].type));
+    return outcomeOf(transaction.run(statementFor(action), values + keyOf(row)));
+}
+
+Result<> DatabaseDestination::apply(const SqlTransaction& transaction, const std::stop_token& stop) const
+{
     TRY(checkHolds(transaction, Side::Before, "The records have changed since the report, in %1."));
-    const QString statement = update();
+
     for (const QStringList& row : request().changes) {
         if (stop.stop_requested())
             return fail(ErrorCode::Cancelled, "It was stopped.");
-        QVariantList values;
-        for (const ChangedColumn& column : rule.columns)
-            values.append(boundValue(row.value(std::ssize(rule.key) + 2 * values.size() + 1), column.type));
-        TRY(transaction.run(statement, values + keyOf(row)));
+        TRY(applyRow(transaction, row));
         noteProgress();
     }
     return checkHolds(transaction, Side::After,
@@ -159,8 +205,16 @@ Result<QString> DatabaseDestination::test()
     const ChangeRule& rule = request().changeRule;
     const auto transaction = TRY(SqlTransaction::begin(request()));
     TRY(transaction->run(selection(), QVariantList(std::ssize(rule.key))));
-    TRY(transaction->run(update(), QVariantList(std::ssize(rule.key) + std::ssize(rule.columns))));
-    return QString("The table %1 has these columns, and they may be read and updated.").arg(rule.table);
+    const qsizetype updated = std::ssize(columnsSetBy(RowAction::Update));
+    if (updated > 0)
+        TRY(transaction->run(statementFor(RowAction::Update), QVariantList(std::ssize(rule.key) + updated)));
+    if (rule.mayInsert)
+        TRY(transaction->run(QString("INSERT INTO %1 (%2) SELECT %2 FROM %1 WHERE 1 = 0")
+                                 .arg(sqlName(rule.table), namesOfInsertion())));
+    return QString("The table %1 has these columns, and they may be read and %2.")
+        .arg(rule.table, !rule.mayInsert ? "updated"
+                         : updated > 0   ? "updated, and added to"
+                                         : "added to");
 }
 
 } // namespace countersign

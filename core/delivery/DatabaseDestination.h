@@ -19,10 +19,16 @@ private:
     enum class Side : std::uint8_t { Before, After };
 
     Result<> apply(const SqlTransaction& transaction, const std::stop_token& stop) const;
-    /// Fails, with `complaint`, unless each row's key finds one record, which holds that side's values.
+    Result<> applyRow(const SqlTransaction& transaction, const QStringList& row) const;
+    /// Fails, with `complaint`, unless each row's key finds one record, which holds that side's values. On
+    /// the side before an insertion, or after a deletion, it must find none.
     Result<> checkHolds(const SqlTransaction& transaction, Side side, const QString& complaint) const;
+    QString troubleWith(const QStringList& row, Side side, const Rows& found) const;
+    /// By their places in the rule. An update leaves alone those that only a new record is given.
+    std::vector<qsizetype> columnsSetBy(RowAction action) const;
     QString selection() const;
-    QString update() const;
+    QString statementFor(RowAction action) const;
+    QString namesOfInsertion() const;
     QString keyCondition() const;
     QVariantList keyOf(const QStringList& row) const;
 };

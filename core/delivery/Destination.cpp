@@ -3,6 +3,8 @@
 #include "delivery/Bucket.h"
 #include "delivery/DatabaseDestination.h"
 #include "delivery/Folder.h"
+#include "delivery/Smtp.h"
+#include "delivery/ToolDestination.h"
 #include "delivery/Web.h"
 
 namespace countersign {
@@ -16,6 +18,10 @@ std::unique_ptr<Destination> Destination::of(DeliveryRequest request)
         return std::make_unique<WebDestination>(std::move(request));
     case DestinationKind::S3:
         return std::make_unique<BucketDestination>(std::move(request));
+    case DestinationKind::Mail:
+        return std::make_unique<SmtpDestination>(std::move(request));
+    case DestinationKind::Tool:
+        return std::make_unique<ToolDestination>(std::move(request));
     case DestinationKind::Sqlite:
     case DestinationKind::Postgres:
         break;

@@ -1,5 +1,6 @@
 #include "delivery/HttpCall.h"
 
+#include "base/Text.h"
 #include "base/Units.h"
 #include "transfer/Curl.h"
 
@@ -10,7 +11,10 @@ namespace countersign {
 namespace {
 
 constexpr qint64 kLongestOtherAnswer = 64 * kKiB;
-constexpr qint64 kOpeningBytes = 4 * kKiB;
+/// An answer that brings less than this within the timeout counts as silence, so none can trickle for ever.
+constexpr qint64 kLeastProgressBytes = 16 * kKiB;
+/// A stream that has said all that was wanted gets this long to end, and so to leave its connection open.
+constexpr Duration kTimeToEnd = 15ms;
 
 /// What libcurl's callbacks gather during one call.
 class CallInProgress {
@@ -27,7 +31,11 @@ public:
         const CurlHandle handle = makeCurlHandle();
         CurlOptions options(handle.get(), m_request.authorities);
         describe(options);
-        if (const CURLcode code = options.perform(); code != CURLE_OK && m_answer.transfer)
+        const CurlConnections own = makeCurlConnections();
+        const CURLcode code = options.perform(m_call.connections ? m_call.connections : own.get(),
+                                              [this] { return goesOn(); });
+        m_answer.wasCutOff = code != CURLE_OK && m_answer.transfer && m_end.isForever();
+        if (m_answer.wasCutOff)
             m_answer.transfer = fail(ErrorCode::DeliveryFailed, options.describe(code));
         m_answer.status = options.status() >= 200 ? options.status() : 0;
         m_answer.wasSentWhole = isSentWhole();
@@ -96,10 +104,14 @@ private:
     static size_t onWrite(char* bytes, size_t, size_t count, CallInProgress* self)
     {
         self->m_hasher.add({bytes, static_cast<qsizetype>(count)});
+        const qint64 kept = self->m_call.keptBytes;
         self->m_answer.opening.append(
-            bytes, std::min(static_cast<qint64>(count), kOpeningBytes - self->m_answer.opening.size()));
+            bytes, std::min(static_cast<qint64>(count), kept - self->m_answer.opening.size()));
         self->m_written += static_cast<qint64>(count);
-        const bool fits = self->m_written <= std::max(self->m_request.size, kLongestOtherAnswer);
+        const bool fits = self->m_written <= std::max({self->m_request.size, kLongestOtherAnswer, kept});
+        if (fits && self->m_end.isForever() && self->m_call.listen
+            && self->m_call.listen({bytes, static_cast<qsizetype>(count)}))
+            self->m_end.setRemainingTime(kTimeToEnd);
         self->m_answer.isTooLong = !fits;
         return self->note(fits ? Result<>() : fail(ErrorCode::DeliveryFailed, "Its answer was too long."))
                    ? count
@@ -108,15 +120,21 @@ private:
 
     static int onProgress(CallInProgress* self, curl_off_t, curl_off_t received, curl_off_t, curl_off_t sent)
     {
-        const Duration patience = self->m_request.effect.timeout;
-        if (std::exchange(self->m_moved, received + sent) != received + sent)
-            self->m_silence.setRemainingTime(patience);
-        if (self->m_call.stop.stop_requested() && !self->isSentWhole())
-            self->note(fail(ErrorCode::Cancelled, "It was stopped."));
-        if (self->m_silence.hasExpired())
-            self->note(fail(ErrorCode::DeliveryFailed,
-                            QString("It was silent for %1.").arg(describeDuration(patience))));
-        return self->m_answer.transfer ? 0 : 1;
+        if (const qint64 moved = received / kLeastProgressBytes + sent;
+            std::exchange(self->m_moved, moved) != moved)
+            self->m_silence.setRemainingTime(self->m_request.effect.timeout);
+        return 0;
+    }
+
+    bool goesOn()
+    {
+        if (m_call.stop.stop_requested() && (!isSentWhole() || !m_call.gate))
+            note(fail(ErrorCode::Cancelled, "It was stopped."));
+        if (m_silence.hasExpired())
+            note(fail(ErrorCode::DeliveryFailed,
+                      QString(m_written > 0 ? "Its answer had not ended after %1." : "It was silent for %1.")
+                          .arg(describeDuration(m_request.effect.timeout))));
+        return m_answer.transfer && !m_end.hasExpired();
     }
 
     const HttpCall& m_call;
@@ -124,12 +142,48 @@ private:
     HttpAnswer m_answer;
     Hasher m_hasher;
     QDeadlineTimer m_silence;
+    QDeadlineTimer m_end{QDeadlineTimer::Forever};
     qint64 m_read = 0;
     qint64 m_written = 0;
     qint64 m_moved = 0;
 };
 
 } // namespace
+
+Result<QByteArray> HttpBody::readAt(qint64 offset, qint64 length) const
+{
+    const qint64 fileEnds = size() - after.size();
+    if (offset < before.size())
+        return before.mid(offset, length);
+    return offset < fileEnds ? file->readAt(offset - before.size(), length)
+                             : after.mid(offset - fileEnds, length);
+}
+
+HttpCall HttpCall::to(const QByteArray& method, const QString& url, const DeliveryRequest& request)
+{
+    const auto originOf
+        = [](const QString& address) { return Url::parse(address).map(&Url::origin).value_or(address); };
+    HttpCall call{method, Url::parse(url).map(&Url::text).value_or(QString())};
+    if (originOf(url) != originOf(request.address))
+        return call;
+    const WebTerms& terms = request.effect.web;
+    for (auto header = terms.headers.begin(); header != terms.headers.end(); ++header)
+        call.headers << header.key().toLatin1() + ": " + header->toLatin1();
+    if (const QByteArray& secret = request.secret; !secret.isEmpty())
+        call.headers << (!terms.secretHeader.isEmpty() ? terms.secretHeader.toLatin1() + ": " + secret
+                         : secret.contains(' ')        ? "Authorization: " + secret
+                                                       : "Authorization: Bearer " + secret);
+    for (const Headers::Field& field : request.login.fields)
+        call.addUsual(field.name, field.value);
+    return call;
+}
+
+void HttpCall::addUsual(const QByteArray& name, const QByteArray& value)
+{
+    if (std::ranges::none_of(
+            headers, [&](const QByteArray& line) { return line.toLower().startsWith(name.toLower() + ':'); }))
+        headers << name + ": " + value;
+}
 
 HttpAnswer HttpCall::make(const DeliveryRequest& request) const
 {
@@ -140,6 +194,13 @@ HttpAnswer HttpCall::make(const DeliveryRequest& request) const
         return {.transfer = fail(ErrorCode::DeliveryFailed,
                                  "The secret has a control character, so it cannot go in a header.")};
     return CallInProgress(*this, request).run();
+}
+
+ReceiverReply HttpAnswer::asReply() const
+{
+    const QByteArray location = headers.value("Location");
+    const bool leadsOn = !location.isEmpty() && (status / 100 == 3 || opening.trimmed().isEmpty());
+    return replyOf(status, leadsOn ? "Location: " + QString::fromUtf8(location) : decodeSavedText(opening));
 }
 
 QString HttpAnswer::describe() const

@@ -4,7 +4,7 @@
 
 namespace countersign {
 
-/// An HTTP or HTTPS receiver, which takes the file as the body of one POST or PUT.
+/// An HTTP or HTTPS receiver, which takes the file in one request.
 class WebDestination : public Destination {
 public:
     using Destination::Destination;
@@ -14,8 +14,11 @@ public:
     Result<QString> test() override;
 
 private:
-    HttpCall callTo(const QByteArray& method, const QString& url) const;
-    std::optional<HttpAnswer> readBack() const;
+    struct ReadBack {
+        DeliveryResult found;
+        bool contradicts = false;
+    };
+    std::optional<ReadBack> readBack(const QMap<QString, QString>& replyFields) const;
 };
 
 } // namespace countersign

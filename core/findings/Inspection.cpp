@@ -212,6 +212,9 @@ QJsonObject Inspection::toJson() const
     json["findings"] = toJsonArray(findings);
     json["index"] = index;
     json.insert("proof", encode(proof));
+    json.insert("mail", encode(mail));
+    if (fitsInForm)
+        json["fits_in_form"] = true;
     if (!provenFields.empty())
         json["proven_fields"] = encode(provenFields);
     return json;
@@ -234,6 +237,9 @@ Inspection Inspection::fromJson(const QJsonObject& json)
     inspection.notes = stringsOf(json["notes"]);
     if (const auto counts = decode<ProofCounts>(json["proof"]))
         inspection.proof = *counts;
+    if (const auto envelope = decode<MailEnvelope>(json["mail"]))
+        inspection.mail = *envelope;
+    inspection.fitsInForm = json["fits_in_form"].toBool();
     inspection.provenFields
         = decode<std::vector<ProvenField>>(json["proven_fields"]).value_or(inspection.provenFields);
     inspection.members = fromJsonArray<Member>(json["members"]);

@@ -111,6 +111,14 @@ struct Progress {
     static Progress fromJson(const QJsonObject& json);
 };
 
+/// Whom a mail names.
+struct MailEnvelope {
+    QStringList senders; ///< In From and Sender.
+    QStringList recipients; ///< In To and Cc.
+    QString fault; ///< Why its bytes cannot be sent as they stand, if they cannot.
+};
+DESCRIBE(MailEnvelope, senders, recipients, fault)
+
 /// What the inspector says of a file. It comes from a cell, so everything in it is untrusted text.
 struct Inspection {
     QString mediaType = "application/octet-stream";
@@ -126,6 +134,8 @@ struct Inspection {
     QStringList notes; ///< What the checks could not tell, in sentences.
     std::optional<ProofCounts> proof; ///< Where there is something to prove.
     std::vector<ProvenField> provenFields;
+    std::optional<MailEnvelope> mail;
+    bool fitsInForm = false; ///< It is a JSON object that could be sent as a web form's fields.
 
     /// Of a file whose inspector did not finish.
     static Inspection cutShortBy(const Error& error);

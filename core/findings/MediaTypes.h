@@ -15,6 +15,8 @@ constexpr const char* kJsonLines = "application/x-ndjson";
 constexpr const char* kXml = "application/xml";
 constexpr const char* kNotebook = "application/x-ipynb+json";
 constexpr const char* kMail = "message/rfc822";
+constexpr const char* kToolCall = "application/vnd.countersign.call+json"; ///< Its arguments.
+constexpr const char* kWebForm = "application/vnd.countersign.form"; ///< See WebForm.h.
 constexpr const char* kSvg = "image/svg+xml";
 constexpr const char* kPng = "image/png";
 constexpr const char* kJpeg = "image/jpeg";
@@ -57,6 +59,12 @@ inline QStringList usualTypes()
 inline bool isWorkbook(const QString& mediaType)
 {
     return mediaType == kXlsx || mediaType == kXlsm || mediaType == kXls || mediaType == kOds;
+}
+
+/// Whether it is shown as names beside their values.
+inline bool isShownAsForm(const QString& mediaType)
+{
+    return mediaType == kToolCall || mediaType == kWebForm;
 }
 
 /// Whether it is a picture of pixels.

@@ -84,6 +84,8 @@ QString plainType(const QString& mediaType)
         {kXml, QT_TRANSLATE_NOOP("Countersign", "XML data")},
         {kNotebook, QT_TRANSLATE_NOOP("Countersign", "Jupyter notebook")},
         {kMail, QT_TRANSLATE_NOOP("Countersign", "Email message")},
+        {kToolCall, QT_TRANSLATE_NOOP("Countersign", "Call to a tool")},
+        {kWebForm, QT_TRANSLATE_NOOP("Countersign", "Filled-in web form")},
         {kSvg, QT_TRANSLATE_NOOP("Countersign", "SVG drawing")},
         {kPng, QT_TRANSLATE_NOOP("Countersign", "PNG picture")},
         {kJpeg, QT_TRANSLATE_NOOP("Countersign", "JPEG picture")},

@@ -86,6 +86,7 @@ struct ContentRule {
     std::optional<ComparedColumns> compare;
     std::vector<InputGuard> inputs; ///< All that its task was given, to prove it against.
     std::optional<ComparisonPlan> comparison; ///< If an inspector made it from those, with no task's code.
+    QString schema; ///< A JSON Schema, for its fields.
 
     /// Where a row whose source failed must say "unresolved".
     QString statusColumn() const { return compare.value_or(ComparedColumns()).status; }
@@ -112,6 +113,6 @@ struct ContentRule {
     /// Outside a task there may be nothing to hold a `from` to. This drops each such rule, and says so.
     Findings dropSourcesBeyond(const QStringList& given);
 };
-DESCRIBE(ContentRule, type, maxSize, key, columns, guards, compare, inputs, comparison)
+DESCRIBE(ContentRule, type, maxSize, key, columns, guards, compare, inputs, comparison, schema)
 
 } // namespace countersign

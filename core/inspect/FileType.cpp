@@ -65,7 +65,10 @@ bool beginsAsNamed(const QByteArray& start, const QString& namedType)
     static const QRegularExpression header(R"(\A(From |[!-9;-~]+:))");
     if (namedType == kMail)
         return QString::fromLatin1(start.left(kKiB)).contains(header);
-    if (namedType == kNotebook)
+    if (namedType == kWebForm)
+        return start.startsWith("--")
+               || std::ranges::all_of(start, [](char c) { return c > ' ' && c <= '~'; });
+    if (namedType == kNotebook || namedType == kToolCall)
         return start.left(kKiB).trimmed().startsWith('{') || start.startsWith("\xEF\xBB\xBF{");
     // Viewers look this far for a PDF's header.
     return namedType == kPdf && start.left(kKiB).contains("%PDF-");

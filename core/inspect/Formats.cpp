@@ -6,6 +6,7 @@
 #include "inspect/image/Images.h"
 #include "inspect/office/Converted.h"
 #include "inspect/pdf/Pdf.h"
+#include "inspect/text/Forms.h"
 #include "inspect/text/Mail.h"
 #include "inspect/text/Notebook.h"
 
@@ -48,6 +49,8 @@ const std::vector<Format>& formats()
 
         {kMail,     {"eml"},   {}, readMail},
         {kNotebook, {"ipynb"}, {}, readNotebook},
+        {kToolCall, {"call"},  {}, readToolCall},
+        {kWebForm,  {"form"},  {}, readWebForm},
 
         {kXlsx, {"xlsx"}}, {kXlsm, {"xlsm"}}, {kXls,  {"xls"}},  {kOds,  {"ods"}},
         {kDocx, {"docx"}}, {kDocm, {"docm"}}, {kPptx, {"pptx"}}, {kPptm, {"pptm"}},

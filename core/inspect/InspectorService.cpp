@@ -14,6 +14,7 @@
 #include "inspect/scan/Scanners.h"
 #include "inspect/sources/SourceTables.h"
 #include "inspect/table/Narrow.h"
+#include "inspect/text/Outgoing.h"
 #include "inspect/workbook/CleanWorkbook.h"
 
 namespace countersign {
@@ -196,6 +197,11 @@ Result<Frame> answer(const Frame& request, Host& host, Studying& studying)
     if (op == "clean")
         return Frame{encodeObject(TRY(writeCleanCopy(
             sources.at(0), TRY(decode<Redaction>(request.header["redaction"])), host.writer())))};
+    if (op == "mail") {
+        const OutgoingMail mail = TRY(OutgoingMail::of(TRY(sources.at(0).readAll(kMaxHeldBytes))));
+        TRY(Source::of({}, mail.bytes).readInChunks(host.writer()));
+        return Frame{{{"blind_copies", toJsonArray(mail.blindCopies)}}};
+    }
     if (op == "values")
         return writeVisibleValues(sources.at(0), host.writer()).map([] { return Frame(); });
     if (op == "narrow") {

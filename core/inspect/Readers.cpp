@@ -9,6 +9,7 @@
 #include "inspect/office/Documents.h"
 #include "inspect/office/OdfPackage.h"
 #include "inspect/table/TableCheck.h"
+#include "inspect/text/JsonSchema.h"
 #include "inspect/workbook/SheetCheck.h"
 
 namespace countersign {
@@ -145,6 +146,9 @@ Result<> readContent(ReaderContext& context)
     if (std::ranges::any_of(std::array{"uninspected.limit", "uninspected.damaged", "uninspected.unsupported"},
                             [&](const char* code) { return context.findings.has(code); }))
         context.inspection.checks.removeAll("hidden");
+    if (!context.rule.schema.isEmpty() && !context.inspection.checks.contains(kSchemaCheck))
+        context.reportOfWholeFile(kSchemaCheck,
+                                  "The policy gives a JSON Schema, and this could not be held to it.");
     if (context.rule.describesTable() && !context.inspection.checks.contains("active.formula"))
         context.reportOfWholeFile("schema.columns", "The policy declares columns, and this is not a table.");
     return {};

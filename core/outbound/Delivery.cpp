@@ -29,6 +29,11 @@ DeliveryResult unsent(const Error& cause)
     return {DeliveryOutcome::Unsent, "Nothing was sent. " + cause.message};
 }
 
+ReceiverReply replyOf(qint64 status, const QString& text)
+{
+    return {status, text.left(4 * ReceiverReply::kMaxChars).trimmed()};
+}
+
 Result<> checkIntact(const Result<Digest>& found, const Digest& approved)
 {
     if (TRY(found) != approved)

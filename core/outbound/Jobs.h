@@ -3,6 +3,7 @@
 #include "base/Codec.h"
 #include "http/Headers.h"
 #include "outbound/Delivery.h"
+#include "policy/OAuthGrant.h"
 
 namespace countersign {
 
@@ -70,21 +71,22 @@ DESCRIBE(KeepFolder)
 
 constexpr auto namesOf(DestinationKind)
 {
-    return std::array{"folder", "web", "s3", "sqlite", "postgres"};
+    return std::array{"folder", "web", "s3", "sqlite", "postgres", "mail", "tool"};
 }
 
 constexpr auto namesOf(DeliveryOutcome)
 {
-    return std::array{"unsent", "refused", "name_taken", "uncertain", "accepted", "verified"};
+    return std::array{"unsent", "refused", "name_taken", "outdated", "uncertain", "accepted", "verified"};
 }
 
-DESCRIBE_SOME(EffectRule, name, to, kind, path, timeout, method, verify)
-DESCRIBE_SOME(ChangedColumn, name, type)
-DESCRIBE_SOME(ChangeRule, table, key, columns)
+DESCRIBE_SOME(EffectRule, name, to, kind, path, timeout, web, tools)
+DESCRIBE(ToolTerms, reads, writes)
+DESCRIBE_SOME(ChangedColumn, name, before, type)
+DESCRIBE_SOME(ChangeRule, table, key, columns, mayInsert)
 DESCRIBE(Proxy, address, user, password, direct, resolvesNames)
 DESCRIBE(DeliveryRequest, address, effect, artifact, name, mediaType, digest, size, secret, authorities,
-         proxy, changeRule, changes, files, mediaTypes)
-DESCRIBE(DeliveryResult, outcome, detail)
+         proxy, changeRule, changes, files, mediaTypes, login, json, replyFields)
+DESCRIBE(DeliveryResult, outcome, detail, reply, replyFields, wantsNewToken)
 
 /// Sends the files that the process was started with, once the executor's gate has agreed.
 struct SendDelivery {
@@ -107,6 +109,58 @@ struct TestDestination {
     DeliveryRequest request;
 };
 DESCRIBE(TestDestination, request)
+
+// These are for the server at a request's address. One that will not have the secret gives `login.failed`.
+
+struct ListServerTools {
+    static constexpr const char* kName = "tools.list";
+    using Reply = std::vector<ToolDefinition>;
+    DeliveryRequest request;
+};
+DESCRIBE(ListServerTools, request)
+
+/// The body of its frame is the tool's result, and then what a proof can read of that.
+struct ToolAnswer {
+    qint64 resultBytes = 0;
+    bool isError = false;
+    bool isJson = false; ///< The second part.
+};
+DESCRIBE(ToolAnswer, resultBytes, isError, isJson)
+
+/// Calls a tool that only reads. The frame's body is its arguments. The process keeps its MCP session.
+struct ReadByTool {
+    static constexpr const char* kName = "tools.read";
+    using Reply = ToolAnswer;
+    DeliveryRequest request;
+    QString tool;
+};
+DESCRIBE(ReadByTool, request, tool)
+
+struct FindSignIn {
+    static constexpr const char* kName = "oauth.find";
+    using Reply = SignInOffer;
+    DeliveryRequest request;
+    QString redirect;
+    QString clientId;
+};
+DESCRIBE(FindSignIn, request, redirect, clientId)
+
+struct IssuedTokens {
+    QString accessToken;
+    QString refreshToken; ///< Empty if the last one stays good.
+    Duration life{};
+};
+DESCRIBE(IssuedTokens, accessToken, refreshToken, life)
+
+/// At the grant's token endpoint: for a code if there is one, and otherwise by the grant itself.
+struct RequestTokens {
+    static constexpr const char* kName = "oauth.tokens";
+    using Reply = IssuedTokens;
+    DeliveryRequest request;
+    OAuthGrant grant;
+    std::optional<SignInCode> answer;
+};
+DESCRIBE(RequestTokens, request, grant, answer)
 
 /// One HTTP exchange for a task, by a route that the executor has checked. The frame's body is the request's.
 /// The answer comes as it arrives: an AnswerHead as the first progress that has one, and then its body,

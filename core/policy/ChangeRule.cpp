@@ -39,7 +39,7 @@ ValueType typeInReport(const Section& section, const QString& key, const Artifac
 
 ChangeRule ChangeRule::read(const Section& section, const Policy& policy)
 {
-    section.allowOnly({"report", "table", "key", "columns"});
+    section.allowOnly({"report", "table", "key", "columns", "insert"});
     section.require("table");
     ChangeRule rule{section.text("report"), section.text("table")};
     for (const QString& part :
@@ -51,6 +51,15 @@ ChangeRule ChangeRule::read(const Section& section, const Policy& policy)
         return rule;
     }
 
+    if (section.hasSection("insert")) {
+        rule.insertWhere = section.valuesByKey("insert");
+        for (const QString& name : rule.insertWhere.keys()) {
+            if (!report->content.column(name))
+                section.section("insert").complain(name, Tr::tr("is not a column of the report."));
+        }
+    }
+    rule.mayInsert = section.hasSection("insert") || section.flag("insert");
+
     const Section key = section.section("key");
     for (const QString& name : key.keys()) {
         checkSqlName(key, name, name);
@@ -61,7 +70,8 @@ ChangeRule ChangeRule::read(const Section& section, const Policy& policy)
         checkSqlName(columns, name, name);
         const Section column = columns.section(name);
         column.allowOnly({"old", "new"});
-        const ValueType type = typeInReport(column, "old", *report);
+        const ValueType type
+            = typeInReport(column, rule.mayInsert && !column.has("old") ? "new" : "old", *report);
         if (typeInReport(column, "new", *report) != type)
             column.complain("new", Tr::tr("must have the same type in the report as old has."));
         if (key.keys().contains(name, Qt::CaseInsensitive))
@@ -87,6 +97,12 @@ QStringList ChangeRule::reportColumns() const
     return names;
 }
 
+RowAction ChangeRule::actionOf(const QStringList& row) const
+{
+    return fromName<RowAction>(mayInsert ? row.value(placeOfOld(std::ssize(columns))) : QString())
+        .value_or(RowAction::Update);
+}
+
 ContentRule ChangeRule::content() const
 {
     ContentRule content{.type = "text/csv"};
@@ -96,8 +112,10 @@ ContentRule ChangeRule::content() const
     }
     for (const ChangedColumn& column : columns) {
         content.columns.push_back({column.name + "_before", column.type, false});
-        content.columns.push_back({column.name + "_after", column.type, true});
+        content.columns.push_back({column.name + "_after", column.type, false});
     }
+    if (mayInsert)
+        content.columns.push_back({"row_action", ValueType::Text, true, allNames<RowAction>()});
     return content;
 }
 

@@ -38,6 +38,7 @@ const std::vector<FileKind>& fileKinds()
                                            {kOdp, {"odp"}, Drawn},
                                            {kNotebook, {"ipynb"}},
                                            {kMail, {"eml"}},
+                                           {kWebForm, {"form"}},
                                            {kZip, {"zip"}},
                                            {kTar, {"tar"}},
                                            {kGzip, {"gz", "tgz"}}};

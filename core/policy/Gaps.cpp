@@ -23,11 +23,14 @@ bool isUnencrypted(const EffectRule& effect)
     };
     switch (effect.kind) {
     case DestinationKind::Web:
-        return isPlain(effect.to) || isPlain(effect.verifyAddress("name", "digest"));
+        return isPlain(effect.to) || effect.web.verify.startsWith("http:", Qt::CaseInsensitive);
+    case DestinationKind::Tool:
+        return isPlain(effect.to);
     case DestinationKind::S3:
         return isPlain(options.queryItemValue("endpoint", QUrl::FullyDecoded));
     case DestinationKind::Postgres:
         return sslModeIn(effect) == "disable";
+    case DestinationKind::Mail: // Only on this machine can it go without TLS.
     case DestinationKind::Folder:
     case DestinationKind::Sqlite:
         break;
@@ -41,7 +44,7 @@ std::vector<Gap> gapsOf(const Policy& policy)
 {
     const bool confidential
         = policy.classification == Classification::Confidential || policy.hasConfidentialColumns();
-    const bool networked = policy.network.isOpen();
+    const bool networked = policy.network.isOpen() || policy.readsThroughConnectors();
     const bool browses = policy.execution.tools.contains("browser");
     const bool sharesKernel = policy.execution.isolation == Isolation::Namespaces;
 
@@ -68,7 +71,11 @@ std::vector<Gap> gapsOf(const Policy& policy)
                         Tr::tr("Tasks run in the standard sandbox, which a flaw in this machine's operating "
                                "system could let them escape. The gVisor sandbox is stronger.")});
     for (const EffectRule& effect : policy.effects) {
-        if (effect.kind == DestinationKind::Web && effect.verify.isEmpty())
+        if (!effect.tools.reads.isEmpty())
+            gaps.push_back({"connector.reads", Tr::tr("the remote server"),
+                            Tr::tr("Only the server \"%1\" knows whether these change anything there: %2.")
+                                .arg(effect.name, effect.tools.reads.join(", "))});
+        if (effect.kind == DestinationKind::Web && effect.web.verify.isEmpty())
             gaps.push_back({"effect.unverified", Tr::tr("the receiver"),
                             Tr::tr("Files sent to \"%1\" cannot be confirmed to have arrived, as it has no "
                                    "address to read them back from.")
@@ -77,7 +84,8 @@ std::vector<Gap> gapsOf(const Policy& policy)
 
     for (const EffectRule& effect : policy.effects) {
         if (isUnencrypted(effect))
-            gaps.push_back({"effect.unencrypted", Tr::tr("the network"),
+            gaps.push_back({effect.isConnector() ? "connector.unencrypted" : "effect.unencrypted",
+                            Tr::tr("the network"),
                             Tr::tr("Deliveries to \"%1\" are not encrypted on their way.").arg(effect.name)});
         else if (sslModeIn(effect) == "require")
             gaps.push_back(
@@ -90,9 +98,10 @@ std::vector<Gap> gapsOf(const Policy& policy)
 
 Question Gap::question() const
 {
-    return code.startsWith("network.")  ? Question::Network
-           : code.startsWith("effect.") ? Question::Effects
-                                        : Question::Execution;
+    return code.startsWith("network.")     ? Question::Network
+           : code.startsWith("effect.")    ? Question::Effects
+           : code.startsWith("connector.") ? Question::Connectors
+                                           : Question::Execution;
 }
 
 } // namespace countersign

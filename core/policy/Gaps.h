@@ -13,13 +13,14 @@ enum class Question : std::uint8_t {
     Network,
     Artifacts,
     Effects,
+    Connectors,
     Failures
 };
 
 constexpr auto namesOf(Question)
 {
-    return std::array{"purpose", "inputs",    "execution", "identity",
-                      "network", "artifacts", "effects",   "failure"};
+    return std::array{"purpose",   "inputs",  "execution",  "identity", "network",
+                      "artifacts", "effects", "connectors", "failure"};
 }
 
 /// A risk that a valid policy leaves open, or something it asks for that this executor will refuse.

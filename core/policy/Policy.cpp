@@ -97,6 +97,20 @@ ArtifactRule Policy::guarded(ArtifactRule rule, const QStringList& given) const
     return rule;
 }
 
+bool Policy::mails(const QString& fileName) const
+{
+    const ArtifactRule* rule
+        = fileName.endsWith(".eml", Qt::CaseInsensitive) ? ruleForFile(fileName) : nullptr;
+    return rule && std::ranges::any_of(effects, [&](const EffectRule& each) {
+               return each.kind == DestinationKind::Mail && each.artifacts.contains(rule->name);
+           });
+}
+
+bool Policy::readsThroughConnectors() const
+{
+    return std::ranges::any_of(effects, [](const EffectRule& each) { return !each.tools.reads.isEmpty(); });
+}
+
 bool Policy::hasConfidentialColumns() const
 {
     return std::ranges::any_of(inputs, [](const InputRule& rule) { return !rule.confidential.isEmpty(); });

@@ -70,6 +70,9 @@ struct ArtifactRule {
     std::optional<ChangeRule>
         changes; ///< If set, it is a change set: a person proposes it, and no task can make it.
 
+    /// Whether it is a connector's own, for its calls. No policy's text has it among its artifacts.
+    bool isForCalls() const { return name.contains('.'); }
+
     /// The tolerated codes and the exceptions, in words.
     QStringList letThrough() const;
     /// Lowers the findings that this rule tolerates, and raises those that it blocks.
@@ -106,6 +109,9 @@ struct Policy {
     /// The rule that declares an output file: an exact name first, then the first glob that matches.
     const ArtifactRule* ruleForFile(const QString& fileName) const;
 
+    /// Whether an effect sends a file of this name as mail.
+    bool mails(const QString& fileName) const;
+    bool readsThroughConnectors() const;
     bool hasConfidentialColumns() const;
     /// `rule`, told of the inputs in `given`, and to look for leaks from those whose columns this policy
     /// lists.

@@ -25,7 +25,9 @@ public:
         compareIdentity(before, after);
         compareNetwork(before.network, after.network);
         compareGroup(Question::Artifacts, before.artifacts, after.artifacts, &PolicyDiff::compareArtifact);
-        compareGroup(Question::Effects, before.effects, after.effects, &PolicyDiff::compareEffect);
+        for (const Question question : {Question::Effects, Question::Connectors})
+            compareGroup(question, effectsUnder(question, before), effectsUnder(question, after),
+                         &PolicyDiff::compareEffect);
         m_question = Question::Artifacts;
         compareClaims(before, after);
         m_question = Question::Failures;
@@ -35,6 +37,23 @@ public:
     std::vector<PolicyChange> shifts;
 
 private:
+    static std::vector<EffectRule> effectsUnder(Question question, const Policy& policy)
+    {
+        std::vector<EffectRule> effects = policy.effects;
+        std::erase_if(effects, [=](const EffectRule& each) {
+            return each.isConnector() != (question == Question::Connectors);
+        });
+        return effects;
+    }
+
+    template <class Rule>
+    static bool goesWithoutSaying(const Rule& rule)
+    {
+        if constexpr (std::is_same_v<Rule, ArtifactRule>)
+            return rule.isForCalls();
+        return false;
+    }
+
     void note(Direction direction, const QString& sentence)
     {
         shifts.push_back({m_question, direction,
@@ -117,7 +136,7 @@ private:
         }
         for (const Rule& rule : before) {
             m_subject = rule.name;
-            if (std::ranges::count(after, rule.name, &Rule::name) == 0)
+            if (std::ranges::count(after, rule.name, &Rule::name) == 0 && !goesWithoutSaying(rule))
                 note(Narrower, Tr::tr("It is removed."));
         }
         m_subject.clear();
@@ -126,11 +145,14 @@ private:
     template <class Rule>
     void noteArrival(const Rule& rule)
     {
-        note(Wider, arrival(rule));
+        if (!goesWithoutSaying(rule))
+            note(Wider, arrival(rule));
         if constexpr (std::is_same_v<Rule, EffectRule>) {
             EffectRule usual = rule;
             usual.requesterMayApprove = false;
             usual.secret.clear();
+            usual.mail.recipients.clear();
+            usual.tools = {};
             compareEffect(usual, rule);
         } else if constexpr (std::is_same_v<Rule, ArtifactRule>) {
             ArtifactRule usual = rule;
@@ -152,6 +174,8 @@ private:
     }
     static QString arrival(const EffectRule& rule)
     {
+        if (rule.isConnector())
+            return Tr::tr("Agents can now use tools of %1.").arg(rule.to);
         return Tr::tr("%1 can now be sent to %2.").arg(rule.artifacts.join(", "), placeNamedBy(rule));
     }
 
@@ -300,6 +324,13 @@ private:
         permission(before.requesterMayRelease, after.requesterMayRelease,
                    Tr::tr("Its requester can now release it from quarantine."),
                    Tr::tr("Its requester can no longer release it."));
+        if (before.content.schema != after.content.schema)
+            note(before.content.schema.isEmpty() ? Narrower : Wider,
+                 after.content.schema.isEmpty()
+                     ? Tr::tr("Its fields no longer have to keep to a JSON Schema.")
+                     : Tr::tr("Its fields must now keep to a new JSON Schema."));
+        permission(orEmpty(before.changes).mayInsert, orEmpty(after.changes).mayInsert,
+                   Tr::tr("It can now add records."), Tr::tr("It can no longer add records."));
         if (before.changes != after.changes)
             note(Wider, Tr::tr("It now changes other records, or changes them from other values."));
         check(orEmpty(before.content.compare).sourceField, orEmpty(after.content.compare).sourceField,
@@ -331,7 +362,7 @@ private:
         const auto globs = [](const Policy& policy, const Policy& other) {
             QStringList names;
             for (const ArtifactRule& rule : policy.artifacts) {
-                if (rule.file.contains(wild) && other.artifact(rule.name))
+                if (rule.file.contains(wild) && other.artifact(rule.name) && !rule.isForCalls())
                     names << rule.name;
             }
             return names;
@@ -342,12 +373,13 @@ private:
                                "other rules: %1.")
                             .arg(now.join(", ")));
         for (const ArtifactRule& old : before.artifacts) {
-            if (const ArtifactRule* kept = after.artifact(old.name); kept && kept->file == old.file)
+            if (const ArtifactRule* kept = after.artifact(old.name);
+                old.isForCalls() || (kept && kept->file == old.file))
                 continue;
             for (const ArtifactRule& rule : after.artifacts) {
                 const bool mayTakeIt = old.file.contains(wild) ? rule.file.contains(wild)
                                                                : after.ruleForFile(old.file) == &rule;
-                if (mayTakeIt && rule.name != old.name)
+                if (mayTakeIt && rule.name != old.name && !rule.isForCalls())
                     note(Wider,
                          Tr::tr("%1 may now fall under the rules of %2 instead.").arg(old.file, rule.name));
             }
@@ -368,10 +400,36 @@ private:
                     Tr::tr("It may no longer hold %1."), Tr::tr("any value"), Tr::tr("anything but %1"));
     }
 
+    void compareRequest(const WebTerms& before, const WebTerms& after)
+    {
+        const auto shape = [](const WebTerms& terms) {
+            return std::tie(terms.headers, terms.secretHeader, terms.body, terms.fileField, terms.fields);
+        };
+        if (shape(before) != shape(after))
+            note(Wider, Tr::tr("Its requests now have other headers or fields, or another kind of body."));
+        if (before.success != after.success)
+            note(Wider, Tr::tr("Other replies now count as success."));
+        if (before.verify != after.verify)
+            note(Wider, after.verify.isEmpty()
+                            ? Tr::tr("Its deliveries are no longer read back.")
+                            : Tr::tr("Its deliveries are now read back from %1").arg(after.verify));
+    }
+
     void compareEffect(const EffectRule& before, const EffectRule& after)
     {
-        if (before.to != after.to || before.method != after.method)
+        if (before.to != after.to || before.web.method != after.web.method)
             note(Wider, arrival(after));
+        if (before.mail.sender != after.mail.sender && !after.mail.sender.isEmpty())
+            note(Wider, Tr::tr("Mail is now from %1.").arg(after.mail.sender));
+        members(before.mail.recipients, after.mail.recipients, Tr::tr("Mail can now go to %1."),
+                Tr::tr("Mail can no longer go to %1."));
+        members(before.tools.reads, after.tools.reads, Tr::tr("Calls of %1 now pass with no approval."),
+                Tr::tr("Calls of %1 no longer pass with no approval."));
+        members(before.tools.writes, after.tools.writes, Tr::tr("Calls of %1 can now be approved."),
+                Tr::tr("Calls of %1 are no longer put up for approval."));
+        permission(!before.needsPresence, !after.needsPresence,
+                   Tr::tr("An approval no longer needs a touch of a security key."),
+                   Tr::tr("An approval now needs a touch of a security key."));
         members(before.artifacts, after.artifacts, Tr::tr("It now takes %1."),
                 Tr::tr("It no longer takes %1."));
         amount(before.approvals, after.approvals, Tr::tr("The approvals that it needs go from %1 to %2."),
@@ -385,10 +443,7 @@ private:
         amount(before.maxValidity, after.maxValidity,
                Tr::tr("An approval's longest life goes from %1 to %2."));
         amount(before.hold, after.hold, Tr::tr("The hold before sending goes from %1 to %2."), Narrower);
-        if (before.verify != after.verify)
-            note(Wider, after.verify.isEmpty()
-                            ? Tr::tr("Its deliveries are no longer read back.")
-                            : Tr::tr("Its deliveries are now read back from %1").arg(after.verify));
+        compareRequest(before.web, after.web);
         if (before.secret != after.secret)
             note(after.secret.isEmpty() ? Narrower : Wider,
                  after.secret.isEmpty() ? Tr::tr("It is no longer sent a secret.")

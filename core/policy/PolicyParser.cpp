@@ -1,5 +1,7 @@
 #include "base/Ids.h"
+#include "base/JsonFields.h"
 #include "base/Text.h"
+#include "findings/MediaTypes.h"
 #include "policy/Policy.h"
 #include "policy/Section.h"
 #include "policy/UrlRule.h"
@@ -264,17 +266,34 @@ FindingException readException(const Section& section)
     return {code, section.text("column"), section.text("part")};
 }
 
+/// The keys that say what holds a file back, and for how long it is kept.
+void readHandling(const Section& section, ArtifactRule& rule)
+{
+    rule.requesterMayRelease = section.flag("requester_may_release");
+    rule.keep = section.duration("keep", rule.keep);
+    for (const Section& exception : section.sections("exceptions"))
+        rule.exceptions.push_back(readException(exception));
+    rule.block = section.textsAmong("block", findingCodes());
+    rule.tolerate = section.textsAmong("tolerate", findingCodes());
+    for (const QString& code : std::as_const(rule.tolerate)) {
+        if (code.startsWith("uninspected.") || code.startsWith("output.") || code == "task.paused")
+            section.complain("tolerate",
+                             Tr::tr("cannot have %1: such a file never counts as clean.").arg(code));
+        else if (rule.block.contains(code))
+            section.complain("tolerate", Tr::tr("has %1, which block has too.").arg(code));
+    }
+}
+
 ArtifactRule readArtifact(const Section& section, const Policy& policy)
 {
     section.allowOnly({"file", "type", "max_size", "keep", "key", "columns", "compare", "tolerate",
-                       "exceptions", "block", "requester_may_release", "changes"});
+                       "exceptions", "block", "requester_may_release", "changes", "schema"});
     section.require("file");
     ArtifactRule rule;
-    rule.requesterMayRelease = section.flag("requester_may_release");
+    readHandling(section, rule);
     rule.file = section.text("file");
     if (!rule.file.isEmpty() && !isPlainFileName(rule.file))
         section.complain("file", Tr::tr("must be a file's name or a glob such as *.csv, with no folder."));
-    rule.keep = section.duration("keep", rule.keep);
 
     ContentRule& content = rule.content;
     content.type = section.text("type").toLower();
@@ -289,17 +308,9 @@ ArtifactRule readArtifact(const Section& section, const Policy& policy)
 
     if (section.has("compare"))
         content.compare = readCompare(section.section("compare"), columns);
-    for (const Section& exception : section.sections("exceptions"))
-        rule.exceptions.push_back(readException(exception));
-    rule.block = section.textsAmong("block", findingCodes());
-    rule.tolerate = section.textsAmong("tolerate", findingCodes());
-    for (const QString& code : std::as_const(rule.tolerate)) {
-        if (code.startsWith("uninspected.") || code.startsWith("output.") || code == "task.paused")
-            section.complain("tolerate",
-                             Tr::tr("cannot have %1: such a file never counts as clean.").arg(code));
-        else if (rule.block.contains(code))
-            section.complain("tolerate", Tr::tr("has %1, which block has too.").arg(code));
-    }
+    content.schema = section.text("schema");
+    if (const auto fields = fieldsOfJson(content.schema.toUtf8()); section.has("schema") && !fields)
+        section.complain("schema", Tr::tr("must be a JSON Schema, as text. %1").arg(fields.error().message));
     return rule;
 }
 
@@ -317,19 +328,19 @@ void readChanges(const Section& section, ArtifactRule& rule, const Policy& polic
     rule.content = rule.changes->content();
 }
 
-EffectRule readEffect(const Section& section, const Policy& policy)
+/// Those that `readApproval` reads, and that every kind of receiver has.
+const QStringList& keysOfEveryEffect()
 {
-    section.allowOnly({"artifacts", "to", "approvals", "approvers", "requester_may_approve", "max_validity",
-                       "hold", "secret", "timeout", "method", "verify", "purpose"});
-    section.require("artifacts");
-    EffectRule rule;
-    rule.readDestination(section);
-    rule.artifacts = section.textsAmong("artifacts", ruleNames(policy.artifacts));
-    if (const ArtifactRule* only = rule.artifacts.size() == 1 ? policy.artifact(rule.artifacts[0]) : nullptr;
-        rule.isDatabase() && !(only && only->changes))
-        section.complain("artifacts",
-                         Tr::tr("must name one artifact, with changes: a database takes only a change set."));
+    static const QStringList keys{"approvals",    "approvers", "requester_may_approve",
+                                  "max_validity", "hold",      "presence",
+                                  "secret",       "timeout",   "purpose"};
+    return keys;
+}
+
+void readApproval(const Section& section, EffectRule& rule)
+{
     rule.purpose = section.text("purpose");
+    rule.needsPresence = section.flag("presence");
     rule.approvals = section.integer("approvals", rule.approvals, 1, 16);
     rule.approvers = nonEmptyList(section, "approvers");
     rule.approvers.removeDuplicates();
@@ -341,13 +352,59 @@ EffectRule readEffect(const Section& section, const Policy& policy)
     if (rule.hold >= rule.maxValidity)
         section.complain(
             "hold", Tr::tr("must be shorter than max_validity, or every approval would expire during it."));
+}
+
+EffectRule readEffect(const Section& section, const Policy& policy)
+{
+    section.allowOnly(QStringList{"artifacts", "to", "method", "verify", "sender", "recipients"}
+                      + keysOfEveryEffect() + WebTerms::ownKeys());
+    section.require("artifacts");
+    EffectRule rule;
+    rule.readDestination(section);
+    rule.artifacts = section.textsAmong("artifacts", ruleNames(policy.artifacts));
+    if (const ArtifactRule* only = rule.artifacts.size() == 1 ? policy.artifact(rule.artifacts[0]) : nullptr;
+        rule.isDatabase() && !(only && only->changes))
+        section.complain("artifacts",
+                         Tr::tr("must name one artifact, with changes: a database takes only a change set."));
+    readApproval(section, rule);
     return rule;
+}
+
+EffectRule readConnector(const Section& section)
+{
+    section.allowOnly(QStringList{"server", "reads", "writes", "headers", "secret_header", "keep", "tolerate",
+                                  "block", "exceptions", "requester_may_release"}
+                      + keysOfEveryEffect());
+    EffectRule rule;
+    rule.readServer(section);
+    readApproval(section, rule);
+    return rule;
+}
+
+/// Each becomes an effect, with a rule of its own for its calls.
+void readConnectors(const Section& group, Policy& policy)
+{
+    constexpr qsizetype kLongestName = 26; // With a tool's, it must make a name that MCP allows.
+    for (EffectRule& connector : readGroup(group, readConnector)) {
+        const QString& name = connector.name;
+        if (policy.effect(name))
+            group.complain(name, Tr::tr("is also the name of an effect."));
+        else if (name.contains("__") || name.endsWith('_') || name.size() > kLongestName)
+            group.complain(name,
+                           Tr::tr("must have up to %1 characters, and underscores only singly within them.")
+                               .arg(kLongestName));
+        ArtifactRule calls{connector.key(), offeredToolName(name, "*.call"), {.type = kToolCall}};
+        readHandling(group.section(name), calls);
+        connector.artifacts = {calls.name};
+        policy.artifacts.insert(policy.artifacts.begin(), calls); // Before any glob that would take them.
+        policy.effects.push_back(connector);
+    }
 }
 
 Policy readPolicy(const Section& root)
 {
     root.allowOnly({"name", "tenant", "purpose", "inputs", "execution", "identity", "network", "artifacts",
-                    "effects", "failure"});
+                    "effects", "connectors", "failure"});
     root.require("name");
     root.require("tenant");
     Policy policy;
@@ -373,6 +430,7 @@ Policy readPolicy(const Section& root)
         readChanges(root.section("artifacts").section(rule.name), rule, policy);
     policy.effects
         = readGroup(root.section("effects"), [&](const Section& s) { return readEffect(s, policy); });
+    readConnectors(root.section("connectors"), policy);
 
     const Section failure = root.section("failure");
     failure.allowOnly({"retries"});

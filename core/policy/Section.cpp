@@ -113,11 +113,8 @@ QString Section::name(const QString& key) const
 QStringList Section::values(const QString& key) const
 {
     const toml::node* node = m_node->find(key);
-    const toml::array* array = node ? node->as_array() : nullptr;
-    if (!array)
-        return texts(key);
     QStringList written;
-    for (const toml::node& item : *array) {
+    const auto add = [&](const toml::node& item) {
         std::ostringstream text;
         if (item.is_string())
             text << item.value_or(std::string());
@@ -126,8 +123,36 @@ QStringList Section::values(const QString& key) const
         else
             complain(key, Tr::tr("must be a list of texts, numbers or dates."));
         written << QString::fromStdString(text.str());
-    }
+    };
+    if (const toml::array* array = node ? node->as_array() : nullptr)
+        std::ranges::for_each(*array, add);
+    else if (node)
+        add(*node);
     return written;
+}
+
+QMap<QString, QString> Section::valuesByKey(const QString& key) const
+{
+    const Section table = section(key);
+    QMap<QString, QString> found;
+    for (const QString& name : table.keys()) {
+        if (table.hasSection(name)) {
+            const QMap<QString, QString> inner = table.valuesByKey(name);
+            for (auto each = inner.begin(); each != inner.end(); ++each)
+                found[name + '.' + each.key()] = *each;
+        } else if (table.m_node->find(name)->is_value()) {
+            found[name] = table.values(name).front();
+        } else {
+            table.complain(name, Tr::tr("must be one value, and not a list."));
+        }
+    }
+    return found;
+}
+
+bool Section::hasSection(const QString& key) const
+{
+    const toml::node* node = m_node->find(key);
+    return node && node->is_table();
 }
 
 QStringList Section::texts(const QString& key) const

@@ -4,6 +4,8 @@
 #include "base/Time.h"
 #include "policy/Problem.h"
 
+#include <QMap>
+
 #include <map>
 #include <memory>
 #include <vector>
@@ -35,6 +37,10 @@ public:
     QString name(const QString& key) const;
     QStringList texts(const QString& key) const; ///< A lone string counts as a list of one.
     QStringList values(const QString& key) const; ///< The same, but numbers and dates count too.
+    /// A table's values, as `values` writes them. The keys of a table within it are joined to its own by a
+    /// dot.
+    QMap<QString, QString> valuesByKey(const QString& key) const;
+    bool hasSection(const QString& key) const;
     QStringList textsAmong(const QString& key, const QStringList& allowed) const;
     bool flag(const QString& key) const;
     qint64 integer(const QString& key, qint64 fallback, qint64 least, qint64 most) const;

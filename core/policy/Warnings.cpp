@@ -74,6 +74,8 @@ void warnOfFiles(const Policy& policy, PolicyWarnings& warnings)
 {
     QStringList shadowed;
     for (const ArtifactRule& rule : policy.artifacts | std::views::take(kMostRulesCompared)) {
+        if (rule.isForCalls())
+            continue;
         const QString key = "artifacts." + rule.name + ".file";
         const ArtifactRule& first = *std::ranges::find_if(policy.artifacts, [&](const ArtifactRule& each) {
             return takesEveryFileOf(each.file, rule.file);
@@ -89,8 +91,18 @@ void warnOfFiles(const Policy& policy, PolicyWarnings& warnings)
         }
     }
     for (const EffectRule& effect : policy.effects) {
-        if (std::ranges::all_of(effect.artifacts,
-                                [&](const QString& name) { return shadowed.contains(name); }))
+        const auto mayBeMail = [&](const QString& name) {
+            const FileKind* kind = fileKindOfName(policy.artifact(name)->file);
+            return !kind || kind->type == kMail;
+        };
+        if (effect.kind == DestinationKind::Mail && std::ranges::none_of(effect.artifacts, mayBeMail))
+            warnings.push_back(
+                {effect.key() + ".artifacts",
+                 Tr::tr("Nothing can be sent to “%1”, since mail is an .eml file. Other files go "
+                        "as its attachments.")
+                     .arg(effect.name)});
+        else if (std::ranges::all_of(effect.artifacts,
+                                     [&](const QString& name) { return shadowed.contains(name); }))
             warnings.push_back(
                 {"effects." + effect.name + ".artifacts",
                  Tr::tr("Nothing can be sent to “%1”, since it takes no file that this policy accepts.")
@@ -131,7 +143,9 @@ void warnOfStrangers(const Policy& policy, const Roster& roster, const QString& 
 void warnOfApprovers(const Policy& policy, const EffectRule& effect, const Roster& roster,
                      PolicyWarnings& warnings)
 {
-    const QString key = "effects." + effect.name;
+    if (effect.isConnector() && effect.tools.writes.isEmpty())
+        return;
+    const QString key = effect.key();
     warnOfStrangers(policy, roster, key + ".approvers", effect.approvers, warnings);
     QStringList able;
     for (const QString& name : effect.approvers.isEmpty() ? roster.keys() : effect.approvers) {

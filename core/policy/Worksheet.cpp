@@ -91,6 +91,8 @@ QStringList decisionsOnArtifacts(const Policy& policy)
 {
     QStringList lines;
     for (const ArtifactRule& rule : policy.artifacts) {
+        if (rule.isForCalls())
+            continue;
         QStringList columns;
         std::ranges::transform(rule.content.columns, std::back_inserter(columns), &ColumnRule::name);
         QStringList parts{
@@ -102,6 +104,10 @@ QStringList decisionsOnArtifacts(const Policy& policy)
         };
         addIf(rule.changes ? rule.changes->table : QString(),
               Tr::tr("It is a change set for the table %1, which only a person can propose."));
+        if (rule.changes && rule.changes->mayInsert)
+            parts << Tr::tr("It may add records.");
+        if (!rule.content.schema.isEmpty())
+            parts << Tr::tr("Its fields must keep to a JSON Schema.");
         addIf(plainType(rule.content.type), Tr::tr("Its kind must be: %1."));
         addIf(columns.join(", "), Tr::tr("Its columns are %1."));
         addIf(rule.content.key.join(", "), Tr::tr("No two rows share %1."));
@@ -115,6 +121,25 @@ QStringList decisionsOnArtifacts(const Policy& policy)
                                      : Tr::tr("Any other file is quarantined."));
 }
 
+QString describeApproval(const EffectRule& effect, const QString& what)
+{
+    QStringList parts{
+        Tr::tr("%1 can go to %2 with %3 from %4, good for %5.")
+            .arg(what, placeNamedBy(effect), counted(effect.approvals, "approval"),
+                 effect.approvers.isEmpty() ? Tr::tr("any analyst") : effect.approvers.join(", "),
+                 describeDuration(effect.maxValidity)),
+        effect.requesterMayApprove ? Tr::tr("People may approve their own requests.")
+                                   : Tr::tr("Nobody approves their own request.")};
+    if (effect.kind == DestinationKind::Mail)
+        parts << Tr::tr("It is from %1, and only to %2.")
+                     .arg(effect.mail.sender, effect.mail.recipients.join(", "));
+    if (effect.needsPresence)
+        parts << Tr::tr("Each approval needs a touch of a security key.");
+    if (effect.hold > 0s)
+        parts << Tr::tr("It is held for %1 first.").arg(describeDuration(effect.hold));
+    return parts.join(' ');
+}
+
 QStringList decisionsOnEffects(const Policy& policy)
 {
     QStringList lines;
@@ -123,19 +148,27 @@ QStringList decisionsOnEffects(const Policy& policy)
         files.reserve(effect.artifacts.size());
         for (const QString& name : effect.artifacts)
             files << policy.artifact(name)->file;
-        QStringList parts{
-            Tr::tr("%1 can go to %2 with %3 from %4, good for %5.")
-                .arg(files.isEmpty() ? Tr::tr("Nothing") : files.join(", "), placeNamedBy(effect),
-                     counted(effect.approvals, "approval"),
-                     effect.approvers.isEmpty() ? Tr::tr("any analyst") : effect.approvers.join(", "),
-                     describeDuration(effect.maxValidity)),
-            effect.requesterMayApprove ? Tr::tr("People may approve their own requests.")
-                                       : Tr::tr("Nobody approves their own request.")};
-        if (effect.hold > 0s)
-            parts << Tr::tr("It is held for %1 first.").arg(describeDuration(effect.hold));
-        lines << parts.join(' ');
+        if (!effect.isConnector())
+            lines << describeApproval(effect, files.isEmpty() ? Tr::tr("Nothing") : files.join(", "));
     }
-    return lines.isEmpty() ? QStringList(Tr::tr("Nothing can leave.")) : lines;
+    return !lines.isEmpty() ? lines
+                            : QStringList(policy.effects.empty() ? Tr::tr("Nothing can leave.")
+                                                                 : Tr::tr("No file can leave."));
+}
+
+QStringList decisionsOnConnectors(const Policy& policy)
+{
+    QStringList lines;
+    for (const EffectRule& connector : policy.effects) {
+        const ToolTerms& tools = connector.tools;
+        if (!tools.reads.isEmpty())
+            lines << Tr::tr("Calls of %1 pass at once to %2, and are recorded.")
+                         .arg(tools.reads.join(", "), connector.to);
+        if (!tools.writes.isEmpty())
+            lines << describeApproval(connector,
+                                      Tr::tr("A call of %1").arg(tools.writes.join(Tr::tr(" or "))));
+    }
+    return lines.isEmpty() ? QStringList(Tr::tr("No other server's tools can be used.")) : lines;
 }
 
 QStringList decisionsOnPurpose(const Policy& policy)
@@ -181,6 +214,10 @@ constexpr auto kQuestionWords = std::to_array<QuestionWords>({
      QT_TRANSLATE_NOOP("Countersign", "Where can files go, and who must agree?"),
      QT_TRANSLATE_NOOP("Countersign", "Countersign, which verifies each approval as it sends"),
      decisionsOnEffects},
+    {QT_TRANSLATE_NOOP("Countersign", "Other servers"),
+     QT_TRANSLATE_NOOP("Countersign", "Which other servers' tools can agents use?"),
+     QT_TRANSLATE_NOOP("Countersign", "Countersign, which holds the credential and makes each call"),
+     decisionsOnConnectors},
     {QT_TRANSLATE_NOOP("Countersign", "Failures"),
      QT_TRANSLATE_NOOP("Countersign", "What happens when it fails?"),
      QT_TRANSLATE_NOOP("Countersign", "Countersign"), decisionsOnFailure},

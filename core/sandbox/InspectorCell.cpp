@@ -130,6 +130,11 @@ Result<> InspectorCell::values(const CellFile& file, const ChunkSink& sink)
     return {};
 }
 
+Result<QStringList> InspectorCell::readyToMail(const CellFile& file, const ChunkSink& sink)
+{
+    return stringsOf(TRY(ask({{"op", "mail"}}, {file}, {.text = sink})).header.value("blind_copies"));
+}
+
 Result<CleanCopy> InspectorCell::rebuild(const CellFile& file, const Redaction& redaction,
                                          const ChunkSink& sink)
 {

@@ -76,6 +76,8 @@ public:
     /// Writes a workbook's visible values as lines of JSON: `{"sheet": NAME}`, and then an array for each
     /// row.
     Result<> values(const CellFile& file, const ChunkSink& sink);
+    /// Writes a mail as it would be sent, and returns the addresses of the Bcc that was taken out.
+    Result<QStringList> readyToMail(const CellFile& file, const ChunkSink& sink);
     /// Writes a clean copy to `sink`.
     Result<CleanCopy> rebuild(const CellFile& file, const Redaction& redaction, const ChunkSink& sink);
 

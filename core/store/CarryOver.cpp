@@ -60,6 +60,7 @@ CarriedOver Store::carryOver(const Store& later)
                 secret.sealed = sealSecret(secret.tenant, secret.name, *value, secret.created).sealed;
             writer.put(secret);
         });
+        forEachRecord<ToolRecord>(from, "tools", [&](const auto& tool) { writer.put(tool); });
         forEachRecord<AskRecord>(from, "asks", [&](const auto& ask) {
             if (has("tasks", ask.task))
                 writer.put(ask);

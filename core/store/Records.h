@@ -2,6 +2,7 @@
 
 #include "api/People.h"
 #include "base/FileSet.h"
+#include "base/ReceiverReply.h"
 #include "base/States.h"
 #include "base/Time.h"
 #include "comparison/Comparison.h"
@@ -34,6 +35,7 @@ struct Principal {
     Time created;
     bool isRetired = false; ///< It only holds a key that was replaced, which is never enrolled again.
     QString displayName;
+    std::optional<SecurityKey> securityKey;
 
     bool isActive() const { return !grants.empty(); }
     bool isOperator() const { return holds(Role::Operator, {}); }
@@ -41,7 +43,7 @@ struct Principal {
     const Grant* grant(Role role, const QString& tenant) const;
     QStringList tenants() const;
 };
-DESCRIBE(Principal, id, name, key, credential, grants, created, isRetired, displayName)
+DESCRIBE(Principal, id, name, key, credential, grants, created, isRetired, displayName, securityKey)
 KEY(Principal::key, "public_key")
 KEY(Principal::isRetired, "retired")
 
@@ -162,6 +164,24 @@ DESCRIBE(TaskRecord, id, tenant, policy, policyVersion, narrowing, requesterId, 
 KEY(TaskRecord::standardOutput, "stdout")
 KEY(TaskRecord::standardError, "stderr")
 
+/// What a mail, a form or a call is sent with, beside its bytes.
+struct ActionTerms {
+    QStringList blindCopies; ///< A mail's.
+    QString effect; ///< The only one that a form or a call can go to.
+    // A form's.
+    QString address; ///< Where the browser sent it.
+    QByteArray login; ///< The headers that the gateway would have added, sealed.
+    // A call's.
+    QString tool;
+    Digest definition; ///< The tool's, as it then stood.
+    QString schema; ///< From that definition.
+
+    /// As a secret is sealed under its name.
+    static QString nameOfLogin(const TaskId& task) { return "login/" + task; }
+    bool operator==(const ActionTerms&) const = default;
+};
+DESCRIBE(ActionTerms, blindCopies, effect, address, login, tool, definition, schema)
+
 struct ArtifactRecord {
     ArtifactId id;
     QString tenant;
@@ -191,6 +211,7 @@ struct ArtifactRecord {
     bool wasInterrupted = false; ///< The call that wrote it failed, or never ended.
     Time checkedSecrets; ///< When the newest of the secrets that it was searched for had been set.
     QString title; ///< Its task's, for searches.
+    std::optional<ActionTerms> action;
 
     /// A new one, still to be checked.
     static ArtifactRecord madeBy(const TaskRecord& task, const QString& name, const Digest& digest,
@@ -214,7 +235,7 @@ struct ArtifactRecord {
 };
 DESCRIBE(ArtifactRecord, id, tenant, task, name, digest, size, state, inspection, checkedVersion, created,
          expires, revoked, released, original, report, isPaused, heldBy, supersedes, policy, policyVersion,
-         requester, isFinished, askedEffect, wasInterrupted, checkedSecrets, title)
+         requester, isFinished, askedEffect, wasInterrupted, checkedSecrets, title, action)
 KEY(ArtifactRecord::digest, "sha256")
 KEY(ArtifactRecord::isPaused, "paused")
 KEY(ArtifactRecord::isFinished, "handed_in")
@@ -235,6 +256,8 @@ struct DeliveryRecord {
     bool isUnsent = false; ///< It failed before anything left, so it can be tried again.
     bool wasNameTaken = false; ///< It failed because the receiver has another file at its address.
     std::vector<SetFile> files; ///< Only for a set.
+    std::optional<ReceiverReply> reply;
+    QMap<QString, QString> replyFields; ///< Those that its read-back names.
 
     bool isSet() const { return !files.empty(); }
     /// The ids of its file, or of all of its set's.
@@ -249,7 +272,7 @@ struct DeliveryRecord {
     bool carriesApproval() const { return hasLeft() || (state == DeliveryState::Waiting && due != Time()); }
 };
 DESCRIBE(DeliveryRecord, id, tenant, artifact, digest, effect, destination, state, detail, due, created,
-         policyVersion, isUnsent, wasNameTaken, files)
+         policyVersion, isUnsent, wasNameTaken, files, reply, replyFields)
 KEY(DeliveryRecord::digest, "sha256")
 KEY(DeliveryRecord::isUnsent, "unsent")
 KEY(DeliveryRecord::wasNameTaken, "name_taken")
@@ -276,6 +299,16 @@ struct SecretRecord {
     QString id() const { return tenant + '/' + name; }
 };
 DESCRIBE(SecretRecord, tenant, name, sealed, created)
+
+/// One tool of another server, as it was accepted. The first definition to be seen is.
+struct ToolRecord {
+    QString id; ///< From its tenant, its server, the secret that it is reached with and its name.
+    QString tenant;
+    ToolDefinition accepted;
+    std::optional<ToolDefinition> changed; ///< What the server says instead, for as long as it does.
+    Time noticed;
+};
+DESCRIBE(ToolRecord, id, tenant, accepted, changed, noticed)
 
 struct DecisionRecord {
     QString id;

@@ -3,6 +3,7 @@
 #include "base/Codec.h"
 #include "base/Json.h"
 #include "crypto/Keys.h"
+#include "crypto/SecurityKey.h"
 
 #include <QJsonDocument>
 #include <QVariantMap>
@@ -48,6 +49,8 @@ QVariant stored(const T& value)
         return static_cast<qint64>(value);
     else if constexpr (std::same_as<T, std::optional<PublicKey>>)
         return value ? value->pem() : QString();
+    else if constexpr (std::same_as<T, std::optional<SecurityKey>>)
+        return value ? value->text() : QString();
     else if constexpr (NamedEnum<T> || std::same_as<T, Digest> || std::same_as<T, QByteArray>)
         return encode(value).toString();
     else if constexpr (codec::Sequence<T>)
@@ -69,6 +72,8 @@ T column(const Row& row, const QString& name)
         return static_cast<T>(value.toLongLong());
     } else if constexpr (std::same_as<T, std::optional<PublicKey>>) {
         return value.toString().isEmpty() ? T() : intact(PublicKey::fromPem(value.toString()));
+    } else if constexpr (std::same_as<T, std::optional<SecurityKey>>) {
+        return value.toString().isEmpty() ? T() : intact(SecurityKey::parse(value.toString()));
     } else if constexpr (NamedEnum<T> || std::same_as<T, Digest> || std::same_as<T, QByteArray>) {
         return intact(decode<T>(value.toString()));
     } else {

@@ -141,6 +141,14 @@ CREATE INDEX files_by_delivery ON delivery_files (delivery, artifact);
 INSERT INTO delivery_files SELECT artifact, id FROM deliveries;
 CREATE INDEX decisions_by_delivery ON decisions (delivery);
 
+ALTER TABLE deliveries ADD COLUMN reply TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE deliveries ADD COLUMN reply_fields TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE artifacts ADD COLUMN action TEXT NOT NULL DEFAULT '{}';
+CREATE TABLE tools (
+    id TEXT PRIMARY KEY, tenant TEXT NOT NULL REFERENCES tenants, accepted TEXT NOT NULL, changed TEXT NOT NULL,
+    noticed BIGINT NOT NULL);
+
+ALTER TABLE principals ADD COLUMN security_key TEXT NOT NULL DEFAULT '';
 ALTER TABLE principals ADD COLUMN retired BIGINT NOT NULL DEFAULT 0;
 UPDATE principals SET retired = 1 WHERE id LIKE 'retired-%';
 ALTER TABLE principals ADD COLUMN display_name TEXT NOT NULL DEFAULT '';

@@ -91,6 +91,16 @@ std::vector<SecretRecord> Store::secrets(const QString& tenant) const
     return m_database.all<SecretRecord>("SELECT * FROM secrets WHERE tenant = ? ORDER BY name", {tenant});
 }
 
+std::optional<ToolRecord> Store::tool(const QString& id) const
+{
+    return m_database.first<ToolRecord>("SELECT * FROM tools WHERE id = ?", {id});
+}
+
+bool Store::hasChangedTools(const QString& tenant) const
+{
+    return m_database.count("tools WHERE tenant = ? AND changed <> '{}'", {tenant}) > 0;
+}
+
 Time Store::newestSecret(const QString& tenant) const
 {
     const Row row

@@ -171,6 +171,9 @@ public:
     Result<QByteArray> openSecret(const SecretRecord& secret) const;
     Result<QByteArray> openSecret(const QString& tenant, const QString& name) const;
 
+    std::optional<ToolRecord> tool(const QString& id) const;
+    bool hasChangedTools(const QString& tenant) const;
+
     std::vector<MarkRecord> marksOn(const ArtifactId& artifact, const QString& personId) const;
 
     bool hasDecision(const QString& id) const;

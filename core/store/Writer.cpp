@@ -75,6 +75,8 @@ void StoreWriter::move(ArtifactRecord record, ArtifactMove move)
     record.isPaused = transition.to.isPaused;
     if (move == ArtifactMove::Erase)
         record.inspection = record.inspection.withoutContent();
+    if (record.action && record.isClosed())
+        record.action->login.clear();
     save(record);
 }
 
@@ -110,6 +112,8 @@ void StoreWriter::save(const ArtifactRecord& record)
     if (record.state == ArtifactState::Deleted) {
         letGo(record.id);
         m_database.execute("DELETE FROM marks WHERE artifact = ?", {record.id});
+        m_database.execute("UPDATE deliveries SET reply = '{}', reply_fields = '{}' WHERE artifact = ?",
+                           {record.id});
     } else {
         use(record.tenant, record.id, record.digest);
     }
@@ -132,8 +136,11 @@ void StoreWriter::move(DeliveryRecord record, DeliveryState to)
     save(record);
 }
 
-void StoreWriter::save(const DeliveryRecord& record)
+void StoreWriter::save(DeliveryRecord record)
 {
+    if (record.reply
+        && m_database.count("artifacts WHERE id = ? AND state = 'deleted'", {record.artifact}) > 0)
+        record.reply.reset(); // It may quote what was erased.
     m_database.put("deliveries", toRow(record));
     for (const QString& artifact : record.artifacts())
         m_database.execute(

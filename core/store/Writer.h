@@ -22,6 +22,7 @@ public:
     void put(const TaskRecord& record);
     void put(const MarkRecord& record);
     void put(const SecretRecord& record) { putUnder(record.id(), "secrets", toRow(record)); }
+    void put(const ToolRecord& record) { rules().put("tools", toRow(record)); }
     void put(const AskRecord& record) { rules().put("asks", toRow(record)); }
     void put(const ComparisonRecord& record) { rules().put("comparisons", toRow(record)); }
     void put(const PauseRecord& record) { putUnder(record.id(), "pauses", toRow(record)); }
@@ -68,7 +69,7 @@ private:
     /// The database, for a write that may change how anything reads.
     Database& rules();
     void save(const ArtifactRecord& record);
-    void save(const DeliveryRecord& record);
+    void save(DeliveryRecord record);
     std::optional<Stage> storedStage(const ArtifactRecord& record) const;
     /// Moves all of a policy's artifacts that are at one of these stages, and meet the condition.
     void moveAll(const PolicyRecord& policy, const std::vector<Stage>& from, ArtifactMove move,

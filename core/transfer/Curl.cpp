@@ -1,6 +1,7 @@
 #include "transfer/Curl.h"
 
 #include <QFile>
+#include <QScopeGuard>
 
 namespace countersign {
 
@@ -8,6 +9,11 @@ CurlHandle makeCurlHandle()
 {
     static const bool isReady = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
     return {isReady ? curl_easy_init() : nullptr, curl_easy_cleanup};
+}
+
+CurlConnections makeCurlConnections()
+{
+    return {curl_multi_init(), curl_multi_cleanup};
 }
 
 CurlOptions::CurlOptions(CURL* curl, const QString& authorities)
@@ -69,6 +75,23 @@ void CurlOptions::tunnelThrough(const Proxy& proxy)
 CURLcode CurlOptions::perform()
 {
     return m_allTaken ? curl_easy_perform(m_curl) : CURLE_FAILED_INIT;
+}
+
+CURLcode CurlOptions::perform(CURLM* connections, const std::function<bool()>& goOn)
+{
+    constexpr int kBetweenAsksMs = 20;
+    if (!m_allTaken || curl_multi_add_handle(connections, m_curl) != CURLM_OK)
+        return CURLE_FAILED_INIT;
+    const auto leave = qScopeGuard([&] { curl_multi_remove_handle(connections, m_curl); });
+    for (int running = 0; curl_multi_perform(connections, &running) == CURLM_OK;) {
+        int queued = 0;
+        if (const CURLMsg* ended = curl_multi_info_read(connections, &queued))
+            return ended->data.result;
+        if (!goOn())
+            return CURLE_ABORTED_BY_CALLBACK;
+        curl_multi_poll(connections, nullptr, 0, kBetweenAsksMs, nullptr);
+    }
+    return CURLE_FAILED_INIT;
 }
 
 int CurlOptions::status() const

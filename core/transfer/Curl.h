@@ -13,6 +13,10 @@ using CurlHandle = std::unique_ptr<CURL, void (*)(CURL*)>;
 /// Null if libcurl cannot start.
 CurlHandle makeCurlHandle();
 
+/// Keeps a connection open from one transfer to the next.
+using CurlConnections = std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)>;
+CurlConnections makeCurlConnections();
+
 /// The options of one transfer, which the handle forgets when this goes.
 class CurlOptions {
 public:
@@ -34,6 +38,8 @@ public:
 
     /// Does nothing unless every option was taken.
     CURLcode perform();
+    /// The same over one of `connections`. `goOn` is asked many times a second, and can break it off.
+    CURLcode perform(CURLM* connections, const std::function<bool()>& goOn);
     int status() const;
     /// The value of one header of the server's answer, or empty.
     QByteArray header(const char* name) const;

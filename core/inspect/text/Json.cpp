@@ -1,6 +1,7 @@
 #include "inspect/text/Json.h"
 
 #include "inspect/FileType.h"
+#include "inspect/text/Forms.h"
 #include "inspect/text/TextReaders.h"
 
 #include <QJsonDocument>
@@ -181,7 +182,8 @@ Result<> readJson(SourceText& source, ReaderContext& context)
     const auto checkComment = [&](size_t at, size_t length) {
         context.checkCharacters(source.text().substr(at, length), [&] { return source.placeAt(at); });
     };
-    return walkJson(source, &context, asStrictJson(source.text(), checkComment));
+    TRY(walkJson(source, &context, asStrictJson(source.text(), checkComment)));
+    return checkAsRequestBody(context);
 }
 
 Result<QJsonObject> jsonObjectOf(const SourceText& source)

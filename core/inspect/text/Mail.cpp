@@ -215,6 +215,7 @@ bool isShownHeader(const QString& name)
 Result<> readMail(ReaderContext& context)
 {
     const Mail mail = TRY(Mail::parse(context.file));
+    context.inspection.mail = mail.envelope;
     return MailCheck(mail, context).run();
 }
 

@@ -24,6 +24,7 @@ struct Mail {
         QString name;
         QString contentId;
         QByteArray bytes; ///< UTF-8, for a body or an alternative, which is plain text or HTML.
+        QString field; ///< In a web form.
 
         bool isText() const { return role == Role::Body || role == Role::Alternative; }
     };
@@ -33,6 +34,7 @@ struct Mail {
     std::vector<Part> parts;
     /// What stands before, between or after the parts, where no mail program looks.
     QByteArrayList strays;
+    MailEnvelope envelope;
 
     /// Fails for a message that mail programs could take in different ways.
     static Result<Mail> parse(const Source& file);
@@ -45,5 +47,11 @@ struct Mail {
 bool isShownHeader(const QString& name);
 
 Result<> readMail(ReaderContext& context);
+
+/// The fields of a message whose body is `multipart/form-data`. Fails if it has anything besides.
+Result<std::vector<Mail::Part>> partsOfFormData(const Source& file);
+
+/// The mailboxes in one header's value, with their domains in ASCII. None if programs could differ on them.
+std::optional<QStringList> addressesIn(const QByteArray& value);
 
 } // namespace countersign

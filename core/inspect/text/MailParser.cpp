@@ -3,6 +3,7 @@
 #include "base/Units.h"
 #include "findings/MediaTypes.h"
 #include "inspect/text/Mail.h"
+#include "inspect/text/Outgoing.h"
 
 #include <gmime/gmime.h>
 
@@ -41,6 +42,27 @@ void noteAmbiguity(gint64, GMimeParserWarning warning, const gchar*, gpointer is
         GMIME_WARN_PART_WITHOUT_CONTENT};
     if (std::ranges::find(kHarmless, warning) == kHarmless.end())
         *static_cast<bool*>(isAmbiguous) = true;
+}
+
+using MimeOptions = std::unique_ptr<GMimeParserOptions, void (*)(GMimeParserOptions*)>;
+
+MimeOptions optionsTelling(GMimeParserWarningFunc tell, bool* flag)
+{
+    [[maybe_unused]] static const bool isReady = (g_mime_init(), true);
+    MimeOptions options(g_mime_parser_options_new(), g_mime_parser_options_free);
+    g_mime_parser_options_set_warning_callback(options.get(), tell, flag);
+    return options;
+}
+
+void addMailboxes(InternetAddressList* list, QStringList& addresses)
+{
+    for (int index = 0; index < internet_address_list_length(list); ++index) {
+        InternetAddress* each = internet_address_list_get_address(list, index);
+        if (INTERNET_ADDRESS_IS_GROUP(each))
+            addMailboxes(internet_address_group_get_members(INTERNET_ADDRESS_GROUP(each)), addresses);
+        else
+            addresses << internet_address_mailbox_get_idn_addr(INTERNET_ADDRESS_MAILBOX(each));
+    }
 }
 
 void addMimeHeaders(GMimeObject* object, std::vector<Mail::Header>& headers)
@@ -97,6 +119,7 @@ public:
                         .name = g_mime_object_get_content_disposition_parameter(object, "filename"),
                         .contentId = g_mime_object_get_content_id(object),
                         .bytes = TRY(contentOf(object))};
+        part.field = g_mime_object_get_content_disposition_parameter(object, "name");
         if (part.name.isEmpty())
             part.name = g_mime_object_get_content_type_parameter(object, "name");
         const bool isAttached
@@ -176,17 +199,49 @@ private:
 
 } // namespace
 
+std::optional<QStringList> addressesIn(const QByteArray& value)
+{
+    bool isFaulty = false;
+    const MimeOptions options = optionsTelling(
+        [](gint64, GMimeParserWarning warning, const gchar*, gpointer flag) {
+            *static_cast<bool*>(flag) |= warning == GMIME_WARN_INVALID_ADDRESS_LIST;
+        },
+        &isFaulty);
+    QStringList addresses;
+    if (value.trimmed().isEmpty())
+        return addresses;
+    const auto list = mimeOwned(internet_address_list_parse(options.get(), value.trimmed().constData()));
+    if (!list || isFaulty)
+        return std::nullopt;
+    addMailboxes(list.get(), addresses);
+    return addresses;
+}
+
+Result<std::vector<Mail::Part>> partsOfFormData(const Source& file)
+{
+    const Mail form = TRY(Mail::parse(file));
+    // A receiver might pass over what these hold, or take it for a field.
+    const auto isPlain = [](const Mail::Header& header) {
+        return header.name.compare("Content-Disposition", Qt::CaseInsensitive) == 0
+               || (header.name.compare("Content-Type", Qt::CaseInsensitive) == 0
+                   && !header.value.contains("charset", Qt::CaseInsensitive));
+    };
+    if (!form.strays.join().trimmed().isEmpty() || !std::ranges::all_of(form.headersOfParts, isPlain)
+        || std::ranges::count(form.headersOfParts, true, [](const Mail::Header& each) {
+               return each.value.startsWith("multipart/", Qt::CaseInsensitive);
+           }) > 1)
+        return damaged("It has more than a browser puts in a form.");
+    return form.parts;
+}
+
 Result<Mail> Mail::parse(const Source& file)
 {
-    [[maybe_unused]] static const bool isReady = (g_mime_init(), true);
     const QByteArray bytes = TRY(file.readAll(kMaxHeldBytes));
     // GMime keeps headers, and what stands between parts, as C strings.
     if (bytes.contains('\0'))
         return damaged("It has bytes that no mail may have.");
     bool isAmbiguous = false;
-    const std::unique_ptr<GMimeParserOptions, void (*)(GMimeParserOptions*)> options(
-        g_mime_parser_options_new(), g_mime_parser_options_free);
-    g_mime_parser_options_set_warning_callback(options.get(), noteAmbiguity, &isAmbiguous);
+    const MimeOptions options = optionsTelling(noteAmbiguity, &isAmbiguous);
     const auto stream = mimeOwned(g_mime_stream_mem_new_with_buffer(bytes.constData(), bytes.size()));
     const auto parser = mimeOwned(g_mime_parser_new_with_stream(stream.get()));
     const auto message = mimeOwned(g_mime_parser_construct_message(parser.get(), options.get()));
@@ -194,7 +249,7 @@ Result<Mail> Mail::parse(const Source& file)
         return damaged("It is cut short, or its headers or parts are so written that mail programs would "
                        "differ on them.");
 
-    Mail mail;
+    Mail mail{.envelope = envelopeOfMail(bytes)};
     if (bytes.startsWith("From ")) // A mailbox puts this line before each message.
         mail.headers.push_back({"Mailbox line", QString::fromUtf8(bytes.left(bytes.indexOf('\n')))});
     addMimeHeaders(GMIME_OBJECT(message.get()), mail.headers);
