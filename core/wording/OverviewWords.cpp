@@ -104,6 +104,10 @@ TwoLines describeMatter(const Matter& matter, const PersonNamer& nameOfPerson)
     case MatterKind::ExceptionRequest:
         return {Tr::tr("%1 asks for an exception").arg(who),
                 dotted({plainFindings(orEmpty(matter.codes)), why})};
+    case MatterKind::ToolChange:
+        return {Tr::tr("The tool %1 has changed").arg(name),
+                dotted({plainDestination(orEmpty(matter.destination)),
+                        Tr::tr("nobody can use it until it is accepted")})};
     case MatterKind::Delivery:
         return describeSending(matter, name);
     case MatterKind::Returned:

@@ -43,7 +43,7 @@ QString plainBucket(const QUrl& url)
 
 QString plainDatabase(const QUrl& url, DestinationKind kind)
 {
-    const QString server = url.adjusted(QUrl::RemoveUserInfo).authority(QUrl::FullyEncoded);
+    const QString server = plainServer(url);
     const QString database = kind == DestinationKind::Sqlite
                                  ? url.path()
                                  : Tr::tr("database %1 on %2").arg(url.path().mid(1), server);
@@ -60,6 +60,20 @@ QString plainWebAddress(const QUrl& url)
     return origin + url.path(QUrl::PrettyDecoded) + (url.hasQuery() ? '?' + url.query() : QString());
 }
 
+QString plainRecipients(const MailRoute& route)
+{
+    const QString named = route.recipients.join(", ");
+    const QString blind = route.blindCopies.join(", ");
+    if (blind.isEmpty())
+        return named.isEmpty() ? Tr::tr("mail through %1").arg(plainServer(route.server)) : named;
+    return named.isEmpty() ? Tr::tr("%1 (Bcc)").arg(blind) : Tr::tr("%1, with Bcc to %2").arg(named, blind);
+}
+
+QString plainTool(const ToolRoute& route)
+{
+    return Tr::tr("tool %1 on %2").arg(route.tool, plainWebAddress(QUrl(route.server)));
+}
+
 } // namespace
 
 QString plainStatus(const QString& status)
@@ -74,6 +88,11 @@ QString plainStatus(const QString& status)
     return names.contains(status) ? Tr::tr(names.value(status)) : status;
 }
 
+QString plainServer(const QUrl& address)
+{
+    return address.adjusted(QUrl::RemoveUserInfo).authority(QUrl::FullyEncoded);
+}
+
 QString plainDestination(const QString& address)
 {
     const QUrl url(address);
@@ -83,14 +102,21 @@ QString plainDestination(const QString& address)
     return visible(kind == DestinationKind::Folder ? url.path()
                    : kind == DestinationKind::Web  ? plainWebAddress(url)
                    : kind == DestinationKind::S3   ? plainBucket(url)
+                   : kind == DestinationKind::Mail ? plainRecipients(MailRoute::of(address))
+                   : kind == DestinationKind::Tool ? plainTool(ToolRoute::of(address))
                                                    : plainDatabase(url, *kind));
 }
 
 QString plainDestinationKind(const QString& address)
 {
     const auto kind = kindOfDestination(QUrl(address));
-    const std::array names{Tr::tr("Folder"), Tr::tr("Web address"), Tr::tr("S3 bucket"),
-                           Tr::tr("SQLite database"), Tr::tr("PostgreSQL database")};
+    const std::array names{Tr::tr("Folder"),
+                           Tr::tr("Web address"),
+                           Tr::tr("S3 bucket"),
+                           Tr::tr("SQLite database"),
+                           Tr::tr("PostgreSQL database"),
+                           Tr::tr("Mail"),
+                           Tr::tr("Another server's tool")};
     return kind ? names.at(static_cast<size_t>(*kind)) : Tr::tr("Destination");
 }
 

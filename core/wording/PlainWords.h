@@ -4,6 +4,7 @@
 #include "findings/PlainNames.h"
 
 #include <QString>
+#include <QUrl>
 
 namespace countersign {
 
@@ -13,11 +14,14 @@ namespace countersign {
 QString plainStatus(const QString& status);
 
 /// An address of a policy's or an approval's, with its file's name if it has one: "/srv/Price lists/a.csv",
-/// "bucket reports, weekly/a.csv", "https://erp.example/reports", "table prices in /srv/erp.db". It keeps
-/// all that tells one place from another, and leaves out how it is reached.
+/// "bucket reports, weekly/a.csv", "https://erp.example/reports", "table prices in /srv/erp.db",
+/// "a@acme.example, with Bcc to b@acme.example", "tool create on https://tickets.example/mcp". It keeps all
+/// that tells one place from another, and leaves out how it is reached.
 QString plainDestination(const QString& address);
-/// "Folder", "Web address", "S3 bucket", "SQLite database", "PostgreSQL database".
+/// "Folder", "Web address", "S3 bucket", "SQLite database", "PostgreSQL database", "Mail" and so on.
 QString plainDestinationKind(const QString& address);
+/// Its host and port.
+QString plainServer(const QUrl& address);
 
 /// In local time, as short as its age allows: "09:02", "yesterday", "Monday", "3 Mar", "3 Mar 2029".
 QString plainTime(Time time, Time now = systemTime());
