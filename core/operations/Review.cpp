@@ -4,6 +4,7 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
+#include "policy/EffectRule.h"
 
 namespace countersign {
 namespace {
@@ -135,9 +136,20 @@ Result<ArtifactView> redact(Client& client, const ArtifactView& original, const 
     return TRY(Review::fetchChecked(client, copy.id)).artifact;
 }
 
-Result<DeliveryView> relayApproval(Client& client, const Statement& approval)
+Result<ArtifactView> proposeReverse(Client& client, const DeliveryId& deliveryId)
 {
-    return client.ask(RelayApproval(), TRY(signStatement(client, approval)));
+    const ArtifactView changes = TRY(client.ask(ProposeReverse{deliveryId}));
+    return TRY(Review::fetchChecked(client, changes.id)).artifact;
+}
+
+Result<QByteArray> signApproval(Client& client, const Statement& approval, const Offer& chosen)
+{
+    return chosen.needsPresence ? signWithTouch(client, approval) : signStatement(client, approval);
+}
+
+Result<DeliveryView> relayApproval(Client& client, const Statement& approval, const Offer& chosen)
+{
+    return client.ask(RelayApproval(), TRY(signApproval(client, approval, chosen)));
 }
 
 Result<ArtifactView> submitVerdict(Client& client, const Review& review, Action action, const QString& reason,

@@ -43,8 +43,13 @@ Result<ArtifactView> makeCleanCopy(Client& client, const ArtifactId& artifactId)
 /// The same, for a copy without what was chosen from this view of the file.
 Result<ArtifactView> redact(Client& client, const ArtifactView& original, const Omissions& omissions);
 
-/// Signs an approval and hands it in.
-Result<DeliveryView> relayApproval(Client& client, const Statement& approval);
+/// The answer is the change set that would undo an applied one, once it has been checked.
+Result<ArtifactView> proposeReverse(Client& client, const DeliveryId& deliveryId);
+
+/// Its envelope. If the offer needs presence, this waits for a touch of the person's security key.
+Result<QByteArray> signApproval(Client& client, const Statement& approval, const Offer& chosen);
+/// Signs an approval in that way, and hands it in.
+Result<DeliveryView> relayApproval(Client& client, const Statement& approval, const Offer& chosen = {});
 /// Signs a rejection, return, revocation, release, deletion or hold and hands it in. The answer is the
 /// artifact.
 Result<ArtifactView> submitVerdict(Client& client, const Review& review, Action action, const QString& reason,
