@@ -11,6 +11,6 @@ export default [
     ignores: ['docs/examples/', 'tests/clients/', 'resources/cell/{browser_page,kernel,node_shim}.js'],
   },
   configs.recommended,
-  { files: ['*.mjs'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
   { files: ['resources/cell/browser_*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
 ];

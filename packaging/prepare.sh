@@ -96,6 +96,15 @@ unpack_newer_boost() {
     fi
 }
 
+# The tests need only its stand-in for a security key. Installing it would bring an SSH server.
+unpack_dummy_security_key() {
+    if [[ ! -d build/openssh-tests/usr ]]; then
+        mkdir -p build/openssh-tests
+        (cd build/openssh-tests && apt-get download -qq -o APT::Sandbox::User="$(id -un)" openssh-tests &&
+            dpkg-deb --extract ./*.deb . && rm ./*.deb)
+    fi
+}
+
 # build PRESET TARGET
 build() {
     echo "Building. The first time takes a few minutes."

@@ -8,6 +8,7 @@ preset=${1:-release}
 [[ $# -le 1 && ($preset == release || $preset == debug) ]] || die "Usage: packaging/test.sh [debug]"
 
 install_missing "${TEST_PACKAGES[@]}"
+unpack_dummy_security_key
 check_cells_can_start
 build "$preset" all
 

@@ -8,6 +8,7 @@ namespace countersign::test {
 /// A real web server on loopback, which ends with this object. In any folder it has the files that are put on
 /// it, and these pages: echo, redirect?to=URL, login, account, silence, and lines?mebibytes=N&type=TYPE.
 /// ENDING/in takes a file, which it then has under its SHA-256. ENDING is a status, hangup or silent.
+/// act takes anything, and answers in the manner that `behave` has set.
 class Website : public Service {
 public:
     static constexpr const char* kPassword = "tr0ub4dor&3 \"é\"";
@@ -22,6 +23,8 @@ public:
     void put(const QString& name, const QByteArray& content) const;
     /// It sends these bytes as they stand, and hangs up.
     void putRaw(const QString& name, const QByteArray& answer) const { put(name + ".raw", answer); }
+
+    void behave(Manner manner) const { set("manner", nameOf(manner).toLatin1()); }
 
     /// Each request so far, with its line, headers and body.
     QJsonArray heard() const;

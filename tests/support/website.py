@@ -1,16 +1,20 @@
 """A site on loopback for Website.h. It prints its port, and serves a folder until its standard input closes."""
+import contextlib
 import hashlib
+import itertools
 import json
 import mimetypes
 import ssl
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 SESSION = "session=7f3a9c1e5b2d48e6a0c4"
+STATUSES = {"well": 201, "refuse": 422, "busy": 429, "crash": 500}
 
 
 class Site(BaseHTTPRequestHandler):
@@ -55,6 +59,8 @@ class Site(BaseHTTPRequestHandler):
                 self.wfile.write(b"one,line,of,1234\n"[1:] * (1 << 16))
         elif name == "in" and body:
             self.receive(body.encode(), url.path.split("/")[-2])
+        elif name == "act":
+            self.act(Path("manner").read_text() if Path("manner").exists() else "well")
         elif name == "silence":
             threading.Event().wait()
         else:
@@ -68,6 +74,22 @@ class Site(BaseHTTPRequestHandler):
             threading.Event().wait()
         self.close_connection = True
 
+    def act(self, manner):
+        self.close_connection = True
+        if manner in STATUSES:
+            self.answer(STATUSES[manner], b'{"key": "PUR-4711"}', "application/json")
+        elif manner == "silent":
+            threading.Event().wait()
+        elif manner == "malformed":
+            self.wfile.write(b"\x01\x02 Who knows\r\n\r\n")
+        elif manner != "hangup":
+            with contextlib.suppress(OSError):
+                self.wfile.write(b'HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n{"key": "')
+                for _ in range(300) if manner == "oversized" else itertools.count():
+                    self.wfile.write(b"a" * (1 if manner == "slow" else 1 << 16))
+                    time.sleep(0.05 if manner == "slow" else 0)
+                self.wfile.write(b'"}')
+
     def serve_file(self, path):
         if (raw := Path(f"{path}.raw")).is_file():
             self.wfile.write(raw.read_bytes())
@@ -77,7 +99,7 @@ class Site(BaseHTTPRequestHandler):
         else:
             self.answer(404, b"Not found")
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = do_OPTIONS = do_CONNECT = serve
+    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_CONNECT = serve
 
 
 def certified():
