@@ -48,9 +48,12 @@ Executor::~Executor()
     chores.stop();
     previews.stop();
     queryCells.stop();
+    toolRegistry.stop();
+    toolCalls.stop();
     runner.stop();
     sessions.stop();
     dispatcher.stop();
+    guardInBackground([this] { tokens.keep(); });
     checker.stop();
 }
 

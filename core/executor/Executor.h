@@ -2,6 +2,7 @@
 
 #include "executor/access/PathJudge.h"
 #include "executor/approval/Dispatcher.h"
+#include "executor/connectors/ToolCalls.h"
 #include "executor/previews/QueryCells.h"
 #include "executor/server/QueueRows.h"
 #include "executor/server/RateLimiter.h"
@@ -31,9 +32,12 @@ struct Executor {
     RateLimiter refusalsLogged{60, 1min, 120};
     Quotas quotas{store, team};
     Checker checker{store};
-    Dispatcher dispatcher{store, checker, outbound};
+    Tokens tokens{store, outbound};
+    Dispatcher dispatcher{store, checker, outbound, tokens};
     Sessions sessions;
     Runner runner{store, quotas, checker, dispatcher, sessions, outbound};
+    ToolRegistry toolRegistry{store, outbound, tokens, [this] { dispatcher.reviewUnsent(); }};
+    ToolCalls toolCalls{store, outbound, tokens, toolRegistry, sessions, runner};
     Scheduler scheduler{store, runner};
     Workers previews{kConcurrentPreviews};
     QueryCells queryCells{store};

@@ -100,6 +100,31 @@ Result<bool> Keeper::addTo(WebRequest& request, const std::vector<Credential>& c
     return keepsCookies || !cookies.isEmpty();
 }
 
+Result<Headers> Keeper::loginFor(const WebRequest& request, const std::vector<Credential>& credentials)
+{
+    const std::scoped_lock lock(m_mutex);
+    forgetEarned(credentials);
+    const Url& url = request.url;
+    WebRequest bare{request.method, url};
+    for (const Credential& credential : credentials) {
+        const UrlRule& rule = credential.use.rule;
+        if (!credential.use.header.isEmpty() && (rule.allows(request.method, url) || rule.allows("GET", url)))
+            TRY(addCredential(bare, credential.use, TRY(credential.value)));
+    }
+    const QList<QNetworkCookie> tokens = m_forgeryTokens[url.origin()].cookiesForUrl(QUrl(url.text()));
+    addCookies(bare, jarFor(url).cookiesForUrl(QUrl(url.text())) + tokens);
+    for (const char* name : {"X-CSRF-Token", "X-CSRFToken", "X-XSRF-Token"}) {
+        const QByteArray sent = request.headers.value(name);
+        if (!sent.isEmpty() && std::ranges::any_of(tokens, [&](const QNetworkCookie& token) {
+                return sent == token.value() || sent == QByteArray::fromPercentEncoding(token.value());
+            }))
+            bare.headers.set(name, sent);
+    }
+    bare.headers.set("Origin", url.origin().toLatin1());
+    bare.headers.set("Referer", url.origin().toLatin1() + '/');
+    return bare.headers;
+}
+
 /// A login does not outlive its credential.
 void Keeper::forgetEarned(const std::vector<Credential>& credentials)
 {
@@ -109,6 +134,7 @@ void Keeper::forgetEarned(const std::vector<Credential>& credentials)
     };
     if (!std::ranges::all_of(m_used, stillHolds)) {
         m_jars.clear();
+        m_forgeryTokens.clear();
         m_used.clear();
     }
 }
@@ -136,6 +162,7 @@ void Keeper::takeCookies(const Url& url, AnswerHead& head)
         const QNetworkCookie cookie = cookieFrom(offered);
         if (isForgeryToken(cookie)) {
             head.headers.fields.push_back({"Set-Cookie", offered.line});
+            m_forgeryTokens[url.origin()].setCookiesFromUrl({cookie}, QUrl(url.text()));
         } else if (!cookie.name().isEmpty()
                    && (m_tokens.size() < kMaxMaskedCookies || m_tokens.contains(cookie.name()))
                    && jarFor(url).setCookiesFromUrl({cookie}, QUrl(url.text())) && mayBeLogin(cookie)) {

@@ -23,6 +23,9 @@ public:
     /// the cookies in its answer must be taken.
     Result<bool> addTo(WebRequest& request, const std::vector<Credential>& credentials);
     void takeCookies(const Url& url, AnswerHead& head);
+    /// The credentials' headers and the cookies that are for this request. Nobody reviews them, so each is
+    /// from the policy or the server, and none is the cell's own.
+    Result<Headers> loginFor(const WebRequest& request, const std::vector<Credential>& credentials);
     /// Every secret and cookie that the task's requests have carried or earned.
     QByteArrayList toMask() const;
 
@@ -34,6 +37,7 @@ private:
 
     mutable std::mutex m_mutex;
     std::map<QString, QNetworkCookieJar> m_jars; ///< By scheme and port, which cookies themselves ignore.
+    std::map<QString, QNetworkCookieJar> m_forgeryTokens; ///< As they were handed to the cell, by origin.
     std::vector<Credential> m_used;
     QByteArrayList m_secrets;
     QMap<QByteArray, QByteArrayList> m_tokens; ///< The latest values of each cookie that may be a login.

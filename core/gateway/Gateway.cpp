@@ -58,6 +58,11 @@ Gateway::Gateway(Outbound& outbound, Setup setup)
 {
 }
 
+Result<Headers> Gateway::loginFor(const WebRequest& request)
+{
+    return m_keeper.loginFor(request, TRY(m_setup.permit()).credentials);
+}
+
 Result<WebResponse> Gateway::fetch(WebRequest request, const ChunkSink& sink)
 {
     // Before the name is looked up, since a lookup is itself a message to the outside.
@@ -67,7 +72,8 @@ Result<WebResponse> Gateway::fetch(WebRequest request, const ChunkSink& sink)
     const Route route = TRY(m_router.routeTo(request.url, permit.rules, QNetworkInterface::allAddresses()));
     permit = TRY(m_setup.permit()); // That may have taken a while.
     TRY(permit.check(request.method, request.url));
-    const bool keepsCookies = TRY(m_keeper.addTo(request, permit.credentials));
+    const bool keepsCookies
+        = TRY(m_keeper.addTo(request, permit.credentials)) || permit.portals.contains(request.url.origin());
 
     WebResponse response;
     Masker masker({});

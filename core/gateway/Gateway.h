@@ -10,6 +10,7 @@ namespace countersign {
 struct Permit {
     std::vector<NetworkRule> rules; ///< Its contract's, and its policy's as that now stands. Each must agree.
     std::vector<Credential> credentials;
+    QStringList portals; ///< Origins whose forms may be sent later. Their cookies are kept for that.
 
     Result<> check(const QString& method, const Url& url) const;
     qint64 maxDownload() const;
@@ -32,6 +33,9 @@ public:
     /// Writes the body to `sink`, with secrets masked. An error that counts as a refusal means that nothing
     /// was sent.
     Result<WebResponse> fetch(WebRequest request, const ChunkSink& sink);
+    /// The headers that would log this request in, for sending it later.
+    Result<Headers> loginFor(const WebRequest& request);
+
     /// What is masked in its answers.
     QByteArrayList secrets() const { return m_keeper.toMask(); }
 

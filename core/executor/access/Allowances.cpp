@@ -12,12 +12,19 @@ QString formOfEffect(const EffectRule& effect)
 {
     if (effect.isDatabase())
         return "Records are changed in a database, from a change set that a person proposes.";
+    if (effect.kind == DestinationKind::Mail)
+        return "The file, an .eml, is sent as a mail. It must be from this sender, and only to these "
+               "recipients.";
     if (effect.kind != DestinationKind::Web)
         return "The file is put in a folder under its own name, and replaces none. A task's files can go "
                "together, and keep their links to one another.";
     const auto address = Url::parse(effect.to);
-    return QString("The file's bytes are the whole body of one %1 request to %2.")
-        .arg(effect.method, address ? address->origin() : QString("a web service"));
+    static const std::array bodies{
+        "The file's bytes are the whole body of one %1 request to %2.",
+        "The file, a JSON object, gives the fields of a form in one %1 request to %2.",
+        "The file goes in a multipart form, in one %1 request to %2."};
+    return QString(bodies.at(static_cast<size_t>(effect.web.body)))
+        .arg(effect.web.method, address ? address->origin() : QString("a web service"));
 }
 
 QString describeCredential(const CredentialRule& use)
@@ -40,12 +47,18 @@ Allowances allowancesOf(const Policy& rules)
             if (effect.artifacts.contains(rule.name))
                 effects << effect.name;
         }
-        if (!rule.changes)
-            allowed.artifacts.push_back({rule.file, rule.content.type, rule.content.maxSize, rule.content.key,
-                                         rule.content.columns, effects});
+        if (!rule.changes && !rule.isForCalls())
+            allowed.artifacts.push_back(
+                {rule.file, rule.content.type, rule.content.maxSize, rule.content.key, rule.content.columns,
+                 effects, rule.content.schema.isEmpty() ? std::nullopt : std::optional(rule.content.schema)});
     }
-    for (const EffectRule& effect : rules.effects)
-        allowed.effects.push_back({effect.name, effect.purpose, formOfEffect(effect)});
+    for (const EffectRule& effect : rules.effects) {
+        if (effect.kind == DestinationKind::Mail)
+            allowed.effects.push_back({effect.name, effect.purpose, formOfEffect(effect), effect.mail.sender,
+                                       effect.mail.recipients});
+        else if (!effect.isConnector())
+            allowed.effects.push_back({effect.name, effect.purpose, formOfEffect(effect)});
+    }
     std::ranges::transform(rules.network.credentials, std::back_inserter(allowed.credentials),
                            describeCredential);
     if (execution.tools.contains("code"))

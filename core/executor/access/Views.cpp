@@ -126,6 +126,7 @@ ArtifactView artifact(const CachedStore& store, const ArtifactCase& subject, Det
                        .report = ifSet<Other>(record.report),
                        .supersedes = ifSet<Other>(ArtifactRecord::knownAs(record.supersedes)),
                        .askedEffect = ifSet<Text>(record.askedEffect),
+                       .action = ifSet<std::optional<bool>>(record.action.has_value()),
                        .paused = ifSet<std::optional<bool>>(record.isPaused),
                        .heldBy = ifSet<Text>(record.heldBy),
                        .rehearsal = ifSet<std::optional<bool>>(record.isStandIn())};
@@ -241,7 +242,9 @@ QString destinationAsSeen(const CachedStore& store, const DeliveryRecord& record
         if (const auto web = Url::parse(record.destination))
             return web->origin() + '/';
     }
-    if (seesNames(subject) || nameAsSeen(subject, record) != kWithheld)
+    // A cell chooses among a mail's recipients.
+    const bool isMail = kindOfDestination(record.destination) == DestinationKind::Mail;
+    if (seesNames(subject) || (!isMail && nameAsSeen(subject, record) != kWithheld))
         return record.destination;
     return folderOf(record.destination);
 }
@@ -270,7 +273,9 @@ DeliveryView delivery(const CachedStore& store, const DeliveryRecord& record, co
             .due = ifSet<Nullable<Time>>(record.due),
             .created = record.created,
             .files = ifSet<std::optional<std::vector<SetFile>>>(files),
-            .title = titleAsSeen(subject.context, subject.visibility)};
+            .title = titleAsSeen(subject.context, subject.visibility),
+            // It may repeat what was sent, which the requester of a rehearsed task never sees.
+            .reply = seesNames(subject) && !subject.context.task.isRehearsal() ? record.reply : std::nullopt};
 }
 
 TaskSummary summary(const Principal& viewer, const TaskContext& context)
@@ -384,6 +389,7 @@ PrincipalView principal(const Principal& record, const QStringList& tenants)
     if (record.key) {
         shown.publicKeyPem = record.key->pem();
         shown.fingerprint = record.key->fingerprint();
+        shown.securityKey = record.securityKey;
     }
     return shown;
 }

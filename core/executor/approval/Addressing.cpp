@@ -1,6 +1,7 @@
 #include "executor/approval/Addressing.h"
 
 #include "address/Url.h"
+#include "executor/approval/Actions.h"
 #include "outbound/Delivery.h"
 
 #include <QDir>
@@ -48,6 +49,11 @@ QStringList namesFor(const std::vector<ArtifactRecord>& files)
 
 QUrl placeOf(const QUrl& destination)
 {
+    if (kindOfDestination(destination) == DestinationKind::Mail)
+        return destination.adjusted(QUrl::RemoveQuery);
+    if (const ToolRoute route = ToolRoute::of(destination.toString(QUrl::FullyEncoded));
+        !route.tool.isEmpty())
+        return ToolRoute{route.server, route.tool}.destination();
     return holdsNamedFiles(destination)
                ? destination.adjusted(QUrl::StripTrailingSlash).adjusted(QUrl::RemoveFilename)
                : destination;
@@ -90,6 +96,13 @@ Result<QStringList> destinationsFor(const Policy& policy, const std::vector<Arti
         return fail(ErrorCode::ApprovalDestination,
                     QString("\"%1\" takes one file at a time. Only a folder or a bucket takes a set.")
                         .arg(effect.name));
+    if (effect.kind == DestinationKind::Mail)
+        return QStringList{routeOfMail(files.front(), effect).destination()};
+    if (effect.isConnector()) {
+        const ActionTerms call = orEmpty(files.front().action);
+        return QStringList{
+            call.tool.isEmpty() ? effect.to : ToolRoute{effect.to, call.tool, call.definition}.destination()};
+    }
     const QString path = effect.path.isEmpty() ? QUrl(effect.to).path() : place;
     if (effect.isDatabase()) {
         const QString table = referenced(policy.artifact(effect.artifacts.front())->changes).table;
@@ -97,7 +110,7 @@ Result<QStringList> destinationsFor(const Policy& policy, const std::vector<Arti
     }
     if (effect.kind == DestinationKind::Web) {
         const Url url = TRY(Url::parse(effect.to));
-        const bool isFolder = effect.method == "PUT" && url.text().endsWith('/') && !url.query();
+        const bool isFolder = effect.web.method == "PUT" && url.text().endsWith('/') && !url.query();
         return QStringList{url.text()
                            + (isFolder ? QUrl::toPercentEncoding(files.front().name) : QByteArray())};
     }

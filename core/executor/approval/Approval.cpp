@@ -2,6 +2,7 @@
 
 #include "base/Units.h"
 #include "decision/Envelope.h"
+#include "executor/approval/Actions.h"
 #include "executor/approval/Addressing.h"
 #include "executor/workflow/Settling.h"
 
@@ -15,6 +16,7 @@ std::optional<EffectRule> stricterOf(EffectRule effect, const EffectRule& other)
     effect.requesterMayApprove = effect.requesterMayApprove && other.requesterMayApprove;
     effect.maxValidity = std::min(effect.maxValidity, other.maxValidity);
     effect.hold = std::max(effect.hold, other.hold);
+    effect.needsPresence = effect.needsPresence || other.needsPresence;
     if (other.approvers.isEmpty())
         return effect;
     if (effect.approvers.isEmpty())
@@ -77,10 +79,13 @@ Result<EffectRule> checkSignedFile(const CachedStore& store, const Decision& dec
 
     TRY(checkAwaitsDecision(subject));
     TRY(checkOriginStands(store, artifact));
+    TRY(checkActionStands(store, subject));
     TRY(decision.checkFindings(artifact));
 
     EffectRule effect = TRY(effectNamed(subject, statement.binding.effect));
     TRY(checkApprovable(decision.signer(), subject, effect));
+    if (effect.needsPresence)
+        TRY(decision.checkTouched());
     if (statement.expires - statement.issued > effect.maxValidity)
         return fail(ErrorCode::ApprovalExpired, QString("The policy lets an approval last for %1 at most.")
                                                     .arg(describeDuration(effect.maxValidity)));
@@ -96,6 +101,8 @@ VerifiedApproval::VerifiedApproval(const Decision& decision, EffectRule effect,
     , m_files(std::move(files))
     , m_keyFingerprint(decision.signer().credential)
 {
+    if (const std::optional<SecurityKey>& key = decision.signer().securityKey; key && m_effect.needsPresence)
+        m_touchedKey = key->fingerprint();
 }
 
 Result<VerifiedApproval> VerifiedApproval::check(const CachedStore& store, const Decision& decision)
@@ -147,7 +154,12 @@ std::vector<EffectRule> effectsFor(const ArtifactCase& subject)
     const Policy& frozen = subject.context.contract.terms();
     const Policy& current = subject.context.current;
     const bool isProposed = !subject.artifact.report.isEmpty();
+    const ActionTerms action = orEmpty(subject.artifact.action);
     const auto takesIt = [&](const Policy& policy, const EffectRule* effect) {
+        if (effect
+            && ((!action.effect.isEmpty() && action.effect != effect->name)
+                || (effect->isConnector() && !effect->tools.writes.contains(action.tool))))
+            return false;
         const ArtifactRule* rule = policy.ruleForFile(subject.artifact.name);
         return rule && effect && effect->artifacts.contains(rule->name)
                && rule->changes.has_value() == isProposed
@@ -178,7 +190,11 @@ Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, c
                     "You asked for this file, so its policy wants another analyst to approve it. An "
                     "administrator can add a person, or let people approve their own requests in the "
                     "policy's destinations.");
-    return {};
+    if (effect.needsPresence && !person.securityKey)
+        return fail(ErrorCode::ApprovalPresence,
+                    QString("The policy asks for a touch of a security key, and %1 has none enrolled.")
+                        .arg(person.name));
+    return checkSuits(subject.artifact, effect);
 }
 
 Result<> checkOriginStands(const Store& store, const ArtifactRecord& artifact)
@@ -187,6 +203,8 @@ Result<> checkOriginStands(const Store& store, const ArtifactRecord& artifact)
     if (id.isEmpty())
         return {};
     const ArtifactRecord origin = referenced(store.artifact(id));
+    if (!artifact.report.isEmpty() && !origin.report.isEmpty()) // It reverses what has been applied.
+        return {};
     // One that was settled by the sending of a copy has not been disowned.
     const bool hasNewVersion = origin.state == ArtifactState::Superseded && !isSettled(store, origin);
     if (hasNewVersion || (origin.state == ArtifactState::Returned && !artifact.report.isEmpty()))

@@ -16,6 +16,8 @@ public:
     /// The one that it is for, or those of its set.
     const std::vector<ArtifactRecord>& files() const { return m_files; }
     const QString& keyFingerprint() const { return m_keyFingerprint; }
+    /// Of the security key that was touched for it. Empty unless its effect asks for that.
+    const QString& touchedKey() const { return m_touchedKey; }
 
 private:
     VerifiedApproval(const Decision& decision, EffectRule effect, std::vector<ArtifactRecord> files);
@@ -24,6 +26,7 @@ private:
     EffectRule m_effect;
     std::vector<ArtifactRecord> m_files;
     QString m_keyFingerprint;
+    QString m_touchedKey;
 };
 
 /// Whether these files, in this order, may be approved together. Unrelated ones never are.

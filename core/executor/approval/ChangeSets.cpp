@@ -6,6 +6,8 @@
 #include "outbound/Delivery.h"
 #include "sandbox/InspectorCell.h"
 
+#include <ranges>
+
 namespace countersign {
 
 namespace {
@@ -32,6 +34,8 @@ QStringList guardingText(QStringList values, const std::vector<ColumnRule>& colu
 
 /// The report's table that has all the wanted columns, and where in its rows they are.
 struct ReportTable {
+    static constexpr qsizetype kBlank = -2; ///< The position of a value that no column gives.
+
     qint64 index = 0;
     qint64 rowCount = 0;
     QList<qsizetype> positions;
@@ -43,9 +47,12 @@ struct ReportTable {
             QStringList headings;
             std::ranges::transform(table.columns, std::back_inserter(headings), headerKey);
             ReportTable found{index, table.rowCount};
-            for (const QString& name : wanted)
-                found.positions.append(
-                    headings.count(headerKey(name)) == 1 ? headings.indexOf(headerKey(name)) : -1);
+            for (const QString& name : wanted) {
+                const bool isThere = headings.count(headerKey(name)) == 1;
+                found.positions.append(name.isEmpty() ? kBlank
+                                       : isThere      ? headings.indexOf(headerKey(name))
+                                                      : -1);
+            }
             if (!table.isHidden && !found.positions.contains(-1))
                 return found;
         }
@@ -62,20 +69,54 @@ struct ReportTable {
     }
 };
 
-Result<bool> changesAnything(const QStringList& values, const ChangeRule& rule, qint64 number)
+bool isNewRecord(const QStringList& values, const QStringList& marks, const ChangeRule& rule)
 {
-    const ContentRule content = rule.content();
-    for (qsizetype at = 0; at < values.size(); ++at) {
-        if (content.columns[at].required && values[at].isEmpty())
-            return fail(ErrorCode::InputInvalid, QString("Row %1 has no %2, so it cannot be proposed.")
-                                                     .arg(number)
-                                                     .arg(rule.reportColumns().at(at)));
+    if (!rule.mayInsert || !rule.insertWhere.isEmpty())
+        return rule.mayInsert && marks == rule.insertWhere.values();
+    return std::ranges::all_of(std::views::iota(qsizetype{0}, std::ssize(rule.columns)),
+                               [&](qsizetype at) { return values[rule.placeOfOld(at)].isEmpty(); });
+}
+
+/// A change set's row, from a report's values and those that `insertWhere` names. Empty if it would change
+/// nothing.
+Result<QStringList> changeIn(QStringList values, const QStringList& marks, const ChangeRule& rule,
+                             qint64 number)
+{
+    const auto checkGiven = [&](qsizetype at) -> Result<> {
+        if (!values[at].isEmpty())
+            return {};
+        return fail(ErrorCode::InputInvalid, QString("Row %1 has no %2, so it cannot be proposed.")
+                                                 .arg(number)
+                                                 .arg(rule.reportColumns().at(at)));
+    };
+    for (qsizetype at = 0; at < std::ssize(rule.key); ++at)
+        TRY(checkGiven(at));
+    const bool isNew = isNewRecord(values, marks, rule);
+    bool changes = isNew;
+    for (qsizetype at = 0; at < std::ssize(rule.columns); ++at) {
+        const qsizetype old = rule.placeOfOld(at);
+        if (!rule.columns[at].before.isEmpty())
+            TRY(checkGiven(old + 1));
+        if (isNew)
+            values[old].clear();
+        else if (rule.columns[at].before.isEmpty())
+            values[old + 1].clear();
+        changes = changes || !isSameValue(values[old], values[old + 1], rule.columns[at].type);
     }
-    for (qsizetype at = std::ssize(rule.key); at < values.size(); at += 2) {
-        if (!isSameValue(values[at], values[at + 1], content.columns[at].type))
-            return true;
-    }
-    return false;
+    if (rule.mayInsert)
+        values << nameOf(isNew ? RowAction::Insert : RowAction::Update);
+    return changes ? values : QStringList();
+}
+
+QByteArray fileOfChanges(const Rows& rows, const ChangeRule& rule)
+{
+    const std::vector<ColumnRule> columns = rule.content().columns;
+    QStringList headings;
+    std::ranges::transform(columns, std::back_inserter(headings), &ColumnRule::name);
+    QString text = csvLine(headings);
+    for (const QStringList& row : rows)
+        text += csvLine(guardingText(row, columns));
+    return text.toUtf8();
 }
 
 Failure tooManyChanges()
@@ -103,11 +144,13 @@ Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& cont
                                   const Proposal& choice, const std::stop_token& stop)
 {
     const QSet<qint64> numbers(choice.rows.begin(), choice.rows.end());
-    TRY(checkIntact(content.digest(), report.digest));
     const qsizetype width = rule.reportColumns().size();
+    const qsizetype marks = rule.insertWhere.size();
     const qint64 index = TRY(tableToPickFrom(report.inspection, rule));
-    const ReportTable table = ReportTable::find(report.inspection, rule.reportColumns() + choice.where.keys())
-                                  .value_or(ReportTable{-1});
+    const ReportTable table
+        = ReportTable::find(report.inspection,
+                            rule.reportColumns() + rule.insertWhere.keys() + choice.where.keys())
+              .value_or(ReportTable{-1});
     if (table.index != index)
         return fail(ErrorCode::InputInvalid, QString("The report's columns are: %1.")
                                                  .arg(report.inspection.tables.at(index).columns.join(", ")));
@@ -119,11 +162,7 @@ Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& cont
     }
 
     const bool hasGuards = report.inspection.mediaType == kCsv || report.inspection.mediaType == kTsv;
-    const std::vector<ColumnRule> columns = rule.content().columns;
-    QStringList headings;
-    for (const ColumnRule& column : columns)
-        headings.append(column.name);
-    QStringList lines{csvLine(headings)};
+    Rows changes;
     InspectorCell inspector = TRY(InspectorCell::start(stop));
     const qint64 last = numbers.isEmpty() ? table.rowCount : std::ranges::max(numbers);
     qint64 chosen = 0;
@@ -140,18 +179,35 @@ Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& cont
             if (hasGuards)
                 std::ranges::transform(values, values.begin(), withoutFormulaGuards);
             const bool isChosen = (numbers.isEmpty() || numbers.contains(number))
-                                  && values.sliced(width) == choice.where.values();
-            chosen += isChosen ? 1 : 0;
-            if (isChosen && TRY(changesAnything(values.first(width), rule, number)))
-                lines.append(csvLine(guardingText(values.first(width), columns)));
+                                  && values.sliced(width + marks) == choice.where.values();
+            if (!isChosen)
+                continue;
+            ++chosen;
+            if (const QStringList change
+                = TRY(changeIn(values.first(width), values.sliced(width, marks), rule, number));
+                !change.isEmpty())
+                changes.push_back(change);
         }
-        if (lines.size() - 1 > kMaxChangedRows)
+        if (std::ssize(changes) > kMaxChangedRows)
             return tooManyChanges();
     }
-    if (lines.size() == 1)
+    if (changes.empty())
         return fail(ErrorCode::InputInvalid, chosen == 0 ? "No row has exactly that value."
                                                          : "None of the chosen rows would change anything.");
-    return lines.join(QString()).toUtf8();
+    return fileOfChanges(changes, rule);
+}
+
+Result<QByteArray> writeReverse(const File& content, const ChangeRule& rule)
+{
+    Rows rows = TRY(readChangeSet(content, rule));
+    for (QStringList& row : rows) {
+        for (qsizetype at = 0; at < std::ssize(rule.columns); ++at)
+            row.swapItemsAt(rule.placeOfOld(at), rule.placeOfOld(at) + 1);
+        if (const RowAction action = rule.actionOf(row); action != RowAction::Update)
+            row.back() = nameOf(action == RowAction::Insert ? RowAction::Delete : RowAction::Insert);
+    }
+    std::ranges::reverse(rows); // A later record may refer to an earlier one.
+    return fileOfChanges(rows, rule);
 }
 
 Result<Rows> readChangeSet(const File& content, const ChangeRule& rule)

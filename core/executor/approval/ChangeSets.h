@@ -20,6 +20,9 @@ Result<qint64> tableToPickFrom(const Inspection& report, const ChangeRule& rule)
 Result<QByteArray> writeChangeSet(const ArtifactRecord& report, const File& content, const ChangeRule& rule,
                                   const Proposal& choice, const std::stop_token& stop);
 
+/// The change set that undoes this one. Slow.
+Result<QByteArray> writeReverse(const File& content, const ChangeRule& rule);
+
 /// Its rows, once an inspector cell has held each value to its type. No release excuses a wrong one. Slow.
 Result<Rows> readChangeSet(const File& content, const ChangeRule& rule);
 

@@ -66,6 +66,18 @@ Result<> Decision::checkUnspent(const CachedStore& store) const
     return {};
 }
 
+Result<> Decision::checkTouched() const
+{
+    if (!m_signer.securityKey)
+        return fail(ErrorCode::ApprovalPresence, m_signer.name + " has no security key.");
+    return checkTouchedWith(*m_signer.securityKey);
+}
+
+Result<> Decision::checkTouchedWith(const SecurityKey& key) const
+{
+    return TRY(Envelope::parse(m_envelope)).checkTouched(key.fingerprint());
+}
+
 Result<> Decision::checkSubject(const ArtifactRecord& artifact) const
 {
     const ArtifactBinding& signedFor = m_statement.binding;

@@ -21,6 +21,9 @@ public:
     /// Now, and already when they signed, so that regaining a role revives nothing.
     Result<> checkSignerHeld(Role role) const;
     Result<> checkUnspent(const CachedStore& store) const;
+    /// Whether the security key that its signer has now was touched for it.
+    Result<> checkTouched() const;
+    Result<> checkTouchedWith(const SecurityKey& key) const;
     /// Whether it names this artifact's bytes, name, size and task.
     Result<> checkSubject(const ArtifactRecord& artifact) const;
 

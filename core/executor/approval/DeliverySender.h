@@ -2,6 +2,7 @@
 
 #include "executor/CachedStore.h"
 #include "executor/access/PathJudge.h"
+#include "executor/connectors/Tokens.h"
 
 namespace countersign {
 
@@ -17,7 +18,8 @@ struct SendControls {
 /// slow.
 class DeliverySender {
 public:
-    DeliverySender(const CachedStore& store, Outbound& outbound, const DeliveryRecord& delivery);
+    DeliverySender(const CachedStore& store, Outbound& outbound, Tokens& tokens,
+                   const DeliveryRecord& delivery);
 
     DeliveryResult send(const SendControls& line) const;
     DeliveryResult look(const std::stop_token& shutdown) const;
@@ -27,18 +29,16 @@ private:
     Result<> checkPlace(OutboundProcess& process, const std::stop_token& shutdown) const;
 
     Outbound& m_outbound;
-    Result<DeliveryRequest> m_request;
+    Result<Endpoint> m_endpoint; ///< Its request has the address and the artifact.
     Blobs m_blobs;
     Home m_home;
     TenantRecord m_tenant;
 };
 
 /// With the effect's secret, and no address or artifact yet.
-Result<DeliveryRequest> blankRequest(const CachedStore& store, const Policy& policy,
-                                     const EffectRule& effect);
+Result<Endpoint> receiverOf(Tokens& tokens, const Policy& policy, const EffectRule& effect);
 
 /// Tries the address and the secret, and sends no artifact. Slow.
-Result<QString> tryDestination(Outbound& outbound, const DeliveryRequest& request,
-                               const std::stop_token& shutdown);
+Result<QString> tryDestination(Outbound& outbound, const Endpoint& receiver, const std::stop_token& shutdown);
 
 } // namespace countersign

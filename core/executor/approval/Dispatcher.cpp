@@ -35,7 +35,8 @@ bool areEnough(const std::vector<VerifiedApproval>& approvals)
 DeliveryState stateAfterSending(DeliveryOutcome outcome)
 {
     using enum DeliveryState;
-    return std::array{Failed, Failed, Failed, Uncertain, Accepted, Verified}.at(static_cast<size_t>(outcome));
+    return std::array{Failed, Failed, Failed, Cancelled, Uncertain, Accepted, Verified}.at(
+        static_cast<size_t>(outcome));
 }
 
 /// What becomes of an artifact as one of its deliveries reaches `state`, and it then has an approval or none.
@@ -98,10 +99,11 @@ QString laneOf(const DeliveryRecord& delivery)
 
 } // namespace
 
-Dispatcher::Dispatcher(CachedStore& store, Checker& checker, Outbound& outbound)
+Dispatcher::Dispatcher(CachedStore& store, Checker& checker, Outbound& outbound, Tokens& tokens)
     : m_store(store)
     , m_checker(checker)
     , m_outbound(outbound)
+    , m_tokens(tokens)
     , m_workers(kConcurrentDeliveries)
 {
     store.listen(&m_timers, [this](const Event& event) {
@@ -360,9 +362,13 @@ void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApprova
         }
     }
     QJsonObject spent;
-    for (const VerifiedApproval& approval : approvals)
+    QJsonObject touches;
+    for (const VerifiedApproval& approval : approvals) {
         spent[approval.statement().id] = approval.keyFingerprint();
-    const DeliverySender sender(m_store, m_outbound, delivery);
+        if (!approval.touchedKey().isEmpty())
+            touches[approval.statement().id] = approval.touchedKey();
+    }
+    const DeliverySender sender(m_store, m_outbound, m_tokens, delivery);
     const auto send = std::make_shared<Send>();
     send->tenant = delivery.tenant;
     send->policy = referenced(m_store.task(files.front().task)).policy;
@@ -370,6 +376,8 @@ void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApprova
                         {"destination_sha256", Digest::of(delivery.destination.toUtf8()).hex()}};
     if (const auto proof = proofOf(files))
         details["proof"] = encode(*proof);
+    if (!touches.isEmpty())
+        details["touches"] = touches;
     // Durable before the first byte leaves.
     setState(delivery, DeliveryState::Sending, {}, {"delivery.sending", delivery.tenant, {}, details});
     m_sending[delivery.id] = send;
@@ -420,7 +428,13 @@ void Dispatcher::land(DeliveryRecord delivery, const DeliveryResult& result)
 {
     delivery.isUnsent = result.outcome == DeliveryOutcome::Unsent;
     delivery.wasNameTaken = result.outcome == DeliveryOutcome::NameTaken;
-    setState(delivery, stateAfterSending(result.outcome), result.detail);
+    if (result.reply)
+        std::tie(delivery.reply, delivery.replyFields) = std::tie(result.reply, result.replyFields);
+    const DeliveryState state = stateAfterSending(result.outcome);
+    Event event{"delivery." + nameOf(state), delivery.tenant};
+    if (result.outcome == DeliveryOutcome::Outdated)
+        event.details["outdated"] = true;
+    setState(delivery, state, result.detail, event);
 }
 
 void Dispatcher::recover()
@@ -444,7 +458,7 @@ void Dispatcher::reconcile(const DeliveryRecord& delivery, const std::function<v
     }
     m_workers.run(
         laneOf(delivery),
-        [sender = DeliverySender(m_store, m_outbound, delivery)](const std::stop_token& shutdown) {
+        [sender = DeliverySender(m_store, m_outbound, m_tokens, delivery)](const std::stop_token& shutdown) {
             return sender.look(shutdown);
         },
         [=, this](const DeliveryResult& found) {

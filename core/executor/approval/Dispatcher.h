@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/approval/Approval.h"
+#include "executor/connectors/Tokens.h"
 #include "executor/workflow/Checker.h"
 #include "outbound/Outbound.h"
 
@@ -11,7 +12,7 @@ namespace countersign {
 /// Takes deliveries from their first approval to their outcome.
 class Dispatcher {
 public:
-    Dispatcher(CachedStore& store, Checker& checker, Outbound& outbound);
+    Dispatcher(CachedStore& store, Checker& checker, Outbound& outbound, Tokens& tokens);
 
     /// Spends an approval, on a new delivery or on the one that is waiting for it.
     /// `place` is what `findPlace` has just said of its effect, as it is for the next.
@@ -67,6 +68,7 @@ private:
     CachedStore& m_store;
     Checker& m_checker;
     Outbound& m_outbound;
+    Tokens& m_tokens;
     QMap<QString, std::shared_ptr<Send>> m_sending;
     QObject m_timers;
     Workers m_workers; ///< Each destination has its own, so that one that stalls holds up no other.

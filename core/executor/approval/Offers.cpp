@@ -1,5 +1,6 @@
 #include "executor/approval/Offers.h"
 
+#include "executor/approval/Actions.h"
 #include "executor/approval/Addressing.h"
 
 namespace countersign {
@@ -27,6 +28,7 @@ Result<> checkAllApprovable(const Request& request, const std::vector<ArtifactCa
                         QString("The policy does not send %1 to \"%2\".").arg(name, effect.name));
         TRY(checkApprovable(request.caller, file, effect)
                 .and_then([&] { return checkOriginStands(request.store(), file.artifact); })
+                .and_then([&] { return checkActionStands(request.store(), file); })
                 .map_error(
                     [&](const Error& error) { return files.size() > 1 ? aboutFile(name, error) : error; }));
     }
@@ -77,9 +79,14 @@ std::vector<Offer> offersFor(const Request& request, const std::vector<ArtifactC
     std::vector<Offer> offers;
     for (const EffectRule& effect : effectsTakingAny(files)) {
         const Result<QString> destination = offeredDestination(request, files, effect, places);
-        offers.push_back({effect.name, destination.value_or(QString()), effect.approvals, effect.maxValidity,
+        // Nothing else shows a reviewer a mail's Bcc.
+        const QString asked = effect.kind == DestinationKind::Mail
+                                  ? routeOfMail(files.front().artifact, effect).destination()
+                                  : QString();
+        offers.push_back({effect.name, destination.value_or(asked), effect.approvals, effect.maxValidity,
                           effect.hold, effect.isDatabase(),
-                          destination ? std::nullopt : std::optional(destination.error())});
+                          destination ? std::nullopt : std::optional(destination.error()),
+                          effect.needsPresence});
     }
     return offers;
 }

@@ -3,6 +3,7 @@
 #include "base/Ids.h"
 #include "base/Units.h"
 #include "executor/access/Access.h"
+#include "executor/calls/PortalForms.h"
 
 namespace countersign {
 
@@ -14,11 +15,12 @@ constexpr qsizetype kMaxActionChars = 32;
 constexpr qsizetype kMaxDetailChars = 2000;
 
 /// A new version of the policy can take away from a running task, and never adds to it.
-Result<Permit> permitFor(const CachedStore& store, const TaskRecord& task, const NetworkRule& contract)
+Result<Permit> permitFor(const CachedStore& store, const TaskRecord& task, const Policy& terms)
 {
+    const NetworkRule& contract = terms.network;
     const Policy current = store.parsed(referenced(store.currentPolicy(task.tenant, task.policy)));
     TRY(checkRequester(current, referenced(store.principal(task.requesterId))));
-    Permit permit{{contract, current.network}};
+    Permit permit{{contract, current.network}, {}, portalsOf(terms)};
     for (const CredentialRule& use : contract.credentials) {
         if (std::ranges::count(current.network.credentials, use) > 0)
             permit.credentials.push_back({use, store.openSecret(task.tenant, use.secret)});
@@ -36,15 +38,16 @@ StepState stateAfter(const Error& error)
 } // namespace
 
 LiveTask::LiveTask(TaskRecord record, Policy contractTerms, const CachedStore& store, Recorder& recorder,
-                   Outbound& way)
+                   Outbound& way, TaskDesk mainThread)
     : task(std::move(record))
     , terms(std::move(contractTerms))
     , home(store.home())
     , blobs(store.blobs().leased())
     , outbound(way)
+    , desk(std::move(mainThread))
     , m_recorder(recorder)
     , m_life(std::max(task.expires - store.now(), Duration::zero()))
-    , m_permit(permitFor(store, task, terms.network))
+    , m_permit(permitFor(store, task, terms))
 {
 }
 
@@ -57,7 +60,7 @@ CellLimits LiveTask::cellLimits() const
 
 void LiveTask::refreshPermit(const CachedStore& store)
 {
-    Result<Permit> latest = permitFor(store, task, terms.network);
+    Result<Permit> latest = permitFor(store, task, terms);
     const std::scoped_lock lock(m_mutex);
     m_permit = std::move(latest);
 }
@@ -103,6 +106,11 @@ Result<StepRecord> LiveTask::beginStep(StepKind kind, const QString& action, con
     TRY(room);
     step.sent = sent;
     return step;
+}
+
+bool LiveTask::isHalfFull() const
+{
+    return m_steps > kMaxSteps / 2 || m_sent > kMaxSentChars / 2 || m_kept > kLeastKeptBytes / 2;
 }
 
 Result<> LiveTask::keep(qint64 bytes)

@@ -3,22 +3,34 @@
 #include "executor/calls/Recorder.h"
 #include "gateway/Gateway.h"
 #include "sandbox/BrowserCell.h"
+#include "sandbox/CellRpc.h"
 
 #include <QDeadlineTimer>
 
 namespace countersign {
 
+struct StoredOutput;
+
+/// What a task's own threads can have the main thread do. Neither waits, and each answers on that thread.
+struct TaskDesk {
+    using Held = std::function<void(const Result<>&)>;
+
+    std::function<void(const Frame& call, const Answer& answer)> callTool;
+    std::function<void(const StoredOutput& form, const Headers& login, const Held& done)> holdForm;
+};
+
 /// What the main thread and a running task's own threads share, through all its attempts. Safe on any thread.
-class LiveTask {
+class LiveTask : public std::enable_shared_from_this<LiveTask> {
 public:
     LiveTask(TaskRecord record, Policy contractTerms, const CachedStore& store, Recorder& recorder,
-             Outbound& way);
+             Outbound& way, TaskDesk mainThread);
 
     const TaskRecord task;
     const Policy terms;
     const Home home;
     const Blobs blobs;
     Outbound& outbound;
+    const TaskDesk desk;
     std::stop_source cancellation;
     std::atomic<bool> wasPaused = false;
 
@@ -37,6 +49,8 @@ public:
     /// The same, but it fails once the task has taken too many steps, or sent too much.
     Result<StepRecord> beginStep(StepKind kind, const QString& action, const QString& target,
                                  const QString& sent = {});
+    /// Whether it has used half of any of its allowances.
+    bool isHalfFull() const;
     /// Counts bytes that will be stored with the task, and fails past its allowance.
     Result<> keep(qint64 bytes);
     /// Stores what the step kept. `outcome` is how it ended.

@@ -52,6 +52,8 @@ void TaskCalls::take(const Frame& call, UserAgent userAgent, const Answer& answe
         m_pool.start([=, this] { m_web.values(call, answer); });
     else if (name == "browser" && userAgent == UserAgent::Code)
         orderBrowser(call, answer);
+    else if (name == "tool" && userAgent == UserAgent::Code)
+        m_live.desk.callTool(call, answer);
     else
         answer(fail(ErrorCode::Usage, "The executor does not know this call."));
 }

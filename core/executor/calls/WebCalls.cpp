@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "executor/workflow/ArtifactCheck.h"
+#include "executor/workflow/Attempt.h"
 #include "gateway/Lookup.h"
 #include "gateway/Masker.h"
 #include "sandbox/InspectorCell.h"
@@ -61,6 +62,16 @@ StepRecord WebCalls::fetch(const Frame& call, UserAgent userAgent, const Answer&
                                  request ? request->describeSent() : QString());
     if (!step) {
         answer(Failure(step.error()));
+        return {};
+    }
+    const auto form
+        = request && userAgent == UserAgent::Browser ? PortalForm::of(*request, m_live.terms) : std::nullopt;
+    if (const auto permit = form ? m_live.permit() : Permit();
+        form && permit && !permit->check(request->method, request->url)) {
+        if (const auto held = hold(*form, *request, *step, answer); !held) {
+            answer(Failure(held.error()));
+            m_live.endStep(*step, held);
+        }
         return {};
     }
     std::shared_ptr<Blobs::Draft> snapshot;
@@ -144,6 +155,29 @@ Result<> WebCalls::screen(StepRecord& step, Blobs::Draft& content)
     const auto found = checking.run(m_stop, [](const Progress&) {});
     step.inspection = found ? *found : Inspection::cutShortBy(found.error());
     return isBlocking(step.inspection->findings) ? withheldFor(step.inspection->findings) : Result<>();
+}
+
+Result<> WebCalls::hold(const PortalForm& form, const WebRequest& request, const StepRecord& step,
+                        const Answer& answer)
+{
+    const Headers login = TRY(m_gateway.loginFor(request));
+    TRY(m_live.keep(request.body.size()));
+    const auto body = TRY(m_live.blobs.draft());
+    TRY(body->write(request.body));
+    const StoredOutput output{.name = form.fileName,
+                              .digest = TRY(body->finish()),
+                              .size = request.body.size(),
+                              .action = ActionTerms{.effect = form.effect, .address = request.url.text()}};
+    m_live.desk.holdForm(output, login, [=, live = m_live.shared_from_this()](const Result<>& held) {
+        const Error waits{ErrorCode::NetworkRefused,
+                          QString("This form has not been sent yet. It waits for a person's approval, as %1, "
+                                  "and is then sent for you. Do not submit it again.")
+                              .arg(output.name)};
+        const Failure refusal(held ? waits : held.error());
+        live->endStep(step, refusal);
+        answer(refusal);
+    });
+    return {};
 }
 
 /// One step for each site is enough to show what Chromium wanted.

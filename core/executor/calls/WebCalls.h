@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/calls/LiveTask.h"
+#include "executor/calls/PortalForms.h"
 #include "gateway/ResponseKind.h"
 
 #include <QSet>
@@ -33,6 +34,9 @@ public:
 private:
     Result<CallResult> exchange(const WebRequest& request, UserAgent userAgent, StepRecord& step,
                                 std::shared_ptr<Blobs::Draft>& snapshot);
+    /// Unless it fails, it sees to the step and the answer.
+    Result<> hold(const PortalForm& form, const WebRequest& request, const StepRecord& step,
+                  const Answer& answer);
     void refuseBackground(const Frame& call, const Answer& answer);
     std::optional<StepRecord> downloadAt(const QString& address) const;
     Result<CallResult> readValues(const StepRecord& download);

@@ -54,7 +54,7 @@ void PolicyAdviser::checkPaths(const Policy& policy, const PathJudge& judge, Pol
         }
     }
     for (const EffectRule& effect : policy.effects) {
-        if (isMissing(effect.path, effect.toLine, "effects." + effect.name + ".to"))
+        if (isMissing(effect.path, effect.toLine, effect.key() + ".to"))
             advice.warnings << QString("%1 does not exist, so deliveries to it will fail.").arg(effect.path);
     }
 }

@@ -31,6 +31,7 @@ Result<ArtifactView> recordCleanCopy(Executor& executor, const QString& callerId
     copy.expires = original.expires;
     copy.original = original.id;
     copy.inspection.findings = inherited;
+    copy.action = original.action;
     copy.isFinished = original.isFinished;
     copy.wasInterrupted = original.wasInterrupted;
     store.commit({asked.isEmpty() ? "artifact.copied" : "artifact.redacted",

@@ -99,7 +99,7 @@ Result<> testDestination(const Request& request, const TryEffect& asked,
     const EffectRule* effect = policy.effect(asked.effect);
     if (!effect)
         return noSuch("effect", asked.effect);
-    const DeliveryRequest empty = TRY(blankRequest(store, policy, *effect));
+    const Endpoint receiver = TRY(receiverOf(request.executor.tokens, policy, *effect));
     store.commit({"destination.tested",
                   policy.tenant,
                   request.caller.name,
@@ -108,13 +108,13 @@ Result<> testDestination(const Request& request, const TryEffect& asked,
         policy.tenant,
         [=, &executor = request.executor, tenant = referenced(store.tenant(policy.tenant))](
             const std::stop_token& stop) -> Result<DestinationTrial> {
-            const PathFacts place
-                = TRY(findPlace(executor.judge(stop), tenant, empty.effect, {ArtifactRecord()}));
-            DeliveryRequest trial = empty;
-            trial.address
-                = TRY(destinationsFor(policy, {ArtifactRecord()}, trial.effect, place.resolved)).front();
+            Endpoint trial = receiver;
+            const EffectRule& tried = trial.request.effect;
+            const PathFacts place = TRY(findPlace(executor.judge(stop), tenant, tried, {ArtifactRecord()}));
+            trial.request.address
+                = TRY(destinationsFor(policy, {ArtifactRecord()}, tried, place.resolved)).front();
             const QString detail = TRY(tryDestination(executor.outbound, trial, stop));
-            return DestinationTrial{trial.effect.to, detail};
+            return DestinationTrial{tried.to, detail};
         },
         respond);
     return {};

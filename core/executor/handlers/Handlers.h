@@ -3,6 +3,7 @@
 #include "api/Audit.h"
 #include "api/Comparisons.h"
 #include "api/Connections.h"
+#include "api/Connectors.h"
 #include "api/Control.h"
 #include "api/Deliveries.h"
 #include "api/EvidencePage.h"
@@ -70,6 +71,19 @@ Handler<GetDisplayNames> getDisplayNames;
 Handler<Signed<AddAgent>> addAgent;
 Handler<Signed<RemoveAgent>> removeAgent;
 Handler<ListPrincipals> listPrincipals;
+
+// SecurityKeyHandlers.cpp
+Handler<GetProfile> getProfile;
+Handler<Signed<SetSecurityKey>> setSecurityKey;
+
+// connectors/ConnectorHandlers.cpp
+SlowHandler<ListTools> listTools;
+SlowHandler<CallTool> callTool;
+SlowHandler<Signed<ProbeServer>> probeServer;
+Handler<ListToolChanges> listToolChanges;
+Handler<Signed<AcceptTool>> acceptTool;
+SlowHandler<BeginSignIn> beginSignIn;
+SlowHandler<FinishSignIn> finishSignIn;
 
 // PolicyHandlers.cpp
 SlowHandler<Signed<ApplyPolicy>> applyPolicy;
@@ -193,6 +207,7 @@ SlowHandler<TryEffect> testDestination;
 
 // ProposalHandlers.cpp
 SlowHandler<Propose> propose;
+SlowHandler<ProposeReverse> proposeReverse;
 
 // PauseHandlers.cpp
 Handler<Signed<Pause>> pause;

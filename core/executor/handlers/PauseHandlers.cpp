@@ -62,8 +62,9 @@ Result<Pauses> pause(const Request& request, const Signed<Pause>& change)
             ErrorCode::RoleMissing,
             "A tenant is paused by its security staff or administrators, and everything by the operator.");
 
-    // First, since neither may wait for the disk, or depend on it.
+    // First, since none of them may wait for the disk, or depend on it.
     request.executor.runner.halt(pause);
+    request.executor.toolCalls.halt(pause);
     request.executor.dispatcher.halt(pause);
     change.commit(request.store(), "work.paused", {{"policy", pause.policy}}, [&](Store::Writer& writer) {
         // An operator may lift their own pause, so theirs never takes the place of another's.

@@ -48,7 +48,8 @@ Result<PrincipalView> enrolByRecoveryKey(const Request& request, const EnrolByRe
     if (named.empty() || !named.front().isOperator())
         return noSuch("operator", asked.name);
     const PublicKey key = TRY(PublicKey::fromPem(asked.publicKeyPem));
-    const KeyChange replaced = TRY(KeyChange::of(request.store(), named.front(), key));
+    KeyChange replaced = TRY(KeyChange::of(request.store(), named.front(), key));
+    replaced.person.securityKey.reset(); // Or one who had lost both could change nothing.
     request.store().commit({"person.key_replaced", {}, {}, replaced.details()},
                            [&](Store::Writer& writer) { replaced.writeTo(writer); });
     replaced.logInOtherTenants(request.store(), {}, {});

@@ -1,4 +1,5 @@
 #include "executor/access/Views.h"
+#include "executor/approval/Actions.h"
 #include "executor/approval/Approval.h"
 #include "executor/handlers/Handlers.h"
 
@@ -31,9 +32,14 @@ Result<ArtifactView> askForDelivery(const Request& request, const AskForDelivery
                             "say, and submit it again.")
                         .arg(nameOf(artifact.state)));
     QStringList offered;
-    for (const EffectRule& effect : effectsFor(subject))
-        offered << effect.name;
     const QString& wanted = asked.effect;
+    for (const EffectRule& effect : effectsFor(subject)) {
+        offered << effect.name;
+        // The reason quotes the file.
+        if (effect.name == wanted && artifact.state != ArtifactState::Checking
+            && isShared(Shares::Output, subject.visibility, subject.context))
+            TRY(checkSuits(artifact, effect));
+    }
     if (!offered.contains(wanted))
         return fail(ErrorCode::ApprovalDestination,
                     QString("The policy does not send this file to \"%1\". Its effects for it are: %2.")

@@ -150,6 +150,19 @@ void addRequests(const Request& request, const Activity& activity, Overview& ove
     addFirstFew(overview.decisions, open);
 }
 
+void addToolChanges(const Request& request, Overview& overview)
+{
+    std::vector<Matter> changed;
+    for (const ToolChange& change :
+         handle::listToolChanges(request, {}).value_or(ListToolChanges::Reply()).items)
+        changed.push_back({.kind = MatterKind::ToolChange,
+                           .id = change.id,
+                           .name = change.tool,
+                           .time = change.noticed,
+                           .destination = change.server});
+    addFirstFew(overview.decisions, changed);
+}
+
 void addDecided(const Request& request, const Activity& activity, Overview& overview)
 {
     static const QMap<Action, MatterKind> kinds{{Action::Return, MatterKind::Returned},

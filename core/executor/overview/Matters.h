@@ -15,6 +15,7 @@ void addDeliveries(const Request& request, const Activity& activity, Overview& o
 Result<> addWaiting(const Request& request, Overview& overview);
 void addQuarantined(const Request& request, const ActivitySearch& search, Overview& overview);
 void addRequests(const Request& request, const Activity& activity, Overview& overview);
+void addToolChanges(const Request& request, Overview& overview);
 void addDecided(const Request& request, const Activity& activity, Overview& overview);
 
 /// A policy in force, and the version before it.

@@ -120,6 +120,7 @@ Result<Overview> overviewFrom(const Request& request, const ActivitySearch& sear
     TRY(matters::addWaiting(request, overview));
     matters::addQuarantined(request, search, overview);
     matters::addRequests(request, reading.activity, overview);
+    matters::addToolChanges(request, overview);
     matters::addDecided(request, reading.activity, overview);
     std::ranges::copy_if(
         reading.policyChanges, std::back_inserter(overview.lately),

@@ -49,6 +49,8 @@ Result<SignedChange> SignedChange::of(const Request& request, Action action, con
     if (decision.statement().subjectDigest != Digest::of(request.body))
         return fail(ErrorCode::ApprovalPayload, "What was signed is not the change that was sent.");
     TRY(decision.checkUnspent(store));
+    if (needsTouchIfAble(action) && decision.signer().securityKey)
+        TRY(decision.checkTouched());
     TRY(checkInDate(decision.statement(), action == Action::ResetClock ? store.systemNow() : store.now()));
     return SignedChange{decision, request.body};
 }

@@ -2,6 +2,7 @@
 #include "base/Units.h"
 #include "executor/handlers/Handlers.h"
 #include "executor/sessions/SessionCase.h"
+#include "executor/workflow/Mails.h"
 #include "executor/workflow/Versions.h"
 
 #include <QFileInfo>
@@ -86,7 +87,8 @@ Result<StoredOutput> collect(CellRpc& cell, const QString& path, const LiveTask&
         TRY(draft->write(piece.body));
     }
     const Digest digest = TRY(draft->finish());
-    return StoredOutput{QFileInfo(path).fileName(), digest, draft->file().size(), state};
+    return readiedToMail({QFileInfo(path).fileName(), digest, draft->file().size(), state}, live.terms,
+                         live.blobs);
 }
 
 Result<> checkHandIn(const CachedStore& store, const TaskContext& context, const QString& name,
@@ -100,7 +102,7 @@ Result<> checkHandIn(const CachedStore& store, const TaskContext& context, const
     if (const Policy& terms = context.contract.terms(); !terms.ruleForFile(name)) {
         QStringList declared;
         for (const ArtifactRule& rule : terms.artifacts) {
-            if (!rule.changes)
+            if (!rule.changes && !rule.isForCalls())
                 declared << rule.file;
         }
         return fail(ErrorCode::TaskNotPermitted,

@@ -1,5 +1,7 @@
 #include "executor/sessions/LiveSession.h"
 
+#include "executor/workflow/Mails.h"
+
 namespace countersign {
 
 LiveSession::LiveSession(std::shared_ptr<LiveTask> task)
@@ -33,7 +35,7 @@ Attempt LiveSession::serve(WarmCells& cells)
         last.error = (code ? printed : code).error();
     last.transcript = code.value_or(Digest());
     last.standardOutput = printed.value_or(Digest());
-    return last;
+    return withMailsReadied(last, *live);
 }
 
 void LiveSession::close()

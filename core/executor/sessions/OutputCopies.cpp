@@ -12,7 +12,7 @@ constexpr auto namesOf(OutputState)
 {
     return std::array{"unfinished", "interrupted", "finished"};
 }
-DESCRIBE(StoredOutput, name, digest, size, state)
+DESCRIBE(StoredOutput, name, digest, size, state, action)
 
 namespace {
 

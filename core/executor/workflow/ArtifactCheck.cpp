@@ -193,6 +193,8 @@ ArtifactRule ruleUnder(const Policy& policy, const ArtifactRecord& artifact, con
     for (const InputRecord& input : task.inputs)
         given.append(input.name);
     ArtifactRule rule = policy.guarded(declared ? *declared : ArtifactRule(), given);
+    if (const QString schema = orEmpty(artifact.action).schema; !schema.isEmpty())
+        rule.content.schema = schema;
     if (!task.comparison)
         return rule;
 

@@ -1,6 +1,7 @@
 #include "executor/workflow/Attempt.h"
 
 #include "executor/calls/TaskCalls.h"
+#include "executor/workflow/Mails.h"
 
 #include <deque>
 
@@ -64,15 +65,15 @@ Attempt attemptWith(const LiveTask& live, const CellWork& work)
 
 Attempt attemptTask(LiveTask& live)
 {
-    return attemptWith(live,
-                       [&](const std::vector<CellFile>& inputs, const CellLimits& limits,
-                           const OutputOpener& openOutput) -> Result<CodeOutcome> {
-                           const QByteArray script = TRY(live.blobs.read(live.task.script));
-                           TaskCalls calls(live);
-                           return runCode({live.task.scriptName, script, inputs, limits,
-                                           calls.handlerFor(UserAgent::Code), live.terms.execution.isolation},
-                                          openOutput, live.cancellation.get_token());
-                       });
+    const CellWork run = [&](const std::vector<CellFile>& inputs, const CellLimits& limits,
+                             const OutputOpener& openOutput) -> Result<CodeOutcome> {
+        const QByteArray script = TRY(live.blobs.read(live.task.script));
+        TaskCalls calls(live);
+        return runCode({live.task.scriptName, script, inputs, limits, calls.handlerFor(UserAgent::Code),
+                        live.terms.execution.isolation},
+                       openOutput, live.cancellation.get_token());
+    };
+    return withMailsReadied(attemptWith(live, run), live);
 }
 
 } // namespace countersign

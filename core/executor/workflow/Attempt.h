@@ -10,6 +10,7 @@ struct StoredOutput {
     Digest digest;
     qint64 size = 0;
     OutputState state = OutputState::Finished;
+    std::optional<ActionTerms> action;
 };
 
 /// What one run of a task's script left, already in the blob store.

@@ -50,6 +50,9 @@ Findings circumstantialFindings(const ArtifactRecord& artifact, const TaskContex
                  || context.current.ruleForFile(artifact.name)->changes))
         findings.push_back(ofWholeFile("output.undeclared",
                                        "This name is a change set's, which only a person can propose."));
+    else if (terms.ruleForFile(artifact.name)->isForCalls() && orEmpty(artifact.action).tool.isEmpty())
+        findings.push_back(ofWholeFile(
+            "output.undeclared", "This name is a tool call's, which is made only by calling the tool."));
     return findings;
 }
 

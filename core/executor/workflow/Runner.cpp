@@ -6,9 +6,12 @@
 #include "executor/rehearsal/StandIns.h"
 #include "executor/workflow/CarriedInputs.h"
 #include "executor/workflow/ComparisonTask.h"
+#include "executor/workflow/Mails.h"
 #include "executor/workflow/Versions.h"
 #include "policy/Title.h"
 #include "sandbox/CodeCell.h"
+
+#include <ranges>
 
 namespace countersign {
 namespace {
@@ -34,6 +37,11 @@ ArtifactRecord artifactOf(const Store& store, const StoredOutput& output, const 
     // A script's files stand or fall with it.
     artifact.isFinished = task.isSession() && output.state != OutputState::Unfinished;
     artifact.wasInterrupted = task.isSession() && output.state != OutputState::Finished;
+    artifact.action = output.action;
+    if (const QString effect = orEmpty(output.action).effect; !effect.isEmpty()) {
+        artifact.askedEffect = effect;
+        artifact.isFinished = true;
+    }
     if (task.isRehearsal()) {
         artifact.id = ArtifactRecord::standInFor(id.isEmpty() ? artifact.id : id);
     } else if (task.isRealRun() && !id.isEmpty() && !store.artifact(id)) {
@@ -41,6 +49,14 @@ ArtifactRecord artifactOf(const Store& store, const StoredOutput& output, const 
         artifact.askedEffect = orEmpty(store.artifact(ArtifactRecord::standInFor(id))).askedEffect;
     }
     return artifact;
+}
+
+bool isSameOutput(const ArtifactRecord& earlier, const StoredOutput& output)
+{
+    const ActionTerms was = orEmpty(earlier.action);
+    const ActionTerms now = orEmpty(output.action);
+    return earlier.name == output.name.section('/', -1) && earlier.digest == output.digest
+           && std::tie(was.blindCopies, was.definition) == std::tie(now.blindCopies, now.definition);
 }
 
 Result<> checkWaiting(const TaskAsker& asker)
@@ -121,9 +137,9 @@ Result<> Runner::submit(const Principal& requester, const PolicyRecord& policy, 
     };
     return storeFile(
         policy.tenant,
-        [file](const Blobs&, const std::stop_token&) {
+        [file, terms = m_store.parsed(policy)](const Blobs& blobs, const std::stop_token&) {
             return file.content->finish().map([&](const Digest& digest) {
-                return StoredOutput{file.fileName, digest, file.content->file().size()};
+                return readiedToMail({file.fileName, digest, file.content->file().size()}, terms, blobs);
             });
         },
         record, asker.started);
@@ -198,10 +214,58 @@ Result<QString> Runner::begin(Runs runs, const Contract& contract, const QString
     return seen.id;
 }
 
+std::shared_ptr<LiveTask> Runner::liveTaskOf(const TaskRecord& task, const Policy& terms)
+{
+    TaskDesk desk;
+    desk.callTool = [this, task](const Frame& call, const Answer& answer) {
+        m_sessions.onMainThread([=, this] { m_takeToolCall(task, call, answer); });
+    };
+    desk.holdForm = [this, task](const StoredOutput& form, const Headers& login, const TaskDesk::Held& done) {
+        m_sessions.onMainThread([=, this, sealed = form]() mutable {
+            done(guardStore([&] {
+                sealed.action->login = m_store
+                                           .sealSecret(task.tenant, ActionTerms::nameOfLogin(task.id),
+                                                       compactJson(encodeObject(login)), {})
+                                           .sealed;
+                return outcomeOf(holdAction(task.id, sealed));
+            }));
+        });
+    };
+    return std::make_shared<LiveTask>(task, terms, m_store, m_recorder, m_outbound, desk);
+}
+
+std::vector<std::shared_ptr<LiveTask>> Runner::runningFor(const QString& requesterId) const
+{
+    std::vector<std::shared_ptr<LiveTask>> theirs;
+    std::ranges::copy_if(
+        m_running | std::views::values, std::back_inserter(theirs),
+        [&](const std::shared_ptr<LiveTask>& live) { return live->task.requesterId == requesterId; });
+    return theirs;
+}
+
+Result<std::optional<ArtifactId>> Runner::holdAction(const TaskId& taskId, const StoredOutput& action)
+{
+    const TaskContext context = m_store.context(taskId);
+    TRY(checkRequester(context.current, referenced(m_store.principal(context.task.requesterId))));
+    TRY(context.unpaused);
+    if (context.task.isRehearsal())
+        return std::nullopt;
+    const std::vector<ArtifactRecord> made = m_store.artifactsOfTask(taskId);
+    if (std::ranges::count_if(made,
+                              [](const ArtifactRecord& each) {
+                                  return !each.isClosed() && each.state != ArtifactState::Approved;
+                              })
+        >= kMaxOutputFiles)
+        return fail(
+            ErrorCode::LimitOutput,
+            QString("%1 of this task's files and actions already wait for a decision, which is the limit.")
+                .arg(kMaxOutputFiles));
+    return handIn(context.task, action, {}).id;
+}
+
 void Runner::enter(const TaskRecord& task, const Contract& contract)
 {
-    const auto live = m_running[task.id]
-        = std::make_shared<LiveTask>(task, contract.terms(), m_store, m_recorder, m_outbound);
+    const auto live = m_running[task.id] = liveTaskOf(task, contract.terms());
     if (task.isSession()) // It is never retried: its requester knows what to run again.
         m_sessions.host(live, [=, this](const Attempt& last) { conclude(*live, last); });
     else if (!task.isRealRun())
@@ -282,9 +346,8 @@ void Runner::finish(TaskRecord task, const Policy& terms, const Attempt& last)
     const std::vector<ArtifactRecord> handedIn = m_store.artifactsOfTask(task.id);
     std::vector<ArtifactRecord> artifacts;
     for (const StoredOutput& output : last.outputs) {
-        if (std::ranges::none_of(handedIn, [&](const ArtifactRecord& each) {
-                return each.name == output.name.section('/', -1) && each.digest == output.digest;
-            }))
+        if (std::ranges::none_of(handedIn,
+                                 [&](const ArtifactRecord& each) { return isSameOutput(each, output); }))
             artifacts.push_back(artifactOf(m_store, output, task, terms, task.ended,
                                            idOfLastOutput(task, output.name, artifacts)));
     }
@@ -307,8 +370,11 @@ ArtifactRecord Runner::handIn(const TaskRecord& task, const StoredOutput& file, 
         // One that was held may pass, now that the pages that it cites have been fetched.
         const bool mayFareBetter
             = earlier.state == ArtifactState::Quarantined && m_store.sourceCount(task.id) > 0;
-        if (earlier.name == file.name && earlier.digest == file.digest && earlier.original.isEmpty()
-            && !earlier.isClosed() && !mayFareBetter
+        // To call a tool again, once the first call has its approval, is to ask for a second.
+        const bool isAskedAgain
+            = earlier.state == ArtifactState::Approved && !orEmpty(file.action).effect.isEmpty();
+        if (isSameOutput(earlier, file) && !isAskedAgain && earlier.original.isEmpty() && !earlier.isClosed()
+            && !mayFareBetter
             && (supersedes.isEmpty() || superseding == earlier.supersedes || superseding == earlier.id))
             return earlier;
     }

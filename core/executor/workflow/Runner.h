@@ -66,6 +66,21 @@ public:
     /// `only`.
     void noteMissing(const TaskId& realRun, const ArtifactId& only = {});
 
+    /// Makes an artifact of a form or a call, at once. A rehearsal's is dropped: its real run makes the one
+    /// that counts.
+    Result<std::optional<ArtifactId>> holdAction(const TaskId& taskId, const StoredOutput& action);
+
+    /// Says who takes the calls that tasks' code makes to other servers' tools. It is called on the main
+    /// thread.
+    void onToolCall(std::function<void(const TaskRecord&, const Frame&, const Answer&)> take)
+    {
+        m_takeToolCall = std::move(take);
+    }
+    /// What a task records its steps with.
+    std::shared_ptr<LiveTask> liveTaskOf(const TaskRecord& task, const Policy& terms);
+    void flushSteps(const TaskId& task) { m_recorder.flush(task); }
+    std::vector<std::shared_ptr<LiveTask>> runningFor(const QString& requesterId) const;
+
     void cancel(const QString& taskId);
     /// Ends the cells, and so the requests, of every task that a pause covers.
     void halt(const PauseRecord& pause);
@@ -128,6 +143,7 @@ private:
     Outbound& m_outbound;
     std::multiset<QString> m_preparing; ///< By tenant.
     bool m_isDraining = false;
+    std::function<void(const TaskRecord&, const Frame&, const Answer&)> m_takeToolCall;
     Recorder m_recorder{m_store};
     std::map<QString, std::shared_ptr<LiveTask>> m_running;
     Workers m_workers;

@@ -1,0 +1,99 @@
+#include "executor/approval/Actions.h"
+
+#include "base/Text.h"
+#include "executor/connectors/ToolRegistry.h"
+#include "findings/MediaTypes.h"
+
+namespace countersign {
+namespace {
+
+Failure unsuited(const QString& why)
+{
+    return fail(ErrorCode::ApprovalDestination, why);
+}
+
+Result<> checkMailSuits(const ArtifactRecord& artifact, const EffectRule& effect)
+{
+    const std::optional<MailEnvelope>& mail = artifact.inspection.mail;
+    if (!mail || !artifact.action)
+        return unsuited(
+            QString("\"%1\" takes only a mail, in a file whose name ends in .eml.").arg(effect.name));
+    if (!mail->fault.isEmpty())
+        return unsuited("This mail cannot be sent. " + mail->fault);
+    const auto isPolicys
+        = [&](const QString& sender) { return sender.compare(effect.mail.sender, Qt::CaseInsensitive) == 0; };
+    if (mail->senders.isEmpty() || !std::ranges::all_of(mail->senders, isPolicys))
+        return unsuited(QString("The policy sends mail only from %1.").arg(effect.mail.sender));
+    const MailRoute route = routeOfMail(artifact, effect);
+    QStringList everyone = route.recipients + route.blindCopies;
+    if (everyone.isEmpty() || everyone.size() > MailRoute::kMaxRecipients)
+        return unsuited(QString("A mail needs 1 to %1 recipients.").arg(MailRoute::kMaxRecipients));
+    everyone.removeIf([&](const QString& address) { return effect.mail.allows(address); });
+    if (!everyone.isEmpty())
+        return unsuited(QString("The policy does not allow mail to %1. It allows: %2.")
+                            .arg(visible(everyone.join(", ").left(300)), effect.mail.recipients.join(", ")));
+    return {};
+}
+
+Result<> checkLoginStands(const Store& store, const ArtifactCase& subject, const Url& address)
+{
+    const std::vector<SecretRecord> secrets = store.secrets(subject.artifact.tenant);
+    for (const CredentialRule& use : subject.context.contract.terms().network.credentials) {
+        const auto secret = std::ranges::find(secrets, use.secret, &SecretRecord::name);
+        if (use.rule.isForSiteOf(address)
+            && (std::ranges::count(subject.context.current.network.credentials, use) == 0
+                || secret == secrets.end() || secret->created > subject.artifact.created))
+            return fail(
+                ErrorCode::ApprovalPolicyChanged,
+                "The credential that this form's login came from has been changed. Have it filled in again.");
+    }
+    return {};
+}
+
+} // namespace
+
+MailRoute routeOfMail(const ArtifactRecord& mail, const EffectRule& effect)
+{
+    MailRoute route{QUrl(effect.to), effect.mail.sender, orEmpty(mail.inspection.mail).recipients,
+                    orEmpty(mail.action).blindCopies};
+    route.recipients.removeDuplicates();
+    route.blindCopies.removeDuplicates();
+    route.blindCopies.removeIf([&](const QString& address) { return route.recipients.contains(address); });
+    return route;
+}
+
+Result<> checkSuits(const ArtifactRecord& artifact, const EffectRule& effect)
+{
+    if (effect.kind == DestinationKind::Mail)
+        return checkMailSuits(artifact, effect);
+    const QString address = orEmpty(artifact.action).address;
+    if (!address.isEmpty()
+        && (effect.web.method != "POST" || Url::parse(effect.to).map(&Url::text) != address))
+        return unsuited("This form was filled in for another address than the policy now has.");
+    if (effect.kind == DestinationKind::Web && artifact.inspection.mediaType != kWebForm
+        && (effect.web.sendsFieldsOf(artifact.inspection.mediaType) ? !artifact.inspection.fitsInForm
+                                                                    : effect.web.body == BodyEncoding::Form))
+        return unsuited(
+            QString("\"%1\" takes a form: a JSON object that holds only values, and lists of them.")
+                .arg(effect.name));
+    return {};
+}
+
+Result<> checkActionStands(const CachedStore& store, const ArtifactCase& subject)
+{
+    const ActionTerms action = orEmpty(subject.artifact.action);
+    if (!action.address.isEmpty())
+        return checkLoginStands(store, subject, TRY(Url::parse(action.address)));
+    const EffectRule* connector
+        = action.tool.isEmpty() ? nullptr : subject.context.current.effect(action.effect);
+    // Where nothing is known of the tool, the sender still asks its server.
+    const auto tool
+        = connector ? recordOfTool(store, subject.artifact.tenant, *connector, action.tool) : std::nullopt;
+    if (tool && (tool->changed || tool->accepted.digest() != action.definition))
+        return fail(ErrorCode::ApprovalPolicyChanged,
+                    "The server has changed this tool since the call was made. Once an administrator has "
+                    "accepted the change, it can be called again.");
+    return {};
+}
+
+} // namespace countersign
