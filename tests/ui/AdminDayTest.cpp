@@ -208,7 +208,7 @@ private slots:
         {
             Console console(site.home(), "owner");
             beginEditing(console);
-            console.invoke(Qt::ALT | Qt::Key_8);
+            console.invoke(Qt::ALT | Qt::Key_9);
             console.invoke(Qt::Key_F6);
             console.press(Qt::CTRL | Qt::Key_End);
             console.write("[failure");
@@ -228,7 +228,7 @@ private slots:
         Console console(site.home(), "owner");
         console.find<QWidget>("places");
         console.press(Qt::CTRL | Qt::Key_7);
-        console.invoke(Qt::ALT | Qt::Key_8);
+        console.invoke(Qt::ALT | Qt::Key_9);
         console.tabTo("failure.retries", "2");
         apply(console);
         VERIFY_CONTAINS(inForce(site), "retries = 2 # Their site is slow");

@@ -64,6 +64,16 @@ private slots:
         }
         console.goTo("Sent");
         QTRY_COMPARE_WITH_TIMEOUT(console.column("deliveries", 0).join(' '), "✓ Verified Cancelled", 30'000);
+
+        console.pick("deliveries", 0, "Verified");
+        console.lookOver("sent-changes");
+        console.click("proposeReverse");
+        console.lookOver("propose-reverse");
+        console.confirm();
+        console.click("showResult");
+        SOON(console.column("preview", 1).value(0) == "15.30");
+        console.click("approve");
+        VERIFY_CONTAINS(console.text("sentence"), "Apply the 8 rows of");
     }
 
     void aSilentReceiverIsReconciledAndLeavesAReceiptAndAStory()

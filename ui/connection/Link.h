@@ -17,6 +17,8 @@ class Link : public QObject {
 
 public:
     Link(Home home, Identity identity, QObject* parent = nullptr);
+    ~Link() override { emit closing(); }
+    Q_DISABLE_COPY_MOVE(Link)
 
     const QString& person() const { return m_identity.person; }
     /// What to call a person or an agent on a screen.
@@ -27,6 +29,7 @@ public:
     Preferences& preferences() { return m_preferences; }
     bool isConnected() const { return m_isConnected; }
     /// For showing and explaining only. The executor decides for itself.
+    const PrincipalView& profile() const { return m_profile; }
     bool holds(Role role) const { return m_profile.holds(role); }
     QStringList roles() const { return namesOfAll(m_profile.roles); }
     QStringList tenants() const { return m_profile.tenants(); }
@@ -52,6 +55,8 @@ signals:
     void rulesChanged();
     /// A check has got further, or anything has changed.
     void progressed();
+    /// It is about to wait for its jobs to end.
+    void closing();
     void connected();
     void disconnected(const QString& why);
 

@@ -15,6 +15,7 @@
 #include "widgets/Paragraph.h"
 #include "widgets/PathField.h"
 #include "widgets/ReasonDialog.h"
+#include "widgets/RequestDialog.h"
 #include "wording/PlainWords.h"
 
 #include <QPushButton>
@@ -74,13 +75,15 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
     , m_markLost(
           new CommandAction(this, "markLost", Tr::tr("It was lost…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L))
     , m_retry(new CommandAction(this, "retry", Tr::tr("Try again"), Qt::CTRL | Qt::SHIFT | Qt::Key_R))
+    , m_reverse(new CommandAction(this, "proposeReverse", Tr::tr("Propose the reverse…"),
+                                  Qt::CTRL | Qt::SHIFT | Qt::Key_V))
     , m_receipt(new CommandAction(this, "receipt", Tr::tr("Save receipt…"), QKeySequence::Save, Icon::Export))
     , m_story(new CommandAction(this, "story", Tr::tr("Tell its story"), Qt::CTRL | Qt::Key_H, Icon::Story))
     , m_test(new CommandAction(this, "testDestination", Tr::tr("Test a destination…"), Qt::CTRL | Qt::Key_T))
     , m_pane(new DeliveryPane(link,
                               {styled(m_retry->button(), ButtonLook::Filled),
                                styled(m_lookAgain->button(), ButtonLook::Filled), m_markArrived->button(),
-                               m_markLost->button(), m_revoke->button()},
+                               m_markLost->button(), m_revoke->button(), m_reverse->button()},
                               {m_receipt->button(), m_story->button()}))
 {
     auto* header
@@ -90,7 +93,7 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
     m_open->dropButton();
     m_list->offerIfEmpty(Icon::Deliveries, m_review);
     offerInContextMenu(m_list, {m_open, m_receipt, m_story, nullptr, m_lookAgain, m_markArrived, m_markLost,
-                                m_retry, m_revoke});
+                                m_retry, m_revoke, m_reverse});
     setPanes({{stackOf({header, m_list}, 1), 0}, {m_pane, 380}});
     setFocusProxy(m_list);
 
@@ -104,6 +107,7 @@ DeliveriesScreen::DeliveriesScreen(Link& link)
     connect(m_revoke, &QAction::triggered, this, &DeliveriesScreen::revoke);
     connect(m_lookAgain, &QAction::triggered, this, &DeliveriesScreen::lookAgain);
     connect(m_retry, &QAction::triggered, this, &DeliveriesScreen::retry);
+    connect(m_reverse, &QAction::triggered, this, &DeliveriesScreen::proposeItsReverse);
     connect(m_receipt, &QAction::triggered, this, &DeliveriesScreen::saveItsReceipt);
     connect(m_story, &QAction::triggered, this, [this] { emit wanted({Place::Audit, current().artifact}); });
     connect(m_test, &QAction::triggered, this, &DeliveriesScreen::testDestination);
@@ -195,6 +199,10 @@ void DeliveriesScreen::offerCommands(const DeliveryView& delivery)
                                  Tr::tr("Only a delivery that has not left can be revoked.")));
     m_retry->hideBecause(
         unless(delivery.unsent, Tr::tr("This is for a delivery that failed before anything left.")));
+    const auto kind = kindOfDestination(QUrl(delivery.destination));
+    const bool isToDatabase = kind == DestinationKind::Sqlite || kind == DestinationKind::Postgres;
+    m_reverse->hideBecause(unless(isToDatabase && (state == Verified || state == Accepted),
+                                  Tr::tr("This is for changes that were applied to a database.")));
     // A link may ask for a look before its delivery has been found.
     m_lookAgain->hideBecause(unless(state == Uncertain || state == Accepted || !m_opening.isEmpty(),
                                     Tr::tr("This is for a delivery that has not been read back.")));
@@ -215,6 +223,25 @@ void DeliveriesScreen::retry()
             else
                 emit notice(delivery.error().message, Tone::Bad);
         });
+}
+
+void DeliveriesScreen::proposeItsReverse()
+{
+    const DeliveryView delivery = current();
+    auto* dialog = new RequestDialog(
+        m_link, this, Tr::tr("Propose the reverse"), Tr::tr("Propose"),
+        Tr::tr("This makes a new file that would undo %1: it puts back each old value, and removes each "
+               "record that was added. Nothing changes until that file is approved.")
+            .arg(visible(delivery.name)));
+    dialog->ask([=, this] {
+        return [=, this](Client& client) -> Result<Done> {
+            const ArtifactView reverse = TRY(proposeReverse(client, delivery.id));
+            return Done{.then = [this, id = reverse.id] {
+                emit notice(Tr::tr("The reverse has been proposed, and waits in Review."), Tone::Good,
+                            Target{Place::Review, id});
+            }};
+        };
+    });
 }
 
 void DeliveriesScreen::saveItsReceipt()

@@ -28,6 +28,7 @@ private:
     void revoke();
     void lookAgain();
     void retry();
+    void proposeItsReverse();
     void saveItsReceipt();
     void testDestination();
     void mark(Action action);
@@ -41,6 +42,7 @@ private:
     CommandAction* m_markArrived;
     CommandAction* m_markLost;
     CommandAction* m_retry;
+    CommandAction* m_reverse;
     CommandAction* m_receipt;
     CommandAction* m_story;
     CommandAction* m_test;

@@ -4,6 +4,7 @@
 #include "base/Tr.h"
 #include "base/Units.h"
 #include "deliveries/DeliveryWords.h"
+#include "deliveries/RouteView.h"
 #include "theme/ButtonLook.h"
 #include "theme/Wording.h"
 #include "widgets/Card.h"
@@ -11,6 +12,7 @@
 #include "widgets/Label.h"
 #include "widgets/Layouts.h"
 #include "widgets/Paragraph.h"
+#include "widgets/TextView.h"
 #include "wording/PlainWords.h"
 
 #include <QPushButton>
@@ -41,12 +43,22 @@ DeliveryPane::DeliveryPane(Link& link, const QList<QWidget*>& remedies, const QL
     , m_remedies(remedies)
     , m_remedyRow(rowOf(remedies + QList<QWidget*>{nullptr}))
     , m_facts(new Facts)
+    , m_replyTitle(sectionLabel({}))
+    , m_reply(new TextView("reply", Tr::tr("The receiver's reply")))
+    , m_replyPart(
+          columnOf({m_replyTitle, m_reply,
+                    new Paragraph(Tr::tr("These are the receiver's own words. Nothing has checked them."),
+                                  Tone::Muted)},
+                   6))
     , m_filesTitle(sectionLabel({}))
     , m_idsButton(styled(named(new QPushButton, "showIds", {}), ButtonLook::Link))
     , m_ids(new Facts)
 {
     setObjectName("deliveryFacts");
     m_title->setFont(fontOf(TextStyle::Title));
+    m_reply->setFrameShape(QFrame::StyledPanel);
+    m_reply->document()->setDocumentMargin(dp(8));
+    m_reply->setFixedHeight(dp(112));
     m_files->setObjectName("sentFiles");
     m_files->setProperty("isVerbatim", true);
     m_ids->setProperty("isVerbatim", true);
@@ -56,11 +68,11 @@ DeliveryPane::DeliveryPane(Link& link, const QList<QWidget*>& remedies, const QL
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(scrollingColumn(
-        {columnOf({columnOf({m_title, rowOf({m_state, m_when, nullptr}), m_outcome, m_advice, m_remedyRow}),
-                   divider(), m_facts, divider(), columnOf({m_filesTitle, m_files}, 6), divider(),
-                   rowOf(records + QList<QWidget*>{nullptr}), rowOf({m_idsButton, nullptr}), m_ids},
-                  14)}));
+    layout->addWidget(scrollingColumn({columnOf(
+        {columnOf({m_title, rowOf({m_state, m_when, nullptr}), m_outcome, m_advice, m_remedyRow}), divider(),
+         m_facts, m_replyPart, divider(), columnOf({m_filesTitle, m_files}, 6), divider(),
+         rowOf(records + QList<QWidget*>{nullptr}), rowOf({m_idsButton, nullptr}), m_ids},
+        14)}));
 
     m_ids->hide();
     connect(m_idsButton, &QPushButton::clicked, this, [this] {
@@ -85,8 +97,10 @@ void DeliveryPane::display(const DeliveryView& delivery, bool mayOpenFiles)
     for (const QString& approver : delivery.approvers)
         approvers << m_link.fullName(approver);
     approvers.removeDuplicates();
-    m_facts->display({{Tr::tr("To"), plainDestination(delivery.destination)},
-                      {Tr::tr("Approved by"), approvers.join(", ")}});
+    Facts::List facts = factsOfRoute(delivery.destination);
+    facts.emplace_back(Tr::tr("Approved by"), approvers.join(", "));
+    m_facts->display(facts);
+    showReply();
     if (hasOtherFiles)
         showFiles();
     showIds();
@@ -103,6 +117,15 @@ void DeliveryPane::showOutcome()
     m_advice->display(m_link.holds(Role::Analyst) ? adviceOn(m_delivery) : QString(), Tone::Muted);
     if (m_delivery.isHeld())
         m_countdown.start(1s);
+}
+
+void DeliveryPane::showReply()
+{
+    const ReceiverReply reply = orEmpty(m_delivery.reply);
+    m_replyTitle->display(reply.status > 0 ? Tr::tr("Its reply, with status %1").arg(reply.status)
+                                           : Tr::tr("Its reply"));
+    m_reply->display(reply.text, {});
+    m_replyPart->setVisible(!reply.text.isEmpty());
 }
 
 void DeliveryPane::showFiles()

@@ -15,6 +15,7 @@ class Chip;
 class Facts;
 class Label;
 class Paragraph;
+class TextView;
 
 /// One delivery: what became of it, what can be done about that, where it went and which files it holds.
 class DeliveryPane : public QWidget {
@@ -31,6 +32,7 @@ signals:
 
 private:
     void showOutcome();
+    void showReply();
     void showFiles();
     void showIds();
 
@@ -45,6 +47,9 @@ private:
     QList<QWidget*> m_remedies;
     QWidget* m_remedyRow;
     Facts* m_facts;
+    Label* m_replyTitle;
+    TextView* m_reply;
+    QWidget* m_replyPart;
     Label* m_filesTitle;
     QWidget* m_files = new QWidget;
     QPushButton* m_idsButton;

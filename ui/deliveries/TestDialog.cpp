@@ -12,10 +12,9 @@ TestDialog::TestDialog(Link& link, QWidget* parent)
     : WorkDialog(link, parent, Tr::tr("Test a destination"), Tr::tr("Test"))
     , m_effects(named(new QComboBox, "effect", {}))
 {
-    addRow(new Paragraph(
-        Tr::tr(
-            "This tries the address and its password or key. No file is sent, and nothing there is changed."),
-        Tone::Muted));
+    addRow(new Paragraph(Tr::tr("This tries the address and its password or key. No file or mail is sent, no "
+                                "tool is called, and nothing there is changed."),
+                         Tone::Muted));
     m_effects->setPlaceholderText(Tr::tr("Loading…"));
     m_effects->setProperty("isVerbatim", true); // Policies choose these names.
     addRow(Tr::tr("Destination"), m_effects);

@@ -6,6 +6,8 @@
 #include "widgets/Card.h"
 #include "widgets/Screen.h"
 
+class QPushButton;
+
 namespace countersign::ui {
 
 /// Leads an analyst to their first delivered file. Each step is ticked by what has really happened. Once all

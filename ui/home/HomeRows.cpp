@@ -3,6 +3,7 @@
 #include "api/Artifacts.h"
 #include "api/Policies.h"
 #include "base/Tr.h"
+#include "home/ToolChangeDialog.h"
 #include "theme/Wording.h"
 #include "widgets/RequestDialog.h"
 #include "wording/PlainWords.h"
@@ -19,7 +20,8 @@ QString deedFor(MatterKind kind)
     const QMap<MatterKind, QString> deeds{
         {MatterKind::Uncertain, Tr::tr("Look again")},     {MatterKind::Waiting, Tr::tr("Review")},
         {MatterKind::ReturnedToCaller, Tr::tr("See why")}, {MatterKind::Quarantined, Tr::tr("Inspect")},
-        {MatterKind::AddressRequest, Tr::tr("Answer")},    {MatterKind::ExceptionRequest, Tr::tr("Answer")}};
+        {MatterKind::AddressRequest, Tr::tr("Answer")},    {MatterKind::ExceptionRequest, Tr::tr("Answer")},
+        {MatterKind::ToolChange, Tr::tr("Compare…")}};
     return deeds.value(kind);
 }
 
@@ -80,20 +82,31 @@ void proposeExceptionFor(Link& link, Screen* screen, const HeldCause& cause)
     });
 }
 
+void followMatter(Link& link, Screen* screen, const Matter& matter)
+{
+    if (matter.kind != MatterKind::ToolChange) {
+        emit screen->wanted({placeFor(link, matter.kind), matter.id});
+        return;
+    }
+    auto* dialog = new ToolChangeDialog(link, screen, matter.id);
+    QObject::connect(dialog, &WorkDialog::succeeded, screen,
+                     [screen](const QString& sentence) { emit screen->notice(sentence, Tone::Good); });
+    dialog->open();
+}
+
 } // namespace
 
 RowList::Entry rowForMatter(Link& link, Screen* screen, const Matter& matter)
 {
     const QString deed = deedFor(matter.kind);
     const StateWords outcome = outcomeOfMatter(matter);
-    const Target target{placeFor(link, matter.kind), matter.id};
     return {matter.id,
             describeMatter(matter, [&](const QString& name) { return link.displayName(name); }),
             outcome.words,
             outcome.tone,
             deed.isEmpty() ? Tr::tr("Open") : deed,
             ButtonLook::Small,
-            [=] { emit screen->wanted(target); }};
+            [&link, screen, matter] { followMatter(link, screen, matter); }};
 }
 
 RowList::Entry rowForCause(Link& link, Screen* screen, const HeldCause& cause)

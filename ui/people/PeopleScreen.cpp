@@ -6,6 +6,7 @@
 #include "people/AgentDialogs.h"
 #include "people/PeopleDialogs.h"
 #include "people/PeopleTab.h"
+#include "people/SecurityKeyDialog.h"
 #include "people/TenantDialogs.h"
 #include "widgets/CommandAction.h"
 #include "widgets/PageHeader.h"
@@ -56,6 +57,8 @@ PeopleTab::About aboutPerson(const PrincipalView& person)
         facts.emplace_back(capitalised(describeTerms({nameOf(grant.role)})),
                            Tr::tr("In %1, since %2").arg(where, plainTime(grant.since)));
     }
+    facts.emplace_back(Tr::tr("Security key"),
+                       person.securityKey ? person.securityKey->fingerprint() : Tr::tr("None"));
     return {calledBy(person), facts, orEmpty(person.fingerprint)};
 }
 
@@ -159,16 +162,29 @@ void PeopleScreen::addPeople()
           [=, this] { return askForDisplayName(m_link, this, current().name); });
     offer(tab->addCommand("replaceKey", Tr::tr("Replace key…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, {}),
           [=, this] { return askToReplaceKey(m_link, this, current()); });
+    const auto askForSecurityKey = [this](const PrincipalView& person) {
+        auto* dialog = new SecurityKeyDialog(m_link, this, person);
+        dialog->open();
+        return dialog;
+    };
+    offer(tab->addCommand("securityKey", Tr::tr("Security key…"), Qt::CTRL | Qt::SHIFT | Qt::Key_Y, {}),
+          [=] { return askForSecurityKey(current()); });
     offer(tab->addCommand("remove", Tr::tr("Remove…"), QKeySequence::Delete, managers),
           [=, this] { return askToRemovePerson(m_link, this, current()); });
     tab->describeWith([=] { return aboutPerson(current()); });
     addTab(tab, Tr::tr("People"),
            Tr::tr("Each person signs with a key of their own, and sees what their roles allow."));
 
-    auto* own = new CommandAction(tab, "nameMyself", Tr::tr("Change my display name…"), {}, Icon::Edit);
-    own->setProperty("isGlobal", true);
-    own->dropButton();
-    offer(own, [this] { return askForDisplayName(m_link, this, m_link.person()); });
+    const auto addOwnCommand = [tab](const QString& name, const QString& text, Icon icon) {
+        auto* own = new CommandAction(tab, name, text, {}, icon);
+        own->setProperty("isGlobal", true);
+        own->dropButton();
+        return own;
+    };
+    offer(addOwnCommand("nameMyself", Tr::tr("Change my display name…"), Icon::Edit),
+          [this] { return askForDisplayName(m_link, this, m_link.person()); });
+    offer(addOwnCommand("ownSecurityKey", Tr::tr("My security key…"), Icon::Key),
+          [=, this] { return askForSecurityKey(m_link.profile()); });
 }
 
 void PeopleScreen::addInvitations()

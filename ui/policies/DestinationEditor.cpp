@@ -10,10 +10,10 @@ namespace countersign::ui {
 
 namespace {
 
-/// In the order of the kinds.
-constexpr std::array kDestinationExamples{"file:///", "https://erp.example/reports",
-                                          "s3://bucket/folder/?region=eu-west-1", "sqlite:///",
-                                          "postgresql://user@host:5432/database"};
+/// In the order of the kinds. Another server's tools are asked about apart.
+constexpr std::array kDestinationExamples{
+    "file:///",   "https://erp.example/reports",          "s3://bucket/folder/?region=eu-west-1",
+    "sqlite:///", "postgresql://user@host:5432/database", "smtp://user@mail.example:587"};
 
 bool isTypedInFull(const PathField* field)
 {
@@ -73,7 +73,8 @@ void DestinationEditor::fill(const QJsonValue& shown)
     const bool isPath = url.authority().isEmpty() && !url.hasQuery() && !url.hasFragment();
     const DestinationKind written
         = kindOfDestination(url).value_or(to.isEmpty() ? DestinationKind::Folder : DestinationKind::Web);
-    m_kind->setCurrentIndex(static_cast<int>(written));
+    m_kind->setCurrentIndex(
+        static_cast<int>(written == DestinationKind::Tool ? DestinationKind::Web : written));
     m_folder->setPath({});
     m_file->setPath({});
     m_address->setText(pathField() ? QString() : to);

@@ -58,7 +58,7 @@ public:
         fitHeight();
     }
 
-    QJsonValue value() const override { return valueTyped(m_edit->toPlainText(), Field::Kind::Lines); }
+    QJsonValue value() const override { return valueTyped(m_edit->toPlainText(), field().kind); }
 
 private:
     void fill(const QJsonValue& shown) override
@@ -186,6 +186,7 @@ FieldEditor* FieldEditor::make(const Field& field, const QString& name)
     case Field::Kind::Choice:
         return new ChoiceEditor(field, name);
     case Field::Kind::Lines:
+    case Field::Kind::Passage:
         return new LinesEditor(field, name);
     case Field::Kind::Checks:
         return new ChecksEditor(field, name);
@@ -239,7 +240,7 @@ QStringList listedIn(const QJsonValue& value)
 
 QString typedFormOf(const QJsonValue& value)
 {
-    QStringList items = stringsOf(value);
+    QStringList items = value.toVariant().toStringList();
     for (QString& item : items) {
         if (item.contains(',') || item.startsWith('"') || item.isEmpty() || item != item.trimmed())
             item = '"' + item.replace('"', "\"\"") + '"';

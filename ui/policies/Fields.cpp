@@ -18,6 +18,23 @@ Field rare(Field field)
     return field;
 }
 
+Field onlyIf(std::function<bool(const QJsonObject&)> test, Field field)
+{
+    field.appliesTo = std::move(test);
+    return field;
+}
+
+bool sendsTo(const QJsonObject& effect, DestinationKind kind)
+{
+    return kindOfDestination(QUrl(effect["to"].toString())) == kind;
+}
+
+/// A table of names and their values.
+Field pairsField(const QString& key, const QString& label, const QString& hint, const QString& name)
+{
+    return {key, Map, label, hint, {}, {{{}, Text, name}, {{}, Text, Tr::tr("Value")}}};
+}
+
 /// Each choice is a value and its words.
 Field worded(Field field, const std::vector<std::pair<QString, QString>>& choices)
 {
@@ -71,6 +88,15 @@ Field findingsField(const QString& key, Field::Kind kind, const QString& label)
     QStringList codes = findingCodes();
     codes.removeIf([](const QString& code) { return !FindingException::mayName(code); });
     return {key, kind, label, {}, codes, {}, plainFinding};
+}
+
+std::vector<Field> joined(std::initializer_list<std::vector<Field>> lists)
+{
+    std::vector<Field> fields;
+    for (const std::vector<Field>& list : lists)
+        fields.insert(fields.end(), list.begin(), list.end());
+    std::ranges::stable_partition(fields, std::logical_not(), &Field::isRare);
+    return fields;
 }
 
 std::vector<Field> purposeFields()
@@ -169,7 +195,24 @@ std::vector<Field> networkFields()
         rare({"private", Words, Tr::tr("Local addresses that it can reach"), Tr::tr("As in 10.0.0.5:443")})};
 }
 
-std::vector<Field> artifactFields(const PolicyText& policy)
+/// What holds a file or a call back, and for how long it is kept.
+std::vector<Field> handlingFields()
+{
+    return {rare(amountField("keep", Tr::tr("Kept for"), "90d", "7d 30d 180d 365d")),
+            rare(findingsField("tolerate", Checks, Tr::tr("Only warn of these, and do not quarantine"))),
+            rare({"exceptions",
+                  Records,
+                  Tr::tr("Exceptions"),
+                  Tr::tr("Each lets one finding through, in one column or part."),
+                  {},
+                  {findingsField("code", Choice, Tr::tr("Finding")),
+                   {"column", Text, Tr::tr("Column")},
+                   {"part", Text, Tr::tr("Sheet or part")}}}),
+            rare(findingsField("block", Checks, Tr::tr("Always quarantine for these"))),
+            rare({"requester_may_release", Flag, Tr::tr("Its requester may release it from quarantine")})};
+}
+
+std::vector<Field> contentFields()
 {
     const std::vector<Field> column{
         {"name", Text, Tr::tr("Name")},
@@ -205,19 +248,22 @@ std::vector<Field> artifactFields(const PolicyText& policy)
         rare({"compare.tolerance", Text, Tr::tr("Tolerance of a match"), Tr::tr("As in 0.01 or 2%")}),
         rare({"compare.source_field", Text, Tr::tr("Their field in the source"),
               Tr::tr("A heading or JSON field, as in Net price")}),
-        rare(sizeField("max_size", Tr::tr("Size limit"))),
-        rare(amountField("keep", Tr::tr("Kept for"), "90d", "7d 30d 180d 365d")),
-        rare(findingsField("tolerate", Checks, Tr::tr("Only warn of these, and do not quarantine"))),
-        rare({"exceptions",
-              Records,
-              Tr::tr("Exceptions"),
-              Tr::tr("Each lets one finding through, in one column or part."),
-              {},
-              {findingsField("code", Choice, Tr::tr("Finding")),
-               {"column", Text, Tr::tr("Column")},
-               {"part", Text, Tr::tr("Sheet or part")}}}),
-        rare(findingsField("block", Checks, Tr::tr("Always quarantine for these"))),
-        rare({"requester_may_release", Flag, Tr::tr("Its requester may release it from quarantine")}),
+        rare({"schema", Passage, Tr::tr("JSON Schema that its fields must keep to"),
+              Tr::tr("For JSON data or a web form")}),
+        rare(sizeField("max_size", Tr::tr("Size limit")))};
+}
+
+std::vector<Field> changeSetFields(const PolicyText& policy)
+{
+    // `insert` is either a flag or a table.
+    const auto takesFlag = [](const QJsonObject& file) {
+        return file.contains("changes") && !file["changes"]["insert"].isObject();
+    };
+    const auto inserts = [](const QJsonObject& file) {
+        const QJsonValue insert = file["changes"]["insert"];
+        return insert.toBool() || insert.isObject();
+    };
+    return {
         rare({"changes.report", Choice, Tr::tr("A change set from the report"), Tr::tr("It is no change set"),
               policy.keysOf({"artifacts"})}),
         rare({"changes.table", Text, Tr::tr("Table to change")}),
@@ -234,7 +280,72 @@ std::vector<Field> artifactFields(const PolicyText& policy)
               {},
               {{{}, Text, Tr::tr("In the table")},
                {"old", Text, Tr::tr("Old value, in the report")},
-               {"new", Text, Tr::tr("New value")}}})};
+               {"new", Text, Tr::tr("New value")}}}),
+        rare(onlyIf(takesFlag, {"changes.insert", Flag, Tr::tr("It may add records")})),
+        rare(onlyIf(inserts,
+                    pairsField("changes.insert", Tr::tr("A record is added where the report has"),
+                               Tr::tr("With nothing here, it is added where the report has no old value."),
+                               Tr::tr("Column"))))};
+}
+
+std::vector<Field> approvalFields(const Colleagues& colleagues)
+{
+    return {peopleField("approvers", Tr::tr("Who can approve"),
+                        Tr::tr("With nobody ticked, any analyst can."), colleagues, {Role::Analyst}),
+            {"approvals", Number, Tr::tr("Approvals needed"), "1"},
+            {"requester_may_approve", Flag, Tr::tr("People may approve their own requests")},
+            {"presence", Flag, Tr::tr("Each approval needs a touch of a security key")},
+            rare({"purpose", Text, Tr::tr("What it is for"), Tr::tr("Agents are told this")}),
+            rare({"secret", Text, Tr::tr("Secret to send with"), Tr::tr("The name of a stored secret")}),
+            rare(amountField("hold", Tr::tr("Time to undo, before it is sent"), "0s", "10s 30s 1m 5m 10m")),
+            rare(amountField("max_validity", Tr::tr("An approval lapses after"), "15m", "1h 8h 1d 7d")),
+            rare(amountField("timeout", Tr::tr("Wait for an answer for"), "30s", "10s 1m 5m"))};
+}
+
+std::vector<Field> headerFields()
+{
+    return {rare({"secret_header", Text, Tr::tr("Header that carries the secret"),
+                  Tr::tr("As in X-Api-Key. With none, it is a bearer token")}),
+            rare(pairsField("headers", Tr::tr("Headers to add"), Tr::tr("All who read the policy see these."),
+                            Tr::tr("Header")))};
+}
+
+std::vector<Field> webFields()
+{
+    const auto isMultipart = [](const QJsonObject& effect) { return effect["body"] == "multipart"; };
+    const auto isForm
+        = [=](const QJsonObject& effect) { return effect["body"] == "form" || isMultipart(effect); };
+    // `success` is either a text or a table.
+    const auto takesText = [](const QJsonObject& effect) { return !effect["success"].isObject(); };
+    const auto takesTable = [](const QJsonObject& effect) { return !effect["success"].isString(); };
+    std::vector<Field> fields = joined(
+        {{rare({"method",
+                Choice,
+                Tr::tr("HTTP method"),
+                Tr::tr("%1 (the default)").arg("POST"),
+                {"POST", "PUT", "PATCH"}})},
+         headerFields(),
+         {rare(worded({"body", Choice, Tr::tr("How it is sent"), Tr::tr("As the file itself (the default)")},
+                      {{"file", Tr::tr("As the file itself")},
+                       {"form", Tr::tr("As a web form's fields")},
+                       {"multipart", Tr::tr("As a form with an upload")}})),
+          rare(onlyIf(isMultipart,
+                      {"file_field", Text, Tr::tr("Field that holds the file"), Tr::tr("As in attachment")})),
+          rare(
+              onlyIf(isForm, pairsField("fields", Tr::tr("Fields to add to the form"), {}, Tr::tr("Field")))),
+          rare(
+              {"success_status", Words, Tr::tr("Statuses that mean success"), Tr::tr("Any from 200 to 299")}),
+          rare(onlyIf(takesText, {"success", Text, Tr::tr("Words that the reply must hold"),
+                                  Tr::tr("As in Thank you")})),
+          rare(onlyIf(takesTable, pairsField("success", Tr::tr("Fields that a JSON reply must have"),
+                                             Tr::tr("As in ok and true."), Tr::tr("Field")))),
+          rare({"verify", Text, Tr::tr("Address to read it back from"),
+                Tr::tr("In which {sha256}, {name} and {reply.FIELD} are filled in")})}});
+    for (Field& field : fields)
+        field.appliesTo = [also = field.appliesTo](const QJsonObject& effect) {
+            return sendsTo(effect, DestinationKind::Web) && (!also || also(effect));
+        };
+    return fields;
 }
 
 std::vector<Field> effectFields(const PolicyText& policy, const Colleagues& colleagues)
@@ -242,24 +353,26 @@ std::vector<Field> effectFields(const PolicyText& policy, const Colleagues& coll
     std::vector<std::pair<QString, QString>> files;
     for (const QString& name : policy.keysOf({"artifacts"}))
         files.emplace_back(name, describeMember(Question::Artifacts, name, policy));
-    return {{"to", SendTo, Tr::tr("Send to")},
-            worded({"artifacts", Checks, Tr::tr("Files that it takes")}, files),
-            peopleField("approvers", Tr::tr("Who can approve"),
-                        Tr::tr("With nobody ticked, any analyst can."), colleagues, {Role::Analyst}),
-            {"approvals", Number, Tr::tr("Approvals needed"), "1"},
-            {"requester_may_approve", Flag, Tr::tr("People may approve their own requests")},
-            rare({"purpose", Text, Tr::tr("What it is for"), Tr::tr("Agents are told this")}),
-            rare({"secret", Text, Tr::tr("Secret to send with"), Tr::tr("The name of a stored secret")}),
-            rare(amountField("hold", Tr::tr("Time to undo, before it is sent"), "0s", "10s 30s 1m 5m 10m")),
-            rare(amountField("max_validity", Tr::tr("An approval lapses after"), "15m", "1h 8h 1d 7d")),
-            rare({"method",
-                  Choice,
-                  Tr::tr("HTTP method"),
-                  Tr::tr("%1 (the default)").arg("POST"),
-                  {"POST", "PUT"}}),
-            rare({"verify", Text, Tr::tr("Address to read it back from"),
-                  Tr::tr("In which {sha256} and {name} are filled in")}),
-            rare(amountField("timeout", Tr::tr("Wait for an answer for"), "30s", "10s 1m 5m"))};
+    const auto isMail = [](const QJsonObject& effect) { return sendsTo(effect, DestinationKind::Mail); };
+    return joined(
+        {{{"to", SendTo, Tr::tr("Send to")},
+          onlyIf(isMail, {"sender", Text, Tr::tr("The mail is from"), Tr::tr("As in reports@acme.example")}),
+          onlyIf(isMail, {"recipients", Words, Tr::tr("Who it can go to, by Bcc too"),
+                          Tr::tr("As in buying@acme.example, *@supplier.example")}),
+          worded({"artifacts", Checks, Tr::tr("Files that it takes")}, files)},
+         approvalFields(colleagues),
+         webFields()});
+}
+
+std::vector<Field> connectorFields(const Colleagues& colleagues)
+{
+    return joined(
+        {{{"server", Text, Tr::tr("Its address"), Tr::tr("As in https://tickets.example/mcp")},
+          {"reads", Words, Tr::tr("Tools that only read"), Tr::tr("Calls of these pass at once")},
+          {"writes", Words, Tr::tr("Tools that write"), Tr::tr("Each call of these waits for approval")}},
+         approvalFields(colleagues),
+         headerFields(),
+         handlingFields()});
 }
 
 } // namespace
@@ -287,6 +400,11 @@ std::optional<Group> groupOf(Question question)
     case Question::Effects:
         return Group{Tr::tr("Add a destination"), Tr::tr("Nothing can leave, until you add a destination."),
                      "inbox"};
+    case Question::Connectors:
+        return Group{Tr::tr("Add a server"),
+                     Tr::tr("Agents are offered no other server's tools. Add an MCP server by its address, "
+                            "and choose among them."),
+                     "tickets"};
     default:
         return std::nullopt;
     }
@@ -309,6 +427,11 @@ QString describeMember(Question question, const QString& name, const PolicyText&
         return to.isEmpty() ? Tr::tr("Not chosen yet")
                             : Tr::tr("%1 · %2").arg(plainDestinationKind(to), plainDestination(to));
     }
+    if (question == Question::Connectors)
+        return Tr::tr("%1 · %L2 to read, %L3 to write")
+            .arg(plainServer(QUrl(member["server"].toString())))
+            .arg(member["reads"].toVariant().toStringList().size())
+            .arg(member["writes"].toVariant().toStringList().size());
     if (question == Question::Inputs) {
         const qsizetype columns = member["columns"].toArray().size();
         return columns == 0 ? Tr::tr("The whole file") : Tr::tr("Only %1").arg(counted(columns, "column"));
@@ -333,9 +456,11 @@ std::vector<Field> fieldsOf(Question question, const PolicyText& policy, const C
     case Question::Network:
         return networkFields();
     case Question::Artifacts:
-        return artifactFields(policy);
+        return joined({contentFields(), handlingFields(), changeSetFields(policy)});
     case Question::Effects:
         return effectFields(policy, colleagues);
+    case Question::Connectors:
+        return connectorFields(colleagues);
     case Question::Failures:
         break;
     }

@@ -11,6 +11,7 @@ namespace countersign::ui {
 struct Field {
     enum class Kind : std::uint8_t {
         Text,
+        Passage, ///< A text of several lines.
         Number,
         Flag,
         Choice,
@@ -32,10 +33,13 @@ struct Field {
     std::function<QString(const QString&)> wordsFor; ///< What to call a choice, if not by its value.
     bool isRare = false; ///< It is folded away, unless something is wrong with it.
 
+    /// If set, it is asked only of a member for which this holds, unless something is wrong with it.
+    std::function<bool(const QJsonObject& member)> appliesTo;
+
     QString describe(const QString& choice) const;
 };
 
-/// For the questions that are answered once for each named input, artifact or effect.
+/// For the questions that are answered once for each named input, artifact, effect or connector.
 struct Group {
     QString addText;
     QString ifNone;
@@ -49,9 +53,9 @@ struct Colleagues {
 };
 
 /// What most administrators need comes first.
-inline constexpr std::array kQuestionOrder{Question::Purpose,   Question::Artifacts, Question::Effects,
-                                           Question::Identity,  Question::Network,   Question::Inputs,
-                                           Question::Execution, Question::Failures};
+inline constexpr std::array kQuestionOrder{Question::Purpose,   Question::Artifacts,  Question::Effects,
+                                           Question::Identity,  Question::Network,    Question::Inputs,
+                                           Question::Execution, Question::Connectors, Question::Failures};
 
 /// Of a key such as "effects.inbox.to".
 Question questionOfKey(const QString& key);

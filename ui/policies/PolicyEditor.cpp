@@ -6,6 +6,8 @@
 #include "operations/Drafts.h"
 #include "policies/ApplyDialog.h"
 #include "policies/PolicyNotes.h"
+#include "policies/ServerDialog.h"
+#include "policies/ToolsDialog.h"
 #include "widgets/Card.h"
 #include "widgets/Layouts.h"
 #include "widgets/RequestDialog.h"
@@ -81,6 +83,7 @@ PolicyEditor::PolicyEditor(Link& link)
     connect(m_toml, &QPlainTextEdit::textChanged, this, &PolicyEditor::readText);
     connect(m_form, &PolicyForm::edited, this, &PolicyEditor::edit);
     connect(m_form, &PolicyForm::sampleWanted, this, &PolicyEditor::takeSample);
+    connect(m_form, &PolicyForm::toolsWanted, this, &PolicyEditor::chooseTools);
     connect(m_form, &PolicyForm::visited, this,
             [this](const QStringList& path) { m_toml->pointAt(m_text ? m_text->lineOf(path) : 0); });
     connect(m_conflict, &Banner::clicked, this, &PolicyEditor::merge);
@@ -174,6 +177,25 @@ void PolicyEditor::takeSample(const QStringList& path)
             });
         };
     });
+}
+
+void PolicyEditor::chooseTools(const QString& connector)
+{
+    if (!m_text)
+        return;
+    const auto take = [this](const QString& name, const QJsonObject& keys) {
+        const QStringList path{nameOf(Question::Connectors), name};
+        for (const char* key : {"server", "secret", "secret_header", "reads", "writes"})
+            edit(path + QStringList(key), keys[key]);
+        m_form->goTo(path.join('.'));
+    };
+    auto* server = new ServerDialog(m_link, this, *m_text, connector);
+    connect(server, &ServerDialog::answered, this, [this, take](const ProbedServer& probed) {
+        auto* tools = new ToolsDialog(m_link, this, probed);
+        connect(tools, &ToolsDialog::chosen, this, take);
+        tools->open();
+    });
+    server->open();
 }
 
 void PolicyEditor::readText()

@@ -40,6 +40,7 @@ private:
     void addShortcuts();
     void edit(const QStringList& path, const QJsonValue& value);
     void takeSample(const QStringList& path);
+    void chooseTools(const QString& connector);
     void readText();
     void fetchColleagues();
     Colleagues colleagues() const;

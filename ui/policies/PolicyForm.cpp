@@ -161,6 +161,7 @@ void PolicyForm::replacePage(const QStringList& members, const std::vector<Field
     connect(m_page, &QuestionPage::edited, this, &PolicyForm::edited);
     connect(m_page, &QuestionPage::visited, this, &PolicyForm::visited);
     connect(m_page, &QuestionPage::sampleWanted, this, &PolicyForm::sampleWanted);
+    connect(m_page, &QuestionPage::toolsWanted, this, [this] { emit toolsWanted(m_member); });
     if (hadFocus && m_policy) {
         m_page->display(*m_policy, m_remarks);
         m_add->button()->setFocus();
@@ -196,6 +197,10 @@ QWidget* PolicyForm::makeCard(const QString& member)
 
 void PolicyForm::addMember()
 {
+    if (question() == Question::Connectors) {
+        emit toolsWanted({});
+        return;
+    }
     const Group group = groupOf(question()).value_or(Group());
     const QString example = m_memberLines.contains(group.example) ? QString() : group.example;
     auto* dialog = new TextDialog(

@@ -10,8 +10,7 @@
 
 namespace countersign::ui {
 
-/// The eight questions, one at a time. It holds no state of the policy's: it shows a text, and asks for
-/// edits.
+/// The questions, one at a time. It holds no state of the policy's: it shows a text, and asks for edits.
 class PolicyForm : public QWidget {
     Q_OBJECT
 
@@ -28,6 +27,8 @@ signals:
     void edited(const QStringList& path, const QJsonValue& value);
     void visited(const QStringList& path);
     void sampleWanted(const QStringList& path);
+    /// With no name, for a server that is to be added.
+    void toolsWanted(const QString& connector);
 
 private:
     Question question() const { return kQuestionOrder.at(std::max(m_questions->currentRow(), 0)); }

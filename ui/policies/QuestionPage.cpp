@@ -36,7 +36,7 @@ QStringList takeErrorsOf(const QString& key, std::vector<Problem>& problems)
 } // namespace
 
 QuestionPage::QuestionPage(Question question, const QString& member, const std::vector<Field>& fields)
-    : m_section(member.isEmpty() ? nameOf(question) : nameOf(question) + '.' + member)
+    : m_sectionPath(member.isEmpty() ? QStringList{nameOf(question)} : QStringList{nameOf(question), member})
     , m_otherProblems(named(new Paragraph, "sectionProblem", Tr::tr("Other errors in this section")))
 {
     auto* column = new QVBoxLayout(this);
@@ -84,6 +84,12 @@ void QuestionPage::build(Row& row)
         connect(sample, &QAction::triggered, this, [this, path = row.path] { emit sampleWanted(path); });
         title << styled(sample->button(), ButtonLook::Link);
     }
+    if (row.field.key == "server") {
+        const auto* tools
+            = new CommandAction(row.box, "chooseTools", Tr::tr("Choose from its tools…"), QKeySequence::Open);
+        connect(tools, &QAction::triggered, this, &QuestionPage::toolsWanted);
+        title << styled(tools->button(), ButtonLook::Link);
+    }
     if (!title.isEmpty())
         row.box->layout()->addWidget(rowOf(title));
     row.box->layout()->addWidget(row.editor);
@@ -100,6 +106,12 @@ void QuestionPage::display(const PolicyText& policy, const Remarks& remarks)
     showRows();
 }
 
+bool QuestionPage::applies(const Row& row) const
+{
+    return !row.field.appliesTo
+           || (m_policy && row.field.appliesTo(m_policy->value(m_sectionPath).toObject()));
+}
+
 void QuestionPage::showRows()
 {
     if (!m_policy)
@@ -108,7 +120,7 @@ void QuestionPage::showRows()
     int foldedButSet = 0;
     for (Row& row : m_rows) {
         const QJsonValue value = m_policy->value(row.path);
-        const bool isSet = !value.isUndefined() && value != false && value != QJsonArray();
+        const bool isSet = applies(row) && !value.isUndefined() && value != false && value != QJsonArray();
         if (!showRow(row, *m_policy, takeErrorsOf(row.path.join('.'), others)) && isSet)
             ++foldedButSet;
     }
@@ -118,7 +130,7 @@ void QuestionPage::showRows()
                                            : Tr::tr("More settings"));
     QStringList lines;
     for (const Problem& problem : others) {
-        if (liesUnder(problem.key, m_section))
+        if (liesUnder(problem.key, m_sectionPath.join('.')))
             lines << marked(Tone::Bad, problem.sentence());
     }
     m_otherProblems->display(lines.join('\n'), Tone::Bad);
@@ -132,7 +144,7 @@ bool QuestionPage::showRow(Row& row, const PolicyText& policy, QStringList error
         if (tone == Tone::Warning && warning.key == row.path.join('.'))
             lines << warning.sentence;
     }
-    const bool isShown = !row.field.isRare || m_isUnfolded || !lines.isEmpty()
+    const bool isShown = (applies(row) && (!row.field.isRare || m_isUnfolded)) || !lines.isEmpty()
                          || row.box->isAncestorOf(QApplication::focusWidget());
     row.box->setVisible(isShown);
     if (!isShown)

@@ -30,6 +30,7 @@ signals:
     void edited(const QStringList& path, const QJsonValue& value);
     void visited(const QStringList& path);
     void sampleWanted(const QStringList& path);
+    void toolsWanted();
 
 private:
     struct Row {
@@ -42,11 +43,12 @@ private:
 
     void addFold();
     void build(Row& row);
+    bool applies(const Row& row) const;
     void showRows();
     /// Returns whether it is shown.
     bool showRow(Row& row, const PolicyText& policy, QStringList errors);
 
-    QString m_section;
+    QStringList m_sectionPath;
     Paragraph* m_otherProblems;
     QPushButton* m_fold = nullptr;
     bool m_isUnfolded = false;

@@ -14,6 +14,8 @@ namespace countersign::ui {
 
 namespace {
 
+constexpr double kStartersShown = 8.5; // The half shows that more follow.
+
 struct StarterWords {
     QString name;
     QString title;
@@ -41,6 +43,17 @@ std::vector<StarterWords> starterWords()
          Tr::tr("An analyst compares two price lists, and needs no agent.")},
         {"record-update", Tr::tr("Record update"),
          Tr::tr("Rows of a report become a change to a database, with an approval of its own.")},
+        {"new-records", Tr::tr("New records"),
+         Tr::tr("Rows of a report are added to a database, or change the records that it has.")},
+        {"mail", Tr::tr("Mail"),
+         Tr::tr("An agent writes a mail. Once approved, it is sent to recipients that you allow.")},
+        {"web-request", Tr::tr("Web request"),
+         Tr::tr("An agent prepares a request for a web service. Once approved, it is sent, and the reply is "
+                "kept.")},
+        {"portal-form", Tr::tr("Portal form"),
+         Tr::tr("An agent fills in a site's form, which is submitted only once it is approved.")},
+        {"tool-gateway", Tr::tr("Another server's tools"),
+         Tr::tr("An agent uses an MCP server. Reads pass at once, and each write waits for approval.")},
         {"file-intake", Tr::tr("File intake"),
          Tr::tr("Files that were made elsewhere are checked and signed for like any other.")}};
 }
@@ -59,7 +72,7 @@ StarterDialog::StarterDialog(Link& link, QWidget* parent)
     for (const StarterWords& words : starterWords())
         new QTreeWidgetItem(m_starter, {words.title, words.about});
     TwoLineDelegate::install(m_starter);
-    m_starter->setFixedSize(dp(600), m_starter->topLevelItemCount() * m_starter->sizeHintForRow(0) + dp(4));
+    m_starter->setFixedSize(dp(600), qRound(kStartersShown * m_starter->sizeHintForRow(0)));
     m_alone->setText(m_alone->accessibleName());
     m_tenant->addItems(link.tenantsAs(Role::Admin));
     m_name->setPlaceholderText(Tr::tr("With no spaces, such as weekly-stock"));
@@ -71,7 +84,7 @@ StarterDialog::StarterDialog(Link& link, QWidget* parent)
     addRow({}, m_alone);
     form()->setRowVisible(m_tenant, m_tenant->count() > 1);
     connect(m_starter, &QTreeWidget::currentItemChanged, this, [this] {
-        form()->setRowVisible(m_folder, chosenStarter() != "record-update");
+        form()->setRowVisible(m_folder, deliversToFolder(chosenStarter()));
         refit();
     });
     m_starter->setCurrentItem(m_starter->topLevelItem(0));

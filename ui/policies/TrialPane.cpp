@@ -105,8 +105,10 @@ void TrialPane::setDraft(const QString& text, const std::optional<Policy>& polic
     const QVariant chosen = m_as->currentData();
     m_as->clear();
     m_as->addItem(Tr::tr("As whichever file its name says"), QStringList());
-    for (const ArtifactRule& rule : policy->artifacts)
-        m_as->addItem(Tr::tr("As %1").arg(rule.file), QStringList{QString(), rule.name});
+    for (const ArtifactRule& rule : policy->artifacts) {
+        if (!rule.isForCalls())
+            m_as->addItem(Tr::tr("As %1").arg(rule.file), QStringList{QString(), rule.name});
+    }
     for (const InputRule& rule : policy->inputs)
         m_as->addItem(Tr::tr("As the input %1").arg(rule.name), QStringList{rule.name});
     m_as->setCurrentIndex(std::max(m_as->findData(chosen), 0));

@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kMarginPadding = 8;
 constexpr int kWidestMargin = 130;
+constexpr int kWidestFieldName = 440; // The inspector gives a longer name a line of its own.
 
 QTextCharFormat formatOf(Mark mark, const QPalette& palette)
 {
@@ -47,15 +48,18 @@ LineView::LineView(const QString& objectName, const QString& spokenName)
     connect(this, &QPlainTextEdit::updateRequest, m_margin, qOverload<>(&QWidget::update));
 }
 
-void LineView::display(const Lines& lines, bool isSource)
+void LineView::display(const Lines& lines, Look look)
 {
     m_lines = lines;
-    setFont(isSource ? QFontDatabase::systemFont(QFontDatabase::FixedFont) : QApplication::font());
+    m_look = look;
+    setFont(look == Look::Source ? QFontDatabase::systemFont(QFontDatabase::FixedFont)
+                                 : QApplication::font());
     setTabStopDistance(4 * fontMetrics().horizontalAdvance('0'));
     int width = 0;
     for (const Line& line : lines)
-        width = std::max(width, fontMetrics().horizontalAdvance(line.label));
-    width = width == 0 ? 0 : std::min(width, kWidestMargin) + 2 * kMarginPadding;
+        width = std::max(width, fontMetrics().horizontalAdvance(visible(line.label)));
+    const int widest = look == Look::Fields ? dp(kWidestFieldName) : kWidestMargin;
+    width = width == 0 ? 0 : std::min(width, widest) + 2 * kMarginPadding;
     setViewportMargins(width, 0, 0, 0);
     m_margin->resize(width, height());
     fill();
@@ -110,6 +114,13 @@ void LineView::resizeEvent(QResizeEvent* event)
     m_margin->resize(m_margin->width(), height());
 }
 
+void LineView::paintEvent(QPaintEvent* event)
+{
+    QPlainTextEdit::paintEvent(event);
+    QPainter painter(viewport());
+    paintRules(painter);
+}
+
 void LineView::changeEvent(QEvent* event)
 {
     QPlainTextEdit::changeEvent(event);
@@ -129,21 +140,38 @@ bool LineView::eventFilter(QObject* watched, QEvent* event)
     return QPlainTextEdit::eventFilter(watched, event);
 }
 
-void LineView::paintMargin()
+void LineView::forEachShownLine(const std::function<void(const Line&, int)>& visit) const
 {
-    QPainter painter(m_margin);
-    painter.fillRect(m_margin->rect(), palette().alternateBase());
-    painter.setPen(colourOf(Tone::Muted));
     for (QTextBlock block = firstVisibleBlock(); block.isValid() && block.blockNumber() < std::ssize(m_lines);
          block = block.next()) {
         const int top = qRound(blockBoundingGeometry(block).translated(contentOffset()).top());
         if (top > height())
             break;
+        visit(m_lines[block.blockNumber()], top);
+    }
+}
+
+void LineView::paintRules(QPainter& painter) const
+{
+    if (m_look != Look::Fields)
+        return;
+    forEachShownLine([&](const Line& line, int top) {
+        if (!line.label.isEmpty() && &line != &m_lines.front())
+            painter.fillRect(0, top, width(), 1, colours().line);
+    });
+}
+
+void LineView::paintMargin()
+{
+    QPainter painter(m_margin);
+    painter.fillRect(m_margin->rect(), palette().alternateBase());
+    painter.setPen(colourOf(Tone::Muted));
+    forEachShownLine([&](const Line& line, int top) {
         const QRect room(kMarginPadding, top, m_margin->width() - 2 * kMarginPadding, fontMetrics().height());
         painter.drawText(room, Qt::AlignRight,
-                         fontMetrics().elidedText(visible(m_lines[block.blockNumber()].label),
-                                                  Qt::ElideMiddle, room.width() + 1));
-    }
+                         fontMetrics().elidedText(visible(line.label), Qt::ElideMiddle, room.width() + 1));
+    });
+    paintRules(painter);
 }
 
 } // namespace countersign::ui

@@ -180,8 +180,12 @@ void Preview::offerViews(const Subject& subject)
           subject.hasDrawing());
     // A workbook's grid reveals what it hides.
     offer(RevealedTab, Tr::tr("With hidden parts shown"), isDocument, hasTables || !subject.hidesSomething());
-    offer(TextTab, outline.isSource ? Tr::tr("Source") : Tr::tr("Text"), outline.lineCount > 0,
-          isDocument && !outline.isSource && !hasTables);
+    offer(TextTab,
+          outline.isSource                   ? Tr::tr("Source")
+          : isShownAsForm(outline.mediaType) ? Tr::tr("Form")
+          : outline.mediaType == kMail       ? Tr::tr("Mail")
+                                             : Tr::tr("Text"),
+          outline.lineCount > 0, isDocument && !outline.isSource && !hasTables);
     offer(HexTab, Tr::tr("Hex"), true, hasTables || subject.hasDrawing() || outline.lineCount > 0);
 }
 

@@ -1,5 +1,9 @@
 #include "preview/TextPreview.h"
 
+#include "findings/MediaTypes.h"
+
+#include <QRegularExpression>
+
 namespace countersign::ui {
 namespace {
 
@@ -22,6 +26,22 @@ Lines hexLines(qint64 offset, const QByteArray& bytes)
         lines.push_back({QString::number(offset + at, 16).rightJustified(8, '0'),
                          QString::fromLatin1(digits + row),
                          {{digits.size(), row.size(), Mark::String}}});
+    }
+    return lines;
+}
+
+/// The headers that a mail program shows stand beside their own names.
+Lines laidOutAsMail(Lines lines)
+{
+    static const QRegularExpression shown(R"(\A(From|Sender|Reply-To|To|Cc|Bcc|Subject|Date): )",
+                                          QRegularExpression::CaseInsensitiveOption);
+    for (Line& line : lines) {
+        if (line.label != "Header" || !line.spans.empty())
+            continue;
+        if (const QRegularExpressionMatch name = shown.match(line.text); name.hasMatch())
+            line = {name.captured(1), line.text.mid(name.capturedEnd())};
+        else
+            line.spans.push_back({0, line.text.size(), Mark::Comment});
     }
     return lines;
 }
@@ -61,7 +81,7 @@ void TextPreview::load(int page)
 {
 
     const PageRequest wanted = requestFor(subject(), page);
-    m_lines->display({}, false);
+    m_lines->display({});
     fetch(
         [file = subject().file, wanted](Client& client) -> Result<Lines> {
             Lines lines = TRY(file.lines(client, wanted));
@@ -71,7 +91,14 @@ void TextPreview::load(int page)
             return lines;
         },
         [this, first = wanted.first](const Lines& lines) {
-            m_lines->display(lines, subject().outline.isSource);
+            using enum LineView::Look;
+            const Inspection& outline = subject().outline;
+            if (outline.mediaType == kMail)
+                m_lines->display(laidOutAsMail(lines), Fields);
+            else
+                m_lines->display(lines, isShownAsForm(outline.mediaType) ? Fields
+                                        : outline.isSource               ? Source
+                                                                         : Prose);
             if (const qint64 line = std::exchange(m_wantedLine, -1); line >= first)
                 m_lines->pointAt(line - first);
         });
@@ -92,10 +119,12 @@ int HexPreview::pageCount() const
 void HexPreview::load(int page)
 {
     const PageRequest wanted{page * kBytesPerPart, kBytesPerPart};
-    m_lines->display({}, true);
+    m_lines->display({});
 
     fetch([file = subject().file, wanted](Client& client) { return file.bytes(client, wanted); },
-          [this, wanted](const QByteArray& bytes) { m_lines->display(hexLines(wanted.first, bytes), true); });
+          [this, wanted](const QByteArray& bytes) {
+              m_lines->display(hexLines(wanted.first, bytes), LineView::Look::Source);
+          });
 }
 
 } // namespace countersign::ui

@@ -4,6 +4,8 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "base/Units.h"
+#include "deliveries/RouteView.h"
+#include "findings/MediaTypes.h"
 #include "theme/ButtonLook.h"
 #include "widgets/Layouts.h"
 #include "wording/PlainWords.h"
@@ -16,11 +18,34 @@
 
 namespace countersign::ui {
 
+namespace {
+
+bool isOfKind(const Offer& offer, DestinationKind kind)
+{
+    return kindOfDestination(QUrl(offer.destination)) == kind;
+}
+
+QString sentenceOfMail(const QString& name, const QString& destination)
+{
+    constexpr qsizetype kMostNamed = 4; // All of them are listed under the sentence.
+    const MailRoute route = MailRoute::of(destination);
+    const qsizetype all = route.recipients.size() + route.blindCopies.size();
+    const QString whom
+        = all <= kMostNamed ? plainDestination(destination)
+          : route.blindCopies.isEmpty()
+              ? counted(all, "recipient")
+              : Tr::tr("%1, %L2 of them by Bcc").arg(counted(all, "recipient")).arg(route.blindCopies.size());
+    return Tr::tr("Send the mail %1 to %2.").arg(name, whom);
+}
+
+} // namespace
+
 ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, QString caveat)
     : WorkDialog(link, parent, Tr::tr("Approve"), Tr::tr("Sign and send"))
     , m_set(std::move(set))
     , m_caveat(std::move(caveat))
     , m_sentence(named(new Paragraph, "sentence", Tr::tr("What you are signing")))
+    , m_route(new RouteView)
     , m_warnings(named(new Banner, "unseen", {}))
     , m_terms(named(new Paragraph, "terms", Tr::tr("Terms")))
     , m_signed(named(new Paragraph, "signed", Tr::tr("The full address and digests")))
@@ -51,6 +76,7 @@ ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, QStri
     setHint(findChild<QPushButton*>("confirm"), describeKeys(Qt::CTRL | Qt::Key_Return));
 
     addRow(m_sentence);
+    addRow(m_route);
     addRow(Tr::tr("Destination"), m_effect);
     form()->setRowVisible(m_effect, m_effect->count() > 1);
     addRow(m_warnings);
@@ -93,7 +119,7 @@ Result<WorkDialog::Work> ApprovalDialog::work() const
     return [this, set = m_set, chosen = offer(), lasts = validity(),
             reason = m_reason->text().trimmed()](Client& client) -> Result<Done> {
         const Statement approval = TRY(set.approval(client, chosen, lasts, reason));
-        const DeliveryView delivery = TRY(relayApproval(client, approval));
+        const DeliveryView delivery = TRY(relayApproval(client, approval, chosen));
         return Done{.then = [this, delivery] { emit approved(delivery); }};
     };
 }
@@ -121,6 +147,19 @@ void ApprovalDialog::offerValidities()
 }
 
 QString ApprovalDialog::sentence() const
+{
+    const ArtifactView& first = m_set.files.front().artifact;
+    const QString& destination = offer().destination;
+    if (isOfKind(offer(), DestinationKind::Mail))
+        return sentenceOfMail(visible(first.name), destination);
+    if (isOfKind(offer(), DestinationKind::Tool))
+        return Tr::tr("Call the %1, with the values that were shown.").arg(plainDestination(destination));
+    if (first.mediaType == kWebForm && m_set.files.size() == 1 && isOfKind(offer(), DestinationKind::Web))
+        return Tr::tr("Submit the form %1 to %2.").arg(visible(first.name), plainDestination(destination));
+    return sentenceOfFiles();
+}
+
+QString ApprovalDialog::sentenceOfFiles() const
 {
     const ArtifactView& first = m_set.files.front().artifact;
     const std::vector<Table> tables = orEmpty(first.tables);
@@ -184,7 +223,7 @@ qint64 ApprovalDialog::signaturesToFollow() const
     return std::max<qint64>(0, offer().approvals - 1 - signers.size() + signers.count(link().person()));
 }
 
-QString ApprovalDialog::terms() const
+QString ApprovalDialog::describeWhatLeaves() const
 {
     constexpr qsizetype kMostNames = 12;
     QStringList names;
@@ -193,13 +232,24 @@ QString ApprovalDialog::terms() const
     if (names.size() > kMostNames)
         names = names.first(kMostNames) << Tr::tr("and %L1 more").arg(names.size() - kMostNames);
 
-    QStringList parts{
-        names.size() > 1
-            ? Tr::tr("The files are %1. They arrive together or not at all.").arg(names.join(", "))
-        : offer().isForDatabase ? Tr::tr("If any record no longer holds its old value, none is changed.")
-                                : Tr::tr("The whole file is sent."),
-        Tr::tr("You sign as %1, for one delivery within %2.")
-            .arg(link().fullName(link().person()), describeDuration(validity()))};
+    if (names.size() > 1)
+        return Tr::tr("The files are %1. They arrive together or not at all.").arg(names.join(", "));
+    if (isOfKind(offer(), DestinationKind::Mail))
+        return Tr::tr("The whole mail is sent, with its attachments, and cannot be called back.");
+    if (isOfKind(offer(), DestinationKind::Tool))
+        return Tr::tr("What the tool then does is up to its server, and cannot be undone from here.");
+    return offer().isForDatabase ? Tr::tr("If any record no longer holds its old value, or a new one is "
+                                          "there already, none is changed.")
+                                 : Tr::tr("The whole file is sent.");
+}
+
+QString ApprovalDialog::terms() const
+{
+    QStringList parts{describeWhatLeaves(),
+                      Tr::tr("You sign as %1, for one delivery within %2.")
+                          .arg(link().fullName(link().person()), describeDuration(validity()))};
+    if (offer().needsPresence)
+        parts << Tr::tr("You will be asked to touch your security key.");
     if (offer().approvals > 1)
         parts << Tr::tr("It leaves once %1 different people have signed.").arg(offer().approvals);
     if (offer().hold > 0ms)
@@ -219,13 +269,16 @@ void ApprovalDialog::compose()
     if (std::ssize(m_set.files) > kMostDigests)
         exact << Tr::tr("Each other file's digest is in its About tab.");
     m_sentence->display(sentence());
+    m_route->display(isOfKind(offer(), DestinationKind::Mail) ? offer().destination : QString());
+    form()->setRowVisible(m_route, !m_route->isHidden());
     m_warnings->displayLines(warnings(), Tone::Warning);
     m_terms->display(terms(), Tone::Muted);
     setConfirmText(
         signaturesToFollow() > 0
             ? Tr::tr("Sign, as %1 of %2").arg(offer().approvals - signaturesToFollow()).arg(offer().approvals)
-        : offer().isForDatabase ? Tr::tr("Sign and apply")
-                                : Tr::tr("Sign and send"));
+        : offer().isForDatabase                    ? Tr::tr("Sign and apply")
+        : isOfKind(offer(), DestinationKind::Tool) ? Tr::tr("Sign and call")
+                                                   : Tr::tr("Sign and send"));
     m_signed->display(m_showsSigned ? exact.join('\n') : QString(), Tone::Muted);
     refit();
 }

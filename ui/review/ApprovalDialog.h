@@ -11,6 +11,8 @@ class QLineEdit;
 
 namespace countersign::ui {
 
+class RouteView;
+
 /// Signs the sentence that it shows. It keeps its own copy of the reviews, so nothing changes under the
 /// reader; if they have gone stale, the executor refuses them.
 class ApprovalDialog : public WorkDialog {
@@ -36,6 +38,8 @@ private:
     Duration validity() const;
     void offerValidities();
     QString sentence() const;
+    QString sentenceOfFiles() const;
+    QString describeWhatLeaves() const;
     QString warnings() const;
     qint64 signaturesToFollow() const;
     QString terms() const;
@@ -45,6 +49,7 @@ private:
     QStringList m_refusals;
     QString m_caveat;
     Paragraph* m_sentence;
+    RouteView* m_route;
     Banner* m_warnings;
     Paragraph* m_terms;
     Paragraph* m_signed;

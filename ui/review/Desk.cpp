@@ -2,6 +2,7 @@
 
 #include "base/Text.h"
 #include "base/Tr.h"
+#include "deliveries/RouteView.h"
 #include "preview/Preview.h"
 #include "review/ArtifactPane.h"
 #include "review/CurrentFile.h"
@@ -23,8 +24,10 @@ Desk::Desk(Link& link, QueueKind kind)
     , m_header(named(new PageHeader, "header", {}))
     , m_whyNot(named(new Paragraph, "whyNot", Tr::tr("What stands in the way")))
     , m_whyNotRow(padded(columnOf({m_whyNot}), {20, 0, 20, 10}))
+    , m_route(new RouteView)
+    , m_routeRow(padded(columnOf({m_route}), {20, 0, 20, 10}))
     , m_pane(new ArtifactPane(link))
-    , m_file(stackOf({m_header, m_whyNotRow, m_pane}, 2))
+    , m_file(stackOf({m_header, m_whyNotRow, m_routeRow, m_pane}, 3))
     , m_absence(new EmptyState)
 {
     m_absence->setObjectName("noFile");
@@ -92,6 +95,8 @@ void Desk::showFile()
     m_absence->setVisible(!review);
     if (review) {
         m_header->display(titleOf(review->artifact), summaryOfFile(m_link, *review));
+        m_route->display(destinationOfAction(*review));
+        m_routeRow->setHidden(m_route->isHidden());
         m_pane->display(*review, m_current->kept());
     }
     m_file->setVisible(review.has_value());

@@ -14,6 +14,7 @@ class EmptyState;
 class PageHeader;
 class Paragraph;
 class QueuePane;
+class RouteView;
 
 /// A queue, and beside it the current file under what can be done with it. The commands come from the screen.
 class Desk : public Screen {
@@ -61,6 +62,8 @@ private:
     PageHeader* m_header;
     Paragraph* m_whyNot;
     QWidget* m_whyNotRow;
+    RouteView* m_route;
+    QWidget* m_routeRow;
     ArtifactPane* m_pane;
     QWidget* m_file;
     EmptyState* m_absence;

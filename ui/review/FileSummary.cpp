@@ -16,6 +16,8 @@ QString describeExtent(const ArtifactView& file)
         return counted(std::ssize(tables), "sheet");
     if (!tables.empty())
         return counted(tables.front().rowCount, tables.front().isText ? "line" : "row");
+    if (file.action)
+        return plainType(file.mediaType);
     if (file.mediaType == kPdf)
         return counted(orEmpty(file.pageCount), "page");
     const qsizetype members = std::ssize(orEmpty(file.members));
@@ -76,6 +78,18 @@ QString summaryOfFile(const Link& link, const Review& review)
                       file.heldBy ? Tr::tr("kept from erasure") : QString()};
     parts.removeAll(QString());
     return visible(parts.join(" · "));
+}
+
+QString destinationOfAction(const Review& review)
+{
+    if (!review.artifact.action)
+        return {};
+    if (const auto open = review.offer())
+        return open->destination;
+    if (!review.artifact.deliveries.empty())
+        return review.artifact.deliveries.back().destination;
+    // Of several that are all closed to this person, none is known to be the one.
+    return review.offers.size() == 1 ? review.offers.front().destination : QString();
 }
 
 QString describeWaitingCopy(const ArtifactView& file)

@@ -13,4 +13,7 @@ QString describeWaitingCopy(const ArtifactView& file);
 /// Says how many of a task's other files are quarantined or still being checked, if any are.
 QString describeHeldSiblings(const ArtifactView& file, const QueueFiles& others);
 
+/// Where a mail, a form or a call would go, or has gone. Empty for any other file.
+QString destinationOfAction(const Review& review);
+
 } // namespace countersign::ui

@@ -2,7 +2,9 @@
 
 #include "base/Tr.h"
 #include "base/Units.h"
+#include "findings/MediaTypes.h"
 #include "wording/PlainWords.h"
+#include "wording/ToolWords.h"
 
 #include <QSet>
 
@@ -69,6 +71,8 @@ StateWords standingOfChecks(const QueueFiles& files)
 
 QString titleOf(const ArtifactView& file)
 {
+    if (file.action && file.mediaType == kToolCall)
+        return titleOfCall(file.name);
     return file.report ? file.name : file.title.value_or(file.name);
 }
 

@@ -7,6 +7,7 @@
 
 #include <QDir>
 #include <QFormLayout>
+#include <QLabel>
 
 namespace countersign::ui {
 

@@ -1,6 +1,7 @@
 #include "widgets/WorkDialog.h"
 
 #include "base/Tr.h"
+#include "connection/TouchListener.h"
 #include "theme/ButtonLook.h"
 #include "theme/Painting.h"
 #include "widgets/Label.h"
@@ -32,6 +33,7 @@ WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const 
     m_form->setVerticalSpacing(dp(10));
     m_form->setHorizontalSpacing(dp(16));
     m_problem->setObjectName("problem");
+    m_touch->setObjectName("touch");
     m_progress->setRange(0, 0);
     m_progress->setFixedHeight(dp(4));
     m_progress->setTextVisible(false);
@@ -39,7 +41,7 @@ WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const 
 
     m_confirm->setAutoDefault(false);
     connect(m_confirm, &QPushButton::clicked, this, &WorkDialog::confirm);
-    layOutDialog(this, {m_fields, m_problem, m_progress}, m_confirm);
+    layOutDialog(this, {m_fields, m_touch, m_problem, m_progress}, m_confirm);
 }
 
 void WorkDialog::markAsGrave()
@@ -50,10 +52,11 @@ void WorkDialog::markAsGrave()
 void WorkDialog::reject()
 {
     if (m_progress->isVisible() && !canBeCalledOff() && m_problem->isHidden()) {
-        m_problem->display(
-            Tr::tr(
-                "This is signed and on its way, so closing will not undo it. Cancel again to close anyway."),
-            Tone::Warning);
+        m_problem->display(m_touch->isHidden() ? Tr::tr("This is signed and on its way, so closing will not "
+                                                        "undo it. Cancel again to close anyway.")
+                                               : Tr::tr("If you have touched the key, closing will not undo "
+                                                        "that. Cancel again to close anyway."),
+                           Tone::Warning);
         refit();
         return;
     }
@@ -72,6 +75,11 @@ void WorkDialog::addRow(const QString& label, QWidget* field)
 void WorkDialog::addRow(QWidget* wide)
 {
     m_form->addRow(wide);
+}
+
+void WorkDialog::addStatus(QWidget* status)
+{
+    static_cast<QBoxLayout*>(layout())->insertWidget(layout()->indexOf(m_touch), status);
 }
 
 void WorkDialog::setConfirmText(const QString& text)
@@ -154,7 +162,12 @@ void WorkDialog::confirm()
         return;
     setBusy(true);
     m_race = std::make_shared<Race>();
-    const auto run = [request = *request, race = m_race](Client& client) {
+    const auto prompt = [self = QPointer(this)] {
+        if (self)
+            self->askForTouch();
+    };
+    const auto run = [request = *request, race = m_race, link = &m_link, prompt](Client& client) {
+        const TouchListener listener([&] { QMetaObject::invokeMethod(link, prompt, Qt::QueuedConnection); });
         race->answer = request(client);
         if (race->isRun.test_and_set() && race->answer && race->answer->undo) {
             client.stopWith({});
@@ -176,8 +189,17 @@ void WorkDialog::confirm()
     });
 }
 
+void WorkDialog::askForTouch()
+{
+    m_touch->display(m_touch->isHidden() ? Tr::tr("Touch your security key.")
+                                         : Tr::tr("Touch your security key once more."),
+                     Tone::Warning);
+    refit();
+}
+
 void WorkDialog::setBusy(bool busy)
 {
+    m_touch->display({}, Tone::Plain);
     m_fields->setEnabled(!busy);
     m_confirm->setEnabled(!busy);
     if (!busy && m_fields->focusWidget())

@@ -30,7 +30,7 @@ Result<Done> doneIf(const Result<Answer>& answer, const QString& sentence = {})
 }
 
 /// A form that makes one request. It stays open, with what was typed, until that succeeds. Enter never
-/// confirms it.
+/// confirms it. If the request waits for a security key, it asks for the touch.
 class WorkDialog : public QDialog {
     Q_OBJECT
 
@@ -55,6 +55,8 @@ protected:
 
     void addRow(const QString& label, QWidget* field);
     void addRow(QWidget* wide);
+    /// Under the form. Unlike that, it can be used while the request is under way.
+    void addStatus(QWidget* status);
     QFormLayout* form() const { return m_form; }
     Link& link() const { return m_link; }
     void setConfirmText(const QString& text);
@@ -70,6 +72,7 @@ protected:
 private:
     void confirm();
     void setBusy(bool busy);
+    void askForTouch();
     void forgetProblem();
     int leastHeight() const;
 
@@ -77,6 +80,7 @@ private:
     QWidget* m_fields = new QWidget;
     QFormLayout* m_form;
     Banner* m_problem = new Banner;
+    Banner* m_touch = new Banner;
     QProgressBar* m_progress;
     QPushButton* m_confirm;
     std::stop_source m_job;
