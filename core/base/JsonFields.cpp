@@ -82,8 +82,10 @@ private:
 
     bool keep(const QString& name, const QString& text, Kind kind)
     {
-        const bool isFlat = m_levels.size() == 1 || (m_levels.size() == 2 && m_levels.back().isList);
-        fields.push_back({name, text, kind, m_key, isFlat && (kind != Kind::Empty || text == "[]")});
+        const bool isFlat = m_levels.size() == 1
+                                ? kind != Kind::Empty || text == "[]"
+                                : m_levels.size() == 2 && m_levels.back().isList && kind != Kind::Empty;
+        fields.push_back({name, text, kind, m_key, isFlat});
         return fields.size() <= kMaxFields || refuse(QString("It has over %L1 fields.").arg(kMaxFields));
     }
 

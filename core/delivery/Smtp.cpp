@@ -153,6 +153,9 @@ private:
     static size_t onLine(char* bytes, size_t, size_t count, SmtpDialogue* self)
     {
         const QByteArray line(bytes, static_cast<qsizetype>(count));
+        // After a refusal, libcurl takes its leave at once. The answer to that would hide the reason.
+        if (self->isRefusal() && line.startsWith("221 "))
+            return count;
         if (std::exchange(self->m_hasReplyEnded, line.mid(3, 1) != "-"))
             self->m_reply.clear();
         self->m_reply += line.trimmed() + '\n';

@@ -69,7 +69,7 @@ Result<WebBody> WebBody::of(const File& file, const DeliveryRequest& request)
     if (request.mediaType == kWebForm) {
         const QByteArray boundary = boundaryOfForm(TRY(file.readAt(0, kKiB)));
         return WebBody{
-            {&file}, boundary.isEmpty() ? kUrlEncodedType : kMultipartType + boundary, request.digest};
+            {&file}, boundary.isEmpty() ? QByteArray(kUrlEncodedType) : kMultipartType + boundary, request.digest};
     }
     if (terms.body == BodyEncoding::File)
         return WebBody{{&file}, ownType, request.digest};

@@ -44,8 +44,12 @@ std::optional<DeliveryResult> failureReportedIn(const JsonFields& fields, int st
 std::optional<DeliveryResult> shortfallFrom(const SuccessRule& rule, const HttpAnswer& answer,
                                             const JsonFields& fields)
 {
-    if (rule.fields.isEmpty() && rule.text.isEmpty())
+    if (rule.fields.isEmpty() && rule.text.isEmpty()) {
+        // The rest of it might have reported a failure.
+        if (!answer.transfer && fields.empty() && answer.opening.trimmed().startsWith('{'))
+            return doubtedDespite(answer.status, "its reply could not be read to its end");
         return failureReportedIn(fields, answer.status);
+    }
     for (auto wanted = rule.fields.begin(); wanted != rule.fields.end(); ++wanted) {
         const JsonField* found = fieldNamed(fields, wanted.key());
         if (!found)

@@ -9,48 +9,135 @@
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
+#include <cmath>
+
 namespace countersign {
 namespace {
 
 using SchemaJson = nlohmann::json;
 constexpr const char* kOwnPattern = "countersign:pattern";
+constexpr const char* kOwnMultiple = "countersign:multipleOf";
 constexpr int kMaxSchemaDepth = 100;
 
-/// In place of the library's own, which matches bytes and not characters, and runs out of stack on long text.
-class UnicodePattern final : public valijson::constraints::PolyConstraint {
-public:
-    explicit UnicodePattern(const std::string& pattern)
-        : m_pattern(QString::fromStdString(pattern).replace(QRegularExpression(R"(\\u([0-9a-fA-F]{4}))"),
-                                                            R"(\x{\1})"))
-    {
+using SchemaValue = valijson::adapters::Adapter;
 
-        if (!m_pattern.isValid())
-            throw std::runtime_error("One of its patterns cannot be read.");
+/// A keyword that is checked here, in place of the library's own check.
+class OwnConstraint final : public valijson::constraints::PolyConstraint {
+public:
+    OwnConstraint(std::function<bool(const SchemaValue&)> holds, std::string fault)
+        : m_holds(std::move(holds))
+        , m_fault(std::move(fault))
+    {
     }
 
-    bool validate(const valijson::adapters::Adapter& target, const std::vector<std::string>& place,
+    bool validate(const SchemaValue& target, const std::vector<std::string>& place,
                   valijson::ValidationResults* results) const override
     {
-        const bool holds
-            = !target.isString() || QString::fromStdString(target.asString()).contains(m_pattern);
+        const bool holds = m_holds(target);
         if (!holds && results)
-            results->pushError(place, "It does not match its pattern.");
+            results->pushError(place, m_fault);
         return holds;
     }
 
 private:
-    Constraint* cloneInto(void* room) const override { return new (room) UnicodePattern(*this); }
+    Constraint* cloneInto(void* room) const override { return new (room) OwnConstraint(*this); }
     size_t sizeOf() const override { return sizeof(*this); }
 
-    QRegularExpression m_pattern;
+    std::function<bool(const SchemaValue&)> m_holds;
+    std::string m_fault;
 };
 
+/// The library matches bytes and not characters, and runs out of stack on long text.
 struct UnicodePatternBuilder final : valijson::ConstraintBuilder {
-    valijson::constraints::Constraint* make(const valijson::adapters::Adapter& pattern) const override
+    valijson::constraints::Constraint* make(const SchemaValue& written) const override
     {
-        return new UnicodePattern(pattern.asString());
+        static const QRegularExpression character(R"(\\u([0-9a-fA-F]{4}))");
+        // PCRE's would let a line end follow.
+        static const QRegularExpression end(R"((\\.|\[(\\.|[^\]\\])*\])(*SKIP)(*FAIL)|\$)");
+        const QRegularExpression pattern(
+            QString::fromStdString(written.asString()).replace(character, R"(\x{\1})").replace(end, R"(\z)"));
+        if (!pattern.isValid())
+            throw std::runtime_error("One of its patterns cannot be read.");
+        return new OwnConstraint(
+            [pattern](const SchemaValue& value) {
+                return !value.isString() || QString::fromStdString(value.asString()).contains(pattern);
+            },
+            "It does not match its pattern.");
     }
 };
+
+/// The library leaves no room for rounding, and so finds that 19.99 is no multiple of 0.01.
+struct MultipleBuilder final : valijson::ConstraintBuilder {
+    valijson::constraints::Constraint* make(const SchemaValue& written) const override
+    {
+        constexpr double kRounding = 4 * std::numeric_limits<double>::epsilon();
+        const double step = written.getNumber();
+        return new OwnConstraint(
+            [step](const SchemaValue& value) {
+                const double times = value.isNumber() ? value.getNumber() / step : 0;
+                return std::abs(times - std::round(times)) <= std::abs(times) * kRounding;
+            },
+            QString("It is not a multiple of %1.").arg(step).toStdString());
+    }
+};
+
+/// To a schema 2.0 is an integer, though not to the library.
+void makeWholeNumbersIntegers(SchemaJson& document)
+{
+    constexpr double kLargestExact = 0x1p53;
+    for (std::vector<SchemaJson*> waiting{&document}; !waiting.empty();) {
+        SchemaJson& value = *waiting.back();
+        waiting.pop_back();
+        if (value.is_structured()) {
+            for (SchemaJson& each : value)
+                waiting.push_back(&each);
+        } else if (value.is_number_float()) {
+            if (const auto number = value.get<double>();
+                number == std::trunc(number) && std::abs(number) <= kLargestExact)
+                value = static_cast<std::int64_t>(number);
+        }
+    }
+}
+
+/// Follows all that applies to one value. The library would go round a loop until its stack ran out, and
+/// takes a reference to another document for one to this.
+void checkReferencesEnd(const SchemaJson& root, const SchemaJson& schema, int depth = 0)
+{
+    if (depth > kMaxSchemaDepth)
+        throw std::runtime_error("Its references go round in a circle.");
+    if (!schema.is_structured())
+        return;
+    for (const auto& [key, each] : schema.items()) {
+        static const QStringList inPlace{"allOf", "anyOf", "oneOf", "not", "if", "then", "else"};
+        if (key == "$ref" && each.is_string()) {
+            const QByteArray target
+                = QByteArray::fromPercentEncoding(QByteArray::fromStdString(each.get<std::string>()));
+            if (!target.startsWith('#'))
+                throw std::runtime_error("It refers to another document.");
+            checkReferencesEnd(root, root.at(SchemaJson::json_pointer(target.sliced(1).toStdString())),
+                               depth + 1);
+        } else if (key == "dependencies") {
+            for (const SchemaJson& dependent : each)
+                checkReferencesEnd(root, dependent, depth + 1);
+        } else if (schema.is_array() || inPlace.contains(QString::fromStdString(key))) {
+            checkReferencesEnd(root, each, depth + 1);
+        }
+    }
+}
+
+void checkReferences(const SchemaJson& root)
+{
+    for (std::vector<const SchemaJson*> waiting{&root}; !waiting.empty();) {
+        const SchemaJson& part = *waiting.back();
+        waiting.pop_back();
+        if (part.contains("$ref"))
+            checkReferencesEnd(root, part);
+        for (const SchemaJson& each : part) {
+            if (each.is_structured())
+                waiting.push_back(&each);
+        }
+    }
+}
 
 /// Rewrites draft 2020-12 as draft 7, which the library reads. `lacking` gets the keywords that have no like
 /// there.
@@ -75,6 +162,7 @@ void putInDraft7(SchemaJson& schema, QStringList& lacking, int depth = 0)
         rename("items", "additionalItems");
     rename("prefixItems", "items");
     rename("pattern", kOwnPattern);
+    rename("multipleOf", kOwnMultiple);
     for (const char* key : {"dependentRequired", "dependentSchemas"}) {
         if (schema.contains(key))
             schema["allOf"].push_back({{"dependencies", schema[key]}});
@@ -143,9 +231,11 @@ void applySchema(const SchemaJson& document, ReaderContext& context)
     QStringList lacking;
     SchemaJson written = SchemaJson::parse(context.rule.schema.toStdString());
     putInDraft7(written, lacking);
+    checkReferences(written);
     valijson::Schema schema;
     valijson::SchemaParser parser(valijson::SchemaParser::kDraft7);
-    parser.addConstraintBuilder(kOwnPattern, new UnicodePatternBuilder); // The parser owns it.
+    parser.addConstraintBuilder(kOwnPattern, new UnicodePatternBuilder); // The parser owns them.
+    parser.addConstraintBuilder(kOwnMultiple, new MultipleBuilder);
     parser.populateSchema(valijson::adapters::NlohmannJsonAdapter(written), schema);
 
     valijson::ValidationResults results;
@@ -175,13 +265,14 @@ void checkAgainstSchema(const QByteArray& json, ReaderContext& context)
     if (context.rule.schema.isEmpty() || !context.needsFindings())
         return;
     context.inspection.checks << kSchemaCheck;
-    const SchemaJson document = SchemaJson::parse(viewOf(json), nullptr, false);
+    SchemaJson document = SchemaJson::parse(viewOf(json), nullptr, false);
     if (document.is_discarded() || json.contains('\0')) {
         context.reportOfWholeFile(
             kSchemaCheck,
             "It must be one JSON value, in UTF-8 and with no comments, to be held to its schema.");
         return;
     }
+    makeWholeNumbersIntegers(document);
     try {
         applySchema(document, context);
     } catch (const std::exception& fault) {
