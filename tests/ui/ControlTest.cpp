@@ -71,7 +71,7 @@ private slots:
         console.lookOver("propose-reverse");
         console.confirm();
         console.click("showResult");
-        SOON(console.column("preview", 1).value(0) == "15.30");
+        SOON(console.column("preview", 1).value(7) == "15.30");
         console.click("approve");
         VERIFY_CONTAINS(console.text("sentence"), "Apply the 8 rows of");
     }

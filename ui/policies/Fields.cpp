@@ -29,6 +29,11 @@ bool sendsTo(const QJsonObject& effect, DestinationKind kind)
     return kindOfDestination(QUrl(effect["to"].toString())) == kind;
 }
 
+bool sendsMail(const QJsonObject& effect)
+{
+    return sendsTo(effect, DestinationKind::Mail);
+}
+
 /// A table of names and their values.
 Field pairsField(const QString& key, const QString& label, const QString& hint, const QString& name)
 {
@@ -296,7 +301,8 @@ std::vector<Field> approvalFields(const Colleagues& colleagues)
             {"requester_may_approve", Flag, Tr::tr("People may approve their own requests")},
             {"presence", Flag, Tr::tr("Each approval needs a touch of a security key")},
             rare({"purpose", Text, Tr::tr("What it is for"), Tr::tr("Agents are told this")}),
-            rare({"secret", Text, Tr::tr("Secret to send with"), Tr::tr("The name of a stored secret")}),
+            rare(onlyIf(std::not_fn(sendsMail), {"secret", Text, Tr::tr("Secret to send with"),
+                                                 Tr::tr("The name of a stored secret")})),
             rare(amountField("hold", Tr::tr("Time to undo, before it is sent"), "0s", "10s 30s 1m 5m 10m")),
             rare(amountField("max_validity", Tr::tr("An approval lapses after"), "15m", "1h 8h 1d 7d")),
             rare(amountField("timeout", Tr::tr("Wait for an answer for"), "30s", "10s 1m 5m"))};
@@ -353,12 +359,14 @@ std::vector<Field> effectFields(const PolicyText& policy, const Colleagues& coll
     std::vector<std::pair<QString, QString>> files;
     for (const QString& name : policy.keysOf({"artifacts"}))
         files.emplace_back(name, describeMember(Question::Artifacts, name, policy));
-    const auto isMail = [](const QJsonObject& effect) { return sendsTo(effect, DestinationKind::Mail); };
+
     return joined(
         {{{"to", SendTo, Tr::tr("Send to")},
-          onlyIf(isMail, {"sender", Text, Tr::tr("The mail is from"), Tr::tr("As in reports@acme.example")}),
-          onlyIf(isMail, {"recipients", Words, Tr::tr("Who it can go to, by Bcc too"),
-                          Tr::tr("As in buying@acme.example, *@supplier.example")}),
+          onlyIf(sendsMail, {"secret", Text, Tr::tr("Its password"), Tr::tr("The name of a stored secret")}),
+          onlyIf(sendsMail,
+                 {"sender", Text, Tr::tr("The mail is from"), Tr::tr("As in reports@acme.example")}),
+          onlyIf(sendsMail, {"recipients", Words, Tr::tr("Who it can go to, by Bcc too"),
+                             Tr::tr("As in buying@acme.example, *@supplier.example")}),
           worded({"artifacts", Checks, Tr::tr("Files that it takes")}, files)},
          approvalFields(colleagues),
          webFields()});
@@ -424,6 +432,8 @@ QString describeMember(Question question, const QString& name, const PolicyText&
     const QJsonObject member = policy.value({nameOf(question), name}).toObject();
     if (question == Question::Effects) {
         const QString to = member["to"].toString();
+        if (sendsMail(member))
+            return Tr::tr("%1 · through %2").arg(plainDestinationKind(to), plainServer(QUrl(to)));
         return to.isEmpty() ? Tr::tr("Not chosen yet")
                             : Tr::tr("%1 · %2").arg(plainDestinationKind(to), plainDestination(to));
     }

@@ -183,7 +183,7 @@ void Preview::offerViews(const Subject& subject)
     offer(TextTab,
           outline.isSource                   ? Tr::tr("Source")
           : isShownAsForm(outline.mediaType) ? Tr::tr("Form")
-          : outline.mediaType == kMail       ? Tr::tr("Mail")
+
                                              : Tr::tr("Text"),
           outline.lineCount > 0, isDocument && !outline.isSource && !hasTables);
     offer(HexTab, Tr::tr("Hex"), true, hasTables || subject.hasDrawing() || outline.lineCount > 0);

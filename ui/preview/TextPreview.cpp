@@ -2,8 +2,6 @@
 
 #include "findings/MediaTypes.h"
 
-#include <QRegularExpression>
-
 namespace countersign::ui {
 namespace {
 
@@ -26,22 +24,6 @@ Lines hexLines(qint64 offset, const QByteArray& bytes)
         lines.push_back({QString::number(offset + at, 16).rightJustified(8, '0'),
                          QString::fromLatin1(digits + row),
                          {{digits.size(), row.size(), Mark::String}}});
-    }
-    return lines;
-}
-
-/// The headers that a mail program shows stand beside their own names.
-Lines laidOutAsMail(Lines lines)
-{
-    static const QRegularExpression shown(R"(\A(From|Sender|Reply-To|To|Cc|Bcc|Subject|Date): )",
-                                          QRegularExpression::CaseInsensitiveOption);
-    for (Line& line : lines) {
-        if (line.label != "Header" || !line.spans.empty())
-            continue;
-        if (const QRegularExpressionMatch name = shown.match(line.text); name.hasMatch())
-            line = {name.captured(1), line.text.mid(name.capturedEnd())};
-        else
-            line.spans.push_back({0, line.text.size(), Mark::Comment});
     }
     return lines;
 }
@@ -93,12 +75,9 @@ void TextPreview::load(int page)
         [this, first = wanted.first](const Lines& lines) {
             using enum LineView::Look;
             const Inspection& outline = subject().outline;
-            if (outline.mediaType == kMail)
-                m_lines->display(laidOutAsMail(lines), Fields);
-            else
-                m_lines->display(lines, isShownAsForm(outline.mediaType) ? Fields
-                                        : outline.isSource               ? Source
-                                                                         : Prose);
+            m_lines->display(lines, isShownAsForm(outline.mediaType) ? Fields
+                                    : outline.isSource               ? Source
+                                                                     : Prose);
             if (const qint64 line = std::exchange(m_wantedLine, -1); line >= first)
                 m_lines->pointAt(line - first);
         });

@@ -202,6 +202,8 @@ void WorkDialog::setBusy(bool busy)
     m_touch->display({}, Tone::Plain);
     m_fields->setEnabled(!busy);
     m_confirm->setEnabled(!busy);
+    for (QPushButton* button : m_fields->findChildren<QPushButton*>() + QList{m_confirm})
+        button->setAccessibleDescription(busy ? Tr::tr("The request is under way.") : QString());
     if (!busy && m_fields->focusWidget())
         m_fields->focusWidget()->setFocus();
     m_progress->setVisible(busy);
