@@ -135,7 +135,70 @@ private slots:
                  (QStringList{"buying@acme.example", "audit@acme.example"}));
         console.goTo("Sent");
         SOON(console.text("deliveryFacts").contains("Bcc audit@acme.example"));
+        QVERIFY(!console.shows("lookAgain"));
         console.lookOver("sent-mail");
+    }
+
+    void aLongListOfRecipientsIsCountedAndListedInFull()
+    {
+        const MailServer server;
+        const KeyringHome home({.more = server.sections()});
+        QByteArrayList people;
+        for (int number = 1; number < MailRoute::kMaxRecipients; ++number)
+            people << "buyer-" + QByteArray::number(number) + "@acme.example";
+        const Letter letter{.headers = "To: " + people.join(",\n ") + "\nBcc: audit@acme.example\n"};
+        Caller agent = home.agent();
+        must(submitFile(agent, "plain", {}, home.write("all.eml", letter.bytes())));
+        Console console(home.home());
+        console.click("approve");
+        QCOMPARE(console.text("sentence"), "Send the mail all.eml to 100 recipients, 1 of them by Bcc.");
+        VERIFY_CONTAINS(console.text("route"), people.join(", "));
+        VERIFY_CONTAINS(console.text("route"), "Bcc audit@acme.example");
+        console.lookOver("approve-many");
+    }
+
+    void aWebFormIsShownAsItsFields()
+    {
+        const Website web;
+        const KeyringHome home(
+            {.more
+             = QString(
+                   "[artifacts.order]\nfile = '*.form'\n[effects.portal]\nartifacts = ['order']\nto = '%1'")
+                   .arg(web.url("/echo"))});
+        Caller agent = home.agent();
+        must(submitFile(agent, "plain", {},
+                        home.write("order.form",
+                                   "delivery_address_for_the_invoice=1+High+St%0ALeeds&quantity=40&note=")));
+        Console console(home.home());
+        SOON(console.text("text") == "1 High St Leeds 40 (empty)");
+        QCOMPARE(console.currentTab(), "Form");
+        console.lookOver("review-form");
+        console.click("approve");
+        QCOMPARE(console.text("sentence"), "Submit the form order.form to " + web.url("/echo."));
+    }
+
+    void aSchemaAndNewRecordsAreAskedForInTheForm()
+    {
+        const KeyringHome home;
+        Console console(home.home(), "owner", ui::Place::Policies);
+        console.invoke(QKeySequence::New);
+        console.pick("starter", 0, "Record update");
+        console.type("name", "records");
+        console.lookOver("new-policy-records");
+        console.confirm();
+        console.invoke(Qt::ALT | Qt::Key_2);
+        console.click("showAll");
+        QVERIFY(!console.shows("artifacts.report.changes.insert"));
+        const QString schema = "{\n\"type\": \"object\"\n}";
+        console.tabTo("artifacts.report.schema", schema);
+        console.click("artifacts.new-prices");
+        console.click("showAll");
+        console.tabTo("artifacts.new-prices.changes.insert");
+        console.press(Qt::Key_Space);
+        const Policy draft = must(
+            Policy::parse(console.window.findChild<QWidget*>("toml")->property("plainText").toString()));
+        QCOMPARE(draft.artifact("report")->content.schema, schema);
+        QVERIFY(orEmpty(draft.artifact("new-prices")->changes).mayInsert);
     }
 
     void aServerIsAddedByItsAddressAndItsCallIsApproved()
@@ -247,7 +310,7 @@ private slots:
         QVERIFY(!console.shows("effects.out.file_field"));
         console.choose("effects.out.method", "PATCH");
         console.choose("effects.out.body", "upload");
-        QTest::qWait(50); // The form lays itself out afresh.
+        QCoreApplication::processEvents(); // A field that has only just appeared has no place yet.
         console.tabTo("effects.out.file_field", "attachment");
         console.tabTo("effects.out.success_status", "200, 201");
         console.tabTo("effects.out.success", "Thank you");

@@ -204,8 +204,11 @@ void DeliveriesScreen::offerCommands(const DeliveryView& delivery)
     m_reverse->hideBecause(unless(isToDatabase && (state == Verified || state == Accepted),
                                   Tr::tr("This is for changes that were applied to a database.")));
     // A link may ask for a look before its delivery has been found.
-    m_lookAgain->hideBecause(unless(state == Uncertain || state == Accepted || !m_opening.isEmpty(),
-                                    Tr::tr("This is for a delivery that has not been read back.")));
+    const bool isUnconfirmed
+        = (state == Uncertain || state == Accepted) && canBeLookedFor(delivery.destination);
+    m_lookAgain->hideBecause(
+        unless(isUnconfirmed || !m_opening.isEmpty(),
+               Tr::tr("This is for a delivery that could be read back, and has not been.")));
     setLook(m_lookAgain->button(), state == Uncertain ? ButtonLook::Filled : ButtonLook::Outlined);
     for (CommandAction* command : {m_markArrived, m_markLost})
         command->hideBecause(

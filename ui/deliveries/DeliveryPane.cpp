@@ -23,6 +23,8 @@ namespace {
 
 QString adviceOn(const DeliveryView& delivery)
 {
+    if (delivery.state == DeliveryState::Uncertain && !canBeLookedFor(delivery.destination))
+        return Tr::tr("It is never sent twice. Ask its receiver whether it arrived, and say which it was.");
     if (delivery.state == DeliveryState::Uncertain)
         return Tr::tr("It is never sent twice. If looking again does not find it, ask its receiver, and say "
                       "which it was.");

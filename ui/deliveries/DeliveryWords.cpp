@@ -20,4 +20,10 @@ std::vector<SetFile> filesOfDelivery(const DeliveryView& delivery)
     return delivery.files.value_or(std::vector<SetFile>{{delivery.artifact, delivery.name, delivery.sha256}});
 }
 
+bool canBeLookedFor(const QString& destination)
+{
+    const auto kind = kindOfDestination(QUrl(destination));
+    return kind != DestinationKind::Mail && kind != DestinationKind::Tool;
+}
+
 } // namespace countersign::ui

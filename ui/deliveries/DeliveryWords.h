@@ -11,4 +11,7 @@ QString contentsOfDelivery(const DeliveryView& delivery);
 /// Its one file, with no size, or those of its set.
 std::vector<SetFile> filesOfDelivery(const DeliveryView& delivery);
 
+/// Nobody can be asked afterwards whether a mail or a call arrived.
+bool canBeLookedFor(const QString& destination);
+
 } // namespace countersign::ui

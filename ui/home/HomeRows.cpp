@@ -3,6 +3,7 @@
 #include "api/Artifacts.h"
 #include "api/Policies.h"
 #include "base/Tr.h"
+#include "deliveries/DeliveryWords.h"
 #include "home/ToolChangeDialog.h"
 #include "theme/Wording.h"
 #include "widgets/RequestDialog.h"
@@ -15,14 +16,16 @@ namespace countersign::ui {
 namespace {
 
 /// What the button of something that needs a decision says. Nothing, for what has happened.
-QString deedFor(MatterKind kind)
+QString deedFor(const Matter& matter)
 {
+    if (matter.kind == MatterKind::Uncertain && !canBeLookedFor(orEmpty(matter.destination)))
+        return Tr::tr("Settle");
     const QMap<MatterKind, QString> deeds{
         {MatterKind::Uncertain, Tr::tr("Look again")},     {MatterKind::Waiting, Tr::tr("Review")},
         {MatterKind::ReturnedToCaller, Tr::tr("See why")}, {MatterKind::Quarantined, Tr::tr("Inspect")},
         {MatterKind::AddressRequest, Tr::tr("Answer")},    {MatterKind::ExceptionRequest, Tr::tr("Answer")},
         {MatterKind::ToolChange, Tr::tr("Compare…")}};
-    return deeds.value(kind);
+    return deeds.value(matter.kind);
 }
 
 Place placeFor(const Link& link, MatterKind kind)
@@ -98,7 +101,7 @@ void followMatter(Link& link, Screen* screen, const Matter& matter)
 
 RowList::Entry rowForMatter(Link& link, Screen* screen, const Matter& matter)
 {
-    const QString deed = deedFor(matter.kind);
+    const QString deed = deedFor(matter);
     const StateWords outcome = outcomeOfMatter(matter);
     return {matter.id,
             describeMatter(matter, [&](const QString& name) { return link.displayName(name); }),

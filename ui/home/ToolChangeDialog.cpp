@@ -2,6 +2,7 @@
 
 #include "base/Text.h"
 #include "base/Tr.h"
+#include "base/Units.h"
 #include "client/Signing.h"
 #include "diff/LineDiff.h"
 #include "widgets/Label.h"
@@ -25,11 +26,27 @@ Result<ToolChange> toolChangeCalled(Client& client, const QString& id)
     return *found;
 }
 
+QString describeToolChange(const ToolChange& change, qint64 differingLines)
+{
+    const QString server = plainDestination(change.server);
+    const QString policies = change.policies.join(", ");
+    if (change.isWithdrawal())
+        return Tr::
+            tr("%1 no longer has the tool “%2”, which is listed in %3. Accepting this only takes note of it.")
+                .arg(server, change.tool, policies);
+    return Tr::tr("%1 now describes the tool “%2” differently, in %3. Agents read these words and act on "
+                  "them. Nobody can call it until you accept it, and approvals that were waiting are void. "
+                  "It is listed in: %4.")
+        .arg(server, change.tool, counted(differingLines, "line"), policies);
+}
+
 /// Tints the lines that begin with the sign, and brings the first into view.
 void pointAtSigned(TextView* view, QChar sign, Tone tone)
 {
+    constexpr qsizetype kMostTinted = 500; // More would stall the window. The rest still have their sign.
     QList<QTextEdit::ExtraSelection> tinted;
-    for (QTextBlock block = view->document()->begin(); block.isValid(); block = block.next()) {
+    for (QTextBlock block = view->document()->begin(); block.isValid() && tinted.size() < kMostTinted;
+         block = block.next()) {
         if (!block.text().startsWith(sign))
             continue;
         QTextEdit::ExtraSelection line{QTextCursor(block), {}};
@@ -72,27 +89,22 @@ ToolChangeDialog::ToolChangeDialog(Link& link, QWidget* parent, const QString& c
 void ToolChangeDialog::display(const ToolChange& change)
 {
     m_change = change;
-    const QString words = change.isWithdrawal()
-                              ? Tr::tr("%1 no longer has the tool %2, which is listed in %3. Accepting this "
-                                       "only takes note of it.")
-                              : Tr::tr("%1 now describes the tool %2 differently. Agents read these words "
-                                       "and act on them. Nobody can call it under %3 until you accept it, "
-                                       "and approvals that were waiting are void.");
-    m_consequence->display(
-        visible(words.arg(plainDestination(change.server), change.tool, change.policies.join(", "))));
 
     const QStringList before = linesOfTool(change.before);
     const QStringList after = linesOfTool(change.after);
     QStringList left;
     QStringList right;
+    qint64 differing = 0;
     for (const Pairing& pair : alignLines(before, after)) {
+        differing += pair.isKept() ? 0 : 1;
         if (pair.before >= 0)
             left << (pair.isKept() ? "  " : "− ") + before[pair.before];
         if (pair.after >= 0)
             right << (pair.isKept() ? "  " : "+ ") + after[pair.after];
     }
-    m_before->display(left.join('\n'), Tr::tr("The server did not have it."));
-    m_after->display(right.join('\n'), Tr::tr("The server no longer has it."));
+    m_consequence->display(visible(describeToolChange(change, differing)));
+    m_before->displayWhole(left.join('\n'), Tr::tr("The server did not have it."));
+    m_after->displayWhole(right.join('\n'), Tr::tr("The server no longer has it."));
     pointAtSigned(m_before, u'−', Tone::Bad);
     pointAtSigned(m_after, '+', Tone::Warning);
     refit();

@@ -42,8 +42,8 @@ SecurityKeyDialog::SecurityKeyDialog(Link& link, QWidget* parent, const Principa
         offer(Way::Removal, Tr::tr("None: remove it"));
     m_line->setPlaceholderText(Tr::tr("It begins with sk-"));
 
-    QStringList words{Tr::tr(
-        "A policy can ask for a touch of this FIDO2 key with each approval, which no program can give.")};
+    QStringList words{Tr::tr("A policy can ask for a touch of this FIDO2 key with each approval, to show "
+                             "that a person was there.")};
     if (person.securityKey)
         words << (isOwn ? Tr::tr("You have one. To replace or remove it, you must touch that one too. If it "
                                  "is lost, ask another administrator.")

@@ -238,9 +238,13 @@ QString ApprovalDialog::describeWhatLeaves() const
         return Tr::tr("The whole mail is sent, with its attachments, and cannot be called back.");
     if (isOfKind(offer(), DestinationKind::Tool))
         return Tr::tr("What the tool then does is up to its server, and cannot be undone from here.");
-    return offer().isForDatabase ? Tr::tr("If any record no longer holds its old value, or a new one is "
-                                          "there already, none is changed.")
-                                 : Tr::tr("The whole file is sent.");
+    if (!offer().isForDatabase)
+        return Tr::tr("The whole file is sent.");
+    const std::vector<Table> tables = orEmpty(m_set.files.front().artifact.tables);
+    return !tables.empty() && tables.front().columns.endsWith("row_action")
+               ? Tr::tr("Each row's last column says whether its record is changed, added or removed. If any "
+                        "record is not as its row expects, nothing is changed.")
+               : Tr::tr("If any record no longer holds its old value, none is changed.");
 }
 
 QString ApprovalDialog::terms() const

@@ -38,4 +38,11 @@ void TextView::display(const QString& text, const QString& ifEmpty)
     setPlainText(visibleLines(head) + (head.size() < text.size() ? cut : QString()));
 }
 
+void TextView::displayWhole(const QString& text, const QString& ifEmpty)
+{
+    display({}, ifEmpty);
+    m_text = text;
+    setPlainText(visibleLines(text));
+}
+
 } // namespace countersign::ui

@@ -10,6 +10,9 @@ public:
     TextView(const QString& objectName, const QString& spokenName);
     void display(const QString& text, const QString& ifEmpty);
 
+    /// For a text of known bounds that is signed for, and so must not be cut.
+    void displayWhole(const QString& text, const QString& ifEmpty);
+
 private:
     QString m_text;
 };
