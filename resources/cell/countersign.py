@@ -1,11 +1,12 @@
-"""What a task's Python can ask of Countersign: a browser, and downloads that have been inspected.
+"""What a task's Python can ask of Countersign: a browser, inspected downloads, other servers' tools, and mail.
 
-    from countersign import browser, downloads
+    from countersign import browser, downloads, mail, tools
 
 A target is a CSS selector, an element's reference from `read` such as "e12", or its label or visible text.
 """
 import http.client
 import json
+import mimetypes
 import os
 import shutil
 import tempfile
@@ -13,12 +14,12 @@ import urllib.error
 import urllib.parse
 import urllib.request
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-__all__ = ["Error", "Page", "Refused", "Withheld", "browser", "downloads"]
+__all__ = ["Error", "Page", "Refused", "Withheld", "browser", "downloads", "mail", "tools"]
 
 Table = list[list[str]]
 StrPath = str | os.PathLike[str]
@@ -48,7 +49,7 @@ def _error(code: str, message: str, refused: bool) -> Error:
 
 
 @contextmanager
-def _call(name: str, **fields: object) -> Iterator[tuple[Any, BinaryIO]]:
+def _call(name: str, /, **fields: object) -> Iterator[tuple[Any, BinaryIO]]:
     with closing(http.client.HTTPConnection(*_SHIM)) as connection:
         connection.request("POST", "http://countersign.invalid/call", json.dumps({"call": name, **fields}))
         response = connection.getresponse()
@@ -217,5 +218,48 @@ class Browser:
         return page.open(url)
 
 
+class Tools:
+    def call(self, name: str, /, **arguments: object) -> dict[str, Any]:
+        """Calls another server's tool, such as "tickets__search".
+
+        A read gives the server's result, which is untrusted, with the `source` by which a report cites it.
+        A write is not made: it gives the id of the `artifact` that waits for a person's approval, or in a
+        rehearsal None.
+        """
+        with _call("tool", name=name, arguments=json.dumps(arguments, allow_nan=False)) as (value, content):
+            if read := content.read():
+                return {**json.loads(read), "source": value.get("source")}
+            return {"artifact": value.get("artifact")}
+
+
+def mail(*, sender: str, to: str | Iterable[str], subject: str, text: str, cc: str | Iterable[str] = (),
+         bcc: str | Iterable[str] = (), attachments: Iterable[StrPath] = (),
+         path: StrPath = "outputs/mail.eml") -> Path:
+    """Writes a mail, and returns where. It is reviewed like any output, and sent only once it is approved.
+
+    The policy names the sender, and those who may be written to.
+    """
+    import email.message  # These take longer to load than all the rest.
+    import email.policy
+    import email.utils
+
+    message = email.message.EmailMessage(email.policy.SMTP.clone(cte_type="7bit"))
+    for header, addresses in {"From": sender, "To": to, "Cc": cc, "Bcc": bcc}.items():
+        if listed := addresses if isinstance(addresses, str) else ", ".join(addresses):
+            message[header] = listed
+    message["Subject"] = subject
+    message["Date"] = email.utils.formatdate(usegmt=True)
+    message["Message-ID"] = email.utils.make_msgid(domain=message["From"].addresses[0].domain)
+    message.set_content(text)
+    for file in map(Path, attachments):
+        media_type, packing = mimetypes.guess_type(file.name)
+        if not media_type or packing or media_type.startswith("message/"):  # A message may not be in base64.
+            media_type = "application/octet-stream"
+        message.add_attachment(file.read_bytes(), *media_type.split("/"), filename=file.name)
+    Path(path).write_bytes(bytes(message))
+    return Path(path)
+
+
 browser = Browser()
 downloads = Downloads()
+tools = Tools()

@@ -1,42 +1,12 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { after, test } from 'node:test';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { test } from 'node:test';
+import { call, client, connect, open, refused, succeed } from './mcp-calls.js';
 import { everyByte, heardBySite, site, start, titlesFound } from './support.js';
-
-async function connect(token = process.env.COUNTERSIGN_TOKEN) {
-  const connected = new Client({ name: 'test', version: '1' });
-  const env = { COUNTERSIGN_HOME: process.env.COUNTERSIGN_HOME, COUNTERSIGN_TOKEN: token };
-  await connected.connect(new StdioClientTransport({ command: 'countersign', args: ['mcp'], env }));
-  return connected;
-}
-
-const client = await connect();
-after(() => client.close());
-
-async function call(name, args, options) {
-  const result = await client.callTool({ name, arguments: args }, undefined, options);
-  return { ...result.structuredContent, result, said: result.content.map(block => block.text ?? '').join('\n') };
-}
-
-async function succeed(name, args, options) {
-  const answer = await call(name, args, options);
-  assert.equal(answer.result.isError, false, answer.said);
-  return answer;
-}
-
-async function refused(name, args, words) {
-  const { result, said } = await call(name, args);
-  assert.equal(result.isError, true, said);
-  assert.match(said, words);
-}
-
-const open = async (policy = 'plain') => (await succeed('start_task', { policy })).task;
 
 test('no tool approves, and each is described and answers', async () => {
   const { tools } = await client.listTools();
-  assert.equal(tools.length, 17);
+  assert.equal(tools.length, 18);
   for (const tool of tools) {
     assert.doesNotMatch(tool.name, /approv|release|sign/);
     await refused(tool.name, { slip: 1 }, /has no argument "slip"/);

@@ -57,13 +57,26 @@ class ClientsTest : public QObject {
         const QStringList words = line.split(' ');
         if (words.size() != 3 || words[0] != "Analyst:")
             return;
-        if (words[1] == "approve") {
-            site.deliver(words[2]);
-            return;
-        }
         Caller analyst = site.as("analyst-1");
-        must(submitVerdict(analyst, must(Review::fetchChecked(analyst, words[2])),
-                           words[1] == "return" ? Action::Return : Action::Reject, "Check the signs", {}));
+        const Review review = must(Review::fetchChecked(analyst, words[2]));
+        if (words[1] == "approve")
+            site.deliver(words[2], must(review.offer()).effect);
+        else
+            must(submitVerdict(analyst, review, words[1] == "return" ? Action::Return : Action::Reject,
+                               "Check the signs", {}));
+    }
+
+    /// As Python's parser reads it.
+    static QString readingOf(const MailServer::Received& mail)
+    {
+        const QString script = R"(
+import email, email.policy, sys
+mail = email.message_from_binary_file(sys.stdin.buffer, policy=email.policy.strict)
+print(*(mail[name] for name in ("From", "To", "Cc", "Bcc", "Subject")), mail["Date"].datetime.year > 2000, sep="|")
+print(*(line[:9] + str(len(line)) for line in mail.get_body().get_content().splitlines()))
+print(*((part.get_filename(), part.get_content_type(), part.get_payload(decode=True)) for part in mail.iter_attachments())))";
+        const Ran ran = Ran::of({"/usr/bin/python3", "-I", "-X", "utf8", "-c", script}, {}, {}, mail.bytes);
+        return mail.recipients.join(' ') + '\n' + ran.out + ran.err;
     }
 
     Result<QString> runSuite(const QStringList& command) const
@@ -143,6 +156,39 @@ private slots:
         QCOMPARE(messageOf(runSuite({"/usr/bin/node", "--test-reporter=spec", file})), "ok");
     }
 
+    void mailAndAnotherServersTools()
+    {
+        const MailServer mail;
+        const ToolServer tools;
+        const PolicyParts parts{.execution = "shares = 'files'", .more = mail.sections() + tools.connector()};
+        const Installation site(parts);
+        Caller admin = site.as("admin");
+        must(applyPolicy(admin, site.policyText(parts)
+                                    .replace(R"("plain")", "'shares-output'")
+                                    .replace("shares = 'files'", "shares = 'output'")));
+        QCOMPARE(messageOf(run({"/usr/bin/node", "--test-reporter=spec", "mcp-actions.js"}, m_folder,
+                               environmentIn(site), [&](const QString& line) { doAsAsked(site, line); })),
+                 "ok");
+
+        QCOMPARE(tools.lines(), (QStringList{"prices {}", R"(create {"summary":"Prices rose"})",
+                                             R"(search {"name":"its own","words":"bolt"})"}));
+        const auto received = mail.received();
+        QCOMPARE(std::ssize(received), 3);
+        QCOMPARE(readingOf(received[0]),
+                 "buying@acme.example\nreports@acme.example|buying@acme.example|None|None|Prices|True\n"
+                 "They rose10\n\n");
+        for (const MailServer::Received& each : {received[1], received[2]}) {
+            QCOMPARE(
+                readingOf(each),
+                "buying@acme.example lager@acme.example chef@acme.example audit@acme.example\n"
+                "reports@acme.example|buying@acme.example, lager@acme.example|chef@acme.example|None|"
+                "Größere Änderungen für Schrauben 🔩 und Muttern, 価格の変更のお知らせ|True\n"
+                "Grüße5 .1 long long1500\n"
+                R"(('Größen.csv', 'text/csv', b'item,value\nbolt,2\n') ('a "b".txt', 'text/plain', b'Two'))"
+                "\n");
+        }
+    }
+
     void withBoto3() { QCOMPARE(messageOf(runSuite({m_python, "-B", "boto3_test.py"})), "ok"); }
 
     // Both adapters reach a team's executor here, and a personal one above.
@@ -181,3 +227,6 @@ const bool kClientsSuite = registerSuite<ClientsTest>();
 } // namespace countersign::test
 
 #include "ClientsTest.moc"
+#include "support/MailServer.h"
+#include "support/Ran.h"
+#include "support/ToolServer.h"

@@ -1,6 +1,7 @@
 #include "agents/FileContent.h"
 #include "agents/mcp/Tool.h"
 #include "base/States.h"
+#include "findings/MediaTypes.h"
 #include "operations/RemoteFile.h"
 
 #include <ranges>
@@ -30,7 +31,12 @@ QString nextStepFor(const ArtifactView& artifact)
         return "The real file was approved. You are not told of its deliveries.";
     if (orEmpty(artifact.paused))
         return "Work is paused, and it is held until a person resumes that. Tell the user.";
-    if (artifact.state == Candidate && orEmpty(artifact.askedEffect).isEmpty())
+    const bool isCall = artifact.mediaType == kToolCall;
+    if (artifact.state == Quarantined && isCall)
+        return "It cannot be approved. Mend what the findings say, and call the tool again.";
+    if (artifact.state == Returned && isCall)
+        return "Mend what the reviewer says, and call the tool again.";
+    if (artifact.state == Candidate && !isCall && orEmpty(artifact.askedEffect).isEmpty())
         return "Say where it should go, with request_delivery. " + byState[Candidate];
     return byState.value(artifact.state, "Nothing more will happen to it.");
 }
@@ -48,12 +54,22 @@ QJsonObject describeArtifact(const ArtifactView& artifact)
         findings.append(Finding{finding.code, finding.severity, finding.where, finding.message}.toJson());
     QJsonArray deliveries;
     for (const DeliveryView& delivery : artifact.deliveries)
-        deliveries.append(
-            pick(delivery, &DeliveryView::effect, &DeliveryView::destination, &DeliveryView::state));
+        deliveries.append(pick(delivery, &DeliveryView::effect, &DeliveryView::destination,
+                               &DeliveryView::state, &DeliveryView::reply));
     json["findings"] = findings;
     json["deliveries"] = deliveries;
     json["next"] = nextStepFor(artifact);
     return json;
+}
+
+ToolResult waitingAction(const ArtifactView& artifact)
+{
+    QJsonObject facts = describeArtifact(artifact);
+    if (artifact.deliveries.empty())
+        facts["next"] = "Nothing has been sent. " + facts.value("next").toString();
+    ToolResult result = ToolResult::of(facts);
+    result.isError = artifact.state == ArtifactState::Quarantined;
+    return result;
 }
 
 Result<ArtifactView> onceChecked(const ToolCall& call, const ArtifactId& id, const QDeadlineTimer& deadline)

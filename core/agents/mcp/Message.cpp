@@ -124,7 +124,9 @@ QJsonObject Message::answeredBy(const Answer<QJsonObject>& answer) const
     QJsonObject result = *answer;
     if (isStateless()) {
         result["resultType"] = "complete";
-        result["_meta"] = QJsonObject{{kServerInfoKey, serverInfo()}};
+        QJsonObject meta = result.value("_meta").toObject();
+        meta[kServerInfoKey] = serverInfo();
+        result["_meta"] = meta;
     }
     return {{"jsonrpc", "2.0"}, {"id", id}, {"result", result}};
 }

@@ -67,6 +67,7 @@ Tool toolNamed(const QString& name)
                                            {"browse", browse},
                                            {"submit_artifact", submitArtifact},
                                            {"request_delivery", requestDelivery},
+                                           {"compose_mail", composeMail},
                                            {"request_address", requestAddress},
                                            {"get_artifact", getArtifact},
                                            {"list_artifacts", listArtifacts}};

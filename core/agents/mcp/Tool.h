@@ -66,10 +66,14 @@ Result<ToolResult> requestDelivery(const ToolCall& call);
 Result<ToolResult> getArtifact(const ToolCall& call);
 Result<ToolResult> listArtifacts(const ToolCall& call);
 
+Result<ToolResult> composeMail(const ToolCall& call);
+
 /// What the network is open to under a policy, in a sentence.
 QString describeNetwork(const PolicyView& policy);
 /// An artifact as a model needs it, with what it should do next.
 QJsonObject describeArtifact(const ArtifactView& artifact);
+/// The same for a mail or a call that has just been handed in, which a model could take for done.
+ToolResult waitingAction(const ArtifactView& artifact);
 /// Once it has been checked, or the call's time is up.
 Result<ArtifactView> onceChecked(const ToolCall& call, const ArtifactId& id, const QDeadlineTimer& deadline);
 /// Only these fields, where it has them.

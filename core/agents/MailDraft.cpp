@@ -1,0 +1,126 @@
+#include "agents/MailDraft.h"
+
+#include "base/Ids.h"
+#include "findings/MediaTypes.h"
+#include "policy/FileKinds.h"
+#include "policy/MailTerms.h"
+
+#include <QDateTime>
+#include <QRegularExpression>
+
+namespace countersign {
+
+namespace {
+
+constexpr qsizetype kLongestSubject = 900; // A line of mail can have 998 characters.
+constexpr qsizetype kEncodedLineChars = 76;
+constexpr qsizetype kEncodedWordBytes = 39; // With its marks and "Subject: ", that fits in such a line.
+
+QByteArray headerLine(const QByteArray& name, const QByteArray& value)
+{
+    return value.isEmpty() ? QByteArray() : name + ": " + value + "\r\n";
+}
+
+Result<QByteArray> addressHeader(const QByteArray& name, const QStringList& addresses)
+{
+    for (const QString& address : addresses) {
+        if (!isPlainMailAddress(address))
+            return fail(ErrorCode::Usage,
+                        QString("\"%1\" is not an address such as buying@acme.example. Give each by itself, "
+                                "with no name.")
+                            .arg(address.left(80)));
+    }
+    return headerLine(name, addresses.join(",\r\n ").toLatin1());
+}
+
+/// RFC 2047. No character is parted between two words.
+QByteArray inEncodedWords(const QString& text)
+{
+    QByteArrayList words{QByteArray()};
+    for (const char32_t character : text.toUcs4()) {
+        const QByteArray bytes = QString::fromUcs4(&character, 1).toUtf8();
+        if (words.back().size() + bytes.size() > kEncodedWordBytes)
+            words.emplace_back();
+        words.back() += bytes;
+    }
+    for (QByteArray& word : words)
+        word = "=?utf-8?B?" + word.toBase64() + "?=";
+    return words.join("\r\n ");
+}
+
+Result<QByteArray> subjectHeader(const QString& subject)
+{
+    static const QRegularExpression breaking(R"([\p{Cc}\p{Zl}\p{Zp}])");
+    static const QRegularExpression needsEncoding(R"([^ -~]|=\?)");
+    if (subject.contains(breaking) || subject.size() > kLongestSubject)
+        return fail(ErrorCode::Usage,
+                    QString("A subject is one line, of %1 characters at most.").arg(kLongestSubject));
+    return headerLine("Subject",
+                      subject.contains(needsEncoding) ? inEncodedWords(subject) : subject.toLatin1());
+}
+
+/// The last header of a part, and its body.
+QByteArray inBase64Lines(const QByteArray& bytes)
+{
+    const QByteArray encoded = bytes.toBase64();
+    QByteArray part = headerLine("Content-Transfer-Encoding", "base64") + "\r\n";
+    for (qsizetype start = 0; start < encoded.size(); start += kEncodedLineChars)
+        part += encoded.mid(start, kEncodedLineChars) + "\r\n";
+    return part;
+}
+
+QByteArray partOfText(QString text)
+{
+    static const QRegularExpression lineEnd(R"(\r\n?|\n)");
+    static const QRegularExpression needsEncoding(R"([^\t\r\n -~]|(?<![^\n])[^\r\n]{999})");
+    text.replace(lineEnd, "\r\n");
+    if (!text.endsWith("\r\n"))
+        text += "\r\n";
+    return headerLine("Content-Type", "text/plain; charset=utf-8")
+           + (text.contains(needsEncoding) ? inBase64Lines(text.toUtf8()) : "\r\n" + text.toLatin1());
+}
+
+Result<QByteArray> partOfAttachment(const MailDraft::Attachment& attachment)
+{
+    static const QRegularExpression quotable(R"(\A[\w .,()+-]+\z)");
+    if (!isPlainFileName(attachment.name))
+        return fail(ErrorCode::Usage, "An attachment's name must be a file's, with no folder.");
+    // A mail within a mail may not be in base64, so it goes as any other bytes.
+    const FileKind* kind = fileKindOfName(attachment.name);
+    const QString type = kind && kind->type != kMail ? kind->type : kOctetStream;
+    const QByteArray name = attachment.name.toUtf8();
+    return headerLine("Content-Type", type.toLatin1())
+           + headerLine("Content-Disposition",
+                        attachment.name.contains(quotable)
+                            ? "attachment; filename=\"" + name + '"'
+                            : "attachment; filename*=utf-8''" + name.toPercentEncoding())
+           + inBase64Lines(attachment.content);
+}
+
+} // namespace
+
+Result<QByteArray> MailDraft::toMime(Time written) const
+{
+    QByteArray mail;
+    for (const auto& [name, addresses] :
+         {std::pair("From", QStringList(sender)), {"To", to}, {"Cc", cc}, {"Bcc", bcc}})
+        mail += TRY(addressHeader(name, addresses));
+    mail += TRY(subjectHeader(subject.trimmed()));
+    const QDateTime date = QDateTime::fromMSecsSinceEpoch(written.time_since_epoch() / 1ms).toUTC();
+    mail += headerLine("Date", date.toString(Qt::RFC2822Date).toLatin1())
+            + headerLine("Message-ID",
+                         QString("<%1@%2>").arg(newId("mail"), sender.section('@', 1)).toLatin1())
+            + headerLine("MIME-Version", "1.0");
+    if (attachments.empty())
+        return mail + partOfText(text);
+
+    const QByteArray boundary = newId("part").toLatin1();
+    mail += headerLine("Content-Type", "multipart/mixed; boundary=\"" + boundary + '"');
+    const QByteArray delimiter = "\r\n--" + boundary;
+    mail += delimiter + "\r\n" + partOfText(text);
+    for (const Attachment& attachment : attachments)
+        mail += delimiter + "\r\n" + TRY(partOfAttachment(attachment));
+    return mail + delimiter + "--\r\n";
+}
+
+} // namespace countersign

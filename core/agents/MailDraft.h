@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/Result.h"
+#include "base/Time.h"
+
+#include <QStringList>
+
+#include <vector>
+
+namespace countersign {
+
+/// A mail as an agent dictates it.
+struct MailDraft {
+    struct Attachment {
+        QString name;
+        QByteArray content;
+    };
+
+    QString sender;
+    QStringList to;
+    QStringList cc;
+    QStringList bcc;
+    QString subject;
+    QString text;
+    std::vector<Attachment> attachments;
+
+    /// As an .eml file, all in ASCII. Refuses whatever could begin a header of its own.
+    Result<QByteArray> toMime(Time written) const;
+};
+
+} // namespace countersign
