@@ -26,7 +26,9 @@ Result<> showAndAsk(Client& client, const ReviewSet& set, const QString& sentenc
 {
     QStringList parts;
     for (const Review& file : set.files) {
-        const QString rows = TRY(contentOutcome(client, file.artifact, 10)).text;
+        // A table's first rows stand for the rest. A call's first arguments do not.
+        const QString rows
+            = TRY(contentOutcome(client, file.artifact, orEmpty(file.artifact.action) ? 500 : 10)).text;
         parts << describeArtifact(file.artifact) << rows;
     }
     return confirm((parts << sentence).join("\n\n"),
@@ -65,7 +67,7 @@ Result<Outcome> runApprove(const Invocation& call)
         TRY(showAndAsk(client, set, set.sentence(offer, validity)));
 
     const Statement approval = TRY(set.approval(client, offer, validity, call.value("--reason")));
-    const QByteArray envelope = TRY(signStatement(client, approval));
+    const QByteArray envelope = TRY(signApproval(client, approval, offer));
     if (!call.has("--out"))
         return handIn(call, client, envelope);
     TRY(writePrivateFile(call.value("--out"), envelope + '\n'));

@@ -121,5 +121,7 @@ Commands secretCommands();
 Commands auditCommands();
 Commands searchCommands();
 Commands agentCommands();
+Commands connectorCommands();
+Commands securityKeyCommands();
 
 } // namespace countersign::cli

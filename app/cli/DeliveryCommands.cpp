@@ -15,9 +15,15 @@ constexpr Option kDeliveryArgument{"DELIVERY", Option::Required, "Its id, from d
 
 Result<Outcome> runDeliveries(const Invocation& call)
 {
-    return listOutcome(TRY(TRY(call.logIn()).list(ListDeliveries())), "Nothing has been approved yet.",
+    Client client = TRY(call.logIn());
+    if (call.has("DELIVERY")) {
+        Outcome shown = deliveryOutcome(TRY(client.ask(GetDelivery{call.value("DELIVERY")})));
+        shown.status = ExitStatus::Done;
+        return shown;
+    }
+    return listOutcome(TRY(client.list(ListDeliveries())), "Nothing has been approved yet.",
                        &DeliveryView::id, &DeliveryView::state, &DeliveryView::approvers,
-                       &DeliveryView::created, &DeliveryView::destination);
+                       &DeliveryView::created, &DeliveryView::destination, &DeliveryView::reply);
 }
 
 Result<Outcome> runReconcile(const Invocation& call)
@@ -65,6 +71,19 @@ Result<Outcome> runDestinationTest(const Invocation& call)
     return Outcome{encode(tested), tested.to + '\n' + tested.detail};
 }
 
+Result<Outcome> proposedOutcome(Client& client, const ArtifactView& changes)
+{
+    Outcome outcome = checkedOutcome(changes);
+    outcome.text += "\n\n" + TRY(contentOutcome(client, changes, 20)).text;
+    return outcome;
+}
+
+Result<Outcome> runReverse(const Invocation& call)
+{
+    Client client = TRY(call.logIn());
+    return proposedOutcome(client, TRY(proposeReverse(client, call.value("DELIVERY"))));
+}
+
 Result<Outcome> runPropose(const Invocation& call)
 {
     Proposal proposal{.changeSet = call.value("--changes")};
@@ -84,10 +103,7 @@ Result<Outcome> runPropose(const Invocation& call)
             return fail(ErrorCode::Usage, "You have accepted none of its rows.");
         proposal.rows.insert(proposal.rows.end(), accepted.begin(), accepted.end());
     }
-    const ArtifactView changes = TRY(proposeChanges(client, report, proposal));
-    Outcome outcome = checkedOutcome(changes);
-    outcome.text += "\n\n" + TRY(contentOutcome(client, changes, 20)).text;
-    return outcome;
+    return proposedOutcome(client, TRY(proposeChanges(client, report, proposal)));
 }
 
 } // namespace
@@ -104,7 +120,14 @@ Commands deliveryCommands()
           {"--changes", Option::Optional, "Needed only if the policy has several change sets", "NAME"},
           kDigestCheckOption},
          runPropose},
-        {"deliveries", "List deliveries, newest first", {}, runDeliveries},
+        {"reverse",
+         "Make the change set that would undo an applied one. It needs its own approval",
+         {kDeliveryArgument},
+         runReverse},
+        {"deliveries",
+         "List deliveries, newest first",
+         {{"DELIVERY", Option::Optional, "Show only this one, with all of its receiver's reply"}},
+         runDeliveries},
         {"reconcile",
          "Ask the receiver about an uncertain delivery",
          {kDeliveryArgument,
@@ -123,7 +146,7 @@ Commands deliveryCommands()
         {"destination test",
          "Try its address and secret. No artifact is sent",
          {{"POLICY", Option::Required, "Its name"},
-          {"EFFECT", Option::Required, "One of its effects"},
+          {"EFFECT", Option::Required, "One of its effects or connectors"},
           kTenantOption},
          runDestinationTest}};
 }

@@ -22,13 +22,15 @@ struct Scene {
     TaskView lapsedTask;
     DeliveryView lapsedDelivery;
     DeliveryView silentDelivery;
+    std::vector<ArtifactId> actions;
 
-    static Result<Scene> setIn(const Demo& demo)
+    static Result<Scene> setIn(Demo& demo)
     {
         Scene scene;
         scene.lapsedTask = TRY(letTaskLapse(demo));
         scene.lapsedDelivery = TRY(letApprovalLapse(demo));
         scene.silentDelivery = TRY(sendToSilentReceiver(demo));
+        scene.actions = TRY(demo.runFollowUp());
         TRY(demo.runSpendPack());
         scene.summary = TRY(demo.runSummary());
         scene.careless = TRY(demo.runComparison(Demo::Care::Careless));
@@ -37,19 +39,23 @@ struct Scene {
     }
 };
 
+Result<DeliveryView> readAndApprove(Client& client, const Review& review)
+{
+    say(TRY(contentOutcome(client, review.artifact, 8)).text);
+    const Offer offer = TRY(review.offer());
+    say("\nThe analyst signs this sentence:\n" + review.sentence(offer, offer.maxValidity));
+    const DeliveryView accepted
+        = TRY(relayApproval(client, TRY(review.approval(client, offer, offer.maxValidity, "Demo"))));
+    DeliveryView delivery = TRY(awaitDelivery(client, accepted.id));
+    say(deliveryOutcome(delivery).text);
+    return delivery;
+}
+
 Result<DeliveryView> aReportArrives(Client& client, const Scene& scene)
 {
     say("\n1. A report arrives. The agent has checked our prices on the supplier's site, and the analyst "
         "reads:");
-    const Review report = TRY(reviewMadeBy(client, scene.careful));
-    say(TRY(contentOutcome(client, report.artifact, 8)).text);
-    const Offer offer = TRY(report.offer());
-    say("\nThe analyst signs this sentence:\n" + report.sentence(offer, offer.maxValidity));
-    const DeliveryView accepted
-        = TRY(relayApproval(client, TRY(report.approval(client, offer, offer.maxValidity, "Demo"))));
-    DeliveryView delivery = TRY(awaitDelivery(client, accepted.id));
-    say(deliveryOutcome(delivery).text);
-    return delivery;
+    return readAndApprove(client, TRY(reviewMadeBy(client, scene.careful)));
 }
 
 Result<QString> anAddressIsRefused(Client& client, const Scene& scene)
@@ -105,6 +111,21 @@ Result<QString> aReceiverGoesSilent(Client& client, const Scene& scene)
     return nameOf(scene.silentDelivery.state) + ' ' + nameOf(found.state);
 }
 
+/// How each ended, by its effect.
+Result<QJsonObject> actionsTakeTheSamePath(Client& client, const Scene& scene)
+{
+    say("\n6. Actions take the same path. The agent has asked for new records, a call of another server's "
+        "tool, a ticket and a mail.");
+    QJsonObject endings;
+    for (const ArtifactId& id : scene.actions) {
+        const Review action = TRY(Review::fetch(client, id));
+        say("\nThe analyst reads " + visible(action.artifact.name) + ':');
+        const DeliveryView delivery = TRY(readAndApprove(client, action));
+        endings[delivery.effect] = nameOf(delivery.state);
+    }
+    return endings;
+}
+
 Result<Outcome> walkInTerminal(const Demo& demo, const Scene& scene)
 {
     Client client = TRY(demo.logIn(Demo::kAnalyst));
@@ -114,8 +135,9 @@ Result<Outcome> walkInTerminal(const Demo& demo, const Scene& scene)
     endings << TRY(aFileFailsItsChecks(client, scene));
     endings << aTaskAndAnApprovalLapse(scene);
     endings << TRY(aReceiverGoesSilent(client, scene));
+    const QJsonObject actions = TRY(actionsTakeTheSamePath(client, scene));
     Outcome outcome = deliveryOutcome(delivery);
-    append(outcome, {QJsonObject{{"branches", toJsonArray(endings)}}});
+    append(outcome, {QJsonObject{{"branches", toJsonArray(endings)}, {"actions", actions}}});
     outcome.text
         = '\n' + TRY(verifyAudit(client)).sentence() + "\nThat is all. The demo's files have been removed.";
     return outcome;
@@ -123,13 +145,16 @@ Result<Outcome> walkInTerminal(const Demo& demo, const Scene& scene)
 
 Result<Outcome> openConsole(const Demo& demo)
 {
-    say(QString("\nThe console is opening, with five things to see:\n"
+    say(QString("\nThe console is opening, with six things to see:\n"
                 "1. In Review, approve discrepancies.csv, and it will arrive in\n     %1\n"
                 "   Before that, you can propose new prices from it, for erp.db.\n"
                 "2. Open its timeline, to see the addresses that were refused.\n"
                 "3. In Quarantine, see what summary.xlsx hides, and make a clean copy of it.\n"
                 "4. In Tasks, one has expired. In Sent, an approval has.\n"
-                "5. In Sent, a receiver has gone silent. Look again.\n\n"
+                "5. In Sent, a receiver has gone silent. Look again.\n"
+                "6. In Review, a mail, a ticket, a call of a tool and new records wait too. Approve them, "
+                "and see "
+                "in Sent\n   what their receivers replied.\n\n"
                 "Your name, at the foot of the sidebar, switches between the roles. To try New comparison, "
                 "compare inventory.csv in\n  "
                 "%2\nwith the page\n  %3\n"

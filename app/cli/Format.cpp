@@ -9,11 +9,21 @@
 namespace countersign::cli {
 namespace {
 
+QString startOfReply(const ReceiverReply& reply)
+{
+    constexpr qsizetype kShownChars = 40;
+    const QString text = reply.text.simplified();
+    return QString("%1 │ %2%3")
+        .arg(QString::number(reply.status), text.left(kShownChars), text.size() > kShownChars ? "…" : "");
+}
+
 QString describeDelivery(const DeliveryView& delivery)
 {
     QString text = delivery.detail.section('\n', 0, 0);
     if (delivery.detail.contains('\n')) // Any later line quotes the receiver.
         text += '\n' + barred(delivery.detail.section('\n', 1));
+    if (delivery.reply && !delivery.reply->text.isEmpty())
+        text += "\nThe receiver replied:\n" + barred(delivery.reply->text);
     if (delivery.isHeld())
         text += QString(" It leaves at %1. To undo it: countersign revoke %2 --reason …")
                     .arg(formatTime(orEmpty(delivery.due)), delivery.artifact);
@@ -49,6 +59,8 @@ QString cellText(const QString& key, const QJsonValue& value)
 {
     if (key == "proof")
         return decode<ProofCounts>(value).map(&ProofCounts::describe).value_or(QString());
+    if (key == "reply")
+        return decode<ReceiverReply>(value).map(startOfReply).value_or(QString());
     if (key == "size")
         return describeSize(value.toInteger());
     return value.isArray() ? stringsOf(value).join(", ") : value.toVariant().toString();

@@ -73,7 +73,10 @@ Outcome personOutcome(const PrincipalView& person)
         roles.append(nameOf(grant.role) + (grant.tenant.isEmpty() ? "" : " in " + grant.tenant));
     const QString name
         = person.displayName ? QString("%1 (%2)").arg(*person.displayName, person.name) : person.name;
-    return {encode(person), QString("%1: %2\n%3").arg(name, roles.join(", "), orEmpty(person.publicKeyPem))};
+    const QString securityKey
+        = person.securityKey ? "Security key: " + person.securityKey->fingerprint() + '\n' : QString();
+    return {encode(person),
+            QString("%1: %2\n%3%4").arg(name, roles.join(", "), securityKey, orEmpty(person.publicKeyPem))};
 }
 
 Result<Outcome> addPerson(const Invocation& call)

@@ -148,6 +148,8 @@ Result<Outcome> printStarter(const Invocation& call)
 {
     if (!starterNames().contains(call.value("NAME")))
         return fail(ErrorCode::Usage, "Choose one of these starters: " + starterNames().join(", ") + '.');
+    if (deliversToFolder(call.value("NAME")) && !call.has("--folder"))
+        return fail(ErrorCode::Usage, "Say where its approved files go, with --folder.");
     const Client client = TRY(call.logIn());
     const QString tenant = TRY(call.tenant(client));
     QStringList inputFolders = call.values("--input-folder");
@@ -174,8 +176,9 @@ Commands policyCommands()
              {{"NAME", Option::Required,
                "simple-report, report-pack, public-research, web-research, confidential-summary, "
                "supplier-discrepancy, "
-               "price-comparison, record-update or file-intake"},
-              {"--folder", Option::Required, "Where approved files go", "DIR"},
+               "price-comparison, record-update, new-records, file-intake, mail, web-request, portal-form or "
+               "tool-gateway"},
+              {"--folder", Option::Optional, "Where approved files go, if that is a folder", "DIR"},
               {"--input-folder", Option::Repeated, "Where agents may name its inputs by their paths", "DIR"},
               {"--requester", Option::Repeated, "An agent or person who may run tasks, besides you", "N"},
               {"--alone", Option::Flag, "Let people approve and release their own files"},

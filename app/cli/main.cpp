@@ -1,6 +1,7 @@
 #include "Command.h"
 #include "Reference.h"
 #include "Terminal.h"
+#include "client/Touch.h"
 #include "platform/Heap.h"
 
 #include <QCoreApplication>
@@ -38,11 +39,12 @@ Commands allCommands()
 {
     Commands all;
     for (const auto group :
-         {demoCommands,    setupCommands,  doctorCommands,   statusCommands,   overviewCommands,
-          teamCommands,    taskCommands,   timelineCommands, compareCommands,  inspectCommands,
-          reviewCommands,  rowCommands,    markCommands,     approvalCommands, deliveryCommands,
-          controlCommands, backupCommands, policyCommands,   draftCommands,    peopleCommands,
-          agentCommands,   secretCommands, searchCommands,   auditCommands,    referenceCommands})
+         {demoCommands,        setupCommands,    doctorCommands,    statusCommands,   overviewCommands,
+          teamCommands,        taskCommands,     timelineCommands,  compareCommands,  inspectCommands,
+          reviewCommands,      rowCommands,      markCommands,      approvalCommands, deliveryCommands,
+          controlCommands,     backupCommands,   policyCommands,    draftCommands,    peopleCommands,
+          securityKeyCommands, agentCommands,    connectorCommands, secretCommands,   searchCommands,
+          auditCommands,       referenceCommands})
         std::ranges::move(group(), std::back_inserter(all));
     return all;
 }
@@ -147,6 +149,7 @@ int main(int argc,
         static std::once_flag once;
         std::call_once(once, say, "Waiting for the executor…");
     });
+    onTouchWanted([] { say("Touch your security key."); });
     const Result<Outcome> outcome = CommandLine().run(argc, argv);
     if (QCoreApplication::arguments().contains("--json"))
         printJson(outcome ? outcome->json : QJsonObject{{"error", outcome.error().toJson()}});

@@ -24,8 +24,6 @@ Demo::~Demo()
 {
     if (m_folder.isValid())
         std::ignore = stopExecutor(home());
-    m_site.closeWriteChannel();
-    m_site.waitForFinished();
 }
 
 Result<> Demo::setUp()
@@ -36,7 +34,7 @@ Result<> Demo::setUp()
     for (const QString& name : QDir(":/demo").entryList())
         TRY(writePrivateFile(file(name), resourceFile("demo/" + name)));
 
-    TRY(startSupplier());
+    TRY(m_supplier.start(file("supplier_site.py")));
     if (QProcess::execute("/usr/bin/python3", {"-I", file("make_erp.py")}) != 0)
         return fail(ErrorCode::Internal, "The demo's database could not be made.");
     // Throwaway keys stay out of the person's own keyring.
@@ -48,8 +46,8 @@ Result<> Demo::setUp()
     qunsetenv("COUNTERSIGN_EXECUTOR");
 
     const KeyStore keys(home());
-    const Identity owner = TRY(initialiseHome(home(), keys, kTenant, "owner", KeyPlace::PassphraseFile));
-    Client client = TRY(Client::openAs(home(), owner));
+    m_owner = TRY(initialiseHome(home(), keys, kTenant, "owner", KeyPlace::PassphraseFile));
+    Client client = TRY(Client::openAs(home(), m_owner));
     for (const char* role : {kAnalyst, "security", "admin", "support"})
         TRY(enrolPerson(client, {role, kTenant, {role}}, keys, KeyPlace::PassphraseFile));
     TRY(saveRecoveryKey(client, file("recovery.txt")));
@@ -62,30 +60,21 @@ Result<> Demo::setUp()
     return {};
 }
 
-Result<> Demo::startSupplier()
-{
-    m_site.start("/usr/bin/python3", {"-I", file("supplier_site.py")});
-    while (!m_site.canReadLine()) {
-        if (!m_site.waitForReadyRead())
-            return fail(ErrorCode::Internal, "The demo's supplier did not start. It needs python3-openpyxl. "
-                                                 + m_site.readAllStandardError());
-    }
-    m_supplier = "127.0.0.1:" + m_site.readLine().trimmed();
-    return {};
-}
-
 QString Demo::policyText(const QString& starter) const
 {
     static const QRegularExpression allowLine("^allow = .*$", QRegularExpression::MultilineOption);
     return starterPolicy(starter, {kTenant, {kAgent, "owner", "admin", kAnalyst}, file("inbox")})
-        .replace(allowLine,
-                 QString("allow = [\"GET %1*\"]\nprivate = [\"%2\"]").arg(catalogueUrl(), m_supplier));
+        .replace(
+            allowLine,
+            QString("allow = [\"GET %1*\"]\nprivate = [\"%2\"]").arg(catalogueUrl(), m_supplier.address()));
 }
 
 QString Demo::filledIn(const QString& resource) const
 {
     return QString::fromUtf8(resourceFile("demo/" + resource))
-        .replace("@SUPPLIER@", m_supplier)
+        .replace("@SUPPLIER@", m_supplier.address())
+        .replace("@OFFICE@", m_office.address())
+        .replace("@MAIL@", m_office.address(1))
         .replace("@PATH@", QUrl::toPercentEncoding(m_folder.path(), "/"));
 }
 
@@ -123,6 +112,26 @@ Result<TaskView> Demo::runSpendPack() const
 {
     return run(
         {.policy = "spend-pack", .scriptPath = file("spend_pack.py"), .title = "Quarterly spend pack"});
+}
+
+Result<std::vector<ArtifactId>> Demo::runFollowUp()
+{
+    TRY(m_office.start(file("office.py")));
+    Client owner = TRY(Client::openAs(home(), m_owner));
+    TRY(applyPolicy(owner, filledIn("follow-up.toml")));
+    TaskView task = TRY(run({.policy = "follow-up",
+                             .scriptPath = file("follow_up.py"),
+                             .title = "Following up Example Fasteners"}));
+    std::ranges::sort(task.artifacts, {}, &ArtifactView::name);
+    Client analyst = TRY(logIn(kAnalyst));
+    std::vector<ArtifactId> actions;
+    for (const ArtifactView& made : task.artifacts) {
+        const Review review = TRY(Review::fetch(analyst, made.id));
+        const Proposal bothProducts{.rows = {1, 2}};
+        actions.push_back(review.changeSets.empty() ? made.id
+                                                    : TRY(proposeChanges(analyst, review, bothProducts)).id);
+    }
+    return actions;
 }
 
 Result<TaskView> Demo::run(const TaskRequest& request) const

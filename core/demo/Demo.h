@@ -1,10 +1,10 @@
 #pragma once
 
+#include "demo/DemoServer.h"
 #include "operations/Review.h"
 #include "operations/Tasks.h"
 
 #include <QDir>
-#include <QProcess>
 #include <QTemporaryDir>
 
 namespace countersign {
@@ -32,24 +32,28 @@ public:
     /// Has it make a set of three files: notes that link to a table and show a chart.
     Result<TaskView> runSpendPack() const;
 
+    /// Starts our own office's servers, and has it write a mail, a ticket, a call of a tool and a list of new
+    /// products for them. The answer is those four as they wait, with the analyst's change set for the list.
+    Result<std::vector<ArtifactId>> runFollowUp();
+
     /// The agent's task, however it ended.
     Result<TaskView> runToItsEnd(const TaskRequest& request) const;
     Result<Client> logIn(const QString& person) const;
 
-    QString catalogueUrl() const { return "http://" + m_supplier + "/catalogue/"; }
+    QString catalogueUrl() const { return "http://" + m_supplier.address() + "/catalogue/"; }
     Home home() const { return Home(file("home")); }
     QString file(const QString& name) const { return m_folder.filePath(name); }
 
 private:
-    Result<> startSupplier();
     QString policyText(const QString& starter) const;
     QString filledIn(const QString& resource) const;
     Result<TaskView> run(const TaskRequest& request) const;
 
     QTemporaryDir m_folder{QDir::tempPath() + "/countersign-demo-XXXXXX"};
+    Identity m_owner;
     Identity m_agent;
-    QProcess m_site;
-    QString m_supplier; ///< Its address and port.
+    DemoServer m_supplier;
+    DemoServer m_office;
 };
 
 /// The file that one of the demo's tasks made.

@@ -14,6 +14,26 @@ Review asReview(ReviewView view)
     return {std::move(view)};
 }
 
+/// Where a file is going, as the end of "Send it".
+QString wayTo(const QString& destination)
+{
+    const auto kind = kindOfDestination(QUrl(destination));
+    if (kind == DestinationKind::Tool) {
+        const ToolRoute route = ToolRoute::of(destination);
+        return Tr::tr("as a call of the tool %1 at %2").arg(route.tool, route.server);
+    }
+    if (kind != DestinationKind::Mail)
+        return Tr::tr("to %1").arg(destination);
+    const MailRoute route = MailRoute::of(destination);
+    QStringList whom;
+    if (!route.recipients.isEmpty())
+        whom << Tr::tr("to %1").arg(route.recipients.join(", "));
+    if (!route.blindCopies.isEmpty())
+        whom << Tr::tr("in a blind copy to %1").arg(route.blindCopies.join(", "));
+    return Tr::tr("from %1 %2, through %3")
+        .arg(route.sender, whom.join(Tr::tr(" and ")), route.server.toString(QUrl::RemovePath));
+}
+
 } // namespace
 
 Result<Review> Review::fetch(Client& client, const ArtifactId& artifactId)
@@ -77,11 +97,11 @@ QString Review::sentence(const Offer& chosen, Duration validity) const
     const std::vector<Table> tables = orEmpty(artifact.tables);
     const QString rows = counted(tables.empty() ? 0 : tables.front().rowCount, "row");
     const QString proven = artifact.proof ? artifact.proof->describe() + "; " : QString();
-    return Tr::tr("%1 (%2, SHA-256 %3…) to %4, once, within %5.")
+    return Tr::tr("%1 (%2, SHA-256 %3…) %4, once, within %5.")
         .arg(chosen.isForDatabase ? Tr::tr("Apply the %1 of %2").arg(rows, name)
                                   : Tr::tr("Send %1").arg(name),
              proven + describeSize(artifact.size), artifact.sha256.hex().left(kShownDigits),
-             visible(chosen.destination), describeDuration(validity));
+             visible(wayTo(chosen.destination)), describeDuration(validity));
 }
 
 Result<Statement> Review::approval(const Client& client, const Offer& chosen, Duration validity,

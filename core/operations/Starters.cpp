@@ -11,6 +11,20 @@
 
 namespace countersign {
 
+namespace {
+
+bool namesFolder(const QString& text)
+{
+    return text.contains("to = \"file:");
+}
+
+QString starterText(const QString& name)
+{
+    return QString::fromUtf8(resourceFile("starters/" + name + ".toml"));
+}
+
+} // namespace
+
 QStringList starterNames()
 {
     QStringList names;
@@ -33,7 +47,8 @@ QString withChoices(const QString& policy, const StarterChoices& choices)
         {"requester_may_release", ownDecisions}};
     QStringList lines = policy.split('\n');
     for (QString& line : lines) {
-        if (const QString key = line.section(" = ", 0, 0); values.contains(key) && !line.contains("sqlite:"))
+        const QString key = line.section(" = ", 0, 0);
+        if (values.contains(key) && (key != "to" || namesFolder(line)))
             line = key + " = " + values[key];
     }
     return lines.join('\n');
@@ -41,12 +56,17 @@ QString withChoices(const QString& policy, const StarterChoices& choices)
 
 QString starterPolicy(const QString& name, const StarterChoices& choices)
 {
-    return withChoices(QString::fromUtf8(resourceFile("starters/" + name + ".toml")), choices);
+    return withChoices(starterText(name), choices);
+}
+
+bool deliversToFolder(const QString& starter)
+{
+    return namesFolder(starterText(starter));
 }
 
 bool isReadyToUse(const QString& starter)
 {
-    return starter != "public-research" && starter != "record-update" && starter != "web-research";
+    return deliversToFolder(starter) && starter != "public-research" && starter != "web-research";
 }
 
 } // namespace countersign

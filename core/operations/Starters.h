@@ -19,7 +19,9 @@ struct StarterChoices {
 };
 
 QStringList starterNames();
-/// Whether it can be applied as it is. The others name a site or a database that only their user can know.
+/// Whether `StarterChoices::folder` matters to it.
+bool deliversToFolder(const QString& starter);
+/// Whether it can be applied as it is. The others name a site or a server that only their user can know.
 bool isReadyToUse(const QString& starter);
 /// A starter's text, comments and all, with the choices filled in.
 QString starterPolicy(const QString& name, const StarterChoices& choices);

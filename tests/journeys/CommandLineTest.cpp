@@ -384,6 +384,13 @@ private slots:
         VERIFY_CONTAINS(demo.err, "schema.source");
         QCOMPARE(demo["branches"], (QJsonArray{"verified", "refused", "quarantined", "task.expired cancelled",
                                                "uncertain verified"}));
+        QCOMPARE(demo["actions"], (QJsonObject{{"erp", "verified"},
+                                               {"mail", "accepted"},
+                                               {"suppliers", "accepted"},
+                                               {"tickets", "verified"}}));
+        VERIFY_CONTAINS(demo.err,
+                        "to buying@demo.example and in a blind copy to audit@demo.example, through smtp:");
+        VERIFY_CONTAINS(demo.err, "as a call of the tool schedule_review at http:");
         QVERIFY(QDir(m_pit->path("tmp")).isEmpty() && !QFile::exists(m_pit->home().path()));
     }
 

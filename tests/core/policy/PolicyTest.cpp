@@ -203,14 +203,14 @@ artifacts.b = { file = 'b.csv', changes = { report = 'a', table = 'x"; --"', key
 
     void everyStarterIsValidWithItsChoices()
     {
-        QCOMPARE(starterNames().size(), 9);
+        QCOMPARE(starterNames().size(), 14);
         for (const QString& name : starterNames()) {
             const Policy policy = must(Policy::parse(
                 starterPolicy(name, {"acme", {"me"}, "/srv/\"odd\" 100% #1", Approver::RequesterToo})));
             QCOMPARE(policy.tenant, "acme");
             QCOMPARE(policy.requesters, QStringList{"me"});
-            QCOMPARE(policy.effects.at(0).path,
-                     name == "record-update" ? "/srv/erp/erp.db" : "/srv/\"odd\" 100% #1");
+            QCOMPARE(policy.effects.at(0).path == "/srv/\"odd\" 100% #1", deliversToFolder(name));
+            QCOMPARE(policy.effects.at(0).kind == DestinationKind::Folder, deliversToFolder(name));
             QVERIFY(policy.effects.at(0).requesterMayApprove);
         }
     }
