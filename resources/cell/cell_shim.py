@@ -2,6 +2,7 @@
 
 It decides nothing: the gateway checks each request for itself.
 """
+import email.errors
 import functools
 import json
 import os
@@ -20,6 +21,8 @@ MAX_BODY_BYTES = 1 << 20
 MAX_CONNECTIONS = 128
 IDLE_SECONDS = 60
 TLS_HANDSHAKE = b"\x16"
+# Python reads headers as a mail with no body, and so finds these in any multipart request.
+BODY_DEFECTS = (email.errors.StartBoundaryNotFoundDefect, email.errors.MultipartInvariantViolationDefect)
 
 
 @functools.lru_cache(maxsize=256)
@@ -92,7 +95,8 @@ class Handler(BaseHTTPRequestHandler):
             self.relay_call(json.loads(body))
             return
         headers = self.headers.items()
-        if self.headers.defects:  # Python stops at a malformed line. The gateway must hear of it.
+        # Python stops at a malformed line. The gateway must hear of it.
+        if not all(isinstance(defect, BODY_DEFECTS) for defect in self.headers.defects):
             headers.append(("", ""))
             self.close_connection = True
         fields = {"call": "fetch", "method": self.command, "url": url, "headers": headers,

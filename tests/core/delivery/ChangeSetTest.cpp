@@ -136,6 +136,75 @@ private slots:
                         isPostgres ? "would round" : "applied to 1 record");
     }
 
+    void newRecordsJoinTheTransactionAndCanBeReversed_data()
+    {
+        QTest::addColumn<bool>("isPostgres");
+        QTest::addColumn<QString>("insert");
+        QTest::newRow("SQLite, by a blank") << false << "true";
+        QTest::newRow("PostgreSQL, by a status") << true << "{ status = 'new' }";
+    }
+
+    void newRecordsJoinTheTransactionAndCanBeReversed()
+    {
+        QFETCH(const bool, isPostgres);
+        QFETCH(const QString, insert);
+        std::optional<Service> server;
+        if (isPostgres) {
+            NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
+            server.emplace("servers.py", "postgres");
+        }
+        const Installation site;
+        const DeliveryRequest database{
+            .address = server ? "postgresql://erp@" + server->pair() + "/postgres"
+                              : "sqlite://" + site.write("erp.db", {}),
+            .effect = {.kind = server ? DestinationKind::Postgres : DestinationKind::Sqlite},
+            .secret = Service::kSecret};
+        PolicyParts parts = policy(database.address, "secret = 'erp'");
+        parts.more.replace("columns = { ",
+                           "insert = " + insert + ", columns = { origin = { new = 'status' }, ");
+        site.apply(parts);
+        Caller admin = site.as("admin");
+        must(setSecret(admin, "acme", "erp", Service::kSecret));
+        run(database, {"CREATE TABLE prices (sku TEXT, price NUMERIC(8, 2), origin TEXT)",
+                       "INSERT INTO prices VALUES ('007', 1.5, 'old'), ('pin', 9, 'old')"});
+        const auto records = [&] {
+            return run(database, {QString("SELECT %1(sku || ' ' || CAST(price * 100 AS INTEGER) || ' ' || "
+                                          "origin, ', ') FROM (SELECT * FROM prices ORDER BY sku) AS p")
+                                      .arg(isPostgres ? "string_agg" : "group_concat")});
+        };
+        const auto reverseOf = [&](const QJsonObject& delivery) {
+            return site.as("analyst-2").call("delivery.reverse", {{"id", delivery["id"]}});
+        };
+        const auto undo = [&](const QJsonObject& delivery) {
+            const QString reverse = must(reverseOf(delivery)).value("id").toString();
+            std::ignore
+                = QTest::qWaitFor([&] { return site.show(reverse).value("state") != "checking"; }, 60'000);
+            return site.deliver(reverse, "erp");
+        };
+
+        const QString report = site.artifact(kPrices);
+        const QJsonObject clash = apply(site, report, {.rows = {1, 5}});
+        QCOMPARE(clash["state"], "failed");
+        QCOMPARE(records(), "007 150 old, pin 900 old");
+        QCOMPARE(codeOf(reverseOf(clash)), "conflict");
+
+        run(database, {"DELETE FROM prices WHERE sku = 'pin'"});
+        const QJsonObject applied = apply(site, report, {.rows = {1, 5}});
+        QCOMPARE(applied["state"], "verified");
+        QCOMPARE(records(), "007 175 old, pin 500 new");
+
+        run(database, {"UPDATE prices SET origin = 'edited' WHERE sku = 'pin'"});
+        QCOMPARE(undo(applied).value("state"), "failed");
+        QCOMPARE(records(), "007 175 old, pin 500 edited");
+
+        run(database, {"UPDATE prices SET origin = 'new' WHERE sku = 'pin'"});
+        const QJsonObject undone = undo(applied);
+        QCOMPARE(undone["state"], "verified");
+        QCOMPARE(records(), "007 150 old");
+        QCOMPARE(undo(undone).value("state"), "verified");
+        QCOMPARE(records(), "007 175 old, pin 500 new");
+    }
+
     void eachSslModeChecksWhatItSays()
     {
         NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
