@@ -12,8 +12,11 @@
 #include <QComboBox>
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
+#include <QPlainTextEdit>
+#include <QScrollBar>
 #include <QStandardPaths>
 #include <QTableWidget>
+#include <QTextBlock>
 
 namespace countersign::test {
 
@@ -122,7 +125,7 @@ private slots:
         const Letter letter{.headers = "To: buying@acme.example\nBcc: audit@acme.example\n"};
         must(submitFile(agent, "plain", {}, home.write("weekly.eml", letter.bytes())));
         console.goTo("Review");
-        SOON(console.text("route").contains("To buying@acme.example Bcc audit@acme.example"));
+        SOON(console.text("route").contains("Bcc audit@acme.example To buying@acme.example"));
         QCOMPARE(console.currentTab(), "As the recipient sees it");
         console.lookOver("review-mail");
         console.click("approve");
@@ -154,6 +157,9 @@ private slots:
         QCOMPARE(console.text("sentence"), "Send the mail all.eml to 100 recipients, 1 of them by Bcc.");
         VERIFY_CONTAINS(console.text("route"), people.join(", "));
         VERIFY_CONTAINS(console.text("route"), "Bcc audit@acme.example");
+        console.click("showSigned");
+        VERIFY_CONTAINS(console.text("signed"), "buyer-99@acme.example");
+        QCoreApplication::processEvents();
         console.lookOver("approve-many");
     }
 
@@ -166,13 +172,17 @@ private slots:
                    "[artifacts.order]\nfile = '*.form'\n[effects.portal]\nartifacts = ['order']\nto = '%1'")
                    .arg(web.url("/echo"))});
         Caller agent = home.agent();
-        must(submitFile(agent, "plain", {},
-                        home.write("order.form",
-                                   "delivery_address_for_the_invoice=1+High+St%0ALeeds&quantity=40&note=")));
+        const QByteArray fields = "delivery_address_for_the_invoice=1+High+St%0ALeeds"
+                                  + QByteArray("&item=bolt").repeated(60) + "&note=";
+        must(submitFile(agent, "plain", {}, home.write("order.form", fields)));
         Console console(home.home());
-        SOON(console.text("text") == "1 High St Leeds 40 (empty)");
+        SOON(console.text("text") == "1 High St Leeds " + QString("bolt ").repeated(60) + "(empty)");
         QCOMPARE(console.currentTab(), "Form");
         console.lookOver("review-form");
+        auto* form = console.find<QPlainTextEdit>("text");
+        form->verticalScrollBar()->triggerAction(QAbstractSlider::SliderToMaximum);
+        QVERIFY(
+            form->viewport()->rect().contains(form->cursorRect(QTextCursor(form->document()->lastBlock()))));
         console.click("approve");
         QCOMPARE(console.text("sentence"), "Submit the form order.form to " + web.url("/echo."));
     }

@@ -12,8 +12,9 @@ Facts::List factsOfRoute(const QString& destination)
     const auto kind = kindOfDestination(QUrl(destination));
     if (kind == DestinationKind::Mail) {
         const MailRoute route = MailRoute::of(destination);
-        return {{Tr::tr("To"), route.recipients.join(", ")},
-                {Tr::tr("Bcc"), route.blindCopies.join(", ")},
+        // The mail itself shows all but its Bcc, so no long list may push that out of sight.
+        return {{Tr::tr("Bcc"), route.blindCopies.join(", ")},
+                {Tr::tr("To"), route.recipients.join(", ")},
                 {Tr::tr("From"), Tr::tr("%1, through %2").arg(route.sender, plainServer(route.server))}};
     }
     if (kind == DestinationKind::Tool) {
@@ -23,17 +24,11 @@ Facts::List factsOfRoute(const QString& destination)
     return {{Tr::tr("To"), plainDestination(destination)}};
 }
 
-RouteView::RouteView()
+RouteView::RouteView(Facts* facts)
+    : CappedArea(facts, 150)
+    , m_facts(facts)
 {
     named(this, "route", Tr::tr("Where it goes"));
-    setWidget(m_facts);
-    setWidgetResizable(true);
-    setFrameShape(QFrame::NoFrame);
-    setFocusPolicy(Qt::NoFocus);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-    policy.setHeightForWidth(true);
-    setSizePolicy(policy);
     hide();
 }
 
@@ -44,22 +39,6 @@ void RouteView::display(const QString& destination)
         part->show(); // At once, so that it counts towards the height.
     setHidden(destination.isEmpty());
     updateGeometry();
-}
-
-QSize RouteView::sizeHint() const
-{
-    return {dp(400), heightForWidth(width())};
-}
-
-QSize RouteView::minimumSizeHint() const
-{
-    return {dp(100), fontMetrics().height()};
-}
-
-int RouteView::heightForWidth(int width) const
-{
-    constexpr int kTallest = 150;
-    return std::clamp(m_facts->heightForWidth(width), 0, dp(kTallest));
 }
 
 } // namespace countersign::ui

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "widgets/CappedArea.h"
 #include "widgets/Facts.h"
-
-#include <QScrollArea>
 
 namespace countersign::ui {
 
@@ -10,17 +9,14 @@ namespace countersign::ui {
 Facts::List factsOfRoute(const QString& destination);
 
 /// Shows those facts, and scrolls if they are long. With no address it is hidden.
-class RouteView : public QScrollArea {
+class RouteView : public CappedArea {
 public:
-    RouteView();
+    explicit RouteView(Facts* facts = new Facts);
 
     void display(const QString& destination);
-    QSize sizeHint() const override;
-    QSize minimumSizeHint() const override;
-    int heightForWidth(int width) const override;
 
 private:
-    Facts* m_facts = new Facts;
+    Facts* m_facts;
 };
 
 } // namespace countersign::ui

@@ -16,6 +16,21 @@ constexpr int kMarginPadding = 8;
 constexpr int kWidestMargin = 130;
 constexpr int kWidestFieldName = 440; // The inspector gives a longer name a line of its own.
 
+constexpr int kFieldGap = 14;
+constexpr int kBeginsField = 1; // A block's user state.
+
+/// Leaves room between fields. A plain text's layout knows nothing of a block's own margins.
+class FieldLayout : public QPlainTextDocumentLayout {
+public:
+    using QPlainTextDocumentLayout::QPlainTextDocumentLayout;
+
+    QRectF blockBoundingRect(const QTextBlock& block) const override
+    {
+        const int gap = block.next().userState() == kBeginsField ? dp(kFieldGap) : 0;
+        return QPlainTextDocumentLayout::blockBoundingRect(block).adjusted(0, 0, 0, gap);
+    }
+};
+
 QTextCharFormat formatOf(Mark mark, const QPalette& palette)
 {
     QTextCharFormat format;
@@ -37,6 +52,9 @@ LineView::LineView(const QString& objectName, const QString& spokenName)
     : m_margin(new QWidget(this))
 {
     named(this, objectName, spokenName);
+    auto* text = new QTextDocument(this);
+    text->setDocumentLayout(new FieldLayout(text));
+    setDocument(text);
     setReadOnly(true);
     setUndoRedoEnabled(false);
     setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
@@ -74,6 +92,8 @@ void LineView::fill()
     for (const Line& line : m_lines) {
         if (&line != &m_lines.front())
             cursor.insertBlock({}, {});
+        if (m_look == Look::Fields && !line.label.isEmpty())
+            cursor.block().setUserState(kBeginsField);
         qsizetype copied = 0;
         const auto write = [&](qsizetype end, const QTextCharFormat& format) {
             // Tabs indent. Anything else that cannot be seen, a line break too, is spelled out.
@@ -157,7 +177,7 @@ void LineView::paintRules(QPainter& painter) const
         return;
     forEachShownLine([&](const Line& line, int top) {
         if (!line.label.isEmpty() && &line != &m_lines.front())
-            painter.fillRect(0, top, width(), 1, colours().line);
+            painter.fillRect(0, top - dp(kFieldGap) / 2, width(), 1, colours().line);
     });
 }
 

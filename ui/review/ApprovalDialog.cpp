@@ -49,6 +49,7 @@ ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, QStri
     , m_warnings(named(new Banner, "unseen", {}))
     , m_terms(named(new Paragraph, "terms", Tr::tr("Terms")))
     , m_signed(named(new Paragraph, "signed", Tr::tr("The full address and digests")))
+    , m_signedArea(new CappedArea(m_signed, 140))
     , m_effect(named(new QComboBox, "effect", {}))
     , m_validity(named(new QComboBox, "validity", {}))
     , m_reason(named(new QLineEdit, "reason", {}))
@@ -81,7 +82,7 @@ ApprovalDialog::ApprovalDialog(Link& link, QWidget* parent, ReviewSet set, QStri
     form()->setRowVisible(m_effect, m_effect->count() > 1);
     addRow(m_warnings);
     addRow(m_terms);
-    addRow(columnOf({rowOf({details, nullptr}), m_signed}, 4));
+    addRow(columnOf({rowOf({details, nullptr}), m_signedArea}, 4));
     addRow(Tr::tr("Valid for"), m_validity);
     addRow(Tr::tr("Reason"), m_reason);
     m_reason->setFocus();
@@ -283,7 +284,9 @@ void ApprovalDialog::compose()
         : offer().isForDatabase                    ? Tr::tr("Sign and apply")
         : isOfKind(offer(), DestinationKind::Tool) ? Tr::tr("Sign and call")
                                                    : Tr::tr("Sign and send"));
-    m_signed->display(m_showsSigned ? exact.join('\n') : QString(), Tone::Muted);
+    m_signed->display(exact.join('\n'), Tone::Muted);
+    m_signedArea->setVisible(m_showsSigned);
+    m_signedArea->updateGeometry();
     refit();
 }
 

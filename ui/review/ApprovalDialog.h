@@ -53,6 +53,7 @@ private:
     Banner* m_warnings;
     Paragraph* m_terms;
     Paragraph* m_signed;
+    QWidget* m_signedArea;
     QComboBox* m_effect;
     QComboBox* m_validity;
     QLineEdit* m_reason;
