@@ -29,7 +29,8 @@ ListTools::Reply toolsOnOffer(const CachedStore& store, const Principal& request
 Result<Endpoint> endpointToTry(const Request& request, const QString& tenant, const ProbeServer& server)
 {
     TRY(requireRole(request.caller, Role::Admin, tenant));
-    PolicyText trial = referenced(PolicyText::of("name = \"trial\"\n[connectors.trial]\nreads = \"any\"\n"));
+    PolicyText trial = referenced(PolicyText::of(
+        "name = \"trial\"\npurpose.result = \"A trial\"\n[connectors.trial]\nreads = \"any\"\n"));
     trial = TRY(trial.with({"tenant"}, tenant));
     const QMap<QString, QString> keys{
         {"server", server.server}, {"secret", server.secret}, {"secret_header", server.secretHeader}};
