@@ -234,9 +234,15 @@ private slots:
         console.confirm();
         SOON(console.text("connectors.tickets.writes") == "create");
         console.lookOver("editor-server");
+        console.click("chooseTools");
+        QCOMPARE(console.find<QComboBox>("login")->currentText(), "The stored secret tickets-login");
+        console.confirm();
+        QCOMPARE(console.column("tools", 3).filter("Is not offered").size(), 3);
+        tick(console, "prices", 1);
+        console.confirm();
         apply(console);
         const EffectRule connector = inForce(home).effects.back();
-        QCOMPARE(connector.tools.reads, QStringList{"search"});
+        QCOMPARE(connector.tools.reads, (QStringList{"search", "prices"}));
         QCOMPARE(connector.tools.writes, QStringList{"create"});
         console.lookOver("policies-server");
         VERIFY_CONTAINS(testDestination(console, "tickets"), server.url());
@@ -341,6 +347,21 @@ private slots:
         VERIFY_CONTAINS(console.text("deliveryFacts"), "Its reply, with status 422");
         QVERIFY(!console.shows("proposeReverse"));
         console.lookOver("sent-refused");
+    }
+
+    void someoneWhoMayNotEnrolTheirOwnKeyIsGivenItsLine()
+    {
+        NEEDS_DUMMY_KEY();
+        const DummyKey key;
+        const KeyringHome home({.effect = "presence = true"});
+        Console console(home.home());
+        console.find<QWidget>("places");
+        console.press(Qt::CTRL | Qt::Key_K);
+        console.write("My security key\n");
+        console.click("confirm");
+        VERIFY_CONTAINS(console.text("problem"),
+                        "can enrol this key from its line: sk-ssh-ed25519@openssh.com ");
+        console.lookOver("security-key-refused");
     }
 
     void aSecurityKeyIsEnrolledTouchedAndRemoved()
