@@ -49,6 +49,7 @@ public:
     bool isConnected();
     /// What ends the calls from now on.
     void stopWith(std::stop_token stop) { m_stop = std::move(stop); }
+    const std::stop_token& stopToken() const { return m_stop; }
     /// One that belongs to no thread can be taken up by any.
     void moveToThread(QThread* thread) { m_wire.device().moveToThread(thread); }
     const Home& home() const { return m_home; }

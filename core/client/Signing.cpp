@@ -45,8 +45,8 @@ Result<QByteArray> signWithTouch(Client& client, const Statement& statement, std
     if (!key)
         return fail(ErrorCode::ApprovalPresence,
                     Tr::tr("This needs a touch of a security key, and you have none enrolled."));
-    const QByteArray signature
-        = TRY(touch(client.home(), *key, Envelope::preAuthenticationEncoding(statement.serialize())));
+    const QByteArray signature = TRY(touch(
+        client.home(), *key, Envelope::preAuthenticationEncoding(statement.serialize()), client.stopToken()));
     envelope.addTouch(*key, signature);
     return envelope.serialize();
 }

@@ -5,6 +5,7 @@
 #include "base/Tr.h"
 #include "platform/File.h"
 
+#include <QDeadlineTimer>
 #include <QFile>
 #include <QProcess>
 #include <QTemporaryDir>
@@ -13,6 +14,7 @@ namespace countersign {
 namespace {
 
 constexpr Duration kLongestTouch = 90s;
+constexpr Duration kBetweenLooksAtStop = 100ms;
 
 std::function<void()>& touchListener()
 {
@@ -27,7 +29,7 @@ QString handleOf(const Home& home, const SecurityKey& key)
 }
 
 /// It asks for a PIN itself, at the terminal or through SSH_ASKPASS.
-Result<> runSshKeygen(const QStringList& arguments)
+Result<> runSshKeygen(const QStringList& arguments, const std::stop_token& stop)
 {
     QProcess program;
     program.setInputChannelMode(QProcess::ForwardedInputChannel);
@@ -38,10 +40,15 @@ Result<> runSshKeygen(const QStringList& arguments)
                     Tr::tr("A security key is reached through OpenSSH. Install it with: "
                            "sudo apt install openssh-client"));
     touchListener()();
-    if (!program.waitForFinished(kLongestTouch / 1ms)) {
+    const QDeadlineTimer deadline(kLongestTouch);
+    while (program.state() != QProcess::NotRunning && !deadline.hasExpired() && !stop.stop_requested())
+        program.waitForFinished(kBetweenLooksAtStop / 1ms);
+    if (program.state() != QProcess::NotRunning) {
         program.kill();
         program.waitForFinished();
-        return fail(ErrorCode::KeyUnavailable, Tr::tr("The security key was not touched in time."));
+        return stop.stop_requested()
+                   ? fail(ErrorCode::Cancelled, Tr::tr("Nothing was signed."))
+                   : fail(ErrorCode::KeyUnavailable, Tr::tr("The security key was not touched in time."));
     }
     if (program.exitStatus() != QProcess::NormalExit || program.exitCode() != 0)
         return fail(
@@ -63,13 +70,14 @@ void onTouchWanted(std::function<void()> tell)
     touchListener() = std::move(tell);
 }
 
-Result<SecurityKey> makeSecurityKey(const Home& home, SecurityKeyKind kind)
+Result<SecurityKey> makeSecurityKey(const Home& home, SecurityKeyKind kind, const std::stop_token& stop)
 {
     const QTemporaryDir folder;
     TRY(checkMade(folder));
     const QString made = folder.filePath("key");
     TRY(runSshKeygen({"-q", "-t", nameOf(kind) + "-sk", "-O", "application=ssh:countersign", "-N", "", "-C",
-                      "", "-f", made}));
+                      "", "-f", made},
+                     stop));
     SecurityKey key
         = TRY(SecurityKey::parse(QString::fromLatin1(TRY(readSmallFile(made + ".pub", 16 * kKiB)))));
     TRY(makePrivateFolder(home.file("keys")));
@@ -77,7 +85,8 @@ Result<SecurityKey> makeSecurityKey(const Home& home, SecurityKeyKind kind)
     return key;
 }
 
-Result<QByteArray> touch(const Home& home, const SecurityKey& key, const QByteArray& message)
+Result<QByteArray> touch(const Home& home, const SecurityKey& key, const QByteArray& message,
+                         const std::stop_token& stop)
 {
     const QString handle = handleOf(home, key);
     if (!QFile::exists(handle))
@@ -89,7 +98,7 @@ Result<QByteArray> touch(const Home& home, const SecurityKey& key, const QByteAr
     TRY(checkMade(folder));
     const QString file = folder.filePath("decision");
     TRY(writePrivateFile(file, message));
-    TRY(runSshKeygen({"-Y", "sign", "-n", SecurityKey::kNamespace, "-f", handle, file}));
+    TRY(runSshKeygen({"-Y", "sign", "-n", SecurityKey::kNamespace, "-f", handle, file}, stop));
     const QString armoured = QString::fromLatin1(TRY(readSmallFile(file + ".sig", 16 * kKiB)));
     return QByteArray::fromBase64(armoured.section("-----", 2, 2).toLatin1());
 }

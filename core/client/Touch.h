@@ -5,6 +5,7 @@
 #include "platform/Home.h"
 
 #include <functional>
+#include <stop_token>
 
 namespace countersign {
 
@@ -22,9 +23,10 @@ constexpr auto namesOf(SecurityKeyKind)
 void onTouchWanted(std::function<void()> tell);
 
 /// Has the key that is plugged in make a credential for this home. It waits for a touch.
-Result<SecurityKey> makeSecurityKey(const Home& home, SecurityKeyKind kind);
+Result<SecurityKey> makeSecurityKey(const Home& home, SecurityKeyKind kind, const std::stop_token& stop = {});
 
 /// An SSHSIG signature. It waits for a touch.
-Result<QByteArray> touch(const Home& home, const SecurityKey& key, const QByteArray& message);
+Result<QByteArray> touch(const Home& home, const SecurityKey& key, const QByteArray& message,
+                         const std::stop_token& stop = {});
 
 } // namespace countersign

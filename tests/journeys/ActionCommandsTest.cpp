@@ -3,6 +3,7 @@
 #include "support/Receivers.h"
 
 #include <QRegularExpression>
+#include <QScopeGuard>
 
 namespace countersign::test {
 
@@ -99,7 +100,7 @@ private slots:
     {
         NEEDS_TOOL_SERVER();
         const ToolServer server(ToolServer::Login::OAuth);
-        QCOMPARE(json("connector tools " + server.url()).status, 1);
+        QCOMPARE(json("connector tools " + server.url()).ending(), "3 login.failed");
         QProcess signIn;
         signIn.setProcessEnvironment(environment());
         signIn.setReadChannel(QProcess::StandardError);
@@ -161,6 +162,22 @@ except urllib.error.HTTPError as refusal:
         QCOMPARE(sql("SELECT count(*) FROM products"), "[(1,)]");
         QCOMPARE(json(approving(whole(reverse), "records")).ending(), "0");
         QCOMPARE(sql("SELECT * FROM products"), "[]");
+    }
+
+    void waitingForATouchCanBeCancelled()
+    {
+        const QByteArray path = qgetenv("PATH");
+        QVERIFY(QFile::setPermissions(m_pit->write("ssh-keygen", "#!/bin/sh\nexec /bin/sleep 60\n"),
+                                      QFile::ReadOwner | QFile::ExeOwner));
+        qputenv("PATH", m_pit->path({}).toUtf8());
+        std::stop_source stop;
+        onTouchWanted([&] { stop.request_stop(); });
+        const auto restore = qScopeGuard([&] {
+            qputenv("PATH", path);
+            onTouchWanted([] {});
+        });
+        QCOMPARE(codeOf(makeSecurityKey(m_pit->home(), SecurityKeyKind::Ed25519, stop.get_token())),
+                 "cancelled");
     }
 
     void presenceNeedsAnEnrolledKey()
