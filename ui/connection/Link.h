@@ -17,8 +17,6 @@ class Link : public QObject {
 
 public:
     Link(Home home, Identity identity, QObject* parent = nullptr);
-    ~Link() override { emit closing(); }
-    Q_DISABLE_COPY_MOVE(Link)
 
     const QString& person() const { return m_identity.person; }
     /// What to call a person or an agent on a screen.
@@ -55,8 +53,6 @@ signals:
     void rulesChanged();
     /// A check has got further, or anything has changed.
     void progressed();
-    /// It is about to wait for its jobs to end.
-    void closing();
     void connected();
     void disconnected(const QString& why);
 

@@ -12,7 +12,7 @@ namespace {
 
 Result<Done> enrolPluggedIn(Client& client, const QString& name, SecurityKeyKind kind, const QString& news)
 {
-    const SecurityKey key = TRY(makeSecurityKey(client.home(), kind));
+    const SecurityKey key = TRY(makeSecurityKey(client.home(), kind, client.stopToken()));
     const Result<PrincipalView> enrolled = setSecurityKey(client, name, key);
     if (!enrolled)
         return fail(enrolled.error().code,

@@ -106,8 +106,6 @@ ServerDialog::ServerDialog(Link& link, QWidget* parent, const PolicyText& policy
 
     connect(m_login, &QComboBox::currentIndexChanged, this, &ServerDialog::showLogin);
     connect(this, &ServerDialog::signInWanted, this, &ServerDialog::showSignIn);
-    connect(this, &QDialog::rejected, this, [this] { m_waiting.request_stop(); });
-    connect(&link, &Link::closing, this, [waiting = m_waiting]() mutable { waiting.request_stop(); });
     connect(m_signIn, &Banner::clicked, this,
             [this] { QGuiApplication::clipboard()->setText(m_signInAddress); });
     link.run(
@@ -176,10 +174,10 @@ Result<ServerDialog::StoreLogin> ServerDialog::newLogin() const
             },
             Qt::QueuedConnection);
     };
-    return [terms, show, stop = m_waiting.get_token()](Client& client, const QString& secret) -> Result<> {
+    return [terms, show](Client& client, const QString& secret) -> Result<> {
         SignInTerms own = terms;
         own.secret = secret;
-        const Result<SecretView> stored = signInWithBrowser(client, own, show, stop);
+        const Result<SecretView> stored = signInWithBrowser(client, own, show, client.stopToken());
         show({});
         return stored ? Result<>() : Failure(stored.error());
     };

@@ -49,7 +49,6 @@ private:
     QLineEdit* m_clientSecret;
     Banner* m_signIn;
     QString m_signInAddress;
-    std::stop_source m_waiting; ///< For a browser to come back.
 };
 
 } // namespace countersign::ui
