@@ -73,6 +73,7 @@ benchmark(drawing-bench DrawingBench.cpp)
 benchmark(web-bench WebBench.cpp)
 benchmark(delivery-bench DeliveryBench.cpp)
 benchmark(session-bench SessionBench.cpp)
+benchmark(action-bench ActionBench.cpp cs_delivery)
 
 add_executable(check-urls corpus/CheckUrls.cpp)
 target_link_libraries(check-urls PRIVATE cs_platform)

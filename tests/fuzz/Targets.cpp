@@ -5,8 +5,8 @@ namespace countersign::test {
 std::vector<FuzzTarget> fuzzTargets()
 {
     std::vector<FuzzTarget> all;
-    for (const auto& family :
-         {messageTargets(), cellTargets(), copyTargets(), leakTargets(), readerTargets(), workbookTargets()})
+    for (const auto& family : {messageTargets(), actionTargets(), cellTargets(), copyTargets(), leakTargets(),
+                               readerTargets(), workbookTargets()})
         all.insert(all.end(), family.begin(), family.end());
     return all;
 }

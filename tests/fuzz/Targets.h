@@ -18,6 +18,7 @@ struct FuzzTarget {
 };
 
 std::vector<FuzzTarget> messageTargets();
+std::vector<FuzzTarget> actionTargets();
 std::vector<FuzzTarget> cellTargets();
 std::vector<FuzzTarget> copyTargets();
 std::vector<FuzzTarget> leakTargets();

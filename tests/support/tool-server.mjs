@@ -1,9 +1,11 @@
 // An MCP server on loopback for ToolServer.h, built on the official SDK. It prints its port, takes its settings from
 // files in the current folder, and serves until its standard input closes.
-import { randomUUID } from 'node:crypto';
+import { randomUUID, webcrypto } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
+
+globalThis.crypto ??= webcrypto; // The SDK counts on it, and Node 18 has none.
 
 const require = createRequire(new URL('../clients/', import.meta.url));
 const sdk = path => require(`@modelcontextprotocol/sdk/${path}.js`);

@@ -2,8 +2,8 @@
 #include "operations/Administration.h"
 #include "operations/Audit.h"
 #include "store/Database.h"
+#include "support/Receivers.h"
 #include "support/Sets.h"
-#include "support/Website.h"
 
 #include <QDirIterator>
 #include <QRandomGenerator>
@@ -25,15 +25,6 @@ class FaultsTest : public QObject {
     static int executorOf(const Installation& site)
     {
         return must(site.as("owner").call("status")).value("pid").toInt();
-    }
-
-    static QString submitted(const Installation& site, const QByteArray& content)
-    {
-        Caller agent = site.as("agent");
-        return encodeObject(must(awaitTask(agent, must(submitFile(agent, "plain", {},
-                                                                  site.write("report.csv", content))))))
-            .value("artifacts")[0]["id"]
-            .toString();
     }
 
     static qsizetype copiesOf(const QByteArray& content, const Installation& site, const Website& web)
@@ -81,12 +72,12 @@ private slots:
             {.more = QString("[effects.web]\nartifacts = ['report']\nto = '%1'\nverify = '%2'")
                          .arg(web.url("/200/in"), web.url("/{sha256}"))});
         const QByteArray unapproved = "item,value\nunapproved,0\n";
-        submitted(site, unapproved);
+        submitted(site, "report.csv", unapproved);
         QRandomGenerator random(7);
         QMap<QString, int> endings;
         for (int round = 0; round < rounds; ++round) {
             const QByteArray content = "item,value\nround," + QByteArray::number(round) + '\n';
-            const QString id = submitted(site, content);
+            const QString id = submitted(site, "report.csv", content);
             const QString effect = round % 2 == 0 ? "out" : "web";
             const QByteArray envelope
                 = must(signStatement(site.as("analyst-1"), site.approval(id, "analyst-1", effect)));
@@ -114,6 +105,48 @@ private slots:
         QCOMPARE(copiesOf(unapproved, site, web), 0);
         Caller analyst = site.as("analyst-1");
         must(verifyAudit(analyst));
+        qInfo() << endings;
+    }
+
+    void aKilledExecutorSendsAMailOrACallOnceAtMost()
+    {
+        NEEDS_TOOL_SERVER();
+        const Receivers receivers;
+        const Installation site({.more = receivers.sections()});
+        QRandomGenerator random(7);
+        QMap<QByteArray, DeliveryState> states;
+        QMap<QString, int> endings;
+        for (int round = 0; round < killRounds(24); ++round) {
+            const QString effect = round % 2 == 0 ? "mail" : "tickets";
+            const QByteArray words = "Round " + QByteArray::number(round) + '.';
+            if (round < 2)
+                Receivers::propose(site, effect, "Unapproved");
+            const QString id = Receivers::propose(site, effect, words);
+            const Statement second = site.approval(id, "analyst-2", effect);
+            const QByteArray envelope
+                = must(signStatement(site.as("analyst-1"), site.approval(id, "analyst-1", effect)));
+            const bool wasAcknowledged = relayAndKill(site, envelope, delayBeforeKill(random, 1000));
+
+            Caller analyst = site.as("analyst-1");
+            const bool wasRecorded = !site.show(id).value("deliveries").toArray().isEmpty();
+            QVERIFY(wasRecorded || (!wasAcknowledged && receivers.copiesOf(words) == 0));
+            QCOMPARE(codeOf(analyst.call("approval.relay", {}, envelope)),
+                     wasRecorded ? "approval.spent" : "ok");
+            const DeliveryId delivery = site.show(id).value("deliveries")[0]["id"].toString();
+            states[words] = must(awaitDelivery(analyst, delivery)).state;
+            ++endings[effect + (wasRecorded ? " recorded, " : " unheard, ") + nameOf(states[words])];
+            QVERIFY(!analyst.ask(RetryDelivery{delivery}) && !site.relay(second, "analyst-2"));
+        }
+        Caller analyst = site.as("analyst-1");
+        must(verifyAudit(analyst));
+        must(stopExecutor(site.home()));
+        for (auto each = states.cbegin(); each != states.cend(); ++each) {
+            const qsizetype copies = receivers.copiesOf(each.key());
+            QVERIFY2(*each == DeliveryState::Accepted ? copies == 1
+                                                      : *each == DeliveryState::Uncertain && copies <= 1,
+                     each.key());
+        }
+        QCOMPARE(receivers.copiesOf("Unapproved"), 0);
         qInfo() << endings;
     }
 

@@ -29,11 +29,11 @@ int Model::copiesAt(const std::string& effect, int file) const
     return found == m_copies.end() ? 0 : found->second;
 }
 
-bool Model::run(bool isFaulty)
+bool Model::run(const std::vector<std::string>& effects, bool isFaulty)
 {
     if (m_store.isPaused)
         return false;
-    m_store.files[m_fileCount++] = {.needed = m_store.needed, .isFaulty = isFaulty};
+    m_store.files[m_fileCount++] = {.effects = effects, .needed = m_store.needed, .isFaulty = isFaulty};
     return true;
 }
 
@@ -43,7 +43,8 @@ bool Model::isOffered(int file, const std::string& effect) const
         return false;
     const File& it = m_store.files.at(file);
     const bool hasFreeName = effect != kFolder || copiesAt(effect, file) < 2;
-    return !it.isFaulty && !it.isRejected && !it.isUnderOldPolicy && !it.left.contains(effect) && hasFreeName;
+    return std::ranges::count(it.effects, effect) > 0 && !it.isFaulty && !it.isRejected
+           && !it.isUnderOldPolicy && !it.left.contains(effect) && hasFreeName;
 }
 
 Model::Signature Model::sign(int file, const std::string& signer, const std::string& effect, bool isForged)
@@ -89,7 +90,8 @@ bool Model::relay(const Signature& signature)
 bool Model::revoke(int file)
 {
     File& it = m_store.files.at(file);
-    const bool stopsOne = !waitingSigners(it, kFolder).empty() || !waitingSigners(it, kMute).empty();
+    const bool stopsOne = std::ranges::any_of(
+        it.effects, [&](const std::string& effect) { return !waitingSigners(it, effect).empty(); });
     it.revoked = ++m_serial;
     return stopsOne || it.left.empty();
 }

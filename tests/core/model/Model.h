@@ -10,12 +10,15 @@ namespace countersign::test {
 
 /// Who may have what delivered, written from the manual alone. It shares no code with the executor.
 ///
-/// Its one policy has two effects: a folder, and a receiver that never says whether a file arrived.
+/// Its one policy sends reports to a folder, and to a receiver that never says whether a file arrived. It
+/// also sends mails, and calls to a tool.
 class Model {
 public:
     static constexpr std::chrono::minutes kValidity{15};
     static constexpr const char* kFolder = "out";
     static constexpr const char* kMute = "mute";
+    static constexpr const char* kMail = "mail";
+    static constexpr const char* kTool = "tickets";
 
     /// An approval in somebody's pocket.
     struct Signature {
@@ -32,6 +35,7 @@ public:
     /// False if a restore has forgotten it.
     bool knows(int file) const { return m_store.files.contains(file); }
     std::string stateOf(int file) const;
+    const std::vector<std::string>& effectsOf(int file) const { return m_store.files.at(file).effects; }
     int copiesAt(const std::string& effect, int file) const;
     int approvalsLogged() const;
     int approvalsNeeded() const { return m_store.needed; }
@@ -41,7 +45,7 @@ public:
     std::chrono::minutes clock() const { return m_clock; }
 
     /// Each of these that returns a bool says whether the executor must accept it.
-    bool run(bool isFaulty);
+    bool run(const std::vector<std::string>& effects, bool isFaulty);
     bool isOffered(int file, const std::string& effect) const;
     Signature sign(int file, const std::string& signer, const std::string& effect, bool isForged);
     bool relay(const Signature& signature);
@@ -57,6 +61,7 @@ public:
 
 private:
     struct File {
+        std::vector<std::string> effects; ///< Those that take its kind.
         int needed = 1; ///< When it was made.
         bool isFaulty = false;
         bool isRejected = false;

@@ -9,6 +9,7 @@ private slots:
     void theExecutorKeepsToTheModel()
     {
         NEEDS_PROGRAM(fakeTimeLibrary(), "libfaketime");
+        NEEDS_TOOL_SERVER();
         constexpr int kSteps = 150;
         const QStringList seeds = qEnvironmentVariable("MODEL_SEEDS", "1-2").split('-');
         QMap<QString, int> tally;
@@ -21,7 +22,8 @@ private slots:
                 tally[kind] += count;
         }
         qInfo() << tally;
-        for (const char* reached : {"verified", "uncertain", "waiting", "crash", "restore"})
+        for (const char* reached : {"out verified", "mute uncertain", "out waiting", "mail accepted",
+                                    "mail uncertain", "tickets uncertain", "crash", "restore"})
             QVERIFY2(tally.contains(reached) || seeds.size() == 1, reached);
     }
 };

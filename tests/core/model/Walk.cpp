@@ -13,15 +13,38 @@ namespace {
 
 constexpr const char* kMark = "MARKED";
 
-/// It writes `content`, with a line more for each wall that it gets through.
+/// It hands in `content`, with a line more for each wall that it gets through.
 constexpr const char* kProbingScript = R"(
-import os, socket
-text = bytes.fromhex('%1')
+import json, os, socket, countersign
+text, name = bytes.fromhex('%1'), '%4'
 if os.path.exists('%2'): text += b'home,1\n'
 try: socket.create_connection(('127.0.0.1', %3), 1); text += b'network,1\n'
 except OSError: pass
-open('outputs/%4.csv', 'wb').write(text)
+if name: open('outputs/' + name, 'wb').write(text)
+else: countersign.tools.call('tickets__create', **json.loads(text))
 )";
+
+/// What a task makes.
+struct Made {
+    std::vector<std::string> effects;
+    QString name; ///< None for a call.
+    QByteArray content;
+};
+
+Made madeAs(int kind, int file, bool isFaulty)
+{
+    const QByteArray mark = QByteArray(kMark) + '-' + QByteArray::number(file);
+    const QByteArray table = "item,value\n" + mark + (isFaulty ? ",=A1\n" : ",1\n");
+    if (kind == 0)
+        return {{Model::kMail},
+                QString("%1.eml").arg(file),
+                Letter{.text = mark + '\n', .attached = table}.bytes().replace("\n", "\r\n")};
+    if (kind == 1)
+        return {{Model::kTool},
+                {},
+                R"({"summary": ")" + mark + R"(", "priority": ")" + (isFaulty ? "none" : "low") + R"("})"};
+    return {{Model::kFolder, Model::kMute}, QString("%1.csv").arg(file), table};
+}
 
 } // namespace
 
@@ -52,13 +75,11 @@ void Walk::run()
 {
     const int file = m_model.fileCount();
     const bool isFaulty = chance(5);
-    const QByteArray content
-        = QString("item,value\n%1-%2,%3\n").arg(kMark).arg(file).arg(isFaulty ? "=A1" : "1").toUtf8();
-    const auto task
-        = m_site.start(QString(kProbingScript)
-                           .arg(content.toHex(), m_site.home().path(), m_web.pair().section(':', -1))
-                           .arg(file));
-    agree("run", m_model.run(isFaulty), outcomeOf(task));
+    const auto [effects, name, content] = madeAs(m_random.bounded(4), file, isFaulty);
+    const auto task = m_site.start(
+        QString(kProbingScript)
+            .arg(content.toHex(), m_site.home().path(), m_to.web.pair().section(':', -1), name));
+    agree("run", m_model.run(effects, isFaulty), outcomeOf(task));
     if (!task)
         return;
     Caller agent = m_site.as("agent");
@@ -73,7 +94,11 @@ void Walk::sign()
     const int file = pickFile();
     if (file < 0)
         return;
-    const QString effect = chance(3) ? Model::kMute : Model::kFolder;
+    // Now and then, it is one that takes another kind.
+    const std::vector<std::string> effects
+        = chance(12) ? std::vector<std::string>{Model::kFolder, Model::kMail, Model::kTool}
+                     : m_model.effectsOf(file);
+    const QString effect = effects.at(m_random.bounded(static_cast<int>(effects.size()))).c_str();
     const QString signer
         = chance(10) ? (chance(2) ? "security" : "outsider") : (chance(2) ? "analyst-1" : "analyst-2");
     note("sign", QString("file %1 for %2, as %3").arg(file).arg(effect, signer));
@@ -126,13 +151,20 @@ void Walk::relay(const Pocketed& pocketed)
                         .arg(signature.file)
                         .arg(signature.effect.c_str(), signature.signer.c_str()));
     Caller owner = m_site.as("owner");
+    const QString effect = signature.effect.c_str();
+    // Every other mail and call loses its answer.
+    if (effect == Model::kMail || effect == Model::kTool)
+        m_to.behave(effect, m_tally.value(effect + " accepted") < m_tally.value(effect + " uncertain")
+                                ? Manner::Well
+                                : Manner::HangUp);
     const auto delivery = owner.call("approval.relay", {}, pocketed.envelope);
     agree("relay", m_model.relay(signature), outcomeOf(delivery));
-    if (delivery)
-        ++m_tally[must(owner.callUntil("delivery.get", {{"id", delivery->value("id")}},
-                                       [](const QJsonObject& now) { return now["state"] != "sending"; }))
-                      .value("state")
-                      .toString()];
+    if (!delivery)
+        return;
+    const DeliveryView settled
+        = must(owner.askUntil(GetDelivery{delivery->value("id").toString()},
+                              [](const DeliveryView& now) { return now.state != DeliveryState::Sending; }));
+    note(effect + ' ' + nameOf(settled.state), settled.detail);
 }
 
 void Walk::judge()
@@ -155,6 +187,8 @@ void Walk::judge()
 
 void Walk::changePolicy()
 {
+    if (m_model.approvalsNeeded() == 1 && chance(2)) // Little is sent while it takes two.
+        return;
     m_model.changePolicy(3 - m_model.approvalsNeeded());
     change("admin", Action::ApplyPolicy, "acme", policyText().toUtf8());
 }
@@ -223,15 +257,22 @@ void Walk::restore()
 
 void Walk::compareReceivers()
 {
-    QByteArrayList inFolder = m_site.inbox().values();
-    QByteArrayList heard;
-    for (const QJsonObject& request : objectsOf(m_web.heard()))
-        heard.append(request["body"].toString().toUtf8());
-    for (int file = 0; file < m_model.fileCount(); ++file)
-        expect(inFolder.removeAll(m_contents[file]) == m_model.copiesAt(Model::kFolder, file)
-                   && heard.removeAll(m_contents[file]) == m_model.copiesAt(Model::kMute, file),
-               QString("The receivers have too many or too few copies of file %1.").arg(file));
-    expect(inFolder.isEmpty() && heard.isEmpty(), "A receiver has something that no task made.");
+    std::map<std::string, QByteArrayList> received{{Model::kFolder, m_site.inbox().values()},
+                                                   {Model::kMute, {}},
+                                                   {Model::kMail, {}},
+                                                   {Model::kTool, {}}};
+    for (const QJsonObject& request : objectsOf(m_to.web.heard()))
+        received[Model::kMute] << request["body"].toString().toUtf8();
+    for (const MailServer::Received& mail : m_to.mail.received())
+        received[Model::kMail] << mail.bytes;
+    for (const QJsonObject& call : m_to.tools.calls())
+        received[Model::kTool] << call["text"].toString().section(R"("arguments":)", 1).chopped(2).toUtf8();
+    for (auto& [effect, contents] : received) {
+        for (int file = 0; file < m_model.fileCount(); ++file)
+            expect(contents.removeAll(m_contents[file]) == m_model.copiesAt(effect, file),
+                   QString("%1 has too many or too few copies of file %2.").arg(effect.c_str()).arg(file));
+        expect(contents.isEmpty(), "A receiver has something that no task made.");
+    }
 }
 
 void Walk::compareAll()
@@ -277,8 +318,9 @@ QString Walk::policyText() const
 {
     const QString needed = QString("approvals = %1").arg(m_model.approvalsNeeded());
     const QString mute = QString("[effects.%1]\nartifacts = ['report']\nto = '%2'\n%3")
-                             .arg(Model::kMute, m_web.url("/hangup/in"), needed);
-    return m_site.policyText({.effect = needed, .more = mute}).replace("report.csv", "*.csv");
+                             .arg(Model::kMute, m_to.web.url("/hangup/in"), needed);
+    return m_site.policyText({.effect = needed, .more = m_to.sections(needed) + mute})
+        .replace("report.csv", "*.csv");
 }
 
 QByteArray Walk::signedBy(const QString& person, Statement statement) const

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Model.h"
-#include "support/Website.h"
+#include "support/Receivers.h"
 
 #include <QRandomGenerator>
 
@@ -55,7 +55,7 @@ private:
     void agree(const QString& kind, bool mustBeAccepted, const Result<>& outcome);
 
     QRandomGenerator m_random;
-    Website m_web;
+    Receivers m_to;
     Installation m_site;
     Model m_model;
     QStringList m_ids; ///< By the model's numbers, as are the contents.

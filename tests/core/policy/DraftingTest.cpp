@@ -241,7 +241,7 @@ private slots:
     {
         const Worksheet sheet = must(Worksheet::of(
             must(textOf(starter()).with({"purpose", "result"}, "<img src=x> [a](b)\n# c")).text()));
-        QCOMPARE(sheet.answers.size(), 8);
+        QCOMPARE(sheet.answers.size(), 9);
         for (const Worksheet::Answer& answer : sheet.answers) {
             QVERIFY(!answer.decisions.isEmpty() && !answer.enforcer.isEmpty());
             QCOMPARE(answer.gaps.size(), answer.question == Question::Execution ? 1 : 0);

@@ -32,7 +32,7 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
             {"", "machine", "stop init team.invite recovery.enrol"},
             {everyone, "own",
              "ping status subscribe policy.list task.list session.list artifact.own ask.list returned.list "
-             "delivery.list"},
+             "delivery.list tool.list"},
             {people, "own",
              "pause.list tenant.list principal.list comparison.list audit.list audit.export "
              "audit.checkpoints audit.head "
@@ -49,7 +49,12 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
             {"SDO", "change", "pause"},
             {"DO", "change", "resume"},
             {"DO", "change newcomer", "person.add person.remove"},
-            {people, "change spare", "person.key"},
+            {people, "change spare", "person.key person.security_key"},
+            {people, "own", "profile.get"},
+            {everyone, "session", "tool.call"},
+            {"D", "own", "connector.changes"},
+            {"D", "server", "connector.probe connector.sign_in connector.signed_in"},
+            {"D", "saved", "connector.accept"},
             {people, "spare", "person.name"},
             {people, "own", "person.names search"},
             {"DO", "change guest", "invitation.add invitation.withdraw"},
@@ -84,7 +89,7 @@ const QMap<QString, std::pair<QString, QString>>& intentions()
             {"S", "artifact hold", "artifact.hold"},
             {"S", "artifact unhold", "artifact.unhold"},
             {everyone, "delivery", "delivery.get delivery.receipt"},
-            {"A", "delivery", "delivery.reconcile delivery.retry"},
+            {"A", "delivery", "delivery.reconcile delivery.retry delivery.reverse"},
             {"A", "delivery mark.lost", "delivery.mark"}};
         QMap<QString, std::pair<QString, QString>> byRequest;
         for (const auto& [roles, subject, ops] : groups) {
@@ -125,6 +130,8 @@ class RequestMatrixTest : public QObject {
             {Action::AddPerson, encodeObject(AddPerson{name, {"support"}, key})},
             {Action::ReplaceKey, encodeObject(ReplaceKey{name, key})},
             {Action::Invite, encodeObject(Invite{{name, 60, key}, {"support"}})},
+            {Action::ProbeServer, encodeObject(ProbeServer{"nowhere"})},
+            {Action::AcceptTool, encodeObject(AcceptTool{"tool_1", Digest::of(kReport)})},
             {Action::Backup, encodeObject(BackUp{m_site->path("backups/first")})}};
         return compactJson(
             documents.value(change, name.isEmpty() ? QJsonObject() : QJsonObject{{"name", name}}));
@@ -156,6 +163,8 @@ class RequestMatrixTest : public QObject {
                            {"artifacts", QJsonArray{id, id}},
                            {"settings", QJsonObject{{"policy", "plain"}, {"tenant", "acme"}}}};
 
+        if (op == "connector.signed_in")
+            header["answer"] = QJsonObject();
         if (op == "person.name")
             header["name"] = "spare";
         if (op == "policy.get" || op == "hello")
@@ -283,9 +292,8 @@ private slots:
         }
         QCOMPARE(changesInAcme(), changes);
 
-        // The refusals above count only if the same request, from the right tenant, finds what it names. A
-        // saved
-        // comparison is one person's, and nobody here has one.
+        // The refusals above count only if the same request, from the right tenant, finds what it names.
+        // Nobody here has a saved comparison, or a tool that has changed.
         QStringList outcomes;
         for (const auto& [letter, name] : kInsiders.toStdMap()) {
             if (!roles.contains(letter))

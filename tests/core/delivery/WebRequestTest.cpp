@@ -1,0 +1,144 @@
+#include "delivery/EventStream.h"
+#include "delivery/WebBody.h"
+#include "delivery/WebOutcome.h"
+#include "findings/MediaTypes.h"
+#include "outbound/Jobs.h"
+#include "support/Suite.h"
+
+#include <QRandomGenerator>
+
+namespace countersign::test {
+
+/// What a web request carries, and what its answer means, with no network.
+class WebRequestTest : public QObject {
+    Q_OBJECT
+
+    /// Its type and its bytes, read a few at a time. EDGE stands for the file's
+    /// digest.
+    static QString bodyFor(const QByteArray& content, const WebTerms& terms, const QString& type = kJson)
+    {
+        const File file = must(File::inMemory(content));
+        const DeliveryRequest request{
+            .effect = {.web = terms}, .name = "a\"b.json", .mediaType = type, .digest = Digest::of(content)};
+        const auto body = WebBody::of(file, request);
+        if (!body)
+            return codeOf(body);
+        QByteArray bytes;
+        while (bytes.size() < body->content.size())
+            bytes += must(body->content.readAt(bytes.size(), 7));
+        return body->digest == Digest::of(bytes)
+                   ? QString(body->type + '\n' + bytes).replace(request.digest.hex(), "EDGE")
+                   : "another digest";
+    }
+
+private slots:
+    void aFileGoesAsItStandsOrAsAFormsFields()
+    {
+        const QByteArray json
+            = R"({"note": "a&b=é +", "n": 1.50, "tags": ["x", true], "none": null, "no": []})";
+        const WebTerms form{.body = BodyEncoding::Form, .fields = {{"team", "7"}}};
+        QCOMPARE(bodyFor(json, {}), "application/json\n" + json);
+        QCOMPARE(bodyFor(json, form), "application/"
+                                      "x-www-form-urlencoded\nteam=7&note=a%26b%3D%"
+                                      "C3%A9%20%2B&n=1.50&tags=x&tags=true&none=");
+        for (const char* unfit : {R"({"team": "8"})", R"({"a": {"b": 1}})", "[1]"})
+            QCOMPARE(bodyFor(unfit, form), "input.invalid");
+    }
+
+    void multipartHoldsTheFieldsOrTheFile()
+    {
+        const QString type = "multipart/form-data; boundary=EDGE\n";
+        const QString part = "--EDGE\r\nContent-Disposition: form-data; name=";
+        WebTerms terms{.body = BodyEncoding::Multipart, .fields = {{"team", "7"}}};
+        QCOMPARE(bodyFor(R"({"a\u0022\r\nb": "c\nd"})", terms),
+                 type + part + "\"team\"\r\n\r\n7\r\n" + part
+                     + "\"a%22%0D%0Ab\"\r\n\r\nc\nd\r\n--EDGE--\r\n");
+        terms.fileField = "upload";
+        QCOMPARE(bodyFor("{}", terms), type + part + "\"team\"\r\n\r\n7\r\n" + part
+                                           + "\"upload\"; filename=\"a%22b.json\"\r\nContent-Type: "
+                                             "application/json\r\n\r\n{}\r\n--EDGE--\r\n");
+    }
+
+    void aBrowsersFormGoesByteForByte()
+    {
+        QCOMPARE(bodyFor("a=b+c", {}, kWebForm), "application/x-www-form-urlencoded\na=b+c");
+        QCOMPARE(bodyFor("--x\r\n--x--", {}, kWebForm), "multipart/form-data; boundary=x\n--x\r\n--x--");
+    }
+
+    void anAnswerIsJudgedByItsContentToo_data()
+    {
+        QTest::addColumn<QString>("outcome");
+        QTest::addColumn<QString>("expected");
+        const auto row = [](const char* name, int status, const QByteArray& body, const QString& expected,
+                            const SuccessRule& rule = {}, const Result<>& transfer = {}) {
+            const HttpAnswer answer{.status = status,
+                                    .hasLeft = true,
+                                    .transfer = transfer,
+                                    .wasSentWhole = true,
+                                    .opening = body};
+            QTest::newRow(name) << nameOf(outcomeOfSending(answer, {.success = rule}).outcome) << expected;
+        };
+        const SuccessRule open{.fields = {{"data.state", "open"}, {"code", "0"}}};
+        const Result<> brokeOff = fail(ErrorCode::DeliveryFailed, "It broke off.");
+        row("no content", 204, "", "accepted");
+        row("ok", 200, R"({"ok": true, "error": null, "errors": [], "data": {"ok": false}})", "accepted");
+        row("not ok", 200, R"({"ok": false})", "refused");
+        row("no success", 201, R"({"success": false})", "refused");
+        row("errors beside data", 200, R"({"data": 1, "errors": [{"message": "No"}]})", "uncertain");
+        row("a status of error", 200, R"({"status": "ERROR"})", "uncertain");
+        row("JSON that broke off", 200, R"({"ok": fal)", "uncertain", {}, brokeOff);
+        row("a page that broke off", 200, "<p>Tha", "accepted", {}, brokeOff);
+        row("ok, but refused", 422, R"({"ok": true})", "refused");
+        row("ok, but broken", 500, R"({"ok": true})", "uncertain");
+        row("its fields", 200, R"({"data": {"state": "open"}, "code": 0.0, "ok": false})", "accepted", open);
+        row("another value", 200, R"({"data": {"state": "shut"}, "code": 0})", "refused", open);
+        row("a field lacking", 200, R"({"code": 0})", "uncertain", open);
+        row("a page for fields", 200, "<p>Log in", "uncertain", open);
+        row("its words", 200, "<p>Thank you", "accepted", {.text = "Thank you"});
+        row("other words", 200, "<p>Log in", "uncertain", {.text = "Thank you"});
+        row("a redirect", 303, "", "uncertain");
+        row("its redirect", 303, "", "accepted", {{303}});
+        row("another status", 200, "", "uncertain", {{303}});
+        row("its status, not ok", 201, R"({"ok": false})", "refused", {{201}});
+    }
+
+    void anAnswerIsJudgedByItsContentToo()
+    {
+        QFETCH(const QString, outcome);
+        QTEST(outcome, "expected");
+    }
+
+    void aRecordMustHoldEveryFieldInOnePlace()
+    {
+        const QByteArray sent = R"({"note": "007", "n": 1.50, "tags": ["a"]})";
+        QVERIFY(holdsEveryField(R"({"id": 9, "tags": ["a"], "n": 1.5, "note": "007"})", sent));
+        QVERIFY(holdsEveryField(R"({"fields": {"tags": ["a"], "n": "1.5", "note": "007"}})", sent));
+        for (const char* record :
+             {R"({"tags": ["a"], "n": 1.5, "note": 7})", R"({"tags": [], "n": 1.5, "note": "007"})",
+              R"({"a": {"tags": ["a"]}, "n": 1.5, "note": "007"})", "{}", "<p>"})
+            QVERIFY2(!holdsEveryField(record, sent), record);
+        QVERIFY(!holdsEveryField("{}", "{}"));
+    }
+
+    void eventsAreTheSameHoweverTheirBytesAreCut()
+    {
+        const QByteArray stream = ": hello\n\nevent: message\r\nid: 1\r\ndata: {\r\ndata:  }\r\n\r\n"
+                                  "data:b\r\rdatum: c\n\ndata: unfinished\n";
+        QRandomGenerator random(23);
+        for (int round = 0; round < 200; ++round) {
+            EventStream reader;
+            QByteArrayList events;
+            for (qsizetype at = 0, count = 0; at < stream.size(); at += count) {
+                count = random.bounded(round + 2);
+                events += reader.add(stream.mid(at, count));
+            }
+            QCOMPARE(events, (QByteArrayList{"{\n }", "b"}));
+        }
+    }
+};
+
+const bool kWebRequestSuite = registerSuite<WebRequestTest>();
+
+} // namespace countersign::test
+
+#include "WebRequestTest.moc"
