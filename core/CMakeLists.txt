@@ -30,7 +30,7 @@ endif()
 
 core_library(secrets PUBLIC cs_base)
 core_library(store PUBLIC cs_api cs_backup PRIVATE Qt6::Sql)
-core_library(sandbox PUBLIC cs_crypto cs_findings PRIVATE PkgConfig::Seccomp)
+core_library(sandbox PUBLIC cs_crypto cs_findings PRIVATE cs_policy PkgConfig::Seccomp)
 core_library(http PUBLIC cs_platform PRIVATE cs_policy Qt6::Network)
 core_library(outbound PUBLIC cs_http cs_policy)
 core_library(gateway PUBLIC cs_outbound cs_secrets Qt6::Network)

@@ -45,4 +45,7 @@ install(FILES system/tmpfiles.conf DESTINATION lib/tmpfiles.d RENAME countersign
 # Not in /etc/apparmor.d, where a parser older than version 4 would fail on it.
 install_configured(system/countersign.apparmor.in ${data}/countersign)
 
+install(FILES kubernetes/cells.yaml DESTINATION ${data}/countersign)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/image DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/countersign)
+
 include(debian/Package.cmake)

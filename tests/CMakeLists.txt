@@ -49,6 +49,13 @@ test_program(core-tests FOLDERS core core/* journeys LIBRARIES cs_delivery cs_ex
 test_program(ui-tests FOLDERS ui LIBRARIES cs_demo cs_ui Qt6::DBus
              LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/desktop.sh)
 
+# These need an image, QEMU and a cluster. backends/run.sh runs them.
+add_executable(backend-tests backends/Suites.cpp core/main.cpp)
+set_target_properties(backend-tests PROPERTIES AUTOMOC ON)
+target_compile_options(backend-tests PRIVATE ${unoptimised})
+target_link_libraries(backend-tests PRIVATE cs_demo cs_resources cs_test_support)
+add_dependencies(backend-tests programs)
+
 add_executable(late-hash exit/LateHash.cpp)
 target_link_libraries(late-hash PRIVATE cs_base)
 add_test(NAME LateHashTest COMMAND late-hash)
@@ -74,6 +81,11 @@ benchmark(web-bench WebBench.cpp)
 benchmark(delivery-bench DeliveryBench.cpp)
 benchmark(session-bench SessionBench.cpp)
 benchmark(action-bench ActionBench.cpp cs_delivery)
+
+benchmark(carry-bench CarryBench.cpp)
+add_executable(idle-cell bench/IdleCell.cpp)
+target_link_libraries(idle-cell PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(carry-bench idle-cell)
 
 add_executable(check-urls corpus/CheckUrls.cpp)
 target_link_libraries(check-urls PRIVATE cs_platform)

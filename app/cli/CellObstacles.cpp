@@ -1,7 +1,7 @@
 #include "CellObstacles.h"
 
 #include "platform/Home.h"
-#include "sandbox/LocalCell.h"
+#include "sandbox/BackEnds.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -125,7 +125,7 @@ bool withholds(const QString& value, const QString& needed)
 
 QString remedyForCells(const QString& said)
 {
-    if (!checkAvailable(Isolation::Namespaces))
+    if (!checkAvailable({}))
         return "Run: sudo apt install bubblewrap";
     if (!QFileInfo(kPythonPath).isExecutable())
         return "Run: sudo apt install python3";

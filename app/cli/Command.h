@@ -100,6 +100,7 @@ Commands setupCommands();
 Commands statusCommands();
 Commands overviewCommands();
 Commands doctorCommands();
+Commands imageCommands();
 Commands teamCommands();
 Commands demoCommands();
 Commands taskCommands();

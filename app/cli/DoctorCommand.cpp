@@ -3,10 +3,11 @@
 #include "base/Ids.h"
 #include "findings/ScanFiles.h"
 #include "keyring/Keychain.h"
+#include "sandbox/BackEnds.h"
 #include "sandbox/BrowserCell.h"
+#include "sandbox/Cluster.h"
 #include "sandbox/CodeCell.h"
 #include "sandbox/InspectorCell.h"
-#include "sandbox/LocalCell.h"
 #include "sandbox/ScanFolder.h"
 
 #include <QFileInfo>
@@ -26,12 +27,12 @@ struct Diagnosis {
     bool isNeeded = true;
 };
 
-Result<> tryCodeCell(Isolation isolation, const QByteArray& script)
+Result<> tryCodeCell(const CellSite& site, const QByteArray& script)
 {
     const CodeRun run{.scriptName = "probe.py",
                       .script = script + "\nprint(6 * 7)",
                       .limits = {1min, kGiB, kMiB, 16},
-                      .isolation = isolation};
+                      .site = site};
     const CodeOutcome outcome = TRY(runCode(run, {}, {}));
     if (outcome.standardOutput != "42\n")
         return Failure(outcome.error.value_or(Error{
@@ -42,7 +43,7 @@ Result<> tryCodeCell(Isolation isolation, const QByteArray& script)
 Result<> tryBrowserCell()
 {
     std::promise<Result<Frame>> reply;
-    BrowserCell browser(1min, 0, Isolation::Namespaces, {});
+    BrowserCell browser(1min, 0, {}, {});
     browser.order({{{"action", "open"}, {"tab", 1}, {"url", "about:blank"}}},
                   [&](const Result<Frame>& frame) { reply.set_value(frame); });
     const Frame opened = TRY(reply.get_future().get());
@@ -75,7 +76,7 @@ Result<> tryKeyring()
 
 std::vector<Diagnosis> diagnoseCells(const Home& home)
 {
-    const Result<> first = tryCodeCell(Isolation::Namespaces, {});
+    const Result<> first = tryCodeCell({}, {});
     const bool cellsStart = first.has_value();
     std::vector<Diagnosis> all{
         {"code cell", first, cellsStart ? QString() : remedyForCells(first.error().message)}};
@@ -83,10 +84,10 @@ std::vector<Diagnosis> diagnoseCells(const Home& home)
         = [&](const QString& name, const Result<>& outcome, const QString& remedy, bool isNeeded = true) {
               all.push_back({name, outcome, cellsStart ? remedy : "Mend the code cell first.", isNeeded});
           };
-    add("pandas and openpyxl in a cell", tryCodeCell(Isolation::Namespaces, "import pandas, openpyxl"),
+    add("pandas and openpyxl in a cell", tryCodeCell({}, "import pandas, openpyxl"),
         "Run: sudo apt install python3-pandas python3-openpyxl");
-    if (checkAvailable(Isolation::Gvisor)) // Only some policies need it.
-        add("code cell under gVisor", tryCodeCell(Isolation::Gvisor, {}),
+    if (checkAvailable({Isolation::Gvisor})) // Only some policies need it.
+        add("code cell under gVisor", tryCodeCell({Isolation::Gvisor}, {}),
             "Run: sudo apt install --reinstall runsc. Until it works, policies that ask for gVisor run "
             "nothing.");
     add("browser cell", tryBrowserCell(),
@@ -113,6 +114,43 @@ std::vector<Diagnosis> diagnoseCells(const Home& home)
     return all;
 }
 
+/// Each image, in each place where the executor could be asked to run it.
+std::vector<Diagnosis> diagnoseImages(const Home& home)
+{
+    const auto settings = ClusterSettings::of(home);
+    if (!settings)
+        return {{"cluster", Failure(settings.error()),
+                 "Mend that file. Until then, the executor will not start."}};
+    const auto cluster
+        = settings->has_value() ? std::make_shared<Cluster>(orEmpty(*settings), newId("doctor")) : nullptr;
+    std::vector<Diagnosis> all;
+    const auto add = [&](const QString& name, Isolation isolation, const QString& image,
+                         const QString& remedy, bool isNeeded = true) {
+        all.push_back({name, siteFor(home, cluster, isolation, image).and_then([](const CellSite& site) {
+                           return tryCodeCell(site, {});
+                       }),
+                       remedy, isNeeded});
+    };
+    QStringList images = cluster ? QStringList{cluster->settings().image} : QStringList();
+    for (const ImageFacts& image : imagesIn(home))
+        images << image.name;
+    images.removeDuplicates();
+    const QString inCluster = "See that cells.yaml is applied, and that the image is in the repository. "
+                              "docs/cluster.md has the steps.";
+    for (const QString& image : std::as_const(images))
+        add(QString(cluster ? "image %1 in a Pod" : "image %1").arg(image), Isolation::Namespaces, image,
+            cluster ? inCluster : "Build it again.");
+    for (const Isolation isolation : {Isolation::Gvisor, Isolation::Microvm}) {
+        if (cluster && cluster->checkOffers(isolation))
+            add("a Pod for " + nameOf(isolation), isolation, {},
+                "See that its runtime class exists, and allows user namespaces.");
+    }
+    if (!cluster && !images.isEmpty())
+        add("virtual machine", Isolation::Microvm, images.front(),
+            "Until it works, policies that ask for microvm run nothing.", false);
+    return all;
+}
+
 Result<> tryExecutor(const Home& home)
 {
     const HealthView health = TRY(TRY(Client::open(home, IfStopped::Start)).ask(GetHealth()));
@@ -123,6 +161,8 @@ Result<> tryExecutor(const Home& home)
 std::vector<Diagnosis> diagnose(const Invocation& call)
 {
     std::vector<Diagnosis> all = diagnoseCells(call.executors().own());
+    if (!call.home().remote())
+        std::ranges::move(diagnoseImages(call.home()), std::back_inserter(all));
     for (Diagnosis& each : all) // A team's cells run on its executor's machine.
         each.isNeeded = each.isNeeded && !call.home().remote();
 

@@ -39,12 +39,12 @@ Commands allCommands()
 {
     Commands all;
     for (const auto group :
-         {demoCommands,        setupCommands,    doctorCommands,    statusCommands,   overviewCommands,
-          teamCommands,        taskCommands,     timelineCommands,  compareCommands,  inspectCommands,
-          reviewCommands,      rowCommands,      markCommands,      approvalCommands, deliveryCommands,
-          controlCommands,     backupCommands,   policyCommands,    draftCommands,    peopleCommands,
-          securityKeyCommands, agentCommands,    connectorCommands, secretCommands,   searchCommands,
-          auditCommands,       referenceCommands})
+         {demoCommands,     setupCommands,       doctorCommands,   imageCommands,     statusCommands,
+          overviewCommands, teamCommands,        taskCommands,     timelineCommands,  compareCommands,
+          inspectCommands,  reviewCommands,      rowCommands,      markCommands,      approvalCommands,
+          deliveryCommands, controlCommands,     backupCommands,   policyCommands,    draftCommands,
+          peopleCommands,   securityKeyCommands, agentCommands,    connectorCommands, secretCommands,
+          searchCommands,   auditCommands,       referenceCommands})
         std::ranges::move(group(), std::back_inserter(all));
     return all;
 }

@@ -151,7 +151,7 @@ Result<> serve(const Home& home, const File& starter)
     allowManyOpenFiles();
     const bool hasCgroup = Cgroup::isDelegated();
     const File stops = stopSignals();
-    Executor executor(home, systemTime, TRY(TeamSettings::of(home)));
+    Executor executor(home, systemTime, TRY(TeamSettings::of(home)), TRY(ClusterSettings::of(home)));
     Server server(executor);
     TRY(server.start());
     TRY(reportStarted(home, starter));

@@ -42,9 +42,10 @@ struct TaskView : TaskSummary {
     std::optional<QString> untrusted; ///< A reminder, if what it printed may quote web pages.
     std::optional<QString> warning;
     std::optional<QStringList> differences; ///< Of a real run from its rehearsal, in sentences.
+    std::optional<Digest> image; ///< Its cells'.
 };
 DESCRIBE_DERIVED(TaskView, TaskSummary, shares, outputWithheld, erased, browsing, standardOutput,
-                 standardError, script, artifacts, untrusted, warning, differences)
+                 standardError, script, artifacts, untrusted, warning, differences, image)
 KEY(TaskView::standardOutput, "stdout")
 KEY(TaskView::standardError, "stderr")
 

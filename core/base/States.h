@@ -25,11 +25,11 @@ constexpr auto namesOf(ChangeKind)
     return std::array{"progress", "work", "deliveries", "rules"};
 }
 
-/// What a cell is made of, from weaker to stronger.
-enum class Isolation : std::uint8_t { Namespaces, Gvisor };
+/// What a cell is made of, from weaker to stronger. QEMU promises no isolation under emulation.
+enum class Isolation : std::uint8_t { MicrovmEmulated, Namespaces, Gvisor, Microvm };
 constexpr auto namesOf(Isolation)
 {
-    return std::array{"namespaces", "gvisor"};
+    return std::array{"microvm-emulated", "namespaces", "gvisor", "microvm"};
 }
 
 /// What a column of an input holds, as a table library would read it.

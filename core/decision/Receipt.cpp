@@ -64,7 +64,8 @@ Result<VerifiedReceipt> VerifiedReceipt::of(const QJsonObject& receipt, const Pu
     VerifiedReceipt verified{.delivery = receipt["delivery"].toString(),
                              .outcome = outcomeAfter(entries.back()["event"].toString()),
                              .isLogTrusted = logKey == trusted,
-                             .proof = sending->value("proof")};
+                             .proof = sending->value("proof"),
+                             .image = sending->value("image").toString()};
     verified.sent = TRY(parseTime((*sending)["time"].toString()));
     QJsonObject spent;
     bool isTrusted = verified.isLogTrusted;

@@ -22,6 +22,8 @@ struct VerifiedReceipt {
         = false; ///< If not, the trusted key was an approver's, and vouches for that approval alone.
     QJsonValue proof; ///< How many of its rows were proven, if it had any to prove.
 
+    QString image; ///< The digest of the one that its task's cells had, if any.
+
     /// Needs no executor. `trusted` is the log's key or an approver's.
     static Result<VerifiedReceipt> of(const QJsonObject& receipt, const PublicKey& trusted);
 };

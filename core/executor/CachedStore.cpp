@@ -1,6 +1,7 @@
 #include "executor/CachedStore.h"
 
 #include "base/Json.h"
+#include "sandbox/BackEnds.h"
 
 #include <QScopeGuard>
 
@@ -139,6 +140,18 @@ Classification TaskContext::classification() const
     for (const InputRecord& input : task.inputs)
         highest = std::max(highest, input.classification.value_or(highest));
     return highest;
+}
+
+Result<CellSite> CachedStore::siteFor(const ExecutionRule& rule) const
+{
+    return countersign::siteFor(m_home, m_cluster, rule.isolation, rule.image);
+}
+
+CellSite CachedStore::siteOf(const TaskRecord& task, const Policy& terms) const
+{
+    if (task.image == Digest())
+        return {terms.execution.isolation};
+    return {terms.execution.isolation, CellImage::withDigest(m_home, task.image), m_cluster};
 }
 
 TaskContext CachedStore::context(const TaskId& taskId) const

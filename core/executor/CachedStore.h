@@ -2,6 +2,7 @@
 
 #include "executor/server/ChangeTracker.h"
 #include "policy/Contract.h"
+#include "sandbox/CellSite.h"
 #include "store/Store.h"
 
 #include <QCache>
@@ -70,11 +71,18 @@ public:
     }
     TaskContext context(const TaskId& taskId) const;
 
+    /// Where its cells run from now on. Call it before any does.
+    void useCluster(std::shared_ptr<Cluster> cluster) { m_cluster = std::move(cluster); }
+    /// For a new task. Fails if it could not run.
+    Result<CellSite> siteFor(const ExecutionRule& rule) const;
+    CellSite siteOf(const TaskRecord& task, const Policy& terms) const;
+
 private:
     void commitAt(Time time, bool isDoubted, const Event& event, const Store::Change& change);
 
     Home m_home;
     Clock m_clock;
+    std::shared_ptr<Cluster> m_cluster;
     ChangeTracker m_changes;
     mutable Time m_floor;
     mutable QCache<QString, Policy> m_policies;

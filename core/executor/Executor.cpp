@@ -1,6 +1,7 @@
 #include "executor/Executor.h"
 
 #include "executor/Restore.h"
+#include "sandbox/Cluster.h"
 
 namespace countersign {
 namespace {
@@ -19,10 +20,14 @@ void dropUnfitGrants(CachedStore& store, const TeamSettings& team, const PathJud
 
 } // namespace
 
-Executor::Executor(Home home, Clock clock, std::optional<TeamSettings> settings)
+Executor::Executor(Home home, Clock clock, std::optional<TeamSettings> settings,
+                   const std::optional<ClusterSettings>& cluster)
     : team(std::move(settings))
     , store(std::move(home), std::move(clock))
+    , sessions(cluster ? std::optional(cluster->sessions) : std::nullopt)
 {
+    if (cluster)
+        store.useCluster(std::make_shared<Cluster>(*cluster, store.executorId()));
     if (team && !team->syslog.isEmpty())
         syslog.emplace(store, team->syslog);
     if (team && !team->webhook.isEmpty())

@@ -11,6 +11,7 @@
 #include "executor/workflow/Retention.h"
 #include "executor/workflow/Runner.h"
 #include "executor/workflow/Scheduler.h"
+#include "sandbox/ClusterSettings.h"
 #include "sandbox/Converters.h"
 
 namespace countersign {
@@ -18,7 +19,8 @@ namespace countersign {
 /// The parts that requests act on. All of it belongs to the main thread.
 struct Executor {
     /// Takes up whatever the last executor left unfinished. May throw StoreFailure.
-    Executor(Home home, Clock clock, std::optional<TeamSettings> settings = {});
+    Executor(Home home, Clock clock, std::optional<TeamSettings> settings = {},
+             const std::optional<ClusterSettings>& cluster = {});
     /// Ends running cells, lets deliveries finish, and records both.
     ~Executor();
     Q_DISABLE_COPY_MOVE(Executor)

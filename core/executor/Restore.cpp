@@ -6,6 +6,7 @@
 #include "executor/Workers.h"
 #include "executor/team/TeamSettings.h"
 #include "http/Proxy.h"
+#include "sandbox/ClusterSettings.h"
 #include "store/Backup.h"
 
 #include <QDirIterator>
@@ -116,8 +117,9 @@ Result<> keepOwnFiles(const Home& home, const Home& staged, bool isCarriedOver)
                 names << name;
         }
     }
-    // So that nothing goes round a proxy, or trusts an authority that has been struck off.
-    for (const char* name : {kProxyFile, kAuthoritiesFile}) {
+    // So that nothing goes round a proxy, trusts an authority that has been struck off, or runs outside its
+    // cluster.
+    for (const char* name : {kProxyFile, kAuthoritiesFile, kClusterFile}) {
         if (QFile::exists(home.file(name)))
             names << name;
     }

@@ -80,6 +80,8 @@ Result<CheckedReceipt> checkReceipt(const QJsonObject& receipt, const PublicKey&
     const auto counts = decode<ProofCounts>(proven.proof);
     const QString sentence
         = (counts ? counts->describe() + ". " : QString())
+          + (proven.image.isEmpty() ? QString()
+                                    : Tr::tr("It was made in the image %1. ").arg(visible(proven.image)))
           + Tr::tr("%1 approved these bytes for %2. Sending began at %3, and the last outcome in this "
                    "receipt is: "
                    "%4.%5")

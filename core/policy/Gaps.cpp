@@ -46,7 +46,7 @@ std::vector<Gap> gapsOf(const Policy& policy)
         = policy.classification == Classification::Confidential || policy.hasConfidentialColumns();
     const bool networked = policy.network.isOpen() || policy.readsThroughConnectors();
     const bool browses = policy.execution.tools.contains("browser");
-    const bool sharesKernel = policy.execution.isolation == Isolation::Namespaces;
+    const bool sharesKernel = policy.execution.isolation <= Isolation::Namespaces;
 
     std::vector<Gap> gaps;
     gaps.reserve(policy.network.queries.size());
@@ -69,7 +69,7 @@ std::vector<Gap> gapsOf(const Policy& policy)
     if (sharesKernel && (browses || confidential))
         gaps.push_back({"isolation.kernel", Tr::tr("the host's kernel"),
                         Tr::tr("Tasks run in the standard sandbox, which a flaw in this machine's operating "
-                               "system could let them escape. The gVisor sandbox is stronger.")});
+                               "system could let them escape. A virtual machine or gVisor is stronger.")});
     for (const EffectRule& effect : policy.effects) {
         if (!effect.tools.reads.isEmpty())
             gaps.push_back({"connector.reads", Tr::tr("the remote server"),

@@ -51,6 +51,7 @@ struct InputRule {
 struct ExecutionRule {
     QStringList tools;
     Isolation isolation = Isolation::Namespaces;
+    QString image; ///< With none, a cell has the host's programs, or in a cluster that cluster's usual image.
     Duration timeout = 5min;
     qint64 memory = kGiB;
     qint64 disk = kGiB;

@@ -241,6 +241,9 @@ private:
         amount(before.shares, after.shares,
                Tr::tr("What goes back to the requester without review goes from %1 to %2."));
         amount(before.isolation, after.isolation, Tr::tr("Isolation goes from %1 to %2."), Narrower);
+        members(QStringList{before.image}.filter(QRegularExpression(".")),
+                QStringList{after.image}.filter(QRegularExpression(".")),
+                Tr::tr("Tasks now run in the image %1."), Tr::tr("Tasks no longer run in the image %1."));
         amount(before.timeout, after.timeout, Tr::tr("The time limit goes from %1 to %2."));
         size(before.memory, after.memory, Tr::tr("The memory limit goes from %1 to %2."));
         size(before.disk, after.disk, Tr::tr("The disk limit goes from %1 to %2."));

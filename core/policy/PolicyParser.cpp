@@ -127,7 +127,7 @@ InputRule readInput(const Section& section)
 
 ExecutionRule readExecution(const Section& section, const Policy& policy)
 {
-    section.allowOnly({"tools", "isolation", "timeout", "memory", "disk", "processes", "shares"});
+    section.allowOnly({"tools", "isolation", "image", "timeout", "memory", "disk", "processes", "shares"});
     const bool guarded
         = policy.classification == Classification::Confidential || policy.hasConfidentialColumns()
           || std::ranges::any_of(policy.inputs,
@@ -135,6 +135,7 @@ ExecutionRule readExecution(const Section& section, const Policy& policy)
     ExecutionRule rule;
     rule.tools = section.textsAmong("tools", {"code", "browser"});
     rule.isolation = section.choice("isolation", rule.isolation);
+    rule.image = section.name("image");
     rule.timeout = section.duration("timeout", rule.timeout);
     rule.memory = section.size("memory", rule.memory, 32 * kMiB, 1024 * kGiB);
     rule.disk = section.size("disk", rule.disk, 64 * kKiB, 1024 * kGiB);

@@ -50,12 +50,15 @@ QStringList decisionsOnExecution(const Policy& policy)
     const QString runs = !rule.tools.contains("code")     ? Tr::tr("A browser runs, in %1.")
                          : rule.tools.contains("browser") ? Tr::tr("Code and a browser run, in %1.")
                                                           : Tr::tr("Code runs, in %1.");
-    return {runs.arg(rule.isolation == Isolation::Gvisor ? Tr::tr("the gVisor sandbox")
-                                                         : Tr::tr("the standard sandbox")),
-            Tr::tr("It has %1, %2 of memory, %3 of disk and %4 processes.")
-                .arg(describeDuration(rule.timeout), describeSize(rule.memory), describeSize(rule.disk),
-                     QString::number(rule.processes)),
-            shared.at(static_cast<size_t>(rule.shares))};
+    const QStringList sandboxes{Tr::tr("an emulated virtual machine"), Tr::tr("the standard sandbox"),
+                                Tr::tr("the gVisor sandbox"), Tr::tr("a virtual machine of its own")};
+    const QString sandbox = sandboxes.at(static_cast<qsizetype>(rule.isolation));
+    return {
+        runs.arg(rule.image.isEmpty() ? sandbox : Tr::tr("%1, with the image “%2”").arg(sandbox, rule.image)),
+        Tr::tr("It has %1, %2 of memory, %3 of disk and %4 processes.")
+            .arg(describeDuration(rule.timeout), describeSize(rule.memory), describeSize(rule.disk),
+                 QString::number(rule.processes)),
+        shared.at(static_cast<size_t>(rule.shares))};
 }
 
 QStringList decisionsOnIdentity(const Policy& policy)

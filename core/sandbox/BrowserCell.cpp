@@ -1,8 +1,8 @@
 #include "sandbox/BrowserCell.h"
 
 #include "base/Limits.h"
+#include "sandbox/BackEnds.h"
 #include "sandbox/BrowserProgram.h"
-#include "sandbox/LocalCell.h"
 
 #include <future>
 
@@ -16,9 +16,9 @@ constexpr qint64 kBrowserProcesses = 128;
 
 } // namespace
 
-BrowserCell::BrowserCell(Duration time, qint64 memory, Isolation isolation, CallHandler handler)
+BrowserCell::BrowserCell(Duration time, qint64 memory, CellSite site, CallHandler handler)
     : m_limits{time, std::max(memory, kLeastBrowserMemory), kBrowserDisk, kBrowserProcesses}
-    , m_isolation(isolation)
+    , m_site(std::move(site))
     , m_rpc(std::move(handler))
 {
 }
@@ -59,7 +59,8 @@ void BrowserCell::end()
 /// Only ever ends in an error.
 Result<> BrowserCell::converse(const std::stop_token& stop)
 {
-    const BrowserProgram browser = TRY(BrowserProgram::find());
+    const BrowserProgram browser
+        = TRY(m_site.image ? BrowserProgram::findIn(m_site.root()) : BrowserProgram::find());
     const auto runtime = TRY(CellRpc::Runtime::with(
         {"browser_automation.py", "browser_catalogue.js", "browser_catalogue.py", "browser_document.py",
          "browser_driver.py", "browser_input.py", "browser_page.js", "browser_pipe.py", "browser_reading.py",
@@ -70,7 +71,7 @@ Result<> BrowserCell::converse(const std::stop_token& stop)
                          .programs = runtime.cellFiles(),
                          .limits = m_limits,
                          .guest = Guest::BrowserWithOwnSandbox,
-                         .isolation = m_isolation,
+                         .site = m_site,
                          .lentFolder = browser.folderToLend},
                         stop));
     TRY(m_rpc.receive(*cell, runtime.authority));

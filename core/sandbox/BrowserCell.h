@@ -11,7 +11,7 @@ namespace countersign {
 class BrowserCell {
 public:
     /// `handler` takes its requests to the network.
-    BrowserCell(Duration time, qint64 memory, Isolation isolation, CallHandler handler);
+    BrowserCell(Duration time, qint64 memory, CellSite site, CallHandler handler);
     Q_DISABLE_COPY_MOVE(BrowserCell)
     ~BrowserCell() { end(); }
 
@@ -27,7 +27,7 @@ private:
     Result<> converse(const std::stop_token& stop);
 
     CellLimits m_limits;
-    Isolation m_isolation;
+    CellSite m_site;
     CellRpc m_rpc;
     std::atomic<bool> m_isRunning = false;
     std::mutex m_mutex; ///< For what follows.

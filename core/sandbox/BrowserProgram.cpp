@@ -27,6 +27,14 @@ std::optional<BrowserProgram> browserAt(const QString& path)
 
 } // namespace
 
+Result<BrowserProgram> BrowserProgram::findIn(const QString& root)
+{
+    if (!QFileInfo(root + kUsualBrowsers.front()).isExecutable())
+        return fail(ErrorCode::CellUnavailable,
+                    "The policy's image has none. Build that again with the package chromium.");
+    return BrowserProgram{kUsualBrowsers.front(), {}};
+}
+
 Result<BrowserProgram> BrowserProgram::find()
 {
     if (const QString chosen = qEnvironmentVariable("COUNTERSIGN_BROWSER"); !chosen.isEmpty()) {

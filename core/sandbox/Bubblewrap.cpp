@@ -6,12 +6,22 @@
 
 #include <QFileInfo>
 
+#include <unistd.h>
+
+#include <filesystem>
+
 namespace countersign {
 namespace {
 
 constexpr qint64 kSpareThreads = 256;
 constexpr qint64 kMaxOpenFiles = 1024;
 constexpr qint64 kBrowserRoom = 4; // Times as many threads and open files.
+
+/// What to put before the path of one of a cell's programs, for bubblewrap to find it.
+QString sourceOfPrograms(const CellSite& site)
+{
+    return site.image && !site.isRemote() ? QString(kImagePath) + "/root" : QString();
+}
 
 } // namespace
 
@@ -34,44 +44,62 @@ QStringList cellEnvironment()
             "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0"};
 }
 
-BubblewrapCommand BubblewrapCommand::isolating(File info)
+BubblewrapCommand BubblewrapCommand::isolating(File info, const CellSite& site)
 {
     BubblewrapCommand command;
+    command.isRemote = site.isRemote();
+    // Linux gives no fresh /proc where a container has parts of its own covered.
+    const QStringList processes
+        = site.cluster ? QStringList{"--bind", "/proc", "/proc"} : QStringList{"--proc", "/proc"};
     command.words << kBubblewrapPath
                   << QString("--unshare-all --unshare-user --cap-drop ALL --uid 1000 "
                              "--gid 1000 --hostname cell --die-with-parent --as-pid-1")
                          .split(' ')
-                  << "--proc" << "/proc" << "--dev" << "/dev" << "--info-fd";
+                  << processes << "--dev" << "/dev" << "--info-fd";
     command.words << command.handOver(std::move(info));
     return command;
 }
 
-void BubblewrapCommand::addRuntime(const QString& root)
+void BubblewrapCommand::addRuntime(const QString& root, const CellSite& site)
 {
-    words << "--ro-bind" << "/usr" << root + "/usr";
+    const QString source = sourceOfPrograms(site);
+    words << "--ro-bind" << source + "/usr" << root + "/usr";
     for (const char* path : {"/usr/local", "/usr/src"}) { // Where a site keeps files of its own.
-        if (QFileInfo(path).isDir())
+        if (QFileInfo(site.root() + path).isDir())
             words << "--tmpfs" << root + path << "--remount-ro" << root + path;
     }
     for (const char* path : {"/bin", "/lib", "/lib64", "/sbin"}) {
-        if (const QFileInfo entry(path); entry.isSymLink())
-            words << "--symlink" << entry.symLinkTarget() << root + path;
+        std::error_code isNoLink;
+        if (const auto target
+            = std::filesystem::read_symlink(QString(site.root() + path).toStdString(), isNoLink);
+            !isNoLink)
+            words << "--symlink" << target.c_str() << root + path;
         else
-            words << "--ro-bind-try" << path << root + path;
+            words << "--ro-bind-try" << source + path << root + path;
     }
     for (const char* path : {"/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/matplotlibrc"})
-        words << "--ro-bind-try" << path << root + path;
+        words << "--ro-bind-try" << source + path << root + path;
+}
+
+void BubblewrapCommand::showImage(const CellSite& site)
+{
+    if (site.image && ::geteuid() == 0)
+        imageFolder = site.image->folder;
+    else if (site.image)
+        words = QStringList{kBubblewrapPath, "--unshare-user",   "--die-with-parent", "--dev-bind", "/", "/",
+                            "--ro-bind",     site.image->folder, kImagePath,          "--"}
+                + words;
 }
 
 Result<> BubblewrapCommand::addCellFiles(const QString& root, const CellSpec& spec)
 {
-    addRuntime(root);
+    addRuntime(root, spec.site);
     if (!spec.lentFolder.isEmpty())
         words << "--ro-bind" << spec.lentFolder << root + kLentPath;
     if (spec.runsOthersPrograms) {
         for (const char* path :
              {"/etc/libreoffice", "/var/lib/libreoffice", "/var/cache/fontconfig", "/etc/mime.types"})
-            words << "--ro-bind-try" << path << root + path;
+            words << "--ro-bind-try" << sourceOfPrograms(spec.site) + path << root + path;
         TRY(addText(root + "/etc/passwd", "cell:x:1000:1000::/tmp:/bin/sh\n"));
         TRY(addText(root + "/etc/group", "cell:x:1000:\n"));
         TRY(addText(root + "/etc/hosts", "127.0.0.1 localhost cell\n"));
@@ -137,14 +165,16 @@ void BubblewrapCommand::addInputHatch(File info)
 
 QString BubblewrapCommand::handOver(File file)
 {
-    return QString::number(descriptors.emplace_back(std::move(file)).descriptor());
+    const int own = descriptors.emplace_back(std::move(file)).descriptor();
+    return QString::number(isRemote ? kFirstRemoteDescriptor + std::ssize(descriptors) - 1 : own);
 }
 
 Result<BubblewrapCommand> namespaceCommand(const CellSpec& spec, File info)
 {
-    auto command = BubblewrapCommand::isolating(std::move(info));
+    auto command = BubblewrapCommand::isolating(std::move(info), spec.site);
     QStringList& words = command.words;
-    if (spec.guest != Guest::BrowserWithOwnSandbox)
+    // In a Pod that setting cannot be written. The filter forbids them too.
+    if (spec.guest != Guest::BrowserWithOwnSandbox && !spec.site.cluster)
         words << "--disable-userns";
     for (const QString& variable : cellEnvironment())
         words << "--setenv" << variable.section('=', 0, 0) << variable.section('=', 1);
@@ -153,7 +183,7 @@ Result<BubblewrapCommand> namespaceCommand(const CellSpec& spec, File info)
     TRY(command.addSharedMemory(spec.limits));
     words << "--remount-ro" << "/dev" << "--remount-ro" << "/" << "--chdir" << kWorkPath;
     const QString filter
-        = command.handOver(TRY(reopened(TRY(compileSeccompFilter(spec.guest, spec.isolation)))));
+        = command.handOver(TRY(reopened(TRY(compileSeccompFilter(spec.guest, spec.site.isolation)))));
 
     // Set inside the cell's user namespace, the cap on threads counts this cell alone.
     const KernelCaps caps = KernelCaps::of(spec.limits, spec.guest);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sandbox/Cell.h"
+#include "sandbox/Process.h"
 
 namespace countersign {
 
@@ -10,6 +11,9 @@ constexpr const char* kWorkPath = "/scratch/work";
 constexpr const char* kInputHatch = "/tmp";
 constexpr const char* kSharedMemoryPath = "/dev/shm";
 constexpr const char* kSharedMemoryLibrary = "cell/shared_memory.so"; ///< A resource.
+
+/// In a remote cell's command, descriptors are numbered from here, in their order.
+constexpr int kFirstRemoteDescriptor = 100;
 
 /// Caps that the kernel holds a cell to. They stop a fork bomb between two looks by the watchdog.
 struct KernelCaps {
@@ -23,15 +27,16 @@ struct KernelCaps {
 QStringList cellEnvironment();
 
 /// A bubblewrap command line, and the open files that it names by descriptor.
-struct BubblewrapCommand {
-    QStringList words;
-    std::vector<File> descriptors;
+struct BubblewrapCommand : ChildCommand {
+    bool isRemote = false;
 
     /// Fresh namespaces of every kind, with nothing in them. Bubblewrap writes the cell's pid to `info`.
-    static BubblewrapCommand isolating(File info);
+    static BubblewrapCommand isolating(File info, const CellSite& site = {});
 
-    /// The distribution's programs and libraries, read-only, under `root`.
-    void addRuntime(const QString& root);
+    /// The programs and libraries of the site's image, or else the host's, read-only, under `root`.
+    void addRuntime(const QString& root, const CellSite& site);
+    /// Makes the site's image, if it has one, appear to the whole command at `kImagePath`. Call it last.
+    void showImage(const CellSite& site);
     /// Every file that a cell can see is decided here.
     Result<> addCellFiles(const QString& root, const CellSpec& spec);
     Result<> addReadOnlyFolder(const QString& folder, const std::vector<CellFile>& files,
@@ -47,7 +52,7 @@ struct BubblewrapCommand {
     QString handOver(File file);
 };
 
-/// For a cell whose programs run on the host's kernel, under a seccomp filter.
+/// For a cell whose programs run on its machine's own kernel, under a seccomp filter.
 Result<BubblewrapCommand> namespaceCommand(const CellSpec& spec, File info);
 
 } // namespace countersign

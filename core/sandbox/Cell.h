@@ -3,10 +3,12 @@
 #include "base/States.h"
 #include "base/Time.h"
 #include "platform/FrameStream.h"
+#include "sandbox/CellSite.h"
 
 #include <QStringList>
 
 #include <memory>
+#include <numeric>
 #include <stop_token>
 #include <vector>
 
@@ -41,11 +43,17 @@ struct CellSpec {
     std::vector<CellFile> inputs; ///< They appear in inputs/, read-only.
     CellLimits limits;
     Guest guest = Guest::Ordinary;
-    Isolation isolation = Isolation::Namespaces;
+    CellSite site;
     QString lentFolder; ///< The host's folder of a program outside /usr. It appears as /lent, read-only.
     bool runsOthersPrograms = false; ///< It has what those expect: a user, localhost, LibreOffice's settings
                                      ///< and the list of fonts.
     bool takesInputsLater = false; ///< By `addInputs`, in place of `inputs`. Not under gVisor.
+
+    qint64 inputBytes() const
+    {
+        return std::transform_reduce(inputs.begin(), inputs.end(), qint64{0}, std::plus(),
+                                     [](const CellFile& input) { return input.content->size(); });
+    }
 };
 
 /// A sandbox, reached through one stream of frames on its program's standard input. The program speaks
@@ -79,6 +87,8 @@ public:
 
     /// Does not wait.
     virtual bool hasEnded() const = 0;
+    /// For one that waits for work. Fails if it can no longer be reached, and otherwise keeps it waiting.
+    virtual Result<> tend() { return {}; }
 };
 
 } // namespace countersign

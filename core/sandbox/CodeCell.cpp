@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/Units.h"
+#include "sandbox/BackEnds.h"
 
 #include <QFileInfo>
 #include <QMap>
@@ -190,15 +191,16 @@ private:
 
 } // namespace
 
-Result<> checkScriptName(const QString& name)
+Result<> checkScriptName(const QString& name, const CellSite& site)
 {
     const QString interpreter = interpreterFor(name);
     if (interpreter.isEmpty())
         return fail(ErrorCode::InputInvalid,
                     "A script's name must end in .py, .sh or .js, to say what runs it.");
-    if (!QFileInfo(interpreter).isExecutable())
+    if (!QFileInfo(site.root() + interpreter).isExecutable())
         return fail(ErrorCode::CellUnavailable,
-                    QString("This script needs %1, which is not installed.").arg(interpreter));
+                    QString("This script needs %1, which is not %2.")
+                        .arg(interpreter, site.image ? "in the policy's image" : "installed"));
     return {};
 }
 
@@ -222,9 +224,10 @@ Result<CodeCell> CodeCell::start(CellSpec spec, const std::stop_token& stop, For
     }
     const auto runtime = TRY(CellRpc::Runtime::with(programs));
     std::ranges::copy(runtime.cellFiles(), std::back_inserter(spec.programs));
-    auto cell = TRY(startCell(spec, stop));
-    if (warmer)
-        TRY(warmer->warm(*cell, spec.limits, stop));
+    if (!warmer)
+        return CodeCell{TRY(startCell(spec, stop)), runtime.authority};
+    auto cell = TRY(startLocalCell(spec, stop));
+    TRY(warmer->warm(*cell, spec.limits, stop));
     return CodeCell{std::move(cell), runtime.authority};
 }
 
@@ -242,14 +245,11 @@ void CodeCell::close(CellRpc& rpc, const CellLimits& limits)
 
 Result<CodeOutcome> runCode(const CodeRun& run, const OutputOpener& openOutput, const std::stop_token& stop)
 {
-    TRY(checkScriptName(run.scriptName));
+    TRY(checkScriptName(run.scriptName, run.site));
     const QString name = "task." + QFileInfo(run.scriptName).suffix().toLower();
     const File script = TRY(File::inMemory(run.script));
-    const CodeCell code = TRY(CodeCell::start({.programs = {{name, &script}},
-                                               .inputs = run.inputs,
-                                               .limits = run.limits,
-                                               .isolation = run.isolation},
-                                              stop));
+    const CodeCell code = TRY(CodeCell::start(
+        {.programs = {{name, &script}}, .inputs = run.inputs, .limits = run.limits, .site = run.site}, stop));
     TRY(code.cell->send(
         {{{"op", "run"}, {"command", QJsonArray{interpreterFor(name), "/cell/" + name}}}, {}}));
     CellRpc rpc(run.calls);

@@ -16,7 +16,7 @@ struct CodeRun {
     std::vector<CellFile> inputs;
     CellLimits limits;
     CallHandler calls; ///< For the network, the browser and downloads.
-    Isolation isolation = Isolation::Namespaces;
+    CellSite site;
 };
 
 /// What became of a file in outputs/ as its session ended.
@@ -62,7 +62,7 @@ struct CodeCell {
     static void close(CellRpc& rpc, const CellLimits& limits);
 };
 
-Result<> checkScriptName(const QString& name);
+Result<> checkScriptName(const QString& name, const CellSite& site);
 
 /// Runs a script to its end in a cell of its own. Fails only if no cell started.
 Result<CodeOutcome> runCode(const CodeRun& run, const OutputOpener& openOutput, const std::stop_token& stop);

@@ -1,8 +1,8 @@
 #include "sandbox/Converter.h"
 
 #include "base/Units.h"
+#include "sandbox/BackEnds.h"
 #include "sandbox/BrowserProgram.h"
-#include "sandbox/LocalCell.h"
 
 #include <QFileInfo>
 

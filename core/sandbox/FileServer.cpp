@@ -1,5 +1,6 @@
 #include "sandbox/FileServer.h"
 
+#include "base/Limits.h"
 #include "base/Units.h"
 
 namespace countersign {

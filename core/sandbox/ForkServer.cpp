@@ -73,7 +73,7 @@ Result<> ForkServer::start()
     SocketPair requests = TRY(socketPair(SOCK_SEQPACKET));
     const File nowhere = TRY(File::open("/dev/null", O_WRONLY));
     m_process.end();
-    TRY(m_process.start(command, requests.theirs, nowhere, given));
+    TRY(m_process.start({command, std::move(given)}, requests.theirs, nowhere));
     m_requests = std::move(requests.ours);
     ::fcntl(m_requests.descriptor(), F_SETFL, O_NONBLOCK); // One that has hung is replaced, not waited for.
     return {};

@@ -52,13 +52,13 @@ Result<BubblewrapCommand> gvisorCommand(const CellSpec& spec, File info)
 {
     const KernelCaps caps = KernelCaps::of(spec.limits, spec.guest);
     const File confinement = TRY(File::inMemory(resourceFile("cell/cell_confine.py")));
-    const File filter = TRY(compileSeccompFilter(spec.guest, spec.isolation));
+    const File filter = TRY(compileSeccompFilter(spec.guest, spec.site.isolation));
     const File container = TRY(File::inMemory(compactJson(containerFor(spec, caps))));
     CellSpec guest = spec;
     guest.programs.insert(guest.programs.end(), {{"cell_confine.py", &confinement}, {"filter.bpf", &filter}});
 
     auto command = BubblewrapCommand::isolating(std::move(info));
-    command.addRuntime({});
+    command.addRuntime({}, {});
     TRY(command.addCellFiles(kGuestRoot, guest));
     TRY(command.addReadOnlyFolder("/bundle", {{"config.json", &container}}, "0444"));
     for (const char* path : {"/proc", "/dev", "/sys", "/tmp"})

@@ -2,7 +2,7 @@
 
 #include "base/Json.h"
 #include "findings/ScanFiles.h"
-#include "sandbox/LocalCell.h"
+#include "sandbox/BackEnds.h"
 #include "sandbox/ScanFolder.h"
 
 #include <QDir>

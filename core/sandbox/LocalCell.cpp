@@ -2,6 +2,7 @@
 
 #include "base/Limits.h"
 #include "base/Units.h"
+#include "sandbox/BackEnds.h"
 #include "sandbox/Bubblewrap.h"
 #include "sandbox/Cgroup.h"
 #include "sandbox/Gvisor.h"
@@ -50,7 +51,7 @@ public:
 
     Result<> start(const CellSpec& spec, File cellEnd)
     {
-        const bool isGvisor = spec.isolation == Isolation::Gvisor;
+        const bool isGvisor = spec.site.isolation == Isolation::Gvisor;
         m_isInspector = spec.guest == Guest::Inspector && !isGvisor;
         SocketPair errors = TRY(socketPair());
         SocketPair info = TRY(socketPair());
@@ -62,8 +63,8 @@ public:
                 = TRY((isGvisor ? gvisorCommand : namespaceCommand)(spec, std::move(info.theirs)));
             if (spec.takesInputsLater)
                 command.addInputHatch(std::move(hatchInfo.theirs));
-            TRY(m_process.start(command.words, input, errors.theirs, command.descriptors,
-                                m_cgroup.entrance()));
+            command.showImage(spec.site);
+            TRY(m_process.start(command, input, errors.theirs, m_cgroup.entrance()));
         }
 
         renewLimits({.time = kStartTime});
@@ -160,12 +161,7 @@ private:
 
     Result<Duration> watch()
     {
-        if (m_stop.stop_requested())
-            return fail(ErrorCode::Cancelled, "The work was stopped before it finished.");
-        if (m_deadline.hasExpired())
-            return fail(
-                ErrorCode::LimitTime,
-                QString("The cell passed its time limit of %1.").arg(describeDuration(m_limits.time)));
+        TRY(checkMayGoOn(m_stop, m_deadline, m_limits));
         if (m_watchdog && m_nextMeasure.hasExpired()) {
             if (wasCapped())
                 return overMemory(m_limits);
@@ -201,20 +197,9 @@ private:
 
 } // namespace
 
-Result<> checkAvailable(Isolation isolation)
+Result<std::unique_ptr<LocalCell>> startLocalCell(const CellSpec& spec, const std::stop_token& stop)
 {
-    if (!QFileInfo(kBubblewrapPath).isExecutable())
-        return fail(ErrorCode::CellUnavailable,
-                    "Cells need bubblewrap. Install it with: sudo apt install bubblewrap");
-    if (isolation == Isolation::Gvisor && !QFileInfo(kRunscPath).isExecutable())
-        return fail(ErrorCode::TaskNotPermitted, "The policy asks for gVisor, which this machine lacks, so "
-                                                 "nothing was run. Install it with: sudo apt install runsc");
-    return {};
-}
-
-Result<std::unique_ptr<LocalCell>> startCell(const CellSpec& spec, const std::stop_token& stop)
-{
-    TRY(checkAvailable(spec.isolation));
+    TRY(checkAvailable(spec.site));
     SocketPair stream = TRY(socketPair());
     auto cell = std::make_unique<BubblewrapCell>(std::move(stream.ours));
     cell->obey(stop);

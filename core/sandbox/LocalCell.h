@@ -13,8 +13,6 @@ public:
     virtual const File& cgroupEntrance() const = 0;
 };
 
-/// Fails if this machine lacks the back end. Nothing is ever run with less.
-Result<> checkAvailable(Isolation isolation);
-Result<std::unique_ptr<LocalCell>> startCell(const CellSpec& spec, const std::stop_token& stop);
+Result<std::unique_ptr<LocalCell>> startLocalCell(const CellSpec& spec, const std::stop_token& stop);
 
 } // namespace countersign

@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <sys/fsuid.h>
 #include <sys/ioctl.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/sendfile.h>
@@ -60,6 +61,13 @@ bool prepareChild(const File& input, const File& errors, const std::vector<File>
            || (::syscall(SYS_setgroups, 0, nullptr) == 0
                && ::syscall(SYS_setresgid, kNobody, kNobody, kNobody) == 0
                && ::syscall(SYS_setresuid, kNobody, kNobody, kNobody) == 0);
+}
+
+/// The same holds for this. Its mounts are then its own.
+bool mountImage(const QByteArray& folder)
+{
+    return ::unshare(CLONE_NEWNS) == 0 && ::mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr) == 0
+           && ::mount(folder.constData(), kImagePath, nullptr, MS_BIND, nullptr) == 0;
 }
 
 /// A child's mounts know no user but its own, so root can make no file there. This affects the one thread.
@@ -127,24 +135,26 @@ Result<> copyForChild(const File& content, const File& folder, const QString& na
     return copy.isOpen() ? Result<>() : fail(ErrorCode::CellUnavailable, "Cannot put an input in its cell.");
 }
 
-Result<> UnprivilegedProcess::start(const QStringList& command, const File& input, const File& errors,
-                                    const std::vector<File>& inherited, const File& cgroup)
+Result<> UnprivilegedProcess::start(const ChildCommand& command, const File& input, const File& errors,
+                                    const File& cgroup)
 {
     // Should the host run out of memory between two looks by the watchdog, the cell goes first. The child
     // cannot ask for that itself: until exec it is as undumpable as its parent, so its files in /proc are
     // root's.
     QByteArrayList words{"/usr/bin/choom", "-n", "1000", "--"};
     std::vector<char*> arguments;
-    for (const QString& word : command)
+    for (const QString& word : command.words)
         words.append(word.toUtf8());
     for (QByteArray& word : words)
         arguments.push_back(word.data());
     arguments.push_back(nullptr);
     std::array<char*, 1> environment{};
 
+    const QByteArray image = QFile::encodeName(command.imageFolder);
     const pid_t pid = spawn([&] {
         const bool hasJoined = !cgroup.isOpen() || ::write(cgroup.descriptor(), "0", 1) == 1;
-        if (hasJoined && prepareChild(input, errors, inherited) && ::chdir("/") == 0)
+        if (hasJoined && (image.isEmpty() || mountImage(image))
+            && prepareChild(input, errors, command.descriptors) && ::chdir("/") == 0)
             ::execve(arguments[0], arguments.data(), environment.data());
     });
     if (pid < 0)

@@ -17,6 +17,15 @@ Result<File> reopened(const File& file);
 /// before it.
 Result<> copyForChild(const File& content, const File& folder, const QString& name);
 
+constexpr const char* kImagePath = "/mnt";
+
+struct ChildCommand {
+    QStringList words;
+    std::vector<File> descriptors; ///< Those that it inherits.
+    /// For root's child, which could not enter root's home. It has this folder at `kImagePath`.
+    QString imageFolder;
+};
+
 /// A child that never runs as root, has no environment or terminal, and inherits only the descriptors named.
 /// It and its process group are killed with this object. QProcess can do none of this in Qt 6.4.
 class UnprivilegedProcess {
@@ -26,8 +35,8 @@ public:
     Q_DISABLE_COPY_MOVE(UnprivilegedProcess)
 
     /// `cgroup` is a cgroup's entrance, or is not open.
-    Result<> start(const QStringList& command, const File& input, const File& errors,
-                   const std::vector<File>& inherited, const File& cgroup = {});
+    Result<> start(const ChildCommand& command, const File& input, const File& errors,
+                   const File& cgroup = {});
     void end();
 
 private:

@@ -11,26 +11,27 @@
 namespace countersign {
 
 /// Gives each session a cell that nothing has used, with pandas loaded where it can be. Until it has its
-/// inputs, a cell depends only on its limits, so some are made ahead of time. Safe on any thread.
+/// inputs, a cell depends only on its site and limits, so some are made ahead of time. Safe on any thread.
 class WarmCells {
 public:
     /// The spec needs no command or programs.
     Result<CodeCell> take(const CellSpec& spec, const std::stop_token& stop);
-    /// Has spares made, for sessions with these limits.
-    void prepare(const CellLimits& limits);
+    /// Has spares made, for sessions with this site and these limits.
+    void prepare(const CellSpec& spec);
     /// While many are open, their memory matters more than the next burst.
     void noteOpenSessions(qint64 count) { m_openSessions = count; }
 
 private:
     struct Shelf {
-        CellLimits limits;
+        CellSpec spec;
         std::vector<CodeCell> spares;
     };
 
     bool isShort(const Shelf& shelf) const;
+    void tend(std::unique_lock<std::mutex>& lock);
     Result<CodeCell> make(const CellSpec& spec, const std::stop_token& stop);
-    std::optional<CodeCell> takeSpare(const CellLimits& limits);
-    std::deque<Shelf>::iterator shelfFor(const CellLimits& limits);
+    std::optional<CodeCell> takeSpare(const CellSpec& spec);
+    std::deque<Shelf>::iterator shelfFor(const CellSpec& spec);
     void restock(const std::stop_token& stop);
 
     ForkServer m_forkServer;

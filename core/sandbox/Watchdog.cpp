@@ -15,8 +15,6 @@
 namespace countersign {
 namespace {
 
-constexpr quint64 kMaxScratchFiles = 100'000;
-
 QStringList numberedEntries(const QString& folder)
 {
     QStringList paths;
@@ -96,6 +94,32 @@ Failure overMemory(const CellLimits& limits)
                 QString("The cell passed its memory limit of %1.").arg(describeSize(limits.memory)));
 }
 
+Result<> checkUsage(const CellUsage& usage, const CellLimits& limits)
+{
+    if (usage.processes > limits.processes)
+        return fail(ErrorCode::LimitProcesses,
+                    QString("The cell passed its limit of %1 processes.").arg(limits.processes));
+    if (usage.memory > limits.memory)
+        return overMemory(limits);
+    if (usage.disk > limits.disk)
+        return fail(ErrorCode::LimitDisk,
+                    QString("The cell passed its disk limit of %1.").arg(describeSize(limits.disk)));
+    if (usage.files > kMaxScratchFiles)
+        return fail(ErrorCode::LimitDisk,
+                    QString("The cell passed its limit of %1.").arg(counted(kMaxScratchFiles, "file")));
+    return {};
+}
+
+Result<> checkMayGoOn(const std::stop_token& stop, const QDeadlineTimer& deadline, const CellLimits& limits)
+{
+    if (stop.stop_requested())
+        return fail(ErrorCode::Cancelled, "The work was stopped before it finished.");
+    if (deadline.hasExpired())
+        return fail(ErrorCode::LimitTime,
+                    QString("The cell passed its time limit of %1.").arg(describeDuration(limits.time)));
+    return {};
+}
+
 Watchdog::Watchdog(File processes, File scratch)
     : m_processes(std::move(processes))
     , m_scratch(std::move(scratch))
@@ -163,25 +187,16 @@ qint64 Watchdog::privateBytes(const QStringList& processes, qint64 limit) const
 Result<CellUsage> Watchdog::check(const CellLimits& limits, qint64 kernelBytes) const
 {
     const QStringList all = processes();
-    if (all.size() - m_ours.processes > limits.processes)
-        return fail(ErrorCode::LimitProcesses,
-                    QString("The cell passed its limit of %1 processes.").arg(limits.processes));
+    CellUsage usage{all.size() - m_ours.processes};
+    TRY(checkUsage(usage, limits)); // Before a fork bomb's memory is added up.
     const qint64 common = TRY(sharedBytes()) + kernelBytes - m_ours.memory;
-    const qint64 memory = common + privateBytes(all, limits.memory - common);
-    if (memory > limits.memory)
-        return overMemory(limits);
-
+    usage.memory = common + privateBytes(all, limits.memory - common);
     struct statfs disk = {};
     if (::fstatfs(m_scratch.descriptor(), &disk) != 0)
         return failWithErrno(ErrorCode::CellFailed, "Cannot measure the cell's disk");
-    const qint64 written = bytesUsedIn(disk);
-    if (written > limits.disk)
-        return fail(ErrorCode::LimitDisk,
-                    QString("The cell passed its disk limit of %1.").arg(describeSize(limits.disk)));
-    if (disk.f_files - disk.f_ffree > kMaxScratchFiles)
-        return fail(ErrorCode::LimitDisk,
-                    QString("The cell passed its limit of %1.").arg(counted(kMaxScratchFiles, "file")));
-    return CellUsage{all.size(), memory, written};
+    usage.disk = bytesUsedIn(disk);
+    usage.files = static_cast<qint64>(disk.f_files - disk.f_ffree);
+    return checkUsage(usage, limits).map([&] { return usage; });
 }
 
 } // namespace countersign

@@ -2,18 +2,26 @@
 
 #include "sandbox/Cell.h"
 
+#include <QDeadlineTimer>
+
 namespace countersign {
+
+constexpr qint64 kMaxScratchFiles = 100'000;
 
 /// Roughly what a cell holds.
 struct CellUsage {
     qint64 processes = 0;
     qint64 memory = 0;
     qint64 disk = 0;
+    qint64 files = 0;
 
     bool operator==(const CellUsage&) const = default;
 };
 
 Failure overMemory(const CellLimits& limits);
+/// Names the limit that it passes. Its processes are the task's own.
+Result<> checkUsage(const CellUsage& usage, const CellLimits& limits);
+Result<> checkMayGoOn(const std::stop_token& stop, const QDeadlineTimer& deadline, const CellLimits& limits);
 
 /// Measures a cell from outside, through the /proc of its namespaces, which lists all of its processes and
 /// no others.

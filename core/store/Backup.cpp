@@ -22,9 +22,9 @@ constexpr const char* kDumpFile = "store.jsonl";
 /// All but the store and its blobs.
 QStringList settingsIn(const Home& home)
 {
-    QStringList names{"log.key",        "secrets.key", recovery_key::kFileInHome,
-                      kAuthoritiesFile, "proxy.toml",  "team.toml",
-                      "tls.pem",        "tls.key"};
+    QStringList names{"log.key",        "secrets.key",  recovery_key::kFileInHome,
+                      kAuthoritiesFile, "cluster.toml", "proxy.toml",
+                      "team.toml",      "tls.pem",      "tls.key"};
     for (const char* folder : {"keys", "scan"}) {
         for (QDirIterator files(home.file(folder), QDir::Files, QDirIterator::Subdirectories);
              files.hasNext();)

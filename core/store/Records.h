@@ -146,6 +146,7 @@ struct TaskRecord {
     // A task that is run twice has two records, and each names the other.
     TaskId realRun;
     TaskId rehearsal;
+    Digest image; ///< A part of its contract. Null if its cells have the host's programs.
 
     bool isRehearsal() const { return !realRun.isEmpty(); }
     bool isRealRun() const { return !rehearsal.isEmpty(); }
@@ -160,7 +161,7 @@ struct TaskRecord {
 };
 DESCRIBE(TaskRecord, id, tenant, policy, policyVersion, narrowing, requesterId, requester, kind, scriptName,
          script, inputs, state, exitCode, error, standardOutput, standardError, created, expires, ended,
-         erased, supersedes, label, comparison, title, realRun, rehearsal)
+         erased, supersedes, label, comparison, title, realRun, rehearsal, image)
 KEY(TaskRecord::standardOutput, "stdout")
 KEY(TaskRecord::standardError, "stderr")
 

@@ -181,6 +181,7 @@ CREATE INDEX asks_by_age ON asks (tenant, created, id);
 ALTER TABLE tasks ADD COLUMN comparison TEXT NOT NULL DEFAULT '{}';
 CREATE INDEX comparisons_by_requester ON tasks (requester_id, created) WHERE comparison <> '{}';
 ALTER TABLE tasks ADD COLUMN real_run TEXT NOT NULL DEFAULT '';
+ALTER TABLE tasks ADD COLUMN image TEXT NOT NULL DEFAULT '';
 ALTER TABLE tasks ADD COLUMN rehearsal TEXT NOT NULL DEFAULT '';
 ALTER TABLE tasks ADD COLUMN title TEXT NOT NULL DEFAULT '';
 ALTER TABLE tasks ADD COLUMN folded_title TEXT NOT NULL DEFAULT '';

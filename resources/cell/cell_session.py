@@ -18,6 +18,8 @@ from cell_stream import CHUNK_BYTES, Json, send
 INTERRUPT_SECONDS = 2
 MAX_UNCLAIMED_BYTES = 64 << 10
 WARM_ADDRESS = "\0warm-kernel"
+# For a spare that no Python could be forked into. It leaves no name behind.
+WARMING = b"""exec('import io, pandas; repr(pandas.read_csv(io.StringIO("a,b\\\\\\\\nx,1")).groupby("a").sum())', {})"""
 KERNELS = {"python": ["/usr/bin/python3", "/cell/kernel.py"],
            "shell": ["/bin/bash", "-c", 'eval "$(</cell/kernel.sh)"', "bash"],
            "javascript": ["/usr/bin/node", "/cell/kernel.js"]}
@@ -169,6 +171,9 @@ class Session:
             match order["action"]:
                 case "run":
                     self._run(order, body)
+                case "warm":
+                    self._run(order | {"language": "python", "fresh": False}, WARMING)
+                    self._kernels["python"].has_run = False
                 case "start":
                     self._start(order["id"], body)
                 case "interrupt":

@@ -3,6 +3,7 @@
 
 #include "Measure.h"
 #include "operations/RemoteSession.h"
+#include "support/BackEnds.h"
 #include "support/Installation.h"
 
 #include <QCoreApplication>
@@ -86,6 +87,25 @@ std::vector<double> timeStarts(Caller& agent, const Installation* site = nullptr
     return times;
 }
 
+/// For cells that take a while to make. `rest` is long enough for that.
+std::vector<double> timeStartsFromSpares(Caller& agent, Duration rest)
+{
+    constexpr int kRemoteStarts = 5;
+    must(agent.ask(PrepareSessions{{"plain"}}));
+    QThread::msleep(rest / 1ms);
+    std::vector<double> times;
+    for (int round = 0; round < kRemoteStarts; ++round) {
+        QThread::msleep(rest / 2ms);
+        QElapsedTimer timer;
+        timer.start();
+        const RemoteSession task = startAndRun(agent);
+        times.push_back(millisecondsOf(timer));
+        must(task.close());
+    }
+    QThread::msleep(rest / 2ms);
+    return times;
+}
+
 double timeCalls(Caller& agent)
 {
     const RemoteSession task = startAndRun(agent);
@@ -147,6 +167,19 @@ try {
         std::printf("%-36s %8.2f ms, %6.1f times as fast as Jupyter (%.2f ms)\n", what, milliseconds,
                     medianOf(peer[peers]) / milliseconds, medianOf(peer[peers]));
     };
+    if (QCoreApplication::arguments().contains("--remote")) { // As tests/backends/run.sh runs it.
+        for (const bool isInPod : {true, false}) {
+            const Installation remote(
+                {.execution = isInPod ? "" : "isolation = 'microvm-emulated'\nimage = 'usual'"});
+            lendBackEnds(remote.home(), isInPod);
+            Caller asker = remote.as("agent");
+            std::puts(isInPod ? "In a Pod:" : "In an emulated machine:");
+            show("  first result, from a spare", "starts",
+                 median(timeStartsFromSpares(asker, isInPod ? 8s : 60s)));
+            show("  a trivial call", "calls", timeCalls(asker));
+        }
+        return 0;
+    }
     const Installation site;
     Caller agent = site.as("agent");
     QElapsedTimer timer;

@@ -1,3 +1,6 @@
+#include "support/MailServer.h"
+#include "support/Ran.h"
+#include "support/ToolServer.h"
 #include "support/Website.h"
 
 namespace countersign::test {
@@ -227,6 +230,3 @@ const bool kClientsSuite = registerSuite<ClientsTest>();
 } // namespace countersign::test
 
 #include "ClientsTest.moc"
-#include "support/MailServer.h"
-#include "support/Ran.h"
-#include "support/ToolServer.h"

@@ -149,20 +149,24 @@ std::vector<Field> inputFields()
 
 std::vector<Field> executionFields()
 {
-    return {worded({"tools", Checks, Tr::tr("A task can")},
-                   {{"code", Tr::tr("Run code")}, {"browser", Tr::tr("Use a web browser")}}),
-            worded({"shares", Choice, Tr::tr("What the requester sees before any review"),
-                    Tr::tr("What it prints, unless its data is confidential (the default)")},
-                   {{"nothing", Tr::tr("Only how it ended")},
-                    {"output", Tr::tr("What it prints")},
-                    {"files", Tr::tr("What it prints, and its files")}}),
-            amountField("timeout", Tr::tr("Time limit"), "5m", "1m 2m 15m 30m 1h 4h"),
-            worded({"isolation", Choice, Tr::tr("Sandbox"), Tr::tr("Standard (the default)")},
-                   {{"namespaces", Tr::tr("Standard")},
-                    {"gvisor", Tr::tr("gVisor: stronger, and must be installed")}}),
-            rare(amountField("memory", Tr::tr("Memory limit"), "1GiB", "256MiB 512MiB 2GiB 4GiB 8GiB 16GiB")),
-            rare(sizeField("disk", Tr::tr("Disk limit"))),
-            rare({"processes", Number, Tr::tr("Limit on processes"), "64"})};
+    return {
+        worded({"tools", Checks, Tr::tr("A task can")},
+               {{"code", Tr::tr("Run code")}, {"browser", Tr::tr("Use a web browser")}}),
+        worded({"shares", Choice, Tr::tr("What the requester sees before any review"),
+                Tr::tr("What it prints, unless its data is confidential (the default)")},
+               {{"nothing", Tr::tr("Only how it ended")},
+                {"output", Tr::tr("What it prints")},
+                {"files", Tr::tr("What it prints, and its files")}}),
+        amountField("timeout", Tr::tr("Time limit"), "5m", "1m 2m 15m 30m 1h 4h"),
+        worded({"isolation", Choice, Tr::tr("Sandbox"), Tr::tr("Standard (the default)")},
+               {{"namespaces", Tr::tr("Standard")},
+                {"gvisor", Tr::tr("gVisor: stronger, and must be installed")},
+                {"microvm", Tr::tr("Virtual machine: strongest, and needs KVM and an image")},
+                {"microvm-emulated", Tr::tr("Emulated machine: for trying only, and no stronger")}}),
+        {"image", Field::Kind::Text, Tr::tr("Image"), Tr::tr("None: the programs of the executor's machine")},
+        rare(amountField("memory", Tr::tr("Memory limit"), "1GiB", "256MiB 512MiB 2GiB 4GiB 8GiB 16GiB")),
+        rare(sizeField("disk", Tr::tr("Disk limit"))),
+        rare({"processes", Number, Tr::tr("Limit on processes"), "64"})};
 }
 
 std::vector<Field> identityFields(const Colleagues& colleagues)

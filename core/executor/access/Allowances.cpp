@@ -36,7 +36,7 @@ QString describeCredential(const CredentialRule& use)
 
 } // namespace
 
-Allowances allowancesOf(const Policy& rules)
+Allowances allowancesOf(const Policy& rules, const std::optional<CellImage>& image)
 {
     const ExecutionRule& execution = rules.execution;
     Allowances allowed{execution.tools,    execution.shares, execution.isolation, execution.timeout / 1s,
@@ -62,7 +62,7 @@ Allowances allowancesOf(const Policy& rules)
     std::ranges::transform(rules.network.credentials, std::back_inserter(allowed.credentials),
                            describeCredential);
     if (execution.tools.contains("code"))
-        allowed.libraries = cellLibraries();
+        allowed.libraries = cellLibraries(image);
     return allowed;
 }
 

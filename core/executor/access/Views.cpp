@@ -311,6 +311,7 @@ Result<TaskView> task(const CachedStore& store, const Principal& viewer, const T
     const bool seesOutput = isShared(Shares::Output, visibility, context);
     shown.shares = context.contract.terms().execution.shares;
     shown.outputWithheld = !seesOutput;
+    shown.image = ifSet<std::optional<Digest>>(record.image);
     const bool isKept = record.erased != Erased::Everything;
     shown.erased = !isKept;
     shown.standardOutput = TRY(blobText(store, record.standardOutput, isKept && seesOutput));
@@ -363,7 +364,7 @@ PolicyView policy(const CachedStore& store, const Principal& viewer, const Polic
             .purpose = rules.result,
             .inputs = inputs,
             .effects = effects,
-            .allows = allowancesOf(rules),
+            .allows = allowancesOf(rules, store.siteFor(rules.execution).value_or(CellSite()).image),
             .network = rules.network.texts(),
             .gaps = gapsOf(rules),
             .openRequests = mayEdit ? store.countOpenAsks(record.tenant, record.name) : 0,

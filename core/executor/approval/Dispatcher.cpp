@@ -371,11 +371,14 @@ void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApprova
     const DeliverySender sender(m_store, m_outbound, m_tokens, delivery);
     const auto send = std::make_shared<Send>();
     send->tenant = delivery.tenant;
-    send->policy = referenced(m_store.task(files.front().task)).policy;
+    const TaskRecord task = referenced(m_store.task(files.front().task));
+    send->policy = task.policy;
     QJsonObject details{{"approvals", spent},
                         {"destination_sha256", Digest::of(delivery.destination.toUtf8()).hex()}};
     if (const auto proof = proofOf(files))
         details["proof"] = encode(*proof);
+    if (task.image != Digest())
+        details["image"] = task.image.hex();
     if (!touches.isEmpty())
         details["touches"] = touches;
     // Durable before the first byte leaves.

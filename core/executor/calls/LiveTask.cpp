@@ -41,6 +41,7 @@ LiveTask::LiveTask(TaskRecord record, Policy contractTerms, const CachedStore& s
                    Outbound& way, TaskDesk mainThread)
     : task(std::move(record))
     , terms(std::move(contractTerms))
+    , site(store.siteOf(task, terms))
     , home(store.home())
     , blobs(store.blobs().leased())
     , outbound(way)

@@ -27,6 +27,7 @@ public:
 
     const TaskRecord task;
     const Policy terms;
+    const CellSite site;
     const Home home;
     const Blobs blobs;
     Outbound& outbound;

@@ -22,8 +22,8 @@ TaskCalls::TaskCalls(LiveTask& live)
     : m_live(live)
     , m_forward(live.cancellation.get_token(), [this] { m_stop.request_stop(); })
     , m_web(live, m_stop.get_token())
-    , m_browser(std::make_shared<BrowserCell>(live.cellLimits().time, live.terms.execution.memory,
-                                              live.terms.execution.isolation, handlerFor(UserAgent::Browser)))
+    , m_browser(std::make_shared<BrowserCell>(live.cellLimits().time, live.terms.execution.memory, live.site,
+                                              handlerFor(UserAgent::Browser)))
 {
     m_pool.setMaxThreadCount(kCallsAtOnce);
     m_live.setBrowser(m_browser);

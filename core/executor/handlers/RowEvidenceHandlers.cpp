@@ -45,12 +45,12 @@ Result<> withEvidence(const Request& request, const RowInView& asked, const Work
     return request.executor.queryCells.ask(
         artifact.tenant, topic,
         [=, blobs = request.store().blobs(),
+         site = request.store().siteOf(context.task, context.contract.terms()),
          readSteps = request.store().stepReader(artifact.task)](QueryCells::Place& place) -> Result<Frame> {
             if (!place.kept)
                 place.kept = std::make_shared<EvidenceDesk>(EvidenceDesk{
                     TRY(blobs.open(artifact.digest)), rule.content,
-                    TRY(TaskFiles::open(inputs, TRY(readSteps()), {rule}, blobs,
-                                        context.contract.terms().execution.isolation, place.stop))});
+                    TRY(TaskFiles::open(inputs, TRY(readSteps()), {rule}, blobs, site, place.stop))});
             const EvidenceDesk& desk = *std::static_pointer_cast<EvidenceDesk>(place.kept);
             const PreviewTarget target{{artifact.name, &desk.content}, artifact.inspection};
             const RowProof proof = TRY(place.cell.explain(target, desk.rule, desk.files.files(),

@@ -11,18 +11,16 @@ LiveSession::LiveSession(std::shared_ptr<LiveTask> task)
 
 Attempt LiveSession::serve(WarmCells& cells)
 {
-    Attempt last = attemptWith(*live,
-                               [&](const std::vector<CellFile>& inputs, const CellLimits& limits,
-                                   const OutputOpener& openOutput) -> Result<CodeOutcome> {
-                                   const CellSpec spec{.inputs = inputs,
-                                                       .limits = limits,
-                                                       .isolation = live->terms.execution.isolation};
-                                   const CodeCell code
-                                       = TRY(cells.take(spec, live->cancellation.get_token()));
-                                   jobs.noteCellReady();
-                                   return code.follow(*cell, live->cellLimits(), openOutput,
-                                                      [this](const Frame& frame) { m_copies.take(frame); });
-                               });
+    Attempt last
+        = attemptWith(*live,
+                      [&](const std::vector<CellFile>& inputs, const CellLimits& limits,
+                          const OutputOpener& openOutput) -> Result<CodeOutcome> {
+                          const CellSpec spec{.inputs = inputs, .limits = limits, .site = live->site};
+                          const CodeCell code = TRY(cells.take(spec, live->cancellation.get_token()));
+                          jobs.noteCellReady();
+                          return code.follow(*cell, live->cellLimits(), openOutput,
+                                             [this](const Frame& frame) { m_copies.take(frame); });
+                      });
     m_copies.standInFor(last);
     if (live->wasPaused)
         last.error = LiveTask::pauseError();

@@ -62,7 +62,7 @@ Result<Nothing> prepareSessions(const Request& request, const PrepareSessions& a
 {
     const Policy policy = request.store().parsed(TRY(policyOf(request, asked)));
     TRY(checkRequester(policy, request.caller));
-    request.executor.sessions.prepare(policy);
+    request.executor.sessions.prepare(policy, TRY(request.store().siteFor(policy.execution)));
     return Nothing();
 }
 

@@ -2,6 +2,12 @@
 
 namespace countersign {
 
+Sessions::Sessions(std::optional<qint64> mostInCluster)
+    : m_mostInTenant(mostInCluster.value_or(kMaxInTenant))
+    , m_mostInAll(mostInCluster.value_or(kMaxInAll))
+{
+}
+
 qint64 Sessions::countThose(const std::function<bool(const TaskRecord&)>& counts) const
 {
     return std::ranges::count_if(m_open, [&](const auto& open) {
@@ -20,21 +26,20 @@ Result<> Sessions::checkRoom(const TaskRecord& task) const
     if (countThose([&](const TaskRecord& open) { return open.requesterId == task.requesterId; }) >= kMaxEach)
         return fail(ErrorCode::LimitBusy,
                     QString("You have %1 sessions open, which is the limit. End one first.").arg(kMaxEach));
-    if (countIn(task.tenant) >= kMaxInTenant)
+    if (countIn(task.tenant) >= m_mostInTenant)
         return fail(ErrorCode::LimitBusy,
-                    QString("This tenant has %1 sessions open, which is the limit.").arg(kMaxInTenant));
-    if (countThose([](const TaskRecord&) { return true; }) >= kMaxInAll)
+                    QString("This tenant has %1 sessions open, which is the limit.").arg(m_mostInTenant));
+    if (countThose([](const TaskRecord&) { return true; }) >= m_mostInAll)
         return fail(ErrorCode::LimitBusy, "The executor has no room for another session. Try again soon.");
     return {};
 }
 
-void Sessions::prepare(const Policy& policy)
+void Sessions::prepare(const Policy& policy, const CellSite& site)
 {
     if (std::ranges::any_of(policy.inputs, [](const InputRule& input) { return !input.columns.empty(); }))
         m_inspectors.prepare();
     const ExecutionRule& rule = policy.execution;
-    if (rule.isolation == Isolation::Namespaces)
-        m_cells.prepare({rule.timeout, rule.memory, rule.disk, rule.processes});
+    m_cells.prepare({.limits = {rule.timeout, rule.memory, rule.disk, rule.processes}, .site = site});
 }
 
 void Sessions::host(const std::shared_ptr<LiveTask>& live, const std::function<void(const Attempt&)>& ended)

@@ -21,7 +21,7 @@ TeamSettings::Limits limitsIn(const Section& section)
             section.integer("requests_per_second", usual.requestsPerSecond, 1, 100'000),
             section.integer("failed_logins_per_minute", usual.failedLoginsPerMinute, 1, 10'000),
             section.duration("login_time", usual.loginTime),
-            section.integer("cells", usual.cells, 1, 1024),
+            section.integer("cells", usual.cells, 1, 16'384),
             section.size("storage", usual.storage, kMiB, kGiB * kMiB)};
 }
 

@@ -130,7 +130,7 @@ Result<Inspection> ArtifactCheck::run(const std::stop_token& stop,
                                       const std::function<void(const Progress&)>& progress) const
 {
     const File content = TRY(blobs.open(artifact.digest));
-    const TaskFiles given = TRY(TaskFiles::open(inputs, steps, rules, blobs, isolation, stop));
+    const TaskFiles given = TRY(TaskFiles::open(inputs, steps, rules, blobs, site, stop));
 
     InspectorCell inspector = TRY(InspectorCell::startWithScanners(home, stop));
     const CheckListener listening{.progress = progress, .answers = given.web()};
@@ -168,7 +168,7 @@ Result<Findings> ArtifactCheck::leaksIn(const QStringList& texts, const std::sto
     for (QString text : texts)
         lines += "Next:\n" + text.replace(controls, " ").toUtf8() + '\n';
     const File content = TRY(File::inMemory(lines));
-    const TaskFiles given = TRY(TaskFiles::open(inputs, steps, rules, blobs, isolation, stop));
+    const TaskFiles given = TRY(TaskFiles::open(inputs, steps, rules, blobs, site, stop));
     InspectorCell inspector = TRY(InspectorCell::start(stop));
     Findings leaks;
     for (const ArtifactRule& rule : rules) {

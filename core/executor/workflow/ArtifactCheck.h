@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/CachedStore.h"
+#include "sandbox/CellSite.h"
 #include "store/TaskRecords.h"
 
 #include <stop_token>
@@ -16,7 +17,7 @@ struct ArtifactCheck {
     Home home;
     Blobs blobs;
     std::vector<StepRecord> steps;
-    Isolation isolation = Isolation::Namespaces; ///< Its task's. A page is rebuilt behind the like.
+    CellSite site; ///< Its task's. A page is rebuilt behind the like.
 
     /// For a task whose inputs have been erased. Nothing can be learnt of what came from them.
     void dropInputs();

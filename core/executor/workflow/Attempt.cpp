@@ -69,9 +69,9 @@ Attempt attemptTask(LiveTask& live)
                              const OutputOpener& openOutput) -> Result<CodeOutcome> {
         const QByteArray script = TRY(live.blobs.read(live.task.script));
         TaskCalls calls(live);
-        return runCode({live.task.scriptName, script, inputs, limits, calls.handlerFor(UserAgent::Code),
-                        live.terms.execution.isolation},
-                       openOutput, live.cancellation.get_token());
+        return runCode(
+            {live.task.scriptName, script, inputs, limits, calls.handlerFor(UserAgent::Code), live.site},
+            openOutput, live.cancellation.get_token());
     };
     return withMailsReadied(attemptWith(live, run), live);
 }

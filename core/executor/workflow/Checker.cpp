@@ -129,7 +129,7 @@ Result<ArtifactCheck> Checker::checkOf(const ArtifactRecord& artifact) const
                          m_store.home(),
                          m_store.blobs(),
                          {},
-                         context.contract.terms().execution.isolation};
+                         m_store.siteOf(context.task, context.contract.terms())};
 }
 
 void Checker::start(const ArtifactRecord& artifact)

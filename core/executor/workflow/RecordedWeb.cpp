@@ -32,10 +32,10 @@ QString withoutCacheBuster(QString address)
 
 } // namespace
 
-RecordedWeb::RecordedWeb(const std::vector<StepRecord>& steps, Blobs blobs, Isolation isolation,
+RecordedWeb::RecordedWeb(const std::vector<StepRecord>& steps, Blobs blobs, const CellSite& site,
                          const std::stop_token& stop)
     : m_blobs(std::move(blobs))
-    , m_browser(kRebuildTime, 0, isolation,
+    , m_browser(kRebuildTime, 0, site,
                 [this](const Frame& call, const Answer& answer) { answer(serve(call)); })
     , m_onStop(stop, [this] { m_browser.end(); })
 {

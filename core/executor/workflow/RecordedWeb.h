@@ -17,7 +17,7 @@ class RecordedWeb final : public AnswerStore {
 public:
     enum class Extent : std::uint8_t { Passage, Page };
 
-    RecordedWeb(const std::vector<StepRecord>& steps, Blobs blobs, Isolation isolation,
+    RecordedWeb(const std::vector<StepRecord>& steps, Blobs blobs, const CellSite& site,
                 const std::stop_token& stop);
     Q_DISABLE_COPY_MOVE(RecordedWeb)
     ~RecordedWeb() override = default;

@@ -203,6 +203,8 @@ Result<QString> Runner::begin(Runs runs, const Contract& contract, const QString
                         {"version", real.policyVersion},
                         {"script_sha256", real.isSession() ? QJsonValue() : real.script.hex()},
                         {"inputs", inputs}};
+    if (real.image != Digest())
+        details["image"] = real.image.hex();
     if (real.isRealRun())
         details["rehearsal"] = real.rehearsal;
     m_store.commit({"task.started", real.tenant, real.requester, details}, [&](Store::Writer& writer) {

@@ -7,7 +7,7 @@ namespace countersign {
 Result<TaskFiles> TaskFiles::open(const std::vector<InputRecord>& inputs,
                                   const std::vector<StepRecord>& steps,
                                   const std::vector<ArtifactRule>& rules, const Blobs& blobs,
-                                  Isolation isolation, const std::stop_token& stop)
+                                  const CellSite& site, const std::stop_token& stop)
 {
     TaskFiles all;
     for (const InputRecord& input : inputs) {
@@ -25,7 +25,7 @@ Result<TaskFiles> TaskFiles::open(const std::vector<InputRecord>& inputs,
          TRY(provenanceFiles(steps, {.sent = hasGuards || hasProof, .heard = hasGuards}, blobs)))
         all.add(name, std::move(file));
     if (hasProof) {
-        all.m_web = std::make_unique<RecordedWeb>(steps, blobs, isolation, stop);
+        all.m_web = std::make_unique<RecordedWeb>(steps, blobs, site, stop);
         all.add(provenance::kFetched, TRY(all.m_web->list()));
     }
     return all;

@@ -14,7 +14,7 @@ public:
     static Result<TaskFiles> open(const std::vector<InputRecord>& inputs,
                                   const std::vector<StepRecord>& steps,
                                   const std::vector<ArtifactRule>& rules, const Blobs& blobs,
-                                  Isolation isolation, const std::stop_token& stop);
+                                  const CellSite& site, const std::stop_token& stop);
 
     const std::vector<CellFile>& files() const { return m_files; }
 

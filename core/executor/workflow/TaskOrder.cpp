@@ -7,7 +7,6 @@
 #include "executor/workflow/Versions.h"
 #include "policy/Title.h"
 #include "sandbox/CodeCell.h"
-#include "sandbox/LocalCell.h"
 
 namespace countersign {
 
@@ -42,12 +41,12 @@ Result<TaskPlan> TaskPlan::of(const CachedStore& store, Outbound& outbound, cons
 {
     const Policy policy = store.parsed(order.policy);
     TRY(checkPermitted(policy, order.requester, order.tool));
-    TRY(checkAvailable(policy.execution.isolation));
+    const CellSite site = TRY(store.siteFor(policy.execution));
     TRY(store.checkNotPaused(policy.tenant, policy.name));
     const Contract contract = TRY(Contract::narrow(policy, order.narrowing));
     const Policy& terms = contract.terms();
     if (!order.comparison && order.kind == TaskKind::Script)
-        TRY(checkScriptName(order.scriptName));
+        TRY(checkScriptName(order.scriptName, site));
 
     const Uploads uploads = TRY(withCarriedInputs(store, order, terms));
     for (const auto& [name, upload] : uploads.asKeyValueRange())
@@ -64,6 +63,7 @@ Result<TaskPlan> TaskPlan::of(const CachedStore& store, Outbound& outbound, cons
         order.comparison ? order.comparison->describe().toUtf8() : order.script,
         {terms, uploads, order.parameters, store.home(), &outbound, referenced(store.tenant(policy.tenant))},
         isRehearsed};
+    plan.task.image = orEmpty(site.image).digest;
     plan.inputs.isForComparison = order.comparison.has_value();
     plan.supersededStandIn = supersededByRehearsal(store, order.supersedes);
     if (!uploads.isEmpty()) {

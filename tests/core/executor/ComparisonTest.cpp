@@ -1,3 +1,4 @@
+#include "findings/PreviewContent.h"
 #include "operations/Administration.h"
 #include "operations/Comparisons.h"
 #include "operations/RemoteFile.h"
@@ -320,4 +321,3 @@ const bool kComparisonSuite = registerSuite<ComparisonTest>();
 } // namespace countersign::test
 
 #include "ComparisonTest.moc"
-#include "findings/PreviewContent.h"

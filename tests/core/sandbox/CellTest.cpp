@@ -1,19 +1,24 @@
+#include "base/Ids.h"
+#include "sandbox/BackEnds.h"
 #include "sandbox/Cgroup.h"
+#include "sandbox/Cluster.h"
 #include "sandbox/Gvisor.h"
-#include "sandbox/LocalCell.h"
 #include "sandbox/WarmCells.h"
+#include "support/StandInCluster.h"
 #include "support/Suite.h"
 
 #include <QDir>
 #include <QProcess>
 #include <QTcpServer>
+#include <QTemporaryDir>
 #include <QTemporaryFile>
 
 #include <future>
 
 namespace countersign::test {
 
-/// The same walls, around every kind of code cell.
+/// The same walls, around every kind of code cell. tests/backends/run.sh gives it a home with an image, and
+/// names the kinds that take too long to set up here.
 class CellTest : public QObject {
     Q_OBJECT
 
@@ -22,15 +27,33 @@ class CellTest : public QObject {
     std::unique_ptr<WarmCells> m_warmCells = std::make_unique<WarmCells>();
     QString m_way;
 
-    bool isGvisor() const { return m_way.startsWith("gVisor"); }
-    Isolation isolation() const { return isGvisor() ? Isolation::Gvisor : Isolation::Namespaces; }
+    QTemporaryDir m_folder;
+    CellSite m_site;
+
+    bool isGvisor() const { return m_way.contains("gVisor"); }
+
+    CellSite siteOfWay() const
+    {
+        const Isolation isolation = isGvisor()                    ? Isolation::Gvisor
+                                    : m_way.startsWith("machine") ? Isolation::MicrovmEmulated
+                                                                  : Isolation::Namespaces;
+        const Home home(qEnvironmentVariable("COUNTERSIGN_TEST_HOME", m_folder.path()));
+        if (m_way.startsWith("stand-in"))
+            StandInCluster(home, "spares = 0");
+        if (m_way.contains("Pod"))
+            return must(siteFor(
+                home, std::make_shared<Cluster>(orEmpty(must(ClusterSettings::of(home))), newId("test")),
+                isolation, {}));
+        return must(siteFor(home, {}, isolation,
+                            m_way.startsWith("machine") || m_way.startsWith("image") ? "usual" : ""));
+    }
 
     /// As one job, after which the session is closed.
     CodeOutcome runInSession(const CodeRun& run, const OutputOpener& open, const std::stop_token& stop)
     {
-        const CellSpec spec{.inputs = run.inputs, .limits = run.limits, .isolation = run.isolation};
+        const CellSpec spec{.inputs = run.inputs, .limits = run.limits, .site = run.site};
         const CodeCell code
-            = must(m_way == "cold session" ? CodeCell::start(spec, stop) : m_warmCells->take(spec, stop));
+            = must(m_way == "warm session" ? m_warmCells->take(spec, stop) : CodeCell::start(spec, stop));
         CellRpc rpc({});
         CodeOutcome said;
         rpc.order(
@@ -59,8 +82,7 @@ class CellTest : public QObject {
             };
         };
         const QString prelude = "import ctypes, os, socket, subprocess, sys, threading, time\n";
-        const CodeRun run{"task.py",  (prelude + code).toUtf8(), {{"data.txt", &input}}, limits, {},
-                          isolation()};
+        const CodeRun run{"task.py", (prelude + code).toUtf8(), {{"data.txt", &input}}, limits, {}, m_site};
         return m_way.endsWith("session") ? runInSession(run, open, stop) : must(runCode(run, open, stop));
     }
 
@@ -96,8 +118,10 @@ private slots:
     void initTestCase_data()
     {
         QTest::addColumn<QString>("kind");
-        for (const char* kind : {"script", "cold session", "warm session", "gVisor script", "gVisor session"})
-            QTest::newRow(kind) << kind;
+        const QString usual
+            = "script,cold session,warm session,gVisor script,gVisor session,stand-in Pod script";
+        for (const QString& kind : qEnvironmentVariable("COUNTERSIGN_TEST_CELLS", usual).split(','))
+            QTest::newRow(qPrintable(kind)) << kind;
     }
 
     void init()
@@ -107,6 +131,7 @@ private slots:
         if (isGvisor()) {
             NEEDS_PROGRAM(kRunscPath, "runsc");
         }
+        m_site = siteOfWay();
     }
 
     void isTheKindThatWasAskedFor()
@@ -115,6 +140,10 @@ private slots:
                  m_way == "warm session" ? "True False"
                  : isGvisor()            ? "False True"
                                          : "False False");
+        QCOMPARE(printed("print(os.uname().release)") == QSysInfo::kernelVersion(),
+                 !isGvisor() && !m_site.isMachine());
+        if (!m_way.startsWith("stand-in"))
+            QCOMPARE(printed("print(os.path.exists('/usr/bin/cmake'))"), m_site.image ? "False" : "True");
     }
 
     void hasNoTerminalThoughItsStarterHas()
@@ -169,11 +198,10 @@ private slots:
     {
         QCOMPARE(printed("import pandas; print(pandas.Series([1, 2]).sum())"), "3");
         QCOMPARE(printed("import multiprocessing as m; print(m.Pool(2).map(abs, [-1]))"), "[1]");
-        QCOMPARE(
-            must(runCode({"a.sh", "echo b a | tr ' ' '\\n' | sort | head -1", {}, kRoomy, {}, isolation()},
-                         {}, {}))
-                .standardOutput,
-            "a\n");
+        QCOMPARE(must(runCode({"a.sh", "echo b a | tr ' ' '\\n' | sort | head -1", {}, kRoomy, {}, m_site},
+                              {}, {}))
+                     .standardOutput,
+                 "a\n");
         QCOMPARE(codeOf(runCode({"a.exe", "", {}, kRoomy}, {}, {})), "input.invalid");
     }
 
@@ -205,7 +233,7 @@ private slots:
         if (m_way != "warm session")
             return; // No other kind is made ahead.
         const auto dropSpares = qScopeGuard([this] { m_warmCells = std::make_unique<WarmCells>(); });
-        m_warmCells->prepare({1min, 32 * kMiB, kRoomy.disk, kRoomy.processes});
+        m_warmCells->prepare({.limits = {1min, 32 * kMiB, kRoomy.disk, kRoomy.processes}});
         const CodeRun roomy{"task.py", "open('/dev/shm/a', 'wb').write(bytes(80 << 20))", {}, kRoomy};
         for (int round = 0; round < 3; ++round)
             QVERIFY(runInSession(roomy, {}, {}).succeeded());
@@ -224,11 +252,17 @@ private slots:
                     .arg(secret.fileName())),
             "[]");
         QCOMPARE(printed("print([line.split(':')[0] for line in open('/etc/passwd')])"), "['cell']");
-        QCOMPARE(printed("print('HOST_ONLY' in str(os.environ) + open('/proc/1/environ').read())"), "False");
-        QCOMPARE(
-            printed(
-                "print({int(p) for p in os.listdir('/proc') if p.isdigit()} - {os.getpid()}, os.getuid())"),
-            "{1} 1000");
+        QCOMPARE(printed("print('HOST_ONLY' in str(os.environ), os.getuid())"), "False 1000");
+        if (m_site.cluster) { // It has its Pod's list of processes, and can look into only its supervisor and
+                              // itself.
+            QCOMPARE(printed("import glob; print(len([p for p in glob.glob('/proc/[0-9]*/root') if "
+                             "os.path.exists(p)]))"),
+                     "2");
+        } else {
+            QCOMPARE(printed("print('HOST_ONLY' in open('/proc/1/environ').read(), "
+                             "{int(p) for p in os.listdir('/proc') if p.isdigit()} - {os.getpid()})"),
+                     "False {1}");
+        }
         QCOMPARE(printed("import platform; print(platform.node(), socket.gethostname(), time.tzname[0])"),
                  "cell cell UTC");
         // The last is the listing's own. A kernel has one more, to its supervisor.
@@ -257,6 +291,10 @@ private slots:
             printed(QString("socket.create_connection(('127.0.0.1', %1), 2)").arg(server.serverPort())),
             "ConnectionRefusedError");
         QVERIFY(!server.waitForNewConnection(0));
+        QCOMPARE(
+            printed(
+                "print([line.split(':')[0].strip() for line in open('/proc/self/net/dev') if ':' in line])"),
+            "['lo']");
     }
 
     void isRefusedRiskyCalls()
@@ -279,6 +317,8 @@ private slots:
 
     void isNotRootOnTheHostAndLeavesNothingRunning()
     {
+        if (m_site.isRemote())
+            return; // Their processes cannot be seen from here. BackEndsTest looks for what they leave.
         m_warmCells = std::make_unique<WarmCells>(); // Without the spares of earlier tests.
         std::stop_source stop;
         auto outcome = std::async(std::launch::async, [&] {
@@ -400,8 +440,7 @@ private slots:
 
     void aCellThatCannotStartRunsNothing()
     {
-        const auto cell
-            = startCell({.command = {"/no/such/program"}, .limits = kRoomy, .isolation = isolation()}, {});
+        const auto cell = startCell({.command = {"/no/such/program"}, .limits = kRoomy, .site = m_site}, {});
         QCOMPARE(codeOf(cell), "cell.unavailable");
         VERIFY_CONTAINS(messageOf(cell), "No such file");
     }

@@ -12,8 +12,8 @@ private slots:
     {
         SocketPair stream = must(socketPair());
         UnprivilegedProcess process;
-        must(process.start({"/bin/sh", "-c", "/bin/sleep 60 & echo forked; wait"}, stream.theirs,
-                           stream.theirs, {}));
+        must(process.start({{"/bin/sh", "-c", "/bin/sleep 60 & echo forked; wait"}}, stream.theirs,
+                           stream.theirs));
         stream.theirs = File();
         QByteArray said;
         QTRY_COMPARE(said.append(takeWaitingBytes(stream.ours)), "forked\n");
