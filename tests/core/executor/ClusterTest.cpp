@@ -4,6 +4,8 @@
 #include "support/StandInCluster.h"
 #include "support/Website.h"
 
+#include <QJsonDocument>
+
 #include <csignal>
 
 namespace countersign::test {
@@ -145,5 +147,3 @@ const bool kClusterSuite = registerSuite<ClusterTest>();
 } // namespace countersign::test
 
 #include "ClusterTest.moc"
-
-#include <QJsonDocument>
