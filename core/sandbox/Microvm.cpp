@@ -14,39 +14,75 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <array>
+#include <thread>
+
 namespace countersign {
 namespace {
 
 constexpr const char* kKvmPath = "/dev/kvm";
 
+/// A guest counts the host's own ticks. To measure them itself it needs the processor undisturbed, and it
+/// hangs if that fails.
+qint64 ticksPerMillisecond()
+{
+#ifdef Q_PROCESSOR_X86_64
+    static const qint64 rate = [] {
+        const auto sample = [] {
+            for (;;) {
+                const auto before = std::chrono::steady_clock::now();
+                const auto ticks = static_cast<qint64>(__builtin_ia32_rdtsc());
+                if (std::chrono::steady_clock::now() - before < std::chrono::microseconds(20))
+                    return std::pair(before, ticks);
+            }
+        };
+        const auto [began, first] = sample();
+        std::this_thread::sleep_for(100ms);
+        const auto [ended, last] = sample();
+        return qRound64(static_cast<double>(last - first)
+                        / std::chrono::duration<double, std::milli>(ended - began).count());
+    }();
+    return rate;
+#else
+    return 0;
+#endif
+}
+
 class Machine final : public Carrier {
 public:
     Result<> start(const CellSpec& spec, File stream)
     {
-        SocketPair console = TRY(socketPair());
+        // A serial port writes each byte by itself, and a few hundred such writes fill a socket.
+        std::array<int, 2> ends{};
+        if (::pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0)
+            return failWithErrno(ErrorCode::CellUnavailable, "Cannot start a virtual machine");
+        m_console = File(ends[0]);
+        const File console(ends[1]);
         auto command = BubblewrapCommand::isolating(TRY(File::open("/dev/null", O_WRONLY)));
+        const QString streamDescriptor = command.handOver(std::move(stream));
         command.addRuntime({}, {});
         command.words << "--disable-userns" << "--ro-bind" << kImagePath << kImagePath;
         if (spec.site.isolation == Isolation::Microvm)
             command.words << "--dev-bind" << kKvmPath << kKvmPath;
         command.words << "--remount-ro" << "/dev" << "--remount-ro" << "/" << "--" << "/usr/bin/prlimit"
-                      << "--core=0" << "--" << machineCommand(spec);
+                      << "--core=0" << "--" << machineCommand(spec, streamDescriptor);
         command.showImage(spec.site);
-        m_console = std::move(console.ours);
-        return m_process.start(command, stream, console.theirs);
+        return m_process.start(command, TRY(File::open("/dev/null", O_RDONLY)), console);
     }
 
     bool mayFallSilent() const override { return false; }
 
     bool hasEnded() const override
     {
-        pollfd closed{m_console.descriptor(), POLLRDHUP, 0};
+        pollfd closed{m_console.descriptor(), 0, 0};
         return ::poll(&closed, 1, 0) != 0;
     }
 
     Error causeOfLoss(const CellLimits& limits) const override
     {
-        const QString said = QString::fromUtf8(takeWaitingBytes(m_console)).trimmed();
+        QByteArray bytes(2 * kKiB, '\0');
+        bytes.truncate(::read(m_console.descriptor(), bytes.data(), static_cast<size_t>(bytes.size())));
+        const QString said = QString::fromUtf8(bytes).trimmed();
         if (said.contains("Out of memory"))
             return overMemory(limits).value();
         return {
@@ -80,25 +116,37 @@ Result<> checkMachinesCanRun(Isolation isolation)
     return {};
 }
 
-QStringList machineCommand(const CellSpec& spec)
+QStringList machineCommand(const CellSpec& spec, const QString& streamDescriptor)
 {
     const QString image = kImagePath;
     const bool hasKvm = spec.site.isolation == Isolation::Microvm;
-    return {
-        kQemuPath, "-accel", hasKvm ? "kvm" : "tcg,tb-size=256", "-cpu", hasKvm ? "host" : "Nehalem",
+    const std::vector<std::pair<QString, QString>> options{
+        {"-accel", hasKvm ? "kvm" : "tcg,tb-size=256"},
+        {"-cpu", hasKvm ? "host" : "Nehalem"},
         // Debian's kernels find the devices by ACPI, and under emulation need the old timers.
-        "-machine", "microvm,acpi=on,pit=on,pic=on,rtc=on", "-smp", "2", "-m",
-        QString::number(memoryToCarry(spec) / kMiB + 1), "-nodefaults", "-no-user-config", "-no-reboot",
-        "-display", "none", "-nic", "none", "-sandbox",
-        "on,obsolete=deny,elevateprivileges=deny,spawn=deny,resourcecontrol=deny", "-kernel",
-        image + "/root/boot/vmlinuz", "-initrd", image + "/root/boot/initrd", "-append",
-        "console=ttyS0 loglevel=2 panic=-1 reboot=t cryptomgr.notests tsc=reliable no_timer_check", "-drive",
-        "id=image,if=none,format=raw,readonly=on,file.locking=off,file.filename=" + image + "/disk.squashfs",
-        "-device", "virtio-blk-device,drive=image", "-chardev", "socket,id=console,fd=1", "-serial",
-        "chardev:console",
+        {"-machine", "microvm,acpi=on,pit=on,pic=on,rtc=on"},
+        {"-smp", "2"},
+        {"-m", QString::number(memoryToCarry(spec) / kMiB + 1)},
+        {"-display", "none"},
+        {"-nic", "none"},
+        {"-sandbox", "on,obsolete=deny,elevateprivileges=deny,spawn=deny,resourcecontrol=deny"},
+        {"-kernel", image + "/root/boot/vmlinuz"},
+        {"-initrd", image + "/root/boot/initrd"},
+        {"-append", "console=ttyS0 loglevel=2 panic=-1 reboot=t cryptomgr.notests tsc=reliable "
+                    "no_timer_check tsc_early_khz="
+                        + QString::number(ticksPerMillisecond())},
+        {"-serial", "stdio"},
+        {"-drive", "id=image,if=none,format=raw,readonly=on,file.locking=off,file.filename=" + image
+                       + "/disk.squashfs"},
+        {"-device", "virtio-blk-device,drive=image"},
         // A console's port would lose bytes when the executor is slow to read. A plain one waits.
-        "-chardev", "socket,id=stream,fd=0", "-device", "virtio-serial-device,max_ports=2", "-device",
-        "virtserialport,chardev=stream,nr=1"};
+        {"-chardev", "socket,id=stream,fd=" + streamDescriptor},
+        {"-device", "virtio-serial-device,max_ports=2"},
+        {"-device", "virtserialport,chardev=stream,nr=1"}};
+    QStringList words{kQemuPath, "-nodefaults", "-no-user-config", "-no-reboot"};
+    for (const auto& [option, value] : options)
+        words << option << value;
+    return words;
 }
 
 Result<std::unique_ptr<Cell>> startMachine(const CellSpec& spec, const std::stop_token& stop)

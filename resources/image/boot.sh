@@ -5,7 +5,7 @@ set -euo pipefail
 
 root=$1
 # In the order in which they are loaded. A kernel may have some built in.
-modules=(virtio virtio_ring virtio_mmio virtio_console virtio_blk squashfs)
+modules=(virtio_ring virtio virtio_mmio virtio_console virtio_blk squashfs)
 export APT_CONFIG=$MMDEBSTRAP_APT_CONFIG
 
 mkdir -p "$root"/tmp/boot/initrd/{bin,dev,modules,root}

@@ -53,8 +53,8 @@ private slots:
 
     void emulationDiffersOnlyInItsAcceleratorAndProcessor()
     {
-        QStringList real = machineCommand({.site = {Isolation::Microvm}});
-        const QStringList emulated = machineCommand({.site = {Isolation::MicrovmEmulated}});
+        QStringList real = machineCommand({.site = {Isolation::Microvm}}, "3");
+        const QStringList emulated = machineCommand({.site = {Isolation::MicrovmEmulated}}, "3");
         QCOMPARE(real.value(real.indexOf("-accel") + 1), "kvm");
         for (const char* option : {"-accel", "-cpu"})
             real[real.indexOf(option) + 1] = emulated.value(emulated.indexOf(option) + 1);
