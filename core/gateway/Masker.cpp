@@ -1,35 +1,83 @@
 #include "gateway/Masker.h"
 
 #include "secrets/SecretForms.h"
+#include "secrets/SecretParts.h"
+#include "secrets/Unescaped.h"
 
+#include <algorithm>
+#include <cctype>
 #include <cstring>
 
 namespace countersign {
 
+namespace {
+
+constexpr qsizetype kShortestEncoded = 8; // A shorter run would turn up by chance.
+constexpr qsizetype kLongestEscapeBytes = 32;
+
+void forEachPlaceOf(const QByteArrayList& forms, const QByteArray& text,
+                    const std::function<void(qsizetype begin, qsizetype end)>& take)
+{
+    for (const QByteArray& form : forms) {
+        for (const char* from = text.cbegin();; ++from) {
+            from
+                = static_cast<const char*>(::memmem(from, text.cend() - from, form.constData(), form.size()));
+            if (!from)
+                break;
+            take(from - text.cbegin(), from - text.cbegin() + form.size());
+        }
+    }
+}
+
+/// Leaving out hex, UTF-16 and most base64 keeps the second search short.
+bool invitesEscapes(const QByteArray& form)
+{
+    return !form.contains('\0')
+           && std::ranges::any_of(form, [](unsigned char c) { return !std::isalnum(c); });
+}
+
+} // namespace
+
 Masker::Masker(const QByteArrayList& secrets)
 {
-    constexpr qsizetype kShortestEncoded = 8; // A shorter run would turn up by chance.
     for (const QByteArray& secret : secrets) {
-        for (const QByteArray& form : formsOfSecret(secret)) {
+        const QByteArrayList parts = partsOfSecret(secret);
+        for (QByteArray form : formsOfSecret(secret)) {
             if (form.isEmpty() || (form != secret && form.size() < kShortestEncoded))
                 continue;
+            if (const QByteArray bare = Unescaped(form).text();
+                (parts.contains(form) || invitesEscapes(form)) && !m_unescapedForms.contains(bare)
+                && bare.size() >= std::min(form.size(), kShortestEncoded)) {
+                m_unescapedForms.append(bare);
+                m_longestUnescaped = std::max(m_longestUnescaped, bare.size());
+            }
+            while (form.size() > 1 && form.endsWith('\\')) // It could be half of an escape.
+                form.chop(1);
             m_forms.append(form);
             m_longest = std::max(m_longest, form.size());
         }
     }
 }
 
-void Masker::blank(const QByteArray& plain, QByteArray& shown) const
+qsizetype Masker::blank(const QByteArray& plain, QByteArray& shown) const
 {
-    for (const QByteArray& form : m_forms) {
-        for (const char* from = plain.cbegin();; ++from) {
-            from = static_cast<const char*>(
-                ::memmem(from, plain.cend() - from, form.constData(), form.size()));
-            if (!from)
-                break;
-            std::fill_n(shown.begin() + (from - plain.cbegin()), form.size(), '*');
-        }
+    if (m_forms.isEmpty())
+        return plain.size();
+    const auto hide
+        = [&](qsizetype begin, qsizetype end) { std::fill_n(shown.begin() + begin, end - begin, '*'); };
+    forEachPlaceOf(m_forms, plain, hide);
+    const Unescaped bare(plain);
+    if (bare.differs()) {
+        forEachPlaceOf(m_unescapedForms, bare.text(), [&](qsizetype begin, qsizetype end) {
+            hide(bare.writtenLengthOf(begin), bare.writtenLengthOf(end));
+        });
     }
+    const qsizetype open = m_longestUnescaped + kLongestEscapeBytes;
+    // Endless backslashes must not hold everything back.
+    const qsizetype settled
+        = std::max(bare.writtenLengthOf(std::max<qsizetype>(bare.text().size() - open, 0)),
+                   plain.size() - open * kLongestEscapeBytes);
+    return std::max<qsizetype>(std::min(settled, plain.size() - m_longest), 0);
 }
 
 QByteArray Masker::masked(QByteArray text) const
@@ -42,8 +90,7 @@ Result<> Masker::add(QByteArrayView bytes, const ChunkSink& sink)
 {
     if (m_forms.isEmpty())
         return sink(bytes);
-    blank(m_plain.append(bytes), m_shown.append(bytes));
-    const qsizetype settled = std::max<qsizetype>(m_plain.size() - m_longest, 0);
+    const qsizetype settled = blank(m_plain.append(bytes), m_shown.append(bytes));
     TRY(sink(QByteArrayView(m_shown).first(settled)));
     m_plain.remove(0, settled);
     m_shown.remove(0, settled);

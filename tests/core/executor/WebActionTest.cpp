@@ -115,6 +115,9 @@ private slots:
         QVERIFY(orEmpty(refused.reply).text.startsWith("Cost is too high for "));
         QVERIFY(!compactJson(encodeObject(refused)).contains(kKey) && !refused.detail.contains("Cost"));
 
+        const QByteArray escaped = QByteArray(kKey).replace("-", "\\u002D").replace("4", "&#x34;");
+        QCOMPARE(orEmpty(site.sent(201, escaped).reply).text, QString(escaped.size(), '*'));
+
         // Not even a part of it, where the reply is cut.
         const QString cut = orEmpty(site.sent(201, QByteArray(ReceiverReply::kMaxChars - 10, ' ').prepend('a')
                                                        + kKey + " and more")

@@ -3,6 +3,7 @@
 #include "gateway/Masker.h"
 #include "support/Website.h"
 
+#include <QJsonDocument>
 #include <QRandomGenerator>
 
 #include <csignal>
@@ -402,13 +403,56 @@ private slots:
         VERIFY_CONTAINS(rig.lastHeard()["headers"]["cookie"].toString(), "sid=0123456789abcdef");
     }
 
+    void aSecretIsMaskedHoweverItsCharactersAreEscaped()
+    {
+        const auto quoted = [](const QByteArray& text) { return compactJson({{"t", QString(text)}}); };
+        QRandomGenerator random(7);
+        const auto escaped = [&](char32_t c) -> QString {
+            const QString plain = QString::fromUcs4(&c, 1);
+            QString units;
+            for (const QChar unit : plain)
+                units += "\\u" + QString::number(unit.unicode(), 16).rightJustified(4, '0').toUpper();
+            const QStringList ways{plain,
+                                   plain,
+                                   units,
+                                   units.toLower(),
+                                   c == '/' ? "\\/" : plain,
+                                   "&#x" + QString::number(uint{c}, 16).toUpper() + ';',
+                                   "\\u0026#" + QString::number(uint{c}) + ';',
+                                   '%' + plain.toUtf8().toHex('%')};
+            return ways.at(random.bounded(ways.size()));
+        };
+        for (const QString secret : {"tok/En+9f8A7b6C5d4E3f2G1h0==", "/p<ä>'\"`&ss\\🔑-81d4\\"}) {
+            const Masker masker({secret.toUtf8()});
+            for (int round = 0; round < 300; ++round) {
+                QByteArray text = "(";
+                for (const uint c : secret.toUcs4())
+                    text += escaped(c).toUtf8();
+                text += ')';
+                for (int level = 0; level < 3; ++level, text = quoted(text)) {
+                    QByteArray shown = masker.masked(text);
+                    for (int left = level; left > 0; --left)
+                        shown = QJsonDocument::fromJson(shown)["t"].toString().toUtf8();
+                    static const QRegularExpression hidden(R"(\A\(\*+(\\|\\u005c|&.*;|\\u0026.92;|%5c)?\)\z)",
+                                                           QRegularExpression::CaseInsensitiveOption);
+                    QVERIFY2(QString(shown).contains(hidden), text + " as " + shown);
+                }
+            }
+            const QByteArray other = "tok\\/En\\u002B9f8A7b6C5d4E3f2G1h1== 100% &amp; \\";
+            QCOMPARE(masker.masked(other), other);
+        }
+    }
+
     void maskingDoesNotDependOnWhereAStreamIsCut()
     {
         const QByteArray secret = "p@ss/word 81d4";
-        const QByteArray text = "a " + secret + secret + " b " + secret.toBase64() + " c "
-                                + secret.toPercentEncoding() + " d " + secret.toHex();
+        const QByteArray text
+            = "a " + secret + secret + " b " + secret.toBase64() + " c " + secret.toPercentEncoding() + " d "
+              + secret.toHex() + " e " + "p\\u0040ss\\\\/word&#x20;81d4"
+              + QByteArray("\\u0026#x" + secret.toHex(';').replace(";", ";\\u0026#x") + ';');
         const QByteArray whole = Masker({secret}).masked(text);
-        QVERIFY2(QRegularExpression(R"(\Aa \*+ b \*+.{0,2} c \*+ d \*+\z)").match(whole).hasMatch(), whole);
+        QVERIFY2(QRegularExpression(R"(\Aa \*+ b \*+.{0,2} c \*+ d \*+ e \*+\z)").match(whole).hasMatch(),
+                 whole);
         QRandomGenerator random(6);
         for (int round = 0; round < 200; ++round) {
             Masker masker({secret});
