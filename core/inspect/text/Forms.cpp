@@ -21,7 +21,18 @@ bool namesForgeryToken(const QString& name)
     return name.contains(form);
 }
 
-void showField(const QString& name, const QString& text, std::optional<Mark> mark, ReaderContext& context)
+/// Text that could be taken for another kind of value is put in quotes, and so is text that has its own.
+QString shownValueOf(const JsonField& field)
+{
+    static const QRegularExpression otherKind(
+        R"(\A\s*(?:true|false|null|\[\]|\{\}|\(empty\)|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|".*")\s*\z)",
+        QRegularExpression::DotMatchesEverythingOption);
+    return field.kind == JsonField::Kind::Text && field.text.contains(otherKind) ? '"' + field.text + '"'
+                                                                                 : field.text;
+}
+
+void showField(const QString& name, const QString& text, const QString& shown, std::optional<Mark> mark,
+               ReaderContext& context)
 {
     constexpr qsizetype kLongestLabel = 32;
     LineBuilder line;
@@ -31,7 +42,7 @@ void showField(const QString& name, const QString& text, std::optional<Mark> mar
         line.add(name, Mark::Heading);
         context.show(line.take(std::exchange(label, "=")));
     }
-    for (const QString& piece : QString(text).replace("\r\n", "\n").split('\n')) {
+    for (const QString& piece : QString(shown).replace("\r\n", "\n").split('\n')) {
         line.add(text.isEmpty() ? "(empty)" : piece, text.isEmpty() ? Mark::Comment : mark);
         context.show(line.take(std::exchange(label, {})));
     }
@@ -76,7 +87,7 @@ Result<> readToolCall(ReaderContext& context)
     const QByteArray json = TRY(context.file.readAll(kMaxFieldsBytes));
     for (const JsonField& field : TRY(fieldsOfJson(json))) {
         using Kind = JsonField::Kind;
-        showField(field.name, field.text,
+        showField(field.name, field.text, shownValueOf(field),
                   field.kind == Kind::Text
                       ? std::nullopt
                       : std::optional(field.kind == Kind::Number ? Mark::Number : Mark::Keyword),
@@ -92,7 +103,8 @@ Result<> readWebForm(ReaderContext& context)
     QMap<QString, QJsonArray> values;
     for (const Mail::Part& part : TRY(fieldsOfForm(TRY(context.file.readAll(kMaxFieldsBytes))))) {
         const QString text = part.name.isEmpty() ? decodeSavedText(part.bytes) : part.name;
-        showField(part.field, part.name.isEmpty() ? text : "The file " + part.name, {}, context);
+        const QString shown = part.name.isEmpty() ? text : "The file " + part.name;
+        showField(part.field, shown, shown, {}, context);
         values[part.field].append(text);
         if (!part.name.isEmpty())
             TRY(context.addMember(part.name, Inclusion::Archived, unpacking(part.bytes)));

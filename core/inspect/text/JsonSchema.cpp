@@ -47,6 +47,33 @@ private:
     std::string m_fault;
 };
 
+/// A schema's `\s` is JavaScript's, which has Unicode's spaces. PCRE's would bring other digits and letters
+/// with them.
+QString withUnicodeSpaces(const QString& pattern)
+{
+    static const QString spaces
+        = R"(\x{9}-\x{d}\x{20}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f})"
+          R"(\x{205f}\x{3000}\x{feff})";
+    static const QString others
+        = R"(\x{0}-\x{8}\x{e}-\x{1f}\x{21}-\x{9f}\x{a1}-\x{167f}\x{1681}-\x{1fff}\x{200b}-\x{2027})"
+          R"(\x{202a}-\x{202e}\x{2030}-\x{205e}\x{2060}-\x{2fff}\x{3001}-\x{fefe}\x{ff00}-\x{10ffff})";
+    QString written;
+    bool isInClass = false;
+    for (qsizetype at = 0; at < pattern.size();) {
+        const QString piece = pattern.mid(at, pattern[at] == '\\' ? 2 : 1);
+        at += piece.size();
+        isInClass = piece == "[" || (isInClass && piece != "]");
+        const QString& members = piece == R"(\s)" ? spaces : others;
+        if (piece != R"(\s)" && piece != R"(\S)")
+            written += piece;
+        else if (!isInClass)
+            written += '[' + members + ']';
+        else // A hyphen after it begins no range.
+            written += members + (pattern.mid(at, 1) == "-" ? "\\" : "");
+    }
+    return written;
+}
+
 /// The library matches bytes and not characters, and runs out of stack on long text.
 struct UnicodePatternBuilder final : valijson::ConstraintBuilder {
     valijson::constraints::Constraint* make(const SchemaValue& written) const override
@@ -54,8 +81,9 @@ struct UnicodePatternBuilder final : valijson::ConstraintBuilder {
         static const QRegularExpression character(R"(\\u([0-9a-fA-F]{4}))");
         // PCRE's would let a line end follow.
         static const QRegularExpression end(R"((\\.|\[(\\.|[^\]\\])*\])(*SKIP)(*FAIL)|\$)");
-        const QRegularExpression pattern(
-            QString::fromStdString(written.asString()).replace(character, R"(\x{\1})").replace(end, R"(\z)"));
+        const QRegularExpression pattern(withUnicodeSpaces(QString::fromStdString(written.asString())
+                                                               .replace(character, R"(\x{\1})")
+                                                               .replace(end, R"(\z)")));
         if (!pattern.isValid())
             throw std::runtime_error("One of its patterns cannot be read.");
         return new OwnConstraint(
@@ -139,6 +167,57 @@ void checkReferences(const SchemaJson& root)
     }
 }
 
+bool hasFlag(const SchemaJson& schema, const char* key)
+{
+    return schema.contains(key) && schema[key].is_boolean() && schema[key].get<bool>();
+}
+
+/// OpenAPI's `nullable`.
+void allowNull(SchemaJson& schema)
+{
+    if (schema.contains("type")) {
+        SchemaJson& type = schema["type"];
+        if (!type.is_array())
+            type = SchemaJson::array({type});
+        type.push_back("null");
+    }
+    if (schema.contains("enum"))
+        schema["enum"].push_back(nullptr);
+    SchemaJson otherwise;
+    for (const char* key : {"$ref", "allOf", "anyOf", "oneOf"}) {
+        if (schema.contains(key)) {
+            otherwise[key] = schema[key];
+            schema.erase(key);
+        }
+    }
+    if (!otherwise.is_null())
+        schema["allOf"].push_back({{"if", {{"type", "null"}}}, {"else", otherwise}});
+}
+
+/// Drafts 3 and 4 and OpenAPI say with a flag what later drafts say otherwise.
+void replaceOlderFlags(SchemaJson& schema)
+{
+    for (const auto& [flag, bound] :
+         {std::pair("exclusiveMinimum", "minimum"), std::pair("exclusiveMaximum", "maximum")}) {
+        if (hasFlag(schema, flag) && schema.contains(bound)) {
+            schema[flag] = SchemaJson(schema[bound]);
+            schema.erase(bound);
+        }
+    }
+    for (const char* key : {"exclusiveMinimum", "exclusiveMaximum", "required"}) {
+        if (schema.contains(key) && schema[key].is_boolean())
+            schema.erase(key);
+    }
+    if (schema.contains("properties")) {
+        for (const auto& [name, property] : schema["properties"].items()) {
+            if (hasFlag(property, "required"))
+                schema["required"].push_back(name);
+        }
+    }
+    if (hasFlag(schema, "nullable"))
+        allowNull(schema);
+}
+
 /// Rewrites draft 2020-12 as draft 7, which the library reads. `lacking` gets the keywords that have no like
 /// there.
 void putInDraft7(SchemaJson& schema, QStringList& lacking, int depth = 0)
@@ -152,6 +231,7 @@ void putInDraft7(SchemaJson& schema, QStringList& lacking, int depth = 0)
     if (!schema.is_object())
         return;
 
+    replaceOlderFlags(schema);
     const auto rename = [&](const char* from, const char* to) {
         if (schema.contains(from)) {
             schema[to] = SchemaJson(schema[from]);

@@ -41,6 +41,16 @@ private slots:
             R"({"c": 1})");
         row("enum", R"({"enum": ["low", 1]})", "1", R"("1")");
         row("bounds", R"({"exclusiveMaximum": 100})", "99.99", "100");
+        row("draft 4's bounds", R"({"minimum": 0, "exclusiveMinimum": true})", "0.5", "0");
+        row("draft 4's closed bounds", R"({"maximum": 9, "exclusiveMaximum": false})", "9", "10");
+        row("required as a flag",
+            R"({"required": true, "properties": {"b": {"required": true}, "c": {"required": false}}})",
+            R"({"b": 1})", R"({"c": 1})");
+        row("nullable", R"({"type": "string", "enum": ["b"], "nullable": true})", "null", "1");
+        row("not nullable", R"({"type": "string", "nullable": false})", R"("b")", "null");
+        row("a nullable reference", R"({"allOf": [{"$ref": "~/$defs/n"}], "nullable": true})", "null", "1.5");
+        row("Unicode's spaces", R"({"pattern": "^\\S\\s[\\s-x][^\\S]$"})", R"("é\u00a0\u202f\u3000")",
+            R"("\u00a0   ")");
         row("cents", R"({"multipleOf": 0.01})", "19.99", "19.995");
         row("length in characters", R"({"maxLength": 2})", R"("é€")", R"("abc")");
         row("a pattern in characters", R"({"pattern": "^.\\u20ac$"})", R"("é€")", R"("éé€")");
@@ -128,6 +138,16 @@ private slots:
         QCOMPARE(first.label + ": " + first.text, "note: Prices rose");
     }
 
+    void textIsNotShownAsAnotherKindOfValue()
+    {
+        const QByteArray call
+            = "{\"a\": [true, \"true\", null, \"null\", 1, \"1\", \"\\\"1\\\"\", [], \"[]\", \"1 a\"]}";
+        QStringList shown;
+        for (const Line& line : ShownFile{sourceOf(call, "a.call")}.lines({0, 10}))
+            shown << line.text;
+        QCOMPARE(shown.join('|'), "true|\"true\"|null|\"null\"|1|\"1\"|\"\"1\"\"|[]|\"[]\"|1 a");
+    }
+
     void whatAReceiverCouldReadOtherwiseIsHeld()
     {
         const QByteArray part = partOfForm("name=\"a\"", "1");
@@ -157,6 +177,8 @@ private slots:
         row("a look-alike domain", "To: a@bücher.example\n", "a@xn--bcher-kva.example |");
         row("no comma", "To: a@x.example b@y.example\n", "refused");
         row("resent", "To: a@x.example\nResent-To: b@y.example\n", "refused");
+        row("the longest line", "To: a@x.example\nX: " + QByteArray(995, 'a') + '\n', "a@x.example |");
+        row("too long a line", "To: a@x.example\nX: " + QByteArray(996, 'a') + '\n', "refused");
         row("an unreadable Bcc", "To: a@x.example\nBcc: <<\n", "refused");
     }
 
