@@ -35,8 +35,12 @@ public:
         const CURLcode code = options.perform(m_call.connections ? m_call.connections : own.get(),
                                               [this] { return goesOn(); });
         m_answer.wasCutOff = code != CURLE_OK && m_answer.transfer && m_end.isForever();
+        // libcurl would repeat a request whose reused connection closed, and says only that it could not.
         if (m_answer.wasCutOff)
-            m_answer.transfer = fail(ErrorCode::DeliveryFailed, options.describe(code));
+            m_answer.transfer = fail(ErrorCode::DeliveryFailed,
+                                     code == CURLE_SEND_FAIL_REWIND
+                                         ? QString("The server closed the connection without answering.")
+                                         : options.describe(code));
         m_answer.status = options.status() >= 200 ? options.status() : 0;
         m_answer.wasSentWhole = isSentWhole();
         m_answer.digest = m_answer.transfer ? m_hasher.finish() : Digest();

@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/JsonFields.h"
+#include "base/WrittenNumbers.h"
 #include "delivery/EventStream.h"
 
 #include <QJsonDocument>
@@ -126,7 +127,8 @@ McpAnswer McpClient::ask(const QByteArray& method, QByteArray members, const QSt
 
     McpAnswer answer;
     const auto take = [&](const QByteArray& json) {
-        const QJsonObject message = QJsonDocument::fromJson(json).object();
+        const QJsonObject message
+            = QJsonDocument::fromJson(tool.isEmpty() ? json : wrapNumbers(json)).object();
         // A server that turns a request away unread cannot give its id.
         if ((message["id"] == id || (message["id"].isNull() && message.contains("error")))
             && !message.contains("method"))

@@ -9,7 +9,8 @@ namespace countersign {
 /// What one request of MCP's came to.
 struct McpAnswer {
     HttpAnswer http;
-    QJsonObject message; ///< JSON-RPC's response to it, if one came whole.
+    /// JSON-RPC's response to it, if one came whole. A tool's has been through `wrapNumbers`.
+    QJsonObject message;
 
     bool hasResult() const { return message["result"].isObject(); }
     QJsonObject result() const { return message["result"].toObject(); }

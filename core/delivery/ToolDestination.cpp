@@ -2,31 +2,113 @@
 
 #include "base/Json.h"
 #include "base/JsonFields.h"
+#include "base/WrittenNumbers.h"
+#include "delivery/WebOutcome.h"
 
 #include <QJsonDocument>
 
 namespace countersign {
 namespace {
 
-QString wordsOfResult(const QJsonObject& result)
+QByteArray asServerWrote(const QJsonObject& object)
+{
+    return unwrapNumbers(compactJson(object));
+}
+
+bool isJsonDocument(const QByteArray& text)
+{
+    return !QJsonDocument::fromJson(text).isNull();
+}
+
+QStringList textsOfResult(const QJsonObject& result)
 {
     QStringList blocks;
     for (const QJsonObject& block : objectsOf(result["content"]))
         blocks << block["text"].toString(block["resource"]["text"].toString(block["uri"].toString()));
     blocks.removeAll(QString());
+    return blocks;
+}
+
+QString wordsOfResult(const QJsonObject& result)
+{
+    const QStringList blocks = textsOfResult(result);
     const QJsonValue structured = result["structuredContent"];
-    return blocks.isEmpty() && structured.isObject() ? QString::fromUtf8(compactJson(structured.toObject()))
+    return blocks.isEmpty() && structured.isObject() ? QString::fromUtf8(asServerWrote(structured.toObject()))
                                                      : blocks.join('\n');
+}
+
+/// Just past the bracket that closes the one at `at`, or -1.
+qsizetype endOfBrackets(QByteArrayView text, qsizetype at)
+{
+    for (qsizetype depth = 0; at < text.size(); ++at) {
+        if (text[at] == '"') {
+            for (++at; at < text.size() && text[at] != '"'; ++at)
+                at += text[at] == '\\' ? 1 : 0;
+        } else if (text[at] == '{' || text[at] == '[') {
+            ++depth;
+        } else if ((text[at] == '}' || text[at] == ']') && --depth == 0) {
+            return at + 1;
+        }
+    }
+    return -1;
+}
+
+/// The JSON that a text only introduces or fences, if it has exactly one such value. Otherwise the text.
+QByteArray withoutIntroduction(const QByteArray& text)
+{
+    QByteArray value;
+    QByteArray around;
+    for (qsizetype at = 0; at < text.size(); ++at) {
+        if (text[at] != '{' && text[at] != '[')
+            continue;
+        const qsizetype end = endOfBrackets(text, at);
+        if (end < 0 || end - at == text.size())
+            return text;
+        // Other brackets, such as a footnote's, hold no record.
+        if (const QByteArray found = text.sliced(at, end - at);
+            found.contains('{') || found.contains('"') || found.contains(',')) {
+            if (!value.isEmpty() || !isJsonDocument(found))
+                return text;
+            value = found;
+            around = text.first(at) + text.sliced(end);
+        }
+        at = end - 1;
+    }
+    // A table or a list that has a little JSON in it is itself the evidence.
+    const auto lines = std::ranges::count_if(around.split('\n'), [](const QByteArray& line) {
+        return !line.trimmed().isEmpty() && !line.trimmed().startsWith("```");
+    });
+    return value.contains('"') && (lines <= 1 || value.size() > around.size()) ? value : text;
 }
 
 /// Servers wrap a lone text in an object, since MCP wants one there.
 QByteArray evidenceIn(const QJsonObject& result)
 {
     const QJsonObject structured = result["structuredContent"].toObject();
-    const bool saysMore
-        = structured.size() > 1 || (structured.size() == 1 && !structured.begin()->isString());
-    return saysMore ? compactJson(structured) : wordsOfResult(result).toUtf8();
+    const bool saysMore = structured.size() > 1
+                          || (structured.size() == 1
+                              && (!structured.begin()->isString() || isWrappedNumber(*structured.begin())));
+    return saysMore ? asServerWrote(structured) : withoutIntroduction(wordsOfResult(result).toUtf8());
 }
+
+/// A tool that only passes on a service's reply may not notice that it reports a failure.
+DeliveryResult outcomeOfResult(const QJsonObject& result)
+{
+    QByteArrayList replies;
+    for (const QString& text : textsOfResult(result)) {
+        if (const QByteArray json = text.toUtf8(); isJsonDocument(json))
+            replies << json;
+    }
+    auto failure = failureReportedIn(asServerWrote(result["structuredContent"].toObject()));
+    if (!failure)
+        failure = failureReportedIn('[' + replies.join(',') + ']');
+    if (!failure)
+        return {DeliveryOutcome::Accepted, "The tool was called, and reports no error."};
+    return {failure->isWhole ? DeliveryOutcome::Refused : DeliveryOutcome::Uncertain,
+            QString("The tool was called, but %1.").arg(failure->why)};
+}
+
+} // namespace
 
 DeliveryResult outcomeOfCall(const McpAnswer& answer)
 {
@@ -41,7 +123,7 @@ DeliveryResult outcomeOfCall(const McpAnswer& answer)
     else if (result["isError"].toBool())
         outcome = {DeliveryOutcome::Refused, "The tool says that it failed."};
     else if (answer.hasResult())
-        outcome = {DeliveryOutcome::Accepted, "The tool was called, and reports no error."};
+        outcome = outcomeOfResult(result);
     else if (turnedAway.contains(error["code"].toInteger()))
         outcome = {DeliveryOutcome::Refused, "The server did not take the call. " + answer.failure().message};
     else if (outcome.outcome >= DeliveryOutcome::Uncertain)
@@ -54,8 +136,6 @@ DeliveryResult outcomeOfCall(const McpAnswer& answer)
         outcome.reply = answer.http.asReply();
     return outcome;
 }
-
-} // namespace
 
 Result<DeliveryResult> ToolDestination::call(const File& content, const Gate& gate)
 {
@@ -109,10 +189,9 @@ Result<std::pair<ToolAnswer, QByteArray>> answerOfRead(const McpAnswer& answer)
             = {{"isError", true},
                {"content", QJsonArray{QJsonObject{{"type", "text"}, {"text", error["message"].toString()}}}}};
 
-    const QByteArray whole = compactJson(result);
+    const QByteArray whole = asServerWrote(result);
     const QByteArray evidence = evidenceIn(result);
-    return std::pair(ToolAnswer{whole.size(), result.value("isError").toBool(),
-                                !QJsonDocument::fromJson(evidence).isNull()},
+    return std::pair(ToolAnswer{whole.size(), result.value("isError").toBool(), isJsonDocument(evidence)},
                      whole + evidence);
 }
 

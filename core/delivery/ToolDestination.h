@@ -25,4 +25,7 @@ private:
 /// What a read came to, and the body that goes with that.
 Result<std::pair<ToolAnswer, QByteArray>> answerOfRead(const McpAnswer& answer);
 
+/// What the answer to a write means for its delivery.
+DeliveryResult outcomeOfCall(const McpAnswer& answer);
+
 } // namespace countersign

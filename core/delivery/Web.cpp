@@ -27,7 +27,7 @@ DeliveryResult WebDestination::send(const File& content, const Gate& gate, const
     call.addUsual("Idempotency-Key", '"' + key.toLatin1() + '"');
     if (call.method == "PUT")
         call.addUsual("If-None-Match", "*");
-    call.wanted = {"Location"};
+    call.wanted = {"Location", "Content-Encoding"};
     call.body = body->content;
     call.gate = gate;
     call.stop = stop;

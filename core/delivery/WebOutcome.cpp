@@ -2,14 +2,17 @@
 
 #include "base/JsonFields.h"
 #include "base/Text.h"
+#include "transfer/Inflater.h"
 
 #include <QHash>
+#include <QRegularExpression>
 #include <QSet>
 
 namespace countersign {
 namespace {
 
 constexpr qsizetype kLongestId = 500;
+constexpr qint64 kMaxInflatedReplyBytes = kMiB;
 
 DeliveryResult refusedDespite(int status, const QString& why)
 {
@@ -23,22 +26,33 @@ DeliveryResult doubtedDespite(int status, const QString& why)
             QString("It was sent, and the receiver answered %1, but %2.").arg(status).arg(why)};
 }
 
-/// Many services say that they have failed with a 200. An error beside data may mean that a part was done.
-std::optional<DeliveryResult> failureReportedIn(const JsonFields& fields, int status)
+QByteArray bareJson(const QByteArray& json)
 {
-    for (const JsonField& field : fields) {
-        if ((field.name == "ok" || field.name == "success") && field.text == "false")
-            return refusedDespite(status, QString("its reply has \"%1\": false").arg(field.name));
-    }
-    const auto isError = [](const JsonField& field) {
-        static const QStringList none{"", "null", "false", "0", "[]", "{}"};
-        return ((field.key == "error" || field.key == "errors") && !none.contains(field.text))
-               || (field.name == "status"
-                   && QStringList{"error", "fail"}.contains(field.text, Qt::CaseInsensitive));
-    };
-    if (std::ranges::any_of(fields, isError))
-        return doubtedDespite(status, "its reply reports an error");
-    return std::nullopt;
+    return json.mid(json.startsWith("\xEF\xBB\xBF") ? 3 : 0).trimmed();
+}
+
+std::optional<DeliveryResult> failureDespite(const HttpAnswer& answer)
+{
+    const auto failure = failureReportedIn(answer.opening);
+    if (!failure)
+        return std::nullopt;
+    return (failure->isWhole ? refusedDespite : doubtedDespite)(answer.status, failure->why);
+}
+
+/// Some receivers compress a reply though nobody asked them to. What cannot be unpacked is dropped, since no
+/// secret in it could be masked.
+Result<> unpackReply(HttpAnswer& answer)
+{
+    const QByteArray packed = std::exchange(answer.opening, {});
+    Inflater inflater(packed.startsWith("\x1F\x8B") ? QByteArray("gzip")
+                                                    : answer.headers.value("Content-Encoding"));
+    TRY(inflater.add(packed, [&](QByteArrayView bytes) -> Result<> {
+        answer.opening.append(bytes);
+        if (answer.opening.size() > std::max<qint64>(kMaxInflatedReplyBytes, packed.size()))
+            return fail(ErrorCode::DeliveryFailed, "Its answer was too long.");
+        return {};
+    }));
+    return inflater.finish();
 }
 
 std::optional<DeliveryResult> shortfallFrom(const SuccessRule& rule, const HttpAnswer& answer,
@@ -46,15 +60,16 @@ std::optional<DeliveryResult> shortfallFrom(const SuccessRule& rule, const HttpA
 {
     if (rule.fields.isEmpty() && rule.text.isEmpty()) {
         // The rest of it might have reported a failure.
-        if (!answer.transfer && fields.empty() && answer.opening.trimmed().startsWith('{'))
+        const QByteArray json = bareJson(answer.opening);
+        if (!answer.transfer && fields.empty() && (json.startsWith('{') || json.startsWith('[')))
             return doubtedDespite(answer.status, "its reply could not be read to its end");
-        return failureReportedIn(fields, answer.status);
+        return failureDespite(answer);
     }
     for (auto wanted = rule.fields.begin(); wanted != rule.fields.end(); ++wanted) {
         const JsonField* found = fieldNamed(fields, wanted.key());
         if (!found)
-            return failureReportedIn(fields, answer.status)
-                .value_or(doubtedDespite(answer.status, QString("its reply has no %1").arg(wanted.key())));
+            return failureDespite(answer).value_or(
+                doubtedDespite(answer.status, QString("its reply has no %1").arg(wanted.key())));
         if (!isSameValue(*wanted, found->text,
                          found->kind == JsonField::Kind::Number ? ValueType::Number : ValueType::Text))
             return refusedDespite(answer.status,
@@ -67,8 +82,41 @@ std::optional<DeliveryResult> shortfallFrom(const SuccessRule& rule, const HttpA
 
 } // namespace
 
-DeliveryResult outcomeOfSending(const HttpAnswer& answer, const WebTerms& terms)
+std::optional<ReportedFailure> failureReportedIn(const QByteArray& json)
 {
+    // The item, the key of its own that the field stands under, and whatever lies below that.
+    static const QRegularExpression place(R"(\Aall((?:\[\d+\])*)(?:\.([^.\[]*)(.*))?)");
+    static const QStringList none{"", "null", "false", "0", "[]", "{}"};
+    static const QStringList badStatuses{"error",    "errored", "fail",   "failed",      "failure",
+                                         "rejected", "refused", "denied", "unsuccessful"};
+    QSet<QString> items;
+    QSet<QString> refused;
+    QString denial;
+    bool hasError = false;
+    for (const JsonField& field : fieldsOfJson("{\"all\":" + bareJson(json) + '}').value_or(JsonFields())) {
+        const QRegularExpressionMatch match = place.match(field.name);
+        const QString key = match.captured(2).toLower();
+        const QString text = field.text.toLower();
+        const bool isOwn = match.capturedLength(3) == 0;
+        items.insert(match.captured(1));
+        if (isOwn && (key == "ok" || key == "success") && text == "false") {
+            refused.insert(match.captured(1));
+            denial = key;
+        }
+        hasError = hasError || ((key == "error" || key == "errors") && !none.contains(text))
+                   || (isOwn && key == "status" && badStatuses.contains(text));
+    }
+    if (!refused.isEmpty() && refused == items)
+        return ReportedFailure{true, QString("its reply has \"%1\": false").arg(denial)};
+    if (hasError || !refused.isEmpty())
+        return ReportedFailure{false, "its reply reports an error"};
+    return std::nullopt;
+}
+
+DeliveryResult outcomeOfSending(const HttpAnswer& received, const WebTerms& terms)
+{
+    HttpAnswer answer = received;
+    const bool isReadable = unpackReply(answer).has_value();
     DeliveryResult result = answer.status == 412 && terms.method == "PUT" ? nameTaken() : answer.ofSending();
     if (answer.status == 0)
         return result;
@@ -79,6 +127,8 @@ DeliveryResult outcomeOfSending(const HttpAnswer& answer, const WebTerms& terms)
         result = {DeliveryOutcome::Accepted, QString("The receiver answered %1.").arg(answer.status)};
     else if (!statuses.empty() && result.outcome == DeliveryOutcome::Accepted)
         result = doubtedDespite(answer.status, "the policy does not count that as success");
+    if (result.outcome == DeliveryOutcome::Accepted && !isReadable)
+        result = doubtedDespite(answer.status, "its reply is compressed, and could not be unpacked");
     if (result.outcome == DeliveryOutcome::Accepted)
         result = shortfallFrom(terms.success, answer, fields).value_or(result);
 

@@ -32,6 +32,8 @@ public:
 
     /// How it takes calls from now on. It has no Manner::Busy.
     void behave(Manner manner) const { set("manner", nameOf(manner).toLatin1()); }
+    /// Every call from now on has this result, byte for byte.
+    void answerWith(const QByteArray& result) const { set("result", result); }
     /// Lays these fields over a tool's definition, or with null withdraws the tool. It undoes earlier
     /// changes.
     void redefine(const QString& tool, const QJsonValue& fields) const;

@@ -121,6 +121,8 @@ async function serveMcp(request, response) {
     record('calls', { ...message.params, headers: request.headers, text });
     const misbehave = misbehaviours[setting('manner')];
     if (misbehave) return misbehave(response, message.id);
+    const result = setting('result');
+    if (result) return json(response).end(`{"jsonrpc": "2.0", "id": ${message.id}, "result": ${result}}`);
   }
   return transport.handleRequest(request, response, message);
 }

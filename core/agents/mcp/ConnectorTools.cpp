@@ -3,6 +3,7 @@
 #include "agents/FileContent.h"
 #include "api/Connectors.h"
 #include "base/Json.h"
+#include "base/WrittenNumbers.h"
 
 #include <QJsonDocument>
 
@@ -53,7 +54,7 @@ QJsonObject describeOffered(const OfferedTool& tool)
 
 Result<QJsonObject> resultOfRead(const CallOutcome& outcome)
 {
-    const QJsonDocument document = QJsonDocument::fromJson(outcome.result);
+    const QJsonDocument document = QJsonDocument::fromJson(wrapNumbers(outcome.result));
     if (!document.isObject())
         return fail(ErrorCode::NetworkFailed, "The server's result cannot be read.");
     QJsonObject result = document.object();
@@ -92,7 +93,8 @@ Result<QJsonObject> callConnectorTool(const ToolCall& call, const QString& name)
     const TaskId task = TRY(call.arguments.text(kTaskArgument, ""));
     QJsonObject arguments = call.arguments.json();
     arguments.remove(kTaskArgument);
-    const CallOutcome outcome = TRY(call.client.ask(CallTool{name, task}, compactJson(arguments)));
+    const CallOutcome outcome
+        = TRY(call.client.ask(CallTool{name, task}, unwrapNumbers(compactJson(arguments))));
     if (!outcome.artifact)
         return resultOfRead(outcome);
     return waitingAction(TRY(onceChecked(call, *outcome.artifact, deadline))).toJson();

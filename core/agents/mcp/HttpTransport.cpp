@@ -1,7 +1,7 @@
 #include "agents/mcp/HttpTransport.h"
 
-#include "base/Json.h"
 #include "base/Limits.h"
+#include "base/WrittenNumbers.h"
 
 namespace countersign::mcp {
 
@@ -20,7 +20,7 @@ void streamEvent(serving::Wire& wire, const QByteArray& event)
 
 QByteArray eventOf(const QJsonObject& message)
 {
-    return "data: " + compactJson(message) + "\n\n";
+    return "data: " + bytesOfMessage(message) + "\n\n";
 }
 
 /// A comment, which clients pass over.
@@ -170,6 +170,7 @@ void HttpTransport::answer(serving::Wire& wire, const Message& message,
         return;
     }
     serving::Response response = serving::Response::of(last.value_or(QJsonObject()));
+    response.body = unwrapNumbers(response.body);
     if (!sessionId.isEmpty())
         response.headers["Mcp-Session-Id"] = sessionId;
     wire.send(response);

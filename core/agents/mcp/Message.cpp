@@ -1,8 +1,10 @@
 #include "agents/mcp/Message.h"
 
+#include "agents/mcp/ConnectorTools.h"
 #include "agents/mcp/LineReader.h"
 #include "base/Json.h"
 #include "base/Units.h"
+#include "base/WrittenNumbers.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -78,6 +80,12 @@ tl::expected<Message, QJsonObject> Message::parse(const QByteArray& json)
         || (fields.contains("id") && !isId(message.id)))
         return tl::make_unexpected(
             Fault{FaultCode::InvalidRequest, "This is not one JSON-RPC 2.0 request."}.answering(message.id));
+    // Another server's arguments are only passed on.
+    if (message.method == "tools/call" && namesConnectorTool(message.params.value("name").toString())
+        && message.params.value("arguments").isObject()) {
+        const QJsonDocument wrapped = QJsonDocument::fromJson(wrapNumbers(json));
+        message.params.insert("arguments", wrapped["params"]["arguments"]);
+    }
     return message;
 }
 
@@ -129,6 +137,11 @@ QJsonObject Message::answeredBy(const Answer<QJsonObject>& answer) const
         result["_meta"] = meta;
     }
     return {{"jsonrpc", "2.0"}, {"id", id}, {"result", result}};
+}
+
+QByteArray bytesOfMessage(const QJsonObject& message)
+{
+    return unwrapNumbers(compactJson(message));
 }
 
 bool isId(const QJsonValue& value)

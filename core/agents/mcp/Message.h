@@ -59,6 +59,8 @@ struct Message {
     QJsonObject answeredBy(const Answer<QJsonObject>& answer) const;
 };
 
+/// As it is sent, with the numbers of another server's result as that server wrote them.
+QByteArray bytesOfMessage(const QJsonObject& message);
 bool isId(const QJsonValue& value);
 QJsonObject notification(const QString& method, const QJsonObject& params);
 QJsonObject serverInfo();

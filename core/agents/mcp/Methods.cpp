@@ -108,7 +108,7 @@ Result<QJsonObject> useTool(const Exchange& exchange, const QString& name)
     const Arguments arguments = TRY(Arguments(params).object("arguments"));
     const ToolCall call{*TRY(exchange.line.client()), arguments, exchange.cancellation, report};
     QJsonObject result = TRY(toolNamed(name) ? useOwnTool(call, name) : callConnectorTool(call, name));
-    if (compactJson(result).size() > kMaxResultBytes)
+    if (bytesOfMessage(result).size() > kMaxResultBytes)
         return tooLargeToSend();
     return result;
 }

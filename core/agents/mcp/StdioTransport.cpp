@@ -1,7 +1,5 @@
 #include "agents/mcp/StdioTransport.h"
 
-#include "base/Json.h"
-
 namespace countersign::mcp {
 
 StdioTransport::StdioTransport(AgentLine& line, std::function<void(const QByteArray&)> write)
@@ -27,7 +25,7 @@ void StdioTransport::take(const LineReader::Line& line)
 
 void StdioTransport::send(const QJsonObject& message)
 {
-    const QByteArray line = compactJson(message) + '\n';
+    const QByteArray line = bytesOfMessage(message) + '\n';
     const std::scoped_lock lock(m_writing);
     m_write(line);
 }

@@ -1,4 +1,6 @@
+#include "base/Json.h"
 #include "delivery/EventStream.h"
+#include "delivery/ToolDestination.h"
 #include "delivery/WebBody.h"
 #include "delivery/WebOutcome.h"
 #include "findings/MediaTypes.h"
@@ -29,6 +31,13 @@ class WebRequestTest : public QObject {
         return body->digest == Digest::of(bytes)
                    ? QString(body->type + '\n' + bytes).replace(request.digest.hex(), "EDGE")
                    : "another digest";
+    }
+
+    static McpAnswer toolSaying(const QString& text, const QJsonValue& structured = {})
+    {
+        const QJsonObject result{{"content", QJsonArray{QJsonObject{{"type", "text"}, {"text", text}}}},
+                                 {"structuredContent", structured}};
+        return {{.status = 200, .hasLeft = true, .wasSentWhole = true}, {{"result", result}}};
     }
 
 private slots:
@@ -86,6 +95,19 @@ private slots:
         row("no success", 201, R"({"success": false})", "refused");
         row("errors beside data", 200, R"({"data": 1, "errors": [{"message": "No"}]})", "uncertain");
         row("a status of error", 200, R"({"status": "ERROR"})", "uncertain");
+        row("a status of failed", 200, R"({"Status": "failed"})", "uncertain");
+        row("another status of its own", 200, R"({"status": "open", "last": {"status": "failed"}})",
+            "accepted");
+        row("capitals", 200, R"({"Success": false})", "refused");
+        row("a list that failed", 200, R"([{"success": false, "errors": ["x"]}])", "refused");
+        row("a list that failed in part", 200, R"([{"success": true}, {"success": false}])", "uncertain");
+        row("a list that worked", 200, R"([{"success": true, "errors": []}])", "accepted");
+        row("a list that broke off", 200, "[1, ", "uncertain", {}, brokeOff);
+        const QByteArray gzipped
+            = QByteArray::fromHex("1f8b0800000000000203ab56cacf56b24a4bcc294ead05005bb4e1d20c000000");
+        row("gzipped", 200, gzipped, "refused");
+        row("gzipped, with its fields", 200, gzipped, "accepted", {.fields = {{"ok", "false"}}});
+        row("gzipped and cut short", 200, gzipped.first(14), "uncertain");
         row("JSON that broke off", 200, R"({"ok": fal)", "uncertain", {}, brokeOff);
         row("a page that broke off", 200, "<p>Tha", "accepted", {}, brokeOff);
         row("ok, but refused", 422, R"({"ok": true})", "refused");
@@ -106,6 +128,31 @@ private slots:
     {
         QFETCH(const QString, outcome);
         QTEST(outcome, "expected");
+    }
+
+    void aToolsResultIsJudgedAsAReplyIs()
+    {
+        const auto outcome = [](const McpAnswer& answer) { return nameOf(outcomeOfCall(answer).outcome); };
+        QCOMPARE(outcome(toolSaying(R"({"ok": false, "error": "channel_not_found"})")), "refused");
+        QCOMPARE(outcome(toolSaying(R"([{"ok": true}, {"error": "No"}])")), "uncertain");
+        QCOMPARE(outcome(toolSaying("Done", QJsonObject{{"status", "failure"}})), "uncertain");
+        QCOMPARE(outcome(toolSaying(R"({"ok": true})")), "accepted");
+        QCOMPARE(outcome(toolSaying("Fixed the error")), "accepted");
+    }
+
+    void theOneJsonValueInAReadIsItsEvidence()
+    {
+        const auto evidence = [](const QString& text) {
+            const auto [answer, body] = must(answerOfRead(toolSaying(text)));
+            return QString(body.sliced(answer.resultBytes));
+        };
+        const QString json = R"([{"sku": "A-1", "price": 1.50}])";
+        for (const QString form :
+             {"%1", "Found 1 product [1]:\n%1", "```json\n%1\n```", "Here:\n```\n%1\n```\nBye."})
+            QCOMPARE(evidence(form.arg(json)), json);
+        for (const QString form : {"Old: %1\nNew: %1", "Cut short: [%1, ", "Not JSON: {a: %1}",
+                                   "sku,price,more\nB-2,22.75,\nC-3,4.10,\nD-4,1.25,%1"})
+            QCOMPARE(evidence(form.arg(json)), form.arg(json));
     }
 
     void aRecordMustHoldEveryFieldInOnePlace()

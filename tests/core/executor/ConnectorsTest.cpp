@@ -5,6 +5,7 @@
 
 #include <QDirIterator>
 #include <QJsonDocument>
+#include <QProcess>
 
 #include <future>
 
@@ -253,6 +254,46 @@ private slots:
             !compactJson(encodeObject(must(site.as("agent").ask(ListTools())))).contains(ToolServer::kToken));
         must(stopExecutor(site.home()));
         QVERIFY(!site.homeHolds(ToolServer::kToken));
+    }
+
+    void theSecretIsMaskedThoughItIsEscapedTwice()
+    {
+        const Gateway site;
+        const QString escaped = QString(ToolServer::kToken).replace("-", "\\u002D");
+        const QJsonObject block{{"type", "text"}, {"text", "[\"" + escaped + "\"]"}};
+        site.server.answerWith(compactJson({{"content", QJsonArray{block}}}));
+        QCOMPARE(textOf(must(callTool(site, "search"))), "[\"" + QString(escaped.size() + 1, '*') + "\"]");
+    }
+
+    void numbersPassAsTheyWereWritten()
+    {
+        const Gateway site;
+        const QByteArray numbers
+            = R"({"id":123456789012345678901234,"n":[1.10,1E+2,-0,4.5,"1.0"],"q":0.1234567890123456789})";
+        site.server.answerWith("{\"content\":[],\"structuredContent\":" + numbers + '}');
+        QProcess mcp;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("COUNTERSIGN_HOME", site.home().path());
+        environment.insert("COUNTERSIGN_TOKEN", site.identity("agent").token);
+        mcp.setProcessEnvironment(environment);
+        mcp.start(siblingProgram("countersign"), {"mcp"});
+        mcp.write("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/"
+                  "call\",\"params\":{\"name\":\"tickets__search\",\"arguments\":"
+                  + numbers + "}}\n");
+        QTRY_VERIFY_WITH_TIMEOUT(mcp.canReadLine(), 30000);
+        const QString answer = mcp.readLine();
+        mcp.closeWriteChannel();
+        QVERIFY(mcp.waitForFinished());
+        VERIFY_CONTAINS(answer, QString(numbers));
+        VERIFY_CONTAINS(site.server.calls().at(0).value("text").toString(), QString(numbers));
+    }
+
+    void aReadWhoseConnectionDropsSaysSo()
+    {
+        const Gateway site;
+        must(callTool(site, "search"));
+        site.server.behave(Manner::HangUp);
+        VERIFY_CONTAINS(messageOf(callTool(site, "search")), "closed the connection without answering");
     }
 
     void anAdministratorCanLookAtAServerThatNoPolicyHas()
