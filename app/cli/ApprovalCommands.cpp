@@ -8,6 +8,7 @@
 #include "operations/Receipts.h"
 #include "operations/ReviewSet.h"
 #include "platform/File.h"
+#include "policy/MailTerms.h"
 
 namespace countersign::cli {
 namespace {
@@ -56,6 +57,25 @@ Result<std::vector<Review>> namedFiles(const Invocation& call, Client& client)
     return files;
 }
 
+/// A mail's Bcc is not among the bytes that a digest stands for.
+Result<> checkBlindCopiesNamed(const Invocation& call, const Offer& offer)
+{
+    const QStringList blind
+        = offer.destination.startsWith("smtp") ? MailRoute::of(offer.destination).blindCopies : QStringList();
+    const QStringList named = call.values("--bcc");
+    for (const QString& address : named) {
+        if (!blind.contains(address, Qt::CaseInsensitive))
+            return fail(ErrorCode::ApprovalDestination,
+                        QString("It has no Bcc to %1. Review it again.").arg(visible(address)));
+    }
+    const auto isNamed = [&](const QString& address) { return named.contains(address, Qt::CaseInsensitive); };
+    if (call.has("--digest") && !std::ranges::all_of(blind, isNamed))
+        return fail(ErrorCode::ApprovalDestination,
+                    "This mail has a Bcc, which its SHA-256 does not cover. To approve that too, add: --bcc "
+                        + visible(blind.join(" --bcc ")));
+    return {};
+}
+
 Result<Outcome> runApprove(const Invocation& call)
 {
     Client client = TRY(call.logIn());
@@ -63,6 +83,7 @@ Result<Outcome> runApprove(const Invocation& call)
     const Offer offer = TRY(set.offer(call.value("--to")));
     const Duration validity
         = call.has("--expires") ? TRY(parseDuration(call.value("--expires"))) : offer.maxValidity;
+    TRY(checkBlindCopiesNamed(call, offer));
     if (!call.has("--digest"))
         TRY(showAndAsk(client, set, set.sentence(offer, validity)));
 
@@ -143,6 +164,7 @@ Commands approvalCommands()
           {"--to", Option::Required, "One of the policy's effects, as policy show lists them", "EFFECT"},
           {"--digest", Option::Repeated,
            "The SHA-256 that you reviewed, for each file in turn. Without it, you are asked", "HEX"},
+          {"--bcc", Option::Repeated, "With --digest, each address that a mail goes to by Bcc", "ADDRESS"},
           {"--expires", Option::Optional, "How long it holds (the most that the policy allows)", "D"},
           {"--reason", Option::Optional, "Signed and kept with it", "R"},
           {"--out", Option::Optional, "Only sign, and write the envelope here", "FILE"},

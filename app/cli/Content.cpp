@@ -5,6 +5,7 @@
 #include "base/Json.h"
 #include "base/Text.h"
 #include "base/Units.h"
+#include "findings/MediaTypes.h"
 
 #include <fcntl.h>
 #include <png.h>
@@ -84,6 +85,17 @@ Result<qint64> chosenMember(const Invocation& call, const Inspection& inspection
     return number - 1;
 }
 
+std::vector<qint64> pagesOfMail(const Inspection& inspection)
+{
+    std::vector<qint64> pages;
+    for (qint64 index = 0; inspection.mediaType == kMail && index < std::ssize(inspection.members); ++index) {
+        const Member& member = inspection.members.at(index);
+        if (member.parent < 0 && member.name.startsWith("body") && member.name.endsWith(".html"))
+            pages.push_back(index);
+    }
+    return pages;
+}
+
 Result<Outcome> contentOutcome(const Inspection& outline, qint64 count, const ContentSource& source)
 {
     QJsonArray tables;
@@ -117,8 +129,15 @@ Result<Outcome> contentOutcome(const Inspection& outline, qint64 count, const Co
 Result<Outcome> contentOutcome(Client& client, const ArtifactView& artifact, qint64 count, qint64 member)
 {
     const bool isKnown = member < 0 && artifact.tables;
-    return contentOutcome(client, RemoteFile{{artifact.id, member}},
-                          isKnown ? std::optional(artifact.inspection()) : std::nullopt, count);
+    const Inspection inspection = artifact.inspection();
+    Outcome outcome = TRY(contentOutcome(client, RemoteFile{{artifact.id, member}},
+                                         isKnown ? std::optional(inspection) : std::nullopt, count));
+    for (const qint64 page : member < 0 ? pagesOfMail(inspection) : std::vector<qint64>()) {
+        const auto shown = contentOutcome(client, RemoteFile{{artifact.id, page}}, std::nullopt, count);
+        outcome.text += QString("\n\nIts HTML part, member %1:\n").arg(page + 1)
+                        + (shown ? shown->text : visible(shown.error().message));
+    }
+    return outcome;
 }
 
 Result<Outcome> contentOutcome(Client& client, const RemoteFile& file, const std::optional<Inspection>& known,

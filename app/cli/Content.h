@@ -27,11 +27,14 @@ Result<> writeChosenPage(const Invocation& call,
 /// The position that `--member` names, or -1.
 Result<qint64> chosenMember(const Invocation& call, const Inspection& inspection);
 
+/// The positions of the members that are a mail's body in HTML.
+std::vector<qint64> pagesOfMail(const Inspection& inspection);
+
 /// The first `count` rows of each table and lines of text, and the members. The JSON has `tables`, `text`,
 /// `page_count` and `members`.
 Result<Outcome> contentOutcome(const Inspection& outline, qint64 count, const ContentSource& source);
 
-/// The same, for an artifact as the executor describes it.
+/// The same, for an artifact as the executor describes it. The text has a mail's HTML body too.
 Result<Outcome> contentOutcome(Client& client, const ArtifactView& artifact, qint64 count,
                                qint64 member = -1);
 

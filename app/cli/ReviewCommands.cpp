@@ -1,9 +1,12 @@
 #include "Content.h"
 #include "Format.h"
 #include "RowNumbers.h"
+#include "base/Json.h"
+#include "findings/MediaTypes.h"
 #include "operations/Marks.h"
 #include "operations/RemoteFile.h"
 #include "operations/Review.h"
+#include "policy/MailTerms.h"
 
 #include <QRegularExpression>
 
@@ -60,6 +63,25 @@ Result<std::vector<RowComment>> commentsIn(const Invocation& call, Client& clien
     return comments;
 }
 
+/// Whom a mail would go to. Only its reviewers are told.
+std::optional<Outcome> recipientsOutcome(Client& client, const ArtifactView& artifact)
+{
+    if (artifact.mediaType != kMail || !orEmpty(artifact.action))
+        return std::nullopt;
+    const Review review = Review::fetch(client, artifact.id).value_or(Review());
+    for (const Offer& offer : review.offers) {
+        if (!offer.destination.startsWith("smtp"))
+            continue;
+        const MailRoute route = MailRoute::of(offer.destination);
+        Rows facts{{"to", route.recipients.join(", ")}, {"bcc", route.blindCopies.join(", ")}};
+        std::erase_if(facts, [](const QStringList& fact) { return fact.back().isEmpty(); });
+        return Outcome{QJsonObject{{"recipients", QJsonObject{{"to", toJsonArray(route.recipients)},
+                                                              {"bcc", toJsonArray(route.blindCopies)}}}},
+                       alignColumns(facts)};
+    }
+    return std::nullopt;
+}
+
 Result<Outcome> runShow(const Invocation& call)
 {
     const qint64 wanted = TRY(call.count("--rows", call.has("--member") ? 20 : 0));
@@ -69,6 +91,12 @@ Result<Outcome> runShow(const Invocation& call)
     Outcome outcome{encode(artifact), describeArtifact(artifact)};
     if (artifact.state != ArtifactState::Checking)
         outcome.text += '\n' + describeChecks(inspection);
+    if (const auto recipients = recipientsOutcome(client, artifact))
+        append(outcome, *recipients);
+    for (const qint64 page : wanted > 0 ? std::vector<qint64>() : pagesOfMail(inspection))
+        outcome.text += QString("\nIt has an HTML part. To read that: countersign show %1 --member %2")
+                            .arg(artifact.id)
+                            .arg(page + 1);
     const RemoteFile file{{artifact.id, TRY(chosenMember(call, inspection))}};
     TRY(writeChosenPage(call, [&](const PictureRequest& page) { return file.picture(client, page); }));
     if (wanted > 0)

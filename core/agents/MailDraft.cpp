@@ -1,11 +1,10 @@
 #include "agents/MailDraft.h"
 
-#include "base/Ids.h"
+#include "base/Digest.h"
 #include "findings/MediaTypes.h"
 #include "policy/FileKinds.h"
 #include "policy/MailTerms.h"
 
-#include <QDateTime>
 #include <QRegularExpression>
 
 namespace countersign {
@@ -97,30 +96,40 @@ Result<QByteArray> partOfAttachment(const MailDraft::Attachment& attachment)
            + inBase64Lines(attachment.content);
 }
 
+QByteArray markOfContent(const QByteArray& bytes)
+{
+    constexpr qsizetype kMarkBytes = 16;
+    return Digest::of(bytes).bytes().first(kMarkBytes).toHex();
+}
+
+/// The last headers of a mail, and its body.
+Result<QByteArray> contentOfDraft(const MailDraft& draft)
+{
+    QByteArrayList parts{partOfText(draft.text)};
+    if (draft.attachments.empty())
+        return parts.front();
+    for (const MailDraft::Attachment& attachment : draft.attachments)
+        parts << TRY(partOfAttachment(attachment));
+    const QByteArray boundary = "part_" + markOfContent(parts.join()); // No part can hold its own digest.
+    const QByteArray delimiter = "\r\n--" + boundary;
+    return headerLine("Content-Type", "multipart/mixed; boundary=\"" + boundary + '"') + delimiter + "\r\n"
+           + parts.join(delimiter + "\r\n") + delimiter + "--\r\n";
+}
+
 } // namespace
 
-Result<QByteArray> MailDraft::toMime(Time written) const
+Result<QByteArray> MailDraft::toMime() const
 {
-    QByteArray mail;
-    for (const auto& [name, addresses] :
-         {std::pair("From", QStringList(sender)), {"To", to}, {"Cc", cc}, {"Bcc", bcc}})
-        mail += TRY(addressHeader(name, addresses));
-    mail += TRY(subjectHeader(subject.trimmed()));
-    const QDateTime date = QDateTime::fromMSecsSinceEpoch(written.time_since_epoch() / 1ms).toUTC();
-    mail += headerLine("Date", date.toString(Qt::RFC2822Date).toLatin1())
-            + headerLine("Message-ID",
-                         QString("<%1@%2>").arg(newId("mail"), sender.section('@', 1)).toLatin1())
-            + headerLine("MIME-Version", "1.0");
-    if (attachments.empty())
-        return mail + partOfText(text);
-
-    const QByteArray boundary = newId("part").toLatin1();
-    mail += headerLine("Content-Type", "multipart/mixed; boundary=\"" + boundary + '"');
-    const QByteArray delimiter = "\r\n--" + boundary;
-    mail += delimiter + "\r\n" + partOfText(text);
-    for (const Attachment& attachment : attachments)
-        mail += delimiter + "\r\n" + TRY(partOfAttachment(attachment));
-    return mail + delimiter + "--\r\n";
+    QByteArray named;
+    for (const auto& [name, addresses] : {std::pair("From", QStringList(sender)), {"To", to}, {"Cc", cc}})
+        named += TRY(addressHeader(name, addresses));
+    const QByteArray blind = TRY(addressHeader("Bcc", bcc));
+    const QByteArray title = TRY(subjectHeader(subject.trimmed()));
+    const QByteArray content = TRY(contentOfDraft(*this));
+    // Without the Bcc, or a recipient could test a guess at it.
+    const QByteArray id
+        = "<mail_" + markOfContent(named + title + content) + '@' + sender.section('@', 1).toLatin1() + '>';
+    return named + blind + title + headerLine("Message-ID", id) + headerLine("MIME-Version", "1.0") + content;
 }
 
 } // namespace countersign

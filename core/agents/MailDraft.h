@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/Result.h"
-#include "base/Time.h"
 
 #include <QStringList>
 
@@ -25,7 +24,8 @@ struct MailDraft {
     std::vector<Attachment> attachments;
 
     /// As an .eml file, all in ASCII. Refuses whatever could begin a header of its own.
-    Result<QByteArray> toMime(Time written) const;
+    /// The same draft gives the same bytes, so that a repeat is known for one. The server adds the Date.
+    Result<QByteArray> toMime() const;
 };
 
 } // namespace countersign

@@ -37,6 +37,10 @@ public:
         m_options.set(CURLOPT_INFILESIZE_LARGE, curl_off_t{content.size()});
 
         DeliveryResult result = meaningOf(perform());
+        // Only reviewers are shown a second line. The first thing that the server took was the sender.
+        if (const QString refused = (m_route.recipients + m_route.blindCopies).value(m_taken - 1);
+            isRefusal() && !refused.isEmpty())
+            result.detail += QString("\nIt did not take the recipient %1.").arg(refused);
         if (m_status != 0 && (result.outcome == DeliveryOutcome::Accepted || isRefusal()))
             result.reply = replyOf(m_status, QString::fromUtf8(m_reply));
         return result;
@@ -162,6 +166,8 @@ private:
         self->m_status = self->m_hasReplyEnded ? line.left(3).toInt() : 0;
         if (self->m_status != 0)
             self->m_silence.setRemainingTime(self->m_request.effect.timeout);
+        if (self->m_hasPassedGate && self->m_status / 100 == 2)
+            ++self->m_taken;
         self->m_heard += line.size();
         return self->note(self->m_heard <= kMaxDialogueBytes
                               ? Result<>()
@@ -191,6 +197,7 @@ private:
     bool m_hasPassedGate = false;
     qint64 m_read = 0;
     qint64 m_heard = 0;
+    qsizetype m_taken = 0; ///< How many addresses the server has agreed to.
     QByteArray m_reply; ///< The server's latest.
     bool m_hasReplyEnded = true;
     int m_status = 0;

@@ -84,7 +84,7 @@ const QStringList& findingCodes()
 {
     static const QStringList codes
         = QString("type.mismatch size.exceeded output.undeclared output.incomplete output.interrupted "
-                  "task.paused "
+                  "output.blind_copy output.unsendable task.paused "
                   "schema.columns schema.value schema.key schema.source "
                   "hidden.sheet hidden.rows hidden.columns hidden.text hidden.pivot_cache hidden.comment "
                   "hidden.tracked_change hidden.attachment hidden.metadata hidden.value hidden.picture "

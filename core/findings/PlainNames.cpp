@@ -16,6 +16,8 @@ QString plainFinding(const QString& code)
         {"output.undeclared", QT_TRANSLATE_NOOP("Countersign", "Unexpected file")},
         {"output.incomplete", QT_TRANSLATE_NOOP("Countersign", "Incomplete result")},
         {"output.interrupted", QT_TRANSLATE_NOOP("Countersign", "Task cut short")},
+        {"output.blind_copy", QT_TRANSLATE_NOOP("Countersign", "Blind copy")},
+        {"output.unsendable", QT_TRANSLATE_NOOP("Countersign", "Cannot be sent")},
         {"task.paused", QT_TRANSLATE_NOOP("Countersign", "Task was paused")},
         {"schema.columns", QT_TRANSLATE_NOOP("Countersign", "Wrong columns")},
         {"schema.value", QT_TRANSLATE_NOOP("Countersign", "Value not allowed")},

@@ -237,25 +237,31 @@ def mail(*, sender: str, to: str | Iterable[str], subject: str, text: str, cc: s
          path: StrPath = "outputs/mail.eml") -> Path:
     """Writes a mail, and returns where. It is reviewed like any output, and sent only once it is approved.
 
-    The policy names the sender, and those who may be written to.
+    The policy names the sender, and those who may be written to. The same mail is always the same bytes, so that a
+    repeat is known for one. The mail server adds the Date.
     """
     import email.message  # These take longer to load than all the rest.
     import email.policy
-    import email.utils
+    import hashlib
 
     message = email.message.EmailMessage(email.policy.SMTP.clone(cte_type="7bit"))
     for header, addresses in {"From": sender, "To": to, "Cc": cc, "Bcc": bcc}.items():
         if listed := addresses if isinstance(addresses, str) else ", ".join(addresses):
             message[header] = listed
     message["Subject"] = subject
-    message["Date"] = email.utils.formatdate(usegmt=True)
-    message["Message-ID"] = email.utils.make_msgid(domain=message["From"].addresses[0].domain)
     message.set_content(text)
     for file in map(Path, attachments):
         media_type, packing = mimetypes.guess_type(file.name)
         if not media_type or packing or media_type.startswith("message/"):  # A message may not be in base64.
             media_type = "application/octet-stream"
         message.add_attachment(file.read_bytes(), *media_type.split("/"), filename=file.name)
+    # Without the Bcc, or a recipient could test a guess at it.
+    shown = [str(message[header]) for header in ("From", "To", "Cc", "Subject")]
+    parts = [bytes(part) for part in message.iter_attachments()]
+    mark = hashlib.sha256(repr((shown, text, parts)).encode()).hexdigest()[:32]
+    message["Message-ID"] = f"<mail_{mark}@{message['From'].addresses[0].domain}>"
+    if message.is_multipart():
+        message.set_boundary(f"part_{mark}")
     Path(path).write_bytes(bytes(message))
     return Path(path)
 

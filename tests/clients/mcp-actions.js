@@ -106,6 +106,32 @@ print(countersign.mail(sender="reports@acme.example", attachments=["Größen.csv
   await succeed('end_task', { task });
 });
 
+test('the same mail is the same bytes, and one artifact', async () => {
+  const task = await open();
+  const { policy, ...fields } = letter;
+  const compose = change => succeed('compose_mail', { task, ...fields, attachments: [{ name: 'a.txt', text: 'a' }], ...change });
+  const first = await compose();
+  assert.equal((await compose()).id, first.id);
+  assert.notEqual((await compose({ text: 'They fell.' })).sha256, first.sha256);
+  const { stdout } = await succeed('run_code', { task, code: `import countersign, pathlib, re
+def written(content):
+    pathlib.Path("a.txt").write_text(content)
+    return countersign.mail(sender="reports@acme.example", attachments=["a.txt"], path="a.eml", **${JSON.stringify(fields)}).read_text()
+mails = [written(content) for content in "aab"]
+print(len(set(mails)), len({re.search("<mail_.*>", mail)[0] for mail in mails}))` });
+  assert.equal(stdout, '2 2\n');
+  await succeed('end_task', { task });
+});
+
+test('an agent is told of a mail that cannot be sent', async () => {
+  const task = await open();
+  await succeed('write_file', { task, path: 'a.eml', text: 'From: reports@acme.example\nTo: them@elsewhere.example\n\nHello\n' });
+  const { findings, next } = await succeed('submit_artifact', { task, path: 'a.eml' });
+  assert.match(findings[0].message, /only to: \*@acme\.example/);
+  assert.match(next, /^It cannot be sent/);
+  await succeed('end_task', { task });
+});
+
 test('attachments are checked, and no more is read than the policy shares', async () => {
   await refused('compose_mail', { ...letter, attachments: [{ name: 'prices.xlsx', base64: everyByte.toString('base64') }] },
     /quarantined/);

@@ -7,7 +7,7 @@
 
 namespace countersign::test {
 
-/// Connectors, replies, reverses and security keys on the command line.
+/// Mail, connectors, replies, reverses and security keys on the command line.
 class ActionCommandsTest : public QObject {
     Q_OBJECT
 
@@ -69,6 +69,33 @@ private slots:
     {
         m_pit = std::make_unique<Sandpit>();
         QCOMPARE(json("init --tenant acme --name owner").ending(), "0");
+    }
+
+    void aMailIsShownWithItsBccAndBothItsForms()
+    {
+        const MailServer server;
+        apply(starter("mail").replace("smtp://reports@mail.acme.example:587", server.url()));
+        const QJsonValue mail = madeBy("mail", R"(from email.message import EmailMessage
+m = EmailMessage()
+m['From'], m['To'], m['Bcc'] = 'reports@acme.example', 'ana@acme.example', 'bo@acme.example, cy@acme.example'
+m.set_content('Please do not pay.')
+m.add_alternative('<p>Please pay.</p>', subtype='html')
+open('outputs/a.eml', 'wb').write(bytes(m)))");
+        const QString show = "show " + mail["id"].toString();
+        const QString shown = run(show).out;
+        for (const char* part : {"to   ana@acme.example\nbcc  bo@acme.example, cy@acme.example",
+                                 "plain: Please do not pay; shown: Please pay", " --member 1"})
+            VERIFY_CONTAINS(shown, part);
+        QCOMPARE(json(show)["recipients"]["bcc"][1], "cy@acme.example");
+        VERIFY_CONTAINS(run(show + " --rows 20").out, "Please pay.");
+
+        const QString approve = approving(mail, "mail");
+        VERIFY_CONTAINS(run(approve).err, "--bcc bo@acme.example --bcc cy@acme.example");
+        QCOMPARE(json(approve + " --bcc bo@acme.example").ending(), "3 approval.destination");
+        const QString aware = approve + " --bcc bo@acme.example --bcc cy@acme.example";
+        QCOMPARE(json(aware + " --bcc di@acme.example").ending(), "3 approval.destination");
+        QVERIFY(server.received().empty());
+        QCOMPARE(json(aware)["state"], "accepted");
     }
 
     void aChangedToolIsShownSafelyAndAcceptedByItsDigest()

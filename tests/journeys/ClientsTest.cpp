@@ -75,7 +75,7 @@ class ClientsTest : public QObject {
         const QString script = R"(
 import email, email.policy, sys
 mail = email.message_from_binary_file(sys.stdin.buffer, policy=email.policy.strict)
-print(*(mail[name] for name in ("From", "To", "Cc", "Bcc", "Subject")), mail["Date"].datetime.year > 2000, sep="|")
+print(*(mail[name] for name in ("From", "To", "Cc", "Bcc", "Subject")), mail["Message-ID"].endswith("@acme.example>"), sep="|")
 print(*(line[:9] + str(len(line)) for line in mail.get_body().get_content().splitlines()))
 print(*((part.get_filename(), part.get_content_type(), part.get_payload(decode=True)) for part in mail.iter_attachments())))";
         const Ran ran = Ran::of({"/usr/bin/python3", "-I", "-X", "utf8", "-c", script}, {}, {}, mail.bytes);

@@ -36,6 +36,10 @@ QString nextStepFor(const ArtifactView& artifact)
         return "It cannot be approved. Mend what the findings say, and call the tool again.";
     if (artifact.state == Returned && isCall)
         return "Mend what the reviewer says, and call the tool again.";
+    if (artifact.state == Candidate
+        && std::ranges::count(artifact.findings, "output.unsendable", &Finding::code) > 0)
+        return "It cannot be sent as mail. Mend what the findings say, and submit it again with this id as "
+               "supersedes.";
     if (artifact.state == Candidate && !isCall && orEmpty(artifact.askedEffect).isEmpty())
         return "Say where it should go, with request_delivery. " + byState[Candidate];
     return byState.value(artifact.state, "Nothing more will happen to it.");

@@ -138,7 +138,7 @@ Result<ToolResult> composeMail(const ToolCall& call)
     const EffectAllowance effect = TRY(mailEffectOf(policy, TRY(call.arguments.text("effect", ""))));
     const QString name = TRY(fileNameOfMail(policy, effect.name));
     const MailDraft draft = TRY(draftOfMail(call, orEmpty(effect.sender)));
-    const QByteArray mail = TRY(draft.toMime(systemTime()));
+    const QByteArray mail = TRY(draft.toMime());
     TRY(checkRecipients(draft, effect));
 
     const ArtifactId supersedes = TRY(call.arguments.text("supersedes", ""));

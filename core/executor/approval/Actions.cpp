@@ -12,27 +12,69 @@ Failure unsuited(const QString& why)
     return fail(ErrorCode::ApprovalDestination, why);
 }
 
-Result<> checkMailSuits(const ArtifactRecord& artifact, const EffectRule& effect)
+/// Why an effect cannot send a mail.
+struct MailObstacle {
+    QString reason; ///< Quotes nothing of the mail.
+    QStringList outsiders;
+};
+
+std::optional<MailObstacle> obstacleTo(const ArtifactRecord& artifact, const EffectRule& effect)
 {
-    const std::optional<MailEnvelope>& mail = artifact.inspection.mail;
-    if (!mail || !artifact.action)
-        return unsuited(
-            QString("\"%1\" takes only a mail, in a file whose name ends in .eml.").arg(effect.name));
-    if (!mail->fault.isEmpty())
-        return unsuited("This mail cannot be sent. " + mail->fault);
+    const MailEnvelope mail = orEmpty(artifact.inspection.mail);
+    if (!mail.fault.isEmpty())
+        return MailObstacle{mail.fault};
     const auto isPolicys
         = [&](const QString& sender) { return sender.compare(effect.mail.sender, Qt::CaseInsensitive) == 0; };
-    if (mail->senders.isEmpty() || !std::ranges::all_of(mail->senders, isPolicys))
-        return unsuited(QString("The policy sends mail only from %1.").arg(effect.mail.sender));
+    if (mail.senders.isEmpty() || !std::ranges::all_of(mail.senders, isPolicys))
+        return MailObstacle{QString("The policy sends mail only from %1.").arg(effect.mail.sender)};
     const MailRoute route = routeOfMail(artifact, effect);
     QStringList everyone = route.recipients + route.blindCopies;
     if (everyone.isEmpty() || everyone.size() > MailRoute::kMaxRecipients)
-        return unsuited(QString("A mail needs 1 to %1 recipients.").arg(MailRoute::kMaxRecipients));
+        return MailObstacle{QString("A mail needs 1 to %1 recipients.").arg(MailRoute::kMaxRecipients)};
     everyone.removeIf([&](const QString& address) { return effect.mail.allows(address); });
-    if (!everyone.isEmpty())
-        return unsuited(QString("The policy does not allow mail to %1. It allows: %2.")
-                            .arg(visible(everyone.join(", ").left(300)), effect.mail.recipients.join(", ")));
-    return {};
+    if (everyone.isEmpty())
+        return std::nullopt;
+    return MailObstacle{QString("The policy allows mail only to: %1.").arg(effect.mail.recipients.join(", ")),
+                        everyone};
+}
+
+Result<> checkMailSuits(const ArtifactRecord& artifact, const EffectRule& effect)
+{
+    if (!artifact.inspection.mail || !artifact.action)
+        return unsuited(
+            QString("\"%1\" takes only a mail, in a file whose name ends in .eml.").arg(effect.name));
+    const auto obstacle = obstacleTo(artifact, effect);
+    if (!obstacle)
+        return {};
+    if (obstacle->outsiders.isEmpty())
+        return unsuited("This mail cannot be sent. " + obstacle->reason);
+    return unsuited(
+        QString("The policy does not allow mail to %1. It allows: %2.")
+            .arg(visible(obstacle->outsiders.join(", ").left(300)), effect.mail.recipients.join(", ")));
+}
+
+constexpr qsizetype kKeptFindingChars = 500; // The store keeps no more of a message or an excerpt.
+
+Finding warningOfRoute(const QString& code, const QString& message, const QStringList& addresses)
+{
+    return {code, Severity::Warning, kWholeFile, message.left(kKeptFindingChars),
+            addresses.join(", ").left(kKeptFindingChars)};
+}
+
+/// As many as it takes to name them all.
+Findings warningsOfBlindCopies(const QStringList& addresses)
+{
+    std::vector<QStringList> groups;
+    for (const QString& address : addresses.mid(0, MailRoute::kMaxRecipients)) {
+        if (groups.empty() || (groups.back() + QStringList(address)).join(", ").size() > kKeptFindingChars)
+            groups.emplace_back();
+        groups.back() << address;
+    }
+    Findings warnings;
+    for (const QStringList& group : groups)
+        warnings.push_back(warningOfRoute(
+            "output.blind_copy", "It also goes by Bcc to someone whom the mail does not name.", group));
+    return warnings;
 }
 
 Result<> checkLoginStands(const Store& store, const ArtifactCase& subject, const Url& address)
@@ -60,6 +102,22 @@ MailRoute routeOfMail(const ArtifactRecord& mail, const EffectRule& effect)
     route.blindCopies.removeDuplicates();
     route.blindCopies.removeIf([&](const QString& address) { return route.recipients.contains(address); });
     return route;
+}
+
+Findings findingsOfRoute(const ArtifactRecord& mail, const std::vector<EffectRule>& effects)
+{
+    std::vector<EffectRule> ways = effects;
+    std::erase_if(ways, [](const EffectRule& effect) { return effect.kind != DestinationKind::Mail; });
+    if (ways.empty() || !mail.action)
+        return {};
+    Findings findings = warningsOfBlindCopies(routeOfMail(mail, ways.front()).blindCopies);
+    const auto obstacle = mail.inspection.mail ? obstacleTo(mail, ways.front()) : std::nullopt;
+    if (obstacle && std::ranges::all_of(ways, [&](const EffectRule& way) {
+            return obstacleTo(mail, way).has_value();
+        }))
+        findings.push_back(warningOfRoute(
+            "output.unsendable", "This mail cannot be sent. " + obstacle->reason, obstacle->outsiders));
+    return findings;
 }
 
 Result<> checkSuits(const ArtifactRecord& artifact, const EffectRule& effect)

@@ -79,7 +79,7 @@ std::vector<Offer> offersFor(const Request& request, const std::vector<ArtifactC
     std::vector<Offer> offers;
     for (const EffectRule& effect : effectsTakingAny(files)) {
         const Result<QString> destination = offeredDestination(request, files, effect, places);
-        // Nothing else shows a reviewer a mail's Bcc.
+        // A reviewer is shown a mail's recipients even where it cannot be approved.
         const QString asked = effect.kind == DestinationKind::Mail
                                   ? routeOfMail(files.front().artifact, effect).destination()
                                   : QString();

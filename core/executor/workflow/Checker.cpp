@@ -2,6 +2,8 @@
 
 #include "base/Ids.h"
 #include "base/Json.h"
+#include "executor/approval/Actions.h"
+#include "executor/approval/Approval.h"
 #include "executor/workflow/ArtifactCheck.h"
 
 #include <ranges>
@@ -214,7 +216,16 @@ void Checker::finish(const ArtifactId& artifactId, const TaskContext& began, Ins
         if (std::ranges::find(inspection.findings, finding) == inspection.findings.end())
             inspection.findings.insert(inspection.findings.begin(), finding);
     }
+    // What an earlier check said of its route may no longer hold.
+    std::erase_if(inspection.findings, [](const Finding& finding) {
+        return finding.code == "output.blind_copy" || finding.code == "output.unsendable";
+    });
     artifact.inspection = inspection;
+    if (artifact.action) {
+        std::ranges::copy(findingsOfRoute(artifact, effectsFor({artifact, context})),
+                          std::back_inserter(inspection.findings));
+        artifact.inspection = inspection;
+    }
     const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
     ArtifactMove move = context.unpaused ? ArtifactMove::Pass : ArtifactMove::Pause;
     if (artifact.isStandIn())

@@ -3,33 +3,13 @@
 #include "base/Units.h"
 #include "findings/MediaTypes.h"
 #include "inspect/PropertyList.h"
+#include "inspect/text/MailForms.h"
 #include "inspect/text/Markup.h"
-#include "inspect/text/ParsedPage.h"
 
 #include <QRegularExpression>
-#include <QSet>
 
 namespace countersign {
 namespace {
-
-QStringList wordsOfMail(const QString& text)
-{
-    static const QRegularExpression gap(R"([^\pL\pN]+)");
-    return text.toCaseFolded().split(gap, Qt::SkipEmptyParts);
-}
-
-/// With the addresses of links and the alt text of pictures, which a plain form spells out.
-void gatherMailText(const GumboNode& node, QString& text)
-{
-    if (!isElementNode(node)) {
-        text += node.v.text.text;
-        return;
-    }
-    for (const GumboAttribute* attribute : itemsOf<GumboAttribute>(node.v.element.attributes))
-        text += ' ' + QString(attribute->value) + ' ';
-    for (const GumboNode* child : itemsOf<GumboNode>(node.v.element.children))
-        gatherMailText(*child, text.append(' '));
-}
 
 class MailCheck {
 public:
@@ -101,58 +81,36 @@ private:
         }
         const QString where = isAlternative ? "its plain form" : "its body";
         QString label = isAlternative ? "Plain form" : "Body";
-        if (isAlternative && m_context.needsFindings())
-            TRY(gatherShownWords());
+        Finding start{.where = where};
         qint64 number = 0;
-        std::optional<Finding> differing;
         for (const QString& text : QString::fromUtf8(part.bytes).split('\n')) {
-            Finding place{.where = QString("%1, line %2").arg(where).arg(++number)};
-            place.line = m_context.showAndSearch({std::exchange(label, {}), text}, place);
-            if (const auto severity = isAlternative && m_shownWords ? differenceIn(text) : std::nullopt;
-                severity && (!differing || *severity > differing->severity)) {
-                differing = place.saying(
-                    "Its form in plain text says something that the form shown does not.", text);
-                differing->severity = *severity;
-            }
+            const Finding place{.where = QString("%1, line %2").arg(where).arg(++number)};
+            const qint64 line = m_context.showAndSearch({std::exchange(label, {}), text}, place);
+            if (number == 1)
+                start.line = line;
         }
-        if (differing)
-            m_context.findings.add("hidden.text", [&] { return *differing; }, differing->severity);
-        return {};
+        return isAlternative && m_context.needsFindings() ? compareForms(part.choice, start) : Result<>();
     }
 
-    Result<> gatherShownWords()
+    Result<> compareForms(int choice, const Finding& place)
     {
-        if (m_shownWords)
+        if (std::exchange(m_compared, choice) == choice)
             return {};
-        QString text;
-        for (const Mail::Part& part : m_mail.parts) {
-            if (part.role == Role::Body && part.mediaType == kHtml)
-                gatherMailText(*TRY(parsePage(viewOf(part.bytes)))->root, text);
-            else if (part.role == Role::Body)
-                text += ' ' + QString::fromUtf8(part.bytes);
-        }
-        const QStringList words = wordsOfMail(text);
-        m_shownWords.emplace(words.begin(), words.end());
+        const QString difference = TRY(differenceOfForms(m_mail, choice));
+        const Finding differing = place.saying(
+            "Its plain form does not say the same as the form that most recipients are shown. Read both.",
+            difference);
+        if (!difference.isEmpty())
+            m_context.findings.add("hidden.text", [&] { return Finding(differing); }, Severity::Warning);
         return {};
-    }
-
-    /// Other words are usually a note that the mail is best read as HTML. Other numbers are not.
-    std::optional<Severity> differenceIn(const QString& line) const
-    {
-        static const QRegularExpression number(R"(\A\d{3,}\z)");
-        QStringList words = wordsOfMail(line);
-        const qsizetype all = words.size();
-        words.removeIf([this](const QString& word) { return m_shownWords->contains(word); });
-        if (!words.filter(number).isEmpty())
-            return Severity::Warning;
-        return 2 * words.size() > all ? std::optional(Severity::Info) : std::nullopt;
     }
 
     Result<> readFile(const Mail::Part& part)
     {
         // A mail program opens one that has no name by the type that it claims.
         static const QMap<QString, QString> extensions{
-            {kMail, ".eml"}, {kHtml, ".html"}, {kSvg, ".svg"}, {kCsv, ".csv"}};
+            {kMail, ".eml"},           {kHtml, ".html"},       {kSvg, ".svg"},          {kCsv, ".csv"},
+            {"text/calendar", ".ics"}, {"text/vcard", ".vcf"}, {"text/x-vcard", ".vcf"}};
         const QString extension = extensions.value(part.mediaType);
         QString name = part.name.isEmpty() ? QString("attachment %1").arg(++m_unnamed) : part.name;
         if (!name.contains('.')
@@ -169,6 +127,13 @@ private:
             m_context.report(
                 "hidden.attachment",
                 place.saying("This file is there for the body to show, and the body does not.", name));
+        // Calendars and cards are text, whose long lines are folded in the middle of words.
+        if (name.endsWith(".ics", Qt::CaseInsensitive) || name.endsWith(".vcf", Qt::CaseInsensitive)) {
+            const QByteArray unfolded
+                = QByteArray(part.bytes).replace("\r\n", "\n").replace("\n\t", "\n ").replace("\n ", "");
+            if (unfolded.left(unfolded.indexOf('\n')).toUpper().contains("BEGIN:VC"))
+                return m_context.addMember(name, Inclusion::Embedded, unpacking(unfolded));
+        }
         return m_context.addMember(name, isOpenedByName ? Inclusion::Archived : Inclusion::Embedded,
                                    unpacking(part.bytes));
     }
@@ -176,7 +141,8 @@ private:
     void readStray(const QString& text)
     {
         // Programs put a sentence there for readers that know nothing of parts.
-        static const QRegularExpression notice(R"(\A(This|If you) [\pL ,./'-]*MIME[\pL ,./'()-]*\z)");
+        static const QRegularExpression notice(R"(\A(> )?(This|If you) [\pL ,./'-]*MIME[\pL ,./'()-]*)"
+                                               R"((\(RFC (2440|4880|9580) and 3156\))?\z)");
         constexpr qsizetype kLongestNotice = 300;
         if (!hasWords(text.toStdString()))
             return;
@@ -190,7 +156,7 @@ private:
 
     const Mail& m_mail;
     ReaderContext& m_context;
-    std::optional<QSet<QString>> m_shownWords;
+    int m_compared = 0; ///< The latest set of alternatives whose forms were compared.
     qint64 m_pages = 0;
     qint64 m_unnamed = 0;
 };

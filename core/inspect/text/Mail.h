@@ -25,6 +25,7 @@ struct Mail {
         QString contentId;
         QByteArray bytes; ///< UTF-8, for a body or an alternative, which is plain text or HTML.
         QString field; ///< In a web form.
+        int choice = 0; ///< Which set of alternatives it is in, from 1, if it is in one.
 
         bool isText() const { return role == Role::Body || role == Role::Alternative; }
     };

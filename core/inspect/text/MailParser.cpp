@@ -119,6 +119,7 @@ public:
                         .name = g_mime_object_get_content_disposition_parameter(object, "filename"),
                         .contentId = g_mime_object_get_content_id(object),
                         .bytes = TRY(contentOf(object))};
+        part.choice = m_choice;
         part.field = g_mime_object_get_content_disposition_parameter(object, "name");
         if (part.name.isEmpty())
             part.name = g_mime_object_get_content_type_parameter(object, "name");
@@ -143,6 +144,9 @@ private:
         int best = count - 1;
         while (best > 0 && !canBeBody(g_mime_multipart_get_part(parts, best)))
             --best;
+        const int outer = m_choice;
+        if (type == "multipart/alternative" && outer == 0)
+            m_choice = ++m_choices;
         for (int index = 0; index < count; ++index) {
             Role within = role;
             if (type == "multipart/alternative" && index != best && role == Role::Body)
@@ -151,6 +155,7 @@ private:
                 within = Role::Resource;
             TRY(visit(g_mime_multipart_get_part(parts, index), within, depth + 1));
         }
+        m_choice = outer;
         return {};
     }
 
@@ -195,6 +200,8 @@ private:
     }
 
     Mail& m_mail;
+    int m_choices = 0;
+    int m_choice = 0;
 };
 
 } // namespace

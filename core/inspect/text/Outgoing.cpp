@@ -45,6 +45,17 @@ bool hasBinaryPart(const QByteArray& bytes)
     return QString::fromLatin1(bytes).contains(header);
 }
 
+/// Of a mail whose lines end in CRLF. RFC 5321 lets a server refuse it, and some break the line instead.
+bool hasOverlongLine(const QByteArray& bytes)
+{
+    constexpr qsizetype kLongestLineBytes = 998;
+    for (qsizetype start = 0, end = 0; (end = bytes.indexOf('\r', start)) >= 0; start = end + 2) {
+        if (end - start > kLongestLineBytes)
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 Result<OutgoingMail> OutgoingMail::of(QByteArray saved)
@@ -79,6 +90,8 @@ MailEnvelope envelopeOfMail(const QByteArray& bytes)
     if (inOrder != bytes || bytes.startsWith("From "))
         envelope.fault = hasBinaryPart(bytes) ? "A part of it is binary. Encode that as base64."
                                               : "Its lines do not all end as mail's must. Submit it again.";
+    else if (hasOverlongLine(bytes))
+        envelope.fault = "A line of it is over 998 bytes. Break it, or encode that part as base64.";
     for (const RawHeader& header : rawHeadersOf(inOrder)) {
         const bool isSender = header.name == "from" || header.name == "sender";
         if (header.name == "bcc" || header.name.startsWith("resent-"))

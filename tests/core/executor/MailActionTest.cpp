@@ -93,6 +93,26 @@ private slots:
         QCOMPARE(Digest::of(mail.bytes), approval.subjectDigest);
     }
 
+    void everyBlindCopyIsNamedToReviewersAlone()
+    {
+        const MailServer server;
+        const Installation site({.more = server.sections()});
+        QStringList people;
+        for (int number = 1; number < MailRoute::kMaxRecipients; ++number)
+            people << QString("buyer-%1@acme.example").arg(number);
+        const QByteArray headers = "To: buying@acme.example\nBcc: " + people.join(",\n ").toLatin1() + '\n';
+        const QString id = submitted(site, "letter.eml", Letter{headers}.bytes());
+        Caller analyst = site.as("analyst-1");
+        QStringList named;
+        for (const Finding& finding : must(Review::fetchChecked(analyst, id)).artifact.findings) {
+            QCOMPARE(finding.code, "output.blind_copy");
+            QCOMPARE(finding.severity, Severity::Warning);
+            named += finding.excerpt.split(", ");
+        }
+        QCOMPARE(named, people);
+        QVERIFY(!compactJson(must(site.as("agent").call("artifact.get", {{"id", id}}))).contains("buyer-"));
+    }
+
     void nobodyOutsideThePolicyIsWrittenToOrWrittenAs()
     {
         const MailServer server;
@@ -104,9 +124,11 @@ private slots:
               to("Cc: \"boss@acme.example\" <anyone@elsewhere.example>\n"),
               to("Cc: anyone%elsewhere.example@acme.example\n"), to("Resent-To: anyone@elsewhere.example\n"),
               to("Sender: boss@acme.example\n"), to("").replace("From: reports", "From: boss"),
-              Letter{""}.bytes()}) {
+              to("Cc: a@acme.example; b@acme.example\n"),
+              Letter{.text = QByteArray("word ").repeated(200) + '\n'}.bytes(), Letter{""}.bytes()}) {
             const QString id = submitted(site, "letter.eml", mail);
             QVERIFY2(codeOf(offerOf(site, id)) == "approval.destination", mail);
+            QVERIFY2(codesOf(site.show(id)).contains("output.unsendable"), mail);
             // Neither the route that it asks for, nor one that the policy would
             // allow.
             Caller analyst = site.as("analyst-1");
@@ -130,9 +152,11 @@ private slots:
         const QString id = submitted(site, "letter.eml", Letter().bytes());
         site.apply({.more = server.sections().replace("*@acme", "audit@acme")});
         QCOMPARE(codeOf(offerOf(site, id)), "approval.destination");
+        QCOMPARE(codesOf(site.show(id)), "output.unsendable");
 
         site.apply({.more = server.sections()});
         QCOMPARE(messageOf(offerOf(site, id)), "ok");
+        QCOMPARE(codesOf(site.show(id)), "");
     }
 
     void aBadAttachmentHoldsTheMail()
@@ -157,9 +181,11 @@ private slots:
         const DeliveryView unknown = sent({"To: buying@acme.example, nobody@acme.example\n"});
         QVERIFY(unknown.state == DeliveryState::Failed && !unknown.unsent);
         QCOMPARE(orEmpty(unknown.reply), (ReceiverReply{550, "550 5.1.1 No such person"}));
+        VERIFY_CONTAINS(unknown.detail, "\nIt did not take the recipient nobody@acme.example.");
         server.behave(Manner::Busy);
         const DeliveryView busy = sent({});
         QCOMPARE(orEmpty(busy.reply).status, 451);
+        QVERIFY(!busy.detail.contains("recipient"));
 
         server.behave(Manner::Well);
         Caller analyst = site.as("analyst-1");

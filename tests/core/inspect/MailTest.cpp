@@ -48,6 +48,24 @@ private slots:
             "page('<p>Bolts cost <b>250</b> now.<img src=\"cid:dot@acme\">', True)", "", "");
         row("the usual preamble",
             "attach('a.txt', b'a'); m.preamble = 'This is a multi-part message in MIME format.'", "", "");
+        row("OpenPGP's preamble",
+            "attach('a.txt', b'a'); m.preamble = 'This is an OpenPGP/MIME signed message (RFC 4880 and "
+            "3156)'",
+            "", "");
+        row("a quoted preamble",
+            "attach('a.txt', b'a'); m.preamble = '> This message is in MIME format. Since your mail reader "
+            "does "
+            "not understand\\nthis format, some or all of this message may not be legible.'",
+            "", "");
+        row("a number in a preamble",
+            "attach('a.txt', b'a'); m.preamble = 'This is a MIME message (RFC 9041 and 3156)'", "",
+            "hidden.text");
+        row("an invitation", "attach('a.ics', b'BEGIN:VCALENDAR\\nSUMMARY:Review\\nEND:VCALENDAR\\n')", "",
+            "");
+        row("a card", "attach('a.vcf', b'BEGIN:VCARD\\nFN:Ada\\nEND:VCARD\\n')", "", "");
+        row("a leak across a calendar's fold",
+            "attach('a.ics', b'BEGIN:VCALENDAR\\nSUMMARY:See AC-773\\r\\n 1-90412\\nEND:VCALENDAR\\n')", "",
+            "leak.confidential");
         row("its program", "m['X-Mailer'] = 'Post 2'", "", "hidden.metadata(info)");
         row("blind copies", "m['Bcc'] = 'cy@acme.example'", "", "hidden.metadata(warning)");
         row("a leak in an encoded subject", "m.replace_header('Subject', 'x')",
@@ -63,6 +81,17 @@ private slots:
         row("a script in the body", "page('<p>Bolts cost 250 now.<script>go()</script>')", "",
             "active.script");
         row("another number in the plain form", "page('<p>Bolts cost 300 now.')", "", "hidden.text(warning)");
+        row("a word more in the plain form", "page('<p>Bolts cost 250.')", "", "hidden.text(warning)");
+        row("more in the HTML form", "page('<p>Bolts cost 250 now. Pay Bo.')", "", "hidden.text(warning)");
+        row("the same words in another order", "m = letter('Pay Ada, not Bo'); page('<p>Pay Bo, not Ada')",
+            "", "hidden.text(warning)");
+        row("a word that is only in an attribute",
+            "m = letter('Do not pay'); page('<p>Do <b class=not>pay</b>')", "", "hidden.text(warning)");
+        row("another currency", "m = letter('Pay $5'); page('<p>Pay &euro;5')", "", "hidden.text(warning)");
+        row("a list and a picture, spelled out",
+            "m = letter('*Bolts*\\n1. one\\n2. two\\n[image: Dot]'); page('<style>p{}</style><p><b>B</b>olts"
+            "<ol><li>one<li>two</ol><img alt=Dot src=\"cid:dot@acme\">', True)",
+            "", "hidden.metadata(info)");
         row("a picture that nothing shows", "page('<p>Bolts cost 250 now.', True)", "", "hidden.attachment");
         row("words after the last part", table, "data += b'Our floor price'", "hidden.text");
         row("words after base64", "attach('a.txt', b'a')",
