@@ -37,23 +37,24 @@ if [[ ${1-} != in-* ]]; then
         COUNTERSIGN_HOME=$COUNTERSIGN_TEST_HOME "$bin/countersign" image build usual chromium fonts-dejavu-core
 fi
 (($#)) || set -- image machine cluster
+failed=0
 
 for part in "$@"; do
     case $part in
     image)
-        COUNTERSIGN_TEST_CELLS="image script,image session,image gVisor script" "$bin/core-tests" CellTest
-        "$bin/backend-tests" MachineTest theDemoRunsInAnImage
+        COUNTERSIGN_TEST_CELLS="image script,image session,image gVisor script" "$bin/core-tests" CellTest || failed=1
+        "$bin/backend-tests" MachineTest theDemoRunsInAnImage || failed=1
         ;;
     machine)
-        COUNTERSIGN_TEST_CELLS="machine script,machine session" QTEST_FUNCTION_TIMEOUT=1800000 "$bin/core-tests" CellTest
-        QTEST_FUNCTION_TIMEOUT=1800000 "$bin/backend-tests" MachineTest
+        COUNTERSIGN_TEST_CELLS="machine script,machine session" QTEST_FUNCTION_TIMEOUT=1800000 "$bin/core-tests" CellTest || failed=1
+        QTEST_FUNCTION_TIMEOUT=1800000 "$bin/backend-tests" MachineTest || failed=1
         ;;
-    cluster) under_cluster in-cluster ;;
+    cluster) under_cluster in-cluster || failed=1 ;;
     bench) under_cluster in-bench ;;
     in-cluster)
         join_cluster 0
-        COUNTERSIGN_TEST_CELLS="Pod script,Pod session" "$bin/core-tests" CellTest
-        "$bin/backend-tests" PodTest
+        COUNTERSIGN_TEST_CELLS="Pod script,Pod session" "$bin/core-tests" CellTest || failed=1
+        "$bin/backend-tests" PodTest || failed=1
         ;;
     in-bench)
         join_cluster 4
@@ -62,3 +63,4 @@ for part in "$@"; do
     *) die "Usage: $0 [image | machine | cluster | bench]..." ;;
     esac
 done
+exit "$failed"

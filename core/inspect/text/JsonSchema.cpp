@@ -1,3 +1,7 @@
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wrestrict" // GCC 12 imagines an overlap in the strings that valijson joins.
+#endif
+
 #include "inspect/text/JsonSchema.h"
 
 #include "base/Text.h"
