@@ -52,7 +52,8 @@ QByteArray wrapNumbers(const QByteArray& json)
             const std::string_view number = all.substr(at, end - at);
             // As a string it would pass for a key, where a number cannot.
             if (depth > 1 && !survivesRewriting(number) && next < all.size() && all[next] != ':') {
-                if (const QByteArray text(number.data(), std::ssize(number)); isJsonNumber(text)) {
+                if (const QByteArray text = json.sliced(static_cast<qsizetype>(at), std::ssize(number));
+                    isJsonNumber(text)) {
                     wrapped.append(all.data() + copied, static_cast<qsizetype>(at - copied));
                     wrapped += '"' + markOfNumber() + text + '"';
                     copied = end;

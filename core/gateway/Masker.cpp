@@ -36,12 +36,18 @@ bool invitesEscapes(const QByteArray& form)
            && std::ranges::any_of(form, [](unsigned char c) { return !std::isalnum(c); });
 }
 
+bool hasQuotesOrLines(const QByteArray& part)
+{
+    return std::ranges::any_of(part, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; });
+}
+
 } // namespace
 
 Masker::Masker(const QByteArrayList& secrets)
 {
     for (const QByteArray& secret : secrets) {
         const QByteArrayList parts = partsOfSecret(secret);
+        m_hasQuotesOrLines = m_hasQuotesOrLines || std::ranges::any_of(parts, hasQuotesOrLines);
         for (QByteArray form : formsOfSecret(secret)) {
             if (form.isEmpty() || (form != secret && form.size() < kShortestEncoded))
                 continue;
@@ -63,10 +69,14 @@ qsizetype Masker::blank(const QByteArray& plain, QByteArray& shown) const
 {
     if (m_forms.isEmpty())
         return plain.size();
-    const auto hide
-        = [&](qsizetype begin, qsizetype end) { std::fill_n(shown.begin() + begin, end - begin, '*'); };
+    const auto hide = [&](qsizetype begin, qsizetype end) {
+        while (begin > 0 && plain[begin - 1] == '\\') // It would be left to escape an asterisk.
+            --begin;
+        std::fill_n(shown.begin() + begin, end - begin, '*');
+    };
     forEachPlaceOf(m_forms, plain, hide);
-    const Unescaped bare(plain);
+    using enum Unescaped::QuotesAndLines;
+    const Unescaped bare(plain, m_hasQuotesOrLines ? Undone : Left);
     if (bare.differs()) {
         forEachPlaceOf(m_unescapedForms, bare.text(), [&](qsizetype begin, qsizetype end) {
             hide(bare.writtenLengthOf(begin), bare.writtenLengthOf(end));

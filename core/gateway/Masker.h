@@ -26,6 +26,7 @@ private:
     qsizetype m_longest = 0;
     QByteArrayList m_unescapedForms;
     qsizetype m_longestUnescaped = 0;
+    bool m_hasQuotesOrLines = false;
     QByteArray m_plain;
     QByteArray m_shown;
 };

@@ -91,20 +91,37 @@ EscapeTail escapeOpening(std::string_view text)
     return whole;
 }
 
+/// The first backslash from `at` on that escapes no quote, line end or tab.
+size_t nextUncommonBackslash(std::string_view text, size_t at)
+{
+    while ((at = text.find('\\', at)) != std::string_view::npos) {
+        const size_t end = text.find_first_not_of('\\', at);
+        const char escaped = end < text.size() ? text[end] : '\0';
+        if (escaped != '"' && escaped != 'n' && escaped != 'r' && escaped != 't')
+            break;
+        at = end;
+    }
+    return at;
+}
+
 } // namespace
 
-Unescaped::Unescaped(const QByteArray& written)
+Unescaped::Unescaped(const QByteArray& written, QuotesAndLines common)
 {
     const std::string_view all(written.constData(), written.size());
+    const auto find = [&](char lead, size_t from) {
+        return lead == '\\' && common == QuotesAndLines::Left ? nextUncommonBackslash(all, from)
+                                                              : all.find(lead, from);
+    };
     std::array<size_t, kEscapeLeads.size()> next{};
-    std::ranges::transform(kEscapeLeads, next.begin(), [&](char lead) { return all.find(lead); });
+    std::ranges::transform(kEscapeLeads, next.begin(), [&](char lead) { return find(lead, 0); });
     size_t copied = 0;
     for (size_t at = std::ranges::min(next); at < all.size(); at = std::ranges::min(next)) {
         const EscapeTail escape = escapeOpening(all.substr(at));
         const size_t end = at + escape.length;
         for (size_t lead = 0; lead < next.size(); ++lead) {
             if (next[lead] < end)
-                next[lead] = all.find(kEscapeLeads[lead], end);
+                next[lead] = find(kEscapeLeads[lead], end);
         }
         if (escape.length == 1 && escape.value != '\\')
             continue;

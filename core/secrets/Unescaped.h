@@ -2,6 +2,7 @@
 
 #include <QByteArray>
 
+#include <cstdint>
 #include <vector>
 
 namespace countersign {
@@ -11,7 +12,10 @@ namespace countersign {
 /// on how often the text was quoted.
 class Unescaped {
 public:
-    explicit Unescaped(const QByteArray& written);
+    /// JSON within JSON is full of escaped quotes, line ends and tabs, which take time to undo.
+    enum class QuotesAndLines : std::uint8_t { Undone, Left };
+
+    explicit Unescaped(const QByteArray& written, QuotesAndLines common = QuotesAndLines::Undone);
 
     const QByteArray& text() const { return m_text; }
     bool differs() const { return !m_escapes.empty(); }

@@ -441,6 +441,7 @@ private slots:
             const QByteArray other = "tok\\/En\\u002B9f8A7b6C5d4E3f2G1h1== 100% &amp; \\";
             QCOMPARE(masker.masked(other), other);
         }
+        QCOMPARE(Masker({"tok/81d4fae"}).masked("\\n\\tok\\/81d4fae\\n"), "\\n*************\\n");
     }
 
     void maskingDoesNotDependOnWhereAStreamIsCut()
