@@ -170,7 +170,8 @@ class Host:
                  **dict(enumerate([their_info, *self._files], order["first_descriptor"]))}
         command = ["/usr/bin/choom", "-n", "1000", "--", "/usr/bin/nice", *order["command"]]
         earlier = set(os.listdir("/proc"))
-        earlier.add(str(os.posix_spawn(command[0], command, {}, setsid=True, file_actions=[
+        no_variables: dict[str, str] = {}
+        earlier.add(str(os.posix_spawn(command[0], command, no_variables, setsid=True, file_actions=[
             (os.POSIX_SPAWN_DUP2, file, number) for number, file in given.items()])))
         for file in set(given.values()):
             os.close(file)
@@ -198,14 +199,15 @@ class Host:
         tell("ended")
 
     def _watch(self, gauge: Gauge) -> None:
-        interval, last = BRIEFEST_SECONDS, {}
+        interval = BRIEFEST_SECONDS
+        last: dict[str, int] = {}
         while True:
             began = time.monotonic()
             if limits := self._limits:
                 usage = gauge.measure(limits["memory"])
                 if any(usage[name] > most for name, most in limits.items()):
                     limits.clear()
-                    tell("usage", **usage)
+                    tell("usage", b"", **usage)
                 interval, last = min(interval * 1.25, IDLE_SECONDS) if usage == last else BRIEFEST_SECONDS, usage
             # However slow the machine, measuring takes a small part of it.
             time.sleep(max(BRIEFEST_SECONDS, 8 * (time.monotonic() - began)))
