@@ -6,6 +6,7 @@
 #include "base/Text.h"
 #include "base/Units.h"
 #include "findings/MediaTypes.h"
+#include "platform/File.h"
 
 #include <fcntl.h>
 #include <png.h>

@@ -1,6 +1,7 @@
 #include "agents/MailDraft.h"
 
 #include "base/Digest.h"
+#include "base/Ids.h"
 #include "findings/MediaTypes.h"
 #include "policy/FileKinds.h"
 #include "policy/MailTerms.h"
