@@ -127,8 +127,8 @@ Result<SecurityKey> SecurityKey::thatWasTouchedFor(QByteArrayView message, const
 {
     const Failure unsound = fail(ErrorCode::ApprovalPresence, "The security key's signature does not hold.");
     SshReader outer(signature);
-    const bool isKnown
-        = outer.take(qstrlen(kSshSigMagic)) == kSshSigMagic && outer.take(kLengthBytes).toHex() == "00000001";
+    const bool isKnown = outer.take(QByteArrayView(kSshSigMagic).size()) == kSshSigMagic
+                         && outer.take(kLengthBytes).toHex() == "00000001";
     auto key = fromWire(outer.string());
     const QByteArray purpose = outer.string();
     const QByteArray reserved = outer.string();

@@ -52,7 +52,7 @@ QStringList decisionsOnExecution(const Policy& policy)
                                                           : Tr::tr("Code runs, in %1.");
     const QStringList sandboxes{Tr::tr("an emulated virtual machine"), Tr::tr("the standard sandbox"),
                                 Tr::tr("the gVisor sandbox"), Tr::tr("a virtual machine of its own")};
-    const QString sandbox = sandboxes.at(static_cast<qsizetype>(rule.isolation));
+    const QString& sandbox = sandboxes.at(static_cast<qsizetype>(rule.isolation));
     return {
         runs.arg(rule.image.isEmpty() ? sandbox : Tr::tr("%1, with the image “%2”").arg(sandbox, rule.image)),
         Tr::tr("It has %1, %2 of memory, %3 of disk and %4 processes.")

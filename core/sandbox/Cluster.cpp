@@ -68,13 +68,16 @@ private:
     /// Whatever the cluster has against it. Empty if all is well.
     Result<QString> troubleOf(const std::stop_token& stop) const
     {
-        const QString told = TRY(Kubectl::run(
-            m_cluster->settings(),
-            {"get", "pod", m_name, "--ignore-not-found",
-             R"(--output=jsonpath=found {.status.reason} {.status.message} {.status.conditions[?(@.type=="DisruptionTarget")].message} )"
-             R"({.status.conditions[?(@.type=="PodScheduled")].message} {.status.containerStatuses[*].state.*.reason} )"
-             R"({.status.containerStatuses[*].state.*.message})"},
-            kQuestionTime, stop));
+        const QStringList fields{"reason",
+                                 "message",
+                                 R"(conditions[?(@.type=="DisruptionTarget")].message)",
+                                 R"(conditions[?(@.type=="PodScheduled")].message)",
+                                 "containerStatuses[*].state.*.reason",
+                                 "containerStatuses[*].state.*.message"};
+        const QString output = "--output=jsonpath=found {.status." + fields.join("} {.status.") + '}';
+        const QString told
+            = TRY(Kubectl::run(m_cluster->settings(), {"get", "pod", m_name, "--ignore-not-found", output},
+                               kQuestionTime, stop));
         return told.isEmpty() ? QString("It was evicted or deleted.") : told.section(' ', 1);
     }
 

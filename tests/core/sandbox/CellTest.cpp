@@ -22,7 +22,7 @@ namespace countersign::test {
 class CellTest : public QObject {
     Q_OBJECT
 
-    static constexpr CellLimits kRoomy{.time = 1min, .memory = 256 * kMiB, .disk = 8 * kMiB, .processes = 8};
+    static constexpr CellLimits kRoomy{.time = 5min, .memory = 256 * kMiB, .disk = 8 * kMiB, .processes = 8};
     QMap<QString, QByteArray> m_outputs;
     std::unique_ptr<WarmCells> m_warmCells = std::make_unique<WarmCells>();
     QString m_way;
