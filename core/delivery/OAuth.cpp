@@ -19,7 +19,7 @@ Failure noSignIn(const QString& why)
 /// A server's word must not lead to a connection in the clear, or from outside to this machine.
 Result<Url> endpointAt(const QJsonValue& named, const QString& server)
 {
-    const auto url = Url::parse(named.toString());
+    auto url = Url::parse(named.toString());
     const bool isLocal = isLoopbackHost(TRY(Url::parse(server)).host());
     if (!url || (isLoopbackHost(url->host()) ? !isLocal : url->scheme() != "https"))
         return noSignIn("An address for signing in is missing, or is not an https one.");

@@ -25,9 +25,9 @@ try {
     say({{"op", "host.hello"}});
     for (std::array<std::uint32_t, 2> lengths{};
          std::cin.read(reinterpret_cast<char*>(lengths.data()), sizeof lengths);) {
-        std::string text(ntohl(lengths[0]), '\0');
-        std::cin.read(text.data(), std::ssize(text)).ignore(ntohl(lengths[1]));
-        const auto order = nlohmann::json::parse(text);
+        std::string frame(size_t{ntohl(lengths[0])} + ntohl(lengths[1]), '\0');
+        std::cin.read(frame.data(), std::ssize(frame));
+        const auto order = nlohmann::json::parse(frame.substr(0, ntohl(lengths[0])));
         const std::string op = order.value("op", "");
         if (op.empty() || op == "host.start" || op == "host.ping")
             say({{"op", op.empty() ? "host.hello" : op == "host.start" ? "ready" : "host.pong"}});
