@@ -55,7 +55,8 @@ try {
     must(applyPolicy(
         admin, site.policyText().replace("requesters = [", "requesters = ['" + agents.join("', '") + "', ")));
     must(stopExecutor(site.home()));
-    StandInCluster(site.home(), QString("sessions = %1").arg(wanted), siblingProgram("idle-cell"));
+    const StandInCluster cluster(site.home(), QString("sessions = %1").arg(wanted),
+                                 siblingProgram("idle-cell"));
 
     std::deque<Caller> clients;
     std::vector<RemoteSession> sessions;
