@@ -68,8 +68,9 @@ Result<WebBody> WebBody::of(const File& file, const DeliveryRequest& request)
     const QByteArray ownType = request.mediaType.toLatin1().toPercentEncoding("/+");
     if (request.mediaType == kWebForm) {
         const QByteArray boundary = boundaryOfForm(TRY(file.readAt(0, kKiB)));
-        return WebBody{
-            {&file}, boundary.isEmpty() ? QByteArray(kUrlEncodedType) : kMultipartType + boundary, request.digest};
+        return WebBody{{&file},
+                       boundary.isEmpty() ? QByteArray(kUrlEncodedType) : kMultipartType + boundary,
+                       request.digest};
     }
     if (terms.body == BodyEncoding::File)
         return WebBody{{&file}, ownType, request.digest};
