@@ -60,7 +60,7 @@ public:
         const QString cause = !trouble              ? trouble.error().message
                               : !trouble->isEmpty() ? "The cluster says: " + *trouble
                               : isSilent            ? "Its node has stopped answering."
-                                                    : m_exec.complaint();
+                                                    : "Its stream ended (" + m_exec.complaint() + ").";
         return {ErrorCode::CellFailed, QString("Its Pod, %1, was lost. %2").arg(m_name, cause)};
     }
 
@@ -81,6 +81,16 @@ private:
         return told.isEmpty() ? QString("It was evicted or deleted.") : told.section(' ', 1);
     }
 
+    /// A node that cannot make a Pod, as for want of its runtime, says so only in an event.
+    QString refusalByNode(const std::stop_token& stop) const
+    {
+        const QString wanted = "--field-selector=reason=FailedCreatePodSandBox,involvedObject.name=" + m_name;
+        return Kubectl::run(m_cluster->settings(),
+                            {"get", "events", wanted, "--output=jsonpath={.items[*].message}"}, kQuestionTime,
+                            stop)
+            .value_or(QString());
+    }
+
     Result<> awaitRunning(const std::stop_token& stop) const
     {
         // Waiting mends only a lack of room, or an image that is on its way.
@@ -89,7 +99,8 @@ private:
                                   QString("--timeout=%1s").arg(kBetweenLooksAtPod / 1s), "pod/" + m_name};
         const QDeadlineTimer deadline(kSchedulingTime);
         while (!Kubectl::run(m_cluster->settings(), waiting, kRequestTime, stop)) {
-            const QString trouble = TRY(troubleOf(stop));
+            const QString refusal = refusalByNode(stop);
+            const QString trouble = refusal.isEmpty() ? TRY(troubleOf(stop)) : refusal;
             if (deadline.hasExpired() || !trouble.contains(passing))
                 return fail(ErrorCode::CellUnavailable,
                             "Its Pod did not start. The cluster says: " + trouble);

@@ -124,6 +124,14 @@ private slots:
         QCOMPARE(kubectl("get pods --output=jsonpath={.items[*].spec.runtimeClassName}"), "second");
     }
 
+    void aRuntimeThatTheNodeLacksIsNamed()
+    {
+        const Team team({.execution = "isolation = 'gvisor'"});
+        const QJsonObject task = team.site.run("print(1)");
+        QCOMPARE(task["error"]["code"], "cell.unavailable");
+        VERIFY_CONTAINS(task["error"]["message"].toString(), "no runtime for");
+    }
+
     void aCellHasNoRouteThoughItsPodHas()
     {
         QTcpServer server;

@@ -11,9 +11,12 @@ export COUNTERSIGN_TEST_HOME=$PWD/build/backends
 
 # Gives the executor the rights that are shipped, and no others.
 join_cluster() {
-    local config=$COUNTERSIGN_TEST_HOME/kubeconfig
+    local handler config=$COUNTERSIGN_TEST_HOME/kubeconfig
     kubectl apply --filename packaging/kubernetes/cells.yaml
-    kubectl apply --filename - <<<'{"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": "second"}, "handler": "second"}'
+    for handler in second missing; do
+        jq --null-input --arg handler "$handler" '{apiVersion: "node.k8s.io/v1", kind: "RuntimeClass", metadata: {name: $handler}, $handler}' |
+            kubectl apply --filename -
+    done
     kubectl config view --raw --flatten --output json |
         jq --arg token "$(kubectl --namespace countersign-cells create token executor --duration 4h)" '.users[].user = {$token}' >"$config"
     cat >"$COUNTERSIGN_TEST_HOME/cluster.toml" <<END
@@ -21,7 +24,7 @@ kubeconfig = "$config"
 namespace = "countersign-cells"
 repository = "$repository"
 image = "usual"
-runtime_classes = { microvm = "second" }
+runtime_classes = { microvm = "second", gvisor = "missing" }
 spares = $1
 END
 }
