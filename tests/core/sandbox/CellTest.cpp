@@ -425,7 +425,7 @@ private slots:
         const QString sabotage = isGvisor() ? "" : "os.kill(1, 19)\n";
         const CodeOutcome outcome
             = run("open('outputs/half.csv', 'w').write('a,b')\n" + sabotage + "while True: pass",
-                  {3s, kGiB, kMiB, 1});
+                  {m_site.isMachine() ? 30s : 3s, kGiB, kMiB, 1});
         QCOMPARE(nameOf(outcome.error.value_or(Error()).code), "limit.time");
         QCOMPARE(m_outputs["half.csv"], "a,b");
     }
