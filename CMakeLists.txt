@@ -51,6 +51,9 @@ if(COUNTERSIGN_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link -O1 -gline-tables-only)
 endif()
 
+# For code that waits on a person or a socket. It compiles in two thirds of the time, and the first build is waited for.
+set(lightly_optimised $<$<CONFIG:Release>:-O1>)
+
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # libstdc++ 12's stable_sort calls a deprecated function.
     add_compile_options(-Wno-deprecated-declarations)

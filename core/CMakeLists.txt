@@ -23,6 +23,7 @@ core_library(api PUBLIC cs_comparison cs_decision)
 core_library(client PUBLIC cs_api cs_protocol)
 core_library(wording PUBLIC cs_api)
 core_library(operations PUBLIC cs_backup cs_client cs_comparison cs_keyring cs_wording)
+target_compile_options(cs_operations PRIVATE ${lightly_optimised})
 
 if(COUNTERSIGN_CONSOLE_ONLY)
     return()
