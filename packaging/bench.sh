@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source packaging/prepare.sh
 
-all=(check compare report desk home workbook drawing session carry web delivery action load)
+all=(check compare report desk home workbook drawing session carry web delivery action load growth)
 for name in "$@"; do
     [[ " ${all[*]} " == *" $name "* ]] || die "Usage: packaging/bench.sh [NAME...], from: ${all[*]}"
 done
@@ -26,7 +26,7 @@ for name in "$@"; do
     printf '\n== %s\n' "$name"
     bench=build/release/bin/$name-bench
     case $name in
-    report | desk | home) tests/support/desktop.sh "$bench" ;;
+    report | desk | home | growth) tests/support/desktop.sh "$bench" ;;
     workbook) "$bench" "$peers/bin/python" ;;
     web) "$bench" "$PWD/tests/clients/node_modules/playwright-core" ;;
     load) QT_QPA_PLATFORM=offscreen "$bench" ;;

@@ -81,6 +81,7 @@ benchmark(web-bench WebBench.cpp)
 benchmark(delivery-bench DeliveryBench.cpp)
 benchmark(session-bench SessionBench.cpp)
 benchmark(action-bench ActionBench.cpp cs_delivery)
+benchmark(growth-bench GrowthBench.cpp)
 
 benchmark(carry-bench CarryBench.cpp)
 add_executable(idle-cell bench/IdleCell.cpp)

@@ -4,7 +4,6 @@
 #include "Filling.h"
 #include "Measure.h"
 #include "api/Overview.h"
-#include "store/Store.h"
 #include "support/Installation.h"
 #include "window/Workspace.h"
 
@@ -20,29 +19,6 @@ using namespace countersign::test;
 namespace {
 
 constexpr int kOpenings = 5;
-
-/// Copies of one delivery, each of an artifact of its own.
-void fillSent(const Installation& site, const QString& deliveryId, qint64 count)
-{
-    must(stopExecutor(site.home()));
-    Store store(site.home(), systemTime());
-    DeliveryRecord delivery = store.delivery(deliveryId).value_or(DeliveryRecord());
-    ArtifactRecord artifact = store.artifact(delivery.artifact).value_or(ArtifactRecord());
-    artifact.state = ArtifactState::Checking;
-    delivery.state = DeliveryState::Waiting;
-    store.commit({"bench.filled"}, systemTime(), [&](Store::Writer& writer) {
-        for (qint64 copy = 0; copy < count; ++copy) {
-            delivery.artifact = artifact.id = newId("art");
-            delivery.id = newId("dlv");
-            delivery.created = artifact.created -= 1s;
-            writer.add(artifact);
-            writer.move(artifact, ArtifactMove::Approve);
-            writer.add(delivery);
-            writer.move(delivery, DeliveryState::Sending);
-            writer.move(delivery, DeliveryState::Verified);
-        }
-    });
-}
 
 void benchRequest(const Installation& site)
 {
