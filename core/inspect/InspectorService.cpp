@@ -16,6 +16,7 @@
 #include "inspect/table/Narrow.h"
 #include "inspect/text/Outgoing.h"
 #include "inspect/workbook/CleanWorkbook.h"
+#include "platform/Landlock.h"
 
 namespace countersign {
 namespace {
@@ -216,7 +217,8 @@ Result<Frame> answer(const Frame& request, Host& host, Studying& studying)
 
 Result<> serveInspections(FrameStream& stream)
 {
-    TRY(stream.send({{{"op", "ready"}}, {}}));
+    const bool isConfined = confineWritingTo({"/scratch", "/dev"});
+    TRY(stream.send({{{"op", "ready"}, {"writes_only_to_scratch", isConfined}}, {}}));
     Host host(stream);
     const ConverterScope converter(host.converter());
     Studying studying;

@@ -11,4 +11,8 @@ namespace countersign {
 /// nothing.
 Result<> confineToReading(const QStringList& paths);
 
+/// From now on this thread, and any that it starts, can write to files only in these folders, even by way of
+/// /proc. False where the kernel cannot promise that, which is before Linux 6.2.
+bool confineWritingTo(const QStringList& folders);
+
 } // namespace countersign

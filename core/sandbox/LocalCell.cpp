@@ -68,11 +68,13 @@ public:
         }
 
         renewLimits({.time = kStartTime});
-        if (const auto ready = receive(); !ready) {
+        const auto ready = receive();
+        if (!ready) {
             if (ready.error().code == ErrorCode::Cancelled)
                 return Failure(ready.error());
             return couldNotStart(QString::fromUtf8(takeWaitingBytes(errors.ours)));
         }
+        m_writesOnlyToScratch = ready->header["writes_only_to_scratch"].toBool(); // It has met no file yet.
         const auto pidFrom = [](const File& told) {
             return QJsonDocument::fromJson(takeWaitingBytes(told))["child-pid"].toInteger();
         };
@@ -133,13 +135,15 @@ public:
 
     bool borrowsFiles() const override { return m_isInspector; }
 
-    /// Through /proc, a cell can open again whatever it is lent, as far as the file's mode lets it.
+    /// Through /proc, a cell can open again whatever it is lent, as far as the file's mode and Landlock let
+    /// it. Landlock has no hold on a file that is only in memory.
     Result<> lend(const File& file) override
     {
         struct stat facts = {};
-        const bool isReadOnly
-            = ::fstat(file.descriptor(), &facts) == 0 && (facts.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0;
-        return m_stream.sendFile(m_isInspector && isReadOnly ? reopened(file).value_or(File()) : File());
+        const bool isSafe = ::fstat(file.descriptor(), &facts) == 0
+                            && ((facts.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0
+                                || (m_writesOnlyToScratch && facts.st_nlink > 0));
+        return m_stream.sendFile(m_isInspector && isSafe ? reopened(file).value_or(File()) : File());
     }
 
     bool hasEnded() const override
@@ -179,6 +183,7 @@ private:
     Cgroup m_cgroup;
     qint64 m_timesCapped = 0;
     bool m_isInspector = false;
+    bool m_writesOnlyToScratch = false;
     std::optional<Frame> m_heldBack;
     UnprivilegedProcess m_process;
     File m_firstProcess;

@@ -37,6 +37,9 @@ constexpr const char* kAllowedCalls
       "eventfd eventfd2 socketpair bind listen accept accept4 connect shutdown getsockname getpeername "
       "getsockopt setsockopt sendto sendmsg sendmmsg recvfrom recvmsg recvmmsg";
 
+// With these a process can only take rights away from itself.
+constexpr const char* kLandlockCalls = "landlock_create_ruleset landlock_add_rule landlock_restrict_self";
+
 // An owner may make these on a file that is open only for reading.
 constexpr const char* kOwnerCalls
     = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat";
@@ -68,10 +71,9 @@ Result<File> compileSeccompFilter(Guest guest, Isolation isolation)
 
     for (const QByteArray& name : QByteArray(kAllowedCalls).split(' '))
         allow(name.constData());
-    if (guest != Guest::Inspector) {
-        for (const QByteArray& name : QByteArray(kOwnerCalls).split(' '))
-            allow(name.constData());
-    }
+    for (const QByteArray& name :
+         QByteArray(guest == Guest::Inspector ? kLandlockCalls : kOwnerCalls).split(' '))
+        allow(name.constData());
     if (guest != Guest::BrowserWithOwnSandbox) {
         allow("clone", {{0, SCMP_CMP_MASKED_EQ, kNamespaceFlags, 0}});
     } else {
