@@ -77,8 +77,7 @@ Result<Outcome> serveAgentCore(const Invocation& call)
     const serving::Address address = TRY(addressOf(call, "127.0.0.1:8731"));
     agentcore::Settings settings{.builtInPolicy = call.value("--policy"),
                                  .sendsFigures = call.has("--figures")};
-    if (call.has("--review-after"))
-        settings.quietTime = TRY(parseDuration(call.value("--review-after")));
+    settings.quietTime = TRY(call.duration("--review-after", settings.quietTime));
     const auto service = TRY(agentcore::Service::create(line, settings));
     agentcore::Server server(*service, address);
     const QString url = TRY(server.start());

@@ -81,8 +81,7 @@ Result<Outcome> runApprove(const Invocation& call)
     Client client = TRY(call.logIn());
     const ReviewSet set = TRY(ReviewSet::of(client, TRY(namedFiles(call, client))));
     const Offer offer = TRY(set.offer(call.value("--to")));
-    const Duration validity
-        = call.has("--expires") ? TRY(parseDuration(call.value("--expires"))) : offer.maxValidity;
+    const Duration validity = TRY(call.duration("--expires", offer.maxValidity));
     TRY(checkBlindCopiesNamed(call, offer));
     if (!call.has("--digest"))
         TRY(showAndAsk(client, set, set.sentence(offer, validity)));

@@ -47,6 +47,11 @@ Result<Duration> Invocation::duration(const QString& name, Duration fallback) co
     return has(name) ? parseDuration(value(name)) : fallback;
 }
 
+Result<Digest> Invocation::digest(const QString& name, const Digest& fallback) const
+{
+    return has(name) ? Digest::parse(value(name).toLower()) : fallback;
+}
+
 KeyPlace Invocation::keyPlace() const
 {
     return has(kKeyFileOption.name) ? KeyPlace::PassphraseFile : KeyStore::usualPlace();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/Digest.h"
+#include "base/Enum.h"
 #include "base/Time.h"
 #include "client/Client.h"
 #include "client/Executors.h"
@@ -44,8 +46,15 @@ public:
     /// The values of a repeated NAME=VALUE option.
     Result<QMap<QString, QString>> pairs(const QString& name) const;
     Result<qint64> count(const QString& name, qint64 fallback) const;
-
     Result<Duration> duration(const QString& name, Duration fallback) const;
+    Result<Digest> digest(const QString& name, const Digest& fallback) const;
+    template <NamedEnum E>
+    Result<E> choice(const QString& name, E fallback) const
+    {
+        if (const auto chosen = has(name) ? fromName<E>(value(name)) : fallback)
+            return *chosen;
+        return fail(ErrorCode::Usage, QString("%1 takes one of: %2.").arg(name, allNames<E>().join(", ")));
+    }
 
     /// Of the executor that was chosen, which may be a team's.
     const Home& home() const { return m_home; }
@@ -71,6 +80,7 @@ struct Command {
     const char* summary;
     std::vector<Option> options;
     Result<Outcome> (*run)(const Invocation&) = nullptr; ///< None for a group of commands.
+    const char* audience = "Other commands"; ///< Its heading in `--help`, which `allCommands` fills in.
 };
 using Commands = std::vector<Command>;
 
@@ -83,6 +93,8 @@ constexpr Option kArtifactArgument{"ARTIFACT", Option::Required, "Its id, from q
 constexpr Option kSupersedesOption{"--supersedes", Option::Optional,
                                    "Make a new version of this file of yours, and void its approvals",
                                    "ARTIFACT"};
+constexpr Option kTitleOption{"--title", Option::Optional, "A short line that reviewers will know it by",
+                              "T"};
 constexpr Option kSheetOption{"--sheet", Option::Optional, "Which of a workbook's sheets, from 1", "N"};
 constexpr Option kPolicyFileArgument{"FILE", Option::Required, "A policy, in TOML"};
 constexpr Option kRecoveryKeyOption{"--recovery-key", Option::Optional,
@@ -96,6 +108,9 @@ Result<Outcome> followTask(Client& client, const TaskId& id);
 
 Result<Outcome> runInvite(const Invocation& call);
 
+/// Every command, in the order of `--help`: by who uses it, with each group before its own commands.
+Commands allCommands();
+
 Commands setupCommands();
 Commands statusCommands();
 Commands overviewCommands();
@@ -105,6 +120,7 @@ Commands teamCommands();
 Commands demoCommands();
 Commands taskCommands();
 Commands timelineCommands();
+Commands requestCommands();
 Commands compareCommands();
 Commands inspectCommands();
 Commands reviewCommands();
@@ -117,6 +133,7 @@ Commands backupCommands();
 Commands policyCommands();
 Commands draftCommands();
 Commands peopleCommands();
+Commands tenantCommands();
 Commands referenceCommands();
 Commands secretCommands();
 Commands auditCommands();

@@ -1,6 +1,5 @@
 #include "Command.h"
 #include "Format.h"
-#include "TitleOption.h"
 #include "base/Text.h"
 #include "base/Units.h"
 #include "operations/Comparisons.h"
@@ -12,14 +11,6 @@ namespace countersign::cli {
 namespace {
 
 constexpr Option kSavedArgument{"NAME", Option::Required, "The name that it was saved under"};
-
-template <NamedEnum E>
-Result<E> chosenIn(const Invocation& call, const QString& option, E fallback)
-{
-    if (const auto chosen = call.has(option) ? fromName<E>(call.value(option)) : fallback)
-        return *chosen;
-    return fail(ErrorCode::Usage, QString("%1 takes one of: %2.").arg(option, allNames<E>().join(", ")));
-}
 
 /// Sets `text` or `list` only if the option was given. An empty value clears it.
 void take(const Invocation& call, const QString& option, QString& text)
@@ -42,7 +33,7 @@ Result<> amendTable(ComparedTable& table, const Invocation& call, const QString&
     take(call, prefix + "carry", table.carried);
     take(call, prefix + "pack", table.pack);
     take(call, prefix + "encoding", table.encoding);
-    table.decimals = TRY(chosenIn(call, prefix + "decimals", table.decimals));
+    table.decimals = TRY(call.choice(prefix + "decimals", table.decimals));
     if (call.has(placeOption)) {
         const QString place = call.value(placeOption);
         const bool isPage = place.startsWith("http://") || place.startsWith("https://");
@@ -61,8 +52,8 @@ Result<Comparison> amended(Comparison comparison, const Invocation& call)
     take(call, "--tolerance", comparison.tolerances);
     take(call, "--quantity", comparison.quantity);
     comparison.currency = comparison.currency.toUpper();
-    comparison.matching = TRY(chosenIn(call, "--match", comparison.matching));
-    comparison.format = TRY(chosenIn(call, "--format", comparison.format));
+    comparison.matching = TRY(call.choice("--match", comparison.matching));
+    comparison.format = TRY(call.choice("--format", comparison.format));
     TRY(amendTable(comparison.ours, call, "--inventory", "--our-"));
     TRY(amendTable(comparison.theirs, call, "--supplier", "--their-"));
     return comparison;
@@ -113,7 +104,7 @@ Result<Outcome> listSaved(const Invocation& call)
 Result<Outcome> scheduleSaved(const Invocation& call)
 {
     const Duration every = call.value("--every") == "never" ? 0ms : TRY(parseDuration(call.value("--every")));
-    const Duration first = call.has("--first") ? TRY(parseDuration(call.value("--first"))) : every;
+    const Duration first = TRY(call.duration("--first", every));
     Client client = TRY(call.logIn());
     const SavedComparison saved = TRY(client.ask(ScheduleComparison{call.value("NAME"), every, first}));
     return Outcome{

@@ -80,8 +80,7 @@ Result<Outcome> runConnectorAccept(const Invocation& call)
     if (!call.has("--digest"))
         TRY(confirm(describeToolChange(*change),
                     "With no terminal to confirm at, say which definition you accept with --digest."));
-    const Digest shown = call.has("--digest") ? TRY(Digest::parse(call.value("--digest").toLower()))
-                                              : change->after.digest();
+    const Digest shown = TRY(call.digest("--digest", change->after.digest()));
     TRY(submitChange(client, change->tenant, AcceptTool{change->id, shown}));
     return Outcome{encode(*change), QString("Accepted %1 as it now stands.").arg(visible(change->tool))};
 }

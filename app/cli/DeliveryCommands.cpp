@@ -91,8 +91,7 @@ Result<Outcome> runPropose(const Invocation& call)
     proposal.rows = TRY(rowsListedIn(call, "--rows"));
     Client client = TRY(call.logIn());
     Review report = TRY(Review::fetchChecked(client, call.value("ARTIFACT")));
-    if (call.has("--digest"))
-        report.artifact.sha256 = TRY(Digest::parse(call.value("--digest").toLower()));
+    report.artifact.sha256 = TRY(call.digest("--digest", report.artifact.sha256));
     if (call.has("--accepted")) {
         const auto named = std::ranges::find_if(report.changeSets, [&](const ChangeSetChoice& each) {
             return proposal.changeSet.isEmpty() || each.name == proposal.changeSet;

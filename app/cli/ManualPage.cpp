@@ -2,6 +2,8 @@
 
 #include <QRegularExpression>
 
+#include <utility>
+
 namespace countersign::cli {
 namespace {
 
@@ -67,8 +69,6 @@ RoffFooter roffFooter(const QString& footer)
                 parts.sections += roff(section.captured(2)) + '\n';
         } else if (const auto entry = term.match(line); entry.hasMatch()) {
             parts.sections += ".TP\n.B " + roff(entry.captured(1)) + '\n' + roff(entry.captured(2)) + '\n';
-        } else if (line.startsWith(' ')) {
-            parts.sections += roff(line.trimmed()) + '\n';
         } else {
             parts.remarks += ".PP\n" + roff(line) + '\n';
         }
@@ -88,9 +88,12 @@ QString manualPage(const Reference& reference)
     page += ".SH DESCRIPTION\n" + roff(reference.summary) + '\n' + footer.remarks;
     page += ".SH OPTIONS\nEvery command takes these, and \\fB\\-\\-help\\fR.\n"
             + roffOptions(reference.commonOptions);
-    page += ".SH COMMANDS\n";
-    for (const Command& command : reference.commands)
+    QString audience;
+    for (const Command& command : reference.commands) {
+        if (std::exchange(audience, command.audience) != command.audience)
+            page += ".SH \"COMMANDS: " + roff(audience.toUpper()) + "\"\n";
         page += roffCommand(command);
+    }
     return page + footer.sections
            + ".SH \"SEE ALSO\"\n.BR countersign\\-console (1),\n.BR countersign\\-inspector (1),\n"
              ".BR countersignd (1)\n";

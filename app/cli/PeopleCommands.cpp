@@ -3,48 +3,16 @@
 #include "api/Names.h"
 #include "base/Limits.h"
 #include "base/Text.h"
-#include "base/Units.h"
 #include "client/Signing.h"
 #include "operations/Administration.h"
 #include "operations/Backups.h"
 #include "operations/Invitations.h"
 #include "platform/File.h"
 
-#include <QDir>
 #include <QJsonDocument>
 
 namespace countersign::cli {
 namespace {
-
-template <class Change>
-Result<Outcome> runTenantChange(const Invocation& call)
-{
-    Change change;
-    if (call.has("--cells"))
-        change.maxCells = TRY(call.count("--cells", 0));
-    if (call.has("--storage"))
-        change.maxBytes = call.value("--storage") == "0" ? 0 : TRY(parseSize(call.value("--storage")));
-    if (call.has("--folder") || (!change.maxCells && !change.maxBytes)) {
-        QStringList& folders = change.folders.emplace();
-        for (const QString& folder : call.values("--folder"))
-            folders.append(call.home().remote() ? folder : QDir(folder).absolutePath());
-    }
-    Client client = TRY(call.logIn());
-    const TenantView tenant = TRY(submitChange(client, call.value("NAME"), change));
-    const QString folders = tenant.folders.join(", ");
-    QStringList lines{QString("The policies of %1 may use %2.")
-                          .arg(call.value("NAME"), !folders.isEmpty() ? folders
-                                                   : call.home().isTeams()
-                                                       ? "no folder"
-                                                       : "any folder outside Countersign's home")};
-    if (change.folders && !folders.isEmpty())
-        lines << "That replaces the earlier list, so a source or destination anywhere else no longer works.";
-    if (const qint64 cells = tenant.maxCells; cells > 0)
-        lines << QString("It may run %1 at once.").arg(counted(cells, "cell"));
-    if (const qint64 bytes = tenant.maxBytes; bytes > 0)
-        lines << QString("It may store %1.").arg(describeSize(bytes));
-    return Outcome{encode(tenant), lines.join(' ')};
-}
 
 Result<Outcome> listInvitations(const Invocation& call)
 {
@@ -58,12 +26,6 @@ Result<Outcome> runUninvite(const Invocation& call)
     Client client = TRY(call.logIn());
     return Outcome{encode(TRY(withdrawInvitation(client, call.value("NAME")))),
                    "The invitation is withdrawn."};
-}
-
-Result<Outcome> listTenants(const Invocation& call)
-{
-    return listOutcome(TRY(TRY(call.logIn()).list(ListTenants())), "There are no tenants.", &TenantView::name,
-                       &TenantView::folders, &TenantView::maxCells, &TenantView::maxBytes);
 }
 
 Outcome personOutcome(const PrincipalView& person)
@@ -179,12 +141,6 @@ Commands peopleCommands()
                                 "Their own Ed25519 key, in PEM. Otherwise one is made here", "FILE"};
     constexpr Option kDisplayName{"--display-name", Option::Optional, "What a newcomer is called on screens",
                                   "TEXT"};
-    constexpr Option kFolder{"--folder", Option::Repeated,
-                             "Confine its policies' sources and destinations to this", "DIR"};
-    constexpr Option kCells{"--cells", Option::Optional, "How many it may run at once. 0 is the usual quota",
-                            "N"};
-    constexpr Option kStorage{"--storage", Option::Optional,
-                              "How much it may store, such as 20GB. 0 is the usual quota", "SIZE"};
     return {
         {"person", "The people who review and administer"},
         {"person add",
@@ -233,17 +189,7 @@ Commands peopleCommands()
         {"agent remove",
          "Remove an agent and end its tasks",
          {kNameArgument, kTenantOption},
-         removeByName<Action::RemoveAgent>},
-        {"tenant", "Teams that share this executor but nothing else"},
-        {"tenant add",
-         "Add a tenant",
-         {kNameArgument, kFolder, kCells, kStorage},
-         runTenantChange<AddTenant>},
-        {"tenant set",
-         "Replace a tenant's granted folders, or change its quotas",
-         {kNameArgument, kFolder, kCells, kStorage},
-         runTenantChange<SetTenant>},
-        {"tenant list", "List tenants, with their folders and quotas", {}, listTenants}};
+         removeByName<Action::RemoveAgent>}};
 }
 
 } // namespace countersign::cli

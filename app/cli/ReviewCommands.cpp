@@ -154,8 +154,7 @@ Result<Outcome> runVerdict(const Invocation& call)
 {
     Client client = TRY(call.logIn());
     Review review = TRY(Review::fetchForVerdict(client, call.value("ARTIFACT")));
-    if (call.has("--digest"))
-        review.artifact.sha256 = TRY(Digest::parse(call.value("--digest").toLower()));
+    review.artifact.sha256 = TRY(call.digest("--digest", review.artifact.sha256));
     const std::vector<RowComment> comments = TRY(commentsIn(call, client, review));
     const ArtifactView artifact
         = TRY(submitVerdict(client, review, action, call.value("--reason"), comments));

@@ -6,11 +6,7 @@ namespace {
 
 Result<SecurityKey> newSecurityKey(const Invocation& call)
 {
-    const auto kind = call.has("--kind") ? fromName<SecurityKeyKind>(call.value("--kind"))
-                                         : std::optional(SecurityKeyKind::Ed25519);
-    if (!kind)
-        return fail(ErrorCode::Usage, "--kind takes ed25519 or ecdsa.");
-    return makeSecurityKey(call.home(), *kind);
+    return makeSecurityKey(call.home(), TRY(call.choice("--kind", SecurityKeyKind::Ed25519)));
 }
 
 QString howToHaveItEnrolled(const QString& name, const SecurityKey& key)

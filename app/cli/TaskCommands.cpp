@@ -1,6 +1,5 @@
 #include "Format.h"
 #include "Terminal.h"
-#include "TitleOption.h"
 #include "base/Text.h"
 #include "base/Units.h"
 #include "operations/Pauses.h"

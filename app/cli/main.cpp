@@ -35,20 +35,6 @@ constexpr std::array kCommonOptions{
            "E"},
     Option{"--json", Option::Flag, "Print one JSON document"}};
 
-Commands allCommands()
-{
-    Commands all;
-    for (const auto group :
-         {demoCommands,     setupCommands,       doctorCommands,   imageCommands,     statusCommands,
-          overviewCommands, teamCommands,        taskCommands,     timelineCommands,  compareCommands,
-          inspectCommands,  reviewCommands,      rowCommands,      markCommands,      approvalCommands,
-          deliveryCommands, controlCommands,     backupCommands,   policyCommands,    draftCommands,
-          peopleCommands,   securityKeyCommands, agentCommands,    connectorCommands, secretCommands,
-          searchCommands,   auditCommands,       referenceCommands})
-        std::ranges::move(group(), std::back_inserter(all));
-    return all;
-}
-
 void addOption(CLI::App& parser, const Option& option)
 {
     if (option.kind == Option::Flag) {
@@ -75,8 +61,8 @@ public:
             const QStringList words = QString(command.path).split(' ');
             CLI::App* parent
                 = words.size() > 1 ? m_root.get_subcommand(words.front().toStdString()) : &m_root;
-            CLI::App* parser
-                = parent->add_subcommand(words.back().toStdString(), command.summary)->footer("");
+            CLI::App* parser = parent->add_subcommand(words.back().toStdString(), command.summary);
+            parser->footer("")->group(parent == &m_root ? command.audience : "Commands");
             for (const Option& option : command.options)
                 addOption(*parser, option);
             m_parsers[parser] = &command;

@@ -331,6 +331,24 @@ private slots:
         QVERIFY(!QFile::exists(m_pit->home().path()));
     }
 
+    void helpGroupsCommandsByWhoUsesThem()
+    {
+        QMap<QString, QString> headings;
+        for (const QString& part : plain("--help").out.split("\n\n")) {
+            for (const auto& command : QRegularExpression("(?m)^  ([a-z-]+) ").globalMatch(part))
+                headings[command.captured(1)] = part.section(':', 0, 0);
+        }
+        QCOMPARE(headings.keys("Other commands"), QStringList());
+        QCOMPARE(headings["demo"], "Getting started");
+        QCOMPARE(headings["mcp"], "For agents, and people who ask for work");
+        QCOMPARE(headings["approve"], "For analysts");
+        QCOMPARE(headings["release"], "For security staff");
+        QCOMPARE(headings["policy"], "For administrators");
+        QCOMPARE(headings["backup"], "For whoever runs the installation");
+        VERIFY_CONTAINS(plain("policy --help").out, "Commands:\n  starter");
+        VERIFY_CONTAINS(plain("manual").out, ".SH \"COMMANDS: FOR ANALYSTS\"\n.SS \"queue\"");
+    }
+
     void everyCommandHasHelp()
     {
         VERIFY_CONTAINS(plain("--help").out, "Exit status");
