@@ -77,13 +77,16 @@ private slots:
         Console console(site.home());
         console.invoke(Qt::Key_F1);
         VERIFY_CONTAINS(console.text("helpPage"), "Pause work Ctrl Shift P");
+        const auto* pages = console.find<QListWidget>("helpPages");
+        QCOMPARE(pages->item(1)->text(), "Start here");
+        QCOMPARE(pages->item(2)->flags(), Qt::NoItemFlags); // The heading of the tutorials.
+        QCOMPARE(pages->item(3)->text(), "Approve your first report");
         console.lookOver("help-keys");
         console.type("helpSearch", "bubblewrap");
-        SOON(console.text("helpPage").contains("bubblewrap")
-             && console.find<QListWidget>("helpPages")->isRowHidden(0));
+        SOON(console.text("helpPage").contains("bubblewrap") && pages->isRowHidden(0));
         auto* page = console.find<QTextBrowser>("helpPage");
-        emit page->anchorClicked(QUrl("console.md#languages"));
-        QCOMPARE(page->textCursor().block().text(), "Languages");
+        emit page->anchorClicked(QUrl("start.md#glossary"));
+        QCOMPARE(page->textCursor().block().text(), "Glossary");
         console.lookOver("help-manual");
         console.type("helpSearch", "no such words anywhere");
         SOON(console.text("helpPage").contains("No page has"));

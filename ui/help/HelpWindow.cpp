@@ -3,6 +3,7 @@
 #include "base/Tr.h"
 #include "theme/ButtonLook.h"
 #include "widgets/Card.h"
+#include "widgets/Label.h"
 #include "widgets/Layouts.h"
 #include "widgets/Paragraph.h"
 #include "widgets/PlaceDelegate.h"
@@ -75,8 +76,15 @@ HelpWindow::HelpWindow(QWidget* parent, const QList<QAction*>& commands)
     setAttribute(Qt::WA_DeleteOnClose);
     resize(QSize(dp(960), dp(640)).boundedTo(parent->size()));
     m_pages.insert(m_pages.begin(), pageOfKeys(commands));
-    for (const ManualPage& page : m_pages)
-        m_list->addItem(page.title);
+    for (const ManualPage& page : m_pages) {
+        auto* item = new QListWidgetItem(m_list);
+        if (page.markdown.isEmpty()) {
+            item->setFlags(Qt::NoItemFlags);
+            m_list->setItemWidget(item, padded(rowOf({sectionLabel(page.title)}), {8, 8, 0, 0}));
+        } else {
+            item->setText(page.title);
+        }
+    }
     m_list->setItemDelegate(new PlaceDelegate(this));
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -1,28 +1,42 @@
 #include "help/Manual.h"
 
-#include <QDir>
 #include <QFile>
 #include <QRegularExpression>
 
-#include <algorithm>
+#include <utility>
 
 namespace countersign::ui {
 
-std::vector<ManualPage> manualPages()
+namespace {
+
+ManualPage readManualPage(const QString& name)
 {
     static const QRegularExpression picture(R"(^!\[.*\]\(.*\)$)", QRegularExpression::MultilineOption);
-    const QStringList first{"console.md", "home.md", "analysts.md", "security-staff.md", "administrators.md"};
-    std::vector<ManualPage> pages;
-    for (const QFileInfo& entry : QDir(":/manual").entryInfoList(QDir::Files)) {
-        QFile file(entry.filePath());
-        if (!file.open(QIODevice::ReadOnly))
+    QFile file(":/manual/" + name);
+    const QString markdown
+        = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()).remove(picture) : QString();
+    return {name, markdown.section('\n', 0, 0).remove("# "), markdown};
+}
+
+} // namespace
+
+std::vector<ManualPage> manualPages()
+{
+    static const QRegularExpression link(R"(\]\(([\w-]+\.md)\))");
+    const ManualPage start = readManualPage("start.md");
+    std::vector<ManualPage> pages{start};
+    QString heading;
+    for (const QString& line : start.markdown.split('\n')) {
+        if (line.startsWith("## "))
+            heading = line.mid(3);
+        if (!line.startsWith('|'))
             continue;
-        const QString markdown = QString::fromUtf8(file.readAll()).remove(picture);
-        pages.push_back({entry.fileName(), markdown.section('\n', 0, 0).remove("# "), markdown});
+        for (const auto& listed : link.globalMatch(line)) {
+            if (!heading.isEmpty())
+                pages.push_back({{}, std::exchange(heading, {}), {}});
+            pages.push_back(readManualPage(listed.captured(1)));
+        }
     }
-    std::ranges::sort(pages, {}, [&](const ManualPage& page) {
-        return std::pair(first.contains(page.file) ? first.indexOf(page.file) : first.size(), page.title);
-    });
     return pages;
 }
 

@@ -13,7 +13,8 @@ struct ManualPage {
     QString markdown; ///< Without its pictures, which are of the console itself.
 };
 
-/// Those for each role first, and then the rest by title.
+/// The start page, and then the pages in the order of its tables. Each of its headings comes before its
+/// pages, as an entry that has only a title.
 std::vector<ManualPage> manualPages();
 /// What a link to this heading ends with: "first-run".
 QString anchorOf(const QString& heading);
