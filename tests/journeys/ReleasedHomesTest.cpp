@@ -1,6 +1,8 @@
 #include "store/Database.h"
+#include "support/DummyKey.h"
 #include "support/Installation.h"
 #include "support/Ran.h"
+#include "support/ToolServer.h"
 
 #include <QDateTime>
 #include <QDirIterator>
@@ -8,12 +10,24 @@
 
 namespace countersign::test {
 
-/// The homes in tests/released, each made by one release with keep-home.sh.
+/// The homes in tests/released, each made by one release with keep-home.sh, and one that it makes
+/// with today's programs.
 class ReleasedHomesTest : public QObject {
     Q_OBJECT
 
     std::unique_ptr<Sandpit> m_pit;
+    QTemporaryDir m_today;
 
+    /// "home" or "backup".
+    void unpack(const QString& part) const
+    {
+        QFETCH_GLOBAL(const QString, folder);
+        QFETCH_GLOBAL(const QString, version);
+        const QString archive = QString("%1/%2-%3.tar.gz").arg(folder, part, version);
+        QCOMPARE(QProcess::execute("tar", {"-xf", archive, "--no-same-owner", "-C", m_pit->path({})}), 0);
+    }
+
+    bool has(const QString& name) const { return QFile::exists(m_pit->path(name)); }
     QByteArray kept(const QString& name) const { return must(readSmallFile(m_pit->path(name), kGiB)); }
 
     Ran ask(const QString& command, const QString& token = {}) const
@@ -60,18 +74,31 @@ class ReleasedHomesTest : public QObject {
 private slots:
     void initTestCase_data()
     {
-        QTest::addColumn<QString>("archive");
-        const QFileInfoList archives = QDir(sourcePath("tests/released")).entryInfoList({"home-*.tar.gz"});
+        QTest::addColumn<QString>("folder");
+        QTest::addColumn<QString>("version");
+        const QString released = sourcePath("tests/released");
+        const QStringList archives = QDir(released).entryList({"home-*.tar.gz"});
         QVERIFY(!archives.isEmpty());
-        for (const QFileInfo& archive : archives)
-            QTest::newRow(qPrintable(archive.fileName())) << archive.filePath();
+        for (const QString& archive : archives) {
+            const QString version = archive.section('-', 1).remove(".tar.gz");
+            QTest::newRow(qPrintable(version)) << released << version;
+        }
+        QTest::newRow("today") << m_today.path() << COUNTERSIGN_VERSION;
     }
 
     void init()
     {
-        QFETCH_GLOBAL(const QString, archive);
+        QFETCH_GLOBAL(const QString, folder);
+        if (QDir(folder).isEmpty()) {
+            NEEDS_TOOL_SERVER();
+            NEEDS_DUMMY_KEY();
+            const Ran made = Ran::of(
+                {sourcePath("tests/released/keep-home.sh"), QCoreApplication::applicationDirPath(), folder},
+                QProcessEnvironment::systemEnvironment(), folder);
+            QVERIFY2(made.status == 0, qPrintable(made.err.right(900)));
+        }
         m_pit = std::make_unique<Sandpit>();
-        QCOMPARE(QProcess::execute("tar", {"-xf", archive, "--no-same-owner", "-C", m_pit->path({})}), 0);
+        unpack("home");
     }
 
     void itOpensWhole()
@@ -85,8 +112,13 @@ private slots:
         QStringList titles;
         for (const QJsonValue task : QJsonDocument::fromJson(ask("task list").out.toUtf8()).array())
             titles << task["title"].toString();
-        QCOMPARE(titles, QStringList{ask("policy show plain")["purpose"].toString()});
+        QCOMPARE(titles.value(titles.size() - 1), ask("policy show plain")["purpose"].toString());
         QCOMPARE(ask("verify receipt.json inbox/sent.csv --key log.pem").ending(), "0");
+        if (has("set-receipt.json")) {
+            const QString folder = QDir(m_pit->path("inbox")).entryList({"Weekly pack *"}).value(0);
+            QVERIFY(QDir().rename(m_pit->path("inbox/" + folder), m_pit->path("set")));
+            QCOMPARE(ask("verify set-receipt.json set --key log.pem").ending(), "0");
+        }
         QCOMPARE(ask("relay approval.json --as analyst")["state"], "waiting");
         QCOMPARE(ask("relay approval.json").ending(), "3 approval.spent");
 
@@ -98,14 +130,35 @@ private slots:
 
     void itsBackupRestoresWhole()
     {
-        QFETCH_GLOBAL(const QString, archive);
-        QCOMPARE(QProcess::execute("tar", {"-xf", QString(archive).replace("/home-", "/backup-"),
-                                           "--no-same-owner", "-C", m_pit->path({})}),
-                 0);
-        QVERIFY(QDir(m_pit->home().path()).removeRecursively());
-        QCOMPARE(ask("restore backup").ending(), "0");
+        unpack("backup");
+        // A sealed one opens by its operator's passphrase, or by the recovery key.
+        QStringList ways{"restore backup"};
+        if (has("backup/home.sealed"))
+            ways << "restore backup --recovery-key recovery.txt";
+        for (const QString& way : std::as_const(ways)) {
+            must(stopExecutor(m_pit->home()));
+            QVERIFY(QDir(m_pit->home().path()).removeRecursively());
+            QCOMPARE(ask(way).ending(), "0");
+        }
         QCOMPARE(ask("resume").ending(), "0");
         compareAnswers();
+    }
+
+    /// Or the next release's home would say nothing of it.
+    void todaysHasARowInEveryTable()
+    {
+        QFETCH_GLOBAL(const QString, folder);
+        if (folder != m_today.path())
+            return;
+        const Database database(m_pit->home().file("store.sqlite"));
+        QStringList empty;
+        for (const Row& table :
+             database.select("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name")) {
+            if (database.count(table["name"].toString(), {}) == 0)
+                empty << table["name"].toString();
+        }
+        // Only a team has the first, and the second would void the approval that is kept.
+        QCOMPARE(empty.join(' '), "invitations pauses");
     }
 
     void oneFromALaterVersionIsRefusedUntouched()
