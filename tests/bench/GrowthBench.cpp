@@ -3,6 +3,7 @@
 // FILES is the larger home's. With a pattern, only the commands that match it are timed.
 #include "Filling.h"
 #include "Measure.h"
+#include "client/Dial.h"
 #include "keyring/KeyStore.h"
 #include "operations/Administration.h"
 #include "support/Installation.h"
@@ -14,6 +15,7 @@
 
 #include <cstdio>
 #include <future>
+#include <ranges>
 
 using namespace countersign;
 using namespace countersign::test;
@@ -36,7 +38,7 @@ show @waiting
 show @busyFile
 rows @waiting
 changes @waiting
-evidence @waiting 1
+evidence @waiting --row 1
 mark @waiting --accept 1
 marks @waiting
 task list
