@@ -34,7 +34,7 @@ Result<> applySamplePolicy(Client& client, const QString& tenant, const QString&
         const QString text = orEmpty(existing->text);
         if (text == wanted)
             return {};
-        const std::vector<EffectRule> effects = TRY(Policy::parse(text)).effects;
+        const QList<EffectRule> effects = TRY(Policy::parse(text)).effects;
         if (effects.empty() || text != samplePolicyFor(tenant, effects.front().path))
             return fail(ErrorCode::Conflict,
                         Tr::tr("The policy \"%1\" has been edited, and the sample would replace it.")

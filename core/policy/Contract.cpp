@@ -10,8 +10,8 @@ namespace {
 
 Result<> narrowNetwork(NetworkRule& network, const QStringList& urls)
 {
-    const std::vector<UrlRule> allow = std::exchange(network.allow, {});
-    const std::vector<UrlRule> queries = std::exchange(network.queries, {});
+    const QList<UrlRule> allow = std::exchange(network.allow, {});
+    const QList<UrlRule> queries = std::exchange(network.queries, {});
     for (const QString& url : urls) {
         const QString text = url.startsWith("http") ? "GET " + url : url;
         const UrlRule wanted = TRY(UrlRule::parse(text));

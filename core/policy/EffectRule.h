@@ -13,6 +13,10 @@ enum class DestinationKind : std::uint8_t { Folder, Web, S3, Sqlite, Postgres, M
 
 /// Of an address as a policy or an approval has it.
 std::optional<DestinationKind> kindOfDestination(const QUrl& address);
+constexpr bool isDatabaseKind(std::optional<DestinationKind> kind)
+{
+    return kind == DestinationKind::Sqlite || kind == DestinationKind::Postgres;
+}
 
 /// Where some artifacts may go, and who must agree. A connector is one too, of the kind Tool.
 struct EffectRule {
@@ -47,7 +51,7 @@ struct EffectRule {
     QString key() const { return (isConnector() ? "connectors." : "effects.") + name; }
     /// Whether its receiver is a server that libcurl talks to.
     bool isOverNetwork() const { return kind != DestinationKind::Folder && !isDatabase(); }
-    bool isDatabase() const { return kind == DestinationKind::Sqlite || kind == DestinationKind::Postgres; }
+    bool isDatabase() const { return isDatabaseKind(kind); }
 };
 
 } // namespace countersign

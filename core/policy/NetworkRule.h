@@ -27,8 +27,8 @@ struct PrivatePair {
 
 /// What a task may ask of the network. The default is nothing.
 struct NetworkRule {
-    std::vector<UrlRule> allow;
-    std::vector<UrlRule> queries;
+    QList<UrlRule> allow;
+    QList<UrlRule> queries;
     std::vector<PrivatePair> privatePairs;
     std::vector<CredentialRule> credentials;
     qint64 maxDownload = 200 * kMiB;

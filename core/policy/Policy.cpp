@@ -11,8 +11,7 @@ namespace countersign {
 namespace {
 
 template <class Rule>
-const Rule* findRule(const std::vector<Rule>& rules, const QString& value,
-                     QString Rule::* field = &Rule::name)
+const Rule* findRule(const QList<Rule>& rules, const QString& value, QString Rule::* field = &Rule::name)
 {
     const auto found = std::ranges::find(rules, value, field);
     return found == rules.end() ? nullptr : &*found;

@@ -88,14 +88,15 @@ struct Policy {
     QString tenant;
     QString result;
     Classification classification = Classification::Internal;
-    std::vector<InputRule> inputs;
+    // Every request copies a policy many times, so its long lists are QLists, which copies share.
+    QList<InputRule> inputs;
     ExecutionRule execution;
     QStringList requesters; ///< With none, nobody.
     QStringList reviewers; ///< With none, the tenant's analysts and security staff.
     Duration expires = 1h;
     NetworkRule network;
-    std::vector<ArtifactRule> artifacts;
-    std::vector<EffectRule> effects;
+    QList<ArtifactRule> artifacts;
+    QList<EffectRule> effects;
     qint64 retries = 0;
 
     /// Every problem is reported at once, each on a line of its own that begins with its line number.

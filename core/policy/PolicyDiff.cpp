@@ -15,6 +15,30 @@ namespace {
 
 using enum Direction;
 
+template <class Rules>
+QHash<QString, const typename Rules::value_type*> byName(const Rules& rules)
+{
+    QHash<QString, const typename Rules::value_type*> found;
+    for (const auto& rule : rules)
+        found.insert(rule.name, &rule);
+    return found;
+}
+
+bool isGlob(const QString& file)
+{
+    return file.contains('*') || file.contains('?') || file.contains('[');
+}
+
+/// The first few, or a policy of many rules would be told of in the square of that many words.
+QString someOf(const QStringList& names)
+{
+    constexpr qsizetype kMostNamed = 5;
+    const QString first = names.mid(0, kMostNamed).join(", ");
+    return names.size() <= kMostNamed
+               ? first
+               : Tr::tr("%1 and %2 more").arg(first, QString::number(names.size() - kMostNamed));
+}
+
 class PolicyDiff {
 public:
     PolicyDiff(const Policy& before, const Policy& after)
@@ -37,12 +61,11 @@ public:
     std::vector<PolicyChange> shifts;
 
 private:
-    static std::vector<EffectRule> effectsUnder(Question question, const Policy& policy)
+    static QList<EffectRule> effectsUnder(Question question, const Policy& policy)
     {
-        std::vector<EffectRule> effects = policy.effects;
-        std::erase_if(effects, [=](const EffectRule& each) {
-            return each.isConnector() != (question == Question::Connectors);
-        });
+        QList<EffectRule> effects = policy.effects;
+        effects.removeIf(
+            [=](const EffectRule& each) { return each.isConnector() != (question == Question::Connectors); });
         return effects;
     }
 
@@ -123,20 +146,22 @@ private:
     }
 
     template <class Rule>
-    void compareGroup(Question question, const std::vector<Rule>& before, const std::vector<Rule>& after,
+    void compareGroup(Question question, const QList<Rule>& before, const QList<Rule>& after,
                       void (PolicyDiff::*compare)(const Rule&, const Rule&))
     {
         m_question = question;
+        const auto olds = byName(before);
         for (const Rule& rule : after) {
             m_subject = rule.name;
-            if (const auto old = std::ranges::find(before, rule.name, &Rule::name); old != before.end())
+            if (const Rule* old = olds.value(rule.name))
                 (this->*compare)(*old, rule);
             else
                 noteArrival(rule);
         }
+        const auto kept = byName(after);
         for (const Rule& rule : before) {
             m_subject = rule.name;
-            if (std::ranges::count(after, rule.name, &Rule::name) == 0 && !goesWithoutSaying(rule))
+            if (!kept.contains(rule.name) && !goesWithoutSaying(rule))
                 note(Narrower, Tr::tr("It is removed."));
         }
         m_subject.clear();
@@ -203,8 +228,8 @@ private:
         members(aliases(before), aliases(after), Tr::tr("It now reads %1."),
                 Tr::tr("It no longer reads %1."));
         QStringList stillKept = before.confidential;
-        stillKept.removeIf([&](const QString& name) {
-            return !after.columns.empty() && !after.columnNames().contains(name);
+        stillKept.removeIf([kept = byName(after.columns)](const QString& name) {
+            return !kept.isEmpty() && !kept.contains(name);
         });
         members(after.confidential, stillKept, Tr::tr("Values of %1 may now appear in files."),
                 Tr::tr("Values of %1 may not appear in files."));
@@ -272,7 +297,7 @@ private:
 
     void compareNetwork(const NetworkRule& before, const NetworkRule& after)
     {
-        const auto beyond = [this](const std::vector<UrlRule>& rules, const std::vector<UrlRule>& others,
+        const auto beyond = [this](const QList<UrlRule>& rules, const QList<UrlRule>& others,
                                    Direction direction, const QString& sentence) {
             for (const UrlRule& rule : UrlRule::beyond(rules, others))
                 note(direction, sentence.arg(rule.text()));
@@ -344,48 +369,53 @@ private:
                      : Narrower,
                  Tr::tr("Its discrepancies are worked out differently, so other rows may pass as matches or "
                         "as unresolved."));
+        const auto kept = byName(after.content.columns);
         for (const ColumnRule& column : before.content.columns) {
-            if (!column.from.isEmpty() && !names(after.content).contains(column.name))
+            if (!column.from.isEmpty() && !kept.contains(column.name))
                 note(Wider, Tr::tr("Its rows are no longer held to %1.").arg(column.from));
         }
+        const auto olds = byName(before.content.columns);
         for (const ColumnRule& column : after.content.columns) {
             m_subject = Tr::tr("%1, column %2").arg(after.name, column.name);
-            if (const auto old = std::ranges::find(before.content.columns, column.name, &ColumnRule::name);
-                old != before.content.columns.end())
+            if (const ColumnRule* old = olds.value(column.name))
                 compareColumn(*old, column);
         }
     }
 
     /// A file goes to the rule with its exact name, and then to the first glob. So taking a rule away, or
-    /// moving it,
-    /// can hand its files to another.
+    /// moving it, can hand its files to another.
     void compareClaims(const Policy& before, const Policy& after)
     {
-        static const QRegularExpression wild(R"([*?\[])");
-        const auto globs = [](const Policy& policy, const Policy& other) {
+        const auto olds = byName(before.artifacts);
+        const auto news = byName(after.artifacts);
+        const auto globs = [](const Policy& policy, const auto& among) {
             QStringList names;
             for (const ArtifactRule& rule : policy.artifacts) {
-                if (rule.file.contains(wild) && other.artifact(rule.name) && !rule.isForCalls())
+                if (isGlob(rule.file) && among.contains(rule.name) && !rule.isForCalls())
                     names << rule.name;
             }
             return names;
         };
-        if (const QStringList now = globs(after, before), was = globs(before, after);
-            now != was && std::ranges::is_permutation(now, was))
+        if (const QStringList now = globs(after, olds), was = globs(before, news);
+            now != was && QSet(now.begin(), now.end()) == QSet(was.begin(), was.end()))
             note(Wider, Tr::tr("Files are now matched to these in another order, so some may fall under "
                                "other rules: %1.")
                             .arg(now.join(", ")));
+
+        const QStringList allGlobs = globs(after, news);
         for (const ArtifactRule& old : before.artifacts) {
-            if (const ArtifactRule* kept = after.artifact(old.name);
+            if (const ArtifactRule* kept = news.value(old.name);
                 old.isForCalls() || (kept && kept->file == old.file))
                 continue;
-            for (const ArtifactRule& rule : after.artifacts) {
-                const bool mayTakeIt = old.file.contains(wild) ? rule.file.contains(wild)
-                                                               : after.ruleForFile(old.file) == &rule;
-                if (mayTakeIt && rule.name != old.name && !rule.isForCalls())
-                    note(Wider,
-                         Tr::tr("%1 may now fall under the rules of %2 instead.").arg(old.file, rule.name));
-            }
+            QStringList heirs;
+            if (isGlob(old.file))
+                heirs = allGlobs;
+            else if (const ArtifactRule* heir = after.ruleForFile(old.file); heir && !heir->isForCalls())
+                heirs << heir->name;
+            heirs.removeOne(old.name);
+            if (!heirs.isEmpty())
+                note(Wider,
+                     Tr::tr("%1 may now fall under the rules of %2 instead.").arg(old.file, someOf(heirs)));
         }
     }
 

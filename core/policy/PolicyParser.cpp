@@ -8,6 +8,7 @@
 
 #include <QDir>
 #include <QRegularExpression>
+#include <QSet>
 #include <QStringDecoder>
 #include <QUrl>
 
@@ -22,7 +23,7 @@ namespace {
 template <class Read>
 auto readGroup(const Section& group, Read read)
 {
-    std::vector<std::invoke_result_t<Read, Section>> rules;
+    QList<std::invoke_result_t<Read, Section>> rules;
     for (const QString& name : group.keys()) {
         if (!checkName(name, {}) || name.contains('.'))
             group.complain(name,
@@ -33,23 +34,23 @@ auto readGroup(const Section& group, Read read)
     return rules;
 }
 
-template <class Rule>
-QStringList ruleNames(const std::vector<Rule>& rules)
+template <class Rules>
+QStringList ruleNames(const Rules& rules)
 {
     QStringList names;
-    for (const Rule& rule : rules)
+    for (const auto& rule : rules)
         names.append(rule.name);
     return names;
 }
 
 void checkDistinctHeaders(const Section& section, const QStringList& headers)
 {
-    QStringList seen;
+    QSet<QString> seen;
     for (const QString& header : headers) {
         const QString key = headerKey(header);
         if (key.isEmpty() || seen.contains(key))
             section.complain("columns", Tr::tr("has \"%1\", which is blank or a repeat.").arg(header));
-        seen.append(key);
+        seen.insert(key);
     }
 }
 
@@ -144,9 +145,9 @@ ExecutionRule readExecution(const Section& section, const Policy& policy)
     return rule;
 }
 
-std::vector<UrlRule> readUrlRules(const Section& section, const QString& key, const QStringList& methods)
+QList<UrlRule> readUrlRules(const Section& section, const QString& key, const QStringList& methods)
 {
-    std::vector<UrlRule> rules;
+    QList<UrlRule> rules;
     for (const QString& text : section.texts(key)) {
         const auto rule = UrlRule::parse(text);
         if (!rule)

@@ -6,10 +6,24 @@
 #include "base/Units.h"
 #include "policy/Toml.h"
 
+#include <QLocale>
+
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 namespace countersign {
+
+namespace {
+
+/// toml++ writes either six digits, which changes 12345.67, or seventeen, which changes 0.1.
+QString decimalText(double number)
+{
+    const QString text = QString::number(number, 'f', QLocale::FloatingPointShortest);
+    return text.contains('.') || !std::isfinite(number) ? text : text + ".0";
+}
+
+} // namespace
 
 struct Section::Document {
     toml::table root;
@@ -118,8 +132,10 @@ QStringList Section::values(const QString& key) const
         std::ostringstream text;
         if (item.is_string())
             text << item.value_or(std::string());
+        else if (item.is_floating_point())
+            text << decimalText(item.value_or(0.0)).toStdString();
         else if (item.is_value())
-            text << toml::toml_formatter(item, toml::format_flags::relaxed_float_precision);
+            text << toml::toml_formatter(item, toml::format_flags::none);
         else
             complain(key, Tr::tr("must be a list of texts, numbers or dates."));
         written << QString::fromStdString(text.str());

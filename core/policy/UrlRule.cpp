@@ -112,7 +112,7 @@ bool UrlRule::covers(const UrlRule& other) const
            && matches(other.m_method, other.m_url, other.m_path, other.m_query);
 }
 
-std::vector<UrlRule> UrlRule::beyond(std::vector<UrlRule> rules, const std::vector<UrlRule>& others)
+QList<UrlRule> UrlRule::beyond(QList<UrlRule> rules, const QList<UrlRule>& others)
 {
     // One rule covers another only if the other begins with its stem, or lies under its wildcard.
     const auto sites = [](const UrlRule& rule) {
@@ -127,7 +127,7 @@ std::vector<UrlRule> UrlRule::beyond(std::vector<UrlRule> rules, const std::vect
         byStem.emplace(sites(other).at(other.m_isForSubdomains ? 1 : 0) + tail(other).split('*').front(),
                        &other);
 
-    std::erase_if(rules, [&](const UrlRule& rule) {
+    rules.removeIf([&](const UrlRule& rule) {
         for (const QByteArray& site : sites(rule)) {
             for (QByteArray stem = site + tail(rule); stem.size() > site.size(); stem.chop(1)) {
                 const auto [first, last] = byStem.equal_range(stem);

@@ -19,7 +19,7 @@ public:
     /// Whether every request that `other` allows is one that this allows too.
     bool covers(const UrlRule& other) const;
     /// Those of `rules` that none of `others` covers. It does not try every pair.
-    static std::vector<UrlRule> beyond(std::vector<UrlRule> rules, const std::vector<UrlRule>& others);
+    static QList<UrlRule> beyond(QList<UrlRule> rules, const QList<UrlRule>& others);
 
     bool operator==(const UrlRule&) const = default;
 

@@ -110,7 +110,7 @@ void warnOfFiles(const Policy& policy, PolicyWarnings& warnings)
     }
 }
 
-void warnOfAddresses(const QString& key, const std::vector<UrlRule>& rules, PolicyWarnings& warnings)
+void warnOfAddresses(const QString& key, const QList<UrlRule>& rules, PolicyWarnings& warnings)
 {
     for (const UrlRule& rule : rules | std::views::take(kMostRulesCompared)) {
         const auto first = std::ranges::find_if(

@@ -65,8 +65,7 @@ Result<Proposed> checkReversal(const CachedStore& store, const Principal& caller
     TRY(checkIsReviewer(applied));
     TRY(requireRole(caller, Role::Analyst, delivery.tenant));
     TRY(applied.context.unpaused);
-    const auto kind = kindOfDestination(delivery.destination);
-    if ((kind != DestinationKind::Sqlite && kind != DestinationKind::Postgres)
+    if (!isDatabaseKind(kindOfDestination(delivery.destination))
         || (delivery.state != DeliveryState::Accepted && delivery.state != DeliveryState::Verified))
         return fail(ErrorCode::Conflict,
                     "Only a change set that has been applied to a database can be reversed.");

@@ -235,6 +235,13 @@ private slots:
                         "wider: report.csv may now fall under the rules of tables");
         VERIFY_CONTAINS(changesOf(head + tables + any, head + any + tables), "wider: Files are now matched");
         QCOMPARE(changesOf(head + exact + tables, head + exact), "narrower: tables: It is removed.");
+
+        QString many;
+        for (int rule = 0; rule < 7; ++rule)
+            many += QString("[artifacts.r%1]\nfile = '%1*'\n").arg(rule);
+        VERIFY_CONTAINS(
+            changesOf(head + tables + many, head + many),
+            "wider: *.csv may now fall under the rules of r0, r1, r2, r3, r4 and 2 more instead.");
     }
 
     void aWorksheetPutsEachGapUnderItsQuestionAndKeepsTextAsText()

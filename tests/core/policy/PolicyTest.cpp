@@ -26,6 +26,13 @@ private slots:
         QVERIFY(gapsOf(policy).empty());
     }
 
+    void aNumberKeepsEveryDigit()
+    {
+        const Policy policy = must(Policy::parse(
+            minimal("inputs.a = { columns = ['x'], examples.x = [12345.67, 0.1, 2.0, 1e6, 0x10, true] }")));
+        QCOMPARE(policy.inputs.at(0).examples["x"].join(' '), "12345.67 0.1 2.0 1000000.0 16 true");
+    }
+
     void sharesNothingByDefaultWhereDataIsGuarded()
     {
         const auto sharesOf
@@ -183,7 +190,7 @@ artifacts.b = { file = 'b.csv', changes = { report = 'a', table = 'x"; --"', key
         QRandomGenerator random(7);
         const auto any = [&](const QStringList& all) { return all[random.bounded(all.size())]; };
         const auto someRules = [&] {
-            std::vector<UrlRule> rules;
+            QList<UrlRule> rules;
             while (rules.size() < 12)
                 rules.push_back(must(UrlRule::parse(
                     any({"GET", "HEAD"}) + " https://" + any({"", "*.", "b.", "*.b.", "c.b."}) + "a.example"
@@ -191,10 +198,10 @@ artifacts.b = { file = 'b.csv', changes = { report = 'a', table = 'x"; --"', key
             return rules;
         };
         for (int round = 0; round < 200; ++round) {
-            const std::vector<UrlRule> rules = someRules();
-            const std::vector<UrlRule> others = someRules();
-            std::vector<UrlRule> expected = rules;
-            std::erase_if(expected, [&](const UrlRule& rule) {
+            const QList<UrlRule> rules = someRules();
+            const QList<UrlRule> others = someRules();
+            QList<UrlRule> expected = rules;
+            expected.removeIf([&](const UrlRule& rule) {
                 return std::ranges::any_of(others, [&](const UrlRule& other) { return other.covers(rule); });
             });
             QVERIFY(UrlRule::beyond(rules, others) == expected);
