@@ -19,8 +19,10 @@ struct ListOwnArtifacts {
     static constexpr const char* kName = "artifact.own";
     using Reply = ListPage<ArtifactView>;
     std::optional<Cursor> after;
+    std::optional<TaskId> task;
+    std::optional<ArtifactState> state;
 };
-DESCRIBE(ListOwnArtifacts, after)
+DESCRIBE(ListOwnArtifacts, after, task, state)
 
 struct ListReturned {
     static constexpr const char* kName = "returned.list";

@@ -163,10 +163,12 @@ struct TenantView {
     QStringList folders;
     qint64 maxCells = 0;
     qint64 maxBytes = 0;
+    /// In answer to a change of its folders: the policies that name a source or destination outside them.
+    std::optional<QStringList> brokenPolicies;
 
     QString key() const { return name; }
 };
-DESCRIBE(TenantView, name, folders, maxCells, maxBytes)
+DESCRIBE(TenantView, name, folders, maxCells, maxBytes, brokenPolicies)
 
 struct ListTenants {
     static constexpr const char* kName = "tenant.list";

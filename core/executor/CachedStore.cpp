@@ -8,7 +8,8 @@
 namespace countersign {
 namespace {
 
-constexpr qsizetype kCachedPolicies = 256;
+constexpr qsizetype kCachedPolicyChars = 16 * kMiB;
+constexpr qsizetype kCachedTerms = 1024;
 constexpr Duration kLongestCredibleLeap = 1h;
 constexpr Duration kLongestCredibleSilence = 24h * 30;
 
@@ -37,8 +38,8 @@ CachedStore::CachedStore(Home home, Clock clock)
     , m_home(std::move(home))
     , m_clock(std::move(clock))
     , m_floor(log().lastTime())
-    , m_policies(kCachedPolicies)
-    , m_terms(kCachedPolicies)
+    , m_policies(kCachedPolicyChars)
+    , m_terms(kCachedTerms)
     , m_doubtsClock(isClockDoubted() || m_clock() - m_floor > kLongestCredibleSilence)
     , m_bootTime(bootTimeBy(m_clock()))
 {
@@ -88,6 +89,7 @@ void CachedStore::commitAt(Time time, bool isDoubted, const Event& event, const 
     m_changes.note(touched);
     if (touched.kind == ChangeKind::Rules) {
         m_principals.clear();
+        m_currentPolicies.clear();
         m_terms.clear();
     }
     m_floor = time;
@@ -125,6 +127,18 @@ std::optional<Principal> CachedStore::principal(const QString& id) const
     return m_principals.value(id);
 }
 
+std::vector<PolicyRecord> CachedStore::currentPolicies(const QString& tenant) const
+{
+    if (!m_currentPolicies.contains(tenant))
+        m_currentPolicies.insert(tenant, Store::currentPolicies(tenant));
+    return m_currentPolicies.value(tenant);
+}
+
+void CachedStore::remember(const QString& source, const Policy& policy) const
+{
+    m_policies.insert(source, new Policy(policy), std::max<qsizetype>(source.size(), kKiB));
+}
+
 Policy CachedStore::parsed(const PolicyRecord& record) const
 {
     if (const Policy* cached = m_policies.object(record.source))
@@ -156,7 +170,11 @@ CellSite CachedStore::siteOf(const TaskRecord& task, const Policy& terms) const
 
 TaskContext CachedStore::context(const TaskId& taskId) const
 {
-    const TaskRecord task = referenced(Store::task(taskId));
+    return contextOf(referenced(task(taskId)));
+}
+
+TaskContext CachedStore::contextOf(const TaskRecord& task) const
+{
     const QString key = QStringList{task.tenant, task.policy, QString::number(task.policyVersion),
                                     compactJson(encodeObject(task.narrowing))}
                             .join('/');

@@ -63,13 +63,13 @@ public:
 
     /// As the store has them now. Every request asks, and checking a key takes a while.
     std::optional<Principal> principal(const QString& id) const;
+    /// The same. Most lists ask, and a policy's text can be long.
+    std::vector<PolicyRecord> currentPolicies(const QString& tenant) const;
     Policy parsed(const PolicyRecord& record) const;
     /// For one that was parsed elsewhere.
-    void remember(const QString& source, const Policy& policy) const
-    {
-        m_policies.insert(source, new Policy(policy));
-    }
+    void remember(const QString& source, const Policy& policy) const;
     TaskContext context(const TaskId& taskId) const;
+    TaskContext contextOf(const TaskRecord& task) const;
 
     /// Where its cells run from now on. Call it before any does.
     void useCluster(std::shared_ptr<Cluster> cluster) { m_cluster = std::move(cluster); }
@@ -86,6 +86,7 @@ private:
     ChangeTracker m_changes;
     mutable Time m_floor;
     mutable QCache<QString, Policy> m_policies;
+    mutable QHash<QString, std::vector<PolicyRecord>> m_currentPolicies; ///< By tenant.
     mutable QHash<QString, std::optional<Principal>> m_principals;
     mutable QCache<QString, TaskContext>
         m_terms; ///< What tasks that were asked for alike share, until the rules change.

@@ -7,10 +7,6 @@
 #include "client/Signing.h"
 #include "operations/Redirect.h"
 
-#include <QRandomGenerator>
-
-#include <span>
-
 namespace countersign {
 namespace {
 
@@ -24,9 +20,8 @@ QString inUrlBase64(const QByteArray& bytes)
 
 QString unguessableWord()
 {
-    std::array<quint32, 8> words{};
-    QRandomGenerator::system()->fillRange(words.data(), words.size());
-    return inUrlBase64(QByteArrayView(std::as_bytes(std::span(words))).toByteArray());
+    constexpr qsizetype kBytes = 32;
+    return inUrlBase64(randomBytes(kBytes));
 }
 
 Result<QString> authorizationAddress(const SignInOffer& offer, const SignInCode& asked, const QString& state)

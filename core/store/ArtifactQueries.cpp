@@ -38,12 +38,24 @@ Backlog Store::backlog(const QString& tenant, DeliveryState state) const
                          .at(0));
 }
 
-std::vector<ArtifactRecord> Store::artifactsRequestedBy(const Principal& requester, const Cursor& after,
+std::vector<ArtifactRecord> Store::artifactsRequestedBy(const Principal& requester,
+                                                        const OwnArtifacts& wanted, const Cursor& after,
                                                         qint64 count) const
 {
-    return page<ArtifactRecord>("SELECT * FROM artifacts WHERE requester = ? AND NOT EXISTS "
-                                "(SELECT 1 FROM tasks t WHERE t.id = task AND t.rehearsal <> '') AND",
-                                requester.tenants(), after, count, {requester.name});
+    QString selection = QString("SELECT * FROM artifacts INDEXED BY %1 WHERE requester = ? AND ")
+                            .arg(wanted.task.isEmpty() ? "artifacts_by_requester" : "artifacts_by_task");
+    QVariantList values{requester.name};
+    if (!wanted.task.isEmpty()) {
+        selection += "task = ? AND ";
+        values << wanted.task;
+    }
+    if (wanted.state) {
+        selection += "(state = ? OR id GLOB ?) AND ";
+        values << nameOf(*wanted.state) << ArtifactRecord::standInFor(QString("*"));
+    }
+    return page<ArtifactRecord>(
+        selection + "NOT EXISTS (SELECT 1 FROM tasks t WHERE t.id = task AND t.rehearsal <> '') AND",
+        requester.tenants(), after, count, values);
 }
 
 std::optional<ArtifactRecord> Store::artifact(const ArtifactId& id) const

@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "crypto/Checkpoint.h"
+#include "store/QueueSearch.h"
 
 #include <QJsonDocument>
 
@@ -17,6 +18,17 @@ QString subjectOf(const QJsonObject& details)
     if (details.contains("artifacts") && details.contains("delivery"))
         return details["delivery"].toString();
     return details["artifact"].toString(details["task"].toString());
+}
+
+/// Finds this anywhere in a text, in either case.
+QString globFor(const QString& part)
+{
+    QString glob = "*";
+    for (const char32_t letter : part.toStdU32String()) {
+        const std::u32string cases{QChar::toLower(letter), QChar::toUpper(letter), letter};
+        glob += letter == '^' ? "^" : letter == ']' ? "]" : '[' + QString::fromStdU32String(cases) + ']';
+    }
+    return glob.replace("[---]", "-") + '*';
 }
 
 [[noreturn]] void throwBrokenLog()
@@ -121,9 +133,10 @@ std::vector<LogEntry> AuditLog::search(const LogQuery& query, qint64 first, qint
     for (const QString& value : query.tenants + query.subjects)
         values << value;
     for (const QString& part : query.parts) {
-        sql += " AND lower(entry) LIKE ? ESCAPE '!'";
-        values << QString('%' + part.toLower().replace('!', "!!").replace('%', "!%").replace('_', "!_")
-                          + '%');
+        // LIKE is the faster, but knows the cases of ASCII alone.
+        const bool isAscii = part.toUtf8().size() == part.size();
+        sql += isAscii ? R"( AND entry LIKE ? ESCAPE '\')" : " AND entry GLOB ?";
+        values << (isAscii ? likePatternFor(part) : globFor(part));
     }
     // The clock can be reset, so an entry's place does not tell its time. A damaged entry meets no condition.
     const auto require = [&](const QString& condition, const QString& value) {

@@ -58,7 +58,8 @@ Blobs::Draft::Draft(QString folder, QString path, File file, std::shared_ptr<Lea
 
 Blobs::Draft::~Draft()
 {
-    QFile::remove(m_path);
+    if (!m_stored)
+        QFile::remove(m_path);
 }
 
 Result<> Blobs::Draft::write(QByteArrayView bytes)
@@ -76,6 +77,8 @@ Result<> Blobs::Draft::write(QByteArrayView bytes)
 Result<Digest> Blobs::Draft::finish()
 {
     TRY(m_written);
+    if (m_stored)
+        return *m_stored;
     const Digest digest = m_hasher.finish();
     m_lease->pin(digest);
     TRY(m_file.sync());
@@ -107,6 +110,15 @@ Result<std::shared_ptr<Blobs::Draft>> Blobs::draft() const
     const QString path = m_folder + "/drafts/" + newId("draft");
     File file = TRY(File::open(path, O_RDWR | O_CREAT | O_EXCL, 0400));
     return std::make_shared<Draft>(m_folder, path, std::move(file), m_lease ? m_lease : leased().m_lease);
+}
+
+Result<std::shared_ptr<Blobs::Draft>> Blobs::draftOf(const Digest& digest) const
+{
+    const std::shared_ptr<Lease> lease = m_lease ? m_lease : leased().m_lease;
+    lease->pin(digest);
+    auto held = std::make_shared<Draft>(m_folder, QString(), TRY(open(digest)), lease);
+    held->m_stored = digest;
+    return held;
 }
 
 Result<Digest> Blobs::put(QByteArrayView bytes) const

@@ -29,11 +29,14 @@ public:
         Result<Digest> finish();
 
     private:
+        friend class Blobs;
+
         QString m_folder;
         QString m_path;
         File m_file;
         Hasher m_hasher;
         Result<> m_written;
+        std::optional<Digest> m_stored;
         std::shared_ptr<Lease> m_lease;
     };
 
@@ -43,6 +46,10 @@ public:
     /// Every write asks this too.
     Result<> checkRoom(qint64 bytes) const { return checkRoomForContent(m_folder, bytes); }
     Result<std::shared_ptr<Draft>> draft() const;
+    /// One that holds a stored blob, with no copy made. Nothing more can be written to it.
+    Result<std::shared_ptr<Draft>> draftOf(const Digest& digest) const;
+    /// For the text of a record, in which the digest that was never set stands for nothing: that is what no
+    /// bytes give. An artifact that may be empty needs a draft.
     Result<Digest> put(QByteArrayView bytes) const;
     Result<File> open(const Digest& digest) const;
     /// Zero if it is missing.

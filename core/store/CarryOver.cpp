@@ -16,6 +16,19 @@ void forEachRecord(const Database& database, const QString& table, const std::fu
                      [&](const Row& row) { visit(fromRow<Record>(row)); });
 }
 
+/// Those of `later` that `earlier` lacks, or has otherwise. Most of a long table is the same in both.
+template <class Record>
+void forEachChanged(const Database& earlier, const Database& later, const QString& table,
+                    const std::function<void(Record)>& visit)
+{
+    const QString sameId = "SELECT * FROM " + table + " WHERE id = ?";
+    later.forEach("SELECT * FROM " + table + " ORDER BY rowid", {}, [&](const Row& row) {
+        if (const std::vector<Row> same = earlier.select(sameId, {row["id"]});
+            same.empty() || same.front() != row)
+            visit(fromRow<Record>(row));
+    });
+}
+
 /// Content that only a wrong clock erased is worth having back, though not for anyone to send after all.
 ArtifactRecord withContentOf(const ArtifactRecord& earlier, ArtifactRecord latest, const Store& later,
                              Time now)
@@ -54,26 +67,26 @@ CarriedOver Store::carryOver(const Store& later)
             m_database.execute(QString("DELETE FROM ") + table);
         forEachRecord<PauseRecord>(from, "pauses", [&](const auto& pause) { writer.put(pause); });
         forEachRecord<ComparisonRecord>(from, "comparisons", [&](const auto& saved) { writer.put(saved); });
-        forEachRecord<SecretRecord>(from, "secrets", [&](SecretRecord secret) {
+        forEachRecord<SecretRecord>(from, "secrets", [&](SecretRecord record) {
             // If the later home had lost its sealing key, the secret may still be under this one.
-            if (const auto value = later.openSecret(secret))
-                secret.sealed = sealSecret(secret.tenant, secret.name, *value, secret.created).sealed;
-            writer.put(secret);
+            if (const auto value = later.openSecret(record))
+                record.sealed = sealSecret(record.tenant, record.name, *value, record.created).sealed;
+            writer.put(record);
         });
         forEachRecord<ToolRecord>(from, "tools", [&](const auto& tool) { writer.put(tool); });
         forEachRecord<AskRecord>(from, "asks", [&](const auto& ask) {
-            if (has("tasks", ask.task))
+            if (ask.task.isEmpty() || has("tasks", ask.task))
                 writer.put(ask);
         });
         writer.setSavedRecoveryKey(later.savedRecoveryKey());
 
-        forEachRecord<ArtifactRecord>(from, "artifacts", [&](const ArtifactRecord& latest) {
+        forEachChanged<ArtifactRecord>(m_database, from, "artifacts", [&](const ArtifactRecord& latest) {
             if (const auto earlier = artifact(latest.id); !earlier)
                 ++carried.filesLeftBehind;
             else if (toRow(*earlier) != toRow(latest))
                 writer.save(withContentOf(*earlier, latest, later, systemTime()));
         });
-        forEachRecord<DeliveryRecord>(from, "deliveries", [&](DeliveryRecord sent) {
+        forEachChanged<DeliveryRecord>(m_database, from, "deliveries", [&](DeliveryRecord sent) {
             // A set may hold a copy that was made since the backup. Its other files have been sent all the
             // same.
             const std::vector<ArtifactRecord> kept = filesOf(sent);
@@ -106,6 +119,7 @@ CarriedOver Store::carryOver(const Store& later)
                     intact(parseTime(entry["time"].toString())));
         });
     });
+    m_activePrincipals.reset();
     return carried;
 }
 

@@ -12,6 +12,8 @@
 namespace countersign {
 namespace {
 
+constexpr qsizetype kKeptStatements = 300;
+
 [[noreturn]] void throwSqlError(const QSqlError& error)
 {
     constexpr int kInputOutputError = 10; // As a user's quota gives.
@@ -43,7 +45,12 @@ QString placeholders(qsizetype count)
 Database::Database(const QString& path, std::function<bool()> makeRoom)
     : m_connection(newId("store"))
     , m_makeRoom(std::move(makeRoom))
+    , m_statements(kKeptStatements)
 {
+    auto forget = qScopeGuard([this] {
+        m_statements.clear();
+        QSqlDatabase::removeDatabase(m_connection);
+    });
     QSqlDatabase database = QSqlDatabase::addDatabase("QSQLITE", m_connection);
     database.setDatabaseName(path);
     if (!database.open())
@@ -52,6 +59,7 @@ Database::Database(const QString& path, std::function<bool()> makeRoom)
     for (const char* pragma :
          {"journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"})
         select(QString("PRAGMA ") + pragma);
+    forget.dismiss();
 }
 
 Database::~Database()
@@ -60,16 +68,15 @@ Database::~Database()
     QSqlDatabase::removeDatabase(m_connection);
 }
 
-QSqlQuery& Database::prepared(const QString& sql) const
+std::unique_ptr<QSqlQuery> Database::takePrepared(const QString& sql) const
 {
-    if (!m_statements.contains(sql)) {
-        auto query = std::make_unique<QSqlQuery>(QSqlDatabase::database(m_connection));
-        query->setForwardOnly(true);
-        if (!query->prepare(sql))
-            throwSqlError(query->lastError());
-        m_statements.insert(sql, query.release());
-    }
-    return *m_statements.object(sql);
+    if (std::unique_ptr<QSqlQuery> kept{m_statements.take(sql)})
+        return kept;
+    auto query = std::make_unique<QSqlQuery>(QSqlDatabase::database(m_connection));
+    query->setForwardOnly(true);
+    if (!query->prepare(sql))
+        throwSqlError(query->lastError());
+    return query;
 }
 
 std::vector<Row> Database::select(const QString& sql, const QVariantList& values) const
@@ -82,8 +89,13 @@ std::vector<Row> Database::select(const QString& sql, const QVariantList& values
 void Database::forEach(const QString& sql, const QVariantList& values,
                        const std::function<void(Row&)>& visit) const
 {
-    QSqlQuery& query = prepared(sql);
-    const auto release = qScopeGuard([&] { query.finish(); });
+    // It is out of the cache meanwhile, since `visit` may ask what would reset it or push it out.
+    std::unique_ptr<QSqlQuery> taken = takePrepared(sql);
+    QSqlQuery& query = *taken;
+    const auto release = qScopeGuard([&] {
+        query.finish();
+        m_statements.insert(sql, taken.release());
+    });
     // Qt would bind a null string, which is merely an empty one, as NULL.
     for (int place = 0; const QVariant& value : values)
         query.bindValue(place++, value.typeId() == QMetaType::QString && value.toString().isEmpty()

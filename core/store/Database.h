@@ -62,7 +62,7 @@ public:
     }
 
 private:
-    QSqlQuery& prepared(const QString& sql) const;
+    std::unique_ptr<QSqlQuery> takePrepared(const QString& sql) const;
 
     void transactOnce(const std::function<void()>& work);
     bool checkpoint(const char* mode) const;

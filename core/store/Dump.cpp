@@ -21,6 +21,15 @@ QStringList tablesOf(const Database& database)
     return names;
 }
 
+/// In the order that a Row has them.
+QStringList columnsOf(const Database& database, const QString& table)
+{
+    QStringList names;
+    for (const Row& column : database.select("SELECT name FROM pragma_table_info(?) ORDER BY name", {table}))
+        names << column["name"].toString();
+    return names;
+}
+
 [[noreturn]] void throwBadDump()
 {
     throw StoreFailure({ErrorCode::InputInvalid,
@@ -31,15 +40,19 @@ QStringList tablesOf(const Database& database)
 
 void dumpDatabase(const Database& database, const ChunkSink& output)
 {
-    const auto write = [&](const QJsonArray& line) {
-        if (const auto written = output(QJsonDocument(line).toJson(QJsonDocument::Compact).append('\n'));
-            !written)
+    const auto write = [&](const QString& line) {
+        if (const auto written = output(line.toUtf8().append('\n')); !written)
             throw StoreFailure(written.error());
     };
-    write({database.setting("schema_version").toLongLong()});
-    for (const QString& table : tablesOf(database))
-        database.forEach("SELECT * FROM " + table + " ORDER BY rowid", {},
-                         [&](const Row& row) { write({table, QJsonObject::fromVariantMap(row)}); });
+    write('[' + database.setting("schema_version") + ']');
+    for (const QString& table : tablesOf(database)) {
+        QStringList fields;
+        for (const QString& column : columnsOf(database, table))
+            fields << QString(R"('%1', "%1")").arg(column);
+        database.forEach(QString("SELECT json_array('%1', json_object(%2)) AS line FROM %1 ORDER BY rowid")
+                             .arg(table, fields.join(", ")),
+                         {}, [&](const Row& row) { write(row.first().toString()); });
+    }
 }
 
 void loadDatabase(const QString& dumpPath, const QString& databasePath)
@@ -54,11 +67,10 @@ void loadDatabase(const QString& dumpPath, const QString& databasePath)
     migrate(database, schemaMigrations().first(version));
     // Names from the dump go into statements, so they must be the schema's own.
     QMap<QString, QStringList> columns;
-    for (const QString& table : tablesOf(database)) {
-        for (const Row& column :
-             database.select("SELECT name FROM pragma_table_info(?) ORDER BY name", {table}))
-            columns[table] << column["name"].toString();
-    }
+    for (const QString& table : tablesOf(database))
+        columns[table] = columnsOf(database, table);
+    // Ids come in no order, so each row goes to another page of each index. This is in KiB.
+    database.select("PRAGMA cache_size = -131072");
     database.transact([&] {
         database.execute("PRAGMA defer_foreign_keys = ON");
         database.execute("DELETE FROM settings");

@@ -13,6 +13,14 @@ QString likePatternFor(const QString& part)
     return '%' + QString(part).replace(special, R"(\\1)") + '%';
 }
 
+QString QueueSearch::folded(const QString& text)
+{
+    // Only these: the marks of other scripts, such as Hindi's vowels, tell words apart.
+    const auto isAccent = [](QChar c) { return c >= u'\u0300' && c <= u'\u036F'; };
+    QString letters = text.normalized(QString::NormalizationForm_KD).toCaseFolded();
+    return letters.removeIf(isAccent).normalized(QString::NormalizationForm_C);
+}
+
 QString QueueSearch::indexedStates() const
 {
     const bool isSetAside = std::ranges::count(states, ArtifactState::Quarantined) == std::ssize(states)

@@ -27,11 +27,8 @@ struct QueueSearch {
     std::optional<Time> madeBefore;
     std::optional<Time> expiresBefore;
 
-    /// SQL knows the cases of ASCII alone.
-    static QString folded(const QString& text)
-    {
-        return text.toCaseFolded().normalized(QString::NormalizationForm_KC);
-    }
+    /// Without case or accents. SQL knows the cases of ASCII alone.
+    static QString folded(const QString& text);
 
     /// The condition of the smallest index that holds all that it could find.
     QString indexedStates() const;

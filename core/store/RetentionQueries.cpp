@@ -7,6 +7,8 @@ namespace countersign {
 
 namespace {
 
+constexpr qint64 kTasksInBatch = 500;
+
 constexpr const char* kTaskIsNotPaused
     = "NOT EXISTS (SELECT 1 FROM pauses p WHERE p.tenant IN ('', t.tenant) AND p.policy IN ('', t.policy))";
 
@@ -24,18 +26,31 @@ std::vector<ArtifactRecord> Store::expiredArtifacts(Time now, qint64 count) cons
         {stored(now), count});
 }
 
-std::vector<TaskRecord> Store::endedTasks(const TaskId& task, const QString& condition, QVariantList values,
-                                          qint64 count) const
+std::vector<TaskRecord> Store::endedTasks(const TaskScope& scope, const QString& condition,
+                                          QVariantList values, qint64 count) const
 {
-    return m_database.all<TaskRecord>(
-        QString("SELECT * FROM tasks t WHERE erased < 2 AND state <> 'running' AND %1 AND %2 AND %3 LIMIT ?")
-            .arg(kTaskIsNotPaused, condition, task.isEmpty() ? "? = ''" : "id = ?"),
-        values << task << count);
+    QString sql
+        = QString("WHERE erased < 2 AND state <> 'running' AND %1 AND %2").arg(kTaskIsNotPaused, condition);
+    if (const auto* batch = std::get_if<TaskBatch>(&scope)) {
+        sql = "NOT INDEXED " + sql + " AND rowid >= ? AND rowid < ?";
+        values << batch->number * kTasksInBatch << (batch->number + 1) * kTasksInBatch;
+    } else if (const auto& task = std::get<QString>(scope); !task.isEmpty()) {
+        sql += " AND id = ?";
+        values << task;
+    }
+    return m_database.all<TaskRecord>("SELECT * FROM tasks t " + sql + " LIMIT ?", values << count);
 }
 
-std::vector<TaskRecord> Store::tasksWithSpentInputs(const TaskId& task, qint64 count) const
+qint64 Store::taskBatches() const
 {
-    return endedTasks(task,
+    return column<qint64>(m_database.select("SELECT max(rowid) AS last FROM tasks").at(0), "last")
+               / kTasksInBatch
+           + 1;
+}
+
+std::vector<TaskRecord> Store::tasksWithSpentInputs(const TaskScope& scope, qint64 count) const
+{
+    return endedTasks(scope,
                       "erased = 0 AND inputs <> '[]' AND NOT EXISTS (SELECT 1 FROM artifacts a WHERE task = "
                       "t.id AND (held_by <> '' OR state = 'checking' OR "
                       "(state NOT IN ('returned', 'rejected', 'superseded', 'deleted') AND NOT EXISTS "
@@ -44,10 +59,11 @@ std::vector<TaskRecord> Store::tasksWithSpentInputs(const TaskId& task, qint64 c
                       {}, count);
 }
 
-std::vector<TaskRecord> Store::tasksPastKeep(const TaskId& task, Time now, Time cutOff, qint64 count) const
+std::vector<TaskRecord> Store::tasksPastKeep(const TaskScope& scope, Time now, Time cutOff,
+                                             qint64 count) const
 {
     return endedTasks(
-        task,
+        scope,
         "NOT EXISTS (SELECT 1 FROM artifacts WHERE task = t.id AND (state <> 'deleted' OR expires > ?)) "
         "AND (ended < ? OR EXISTS (SELECT 1 FROM artifacts WHERE task = t.id))",
         {stored(now), stored(cutOff)}, count);

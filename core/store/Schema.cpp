@@ -1,5 +1,7 @@
 #include "store/Schema.h"
 
+#include "store/QueueSearch.h"
+
 namespace countersign {
 namespace {
 
@@ -193,6 +195,12 @@ CREATE INDEX tasks_by_title ON tasks (tenant, created, id, folded_title, request
     WHERE folded_title <> '';
 CREATE INDEX artifacts_by_name ON artifacts (tenant, created, id, folded_name, requester, policy, policy_version, state)
     WHERE state <> 'deleted';
+INSERT INTO settings VALUES ('must_fold_names', 'yes');
+CREATE INDEX tasks_by_policy ON tasks (tenant, policy, created, id);
+CREATE INDEX sources_by_task ON steps (task, number) WHERE kind IN ('request', 'download');
+CREATE INDEX asks_open ON asks (tenant, created, id) WHERE closed_by = '';
+DROP INDEX artifacts_by_requester;
+CREATE INDEX artifacts_by_requester ON artifacts (requester, tenant, created, id, state);
 UPDATE tasks SET narrowing = json_remove(narrowing, '$.tables') WHERE narrowing LIKE '%"tables"%';
 UPDATE comparisons SET settings = json_set(
     json_remove(settings, '$.ours.key', '$.ours.value', '$.theirs.key', '$.theirs.value', '$.tolerance'),
@@ -209,6 +217,21 @@ const QStringList& schemaMigrations()
 {
     static const QStringList migrations{kVersion1, kVersion2};
     return migrations;
+}
+
+void foldNamesIfDue(Database& database)
+{
+    if (database.setting("must_fold_names").isEmpty())
+        return;
+    database.transact([&] {
+        for (const auto& [table, name] : {std::pair("artifacts", "folded_name"), {"tasks", "folded_title"}}) {
+            for (const Row& row : database.select(
+                     QString("SELECT id, %2 AS name FROM %1 WHERE %2 GLOB '*[^ -~]*'").arg(table, name)))
+                database.execute(QString("UPDATE %1 SET %2 = ? WHERE id = ?").arg(table, name),
+                                 {QueueSearch::folded(row["name"].toString()), row["id"]});
+        }
+        database.execute("DELETE FROM settings WHERE id = 'must_fold_names'");
+    });
 }
 
 void migrate(Database& database, const QStringList& migrations)

@@ -10,4 +10,7 @@ const QStringList& schemaMigrations();
 /// Runs the scripts that the database lacks, each whole or not at all. A newer database is refused.
 void migrate(Database& database, const QStringList& migrations);
 
+/// The part of a migration that SQL cannot do: folding the stored names as searches now fold their words.
+void foldNamesIfDue(Database& database);
+
 } // namespace countersign

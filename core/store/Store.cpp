@@ -7,6 +7,7 @@
 #include "store/Schema.h"
 
 #include <QFile>
+#include <QScopeGuard>
 
 namespace countersign {
 namespace {
@@ -23,6 +24,7 @@ T orThrow(Result<T> result)
 QString migrateAndIdentify(Database& database)
 {
     migrate(database, schemaMigrations());
+    foldNamesIfDue(database);
     return database.setting("executor_id");
 }
 
@@ -70,20 +72,30 @@ Store::Store(const Home& home, Time now)
 
     // A crash can leave a blob that was never recorded, or one that was due to be erased.
     QSet<QString> used;
-    for (const Row& row : m_database.select("SELECT DISTINCT sha256 FROM uses"))
-        used.insert(row["sha256"].toString());
+    m_database.forEach("SELECT DISTINCT sha256 FROM uses", {},
+                       [&](const Row& row) { used.insert(row.first().toString()); });
     m_blobs.doubtAllBut(used);
 }
 
 Touched Store::commit(const Event& event, Time time, const Change& change)
 {
     Writer writer(m_database, m_blobs);
+    const auto forgetPrincipals = qScopeGuard([&] {
+        if (writer.m_wrotePrincipal)
+            m_activePrincipals.reset();
+    });
     m_database.transact([&] {
         if (change)
             change(writer);
         m_log.append(event, time);
     });
     return writer.m_touched;
+}
+
+std::optional<SecretRecord> Store::secret(const QString& tenant, const QString& name) const
+{
+    return m_database.first<SecretRecord>("SELECT * FROM secrets WHERE id = ?",
+                                          {SecretRecord{tenant, name}.id()});
 }
 
 std::vector<SecretRecord> Store::secrets(const QString& tenant) const
@@ -111,9 +123,9 @@ Time Store::newestSecret(const QString& tenant) const
 SecretRecord Store::sealSecret(const QString& tenant, const QString& name, const QByteArray& value,
                                Time now) const
 {
-    SecretRecord secret{tenant, name, {}, std::max(now, newestSecret(tenant) + 1ms)};
-    secret.sealed = m_sealingKey.seal(value, secret.id().toUtf8());
-    return secret;
+    SecretRecord record{tenant, name, {}, std::max(now, newestSecret(tenant) + 1ms)};
+    record.sealed = m_sealingKey.seal(value, record.id().toUtf8());
+    return record;
 }
 
 Result<QByteArray> Store::openSecret(const SecretRecord& secret) const
@@ -123,12 +135,11 @@ Result<QByteArray> Store::openSecret(const SecretRecord& secret) const
 
 Result<QByteArray> Store::openSecret(const QString& tenant, const QString& name) const
 {
-    const auto secret = m_database.first<SecretRecord>("SELECT * FROM secrets WHERE tenant = ? AND name = ?",
-                                                       {tenant, name});
-    if (!secret)
+    const auto found = secret(tenant, name);
+    if (!found)
         return fail(ErrorCode::NetworkRefused,
                     QString("This address needs the secret \"%1\", which is not set.").arg(name));
-    return openSecret(*secret);
+    return openSecret(*found);
 }
 
 } // namespace countersign

@@ -9,6 +9,8 @@
 #include "store/TaskRecords.h"
 #include "store/Writer.h"
 
+#include <variant>
+
 namespace countersign {
 
 struct NameSearch;
@@ -24,6 +26,20 @@ struct Places {
 struct Backlog {
     qint64 count = 0;
     std::optional<Time> oldest;
+};
+
+/// Tasks are swept in batches, numbered from 0 in the order in which they were stored.
+struct TaskBatch {
+    qint64 number = 0;
+};
+/// One task or one batch. With an empty id, all of them.
+using TaskScope = std::variant<QString, TaskBatch>;
+
+/// Which of a requester's artifacts may be wanted. Whatever is left empty does not narrow it.
+struct OwnArtifacts {
+    TaskId task;
+    std::optional<ArtifactState>
+        state; ///< A stand-in is found whatever its own, since it is shown with another.
 };
 
 /// What a restored store took over from the one that it replaces, and what it could not.
@@ -101,8 +117,8 @@ public:
     std::optional<AskRecord> ask(const AskId& id) const;
     std::optional<AskRecord> openAsk(const QString& tenant, const QString& policy, const QString& address,
                                      const QString& askerId) const;
-    std::vector<AskRecord> asks(const QStringList& tenants, const Cursor& after, qint64 count) const;
-
+    std::vector<AskRecord> asks(const QStringList& tenants, bool onlyOpen, const Cursor& after,
+                                qint64 count) const;
     qint64 countOpenAsks(const QString& tenant, const QString& policy) const;
 
     std::optional<ComparisonRecord> comparison(const QString& id) const;
@@ -112,8 +128,8 @@ public:
 
     std::optional<ArtifactRecord> artifact(const ArtifactId& id) const;
     std::vector<ArtifactRecord> artifactsOfTask(const TaskId& task) const;
-    std::vector<ArtifactRecord> artifactsRequestedBy(const Principal& requester, const Cursor& after,
-                                                     qint64 count) const;
+    std::vector<ArtifactRecord> artifactsRequestedBy(const Principal& requester, const OwnArtifacts& wanted,
+                                                     const Cursor& after, qint64 count) const;
     /// Those that are being checked or await someone, newest first. One call looks at only so many.
     Places openArtifacts(const QueueSearch& search, const Cursor& after, qint64 count) const;
     /// Those of `ids` that are artifacts of the search's tenants, and whether each meets it.
@@ -121,10 +137,9 @@ public:
     /// Gives the newest that meet it, on whichever thread calls it, since it may look at every one.
     std::function<Result<std::vector<Cursor>>()> nameFinder(const NameSearch& search, qint64 count) const;
     std::vector<QuarantineCount> countQuarantined(const QStringList& tenants) const;
-    /// Those that were made before `artifact`, under its policy, and approved. Newest first.
     /// The reports of the earlier runs of a task's saved comparison, the latest first.
     std::vector<ArtifactRecord> earlierReportsOf(const TaskRecord& task, qint64 count) const;
-
+    /// Those that were made before `artifact`, under its policy, and approved. Newest first.
     std::vector<ArtifactRecord> approvedBefore(const ArtifactRecord& artifact, qint64 count) const;
     std::optional<ArtifactRecord> newVersionOf(const ArtifactId& artifact) const;
     qint64 countCandidates(const QString& tenant, const QString& policy) const;
@@ -135,12 +150,12 @@ public:
     /// None of these three gives what is paused.
     /// Those past their keep, but for any that is held or has a delivery unsettled.
     std::vector<ArtifactRecord> expiredArtifacts(Time now, qint64 count) const;
-    /// Ended tasks whose artifacts are all settled. Each of these two looks at one task, or with none, at
-    /// all.
-    std::vector<TaskRecord> tasksWithSpentInputs(const TaskId& task, qint64 count) const;
+    /// Ended tasks whose artifacts are all settled.
+    std::vector<TaskRecord> tasksWithSpentInputs(const TaskScope& scope, qint64 count) const;
     /// Those whose artifacts are all deleted and past their keep, or that made none and ended before
     /// `cutOff`.
-    std::vector<TaskRecord> tasksPastKeep(const TaskId& task, Time now, Time cutOff, qint64 count) const;
+    std::vector<TaskRecord> tasksPastKeep(const TaskScope& scope, Time now, Time cutOff, qint64 count) const;
+    qint64 taskBatches() const;
     /// Erases the blobs that have come into doubt, if no record uses them.
     void eraseUnusedBlobs() const;
     bool emptyJournal() const { return m_database.emptyJournal(); }
@@ -163,6 +178,7 @@ public:
     /// The newest that has brought a file of this name to the same folder since.
     std::optional<DeliveryRecord> laterDeliveryLike(const DeliveryRecord& earlier, const QString& name) const;
 
+    std::optional<SecretRecord> secret(const QString& tenant, const QString& name) const;
     std::vector<SecretRecord> secrets(const QString& tenant) const;
     /// When the latest was set. Each is later than the one before, whatever the clock does.
     Time newestSecret(const QString& tenant) const;
@@ -184,7 +200,7 @@ private:
     std::vector<Record> page(const QString& selection, const QStringList& tenants, const Cursor& after,
                              qint64 count, QVariantList values = {}) const;
 
-    std::vector<TaskRecord> endedTasks(const TaskId& task, const QString& condition, QVariantList values,
+    std::vector<TaskRecord> endedTasks(const TaskScope& scope, const QString& condition, QVariantList values,
                                        qint64 count) const;
 
     mutable Reserve m_reserve;
@@ -194,6 +210,8 @@ private:
     AuditLog m_log;
     Blobs m_blobs;
     SealingKey m_sealingKey;
+    /// Until one is written, since checking each key takes a while.
+    mutable std::optional<std::vector<Principal>> m_activePrincipals;
 };
 
 } // namespace countersign

@@ -47,8 +47,8 @@ std::vector<TaskRecord> Store::sessionsOf(const Principal& requester, bool onlyO
                                           qint64 count) const
 {
     return page<TaskRecord>(
-        QString("SELECT * FROM tasks WHERE kind = 'session' AND rehearsal = '' AND %1 requester_id = ? AND")
-            .arg(onlyOpen ? "state = 'running' AND" : ""),
+        QString("SELECT * FROM tasks %1 kind = 'session' AND rehearsal = '' AND requester_id = ? AND")
+            .arg(onlyOpen ? "INDEXED BY tasks_by_state WHERE state = 'running' AND" : "WHERE"),
         requester.tenants(), after, count, {requester.id});
 }
 
@@ -119,9 +119,11 @@ std::optional<AskRecord> Store::openAsk(const QString& tenant, const QString& po
                                        {tenant, policy, address, askerId});
 }
 
-std::vector<AskRecord> Store::asks(const QStringList& tenants, const Cursor& after, qint64 count) const
+std::vector<AskRecord> Store::asks(const QStringList& tenants, bool onlyOpen, const Cursor& after,
+                                   qint64 count) const
 {
-    return page<AskRecord>("SELECT * FROM asks WHERE", tenants, after, count);
+    return page<AskRecord>(QString("SELECT * FROM asks WHERE") + (onlyOpen ? " closed_by = '' AND" : ""),
+                           tenants, after, count);
 }
 
 qint64 Store::countOpenAsks(const QString& tenant, const QString& policy) const

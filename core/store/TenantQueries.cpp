@@ -5,16 +5,6 @@
 
 namespace countersign {
 
-namespace {
-
-std::vector<Principal> onlyActive(std::vector<Principal> principals)
-{
-    std::erase_if(principals, [](const Principal& principal) { return !principal.isActive(); });
-    return principals;
-}
-
-} // namespace
-
 std::optional<TenantRecord> Store::tenant(const QString& name) const
 {
     return m_database.first<TenantRecord>("SELECT * FROM tenants WHERE id = ?", {name});
@@ -54,12 +44,15 @@ std::optional<Principal> Store::principalWithCredential(const QString& credentia
 
 std::vector<Principal> Store::activePrincipals() const
 {
-    return onlyActive(m_database.all<Principal>("SELECT * FROM principals ORDER BY name"));
+    if (!m_activePrincipals)
+        m_activePrincipals
+            = m_database.all<Principal>("SELECT * FROM principals WHERE grants <> '[]' ORDER BY name");
+    return *m_activePrincipals;
 }
 
 std::vector<Principal> Store::activePrincipalsNamed(const QString& name) const
 {
-    return onlyActive(m_database.all<Principal>("SELECT * FROM principals WHERE name = ?", {name}));
+    return m_database.all<Principal>("SELECT * FROM principals WHERE grants <> '[]' AND name = ?", {name});
 }
 
 std::optional<PolicyRecord> Store::currentPolicy(const QString& tenant, const QString& name) const
@@ -77,9 +70,10 @@ std::optional<PolicyRecord> Store::policy(const QString& tenant, const QString& 
 std::vector<PolicyRecord> Store::currentPolicies(const QString& tenant) const
 {
     return m_database.all<PolicyRecord>(
-        "SELECT * FROM policies p WHERE tenant = ? AND version = "
-        "(SELECT max(version) FROM policies WHERE tenant = p.tenant AND name = p.name) ORDER BY name",
-        {tenant});
+        "SELECT p.* FROM (SELECT name, max(version) AS latest FROM policies WHERE tenant = ? GROUP BY name) "
+        "AS n "
+        "CROSS JOIN policies p ON p.tenant = ? AND p.name = n.name AND p.version = n.latest ORDER BY n.name",
+        {tenant, tenant});
 }
 
 std::vector<PolicyRecord> Store::policyHistory(const QString& tenant, const QString& name, qint64 version,

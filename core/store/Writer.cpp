@@ -25,6 +25,12 @@ StoreWriter::StoreWriter(Database& database, const Blobs& blobs)
 {
 }
 
+void StoreWriter::put(const Principal& record)
+{
+    m_wrotePrincipal = true;
+    rules().put("principals", toRow(record));
+}
+
 void StoreWriter::put(const TaskRecord& record)
 {
     m_database.put("tasks", record.toSearchableRow());

@@ -18,7 +18,7 @@ struct Touched {
 class StoreWriter {
 public:
     void put(const TenantRecord& record) { rules().put("tenants", toRow(record)); }
-    void put(const Principal& record) { rules().put("principals", toRow(record)); }
+    void put(const Principal& record);
     void put(const TaskRecord& record);
     void put(const MarkRecord& record);
     void put(const SecretRecord& record) { putUnder(record.id(), "secrets", toRow(record)); }
@@ -86,6 +86,7 @@ private:
     Database& m_database;
     const Blobs& m_blobs;
     Touched m_touched;
+    bool m_wrotePrincipal = false;
 };
 
 } // namespace countersign

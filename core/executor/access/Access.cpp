@@ -112,8 +112,8 @@ Failure noSuch(const QString& kind, const QString& id)
 
 Result<TaskContext> findTask(const CachedStore& store, const Principal& viewer, const TaskId& id)
 {
-    if (store.task(id)) {
-        TaskContext context = store.context(id);
+    if (const auto task = store.task(id)) {
+        TaskContext context = store.contextOf(*task);
         if (visibilityOfTask(viewer, context) == Visibility::None && context.task.isRehearsal())
             context = store.context(context.task.realRun);
         if (visibilityOfTask(viewer, context) != Visibility::None)
@@ -199,6 +199,18 @@ Result<> checkPermitted(const Policy& policy, const Principal& requester, const 
             QString("The policy \"%1\" does not allow the %2 tool. It allows: %3.")
                 .arg(policy.name, tool, tools.isEmpty() ? "only submitting a file" : tools.join(", ")));
     return {};
+}
+
+QStringList policiesReviewedBy(const CachedStore& store, const Principal& person)
+{
+    QStringList names;
+    for (const QString& tenant : person.tenants()) {
+        for (const PolicyRecord& record : store.currentPolicies(tenant)) {
+            if (reviewsUnder(store.parsed(record), person))
+                names.append(tenant + '/' + record.name);
+        }
+    }
+    return names;
 }
 
 bool reviewsUnder(const Policy& policy, const Principal& person)

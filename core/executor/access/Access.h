@@ -65,6 +65,8 @@ Result<> checkRequester(const Policy& policy, const Principal& requester);
 Result<> checkPermitted(const Policy& policy, const Principal& requester, const QString& tool = "code");
 /// Whether they would review what is made under it.
 bool reviewsUnder(const Policy& policy, const Principal& person);
+/// Those under which they would, each as "tenant/name".
+QStringList policiesReviewedBy(const CachedStore& store, const Principal& person);
 
 Result<> requireRole(const Principal& person, Role role, const QString& tenant);
 

@@ -108,11 +108,11 @@ void KeyChange::writeTo(Store::Writer& writer) const
     writer.put(retired);
 }
 
-void KeyChange::logInOtherTenants(CachedStore& store, const QString& tenant, const QString& actor) const
+void logInOtherTenants(CachedStore& store, const Principal& person, const Event& event)
 {
     for (const QString& other : person.tenants()) {
-        if (other != tenant)
-            store.commit({"person.key_replaced", other, actor, details()});
+        if (other != event.tenant)
+            store.commit({event.name, other, event.actor, event.details});
     }
 }
 

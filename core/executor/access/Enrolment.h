@@ -5,7 +5,7 @@
 namespace countersign {
 
 /// The rules for giving a person roles or a new key, which hold alike whether the sponsor acts now or
-/// invited them earlier. Nothing here commits.
+/// invited them earlier. Nothing here changes a record.
 
 Failure nameTaken(const QString& name);
 Result<> checkManagesPeople(const Store& store, const Principal& sponsor, const QString& tenant);
@@ -29,8 +29,10 @@ struct KeyChange {
     static Result<KeyChange> of(const Store& store, Principal person, const PublicKey& key);
     QJsonObject details() const;
     void writeTo(Store::Writer& writer) const;
-    /// Call once it is committed in one tenant's name. The person's others learn of it too.
-    void logInOtherTenants(CachedStore& store, const QString& tenant, const QString& actor) const;
 };
+
+/// Call once a change to a person is committed as this event, in one tenant's name. Their others learn of it
+/// too.
+void logInOtherTenants(CachedStore& store, const Principal& person, const Event& event);
 
 } // namespace countersign

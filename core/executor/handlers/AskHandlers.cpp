@@ -110,15 +110,15 @@ Result<AskView> askForException(const Request& request, const AskForException& a
 
 Result<ListPage<AskView>> listAsks(const Request& request, const ListAsks& asked)
 {
-    return listPage<AskView>(
-        request.store().asks(request.caller.tenants(), orEmpty(asked.after), kRecordsPerPage),
-        [&](const AskRecord& ask) {
-            const bool isWanted
-                = !asked.openUnder
-                  || (ask.closedBy.isEmpty() && asked.openUnder == ask.tenant + '/' + ask.policy);
-            return isWanted && seesAsk(request.caller, ask) ? Result<AskView>(describeAsk(ask))
-                                                            : noSuch("request", ask.id);
-        });
+    return listPage<AskView>(request.store().asks(request.caller.tenants(), asked.openUnder.has_value(),
+                                                  orEmpty(asked.after), kRecordsPerPage),
+                             [&](const AskRecord& ask) {
+                                 const bool isWanted
+                                     = !asked.openUnder || asked.openUnder == ask.tenant + '/' + ask.policy;
+                                 return isWanted && seesAsk(request.caller, ask)
+                                            ? Result<AskView>(describeAsk(ask))
+                                            : noSuch("request", ask.id);
+                             });
 }
 
 Result<AskView> closeAsk(const Request& request, const CloseAsk& asked)

@@ -93,7 +93,8 @@ Result<PrincipalView> replaceKey(const Request& request, const Signed<ReplaceKey
     const KeyChange replaced = TRY(KeyChange::of(request.store(), owner, key));
     change.commit(request.store(), "person.key_replaced", replaced.details(),
                   [&](Store::Writer& writer) { replaced.writeTo(writer); });
-    replaced.logInOtherTenants(request.store(), change.tenant(), request.caller.name);
+    logInOtherTenants(request.store(), replaced.person,
+                      {"person.key_replaced", change.tenant(), request.caller.name, replaced.details()});
     request.executor.dispatcher.reviewUnsent();
     return view::principal(replaced.person, request.tenantsInView());
 }

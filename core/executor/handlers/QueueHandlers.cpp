@@ -46,18 +46,6 @@ Result<QueueWish> wishOf(const Request& request, const ListQueue& asked)
     return wish;
 }
 
-QStringList policiesReviewedBy(const Request& request)
-{
-    QStringList names;
-    for (const QString& tenant : request.caller.tenants()) {
-        for (const PolicyRecord& record : request.store().currentPolicies(tenant)) {
-            if (reviewsUnder(request.store().parsed(record), request.caller))
-                names.append(tenant + '/' + record.name);
-        }
-    }
-    return names;
-}
-
 /// How far an artifact's approvals have got, as one person needs to know it.
 struct Standing {
     QStringList signers;
@@ -154,7 +142,7 @@ Result<QJsonObject> listQueue(const Request& request, const Encoded<ListQueue>& 
 {
     QueueWish wish = TRY(wishOf(request, asked));
     QueueSearch& search = wish.search;
-    search.policies = policiesReviewedBy(request);
+    search.policies = policiesReviewedBy(request.store(), request.caller);
     if (asked.quarantine || std::ranges::count(request.caller.grants, Role::Analyst, &Grant::role) == 0)
         search.states = {ArtifactState::Quarantined};
     if (!asked.quarantine)

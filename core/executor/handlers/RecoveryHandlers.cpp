@@ -50,9 +50,9 @@ Result<PrincipalView> enrolByRecoveryKey(const Request& request, const EnrolByRe
     const PublicKey key = TRY(PublicKey::fromPem(asked.publicKeyPem));
     KeyChange replaced = TRY(KeyChange::of(request.store(), named.front(), key));
     replaced.person.securityKey.reset(); // Or one who had lost both could change nothing.
-    request.store().commit({"person.key_replaced", {}, {}, replaced.details()},
-                           [&](Store::Writer& writer) { replaced.writeTo(writer); });
-    replaced.logInOtherTenants(request.store(), {}, {});
+    const Event event{"person.key_replaced", {}, {}, replaced.details()};
+    request.store().commit(event, [&](Store::Writer& writer) { replaced.writeTo(writer); });
+    logInOtherTenants(request.store(), replaced.person, event);
     request.executor.dispatcher.reviewUnsent();
     return view::self(replaced.person);
 }

@@ -8,10 +8,13 @@ namespace countersign::handle {
 Result<ListPage<ArtifactView>> listOwnArtifacts(const Request& request, const ListOwnArtifacts& asked)
 {
     return listPage<ArtifactView>(
-        request.store().artifactsRequestedBy(request.caller, orEmpty(asked.after), kRecordsPerPage),
+        request.store().artifactsRequestedBy(request.caller, {orEmpty(asked.task), asked.state},
+                                             orEmpty(asked.after), kRecordsPerPage),
         [&](const ArtifactRecord& artifact) -> Result<ArtifactView> {
             const ArtifactCase subject = caseOf(request.store(), request.caller, artifact);
             if (subject.context.task.requesterId != request.caller.id) // An earlier holder of the name.
+                return noSuch("artifact", artifact.id);
+            if (asked.state && subject.artifact.state != *asked.state)
                 return noSuch("artifact", artifact.id);
             ArtifactView shown = view::artifact(request.store(), subject, view::Detail::Brief);
             shown.decisions = view::decisions(request.store(), subject);

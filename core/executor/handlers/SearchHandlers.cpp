@@ -190,12 +190,7 @@ Result<> search(const Request& request, const Search& asked, const Respond<Searc
             return {};
         }
     }
-    for (const QString& tenant : hunt.search.tenants) {
-        for (const PolicyRecord& policy : store.currentPolicies(tenant)) {
-            if (reviewsUnder(store.parsed(policy), request.caller))
-                hunt.search.policies << tenant + '/' + policy.name;
-        }
-    }
+    hunt.search.policies = policiesReviewedBy(store, request.caller);
     return goOnHunting(request, hunt, respond);
 }
 

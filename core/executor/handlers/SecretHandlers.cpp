@@ -44,15 +44,14 @@ Result<SecretView> removeSecret(const Request& request, const Signed<RemoveSecre
 {
     TRY(requireRole(request.caller, Role::Admin, change.tenant()));
     const QString& name = change.name;
-    for (const SecretRecord& secret : request.store().secrets(change.tenant())) {
-        if (secret.name != name)
-            continue;
-        change.commit(request.store(), "secret.removed", {{"secret", name}},
-                      [&](Store::Writer& writer) { writer.remove(secret); });
-        request.executor.runner.reviewRunning();
-        return describeSecret(secret);
-    }
-    return noSuch("secret", name);
+    const auto found = request.store().secret(change.tenant(), name);
+    if (!found)
+        return noSuch("secret", name);
+    const SecretRecord& secret = *found;
+    change.commit(request.store(), "secret.removed", {{"secret", name}},
+                  [&](Store::Writer& writer) { writer.remove(secret); });
+    request.executor.runner.reviewRunning();
+    return describeSecret(secret);
 }
 
 Result<ListPage<SecretView>> listSecrets(const Request& request, const ListSecrets&)

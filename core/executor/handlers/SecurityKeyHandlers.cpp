@@ -53,10 +53,8 @@ Result<PrincipalView> setSecurityKey(const Request& request, const Signed<SetSec
                               {"key", change.key ? change.key->fingerprint() : QString()}};
     change.commit(store, "principal.security_key_set", details,
                   [&](Store::Writer& writer) { writer.put(person); });
-    for (const QString& other : person.tenants()) {
-        if (other != change.tenant())
-            store.commit({"principal.security_key_set", other, request.caller.name, details});
-    }
+    logInOtherTenants(store, person,
+                      {"principal.security_key_set", change.tenant(), request.caller.name, details});
     request.executor.dispatcher.reviewUnsent();
     return view::principal(person, request.tenantsInView());
 }

@@ -17,7 +17,27 @@ TenantView describeTenant(const Request& request, const QString& name)
 struct GrantedFolders {
     QStringList stored;
     QStringList resolved;
+    QStringList brokenPolicies;
 };
+
+/// A path that does not answer is not held against its policy.
+QStringList policiesBrokenBy(const PathJudge& judge, const TenantRecord& tenant,
+                             const std::vector<Policy>& policies)
+{
+    const auto isCutOff = [&](const QString& path) {
+        if (path.isEmpty())
+            return false;
+        const auto facts = judge.lookOrRecall(path);
+        return facts && !judge.checkGranted(tenant, path, *facts);
+    };
+    QStringList names;
+    for (const Policy& policy : policies) {
+        if (std::ranges::any_of(policy.inputs, isCutOff, &InputRule::source)
+            || std::ranges::any_of(policy.effects, isCutOff, &EffectRule::path))
+            names << policy.name;
+    }
+    return names;
+}
 
 Result<GrantedFolders> foldersToGrant(const PathJudge& judge, const std::optional<TeamSettings>& team,
                                       const QStringList& wanted)
@@ -63,17 +83,29 @@ Result<TenantView> commitTenant(const Request& request, const Result<GrantedFold
                   {}, [&](Store::Writer& writer) { writer.put(tenant); });
     if (change.folders && (request.executor.team || !tenant.folders.isEmpty()))
         request.executor.dispatcher.confine(tenant.name, folders.resolved);
-    return describeTenant(request, tenant.name);
+    TenantView shown = describeTenant(request, tenant.name);
+    if (!folders.brokenPolicies.isEmpty())
+        shown.brokenPolicies = folders.brokenPolicies;
+    return shown;
 }
 
 template <class Change>
 Result<> saveTenant(const Request& request, const Signed<Change>& change, const Responder& respond)
 {
     TRY(checkTenantChange(request.store(), change));
+    std::vector<Policy> policies;
+    for (const PolicyRecord& record : request.store().currentPolicies(change.tenant())) {
+        if (change.folders)
+            policies.push_back(request.store().parsed(record));
+    }
     return request.after(
         request.executor.lookups, respond,
-        [wanted = orEmpty(change.folders), &executor = request.executor](const std::stop_token& stop) {
-            return foldersToGrant(executor.judge(stop), executor.team, wanted);
+        [wanted = orEmpty(change.folders), name = change.tenant(), policies,
+         &executor = request.executor](const std::stop_token& stop) -> Result<GrantedFolders> {
+            const PathJudge judge = executor.judge(stop);
+            GrantedFolders folders = TRY(foldersToGrant(judge, executor.team, wanted));
+            folders.brokenPolicies = policiesBrokenBy(judge, {name, folders.stored}, policies);
+            return folders;
         },
         commitTenant<Change>);
 }

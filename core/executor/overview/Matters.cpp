@@ -184,7 +184,7 @@ void addDecided(const Request& request, const Activity& activity, Overview& over
 std::vector<Revision> latestRevisions(const Request& request)
 {
     constexpr size_t kMostRevisions = 2;
-    const Store& store = request.store();
+    const CachedStore& store = request.store();
     std::vector<PolicyRecord> changed;
     for (const QString& tenant : request.caller.tenants())
         std::ranges::copy_if(store.currentPolicies(tenant), std::back_inserter(changed),

@@ -110,7 +110,8 @@ Result<PrincipalView> enrolNewKey(const Request& request, const InvitationRecord
                                replaced.writeTo(writer);
                                writer.remove(invitation);
                            });
-    replaced.logInOtherTenants(request.store(), invitation.tenant, sponsor.name);
+    logInOtherTenants(request.store(), replaced.person,
+                      {"person.key_replaced", invitation.tenant, sponsor.name, replaced.details()});
     request.executor.dispatcher.reviewUnsent();
     return view::self(replaced.person);
 }

@@ -24,7 +24,7 @@ std::optional<QJsonObject> waitingItemIn(const Event& event)
         return item("review", "artifact");
     if (event.name == "delivery.uncertain")
         return item("reconciliation", "delivery");
-    if (event.name == "ask.filed")
+    if (event.name == "ask.filed" || event.name == "ask.exception")
         return item("answer", "ask");
     return std::nullopt;
 }

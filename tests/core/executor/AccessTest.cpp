@@ -217,8 +217,13 @@ private slots:
         QCOMPARE(codeOf(applyFor("home-2")), "ok");
         for (const char* inside : {"home", "home/blobs", "inbox/../home/new", "inbox/link/new"})
             VERIFY_CONTAINS(messageOf(applyFor(inside)), "line 17: ");
-        must(submitChange(owner, "acme", SetTenant{{QStringList{site.path("inbox")}}}));
+        const auto brokenByGrant = [&] {
+            return orEmpty(must(submitChange(owner, "acme", SetTenant{{QStringList{site.path("inbox")}}}))
+                               .brokenPolicies);
+        };
+        QCOMPARE(brokenByGrant(), QStringList{"plain"});
         QCOMPARE(codeOf(applyFor("inbox/sub")), "ok");
+        QCOMPARE(brokenByGrant(), QStringList());
         QCOMPARE(codeOf(applyFor("inbox-2")), "policy.invalid");
     }
 };
