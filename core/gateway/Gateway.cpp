@@ -1,7 +1,6 @@
 #include "gateway/Gateway.h"
 
 #include "base/Units.h"
-#include "gateway/Masker.h"
 
 #include <QNetworkInterface>
 
@@ -88,7 +87,7 @@ Result<WebResponse> Gateway::fetch(WebRequest request, const ChunkSink& sink)
             return fail(ErrorCode::NetworkFailed, "A stream of events has no end, so it cannot be checked.");
         if (keepsCookies)
             m_keeper.takeCookies(request.url, head);
-        masker = Masker(m_keeper.toMask());
+        masker = m_maskers.of(m_keeper.toMask());
         keepWhatTheCellNeeds(head.headers, masker);
         if (hasNoBody && !length.isEmpty())
             head.headers.set("Content-Length", masker.masked(length));

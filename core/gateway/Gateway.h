@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gateway/Credentials.h"
+#include "gateway/Masker.h"
 #include "gateway/Pace.h"
 #include "gateway/Transport.h"
 
@@ -43,6 +44,7 @@ private:
     Setup m_setup;
     Pace m_pace;
     Keeper m_keeper;
+    Maskers m_maskers;
     Router m_router;
     Transport m_transport;
 };

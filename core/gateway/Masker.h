@@ -2,6 +2,9 @@
 
 #include "platform/File.h"
 
+#include <memory>
+#include <mutex>
+
 namespace countersign {
 
 /// Replaces secrets with as many asterisks, in a stream of any length.
@@ -22,13 +25,22 @@ private:
     /// bytes come before any secret that may have begun and not ended.
     qsizetype blank(const QByteArray& plain, QByteArray& shown) const;
 
-    QByteArrayList m_forms;
-    qsizetype m_longest = 0;
-    QByteArrayList m_unescapedForms;
-    qsizetype m_longestUnescaped = 0;
-    bool m_hasQuotesOrLines = false;
+    struct Forms;
+    std::shared_ptr<const Forms> m_forms;
     QByteArray m_plain;
     QByteArray m_shown;
+};
+
+/// Working out a secret's forms takes longer than masking a short answer, so the latest are kept. Safe on any
+/// thread.
+class Maskers {
+public:
+    Masker of(const QByteArrayList& secrets);
+
+private:
+    std::mutex m_mutex;
+    QByteArrayList m_secrets;
+    Masker m_latest{QByteArrayList()};
 };
 
 } // namespace countersign

@@ -48,6 +48,8 @@ bool Headers::hasAmbiguousFraming() const
 
 void Headers::removeHopByHop()
 {
+    for (const QByteArray& named : values("Connection").join(',').split(','))
+        remove(named.trimmed());
     for (const char* name :
          {"Connection", "Keep-Alive", "Proxy-Connection", "Proxy-Authorization", "Proxy-Authenticate", "TE",
           "Trailer", "Transfer-Encoding", "Upgrade", "Content-Length"})

@@ -1,6 +1,6 @@
 #include "secrets/Unescaped.h"
 
-#include <QString>
+#include <QStringEncoder>
 
 #include <algorithm>
 #include <array>
@@ -66,7 +66,7 @@ std::optional<EscapeTail> tailOfAmpersand(std::string_view text)
         return number ? std::optional(EscapeTail{number->value, end + 1}) : std::nullopt;
     }
     for (const auto& [known, value] : kNamed) {
-        if (known == name)
+        if (known.front() == text.front() && known == name)
             return EscapeTail{value, end + 1};
     }
     return std::nullopt;
@@ -116,6 +116,8 @@ Unescaped::Unescaped(const QByteArray& written, QuotesAndLines common)
     std::array<size_t, kEscapeLeads.size()> next{};
     std::ranges::transform(kEscapeLeads, next.begin(), [&](char lead) { return find(lead, 0); });
     size_t copied = 0;
+    char* filled = nullptr;
+    QStringEncoder toUtf8(QStringConverter::Utf8, QStringConverter::Flag::Stateless);
     for (size_t at = std::ranges::min(next); at < all.size(); at = std::ranges::min(next)) {
         const EscapeTail escape = escapeOpening(all.substr(at));
         const size_t end = at + escape.length;
@@ -125,18 +127,23 @@ Unescaped::Unescaped(const QByteArray& written, QuotesAndLines common)
         }
         if (escape.length == 1 && escape.value != '\\')
             continue;
-        if (m_escapes.empty())
-            m_text.reserve(written.size());
-        m_text.append(all.data() + copied, static_cast<qsizetype>(at - copied));
-        const qsizetype begin = m_text.size();
+        if (!filled) {
+            m_text.resize(written.size()); // No escape is shorter than what it stands for.
+            filled = m_text.data();
+        }
+        filled = std::copy(all.data() + copied, all.data() + at, filled);
+        const qsizetype begin = filled - m_text.constData();
         if (escape.value >= 0x80 && !escape.isByte)
-            m_text += QString::fromUcs4(&escape.value, 1).toUtf8();
+            filled = toUtf8.appendToBuffer(filled, QChar::fromUcs4(escape.value));
         else if (escape.value != '\\')
-            m_text += static_cast<char>(escape.value);
-        m_escapes.push_back({begin, m_text.size(), static_cast<qsizetype>(end)});
+            *filled++ = static_cast<char>(escape.value);
+        m_escapes.push_back({begin, filled - m_text.constData(), static_cast<qsizetype>(end)});
         copied = end;
     }
-    m_text += written.mid(static_cast<qsizetype>(copied));
+    if (filled)
+        m_text.truncate(std::copy(all.data() + copied, all.data() + all.size(), filled) - m_text.constData());
+    else
+        m_text = written;
 }
 
 qsizetype Unescaped::writtenLengthOf(qsizetype count) const

@@ -113,14 +113,15 @@ Result<> ToolCalls::call(ToolCall asked, const Done& done)
                     QString("A call's arguments can have %1 at most.").arg(describeSize(kMaxFieldsBytes)));
     const Plan plan = TRY(planOf(asked));
     const auto& [policy, rule] = plan.connector;
-    if (!plan.writes && acceptedDefinition(m_store, policy.tenant, rule, plan.tool)) {
+    if (const auto known = plan.definitionIn(m_store); known && !plan.writes) {
         m_registry.refreshIfStale(policy.tenant, rule);
-        return carryOut(asked, plan, done);
+        return carryOut(asked, plan, *known, done);
     }
     m_registry.refresh(policy.tenant, rule, [=, this](const Result<>& listed) {
         const auto begun = guardStore([&]() -> Result<> {
             TRY(listed);
-            return carryOut(asked, TRY(planOf(asked)), done); // Anything may have changed meanwhile.
+            const Plan latest = TRY(planOf(asked)); // Anything may have changed meanwhile.
+            return carryOut(asked, latest, TRY(latest.definitionIn(m_store)), done);
         });
         if (!begun)
             done(Failure(begun.error()));
@@ -128,18 +129,24 @@ Result<> ToolCalls::call(ToolCall asked, const Done& done)
     return {};
 }
 
-Result<> ToolCalls::carryOut(const ToolCall& asked, const Plan& plan, const Done& done)
+Result<ToolDefinition> ToolCalls::Plan::definitionIn(const Store& store) const
 {
-    const auto& [policy, rule] = plan.connector;
-    const ToolDefinition tool = TRY(acceptedDefinition(m_store, policy.tenant, rule, plan.tool));
+    return acceptedDefinition(store, connector.policy.tenant, connector.rule, tool);
+}
+
+Result<> ToolCalls::carryOut(const ToolCall& asked, const Plan& plan, const ToolDefinition& tool,
+                             const Done& done)
+{
     const std::shared_ptr<LiveTask> live
         = plan.task ? plan.task : TRY(ledgerFor(asked.requesterId, plan.connector));
     if (!plan.writes)
         return read(asked, plan, live, done);
-    return write(
-        asked,
-        {.effect = rule.name, .tool = tool.name, .definition = tool.digest(), .schema = tool.inputSchema},
-        *live, done);
+    return write(asked,
+                 {.effect = plan.connector.rule.name,
+                  .tool = tool.name,
+                  .definition = tool.digest(),
+                  .schema = tool.inputSchema},
+                 *live, done);
 }
 
 Result<> ToolCalls::read(const ToolCall& asked, const Plan& plan, const std::shared_ptr<LiveTask>& live,
@@ -152,6 +159,8 @@ Result<> ToolCalls::read(const ToolCall& asked, const Plan& plan, const std::sha
         = !asked.isByCode && task.isRehearsal() ? m_sessions.find(task.realRun) : nullptr)
         tasks.push_back(real->live);
     Reader& reader = m_readers[task.id + ' ' + plan.connector.rule.name];
+    if (!reader.reads)
+        reader.reads = std::make_shared<ToolReads>(m_outbound);
     reader.wasUsed = true;
     m_workers.run(
         // A real run's are apart, so that their number holds up nothing that a requester sees.

@@ -47,14 +47,16 @@ private:
         QString tool;
         bool writes = false;
         std::shared_ptr<LiveTask> task; ///< Null if it is made outside any.
+
+        Result<ToolDefinition> definitionIn(const Store& store) const;
     };
     struct Reader {
-        std::shared_ptr<ToolReads> reads = std::make_shared<ToolReads>();
+        std::shared_ptr<ToolReads> reads;
         bool wasUsed = false;
     };
 
     Result<Plan> planOf(const ToolCall& asked) const;
-    Result<> carryOut(const ToolCall& asked, const Plan& plan, const Done& done);
+    Result<> carryOut(const ToolCall& asked, const Plan& plan, const ToolDefinition& tool, const Done& done);
     Result<> read(const ToolCall& asked, const Plan& plan, const std::shared_ptr<LiveTask>& live,
                   const Done& done);
     Result<> write(const ToolCall& asked, const ActionTerms& terms, const LiveTask& live, const Done& done);

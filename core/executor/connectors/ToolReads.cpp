@@ -1,7 +1,5 @@
 #include "executor/connectors/ToolReads.h"
 
-#include "gateway/Masker.h"
-
 #include <ranges>
 
 namespace countersign {
@@ -19,7 +17,7 @@ QString sourceOfRead(const QString& connector, const QString& tool, const QByteA
 
 } // namespace
 
-Result<Frame> ToolReads::exchange(Outbound& outbound, const ReadByTool& job, const QByteArray& arguments,
+Result<Frame> ToolReads::exchange(const ReadByTool& job, const QByteArray& arguments,
                                   const std::stop_token& stop)
 {
     std::unique_ptr<OutboundProcess> process;
@@ -28,13 +26,13 @@ Result<Frame> ToolReads::exchange(Outbound& outbound, const ReadByTool& job, con
         m_idle.pop_back();
     }
     if (!process)
-        process = TRY(outbound.start({}));
+        process = TRY(m_outbound.start({}));
     process->patience = patienceWithServer(job.request.effect, stop);
     Frame reply = TRY(process->exchange(job, arguments));
     if (const std::scoped_lock lock(m_mutex); m_idle.size() < kMaxIdleReaders)
         m_idle.push_back(std::move(process));
     if (!job.request.secret.isEmpty())
-        reply.body = Masker({job.request.secret}).masked(reply.body);
+        reply.body = m_maskers.of({job.request.secret}).masked(reply.body);
     return reply;
 }
 
@@ -53,7 +51,7 @@ void ToolReads::read(const Endpoint& server, const QString& tool, const QByteArr
     const auto outcome
         = server.reach(server.request, stop, [&](const DeliveryRequest& request) -> Result<CallOutcome> {
               TRY(live.permit());
-              const Frame reply = TRY(exchange(live.outbound, {request, tool}, arguments, stop));
+              const Frame reply = TRY(exchange({request, tool}, arguments, stop));
               const ToolAnswer answer = TRY(decode<ToolAnswer>(reply.header["result"]));
               const qint64 split = std::clamp<qint64>(answer.resultBytes, 0, reply.body.size());
               TRY(live.keep(reply.body.size() - split));

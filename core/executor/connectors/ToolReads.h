@@ -3,6 +3,7 @@
 #include "api/Connectors.h"
 #include "executor/calls/LiveTask.h"
 #include "executor/connectors/Tokens.h"
+#include "gateway/Masker.h"
 
 namespace countersign {
 
@@ -12,6 +13,11 @@ class ToolReads {
 public:
     using Done = std::function<void(const Result<CallOutcome>&)>;
 
+    explicit ToolReads(Outbound& outbound)
+        : m_outbound(outbound)
+    {
+    }
+
     /// Calls a tool, and records its answer as a source of each of `tasks`, of which the first is the
     /// caller's. `done` is called once the answer has been stored, and before that is durable. Slow.
     void read(const Endpoint& server, const QString& tool, const QByteArray& arguments,
@@ -19,9 +25,10 @@ public:
               const Done& done);
 
 private:
-    Result<Frame> exchange(Outbound& outbound, const ReadByTool& job, const QByteArray& arguments,
-                           const std::stop_token& stop);
+    Result<Frame> exchange(const ReadByTool& job, const QByteArray& arguments, const std::stop_token& stop);
 
+    Outbound& m_outbound;
+    Maskers m_maskers;
     std::mutex m_mutex;
     std::vector<std::unique_ptr<OutboundProcess>> m_idle;
 };

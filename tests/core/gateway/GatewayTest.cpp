@@ -1,5 +1,6 @@
 #include "gateway/Gateway.h"
 
+#include "gateway/FormFinder.h"
 #include "gateway/Masker.h"
 #include "support/Website.h"
 
@@ -442,6 +443,33 @@ private slots:
             QCOMPARE(masker.masked(other), other);
         }
         QCOMPARE(Masker({"tok/81d4fae"}).masked("\\n\\tok\\/81d4fae\\n"), "\\n*************\\n");
+    }
+
+    void headersThatAreNamedAsTheConnectionsOwnGoWithIt()
+    {
+        Headers headers{{{"Connection", "close, X-Hop"}, {"x-hop", "1"}, {"X-Kept", "2"}}};
+        headers.removeHopByHop();
+        QCOMPARE(headers.toJson(), (QJsonArray{QJsonValue(QJsonArray{"X-Kept", "2"})}));
+    }
+
+    void everyPlaceOfEveryFormIsFound()
+    {
+        QRandomGenerator random(8);
+        for (int round = 0; round < 300; ++round) {
+            QByteArray text(random.bounded(1, 200), 'a');
+            std::ranges::generate(text, [&] { return random.bounded(5) == 0 ? 'b' : 'a'; });
+            QByteArrayList forms;
+            QList<std::pair<qsizetype, qsizetype>> places;
+            for (int count = 0; count < 3; ++count) {
+                forms << text.mid(random.bounded(text.size()), random.bounded(1, 40));
+                for (qsizetype at = -1; (at = text.indexOf(forms.back(), at + 1)) >= 0;)
+                    places.emplace_back(at, at + forms.back().size());
+            }
+            FormFinder(forms).forEachPlaceIn(text, [&](qsizetype begin, qsizetype end) {
+                QVERIFY(places.removeOne(std::pair(begin, end)));
+            });
+            QVERIFY(places.isEmpty());
+        }
     }
 
     void maskingDoesNotDependOnWhereAStreamIsCut()
