@@ -62,6 +62,17 @@ Result<> checkAwaitsDecision(const ArtifactCase& subject)
     return {};
 }
 
+bool isChangeSet(const ArtifactRecord& artifact)
+{
+    return !artifact.report.isEmpty();
+}
+
+/// Only a change set that has been applied can be reversed, and nothing takes that fact back.
+bool reverses(const ArtifactRecord& artifact, const ArtifactRecord& origin)
+{
+    return isChangeSet(artifact) && isChangeSet(origin);
+}
+
 /// All that one file of an approval must meet, but for its address. The answer is the effect that it is for.
 Result<EffectRule> checkSignedFile(const CachedStore& store, const Decision& decision,
                                    const ArtifactCase& subject)
@@ -153,7 +164,7 @@ std::vector<EffectRule> effectsFor(const ArtifactCase& subject)
 {
     const Policy& frozen = subject.context.contract.terms();
     const Policy& current = subject.context.current;
-    const bool isProposed = !subject.artifact.report.isEmpty();
+    const bool isProposed = isChangeSet(subject.artifact);
     const ActionTerms action = orEmpty(subject.artifact.action);
     const auto takesIt = [&](const Policy& policy, const EffectRule* effect) {
         if (effect
@@ -199,15 +210,15 @@ Result<> checkApprovable(const Principal& person, const ArtifactCase& subject, c
 
 Result<> checkOriginStands(const Store& store, const ArtifactRecord& artifact)
 {
-    const QString id = artifact.report.isEmpty() ? artifact.original : artifact.report;
+    const QString id = isChangeSet(artifact) ? artifact.report : artifact.original;
     if (id.isEmpty())
         return {};
     const ArtifactRecord origin = referenced(store.artifact(id));
-    if (!artifact.report.isEmpty() && !origin.report.isEmpty()) // It reverses what has been applied.
+    if (reverses(artifact, origin))
         return {};
     // One that was settled by the sending of a copy has not been disowned.
     const bool hasNewVersion = origin.state == ArtifactState::Superseded && !isSettled(store, origin);
-    if (hasNewVersion || (origin.state == ArtifactState::Returned && !artifact.report.isEmpty()))
+    if (hasNewVersion || (origin.state == ArtifactState::Returned && isChangeSet(artifact)))
         return fail(ErrorCode::ArtifactState,
                     QString("This was made from %1, which has been %2.").arg(id, nameOf(origin.state)));
     return checkOriginStands(store, origin);

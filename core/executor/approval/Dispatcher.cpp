@@ -1,19 +1,15 @@
 #include "executor/approval/Dispatcher.h"
 
-#include "base/Ids.h"
 #include "base/Units.h"
 #include "executor/approval/Addressing.h"
-#include "executor/approval/DeliverySender.h"
 #include "executor/workflow/Settling.h"
 
-#include <QDeadlineTimer>
 #include <QScopeGuard>
 #include <QTimer>
 
 namespace countersign {
 namespace {
 
-constexpr int kConcurrentDeliveries = 8;
 constexpr Duration kLongestSleep = 1h; // Timers do not count the time that a machine is suspended.
 
 constexpr const char* kAwaitsCheck
@@ -54,29 +50,6 @@ std::optional<ArtifactMove> moveFollowing(DeliveryState state, bool hasApproval,
     return wasApproved ? std::nullopt : std::optional(ArtifactMove::Approve);
 }
 
-/// The one for this effect that any of the files waits in.
-std::optional<DeliveryRecord> waitingDelivery(const Store& store, const std::vector<ArtifactRecord>& files,
-                                              const QString& effect)
-{
-    for (const ArtifactRecord& file : files) {
-        for (const DeliveryRecord& delivery : store.deliveriesOf(file.id)) {
-            if (delivery.effect == effect && delivery.state == DeliveryState::Waiting)
-                return delivery;
-        }
-    }
-    return std::nullopt;
-}
-
-Result<> checkNotSentTo(const Store& store, const ArtifactRecord& file, const QString& effect)
-{
-    for (const DeliveryRecord& earlier : store.deliveriesOf(file.id)) {
-        if (earlier.effect == effect && earlier.hasLeft())
-            return fail(ErrorCode::ApprovalSpent,
-                        QString("This file has already been sent to \"%1\".").arg(effect));
-    }
-    return {};
-}
-
 /// Over all the files that had rows to prove.
 std::optional<ProofCounts> proofOf(const std::vector<ArtifactRecord>& files)
 {
@@ -92,9 +65,27 @@ std::optional<ProofCounts> proofOf(const std::vector<ArtifactRecord>& files)
     return total;
 }
 
-QString laneOf(const DeliveryRecord& delivery)
+/// What a receipt is later checked against.
+Event eventOfSending(const Store& store, const DeliveryRecord& delivery,
+                     const std::vector<VerifiedApproval>& approvals)
 {
-    return delivery.tenant + ' ' + folderOf(delivery.destination);
+    QJsonObject spent;
+    QJsonObject touches;
+    for (const VerifiedApproval& approval : approvals) {
+        spent[approval.statement().id] = approval.keyFingerprint();
+        if (!approval.touchedKey().isEmpty())
+            touches[approval.statement().id] = approval.touchedKey();
+    }
+    const std::vector<ArtifactRecord>& files = approvals.front().files();
+    QJsonObject details{{"approvals", spent},
+                        {"destination_sha256", Digest::of(delivery.destination.toUtf8()).hex()}};
+    if (const auto proof = proofOf(files))
+        details["proof"] = encode(*proof);
+    if (const Digest image = referenced(store.task(files.front().task)).image; image != Digest())
+        details["image"] = image.hex();
+    if (!touches.isEmpty())
+        details["touches"] = touches;
+    return {"delivery.sending", delivery.tenant, {}, details};
 }
 
 } // namespace
@@ -102,9 +93,7 @@ QString laneOf(const DeliveryRecord& delivery)
 Dispatcher::Dispatcher(CachedStore& store, Checker& checker, Outbound& outbound, Tokens& tokens)
     : m_store(store)
     , m_checker(checker)
-    , m_outbound(outbound)
-    , m_tokens(tokens)
-    , m_workers(kConcurrentDeliveries)
+    , m_inFlight(store, outbound, tokens)
 {
     store.listen(&m_timers, [this](const Event& event) {
         if (event.name != "artifact.checked")
@@ -118,106 +107,17 @@ Dispatcher::Dispatcher(CachedStore& store, Checker& checker, Outbound& outbound,
 
 Result<DeliveryRecord> Dispatcher::accept(const Decision& decision, const PathFacts& place)
 {
-    TRY(decision.checkUnspent(m_store));
-    const VerifiedApproval approval = TRY(VerifiedApproval::check(m_store, decision));
-    const ArtifactBinding& signedFor = approval.statement().binding;
-    const std::vector<ArtifactRecord>& files = approval.files();
-    const ArtifactRecord& artifact = files.front();
-    if (placeIn(signedFor.destination) != place.resolved)
-        return fail(ErrorCode::ApprovalDestination,
-                    "The address that was signed is not where the policy sends this file.");
-    const QString expected = TRY(nextDestination(decision.signer(), files, approval.effect(), place));
-    const auto waiting = waitingDelivery(m_store, files, signedFor.effect);
-    if (signedFor.destination != expected
-        && (waiting || isTaken(m_store, files, signedFor.destination, place)))
-        return fail(ErrorCode::ApprovalDestination,
-                    QString("The address that was signed is no longer free. Approve it again, for %1.")
-                        .arg(expected));
-
-    const DeliveryRecord delivery = waiting.value_or(
-        DeliveryRecord{.id = newId("del"),
-                       .tenant = artifact.tenant,
-                       .artifact = artifact.id,
-                       .digest = approval.statement().digest(),
-                       .effect = signedFor.effect,
-                       .destination = signedFor.destination,
-                       .created = m_store.now(),
-                       .policyVersion = m_store.context(artifact.task).currentVersion.version,
-                       .files = approval.statement().setFiles()});
-    DecisionRecord spent = decision.record(m_store.now());
-    spent.delivery = delivery.id;
-    m_store.commit(decision.event("artifact.approved", delivery.describedIn({{"effect", delivery.effect}})),
-                   [&](Store::Writer& writer) {
-                       if (!waiting)
-                           writer.add(delivery);
-                       writer.add(spent);
-                   });
-    review(delivery.id);
-    return referenced(m_store.delivery(delivery.id));
-}
-
-Result<QString> Dispatcher::nextDestination(const Principal& approver,
-                                            const std::vector<ArtifactRecord>& files,
-                                            const EffectRule& effect, const PathFacts& place) const
-{
-    const QStringList destinations
-        = TRY(destinationsFor(m_store.context(files.front().task).current, files, effect, place.resolved));
-    for (const ArtifactRecord& file : files) {
-        TRY(checkNotUncertain(m_store, file, destinations.front())
-                .and_then([&] { return checkNotSentTo(m_store, file, effect.name); })
-                .map_error([&](const Error& error) {
-                    return files.size() > 1 ? aboutFile(file.name, error) : error;
-                }));
-    }
-    if (const auto waiting = waitingDelivery(m_store, files, effect.name)) {
-        if (!waiting->isOf(files))
-            return fail(ErrorCode::ApprovalPayload,
-                        waiting->isSet() ? QString("An approval is already waiting for a set of %1. Approve "
-                                                   "exactly that set, or revoke it first.")
-                                               .arg(counted(std::ssize(waiting->files), "file"))
-                                         : QString("An approval is already waiting for one of these files "
-                                                   "alone. Approve that alone, or revoke it first."));
-        const auto isTheirs = [&](const VerifiedApproval& a) {
-            return a.statement().signer == approver.name && a.statement().expires > waiting->due;
-        };
-        if (std::ranges::any_of(approvalsOf(*waiting), isTheirs))
-            return fail(ErrorCode::ApprovalSpent,
-                        QString("%1 has already approved this.").arg(approver.name));
-        return waiting->destination;
-    }
-    for (const QString& destination : destinations) {
-        if (!isTaken(m_store, files, destination, place))
-            return destination;
-    }
-    return fail(ErrorCode::ApprovalDestination,
-                QString("Both %1 are taken. It may have been sent before. If not, move one of those away.")
-                    .arg(destinations.join(" and ")));
-}
-
-std::vector<VerifiedApproval> Dispatcher::approvalsOf(const DeliveryRecord& delivery) const
-{
-    std::map<QString, VerifiedApproval> bySigner;
-    for (const DecisionRecord& record : m_store.decisionsOn(delivery.artifact)) {
-        if (record.delivery != delivery.id)
-            continue;
-        const auto approval
-            = Decision::verify(m_store, record.envelope.toUtf8(), {Action::Approve})
-                  .and_then([this](const Decision& d) { return VerifiedApproval::check(m_store, d); });
-        if (approval && approval->statement().digest() == delivery.digest && delivery.isOf(approval->files())
-            && approval->statement().binding.destination == delivery.destination)
-            bySigner.insert_or_assign(approval->statement().signer, *approval);
-    }
-    std::vector<VerifiedApproval> approvals;
-    approvals.reserve(bySigner.size());
-    for (const auto& [signer, approval] : bySigner)
-        approvals.push_back(approval);
-    return approvals;
+    const QString id = TRY(spendApproval(m_store, decision, place));
+    review(id);
+    return referenced(m_store.delivery(id));
 }
 
 void Dispatcher::reviewUnsent()
 {
-    for (const DeliveryRecord& delivery : m_store.deliveriesIn(DeliveryState::Sending))
-        withdrawIfVoid(delivery);
+    for (const DeliveryRecord& delivery : m_store.deliveriesIn(DeliveryState::Sending)) {
+        if (!areEnough(approvalsOf(delivery)) && m_inFlight.withdraw(delivery.id))
+            setState(delivery, DeliveryState::Cancelled, kVoided);
+    }
     for (const DeliveryRecord& delivery : m_store.deliveriesIn(DeliveryState::Waiting))
         review(delivery.id);
 }
@@ -229,34 +129,10 @@ void Dispatcher::confine(const QString& tenant, const QStringList& folders)
             const QString place = placeIn(delivery.destination);
             if (delivery.tenant == tenant && !place.isEmpty()
                 && std::ranges::none_of(folders, std::bind_front(liesWithin, place))
-                && (state == DeliveryState::Waiting || withdraw(delivery.id)))
+                && (state == DeliveryState::Waiting || m_inFlight.withdraw(delivery.id)))
                 setState(delivery, DeliveryState::Cancelled,
                          "Its folder is no longer granted. Nothing was sent.");
         }
-    }
-}
-
-bool Dispatcher::withdraw(const QString& deliveryId)
-{
-    const auto send = m_sending.value(deliveryId);
-    if (!send || send->claim.test_and_set())
-        return false;
-    send->stop.request_stop();
-    m_sending.remove(deliveryId);
-    return true;
-}
-
-void Dispatcher::withdrawIfVoid(const DeliveryRecord& delivery)
-{
-    if (!areEnough(approvalsOf(delivery)) && withdraw(delivery.id))
-        setState(delivery, DeliveryState::Cancelled, kVoided);
-}
-
-void Dispatcher::halt(const PauseRecord& pause)
-{
-    for (const auto& send : std::as_const(m_sending)) {
-        if (pause.covers(send->tenant, send->policy))
-            send->stop.request_stop();
     }
 }
 
@@ -352,74 +228,23 @@ void Dispatcher::reviewAt(Time time, const QString& deliveryId)
     timer->start(std::clamp<Duration>(time - m_store.now(), 1ms, kLongestSleep));
 }
 
-void Dispatcher::send(DeliveryRecord delivery, const std::vector<VerifiedApproval>& approvals)
+void Dispatcher::send(const DeliveryRecord& delivery, const std::vector<VerifiedApproval>& approvals)
 {
-    const std::vector<ArtifactRecord>& files = approvals.front().files();
-    for (const ArtifactRecord& file : files) {
+    for (const ArtifactRecord& file : approvals.front().files()) {
         if (const auto certain = checkNotUncertain(m_store, file, delivery.destination); !certain) {
             setState(delivery, DeliveryState::Cancelled, certain.error().message);
             return;
         }
     }
-    QJsonObject spent;
-    QJsonObject touches;
-    for (const VerifiedApproval& approval : approvals) {
-        spent[approval.statement().id] = approval.keyFingerprint();
-        if (!approval.touchedKey().isEmpty())
-            touches[approval.statement().id] = approval.touchedKey();
-    }
-    const DeliverySender sender(m_store, m_outbound, m_tokens, delivery);
-    const auto send = std::make_shared<Send>();
-    send->tenant = delivery.tenant;
-    const TaskRecord task = referenced(m_store.task(files.front().task));
-    send->policy = task.policy;
-    QJsonObject details{{"approvals", spent},
-                        {"destination_sha256", Digest::of(delivery.destination.toUtf8()).hex()}};
-    if (const auto proof = proofOf(files))
-        details["proof"] = encode(*proof);
-    if (task.image != Digest())
-        details["image"] = task.image.hex();
-    if (!touches.isEmpty())
-        details["touches"] = touches;
-    // Durable before the first byte leaves.
-    setState(delivery, DeliveryState::Sending, {}, {"delivery.sending", delivery.tenant, {}, details});
-    m_sending[delivery.id] = send;
-
-    const Time deadline = firstExpiryOf(approvals);
-    const Gate gate = [send, deadline, &reserve = m_store.reserve(),
-                       expiry = QDeadlineTimer(deadline - m_store.now())]() -> Result<> {
-        // The timer stands still while the machine sleeps, and the clock can be turned back.
-        if (expiry.hasExpired() || systemTime() >= deadline)
-            return fail(ErrorCode::ApprovalExpired, "The approval expired on the way.");
-        return send->stop.stop_requested() || reserve.hasLostDecision() || send->claim.test_and_set()
-                   ? fail(ErrorCode::Cancelled, "It was stopped.")
-                   : Result<>();
-    };
-    const auto stalled = [this, id = delivery.id] {
-        QMetaObject::invokeMethod(
-            &m_timers, [=, this] { guardInBackground([&] { noteStall(id); }); }, Qt::QueuedConnection);
-    };
-    const QString lane = laneOf(delivery);
-    m_workers.run(
-        lane,
-        [=](const std::stop_token& shutdown) {
-            // Once the executor is stopping, nobody could pause or revoke it.
-            return shutdown.stop_requested()
-                       ? unsent({ErrorCode::Cancelled, "The executor stopped before its turn came."})
-                       : sender.send({gate, send->stop.get_token(), shutdown, stalled});
-        },
-        [this, delivery = std::move(delivery)](const DeliveryResult& result) {
-            if (m_sending.remove(delivery.id) > 0) // Unless it was withdrawn.
-                land(delivery, result);
-        });
+    m_inFlight.send(
+        delivery, firstExpiryOf(approvals),
+        [&] { setState(delivery, DeliveryState::Sending, {}, eventOfSending(m_store, delivery, approvals)); },
+        [this, id = delivery.id] { noteStall(id); },
+        [this, delivery](const DeliveryResult& result) { land(delivery, result); });
 }
 
 void Dispatcher::noteStall(const QString& deliveryId)
 {
-    const auto send = m_sending.value(deliveryId);
-    if (!send)
-        return;
-    send->hasStalled = true;
     const DeliveryRecord delivery = referenced(m_store.delivery(deliveryId));
     setState(delivery, DeliveryState::Sending,
              placeIn(delivery.destination)
@@ -459,17 +284,12 @@ void Dispatcher::reconcile(const DeliveryRecord& delivery, const std::function<v
         done({});
         return;
     }
-    m_workers.run(
-        laneOf(delivery),
-        [sender = DeliverySender(m_store, m_outbound, m_tokens, delivery)](const std::stop_token& shutdown) {
-            return sender.look(shutdown);
-        },
-        [=, this](const DeliveryResult& found) {
-            const auto answer = qScopeGuard([&] { done(found.detail); });
-            const DeliveryRecord latest = referenced(m_store.delivery(delivery.id));
-            if (found.outcome == DeliveryOutcome::Verified && isInDoubt(latest))
-                land(latest, found);
-        });
+    m_inFlight.look(delivery, [=, this](const DeliveryResult& found) {
+        const auto answer = qScopeGuard([&] { done(found.detail); });
+        const DeliveryRecord latest = referenced(m_store.delivery(delivery.id));
+        if (found.outcome == DeliveryOutcome::Verified && isInDoubt(latest))
+            land(latest, found);
+    });
 }
 
 void Dispatcher::setState(DeliveryRecord delivery, DeliveryState state, const QString& detail, Event event,

@@ -2,6 +2,7 @@
 
 #include "executor/approval/Actions.h"
 #include "executor/approval/Addressing.h"
+#include "executor/approval/Spending.h"
 
 namespace countersign {
 namespace {
@@ -42,7 +43,7 @@ Result<QString> offeredDestination(const Request& request, const std::vector<Art
     const Failure unknown
         = fail(ErrorCode::ApprovalDestination, "Its destination was not looked at. Review it again.");
     const PathFacts place = effect.path.isEmpty() ? PathFacts() : TRY(places.value(effect.path, unknown));
-    return request.executor.dispatcher.nextDestination(request.caller, recordsOf(files), effect, place);
+    return nextDestination(request.store(), request.caller, recordsOf(files), effect, place);
 }
 
 } // namespace

@@ -73,13 +73,6 @@ Tokens::Tokens(CachedStore& store, Outbound& outbound)
 {
 }
 
-std::optional<SecretRecord> Tokens::stored(const QString& tenant, const QString& name) const
-{
-    const std::vector<SecretRecord> all = m_store.secrets(tenant);
-    const auto found = std::ranges::find(all, name, &SecretRecord::name);
-    return found == all.end() ? std::nullopt : std::optional(*found);
-}
-
 Result<Endpoint> Tokens::endpointOf(const QString& tenant, const EffectRule& effect)
 {
     Endpoint endpoint{
@@ -95,7 +88,7 @@ Result<Endpoint> Tokens::endpointOf(const QString& tenant, const EffectRule& eff
         endpoint.request.secret = secret;
         return endpoint;
     }
-    const SecretRecord record = referenced(stored(tenant, effect.secret));
+    const SecretRecord record = referenced(m_store.secret(tenant, effect.secret));
     Held& held = m_held[record.id()];
     if (held.stored.sealed != record.sealed)
         held = {record, grant->accessToken, std::make_shared<RenewingToken>(*grant, m_outbound, [this] {
@@ -113,7 +106,7 @@ void Tokens::keep()
         const OAuthGrant grant = held.token->grant();
         // An administrator may have replaced or removed it meanwhile.
         if (grant.accessToken == held.accessToken
-            || orEmpty(stored(was.tenant, was.name)).sealed != was.sealed)
+            || orEmpty(m_store.secret(was.tenant, was.name)).sealed != was.sealed)
             continue;
         // No file can hold the new token yet, so its time stays, and none is searched again.
         const SecretRecord renewed

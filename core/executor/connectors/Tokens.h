@@ -65,8 +65,6 @@ private:
         std::shared_ptr<RenewingToken> token;
     };
 
-    std::optional<SecretRecord> stored(const QString& tenant, const QString& name) const;
-
     CachedStore& m_store;
     Outbound& m_outbound;
     QObject m_context;
