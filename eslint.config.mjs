@@ -8,9 +8,13 @@ const globals = require('globals');
 export default [
   {
     // These are older than the linter.
-    ignores: ['docs/examples/', 'tests/clients/', 'resources/cell/{browser_page,kernel,node_shim}.js'],
+    ignores: [
+      'docs/examples/',
+      'tests/clients/{bench,support,browser.test,interpreter.test,mcp.test,wire.test}.js',
+      'resources/cell/{browser_page,kernel,node_shim}.js',
+    ],
   },
   configs.recommended,
-  { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.mjs', 'tests/clients/*.js'], languageOptions: { globals: globals.node } },
   { files: ['resources/cell/browser_*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
 ];

@@ -108,7 +108,7 @@ print(countersign.mail(sender="reports@acme.example", attachments=["Größen.csv
 
 test('the same mail is the same bytes, and one artifact', async () => {
   const task = await open();
-  const { policy, ...fields } = letter;
+  const fields = { ...letter, policy: undefined };
   const compose = change => succeed('compose_mail', { task, ...fields, attachments: [{ name: 'a.txt', text: 'a' }], ...change });
   const first = await compose();
   assert.equal((await compose()).id, first.id);
