@@ -76,5 +76,5 @@ for (const scenario of claimed) {
 test('every other scenario is for something that the server does not claim', () => {
   const others = [...results.keys()].filter(name => !claimed.includes(name));
   assert.deepEqual(others.filter(name => !unclaimed.some(form => form.test(name))), []);
-  assert.deepEqual(client.getServerCapabilities(), { tools: {}, resources: { subscribe: true } });
+  assert.deepEqual(client.getServerCapabilities(), { tools: { listChanged: true }, resources: { subscribe: true } });
 });

@@ -28,8 +28,8 @@ constexpr const char* kInstructions
 
 QJsonObject introduction()
 {
-    return {{"capabilities",
-             QJsonObject{{"tools", QJsonObject()}, {"resources", QJsonObject{{"subscribe", true}}}}},
+    return {{"capabilities", QJsonObject{{"tools", QJsonObject{{"listChanged", true}}},
+                                         {"resources", QJsonObject{{"subscribe", true}}}}},
             {"instructions", kInstructions}};
 }
 
@@ -69,11 +69,55 @@ Answer<QJsonObject> ping(const Exchange&)
     return QJsonObject();
 }
 
+Result<QJsonObject> watchFor(const Exchange& exchange, const QStringList& uris,
+                             const ResourceWatch::Subscriber& subscriber)
+{
+    Client& usual = *TRY(exchange.line.client());
+    std::optional<Client> subscribed;
+    if (uris.contains(ResourceWatch::kToolList)) {
+        subscribed = TRY(usual.another());
+        TRY(subscribed->ask(Subscribe()));
+    }
+    TRY(exchange.watch.add(subscribed ? *subscribed : usual, uris, subscriber));
+    return QJsonObject();
+}
+
+QJsonObject newsOfChange(const QString& uri, QJsonObject params = {})
+{
+    if (uri == ResourceWatch::kToolList)
+        return notification("notifications/tools/list_changed", params);
+    params["uri"] = uri;
+    return notification("notifications/resources/updated", params);
+}
+
+/// For the rest of the conversation, unless that is so already.
+Result<QJsonObject> subscribeTo(const Exchange& exchange, const QString& uri)
+{
+    const QByteArray key = Conversation::keyOfResource(uri);
+    const auto cancellation = exchange.conversation.begin(key);
+    if (!cancellation)
+        return QJsonObject();
+    const auto changed
+        = [tell = exchange.conversation.tell](const QString& which) { tell(newsOfChange(which)); };
+    auto watched = watchFor(exchange, {uri}, {*cancellation, [] {}, changed});
+    if (!watched)
+        exchange.conversation.end(key, *cancellation);
+    return watched;
+}
+
+Result<QJsonArray> toolsOfOthers(const Exchange& exchange)
+{
+    TRY(exchange.line.client());
+    // First, so that no change is missed. If it fails, the next list tries again.
+    if (!exchange.request.isStateless())
+        std::ignore = subscribeTo(exchange, ResourceWatch::kToolList);
+    return connectorToolDescriptions(*TRY(exchange.line.client()));
+}
+
 Answer<QJsonObject> listTools(const Exchange& exchange)
 {
     // A client that is given no tools at all gives up, though the executor may be back by its first call.
-    const auto others
-        = exchange.line.client().and_then([](Client* client) { return connectorToolDescriptions(*client); });
+    const auto others = toolsOfOthers(exchange);
     QJsonArray tools = toolDescriptions();
     for (const QJsonValue tool : others.value_or(QJsonArray()))
         tools.append(tool);
@@ -159,32 +203,12 @@ Answer<QJsonObject> readArtifactResource(const Exchange& exchange)
     return asAnswer(contents);
 }
 
-Result<QJsonObject> watchFor(const Exchange& exchange, const QStringList& uris,
-                             const ResourceWatch::Subscriber& subscriber)
-{
-    TRY(exchange.watch.add(*TRY(exchange.line.client()), uris, subscriber));
-    return QJsonObject();
-}
-
-/// Something that is no resource never changes, so there is nothing to watch.
-Result<QJsonObject> subscribeTo(const Exchange& exchange, const QString& uri)
-{
-    const QByteArray key = Conversation::keyOfResource(uri);
-    const auto cancellation = isResource(uri) ? exchange.conversation.begin(key) : std::nullopt;
-    if (!cancellation)
-        return QJsonObject();
-    const auto changed = [tell = exchange.conversation.tell](const QString& which) {
-        tell(notification("notifications/resources/updated", {{"uri", which}}));
-    };
-    auto watched = watchFor(exchange, {uri}, {*cancellation, [] {}, changed});
-    if (!watched)
-        exchange.conversation.end(key, *cancellation);
-    return watched;
-}
-
 Answer<QJsonObject> subscribe(const Exchange& exchange)
 {
-    return asAnswer(uriIn(exchange).and_then([&](const QString& uri) { return subscribeTo(exchange, uri); }));
+    return asAnswer(uriIn(exchange).and_then([&](const QString& uri) {
+        // Something that is no resource never changes, so there is nothing to watch.
+        return isResource(uri) ? subscribeTo(exchange, uri) : QJsonObject();
+    }));
 }
 
 Answer<QJsonObject> unsubscribe(const Exchange& exchange)
@@ -206,15 +230,18 @@ Answer<QJsonObject> listenForChanges(const Exchange& exchange)
     QJsonObject honoured;
     if (!uris.isEmpty())
         honoured["resourceSubscriptions"] = toJsonArray(uris);
+    if (filter["toolsListChanged"].toBool()) {
+        honoured["toolsListChanged"] = true;
+        uris << ResourceWatch::kToolList;
+    }
 
     const QJsonObject meta{{"io.modelcontextprotocol/subscriptionId", exchange.request.id}};
     const auto begun = [=, send = exchange.send] {
         send(notification("notifications/subscriptions/acknowledged",
                           {{"_meta", meta}, {"notifications", honoured}}));
     };
-    const auto changed = [=, send = exchange.send](const QString& uri) {
-        send(notification("notifications/resources/updated", {{"_meta", meta}, {"uri", uri}}));
-    };
+    const auto changed
+        = [=, send = exchange.send](const QString& uri) { send(newsOfChange(uri, {{"_meta", meta}})); };
     return asAnswer(watchFor(exchange, uris, {exchange.cancellation, begun, changed}));
 }
 

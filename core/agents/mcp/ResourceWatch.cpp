@@ -1,6 +1,8 @@
 #include "agents/mcp/ResourceWatch.h"
 
+#include "agents/mcp/ConnectorTools.h"
 #include "agents/mcp/Resources.h"
+#include "base/Json.h"
 
 #include <QHash>
 
@@ -16,6 +18,10 @@ constexpr Duration kRestBeforeReconnecting = 2s;
 /// That it is not there is something that the agent can see too.
 Result<Digest> contentOf(Client& client, const QString& uri)
 {
+    if (uri == ResourceWatch::kToolList) {
+        const QJsonArray tools = TRY(connectorToolDescriptions(client));
+        return Digest::of(compactJson({{"tools", tools}}));
+    }
     const auto read = readResource(client, uri);
     if (!read && read.error().code == ErrorCode::NotFound)
         return Digest();
@@ -39,7 +45,9 @@ Result<> ResourceWatch::add(Client& client, const QStringList& uris, const Subsc
 {
     const std::scoped_lock lock(m_mutex);
     dropCancelled();
-    if (std::ssize(m_watched) + uris.size() > kMaxWatched)
+    // Every session watches the tools, and they are read once for all.
+    const auto forTools = std::ranges::count(m_watched, kToolList, &Watched::uri) + uris.count(kToolList);
+    if (std::ssize(m_watched) + uris.size() - forTools > kMaxWatched)
         return fail(ErrorCode::LimitBusy,
                     QString("At most %1 resources are watched at once. Subscribe to countersign://artifacts "
                             "to hear of all your latest files.")

@@ -15,6 +15,9 @@ namespace countersign::mcp {
 /// instead, as the agent, and compared.
 class ResourceWatch {
 public:
+    /// Stands among resources for the list of tools. It is read by a client that has subscribed.
+    static constexpr const char* kToolList = "tools";
+
     struct Subscriber {
         std::stop_token cancellation;
         std::function<void()> begun; ///< Is called before `changed` can be.

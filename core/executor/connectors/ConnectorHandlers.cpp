@@ -60,7 +60,8 @@ Result<> listTools(const Request& request, const ListTools&, const Respond<ListT
     std::erase_if(connectors, [&](const UsableConnector& each) {
         return !store.checkNotPaused(each.policy.tenant, each.policy.name);
     });
-    if (connectors.empty()) {
+    // A subscriber asks at every change in its tenant, which servers must neither pay for nor learn of.
+    if (connectors.empty() || request.peer.isSubscribed) {
         answer();
         return {};
     }

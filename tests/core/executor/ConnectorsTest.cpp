@@ -45,6 +45,15 @@ class ConnectorsTest : public QObject {
             return must(as(admin).ask(ListToolChanges())).items;
         }
 
+        void serve(QProcess& mcp) const
+        {
+            QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+            environment.insert("COUNTERSIGN_HOME", home().path());
+            environment.insert("COUNTERSIGN_TOKEN", identity("agent").token);
+            mcp.setProcessEnvironment(environment);
+            mcp.start(siblingProgram("countersign"), {"mcp"});
+        }
+
         bool homeHolds(const QByteArray& bytes) const
         {
             for (QDirIterator files(home().path(), QDir::Files, QDirIterator::Subdirectories);
@@ -272,11 +281,7 @@ private slots:
             = R"({"id":123456789012345678901234,"n":[1.10,1E+2,-0,4.5,"1.0"],"q":0.1234567890123456789})";
         site.server.answerWith("{\"content\":[],\"structuredContent\":" + numbers + '}');
         QProcess mcp;
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.insert("COUNTERSIGN_HOME", site.home().path());
-        environment.insert("COUNTERSIGN_TOKEN", site.identity("agent").token);
-        mcp.setProcessEnvironment(environment);
-        mcp.start(siblingProgram("countersign"), {"mcp"});
+        site.serve(mcp);
         mcp.write("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/"
                   "call\",\"params\":{\"name\":\"tickets__search\",\"arguments\":"
                   + numbers + "}}\n");
@@ -286,6 +291,46 @@ private slots:
         QVERIFY(mcp.waitForFinished());
         VERIFY_CONTAINS(answer, QString(numbers));
         VERIFY_CONTAINS(site.server.calls().at(0).value("text").toString(), QString(numbers));
+    }
+
+    void aClientIsToldWhenItsToolsChange_data()
+    {
+        QTest::addColumn<QJsonObject>("request");
+        QTest::newRow("with a handshake") << QJsonObject{{"method", "tools/list"}};
+        const QJsonObject meta{{"io.modelcontextprotocol/protocolVersion", "2026-07-28"},
+                               {"io.modelcontextprotocol/clientCapabilities", QJsonObject()}};
+        QTest::newRow("without") << QJsonObject{
+            {"method", "subscriptions/listen"},
+            {"params",
+             QJsonObject{{"_meta", meta}, {"notifications", QJsonObject{{"toolsListChanged", true}}}}}};
+    }
+
+    void aClientIsToldWhenItsToolsChange()
+    {
+        QFETCH(QJsonObject, request);
+        request["jsonrpc"] = "2.0";
+        request["id"] = 1;
+        const Gateway site;
+        site.offered();
+        QProcess mcp;
+        site.serve(mcp);
+        mcp.write(compactJson(request) + '\n');
+        QTRY_VERIFY_WITH_TIMEOUT(mcp.canReadLine(), 30000);
+        QVERIFY(!mcp.readLine().contains("list_changed"));
+
+        // The watch itself asks no server, so it does not find this.
+        site.server.redefine("search", QJsonValue());
+        site.apply({.more = site.server.connector().replace(", 'whoami'", "")});
+        QTRY_VERIFY_WITH_TIMEOUT(mcp.canReadLine(), 30000);
+        VERIFY_CONTAINS(QString(mcp.readLine()), "notifications/tools/list_changed");
+        QVERIFY(site.changes().empty());
+
+        QCOMPARE(site.offered(), "prices create*");
+        QTRY_VERIFY_WITH_TIMEOUT(mcp.canReadLine(), 30000);
+        VERIFY_CONTAINS(QString(mcp.readLine()), "notifications/tools/list_changed");
+        mcp.closeWriteChannel();
+        QVERIFY(mcp.waitForFinished());
+        QCOMPARE(mcp.readAll(), "");
     }
 
     void aReadWhoseConnectionDropsSaysSo()
