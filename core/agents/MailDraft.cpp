@@ -1,5 +1,6 @@
 #include "agents/MailDraft.h"
 
+#include "agents/FileContent.h"
 #include "base/Digest.h"
 #include "base/Ids.h"
 #include "findings/MediaTypes.h"
@@ -87,7 +88,9 @@ Result<QByteArray> partOfAttachment(const MailDraft::Attachment& attachment)
         return fail(ErrorCode::Usage, "An attachment's name must be a file's, with no folder.");
     // A mail within a mail may not be in base64, so it goes as any other bytes.
     const FileKind* kind = fileKindOfName(attachment.name);
-    const QString type = kind && kind->type != kMail ? kind->type : kOctetStream;
+    QString type = kind && kind->type != kMail ? kind->type : kOctetStream;
+    if (type.startsWith("text/") && plainTextOf(attachment.content)) // Or a reader must take it for ASCII.
+        type += "; charset=utf-8";
     const QByteArray name = attachment.name.toUtf8();
     return headerLine("Content-Type", type.toLatin1())
            + headerLine("Content-Disposition",

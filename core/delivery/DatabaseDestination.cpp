@@ -43,9 +43,13 @@ QString DatabaseDestination::selection() const
 {
     const ChangeRule& rule = request().changeRule;
     // Each twice: SQLite prints a REAL to 15 digits, and most programs to as many as it takes.
-    const QString both = request().effect.kind == DestinationKind::Sqlite
-                             ? "CAST(t.%1 AS TEXT), t.%1"
-                             : "CAST(t.%1 AS TEXT), CAST(t.%1 AS TEXT)";
+    // PostgreSQL prints money with its sign and separators. By way of text, the cast is valid for any type.
+    const QString both
+        = request().effect.kind == DestinationKind::Sqlite
+              ? "CAST(t.%1 AS TEXT), t.%1"
+              : "CAST(t.%1 AS TEXT), CASE WHEN pg_typeof(COALESCE(t.%1, NULL)) = CAST('money' AS regtype) "
+                "THEN CAST(CAST(CAST(CAST(t.%1 AS TEXT) AS money) AS numeric) AS TEXT) ELSE CAST(t.%1 AS "
+                "TEXT) END";
     QStringList columns;
     for (const ChangedColumn& column : rule.columns)
         columns.append(both.arg(sqlName(column.name)));

@@ -20,7 +20,9 @@ QByteArrayList EventStream::add(QByteArrayView bytes)
 
 void EventStream::endLine(QByteArrayList& events)
 {
-    const QByteArray line = std::exchange(m_line, {});
+    QByteArray line = std::exchange(m_line, {});
+    if (std::exchange(m_isFirstLine, false) && line.startsWith("\xEF\xBB\xBF"))
+        line.remove(0, 3);
     if (line.isEmpty() && !m_data.isEmpty())
         events << std::exchange(m_data, {}).join('\n');
     else if (const QByteArrayView field = "data:"; line.startsWith(field))

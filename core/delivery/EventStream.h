@@ -16,6 +16,7 @@ private:
     QByteArray m_line;
     QByteArrayList m_data;
     bool m_followsReturn = false;
+    bool m_isFirstLine = true;
 };
 
 } // namespace countersign

@@ -211,7 +211,9 @@ Result<std::vector<ToolDefinition>> McpClient::listTools()
             tools.push_back(tool);
             chars += size;
         }
-        if (listed["nextCursor"].toString().isEmpty())
+        // Before the newest revision, some servers end with an empty one.
+        if (const QJsonValue next = listed["nextCursor"];
+            !next.isString() || (next == "" && m_revision != kWithoutHandshake))
             return tools;
         params["cursor"] = listed["nextCursor"];
     }

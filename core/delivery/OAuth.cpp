@@ -73,7 +73,9 @@ QString challengeOf(const DeliveryRequest& request)
 
 QString parameterIn(const QString& challenge, const QString& name)
 {
-    return QRegularExpression("\\b" + name + R"re(="([^"]*)")re").match(challenge).captured(1);
+    return QRegularExpression(R"((?i)[\s,])" + name + R"re(\s*=\s*(?|"([^"]*)"|([^\s,]+)))re")
+        .match(challenge)
+        .captured(1);
 }
 
 Result<> registerClient(const FindSignIn& job, const QJsonObject& metadata, OAuthGrant& grant)
@@ -127,6 +129,11 @@ Result<SignInOffer> findSignIn(const FindSignIn& job)
     if (metadata.isEmpty())
         return noSignIn(
             "The server does not say where to sign in. If it takes a fixed token, store that as a secret.");
+    // RFC 8414. A server that names no issuer is older than that rule, and has only its own word.
+    if (const QJsonValue wanted = resource["authorization_servers"][0];
+        wanted.isString()
+        && withoutLastSlash(metadata["issuer"].toString()) != withoutLastSlash(wanted.toString()))
+        return noSignIn("Its sign-in says that it is another than the one that the server names.");
     if (!stringsOf(metadata["code_challenge_methods_supported"]).contains("S256"))
         return noSignIn("Its sign-in lacks PKCE, without which another program could take the code.");
 
@@ -182,7 +189,10 @@ Result<IssuedTokens> requestTokens(const RequestTokens& job)
         return noSignIn("No token was issued. " + answer.describe()
                         + (answer.status / 100 == 4 ? " An administrator must sign in again." : ""));
     const qint64 seconds = issued["expires_in"].toVariant().toLongLong();
-    return IssuedTokens{issued["access_token"].toString(), issued["refresh_token"].toString(),
+    // A client's own credentials outlast any refresh token that comes with their use.
+    const bool isRefreshed = job.answer || !grant.refreshToken.isEmpty();
+    return IssuedTokens{issued["access_token"].toString(),
+                        isRefreshed ? issued["refresh_token"].toString() : QString(),
                         (seconds > 0 ? std::min(seconds, kMostSeconds) : kUsualSeconds) * 1s};
 }
 

@@ -64,11 +64,11 @@ void describePostgres(QSqlDatabase& database, const DeliveryRequest& request, co
     database.setUserName(url.userName());
     database.setPassword(QString::fromUtf8(request.secret));
     database.setDatabaseName(url.path().mid(1));
-    // The executor's own .pgpass is no tenant's to use. If libpq finds any authorities, even under the user's
-    // home, it takes "require" for "verify-ca".
+    // The executor's own .pgpass and certificate are no tenant's to use. If libpq finds any authorities, even
+    // under the user's home, it takes "require" for "verify-ca".
     database.setConnectOptions(
         QString("sslmode=%1 sslrootcert=%2 passfile=/nonexistent connect_timeout=%3 tcp_user_timeout=%4 "
-                "keepalives_idle=%3")
+                "keepalives_idle=%3 sslcert=/nonexistent")
             .arg(sslModeOf(url),
                  authorities.isOpen() ? QString("/proc/self/fd/%1").arg(authorities.descriptor())
                                       : "/nonexistent",

@@ -103,8 +103,13 @@ int CurlOptions::status() const
 
 QByteArray CurlOptions::header(const char* name) const
 {
-    curl_header* found = nullptr;
-    return curl_easy_header(m_curl, name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
+    QByteArrayList values;
+    for (curl_header* found = nullptr;
+         curl_easy_header(m_curl, name, static_cast<size_t>(values.size()), CURLH_HEADER, -1, &found)
+         == CURLHE_OK;)
+        values << found->value;
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    return values.join(", ");
 }
 
 int CurlOptions::tunnelStatus() const

@@ -41,7 +41,7 @@ public:
     /// The same over one of `connections`. `goOn` is asked many times a second, and can break it off.
     CURLcode perform(CURLM* connections, const std::function<bool()>& goOn);
     int status() const;
-    /// The value of one header of the server's answer, or empty.
+    /// The value of one header of the server's answer, or empty. A repeated one's are joined by commas.
     QByteArray header(const char* name) const;
     /// What the proxy answered when it was asked for a new tunnel, or 0.
     int tunnelStatus() const;

@@ -32,7 +32,7 @@ std::vector<MailServer::Received> MailServer::received() const
 QByteArray Letter::bytes() const
 {
     const QByteArray head = QByteArray("From: ") + MailServer::kSender + '\n' + headers
-                            + "Subject: Prices\nMIME-Version: 1.0\n";
+                            + "Date: Mon, 3 Jun 2024 09:00:00 +0000\nSubject: Prices\nMIME-Version: 1.0\n";
     const QByteArray body = "Content-Type: text/plain; charset=utf-8\n\n" + text;
     if (attachedName.isEmpty())
         return head + body;

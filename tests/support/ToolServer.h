@@ -37,6 +37,8 @@ public:
     /// Lays these fields over a tool's definition, or with null withdraws the tool. It undoes earlier
     /// changes.
     void redefine(const QString& tool, const QJsonValue& fields) const;
+    /// With 0, its list never ends.
+    void listInPagesOf(int tools) const { set("page", QByteArray::number(tools)); }
     /// Of the access tokens that it issues from now on.
     void setTokenLife(std::chrono::seconds life) const
     {

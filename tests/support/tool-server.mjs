@@ -55,6 +55,13 @@ function listTools() {
     .map(([name, tool]) => ({ name, ...usual, ...tool, call: undefined, ...changes[name] }));
 }
 
+function pageOfTools({ params }) {
+  const all = listTools();
+  const start = Number(params?.cursor ?? 0);
+  const end = start + Number(setting('page') || all.length);
+  return { tools: all.slice(start, end), nextCursor: end < all.length ? String(end) : undefined };
+}
+
 function callTool({ params }, { requestInfo }) {
   if (setting('manner') === 'refuse') return { ...saying('The project is closed'), isError: true };
   if (setting('manner') === 'crash') throw new Error('The database is away');
@@ -66,7 +73,7 @@ const sessions = new Map();
 
 async function openSession() {
   const server = new Server({ name: 'tickets', version: '1' }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools() }));
+  server.setRequestHandler(ListToolsRequestSchema, pageOfTools);
   server.setRequestHandler(CallToolRequestSchema, callTool);
   const era = setting('era');
   const transport = new StreamableHTTPServerTransport({

@@ -6,6 +6,7 @@
 #include "findings/MediaTypes.h"
 #include "operations/Tasks.h"
 #include "policy/FileKinds.h"
+#include "policy/Recipients.h"
 
 namespace countersign::mcp {
 
@@ -58,17 +59,11 @@ Result<QStringList> recipientsIn(const Arguments& given, const QString& field)
 Result<> checkRecipients(const MailDraft& draft, const EffectAllowance& effect)
 {
     const MailTerms terms{draft.sender, orEmpty(effect.recipients)};
-    const QStringList all = draft.to + draft.cc + draft.bcc;
-    if (all.isEmpty() || all.size() > MailRoute::kMaxRecipients)
-        return fail(
-            ErrorCode::Usage,
-            QString("A mail has from 1 to %1 recipients, in to, cc and bcc.").arg(MailRoute::kMaxRecipients));
-    for (const QString& recipient : all) {
-        if (!terms.allows(recipient))
-            return fail(ErrorCode::TaskNotPermitted, QString("The policy sends no mail to %1, only to: %2.")
-                                                         .arg(recipient, terms.recipients.join(", ")));
-    }
-    return {};
+    const QStringList outsiders = TRY(outsidersAmong(draft.to + draft.cc + draft.bcc, terms));
+    if (outsiders.isEmpty())
+        return {};
+    return fail(ErrorCode::TaskNotPermitted, QString("The policy sends no mail to %1, only to: %2.")
+                                                 .arg(outsiders.front(), terms.recipients.join(", ")));
 }
 
 Result<MailDraft::Attachment> attachmentOf(const ToolCall& call, const Arguments& given)

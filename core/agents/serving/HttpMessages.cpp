@@ -33,7 +33,8 @@ Result<Request> Request::parseHead(const QByteArray& head)
                     .query = target.mid(mark + 1),
                     .bodyBytes = static_cast<qint64>(parser.content_length().value_or(0)),
                     .keepsAlive = parser.keep_alive() && message.version() > 10,
-                    .isUpgrade = parser.upgrade()};
+                    .isUpgrade = parser.upgrade()
+                                 && http::token_list(message[http::field::upgrade]).exists("websocket")};
     for (const auto& field : message) {
         QByteArray& value = request.headers[bytesOf(field.name_string()).toLower()];
         value += (value.isEmpty() ? "" : ",") + bytesOf(field.value());

@@ -16,7 +16,7 @@ struct Request {
     qint64 bodyBytes = 0;
     QByteArray body;
     bool keepsAlive = false;
-    bool isUpgrade = false;
+    bool isUpgrade = false; ///< To a WebSocket. An offer of any other protocol is passed over.
 
     /// `head` ends with its empty line.
     static Result<Request> parseHead(const QByteArray& head);

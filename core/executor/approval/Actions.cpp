@@ -2,7 +2,11 @@
 
 #include "base/Text.h"
 #include "executor/connectors/ToolRegistry.h"
+#include "findings/LooseJson.h"
 #include "findings/MediaTypes.h"
+#include "policy/Recipients.h"
+
+#include <QRegularExpression>
 
 namespace countersign {
 namespace {
@@ -28,14 +32,13 @@ std::optional<MailObstacle> obstacleTo(const ArtifactRecord& artifact, const Eff
     if (mail.senders.isEmpty() || !std::ranges::all_of(mail.senders, isPolicys))
         return MailObstacle{QString("The policy sends mail only from %1.").arg(effect.mail.sender)};
     const MailRoute route = routeOfMail(artifact, effect);
-    QStringList everyone = route.recipients + route.blindCopies;
-    if (everyone.isEmpty() || everyone.size() > MailRoute::kMaxRecipients)
-        return MailObstacle{QString("A mail needs 1 to %1 recipients.").arg(MailRoute::kMaxRecipients)};
-    everyone.removeIf([&](const QString& address) { return effect.mail.allows(address); });
-    if (everyone.isEmpty())
+    const auto outsiders = outsidersAmong(route.recipients + route.blindCopies, effect.mail);
+    if (!outsiders)
+        return MailObstacle{outsiders.error().message};
+    if (outsiders->isEmpty())
         return std::nullopt;
     return MailObstacle{QString("The policy allows mail only to: %1.").arg(effect.mail.recipients.join(", ")),
-                        everyone};
+                        *outsiders};
 }
 
 Result<> checkMailSuits(const ArtifactRecord& artifact, const EffectRule& effect)
@@ -51,6 +54,19 @@ Result<> checkMailSuits(const ArtifactRecord& artifact, const EffectRule& effect
     return unsuited(
         QString("The policy does not allow mail to %1. It allows: %2.")
             .arg(visible(obstacle->outsiders.join(", ").left(300)), effect.mail.recipients.join(", ")));
+}
+
+/// And not as a file to be stored, or under a type of the policy's own, such as JSON Lines.
+bool sendsAsJson(const ArtifactRecord& artifact, const EffectRule& effect)
+{
+    const WebTerms& terms = effect.web;
+    const auto isOtherType = [&](const QString& name) {
+        return name.compare("Content-Type", Qt::CaseInsensitive) == 0
+               && !terms.headers[name].contains(QRegularExpression("(?i)[/+]json *(;|$)"));
+    };
+    return effect.kind == DestinationKind::Web && artifact.inspection.mediaType == kJson
+           && terms.body == BodyEncoding::File && !(terms.method == "PUT" && effect.to.endsWith('/'))
+           && std::ranges::none_of(terms.headers.keys(), isOtherType);
 }
 
 constexpr qsizetype kKeptFindingChars = 500; // The store keeps no more of a message or an excerpt.
@@ -79,12 +95,12 @@ Findings warningsOfBlindCopies(const QStringList& addresses)
 
 Result<> checkLoginStands(const Store& store, const ArtifactCase& subject, const Url& address)
 {
-    const std::vector<SecretRecord> secrets = store.secrets(subject.artifact.tenant);
+
     for (const CredentialRule& use : subject.context.contract.terms().network.credentials) {
-        const auto secret = std::ranges::find(secrets, use.secret, &SecretRecord::name);
+        const auto secret = store.secret(subject.artifact.tenant, use.secret);
         if (use.rule.isForSiteOf(address)
-            && (std::ranges::count(subject.context.current.network.credentials, use) == 0
-                || secret == secrets.end() || secret->created > subject.artifact.created))
+            && (std::ranges::count(subject.context.current.network.credentials, use) == 0 || !secret
+                || secret->created > subject.artifact.created))
             return fail(
                 ErrorCode::ApprovalPolicyChanged,
                 "The credential that this form's login came from has been changed. Have it filled in again.");
@@ -134,6 +150,8 @@ Result<> checkSuits(const ArtifactRecord& artifact, const EffectRule& effect)
         return unsuited(
             QString("\"%1\" takes a form: a JSON object that holds only values, and lists of them.")
                 .arg(effect.name));
+    if (sendsAsJson(artifact, effect) && artifact.inspection.notes.contains(kJsonIsLoose))
+        return unsuited(QString("\"%1\" takes JSON. %2").arg(effect.name, kJsonIsLoose));
     return {};
 }
 

@@ -6,6 +6,7 @@
 #include "support/Service.h"
 
 #include <QRandomGenerator>
+#include <QScopeGuard>
 
 namespace countersign::test {
 
@@ -140,14 +141,17 @@ private slots:
     {
         QTest::addColumn<bool>("isPostgres");
         QTest::addColumn<QString>("insert");
-        QTest::newRow("SQLite, by a blank") << false << "true";
-        QTest::newRow("PostgreSQL, by a status") << true << "{ status = 'new' }";
+        QTest::addColumn<QString>("type");
+        QTest::newRow("SQLite, by a blank") << false << "true" << "NUMERIC(8, 2)";
+        QTest::newRow("PostgreSQL, by a status") << true << "{ status = 'new' }" << "NUMERIC(8, 2)";
+        QTest::newRow("PostgreSQL's money") << true << "true" << "money";
     }
 
     void newRecordsJoinTheTransactionAndCanBeReversed()
     {
         QFETCH(const bool, isPostgres);
         QFETCH(const QString, insert);
+        QFETCH(const QString, type);
         std::optional<Service> server;
         if (isPostgres) {
             NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
@@ -165,12 +169,14 @@ private slots:
         site.apply(parts);
         Caller admin = site.as("admin");
         must(setSecret(admin, "acme", "erp", Service::kSecret));
-        run(database, {"CREATE TABLE prices (sku TEXT, price NUMERIC(8, 2), origin TEXT)",
+        run(database, {"CREATE TABLE prices (sku TEXT, price " + type + ", origin TEXT)",
                        "INSERT INTO prices VALUES ('007', 1.5, 'old'), ('pin', 9, 'old')"});
         const auto records = [&] {
-            return run(database, {QString("SELECT %1(sku || ' ' || CAST(price * 100 AS INTEGER) || ' ' || "
-                                          "origin, ', ') FROM (SELECT * FROM prices ORDER BY sku) AS p")
-                                      .arg(isPostgres ? "string_agg" : "group_concat")});
+            return run(
+                database,
+                {QString("SELECT %1(sku || ' ' || CAST(CAST(price AS NUMERIC) * 100 AS INTEGER) || ' ' || "
+                         "origin, ', ') FROM (SELECT * FROM prices ORDER BY sku) AS p")
+                     .arg(isPostgres ? "string_agg" : "group_concat")});
         };
         const auto reverseOf = [&](const QJsonObject& delivery) {
             return site.as("analyst-2").call("delivery.reverse", {{"id", delivery["id"]}});
@@ -228,6 +234,9 @@ private slots:
                           : messageOf(client);
         };
         const QString own = server.file("data/server.crt"); // For 127.0.0.1 alone.
+        // The user's own certificate is not shown, or this would fail for want of its key.
+        qputenv("PGSSLCERT", QFile::encodeName(own));
+        const auto restore = qScopeGuard([] { qunsetenv("PGSSLCERT"); });
         QCOMPARE(isEncrypted("127.0.0.1", "disable", {}), "false");
         QCOMPARE(isEncrypted("127.0.0.1", "require", {}), "true");
         QCOMPARE(isEncrypted("127.0.0.1", "require", "/etc/ssl/certs/ca-certificates.crt"), "true");

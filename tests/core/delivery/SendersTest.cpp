@@ -1,16 +1,14 @@
+#include "core/ReceiversSuite.h"
 #include "delivery/OAuth.h"
 #include "delivery/ToolDestination.h"
 #include "findings/MediaTypes.h"
-#include "support/Receivers.h"
 
 namespace countersign::test {
 
 /// The senders of mail, web requests and calls, against real servers and with
 /// no executor.
-class SendersTest : public QObject {
+class SendersTest : public ReceiversSuite {
     Q_OBJECT
-
-    std::optional<Receivers> m_to;
 
     static DeliveryRequest mailTo(const QString& server,
                                   const QStringList& recipients = {"buying@acme.example"})
@@ -49,19 +47,6 @@ class SendersTest : public QObject {
     static QByteArray saying(const QByteArray& words) { return "{\"summary\": \"" + words + "\"}\r\n"; }
 
 private slots:
-    void initTestCase()
-    {
-        NEEDS_TOOL_SERVER();
-        m_to.emplace();
-    }
-
-    void cleanup()
-    {
-        for (const QString& effect : Receivers::effects())
-            m_to->behave(effect, Manner::Well);
-    }
-
-    void cleanupTestCase() { m_to.reset(); }
 
     void onlyAClearAnswerSettlesIt_data()
     {
@@ -114,7 +99,7 @@ private slots:
 
     void aMailArrivesByteForByteWhereverItsDotsFall()
     {
-        const QByteArray opening = "Subject: Dots\r\n\r\n";
+        const QByteArray opening = "DATE: 3 Jun 2024 09:00 +0000\r\nSubject: Dots\r\n\r\n";
         for (const QByteArray& mail :
              QByteArrayList{opening + ".\r\n..\r\n.\r\nQUIT\r\n.\r\n", opening + "Grüße\r\n\r\n",
                             ".\r\n" + opening, opening + QByteArray(".\r\n.a\r\n").repeated(30000)}) {
@@ -123,6 +108,17 @@ private slots:
             QCOMPARE(m_to->mail.received().size(), before + 1);
             QCOMPARE(m_to->mail.received().back().bytes, mail);
         }
+    }
+
+    void aMailWithNoDateIsDatedAsItLeaves()
+    {
+        const QByteArray mail = "Subject: Undated\r\n\r\nDate: to be agreed\r\n";
+        const QDateTime before = QDateTime::currentDateTimeUtc().addSecs(-1);
+        QCOMPARE(nameOf(sent(requestFor("mail"), mail).outcome), "accepted");
+        const QByteArray arrived = m_to->mail.received().back().bytes;
+        QVERIFY2(arrived.startsWith("Date: ") && arrived.endsWith(" +0000\r\n" + mail), arrived);
+        QVERIFY(QDateTime::fromString(arrived.chopped(mail.size()).mid(6).trimmed(), Qt::RFC2822Date)
+                >= before);
     }
 
     void aMailGoesToAllOfItsRecipientsOrToNone()
@@ -173,6 +169,55 @@ private slots:
         QCOMPARE(body.sliced(answer.resultBytes),
                  R"({"prices":[{"item":"bolt","price":4.5},{"item":"nut","price":2}]})");
         QVERIFY(must(client.read("unknown", "{}").and_then(answerOfRead)).first.isError);
+    }
+
+    void aListOfToolsIsFollowedToItsLastPage()
+    {
+        const ToolServer server;
+        const DeliveryRequest request{.address = server.url()};
+        const auto whole = must(McpClient(request, {}).listTools());
+        server.listInPagesOf(2);
+        QVERIFY(whole.size() == 5 && must(McpClient(request, {}).listTools()) == whole);
+        server.listInPagesOf(0);
+        VERIFY_CONTAINS(messageOf(McpClient(request, {}).listTools()), "too long");
+    }
+
+    void aClientsOwnCredentialsAreSentAsTheServerTakesThem()
+    {
+        const Website web;
+        const QByteArray issued = R"({"access_token": "at", "refresh_token": "rt", "expires_in": "60"})";
+        web.putRaw("token", "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n" + issued);
+        OAuthGrant grant{
+            .tokenEndpoint = web.url("/token"), .clientId = "a:b", .clientSecret = "c&d", .scope = "e f"};
+        const IssuedTokens tokens = must(requestTokens({{}, grant}));
+        QVERIFY(tokens.accessToken == "at" && tokens.refreshToken.isEmpty() && tokens.life == 1min);
+        QCOMPARE(web.heard().last()["body"], "grant_type=client_credentials&scope=e%20f");
+        QCOMPARE(web.heard().last()["headers"]["authorization"],
+                 "Basic " + QString(QByteArray("a%3Ab:c%26d").toBase64()));
+
+        grant.postsSecret = true;
+        must(requestTokens({{}, grant}));
+        QCOMPARE(web.heard().last()["body"],
+                 "grant_type=client_credentials&scope=e%20f&client_id=a%3Ab&client_secret=c%26d");
+        QVERIFY(web.heard().last()["headers"]["authorization"].isUndefined());
+    }
+
+    void aSignInIsFoundInAnyChallengeAndMustBeTheOneNamed()
+    {
+        const Website web;
+        web.putRaw("mcp", "HTTP/1.1 401 No\r\nContent-Length: 0\r\nWWW-Authenticate: Basic realm=\"a\"\r\n"
+                          "WWW-Authenticate: Bearer Scope=read, resource_metadata=\""
+                              + web.url("/resource").toLatin1() + "\"\r\n\r\n");
+        web.put("resource", compactJson({{"authorization_servers", QJsonArray{web.url("/tenant")}}}));
+        const auto offerBy = [&](const QString& issuer) {
+            web.put("tenant", compactJson({{"issuer", issuer},
+                                           {"authorization_endpoint", web.url("/authorize")},
+                                           {"token_endpoint", web.url("/token")},
+                                           {"code_challenge_methods_supported", QJsonArray{"S256"}}}));
+            return findSignIn({{.address = web.url("/mcp")}, {}, "tester"});
+        };
+        QCOMPARE(must(offerBy(web.url("/tenant"))).grant.scope, "read");
+        VERIFY_CONTAINS(messageOf(offerBy(web.url("/other"))), "it is another");
     }
 
     void aServerSaysWhereToSignInAndEachRefreshTokenWorksOnce()

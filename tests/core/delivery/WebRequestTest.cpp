@@ -41,6 +41,11 @@ class WebRequestTest : public QObject {
     }
 
 private slots:
+    void aStreamOfEventsMayBeginWithAByteOrderMark()
+    {
+        QCOMPARE(EventStream().add(QByteArray("\xEF\xBB\xBF") + "data: 1\n\n"), QByteArrayList{"1"});
+    }
+
     void aFileGoesAsItStandsOrAsAFormsFields()
     {
         const QByteArray json

@@ -1,16 +1,14 @@
+#include "core/ReceiversSuite.h"
 #include "operations/Audit.h"
 #include "operations/Pauses.h"
 #include "operations/Receipts.h"
-#include "support/Receivers.h"
 
 namespace countersign::test {
 
 /// The promises that hold of a file, for a mail, a web request and a call
 /// alike.
-class ActionPromisesTest : public QObject {
+class ActionPromisesTest : public ReceiversSuite {
     Q_OBJECT
-
-    std::optional<Receivers> m_to;
 
     static void addEffects()
     {
@@ -32,19 +30,6 @@ class ActionPromisesTest : public QObject {
     }
 
 private slots:
-    void initTestCase()
-    {
-        NEEDS_TOOL_SERVER();
-        m_to.emplace();
-    }
-
-    void cleanup()
-    {
-        for (const QString& effect : Receivers::effects())
-            m_to->behave(effect, Manner::Well);
-    }
-
-    void cleanupTestCase() { m_to.reset(); }
 
     void itWaitsForApprovalGoesOnceAndHasAReceipt_data() { addEffects(); }
     void itWaitsForApprovalGoesOnceAndHasAReceipt()

@@ -51,6 +51,21 @@ class WebActionTest : public QObject {
     }
 
 private slots:
+    void onlyStrictJsonIsSentAsJson()
+    {
+        const Tracker site;
+        const auto approved = [&](const QString& keys, const QByteArray& body) {
+            site.sendWith(keys);
+            return codeOf(
+                site.relay(site.approval(submitted(site, "ticket.json", body), "analyst-1", "web")));
+        };
+        QCOMPARE(approved({}, R"({"cost": NaN})"), "approval.destination");
+        QCOMPARE(approved("headers.content-type = 'application/merge-patch+json'", "[1,]"),
+                 "approval.destination");
+        QVERIFY(site.web.lines().isEmpty());
+        QCOMPARE(approved("headers.content-type = 'application/x-ndjson'", "[1]\n[2]\n"), "ok");
+    }
+
     void theRequestIsShapedByThePolicy()
     {
         const Tracker site;

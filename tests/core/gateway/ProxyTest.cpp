@@ -1,5 +1,5 @@
 #include "gateway/Gateway.h"
-#include "support/Website.h"
+#include "support/Receivers.h"
 
 #include <QRegularExpression>
 
@@ -222,6 +222,29 @@ private slots:
         site.apply({.to = "http://barred.shop.test/in"});
         VERIFY_CONTAINS(site.deliver(site.artifact()).value("detail").toString(),
                         "Nothing was sent. The proxy answered 403");
+    }
+
+    void aMailGoesThroughIt_data()
+    {
+        QTest::addColumn<bool>("startsInTheClear");
+        QTest::newRow("STARTTLS") << true;
+        QTest::newRow("implicit TLS") << false;
+    }
+
+    void aMailGoesThroughIt()
+    {
+        QFETCH(const bool, startsInTheClear);
+        const MailServer server(startsInTheClear ? MailServer::Security::StartTls
+                                                 : MailServer::Security::ImplicitTls);
+        const Tinyproxy proxy;
+        const Installation site({.more = server.sections().replace("127.0.0.1", "www.shop.test")});
+        site.write("home/proxy.toml", proxy.settings().toUtf8());
+        QVERIFY(QFile::copy(server.authority(), site.home().file(kAuthoritiesFile)));
+        keepSecret(site, "mail", MailServer::kPassword);
+        const QJsonObject delivery = site.deliver(submitted(site, "letter.eml", Letter().bytes()), "mail");
+        QVERIFY2(delivery["state"] == "accepted", qPrintable(delivery["detail"].toString()));
+        QCOMPARE(proxy.asked(), QStringList{QString("CONNECT www.shop.test:%1").arg(server.port())});
+        QVERIFY(server.received().at(0).isEncrypted && server.received().at(0).isLoggedIn);
     }
 
     void aBucketAndTheWebhookAreReachedThroughIt()
