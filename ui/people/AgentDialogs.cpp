@@ -54,10 +54,7 @@ void offerToApply(Link& link, PeopleScreen* parent, const PolicyView& policy, co
 {
     auto* dialog = new ApplyDialog(link, parent, Tr::tr("Put %1 on %2").arg(agent, policy.name),
                                    orEmpty(policy.text), policy.version);
-    QObject::connect(dialog, &WorkDialog::succeeded, parent,
-                     [parent, id = policy.id](const QString& sentence) {
-                         emit parent->notice(sentence, Tone::Good, Target{Place::Policies, id});
-                     });
+    dialog->announceOn(parent);
     dialog->open();
 }
 

@@ -131,6 +131,9 @@ public:
         m_grid->setVerticalSpacing(dp(6));
         m_grid->setColumnStretch(0, 1);
         m_grid->setColumnStretch(1, 1);
+        // Before it is on show, when each would have all the others laid out again.
+        for (const QString& choice : field.choices)
+            addBox(choice);
         if (!field.hint.isEmpty())
             layout()->addWidget(new Paragraph(field.hint, Tone::Muted));
     }

@@ -39,34 +39,13 @@ struct Field {
     QString describe(const QString& choice) const;
 };
 
-/// For the questions that are answered once for each named input, artifact, effect or connector.
-struct Group {
-    QString addText;
-    QString ifNone;
-    QString example;
-};
-
 /// Those whom a policy can name.
 struct Colleagues {
     std::optional<Roster> roster; ///< Nothing, until it has been fetched.
     std::function<QString(const QString&)> wordsFor;
 };
 
-/// What most administrators need comes first.
-inline constexpr std::array kQuestionOrder{Question::Purpose,   Question::Artifacts,  Question::Effects,
-                                           Question::Identity,  Question::Network,    Question::Inputs,
-                                           Question::Execution, Question::Connectors, Question::Failures};
-
-/// Of a key such as "effects.inbox.to".
-Question questionOfKey(const QString& key);
-std::optional<Group> groupOf(Question question);
-/// What a new member of a group begins with.
-QJsonObject newMemberOf(Question question, const QString& name, const PolicyText& policy);
-/// A line about a member: "*.xlsx · Excel workbook".
-QString describeMember(Question question, const QString& name, const PolicyText& policy);
 std::vector<Field> fieldsOf(Question question, const PolicyText& policy, const Colleagues& colleagues);
-/// The policy with a field's new value, and with whatever must change along with that.
-Result<PolicyText> withAnswer(const PolicyText& policy, const QStringList& path, const QJsonValue& value);
 /// Where a field's value is. `member` is empty outside a group.
 QStringList pathOf(Question question, const QString& member, const Field& field);
 

@@ -7,7 +7,7 @@
 #include "policies/Draft.h"
 #include "policies/PolicyNotes.h"
 #include "policies/StarterDialog.h"
-#include "policies/TwoLineDelegate.h"
+#include "widgets/EntryDelegate.h"
 #include "widgets/Layouts.h"
 #include "wording/PlainWords.h"
 
@@ -25,10 +25,10 @@ Result<QString> textOfVersion(Client& client, const PolicyView& policy, qint64 v
     return orEmpty(TRY(client.ask(GetPolicy{policy.name, policy.tenant, version})).text);
 }
 
-QString standingOfPolicy(const PolicyView& policy)
+ListEntry entryOfPolicy(const PolicyView& policy)
 {
-    return policy.openRequests > 0 ? marked(Tone::Warning, counted(policy.openRequests, "request"))
-                                   : QString();
+    return {policy.name, policy.purpose,
+            policy.openRequests > 0 ? counted(policy.openRequests, "request") : QString(), Tone::Warning};
 }
 
 QString summaryOfVersion(const PolicyVersion& version)
@@ -43,15 +43,15 @@ QString summaryOfVersion(const PolicyVersion& version)
 
 PolicyBrowser::PolicyBrowser(Link& link)
     : m_link(link)
-    , m_list(named(new RecordList<ListPolicies>(
-                       link,
-                       {{Tr::tr("Policy"), 20, &PolicyView::name},
-                        {Tr::tr("Purpose"), 10, &PolicyView::purpose},
-                        {Tr::tr("Waiting"), 8, standingOfPolicy,
-                         [](const PolicyView&) { return Tone::Warning; }, true}},
-                       Tr::tr("No policy yet. A policy says what a task may do, and where its files may go. "
-                              "Nothing can run without one.")),
-                   "policies", Tr::tr("Policies")))
+    , m_list(named(
+          new RecordList<ListPolicies>(
+              link,
+              {{Tr::tr("Policy"), 20, &PolicyView::name},
+               {Tr::tr("Purpose"), 10, &PolicyView::purpose},
+               {Tr::tr("Waiting"), 8, [](const PolicyView& policy) { return entryOfPolicy(policy).chip; }}},
+              Tr::tr("No policy yet. A policy says what a task may do, and where its files may go. "
+                     "Nothing can run without one.")),
+          "policies", Tr::tr("Policies")))
     , m_tabs(named(new QTabWidget, "tabs", Tr::tr("Views of the policy")))
     , m_text(new TextView("policyText", Tr::tr("The policy's text")))
     , m_version(new NoteView("versionChanges", Tr::tr("What this version changed")))
@@ -70,7 +70,7 @@ PolicyBrowser::PolicyBrowser(Link& link)
     m_header->addMain(m_edit);
     auto* listHeader = new PageHeader(Tr::tr("Policies"));
     listHeader->add(m_new);
-    TwoLineDelegate::install(m_list);
+    new EntryDelegate(m_list, [this](int row) { return entryOfPolicy(m_list->records()->at(row)); });
     m_list->offerIfEmpty(Icon::Policies, m_new);
     offerInContextMenu(m_list, {m_edit, m_requests, m_export, nullptr, m_new});
     QWidget* detail = stackOf({m_header, m_tabs}, 1);

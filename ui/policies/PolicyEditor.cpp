@@ -5,12 +5,11 @@
 #include "diff/LineDiff.h"
 #include "operations/Drafts.h"
 #include "policies/ApplyDialog.h"
+#include "policies/DraftDialogs.h"
 #include "policies/PolicyNotes.h"
-#include "policies/ServerDialog.h"
-#include "policies/ToolsDialog.h"
+#include "policies/Questions.h"
 #include "widgets/Card.h"
 #include "widgets/Layouts.h"
-#include "widgets/RequestDialog.h"
 
 #include <QPushButton>
 #include <QTabBar>
@@ -25,20 +24,6 @@ namespace {
 constexpr const char* kDraftKey = "draft";
 constexpr int kTomlTab = 3;
 constexpr size_t kMostErrorsListed = 4;
-
-/// A column that the policy has already keeps its rules.
-QJsonArray withSampledColumns(const QJsonValue& existing, const QJsonArray& sampled, bool takesNamesOnly)
-{
-    const auto nameIn = [](const QJsonValue& column) { return column.toString(column["name"].toString()); };
-    QJsonArray columns;
-    for (const QJsonValue column : sampled) {
-        QJsonValue chosen = takesNamesOnly ? nameIn(column) : column;
-        for (const QJsonValue old : existing.toArray())
-            chosen = headerKey(nameIn(old)) == headerKey(nameIn(column)) ? old : chosen;
-        columns.append(chosen);
-    }
-    return columns;
-}
 
 } // namespace
 
@@ -157,25 +142,9 @@ void PolicyEditor::edit(const QStringList& path, const QJsonValue& value)
 
 void PolicyEditor::takeSample(const QStringList& path)
 {
-    auto* dialog
-        = new RequestDialog(m_link, this, Tr::tr("Take columns from a sample"), Tr::tr("Take its columns"),
-                            Tr::tr("The file is read in a sandbox, and is not kept. Its headings take the "
-                                   "place of the columns that are listed now."));
-    auto* file = new PathField(PathField::Kind::File, "file", Tr::tr("the sample"),
-                               Tr::tr("A CSV file or a workbook"));
-    dialog->addRow(Tr::tr("Sample"), file);
-    const auto take = [this, path](const QJsonArray& columns) {
+    askForSample(m_link, this, [this, path](const QJsonArray& columns) {
         if (m_text)
             edit(path, withSampledColumns(m_text->value(path), columns, path.first() == "inputs"));
-    };
-    dialog->ask([=]() -> Result<RequestDialog::Work> {
-        if (file->path().isEmpty())
-            return fail(ErrorCode::Usage, Tr::tr("Choose a file."));
-        return [take, sample = file->path()](Client& client) {
-            return columnsOfSample(client, sample).map([&](const QJsonArray& columns) {
-                return Done{.then = std::bind_front(take, columns)};
-            });
-        };
     });
 }
 
@@ -183,19 +152,12 @@ void PolicyEditor::chooseTools(const QString& connector)
 {
     if (!m_text)
         return;
-    const auto take = [this](const QString& name, const QJsonObject& keys) {
+    askForTools(m_link, this, *m_text, connector, [this](const QString& name, const QJsonObject& keys) {
         const QStringList path{nameOf(Question::Connectors), name};
         for (const char* key : {"server", "secret", "secret_header", "reads", "writes"})
             edit(path + QStringList(key), keys[key]);
         m_form->goTo(path.join('.'));
-    };
-    auto* server = new ServerDialog(m_link, this, *m_text, connector);
-    connect(server, &ServerDialog::answered, this, [this, take](const ProbedServer& probed) {
-        auto* tools = new ToolsDialog(m_link, this, probed);
-        connect(tools, &ToolsDialog::chosen, this, take);
-        tools->open();
     });
-    server->open();
 }
 
 void PolicyEditor::readText()
@@ -380,21 +342,8 @@ bool PolicyEditor::closeIfUnchanged()
 
 void PolicyEditor::discard()
 {
-    if (closeIfUnchanged())
-        return;
-    auto* dialog = new QDialog(this);
-    dialog->setWindowTitle(Tr::tr("Discard the draft"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    auto* confirm = named(new QPushButton(Tr::tr("Discard")), "confirm", Tr::tr("Discard"));
-    confirm->setAutoDefault(false);
-    layOutDialog(
-        dialog,
-        {new Paragraph(Tr::tr("Your changes will be lost. To come back to them later, just leave this "
-                              "screen: the draft is kept."))},
-        confirm);
-    connect(confirm, &QPushButton::clicked, dialog, &QDialog::accept);
-    connect(dialog, &QDialog::accepted, this, [this] { finish({}); });
-    dialog->open();
+    if (!closeIfUnchanged())
+        askToDiscard(this, [this] { finish({}); });
 }
 
 void PolicyEditor::finish(const QString& policy)

@@ -2,6 +2,7 @@
 
 #include "policies/Fields.h"
 #include "policies/QuestionPage.h"
+#include "policies/Questions.h"
 #include "widgets/Banner.h"
 #include "widgets/CommandAction.h"
 #include "widgets/Label.h"

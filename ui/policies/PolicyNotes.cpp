@@ -3,7 +3,7 @@
 #include "base/Text.h"
 #include "base/Units.h"
 #include "operations/Drafts.h"
-#include "policies/Fields.h"
+#include "policies/Questions.h"
 #include "policy/PolicyDiff.h"
 #include "policy/Worksheet.h"
 #include "widgets/PathField.h"

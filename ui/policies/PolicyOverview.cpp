@@ -1,7 +1,7 @@
 #include "policies/PolicyOverview.h"
 
 #include "base/Text.h"
-#include "policies/Fields.h"
+#include "policies/Questions.h"
 #include "policy/Policy.h"
 #include "policy/Warnings.h"
 #include "policy/Worksheet.h"

@@ -4,8 +4,8 @@
 #include "base/Ids.h"
 #include "base/Tr.h"
 #include "operations/Starters.h"
-#include "policies/TwoLineDelegate.h"
 #include "policy/PolicyText.h"
+#include "widgets/EntryDelegate.h"
 
 #include <QDir>
 #include <QFormLayout>
@@ -14,7 +14,7 @@ namespace countersign::ui {
 
 namespace {
 
-constexpr double kStartersShown = 8.5; // The half shows that more follow.
+constexpr double kStartersShown = 7.5; // The half shows that more follow.
 
 struct StarterWords {
     QString name;
@@ -71,7 +71,9 @@ StarterDialog::StarterDialog(Link& link, QWidget* parent)
     m_starter->setColumnCount(2);
     for (const StarterWords& words : starterWords())
         new QTreeWidgetItem(m_starter, {words.title, words.about});
-    TwoLineDelegate::install(m_starter);
+    new EntryDelegate(m_starter, [all = starterWords()](int row) {
+        return ListEntry{all.at(row).title, all.at(row).about};
+    });
     m_starter->setFixedSize(dp(600), qRound(kStartersShown * m_starter->sizeHintForRow(0)));
     m_alone->setText(m_alone->accessibleName());
     m_tenant->addItems(link.tenantsAs(Role::Admin));

@@ -1,7 +1,6 @@
 #include "tasks/TasksScreen.h"
 
 #include "base/Tr.h"
-#include "tasks/EntryDelegate.h"
 #include "tasks/NewTaskDialog.h"
 #include "tasks/SubmitDialog.h"
 #include "tasks/TaskPane.h"
@@ -9,6 +8,7 @@
 #include "tasks/UsablePolicies.h"
 #include "theme/ButtonLook.h"
 #include "widgets/CommandAction.h"
+#include "widgets/EntryDelegate.h"
 #include "widgets/Layouts.h"
 #include "widgets/PageHeader.h"
 #include "widgets/SearchField.h"

@@ -1,4 +1,4 @@
-#include "tasks/EntryDelegate.h"
+#include "widgets/EntryDelegate.h"
 
 #include "base/Text.h"
 #include "theme/Painting.h"
@@ -21,6 +21,11 @@ EntryDelegate::EntryDelegate(QTreeView* list, std::function<ListEntry(int row)> 
 {
     list->setHeaderHidden(true);
     list->setAllColumnsShowFocus(false);
+    list->setRootIsDecorated(false);
+    list->setFrameShape(QFrame::NoFrame);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    for (int column = 1; column < list->model()->columnCount(); ++column)
+        list->hideColumn(column);
     list->setItemDelegate(this);
     list->viewport()->setAttribute(Qt::WA_Hover);
 }
