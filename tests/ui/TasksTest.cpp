@@ -103,6 +103,26 @@ private slots:
         SOON(console.text("taskFiles").contains("report.csv"));
     }
 
+    void aFormIsKeptWhileItsPolicyIsGivenAnApprover()
+    {
+        const KeyringHome site({.effect = "approvers = ['owner']"});
+        Console console(site.home(), "owner", ui::Place::Tasks);
+        console.click("submit");
+        console.type("taskTitle", "Half filled in");
+        console.type("file", site.write("report.csv", kReport));
+        console.click("openPolicy");
+        SOON(console.shows("editPolicy"));
+        console.lookOver("form-put-aside");
+        Client owner = site.owner();
+        must(applyPolicy(owner, site.policyText()));
+
+        console.goTo("Tasks");
+        SOON(console.shows("taskTitle") && !console.shows("noApprover"));
+        console.lookOver("form-taken-up");
+        console.click("confirm");
+        SOON(console.text("taskHeading").contains("Half filled in"));
+    }
+
     void aLinkOpensATaskThatIsOlderThanTheListOnShow()
     {
         const KeyringHome site;

@@ -6,8 +6,10 @@
 #include "widgets/Layouts.h"
 #include "widgets/Screen.h"
 
+#include <QApplication>
 #include <QDialog>
 #include <QPushButton>
+#include <QTimer>
 #include <QVBoxLayout>
 
 namespace countersign::ui {
@@ -51,9 +53,29 @@ void ApproverNotice::leaveFor(const Target& target)
     QWidget* owner = m_dialog->parentWidget();
     while (owner && !qobject_cast<Screen*>(owner))
         owner = owner->parentWidget();
-    m_dialog->reject();
-    if (auto* screen = qobject_cast<Screen*>(owner))
-        emit screen->wanted(target);
+    auto* screen = qobject_cast<Screen*>(owner);
+    if (!screen)
+        return;
+    m_dialog->hide();
+    screen->installEventFilter(this);
+    emit screen->notice(
+        Tr::tr("“%1” is kept as you left it, and opens again when you go back.").arg(m_dialog->windowTitle()),
+        Tone::Plain);
+    emit screen->wanted(target);
+}
+
+bool ApproverNotice::eventFilter(QObject* screen, QEvent* event)
+{
+    if (event->type() != QEvent::Show)
+        return false;
+    // The link that led back may open a dialog of its own.
+    QTimer::singleShot(0, this, [this, screen] {
+        if (QApplication::activeModalWidget() || !m_dialog->parentWidget()->isVisible())
+            return;
+        screen->removeEventFilter(this);
+        m_dialog->open();
+    });
+    return false;
 }
 
 } // namespace countersign::ui

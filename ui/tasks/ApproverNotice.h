@@ -13,13 +13,16 @@ namespace countersign::ui {
 class Banner;
 
 /// Tells someone who is about to start a task that nobody could approve what it makes, and leads to the ways
-/// out. Its buttons close the dialog, whose parent is a Screen or within one.
+/// out. Its buttons put the dialog aside until its screen is next shown. That is its parent, or holds that.
 class ApproverNotice : public QWidget {
 public:
     explicit ApproverNotice(QDialog* dialog);
 
     /// It takes no room unless the policy lacks an approver.
     void display(const PolicyView& policy);
+
+protected:
+    bool eventFilter(QObject* screen, QEvent* event) override;
 
 private:
     void leaveFor(const Target& target);

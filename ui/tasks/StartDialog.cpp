@@ -33,6 +33,7 @@ StartDialog::StartDialog(Link& link, QWidget* parent, const QString& heading, co
     addRow(Tr::tr("Title"), m_title);
     form()->labelForField(m_title)->setMinimumWidth(dp(88)); // In line with a comparison's fields.
     connect(m_policy, &QComboBox::currentIndexChanged, this, &StartDialog::describePolicy);
+    connect(&link, &Link::rulesChanged, this, &StartDialog::lookForApprovers);
     describePolicy();
 }
 
@@ -57,6 +58,22 @@ void StartDialog::preferPolicy(const std::function<bool(const PolicyView&)>& sui
 QString StartDialog::title() const
 {
     return m_title->text();
+}
+
+/// Nothing else of a policy is taken afresh, since that would make the form's fields again.
+void StartDialog::lookForApprovers()
+{
+    link().run(
+        this, [](Client& client) { return client.list(ListPolicies()); },
+        [this](const Result<std::vector<PolicyView>>& latest) {
+            for (const PolicyView& now : latest.value_or(std::vector<PolicyView>())) {
+                if (const auto held = std::ranges::find(m_policies, now.id, &PolicyView::id);
+                    held != m_policies.end())
+                    held->lacksApprover = now.lacksApprover;
+            }
+            m_lackOfApprover->display(policy());
+            refit();
+        });
 }
 
 void StartDialog::describePolicy()

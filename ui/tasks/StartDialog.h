@@ -43,6 +43,7 @@ protected:
 
 private:
     void describePolicy();
+    void lookForApprovers();
 
     std::vector<PolicyView> m_policies;
     QComboBox* m_policy;
