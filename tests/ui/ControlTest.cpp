@@ -44,7 +44,8 @@ private slots:
         console.click("propose");
         console.lookOver("propose");
         console.click("confirm");
-        SOON(console.text("title").contains("new-prices.csv")
+        SOON(console.text("title").startsWith("Changes from")
+             && console.text("summary").contains("new-prices.csv")
              && console.column("preview", 2).value(0) == "15.30");
         console.lookOver("change-set");
 
@@ -59,7 +60,7 @@ private slots:
                 console.click("undo");
                 SOON(!console.shows("held"));
                 console.pick("queue", 0, "new-prices.csv");
-                SOON(console.text("title").contains("new-prices.csv"));
+                SOON(console.text("title").startsWith("Changes from"));
             }
         }
         console.goTo("Sent");
@@ -72,6 +73,8 @@ private slots:
         console.confirm();
         console.click("showResult");
         SOON(console.column("preview", 1).value(7) == "15.30");
+        QVERIFY(console.text("title").startsWith("Reverse of"));
+        console.lookOver("reverse");
         console.click("approve");
         VERIFY_CONTAINS(console.text("sentence"), "Apply the 8 rows of");
     }

@@ -39,7 +39,8 @@ ProposeDialog::ProposeDialog(Link& link, QWidget* parent, Review report, MarkShe
         m_changeSet->hide();
     addRow(new Paragraph(
         Tr::tr("This makes a new file with each record's old and new values, as this report has "
-               "them. Nothing changes until that file is approved."),
+               "them. If the policy allows new records, a row that has none adds one. Nothing "
+               "changes until that file is approved."),
         Tone::Muted));
     connect(m_changeSet, &QComboBox::currentIndexChanged, this, &ProposeDialog::describe);
     describe();
@@ -52,7 +53,7 @@ const ChangeSetChoice& ProposeDialog::chosen() const
 
 void ProposeDialog::describe()
 {
-    m_sentence->display(Tr::tr("Change “%1” in the table “%2”, for the %3 that you accepted.")
+    m_sentence->display(Tr::tr("Write “%1” to the table “%2”, for the %3 that you accepted.")
                             .arg(columnsChangedBy(chosen()), chosen().table,
                                  counted(std::ssize(acceptedRowsOf(m_marks, chosen().sheet)), "row")));
 }

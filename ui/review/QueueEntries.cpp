@@ -73,7 +73,7 @@ QString titleOf(const ArtifactView& file)
 {
     if (file.action && file.mediaType == kToolCall)
         return titleOfCall(file.name);
-    return file.report ? file.name : file.title.value_or(file.name);
+    return file.title.value_or(file.name);
 }
 
 QString sectionOf(const ArtifactView& file, QueueKind kind)
