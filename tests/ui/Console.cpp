@@ -4,6 +4,7 @@
 #include "connection/Preferences.h"
 #include "theme/ButtonLook.h"
 #include "theme/Theme.h"
+#include "widgets/Paragraph.h"
 #include "window/Workspace.h"
 
 #include <QAbstractItemModel>
@@ -57,6 +58,16 @@ QJsonObject KeyringHome::report(const QString& content) const
 }
 
 namespace {
+
+QStringList paragraphsCutShortIn(const QWidget* dialog)
+{
+    QStringList texts;
+    for (const auto* paragraph : dialog->findChildren<ui::Paragraph*>()) {
+        if (paragraph->isVisible() && paragraph->height() < paragraph->heightForWidth(paragraph->width()))
+            texts << paragraph->toPlainText();
+    }
+    return texts;
+}
 
 Home leftAt(const Home& home, const QString& person, std::optional<ui::Place> place)
 {
@@ -334,8 +345,10 @@ void Console::lookOver(const QString& name)
             taken.insert(action->shortcut());
         }
     }
-    if (const QWidget* dialog = QApplication::activeModalWidget())
+    if (const QWidget* dialog = QApplication::activeModalWidget()) {
         QVERIFY(dialog->width() <= 1366 && dialog->height() <= 768);
+        QTRY_COMPARE(paragraphsCutShortIn(dialog), QStringList());
+    }
     const QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window;
     QVERIFY2(std::ranges::count_if(top->findChildren<QPushButton*>(),
                                    [](const QPushButton* button) {

@@ -118,10 +118,14 @@ void AuditFilters::listAccounts()
     m_link.run(
         this, [](Client& client) { return client.list(ListPrincipals()); },
         [this](const Result<std::vector<PrincipalView>>& all) {
+            QHash<QString, int> rows;
+            for (int row = 0; row < m_person->count(); ++row)
+                rows.insert(m_person->itemData(row).toString(), row);
             for (const PrincipalView& account : all.value_or(std::vector<PrincipalView>())) {
-                if (m_person->findData(account.name) < 0)
-                    m_person->addItem(account.name, QVariant(account.name));
-                m_person->setItemText(m_person->findData(account.name), m_link.fullName(account.name));
+                if (const QString name = visible(m_link.fullName(account.name)); rows.contains(account.name))
+                    m_person->setItemText(rows.value(account.name), name);
+                else
+                    m_person->addItem(name, QVariant(account.name));
             }
         });
 }

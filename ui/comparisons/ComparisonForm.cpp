@@ -21,10 +21,7 @@ namespace {
 QWidget* fieldsOf(const std::vector<std::pair<QString, QWidget*>>& rows)
 {
     auto* fields = new QWidget;
-    auto* form = new QFormLayout(fields);
-    form->setContentsMargins({});
-    form->setVerticalSpacing(dp(8));
-    form->setHorizontalSpacing(dp(16));
+    QFormLayout* form = formIn(fields, 8);
     for (const auto& [label, field] : rows)
         addLabelledRow(form, label, field);
     return fields;

@@ -61,10 +61,7 @@ Result<SampledSide> sampleSide(Client& client, const Comparison& draft, const QS
 
 QFormLayout* formOfSide(QWidget* owner, const QString& title)
 {
-    auto* form = new QFormLayout(owner);
-    form->setContentsMargins({});
-    form->setVerticalSpacing(dp(8));
-    form->setHorizontalSpacing(dp(16));
+    QFormLayout* form = formIn(owner, 8);
     form->addRow(heading(title));
     return form;
 }

@@ -19,13 +19,6 @@ constexpr int kPageGap = 20;
 constexpr double kSmallestZoom = 0.01;
 constexpr double kLargestZoom = 32;
 
-QImage imageOf(const Picture& picture)
-{
-    return QImage(reinterpret_cast<const uchar*>(picture.rgba.constData()), picture.size.width(),
-                  picture.size.height(), QImage::Format_RGBA8888)
-        .convertToFormat(QImage::Format_ARGB32_Premultiplied);
-}
-
 /// Grey enough that white on transparency can be seen.
 QBrush chequers()
 {
@@ -40,6 +33,13 @@ QBrush chequers()
 }
 
 } // namespace
+
+QImage imageOf(const Picture& picture)
+{
+    return QImage(reinterpret_cast<const uchar*>(picture.rgba.constData()), picture.size.width(),
+                  picture.size.height(), QImage::Format_RGBA8888)
+        .convertToFormat(QImage::Format_ARGB32_Premultiplied);
+}
 
 PictureCanvas::PictureCanvas()
 {

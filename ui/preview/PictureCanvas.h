@@ -8,6 +8,9 @@
 
 namespace countersign::ui {
 
+/// It has pixels of its own, in the form that is quickest to draw.
+QImage imageOf(const Picture& picture);
+
 /// A page or picture that can be zoomed and dragged. It stretches what it has until sharper pixels arrive.
 class PictureCanvas : public QAbstractScrollArea {
     Q_OBJECT

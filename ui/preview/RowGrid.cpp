@@ -47,6 +47,8 @@ RowGrid::RowGrid(RowModel* model, Preferences& preferences)
         m_preferences.setObject(m_fitted, widths);
     });
     connect(model, &RowModel::queryMoved, this, &RowGrid::showOrder);
+    // A row's number has its mark. To be told that all the headings have changed, Qt would visit each.
+    connect(model, &RowModel::dataChanged, verticalHeader()->viewport(), qOverload<>(&QWidget::update));
     connect(model, &RowModel::modelAboutToBeReset, this, [this] { m_fitted.clear(); });
     connect(model, &RowModel::pageLoaded, this, [this](int page) {
         if (page != 0 || !m_fitted.isEmpty())

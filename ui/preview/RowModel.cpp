@@ -132,10 +132,8 @@ void RowModel::showMarks(const RowMarks* marks)
 {
     m_marks = marks;
     connect(marks, &RowMarks::changed, this, [this] {
-        if (rowCount() == 0 || columnCount() == 0)
-            return;
-        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {Qt::DisplayRole});
-        emit headerDataChanged(Qt::Vertical, 0, 0);
+        if (rowCount() > 0 && columnCount() > 0)
+            emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {Qt::DisplayRole});
     });
 }
 

@@ -6,14 +6,11 @@
 #include "widgets/TextView.h"
 
 #include <QHeaderView>
-#include <QTabBar>
 #include <QTableView>
 #include <QVBoxLayout>
 
 namespace countersign::ui {
 namespace {
-
-constexpr qsizetype kMaxSheetNameChars = 60;
 
 QString caveatFor(const Table& table)
 {
@@ -39,12 +36,9 @@ TablePreview::TablePreview(Link& link, const QString& name)
     , m_bar(new QueryBar(m_grid))
     , m_aboveHeader(new TextView("aboveHeader", Tr::tr("Rows above the header")))
     , m_cell(new TextView("cell", Tr::tr("The whole of the current value")))
-    , m_sheets(named(new QTabBar, "sheets", Tr::tr("Sheets")))
 {
     setFocusProxy(m_grid);
     m_caveat->setObjectName("caveat");
-    m_sheets->setShape(QTabBar::RoundedSouth);
-    m_sheets->setExpanding(false);
     connect(m_sheets, &QTabBar::currentChanged, this, &TablePreview::showTable);
     m_aboveHeader->setFixedHeight(3 * fontMetrics().height() + 12);
     m_cell->setFont(fontOf(TextStyle::Small));
@@ -98,17 +92,7 @@ void TablePreview::display(const Subject& subject)
 {
     m_subject = subject;
     m_seenSheets.clear();
-    {
-        const QSignalBlocker quiet(m_sheets);
-        while (m_sheets->count() > 0)
-            m_sheets->removeTab(m_sheets->count() - 1);
-        for (const Table& table : subject.outline.tables) {
-            const QString name = visible(table.name.left(kMaxSheetNameChars)).replace('&', "&&");
-            m_sheets->addTab(table.isHidden ? marked(Tone::Bad, Tr::tr("%1 (hidden)").arg(name)) : name);
-        }
-    }
-    m_sheets->updateGeometry(); // A bar that is not on show keeps the size that it had with no tabs.
-    m_sheets->setVisible(m_sheets->count() > 1);
+    m_sheets->display(subject.outline.tables);
     showTable();
 }
 

@@ -3,11 +3,10 @@
 #include "preview/QueryBar.h"
 #include "preview/RowGrid.h"
 #include "preview/RowModel.h"
+#include "preview/SheetBar.h"
 #include "preview/View.h"
 #include "widgets/Banner.h"
 #include "widgets/TextView.h"
-
-#include <QTabBar>
 
 namespace countersign::ui {
 
@@ -44,7 +43,7 @@ private:
     Banner* m_caveat = new Banner;
     TextView* m_aboveHeader;
     TextView* m_cell;
-    QTabBar* m_sheets;
+    SheetBar* m_sheets = new SheetBar;
     Subject m_subject;
     QSet<int> m_seenSheets;
     QString m_standingCaveat;

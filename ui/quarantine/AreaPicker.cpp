@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "base/Tr.h"
 #include "operations/RemoteFile.h"
+#include "preview/PictureCanvas.h"
 #include "theme/Painting.h"
 
 #include <QKeyEvent>
@@ -35,9 +36,7 @@ void AreaPicker::showPage(qint64 page)
         },
         [this](const Result<Picture>& picture) {
             if (picture)
-                m_image = QImage(reinterpret_cast<const uchar*>(picture->rgba.constData()),
-                                 picture->size.width(), picture->size.height(), QImage::Format_RGBA8888)
-                              .copy();
+                m_image = imageOf(*picture);
             else
                 m_whyBlank = visible(picture.error().message);
             update();

@@ -1,6 +1,7 @@
 #include "review/EvidenceSide.h"
 
 #include "base/Tr.h"
+#include "preview/PictureCanvas.h"
 #include "widgets/Card.h"
 #include "widgets/Label.h"
 #include "widgets/Layouts.h"
@@ -17,9 +18,7 @@ class EvidenceSide::Passage : public QWidget {
 public:
     void display(const Picture& picture)
     {
-        m_image = QImage(reinterpret_cast<const uchar*>(picture.rgba.constData()), picture.size.width(),
-                         picture.size.height(), QImage::Format_RGBA8888)
-                      .convertToFormat(QImage::Format_ARGB32_Premultiplied);
+        m_image = imageOf(picture);
         update();
     }
 

@@ -136,9 +136,7 @@ void FindingsRail::pointAt(qint64 number)
 void FindingsRail::addProgress()
 {
     m_doing = named(new Paragraph, "doing", Tr::tr("What the checks are doing"));
-    m_bar = named(new QProgressBar, "progress", Tr::tr("Progress of the checks"));
-    m_bar->setTextVisible(false);
-    m_bar->setFixedHeight(dp(4));
+    m_bar = progressLine(Tr::tr("Progress of the checks"));
     QPushButton* stop = railButton(Tr::tr("Stop checking"), "stopChecking",
                                    Tr::tr("Stop checking, and quarantine the file"), ButtonLook::Small);
     addShortcut(stop, stop->text(), Qt::CTRL | Qt::Key_Period, [stop] { stop->click(); });

@@ -5,9 +5,11 @@
 #include "theme/Painting.h"
 #include "theme/Wording.h"
 #include "widgets/Layouts.h"
+#include "widgets/Paragraph.h"
 
 #include <QBoxLayout>
 #include <QPainter>
+#include <QProgressBar>
 #include <QStyleOption>
 
 namespace countersign::ui {
@@ -83,6 +85,15 @@ QWidget* divider(Qt::Orientation orientation)
     line->setBackgroundRole(QPalette::Mid);
     line->setAutoFillBackground(true);
     orientation == Qt::Horizontal ? line->setFixedHeight(1) : line->setFixedWidth(1);
+    return line;
+}
+
+QProgressBar* progressLine(const QString& spokenName)
+{
+    auto* line = named(new QProgressBar, "progress", spokenName);
+    line->setRange(0, 0);
+    line->setFixedHeight(dp(4));
+    line->setTextVisible(false);
     return line;
 }
 

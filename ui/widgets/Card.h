@@ -4,6 +4,7 @@
 
 #include <QAbstractButton>
 
+class QProgressBar;
 class QVBoxLayout;
 
 namespace countersign::ui {
@@ -47,6 +48,8 @@ QWidget* cardRow(const QString& title, const QString& detail, QWidget* end = nul
 
 /// A line of one pixel, across or down.
 QWidget* divider(Qt::Orientation orientation = Qt::Horizontal);
+/// A thin line that goes to and fro until it is given a maximum.
+QProgressBar* progressLine(const QString& spokenName);
 /// Gives a widget the sidebar's background.
 QWidget* tinted(QWidget* widget);
 

@@ -32,8 +32,8 @@ QSize Label::minimumSizeHint() const
 
 bool Label::event(QEvent* event)
 {
-    if (event->type() == QEvent::ToolTip && sizeHint().width() > width())
-        setToolTip(plainToolTip(text()));
+    if (event->type() == QEvent::ToolTip)
+        setToolTip(plainToolTip(sizeHint().width() > width() ? text() : QString()));
     return QLabel::event(event);
 }
 

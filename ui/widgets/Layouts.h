@@ -3,6 +3,7 @@
 #include <QList>
 #include <QMargins>
 
+class QFormLayout;
 class QWidget;
 
 namespace countersign::ui {
@@ -13,6 +14,8 @@ namespace countersign::ui {
 QWidget* rowOf(const QList<QWidget*>& parts, int spacing = 8);
 /// One above the other. The first null part takes the spare height.
 QWidget* columnOf(const QList<QWidget*>& parts, int spacing = 8);
+/// Gives a widget a form, with this much between its rows.
+QFormLayout* formIn(QWidget* owner, int spacing);
 /// Sets the margins of a widget that has a layout.
 QWidget* padded(QWidget* widget, const QMargins& margins);
 

@@ -4,7 +4,9 @@
 #include "connection/TouchListener.h"
 #include "theme/ButtonLook.h"
 #include "theme/Painting.h"
+#include "widgets/Card.h"
 #include "widgets/Label.h"
+#include "widgets/Layouts.h"
 #include "widgets/Screen.h"
 
 #include <QFormLayout>
@@ -16,6 +18,8 @@
 #include <QProgressBar>
 #include <QPushButton>
 
+#include <ranges>
+
 namespace countersign::ui {
 
 constexpr int kLeastDialogWidth = 560;
@@ -23,20 +27,14 @@ constexpr int kLeastDialogWidth = 560;
 WorkDialog::WorkDialog(Link& link, QWidget* parent, const QString& title, const QString& confirmText)
     : QDialog(parent)
     , m_link(link)
-    , m_form(new QFormLayout(m_fields))
-    , m_progress(named(new QProgressBar, "progress", Tr::tr("Working")))
+    , m_form(formIn(m_fields, 10))
+    , m_progress(progressLine(Tr::tr("Working")))
     , m_confirm(named(new QPushButton(confirmText), "confirm", confirmText))
 {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
-    m_form->setContentsMargins({});
-    m_form->setVerticalSpacing(dp(10));
-    m_form->setHorizontalSpacing(dp(16));
     m_problem->setObjectName("problem");
     m_touch->setObjectName("touch");
-    m_progress->setRange(0, 0);
-    m_progress->setFixedHeight(dp(4));
-    m_progress->setTextVisible(false);
     m_progress->hide();
 
     m_confirm->setAutoDefault(false);
@@ -94,16 +92,30 @@ void WorkDialog::showProblem(const QString& problem)
     refit();
 }
 
+void WorkDialog::setVisible(bool isVisible)
+{
+    if (isVisible) // So that it opens at its size, and so in its place.
+        fit();
+    QDialog::setVisible(isVisible);
+}
+
 void WorkDialog::refit()
 {
-    QMetaObject::invokeMethod(
-        this,
-        [this] {
-            setMinimumWidth(std::max(dp(kLeastDialogWidth), minimumSizeHint().width()));
-            setMinimumHeight(leastHeight());
-            resize(minimumSize());
-        },
-        Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, &WorkDialog::fit, Qt::QueuedConnection);
+}
+
+void WorkDialog::fit()
+{
+    // Left to Qt, word of a part's new size climbs one layout with each turn of the event loop.
+    ensurePolished();
+    const QList<QWidget*> parts = findChildren<QWidget*>();
+    for (const QWidget* part : parts | std::views::reverse) {
+        if (part->layout())
+            part->layout()->activate();
+    }
+    setMinimumWidth(std::max(dp(kLeastDialogWidth), minimumSizeHint().width()));
+    setMinimumHeight(leastHeight());
+    resize(minimumSize());
 }
 
 int WorkDialog::leastHeight() const
@@ -114,7 +126,7 @@ int WorkDialog::leastHeight() const
 bool WorkDialog::event(QEvent* event)
 {
     const bool isHandled = QDialog::event(event);
-    // Word of a part's new size climbs one layout at a time, so it can arrive after a refit.
+    // A part can grow without asking for a refit.
     if (event->type() == QEvent::LayoutRequest && isVisible() && leastHeight() > minimumHeight())
         setMinimumHeight(leastHeight());
     return isHandled;

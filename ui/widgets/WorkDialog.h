@@ -40,6 +40,7 @@ public:
     /// For a request that destroys or stops something.
     void markAsGrave();
     void reject() override;
+    void setVisible(bool isVisible) override;
 
 signals:
     void succeeded(const QString& sentence);
@@ -74,6 +75,7 @@ private:
     void setBusy(bool busy);
     void askForTouch();
     void forgetProblem();
+    void fit();
     int leastHeight() const;
 
     Link& m_link;

@@ -59,14 +59,11 @@ DoctorDialog::DoctorDialog(Home own, Home home, QWidget* parent)
     , m_home(std::move(home))
     , m_summary(named(new Paragraph, "summary", Tr::tr("Summary")))
     , m_checks(named(new QWidget, "checks", Tr::tr("Checks")))
-    , m_progress(named(new QProgressBar, "progress", Tr::tr("Working")))
+    , m_progress(progressLine(Tr::tr("Working")))
     , m_again(named(new QPushButton(Tr::tr("Check again")), "confirm", Tr::tr("Check again")))
 {
     setWindowTitle(Tr::tr("Check this machine"));
     setAttribute(Qt::WA_DeleteOnClose);
-    m_progress->setRange(0, 0);
-    m_progress->setFixedHeight(dp(4));
-    m_progress->setTextVisible(false);
     auto* rows = new QVBoxLayout(m_checks);
     rows->setContentsMargins({});
     rows->setSpacing(dp(6));

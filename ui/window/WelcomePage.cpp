@@ -16,18 +16,12 @@
 namespace countersign::ui {
 
 WelcomePage::WelcomePage(const QString& title, const QString& introduction, const QString& confirmText)
-    : m_form(new QFormLayout(m_fields))
+    : m_form(formIn(m_fields, 10))
     , m_problem(named(new Banner, "problem", {}))
-    , m_progress(named(new QProgressBar, "progress", Tr::tr("Working")))
+    , m_progress(progressLine(Tr::tr("Working")))
     , m_confirm(named(new QPushButton(confirmText), "confirm", confirmText))
     , m_buttons(new QHBoxLayout)
 {
-    m_form->setContentsMargins({});
-    m_form->setVerticalSpacing(dp(10));
-    m_form->setHorizontalSpacing(dp(16));
-    m_progress->setRange(0, 0);
-    m_progress->setFixedHeight(dp(4));
-    m_progress->setTextVisible(false);
     m_progress->hide();
     m_confirm->setMinimumWidth(dp(96));
     m_buttons->addStretch();
