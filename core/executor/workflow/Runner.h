@@ -7,6 +7,7 @@
 #include "executor/workflow/Attempt.h"
 #include "executor/workflow/Checker.h"
 #include "executor/workflow/Inputs.h"
+#include "executor/workflow/Intake.h"
 #include "executor/workflow/TaskOrder.h"
 
 #include <set>
@@ -57,14 +58,13 @@ public:
         storeOn(m_realWorkers, tenant, work, record, done);
     }
 
-    /// Makes an artifact of a file from a session, which may still be open. `task` has its transcript so far.
-    /// The same file handed in again is the same artifact. A real run's is given the id that its rehearsal's
-    /// has.
+    // These two are Intake's.
     ArtifactRecord handIn(const TaskRecord& task, const StoredOutput& file, const QString& supersedes,
                           const ArtifactId& id = {});
-    /// Gives reviewers an empty file for each of the rehearsal's that a real run will never make, or for
-    /// `only`.
-    void noteMissing(const TaskId& realRun, const ArtifactId& only = {});
+    void noteMissing(const TaskId& realRun, const ArtifactId& only = {})
+    {
+        m_intake.noteMissing(realRun, only);
+    }
 
     /// Makes an artifact of a form or a call, at once. A rehearsal's is dropped: its real run makes the one
     /// that counts.
@@ -131,14 +131,10 @@ private:
     void followRehearsal(const TaskRecord& rehearsal);
     void attempt(const std::shared_ptr<LiveTask>& live, qint64 retriesLeft);
     void conclude(const LiveTask& live, Attempt last);
-    void finish(TaskRecord task, const Policy& terms, const Attempt& last);
-    void commitArtifacts(Event event, const TaskRecord& task, const std::vector<ArtifactRecord>& artifacts,
-                         const std::optional<ArtifactRecord>& superseded);
 
     CachedStore& m_store;
     Quotas& m_quotas;
-    Checker& m_checker;
-    Dispatcher& m_dispatcher;
+    Intake m_intake;
     Sessions& m_sessions;
     Outbound& m_outbound;
     std::multiset<QString> m_preparing; ///< By tenant.
