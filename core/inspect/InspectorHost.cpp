@@ -75,6 +75,16 @@ ConvertFunction InspectorHost::converter()
     };
 }
 
+PreparedFunction InspectorHost::prepared()
+{
+    return [this](const QJsonObject& recipe) {
+        const std::scoped_lock lock(m_mutex);
+        return m_mayBorrow && m_stream.send({{{"op", "prepared"}, {"recipe", recipe}}, {}})
+                   ? m_stream.receiveFile()
+                   : File();
+    };
+}
+
 Result<> InspectorHost::tellInPieces(const char* op, QByteArrayView bytes)
 {
     for (qsizetype at = 0; at < bytes.size(); at += kChunkBytes)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspect/draw/Convert.h"
+#include "inspect/prepared/Prepared.h"
 #include "inspect/proof/FetchedSources.h"
 #include "platform/FrameStream.h"
 
@@ -22,6 +23,7 @@ public:
     Recording recording();
     ChunkSink writer();
     ConvertFunction converter();
+    PreparedFunction prepared();
     Result<> tell(const Frame& frame);
 
 private:

@@ -6,11 +6,10 @@
 #include "inspect/InspectorHost.h"
 #include "inspect/Rebuild.h"
 #include "inspect/Show.h"
+#include "inspect/Studying.h"
 #include "inspect/Utf8.h"
 #include "inspect/compare/ComparisonReport.h"
 #include "inspect/pdf/Passage.h"
-#include "inspect/proof/RowExplainer.h"
-#include "inspect/query/QueriedTable.h"
 #include "inspect/scan/Scanners.h"
 #include "inspect/sources/SourceTables.h"
 #include "inspect/table/Narrow.h"
@@ -61,6 +60,7 @@ Result<Frame> check(const Frame& request, const std::vector<Source>& sources, Ho
                                  = host.tell({{{"op", "progress"}, {"progress", progress.toJson()}}, {}});
                          }};
     options.recording = host.recording();
+    const PreparedScope prepared(host.prepared());
     if (request.header["relays_text"].toBool())
         options.tap = [&](std::string_view text) { return !text.empty() && relay.add(text); };
     const Inspection inspection
@@ -114,8 +114,7 @@ Result<Frame> show(const Frame& request, const std::vector<Source>& sources)
     const PageRequest wanted = PageRequest::fromJson(request.header);
     if (op == "outline")
         return Frame{file.outline().outline()};
-    if (op == "rows")
-        return Frame{TRY(file.rows(request.header["index"].toObject(), wanted)).toJson()};
+
     if (op == "lines")
         return Frame{{{"lines", toJsonArray(file.lines(wanted))}}};
     if (op == "picture")
@@ -132,63 +131,20 @@ Result<Frame> show(const Frame& request, const std::vector<Source>& sources)
     return fail(ErrorCode::Usage, "The inspector does not know this request.");
 }
 
-/// The last table that was queried or explained, for as long as the questions are about the same thing.
-class Studying {
-public:
-    Result<Frame> answer(const Frame& request, const std::vector<Source>& sources)
-    {
-        if (const QJsonArray topic{request.header["files"], request.header["subjects"],
-                                   request.header["plan"]};
-            !m_queried || topic != m_topic) {
-            m_queried.reset();
-            const QJsonValue subjects = request.header["subjects"];
-            const QueriedFile subject = TRY(fileOf(sources.at(0), subjects[0].toObject()));
-            std::optional<QueriedFile> earlier;
-            if (sources.size() > 1)
-                earlier = TRY(fileOf(sources[1], subjects[1].toObject()));
-            m_queried
-                = TRY(QueriedTable::of(subject, earlier, TRY(decode<QueryPlan>(request.header["plan"]))));
-            m_topic = topic;
-        }
-        return Frame{m_queried->answer(QueryRequest::fromJson(request.header)).toJson()};
-    }
-
-    Result<Frame> explain(const Frame& request, const std::vector<Source>& sources, Host& host)
-    {
-        const PageRequest row = PageRequest::fromJson(request.header);
-        if (const QJsonArray topic{request.header["files"], request.header["rule"], row.table};
-            !m_explainer || topic != m_topic) {
-            m_explainer.reset();
-            m_explainer = TRY(RowExplainer::of(sources.at(0),
-                                               Inspection::fromJson(request.header["outline"].toObject()),
-                                               row.table, TRY(decode<ContentRule>(request.header["rule"])),
-                                               {sources.begin() + 1, sources.end()}, host.recording()));
-            m_topic = topic;
-        }
-        return Frame{encodeObject(m_explainer->explain(row.first))};
-    }
-
-private:
-    static Result<QueriedFile> fileOf(const Source& source, const QJsonObject& subject)
-    {
-        const ShownFile file = TRY(ShownFile::within(source, fromJsonArray<qint64>(subject["path"])));
-        return QueriedFile{file, subject.contains("tables") ? Inspection::fromJson(subject) : file.outline(),
-                           subject["table"].toInteger()};
-    }
-
-    QJsonArray m_topic;
-    std::optional<QueriedTable> m_queried;
-    std::unique_ptr<RowExplainer> m_explainer;
-};
-
 Result<Frame> answer(const Frame& request, Host& host, Studying& studying)
 {
     const std::vector<Source> sources = host.sourcesOf(request);
     const QString op = request.text("op");
     if (op == "check")
         return check(request, sources, host);
+    if (op == "prepare")
+        return writePrepared(request.header["recipe"].toObject(), sources, host.writer()).map([] {
+            return Frame();
+        });
+    if (op == "rows")
+        return studying.rows(request, sources);
     if (op == "query")
-        return studying.answer(request, sources);
+        return studying.query(request, sources);
     if (op == "explain")
         return studying.explain(request, sources, host);
     if (op == "compare")

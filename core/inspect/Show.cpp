@@ -2,10 +2,9 @@
 
 #include "inspect/Pixels.h"
 #include "inspect/Readers.h"
+#include "inspect/RowPager.h"
 #include "inspect/draw/Pages.h"
 #include "inspect/leaks/EncodedMembers.h"
-#include "inspect/table/RowIndex.h"
-#include "inspect/workbook/WorkbookRows.h"
 
 #include <QDir>
 
@@ -116,11 +115,7 @@ Inspection ShownFile::outline() const
 
 Result<Page> ShownFile::rows(QJsonObject index, const PageRequest& wanted) const
 {
-    if (index.isEmpty())
-        index = outline().index;
-    if (index.contains("header_rows"))
-        return readSheetRows(source, index.value("header_rows")[wanted.table].toInteger(), wanted);
-    return Page{readRows(source, index, wanted.first, wanted.count)};
+    return RowPager(*this, std::move(index)).rows(wanted);
 }
 
 Lines ShownFile::lines(const PageRequest& wanted) const

@@ -11,10 +11,11 @@ Failure strayReply()
 }
 
 FileServer::FileServer(Cell& cell, const std::vector<CellFile>& files, AnswerStore* answers,
-                       std::stop_token stop)
+                       PreparedFiles prepared, std::stop_token stop)
     : m_cell(cell)
     , m_files(files)
     , m_answers(answers)
+    , m_prepared(std::move(prepared))
     , m_stop(std::move(stop))
 {
 }
@@ -28,6 +29,8 @@ Result<> FileServer::serve(const Frame& request)
         return takePieceToConvert(request.body);
     if (op == "convert")
         return convert(request);
+    if (op == "prepared")
+        return lendPrepared(request.header["recipe"].toObject());
 
     const File* file = TRY(fileFor(request));
     if (op == "borrow")
@@ -51,6 +54,14 @@ Result<const File*> FileServer::fileFor(const Frame& request)
         return strayReply();
     m_answer = TRY(m_answers->open(request.number("answer")));
     return &m_answer;
+}
+
+Result<> FileServer::lendPrepared(const QJsonObject& recipe)
+{
+    if (!m_cell.borrowsFiles())
+        return strayReply();
+    const std::shared_ptr<const File> prepared = m_prepared ? m_prepared(recipe) : nullptr;
+    return prepared ? m_cell.lend(*prepared) : m_cell.lend(File());
 }
 
 Result<> FileServer::takePieceToConvert(const QByteArray& piece)

@@ -13,12 +13,16 @@ public:
     virtual QByteArray rebuild(qint64 answer) = 0;
 };
 
+/// What an inspector has prepared from a task's inputs by a recipe, or null.
+using PreparedFiles = std::function<std::shared_ptr<const File>(const QJsonObject& recipe)>;
+
 [[nodiscard]] Failure strayReply();
 
 /// Answers the inspector's requests for what it reads, while it answers one of ours.
 class FileServer {
 public:
-    FileServer(Cell& cell, const std::vector<CellFile>& files, AnswerStore* answers, std::stop_token stop);
+    FileServer(Cell& cell, const std::vector<CellFile>& files, AnswerStore* answers, PreparedFiles prepared,
+               std::stop_token stop);
 
     /// Fails for a frame that is no such request.
     Result<> serve(const Frame& request);
@@ -27,10 +31,12 @@ private:
     Result<const File*> fileFor(const Frame& request);
     Result<> takePieceToConvert(const QByteArray& piece);
     Result<> convert(const Frame& request);
+    Result<> lendPrepared(const QJsonObject& recipe);
 
     Cell& m_cell;
     const std::vector<CellFile>& m_files;
     AnswerStore* m_answers;
+    PreparedFiles m_prepared;
     std::stop_token m_stop;
     File m_answer;
     File m_unconverted;

@@ -7,6 +7,8 @@
 
 #include <QDir>
 
+#include <sys/stat.h>
+
 namespace countersign {
 namespace {
 
@@ -14,6 +16,16 @@ namespace {
 constexpr CellLimits kInspectorLimits{.time = 10min, .memory = 4 * kGiB, .disk = 64 * kMiB, .processes = 0};
 /// ClamAV is a process of its own, which holds its signatures in memory and unpacks to disk.
 constexpr CellLimits kClamAvLimits{.time = 10min, .memory = 4 * kGiB, .disk = 6 * kGiB, .processes = 1};
+
+/// An inspector that keeps what it has read tells by this whether it is being asked about the same file.
+QJsonObject describeToInspector(const CellFile& file)
+{
+    struct stat facts = {};
+    ::fstat(file.content->descriptor(), &facts);
+    const QString identity
+        = QString("%1 %2 %3").arg(facts.st_ino).arg(facts.st_mtim.tv_sec).arg(facts.st_mtim.tv_nsec);
+    return {{"name", file.name}, {"size", file.content->size()}, {"identity", identity}};
+}
 
 Result<> checkMember(const PreviewTarget& target)
 {
@@ -77,6 +89,12 @@ Result<Inspection> InspectorCell::check(const CellFile& file, const ContentRule&
                               {"relays_text", listener.text != nullptr},
                               {"flagged", toJsonArray(listener.flagged)}};
     return Inspection::fromJson(TRY(ask(request, files, listener)).header);
+}
+
+Result<> InspectorCell::prepare(const QJsonObject& recipe, const std::vector<CellFile>& inputs,
+                                const ChunkSink& sink)
+{
+    return outcomeOf(ask({{"op", "prepare"}, {"recipe", recipe}}, inputs, {.text = sink}));
 }
 
 Result<std::vector<ColumnKind>> InspectorCell::narrow(const File& file, const TableSpec& spec,
@@ -222,10 +240,10 @@ Result<Frame> InspectorCell::ask(QJsonObject request, const std::vector<CellFile
 {
     QJsonArray described;
     for (const CellFile& file : files)
-        described.append(QJsonObject{{"name", file.name}, {"size", file.content->size()}});
+        described.append(describeToInspector(file));
     request["files"] = described;
     request["lends"] = m_cell->borrowsFiles();
-    FileServer server(*m_cell, files, listener.answers, m_stop);
+    FileServer server(*m_cell, files, listener.answers, listener.prepared, m_stop);
 
     m_cell->renewLimits(m_limits);
     TRY(m_cell->send({request, {}}));

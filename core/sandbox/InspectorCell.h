@@ -20,6 +20,7 @@ struct CheckListener {
     std::vector<qint64> flagged;
 
     AnswerStore* answers = nullptr;
+    PreparedFiles prepared;
 };
 
 /// A file that has been checked, or one of its members.
@@ -53,6 +54,8 @@ public:
     /// `inputs` are the tables that `from` rules name.
     Result<Inspection> check(const CellFile& file, const ContentRule& rule,
                              const std::vector<CellFile>& inputs = {}, const CheckListener& listener = {});
+    /// Writes what a check has asked for by this recipe, which only an inspector reads.
+    Result<> prepare(const QJsonObject& recipe, const std::vector<CellFile>& inputs, const ChunkSink& sink);
     /// Writes the wanted columns of a table to `sink`, as UTF-8 with commas.
     Result<std::vector<ColumnKind>> narrow(const File& file, const TableSpec& spec, const ChunkSink& sink);
 
@@ -82,15 +85,15 @@ public:
     Result<CleanCopy> rebuild(const CellFile& file, const Redaction& redaction, const ChunkSink& sink);
 
     Result<Inspection> outline(const PreviewTarget& target);
-    /// These two give fewer than were asked for, where they pass a page's size.
+    /// These two give fewer than were asked for, where they pass a page's size. The inspector keeps a
+    /// workbook open for the next rows.
     Result<Page> rows(const PreviewTarget& target, const PageRequest& wanted);
     Result<Lines> lines(const PreviewTarget& target, const PageRequest& wanted);
     Result<Picture> picture(const PreviewTarget& target, const PictureRequest& wanted);
     Result<QByteArray> bytes(const PreviewTarget& target, const PageRequest& wanted);
 
     /// With a second target, the rows are the changes from that one. The inspector keeps the tables in
-    /// memory, so later questions about the same targets are quick. Files are told apart only by name and
-    /// size: use a cell for one set of them.
+    /// memory, so later questions about the same targets are quick.
     Result<QueryResult> queryTable(const std::vector<QueryTarget>& targets, const QueryPlan& plan,
                                    const QueryRequest& wanted);
 

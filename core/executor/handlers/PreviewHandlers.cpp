@@ -48,7 +48,7 @@ std::vector<StoredFile> picturesBeside(const Request& request, const StoredFile&
     return pictures;
 }
 
-/// Each answer comes from a fresh cell, and is parsed into plain values before it is passed on.
+/// The answer comes from a fresh cell, and is parsed into plain values before it is passed on.
 template <class Asked, class Draw>
 Result<> preview(const Request& request, const Asked& asked, const Responder& respond, Draw draw)
 {
@@ -120,6 +120,18 @@ Result<> getOutline(const Request& request, const GetOutline& asked, const Respo
 
 Result<> getRows(const Request& request, const GetRows& asked, const Respond<Page>& respond)
 {
+    // A workbook is dear to open and to page through, and a member to unpack, so the cell is kept if there is
+    // room.
+    const auto file = std::make_shared<const StoredFile>(TRY(fileToShow(request, asked.id)));
+    const auto turnPage = [=, blobs = request.store().blobs()](QueryCells::Place& place) -> Result<Frame> {
+        const File content = TRY(blobs.open(file->digest));
+        return place.cell.rows({{file->name, &content}, file->inspection, asked.member}, asked.page)
+            .map(toFrame<Page>);
+    };
+    if ((isWorkbook(file->inspection.mediaType) || asked.member >= 0)
+        && request.executor.queryCells.ask(file->tenant, {asked.id}, turnPage, respond.send,
+                                           QueryCells::Use::Paging))
+        return {};
     return preview(request, asked, respond,
                    [](InspectorCell& inspector, const PreviewTarget& target, const GetRows& wanted) {
                        return inspector.rows(target, wanted.page);

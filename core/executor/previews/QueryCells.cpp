@@ -6,7 +6,7 @@ namespace countersign {
 
 namespace {
 
-constexpr qint64 kMaxQueryCells = 4; ///< In each tenant.
+constexpr qint64 kMaxQueryCells = 4; ///< For each use, in each tenant.
 constexpr qint64 kMaxWaitingQuestions = 64;
 constexpr Duration kQueryPatience = 2min;
 
@@ -14,31 +14,41 @@ constexpr Duration kQueryPatience = 2min;
 
 QueryCells::QueryCells(CachedStore& store)
 {
-    // What is erased must not linger in memory.
-    store.listen(&m_timer, [this](const Event& event) {
-        if (event.name != "artifact.deleted" && event.name != "artifact.expired"
-            && event.name != "task.erased")
-            return;
-        Converters::forget();
-        for (Seat& seat : m_seats)
-            seat.wantedUntil.setRemainingTime(0);
-        endUnwanted();
-    });
+    store.listen(&m_timer, [this, &store](const Event& event) { forgetWhatIsErased(store, event); });
     m_timer.callOnTimeout([this] { endUnwanted(); });
     m_timer.setInterval(kQueryPatience / 8);
 }
 
+void QueryCells::forgetWhatIsErased(const CachedStore& store, const Event& event)
+{
+    const bool isOfFiles
+        = event.name == "artifact.deleted" || event.name == "artifact.expired" || event.name == "task.erased";
+    if (!isOfFiles && event.name != "task.inputs_erased")
+        return;
+    if (isOfFiles)
+        Converters::forget();
+    for (Seat& seat : m_seats) {
+        // One that shows a row's evidence holds its task's inputs.
+        if (isOfFiles || orEmpty(store.artifact(seat.ids.front())).task == event.details["task"].toString())
+            seat.wantedUntil.setRemainingTime(0);
+    }
+    endUnwanted();
+}
+
 Result<> QueryCells::ask(const QString& tenant, const QStringList& ids, const Work& work,
-                         const std::function<void(const Result<Frame>&)>& done)
+                         const std::function<void(const Result<Frame>&)>& done, Use use)
 {
     const auto busy
         = [] { return fail(ErrorCode::LimitBusy, "Too many tables are being worked on. Try again soon."); };
-    if (const auto known = std::ranges::find(m_seats, ids, &Seat::ids); known != m_seats.end()) {
+    const auto isRival = [&](const Seat& each) { return each.tenant == tenant && each.use == use; };
+    if (const auto known
+        = std::ranges::find_if(m_seats, [&](const Seat& each) { return isRival(each) && each.ids == ids; });
+        known != m_seats.end()) {
         m_seats.splice(m_seats.begin(), m_seats, known);
     } else {
-        if (std::ranges::count(m_seats, tenant, &Seat::tenant) == kMaxQueryCells) {
+        if (std::ranges::count_if(m_seats, isRival) == kMaxQueryCells) {
             const auto idle = std::find_if(m_seats.rbegin(), m_seats.rend(), [&](const Seat& each) {
-                return each.tenant == tenant && each.waiting == 0;
+                return isRival(each) && each.waiting == 0;
             });
             if (idle == m_seats.rend())
                 return busy();
@@ -46,6 +56,7 @@ Result<> QueryCells::ask(const QString& tenant, const QStringList& ids, const Wo
         }
         m_seats.emplace_front().ids = ids;
         m_seats.front().tenant = tenant;
+        m_seats.front().use = use;
     }
     Seat& seat = m_seats.front();
     if (seat.waiting >= kMaxWaitingQuestions)

@@ -1,5 +1,6 @@
 #include "executor/workflow/ArtifactCheck.h"
 
+#include "executor/workflow/PreparedInputs.h"
 #include "executor/workflow/SecretSearch.h"
 #include "executor/workflow/TaskFiles.h"
 #include "findings/CleanCopy.h"
@@ -10,6 +11,11 @@
 
 namespace countersign {
 namespace {
+
+PreparedFiles preparedFilesOf(const std::shared_ptr<PreparedInputs>& prepared, const std::stop_token& stop)
+{
+    return [=](const QJsonObject& recipe) { return prepared ? prepared->fileFor(recipe, stop) : nullptr; };
+}
 
 ChunkSink feeding(SecretSearch& search)
 {
@@ -118,6 +124,7 @@ Result<> weighTheRest(Inspection& seen, const ArtifactRule& rule, const CellFile
 void ArtifactCheck::dropInputs()
 {
     inputs.clear();
+    prepared.reset();
     for (ArtifactRule& rule : rules) {
         rule.content.guards.clear();
         rule.content.inputs.clear();
@@ -133,7 +140,8 @@ Result<Inspection> ArtifactCheck::run(const std::stop_token& stop,
     const TaskFiles given = TRY(TaskFiles::open(inputs, steps, rules, blobs, site, stop));
 
     InspectorCell inspector = TRY(InspectorCell::startWithScanners(home, stop));
-    const CheckListener listening{.progress = progress, .answers = given.web()};
+    const CheckListener listening{
+        .progress = progress, .answers = given.web(), .prepared = preparedFilesOf(prepared, stop)};
     Inspection merged;
     for (const ArtifactRule& rule : rules) {
         const auto checkOf = [&](const File& file, const CheckListener& listener) {
@@ -143,7 +151,7 @@ Result<Inspection> ArtifactCheck::run(const std::stop_token& stop,
         Inspection latest = TRY(checkOf(content, listening));
         rule.weigh(latest);
         TRY(weighTheRest(latest, rule, {artifact.name, &content}, inspector, blobs,
-                         [&](const File& copy) { return checkOf(copy, {}); }));
+                         [&](const File& copy) { return checkOf(copy, {.prepared = listening.prepared}); }));
         for (const Finding& earlier : merged.findings) {
             // What a later rule has proven afresh, with a field pinned perhaps, is not said twice.
             const bool isOutdated
@@ -184,6 +192,13 @@ Result<Findings> ArtifactCheck::leaksIn(const QStringList& texts, const std::sto
         }
     }
     return leaks;
+}
+
+bool areCheckedAlike(const ArtifactRule& one, const ArtifactRule& other)
+{
+    return encode(one.content) == encode(other.content)
+           && std::tie(one.tolerate, one.block, one.exceptions)
+                  == std::tie(other.tolerate, other.block, other.exceptions);
 }
 
 ArtifactRule ruleUnder(const Policy& policy, const ArtifactRecord& artifact, const TaskRecord& task)

@@ -8,6 +8,8 @@
 
 namespace countersign {
 
+class PreparedInputs;
+
 /// All that a worker needs to check one artifact.
 struct ArtifactCheck {
     ArtifactRecord artifact;
@@ -18,6 +20,7 @@ struct ArtifactCheck {
     Blobs blobs;
     std::vector<StepRecord> steps;
     CellSite site; ///< Its task's. A page is rebuilt behind the like.
+    std::shared_ptr<PreparedInputs> prepared; ///< If it shares those with the other checks of its task.
 
     /// For a task whose inputs have been erased. Nothing can be learnt of what came from them.
     void dropInputs();
@@ -28,6 +31,9 @@ struct ArtifactCheck {
     /// What could not be searched is a finding too. Slow.
     Result<Findings> leaksIn(const QStringList& texts, const std::stop_token& stop) const;
 };
+
+/// Whether a check finds the same under either.
+bool areCheckedAlike(const ArtifactRule& one, const ArtifactRule& other);
 
 /// What a policy holds a task's file to. If it declares none of that name, that is only the leak check.
 ArtifactRule ruleUnder(const Policy& policy, const ArtifactRecord& artifact, const TaskRecord& task);

@@ -159,7 +159,7 @@ bool Disclosures::isMedianOfMost(const ShownNumber& number, const std::vector<Ro
         if (!source.isConfidential || source.numbers.empty() || source.holdsIdentifiers
             || !(fitsMedian ? fit->column == column : series.caption.allows(median, column)))
             continue;
-        const std::vector<double>& values = m_input.valuesOf(*groups.back(), column).sorted;
+        const std::span<const double> values = m_input.valuesOf(*groups.back(), column).sorted;
         const auto equal = std::ranges::equal_range(values, number.value);
         const auto below = equal.begin() - values.begin();
         const auto above = values.end() - equal.end();
@@ -177,7 +177,7 @@ bool Disclosures::isValueOfFew(const ShownNumber& number, const std::vector<RowG
                                size_t column) const
 {
     return std::ranges::any_of(groups, [&](RowGroup* group) {
-        const std::vector<double>& values = m_input.valuesOf(*group, column).sorted;
+        const std::span<const double> values = m_input.valuesOf(*group, column).sorted;
         return isSmall(values.size()) && std::ranges::binary_search(values, number.value);
     });
 }
@@ -218,7 +218,7 @@ void Disclosures::finish()
     for (const auto& known : m_sums) {
         const size_t column = known.first;
         const KnownSums& sums = known.second;
-        const std::vector<double>& numbers = m_input.columns()[column].numbers;
+        const std::span<const double> numbers = m_input.columns()[column].numbers;
         std::vector<std::vector<quint32>> groups;
         for (const RowGroup* group : sums.groups)
             std::ranges::copy_if(group->rows, std::back_inserter(groups.emplace_back()),

@@ -10,6 +10,8 @@
 
 #include <QRegularExpression>
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include <cmath>
 #include <numeric>
 
@@ -51,14 +53,14 @@ public:
     {
         const auto number = ShownNumber::read(cell);
         if (number) {
-            m_column.numbers.resize(m_column.labels.size(), std::nan(""));
-            m_column.numbers.push_back(number->value);
+            m_column.numbers.own().resize(m_column.labels.size(), std::nan(""));
+            m_column.numbers.own().push_back(number->value);
             m_length = m_numbers++ == 0 ? cell.size() : m_length;
             m_areAlike = m_areAlike && cell.size() == m_length && kDigitBytes.hasAllOf(cell);
         } else if (!trimmed(cell).empty()) {
             ++m_texts;
         }
-        m_column.labels.push_back(number && m_column.isConfidential ? kNoGroupLabel : enter(cell));
+        m_column.labels.own().push_back(number && m_column.isConfidential ? kNoGroupLabel : enter(cell));
     }
 
     GroupedInput::Column take()
@@ -66,7 +68,7 @@ public:
         constexpr size_t kShortestIdentifier = 8;
         // A public column with the odd number in it is text. A confidential one's numbers are guarded anyway.
         const bool hasNumbers = m_numbers > (m_column.isConfidential ? 0 : m_texts);
-        m_column.numbers.resize(hasNumbers ? m_column.labels.size() : 0, std::nan(""));
+        m_column.numbers.own().resize(hasNumbers ? m_column.labels.size() : 0, std::nan(""));
         m_column.holdsIdentifiers = m_areAlike && m_length >= kShortestIdentifier;
         return std::move(m_column);
     }
@@ -75,13 +77,12 @@ private:
     quint32 enter(std::string_view cell)
     {
         const auto next = static_cast<quint32>(m_column.labelsAsWritten.size());
-        const auto [label, isNew] = m_column.labelsAsWritten.try_emplace(keyAsWritten(cell), next);
+        const auto [label, isNew] = m_column.labelsAsWritten.add(keyAsWritten(cell), next);
         if (isNew) {
-            if (const auto [form, isOnly] = m_column.labelsInAnyForm.try_emplace(keyInAnyForm(cell), next);
-                !isOnly)
-                form->second = kNoGroupLabel;
+            if (const auto [form, isOnly] = m_column.labelsInAnyForm.add(keyInAnyForm(cell), next); !isOnly)
+                form = kNoGroupLabel;
         }
-        return label->second;
+        return label;
     }
 
     GroupedInput::Column m_column;
@@ -129,16 +130,54 @@ Result<> GroupedInput::read(const InputGuard& guard, const std::vector<Source>& 
     return {};
 }
 
+std::vector<GroupLabel> GroupedInput::likeliestLabels() const
+{
+    constexpr size_t kMostLabels = 256;
+    constexpr size_t kMostPackedItems = 16'000'000;
+    const auto numeric = static_cast<size_t>(
+        std::ranges::count_if(m_columns, [](const Column& column) { return !column.numbers.empty(); }));
+    std::vector<GroupLabel> labels;
+    size_t items = 0;
+    for (size_t column = 0; column < m_columns.size(); ++column) {
+        const size_t count = m_columns[column].labelsAsWritten.size();
+        if (count < 2 || count > kMostLabels)
+            continue;
+        items += rowCount() * (1 + numeric);
+        for (quint32 value = 0; value < count && items <= kMostPackedItems; ++value)
+            labels.push_back({column, value});
+    }
+    return labels;
+}
+
+void GroupedInput::pack(Packer& packer)
+{
+    const auto packGroup = [&](RowGroup& group) {
+        for (size_t column = 0; column < m_columns.size() && !packer.isReading(); ++column) {
+            if (!m_columns[column].numbers.empty())
+                valuesOf(group, column);
+        }
+        packer(group);
+    };
+    std::vector<GroupLabel> labels = likeliestLabels();
+    packer(m_columns, labels);
+    RowGroup& whole = packer.isReading() ? m_groups.emplace_back() : m_groups.front();
+    packGroup(whole);
+    for (const GroupLabel& label : labels) {
+        if (packer.isReading())
+            whole.m_parts[label] = &m_groups.emplace_back();
+        packGroup(partOf(whole, label));
+    }
+}
+
 std::optional<GroupLabel> GroupedInput::labelOf(size_t column, std::string_view text) const
 {
     const Column& within = m_columns[column];
-    if (const auto label = within.labelsAsWritten.find(keyAsWritten(text));
-        label != within.labelsAsWritten.end())
-        return GroupLabel{column, label->second};
-    const auto label = within.labelsInAnyForm.find(keyInAnyForm(text));
-    if (label == within.labelsInAnyForm.end() || label->second == kNoGroupLabel)
+    const quint32* label = within.labelsAsWritten.find(keyAsWritten(text));
+    if (!label)
+        label = within.labelsInAnyForm.find(keyInAnyForm(text));
+    if (!label || *label == kNoGroupLabel)
         return std::nullopt;
-    return GroupLabel{column, label->second};
+    return GroupLabel{column, *label};
 }
 
 GroupedInput::LabelsInText GroupedInput::labelsWithin(std::string_view text) const
@@ -157,10 +196,9 @@ GroupedInput::LabelsInText GroupedInput::labelsWithin(std::string_view text) con
         const quint64 key = keyInAnyForm(run.toStdString());
         const size_t before = found.labels.size();
         for (size_t column = 0; column < m_columns.size() && found.labels.size() == before; ++column) {
-            const auto label = m_columns[column].labelsInAnyForm.find(key);
-            if (m_columns[column].numbers.empty() && label != m_columns[column].labelsInAnyForm.end()
-                && label->second != kNoGroupLabel)
-                found.labels.push_back({column, label->second});
+            const quint32* label = m_columns[column].labelsInAnyForm.find(key);
+            if (m_columns[column].numbers.empty() && label && *label != kNoGroupLabel)
+                found.labels.push_back({column, *label});
         }
         return found.labels.size() > before
                || std::ranges::any_of(m_columns, [&](const Column& column) { return column.nameKey == key; });
@@ -186,7 +224,7 @@ RowGroup& GroupedInput::groupOf(std::vector<GroupLabel> labels)
 
 RowGroup& GroupedInput::groupOfRows(std::vector<quint32> rows)
 {
-    m_groups.emplace_back().rows = std::move(rows);
+    m_groups.emplace_back().rows = FlatArray(std::move(rows));
     return m_groups.back();
 }
 
@@ -195,10 +233,13 @@ RowGroup& GroupedInput::partOf(RowGroup& whole, GroupLabel label)
     RowGroup*& part = whole.m_parts[label];
     if (part)
         return *part;
-    const auto labelOfRow = [&](quint32 row) { return m_columns[label.column].labels[row]; };
-    const auto [sorted, isNew] = whole.m_rowsByLabel.try_emplace(label.column, whole.rows);
+    const auto labelOfRow
+        = [labels = m_columns[label.column].labels.data()](quint32 row) { return labels[row]; };
+    const auto [sorted, isNew]
+        = whole.m_rowsByLabel.try_emplace(label.column, whole.rows.begin(), whole.rows.end());
     if (isNew)
-        std::ranges::sort(sorted->second, {}, labelOfRow);
+        boost::sort::pdqsort_branchless(sorted->second.begin(), sorted->second.end(),
+                                        [&](quint32 a, quint32 b) { return labelOfRow(a) < labelOfRow(b); });
     const auto rows = std::ranges::equal_range(sorted->second, label.value, {}, labelOfRow);
     part = rows.size() == whole.rows.size() ? &whole : &groupOfRows({rows.begin(), rows.end()});
     return *part;

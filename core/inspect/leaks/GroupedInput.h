@@ -3,8 +3,8 @@
 #include "findings/Rules.h"
 #include "inspect/Source.h"
 #include "inspect/leaks/Statistic.h"
-
-#include <boost/unordered/unordered_flat_map.hpp>
+#include "inspect/prepared/KeyTable.h"
+#include "inspect/prepared/Prepared.h"
 
 #include <deque>
 #include <map>
@@ -22,7 +22,9 @@ struct GroupLabel {
 /// Some of an input's rows. What is worked out from them is kept, since each column of a summary asks again.
 class RowGroup {
 public:
-    std::vector<quint32> rows;
+    FlatArray<quint32> rows;
+
+    void pack(Packer& packer) { packer(rows, m_values); }
 
 private:
     friend class GroupedInput;
@@ -41,16 +43,26 @@ public:
         bool isConfidential = false;
         /// Long whole numbers of one length, such as accounts. Their median is somebody's account.
         bool holdsIdentifiers = false;
-        std::vector<double> numbers; ///< NaN where a row has none. Empty unless it is a column of numbers.
-        std::vector<quint32> labels;
-        boost::unordered_flat_map<quint64, quint32> labelsAsWritten;
-        boost::unordered_flat_map<quint64, quint32> labelsInAnyForm;
+        FlatArray<double> numbers; ///< NaN where a row has none. Empty unless it is a column of numbers.
+        FlatArray<quint32> labels;
+        KeyTable<quint32> labelsAsWritten;
+        KeyTable<quint32> labelsInAnyForm;
+
+        void pack(Packer& packer)
+        {
+            packer(name, nameKey, isConfidential, holdsIdentifiers, numbers, labels, labelsAsWritten,
+                   labelsInAnyForm);
+        }
     };
 
     GroupedInput() = default;
     Q_DISABLE_COPY_MOVE(GroupedInput)
 
+    using Recipe = InputGuard;
+    static constexpr const char* kKind = "groups";
     Result<> read(const InputGuard& guard, const std::vector<Source>& inputs);
+    /// With the groups that a summary is likeliest to have, already worked out.
+    void pack(Packer& packer);
 
     const std::vector<Column>& columns() const { return m_columns; }
     size_t rowCount() const { return m_groups.front().rows.size(); }
@@ -71,6 +83,8 @@ public:
 
 private:
     RowGroup& partOf(RowGroup& whole, GroupLabel label);
+    /// The labels of the first columns that have only a few.
+    std::vector<GroupLabel> likeliestLabels() const;
 
     std::vector<Column> m_columns;
     std::deque<RowGroup> m_groups; ///< The first is the whole input.

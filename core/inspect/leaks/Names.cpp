@@ -30,8 +30,8 @@ void Names::sift()
     for (const quint64 word : std::exchange(m_addedWords, {}))
         m_words.add(word);
     m_keys.reserve(m_added.size());
-    for (const auto& name : std::exchange(m_added, {}))
-        m_keys.insert(name);
+    for (const auto& [sum, key] : std::exchange(m_added, {}))
+        m_keys.add(sum, key);
 }
 
 QVarLengthArray<quint64, 4> Names::find(const Words& piece, Parts& before) const
@@ -39,8 +39,8 @@ QVarLengthArray<quint64, 4> Names::find(const Words& piece, Parts& before) const
     constexpr size_t kFarthestPart = 4; // In JSON, a middle name and two keys come between.
     QVarLengthArray<quint64, 4> found;
     const auto lookUp = [&](quint64 sum) {
-        if (const auto name = m_keys.find(sum); name != m_keys.end())
-            found.append(name->second);
+        if (const quint64* key = m_keys.find(sum))
+            found.append(*key);
     };
 
     std::array<quint64, kMostWords> sums{}; // Of the last word, the last two, and so on.

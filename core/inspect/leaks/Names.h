@@ -2,10 +2,9 @@
 
 #include "inspect/leaks/KeySieve.h"
 #include "inspect/leaks/Words.h"
+#include "inspect/prepared/KeyTable.h"
 
 #include <QStringList>
-
-#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <array>
 
@@ -47,9 +46,11 @@ public:
     QVarLengthArray<quint64, 4> find(const Words& piece, Parts& before) const;
 
     bool isEmpty() const { return m_keys.empty(); }
+    /// Once they have been sifted.
+    void pack(Packer& packer) { packer(m_keys, m_words); }
 
 private:
-    boost::unordered_flat_map<quint64, quint64> m_keys; ///< By the sum of their words.
+    KeyTable<quint64> m_keys; ///< By the sum of their words.
     std::vector<std::pair<quint64, quint64>> m_added;
     std::vector<quint64> m_addedWords;
     KeySieve m_words;

@@ -147,7 +147,28 @@ void NumberColumns::Column::add(double number)
 {
     least = rows.empty() ? number : std::min(least, number);
     most = std::max(most, number);
-    rows.push_back(number);
+    rows.own().push_back(number);
+}
+
+void NumberColumns::Column::sort()
+{
+    if (!sorted.empty())
+        return;
+    sorted = rows;
+    boost::sort::pdqsort(sorted.begin(), sorted.end());
+}
+
+void NumberColumns::Column::pack(Packer& packer)
+{
+    sort();
+    packer(rows, sorted, least, most);
+}
+
+void NumberColumns::pack(Packer& packer)
+{
+    m_packedFree = FlatArray(std::exchange(m_free, {}));
+    boost::sort::pdqsort(m_packedFree.begin(), m_packedFree.end());
+    packer(m_columns, m_packedFree);
 }
 
 void NumberColumns::addFree(double number)
@@ -184,10 +205,7 @@ bool NumberColumns::isRoundedFrom(const std::vector<double>& series, Column& col
     const auto unit = unitOfSeries(distinct);
     if (distinct.size() < kFewestInSeries || !unit || distinct[distinct.size() / 2] < 10 * *unit)
         return false;
-    if (column.sorted.empty()) {
-        column.sorted = column.rows;
-        boost::sort::pdqsort(column.sorted.begin(), column.sorted.end());
-    }
+    column.sort();
 
     for (const Rounding& rounding : roundingsTo(*unit)) {
         if (!followsRows(series, column.rows, column.sorted, rounding)
@@ -196,7 +214,10 @@ bool NumberColumns::isRoundedFrom(const std::vector<double>& series, Column& col
             continue;
         if (!std::exchange(m_isFreeSorted, true))
             boost::sort::pdqsort(m_free.begin(), m_free.end());
-        const auto isFree = [&](double number) { return std::ranges::binary_search(m_free, number); };
+        const auto isFree = [&](double number) {
+            return std::ranges::binary_search(m_packedFree, number)
+                   || std::ranges::binary_search(m_free, number);
+        };
         const auto excused = std::ranges::count_if(distinct, [&](double shown) {
             const Numbers sources = rounding.sourcesOf(shown, column.sorted);
             return isFree(shown) || (!sources.empty() && isFree(sources.front()) && isFree(sources.back()));

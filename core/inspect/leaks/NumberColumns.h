@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QtGlobal>
+#include "inspect/prepared/Packer.h"
 
 #include <map>
 #include <optional>
@@ -20,20 +20,24 @@ public:
     bool isEmpty() const { return m_columns.empty(); }
     /// The column that these numbers were rounded from: up, down or to the nearest, perhaps in thousands.
     std::optional<quint16> originOf(const std::vector<double>& series);
+    void pack(Packer& packer);
 
 private:
     struct Column {
-        std::vector<double> rows;
-        std::vector<double> sorted; ///< Made when it is first needed.
+        FlatArray<double> rows;
+        FlatArray<double> sorted; ///< Made when it is first needed.
         double least = 0;
         double most = 0;
 
         void add(double number);
+        void sort();
+        void pack(Packer& packer);
     };
 
     bool isRoundedFrom(const std::vector<double>& series, Column& column);
 
     std::map<quint16, Column> m_columns;
+    FlatArray<double> m_packedFree; ///< In order.
     std::vector<double> m_free;
     bool m_isFreeSorted = false;
 };

@@ -74,8 +74,8 @@ Result<> forEachGuardedRow(const Source& table, const GuardedTable& guarded, Vis
 
 const SensitiveValues::Entry* SensitiveValues::entryOf(quint64 key) const
 {
-    const auto entry = m_entries.find(key);
-    return entry != m_entries.end() && entry->second.rows > 0 ? &entry->second : nullptr;
+    const Entry* entry = m_entries.find(key);
+    return entry && entry->rows > 0 ? entry : nullptr;
 }
 
 const SensitiveValues::Entry* SensitiveValues::entryOf(const Figure& figure) const
@@ -101,10 +101,10 @@ void SensitiveValues::forEachIn(std::string_view text, Names::Parts& before, Vis
         if (!m_starts.mayHold(key))
             continue;
         for (size_t next = first + 1;; key = words.extend(key, next++)) {
-            const auto entry = m_entries.find(key);
-            if (entry == m_entries.end())
+            const Entry* entry = m_entries.find(key);
+            if (!entry)
                 break;
-            if (entry->second.rows > 0 && visit(key))
+            if (entry->rows > 0 && visit(key))
                 return;
             if (next == words.size())
                 break;
@@ -128,18 +128,32 @@ Result<SensitiveValues> SensitiveValues::gather(const std::vector<InputGuard>& g
                                                 const std::vector<Source>& inputs, const QStringList& allowed)
 {
     SensitiveValues values;
+    if (!guards.empty())
+        TRY(prepare(values, guards, inputs));
+    if (values.isEmpty())
+        return values;
+    Names::Parts before;
+    values.forget(kEverydayWords, before);
+    for (const QString& text : allowed)
+        values.forget(text.toStdString(), before);
+    TRY(values.forgetWhatSourcesHold(inputs));
+    return values;
+}
+
+Result<> SensitiveValues::read(const Recipe& guards, const std::vector<Source>& inputs)
+{
     QMap<QString, Source> tables;
     for (const InputGuard& guard : guards) {
         const Source& original
             = inputs.at(std::ranges::find(inputs, guard.original(), &Source::name) - inputs.begin());
         const Source table = TRY(tableOf(original, guard.spec()));
-        TRY(values.addTable(guard, tables[guard.input] = table));
+        TRY(addTable(guard, tables[guard.input] = table));
     }
-    if (values.isEmpty())
-        return values;
+    if (isEmpty())
+        return {};
 
-    values.siftStarts();
-    values.m_names.sift();
+    siftStarts();
+    m_names.sift();
 
     // What the task may freely use is no secret, even where it happens to contain one.
     for (const InputGuard& guard : guards) {
@@ -151,25 +165,26 @@ Result<SensitiveValues> SensitiveValues::gather(const std::vector<InputGuard>& g
             row.beginRow();
             for (size_t column = 0; column < record.size(); ++column) {
                 if (guarded.kindOf(column) == Treatment::Kept)
-                    values.forget(record[column], row);
+                    forget(record[column], row);
             }
         }));
     }
-    Names::Parts before;
-    values.forget(kEverydayWords, before);
-    for (const QString& text : allowed)
-        values.forget(text.toStdString(), before);
-    TRY(values.forgetWhatSourcesHold(inputs));
-    return values;
+    return {};
+}
+
+void SensitiveValues::pack(Packer& packer)
+{
+    packer(m_entries, m_starts, m_origins, m_numberCounts, m_fewestDigits, m_hasWords, m_names,
+           m_numberColumns);
 }
 
 void SensitiveValues::siftStarts()
 {
-    const auto isStart = [](const auto& entry) { return entry.second.isStart; };
-    m_starts = KeySieve(std::ranges::count_if(m_entries, isStart));
-    for (const auto& entry : m_entries) {
+    const auto isStart = [](const auto& entry) { return entry.value.isStart; };
+    m_starts = KeySieve(std::ranges::count_if(m_entries.entries(), isStart));
+    for (const auto& entry : m_entries.entries()) {
         if (isStart(entry))
-            m_starts.add(entry.first);
+            m_starts.add(entry.key);
     }
 }
 
@@ -188,7 +203,7 @@ Result<> SensitiveValues::forgetWhatSourcesHold(const std::vector<Source>& input
             }));
     }
     for (const quint64 key : sent)
-        m_entries[key].wasSent = true;
+        m_entries.find(key)->wasSent = true;
     for (const Source& input : inputs) {
         // One that cannot be read excuses nothing more.
         if (input.name == provenance::kHeard)
@@ -238,7 +253,7 @@ Result<> SensitiveValues::addTable(const InputGuard& guard, const Source& table)
     enterAdditions();
 
     // A word that a tenth of the rows share is a category, and identifies nothing.
-    for (auto& [key, entry] : m_entries) {
+    for (auto& [key, entry] : m_entries.entries()) {
         if (entry.isCommonIfFrequent && entry.origin >= removed
             && entry.rows >= std::max<qint64>(3, rows / 10))
             entry.rows = 0;
@@ -288,8 +303,10 @@ void SensitiveValues::add(std::string_view value, quint16 origin, bool isConfide
 
 void SensitiveValues::enterAdditions()
 {
+    for (const Addition& addition : m_additions)
+        m_entries.lookAhead(addition.key);
     for (const auto& [key, added, digits, significantDigits] : m_additions) {
-        const auto [place, isNew] = m_entries.try_emplace(key, added);
+        const auto [entry, isNew] = m_entries.add(key, added);
         if (isNew && digits > 0) {
             m_numberCounts.resize(size_t{kMostCounted} * kMostCounted);
             ++m_numberCounts[placeOfCount(digits, 0)];
@@ -298,7 +315,7 @@ void SensitiveValues::enterAdditions()
         }
         if (isNew)
             continue;
-        Entry& entry = place->second;
+
         if (entry.rows == 0) {
             entry.origin = added.origin;
             entry.isCommonIfFrequent = added.isCommonIfFrequent;
@@ -317,7 +334,7 @@ void SensitiveValues::forget(std::string_view harmless, Names::Parts& before)
         return false;
     });
     for (const quint64 key : keys) {
-        if (Entry& entry = m_entries[key]; !entry.wasSent)
+        if (Entry& entry = *m_entries.find(key); !entry.wasSent)
             entry.rows = 0;
     }
     if (figure) {
@@ -325,7 +342,7 @@ void SensitiveValues::forget(std::string_view harmless, Names::Parts& before)
     } else if (TextTraits::of(harmless).digits >= m_fewestDigits) {
         for (NumbersInText numbers(harmless, m_fewestDigits); const auto number = numbers.next();) {
             if (const Entry* entry = entryOf(number->figure); entry && !entry->wasSent)
-                m_entries[number->figure.key].isFreeAmongWords = true;
+                m_entries.find(number->figure.key)->isFreeAmongWords = true;
         }
     }
 }

@@ -4,10 +4,9 @@
 #include "inspect/Source.h"
 #include "inspect/leaks/Names.h"
 #include "inspect/leaks/NumberColumns.h"
+#include "inspect/prepared/Prepared.h"
 
 #include <QStringList>
-
-#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <limits>
 #include <string_view>
@@ -22,6 +21,12 @@ public:
     /// `allowed` is text that the policy itself puts in the artifact, such as headings.
     static Result<SensitiveValues> gather(const std::vector<InputGuard>& guards,
                                           const std::vector<Source>& inputs, const QStringList& allowed);
+
+    // The part of that which depends only on the inputs.
+    using Recipe = std::vector<InputGuard>;
+    static constexpr const char* kKind = "values";
+    Result<> read(const Recipe& guards, const std::vector<Source>& inputs);
+    void pack(Packer& packer);
 
     bool isEmpty() const { return m_entries.empty() && m_numberColumns.isEmpty(); }
     bool hasNames() const { return !m_names.isEmpty(); }
@@ -97,7 +102,7 @@ private:
 
     static constexpr int kMostCounted = 32;
 
-    boost::unordered_flat_map<quint64, Entry> m_entries;
+    KeyTable<Entry> m_entries;
     std::vector<Addition> m_additions;
     KeySieve m_starts; ///< Most words are ruled out here, without a wait for memory.
     QStringList m_origins;

@@ -1,5 +1,7 @@
 #include "inspect/leaks/Statistic.h"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -7,7 +9,7 @@
 namespace countersign {
 namespace {
 
-double quantileOf(const std::vector<double>& sorted, size_t percent)
+double quantileOf(std::span<const double> sorted, size_t percent)
 {
     const size_t hundredths = (sorted.size() - 1) * percent;
     const size_t below = hundredths / 100;
@@ -20,7 +22,7 @@ double quantileOf(const std::vector<double>& sorted, size_t percent)
 GroupValues::GroupValues(std::vector<double> values)
     : sorted(std::move(values))
 {
-    std::ranges::sort(sorted);
+    boost::sort::pdqsort(sorted.begin(), sorted.end());
     sum = static_cast<double>(std::accumulate(sorted.begin(), sorted.end(), 0.0L));
     nonZero = std::ssize(sorted) - std::ranges::count(sorted, 0.0);
 }
@@ -39,7 +41,7 @@ const std::vector<Statistic>& Statistic::all()
 
 double Statistic::of(const GroupValues& values) const
 {
-    const std::vector<double>& sorted = values.sorted;
+    const std::span<const double> sorted = values.sorted;
     if (sorted.empty())
         return 0;
     switch (kind) {

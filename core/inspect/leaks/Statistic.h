@@ -1,5 +1,7 @@
 #pragma once
 
+#include "inspect/prepared/Packer.h"
+
 #include <cstdint>
 #include <vector>
 
@@ -7,9 +9,10 @@ namespace countersign {
 
 /// The numbers that a group of rows has in one column. Blanks are left out.
 struct GroupValues {
-    explicit GroupValues(std::vector<double> values);
+    explicit GroupValues(std::vector<double> values = {});
+    void pack(Packer& packer) { packer(sorted, sum, nonZero); }
 
-    std::vector<double> sorted;
+    FlatArray<double> sorted;
     double sum = 0;
     std::int64_t nonZero = 0;
 };

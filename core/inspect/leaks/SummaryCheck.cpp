@@ -103,7 +103,7 @@ void SummaryCheck::readInputs()
 {
     for (const InputGuard* guard : std::exchange(m_unread, {})) {
         auto guarded = std::make_unique<Guarded>(*guard, m_findings);
-        if (const auto read = guarded->input.read(*guard, m_sources))
+        if (const auto read = prepare(guarded->input, *guard, m_sources))
             m_inputs.push_back(std::move(guarded));
         else
             m_notes << QString("Figures were not held to the input %1, which could not be read: %2")

@@ -7,13 +7,6 @@ namespace countersign {
 
 namespace {
 
-std::optional<size_t> columnHeaded(const SourceTable& table, const QString& name)
-{
-    const auto found = std::ranges::find(table.columns, headerKey(name),
-                                         [](const SourceColumn& column) { return headerKey(column.name); });
-    return found == table.columns.end() ? std::nullopt : std::optional<size_t>(found - table.columns.begin());
-}
-
 /// Each row of `many`, with the row of `one` that has the same value in the one column that both have.
 std::optional<SourceTable> joinOf(const SourceTable& many, const SourceTable& one)
 {
@@ -64,49 +57,23 @@ const InputGuard* InputSources::named(const QString& name) const
     return found == m_rule.inputs.end() ? nullptr : &*found;
 }
 
-const Source* InputSources::sourceOf(const InputGuard& input) const
-{
-    const auto found = std::ranges::find(
-        m_sources, m_readsOriginals && !input.columns.empty() ? input.original() : input.input,
-        &Source::name);
-    return found == m_sources.end() ? nullptr : &*found;
-}
-
-/// With every column that the task's code could see, and none other.
 Result<SourceTable> InputSources::tableWith(const InputGuard& input, const QStringList& columns) const
 {
-    const Source* source = sourceOf(input);
-    if (!source)
-        return damaged("It was not given.");
-    TableWish wish{.spec = input.spec()};
-    if (input.columns.empty()) {
-        wish.isVerbatim = true;
-        for (const QString& name : columns)
-            wish.spec.columns.push_back({name, {}});
-    } else if (!m_readsOriginals) {
-        wish.spec = {input.columns};
-    }
-    SourceTable table = TRY(chosenTableIn(*source, wish));
-    table.isTyped = table.isTyped || (!input.columns.empty() && !m_readsOriginals);
-    for (size_t column = 0; column < input.columns.size(); ++column)
-        table.columns[column].name = input.columns[column].name;
-    return table;
+    InputTable table;
+    TRY(prepare(table, {input, columns, m_readsOriginals}, m_sources));
+    return table.take();
 }
 
 std::optional<KeyedTable> InputSources::keyedBy(const QStringList& columns, SourceTable table) const
 {
-    std::vector<size_t> keys;
-    for (const QString& name : columns) {
-        const auto column = columnHeaded(table, name);
-        if (!column)
-            return std::nullopt;
-        keys.push_back(*column);
-    }
-    return KeyedTable::by(keys, std::move(table), m_report);
+    const auto keys = columnsHeaded(table, columns);
+    return keys ? std::optional(KeyedTable::by(*keys, std::move(table), m_report)) : std::nullopt;
 }
 
-std::optional<OwnInput> InputSources::own() const
+std::optional<OwnInput> InputSources::own(Need need) const
 {
+    if (need == Need::Coverage && m_rule.key.isEmpty())
+        return std::nullopt;
     QStringList inputs;
     QStringList columns;
     for (const QString& name : m_report.keyNames()) {
@@ -130,15 +97,17 @@ std::optional<OwnInput> InputSources::own() const
         return joined(inputs, columns);
 
     const InputGuard& input = *named(inputs.front());
-    auto table = tableWith(input, columns);
-    auto keyed = table ? keyedBy(columns, std::move(*table)) : std::nullopt;
+    // A summary of confidential data must be free to leave out a small group.
+    const bool mayBeSummary = !m_rule.key.isEmpty() && !input.confidential.isEmpty() && !m_rule.compare;
+    InputTable table;
+    if (!prepare(table, {input, columns, m_readsOriginals, mayBeSummary}, m_sources))
+        return std::nullopt;
+    const bool mustBeCovered = !m_rule.key.isEmpty() && !table.hasRepeats();
+    auto keyed = mustBeCovered || need == Need::Evidence ? keyedBy(columns, table.take()) : std::nullopt;
     if (!keyed)
         return std::nullopt;
     keyed->input = input.input;
-    // A summary of confidential data must be free to leave out a small group.
-    const bool isSummary = !input.confidential.isEmpty() && !m_rule.compare
-                           && KeyIndex({&keyed->table->rows, keyed->keyColumns}, Matching::Case).hasRepeats();
-    return OwnInput{std::move(*keyed), inputs, !m_rule.key.isEmpty() && !isSummary};
+    return OwnInput{std::move(*keyed), inputs, mustBeCovered};
 }
 
 std::optional<OwnInput> InputSources::joined(const QStringList& inputs, const QStringList& columns) const
@@ -168,7 +137,8 @@ KeyedTables InputSources::tablesOf(const InputGuard& input) const
     SourceTables tables;
     if (auto table = input.columns.empty() ? damaged({}) : tableWith(input, {})) {
         tables.push_back(std::move(*table));
-    } else if (const Source* source = input.columns.empty() ? sourceOf(input) : nullptr) {
+    } else if (const Source* source
+               = input.columns.empty() ? sourceOfInput(input, m_readsOriginals, m_sources) : nullptr) {
         const TableWish wish{.spec = input.spec(),
                              .isKey = [this](std::string_view text) { return m_report.hasKeyPart(0, text); }};
         tables = tablesIn(*source, wish).value_or(SourceTables());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspect/proof/InputTable.h"
 #include "inspect/proof/KeyedTable.h"
 
 namespace countersign {
@@ -17,8 +18,11 @@ public:
     InputSources(const Report& report, const ContentRule& rule, const std::vector<Source>& sources,
                  bool readsOriginals = false);
 
-    /// None if the policy does not say which it is, or it cannot be read.
-    std::optional<OwnInput> own() const;
+    enum class Need : std::uint8_t { Evidence, Coverage };
+
+    /// None if the policy does not say which it is, or it cannot be read. For coverage alone, it may also be
+    /// none if it need not be covered.
+    std::optional<OwnInput> own(Need need = Need::Evidence) const;
 
     /// The tables of another input, in which the key may stand under any heading.
     KeyedTables tablesOf(const InputGuard& input) const;
@@ -26,7 +30,6 @@ public:
     const InputGuard* named(const QString& name) const;
 
 private:
-    const Source* sourceOf(const InputGuard& input) const;
     Result<SourceTable> tableWith(const InputGuard& input, const QStringList& columns) const;
     std::optional<KeyedTable> keyedBy(const QStringList& columns, SourceTable table) const;
     std::optional<OwnInput> joined(const QStringList& inputs, const QStringList& columns) const;

@@ -26,6 +26,13 @@ QString listOfFields(const QStringList& fields)
     return named.join(", ") + (fields.size() > kMostNamed ? " and others" : "");
 }
 
+bool claimsValues(const ContentRule& rule)
+{
+    return rule.compare || std::ranges::any_of(rule.columns, [&](const ColumnRule& column) {
+               return rule.bindsToRow(column);
+           });
+}
+
 class ReportProof {
 public:
     ReportProof(const Report& report, const ContentRule& rule, const std::vector<Source>& inputs,
@@ -41,7 +48,8 @@ public:
 
     void run(Inspection& inspection)
     {
-        m_own = m_inputs.own();
+        m_own = m_inputs.own(claimsValues(m_rule) ? InputSources::Need::Evidence
+                                                  : InputSources::Need::Coverage);
         planClaims();
         ProofCounts counts;
         onBothCores(
@@ -364,9 +372,7 @@ void proveReport(const Source& file, const ContentRule& rule, const std::vector<
     const bool hasKeyFromInput = std::ranges::any_of(rule.identifyingColumns(), [&](const QString& name) {
         return rule.column(name) && !rule.column(name)->fromColumn().isEmpty();
     });
-    const bool hasBoundValue = std::ranges::any_of(
-        rule.columns, [&](const ColumnRule& column) { return rule.bindsToRow(column); });
-    if (!rule.compare && !hasKeyFromInput && !hasBoundValue)
+    if (!hasKeyFromInput && !claimsValues(rule))
         return;
     const auto report = Report::read(file, inspection, mainTableOf(inspection.tables), rule);
     if (!report || !*report) {
