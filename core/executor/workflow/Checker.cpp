@@ -1,10 +1,8 @@
 #include "executor/workflow/Checker.h"
 
-#include "base/Ids.h"
 #include "base/Json.h"
-#include "executor/approval/Actions.h"
-#include "executor/approval/Approval.h"
 #include "executor/workflow/ArtifactCheck.h"
+#include "executor/workflow/Circumstances.h"
 
 #include <ranges>
 
@@ -13,57 +11,20 @@ namespace {
 
 constexpr int kConcurrentChecks = 4;
 
-Finding ofWholeFile(const QString& code, const QString& message)
+/// Those of its contract, and of a version of its policy if that is another, and checks it differently.
+std::vector<ArtifactRule> rulesFor(const ArtifactRecord& artifact, const TaskContext& context, qint64 version,
+                                   const Policy& policy)
 {
-    return {.code = code, .where = kWholeFile, .message = message};
-}
-
-/// What is known against a file without looking inside it.
-Findings circumstantialFindings(const ArtifactRecord& artifact, const TaskContext& context)
-{
-    const Policy& terms = context.contract.terms();
-    const auto isDeclared
-        = [&](const QString& name) { return terms.ruleForFile(name) && context.current.ruleForFile(name); };
-    Findings findings;
-    if (artifact.wasCutShort(context.task))
-        findings.push_back(
-            ofWholeFile("output.incomplete",
-                        "The code that wrote it failed or was cut short, so it may be half written."));
-    if (artifact.wasCutShort(context.task) && context.task.error
-        && context.task.error->code == ErrorCode::TaskPaused)
-        findings.push_back(ofWholeFile("task.paused", "Its task was ended by a pause."));
-    if (artifact.wasInterrupted && artifact.isFinished)
-        findings.push_back(
-            {.code = "output.interrupted",
-             .severity = Severity::Warning,
-             .where = kWholeFile,
-             .message = "It had been closed, but the call that wrote it failed or was cut short."});
-    if (!isPlainFileName(artifact.name))
-        findings.push_back(ofWholeFile(
-            "output.undeclared", "No policy can take this name: it is over 200 bytes, is not UTF-8, or has a "
-                                 "folder, a leading dot or an invisible character."));
-    else if (!isDeclared(artifact.name))
-        findings.push_back(
-            ofWholeFile("output.undeclared", isDeclared(artifact.name.toLower())
-                                                 ? "The policy declares this name only in lower case."
-                                                 : "The policy declares no file of this name."));
-    else if (artifact.report.isEmpty()
-             && (terms.ruleForFile(artifact.name)->changes
-                 || context.current.ruleForFile(artifact.name)->changes))
-        findings.push_back(ofWholeFile("output.undeclared",
-                                       "This name is a change set's, which only a person can propose."));
-    else if (terms.ruleForFile(artifact.name)->isForCalls() && orEmpty(artifact.action).tool.isEmpty())
-        findings.push_back(ofWholeFile(
-            "output.undeclared", "This name is a tool call's, which is made only by calling the tool."));
-    return findings;
+    std::vector<ArtifactRule> rules{ruleUnder(context.contract.terms(), artifact, context.task)};
+    if (ArtifactRule later = ruleUnder(policy, artifact, context.task);
+        version != context.task.policyVersion && !areCheckedAlike(later, rules.front()))
+        rules.push_back(std::move(later));
+    return rules;
 }
 
 std::vector<ArtifactRule> rulesFor(const ArtifactRecord& artifact, const TaskContext& context)
 {
-    std::vector<ArtifactRule> rules{ruleUnder(context.contract.terms(), artifact, context.task)};
-    if (context.currentVersion.version != context.task.policyVersion)
-        rules.push_back(ruleUnder(context.current, artifact, context.task));
-    return rules;
+    return rulesFor(artifact, context, context.currentVersion.version, context.current);
 }
 
 bool holdsItAnew(const Inspection& found, const Inspection& earlier)
@@ -89,6 +50,7 @@ Checker::Checker(CachedStore& store)
 {
     m_progressed.setSingleShot(true);
     m_progressed.setInterval(400ms);
+    store.listen(&m_progressed, [this](const Event& event) { noteNamedIn(event); });
 }
 
 void Checker::onProgress(const QObject* owner, const std::function<void(const QString&)>& tell)
@@ -111,13 +73,54 @@ void Checker::stop()
     m_workers.stop();
 }
 
-/// A few at a time, since a new policy can send a whole queue back to be checked.
+void Checker::noteNamedIn(const Event& event)
+{
+    if (event.name == "artifact.checked")
+        return;
+    QStringList named = event.details["artifacts"].toObject().keys();
+    named << event.details["artifact"].toString();
+    for (const QString& id : std::as_const(named)) {
+        if (const auto artifact = id.isEmpty() ? std::nullopt : m_store.artifact(id);
+            artifact && artifact->state == ArtifactState::Checking)
+            m_first[artifact->tenant].push_back(id);
+    }
+}
+
+/// A few at a time, since a new policy can send a whole queue back to be checked. That never has every
+/// worker.
 void Checker::takeMoreOf(const QString& tenant)
 {
-    for (const ArtifactRecord& artifact : m_store.uncheckedArtifacts(tenant, kConcurrentChecks + 1)) {
-        if (!m_isStopping && !m_inHand.contains(artifact.id))
-            start(artifact);
+    const auto countOf = [&](Turn turn) {
+        return std::ranges::count_if(std::as_const(m_inHand), [&](const auto& running) {
+            return running->tenant == tenant && running->turn == turn;
+        });
+    };
+    const auto hasRoom
+        = [&] { return !m_isStopping && countOf(Turn::First) + countOf(Turn::Behind) < kConcurrentChecks; };
+    for (std::deque<ArtifactId>& first = m_first[tenant]; !first.empty() && hasRoom(); first.pop_front()) {
+        if (const auto artifact = m_store.artifact(first.front());
+            artifact && artifact->state == ArtifactState::Checking && !m_inHand.contains(artifact->id))
+            start(*artifact, Turn::First);
     }
+    const auto hasRoomBehind = [&] { return hasRoom() && countOf(Turn::Behind) < kConcurrentChecks - 1; };
+    if (!hasRoomBehind())
+        return;
+    for (const ArtifactRecord& artifact : m_store.uncheckedArtifacts(tenant, kConcurrentChecks)) {
+        if (hasRoomBehind() && !m_inHand.contains(artifact.id))
+            start(artifact, Turn::Behind);
+    }
+}
+
+bool Checker::keepsItsFindings(const ArtifactRecord& artifact, const TaskContext& context) const
+{
+    const auto wasCutShort = [](const Finding& finding) { return finding.code.startsWith("uninspected."); };
+    if (artifact.checkedVersion == 0 || artifact.checkedSecrets < context.newestSecret
+        || std::ranges::any_of(artifact.inspection.findings, wasCutShort))
+        return false;
+    const auto then = m_store.policy(context.task.tenant, context.task.policy, artifact.checkedVersion);
+    return then
+           && std::ranges::equal(rulesFor(artifact, context, then->version, m_store.parsed(*then)),
+                                 rulesFor(artifact, context), areCheckedAlike);
 }
 
 Result<ArtifactCheck> Checker::checkOf(const ArtifactRecord& artifact) const
@@ -134,15 +137,32 @@ Result<ArtifactCheck> Checker::checkOf(const ArtifactRecord& artifact) const
                          m_store.siteOf(context.task, context.contract.terms())};
 }
 
-void Checker::start(const ArtifactRecord& artifact)
+void Checker::start(const ArtifactRecord& artifact, Turn turn)
 {
     const TaskContext context = m_store.context(artifact.task);
-    const Result<ArtifactCheck> checking = checkOf(artifact);
+    const auto running = m_inHand[artifact.id] = std::make_shared<Running>();
+    running->tenant = artifact.tenant;
+    running->turn = turn;
+    const auto done = [=, this](const Result<Inspection>& result) {
+        m_inHand.remove(artifact.id);
+        // If it was not abandoned, the next executor takes it up.
+        if (result || result.error().code != ErrorCode::Cancelled)
+            finish(artifact.id, context, result ? *result : Inspection::cutShortBy(result.error()));
+        takeMoreOf(artifact.tenant);
+    };
+    if (keepsItsFindings(artifact, context)) {
+        // By way of a worker, so that requests are served between one file and the next.
+        m_workers.run(
+            artifact.tenant, [artifact](const std::stop_token&) { return artifact.inspection; }, done);
+        return;
+    }
+
+    Result<ArtifactCheck> checking = checkOf(artifact);
+    if (checking)
+        checking->prepared = m_prepared.forCheckOf(context.task);
     // A file that has been delivered outlives its inputs, and may yet be searched for a newer secret.
     const bool onlyAdds
         = context.task.erased != Erased::Nothing && artifact.checkedVersion == context.currentVersion.version;
-    const auto running = m_inHand[artifact.id] = std::make_shared<Running>();
-    running->tenant = artifact.tenant;
     m_workers.run(
         artifact.tenant,
         [=, timer = &m_progressed, readSteps = m_store.stepReader(artifact.task)](
@@ -164,13 +184,7 @@ void Checker::start(const ArtifactRecord& artifact)
             const Inspection found = TRY(whole.run(running->cancellation.get_token(), tell));
             return onlyAdds && !holdsItAnew(found, artifact.inspection) ? artifact.inspection : found;
         },
-        [=, this](const Result<Inspection>& result) {
-            m_inHand.remove(artifact.id);
-            // If it was not abandoned, the next executor takes it up.
-            if (result || result.error().code != ErrorCode::Cancelled)
-                finish(artifact.id, context, result ? *result : Inspection::cutShortBy(result.error()));
-            takeMoreOf(artifact.tenant);
-        });
+        done);
 }
 
 Progress Checker::progressOf(const ArtifactId& artifactId) const
@@ -189,9 +203,10 @@ void Checker::abandon(const ArtifactRecord& artifact, const QString& person)
     // What an earlier check found is not forgotten.
     Inspection inspection = artifact.inspection;
     inspection.checks.clear();
-    inspection.findings.insert(
-        inspection.findings.begin(),
-        ofWholeFile("uninspected.limit", person + " stopped the checks before they had finished."));
+    inspection.findings.insert(inspection.findings.begin(),
+                               Finding{.code = "uninspected.limit",
+                                       .where = kWholeFile,
+                                       .message = person + " stopped the checks before they had finished."});
     finish(artifact.id, m_store.context(artifact.task), inspection, person);
 }
 
@@ -205,28 +220,13 @@ void Checker::finish(const ArtifactId& artifactId, const TaskContext& began, Ins
     artifact.checkedVersion = began.currentVersion.version;
     artifact.checkedSecrets = began.newestSecret;
     if (!context.isCheckCurrent(artifact)) {
-        start(artifact);
+        m_first[artifact.tenant].push_back(artifactId); // Its rules have changed meanwhile.
         return;
     }
+    artifact.inspection = withCircumstances(std::move(inspection), artifact, context);
 
-    Findings known = circumstantialFindings(artifact, context);
-    std::ranges::copy_if(artifact.inspection.findings, std::back_inserter(known),
-                         [](const Finding& finding) { return finding.source == FindingSource::Original; });
-    for (const Finding& finding : known | std::views::reverse) {
-        if (std::ranges::find(inspection.findings, finding) == inspection.findings.end())
-            inspection.findings.insert(inspection.findings.begin(), finding);
-    }
-    // What an earlier check said of its route may no longer hold.
-    std::erase_if(inspection.findings, [](const Finding& finding) {
-        return finding.code == "output.blind_copy" || finding.code == "output.unsendable";
-    });
-    artifact.inspection = inspection;
-    if (artifact.action) {
-        std::ranges::copy(findingsOfRoute(artifact, effectsFor({artifact, context})),
-                          std::back_inserter(inspection.findings));
-        artifact.inspection = inspection;
-    }
-    const bool isHeld = isBlocking(inspection.findings) && artifact.released != digestOf(inspection.findings);
+    const Findings& findings = artifact.inspection.findings;
+    const bool isHeld = isBlocking(findings) && artifact.released != digestOf(findings);
     ArtifactMove move = context.unpaused ? ArtifactMove::Pass : ArtifactMove::Pause;
     if (artifact.isStandIn())
         move = ArtifactMove::SetAside;
@@ -236,7 +236,7 @@ void Checker::finish(const ArtifactId& artifactId, const TaskContext& began, Ins
         move = ArtifactMove::Approve;
     QStringList codes;
     for (const QString& code : findingCodes()) {
-        if (std::ranges::find(inspection.findings, code, &Finding::code) != inspection.findings.end())
+        if (std::ranges::find(findings, code, &Finding::code) != findings.end())
             codes.append(code);
     }
     m_store.commit({"artifact.checked",
