@@ -89,16 +89,39 @@ private:
     std::vector<std::pair<YR_OBJECT*, SIZED_STRING*>> m_setAside;
 };
 
-QString describeRule(const YR_RULE* rule)
+QByteArrayList metaOf(const YR_RULE* rule, const char* name)
 {
-    QString words = QString::fromUtf8(rule->identifier);
+    QByteArrayList values;
     const YR_META* meta = nullptr;
     yr_rule_metas_foreach(rule, meta)
     {
-        if (meta->type == META_TYPE_STRING && qstrcmp(meta->identifier, "description") == 0)
-            words += QString(" (%1)").arg(meta->string);
+        if (meta->type == META_TYPE_STRING && qstrcmp(meta->identifier, name) == 0)
+            values.append(meta->string);
     }
+    return values;
+}
+
+QString describeRule(const YR_RULE* rule)
+{
+    QString words = QString::fromUtf8(rule->identifier);
+    for (const QByteArray& description : metaOf(rule, "description"))
+        words += " (" + QString::fromUtf8(description) + ')';
     return words;
+}
+
+/// The starter rules have them, and say what they are.
+std::optional<Cues> cuesOf(const YR_RULES* rules)
+{
+    QByteArrayList all;
+    const YR_RULE* rule = nullptr;
+    yr_rules_foreach(rules, rule)
+    {
+        const QByteArrayList cues = metaOf(rule, "countersign_cue");
+        if (cues.isEmpty() || !std::ranges::all_of(cues, Cues::accepts))
+            return std::nullopt;
+        all += cues;
+    }
+    return Cues(all);
 }
 
 Result<> runYara(YR_RULES* rules, YaraBlocks& blocks, qint64 size, const YaraVariables& variables,
@@ -193,6 +216,7 @@ Result<QStringList> runClamScan(const Source& file, const QStringList& signature
 
 Scanners::Scanners(const QString& folder)
     : m_rules(compileRules(folder))
+    , m_cues(m_rules ? cuesOf(m_rules->get()) : std::nullopt)
 {
     for (const QFileInfo& file : QDir(folder).entryInfoList(clamAvFilePatterns(), QDir::Files, QDir::Name))
         m_signatures.append(file.absoluteFilePath());
@@ -202,6 +226,8 @@ Scanners::YaraScan Scanners::scanWithYara(const Source& file) const
 {
     if (!m_rules)
         return {.scanned = outcomeOf(m_rules)};
+    if (const auto mayMatch = m_cues ? m_cues->areIn(file) : true; !mayMatch.value_or(false))
+        return {.unpacked = outcomeOf(mayMatch)};
     const auto start = file.read(0, kSignatureBytes);
     if (!start)
         return {.unpacked = outcomeOf(start)};

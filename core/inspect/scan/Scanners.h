@@ -2,6 +2,7 @@
 
 #include "findings/Inspection.h"
 #include "inspect/ReaderContext.h"
+#include "inspect/scan/Cues.h"
 
 #include <memory>
 
@@ -38,6 +39,7 @@ public:
 
 private:
     Result<std::shared_ptr<YR_RULES>> m_rules;
+    std::optional<Cues> m_cues; ///< If every rule has some.
     QStringList m_signatures;
     bool m_hasYaraFailed = false;
     bool m_hasClamAvRun = false;
