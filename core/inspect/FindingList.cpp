@@ -51,6 +51,25 @@ bool FindingList::keep(const QString& code, Severity severity, const Finding& fo
     return true;
 }
 
+FindingList FindingList::branch() const
+{
+    FindingList other;
+    other.m_branchedAt = std::ssize(m_findings);
+    other.m_members = m_members;
+    other.m_sheet = m_sheet;
+    other.m_counts = m_counts;
+    return other;
+}
+
+void FindingList::merge(const FindingList& branch)
+{
+    const auto first = m_findings.insert(m_findings.begin() + branch.m_branchedAt, branch.m_findings.begin(),
+                                         branch.m_findings.end());
+    std::ranges::stable_sort(first, m_findings.end(), {}, &Finding::row);
+    for (const auto& [kind, count] : branch.m_counts)
+        m_counts[kind] = std::max(m_counts[kind], count);
+}
+
 Findings FindingList::finish() const
 {
     Findings all = m_findings;

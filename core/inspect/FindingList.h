@@ -65,6 +65,11 @@ public:
     /// For a finding that is made now but may be added only later.
     Finding placed(Finding finding) const;
 
+    /// An empty list for the same place, which another thread may fill with findings of other codes.
+    FindingList branch() const;
+    /// Takes in a branch's findings. They and those made here meanwhile are put in the order of their rows.
+    void merge(const FindingList& branch);
+
     Findings finish() const;
 
 private:
@@ -72,6 +77,7 @@ private:
     bool keep(const QString& code, Severity severity, const Finding& found);
 
     Findings m_findings;
+    qint64 m_branchedAt = 0; ///< How many findings there were in the list that this is a branch of.
     std::vector<std::pair<QString, qint64>> m_members;
     std::map<std::pair<QString, Severity>, qint64> m_counts;
     std::optional<std::pair<QString, qint64>> m_sheet;

@@ -9,9 +9,10 @@
 
 namespace countersign {
 
-inline std::string_view trimmed(std::string_view text)
+[[gnu::always_inline]] inline std::string_view trimmed(std::string_view text)
 {
-    const auto isSpace = [](char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\x1A'; };
+    const auto isSpace
+        = [](unsigned char c) { return c <= ' ' && (c == ' ' || c == '\t' || c == '\n' || c == '\x1A'); };
     while (!text.empty() && isSpace(text.front()))
         text.remove_prefix(1);
     while (!text.empty() && isSpace(text.back()))

@@ -48,9 +48,10 @@ void writeReport(const QString& path, qint64 rows, int version)
         const double ours = 10 + static_cast<double>(item % 9973) / 7;
         const double theirs
             = ours * (0.8 + static_cast<double>(item % 401) / 1000) + (version > 1 && row % 100 == 0 ? 1 : 0);
-        text += QString::asprintf("AR-%08lld,Supplier %lld,%.2f,%.2f,differs,\"The last receipt, in March, "
+        const bool isSame = QString::number(ours, 'f', 2) == QString::number(theirs, 'f', 2);
+        text += QString::asprintf("AR-%08lld,Supplier %lld,%.2f,%.2f,%s,\"The last receipt, in March, "
                                   "differs from the price we had agreed\"\n",
-                                  item, item % 89, ours, theirs)
+                                  item, item % 89, ours, theirs, isSame ? "match" : "differs")
                     .toUtf8();
         if (text.size() > kMiB || row + 1 == rows)
             must(file.write(std::exchange(text, {})));

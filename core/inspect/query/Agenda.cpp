@@ -1,6 +1,7 @@
 #include "inspect/query/Agenda.h"
 
 #include "inspect/Utf8.h"
+#include "inspect/query/KeyedSort.h"
 #include "inspect/table/Amount.h"
 
 #include <QRegularExpression>
@@ -87,10 +88,16 @@ Agenda::Agenda(const HeldTable& table, const Standings& standings, const QueryPl
         weigh(table, *ours, *theirs, plan);
 
     // An amount that nobody knows could be the largest.
-    std::ranges::stable_sort(m_rows, std::greater(), [this](RowNumber row) {
-        const double size = std::abs(m_atStake[row]);
-        return std::pair(tierOf(m_standings.concern(row)), std::isnan(size) ? HUGE_VAL : size);
-    });
+    std::vector<Keyed> order;
+    order.reserve(m_rows.size());
+    for (const RowNumber row : m_rows)
+        order.push_back(
+            {~keyOfNumber(std::isnan(m_atStake[row]) ? HUGE_VAL : std::abs(m_atStake[row])), row});
+    sortKeyed(order);
+    for (Keyed& each : order)
+        each.key = ~static_cast<quint64>(tierOf(standings.concern(each.row)));
+    sortKeyed(order);
+    std::ranges::transform(order, m_rows.begin(), &Keyed::row);
 }
 
 void Agenda::weigh(const HeldTable& table, size_t ourColumn, size_t theirColumn, const QueryPlan& plan)

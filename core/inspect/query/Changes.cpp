@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "diff/LineDiff.h"
 #include "inspect/Utf8.h"
+#include "inspect/table/BothCores.h"
 #include "inspect/table/Decimal.h"
 #include "inspect/table/KeyIndex.h"
 
@@ -73,18 +74,30 @@ public:
         for (const size_t column : keys)
             m_summary.key.append(m_summary.columns[static_cast<qsizetype>(column)]);
 
-        // Equal rows go first, so that among rows with one key only those that changed are paired by chance.
         std::vector<qsizetype> partners(m_after->rowCount(), -1);
         std::vector<bool> isTaken(m_before->rowCount());
-        if (!shared.empty()) {
+        if (!shared.empty() && !pairWhere(keys, partners, isTaken)) {
+            // Equal rows go first, so that among rows with one key only those that changed are paired by
+            // chance.
+            std::ranges::fill(partners, -1);
+            isTaken.assign(isTaken.size(), false);
             pairWhere(shared, partners, isTaken);
             pairWhere(keys, partners, isTaken);
         }
+
+        std::vector<RowMark> marks(partners.size(), RowMark::None);
+        inHalves(marks.size(), [&](size_t begin, size_t end) {
+            for (RowNumber row = begin; row < end; ++row) {
+                const Pairing pair{partners[row], row};
+                if (!pair.isKept())
+                    marks[row] = RowMark::Added;
+                else if (std::ranges::any_of(shared, [&](size_t column) { return differs(pair, column); }))
+                    marks[row] = RowMark::Changed;
+            }
+        });
         for (RowNumber row = 0; row < m_after->rowCount(); ++row) {
-            const Pairing pair{partners[row], row};
-            if (!pair.isKept()
-                || std::ranges::any_of(shared, [&](size_t column) { return differs(pair, column); }))
-                add(pair, pair.isKept() ? RowMark::Changed : RowMark::Added);
+            if (marks[row] != RowMark::None)
+                add({partners[row], row}, marks[row]);
         }
         for (RowNumber row = 0; row < m_before->rowCount(); ++row) {
             if (!isTaken[row])
@@ -158,8 +171,9 @@ private:
             ++m_summary.marked[mark];
     }
 
-    /// Pairs what is left of both, where they agree in these columns of the later table.
-    void pairWhere(const Columns& columns, std::vector<qsizetype>& partners, std::vector<bool>& isTaken) const
+    /// Pairs what is left of both, where they agree in these columns of the later table. False if any row had
+    /// a choice of partners, or a rival.
+    bool pairWhere(const Columns& columns, std::vector<qsizetype>& partners, std::vector<bool>& isTaken) const
     {
         Columns earlier;
         for (const size_t column : columns)
@@ -169,6 +183,7 @@ private:
         std::vector<RowNumber> untaken(
             m_before->rowCount()); // For the first row of each key, where to go on.
         std::iota(untaken.begin(), untaken.end(), 0);
+        bool isOneToOne = !index.hasRepeats();
         for (RowNumber row = 0; row < m_after->rowCount(); ++row) {
             if (partners[row] >= 0 || firsts[row] == kNoRow)
                 continue;
@@ -178,8 +193,11 @@ private:
             if (partner != kNoRow) {
                 partners[row] = partner;
                 isTaken[partner] = true;
+            } else {
+                isOneToOne = false;
             }
         }
+        return isOneToOne;
     }
 
     std::unique_ptr<HeldTable> m_before;

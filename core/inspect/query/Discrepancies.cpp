@@ -2,11 +2,13 @@
 
 #include "base/Text.h"
 #include "inspect/Utf8.h"
+#include "inspect/table/BothCores.h"
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <unordered_map>
 
 namespace countersign {
 
@@ -29,6 +31,8 @@ public:
                   const ComparedColumns& compared, const Standings& standings)
         : m_table(std::move(table))
         , m_standings(standings)
+        , m_ourColumn(ours)
+        , m_theirColumn(theirs)
         , m_ours(m_table->numbers(ours))
         , m_theirs(m_table->numbers(theirs))
     {
@@ -36,13 +40,17 @@ public:
         m_summary.columns << "Difference" << "Percent";
         m_summary.theirColumn = static_cast<qint64>(theirs);
         m_summary.tolerance = compared.tolerance;
-        measureSpread();
-        if (const auto status = m_table->columnNamed(compared.status))
-            countStatuses(*status);
-        for (RowNumber row = 0; row < rowCount(); ++row) {
-            if (standings.mark(row) != RowMark::None)
-                ++m_summary.marked[standings.mark(row)];
-        }
+        const auto status = m_table->columnNamed(compared.status);
+        onBothCores(
+            rowCount() >= kRowsWorthAThread,
+            [&] {
+                if (status)
+                    countStatuses(*status);
+            },
+            [&] {
+                measureSpread();
+                countMarks();
+            });
     }
 
     size_t ownWidth() const override { return m_table->width(); }
@@ -60,14 +68,17 @@ public:
         const int decimals
             = isPercent ? (std::abs(value) < 0.05 ? 3 : 1)
                         : std::min(std::max({decimalsOf(m_ours[row]), decimalsOf(m_theirs[row]), 2}), 10);
-        m_text = ((value > 0 ? "+" : "") + QString::number(value, 'f', value == 0 ? 0 : decimals)
-                  + (isPercent ? "%" : ""))
-                     .toStdString();
-        return m_text;
+        thread_local std::string text;
+        text = ((value > 0 ? "+" : "") + QString::number(value, 'f', value == 0 ? 0 : decimals)
+                + (isPercent ? "%" : ""))
+                   .toStdString();
+        return text;
     }
 
     std::vector<double> numbers(size_t column) const override
     {
+        if (column == m_ourColumn || column == m_theirColumn)
+            return column == m_ourColumn ? m_ours : m_theirs;
         if (column < ownWidth())
             return m_table->numbers(column);
         std::vector<double> values(rowCount());
@@ -108,15 +119,29 @@ private:
         }
     }
 
+    void countMarks()
+    {
+        std::array<qint64, namesOf(RowMark()).size()> counts{};
+        for (RowNumber row = 0; row < rowCount(); ++row)
+            ++counts[static_cast<size_t>(m_standings.mark(row))];
+        for (size_t mark = 0; mark < counts.size(); ++mark) {
+            if (counts[mark] > 0 && static_cast<RowMark>(mark) != RowMark::None)
+                m_summary.marked[static_cast<RowMark>(mark)] = counts[mark];
+        }
+    }
+
     void countStatuses(size_t column)
     {
-        std::unordered_map<std::string, qint64> tallies;
+        boost::unordered_flat_map<std::string, qint64> tallies;
         std::string status;
-        for (RowNumber row = 0; row < rowCount(); ++row) {
+        for (RowNumber row = 0, next = 0; row < rowCount(); row = next) {
+            const std::string_view written = m_table->cell(row, column);
+            while (++next < rowCount() && m_table->cell(next, column) == written) {
+            }
             status.clear();
-            appendFolded(status, trimmed(m_table->cell(row, column)).substr(0, kMaxStatusBytes));
+            appendFolded(status, trimmed(written).substr(0, kMaxStatusBytes));
             if (tallies.size() < kMaxStatusesCounted || tallies.contains(status))
-                ++tallies[status];
+                tallies[status] += next - row;
         }
         m_summary.statusColumn = static_cast<qint64>(column);
         for (const auto& [text, count] : tallies)
@@ -128,10 +153,10 @@ private:
 
     std::unique_ptr<HeldTable> m_table;
     const Standings& m_standings;
+    size_t m_ourColumn;
+    size_t m_theirColumn;
     std::vector<double> m_ours;
     std::vector<double> m_theirs;
-
-    mutable std::string m_text;
 };
 
 } // namespace

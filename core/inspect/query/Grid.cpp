@@ -2,9 +2,11 @@
 
 #include "base/Text.h"
 #include "inspect/Utf8.h"
+#include "inspect/table/BothCores.h"
 #include "inspect/table/NumberStyle.h"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <cmath>
 #include <span>
@@ -40,16 +42,19 @@ bool mayBeAmount(std::string_view bare)
 std::vector<double> Grid::numbers(size_t column) const
 {
     std::vector<double> values(rowCount());
-    bool hasOtherForms = false;
-    for (RowNumber row = 0; row < rowCount(); ++row) {
-        const std::string_view text = cell(row, column);
-        values[row] = plainValue(trimmed(text));
-        if (std::isnan(values[row])) {
-            const std::string_view bare = bareAmount(text);
-            values[row] = plainValue(bare);
-            hasOtherForms = hasOtherForms || (std::isnan(values[row]) && mayBeAmount(bare));
+    std::atomic<bool> hasOtherForms = false;
+    inHalves(values.size(), [&](size_t begin, size_t end) {
+        for (RowNumber row = begin; row < end; ++row) {
+            const std::string_view text = cell(row, column);
+            values[row] = plainValue(trimmed(text));
+            if (std::isnan(values[row])) {
+                const std::string_view bare = bareAmount(text);
+                values[row] = plainValue(bare);
+                if (!hasOtherForms && std::isnan(values[row]) && mayBeAmount(bare))
+                    hasOtherForms = true;
+            }
         }
-    }
+    });
     if (!hasOtherForms)
         return values;
 
@@ -84,6 +89,8 @@ std::optional<size_t> Grid::columnNamed(const QString& name) const
 double plainValue(std::string_view text)
 {
     text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    if (text.empty() || text.front() > '9')
+        return std::nan("");
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? value

@@ -16,7 +16,7 @@ public:
     RowNumber rowCount() const { return static_cast<RowNumber>(m_summary.rowCount); }
     size_t width() const { return static_cast<size_t>(m_summary.columns.size()); }
 
-    /// Valid until the next call. Empty past the end of the row.
+    /// Valid until this thread's next call. Empty past the end of the row.
     virtual std::string_view cell(RowNumber row, size_t column) const = 0;
     virtual RowNote note(RowNumber row) const = 0;
     virtual RowMark mark(RowNumber /*row*/) const { return RowMark::None; }

@@ -22,7 +22,9 @@ public:
 
 private:
     Result<> loadText(const ShownFile& file);
-    Result<> add(const Record& record, qint64 number);
+    Result<> loadSheet(const Source& file, qint64 headerRow, qint64 table);
+    Result<> loadSeparated(const Source& file, const QJsonObject& index, const Table& shape);
+    Result<> countRows();
 
     Rows m_titles;
     RowStore m_rows;

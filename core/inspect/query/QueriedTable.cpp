@@ -74,7 +74,7 @@ QueryResult QueriedTable::answer(const QueryRequest& request)
 
 void QueriedTable::find(const QueryRequest& request, QueryResult& answer) const
 {
-    CellTest test(*m_grid, {.text = request.find});
+    const CellTest test(*m_grid, {.text = request.find});
     for (qint64 step = 0; step < answer.count && answer.foundColumn < 0; ++step) {
         const qint64 at
             = (request.page.first % answer.count + (request.findsBackwards ? answer.count - step : step))

@@ -1,6 +1,8 @@
 #include "inspect/query/Selection.h"
 
 #include "inspect/Utf8.h"
+#include "inspect/query/KeyedSort.h"
+#include "inspect/table/BothCores.h"
 
 #include <QRegularExpression>
 #include <QtEndian>
@@ -14,27 +16,6 @@ namespace countersign {
 
 namespace {
 
-/// A row with what it is sorted by, for now.
-struct Keyed {
-    quint64 key;
-    RowNumber row;
-};
-
-void sortKeyed(std::span<Keyed> rows)
-{
-    // The rows come in order, so a stable sort keeps equal ones in their places.
-    if (!std::ranges::is_sorted(rows, {}, &Keyed::key))
-        std::ranges::stable_sort(rows, {}, &Keyed::key);
-}
-
-/// Bits that are in the same order as the numbers.
-quint64 keyOfNumber(double number)
-{
-    constexpr quint64 kSign = quint64{1} << 63;
-    const auto bits = std::bit_cast<quint64>(number + 0.0); // Adding turns -0 into 0.
-    return (bits & kSign) != 0 ? ~bits : bits | kSign;
-}
-
 /// Sorts by eight bytes at a time, and goes on only among the rows that those leave equal.
 void sortByText(std::span<Keyed> rows, const std::string& texts, const std::vector<size_t>& starts,
                 quint64 flip)
@@ -42,14 +23,17 @@ void sortByText(std::span<Keyed> rows, const std::string& texts, const std::vect
     constexpr size_t kKeyBytes = sizeof(quint64);
     std::vector<std::pair<std::span<Keyed>, size_t>> pending{{rows, 0}};
     while (!pending.empty()) {
-        const auto [run, depth] = pending.back();
+        const std::span<Keyed> run = pending.back().first;
+        const size_t depth = pending.back().second;
         pending.pop_back();
-        for (Keyed& each : run) {
-            std::array<char, kKeyBytes> bytes{};
-            const size_t from = std::min(starts[each.row] + depth, starts[each.row + 1]);
-            texts.copy(bytes.data(), std::min(kKeyBytes, starts[each.row + 1] - from), from);
-            each.key = qFromBigEndian<quint64>(bytes.data()) ^ flip;
-        }
+        inHalves(run.size(), [&](size_t begin, size_t end) {
+            for (Keyed& each : run.subspan(begin, end - begin)) {
+                std::array<char, kKeyBytes> bytes{};
+                const size_t from = std::min(starts[each.row] + depth, starts[each.row + 1]);
+                texts.copy(bytes.data(), std::min(kKeyBytes, starts[each.row + 1] - from), from);
+                each.key = qFromBigEndian<quint64>(bytes.data()) ^ flip;
+            }
+        });
         sortKeyed(run);
         for (auto first = run.begin(); first != run.end();) {
             const auto last
@@ -71,6 +55,11 @@ void sortRows(const Grid& grid, size_t column, bool isDescending, std::vector<Ro
     std::vector<RowNumber> blanks;
     std::string texts;
     std::vector<size_t> starts{0};
+    // What is reserved and never filled takes no memory.
+    numbers.reserve(rows.size());
+    words.reserve(rows.size());
+    wordRows.reserve(rows.size());
+    starts.reserve(rows.size() + 1);
     for (const RowNumber row : rows) {
         if (!std::isnan(ranks[row])) {
             numbers.push_back({keyOfNumber(ranks[row]) ^ flip, row});
@@ -105,7 +94,7 @@ CellTest::CellTest(const Grid& grid, const Condition& condition)
         m_numbers = grid.numbers(std::min<size_t>(condition.column, grid.width() - 1));
 }
 
-qint64 CellTest::columnIn(RowNumber row)
+qint64 CellTest::columnIn(RowNumber row) const
 {
     if (m_condition.column >= 0)
         return std::cmp_less(m_condition.column, m_grid.width()) && holds(row, m_condition.column)
@@ -118,18 +107,19 @@ qint64 CellTest::columnIn(RowNumber row)
     return -1;
 }
 
-bool CellTest::holds(RowNumber row, size_t column)
+bool CellTest::holds(RowNumber row, size_t column) const
 {
     using enum Condition::Test;
     std::partial_ordering order = std::partial_ordering::unordered;
     if (m_numbers.empty()) {
         const std::string_view text = m_grid.cell(row, column);
-        m_cell.clear();
-        appendFolded(m_cell, m_condition.test == Contains ? text : trimmed(text));
+        thread_local std::string cell;
+        cell.clear();
+        appendFolded(cell, m_condition.test == Contains ? text : trimmed(text));
         if (m_condition.test == Contains)
-            return m_cell.find(m_text) != std::string::npos;
-        if (!m_cell.empty() || m_text.empty())
-            order = m_cell <=> m_text;
+            return cell.find(m_text) != std::string::npos;
+        if (!cell.empty() || m_text.empty())
+            order = cell <=> m_text;
     } else {
         order = m_numbers[row] <=> m_number;
     }
@@ -154,8 +144,13 @@ std::vector<RowNumber> selectRows(const Grid& grid, const TableQuery& query, std
     if (query.mark != RowMark::None)
         std::erase_if(rows, [&](RowNumber row) { return grid.mark(row) != query.mark; });
     for (const Condition& condition : query.conditions) {
-        CellTest test(grid, condition);
-        std::erase_if(rows, [&](RowNumber row) { return test.columnIn(row) < 0; });
+        const CellTest test(grid, condition);
+        inHalves(rows.size(), [&](size_t begin, size_t end) {
+            std::ranges::replace_if(
+                std::span(rows).subspan(begin, end - begin),
+                [&](RowNumber row) { return test.columnIn(row) < 0; }, kNoRow);
+        });
+        std::erase(rows, kNoRow);
     }
     if (query.sortColumn >= 0 && std::cmp_less(query.sortColumn, grid.width()))
         sortRows(grid, query.sortColumn, query.isDescending, rows);

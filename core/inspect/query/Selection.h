@@ -14,17 +14,16 @@ public:
     CellTest(const Grid& grid, const Condition& condition);
 
     /// The first such column, or -1.
-    qint64 columnIn(RowNumber row);
+    qint64 columnIn(RowNumber row) const;
 
 private:
-    bool holds(RowNumber row, size_t column);
+    bool holds(RowNumber row, size_t column) const;
 
     const Grid& m_grid;
     Condition m_condition;
     std::string m_text;
     double m_number;
     std::vector<double> m_numbers; ///< The column's, if they are what is compared.
-    std::string m_cell;
 };
 
 } // namespace countersign

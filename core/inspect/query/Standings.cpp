@@ -1,6 +1,7 @@
 #include "inspect/query/Standings.h"
 
 #include "inspect/Utf8.h"
+#include "inspect/table/BothCores.h"
 #include "inspect/table/Status.h"
 
 namespace countersign {
@@ -61,29 +62,31 @@ Standings::Standings(const HeldTable& table, const QueryPlan& plan, const std::v
     const auto theirColumn = table.columnNamed(compared.theirs);
     const auto statusColumn = plan.compare ? table.columnNamed(compared.status) : std::nullopt;
     const Tolerance tolerance(compared.tolerance);
-    StatusReader statuses;
-    AmountColumn ourAmounts(table.rows(), ourColumn.value_or(0), {.isTyped = true});
-    AmountColumn theirAmounts(table.rows(), theirColumn.value_or(0), {.isTyped = true});
+    m_rows.resize(table.rowCount());
+    inHalves(m_rows.size(), [&](size_t begin, size_t end) {
+        StatusReader statuses;
+        AmountColumn ourAmounts(table.rows(), ourColumn.value_or(0), {.isTyped = true});
+        AmountColumn theirAmounts(table.rows(), theirColumn.value_or(0), {.isTyped = true});
 
-    m_rows.reserve(table.rowCount());
-    for (RowNumber row = 0; row < table.rowCount(); ++row) {
-        bool isJudged = row < verdicts.size();
-        RowVerdict verdict = isJudged ? verdicts[row] : RowVerdict::Proven;
-        const Status said
-            = statusColumn ? statuses.read(trimmed(table.cell(row, *statusColumn))) : Status::Other;
-        Status status = said;
-        if (ourColumn && theirColumn && (!isJudged || said == Status::Other)) {
-            const ComparedValue ours{trimmed(table.cell(row, *ourColumn)), ourAmounts.at(row)};
-            const ComparedValue theirs{trimmed(table.cell(row, *theirColumn)), theirAmounts.at(row)};
-            if (said == Status::Other)
-                status = statusOfValues(ours, theirs, tolerance);
-            else if (rulesOut(said, ours, theirs, tolerance))
-                std::tie(isJudged, verdict) = std::pair(true, RowVerdict::WrongStatus);
+        for (RowNumber row = begin; row < end; ++row) {
+            bool isJudged = row < verdicts.size();
+            RowVerdict verdict = isJudged ? verdicts[row] : RowVerdict::Proven;
+            const Status said
+                = statusColumn ? statuses.read(trimmed(table.cell(row, *statusColumn))) : Status::Other;
+            Status status = said;
+            if (ourColumn && theirColumn && (!isJudged || said == Status::Other)) {
+                const ComparedValue ours{trimmed(table.cell(row, *ourColumn)), ourAmounts.at(row)};
+                const ComparedValue theirs{trimmed(table.cell(row, *theirColumn)), theirAmounts.at(row)};
+                if (said == Status::Other)
+                    status = statusOfValues(ours, theirs, tolerance);
+                else if (rulesOut(said, ours, theirs, tolerance))
+                    std::tie(isJudged, verdict) = std::pair(true, RowVerdict::WrongStatus);
+            }
+            const Concern concern = concernFor(verdict, status, plan.hasProof && !isJudged);
+            m_rows[row] = {concern, verdict, isJudged, markFor(verdict, said),
+                           status == Status::Match && concern != Concern::Contradicted};
         }
-        const Concern concern = concernFor(verdict, status, plan.hasProof && !isJudged);
-        m_rows.push_back({concern, verdict, isJudged, markFor(verdict, said),
-                          status == Status::Match && concern != Concern::Contradicted});
-    }
+    });
 }
 
 } // namespace countersign

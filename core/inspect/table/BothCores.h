@@ -4,6 +4,8 @@
 
 namespace countersign {
 
+constexpr size_t kRowsWorthAThread = 20'000;
+
 /// Runs two pieces of work, side by side if they are large enough to be worth a thread.
 template <class First, class Second>
 void onBothCores(bool isLarge, First first, Second second)
@@ -17,7 +19,7 @@ void onBothCores(bool isLarge, First first, Second second)
 template <class Work>
 void inHalves(size_t count, Work work)
 {
-    constexpr size_t kRowsWorthAThread = 20'000;
+
     onBothCores(
         count >= kRowsWorthAThread, [&] { work(size_t{0}, count / 2); }, [&] { work(count / 2, count); });
 }

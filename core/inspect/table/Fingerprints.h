@@ -1,5 +1,7 @@
 #pragma once
 
+#include "inspect/table/LargePages.h"
+
 #include <QtGlobal>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -30,6 +32,7 @@ private:
 using ValueSet = boost::unordered_flat_set<Fingerprint, Fingerprint::Hash>;
 
 /// The line on which each key first stood. A file of the largest size has fewer lines than this can count.
-using KeyLines = boost::unordered_flat_map<Fingerprint, quint32, Fingerprint::Hash>;
+using KeyLines = boost::unordered_flat_map<Fingerprint, quint32, Fingerprint::Hash, std::equal_to<>,
+                                           LargePageAllocator<std::pair<const Fingerprint, quint32>>>;
 
 } // namespace countersign

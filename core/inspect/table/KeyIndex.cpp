@@ -6,8 +6,6 @@
 
 #include <QRandomGenerator>
 
-#include <boost/container_hash/hash.hpp>
-
 #include <bit>
 #include <numeric>
 
@@ -59,9 +57,13 @@ quint32 hashOf(std::string_view key)
     static const size_t kSeed = QRandomGenerator::system()->generate64();
     size_t hash = kSeed + key.size();
     size_t word = 0;
+    const auto mixIn = [&hash](size_t next) {
+        const auto product = static_cast<__uint128_t>(hash ^ next) * 0x9E3779B97F4A7C15;
+        hash = static_cast<size_t>(product) ^ static_cast<size_t>(product >> 64);
+    };
     for (size_t at = 0; at + sizeof word < key.size(); at += sizeof word) {
         std::memcpy(&word, key.data() + at, sizeof word);
-        boost::hash_combine(hash, word);
+        mixIn(word);
     }
     // The last word overlaps the one before, since a copy of a fixed size is one instruction.
     if (key.size() >= sizeof word)
@@ -69,7 +71,7 @@ quint32 hashOf(std::string_view key)
     else
         word = std::accumulate(key.begin(), key.end(), word,
                                [](size_t sum, unsigned char c) { return sum << 8 | c; });
-    boost::hash_combine(hash, word);
+    mixIn(word);
     return static_cast<quint32>(hash);
 }
 

@@ -25,14 +25,6 @@ Failure rowTooWide(const Record& row)
 
 } // namespace
 
-size_t Record::extent() const
-{
-    size_t count = size();
-    while (count > 0 && trimmed((*this)[count - 1]).empty())
-        --count;
-    return count;
-}
-
 QStringList Record::texts() const
 {
     QStringList fields;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspect/Utf8.h"
 #include "inspect/text/Encoding.h"
 
 #include <QStringList>
@@ -33,14 +34,20 @@ class Record {
 public:
     size_t size() const { return m_fields.size(); }
     /// Empty past the last field.
-    std::string_view operator[](size_t column) const
+    [[gnu::always_inline]] std::string_view operator[](size_t column) const
     {
         if (column >= m_fields.size())
             return {};
         return {m_bytes.data() + m_fields[column].begin, m_fields[column].end - m_fields[column].begin};
     }
     /// How many fields there are, up to the last that is not blank.
-    size_t extent() const;
+    [[gnu::always_inline]] size_t extent() const
+    {
+        size_t count = size();
+        while (count > 0 && trimmed((*this)[count - 1]).empty())
+            --count;
+        return count;
+    }
     QStringList texts() const;
 
     /// Whether text follows a quote that spanned fields or lines: the sign of two stray quotes pairing up.

@@ -2,16 +2,9 @@
 
 #include "inspect/Source.h"
 
-#include <sys/mman.h>
+#include <algorithm>
 
 namespace countersign {
-
-void preferLargePages(void* block, size_t bytes)
-{
-    constexpr size_t kLargePageBytes = 2 * kMiB;
-    if (bytes >= 2 * kLargePageBytes && std::align(kLargePageBytes, kLargePageBytes, block, bytes))
-        ::madvise(block, bytes - bytes % kLargePageBytes, MADV_HUGEPAGE);
-}
 
 void RowStore::reserve(size_t bytes, size_t cells, size_t rows)
 {
@@ -24,11 +17,20 @@ void RowStore::reserve(size_t bytes, size_t cells, size_t rows)
 
 void RowStore::append(const RowStore& other)
 {
-    for (RowNumber row = 0; row < other.size() && !isFull(); ++row) {
-        for (size_t column = 0; column < other.widthOf(row); ++column)
-            addCell(other.cell(row, column));
-        endRow(other.numberOf(row));
-    }
+    if (isFull())
+        return;
+    const quint32 bytes = m_cellStarts.back();
+    const auto cells = static_cast<quint32>(m_cellStarts.size() - 1);
+    if (const size_t total = size_t{bytes} + other.m_cellStarts.back(); total > m_room)
+        makeRoom(2 * total);
+    std::copy_n(other.m_bytes.get(), other.m_cellStarts.back(), m_bytes.get() + bytes);
+    const auto extend = [](std::vector<quint32>& starts, const std::vector<quint32>& more, quint32 shift) {
+        const auto first = starts.insert(starts.end(), more.begin() + 1, more.end());
+        std::for_each(first, starts.end(), [shift](quint32& start) { start += shift; });
+    };
+    extend(m_cellStarts, other.m_cellStarts, bytes);
+    extend(m_rowStarts, other.m_rowStarts, cells);
+    m_numbers.insert(m_numbers.end(), other.m_numbers.begin(), other.m_numbers.end());
 }
 
 bool RowStore::isFull() const

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "inspect/table/LargePages.h"
+
 #include <QtGlobal>
 
 #include <cstring>
@@ -16,25 +18,6 @@ using RowNumber = quint32;
 
 constexpr RowNumber kNoRow = std::numeric_limits<RowNumber>::max();
 
-/// Asks the kernel for large pages under a large block, which halves the cost of first touching it.
-void preferLargePages(void* block, size_t bytes);
-
-template <class T>
-void reserveLarge(std::vector<T>& items, size_t count)
-{
-    items.reserve(count);
-    preferLargePages(items.data(), items.capacity() * sizeof(T));
-}
-
-template <class T>
-std::vector<T> largeVector(size_t count, const T& value = {})
-{
-    std::vector<T> items;
-    reserveLarge(items, count);
-    items.resize(count, value);
-    return items;
-}
-
 /// Rows of text in memory, for whatever sorts, joins or proves them. It takes four bytes a cell and eight a
 /// row, beside the text.
 class RowStore {
@@ -42,7 +25,7 @@ public:
     /// What is reserved and never filled takes no memory.
     void reserve(size_t bytes, size_t cells, size_t rows);
 
-    void addCell(std::string_view text)
+    [[gnu::always_inline]] void addCell(std::string_view text)
     {
         const size_t end = m_cellStarts.back();
         if (end + text.size() > m_room)
@@ -69,7 +52,7 @@ public:
     size_t widthOf(RowNumber row) const { return m_rowStarts[row + 1] - m_rowStarts[row]; }
 
     /// Empty past the end of the row.
-    std::string_view cell(RowNumber row, size_t column) const
+    [[gnu::always_inline]] std::string_view cell(RowNumber row, size_t column) const
     {
         const quint32* starts = m_rowStarts.data() + row;
         if (column >= starts[1] - starts[0])

@@ -162,6 +162,13 @@ void SchemaCheck::checkTitles()
         });
 }
 
+void SchemaCheck::expectRows(qint64 count)
+{
+    constexpr qint64 kMostRowsExpected = 3'000'000;
+    if (!m_keyPositions.empty())
+        m_keyLines.reserve(std::min(count, kMostRowsExpected));
+}
+
 void SchemaCheck::checkRow(const Record& record, qint64 row)
 {
     for (const Column& column : m_columns)
@@ -182,10 +189,14 @@ void SchemaCheck::checkRow(const Record& record, qint64 row)
 
 void SchemaCheck::checkKey(const Record& record, qint64 row)
 {
-    m_key.clear();
-    for (const size_t position : m_keyPositions)
-        m_key.append(trimmed(record[position])).push_back('\0');
-    m_uncompared.push_back({Fingerprint(m_key), record.start().line, row});
+    std::string_view key = trimmed(record[m_keyPositions.front()]);
+    if (m_keyPositions.size() > 1) {
+        m_key.clear();
+        for (const size_t position : m_keyPositions)
+            m_key.append(trimmed(record[position])).push_back('\0');
+        key = m_key;
+    }
+    m_uncompared.push_back({Fingerprint(key), record.start().line, row});
     // A short table's findings stay in the order of its rows.
     if (row < kRowsOfShortTable || m_uncompared.size() == kKeysPerBatch)
         compareKeys();
@@ -206,8 +217,8 @@ void SchemaCheck::compareKeys()
     m_uncompared.clear();
 }
 
-QString SchemaCheck::faultInCiting(const Citations& citations, std::string_view address,
-                                   const Record& record) const
+const char* SchemaCheck::faultInCiting(const Citations& citations, std::string_view address,
+                                       const Record& record) const
 {
     const Citations::Standing standing = citations.standingOf(address);
     if (standing == Citations::Standing::NeverAsked)
@@ -216,7 +227,7 @@ QString SchemaCheck::faultInCiting(const Citations& citations, std::string_view 
         = [&](size_t status) { return toQString(trimmed(record[status])).toLower() == "unresolved"; };
     if (standing == Citations::Standing::Fetched
         || (!m_statusPositions.empty() && std::ranges::all_of(m_statusPositions, isUnresolved)))
-        return {};
+        return nullptr;
     return "is a page that could not be fetched, so the row's status must be unresolved";
 }
 
@@ -235,7 +246,7 @@ void SchemaCheck::checkValue(const Column& column, const Record& record, qint64 
     if (value.empty()) {
         if (rule.required)
             report("schema.value", "needs a value");
-    } else if (!hasType(value, rule.type, mark)) {
+    } else if (rule.type != ValueType::Text && !hasType(value, rule.type, mark)) {
         report("schema.value", "must be " + describeType(rule.type));
     } else if (!column.allowed.empty() && std::ranges::find(column.allowed, value) == column.allowed.end()) {
         report("schema.value", "must be one of: " + rule.oneOf.join(", "));
@@ -243,9 +254,8 @@ void SchemaCheck::checkValue(const Column& column, const Record& record, qint64 
         report("schema.value", "must match the pattern " + rule.pattern);
     } else if (column.sourceValues && !isAmong(*column.sourceValues, value, rule)) {
         report("schema.source", "has a value that is not in " + rule.from);
-    } else if (const QString fault
-               = column.citations ? faultInCiting(*column.citations, value, record) : QString();
-               !fault.isEmpty()) {
+    } else if (const char* fault
+               = column.citations ? faultInCiting(*column.citations, value, record) : nullptr) {
         report("schema.source", fault);
     }
 }

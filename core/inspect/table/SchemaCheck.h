@@ -22,6 +22,8 @@ public:
     ~SchemaCheck() { compareKeys(); }
     Q_DISABLE_COPY_MOVE(SchemaCheck)
 
+    /// A guess, which saves growing the table of keys.
+    void expectRows(qint64 count);
     void checkRow(const Record& record, qint64 row);
 
 private:
@@ -45,7 +47,8 @@ private:
     void findUndeclaredColumns(const ContentRule& rule);
     void checkTitles();
     /// What is wrong with the row for citing this address, if anything.
-    QString faultInCiting(const Citations& citations, std::string_view address, const Record& record) const;
+    const char* faultInCiting(const Citations& citations, std::string_view address,
+                              const Record& record) const;
     void checkKey(const Record& record, qint64 row);
     /// In batches, so that the waits for memory overlap.
     void compareKeys();

@@ -3,6 +3,7 @@
 #include "inspect/FileType.h"
 #include "inspect/compare/ComparisonCount.h"
 #include "inspect/leaks/SummaryCheck.h"
+#include "inspect/table/BothCores.h"
 #include "inspect/table/RowIndex.h"
 #include "inspect/table/SchemaCheck.h"
 #include "inspect/table/Values.h"
@@ -51,6 +52,20 @@ void checkFields(ReaderContext& context, const Record& record, qint64 row)
     }
 }
 
+Result<> checkSchema(const ReaderContext& context, const Layout& layout, FindingList& findings)
+{
+    constexpr qint64 kRowsToJudgeBy = 10'000;
+    SchemaCheck schema(layout, context.rule, context.inputs, findings);
+    RecordReader reader(context.file, layout.dialect, layout.firstRow);
+    qint64 row = 0;
+    return forEachRecord(reader, [&](const Record& record) -> Result<> {
+        if (const Position& start = record.start(); row == kRowsToJudgeBy)
+            schema.expectRows(row * context.file.size / (start.block * kBlockBytes + start.offset));
+        schema.checkRow(record, row++);
+        return {};
+    });
+}
+
 } // namespace
 
 Result<> checkPlainText(ReaderContext& context, Encoding encoding)
@@ -81,13 +96,26 @@ Result<> checkTable(ReaderContext& context, Encoding encoding)
     }
     checkFields(context, layout.header, -1);
 
-    SchemaCheck schema(layout, context.rule, context.inputs, context.findings);
+    // Each core parses the file for itself, which costs no more than handing rows from one to the other.
+    const bool hasSchema
+        = context.needsFindings() && !(context.rule.columns.empty() && context.rule.key.isEmpty());
+    FindingList ofSchema = context.findings.branch();
     ComparisonCount comparison(context.rule, layout);
-    TRY(readBody(context, table, layout.dialect, layout.firstRow, [&](const Record& record, qint64 row) {
-        comparison.addRow(record);
-        schema.checkRow(record, row);
-        checkFields(context, record, row);
-    }));
+    Result<> held;
+    Result<> read;
+    onBothCores(
+        hasSchema && context.file.size > kBlockBytes,
+        [&] { held = hasSchema ? checkSchema(context, layout, ofSchema) : Result<>(); },
+        [&] {
+            read = readBody(context, table, layout.dialect, layout.firstRow,
+                            [&](const Record& record, qint64 row) {
+                                comparison.addRow(record);
+                                checkFields(context, record, row);
+                            });
+        });
+    context.findings.merge(ofSchema);
+    TRY(read);
+    TRY(held);
     comparison.finish(context.inspection, context.findings);
     noteTableChecks(context);
     return {};
