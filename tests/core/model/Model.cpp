@@ -5,141 +5,263 @@
 
 namespace countersign::test {
 
-std::string Model::stateOf(int file) const
+QString Model::stateOf(int file) const
 {
+    const QString decision = decisionOn(file);
+    const bool isHeld = m_store.files.at(file).isFaulty || isPaused();
+    return decision == "candidate" && isHeld ? "quarantined" : decision;
+}
+
+QString Model::decisionOn(int file) const
+{
+    if (m_store.files.at(file).isRejected)
+        return "rejected";
+    return hasLeft(file) ? "approved" : "candidate";
+}
+
+std::vector<Model::Parcel> Model::waiting() const
+{
+    std::vector<Parcel> parcels;
+    for (const Delivery& delivery : m_store.deliveries) {
+        if (!signersOf(delivery).isEmpty())
+            parcels.push_back(delivery.parcel);
+    }
+    return parcels;
+}
+
+std::vector<Model::Parcel> Model::uncertain() const
+{
+    std::vector<Parcel> parcels;
+    for (const Delivery& delivery : m_store.deliveries) {
+        if (delivery.state == Delivery::State::Uncertain)
+            parcels.push_back(delivery.parcel);
+    }
+    return parcels;
+}
+
+bool Model::hasLeft(int file, const QString& effect) const
+{
+    return std::ranges::any_of(m_store.deliveries, [&](const Delivery& each) {
+        return each.state != Delivery::State::Waiting && each.parcel.files.contains(file)
+               && (effect.isEmpty() || each.parcel.effect == effect);
+    });
+}
+
+/// A file has two names in a folder. So has a set, of which it shares the first with its task's other sets.
+bool Model::hasFreeName(const Parcel& parcel) const
+{
+    const auto first = std::ranges::find_if(m_sent, [&](const Parcel& earlier) {
+        const bool areSets = earlier.files.size() > 1 && parcel.files.size() > 1;
+        return earlier == parcel || (areSets && m_taskOf[earlier.files[0]] == m_taskOf[parcel.files[0]]);
+    });
+    return parcel.effect != kFolder || first == m_sent.end()
+           || std::count(first + 1, m_sent.end(), parcel) == 0;
+}
+
+QString Model::faultOf(int file, const QString& effect) const
+{
+    if (!knows(file))
+        return "forgotten";
     const File& it = m_store.files.at(file);
+    if (isPaused())
+        return "paused";
+    if (!it.effects.contains(effect))
+        return "not for there";
     if (it.isRejected)
         return "rejected";
-    if (!it.left.empty())
-        return "approved";
-    return it.isFaulty || m_store.isPaused ? "quarantined" : "candidate";
+    if (it.isFaulty)
+        return "quarantined";
+    return it.isUnderOldPolicy ? "under an old policy" : "";
 }
 
-int Model::approvalsLogged() const
+QString Model::obstacleTo(const Parcel& parcel) const
 {
-    size_t count = 0;
-    for (const auto& [number, file] : m_store.files)
-        count += file.handedIn.size();
-    return static_cast<int>(count);
+    for (const int file : parcel.files) {
+        if (QString fault = faultOf(file, parcel.effect); !fault.isEmpty())
+            return fault;
+        if (m_taskOf[file] != m_taskOf[parcel.files[0]])
+            return "unrelated files";
+    }
+    if (parcel.files.size() > 1 && parcel.effect != kFolder)
+        return "takes no set";
+    for (const int file : parcel.files) {
+        if (hasLeft(file, parcel.effect))
+            return "sent already";
+        const auto isTwin
+            = [&](int other) { return m_store.files.at(other).content == m_store.files.at(file).content; };
+        for (const Parcel& other : uncertain()) {
+            if (other.effect == parcel.effect && std::ranges::any_of(other.files, isTwin))
+                return "its twin is uncertain";
+        }
+        for (const Parcel& other : waiting()) {
+            if (other.effect == parcel.effect && other.files.contains(file) && other != parcel)
+                return "waiting with other files";
+        }
+    }
+    return hasFreeName(parcel) ? "" : "no free name";
 }
 
-int Model::copiesAt(const std::string& effect, int file) const
+QString Model::lapseOf(const Signature& signature) const
 {
-    const auto found = m_copies.find({effect, file});
-    return found == m_copies.end() ? 0 : found->second;
+    if (signature.isForged)
+        return "forged";
+    for (const int file : signature.parcel.files) {
+        if (QString fault = faultOf(file, signature.parcel.effect); !fault.isEmpty())
+            return fault;
+        if (signature.serial < m_store.files.at(file).revoked)
+            return "revoked";
+        if (signature.serial < m_store.files.at(file).epoch)
+            return "of an old epoch";
+    }
+    if (m_clock >= signature.made + kValidity)
+        return "expired";
+    const bool hasRole
+        = isAnalyst(signature.signer) && signature.serial > m_store.analystSince[signature.signer];
+    return hasRole ? "" : "no role";
 }
 
-bool Model::run(const std::vector<std::string>& effects, bool isFaulty)
+QSet<QString> Model::signersOf(const Delivery& delivery) const
 {
-    if (m_store.isPaused)
-        return false;
-    m_store.files[m_fileCount++] = {.effects = effects, .needed = m_store.needed, .isFaulty = isFaulty};
-    return true;
-}
-
-bool Model::isOffered(int file, const std::string& effect) const
-{
-    if (!knows(file) || m_store.isPaused)
-        return false;
-    const File& it = m_store.files.at(file);
-    const bool hasFreeName = effect != kFolder || copiesAt(effect, file) < 2;
-    return std::ranges::count(it.effects, effect) > 0 && !it.isFaulty && !it.isRejected
-           && !it.isUnderOldPolicy && !it.left.contains(effect) && hasFreeName;
-}
-
-Model::Signature Model::sign(int file, const std::string& signer, const std::string& effect, bool isForged)
-{
-    return {++m_serial, file, signer, effect, m_store.epoch, m_clock, isForged};
-}
-
-bool Model::holds(const Signature& signature) const
-{
-    return !signature.isForged && isOffered(signature.file, signature.effect)
-           && signature.epoch == m_store.epoch && m_clock < signature.made + kValidity
-           && signature.serial > m_store.files.at(signature.file).revoked && isAnalyst(signature.signer)
-           && signature.serial > m_store.analystSince.at(signature.signer);
-}
-
-std::set<std::string> Model::waitingSigners(const File& file, const std::string& effect) const
-{
-    std::set<std::string> signers;
-    for (const Signature& signature : file.handedIn) {
-        if (signature.effect == effect && holds(signature))
-            signers.insert(signature.signer);
+    QSet<QString> signers;
+    for (const Signature& signature : delivery.signatures) {
+        if (delivery.state == Delivery::State::Waiting && lapseOf(signature).isEmpty())
+            signers << signature.signer;
     }
     return signers;
 }
 
-bool Model::relay(const Signature& signature)
+QString Model::flawIn(const Signature& signature) const
 {
-    if (!holds(signature) || m_store.spent.contains(signature.serial))
-        return false;
-    File& file = m_store.files.at(signature.file);
-    std::set<std::string> signers = waitingSigners(file, signature.effect);
-    if (!signers.insert(signature.signer).second)
-        return false;
-    m_store.spent.insert(signature.serial);
-    file.handedIn.push_back(signature);
-    if (std::ssize(signers) >= std::max(file.needed, m_store.needed)) {
-        file.left.insert(signature.effect);
-        ++m_copies[{signature.effect, signature.file}];
+    if (std::ranges::count(m_store.spent, signature.serial, &Signature::serial) > 0)
+        return "spent";
+    if (QString lapse = lapseOf(signature); !lapse.isEmpty())
+        return lapse;
+    for (const Delivery& delivery : m_store.deliveries) {
+        if (delivery.parcel == signature.parcel && signersOf(delivery).contains(signature.signer))
+            return "signed twice";
     }
-    return true;
+    return obstacleTo(signature.parcel);
+}
+
+void Model::add(const NewFile& file)
+{
+    m_store.files[fileCount()] = {file, approvalsNeeded(file.policy)};
+    m_taskOf << file.task;
+}
+
+Model::Signature Model::sign(const Parcel& parcel, const QString& signer, bool isForged)
+{
+    return {parcel, signer, isForged, ++m_serial, m_clock};
+}
+
+Model::Answer Model::relay(const Signature& signature)
+{
+    if (!flawIn(signature).isEmpty())
+        return Answer::Refuse;
+    m_store.spent.push_back(signature);
+    std::vector<Delivery>& deliveries = m_store.deliveries;
+    auto delivery = std::ranges::find_if(deliveries, [&](const Delivery& each) {
+        return each.parcel == signature.parcel && !signersOf(each).isEmpty();
+    });
+    if (delivery == deliveries.end())
+        delivery = deliveries.insert(delivery, {signature.parcel});
+    delivery->signatures.push_back(signature);
+
+    const File& file = m_store.files.at(signature.parcel.files[0]);
+    if (signersOf(*delivery).size() < std::max(file.needed, approvalsNeeded(file.policy)))
+        return Answer::Wait;
+    delivery->state = Delivery::State::Uncertain;
+    m_sent.push_back(signature.parcel);
+    return Answer::Send;
+}
+
+void Model::settle(const Parcel& parcel, bool hasArrived)
+{
+    const auto delivery = std::ranges::find_if(m_store.deliveries, [&](const Delivery& each) {
+        return each.parcel == parcel && each.state == Delivery::State::Uncertain;
+    });
+    if (hasArrived)
+        delivery->state = Delivery::State::Arrived;
+    else
+        m_store.deliveries.erase(delivery);
+    // One that has gone nowhere after all is checked again, under the policy as it now is.
+    for (const int file : parcel.files)
+        m_store.files.at(file).isUnderOldPolicy &= hasLeft(file);
 }
 
 bool Model::revoke(int file)
 {
-    File& it = m_store.files.at(file);
-    const bool stopsOne = std::ranges::any_of(
-        it.effects, [&](const std::string& effect) { return !waitingSigners(it, effect).empty(); });
-    it.revoked = ++m_serial;
-    return stopsOne || it.left.empty();
+    const bool stopsOne
+        = std::ranges::any_of(waiting(), [&](const Parcel& parcel) { return parcel.files.contains(file); });
+    m_store.files.at(file).revoked = ++m_serial;
+    return stopsOne || !hasLeft(file);
 }
 
 bool Model::reject(int file)
 {
-    File& it = m_store.files.at(file);
-    return it.left.empty() && !std::exchange(it.isRejected, true);
+    return !hasLeft(file) && !std::exchange(m_store.files.at(file).isRejected, true);
 }
 
 bool Model::release(int file)
 {
     File& it = m_store.files.at(file);
-    return !m_store.isPaused && !it.isRejected && std::exchange(it.isFaulty, false);
+    return !isPaused() && !it.isRejected && std::exchange(it.isFaulty, false);
 }
 
-void Model::changePolicy(int needed)
+void Model::changePolicy(const QString& policy, int needed)
 {
-    m_store.needed = needed;
-    m_store.epoch = ++m_serial;
+    m_store.needed[policy] = needed;
+    for (auto& [number, file] : m_store.files) {
+        if (file.policy == policy) {
+            file.epoch = ++m_serial;
+            file.isUnderOldPolicy = hasLeft(number);
+        }
+    }
+}
+
+void Model::beginEpoch()
+{
     for (auto& [number, file] : m_store.files)
-        file.isUnderOldPolicy = !file.left.empty();
+        file.epoch = ++m_serial;
 }
 
 void Model::setPaused(bool isPaused)
 {
     m_store.isPaused = isPaused;
-    m_store.epoch = ++m_serial;
+    beginEpoch();
 }
 
-void Model::setAnalyst(const std::string& name, bool isOne)
+void Model::setAnalyst(const QString& name, bool isOne)
 {
     if (isOne)
         m_store.analystSince[name] = ++m_serial;
     else
-        m_store.analystSince.erase(name);
+        m_store.analystSince.remove(name);
 }
 
 void Model::backUp()
 {
-    m_filesInBackup = m_fileCount;
+    Store backup = m_store;
+    for (Delivery& delivery : backup.deliveries) {
+        if (!signersOf(delivery).isEmpty())
+            delivery.state = Delivery::State::Uncertain;
+    }
+    m_backup = backup;
 }
 
-/// It undoes no decision, and only forgets the files that were made since.
 void Model::restore()
 {
-    std::erase_if(m_store.files, [this](const auto& file) { return file.first >= m_filesInBackup; });
-    m_store.epoch = ++m_serial;
+    std::erase_if(m_store.files, [this](const auto& file) { return !m_backup->files.contains(file.first); });
+    const auto isForgotten = [this](const auto& record) { return !knows(record.parcel.files[0]); };
+    std::erase_if(m_store.deliveries, isForgotten);
+    std::erase_if(m_store.spent, isForgotten);
+    beginEpoch();
+}
+
+void Model::restoreAlone()
+{
+    m_store = *m_backup;
+    setPaused(true);
 }
 
 } // namespace countersign::test

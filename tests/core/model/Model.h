@@ -1,17 +1,20 @@
 #pragma once
 
+#include <QMap>
+#include <QSet>
+#include <QStringList>
+
 #include <chrono>
 #include <map>
-#include <set>
-#include <string>
+#include <optional>
 #include <vector>
 
 namespace countersign::test {
 
 /// Who may have what delivered, written from the manual alone. It shares no code with the executor.
 ///
-/// Its one policy sends reports to a folder, and to a receiver that never says whether a file arrived. It
-/// also sends mails, and calls to a tool.
+/// Its policies send files to a folder, and to a receiver that never says whether one arrived. They also send
+/// mails, and calls to a tool.
 class Model {
 public:
     static constexpr std::chrono::minutes kValidity{15};
@@ -20,75 +23,119 @@ public:
     static constexpr const char* kMail = "mail";
     static constexpr const char* kTool = "tickets";
 
-    /// An approval in somebody's pocket.
-    struct Signature {
-        int serial = 0;
-        int file = 0;
-        std::string signer;
-        std::string effect;
-        int epoch = 0;
-        std::chrono::minutes made{};
-        bool isForged = false;
+    /// One file or a set, by numbers in rising order, and the effect that is to take it.
+    struct Parcel {
+        QList<int> files;
+        QString effect;
+
+        bool operator==(const Parcel&) const = default;
     };
 
-    int fileCount() const { return m_fileCount; }
+    /// An approval in somebody's pocket.
+    struct Signature {
+        Parcel parcel;
+        QString signer;
+        bool isForged = false;
+        int serial = 0;
+        std::chrono::minutes made{};
+    };
+
+    struct NewFile {
+        QString policy;
+        int task = 0;
+        QByteArray content;
+        QStringList effects; ///< Those that may take it.
+        bool isFaulty = false;
+    };
+
+    enum class Answer : std::uint8_t { Refuse, Wait, Send };
+
+    int fileCount() const { return static_cast<int>(m_taskOf.size()); }
     /// False if a restore has forgotten it.
     bool knows(int file) const { return m_store.files.contains(file); }
-    std::string stateOf(int file) const;
-    const std::vector<std::string>& effectsOf(int file) const { return m_store.files.at(file).effects; }
-    int copiesAt(const std::string& effect, int file) const;
-    int approvalsLogged() const;
-    int approvalsNeeded() const { return m_store.needed; }
+    QString stateOf(int file) const;
+    /// What its requester may learn of a file that is kept from them.
+    QString decisionOn(int file) const;
+    std::vector<Parcel> waiting() const;
+    std::vector<Parcel> uncertain() const;
+    /// All that has ever left. No restore takes it back.
+    const std::vector<Parcel>& sent() const { return m_sent; }
+    qsizetype approvalsLogged() const { return std::ssize(m_store.spent); }
+    int approvalsNeeded(const QString& policy) const { return m_store.needed.value(policy, 1); }
     bool isPaused() const { return m_store.isPaused; }
-    bool isAnalyst(const std::string& name) const { return m_store.analystSince.contains(name); }
-    bool hasBackup() const { return m_filesInBackup >= 0; }
+    bool isAnalyst(const QString& name) const { return m_store.analystSince.contains(name); }
+    bool isDiskFull() const { return m_isDiskFull; }
+    bool takesWork() const { return !isPaused() && !isDiskFull(); }
+    bool hasBackup() const { return m_backup.has_value(); }
     std::chrono::minutes clock() const { return m_clock; }
 
-    /// Each of these that returns a bool says whether the executor must accept it.
-    bool run(const std::vector<std::string>& effects, bool isFaulty);
-    bool isOffered(int file, const std::string& effect) const;
-    Signature sign(int file, const std::string& signer, const std::string& effect, bool isForged);
-    bool relay(const Signature& signature);
+    /// Why nobody can approve it now, or nothing.
+    QString obstacleTo(const Parcel& parcel) const;
+    /// Why it would be refused now, or nothing.
+    QString flawIn(const Signature& signature) const;
+
+    void add(const NewFile& file);
+    Signature sign(const Parcel& parcel, const QString& signer, bool isForged);
+    /// What is sent is uncertain until `settle` says otherwise.
+    Answer relay(const Signature& signature);
+    void settle(const Parcel& parcel, bool hasArrived);
+    /// These three say whether the executor must accept them.
     bool revoke(int file);
     bool reject(int file);
     bool release(int file);
-    void changePolicy(int needed);
+    void changePolicy(const QString& policy, int needed);
     void setPaused(bool isPaused);
-    void setAnalyst(const std::string& name, bool isOne);
+    void setAnalyst(const QString& name, bool isOne);
+    void setDiskFull(bool isFull) { m_isDiskFull = isFull; }
     void wait(std::chrono::minutes time) { m_clock += time; }
     void backUp();
+    /// Beside the home. It undoes no decision, and only forgets the files that were made since.
     void restore();
+    /// With the home lost. It forgets all that has happened since, and doubts what was waiting.
+    void restoreAlone();
 
 private:
-    struct File {
-        std::vector<std::string> effects; ///< Those that take its kind.
+    struct File : NewFile {
         int needed = 1; ///< When it was made.
-        bool isFaulty = false;
         bool isRejected = false;
         bool isUnderOldPolicy = false;
         int revoked = 0;
-        std::set<std::string> left; ///< The effects that it has, or may have, gone to.
-        std::vector<Signature> handedIn;
+        int epoch = 0;
     };
 
-    /// All that a restore takes back.
+    struct Delivery {
+        enum class State : std::uint8_t { Waiting, Uncertain, Arrived };
+
+        Parcel parcel;
+        State state = State::Waiting;
+        std::vector<Signature> signatures;
+    };
+
+    /// All that a backup holds.
     struct Store {
         std::map<int, File> files;
-        std::map<std::string, int> analystSince{{"analyst-1", 0}, {"analyst-2", 0}};
-        std::set<int> spent;
-        int needed = 1;
-        int epoch = 0;
+        std::vector<Delivery> deliveries;
+        std::vector<Signature> spent;
+        QMap<QString, int> analystSince{{"analyst-1", 0}, {"analyst-2", 0}};
+        QMap<QString, int> needed;
         bool isPaused = false;
     };
 
-    bool holds(const Signature& signature) const;
-    std::set<std::string> waitingSigners(const File& file, const std::string& effect) const;
+    QString faultOf(int file, const QString& effect) const;
+    QString lapseOf(const Signature& signature) const;
+    /// Whose approvals of it hold. With nobody's, one that was waiting has been cancelled.
+    QSet<QString> signersOf(const Delivery& delivery) const;
+    /// For any effect, unless one is named.
+    bool hasLeft(int file, const QString& effect = {}) const;
+    bool hasFreeName(const Parcel& parcel) const;
+    void beginEpoch();
 
     Store m_store;
-    int m_filesInBackup = -1;
-    std::map<std::pair<std::string, int>, int> m_copies;
+    std::optional<Store> m_backup;
+    std::vector<Parcel> m_sent;
+    QList<int> m_taskOf; ///< Of every file, even a forgotten one.
     std::chrono::minutes m_clock{};
-    int m_fileCount = 0;
+    bool m_isDiskFull = false;
     int m_serial = 0; ///< Puts all that happens in order.
 };
 
