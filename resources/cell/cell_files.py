@@ -47,6 +47,19 @@ def read(path: str, offset: int) -> tuple[Json, bytes]:
         return {"size": os.fstat(file.fileno()).st_size, **doubts_about(path)}, file.read(CHUNK_BYTES)
 
 
+def take(path: str, offset: int, version: str) -> tuple[Json, bytes]:
+    """A piece of a file that is being handed in. `version` is what came with the piece before, if any did."""
+    def version_now() -> str:
+        status = os.stat(path)
+        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"
+
+    version = version or version_now()
+    fields, piece = read(path, offset)
+    if (len(piece) < CHUNK_BYTES and os.path.realpath(path) in unfinished_files()) or version_now() != version:
+        raise ValueError("It is still being written. Close it, or let its command end, and submit it again")
+    return {**fields, "version": version}, piece
+
+
 def entries(path: str) -> Json:
     found = sorted(os.scandir(os.fsencode(path)), key=lambda entry: entry.name)
     return {"total": len(found),
@@ -64,7 +77,7 @@ def remove(path: str) -> None:
         shutil.rmtree(path)
 
 
-def unfinished_outputs() -> set[str]:
+def unfinished_files() -> set[str]:
     """Those that some process has open or mapped for writing, and may not have flushed, or that are half sent."""
     import glob
     found = set(_arriving)
@@ -76,8 +89,12 @@ def unfinished_outputs() -> set[str]:
         with contextlib.suppress(OSError), open(maps, "rb") as lines:
             shared = [line.split(maxsplit=5) for line in lines if b" rw-s " in line]
             found.update(os.fsdecode(fields[-1].removesuffix(b"\n")) for fields in shared)
+    return found
+
+
+def unfinished_outputs() -> set[str]:
     outputs = os.path.abspath("outputs") + "/"
-    return {os.path.relpath(path) for path in found if path.startswith(outputs) and os.path.exists(path)}
+    return {os.path.relpath(path) for path in unfinished_files() if path.startswith(outputs) and os.path.exists(path)}
 
 
 def version_of(path: str) -> Version:
@@ -161,6 +178,8 @@ def carry_out(order: Json, body: bytes) -> tuple[Json, bytes]:
     match order["action"]:
         case "read":
             return read(path, order["offset"])
+        case "take":
+            return take(path, order["offset"], order["version"])
         case "list":
             return entries(path), b""
         case "write":

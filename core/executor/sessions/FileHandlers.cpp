@@ -58,11 +58,12 @@ Frame answerTo(FileAction action, const Frame& reply)
     return toFrame(listing);
 }
 
-Result<Frame> readPiece(CellRpc& cell, const QString& path, qint64 offset)
+/// `version` is what the cell said of the file with its last piece. It refuses one that is being written.
+Result<Frame> takePiece(CellRpc& cell, const QString& path, qint64 offset, const QString& version)
 {
     const auto reply = std::make_shared<std::promise<Result<Frame>>>();
     auto coming = reply->get_future();
-    cell.order({{{"action", "read"}, {"path", path}, {"offset", offset}}},
+    cell.order({{{"action", "take"}, {"path", path}, {"offset", offset}, {"version", version}}},
                [reply](const Result<Frame>& frame) { reply->set_value(frame); });
     if (coming.wait_for(kReadPatience) != std::future_status::ready)
         return fail(ErrorCode::CellFailed, "The session's cell does not answer.");
@@ -74,10 +75,12 @@ Result<StoredOutput> collect(CellRpc& cell, const QString& path, const LiveTask&
 {
     const auto draft = TRY(live.blobs.draft());
     OutputState state = OutputState::Finished;
+    QString version;
     for (qint64 last = kChunkBytes; last == kChunkBytes;) {
-        const Frame piece = TRY(readPiece(cell, path, draft->file().size()));
+        const Frame piece = TRY(takePiece(cell, path, draft->file().size(), version));
         TRY(problemIn(piece, path, shares));
         last = piece.body.size();
+        version = piece.text("version").left(kKiB);
         state = outputStateIn(piece.header);
         if (draft->file().size() + last > live.terms.execution.disk)
             return fail(ErrorCode::LimitDisk, QString("%1 is larger than the task's disk limit of %2.")

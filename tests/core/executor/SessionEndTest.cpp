@@ -127,6 +127,38 @@ with open('outputs/cut.txt', 'w') as a, open('outputs/sent.txt', 'w') as b, open
         QCOMPARE(files["redone.txt"], "candidate");
     }
 
+    void aFileIsNotHandedInWhileItIsBeingWritten_data()
+    {
+        QTest::addColumn<QByteArray>("begin");
+        QTest::addColumn<QByteArray>("finish");
+        QTest::newRow("open in the interpreter")
+            << QByteArray("f = open(path, 'w'); f.write('Half'); f.flush()") << QByteArray("f.close()");
+        QTest::newRow("open in a command that was left running")
+            << QByteArray("import subprocess\nwith open(path, 'w') as f: "
+                          "p = subprocess.Popen(['cat'], stdin=subprocess.PIPE, stdout=f)")
+            << QByteArray("p.communicate(b'Whole')");
+        QTest::newRow("longer than one piece")
+            << QByteArray("f = open(path, 'w'); f.write('word\\n' * 500_000); f.flush()")
+            << QByteArray("f.close()");
+    }
+
+    void aFileIsNotHandedInWhileItIsBeingWritten()
+    {
+        QFETCH(QByteArray, begin);
+        QFETCH(QByteArray, finish);
+        const Installation site(anyFile());
+        Caller agent = site.as("agent");
+        const RemoteSession task = must(RemoteSession::open(agent, {{"plain"}}));
+        QCOMPARE(must(task.run({"path = 'outputs/a.txt'\n" + begin})).exitCode, 0);
+        const auto early = task.submit("outputs/a.txt");
+        QVERIFY(!early);
+        VERIFY_CONTAINS(early.error().message, "still being written");
+        QCOMPARE(must(task.run({finish})).exitCode, 0);
+        must(task.submit("outputs/a.txt"));
+        must(task.close());
+        QCOMPARE(filesOf(site, task.id()).value("a.txt"), "candidate");
+    }
+
     void aStoppedScriptsFilesAreKeptAsIncomplete()
     {
         const Installation site(anyFile());
