@@ -4,12 +4,15 @@
 #include "base/Json.h"
 #include "base/Units.h"
 #include "platform/File.h"
+#include "platform/Waiting.h"
 
 #include <QDir>
 #include <QProcess>
 #include <QRegularExpression>
 #include <QStandardPaths>
 #include <QTemporaryDir>
+
+#include <fcntl.h>
 
 #include <filesystem>
 
@@ -27,6 +30,21 @@ ImageFacts factsOfImage(const QString& name, const CellImage& image)
 {
     const qint64 built = QFileInfo(image.folder + '/' + kPackagesFile).lastModified().toMSecsSinceEpoch();
     return {name, image.digest, image.packages(), Time(Duration(built)), image.folder};
+}
+
+/// Whoever changes the images holds this. If nobody else does, any draft was left by a build that was
+/// interrupted, and is deleted.
+Result<File> lockImages(const Home& home)
+{
+    const QDir images(home.file(kImagesFolder));
+    File lock = TRY(File::open(images.path(), O_RDONLY | O_DIRECTORY));
+    if (tryLock(lock, LockKind::Exclusive)) {
+        for (const QString& draft : images.entryList({"draft-*"}, QDir::Dirs | QDir::NoSymLinks))
+            QDir(images.filePath(draft)).removeRecursively();
+    }
+    if (!tryLock(lock, LockKind::Shared))
+        return fail(ErrorCode::LimitBusy, "Another command is tidying the images. Try again in a moment.");
+    return lock;
 }
 
 Result<> checkCanBuild(const QStringList& packages, const QString& mirror)
@@ -113,6 +131,7 @@ Result<ImageFacts> buildImage(const Home& home, const QString& name, const QStri
     TRY(checkCanBuild(packages, mirror));
     TRY(makePrivateFolder(home.path()));
     QDir().mkpath(pathOfImageName(home, {}));
+    [[maybe_unused]] const File lock = TRY(lockImages(home));
     const QTemporaryDir draft(home.file(kImagesFolder) + "/draft-XXXXXX");
     if (!draft.isValid())
         return fail(ErrorCode::Storage,
@@ -140,6 +159,7 @@ Result<ImageFacts> buildImage(const Home& home, const QString& name, const QStri
 Result<> removeImage(const Home& home, const QString& name)
 {
     TRY(CellImage::named(home, name));
+    [[maybe_unused]] const File lock = TRY(lockImages(home));
     if (QFile link(pathOfImageName(home, name)); !link.remove())
         return fail(ErrorCode::Storage, link.fileName() + ": " + link.errorString());
     const std::vector<ImageFacts> kept = imagesIn(home);

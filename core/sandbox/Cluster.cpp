@@ -37,11 +37,13 @@ public:
     ~Pod() override { m_cluster->discard(m_name); }
     Q_DISABLE_COPY_MOVE(Pod)
 
-    Result<> start(const CellSpec& spec, const File& stream, const std::stop_token& stop)
+    const QString& name() const { return m_name; }
+
+    Result<> start(const QJsonObject& manifest, const File& stream, const std::stop_token& stop)
     {
         const ClusterSettings& settings = m_cluster->settings();
         TRY(Kubectl::run(settings, {"create", "--validate=false", "--filename=-"}, kRequestTime, stop,
-                         compactJson(m_cluster->podFor(spec, m_name))));
+                         compactJson(manifest)));
         TRY(awaitRunning(stop));
         return m_exec.start(
             settings, QStringList{"exec", "--stdin", "--container=cell", m_name, "--"} + loaderCommand("pod"),
@@ -176,7 +178,7 @@ Result<std::unique_ptr<Cell>> Cluster::start(const CellSpec& spec, const std::st
 {
     SocketPair stream = TRY(socketPair());
     auto pod = std::make_unique<Pod>(spec.site.cluster);
-    TRY(pod->start(spec, std::exchange(stream.theirs, {}), stop));
+    TRY(pod->start(podFor(spec, pod->name()), std::exchange(stream.theirs, {}), stop));
     return startRemoteCell(std::move(pod), std::move(stream.ours), spec, stop);
 }
 

@@ -20,14 +20,14 @@ public:
 
     const ClusterSettings& settings() const { return m_settings; }
     Result<> checkOffers(Isolation isolation) const;
-    /// Everything that a Pod is given is decided here.
-    QJsonObject podFor(const CellSpec& spec, const QString& name) const;
 
     Result<std::unique_ptr<Cell>> start(const CellSpec& spec, const std::stop_token& stop);
     /// Does not wait.
     void discard(const QString& pod);
 
 private:
+    /// Everything that a Pod is given is decided here.
+    QJsonObject podFor(const CellSpec& spec, const QString& name) const;
     void sweep(const std::stop_token& stop);
 
     ClusterSettings m_settings;

@@ -23,7 +23,7 @@ public:
     Result<> start(const ClusterSettings& cluster, const QStringList& arguments, const File& input,
                    const File& output);
     bool waitForEnd(Duration patience) const;
-    /// What it has said on standard error since this was last asked.
+    /// The start of what it has said on standard error.
     QString complaint() const;
 
 private:

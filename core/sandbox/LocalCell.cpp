@@ -2,7 +2,6 @@
 
 #include "base/Limits.h"
 #include "base/Units.h"
-#include "sandbox/BackEnds.h"
 #include "sandbox/Bubblewrap.h"
 #include "sandbox/Cgroup.h"
 #include "sandbox/Gvisor.h"
@@ -204,7 +203,6 @@ private:
 
 Result<std::unique_ptr<LocalCell>> startLocalCell(const CellSpec& spec, const std::stop_token& stop)
 {
-    TRY(checkAvailable(spec.site));
     SocketPair stream = TRY(socketPair());
     auto cell = std::make_unique<BubblewrapCell>(std::move(stream.ours));
     cell->obey(stop);

@@ -77,7 +77,8 @@ def resident_bytes(process: str) -> int:
     if found is None:  # Its first thread has ended, and the others run on.
         with contextlib.suppress(OSError):
             threads = os.listdir(process + "/task")
-            found = max(kibibytes_in(f"{process}/task/{each}/status", "RssAnon", "VmPTE") or 0 for each in threads)
+            found = max((kibibytes_in(f"{process}/task/{each}/status", "RssAnon", "VmPTE") or 0 for each in threads),
+                        default=0)  # The list of one that has just gone is empty.
     return (found or 0) << 10
 
 

@@ -49,7 +49,7 @@ QStringList madeUpColumn(const QString& name, ColumnKind kind, const QStringList
         else if (kind == ColumnKind::Number)
             values << (isKey ? QString::number(700'001 + row) : madeUpNumber(name, random));
         else
-            values << (isKey ? QString("%1-%2").arg(name).arg(1001 + row)
+            values << (isKey ? QString(name + '-' + QString::number(1001 + row))
                              : name + ' ' + QChar(static_cast<char16_t>(u'A' + row % kGroups)));
     }
     if (!isKey) // Or every grouping would cut the rows alike.
