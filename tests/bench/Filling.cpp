@@ -59,6 +59,7 @@ void fillSent(const Installation& site, const QString& deliveryId, int count)
         TaskRecord task = intact(store.task(artifact.task));
         DecisionRecord decision = store.decisionsOn(artifact.id).at(0);
         const QString address = delivery.destination;
+        task.erased = Erased::Inputs;
         artifact.state = ArtifactState::Checking;
         delivery.state = DeliveryState::Waiting;
         for (int copy = 0; copy < count; ++copy) {
@@ -120,6 +121,7 @@ void fillSessions(const Installation& site, const QString& taskId, int count)
     fill(site, [&](const Store& store, Store::Writer& writer) {
         TaskRecord task = intact(store.task(taskId));
         task.kind = TaskKind::Session;
+        task.erased = Erased::Inputs;
         for (int copy = 0; copy < count; ++copy) {
             task.id = newId("task");
             task.created -= 1s;
