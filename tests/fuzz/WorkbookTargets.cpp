@@ -1,6 +1,8 @@
 // The small languages inside a workbook, which a fuzzer seldom reaches through the zip and XML around them.
 
+#include "base/Limits.h"
 #include "fuzz/Targets.h"
+#include "fuzz/XmlEvents.h"
 #include "inspect/Utf8.h"
 #include "inspect/workbook/Calculation.h"
 #include "inspect/workbook/CellNames.h"
@@ -26,7 +28,7 @@ class SmallBook final : public Workbook {
 public:
     SmallBook() { sheets = {{"a", 0}, {"b c", 1}}; }
 
-    Result<SheetOutline> read(const SheetEntry&, const SheetHandlers& handlers) const override
+    Result<SheetOutline> readAsStored(const SheetEntry&, const SheetHandlers& handlers) const override
     {
         SheetRow row;
         for (const int number : {1, 2, 4}) {
@@ -43,6 +45,15 @@ public:
 private:
     CellStyle m_style;
 };
+
+/// Sparing expat the tags that it has met changes nothing.
+void fuzzKnownTags(const QByteArray& bytes)
+{
+    for (const XmlEvents::Reading reading :
+         {XmlEvents::Reading{true, kChunkBytes},
+          XmlEvents::Reading{bytes.size() % 2 == 0, 1 + bytes.size() % 97}})
+        insist(XmlEvents::of(bytes, reading, true) == XmlEvents::of(bytes, reading, false));
+}
 
 void fuzzFormula(const QByteArray& bytes)
 {
@@ -62,6 +73,16 @@ std::vector<FuzzTarget> workbookTargets()
                  return QByteArrayList{
                      R"(_("$"* #,##0.00_);[Red]\(#,##0.0,,"M"\);"-"??;@)", "[>=100][Color2]# ?/16;0.0E+00%",
                      "[$-409]dddd d mmm yyyy h:mm:ss.00 AM/PM;[h]:mm", R"("AB-"0000"1";General)"};
+             }},
+            {"tags", fuzzKnownTags,
+             [] {
+                 const QByteArray row
+                     = R"(<t:r n="1"><c t:v="a&amp;b" s="é"><v>1 &lt; 2]]</v></c><c t:v="" s="2"/></t:r>)";
+                 return QByteArrayList{
+                     R"(<?xml version="1.0" encoding="UTF-8"?><d xmlns:t="http://www.w3.org/t">)"
+                         + row.repeated(4) + "</d>",
+                     R"(<d xmlns:t="a">)" + row + R"(<e xmlns:t="http://www.w3.org/t">)" + row.repeated(2)
+                         + "</e>\r\n<!-- > --><![CDATA[<v>]]><?a b?>" + row + "</d>"};
              }},
             {"formula", fuzzFormula, [] {
                  return QByteArrayList{

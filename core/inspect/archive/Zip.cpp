@@ -3,6 +3,7 @@
 #include "base/Limits.h"
 #include "base/Units.h"
 #include "inspect/PropertyList.h"
+#include "inspect/archive/DeflatedSource.h"
 
 #include <QRegularExpression>
 #include <QtEndian>
@@ -130,6 +131,24 @@ Result<QByteArray> Zip::readAll(const QString& name, qint64 maxBytes) const
 ReaderContext::Unpack Zip::unpacker(const QString& name) const
 {
     return [this, name](const ChunkSink& sink) { return read(name, sink); };
+}
+
+std::optional<Source> Zip::largeMember(const QString& name) const
+{
+    const qint64 size = sizeOf(name);
+    zip_stat_t member;
+    if (size <= kChunkBytes
+        || zip_stat_index(m_archive.get(), m_entries[m_positions[name.toLower()]].index, 0, &member) != 0
+        || member.comp_method != ZIP_CM_DEFLATE || member.encryption_method != ZIP_EM_NONE
+        || std::cmp_greater(member.comp_size, m_bytes.size()))
+        return std::nullopt;
+
+    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
+        zip_fopen_index(m_archive.get(), member.index, ZIP_FL_COMPRESSED), zip_fclose);
+    QByteArray deflated(static_cast<qsizetype>(member.comp_size), Qt::Uninitialized);
+    if (!file || zip_fread(file.get(), deflated.data(), member.comp_size) != deflated.size())
+        return std::nullopt;
+    return deflatedSource(name, deflated, size, member.crc);
 }
 
 Result<> Zip::read(const Entry& member, const ChunkSink& sink) const

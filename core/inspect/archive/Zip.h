@@ -43,6 +43,9 @@ public:
     Result<> read(const QString& name, const ChunkSink& sink) const;
     Result<QByteArray> readAll(const QString& name, qint64 maxBytes) const;
     ReaderContext::Unpack unpacker(const QString& name) const;
+    /// A large member that can be read from any place and any thread, without being held unpacked. Nothing if
+    /// it is small or is not plainly deflated: `read` then serves, or says what is wrong.
+    std::optional<Source> largeMember(const QString& name) const;
 
     /// Reports its comment, and bytes that belong to no member: before, between or after them.
     void checkContainer(ReaderContext& context) const;

@@ -27,12 +27,12 @@ Result<qint64> filledCellsOf(const Workbook& book)
 {
     qint64 cells = 0;
     for (const SheetEntry& sheet : book.sheets) {
-        TRY(book.read(sheet, {[&](const SheetRow& row) {
-                          for (size_t column = 0; column < row.record.size(); ++column)
-                              cells += row.record[column].empty() ? 0 : 1;
+        TRY(book.readAsStored(sheet, {[&](const SheetRow& row) {
+                                  for (size_t column = 0; column < row.record.size(); ++column)
+                                      cells += row.record[column].empty() ? 0 : 1;
 
-                          return true;
-                      }}));
+                                  return true;
+                              }}));
     }
     return cells;
 }
@@ -57,9 +57,9 @@ public:
         sheets = m_converted->sheets;
     }
 
-    Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const override
+    Result<SheetOutline> readAsStored(const SheetEntry& sheet, const SheetHandlers& handlers) const override
     {
-        return m_converted->read(sheet, handlers);
+        return m_converted->readAsStored(sheet, handlers);
     }
     ChartValues chartValues() const override { return m_converted->chartValues(); }
     Result<> checkRest(ReaderContext& context) const override { return m_converted->checkRest(context); }

@@ -308,7 +308,8 @@ Result<> checkUnknownPart(const Zip& zip, const QString& part, ReaderContext& co
     return added;
 }
 
-Result<> checkParts(const Package& package, const QStringList& alreadyRead, ReaderContext& context)
+Result<> checkParts(const Package& package, const QStringList& alreadyRead, ReaderContext& context,
+                    const QStringList& alreadyScanned)
 {
     package.zip.checkContainer(context);
     PartsCheck check(package, context);
@@ -326,10 +327,10 @@ Result<> checkParts(const Package& package, const QStringList& alreadyRead, Read
     const QStringList parts = package.zip.names();
     for (qint64 done = 0; const QString& part : parts) {
         TRY(context.step("Checking its parts", done++, parts.size()));
-        if (read.contains(part.toLower()))
-            TRY(context.scanPart("part " + part, package.zip.unpacker(part)));
-        else
+        if (!read.contains(part.toLower()))
             TRY(check.check(part));
+        else if (!alreadyScanned.contains(part, Qt::CaseInsensitive))
+            TRY(context.scanPart("part " + part, package.zip.unpacker(part)));
     }
     return {};
 }

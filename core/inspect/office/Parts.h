@@ -44,7 +44,9 @@ Result<> checkOpaquePart(const Zip& zip, const QString& part, qint64 maxBytes, c
 Result<> checkUnknownPart(const Zip& zip, const QString& part, ReaderContext& context);
 
 /// The container, the links out of it, and every part that its format's reader has not `alreadyRead`. A part
-/// of a kind that is not known is reported, never passed over.
-Result<> checkParts(const Package& package, const QStringList& alreadyRead, ReaderContext& context);
+/// of a kind that is not known is reported, never passed over. Those that were read are still scanned, unless
+/// they are `alreadyScanned`.
+Result<> checkParts(const Package& package, const QStringList& alreadyRead, ReaderContext& context,
+                    const QStringList& alreadyScanned = {});
 
 } // namespace countersign

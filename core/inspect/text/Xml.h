@@ -25,9 +25,21 @@ public:
 
     /// Those in a namespace of the formats themselves, as Word and OpenDocument write theirs. An attribute
     /// in a stranger's namespace cannot stand in for one of these.
-    XmlAttributes qualified() const;
+    XmlAttributes qualified() const
+    {
+        XmlAttributes others = *this;
+        others.m_space = XmlAttribute::Space::Own;
+        return others;
+    }
 
-    std::string_view operator[](std::string_view name) const;
+    std::string_view operator[](std::string_view name) const
+    {
+        for (const XmlAttribute& attribute : m_listed) {
+            if (attribute.space == m_space && attribute.name == name)
+                return attribute.value;
+        }
+        return {};
+    }
     QString text(std::string_view name) const;
     double number(std::string_view name, double fallback = 0) const;
     bool isTrue(std::string_view name) const;
@@ -54,6 +66,8 @@ public:
 
     /// Resolving them is slow, and only `qualified` needs it.
     virtual bool needsNamespaces() const { return true; }
+    /// Whether the document is a few kinds of tag many times over, which `KnownTags` then spares expat.
+    virtual bool isRepetitive() const { return false; }
 
     /// Set to end the reading: with Cancelled, as no error.
     std::optional<Error> halt;
@@ -61,7 +75,8 @@ public:
     std::function<std::pair<qint64, qint64>()> extent;
 };
 
-/// Streams a member through expat. A document type is refused, and entities with it.
+/// Streams a document through expat. A document type is refused, and entities with it.
+Result<> readXml(const ReaderContext::Unpack& unpack, XmlVisitor& visitor);
 Result<> readXml(const Zip& zip, const QString& member, XmlVisitor& visitor);
 
 /// The same for UTF-8 in memory, whose document type is allowed if it declares no entities.

@@ -1,5 +1,7 @@
 #include "inspect/workbook/BookValues.h"
 
+#include "inspect/workbook/RowRelay.h"
+
 namespace countersign {
 namespace {
 
@@ -35,10 +37,10 @@ const BookValues::HeldSheet& BookValues::held(size_t sheet)
         return loaded;
     const qint64 sizeBefore = m_size;
     qint64 rows = 0;
-    const auto read = m_book.read(m_book.sheets.at(sheet), {[&](const SheetRow& row) {
-                                      hold(row, rows++, loaded);
-                                      return m_size <= kMaxHeldSize;
-                                  }});
+    const auto read = readOnOtherCore(m_book, m_book.sheets.at(sheet), {[&](const SheetRow& row) {
+                                          hold(row, rows++, loaded);
+                                          return m_size <= kMaxHeldSize;
+                                      }});
     loaded.isWhole = read && m_size <= kMaxHeldSize;
     if (!loaded.isWhole) {
         loaded = {};
@@ -56,13 +58,9 @@ void BookValues::hold(const SheetRow& row, qint64 rowsBefore, HeldSheet& sheet)
             m_size += static_cast<qint64>(sizeof(HeldCell) + row.record[column].size());
         }
     }
-    auto copy = row.copies.begin();
+
     for (const auto& [column, formula] : row.formulas) {
-        const bool isCopy = copy != row.copies.end() && copy->column == column;
-        sheet.formulas.push_back(
-            {number, rowsBefore,
-             isCopy ? *copy++ : FormulaCopy{column, std::make_shared<const std::string>(formula)},
-             row.cells[column].style});
+        sheet.formulas.push_back({number, rowsBefore, row.formulaIn(column), row.cells[column].style});
         m_size += static_cast<qint64>(2 * sizeof(FormulaCell) + formula.size());
     }
 }

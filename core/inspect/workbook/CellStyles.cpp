@@ -3,9 +3,8 @@
 #include "inspect/ByteSet.h"
 #include "inspect/workbook/SerialDate.h"
 
-#include <QCalendar>
-
 #include <charconv>
+#include <chrono>
 #include <map>
 
 namespace countersign {
@@ -72,9 +71,12 @@ std::string dateAsMeant(double days, bool countsFrom1904)
     if (seconds < kSecondsInDay)
         return clockTime(seconds).toStdString();
     // Qt takes several times as long to write it, and a sheet may have millions.
-    const auto day = QCalendar().partsFromDate(dateOfDay(seconds / kSecondsInDay, countsFrom1904));
-    std::string date = std::to_string(day.year * 10'000 + day.month * 100 + day.day);
-    date.insert(6, 1, '-').insert(4, 1, '-');
+    static const QDate unixEpoch(1970, 1, 1);
+    const std::chrono::year_month_day day(std::chrono::sys_days(
+        std::chrono::days(unixEpoch.daysTo(dateOfDay(seconds / kSecondsInDay, countsFrom1904)))));
+    std::string date
+        = std::to_string((int{day.year()} * 1000LL + unsigned{day.month()}) * 1000 + unsigned{day.day()});
+    date[4] = date[7] = '-';
     return seconds % kSecondsInDay == 0 ? date
                                         : date + ' ' + clockTime(seconds % kSecondsInDay).toStdString();
 }
@@ -169,6 +171,24 @@ std::optional<QRgb> commonColour(const std::vector<QRgb>& colours)
 QString clockTime(qint64 seconds)
 {
     return QString::asprintf("%02lld:%02lld:%02lld", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+SheetValue isoDateAsMeant(std::string_view stored, bool countsFrom1904)
+{
+    constexpr double kFirstAgreedDay = 61; // Programs number those before March 1900 differently.
+    std::string text(stored.substr(0, stored.find('.')));
+    std::ranges::replace(text, 'T', ' ');
+    if (text.ends_with(" 00:00:00"))
+        text.resize(text.find(' '));
+    const auto part = [&](size_t at, size_t digits, auto number) {
+        const std::string_view written = stored.substr(std::min(at, stored.size()), digits);
+        std::from_chars(written.begin(), written.end(), number);
+        return number;
+    };
+    const QDate origin = dateOfDay(100, countsFrom1904).addDays(-100);
+    const double days = static_cast<double>(origin.daysTo(QDate(part(0, 4, 0), part(5, 2, 0), part(8, 2, 0))))
+                        + (part(11, 2, 0) * 3600 + part(14, 2, 0) * 60 + part(17, 12, 0.0)) / kSecondsInDay;
+    return {std::move(text), ValueKind::Date, days >= kFirstAgreedDay && isDay(days) ? days : kNotANumber};
 }
 
 Result<> CellStyles::read(const Zip& zip, const QString& member)

@@ -50,6 +50,9 @@ private:
 /// The colour that all of these look like, if there is one.
 std::optional<QRgb> commonColour(const std::vector<QRgb>& colours);
 
+/// A stored "2030-01-31T09:30:00" with a space, and without a time of midnight.
+SheetValue isoDateAsMeant(std::string_view stored, bool countsFrom1904 = false);
+
 /// "09:30:00", "36:00:00".
 QString clockTime(qint64 seconds);
 

@@ -22,19 +22,27 @@ bool isUnseenIn(const SheetRow& row, size_t column)
     return std::ranges::find(row.unseenCells, column) != row.unseenCells.end();
 }
 
+/// The copy has no formula to put such a zero right.
+bool isStandInZero(const SheetRow& row, size_t column)
+{
+    const auto look = std::ranges::lower_bound(row.looks, column, {}, &CellLook::column);
+    return row.cells[column].isZeroResult() && look != row.looks.end() && look->column == column
+           && look->isUncalculated;
+}
+
 Result<SheetSurvey> surveySheet(const Workbook& book, const SheetEntry& sheet)
 {
     SheetSurvey survey;
-    survey.outline
-        = TRY(book.read(sheet, {[&](const SheetRow& row) {
-                            survey.longest.resize(std::max(survey.longest.size(), row.record.size()));
-                            for (size_t column = 0; !row.isHidden && column < row.record.size(); ++column) {
-                                if (!isUnseenIn(row, column))
-                                    survey.longest[column] = std::max<qsizetype>(
-                                        survey.longest[column], std::ssize(row.record[column]));
-                            }
-                            return true;
-                        }}));
+    survey.outline = TRY(book.readAsStored(
+        sheet, {[&](const SheetRow& row) {
+            survey.longest.resize(std::max(survey.longest.size(), row.record.size()));
+            for (size_t column = 0; !row.isHidden && column < row.record.size(); ++column) {
+                if (!isUnseenIn(row, column))
+                    survey.longest[column]
+                        = std::max<qsizetype>(survey.longest[column], std::ssize(row.record[column]));
+            }
+            return true;
+        }}));
     if (survey.outline.canBlankConditionally)
         return damaged(
             "A conditional format can blank its cells, so there is no telling which values are visible.");
@@ -80,7 +88,9 @@ Result<> copySheet(const Workbook& book, const SheetEntry& sheet, CellEraser& er
                               break;
                           const bool isSeen = (mayBeStyledHeader || !isUnseenIn(row, column))
                                               && std::ranges::count(covered, column) == 0;
-                          const QString text = isSeen ? eraser.textOf(row.record, column) : QString();
+                          QString text = isSeen ? eraser.textOf(row.record, column) : QString();
+                          if (!text.isEmpty() && isStandInZero(row, column))
+                              text = "(never calculated)";
                           const bool isWhole = isSeen && text == toQString(row.record[column]);
                           cells.push_back({text, isWhole ? row.kinds[column] : ValueKind::Text});
                       }

@@ -37,6 +37,11 @@ std::string_view builtInFormat(int id)
                                                        {46, "[h]:mm:ss"},
                                                        {47, "mm:ss.0"},
                                                        {48, "##0.0E+0"}};
+    // Thai has ids of its own for some of the same, from 59 on.
+    static constexpr std::array kThaiTwins{1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 12, 13,
+                                           14, 15, 16, 17, 20, 21, 22, 45, 46, 47, 14};
+    if (const int thai = id - 59; thai >= 0 && thai < std::ssize(kThaiTwins))
+        id = kThaiTwins[thai];
     if (const auto found = codes.find(id); found != codes.end())
         return found->second;
     if (id == 14 || (id >= 27 && id <= 36) || (id >= 50 && id <= 58))

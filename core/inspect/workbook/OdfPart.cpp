@@ -50,8 +50,8 @@ void OdfPartVisitor::start(std::string_view element, const XmlAttributes& attrib
     const bool isCellOrText = element == "table-cell" || element == "p" || element == "table-row";
     for (const auto& [name, value, space] : attributes.all()) {
         const bool isValue = isInCells() && isCellOrText && (name.ends_with("value") || name == "formula");
-        if (!isValue && !m_settings.contains(value))
-            m_settings.emplace(value);
+        if (!isValue)
+            keepSetting(value);
         if ((name == "condition" || name == "expression" || (name == "value" && element == "condition"))
             && reachesOutside(value))
             note("active.formula", kReachesOutside, value);
@@ -73,6 +73,23 @@ void OdfPartVisitor::start(std::string_view element, const XmlAttributes& attrib
     }
     m_styles.start(element, attributes);
     noteElement(element, attributes.qualified());
+}
+
+void OdfPartVisitor::keepSetting(std::string_view value)
+{
+    if (value.empty())
+        return;
+    const size_t hash = 7 * value.size() + 3 * static_cast<size_t>(static_cast<uchar>(value.front()))
+                        + static_cast<uchar>(value.back());
+    if (std::string_view& recent = m_recentSettings[hash % m_recentSettings.size()]; recent != value)
+        recent = *m_settings.emplace(value).first;
+}
+
+bool OdfPartVisitor::mentions(const QString& text) const
+{
+    return std::ranges::any_of(m_settings, [wanted = text.toStdString()](const std::string& setting) {
+        return setting.find(wanted) != std::string::npos;
+    });
 }
 
 void OdfPartVisitor::noteElement(std::string_view element, const XmlAttributes& attributes)
@@ -104,7 +121,8 @@ void OdfPartVisitor::end(std::string_view element, std::string_view text)
         {"span", "a", "s", "tab", "line-break", "page-number", "page-count", "sheet-name"});
     if (!m_text.empty() && std::ranges::find(kWithinLine, element) == kWithinLine.end())
         endPassage();
-    m_styles.end(element, text);
+    if (element != "table-cell" && element != "p")
+        m_styles.end(element, text);
     // A chart's own part uses the same elements for its title and ranges.
     if ((element == "title" || element == "desc") && m_role == Role::Drawing && !m_part.contains('/'))
         m_altTexts.emplace_back(m_tableDepth > 0 ? std::ssize(tables) - 1 : -1, text);

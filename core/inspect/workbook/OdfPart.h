@@ -26,6 +26,10 @@ public:
     void characters(std::string_view text) override;
     void end(std::string_view element, std::string_view text) override;
     void aside(std::string_view text) override;
+    bool isRepetitive() const override { return true; }
+
+    /// Whether this is in an attribute, other than a cell's value.
+    bool mentions(const QString& text) const;
 
     /// Passes on what it found. `textCode` is the finding, if any, that other text in this part is.
     void report(ReaderContext& context, const QString& textCode, const QString& textMessage) const;
@@ -43,6 +47,7 @@ private:
         QString text;
     };
 
+    void keepSetting(std::string_view value);
     void noteElement(std::string_view element, const XmlAttributes& attributes);
     void note(const QString& code, const QString& message, std::string_view excerpt = {});
     void endPassage();
@@ -57,6 +62,8 @@ private:
     std::vector<std::pair<qint64, std::string>> m_altTexts; ///< With their sheets.
     std::vector<Passage> m_passages;
     std::set<std::string, std::less<>> m_settings;
+    std::array<std::string_view, 64>
+        m_recentSettings; ///< Some of those, by a hash. Every cell has the same few.
     std::string m_text;
     Role m_role = Role::Other;
     int m_depth = 0;

@@ -1,5 +1,6 @@
 #include "base/Units.h"
 #include "inspect/FileType.h"
+#include "inspect/archive/DeflatedSource.h"
 #include "inspect/office/OdfPackage.h"
 #include "inspect/office/Parts.h"
 #include "inspect/workbook/OdfPart.h"
@@ -17,14 +18,19 @@ public:
         mediaType = kOds;
     }
 
-    /// The content is held unpacked, since all the sheets are in the one part.
+    /// All the sheets are in the one part, so it takes a reading to find them.
     Result<> load()
     {
-
-        if (m_package.zip.has("styles.xml"))
-            TRY(readXml(m_package.zip, "styles.xml", m_stylesPart));
-        m_content = TRY(m_package.zip.readAll(kOdfContent, 2 * kMaxHeldBytes));
-        TRY(readXml({m_content}, m_outline));
+        constexpr qint64 kMaxContentBytes = 2 * kMaxHeldBytes;
+        const Zip& zip = m_package.zip;
+        if (zip.has("styles.xml"))
+            TRY(readXml(zip, "styles.xml", m_stylesPart));
+        if (const auto large = zip.largeMember(kOdfContent); large && large->size <= kMaxContentBytes)
+            m_content = *large;
+        else
+            m_content = Source::of(kOdfContent, TRY(zip.readAll(kOdfContent, kMaxContentBytes)));
+        TRY(readXml([&](const ChunkSink& sink) { return readAhead(m_content, 0, m_content.size, sink); },
+                    m_outline));
         if (std::ssize(m_outline.tables) > kMaxSheets)
             return pastLimit(counted(kMaxSheets, "sheet"));
         for (const auto& table : m_outline.tables)
@@ -32,14 +38,15 @@ public:
         return {};
     }
 
-    Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const override
+    Result<SheetOutline> readAsStored(const SheetEntry& sheet, const SheetHandlers& handlers) const override
     {
         const auto& table = m_outline.tables.at(sheet.position);
-        const QByteArrayView all = m_content;
-        return readOdsSheet({all.first(m_outline.rootTagEnd),
-                             all.sliced(table.begin, table.end - table.begin),
-                             all.sliced(m_outline.rootEndTagBegin)},
-                            m_styles, handlers);
+        const auto rootWithTable = [&](const ChunkSink& sink) -> Result<> {
+            TRY(readAhead(m_content, 0, m_outline.rootTagEnd, sink));
+            TRY(readAhead(m_content, table.begin, table.end, sink));
+            return readAhead(m_content, m_outline.rootEndTagBegin, m_content.size, sink);
+        };
+        return readOdsSheet(rootWithTable, m_styles, handlers);
     }
 
     ChartValues chartValues() const override
@@ -53,7 +60,7 @@ public:
 
     void startScanning(ReaderContext& context) const override
     {
-        context.scanMeanwhile(QString("part ") + kOdfContent, Source::of(kOdfContent, m_content));
+        context.scanMeanwhile(QString("part ") + kOdfContent, m_content);
     }
 
     Result<> checkRest(ReaderContext& context) const override
@@ -61,13 +68,13 @@ public:
 
         m_outline.report(context, "hidden.text", kShownByNothing);
         m_stylesPart.report(context, {}, {});
-        return m_package.checkOtherParts(
-            [this](const QString& part) { return m_content.contains(part.toUtf8()); }, context);
+        return m_package.checkOtherParts([this](const QString& part) { return m_outline.mentions(part); },
+                                         context);
     }
 
 private:
     OdfPackage m_package;
-    QByteArray m_content;
+    Source m_content;
 
     OdsStyles m_styles;
     OdfPartVisitor m_stylesPart{"styles.xml", m_styles};

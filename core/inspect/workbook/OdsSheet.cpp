@@ -22,6 +22,23 @@ bool isCollapsed(const XmlAttributes& attributes)
     return !attributes["visibility"].empty() && attributes["visibility"] != "visible";
 }
 
+std::string_view storedIn(const XmlAttributes& cell, OdsType type, std::string_view typeName)
+{
+    switch (type) {
+    case OdsType::Number:
+    case OdsType::Percentage:
+        return cell["value"];
+    case OdsType::String:
+        return cell["string-value"];
+    case OdsType::Date:
+        return cell["date-value"];
+    case OdsType::None:
+        return {};
+    default:
+        return cell[std::string(typeName) + "-value"];
+    }
+}
+
 class OdsSheetVisitor : public XmlVisitor {
 public:
     OdsSheetVisitor(const OdsStyles& styles, const SheetHandlers& handlers)
@@ -78,22 +95,44 @@ public:
             endOutsideText(element, text);
     }
 
+    bool isRepetitive() const override { return true; }
+
 private:
+    using NamedStyle = std::pair<const std::string, const CellStyle*>;
+
+    /// There is one for all the cells, so that its texts' memory serves again.
     struct Cell {
-        std::string style;
-        std::string type;
+
+        std::string styleName;
+        OdsType type = OdsType::None;
         std::string stored;
         std::string shown;
-        std::optional<std::string> formula;
+        std::string formula;
         qint64 repeats = 1;
         int paragraphs = 0;
+        bool hasFormula = false;
         bool isUnseen = false;
     };
 
-    const CellStyle& styleOfCell()
+    const std::string& styleNameOfCell(size_t column) const
     {
-        const CellStyle*& style = m_used[m_cell.style];
-        return *(style = style ? style : &m_styles.cellStyle(m_cell.style));
+        return !m_cell.styleName.empty()                              ? m_cell.styleName
+               : m_rowStyle.empty() && column < m_columnStyles.size() ? m_columnStyles[column]
+                                                                      : m_rowStyle;
+    }
+
+    const CellStyle& styleOfCell(size_t column)
+    {
+        const std::string& name = styleNameOfCell(column);
+        // Most cells have the style of the one above.
+        const NamedStyle*& recent = m_recentStyles[column % m_recentStyles.size()];
+        if (!recent || recent->first != name) {
+            auto used = m_used.find(name);
+            if (used == m_used.end())
+                used = m_used.emplace(name, &m_styles.cellStyle(name)).first;
+            recent = &*used;
+        }
+        return *recent->second;
     }
 
     void endOutsideText(std::string_view element, std::string_view text)
@@ -157,16 +196,24 @@ private:
         if (!m_isInRow)
             halt = damaged("A cell of a sheet lies in no row.").value();
         m_isInCell = true;
-        m_cell = {.style = std::string(attributes["style-name"]),
-                  .type = std::string(attributes["value-type"]),
-                  .repeats = repeatsIn(attributes, "number-columns-repeated"),
-                  .isUnseen = isCovered};
-        if (m_cell.style.empty())
-            m_cell.style = m_rowStyle.empty() && m_column < m_columnStyles.size() ? m_columnStyles[m_column]
-                                                                                  : m_rowStyle;
-        m_cell.stored = isOdsNumber(m_cell.type) ? attributes["value"] : attributes[m_cell.type + "-value"];
-        if (const std::string_view formula = attributes["formula"]; !formula.empty())
-            m_cell.formula = formula.substr(formula.find('=') + 1);
+        const std::string_view type = attributes["value-type"];
+        const std::string_view formula = attributes["formula"];
+        m_cell.styleName = attributes["style-name"];
+        m_cell.type = odsTypeNamed(type);
+        m_cell.stored = storedIn(attributes, m_cell.type, type);
+        m_cell.shown.clear();
+        m_cell.repeats = repeatsIn(attributes, "number-columns-repeated");
+        m_cell.paragraphs = 0;
+        m_cell.hasFormula = !formula.empty();
+        m_cell.isUnseen = isCovered;
+        if (!m_cell.hasFormula)
+            return;
+        m_cell.formula = formula.substr(formula.find('=') + 1);
+        if (!attributes["number-matrix-rows-spanned"].empty()) {
+            const auto left = static_cast<qint64>(m_column);
+            m_arrays.add({m_rowNumber + 1, m_rowNumber + repeatsIn(attributes, "number-matrix-rows-spanned"),
+                          left + 1, left + repeatsIn(attributes, "number-matrix-columns-spanned")});
+        }
     }
 
     void startWithinCell(std::string_view element, const XmlAttributes& attributes)
@@ -182,7 +229,7 @@ private:
             m_cell.shown.append(std::min(repeatsIn(attributes, "c"), kKiB), ' ');
         else if (element == "tab")
             m_cell.shown += '\t';
-        else if (element == "span" && m_styles.hidesText(m_cell.style, attributes["style-name"]))
+        else if (element == "span" && m_styles.hidesText(styleNameOfCell(m_column), attributes["style-name"]))
             m_cell.isUnseen = true;
     }
 
@@ -190,9 +237,9 @@ private:
     {
         m_isInCell = false;
         const size_t first = std::exchange(m_column, m_column + m_cell.repeats);
-        if (m_cell.stored.empty() && trimmed(m_cell.shown).empty() && !m_cell.formula)
+        if (m_cell.stored.empty() && trimmed(m_cell.shown).empty() && !m_cell.hasFormula)
             return;
-        const CellStyle& style = styleOfCell();
+        const CellStyle& style = styleOfCell(first);
         SheetValue value
             = m_cell.stored.empty() ? SheetValue{m_cell.shown} : odsValue(m_cell.type, m_cell.stored, style);
         std::string& text = value.text;
@@ -200,22 +247,23 @@ private:
         if (value.kind == ValueKind::Number && m_cell.shown != text
             && m_cell.shown.find_first_not_of("0123456789.,") != std::string::npos) {
             const Currency currency = Currency::within(m_cell.shown);
-            if (look.words.empty() && currency.isStated())
+            if (currency.isStated())
                 look.words = currency.text();
             if (!currency.isStated() && looksLikeCode(m_cell.shown) && kDigitBytes.hasAllOf(text))
                 look.masked = m_cell.shown;
         }
-        if (m_cell.formula && text.empty() && m_cell.type.empty()) {
+        value.isResult = !text.empty() && (m_cell.hasFormula || m_arrays.has(m_rowNumber + 1, first));
+        if (m_cell.hasFormula && text.empty() && m_cell.type == OdsType::None) {
             look.isUncalculated = true;
-            text = '=' + *m_cell.formula;
+            text = '=' + m_cell.formula;
         }
-        if (m_cell.type == "string" && m_cell.shown != text
+        if (m_cell.type == OdsType::String && m_cell.shown != text
             && trimmed(m_cell.shown) != trimmed(style.show(kNotANumber, text)))
             m_handlers.tell("p", m_cell.shown);
         else if (m_cell.shown != text
                  && std::ranges::any_of(m_cell.shown, [](char c) { return c >= 'A' || c < 0; }))
             m_handlers.tell({}, m_cell.shown);
-        if (trimmed(text).empty() && !m_cell.formula)
+        if (trimmed(text).empty() && !m_cell.hasFormula)
             return;
         if (m_column > kMaxColumns)
             halt = pastLimit(counted(kMaxColumns, "column")).value();
@@ -229,8 +277,8 @@ private:
                 halt = added.error();
             look.column = column;
             m_row.addLook(look);
-            if (m_cell.formula)
-                m_row.formulas.emplace_back(column, *m_cell.formula);
+            if (m_cell.hasFormula)
+                m_row.formulas.emplace_back(column, m_cell.formula);
             if (column < m_isNarrow.size() && m_isNarrow[column])
                 m_outline.isColumnHidden[column] = true;
         }
@@ -246,6 +294,8 @@ private:
     std::string m_rowStyle;
     Cell m_cell;
     std::map<std::string, const CellStyle*> m_used;
+    std::array<const NamedStyle*, 256> m_recentStyles{}; ///< By column.
+    ArrayResults m_arrays;
     qint64 m_rowNumber = 0;
     qint64 m_rowRepeats = 1;
     qint64 m_repeatedCells = 0;
@@ -267,7 +317,7 @@ bool floatsOverCell(std::string_view element)
     return std::ranges::find(kElements, element) != kElements.end();
 }
 
-Result<SheetOutline> readOdsSheet(const std::vector<QByteArrayView>& xml, const OdsStyles& styles,
+Result<SheetOutline> readOdsSheet(const ReaderContext::Unpack& xml, const OdsStyles& styles,
                                   const SheetHandlers& handlers)
 {
     OdsSheetVisitor visitor(styles, handlers);

@@ -6,7 +6,7 @@
 namespace countersign {
 
 /// `xml` is a document whose root holds one table and nothing else.
-Result<SheetOutline> readOdsSheet(const std::vector<QByteArrayView>& xml, const OdsStyles& styles,
+Result<SheetOutline> readOdsSheet(const ReaderContext::Unpack& xml, const OdsStyles& styles,
                                   const SheetHandlers& handlers);
 
 /// Whether this element of a cell is a comment or a drawing, and so no part of its value.

@@ -5,28 +5,8 @@
 
 #include <QRegularExpression>
 
-#include <charconv>
-
 namespace countersign {
 namespace {
-
-/// "2030-01-31T09:30:00" with a space, and without a time of midnight.
-SheetValue odsDate(std::string_view stored)
-{
-    constexpr double kFirstAgreedDay = 61; // Programs number those before March 1900 differently.
-    std::string text(stored.substr(0, stored.find('.')));
-    std::ranges::replace(text, 'T', ' ');
-    const auto part = [&](size_t at, size_t digits, auto number) {
-        const std::string_view written = stored.substr(std::min(at, stored.size()), digits);
-        std::from_chars(written.begin(), written.end(), number);
-        return number;
-    };
-    static const QDate origin = dateOfDay(100, false).addDays(-100);
-    const double days = static_cast<double>(origin.daysTo(QDate(part(0, 4, 0), part(5, 2, 0), part(8, 2, 0))))
-                        + (part(11, 2, 0) * 3600 + part(14, 2, 0) * 60 + part(17, 12, 0.0)) / kSecondsInDay;
-    return {text.ends_with(" 00:00:00") ? text.substr(0, text.find(' ')) : text, ValueKind::Date,
-            days >= kFirstAgreedDay && isDay(days) ? days : kNotANumber};
-}
 
 /// "PT09H30M00S" as 09:30:00.
 SheetValue odsDuration(std::string_view stored)
@@ -43,16 +23,16 @@ SheetValue odsDuration(std::string_view stored)
 
 } // namespace
 
-SheetValue odsValue(std::string_view type, const std::string& stored, const CellStyle& style)
+SheetValue odsValue(OdsType type, const std::string& stored, const CellStyle& style)
 {
-    if (isOdsNumber(type))
-        return numberAsMeant(stored, type == "percentage" ? ValueKind::Percentage : ValueKind::Number,
+    if (type == OdsType::Number || type == OdsType::Percentage)
+        return numberAsMeant(stored, type == OdsType::Percentage ? ValueKind::Percentage : ValueKind::Number,
                              style.format ? style.format->paddedDigits : 0, false);
-    if (type == "date")
-        return odsDate(stored);
-    if (type == "time")
+    if (type == OdsType::Date)
+        return isoDateAsMeant(stored);
+    if (type == OdsType::Elapsed)
         return odsDuration(stored);
-    if (type == "boolean" && (stored == "true" || stored == "false"))
+    if (type == OdsType::Boolean && (stored == "true" || stored == "false"))
         return {stored == "true" ? "TRUE" : "FALSE", ValueKind::Boolean};
     return {stored};
 }

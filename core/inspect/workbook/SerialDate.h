@@ -17,7 +17,10 @@ constexpr bool isDay(double days)
 inline QDate dateOfDay(qint64 day, bool countsFrom1904)
 {
     // They count a 29 February 1900 that never was.
-    return (countsFrom1904 ? QDate(1904, 1, 1) : QDate(1899, 12, day < 60 ? 31 : 30)).addDays(day);
+    constexpr qint64 kJulianDayOf1900 = 2'415'021;
+    constexpr qint64 kJulianDayOf1904 = 2'416'481;
+    return QDate::fromJulianDay(
+        day + (countsFrom1904 ? kJulianDayOf1904 : kJulianDayOf1900 - (day < 60 ? 1 : 2)));
 }
 
 } // namespace countersign

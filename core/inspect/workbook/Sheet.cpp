@@ -17,12 +17,6 @@ void SheetRow::restart(qint64 number)
     looks.clear();
 }
 
-void SheetRow::addLook(CellLook look)
-{
-    if (!look.isPlain())
-        looks.push_back(std::move(look));
-}
-
 Result<> SheetRow::set(size_t column, const SheetValue& value, const CellStyle& style, Disguise atLeast)
 {
     const Disguise disguise = atLeast != Disguise::None ? atLeast : style.disguiseOf(value.number);
@@ -30,8 +24,8 @@ Result<> SheetRow::set(size_t column, const SheetValue& value, const CellStyle& 
     kinds.resize(column);
     kinds.push_back(value.kind);
     cells.resize(column);
-    cells.push_back(
-        {value.number, &style, value.text.empty() ? Disguise::None : disguise, atLeast != Disguise::None});
+    cells.push_back({value.number, &style, value.text.empty() ? Disguise::None : disguise,
+                     atLeast != Disguise::None, value.isResult});
     if (concealsValue(cells.back().disguise))
         unseenCells.push_back(column);
     if (std::ssize(record.bytes()) > kMaxRecordBytes)
@@ -44,6 +38,16 @@ std::string SheetRow::shown(size_t column) const
 {
     const StoredCell& cell = cells[column];
     return cell.style ? cell.style->show(cell.number, record[column]) : std::string();
+}
+
+FormulaCopy SheetRow::formulaIn(size_t column) const
+{
+    if (const auto copy = std::ranges::lower_bound(copies, column, {}, &FormulaCopy::column);
+        copy != copies.end() && copy->column == column)
+        return *copy;
+    const auto own = std::ranges::lower_bound(formulas, column, {}, &std::pair<size_t, std::string>::first);
+    const bool hasOwn = own != formulas.end() && own->first == column;
+    return {column, std::make_shared<const std::string>(hasOwn ? own->second : std::string())};
 }
 
 CellLook lookOf(size_t column, const CellStyle& style, const SheetValue& value)
@@ -100,10 +104,12 @@ void SheetOutline::hideRows(qint64 first, qint64 last)
         hiddenRows.push_back({first, last});
 }
 
-void SheetHandlers::tell(std::string_view element, std::string_view text) const
+void ArrayResults::add(const CellRange& range)
 {
-    if (other && !trimmed(text).empty())
-        other(element, text);
+    const qint64 right = std::clamp<qint64>(range.right, 0, kMaxColumns);
+    m_lastRows.resize(std::max<size_t>(m_lastRows.size(), right));
+    for (qint64 column = std::max<qint64>(range.left, 1); column <= right; ++column)
+        m_lastRows[column - 1] = range.bottom;
 }
 
 MergedCells::MergedCells(std::vector<CellRange> merges)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspect/Utf8.h"
 #include "inspect/table/RecordReader.h"
 #include "inspect/workbook/CellStyle.h"
 
@@ -16,6 +17,7 @@ struct SheetValue {
     std::string text; ///< As it is meant.
     ValueKind kind = ValueKind::Text;
     double number = kNotANumber; ///< What a formula would take it for: a date is a number of days.
+    bool isResult = false; ///< Of a formula, which for an array may be another cell's.
 };
 
 /// What a cell stores, beside its text.
@@ -24,6 +26,9 @@ struct StoredCell {
     const CellStyle* style = nullptr; ///< Null if the cell is empty. It lasts as long as the workbook.
     Disguise disguise = Disguise::None; ///< Before any conditional format.
     bool isUnseenInAnyStyle = false;
+    bool isResult = false;
+
+    bool isZeroResult() const { return isResult && number == 0; }
 };
 
 /// A cell that has another's formula, with its references moved by so many rows and columns.
@@ -57,13 +62,19 @@ struct SheetRow {
     std::vector<CellLook> looks; ///< Only those that are not plain.
 
     void restart(qint64 number);
-    void addLook(CellLook look);
+    void addLook(const CellLook& look)
+    {
+        if (!look.isPlain())
+            looks.push_back(look);
+    }
 
     /// From left to right. `atLeast` is what is known to disguise it, whatever its style.
     Result<> set(size_t column, const SheetValue& value, const CellStyle& style,
                  Disguise atLeast = Disguise::None);
     /// As its format shows it, whatever its colour.
     std::string shown(size_t column) const;
+    /// Its own or another's. The text is empty if it is not known.
+    FormulaCopy formulaIn(size_t column) const;
 };
 
 /// Rows and columns count from 1, and both ends are included.
@@ -117,11 +128,29 @@ struct SheetHandlers {
     /// none.
     std::function<void(std::string_view element, std::string_view text)> other;
 
-    void tell(std::string_view element, std::string_view text) const;
+    void tell(std::string_view element, std::string_view text) const
+    {
+        if (other && !trimmed(text).empty())
+            other(element, text);
+    }
 };
 
 /// Of a cell that has this style, and stores this.
 CellLook lookOf(size_t column, const CellStyle& style, const SheetValue& value);
+
+/// Says which cells hold the results of array formulas, as the cells go by in order.
+class ArrayResults {
+public:
+    void add(const CellRange& range);
+    /// `column` counts from 0.
+    bool has(qint64 row, size_t column) const
+    {
+        return column < m_lastRows.size() && row <= m_lastRows[column];
+    }
+
+private:
+    std::vector<qint64> m_lastRows;
+};
 
 /// Says which values lie under a merged cell, as the rows go by from top to bottom.
 class MergedCells {

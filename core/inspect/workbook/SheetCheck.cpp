@@ -11,6 +11,7 @@
 #include "inspect/text/Characters.h"
 #include "inspect/workbook/ConditionalLooks.h"
 #include "inspect/workbook/Formula.h"
+#include "inspect/workbook/RowRelay.h"
 #include "inspect/workbook/SheetExtent.h"
 #include "inspect/workbook/StaleResults.h"
 #include "inspect/workbook/WorkbookRows.h"
@@ -76,10 +77,9 @@ private:
                    || m_context.step("Checking its sheets", static_cast<qint64>(m_sheet.position),
                                      m_book.sheets.size() > 1 ? std::ssize(m_book.sheets) : 0);
         };
-        SheetOutline outline
-            = TRY(m_book.read(m_sheet, {onRow, [this](std::string_view element, std::string_view text) {
-                                            checkOther(element, text);
-                                        }}));
+        SheetOutline outline = TRY(readOnOtherCore(
+            m_book, m_sheet,
+            {onRow, [this](std::string_view element, std::string_view text) { checkOther(element, text); }}));
         comparison.finish(m_context.inspection, m_context.findings);
         m_extent.report(outline, m_table, m_context.findings);
         if (dependsOnRules(outline))
@@ -185,9 +185,9 @@ private:
     Result<> readAgain(const std::function<bool(const SheetRow&, qint64 index)>& visit) const
     {
         qint64 rows = 0;
-        TRY(m_book.read(m_sheet, {[&](const SheetRow& row) {
-                            return visit(row, row.record.start().line > m_headerRow ? rows++ : -1);
-                        }}));
+        TRY(m_book.readAsStored(m_sheet, {[&](const SheetRow& row) {
+                                    return visit(row, row.record.start().line > m_headerRow ? rows++ : -1);
+                                }}));
         return {};
     }
 

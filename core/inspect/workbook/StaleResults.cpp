@@ -56,4 +56,35 @@ qint64 findStaleResults(BookValues& values, size_t sheet, qint64 rowsAbove, Colu
     return judged;
 }
 
+bool hasStandInZeros(const Workbook& book)
+{
+    BookValues values(book);
+    bool hasWrong = false;
+    bool hasUnchecked = false;
+    bool wasCalculated = false;
+    for (const SheetEntry& sheet : book.sheets) {
+        const auto judge = [&](const SheetRow& row) {
+            for (size_t column = 0; column < row.cells.size() && !hasWrong; ++column) {
+                const StoredCell& cell = row.cells[column];
+                if (!cell.isZeroResult()) {
+                    wasCalculated = wasCalculated || cell.isResult;
+                    continue;
+                }
+                const FormulaCopy formula = row.formulaIn(column);
+                const CellPlace here{sheet.position, row.record.start().line,
+                                     static_cast<qint64>(column) + 1};
+                const Operand fresh
+                    = calculate(*formula.formula, values, here, formula.rows, formula.columns);
+                hasUnchecked = hasUnchecked || !fresh.isKnown();
+                hasWrong = fresh.isKnown() && !isSameResult(Operand::ofNumber(0), fresh, *cell.style);
+            }
+            return !hasWrong;
+        };
+        hasUnchecked = !book.readAsStored(sheet, {judge}) || hasUnchecked;
+        if (hasWrong)
+            return true;
+    }
+    return hasUnchecked && (book.isSavedUncalculated || !wasCalculated);
+}
+
 } // namespace countersign

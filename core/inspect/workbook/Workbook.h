@@ -25,15 +25,24 @@ public:
 
     virtual ~Workbook() = default;
 
-    virtual Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const = 0;
+    /// For those who rely on its values: a zero that may only stand in for a formula's result is marked as
+    /// uncalculated. Judging the first such zero takes a reading of the whole workbook.
+    Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const;
+    /// For those who check or show what it holds.
+    virtual Result<SheetOutline> readAsStored(const SheetEntry& sheet, const SheetHandlers& handlers) const
+        = 0;
     virtual ChartValues chartValues() const { return {}; }
-    /// Hands the scanners what is held unpacked.
+    /// Hands the scanners its largest parts, to read while the sheets are checked.
     virtual void startScanning(ReaderContext& /*context*/) const {}
     /// Everything but the sheets, which a check reads first.
     virtual Result<> checkRest(ReaderContext& context) const = 0;
 
     QString mediaType;
     std::vector<SheetEntry> sheets;
+    bool isSavedUncalculated = false; ///< Its settings say that its formulas' results may be out of date.
+
+private:
+    mutable std::optional<bool> m_hasStandInZeros;
 };
 using OpenedWorkbook = Result<std::shared_ptr<const Workbook>>;
 

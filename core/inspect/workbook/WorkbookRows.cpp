@@ -12,11 +12,11 @@ Result<Layout> detectSheetLayout(const Workbook& book, const SheetEntry& sheet,
 {
     std::vector<Record> sample;
     qint64 bytes = 0;
-    TRY(book.read(sheet, {[&](const SheetRow& row) {
-                      sample.push_back(row.record);
-                      bytes += std::ssize(row.record.bytes());
-                      return sample.size() < kSheetSampleRows && bytes < kMaxPageBytes;
-                  }}));
+    TRY(book.readAsStored(sheet, {[&](const SheetRow& row) {
+                              sample.push_back(row.record);
+                              bytes += std::ssize(row.record.bytes());
+                              return sample.size() < kSheetSampleRows && bytes < kMaxPageBytes;
+                          }}));
     return layoutOfRows(sample, expected);
 }
 
@@ -67,9 +67,9 @@ Result<> visitSheetRows(const Source& source, qint64 headerRow, qint64 sheet,
                         const std::function<bool(const SheetRow&)>& visit)
 {
     if (const auto book = TRY(Workbook::open(source)); book && sheet < std::ssize(book->sheets))
-        std::ignore = book->read(book->sheets[sheet], {[&](const SheetRow& row) {
-                                     return row.record.start().line <= headerRow || visit(row);
-                                 }});
+        std::ignore = book->readAsStored(book->sheets[sheet], {[&](const SheetRow& row) {
+                                             return row.record.start().line <= headerRow || visit(row);
+                                         }});
     return {};
 }
 

@@ -74,7 +74,7 @@ public:
         return std::ssize(sheets) > kMaxSheets ? pastLimit(counted(kMaxSheets, "sheet")) : Result<>();
     }
 
-    Result<SheetOutline> read(const SheetEntry& entry, const SheetHandlers& handlers) const override
+    Result<SheetOutline> readAsStored(const SheetEntry& entry, const SheetHandlers& handlers) const override
     {
         XlsSheet sheet = entry.hasCells ? TRY(readCells(m_offsets[entry.position])) : XlsSheet();
         for (const auto& [row, isHidden] : sheet.isRowHidden) {
@@ -175,10 +175,12 @@ private:
                 do {
                     if (++last.second >= kColumns)
                         return damaged("A cell lies outside its sheet.");
-                    sheet.cells[last] = TRY(valueIn(in));
+                    XlsValue& value = sheet.cells[last] = TRY(valueIn(in));
+                    value.isResult = in.type() == biff::kFormula;
                 } while (in.type() == biff::kRunOfRk && in.left() >= kRkBytes);
             } else if (in.type() == biff::kFormulaText) {
-                sheet.cells[last] = {{in.takeString(in.take<quint16>()).toStdString()}};
+                sheet.cells[last]
+                    = {{.text = in.takeString(in.take<quint16>()).toStdString(), .isResult = true}};
             } else if (in.type() == biff::kRow) {
                 const int row = in.take<quint16>();
                 in.skip(10);

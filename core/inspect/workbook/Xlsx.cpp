@@ -1,5 +1,6 @@
 #include "base/Units.h"
 #include "inspect/FileType.h"
+#include "inspect/archive/DeflatedSource.h"
 #include "inspect/office/Parts.h"
 #include "inspect/workbook/Workbook.h"
 #include "inspect/workbook/XlsxSheet.h"
@@ -45,6 +46,8 @@ public:
         m_isPhonetic = m_isPhonetic && element != "rPh";
     }
 
+    bool isRepetitive() const override { return true; }
+
     void aside(std::string_view text) override
     {
         if (!trimmed(text).empty())
@@ -77,7 +80,7 @@ public:
                                if (element == "workbookPr" && attributes.isTrue("date1904"))
                                    m_commons.styles.countsFrom1904 = true;
                                else if (element == "calcPr")
-                                   m_commons.awaitsCalculation = attributes.isTrue("fullCalcOnLoad");
+                                   readCalculationSettings(attributes);
                                else if (element == "sheet" && std::ssize(sheets) <= kMaxSheets)
                                    addSheet(attributes);
                            }));
@@ -89,17 +92,18 @@ public:
         if (!styles.isEmpty())
             TRY(m_commons.styles.read(m_package.zip, styles));
         m_stringsPart = m_package.partOf(m_package.mainPart, "sharedStrings");
+        openLargestParts();
         if (!m_stringsPart.isEmpty())
-            TRY(readXml(m_package.zip, m_stringsPart, m_store));
+            TRY(readXml(unpacker(m_stringsPart), m_store));
         m_commons.strings = std::move(m_store.strings);
         return {};
     }
 
-    Result<SheetOutline> read(const SheetEntry& sheet, const SheetHandlers& handlers) const override
+    Result<SheetOutline> readAsStored(const SheetEntry& sheet, const SheetHandlers& handlers) const override
     {
         if (!sheet.hasCells)
             return SheetOutline();
-        auto outline = readXlsxSheet(m_package.zip, m_sheetParts[static_cast<qsizetype>(sheet.position)],
+        auto outline = readXlsxSheet(unpacker(m_sheetParts[static_cast<qsizetype>(sheet.position)]),
                                      m_commons, handlers);
         m_hasDamagedSheet = m_hasDamagedSheet || !outline;
         return outline;
@@ -116,20 +120,63 @@ public:
         return {m_package.zip, charts};
     }
 
+    void startScanning(ReaderContext& context) const override
+    {
+        for (const Source& part : m_largest)
+            context.scanMeanwhile("part " + part.name, part);
+    }
+
     Result<> checkRest(ReaderContext& context) const override
     {
         if (context.needsFindings())
             checkStoreOfText(context);
-        // Macro sheets are read as sheets, and are reported as parts too.
-        QStringList alreadyRead{m_stringsPart};
-        for (const Relationship& link : m_package.relationships) {
-            if (link.kind == "worksheet" && m_sheetParts.contains(link.target))
-                alreadyRead.append(link.target);
-        }
-        return checkParts(m_package, alreadyRead, context);
+        return checkParts(m_package, partsReadHere(), context, m_largest.keys());
     }
 
 private:
+    /// Macro sheets are read as sheets, and are reported as parts too.
+    QStringList partsReadHere() const
+    {
+        QStringList parts{m_stringsPart};
+        for (const Relationship& link : m_package.relationships) {
+            if (link.kind == "worksheet" && m_sheetParts.contains(link.target))
+                parts.append(link.target);
+        }
+        parts.removeDuplicates();
+        return parts;
+    }
+
+    /// These are unpacked and scanned on threads of their own. One that fails here fails again when it is
+    /// read.
+    void openLargestParts()
+    {
+        constexpr qsizetype kMostParts = 3;
+        const Zip& zip = m_package.zip;
+        QStringList parts = partsReadHere();
+        std::ranges::stable_sort(parts, std::greater(),
+                                 [&](const QString& part) { return zip.sizeOf(part); });
+        for (const QString& part : parts.mid(0, kMostParts)) {
+            if (const auto source = zip.largeMember(part))
+                m_largest[part] = *source;
+        }
+    }
+
+    ReaderContext::Unpack unpacker(const QString& part) const
+    {
+        if (!m_largest.contains(part))
+            return m_package.zip.unpacker(part);
+        return [source = m_largest[part]](const ChunkSink& sink) {
+            return readAhead(source, 0, source.size, sink);
+        };
+    }
+
+    void readCalculationSettings(const XmlAttributes& settings)
+    {
+        m_commons.awaitsCalculation = settings.isTrue("fullCalcOnLoad");
+        const bool skipsOnSave = !settings["calcOnSave"].empty() && !settings.isTrue("calcOnSave");
+        isSavedUncalculated
+            = m_commons.awaitsCalculation || (settings["calcMode"] == "manual" && skipsOnSave);
+    }
     void addSheet(const XmlAttributes& attributes)
     {
         const Relationship* link
@@ -175,6 +222,7 @@ private:
     Package m_package;
     QStringList m_sheetParts;
     QString m_stringsPart;
+    QMap<QString, Source> m_largest;
     XlsxCommons m_commons;
     StringsVisitor m_store{m_commons.styles};
     mutable bool m_hasDamagedSheet = false;

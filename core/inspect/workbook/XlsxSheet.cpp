@@ -14,6 +14,7 @@ namespace {
 constexpr double kLowestReadableRow = 2; // Points.
 constexpr double kNarrowestReadableColumn = 0.5; // Characters.
 constexpr qint64 kColumnCount = kMaxColumns;
+constexpr ByteSet kDateTimeBytes("-T:.Z", "09");
 
 class SheetVisitor : public XmlVisitor {
 public:
@@ -40,13 +41,14 @@ public:
 
     void end(std::string_view element, std::string_view text) override
     {
-        if (m_isInCell && element == "v" && m_cell.stored.empty()) {
-            m_cell.stored = text;
+        if (m_isInCell && element == "v" && m_stored.empty()) {
+            m_stored = text;
         } else if (m_isInCell && element == "t" && !m_cell.isPhonetic) {
-            m_cell.inlineText += text;
+            m_inlineText += text;
             m_run.endRun(text, m_cell.runs);
-        } else if (m_isInCell && element == "f" && !m_cell.formula) {
-            m_cell.formula = text;
+        } else if (m_isInCell && element == "f" && !m_cell.hasFormula) {
+            m_cell.hasFormula = true;
+            m_formula = text;
         } else if (m_isInRow) {
             m_handlers.tell(m_cell.isPhonetic ? "phonetic" : element, text);
             if (element == "c" && m_isInCell)
@@ -63,6 +65,7 @@ public:
     void aside(std::string_view text) override { m_handlers.tell("comment", text); }
 
     bool needsNamespaces() const override { return false; }
+    bool isRepetitive() const override { return true; }
 
     SheetOutline finish()
     {
@@ -77,17 +80,26 @@ public:
     }
 
 private:
+    enum class Type : std::uint8_t { Number, Shared, Boolean, Date, Other };
+
     struct Cell {
-        std::string type;
+        Type type = Type::Number;
         size_t style = 0;
-        std::string stored;
-        std::string inlineText;
-        std::optional<std::string> formula;
         std::optional<qint64> sharedAs;
         std::unique_ptr<RunLooks> runs;
         const RunLooks* sharedRuns = nullptr;
+        bool hasFormula = false;
         bool isPhonetic = false;
     };
+
+    static Type typeNamed(std::string_view name)
+    {
+        return name.empty() || name == "n" ? Type::Number
+               : name == "s"               ? Type::Shared
+               : name == "b"               ? Type::Boolean
+               : name == "d"               ? Type::Date
+                                           : Type::Other;
+    }
 
     struct SharedFormula {
         std::shared_ptr<const std::string> text;
@@ -192,7 +204,9 @@ private:
         if (m_isInCell || m_column <= previous || m_column > kColumnCount)
             failInRow("has cells out of order");
         m_isInCell = true;
-        m_cell = {std::string(attributes["t"]), static_cast<size_t>(std::max(0.0, attributes.number("s")))};
+        m_cell = {typeNamed(attributes["t"]), static_cast<size_t>(std::max(0.0, attributes.number("s")))};
+        m_stored.clear();
+        m_inlineText.clear();
     }
 
     void startWithinCell(std::string_view element, const XmlAttributes& attributes)
@@ -201,16 +215,24 @@ private:
             m_cell.isPhonetic = true;
         else if (element == "f" && attributes["t"] == "shared")
             m_cell.sharedAs = static_cast<qint64>(attributes.number("si"));
+        else if (element == "f" && attributes["t"] == "array")
+            addArray(attributes["ref"]);
         else if (element != "v")
             m_run.start(element, attributes);
     }
 
+    void addArray(std::string_view range)
+    {
+        const CellName last = CellName::of(range.substr(range.find(':') + 1));
+        m_arrays.add({m_rowNumber, last.row, m_column, last.column});
+    }
+
     SheetValue valueOfCell(const CellStyle& style)
     {
-        const std::string_view stored = trimmed(m_cell.stored);
+        const std::string_view stored = trimmed(m_stored);
         if (stored.empty())
             return {};
-        if (m_cell.type == "s") {
+        if (m_cell.type == Type::Shared) {
             size_t index = m_book.strings.size();
             std::from_chars(stored.begin(), stored.end(), index);
             if (index >= m_book.strings.size()) {
@@ -221,18 +243,21 @@ private:
             m_cell.sharedRuns = m_book.strings[index].runs.get();
             return {m_book.strings[index].text, ValueKind::Text};
         }
-        if (m_cell.type == "b" && (stored == "0" || stored == "1"))
+        if (m_cell.type == Type::Boolean && (stored == "0" || stored == "1"))
             return {stored == "1" ? "TRUE" : "FALSE", ValueKind::Boolean};
+        if (m_cell.type == Type::Date && stored.size() >= 10 && stored[4] == '-'
+            && kDateTimeBytes.hasAllOf(stored))
+            return isoDateAsMeant(stored, m_book.styles.countsFrom1904);
         return isNumeric() ? numberAsMeant(stored, style, m_book.styles.countsFrom1904)
-                           : SheetValue{unescapeCellText(m_cell.stored),
-                                        m_cell.type == "d" ? ValueKind::Date : ValueKind::Text};
+                           : SheetValue{unescapeCellText(m_stored),
+                                        m_cell.type == Type::Date ? ValueKind::Date : ValueKind::Text};
     }
 
-    bool isNumeric() const { return m_cell.type.empty() || m_cell.type == "n"; }
+    bool isNumeric() const { return m_cell.type == Type::Number; }
 
     void addFormula(size_t column)
     {
-        const std::string& text = m_row.formulas.emplace_back(column, *m_cell.formula).second;
+        const std::string& text = m_row.formulas.emplace_back(column, m_formula).second;
         if (m_cell.sharedAs && !text.empty())
             m_shared[*m_cell.sharedAs] = {std::make_shared<const std::string>(text), m_rowNumber, m_column};
         else if (const auto first = m_cell.sharedAs ? m_shared.find(*m_cell.sharedAs) : m_shared.end();
@@ -248,19 +273,22 @@ private:
         const bool isStyled = m_cell.style < m_isStyleUsed.size();
         const CellStyle& style = isStyled ? m_book.styles.styles[m_cell.style] : plainStyle();
         SheetValue value = valueOfCell(style);
-        if (!m_cell.inlineText.empty())
-            value = {value.text + unescapeCellText(m_cell.inlineText)};
-        if (trimmed(value.text).empty() && !m_cell.formula)
+        if (!m_inlineText.empty())
+            value = {std::move(value.text) + unescapeCellText(m_inlineText)};
+        if (trimmed(value.text).empty() && !m_cell.hasFormula)
             return;
+
         CellLook look = lookOf(column, style, value);
-        if (m_cell.formula) {
+        if (m_cell.hasFormula)
             addFormula(column);
+        if (m_cell.hasFormula || m_arrays.has(m_rowNumber, column)) {
+            value.isResult = !value.text.empty();
             look.isUncalculated
                 = isNumeric() && (value.text.empty() || (m_book.awaitsCalculation && value.number == 0));
             if (value.text.empty() && isNumeric())
-                value.text = '=' + *m_cell.formula;
+                value.text = '=' + m_formula;
         }
-        m_row.addLook(std::move(look));
+        m_row.addLook(look);
         if (isStyled)
             m_isStyleUsed[m_cell.style] = true;
         if (m_isNarrow[column])
@@ -268,7 +296,7 @@ private:
         // A format can pass any number off as a date, though few as one of our own times.
         if (value.kind == ValueKind::Date && !value.text.starts_with("19") && !value.text.starts_with("20")
             && value.text.size() >= 10)
-            m_handlers.tell({}, m_cell.stored);
+            m_handlers.tell({}, m_stored);
         const auto isUnseen = [&](const RunLooks* runs) { return runs && runs->areUnseenIn(style); };
         const bool hasUnseenRun = isUnseen(m_cell.runs.get()) || isUnseen(m_cell.sharedRuns);
         if (const auto added
@@ -286,6 +314,11 @@ private:
     SheetOutline m_outline;
     SheetRow m_row;
     Cell m_cell;
+    // The cell's texts, whose memory serves again.
+    std::string m_stored;
+    std::string m_inlineText;
+    std::string m_formula;
+    ArrayResults m_arrays;
     std::vector<bool> m_isNarrow = std::vector<bool>(kMaxColumns);
     double m_defaultHeight = kLowestReadableRow;
     qint64 m_rowNumber = 0;
@@ -300,11 +333,11 @@ private:
 
 } // namespace
 
-Result<SheetOutline> readXlsxSheet(const Zip& zip, const QString& part, const XlsxCommons& commons,
+Result<SheetOutline> readXlsxSheet(const ReaderContext::Unpack& part, const XlsxCommons& commons,
                                    const SheetHandlers& handlers)
 {
     SheetVisitor visitor(commons, handlers);
-    TRY(readXml(zip, part, visitor));
+    TRY(readXml(part, visitor));
     return visitor.finish();
 }
 

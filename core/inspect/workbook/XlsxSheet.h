@@ -17,7 +17,7 @@ struct XlsxCommons {
     bool awaitsCalculation = false; ///< As a library leaves it, with a zero for each formula's result.
 };
 
-Result<SheetOutline> readXlsxSheet(const Zip& zip, const QString& part, const XlsxCommons& commons,
+Result<SheetOutline> readXlsxSheet(const ReaderContext::Unpack& part, const XlsxCommons& commons,
                                    const SheetHandlers& handlers);
 
 /// Undoes Office's `_x000D_` escapes, and makes each line break an LF.

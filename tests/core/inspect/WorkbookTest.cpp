@@ -1,8 +1,10 @@
 #include "Samples.h"
 #include "inspect/Check.h"
 #include "inspect/FileType.h"
+#include "inspect/Rebuild.h"
 #include "inspect/sources/SourceTables.h"
 #include "inspect/table/Narrow.h"
+#include "inspect/workbook/SerialDate.h"
 #include "inspect/workbook/WorkbookRows.h"
 
 #include <QRandomGenerator>
@@ -194,6 +196,64 @@ private slots:
                               "x,TRUE\nx,\"007; \"\"a\"\"\nb\"\n";
         QCOMPARE(asInput(makeWorkbook(values)), meant);
         QCOMPARE(asInput(makeWorkbook("book.epoch = datetime.datetime(1904, 1, 1)\n" + values)), meant);
+    }
+
+    void datesAreReadHoweverTheyAreStored()
+    {
+        const QString dates = "sheet['B2'] = datetime.datetime(2030, 1, 31, 9, 30); sheet['B3'] = "
+                              "datetime.datetime(2030, 1, 31)\n";
+        const QString meant = "item,value\nbolt,2030-01-31 09:30:00\nnut,2030-01-31\n";
+        QCOMPARE(asInput(makeWorkbook(dates + "book.iso_dates = True")), meant);
+        // As Thai numbers its formats.
+        QCOMPARE(
+            asInput(makeWorkbook(dates + "sheet['B2'].number_format = sheet['B3'].number_format = 'mm-dd-yy'",
+                                 R"(swap('xl/styles.xml', 'numFmtId="14"', 'numFmtId="71"'))")),
+            meant);
+        QCOMPARE(dateOfDay(1, false), QDate(1900, 1, 1));
+        QCOMPARE(dateOfDay(61, false), QDate(1900, 3, 1));
+        QCOMPARE(dateOfDay(0, true), QDate(1904, 1, 1));
+    }
+
+    void aZeroThatIsNoResultIsNotRead_data()
+    {
+        QTest::addColumn<QString>("edit");
+        QTest::addColumn<QString>("savedAgainAs");
+        QTest::addColumn<bool>("isResult");
+        const QString manual = "book.set_calc_mode('manual'); ";
+        const QString array = "sheet.write_array_formula('C2:D3', '{=B2:B3*{1,2}}')";
+        const QString madeFromAnother
+            = "sheet.write('C2', '=B2*2'); sheet.write('D2', '=C2*2'); sheet.write('C3', '=B3', None, 3)";
+        const QString trulyZero = "sheet.write('D2', '=B2-2')";
+        const QString besideResults = "sheet.write('D2', '=SIN(B2-2)'); sheet.write('C2', '=B2', None, 2)";
+        QTest::newRow("as written") << "sheet.write('D2', '=B2*2')" << "" << false;
+        QTest::newRow("calculated by hand") << manual + "sheet.write('D2', '=B2*2')" << "" << false;
+        QTest::newRow("in an array") << array << "" << false;
+        QTest::newRow("unchecked, and awaiting calculation") << besideResults << "" << false;
+        QTest::newRow("truly zero") << trulyZero << "" << true;
+        QTest::newRow("made from another, as xlsx") << madeFromAnother << "xlsx" << false;
+        QTest::newRow("as xls") << "sheet.write('D2', '=B2*2')" << "xls" << false;
+        QTest::newRow("truly zero, as ods") << trulyZero << "ods" << true;
+        QTest::newRow("unchecked, beside results") << besideResults << "xlsx" << true;
+    }
+
+    void aZeroThatIsNoResultIsNotRead()
+    {
+        QFETCH(QString, edit);
+        QFETCH(QString, savedAgainAs);
+        QFETCH(bool, isResult);
+        const QByteArray workbook = makeFile(
+            "import xlsxwriter\nbook = xlsxwriter.Workbook('a.xlsx'); sheet = book.add_worksheet()\n"
+            "for n, row in enumerate([['item', 'net', 'tax', 'value'], ['bolt', 2], ['nut', 3, 1, 4]]): "
+            "sheet.write_row(n, 0, row)\n"
+            + edit + "\nbook.close()\n"
+            + (savedAgainAs.isEmpty() ? QString("os.replace('a.xlsx', 'out')")
+                                      : "convert('a.xlsx', '" + savedAgainAs + "')"));
+        VERIFY_CONTAINS(asInput(workbook),
+                        isResult ? "bolt,0\nnut,4" : "line 2: a formula here was never calculated");
+        QCOMPARE(chosenTableIn(sourceOf(workbook), {{{{"item", {}}, {"value", {}}}}}).has_value(), isResult);
+        QByteArray copy;
+        must(writeCleanCopy(sourceOf(workbook, "a"), appendingTo(copy)));
+        VERIFY_CONTAINS(asInput(copy), isResult ? "bolt,0\n" : "bolt,(never calculated)\n");
     }
 
     void anInputsSheetIsNamedOrBeyondDoubt()
