@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source packaging/prepare.sh
 
-all=(check compare report desk home workbook drawing session carry web delivery action load growth)
+all=(check compare report desk home workbook drawing session carry web delivery action scale load growth)
 for name in "$@"; do
     [[ " ${all[*]} " == *" $name "* ]] || die "Usage: packaging/bench.sh [NAME...], from: ${all[*]}"
 done

@@ -41,7 +41,7 @@ std::shared_ptr<const File> PreparedInputs::fileFor(const QJsonObject& recipe, c
     m_making.insert(key);
     lock.unlock();
     Result<File> made = make(recipe, stop);
-    const auto file = made ? std::make_shared<const File>(std::move(*made)) : nullptr;
+    auto file = made ? std::make_shared<const File>(std::move(*made)) : nullptr;
     lock.lock();
     m_making.erase(key);
     // If it was only this check that was stopped, the next tries again.
