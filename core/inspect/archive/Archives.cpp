@@ -2,12 +2,11 @@
 
 #include "base/Units.h"
 #include "inspect/PropertyList.h"
+#include "inspect/archive/ArchiveStream.h"
 
+#include <QDir>
 #include <QRegularExpression>
 #include <QSet>
-
-#include <archive.h>
-#include <archive_entry.h>
 
 namespace countersign {
 namespace {
@@ -40,10 +39,11 @@ public:
             m_context.leaks.search(name.toStdString(), fixedAt(place));
             return {};
         }
-        if (m_names.contains(name))
+        const QString path = QDir::cleanPath(name); // "./a" is unpacked over "a".
+        if (m_names.contains(path))
             m_context.report("hidden.attachment",
                              place.saying("Two members have this name, and unpacking shows only one."));
-        m_names.insert(name);
+        m_names.insert(path);
         return m_context.addMember(name, Inclusion::Archived, unpack);
     }
 
@@ -51,62 +51,6 @@ private:
     ReaderContext& m_context;
     QSet<QString> m_names;
     qint64 m_count = 0;
-};
-
-/// libarchive, reading a Source from its start.
-class ArchiveStream {
-public:
-    explicit ArchiveStream(const Source& source)
-        : m_source(source)
-    {
-    }
-    Q_DISABLE_COPY_MOVE(ArchiveStream)
-    ~ArchiveStream() { archive_read_free(m_archive); }
-
-    archive* get() const { return m_archive; }
-    qint64 consumed() const { return archive_filter_bytes(m_archive, -1); }
-
-    Result<> open()
-    {
-        const auto supply = [](archive*, void* self, const void** data) -> la_ssize_t {
-            auto& stream = *static_cast<ArchiveStream*>(self);
-            const auto chunk = stream.m_source.read(stream.m_offset, kChunkBytes);
-            stream.m_chunk = chunk.value_or(QByteArray());
-            stream.m_offset += stream.m_chunk.size();
-            *data = stream.m_chunk.constData();
-            return chunk ? stream.m_chunk.size() : -1;
-        };
-        return archive_read_open(m_archive, this, nullptr, supply, nullptr) == ARCHIVE_OK ? Result<>()
-                                                                                          : fault();
-    }
-
-    /// Null at the end.
-    Result<archive_entry*> next()
-    {
-        archive_entry* entry = nullptr;
-        const int status = archive_read_next_header(m_archive, &entry);
-        if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY)
-            return fault();
-        return status == ARCHIVE_EOF ? nullptr : entry;
-    }
-
-    Result<> unpack(const ChunkSink& sink)
-    {
-        for (QByteArray buffer(64 * kKiB, Qt::Uninitialized);;) {
-            const la_ssize_t got = archive_read_data(m_archive, buffer.data(), buffer.size());
-            if (got <= 0)
-                return got == 0 ? Result<>() : fault();
-            TRY(sink({buffer.constData(), got}));
-        }
-    }
-
-private:
-    static Failure fault() { return damaged("The archive is damaged or cut short."); }
-
-    const Source& m_source;
-    archive* m_archive = archive_read_new();
-    QByteArray m_chunk;
-    qint64 m_offset = 0;
 };
 
 /// Archives are padded with zeros. Anything else there is unpacked by nothing.
@@ -165,9 +109,7 @@ Result<> readTar(ReaderContext& context)
 {
     using enum Listing::Kind;
     ArchiveStream stream(context.file);
-    archive_read_support_format_tar(stream.get());
-    archive_read_set_options(stream.get(), "tar:!mac-ext"); // Or it would swallow a Mac's extra members.
-    TRY(stream.open());
+    TRY(stream.open(ArchiveStream::Kind::Tar));
 
     Listing listing(context);
     PropertyList properties;
@@ -177,12 +119,12 @@ Result<> readTar(ReaderContext& context)
     while (archive_entry* entry = TRY(stream.next())) {
         TRY(context.step("Checking its members", stream.consumed(), context.file.size));
         // The headers as they stand, since libarchive drops the fields that it does not know.
-        const qint64 header = archive_read_header_position(stream.get());
+        const qint64 header = stream.startOfHeader();
         if (stream.consumed() - header > kChunkBytes)
             return pastLimit(describeSize(kChunkBytes) + " of properties for one member");
         search(TRY(context.file.read(header, stream.consumed() - header)));
         addProperties(entry, properties);
-        const mode_t type = archive_entry_hardlink(entry) ? AE_IFLNK : archive_entry_filetype(entry);
+        const mode_t type = fileTypeOf(entry);
         TRY(listing.add(QString::fromUtf8(archive_entry_pathname(entry)),
                         type == AE_IFREG   ? File
                         : type == AE_IFDIR ? Folder
@@ -196,23 +138,14 @@ Result<> readTar(ReaderContext& context)
 Result<> readCompressed(ReaderContext& context)
 {
     ArchiveStream stream(context.file);
-    for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-                               archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                               archive_read_support_format_raw, archive_read_support_format_empty})
-        support(stream.get());
-    TRY(stream.open());
-    if (archive_filter_count(stream.get()) < 2)
-        return damaged("It begins as a compressed file, but is not one.");
+    TRY(stream.open(ArchiveStream::Kind::Compressed));
     // gzip keeps a name and a comment there.
     context.leaks.searchBinary(viewOf(TRY(context.file.read(0, kChunkBytes))),
                                [] { return Finding{.where = "its header"}; });
 
-    const QString& outer = context.file.name;
-    const QString name = outer.endsWith(".tgz", Qt::CaseInsensitive) ? outer.chopped(3) + "tar"
-                                                                     : outer.left(outer.lastIndexOf('.'));
     const bool isEmpty = !TRY(stream.next());
     bool isWhole = isEmpty;
-    TRY(context.addMember(name.section('/', -1), context.inclusion, [&](const ChunkSink& sink) {
+    TRY(context.addMember(nameOnceUnpacked(context.file.name), context.inclusion, [&](const ChunkSink& sink) {
         return isEmpty ? Result<>() : stream.unpack(sink).map([&] { isWhole = true; });
     }));
     return isWhole ? checkRemainder(context, stream.consumed()) : Result<>();

@@ -51,12 +51,13 @@ void addPngText(const QByteArray& keyword, const QByteArray& text, ImageProperti
         properties.addText(name, text, PropertyList::routineIf(name.contains(routine)));
 }
 
-Result<> readPngProperty(const QByteArray& type, const QByteArray& data, ImageProperties& properties)
+/// The chunks that say only how to draw it, with the most that each can hold. A second of a kind is never
+/// used.
+using AppearanceChunks = QMap<QByteArray, qsizetype>;
+
+Result<> readPngProperty(const QByteArray& type, const QByteArray& data, AppearanceChunks& expected,
+                         ImageProperties& properties)
 {
-    // Those that say only how to draw it, with the most that each can hold.
-    static const QMap<QByteArray, qsizetype> ofAppearance{{"PLTE", 768}, {"tRNS", 256}, {"gAMA", 4},
-                                                          {"cHRM", 32},  {"sRGB", 1},   {"sBIT", 4},
-                                                          {"bKGD", 6},   {"pHYs", 9},   {"cICP", 4}};
     const QByteArray name = data.left(data.indexOf('\0'));
     const QByteArray rest = data.mid(name.size() + 1);
     if (type == "eXIf")
@@ -72,7 +73,7 @@ Result<> readPngProperty(const QByteArray& type, const QByteArray& data, ImagePr
         addPngText(name, rest.mid(2, start - 2).replace('\0', ' ') + text, properties);
     } else if (type == "iCCP") {
         properties.addColourProfile(name + TRY(inflated(rest.mid(1))));
-    } else if (data.size() > ofAppearance.value(type, -1)) {
+    } else if (!expected.contains(type) || data.size() > expected.take(type)) {
         properties.addOpaque("Chunk " + QString::fromLatin1(type), data, 64 * kKiB);
     }
     return {};
@@ -99,6 +100,8 @@ Result<> readPng(ReaderContext& context)
     constexpr qsizetype kHeaderBytes = 13;
     const QByteArray bytes = TRY(context.file.readAll(kMaxHeldBytes));
     ImageProperties properties(context);
+    AppearanceChunks expected{{"PLTE", 768}, {"tRNS", 256}, {"gAMA", 4}, {"cHRM", 32}, {"sRGB", 1},
+                              {"sBIT", 4},   {"bKGD", 6},   {"pHYs", 9}, {"cICP", 4}};
     QByteArray header;
     QByteArray compressed;
     qsizetype at = kPngSignatureBytes;
@@ -121,7 +124,7 @@ Result<> readPng(ReaderContext& context)
             context.reportOfWholeFile("uninspected.unsupported",
                                       "It is animated, and only its first frame is shown.");
         else if (type != "IEND" || length > 0)
-            TRY(readPngProperty(type, data, properties));
+            TRY(readPngProperty(type, data, expected, properties));
     }
     context.inspection.pageCount = 1;
     TRY(properties.finish(bytes.sliced(at)));

@@ -44,6 +44,19 @@ bool CompoundFile::has(const char* name) const
     return child(name) != nullptr;
 }
 
+bool CompoundFile::hasMacros() const
+{
+    // PowerPoint keeps them among its slides' records. This header of a VBAInfoAtom is followed by an id, and
+    // the flag fHasMacros.
+    const QByteArray header = QByteArray::fromHex("020000040C000000");
+    const QByteArray slides = read("PowerPoint Document").value_or(QByteArray());
+    for (qsizetype at = 0; (at = slides.indexOf(header, at)) >= 0; ++at) {
+        if (slides.mid(at + header.size() + 4, 1) == "\1")
+            return true;
+    }
+    return has("_VBA_PROJECT_CUR") || has("Macros") || has("VBA");
+}
+
 bool CompoundFile::isEncrypted() const
 {
     // The flag fEncrypted of Word's header, and the token in PowerPoint's CurrentUserAtom.

@@ -15,7 +15,7 @@ public:
 
     /// Whether it has a stream or folder of this name at its top.
     bool has(const char* name) const;
-    bool hasMacros() const { return has("_VBA_PROJECT_CUR") || has("Macros") || has("VBA"); }
+    bool hasMacros() const;
     /// Whether it is a doc or ppt file that needs a password.
     bool isEncrypted() const;
     Result<QByteArray> read(const char* name) const;

@@ -1,6 +1,7 @@
 #include "inspect/office/Cropping.h"
 #include "inspect/office/Documents.h"
 #include "inspect/office/Parts.h"
+#include "inspect/office/WordFields.h"
 #include "inspect/office/WordStyles.h"
 
 #include <QRegularExpression>
@@ -174,23 +175,17 @@ private:
 
     void checkField(const QString& field)
     {
-        static const QRegularExpression link(R"(\A\s*HYPERLINK\s+(?!\\l))",
-                                             QRegularExpression::CaseInsensitiveOption);
-        static const QRegularExpression program(R"(\A\s*(DDE|DDEAUTO|MACROBUTTON)\b)",
-                                                QRegularExpression::CaseInsensitiveOption);
-        static const QRegularExpression fetch(R"(\A\s*(INCLUDETEXT|INCLUDE|LINK|DATABASE|RD)\b)",
-                                              QRegularExpression::CaseInsensitiveOption);
-        static const QRegularExpression picture(R"(\A\s*(INCLUDEPICTURE|IMPORT)\b)",
-                                                QRegularExpression::CaseInsensitiveOption);
+        const WordField kind = kindOfWordField(field);
         const Finding place = nextPlace();
         m_context.leaks.search(field.toStdString(), fixedAt(place));
-        if (field.contains(program))
+        if (kind == WordField::Program)
             m_context.report("active.macro", place.saying("This field can start a program.", field));
-        else if (field.contains(fetch))
+        else if (kind == WordField::OtherFile)
             m_context.report("link.workbook", place.saying(kDrawsOnOthers, field));
-        else if (field.contains(link) || field.contains(picture))
-            m_context.report("link.external",
-                             place.saying(field.contains(link) ? kLinksOutside : kMayFetch, field.trimmed()));
+        else if (kind == WordField::Link || kind == WordField::Picture)
+            m_context.report(
+                "link.external",
+                place.saying(kind == WordField::Link ? kLinksOutside : kMayFetch, field.trimmed()));
     }
 
     Finding nextPlace() const

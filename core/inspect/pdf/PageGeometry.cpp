@@ -1,5 +1,7 @@
 #include "inspect/pdf/PageGeometry.h"
 
+#include "inspect/pdf/PdfValues.h"
+
 #include <QPdfSelection>
 
 #include <qpdf/QPDF.hh>
@@ -35,15 +37,12 @@ bool viewerPlacesTextAsShown()
 PageGeometry PageGeometry::of(const QPDFObjectHandle& page)
 {
     QPDFPageObjectHelper helper(page);
-    const auto rectangle = [](QPDFObjectHandle array) {
-        const QPDFObjectHandle::Rectangle box = array.getArrayAsRectangle();
-        return QRectF(QPointF(box.llx, box.lly), QPointF(box.urx, box.ury));
-    };
-    const QRectF crop = rectangle(helper.getCropBox()) & rectangle(helper.getMediaBox());
+    const QRectF crop = rectangleOf(helper.getCropBox()) & rectangleOf(helper.getMediaBox());
     QPDFObjectHandle turn = helper.getAttribute("/Rotate", false);
     QPDFObjectHandle unit = helper.getObjectHandle().getKey("/UserUnit");
     return {crop.isEmpty() ? QRectF(0, 0, 612, 792) : crop,
-            turn.isInteger() ? static_cast<int>(turn.getIntValue() / 90 % 4) * 90 : 0,
+            turn.isNumber() ? static_cast<int>(std::clamp(turn.getNumericValue(), -1e9, 1e9)) / 90 % 4 * 90
+                            : 0,
             unit.isNumber() ? std::clamp(unit.getNumericValue(), 1.0, 100.0) : 1};
 }
 

@@ -1,6 +1,7 @@
 #include "inspect/pdf/PageMarks.h"
 
 #include "inspect/pdf/PdfObjects.h"
+#include "inspect/pdf/PdfValues.h"
 
 #include <QByteArrayView>
 
@@ -15,12 +16,6 @@ constexpr size_t kMaxPlacedPictures = 500;
 constexpr int kMaxFormDepth = 20;
 constexpr qint64 kMaxFormsOnPage = 2000;
 constexpr QRectF kEverywhere(-1e9, -1e9, 2e9, 2e9);
-
-QRectF rectangleOf(QPDFObjectHandle array)
-{
-    const QPDFObjectHandle::Rectangle box = array.getArrayAsRectangle();
-    return QRectF(QPointF(box.llx, box.lly), QPointF(box.urx, box.ury));
-}
 
 QPDFObjectHandle entryOf(QPDFObjectHandle dictionary, const std::string& key)
 {

@@ -40,7 +40,7 @@ bool isKeptOffScreen(QPDFObjectHandle annotation)
 void checkField(QPDFObjectHandle widget, const Finding& place, ReaderContext& context)
 {
     QPDFFormFieldObjectHelper field(widget);
-    const QString value = pdfText(field.getValue());
+    const QString value = textOfField(field.getValue());
     if (value.isEmpty() || value == "/Off")
         return;
     const QPDFObjectHandle::Rectangle box = widget.getKey("/Rect").getArrayAsRectangle();
@@ -55,13 +55,6 @@ void checkField(QPDFObjectHandle widget, const Finding& place, ReaderContext& co
 }
 
 } // namespace
-
-QString pdfText(QPDFObjectHandle object)
-{
-    return QString::fromStdString(object.isString() ? object.getUTF8Value()
-                                  : object.isName() ? object.getName()
-                                                    : std::string());
-}
 
 void checkAnnotations(QPDFObjectHandle page, int number, ReaderContext& context)
 {

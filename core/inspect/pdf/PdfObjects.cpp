@@ -5,46 +5,20 @@
 #include "inspect/leaks/PictureWords.h"
 #include "inspect/pdf/PdfHistory.h"
 
-#include <qpdf/Pipeline.hh>
 #include <re2/re2.h>
 
 namespace countersign {
 namespace {
 
-/// Hands a stream's bytes on as they are decoded. qpdf can be stopped only by an exception.
-class SinkPipeline : public Pipeline {
-public:
-    explicit SinkPipeline(const ChunkSink& sink)
-        : Pipeline("sink", nullptr)
-        , m_sink(sink)
-    {
-    }
-
-    Result<> outcome;
-
-    void write(const unsigned char* data, size_t size) override
-    {
-        if (outcome)
-            outcome = m_sink({data, static_cast<qsizetype>(size)});
-        if (!outcome && !std::exchange(m_hasThrown, true))
-            throw std::runtime_error("stopped");
-    }
-    void finish() override {}
-
-private:
-    const ChunkSink& m_sink;
-    bool m_hasThrown = false;
-};
-
-/// One that only a picture's own decoder could undo comes as it is.
-ReaderContext::Unpack unpackerOf(QPDFObjectHandle stream)
+bool hasExif(const QPDFObjectHandle& picture)
 {
-    return [stream](const ChunkSink& sink) mutable -> Result<> {
-        SinkPipeline pipeline(sink);
-        const bool isWhole = stream.pipeStreamData(&pipeline, nullptr, 0, qpdf_dl_specialized, true);
-        TRY(pipeline.outcome);
-        return isWhole ? Result<>() : damaged("A stream in it cannot be unpacked.");
-    };
+    QByteArray start;
+    if (isJpegStream(picture))
+        std::ignore = unpackerOf(picture)([&](QByteArrayView bytes) -> Result<> {
+            start += bytes.first(std::min(bytes.size(), kKiB));
+            return start.size() < kKiB ? Result<>() : fail(ErrorCode::Cancelled, {});
+        });
+    return start.contains("Exif");
 }
 
 class ObjectCheck {
@@ -168,7 +142,17 @@ private:
             checkLayers(dictionary.getKey("/D"), place);
         if (pdfText(dictionary.getKey("/Type")) == "/Page" && place.page < 0)
             report("hidden.text", "This page was taken out of the document, but is still in the file.");
+        // A field that a page shows is reached from that page first.
+        if (place.page < 0 && dictionary.hasKey("/T") && dictionary.hasKey("/V"))
+            checkUnplacedField(dictionary.getKey("/V"), place);
         return checkAttachments(dictionary, place);
+    }
+
+    void checkUnplacedField(const QPDFObjectHandle& value, const Finding& place) const
+    {
+        if (const QString text = textOfField(value); !text.isEmpty() && !text.startsWith('/'))
+            m_context.report("hidden.text",
+                             place.saying("This form field has a value, but is on no page.", text));
     }
 
     void checkLayers(QPDFObjectHandle settings, const Finding& place) const
@@ -206,16 +190,9 @@ private:
             if (!readsPictures(m_context))
                 m_context.inspection.notes << kPixelsAreNotRead;
             // A camera's picture is embedded whole, with all that it says of itself.
-            const auto raw
-                = pdfText(dictionary.getKey("/Filter")) == "/DCTDecode" ? stream.getRawStreamData() : nullptr;
-            const bool hasExif
-                = raw
-                  && QByteArrayView(raw->getBuffer(),
-                                    std::min<qsizetype>(kKiB, static_cast<qsizetype>(raw->getSize())))
-                         .contains("Exif");
-            return hasExif ? m_context.addMember("photograph in " + place.where, Inclusion::Embedded,
-                                                 unpackerOf(stream))
-                           : Result<>();
+            return hasExif(stream) ? m_context.addMember("photograph in " + place.where, Inclusion::Embedded,
+                                                         unpackerOf(stream))
+                                   : Result<>();
         }
         if (!m_context.needsFindings() || m_attached.contains(stream.getObjGen()))
             return {};

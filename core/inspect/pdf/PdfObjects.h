@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspect/ReaderContext.h"
+#include "inspect/pdf/PdfValues.h"
 
 #include <qpdf/QPDF.hh>
 
@@ -17,8 +18,5 @@ inline Finding placeOnPage(int number, const QRectF& box = {})
 {
     return {.where = QString("page %1").arg(number + 1), .page = number, .box = box};
 }
-
-/// A string's or a name's value. Empty for anything else.
-QString pdfText(QPDFObjectHandle object);
 
 } // namespace countersign

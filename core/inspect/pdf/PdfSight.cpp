@@ -283,10 +283,12 @@ Result<QImage> PdfSight::draw(int page, Separation separation, QSize whole, QRec
 {
     Batch& batch = m_separations[separation];
     if (!batch.pages || page < batch.first || page >= batch.first + batch.pages->count()) {
+        // Pages may share one list of all the pictures, which each batch then copies, so there must be few
+        // batches.
+        const int size = std::max(pagesAtOnce, batch.pages ? 2 * batch.pages->count() : 0);
         batch = {page, nullptr};
         const std::vector<QPDFObjectHandle> all = m_objects.getAllPages();
-        batch.pages
-            = TRY(separate(std::span(all).subspan(page, std::min(pagesAtOnce, count() - page)), separation));
+        batch.pages = TRY(separate(std::span(all).subspan(page, std::min(size, count() - page)), separation));
     }
     return batch.pages->draw(page - batch.first, whole, clip);
 }

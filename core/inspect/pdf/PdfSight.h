@@ -42,7 +42,7 @@ public:
     /// Draws one ingredient of a page, as `PdfPages::draw` does.
     Result<QImage> draw(int page, Separation separation, QSize whole, QRect clip);
 
-    /// How many pages are separated at once. More is quicker for a reader of all of them.
+    /// How many pages are separated at first. More is quicker for a reader of all of them.
     int pagesAtOnce = 32;
 
 private:

@@ -92,6 +92,9 @@ Result<std::unique_ptr<PdfPages>> separate(std::span<const QPDFObjectHandle> pag
         page.replaceKey("/Contents", copy.newStream(filtered(original, separation)));
         if (separation != Separation::Backdrop)
             page.removeKey("/Annots");
+        if (QPDFObjectHandle resources = page.getKey("/Resources");
+            resources.isIndirect() && !separated.insert(resources.getObjGen()).second)
+            continue;
         QPDFPageObjectHelper(page).forEachXObject(
             true, [&](QPDFObjectHandle& object, QPDFObjectHandle&, const std::string&) {
                 if (object.isStream() && separated.insert(object.getObjGen()).second)

@@ -1,10 +1,10 @@
 #include "findings/MediaTypes.h"
 #include "inspect/FileType.h"
+#include "inspect/archive/ArchiveStream.h"
 #include "inspect/archive/Zip.h"
 #include "inspect/redact/WordEraser.h"
 
-#include <archive.h>
-#include <archive_entry.h>
+#include <QDir>
 
 namespace countersign {
 namespace {
@@ -17,44 +17,23 @@ struct ArchivedFile {
 
 using ArchivedFiles = std::vector<ArchivedFile>;
 
-/// The files and folders of an archive that is held in memory. Links, devices and properties are left behind.
-Result<ArchivedFiles> unpackAll(const Copying& copying, bool isTar)
+/// The files and folders of an archive. Links, devices and properties are left behind.
+Result<ArchivedFiles> unpackAll(const Copying& copying, ArchiveStream::Kind kind)
 {
-    const Failure fault = damaged("The archive is damaged or cut short.");
-    const QByteArray packed = TRY(copying.file.readAll(kMaxHeldBytes));
-    const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
-    if (isTar) {
-        archive_read_support_format_tar(reader.get());
-        archive_read_set_options(reader.get(), "tar:!mac-ext");
-    } else {
-        for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-                                   archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                                   archive_read_support_format_raw})
-            support(reader.get());
-    }
-    if (archive_read_open_memory(reader.get(), packed.constData(), packed.size()) != ARCHIVE_OK)
-        return fault;
+    ArchiveStream stream(copying.file);
+    TRY(stream.open(kind));
     ArchivedFiles files;
-    QByteArray buffer(kChunkBytes, Qt::Uninitialized);
-    archive_entry* entry = nullptr;
-    for (int status = 0; (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
-        if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY)
-            return fault;
+    while (archive_entry* entry = TRY(stream.next())) {
         if (std::ssize(files) > 2 * kMaxMembers)
             return pastLimit(QString("%L1 files and folders").arg(2 * kMaxMembers));
-        const mode_t type = archive_entry_hardlink(entry) ? AE_IFLNK : archive_entry_filetype(entry);
+        const mode_t type = fileTypeOf(entry);
         if (type != AE_IFREG && type != AE_IFDIR)
             continue;
         ArchivedFile file{
             QString::fromUtf8(archive_entry_pathname(entry)), {}, (archive_entry_perm(entry) & S_IXUSR) != 0};
         if (type == AE_IFDIR && !file.name.endsWith('/'))
             file.name += '/';
-        for (la_ssize_t got = 0;
-             (got = archive_read_data(reader.get(), buffer.data(), buffer.size())) != 0;) {
-            if (got < 0)
-                return fault;
-            TRY(copying.ledger.unpackingTo(file.bytes)({buffer.constData(), got}));
-        }
+        TRY(stream.unpack(copying.ledger.unpackingTo(file.bytes)));
         files.push_back(std::move(file));
     }
     return files;
@@ -106,11 +85,11 @@ Result<ArchivedFiles> copiesOf(const ArchivedFiles& files, const Copying& copyin
     const WordEraser eraser(copying);
     QHash<QString, const ArchivedFile*> lastNamed;
     for (const ArchivedFile& file : files)
-        lastNamed[file.name] = &file;
+        lastNamed[QDir::cleanPath(file.name)] = &file;
     ArchivedFiles copies;
     QSet<QString> names;
     for (const ArchivedFile& file : files) {
-        if (lastNamed[file.name] != &file || isFinderLeftover(file.bytes.left(kKiB))
+        if (lastNamed[QDir::cleanPath(file.name)] != &file || isFinderLeftover(file.bytes.left(kKiB))
             || file.name.startsWith("__MACOSX/"))
             continue;
         const auto copy = file.name.endsWith('/') ? FileCopy{.name = file.name}
@@ -145,16 +124,13 @@ Result<QByteArray> copyZip(const Copying& copying, const Zip& zip)
 
 Result<QByteArray> copyTar(const Copying& copying)
 {
-    return packAll(TRY(copiesOf(TRY(unpackAll(copying, true)), copying)), kTar);
+    return packAll(TRY(copiesOf(TRY(unpackAll(copying, ArchiveStream::Kind::Tar)), copying)), kTar);
 }
 
 Result<QByteArray> copyCompressed(const Copying& copying, const QString& type)
 {
-    const ArchivedFiles files = TRY(unpackAll(copying, false));
-    const QString& outer = copying.file.name;
-    const QString name = (outer.endsWith(".tgz", Qt::CaseInsensitive) ? outer.chopped(3) + "tar"
-                                                                      : outer.left(outer.lastIndexOf('.')))
-                             .section('/', -1);
+    const ArchivedFiles files = TRY(unpackAll(copying, ArchiveStream::Kind::Compressed));
+    const QString name = nameOnceUnpacked(copying.file.name);
     const auto copy = files.empty() ? std::nullopt : TRY(copying.member(name, files.front().bytes));
     if (!copy || copy->name != name)
         return damaged("What is in it cannot be copied in its own format.");

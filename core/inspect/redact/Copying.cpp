@@ -40,7 +40,7 @@ Result<std::optional<FileCopy>> copyByType(const Copying& copying)
 {
     const Source& file = copying.file;
     const QString type = typeBySignature(TRY(file.read(0, kKiB)), file.name);
-    if (type.isEmpty())
+    if (type.isEmpty() || type == kNotebook)
         return copyText(copying);
     if (type == kPdf)
         return FileCopy{type, TRY(copyPdf(copying))};

@@ -10,7 +10,7 @@ namespace {
 /// whole.
 qsizetype endOfHyphen(const QString& text, qsizetype at)
 {
-    if (at == 0 || !text[at - 1].isLetter()
+    if (at == 0 || at == text.size() || !text[at - 1].isLetter()
         || (text[at] != u'-' && text[at] != u'\u2010' && text[at] != u'\u2011'))
         return at;
     qsizetype next = at + 1;

@@ -1,5 +1,9 @@
 #include "inspect/redact/OfficeMarks.h"
 
+#include "inspect/office/WordFields.h"
+
+#include <span>
+
 namespace countersign {
 namespace {
 
@@ -10,27 +14,36 @@ bool isSwitchedOn(const QString& value)
     return !value.isEmpty() && !isOneOf(value, u"0 false off");
 }
 
+/// The last paragraph takes the content of those before it, and keeps its own format.
+void joinIntoLast(const std::vector<XmlNode*>& paragraphs)
+{
+    if (paragraphs.size() < 2)
+        return;
+    std::vector<XmlNode> content;
+    for (XmlNode* each : std::span(paragraphs).first(paragraphs.size() - 1)) {
+        std::erase_if(each->children, [](const XmlNode& child) { return child.is(u"pPr"); });
+        std::ranges::move(each->children, std::back_inserter(content));
+        *each = {};
+    }
+    XmlNode& last = *paragraphs.back();
+    const XmlNode* format = last.child({u"pPr"});
+    last.children.insert(last.children.begin() + (format ? format - last.children.data() + 1 : 0),
+                         std::make_move_iterator(content.begin()), std::make_move_iterator(content.end()));
+}
+
 /// A paragraph whose end was deleted runs on into the next.
 void joinParagraphs(XmlNode& parent)
 {
-    XmlNode* unfinished = nullptr;
+    std::vector<XmlNode*> run;
     for (XmlNode& each : parent.children) {
-        if (each.isAmong(u"tbl sdt"))
-            unfinished = nullptr;
-        if (!each.is(u"p"))
-            continue;
-        if (unfinished) {
-            std::erase_if(unfinished->children, [](const XmlNode& child) { return child.is(u"pPr"); });
-            const XmlNode* format = each.child({u"pPr"});
-            each.children.insert(each.children.begin() + (format ? format - each.children.data() + 1 : 0),
-                                 std::make_move_iterator(unfinished->children.begin()),
-                                 std::make_move_iterator(unfinished->children.end()));
-            *unfinished = {};
-        }
-        const bool hasNoEnd
-            = each.child({u"pPr", u"rPr", u"del"}) || each.child({u"pPr", u"rPr", u"moveFrom"});
-        unfinished = hasNoEnd ? &each : nullptr;
+        if (each.is(u"p"))
+            run.push_back(&each);
+        const bool hasEnd = each.is(u"p") && !each.child({u"pPr", u"rPr", u"del"})
+                            && !each.child({u"pPr", u"rPr", u"moveFrom"});
+        if (hasEnd || each.isAmong(u"tbl sdt"))
+            joinIntoLast(std::exchange(run, {}));
     }
+    joinIntoLast(run);
 }
 
 void acceptChanges(XmlNode& part)
@@ -115,12 +128,12 @@ void unlinkFields(XmlNode& part, const std::function<bool(const QString&)>& isUn
 
 bool isUnwantedField(const QString& field, const Redaction& redaction)
 {
-    const QString verb = field.simplified().section(' ', 0, 0).toUpper();
-    if (isOneOf(verb, u"DDE DDEAUTO MACROBUTTON"))
+    const WordField kind = kindOfWordField(field);
+    if (kind == WordField::Program)
         return redaction.strips("active.macro");
-    if (isOneOf(verb, u"INCLUDETEXT INCLUDE LINK DATABASE RD"))
+    if (kind == WordField::OtherFile)
         return redaction.strips("link.workbook");
-    return isOneOf(verb, u"HYPERLINK INCLUDEPICTURE IMPORT")
+    return (kind == WordField::Link || kind == WordField::Bookmark || kind == WordField::Picture)
            && (field.contains(kRemovedMark)
                || std::ranges::any_of(redaction.ownFindings(), [&](const Finding& finding) {
                       return finding.code == "link.external" && !finding.excerpt.isEmpty()
@@ -203,7 +216,8 @@ bool sever(XmlNode& element, const QSet<QString>& ids)
 void removeOfficeMarks(XmlNode& part, const Copying& copying)
 {
     const Redaction& redaction = copying.redaction;
-    if (redaction.strips("hidden.tracked_change") && isOfWord(part))
+    const bool isWords = isOfWord(part);
+    if (redaction.strips("hidden.tracked_change") && isWords)
         acceptChanges(part);
     if (redaction.strips("hidden.comment"))
         part.dropAll(u"commentRangeStart commentRangeEnd commentReference");
@@ -222,7 +236,7 @@ void removeOfficeMarks(XmlNode& part, const Copying& copying)
             std::erase_if(element.children,
                           [](const XmlNode& point) { return point.allText().contains(kRemovedMark); });
         // A cut can leave a space at the edge of a run, where Word would drop it.
-        if (element.isAmong(u"t delText") && !element.name.startsWith("a:") && isOfWord(part)
+        if (element.isAmong(u"t delText") && !element.name.startsWith("a:") && isWords
             && element.allText().trimmed() != element.allText())
             element.setAttribute("xml:space", "preserve");
     });

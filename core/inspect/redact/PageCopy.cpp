@@ -1,3 +1,4 @@
+#include "base/Limits.h"
 #include "findings/MediaTypes.h"
 #include "inspect/Utf8.h"
 #include "inspect/redact/HiddenPassages.h"
@@ -15,6 +16,7 @@ class PageEditor {
 public:
     PageEditor(const Copying& copying, const QString& source)
         : m_redaction(copying.redaction)
+        , m_chosen(copying.redaction.ownFindings())
         , m_eraser(copying)
         , m_source(source.toStdString())
     {
@@ -115,8 +117,7 @@ private:
                      && !isOneOf(name, u"style class type width height d points"))
                 addPiece(m_flows.emplace_back(), attribute->original_value, Form::Quoted, value);
         }
-        const bool isBlock = !isOneOf(tag, u"a abbr b bdi bdo cite code del em font i ins kbd mark q s small "
-                                           u"span strong sub sup tspan tt u wbr");
+        const bool isBlock = !staysWithinLine(tagOf(element));
         if (isBlock)
             m_flows.front().addFixed(u" ");
         for (const GumboNode* child : itemsOf<GumboNode>(element.children))
@@ -152,7 +153,7 @@ private:
             return m_redaction.strips("active.script");
         if (address.startsWith("data:") && (tag == "a" || !address.startsWith("data:image/")))
             return m_redaction.strips("hidden.attachment");
-        return std::ranges::any_of(m_redaction.ownFindings(), [&](const Finding& finding) {
+        return std::ranges::any_of(m_chosen, [&](const Finding& finding) {
             return finding.code == "link.external" && !finding.excerpt.isEmpty()
                    && (finding.excerpt.endsWith(u'…') ? value.startsWith(finding.excerpt.chopped(1))
                                                       : value.trimmed() == finding.excerpt);
@@ -160,6 +161,7 @@ private:
     }
 
     const Redaction& m_redaction;
+    Findings m_chosen;
     WordEraser m_eraser;
     std::string m_source;
     TextFlows m_flows = TextFlows(1); ///< The first is what the page says.

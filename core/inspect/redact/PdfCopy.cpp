@@ -11,6 +11,7 @@
 #include <qpdf/QPDFPageDocumentHelper.hh>
 
 #include <ranges>
+#include <span>
 
 namespace countersign {
 namespace {
@@ -144,6 +145,32 @@ private:
         return m_pages->document().getAllText(page).text().replace(QChar(0xFFFE), '-').replace(QChar(2), '-');
     }
 
+    /// Each question loads the page afresh, so the words are halved, and a stretch that touches no area is
+    /// passed over.
+    void forEachCovered(int page, std::span<const TextRange> words, const std::vector<QRectF>& areas,
+                        const std::function<void(TextRange)>& take) const
+    {
+        if (words.empty())
+            return;
+        const TextRange all{words.front().begin, words.back().end};
+        const std::vector<QRectF> boxes = boxesOf(select(page, all), page);
+        const auto isCovered = [&](const QRectF& box) {
+            const double slack = box.height() / 5;
+            return std::ranges::any_of(areas, [&](const QRectF& area) {
+                return area.adjusted(-slack, -slack, slack, slack).contains(box);
+            });
+        };
+        const auto isTouched = [&](const QRectF& box) {
+            return std::ranges::any_of(areas, [&](const QRectF& area) { return area.intersects(box); });
+        };
+        if (words.size() == 1 && !boxes.empty() && std::ranges::all_of(boxes, isCovered)) {
+            take(all);
+        } else if (words.size() > 1 && std::ranges::any_of(boxes, isTouched)) {
+            forEachCovered(page, words.first(words.size() / 2), areas, take);
+            forEachCovered(page, words.subspan(words.size() / 2), areas, take);
+        }
+    }
+
     Result<Blackout> blackoutOf(int page) const
     {
         static const QRegularExpression word(R"(\S+)");
@@ -152,19 +179,11 @@ private:
         const auto blank = [&](TextRange range) {
             std::fill(blackout.textLeft.begin() + range.begin, blackout.textLeft.begin() + range.end, u' ');
         };
+        std::vector<TextRange> words;
         for (const QRegularExpressionMatch& match :
-             word.globalMatch(blackout.areas.empty() ? QString() : text)) {
-            const TextRange range{match.capturedStart(), match.capturedEnd()};
-            const std::vector<QRectF> boxes = boxesOf(select(page, range), page);
-            const auto isCovered = [&](const QRectF& box) {
-                const double slack = box.height() / 5;
-                return std::ranges::any_of(blackout.areas, [&](const QRectF& area) {
-                    return area.adjusted(-slack, -slack, slack, slack).contains(box);
-                });
-            };
-            if (!boxes.empty() && std::ranges::all_of(boxes, isCovered))
-                blank(range);
-        }
+             word.globalMatch(blackout.areas.empty() ? QString() : text))
+            words.push_back({match.capturedStart(), match.capturedEnd()});
+        forEachCovered(page, words, blackout.areas, blank);
         for (const TextRange range : m_eraser.find(text)) {
             const QPdfSelection selection = select(page, range);
             const auto letters

@@ -1,4 +1,5 @@
 #include "inspect/Source.h"
+#include "inspect/pdf/PdfValues.h"
 #include "inspect/redact/PdfEdits.h"
 
 #include <qpdf/QPDFFormFieldObjectHelper.hh>
@@ -17,12 +18,11 @@ QString filledValueOf(QPDFFormFieldObjectHelper field)
         return {};
     if (field.isCheckbox())
         return value.isName() && value.getName() != "/Off" ? "X" : "";
-    QStringList texts;
-    for (QPDFObjectHandle each : value.isArray() ? value.getArrayAsVector() : std::vector{value}) {
-        if (each.isString())
-            texts.append(QString::fromStdString(each.getUTF8Value()));
-    }
-    return texts.join(", ").replace("\r\n", "\n").replace('\r', '\n').replace('\t', ' ').trimmed();
+    return (value.isName() ? QString() : textOfField(value))
+        .replace("\r\n", "\n")
+        .replace('\r', '\n')
+        .replace('\t', ' ')
+        .trimmed();
 }
 
 QStringList wrapped(const QString& text, qsizetype width)

@@ -20,10 +20,7 @@ Result<QString> wholeTextOf(const Source& file, Encoding encoding)
     constexpr qint64 kMaxCopiedTextBytes = 256 * kMiB; // Finding words in it takes ten times that.
     if (file.size > kMaxCopiedTextBytes)
         return pastLimit("256 MiB of text to copy");
-    QByteArray text;
-    for (qint64 block = 0; block * kBlockBytes < file.size; ++block)
-        text += TRY(decodeBlock(file, encoding, block));
-    return QString::fromUtf8(text);
+    return QString::fromUtf8(TRY(decodeWhole(file, encoding)));
 }
 
 /// In the original's encoding, and with its byte-order mark if it has one.
@@ -190,7 +187,9 @@ Result<std::optional<FileCopy>> copyText(const Copying& copying)
     if (!encoding)
         return std::nullopt;
     const QString named = typeByName(file.name);
-    const QString type = typeOfText(TRY(decodeBlock(file, *encoding, 0)), named);
+    const QByteArray start = TRY(decodeBlock(file, *encoding, 0));
+    const QString type
+        = typeBySignature(start, file.name) == kNotebook ? kNotebook : typeOfText(start, named);
     if (!canBeCopied(type))
         return std::nullopt;
     if (type == kSvg)

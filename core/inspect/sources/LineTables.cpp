@@ -81,14 +81,13 @@ private:
             // A line that begins with another identifier is that one's, whatever it goes on to mention.
             if (key && (*key == firstWord || !looksLikeCode(firstWord)))
                 line.key = *key;
+            const char* reached = bytes.data();
+            qsizetype index = line.index;
             for (const FoundAmount& found : amountsIn(bytes)) {
+                index += toQString({std::exchange(reached, found.text.data()), found.text.data()}).size();
                 if (line.key.empty() || found.text.data() > key->data())
-                    line.figures.push_back(
-                        {std::string(found.text),
-                         line.index
-                             + toQString(std::string_view(bytes).substr(0, found.text.data() - bytes.data()))
-                                   .size(),
-                         toQString(found.text).size(), found.amount.looksLikeMoney()});
+                    line.figures.push_back({std::string(found.text), index, toQString(found.text).size(),
+                                            found.amount.looksLikeMoney()});
             }
             line.isHeader = line.key.empty() && std::ranges::none_of(line.figures, &Figure::isMoney)
                             && line.text.simplified().contains(' ')
@@ -216,8 +215,11 @@ Result<SourceTables> tablesInLines(std::string_view text, const TableWish& wish)
 {
     // Each character is as wide as the next.
     const QString all = toQString(text);
+    std::vector<qsizetype> breaks{-1};
+    for (qsizetype at = 0; (at = all.indexOf(u'\n', at)) >= 0; ++at)
+        breaks.push_back(at);
     const Locate locate = [&](qsizetype index, qsizetype length) {
-        const auto left = static_cast<double>(index - all.lastIndexOf(u'\n', index));
+        const auto left = static_cast<double>(index - *std::prev(std::ranges::upper_bound(breaks, index)));
         return Stretch{{}, left, left + static_cast<double>(length)};
     };
     return LineReader(wish).readPage(all, locate, -1);

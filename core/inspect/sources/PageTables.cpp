@@ -60,7 +60,11 @@ Result<PageGrid> gridOf(const PageTree& page, const PageElement& table, const Ke
     grid.rows.resize(rows.size());
     std::vector<size_t> takenUntil; // By column, the row above which a span holds it.
     qint64 spannedBytes = 0;
+    size_t endOfGroup = 0; // No cell reaches out of its head, body or foot.
     for (size_t top = 0; top < rows.size(); ++top) {
+        while (endOfGroup < rows.size()
+               && (endOfGroup <= top || rows[endOfGroup]->parent == rows[top]->parent))
+            ++endOfGroup;
         size_t left = 0;
         bool isHeader = top == grid.headerRows && !rows[top]->children.empty();
         const bool isInHead = page.elements[rows[top]->parent].tag == "thead";
@@ -74,7 +78,7 @@ Result<PageGrid> gridOf(const PageTree& page, const PageElement& table, const Ke
             grid.cards += isCard(page, cell, isKey) ? 1 : 0;
 
             const size_t right = left + cell.columnSpan;
-            const size_t bottom = std::min(rows.size(), top + cell.rowSpan);
+            const size_t bottom = std::min(endOfGroup, top + cell.rowSpan);
             spannedBytes += static_cast<qint64>(((right - left) * (bottom - top) - 1)
                                                 * (text.size() + sizeof(std::string)));
             if (right > kMaxColumns || spannedBytes > kMaxSpannedBytes)

@@ -7,11 +7,14 @@
 
 #include <re2/re2.h>
 
+#include <charconv>
+
 namespace countersign {
 
 namespace {
 
 constexpr int kWidestSpan = 100;
+constexpr int kTallestSpan = 65'534;
 
 bool isOneOf(std::string_view tag, std::string_view tags)
 {
@@ -26,6 +29,21 @@ std::string_view attributeOf(const GumboElement& element, const char* name)
 {
     const GumboAttribute* found = gumbo_get_attribute(&element.attributes, name);
     return found ? found->value : "";
+}
+
+/// As HTML reads a count: the digits that it begins with.
+int spanOf(const GumboElement& cell, const char* name)
+{
+    const std::string_view written = trimmed(attributeOf(cell, name));
+    int span = 1;
+    std::from_chars(written.begin(), written.end(), span);
+    return span;
+}
+
+bool linksStyleSheet(const GumboElement& element)
+{
+    const QStringList kinds = toQString(attributeOf(element, "rel")).toLower().simplified().split(' ');
+    return kinds.contains("stylesheet") && !kinds.contains("alternate");
 }
 
 class PageReader {
@@ -46,8 +64,8 @@ private:
     /// Styles, and data that is not shown.
     void gatherUnseen(const GumboElement& element)
     {
-        if (element.tag == GUMBO_TAG_LINK && attributeOf(element, "rel") == "stylesheet"
-            && m_wish.styleSheetAt && attributeOf(element, "media") != "print")
+        if (element.tag == GUMBO_TAG_LINK && linksStyleSheet(element) && m_wish.styleSheetAt
+            && attributeOf(element, "media") != "print")
             addStyles(m_wish.styleSheetAt(toQString(attributeOf(element, "href"))));
         for (const GumboNode* child : itemsOf<GumboNode>(element.children)) {
             if (isElementNode(*child))
@@ -123,10 +141,7 @@ private:
             {"gridcell", "td"}, {"rowheader", "td"}, {"columnheader", "th"}};
         if (const std::string_view role = attributeOf(source, "role"); !role.empty())
             tag = roles.value(toQString(role), tag);
-        const auto span = [&](const char* name) {
-            const std::string_view written = attributeOf(source, name);
-            return written == "0" ? kWidestSpan : std::clamp(toQString(written).toInt(), 1, kWidestSpan);
-        };
+        const int rows = spanOf(source, "rowspan"); // With 0, it spans the rest of its group.
         const int self = static_cast<int>(m_page.elements.size());
         const int outer = parent < 0 ? -1 : m_page.elements[parent].path;
         std::string words(attributeOf(source, "itemprop"));
@@ -135,8 +150,8 @@ private:
                                    .tag = tag,
                                    .words = std::string(trimmed(words)),
                                    .path = m_paths.try_emplace({outer, tag}, m_paths.size()).first->second,
-                                   .columnSpan = span("colspan"),
-                                   .rowSpan = span("rowspan"),
+                                   .columnSpan = std::clamp(spanOf(source, "colspan"), 1, kWidestSpan),
+                                   .rowSpan = rows == 0 ? kTallestSpan : std::clamp(rows, 1, kTallestSpan),
                                    .firstRun = m_page.runs.size()});
         if (parent >= 0)
             m_page.elements[parent].children.push_back(self);

@@ -27,13 +27,7 @@ struct OpenSource {
     Encoding encoding = Encoding::Utf8;
     std::shared_ptr<const Workbook> book;
 
-    Result<QByteArray> wholeText() const
-    {
-        QByteArray text;
-        for (qint64 block = 0; block * kBlockBytes < content.size; ++block)
-            TRY(appendingTo(text)(TRY(decodeBlock(content, encoding, block))));
-        return text;
-    }
+    Result<QByteArray> wholeText() const { return decodeWhole(content, encoding); }
 };
 
 Failure isNoTable(const QString& type)
@@ -81,8 +75,7 @@ Result<OpenSource> openText(const Source& source, const TableWish& wish, const Q
         declared = charsetIn(wish.contentType);
     if (declared.isEmpty() && isLegacy && start.trimmed().startsWith('<'))
         declared = charsetIn(QString::fromLatin1(start.left(4 * kKiB)));
-    // Browsers take this name for Windows-1252, and servers count on it.
-    if (!declared.isEmpty() && isLegacy && declared.compare("iso-8859-1", Qt::CaseInsensitive) != 0) {
+    if (!declared.isEmpty() && isLegacy && !namesWindows1252(declared)) {
         const Source text = TRY(decodedFrom(source, declared));
         return OpenSource{kindOfText(TRY(text.read(0, 4 * kKiB)), wish.contentType), text};
     }
@@ -262,9 +255,8 @@ Result<SourceTable> chooseAmong(SourceTables tables, SourceKind kind, const Tabl
         = Layout{.header = chosen.header}.locate(wish.spec.columns).value_or(std::vector<size_t>());
     for (const auto& [column, number] : chosen.uncalculated) {
         if (!wish.isVerbatim || std::ranges::count(wanted, column) > 0)
-            return faultAt(
-                number,
-                "a formula here was never calculated. Open the workbook in a spreadsheet and save it.");
+            return faultAt(number, "a formula here was never calculated. Recalculate the workbook in a "
+                                   "spreadsheet, and save it.");
     }
     return chosen;
 }

@@ -9,9 +9,12 @@ namespace {
 /// Without comments, and with escapes undone, as either can disguise a word.
 QString plainCss(QString css)
 {
-    static const QRegularExpression comment(R"(/\*.*?(\*/|\z)|<!--|-->)",
-                                            QRegularExpression::DotMatchesEverythingOption);
-    static const QRegularExpression escape(R"(\\(?:([0-9A-Fa-f]{1,6}) ?|(?=[A-Za-z])))");
+    // No comment begins in an escape, a string or an address.
+    static const QRegularExpression comment(
+        R"re((?:\\.|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|\burl\([^)"']*+\))(*SKIP)(*FAIL))re"
+        R"(|/\*.*?(\*/|\z)|<!--|-->)",
+        QRegularExpression::DotMatchesEverythingOption | QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression escape(R"(\\(?:([0-9A-Fa-f]{1,6})\s?|(?=[A-Za-z])))");
     css.remove(comment);
     QString plain;
     qsizetype copied = 0;
@@ -35,18 +38,20 @@ void applyOver(Declarations& style, const Declarations& later)
 Declarations parseDeclarations(const QString& css)
 {
     Declarations all;
+    Declarations important;
     for (const QString& declaration : plainCss(css).toLower().split(';', Qt::SkipEmptyParts)) {
-        const QString name = declaration.section(':', 0, 0).trimmed();
-        all[name == "background" ? "background-color" : name]
-            = declaration.section(':', 1).section('!', 0, 0).trimmed();
+        const QString value = declaration.section(':', 1);
+        (value.contains('!') ? important : all)[declaration.section(':', 0, 0).trimmed()]
+            = value.section('!', 0, 0).trimmed();
     }
+    all.insert(important);
     return all;
 }
 
 QStringList addressesIn(const QString& css)
 {
     static const QRegularExpression address(
-        R"re((?:url\(|@import|image-set\()\s*(?|"([^"]*)"|'([^']*)'|(?!url\()([^\s)"';][^\s)]*)))re",
+        R"re((?:url\(|@import|image-set\(|\dx\s*,(?=\s*["']))\s*(?|"([^"]*)"|'([^']*)'|(?!url\()([^\s)"';][^\s)]*)))re",
         QRegularExpression::CaseInsensitiveOption);
     QStringList addresses;
     for (const QRegularExpressionMatch& match : address.globalMatch(plainCss(css)))
@@ -131,8 +136,12 @@ void StyleSheet::add(const QString& css)
 
 QString forWideScreens(QString css)
 {
-    static const QRegularExpression narrow(
-        R"(@media[^{};]*(?:\bprint\b|max-(?:device-)?width)[^{};]*+\{(?:[^{}]++|\{[^{}]*+\})*+\})");
+    // Any one of a list of queries is enough for a rule to apply, so each must be narrow.
+    static const QString query
+        = R"((?![^{};,]*\bnot\b)(?=[^{};,]*(?:\bprint\b|max-(?:device-)?width))[^{};,]*+)";
+    static const QRegularExpression narrow("@media" + query + "(?:," + query
+                                               + R"()*+\{(?:[^{}]++|\{[^{}]*+\})*+\})",
+                                           QRegularExpression::CaseInsensitiveOption);
     return css.remove(narrow);
 }
 

@@ -120,6 +120,22 @@ Result<QByteArray> decodeBlock(const Source& source, Encoding encoding, qint64 b
     return block == 0 && bytes.startsWith(kUtf8Mark) ? bytes.sliced(kUtf8Mark.size()) : bytes;
 }
 
+Result<QByteArray> decodeWhole(const Source& source, Encoding encoding)
+{
+    QByteArray text;
+    text.reserve(std::min(source.size, kMaxHeldBytes));
+    for (qint64 block = 0; block * kBlockBytes < source.size; ++block)
+        TRY(appendingTo(text)(TRY(decodeBlock(source, encoding, block))));
+    return text;
+}
+
+bool namesWindows1252(const QString& charset)
+{
+    static const QRegularExpression names(R"(\A(iso[-_]?8859-?1|l(atin)?1|(us-)?ascii|(windows-|cp)1252)\z)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    return charset.contains(names);
+}
+
 Result<bool> readsAsWestern(const Source& source)
 {
     static const QRegularExpression unlikely(

@@ -23,6 +23,11 @@ Result<std::optional<Encoding>> detectEncoding(const Source& source);
 /// One block as UTF-8, without any byte-order mark.
 Result<QByteArray> decodeBlock(const Source& source, Encoding encoding, qint64 block);
 
+Result<QByteArray> decodeWhole(const Source& source, Encoding encoding);
+
+/// Whether browsers and mail programs take this name for Windows-1252, as senders count on.
+bool namesWindows1252(const QString& charset);
+
 /// Whether text that was taken for Windows-1252 reads as a Western language. In another encoding's text, most
 /// of what is not ASCII comes in long runs, or as signs in the middle of words.
 Result<bool> readsAsWestern(const Source& source);

@@ -101,9 +101,7 @@ private:
 
     Result<> visitElement(const GumboElement& element, Showing showing)
     {
-        static const QStringList withinLine = QString("a abbr b bdi bdo cite code del em font i ins kbd mark "
-                                                      "q s small span strong sub sup tspan tt u wbr")
-                                                  .split(' ');
+
         const std::string tag = tagOf(element);
         const auto locate = locator(element.start_pos, element.original_tag);
         MarkupCheck::Attributes attributes;
@@ -115,7 +113,7 @@ private:
                       : std::max(showing, showingOf(toQString(tag)));
         noteAttributes(tag, attributes, locate);
 
-        const bool isBlock = !withinLine.contains(toQString(tag));
+        const bool isBlock = !staysWithinLine(tag);
         if (isBlock)
             endBlock();
         for (const GumboNode* child : itemsOf<GumboNode>(element.children))
@@ -290,13 +288,20 @@ Result<> readMarkdown(SourceText& source, ReaderContext& context)
 
     // Raw HTML comes through as it was written. A link is known by its address.
     size_t reached = 0;
+    int missesLeft = 500; // Each is a pass over the text. After them, only what comes soon is looked through.
+    const auto find = [&](std::string_view written, size_t from) {
+        const size_t end = missesLeft > 0 ? text.size() : from + written.size() + 4 * kKiB;
+        const size_t found = text.substr(0, end).find(written, from);
+        missesLeft -= found == std::string_view::npos && missesLeft > 0 ? 1 : 0;
+        return found;
+    };
     const auto offsetOf = [&](size_t, std::string_view written) {
         if (const size_t quote = written.find('"');
-            quote != std::string_view::npos && text.find(written, reached) == std::string_view::npos)
+            quote != std::string_view::npos && find(written, reached) == std::string_view::npos)
             written = written.substr(quote + 1, written.find_first_of("\"&%", quote + 1) - quote - 1);
-        const size_t found = std::min(text.find(written, reached), text.size());
+        const size_t found = std::min(find(written, reached), text.size());
         reached = found < text.size() ? found : reached;
-        return found < text.size() ? found : text.find(written);
+        return found < text.size() ? found : find(written, 0);
     };
     return PageCheck(source, context, offsetOf).run(html);
 }

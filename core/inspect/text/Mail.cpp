@@ -163,15 +163,6 @@ private:
 
 } // namespace
 
-bool Mail::shows(const Part& part) const
-{
-    const QByteArray address = ':' + part.contentId.toUtf8();
-    return !part.contentId.isEmpty() && std::ranges::any_of(parts, [&](const Part& body) {
-        return body.role == Part::Role::Body && body.mediaType == kHtml
-               && (body.bytes.contains(address) || body.bytes.contains(address.toPercentEncoding(":")));
-    });
-}
-
 bool isShownHeader(const QString& name)
 {
     static const QStringList shown{"From", "Sender", "Reply-To", "To", "Cc", "Bcc", "Subject", "Date"};

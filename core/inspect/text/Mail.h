@@ -2,6 +2,8 @@
 
 #include "inspect/ReaderContext.h"
 
+#include <QSet>
+
 namespace countersign {
 
 /// A message, with every encoding undone.
@@ -36,12 +38,15 @@ struct Mail {
     /// What stands before, between or after the parts, where no mail program looks.
     QByteArrayList strays;
     MailEnvelope envelope;
+    QSet<QString> shownIds; ///< The parts that an HTML body names.
 
     /// Fails for a message that mail programs could take in different ways.
     static Result<Mail> parse(const Source& file);
 
-    /// Whether an HTML body names this part.
-    bool shows(const Part& part) const;
+    bool shows(const Part& part) const
+    {
+        return !part.contentId.isEmpty() && shownIds.contains(part.contentId);
+    }
 };
 
 /// Those that a mail program shows above the body.

@@ -2,8 +2,12 @@
 #include "base/Text.h"
 #include "base/Units.h"
 #include "findings/MediaTypes.h"
+#include "inspect/Utf8.h"
+#include "inspect/text/Encoding.h"
 #include "inspect/text/Mail.h"
 #include "inspect/text/Outgoing.h"
+
+#include <QRegularExpression>
 
 #include <gmime/gmime.h>
 
@@ -79,10 +83,49 @@ Result<QByteArray> bodyAsUtf8(const QByteArray& bytes, const QString& charset)
     // Programs often claim one of these for whatever they were given.
     if (charset.isEmpty() || QStringList{"us-ascii", "utf-8"}.contains(charset, Qt::CaseInsensitive))
         return decodeSavedText(bytes).toUtf8();
-    DecodedText decoded = decodeText(bytes, charset);
+    DecodedText decoded
+        = decodeText(bytes, namesWindows1252(charset) ? nameOf(Encoding::Windows1252) : charset);
     if (decoded.hasError)
         return damaged("A part of it is not in the encoding that it names, or names one that is not known.");
     return decoded.text.replace("\r\n", "\n").toUtf8();
+}
+
+bool hasMimeParameter(GMimeObject* object, const char* name, const char* value)
+{
+    return qstricmp(g_mime_object_get_content_type_parameter(object, name), value) == 0;
+}
+
+/// In the format "flowed" of RFC 3676, a line that ends in a space goes on in the next.
+QByteArray withFlowedLinesJoined(const QByteArray& text, GMimeObject* part)
+{
+    static const QRegularExpression softBreak(R"((?<!^--) \n(?!\n|-- $)>* ?)",
+                                              QRegularExpression::MultilineOption);
+    if (!hasMimeParameter(part, "format", "flowed"))
+        return text;
+    return QString::fromUtf8(text)
+        .replace(softBreak, hasMimeParameter(part, "delsp", "yes") ? "" : " ")
+        .toUtf8();
+}
+
+/// RFC 2387 has the first part shown, unless the parameter "start" names another.
+int rootOfRelated(GMimeMultipart* parts)
+{
+    const QString start = QString(g_mime_object_get_content_type_parameter(GMIME_OBJECT(parts), "start"))
+                              .remove('<')
+                              .remove('>');
+    for (int index = 0; !start.isEmpty() && index < g_mime_multipart_get_count(parts); ++index) {
+        if (start == g_mime_object_get_content_id(g_mime_multipart_get_part(parts, index)))
+            return index;
+    }
+    return 0;
+}
+
+void addIdsNamedIn(const QByteArray& html, QSet<QString>& ids)
+{
+    static const QRegularExpression address(R"re((?|"\s*cid:([^"]*)|'\s*cid:([^']*)|cid:([^\s"'<>)&]*)))re",
+                                            QRegularExpression::CaseInsensitiveOption);
+    for (const QRegularExpressionMatch& match : address.globalMatch(QString::fromUtf8(html)))
+        ids << match.captured(1) << QUrl::fromPercentEncoding(match.captured(1).trimmed().toUtf8());
 }
 
 class MimeWalk {
@@ -110,7 +153,7 @@ public:
         if (type == "multipart/encrypted"
             || (type.endsWith("pkcs7-mime")
                 && QString(g_mime_object_get_content_type_parameter(object, "smime-type"))
-                       .contains("enveloped")))
+                       .contains("enveloped", Qt::CaseInsensitive)))
             return encrypted();
         if (GMIME_IS_MULTIPART(object))
             return visitMultipart(GMIME_MULTIPART(object), type, role, depth);
@@ -131,6 +174,10 @@ public:
             part.role = role;
             part.bytes
                 = TRY(bodyAsUtf8(part.bytes, g_mime_object_get_content_type_parameter(object, "charset")));
+            if (type == kPlainText)
+                part.bytes = withFlowedLinesJoined(part.bytes, object);
+            else if (role == Role::Body)
+                addIdsNamedIn(part.bytes, m_mail.shownIds);
         }
         m_mail.parts.push_back(std::move(part));
         return {};
@@ -144,6 +191,7 @@ private:
         int best = count - 1;
         while (best > 0 && !canBeBody(g_mime_multipart_get_part(parts, best)))
             --best;
+        const int root = rootOfRelated(parts);
         const int outer = m_choice;
         if (type == "multipart/alternative" && outer == 0)
             m_choice = ++m_choices;
@@ -151,7 +199,7 @@ private:
             Role within = role;
             if (type == "multipart/alternative" && index != best && role == Role::Body)
                 within = Role::Alternative;
-            else if (type == "multipart/related" && index > 0)
+            else if (type == "multipart/related" && index != root)
                 within = Role::Resource;
             TRY(visit(g_mime_multipart_get_part(parts, index), within, depth + 1));
         }

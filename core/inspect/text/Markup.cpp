@@ -37,7 +37,8 @@ Result<> MarkupCheck::checkElement(std::string_view tag, const Attributes& attri
         else if (isAmong(name, {"action", "formaction", "cite"})
                  || (name == "href" && isAmong(tag, {"a", "area"})))
             TRY(checkAddress(toQString(value), Use::Followed, locate));
-        else if (isAmong(name, {"href", "src", "srcset", "poster", "background", "data", "ping", "manifest"})
+        else if (isAmong(name, {"href", "src", "srcset", "imagesrcset", "poster", "background", "data",
+                                "ping", "manifest"})
                  || (isAmong(tag, {"set", "animate"}) && isAmong(name, {"to", "from", "values"})
                      && value.find(':') != std::string_view::npos))
             TRY(checkAddress(toQString(value), Use::Fetched, locate));

@@ -110,7 +110,8 @@ private:
                 keep(each.key(), *each, false);
         }
         cell.isFolded = (metadata["jupyter"]["source_hidden"].toBool() && !cell.source.isEmpty())
-                        || (metadata["jupyter"]["outputs_hidden"].toBool() && !cell.outputs.empty());
+                        || ((metadata["jupyter"]["outputs_hidden"].toBool() || metadata["collapsed"].toBool())
+                            && !cell.outputs.empty());
         keepRest(fields);
         return cell;
     }

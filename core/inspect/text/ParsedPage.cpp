@@ -3,6 +3,7 @@
 #include "base/Limits.h"
 #include "base/Units.h"
 #include "inspect/Source.h"
+#include "inspect/Utf8.h"
 
 #include <re2/re2.h>
 
@@ -21,16 +22,20 @@ Failure pageTooDeep()
 /// The parser's time grows with the square of the depth, so a page that is plainly too deep never reaches it.
 Result<> checkDepthRoughly(std::string_view html)
 {
-    static const RE2 tag(R"(<(/?)([A-Za-z][^\s/>]*)[^<>]*?(/?)>)", RE2::Latin1);
+    // The comparisons in a script are no tags, and nor is what a comment holds.
+    static const RE2 tag(
+        R"((?is)<!--.*?(?:-->|\z)|<script\b.*?(?:</script|\z)|<(/?)([a-z][^\s/>]*)[^<>]*?(/?)>)",
+        RE2::Latin1);
     static const QByteArrayList needNoEnd = QByteArray("area base br col dd dt embed hr img input li link "
-                                                       "meta option p param source td th tr track wbr")
+                                                       "meta option p param source td th tr track wbr "
+                                                       "caption colgroup optgroup rp rt tbody tfoot thead")
                                                 .split(' ');
     re2::StringPiece rest(html.data(), html.size());
     re2::StringPiece closes;
     re2::StringPiece name;
     re2::StringPiece isEmpty;
     for (int depth = 0; RE2::FindAndConsume(&rest, tag, &closes, &name, &isEmpty);) {
-        if (isEmpty.empty()
+        if (!name.empty() && isEmpty.empty()
             && !needNoEnd.contains(QByteArray(name.data(), static_cast<qsizetype>(name.size())).toLower()))
             depth = std::max(0, depth + (closes.empty() ? 1 : -1));
         if (depth > 4 * kMaxPageDepth)
@@ -59,6 +64,13 @@ Result<ParsedPage> parsePage(std::string_view html)
     const ParsedPage page(gumbo_parse_with_options(&options, html.data(), html.size()),
                           [options](GumboOutput* tree) { gumbo_destroy_output(&options, tree); });
     return isTooDeep(*page->root, 0) ? pageTooDeep() : Result<ParsedPage>(page);
+}
+
+bool staysWithinLine(std::string_view tag)
+{
+    return isAmong(tag, {"a",      "abbr", "b",   "bdi",   "bdo",  "cite", "code", "del",   "em",
+                         "font",   "i",    "ins", "kbd",   "mark", "q",    "s",    "small", "span",
+                         "strong", "sub",  "sup", "tspan", "tt",   "u",    "wbr"});
 }
 
 std::string tagOf(const GumboElement& element)

@@ -27,6 +27,9 @@ inline bool isElementNode(const GumboNode& node)
     return node.type == GUMBO_NODE_ELEMENT || node.type == GUMBO_NODE_TEMPLATE;
 }
 
+/// Whether an element with this tag leaves the words on each side of it in one line of text.
+bool staysWithinLine(std::string_view tag);
+
 /// In lower case.
 std::string tagOf(const GumboElement& element);
 

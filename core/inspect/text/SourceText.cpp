@@ -30,9 +30,23 @@ size_t piecesOf(std::string_view line)
 std::string withCharacterReferencesUndone(std::string_view line)
 {
     static const RE2 reference(R"((&(?:#[xX]0*([[:xdigit:]]{1,6});?|#0*(\d{1,7});?|(\w+);)))", RE2::Latin1);
-    static const QMap<std::string, char32_t> named{
-        {"shy", 0xAD},   {"ZeroWidthSpace", 0x200B}, {"zwnj", 0x200C}, {"zwj", 0x200D}, {"lrm", 0x200E},
-        {"rlm", 0x200F}, {"NoBreak", 0x2060},        {"af", 0x2061},   {"it", 0x2062},  {"ic", 0x2063}};
+    static const QMap<std::string, char32_t> named{{"shy", 0xAD},
+                                                   {"ZeroWidthSpace", 0x200B},
+                                                   {"zwnj", 0x200C},
+                                                   {"zwj", 0x200D},
+                                                   {"lrm", 0x200E},
+                                                   {"rlm", 0x200F},
+                                                   {"NoBreak", 0x2060},
+                                                   {"af", 0x2061},
+                                                   {"it", 0x2062},
+                                                   {"ic", 0x2063},
+                                                   {"ApplyFunction", 0x2061},
+                                                   {"InvisibleTimes", 0x2062},
+                                                   {"InvisibleComma", 0x2063},
+                                                   {"NegativeVeryThinSpace", 0x200B},
+                                                   {"NegativeThinSpace", 0x200B},
+                                                   {"NegativeMediumSpace", 0x200B},
+                                                   {"NegativeThickSpace", 0x200B}};
     std::string plain;
     re2::StringPiece rest(line.data(), line.size());
     re2::StringPiece whole;
@@ -56,9 +70,7 @@ Result<SourceText> SourceText::read(const Source& file, Encoding encoding)
     if (file.size > kMaxSourceBytes)
         return pastLimit(describeSize(kMaxSourceBytes) + " for a file of its type");
     SourceText source;
-    source.m_bytes.reserve(file.size);
-    for (qint64 block = 0; block * kBlockBytes < file.size; ++block)
-        source.m_bytes += TRY(decodeBlock(file, encoding, block));
+    source.m_bytes = TRY(decodeWhole(file, encoding));
     source.m_bytes.replace("\r\n", "\n").replace('\r', '\n');
 
     const std::string_view text = source.text();

@@ -62,6 +62,7 @@ private slots:
         row("zipped(('../a.csv', b'a'))", "uninspected.damaged");
         row("tarred(('/etc/a.csv', b'a'))", "uninspected.damaged");
         row("zipped(('b.csv', b'a'), leak)", "hidden.attachment leak.confidential");
+        row("tarred(('a.csv', b'a'), ('./a.csv', b'b'))", "hidden.attachment");
         row("by_zip('-y', 'link')", "uninspected.unsupported");
         row("tarred(('link', b''), type=tarfile.SYMTYPE, linkname='/etc/passwd')", "uninspected.unsupported");
         row("by_zip('-P', 'secret', 'é.csv')", "uninspected.encrypted");

@@ -1,4 +1,5 @@
 #include "Samples.h"
+#include "inspect/office/WordFields.h"
 
 namespace countersign::test {
 
@@ -86,6 +87,13 @@ private slots:
         };
         QCOMPARE(withTemplate("file:///C:/Templates/Letter.dotx"), "");
         QCOMPARE(withTemplate("https://a.example/Letter.dotm"), "active.macro");
+    }
+
+    void aLinkLeadsOutsideOnlyIfItHasAnAddress()
+    {
+        QCOMPARE(kindOfWordField(R"( HYPERLINK  \l "_Toc1" \h )"), WordField::Bookmark);
+        QCOMPARE(kindOfWordField(R"(hyperlink \l "top" "a.docx")"), WordField::Link);
+        QCOMPARE(kindOfWordField(R"(HYPERLINK"a.docx")"), WordField::Link);
     }
 
     void onlyATableCanHaveThePolicysColumns()

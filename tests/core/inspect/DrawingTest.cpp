@@ -4,6 +4,8 @@
 #include "inspect/draw/Convert.h"
 #include "inspect/redact/FoldedText.h"
 
+#include <QRgb>
+
 namespace countersign::test {
 
 /// The one rule for hidden things: stored, and not legible on the page.
@@ -188,6 +190,31 @@ private slots:
         QCOMPARE(excerptsOf(found, "hidden.sheet"), {"A spare slide"});
     }
 
+    void oldSlidesKeepTheirMacrosAmongTheirRecords()
+    {
+        const QByteArray slides = makeOffice("presentation", "''", "slide(box(p('aaaaaaaaaa'), 1))", "ppt");
+        const auto hasMacros = [&](const char* flag) {
+            const QByteArray atom
+                = QByteArray::fromHex(QByteArray("020000040C00000003000000") + flag + "00000002000000");
+            const auto scope = withoutConverters();
+            return blockingCodes(
+                       checkGuarded(QByteArray(slides).replace(QByteArray("a\0", 2).repeated(10), atom),
+                                    "a.ppt"))
+                .contains("active.macro");
+        };
+        QVERIFY(hasMacros("01") && !hasMacros("00"));
+    }
+
+    void everyPageIsJudgedWhereAllShareTheirPictures()
+    {
+        const Inspection seen = checkGuarded(
+            makePage("for n in range(120): c.drawImage(photo, 10, 150, 300, 100); c.setFillGray(1); "
+                     "c.drawString(20, 50 if n in (31, 32, 96, 119) else 200, f'Sheet {n}'); c.showPage()"),
+            "a.pdf");
+        QCOMPARE(excerptsOf(seen, "hidden.text"),
+                 QStringList({"Sheet 119", "Sheet 31", "Sheet 32", "Sheet 96"}));
+    }
+
     void aListsLabelIsOnThePageAndNowhereInTheText()
     {
         const QByteArray document = makeFile(R"py(
@@ -349,3 +376,5 @@ const bool kDrawingSuite = registerSuite<DrawingTest>();
 } // namespace countersign::test
 
 #include "DrawingTest.moc"
+
+#include <QRgb>

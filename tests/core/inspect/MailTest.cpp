@@ -93,6 +93,17 @@ private slots:
             "<ol><li>one<li>two</ol><img alt=Dot src=\"cid:dot@acme\">', True)",
             "", "hidden.metadata(info)");
         row("a picture that nothing shows", "page('<p>Bolts cost 250 now.', True)", "", "hidden.attachment");
+        row("a picture whose id only begins another",
+            "page('<p>Bolts cost 250 now.<img src=\"cid:dot@acme2\">', True)", "", "hidden.attachment");
+        row("a leak across a flowed line",
+            "m = letter('See AC-7731- \\n90412'); m.set_param('format', 'flowed'); m.set_param('delsp', "
+            "'yes')",
+            "", "leak.confidential");
+        row("a body that comes after its picture",
+            "page('<p>Bolts cost 250 now.<img src=\"cid:dot@acme\">', True); r = m.get_payload()[1]; "
+            "r.get_payload()[0]['Content-ID'] = '<b>'; r.get_payload().reverse(); r.set_param('start', "
+            "'<b>')",
+            "", "");
         row("words after the last part", table, "data += b'Our floor price'", "hidden.text");
         row("words after base64", "attach('a.txt', b'a')",
             "data = data.replace(b'YQ==', b'YQ==\\r\\nOur floor price')", "hidden.text");
@@ -119,6 +130,14 @@ private slots:
         QCOMPARE(must(must(ShownFile::within(sourceOf(mail, "a.eml"), {0})).rows({}, {0, 1})).rows,
                  Rows({{"bolt"}}));
         VERIFY_CONTAINS(shownLines(mail, "a.eml").join('\n'), "Subject: Preise für März");
+    }
+
+    void latinOneIsReadAsMailProgramsReadIt()
+    {
+        VERIFY_CONTAINS(
+            shownLines("From: a@b.example\nContent-Type: text/plain; charset=ISO-8859-1\n\n5 \x80\n", "a.eml")
+                .join('\n'),
+            "5 €");
     }
 
     void itsPageNeedsNoOtherFile()

@@ -24,6 +24,11 @@ private slots:
         page("<a href='#top'>x</a><img src='chart.png'>", "");
         page("<img src='//a.example/p.png'>", "link.external");
         page("<style>@import 'https://a.example/s.css';</style>", "link.external");
+        for (const char* css : {"a::after { content: '/*' } a { background: url(//a.example/) }",
+                                "a { background: \\75\trl(//a.example/) }",
+                                "a { background: image-set('a.png' 1x, '//a.example/' 2x) }"})
+            page(QString("<style>%1</style>").arg(css), "link.external");
+        page("<link rel=preload imagesrcset='a.png 1x, //a.example/ 2x'>", "link.external");
         page("<SCRIPT>go()</SCRIPT>", "active.script");
         page("<img src=x onerror=go()>", "active.script");
         page("<a href='jav&#x09;ascript:go()'>x</a>", "active.script");

@@ -108,6 +108,19 @@ private slots:
         row("attachment", "",
             "open('s.csv', 'w').write('a\\nAC-7731-90412'); qpdf('--add-attachment', 's.csv', '--')",
             "hidden.attachment leak.confidential");
+        row("a leak in a photograph's properties",
+            "from PIL import Image; e = Image.Exif(); e[270] = 'AC-7731-90412'\n"
+            "Image.new('RGB', (8, 8)).save('a.jpg', exif=e); c.drawImage('a.jpg', 9, 9)",
+            "", "leak.confidential");
+        row("a field", "c.acroForm.textfield(name='n', value='forty', x=20, y=20)", "", "");
+        row("a field on no page", "c.acroForm.textfield(name='n', value='forty', x=20, y=20)",
+            "data = data.replace(b'/Annots', b'/Annotz').replace(b'/Annotz [', b'/Annotz(a' ).replace(b'R ] "
+            "/Contents', b'R ) /Contents')",
+            "hidden.text");
+        row("a hidden list of choices",
+            "c.acroForm.listbox(name='n', value=['a', 'b'], options=['a', 'b'], fieldFlags='multiSelect', "
+            "annotationFlags='hidden')",
+            "", "hidden.text");
         row("script", "", "update(50, b'<< /S /JavaScript /J#53 (go) >>')", "active.script");
         row("launch", "", "update(50, b'<< /S /Launch /F (cmd) >>')", "active.executable");
         row("an earlier version", "c.drawString(20, 100, 'AC-7731-90412')",
@@ -163,6 +176,9 @@ private slots:
         QTest::newRow("large private chunk")
             << makeImage("'png'", "data = data[:-12] + chunk(b'prVt', bytes(99999)) + data[-12:]")
             << "hidden.attachment hidden.metadata";
+        QTest::newRow("palettes that are never used")
+            << makeImage("'png'", "data = data[:-12] + chunk(b'PLTE', b'a' * 768) * 2 + data[-12:]")
+            << "hidden.metadata";
         QTest::newRow("after a png") << makeImage("'png'", "data += b'AC-7731-90412'")
                                      << "hidden.attachment leak.confidential";
         QTest::newRow("after a jpeg")

@@ -116,6 +116,8 @@ private slots:
         row("a.json", R"({"floor": 4471.5, "n": 1})", "4471", R"({"floor": null, "n": 1})");
         row("a.html", "<p title='Ac&amp;me'>To <b>Ac</b>&amp;me &lt;now&gt;</p>", "ac&me",
             "<p title=\"[removed]\">To <b>[removed]</b> &lt;now&gt;</p>");
+        row("a.ipynb", R"({"nbformat": 4, "cells": [{"cell_type": "raw", "source": ["For Acme"]}]})", "acme",
+            R"({"nbformat": 4, "cells": [{"cell_type": "raw", "source": ["For [removed]"]}]})");
         row("a.md", "# For Acme\n\n* one\n", "acme", "# For [removed]\n\n* one\n");
     }
     void chosenWordsGoFromText()
@@ -206,6 +208,10 @@ private slots:
             << R"(<w:p><w:pPr><w:rPr><w:del w:id="3" w:author="secret"/></w:rPr></w:pPr>)" + run("One ")
                    + "</w:p><w:p>" + run("two") + "</w:p>"
             << "One two";
+        const QString unended = R"(<w:p><w:pPr><w:rPr><w:del w:id="3"/></w:rPr></w:pPr>)";
+        QTest::newRow("several joined, at the end")
+            << unended + run("A") + "</w:p>" + unended + run("B") + "</w:p>" + unended + run("C") + "</w:p>"
+            << "ABC";
         QTest::newRow("a field that starts a program")
             << R"(<w:p><w:r><w:fldChar w:fldCharType="begin"/><w:instrText>DDEAUTO secret</w:instrText><w:fldChar w:fldCharType="separate"/></w:r>)"
                    + run("42") + R"(<w:r><w:fldChar w:fldCharType="end"/></w:r></w:p>)"

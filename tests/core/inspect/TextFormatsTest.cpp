@@ -56,6 +56,9 @@ void TextFormatsTest::findsWhatMatters_data()
     cells(cellShowing(R"("text/html": "<b>1</b>", "text/plain": ["AC-7731-", "90412"])"),
           "leak.confidential");
     cells(cellShowing(R"("text/plain": "AC-7731-\u001b[31m90412")"), "leak.confidential");
+    cells(cellShowing(R"("text/plain": "1")")
+              .replace("\"execution_count\": 7, \"metadata\": {}", R"("metadata": {"collapsed": true})"),
+          "hidden.text(warning)");
     cells(cellShowing(R"("application/json": {"a": ["AC-7731-90412"]})"), "leak.confidential");
     cells(cellShowing(R"~("text/html": "<script>go()</script>")~"), "active.script");
     cells(cellShowing(R"~("application/javascript": "go()")~"), "active.script");
