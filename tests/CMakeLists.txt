@@ -30,12 +30,14 @@ function(test_program name)
     endforeach()
 endfunction()
 
-file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*Targets.cpp)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*Targets.cpp fuzz/Seeds.cpp fuzz/Unpacked.cpp)
 add_library(cs_fuzz_targets STATIC ${fuzz_sources})
-target_link_libraries(cs_fuzz_targets PUBLIC cs_test_support PRIVATE cs_agents cs_delivery cs_http cs_inspect cs_sandbox)
+target_link_libraries(cs_fuzz_targets PUBLIC cs_test_support
+                      PRIVATE cs_agents cs_delivery cs_gateway cs_inspect cs_sandbox PkgConfig::Parsers Qt6::Pdf)
+target_compile_definitions(cs_fuzz_targets PRIVATE POINTERHOLDER_TRANSITION=4 ZLIB_CONST)
 # Every build compiles the entry points, so that they stay sound. Only Clang can link them.
 add_library(cs_fuzz_main OBJECT fuzz/Fuzz.cpp)
-target_link_libraries(cs_fuzz_main PUBLIC cs_fuzz_targets PkgConfig::Parsers)
+target_link_libraries(cs_fuzz_main PUBLIC cs_fuzz_targets)
 if(COUNTERSIGN_FUZZ)
     add_executable(fuzz)
     target_link_libraries(fuzz PRIVATE cs_fuzz_main cs_resources)

@@ -3,17 +3,18 @@
 #include "base/Digest.h"
 #include "base/Limits.h"
 #include "fuzz/Targets.h"
+#include "fuzz/Unpacked.h"
 #include "platform/File.h"
 #include "support/Suite.h"
 
 #include <QDir>
 #include <QRandomGenerator>
-#include <QScopeGuard>
 
-#include <zip.h>
+#include <sanitizer/lsan_interface.h>
+#include <sys/time.h>
 
+#include <csignal>
 #include <cstdio>
-#include <cstring>
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t maxSize);
 
@@ -28,14 +29,18 @@ FuzzTarget& chosen()
     return target;
 }
 
-/// Puts each target's seeds, and its share of the files in `samples`, in a folder of its name.
+/// Prints each target's name. One that has no folder yet is given one, with its seeds and its share of
+/// `samples`.
 void sow(const QDir& corpus, const QDir& samples)
 {
     for (const FuzzTarget& target : fuzzTargets()) {
+        std::puts(qPrintable(target.name));
+        if (corpus.exists(target.name))
+            continue;
         QByteArrayList seeds = target.seeds();
         for (const QFileInfo& sample : samples.entryInfoList(QDir::Files)) {
             if (target.extensions.contains(sample.suffix().toLower()))
-                seeds.append(must(readSmallFile(sample.filePath(), kGiB)));
+                seeds += seedsOfSample(must(readSmallFile(sample.filePath(), kGiB)), sample.suffix());
         }
         corpus.mkpath(target.name);
         for (const QByteArray& seed : std::as_const(seeds))
@@ -43,45 +48,48 @@ void sow(const QDir& corpus, const QDir& samples)
     }
 }
 
-/// The zip with one part changed, or nothing. A change to its packed bytes would only spoil a checksum.
-QByteArray withPartMutated(QByteArrayView bytes, QRandomGenerator& random)
+/// Where the element that opens next after `from` begins and ends. Both are 0 if there is none.
+std::pair<qsizetype, qsizetype> elementAfter(const QByteArray& xml, qsizetype from)
 {
-    constexpr qint64 kMaxPartBytes = 256 * kKiB;
-    QByteArray part; // libzip reads it as it closes.
-    // libzip 1.7 can free a buffer that it has rewritten, even one that was only lent to it.
-    void* given = std::memcpy(std::malloc(bytes.size()), bytes.data(), bytes.size());
-    zip_source_t* file = zip_source_buffer_create(given, bytes.size(), 1, nullptr);
-    const auto release = qScopeGuard([&] { zip_source_free(file); });
-    zip_t* zip = zip_open_from_source(file, 0, nullptr);
-    if (!zip)
-        return {};
-    zip_source_keep(file);
-    auto discard = qScopeGuard([&] { zip_discard(zip); });
-
-    const zip_uint64_t index = random.bounded(std::max<qint64>(zip_get_num_entries(zip, 0), 1));
-    zip_file_t* entry = zip_fopen_index(zip, index, 0);
-    if (!entry)
-        return {};
-    part.resize(kMaxPartBytes);
-    const qint64 size = std::max<qint64>(zip_fread(entry, part.data(), part.size() - kKiB), 0);
-    zip_fclose(entry);
-    part.resize(
-        static_cast<qsizetype>(LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(part.data()), size, size + kKiB)));
-    zip_source_t* content = zip_source_buffer(zip, part.constData(), part.size(), 0);
-    if (zip_file_replace(zip, index, content, 0) != 0) {
-        zip_source_free(content);
-        return {};
+    const qsizetype begin = xml.indexOf('<', from);
+    int depth = 0;
+    for (qsizetype at = begin, end = 0; at >= 0 && (end = xml.indexOf('>', at)) > 0;
+         at = xml.indexOf('<', end)) {
+        depth += xml[at + 1] == '/' ? -1 : xml[end - 1] == '/' ? 0 : 1;
+        if (depth <= 0)
+            return depth == 0 ? std::pair(begin, end + 1) : std::pair<qsizetype, qsizetype>();
     }
-    zip_set_file_compression(zip, index, ZIP_CM_DEFLATE, 1);
-    if (zip_close(zip) != 0)
-        return {};
-    discard.dismiss();
+    return {};
+}
 
-    QByteArray changed(bytes.size() + kMaxPartBytes, Qt::Uninitialized);
-    zip_source_open(file);
-    changed.resize(std::max<qint64>(zip_source_read(file, changed.data(), changed.size()), 0));
-    zip_source_close(file);
-    return changed;
+/// With one element dropped or repeated elsewhere, or one value changed. Nearly any other change would end
+/// the reading of XML.
+QByteArray withMarkupMutated(QByteArray xml, QRandomGenerator& random)
+{
+    constexpr qsizetype kRoomToGrow = 32;
+    const qsizetype place = random.bounded(xml.size());
+    if (random.bounded(2) == 0) {
+        const auto [begin, end] = elementAfter(xml, place);
+        const QByteArray element = xml.sliced(begin, end - begin);
+        return random.bounded(3) == 0 ? xml.remove(begin, element.size())
+                                      : xml.insert(xml.indexOf('>', random.bounded(xml.size())) + 1, element);
+    }
+    const bool isOfAttribute = random.bounded(2) == 0;
+    const qsizetype begin = isOfAttribute ? xml.indexOf("=\"", place) + 2 : xml.indexOf('>', place) + 1;
+    const qsizetype size = std::max<qsizetype>(xml.indexOf(isOfAttribute ? '"' : '<', begin) - begin, 0);
+    QByteArray value = xml.mid(begin, size) + QByteArray(kRoomToGrow, ' ');
+    value.resize(static_cast<qsizetype>(
+        LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(value.data()), size, value.size())));
+    return xml.replace(begin, size, value);
+}
+
+volatile std::sig_atomic_t isOutOfTime = 0;
+
+/// Limits count the processor's time and not the clock's, so that a busy machine changes no outcome.
+void heedProcessorTime()
+{
+    std::signal(SIGXCPU, [](int) { isOutOfTime = 1; }); // At run.sh's limit.
+    std::signal(SIGPROF, [](int) { std::abort(); });
 }
 
 } // namespace
@@ -99,6 +107,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
     for (const FuzzTarget& target : fuzzTargets()) {
         if (first == "--" + target.name) {
             chosen() = target;
+            heedProcessorTime();
             return 0;
         }
     }
@@ -108,6 +117,13 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
 {
+    constexpr itimerval kMostForOneInput{.it_value = {.tv_sec = 25}};
+    ::setitimer(ITIMER_PROF, &kMostForOneInput, nullptr);
+    if (isOutOfTime) {
+        // Only now. PDFium's leaks, though excused, would have libFuzzer search all memory after every run.
+        __lsan_do_leak_check();
+        std::raise(SIGUSR1); // libFuzzer takes this for a request to finish.
+    }
     chosen().run(QByteArrayView(data, static_cast<qsizetype>(size)).toByteArray());
     return 0;
 }
@@ -116,8 +132,9 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
 {
     QRandomGenerator random(seed);
     const QByteArrayView bytes(data, static_cast<qsizetype>(size));
-    const QByteArray changed
-        = bytes.startsWith("PK") && random.bounded(8) > 0 ? withPartMutated(bytes, random) : QByteArray();
+    const QByteArray changed = bytes.contains("</") && random.bounded(3) > 0
+                                   ? withMarkupMutated(bytes.toByteArray(), random)
+                                   : QByteArray();
     if (changed.isEmpty() || std::cmp_greater(changed.size(), maxSize))
         return LLVMFuzzerMutate(data, size, maxSize);
     std::ranges::copy(changed, data);

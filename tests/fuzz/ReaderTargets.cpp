@@ -1,30 +1,21 @@
 // The inspector's readers, each through a check and then all that a reviewer can ask for.
 
-#include "base/FormulaGuard.h"
 #include "findings/MediaTypes.h"
-#include "fuzz/Targets.h"
+#include "fuzz/BarePass.h"
+#include "fuzz/Seeds.h"
+#include "fuzz/Unpacked.h"
 #include "inspect/Check.h"
+#include "inspect/Readers.h"
 #include "inspect/Rebuild.h"
-#include "inspect/Utf8.h"
-#include "inspect/compare/ComparisonReport.h"
 #include "inspect/draw/Convert.h"
 #include "inspect/query/QueriedTable.h"
 #include "inspect/sources/SourceTables.h"
-#include "inspect/table/Amount.h"
 #include "inspect/table/Narrow.h"
+#include "inspect/text/Css.h"
 #include "inspect/text/WebPage.h"
-#include "inspect/workbook/WorkbookRows.h"
 
 namespace countersign::test {
 namespace {
-
-constexpr const char* kDrawnPage
-    = "%PDF-1.4\n1 0 obj\n<</Type/Catalog/Pages 2 0 R>>\nendobj\n2 0 obj\n<</Type/Pages/Count 1/Kids[3 0 "
-      "R]>>\nendobj\n3 0 obj\n<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]"
-      "/Contents 4 0 R/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>>>>>>>\nendobj\n4 0 "
-      "obj\n<</Length 36>>stream\nBT/F 9 Tf 9 50 Td(Prices rose.)Tj ET\nendstream\nendobj\n"
-      "xref\n0 5\n0000000000 65535 f \n0000000009 00000 n \n0000000054 00000 n \n0000000105 00000 n "
-      "\n0000000245 00000 n \ntrailer<</Size 5/Root 1 0 R>>\nstartxref\n328\n%%EOF";
 
 Result<> discard(QByteArrayView)
 {
@@ -50,12 +41,9 @@ void askAboutTable(const Source& file, const Inspection& seen)
 /// A fault in a file is a finding, and never a failure.
 void fuzzReader(const Source& file)
 {
-    // Converters are not ours to fuzz. Whatever is asked for, this one gives the same page.
-    const ConverterScope converter(
-        [](const QByteArray&, const Conversion&) { return Result<QByteArray>(kDrawnPage); });
-    const ContentRule rule{.guards = {{"staff", {{"account", {}}}, {"account"}}}};
-    const auto seen
-        = checkFile(file, rule, {Source::of(rule.guards[0].original(), "account\nAC-7731-90412\n84250.5")});
+    const ConverterScope converter = convertingToOnePage();
+    // With a confidential input, nearly all the time would go to Tesseract.
+    const auto seen = checkFile(file, {}, {});
     insist(seen.has_value());
     for (const Line& line : ShownFile{file}.lines({0, 200}))
         insist(line.spans.empty() || line.spans.back().end() <= line.text.size());
@@ -68,84 +56,66 @@ void fuzzReader(const Source& file)
             = ShownFile::within(file, seen->pathTo(std::ssize(seen->members) - 1)).map(&ShownFile::outline);
 }
 
-/// An amount that is read is written in a form that reads back as itself.
-void fuzzAmount(const QByteArray& bytes)
+/// With no converter, so that nothing is drawn.
+void fuzzBareReader(const Source& file)
 {
-    for (const FoundAmount& found : amountsIn(viewOf(bytes)))
-        insist(found.amount.withPoint || found.amount.withComma);
-    if (const auto amount = WrittenAmount::read(viewOf(bytes)); amount && amount->withPoint) {
-        std::string plain;
-        amount->withPoint->appendTo(plain);
-        insist(Decimal::parse(plain) == amount->withPoint);
-    }
-    const QString text = QString::fromUtf8(bytes);
-    insist(withoutFormulaGuards(withFormulaGuards(text)) == text);
+    const ConverterScope noConverter(nullptr);
+    BarePass pass(file);
+    std::ignore = readContent(pass);
 }
 
-/// Whatever a source holds, a row whose key is not in it is never proven.
-void fuzzEvidence(const QByteArray& bytes)
+void fuzzCss(const QByteArray& bytes)
 {
-    const ContentRule rule{.key = {"item"},
-                           .columns = {{.name = "item", .from = "ours.item"}, {.name = "a"}, {.name = "b"}},
-                           .compare = ComparedColumns{"a", "b"},
-                           .inputs = {{"ours"}, {"theirs"}}};
-    const Source ours = Source::of("ours", "item,a\nP-1,1\nzq-90817,1\n");
-    const Source theirs = Source::of("theirs", bytes);
-    const auto seen
-        = checkFile(Source::of("report.csv", "item,a,b\nP-1,1,4.5\nzq-90817,1,4.5\n"), rule, {ours, theirs});
-    insist(seen && seen->proof && (seen->proof->proven < 2 || bytes.contains("90817")));
-
-    const auto side = [](const char* input, const char* key, const char* value) {
-        return ComparedSide{input, {{{key, {}}, {value, {}}}}, {0}, {1}};
-    };
-    std::ignore = writeComparison(
-        ours, {theirs}, {},
-        {.ours = side("ours", "item", "a"), .theirs = side("theirs", "code", "net"), .tolerances = {""}},
-        discard);
+    const QString css = QString::fromUtf8(bytes);
+    StyleSheet sheet;
+    sheet.add(forWideScreens(css));
+    const QStringList above = StyleSheet::namesOf("div", "top", "a");
+    const Declarations style = sheet.styleOf("p", "one", "b c", css.section('}', -1), &above);
+    cssColour(style.value("color"));
+    conceals(style);
+    addressesIn(css);
 }
 
-QByteArrayList evidenceSeeds()
+QByteArrayList cssSeeds()
 {
-    return {
-        QByteArray("<table><tr><th rowspan=2>Code<th colspan=2>Price<tr><th>List<th>Net"
-                   "<tr><td>P-1<td><s>9</s><td>$4<sup>50</sup></table>"),
-        QByteArray("<style>.a b{display:none}</style><ul><li class=a><h3>Bolt</h3>SKU: P-1"
-                   "<p class=price>4,50 €<b>1</b><li>P-2 <i>$5</i></ul>"),
-        R"({"items": [{"code": "P-1", "offer": {"net": 4.5}}], "rows": [["P-1", "4.50"]], "P-1": {"P-2": 3}})",
-        "Prices\nCode;Net;Note\nP-1;1.234,50;\"a;b\"\nTotal;4,50\n",
-        "Code    Net\nP-1 Bolt    $4.50\nP-2 Nut 20    $6.00\n"};
+    return {R"(@import "a"; @media print { p { display: none } } #top > p.b, .c:hover { f\6f nt-size: .1em })"
+            "/* a */ color: rgb(1 2 3 / 0); background: url(a) !important; opacity: 3%; left: -99in"};
 }
 
-/// The file is tried under each of `names`, where its name and not its content chooses the reader.
-FuzzTarget readerOf(const QString& target, const QStringList& extensions, const QStringList& names = {})
+/// Files are given the first of the extensions.
+FuzzTarget readerOf(const QString& target, void (*fuzz)(const Source&), const QStringList& extensions,
+                    const QByteArrayList& seeds = {"item,value\nbolt,1\n"})
 {
     return {target,
-            [names = names.isEmpty() ? extensions.first(1) : names](const QByteArray& bytes) {
-                for (const QString& extension : names)
-                    fuzzReader(Source::of("sample." + extension, bytes));
+            [fuzz, name = "sample." + extensions.front()](const QByteArray& bytes) {
+                fuzz(Source::of(name, packed(bytes)));
             },
-            [] { return QByteArrayList{"item,value\nbolt,1\n"}; }, extensions};
+            [seeds] { return seeds; }, extensions};
 }
 
 } // namespace
 
 std::vector<FuzzTarget> readerTargets()
 {
-    return {{"amount", fuzzAmount,
-             [] { return QByteArrayList{"-$1,234.50*", "(1 234,5 €)", "1.5e-3", "Fr. 12.-", "'=a;=1"}; }},
-            {"evidence", fuzzEvidence, evidenceSeeds, {"html", "json", "csv", "xlsx", "pdf"}},
-            readerOf("csv", {"csv", "tsv", "txt"}),
-            readerOf("workbook", {"xlsx", "xlsm", "ods"}),
-            readerOf("xls", {"xls", "doc", "ppt", "rtf", "emf"}),
-            readerOf("office", {"docx", "docm", "pptx", "odt", "odp"}),
-            readerOf("pdf", {"pdf"}),
-            readerOf("picture", {"png", "jpg", "jpeg", "gif", "webp", "tiff", "picture"}),
-            readerOf("mail", {"eml"}),
-            readerOf("notebook", {"ipynb"}),
-            readerOf("patch", {"patch", "diff"}),
-            readerOf("archive", {"zip", "tar", "gz", "tgz", "xz", "zst", "bz2"}),
-            readerOf("markup", {"html", "md", "svg", "xml", "json", "jsonl", "py", "sh"},
-                     {"html", "md", "json", "xml"})};
+    const QStringList documents{"docx", "docm", "pptx", "odt", "odp"};
+    const QStringList pictures{"png", "jpg", "jpeg", "gif", "webp", "tiff", "picture"};
+    return {{"css", fuzzCss, cssSeeds},
+            readerOf("csv", fuzzReader, {"csv", "tsv", "txt", "py", "sh"}),
+            readerOf("workbook", fuzzReader, {"xlsx", "xlsm", "ods"}),
+            readerOf("xls", fuzzReader, {"xls", "doc", "ppt", "rtf", "emf"}),
+            readerOf("office", fuzzReader, documents, officeSeeds()),
+            readerOf("office-parts", fuzzBareReader, documents, officeSeeds()),
+            readerOf("pdf", fuzzReader, {"pdf"}, pdfSeeds()),
+            readerOf("picture", fuzzReader, pictures),
+            readerOf("picture-parts", fuzzBareReader, pictures),
+            readerOf("mail", fuzzReader, {"eml"}),
+            readerOf("notebook", fuzzReader, {"ipynb"}),
+            readerOf("patch", fuzzReader, {"patch", "diff"}),
+            readerOf("archive", fuzzReader, {"zip", "tar", "gz", "tgz", "xz", "zst", "bz2"}),
+            readerOf("html", fuzzReader, {"html"}),
+            readerOf("markdown", fuzzReader, {"md"}),
+            readerOf("json", fuzzBareReader, {"json", "jsonl"}),
+            readerOf("xml", fuzzBareReader, {"xml", "svg"})};
 }
 
 } // namespace countersign::test

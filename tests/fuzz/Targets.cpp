@@ -5,8 +5,9 @@ namespace countersign::test {
 std::vector<FuzzTarget> fuzzTargets()
 {
     std::vector<FuzzTarget> all;
-    for (const auto& family : {messageTargets(), actionTargets(), cellTargets(), copyTargets(), leakTargets(),
-                               readerTargets(), workbookTargets()})
+    for (const auto& family :
+         {messageTargets(), actionTargets(), cellTargets(), copyTargets(), leakTargets(), pdfTargets(),
+          readerTargets(), sourceTargets(), valueTargets(), webTargets(), workbookTargets()})
         all.insert(all.end(), family.begin(), family.end());
     return all;
 }

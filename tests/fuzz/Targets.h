@@ -23,7 +23,11 @@ std::vector<FuzzTarget> cellTargets();
 std::vector<FuzzTarget> copyTargets();
 std::vector<FuzzTarget> leakTargets();
 std::vector<FuzzTarget> workbookTargets();
+std::vector<FuzzTarget> pdfTargets();
 std::vector<FuzzTarget> readerTargets();
+std::vector<FuzzTarget> sourceTargets();
+std::vector<FuzzTarget> valueTargets();
+std::vector<FuzzTarget> webTargets();
 std::vector<FuzzTarget> fuzzTargets();
 
 /// Ends the program unless it is so, which is how libFuzzer learns of a finding.
