@@ -129,6 +129,8 @@ private slots:
         Caller security = site.as("security");
         must(submitVerdict(security, must(Review::fetch(security, file)), Action::Release,
                            "It looks harmless"));
+        Caller analyst = site.as("analyst-1");
+        QVERIFY(!must(Review::fetchChecked(analyst, file)).offer("tickets"));
         approval = site.approval(file, "analyst-1", "tickets");
         approval.binding.destination = destination;
         QCOMPARE(codeOf(site.relay(approval)), "approval.destination");

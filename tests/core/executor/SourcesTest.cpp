@@ -1,5 +1,7 @@
 #include "support/Website.h"
 
+#include <thread>
+
 namespace countersign::test {
 
 /// Downloads, and what a report may say of the pages that its task asked for.
@@ -93,6 +95,43 @@ private slots:
         QCOMPARE(proofAfter(site, web, "browser.open(shop + 'app.html')", "app.html"), proven);
         QCOMPARE(proofAfter(site, web, "browser.open(shop + 'form.html').fill('#i', '$4.50')", "form.html"),
                  unproven);
+    }
+
+    void whatAnEarlierAttemptFetchedProvesNothing()
+    {
+        const Website web;
+        web.put("list.html", "<table><tr><td>A1<td>$4.50</table>");
+        PolicyParts retrying = provingPolicy(web);
+        retrying.more += "\n[failure]\nretries = 1";
+        const Installation site(retrying);
+        // Only the site can tell the second attempt from the first.
+        const std::jthread marker([&](const std::stop_token& stop) {
+            while (!stop.stop_requested() && web.lines().count("GET /shop/tried") < 2)
+                QTest::qSleep(10);
+            web.put("list.html", "<table><tr><td>A2<td>$1.00</table>");
+            web.put("tried", "Once");
+        });
+        QCOMPARE(proofAfter(site, web, R"(
+if get(shop + 'tried')[0] != 200:
+    get(shop + 'list.html')
+    while get(shop + 'tried')[0] != 200:
+        time.sleep(0.05)
+    exit(1)
+get(shop + 'list.html'))",
+                            "list.html"),
+                 "0 of 1 row proven, 1 unproven");
+    }
+
+    void aPageThatCannotBeRebuiltWholeProvesNothingByItsScripts()
+    {
+        const Website web;
+        // Each visit asks for a script of another name, which might have put another price there.
+        web.put("app.html", "<table><tr><th>Code<th>Price<tr><td>A1<td id=p></table><script>"
+                            "p.innerText = '$4.50'; const name = crypto.randomUUID().replace(/[^a-f]/g, '');"
+                            "document.write(`<script src=${name}.js></scr` + 'ipt>')</script>");
+        const Installation site(provingPolicy(web));
+        QCOMPARE(proofAfter(site, web, "browser.open(shop + 'app.html')", "app.html"),
+                 "0 of 1 row proven, 1 unproven");
     }
 
     void aPageThatChangedBeforeTheTaskContradictsNothing_data()

@@ -33,10 +33,26 @@ private slots:
         QVERIFY(store.tenants().empty());
         QCOMPARE(store.log().entriesFrom(0, 10).size(), 1);
 
+        Database beside(pit.home().storeFile());
+        const auto alter = [&](const char* sql) { beside.transact([&] { beside.execute(sql); }); };
+        alter("CREATE TRIGGER no_room BEFORE INSERT ON log BEGIN SELECT raise(ABORT, 'No room'); END");
+        QCOMPARE(failureOf([&] { addTenantAndPolicy("acme"); }), "storage.failed");
+        QVERIFY(store.tenants().empty());
+        alter("DROP TRIGGER no_room");
+
         QCOMPARE(failureOf([&] { addTenantAndPolicy("acme"); }), "ok");
         QCOMPARE(store.tenants().size(), 1);
         QCOMPARE(store.log().entriesFrom(0, 10).size(), 2);
         QCOMPARE(failureOf([&] { store.log().checkHead(); }), "ok");
+    }
+
+    /// Killing the executor cannot show this, since the kernel still has what it wrote.
+    void aCommitWaitsForTheDisk()
+    {
+        constexpr int kFull = 2;
+        const QTemporaryDir folder;
+        const Database database(folder.filePath("store.sqlite"));
+        QVERIFY(database.select("PRAGMA synchronous").at(0)["synchronous"].toInt() >= kFull);
     }
 
     void aMoveThatTheTableLacksChangesNothing()
