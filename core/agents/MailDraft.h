@@ -24,7 +24,8 @@ struct MailDraft {
     std::vector<Attachment> attachments;
 
     /// As an .eml file, all in ASCII. Refuses whatever could begin a header of its own.
-    /// The same draft gives the same bytes, so that a repeat is known for one. It is dated when it is sent.
+    /// The same draft gives the same bytes, so that a repeat is known for one. The server adds the Date, as
+    /// RFC 6409 lets it.
     Result<QByteArray> toMime() const;
 };
 

@@ -1,30 +1,14 @@
 #include "delivery/Smtp.h"
 
 #include "base/Units.h"
-#include "delivery/HttpCall.h"
 #include "transfer/Curl.h"
 
-#include <QDateTime>
 #include <QDeadlineTimer>
-#include <QRegularExpression>
 
 namespace countersign {
 namespace {
 
 constexpr qint64 kMaxDialogueBytes = 256 * kKiB;
-
-/// RFC 5322 requires a Date, and means by it the time at which the mail was let go. One that its writer gave
-/// is kept. Composed mail has none, so that the same mail is the same bytes, and a repeat is known for one.
-Result<HttpBody> datedMail(const File& content)
-{
-    static const QRegularExpression date(R"((?im)^date[ \t]*:)");
-    const QByteArray opening = "\r\n" + TRY(content.readAt(0, kMiB));
-    const qsizetype end = opening.indexOf("\r\n\r\n");
-    if (QString::fromLatin1(end < 0 ? opening : opening.first(end)).contains(date))
-        return HttpBody{&content};
-    return HttpBody{&content,
-                    "Date: " + QDateTime::currentDateTimeUtc().toString(Qt::RFC2822Date).toLatin1() + "\r\n"};
-}
 
 /// One connection to a mail server: what libcurl is told, and what its callbacks gather.
 class SmtpDialogue {
@@ -40,9 +24,9 @@ public:
     Q_DISABLE_COPY_MOVE(SmtpDialogue)
     ~SmtpDialogue() = default;
 
-    DeliveryResult send(const HttpBody& content, const Gate& gate)
+    DeliveryResult send(const File& content, const Gate& gate)
     {
-        m_content = content;
+        m_content = &content;
         m_gate = gate;
         QByteArrayList recipients;
         for (const QString& address : m_route.recipients + m_route.blindCopies)
@@ -140,7 +124,7 @@ private:
     }
 
     bool isRefusal() const { return m_status / 100 == 4 || m_status / 100 == 5; }
-    bool isSentWhole() const { return m_read > 0 && m_read == m_content.size(); }
+    bool isSentWhole() const { return m_content && m_read > 0 && m_read == m_content->size(); }
 
     /// Says whether to go on.
     bool note(const Result<>& step)
@@ -161,7 +145,7 @@ private:
 
     static size_t onRead(char* buffer, size_t, size_t room, SmtpDialogue* self)
     {
-        const auto bytes = self->m_content.readAt(self->m_read, static_cast<qint64>(room));
+        const auto bytes = self->m_content->readAt(self->m_read, static_cast<qint64>(room));
         if (!self->note(outcomeOf(bytes)))
             return CURL_READFUNC_ABORT;
         self->m_read += bytes->size();
@@ -207,7 +191,7 @@ private:
     MailRoute m_route;
     std::stop_token m_stop;
     QDeadlineTimer m_silence;
-    HttpBody m_content;
+    const File* m_content = nullptr;
     Gate m_gate;
     Result<> m_progress;
     bool m_hasPassedGate = false;
@@ -225,14 +209,12 @@ private:
 
 DeliveryResult SmtpDestination::send(const File& content, const Gate& gate, const std::stop_token& stop)
 {
-    const auto mail
-        = checkIntact(content.digest(), request().digest).and_then([&] { return datedMail(content); });
-    if (!mail)
-        return unsent(mail.error());
+    if (const auto intact = checkIntact(content.digest(), request().digest); !intact)
+        return unsent(intact.error());
 
     const auto dialogue = std::make_shared<SmtpDialogue>(request(), stop);
     m_dialogue = dialogue;
-    return dialogue->send(*mail, gate);
+    return dialogue->send(content, gate);
 }
 
 DeliveryResult SmtpDestination::look()

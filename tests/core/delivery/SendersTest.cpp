@@ -99,7 +99,7 @@ private slots:
 
     void aMailArrivesByteForByteWhereverItsDotsFall()
     {
-        const QByteArray opening = "DATE: 3 Jun 2024 09:00 +0000\r\nSubject: Dots\r\n\r\n";
+        const QByteArray opening = "Subject: Dots\r\n\r\n";
         for (const QByteArray& mail :
              QByteArrayList{opening + ".\r\n..\r\n.\r\nQUIT\r\n.\r\n", opening + "Grüße\r\n\r\n",
                             ".\r\n" + opening, opening + QByteArray(".\r\n.a\r\n").repeated(30000)}) {
@@ -108,17 +108,6 @@ private slots:
             QCOMPARE(m_to->mail.received().size(), before + 1);
             QCOMPARE(m_to->mail.received().back().bytes, mail);
         }
-    }
-
-    void aMailWithNoDateIsDatedAsItLeaves()
-    {
-        const QByteArray mail = "Subject: Undated\r\n\r\nDate: to be agreed\r\n";
-        const QDateTime before = QDateTime::currentDateTimeUtc().addSecs(-1);
-        QCOMPARE(nameOf(sent(requestFor("mail"), mail).outcome), "accepted");
-        const QByteArray arrived = m_to->mail.received().back().bytes;
-        QVERIFY2(arrived.startsWith("Date: ") && arrived.endsWith(" +0000\r\n" + mail), arrived);
-        QVERIFY(QDateTime::fromString(arrived.chopped(mail.size()).mid(6).trimmed(), Qt::RFC2822Date)
-                >= before);
     }
 
     void aMailGoesToAllOfItsRecipientsOrToNone()
