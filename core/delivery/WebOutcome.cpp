@@ -55,6 +55,26 @@ Result<> unpackReply(HttpAnswer& answer)
     return inflater.finish();
 }
 
+/// A site turns a form down with a 200 or a redirect, as it would take it. Null if it shows no sign of that.
+const char* signOfRefusalIn(const HttpAnswer& answer)
+{
+    static const QRegularExpression detour(
+        R"((?i)(?<![a-z])(?:log[-_]?[io]n|sign[-_]?(?:in|on)|sso|saml|o?auth(?:orize|enticate)?|sessions?/new)"
+        R"(|anmeld(?:en|ung)|connexion|error|expired|denied)(?![a-z]))");
+    static const QRegularExpression password(R"((?i)<input\b[^<>]*\btype\s*=\s*["']?password\b)");
+    static const QRegularExpression complaint(
+        R"((?i)<\w[^<>]*\b(?:aria-invalid\s*=\s*["']?true|class\s*=\s*["'][^"'<>]*\b(?:errors?|errorlist|danger))"
+        R"((?![-\w])[^<>]*>\s*(?:<\w[^<>]*>\s*)*[^\s<]))");
+    if (answer.status / 100 == 3)
+        return QString::fromUtf8(answer.headers.value("Location")).contains(detour)
+                   ? "it leads to what seems a page for logging in, or for errors"
+                   : nullptr;
+    const QString page = decodeSavedText(answer.opening);
+    return page.contains(password)    ? "its page asks for a password, so the login may have ended"
+           : page.contains(complaint) ? "its page shows an error"
+                                      : nullptr;
+}
+
 std::optional<DeliveryResult> shortfallFrom(const SuccessRule& rule, const HttpAnswer& answer,
                                             const JsonFields& fields)
 {
@@ -63,6 +83,8 @@ std::optional<DeliveryResult> shortfallFrom(const SuccessRule& rule, const HttpA
         const QByteArray json = bareJson(answer.opening);
         if (!answer.transfer && fields.empty() && (json.startsWith('{') || json.startsWith('[')))
             return doubtedDespite(answer.status, "its reply could not be read to its end");
+        if (const char* sign = signOfRefusalIn(answer))
+            return doubtedDespite(answer.status, sign);
         return failureDespite(answer);
     }
     for (auto wanted = rule.fields.begin(); wanted != rule.fields.end(); ++wanted) {

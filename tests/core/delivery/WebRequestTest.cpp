@@ -116,6 +116,23 @@ private slots:
         row("JSON that broke off", 200, R"({"ok": fal)", "uncertain", {}, brokeOff);
         row("a page that broke off", 200, "<p>Tha", "accepted", {}, brokeOff);
         row("ok, but refused", 422, R"({"ok": true})", "refused");
+        row("a login form", 200, "<form><INPUT name=p type='password'></form>", "uncertain");
+        row("a form with a complaint", 200, R"(<ul class="errorlist"><li>Too many</li></ul>)", "uncertain");
+        row("a field at fault", 200, R"(<input aria-invalid="true" name=qty>)", "uncertain");
+        row("a place for errors", 200, R"(<div class="error"></div><p class="error-free">Thanks)",
+            "accepted");
+        row("thanks above a login form", 200, "Thanks <input type=password>", "accepted", {.text = "Thanks"});
+        for (const auto& [location, expected] : {std::pair{"/login?next=/orders", "uncertain"},
+                                                 {"https://id.example/oauth2/authorize", "uncertain"},
+                                                 {"/users/sign_in", "uncertain"},
+                                                 {"/orders/new?error=1", "uncertain"},
+                                                 {"/orders/17/thanks", "accepted"},
+                                                 {"/authors/blogin", "accepted"}}) {
+            const HttpAnswer answer{
+                .status = 303, .hasLeft = true, .wasSentWhole = true, .headers = {{"Location", location}}};
+            QTest::newRow(location) << nameOf(outcomeOfSending(answer, {.success = {{303}}}).outcome)
+                                    << expected;
+        }
         row("ok, but broken", 500, R"({"ok": true})", "uncertain");
         row("its fields", 200, R"({"data": {"state": "open"}, "code": 0.0, "ok": false})", "accepted", open);
         row("another value", 200, R"({"data": {"state": "shut"}, "code": 0})", "refused", open);
