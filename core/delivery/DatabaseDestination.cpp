@@ -4,6 +4,8 @@
 #include "base/Units.h"
 #include "delivery/SqlTransaction.h"
 
+#include <QRegularExpression>
+
 namespace countersign {
 
 namespace {
@@ -26,6 +28,30 @@ QVariant boundValue(const QString& text, ValueType type)
     if (type == ValueType::Integer && fits)
         return whole;
     return type == ValueType::Boolean ? QVariant(truthOf(text).value_or(false)) : text;
+}
+
+/// The name, default and type of each column of the rule's table that the database does not fill by itself.
+Result<Rows> defaultsOfColumns(const SqlTransaction& transaction, const DeliveryRequest& request)
+{
+    constexpr size_t kEveryRow = std::numeric_limits<size_t>::max();
+    const QString& table = request.changeRule.table;
+    if (request.effect.kind == DestinationKind::Sqlite)
+        return transaction.run(
+            "SELECT name, COALESCE(dflt_value, 'NULL'), type FROM pragma_table_info(?) WHERE pk = 0",
+            {table.section('.', -1)}, kEveryRow);
+    return transaction.run(
+        "SELECT attname, COALESCE(pg_get_expr(adbin, adrelid), 'NULL'), format_type(atttypid, atttypmod) "
+        "FROM pg_attribute LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum "
+        "WHERE attrelid = CAST(CAST(? AS TEXT) AS regclass) AND attnum > 0 AND NOT attisdropped "
+        "AND attidentity = '' AND attgenerated = ''",
+        {sqlName(table)}, kEveryRow);
+}
+
+/// As text, since some types, such as json, cannot be compared.
+QString differsInPostgres(const QString& column, const QString& constant, const QString& type)
+{
+    return QString("CAST(%1 AS TEXT) IS DISTINCT FROM CAST(CAST(%2 AS %3) AS TEXT)")
+        .arg(column, constant, type);
 }
 
 } // namespace
@@ -144,6 +170,40 @@ Result<> DatabaseDestination::checkHolds(const SqlTransaction& transaction, Side
                                          + (named.size() > kMaxNamedRows ? " …" : ""));
 }
 
+Result<> DatabaseDestination::checkNothingIsLost(const SqlTransaction& transaction) const
+{
+    const ChangeRule& rule = request().changeRule;
+    const auto isDeleted = [&](const QStringList& row) { return rule.actionOf(row) == RowAction::Delete; };
+    if (std::ranges::none_of(request().changes, isDeleted))
+        return {};
+
+    const QString named = namesOfInsertion();
+    for (const QStringList& column : TRY(defaultsOfColumns(transaction, request()))) {
+        // A default that is worked out, such as the time, cannot be told from a later value.
+        static const QRegularExpression constant(
+            R"((?i)\A\(?(?:null|true|false|[-+]?[\d.]+|'(?:[^']|'')*')\)?(?:::[\w ."(),\[\]]+)?\z)");
+        const QString name = '"' + QString(column.at(0)).replace('"', "\"\"") + '"';
+        if (named.contains(name, Qt::CaseInsensitive) || !column.at(1).contains(constant))
+            continue;
+        const QString differs = request().effect.kind == DestinationKind::Sqlite
+                                    ? "t." + name + " IS NOT " + column.at(1)
+                                    : differsInPostgres("t." + name, column.at(1), column.at(2));
+        const QString select
+            = "SELECT 1 FROM " + sqlName(rule.table) + " AS t WHERE " + keyCondition() + " AND " + differs;
+        for (const QStringList& row : request().changes | std::views::filter(isDeleted)) {
+            noteProgress();
+            if (!TRY(transaction.run(select, keyOf(row))).empty())
+                return fail(
+                    ErrorCode::Conflict,
+                    QString(
+                        "The record %1 has been given a %2 since it was added. Deleting it would lose that.")
+                        .arg(visible(row.first(std::ssize(rule.key)).join(", ").left(80)),
+                             visible(column.at(0))));
+        }
+    }
+    return {};
+}
+
 Result<> DatabaseDestination::applyRow(const SqlTransaction& transaction, const QStringList& row) const
 {
     const ChangeRule& rule = request().changeRule;
@@ -157,6 +217,7 @@ Result<> DatabaseDestination::applyRow(const SqlTransaction& transaction, const 
 Result<> DatabaseDestination::apply(const SqlTransaction& transaction, const std::stop_token& stop) const
 {
     TRY(checkHolds(transaction, Side::Before, "The records have changed since the report, in %1."));
+    TRY(checkNothingIsLost(transaction));
 
     for (const QStringList& row : request().changes) {
         if (stop.stop_requested())

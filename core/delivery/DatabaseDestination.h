@@ -23,6 +23,8 @@ private:
     /// Fails, with `complaint`, unless each row's key finds one record, which holds that side's values. On
     /// the side before an insertion, or after a deletion, it must find none.
     Result<> checkHolds(const SqlTransaction& transaction, Side side, const QString& complaint) const;
+    /// Fails if a record that is to be deleted has been given a value that no insertion could give back.
+    Result<> checkNothingIsLost(const SqlTransaction& transaction) const;
     QString troubleWith(const QStringList& row, Side side, const Rows& found) const;
     /// By their places in the rule. An update leaves alone those that only a new record is given.
     std::vector<qsizetype> columnsSetBy(RowAction action) const;

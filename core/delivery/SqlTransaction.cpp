@@ -109,7 +109,7 @@ SqlTransaction::~SqlTransaction()
     QSqlDatabase::removeDatabase(m_name);
 }
 
-Result<Rows> SqlTransaction::run(const QString& sql, const QVariantList& values) const
+Result<Rows> SqlTransaction::run(const QString& sql, const QVariantList& values, size_t mostRows) const
 {
     // Not opened again if it has dropped, or later statements would run outside the transaction.
     QSqlQuery query(QSqlDatabase::database(m_name, false));
@@ -120,7 +120,7 @@ Result<Rows> SqlTransaction::run(const QString& sql, const QVariantList& values)
         isDone = query.exec();
     }
     Rows rows;
-    while (isDone && rows.size() < 2 && query.next()) {
+    while (isDone && rows.size() < mostRows && query.next()) {
         QStringList& row = rows.emplace_back();
         for (int column = 0; column < query.record().count(); ++column)
             row.append(query.value(column).toString());

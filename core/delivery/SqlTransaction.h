@@ -15,8 +15,8 @@ public:
     ~SqlTransaction();
     Q_DISABLE_COPY_MOVE(SqlTransaction)
 
-    /// Gives two rows at most.
-    Result<Rows> run(const QString& sql, const QVariantList& values = {}) const;
+    /// Two rows are enough to tell none from one, and one from many.
+    Result<Rows> run(const QString& sql, const QVariantList& values = {}, size_t mostRows = 2) const;
 
 private:
     SqlTransaction() = default;

@@ -203,7 +203,16 @@ private slots:
         QCOMPARE(undo(applied).value("state"), "failed");
         QCOMPARE(records(), "007 175 old, pin 500 edited");
 
-        run(database, {"UPDATE prices SET origin = 'new' WHERE sku = 'pin'"});
+        run(database,
+            {"UPDATE prices SET origin = 'new' WHERE sku = 'pin'", "ALTER TABLE prices ADD note TEXT",
+             "ALTER TABLE prices ADD stock NUMERIC(8, 2) DEFAULT 0",
+             "ALTER TABLE prices ADD unit TEXT DEFAULT 'each'"});
+        for (const auto& [given, takenBack] :
+             {std::pair{"note = 'Ring first'", "note = NULL"}, {"stock = 40", "stock = 0"}}) {
+            run(database, {QString("UPDATE prices SET ") + given});
+            VERIFY_CONTAINS(undo(applied).value("detail").toString(), "Deleting it would lose that");
+            run(database, {QString("UPDATE prices SET ") + takenBack});
+        }
         const QJsonObject undone = undo(applied);
         QCOMPARE(undone["state"], "verified");
         QCOMPARE(records(), "007 150 old");
