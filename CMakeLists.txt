@@ -65,7 +65,6 @@ if(NOT COUNTERSIGN_CONSOLE_ONLY)
     find_package(ZLIB REQUIRED)
     find_package(CLI11 REQUIRED)
     find_package(PNG REQUIRED)
-    find_path(VALIJSON_HEADERS valijson/validator.hpp REQUIRED)
     pkg_check_modules(Seccomp REQUIRED IMPORTED_TARGET libseccomp)
     pkg_check_modules(Parsers REQUIRED IMPORTED_TARGET expat gmime-3.0 gumbo libarchive libexif libgsf-1 libmagic libqpdf
                       libzip md4c-html tesseract yara zlib)

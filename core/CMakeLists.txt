@@ -39,10 +39,9 @@ core_library(inspect PUBLIC cs_diff cs_findings cs_platform Boost::headers Qt6::
              PRIVATE PkgConfig::Parsers PkgConfig::Re2 PkgConfig::Sodium Qt6::Pdf Qt6::Svg nlohmann_json::nlohmann_json)
 # GLib has a member called "signals".
 # YARA's headers define macros with such names as `parent`.
-set_source_files_properties(inspect/scan/Scanners.cpp inspect/scan/YaraBlocks.cpp inspect/text/JsonSchema.cpp
+set_source_files_properties(inspect/scan/Scanners.cpp inspect/scan/YaraBlocks.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(cs_inspect PRIVATE QT_NO_KEYWORDS ZLIB_CONST POINTERHOLDER_TRANSITION=4)
-set_property(SOURCE inspect/text/JsonSchema.cpp PROPERTY COMPILE_DEFINITIONS VALIJSON_USE_EXCEPTIONS=1)
 # Its loops meet every byte of a file, and GCC vectorises them only at this level.
 target_compile_options(cs_inspect PRIVATE $<$<CONFIG:Release>:-O3>)
 # These two read what servers send. Only countersign-outbound links them.

@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
     libseccomp-dev libmagic-dev libre2-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libexpected-dev
     libzip-dev libexpat1-dev libarchive-dev libexif-dev libgsf-1-dev libgumbo-dev libmd4c-dev libmd4c-html0-dev
     libqpdf-dev libyara-dev qt6-pdf-dev qt6-svg-dev zlib1g-dev libcurl4-openssl-dev qt6-websockets-dev
-    libgmime-3.0-dev libtesseract-dev libleptonica-dev libpng-dev libboost-dev libvalijson-dev
+    libgmime-3.0-dev libtesseract-dev libleptonica-dev libpng-dev libboost-dev
 )
 # QtKeychain loads libsecret at run time, though its package does not depend on it.
 RUN_PACKAGES=(bubblewrap python3 python3-pandas python3-openpyxl libqt6sql6-sqlite qt6-qpa-plugins libsecret-1-0
@@ -74,7 +74,7 @@ END
 
 # Minutes of compiling would be wasted on a machine that cannot run a cell.
 check_cells_can_start() {
-    local said starter=() remedy="docs/cells.md says how to allow them."
+    local said starter=() remedy="docs/install.md says how to allow them."
     if grep --quiet --no-messages '^1$' /proc/sys/kernel/apparmor_restrict_unprivileged_userns; then
         # Bubblewrap has the profile of the program that starts it, and AppArmor knows a program by its path.
         install -D /usr/bin/env build/probe/bin/env

@@ -119,7 +119,7 @@ Result<> readWebForm(ReaderContext& context)
 
 Result<> checkAsRequestBody(ReaderContext& context)
 {
-    if (!context.needsFindings() || (context.file.size > kMaxFieldsBytes && context.rule.schema.isEmpty()))
+    if (!context.needsFindings())
         return {};
     const QByteArray json = TRY(context.file.readAll(kMaxHeldBytes));
     context.inspection.fitsInForm = fieldsOfJson(json).map(fitInForm).value_or(false);
