@@ -96,7 +96,7 @@ Result<> readZipContainer(ReaderContext& context)
     const Zip zip = TRY(Zip::open(context.file));
     if (const auto book = TRY(Workbook::open(zip))) {
         TRY(checkWorkbook(*book, context));
-        if (context.needsFindings() && hasDrawings(zip))
+        if (context.needsFindings() && book->mayHaveDrawings && hasDrawings(zip))
             checkWhatCoversCells(context);
         return {};
     }

@@ -43,7 +43,7 @@ void RowPager::hold(const PageRequest& wanted)
         return m_held.reachesEnd;
     };
     // A damaged sheet gives its rows up to the fault, which its findings name.
-    std::ignore = m_book->read(m_book->sheets[wanted.table], {take});
+    std::ignore = m_book->readAsStored(m_book->sheets[wanted.table], {take});
 }
 
 bool RowPager::Held::isFull() const

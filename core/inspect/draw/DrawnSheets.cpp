@@ -68,8 +68,7 @@ bool hasDrawings(const Zip& workbook)
     const auto look = [&](std::string_view element, const XmlAttributes& attributes) {
         hasAny = hasAny || element.ends_with("Anchor") || !attributes.qualified()["z-index"].empty();
     };
-    if (workbook.has("content.xml")
-        && workbook.readAll("content.xml", kMaxHeldBytes).value_or("").contains("z-index"))
+    if (workbook.has("content.xml"))
         std::ignore = forEachElement(workbook, "content.xml", look);
     // Some programs give every sheet a drawing with nothing in it.
     const auto package = Package::open(workbook);

@@ -5,7 +5,6 @@
 #include <QtGlobal>
 
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 
 #include <array>
 #include <string_view>
@@ -27,9 +26,6 @@ public:
 private:
     std::array<quint32, 4> m_words{};
 };
-
-/// The values of an input's column.
-using ValueSet = boost::unordered_flat_set<Fingerprint, Fingerprint::Hash>;
 
 /// The line on which each key first stood. A file of the largest size has fewer lines than this can count.
 using KeyLines = boost::unordered_flat_map<Fingerprint, quint32, Fingerprint::Hash, std::equal_to<>,

@@ -1,8 +1,6 @@
 #include "inspect/table/SchemaCheck.h"
 
-#include "base/FormulaGuard.h"
 #include "base/Text.h"
-#include "inspect/sources/SourceTables.h"
 #include "inspect/table/Values.h"
 
 #include <re2/re2.h>
@@ -12,50 +10,6 @@ namespace {
 
 constexpr qint64 kRowsOfShortTable = 10'000;
 constexpr size_t kKeysPerBatch = 256;
-
-/// In a column of numbers, 1.5 is 1.50.
-Fingerprint fingerprintOf(std::string_view value, const ColumnRule& rule)
-{
-    const auto amount = rule.type == ValueType::Number ? WrittenAmount::read(value) : std::nullopt;
-    if (!amount)
-        return Fingerprint(value);
-    std::string plain;
-    (amount->withPoint ? amount->withPoint : amount->withComma)->trimmed().appendTo(plain);
-    return Fingerprint(plain);
-}
-
-bool isAmong(const ValueSet& values, std::string_view value, const ColumnRule& rule)
-{
-    return values.contains(fingerprintOf(value, rule))
-           || (value.find('\'') != std::string_view::npos
-               && values.contains(Fingerprint(withoutFormulaGuards(toQString(value)).toStdString())));
-}
-
-Result<ValueSet> readSourceValues(const ColumnRule& rule, const ContentRule& content,
-                                  const std::vector<Source>& inputs)
-{
-    const auto input = std::ranges::find(inputs, rule.fromInput(), &Source::name);
-    if (input == inputs.end())
-        return fail(ErrorCode::InputInvalid, "There is nothing to compare with.");
-    const WantedColumn wanted{rule.fromColumn(), {}};
-    TableSpec spec{{wanted}};
-    if (const auto whole = std::ranges::find(content.inputs, input->name, &InputGuard::input);
-        whole != content.inputs.end() && whole->columns.empty())
-        spec = {{wanted}, whole->sheet, whole->encoding};
-    const Source table = TRY(tableOf(*input, spec));
-    const Layout layout = TRY(detectLayout(table, {wanted}));
-    const auto positions = layout.find(wanted);
-    if (positions.size() != 1)
-        return fail(ErrorCode::InputInvalid, "The input does not have that column exactly once.");
-
-    ValueSet values;
-    RecordReader reader(table, layout.dialect, layout.firstRow);
-    TRY(forEachRecord(reader, [&](const Record& record) -> Result<> {
-        values.insert(fingerprintOf(trimmed(record[positions.front()]), rule));
-        return {};
-    }));
-    return values;
-}
 
 } // namespace
 
@@ -116,13 +70,14 @@ void SchemaCheck::addColumn(const ColumnRule& rule, const ContentRule& content,
     if (rule.citesSources()) {
         column.citations = Citations::among(inputs);
     } else if (!rule.from.isEmpty() && !content.isProven(rule)) {
-        if (auto values = readSourceValues(rule, content, inputs))
-            column.sourceValues = std::move(*values);
+        AllowedValues values;
+        if (const auto read = prepare(values, {rule, content.inputs}, inputs))
+            column.sourceValues = std::move(values);
         else
             m_findings.add("schema.source", [&] {
                 return findingAt(m_layout.header, *position, -1)
                     .saying(QString("\"%1\" could not be held to %2. %3")
-                                .arg(rule.name, rule.from, values.error().message));
+                                .arg(rule.name, rule.from, read.error().message));
             });
     }
     m_columns.push_back(std::move(column));
@@ -252,7 +207,7 @@ void SchemaCheck::checkValue(const Column& column, const Record& record, qint64 
         report("schema.value", "must be one of: " + rule.oneOf.join(", "));
     } else if (column.pattern && !RE2::FullMatch({value.data(), value.size()}, *column.pattern)) {
         report("schema.value", "must match the pattern " + rule.pattern);
-    } else if (column.sourceValues && !isAmong(*column.sourceValues, value, rule)) {
+    } else if (column.sourceValues && !column.sourceValues->has(value)) {
         report("schema.source", "has a value that is not in " + rule.from);
     } else if (const char* fault
                = column.citations ? faultInCiting(*column.citations, value, record) : nullptr) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspect/FindingList.h"
+#include "inspect/prepared/AllowedValues.h"
 #include "inspect/table/Citations.h"
 #include "inspect/table/Fingerprints.h"
 #include "inspect/table/Layout.h"
@@ -32,7 +33,7 @@ private:
         size_t position = 0;
         std::vector<std::string> allowed;
         std::shared_ptr<const re2::RE2> pattern;
-        std::optional<ValueSet> sourceValues;
+        std::optional<AllowedValues> sourceValues;
         std::optional<Citations> citations;
     };
 

@@ -50,6 +50,7 @@ void OdfPartVisitor::start(std::string_view element, const XmlAttributes& attrib
     const bool isCellOrText = element == "table-cell" || element == "p" || element == "table-row";
     for (const auto& [name, value, space] : attributes.all()) {
         const bool isValue = isInCells() && isCellOrText && (name.ends_with("value") || name == "formula");
+        hasDrawings = hasDrawings || name == "z-index";
         if (!isValue)
             keepSetting(value);
         if ((name == "condition" || name == "expression" || (name == "value" && element == "condition"))

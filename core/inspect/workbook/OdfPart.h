@@ -35,6 +35,7 @@ public:
     void report(ReaderContext& context, const QString& textCode, const QString& textMessage) const;
 
     std::vector<TableExtent> tables;
+    bool hasDrawings = false;
     qint64 rootTagEnd = 0;
     qint64 rootEndTagBegin = 0;
 

@@ -31,6 +31,7 @@ public:
             m_content = Source::of(kOdfContent, TRY(zip.readAll(kOdfContent, kMaxContentBytes)));
         TRY(readXml([&](const ChunkSink& sink) { return readAhead(m_content, 0, m_content.size, sink); },
                     m_outline));
+        mayHaveDrawings = m_outline.hasDrawings;
         if (std::ssize(m_outline.tables) > kMaxSheets)
             return pastLimit(counted(kMaxSheets, "sheet"));
         for (const auto& table : m_outline.tables)

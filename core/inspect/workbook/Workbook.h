@@ -39,6 +39,7 @@ public:
 
     QString mediaType;
     std::vector<SheetEntry> sheets;
+    bool mayHaveDrawings = true; ///< False where opening it has shown that it has none.
     bool isSavedUncalculated = false; ///< Its settings say that its formulas' results may be out of date.
 
 private:

@@ -73,29 +73,4 @@ Result<> visitSheetRows(const Source& source, qint64 headerRow, qint64 sheet,
     return {};
 }
 
-Result<Page> readSheetRows(const Source& source, qint64 headerRow, const PageRequest& request)
-{
-    Page page;
-    FormattedCells formatted;
-    qint64 index = 0;
-    qint64 bytes = 0;
-    TRY(visitSheetRows(source, headerRow, request.table, [&](const SheetRow& row) {
-        if (std::ssize(page.rows) >= request.count || bytes >= kMaxPageBytes)
-            return false;
-        if (index++ < request.first)
-            return true;
-        page.rows.push_back(row.record.texts());
-        page.notes.push_back(noteOfSheetRow(row));
-        formatted.add(index, row);
-        page.notes.back().shown = formatted.shownIn(index, [&](size_t column) { return row.record[column]; });
-        bytes += std::ssize(row.record.bytes()) + 4 * static_cast<qint64>(row.record.size());
-        for (const QString& remark : std::as_const(page.notes.back().cells))
-            bytes += remark.size();
-        for (const QString& shown : std::as_const(page.notes.back().shown))
-            bytes += shown.size() + 8;
-        return true;
-    }));
-    return page;
-}
-
 } // namespace countersign

@@ -43,7 +43,4 @@ private:
 Result<> visitSheetRows(const Source& source, qint64 headerRow, qint64 sheet,
                         const std::function<bool(const SheetRow&)>& visit);
 
-/// A page of the rows under a header. A sheet can be read only from its start, so later pages take longer.
-Result<Page> readSheetRows(const Source& source, qint64 headerRow, const PageRequest& request);
-
 } // namespace countersign

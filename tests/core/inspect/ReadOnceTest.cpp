@@ -93,13 +93,11 @@ private slots:
         };
         const Inspection alone = check();
         QCOMPARE(blockingCodes(alone), codes);
-        const qint64 readAlone = read.exchange(0);
-        QVERIFY(readAlone > 0);
+        QVERIFY(read.exchange(0) > 0);
 
         const PreparedScope scope(packed);
         QCOMPARE(check().toJson(), alone.toJson());
-        // A key's own values are the one thing that each check gathers for itself.
-        QVERIFY2(isProven ? read < readAlone / 2 : read == 0, qPrintable(QString::number(read)));
+        QCOMPARE(read.load(), 0);
     }
 
     void aColumnsValuesArePreparedWithTheirKey()

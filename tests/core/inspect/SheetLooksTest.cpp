@@ -1,4 +1,5 @@
 #include "Samples.h"
+#include "inspect/RowPager.h"
 #include "inspect/workbook/WorkbookRows.h"
 
 namespace countersign::test {
@@ -219,10 +220,12 @@ swap('xl/_rels/workbook.xml.rels', '</Rel', '<Relationship Id="g" Target="metada
 
     void aPageHasValuesBothAsStoredAndAsShown()
     {
-        const Page page = must(readSheetRows(
-            sourceOf(makeWorkbook("sheet['B2'].number_format = '0.0;0.0'; sheet['B3'].number_format = '0%'"),
-                     "a.xlsx"),
-            1, {0, 2}));
+        const Page page = must(
+            RowPager({sourceOf(makeWorkbook(
+                                   "sheet['B2'].number_format = '0.0;0.0'; sheet['B3'].number_format = '0%'"),
+                               "a.xlsx")},
+                     {})
+                .rows({0, 2}));
         QCOMPARE(page.rows, Rows({{"bolt", "-1.5"}, {"nut", "2"}}));
         QCOMPARE(page.notes[0].disguised, QList{1});
         QCOMPARE(Page::fromJson(page.toJson()).notes[1].shown, (QMap<int, QString>{{1, "200%"}}));

@@ -2,6 +2,7 @@
 #include "inspect/Check.h"
 #include "inspect/FileType.h"
 #include "inspect/Rebuild.h"
+#include "inspect/RowPager.h"
 #include "inspect/sources/SourceTables.h"
 #include "inspect/table/Narrow.h"
 #include "inspect/workbook/SerialDate.h"
@@ -275,7 +276,7 @@ private slots:
         const Source source
             = sourceOf(makeWorkbook("for n in range(500): sheet.cell(10 + 2 * n, 1, n)"), "a.xlsx");
         QCOMPARE(must(checkFile(source, {}, {})).tables.at(0).rowCount, 502);
-        const Page page = must(readSheetRows(source, 1, {500, 10}));
+        const Page page = must(RowPager({source}, {}).rows({500, 10}));
         QCOMPARE(page.rows, Rows({{"498"}, {"499"}}));
         QCOMPARE(page.notes.at(1).number, 1008);
     }
@@ -288,7 +289,7 @@ private slots:
             QByteArray bytes = sound;
             bytes[random.bounded(bytes.size())] = static_cast<char>(random.bounded(256));
             if (!isBlocking(checkBook(bytes).findings))
-                QCOMPARE(must(readSheetRows(sourceOf(bytes), 1, {0, 10})).rows,
+                QCOMPARE(must(RowPager({sourceOf(bytes, "a.xlsx")}, {}).rows({0, 10})).rows,
                          Rows({{"bolt", "-1.5"}, {"nut", "2"}}));
         }
     }
