@@ -31,6 +31,8 @@ Result<Outcome> runTenantChange(const Invocation& call)
                                                        : "any folder outside Countersign's home")};
     if (change.folders && !folders.isEmpty())
         lines << "That replaces the earlier list, so a source or destination anywhere else no longer works.";
+    if (const QStringList broken = orEmpty(tenant.brokenPolicies); !broken.isEmpty())
+        lines << QString("That breaks these policies: %1.").arg(broken.join(", "));
     if (const qint64 cells = tenant.maxCells; cells > 0)
         lines << QString("It may run %1 at once.").arg(counted(cells, "cell"));
     if (const qint64 bytes = tenant.maxBytes; bytes > 0)

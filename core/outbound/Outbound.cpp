@@ -2,12 +2,12 @@
 
 #include "platform/Descriptors.h"
 #include "platform/Home.h"
+#include "platform/Spawn.h"
 
 #include <QFile>
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -103,20 +103,10 @@ Result<> Outbound::launch()
 {
     endLauncher();
     auto [ours, theirs] = TRY(socketPair(SOCK_SEQPACKET));
-    posix_spawn_file_actions_t actions;
-    ::posix_spawn_file_actions_init(&actions);
-    ::posix_spawn_file_actions_adddup2(&actions, theirs.descriptor(), STDIN_FILENO);
-    ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    ::posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    QByteArray program = QFile::encodeName(siblingProgram("countersign-outbound"));
-    const std::array<char*, 2> arguments{program.data()};
-    errno = ::posix_spawn(&m_launcher, program.constData(), &actions, nullptr, arguments.data(), environ);
-    const Result<> started
-        = errno == 0 ? Result<>() : failWithErrno(ErrorCode::Internal, "Cannot run " + program);
-    ::posix_spawn_file_actions_destroy(&actions);
+    const File nowhere = TRY(File::open("/dev/null", O_WRONLY));
+    m_launcher = TRY(spawnProgram({siblingProgram("countersign-outbound")}, theirs, nowhere, nowhere));
     m_orders = std::move(ours);
-    return started;
+    return {};
 }
 
 void Outbound::endLauncher()

@@ -2,7 +2,10 @@
 
 #include "policy/Gaps.h"
 
+#include <QHash>
+
 #include <algorithm>
+#include <ranges>
 
 namespace countersign {
 
@@ -80,7 +83,12 @@ QJsonValue PolicyText::value(const QStringList& path) const
 QStringList PolicyText::keysOf(const QStringList& path) const
 {
     QStringList keys = value(path).toObject().keys();
-    std::ranges::stable_sort(keys, {}, [&](const QString& key) { return lineOf(path + QStringList(key)); });
+    QHash<QString, qsizetype> starts;
+    for (const TomlPiece& piece : m_pieces | std::views::reverse) {
+        if (piece.path.size() > path.size() && beginsWith(piece.path, path))
+            starts[piece.path[path.size()]] = piece.start;
+    }
+    std::ranges::stable_sort(keys, {}, [&](const QString& key) { return starts.value(key, -1); });
     return keys;
 }
 

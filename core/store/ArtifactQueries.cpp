@@ -60,7 +60,12 @@ std::vector<ArtifactRecord> Store::artifactsRequestedBy(const Principal& request
 
 std::optional<ArtifactRecord> Store::artifact(const ArtifactId& id) const
 {
-    return m_database.first<ArtifactRecord>("SELECT * FROM artifacts WHERE id = ?", {id});
+    const std::vector<Row> rows = m_database.select("SELECT * FROM artifacts WHERE id = ?", {id});
+    if (rows.empty())
+        return std::nullopt;
+    if (rows.front() != m_lastArtifact.first)
+        m_lastArtifact = {rows.front(), fromRow<ArtifactRecord>(rows.front())};
+    return m_lastArtifact.second;
 }
 
 std::vector<ArtifactRecord> Store::artifactsOfTask(const TaskId& task) const

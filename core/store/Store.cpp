@@ -80,7 +80,8 @@ Store::Store(const Home& home, Time now)
 Touched Store::commit(const Event& event, Time time, const Change& change)
 {
     Writer writer(m_database, m_blobs);
-    const auto forgetPrincipals = qScopeGuard([&] {
+    const auto forget = qScopeGuard([&] {
+        m_lastArtifact = {}; // What is erased must not linger.
         if (writer.m_wrotePrincipal)
             m_activePrincipals.reset();
     });

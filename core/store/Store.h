@@ -212,6 +212,8 @@ private:
     SealingKey m_sealingKey;
     /// Until one is written, since checking each key takes a while.
     mutable std::optional<std::vector<Principal>> m_activePrincipals;
+    /// The last that was decoded, with its row. Paging through a large workbook asks for it again and again.
+    mutable std::pair<Row, ArtifactRecord> m_lastArtifact;
 };
 
 } // namespace countersign

@@ -105,10 +105,15 @@ WorkDialog* askForTenant(Link& link, PeopleScreen* parent, const TenantView& ten
         if (storage->text() != storageWas)
             change.maxBytes
                 = storage->text().trimmed().isEmpty() ? 0 : TRY(parseSize(storage->text().trimmed()));
-        return [change, isNew = tenant.name.isEmpty(), key = name->text().trimmed()](Client& client) {
-            return doneIf(isNew ? submitChange(client, key, AddTenant{change})
-                                : submitChange(client, key, SetTenant{change}),
-                          Tr::tr("%1 was saved.").arg(key));
+        return [change, isNew = tenant.name.isEmpty(),
+                key = name->text().trimmed()](Client& client) -> Result<Done> {
+            const TenantView saved = TRY(isNew ? submitChange(client, key, AddTenant{change})
+                                               : submitChange(client, key, SetTenant{change}));
+            const QStringList broken = orEmpty(saved.brokenPolicies);
+            return Done{
+                broken.isEmpty()
+                    ? Tr::tr("%1 was saved.").arg(key)
+                    : Tr::tr("%1 was saved. That breaks these policies: %2.").arg(key, broken.join(", "))};
         };
     });
     return dialog;

@@ -129,9 +129,11 @@ Result<ToolResult> listArtifacts(const ToolCall& call)
         = fromName<ArtifactState>(TRY(call.arguments.choice("state", allNames<ArtifactState>(), "")));
     const qint64 limit = TRY(call.arguments.number("limit", 1, 100, 20));
     QJsonArray found;
-    TRY(call.client.forEach(ListOwnArtifacts(), [&](const ArtifactView& artifact) {
-        if ((task.isEmpty() || artifact.task == task) && (!state || artifact.state == state))
-            found.append(describeArtifact(artifact));
+    ListOwnArtifacts wanted{.state = state};
+    if (!task.isEmpty())
+        wanted.task = task;
+    TRY(call.client.forEach(wanted, [&](const ArtifactView& artifact) {
+        found.append(describeArtifact(artifact));
         return found.size() < limit;
     }));
     return ToolResult::of({{"artifacts", found}});

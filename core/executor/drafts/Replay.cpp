@@ -105,9 +105,7 @@ struct Treatment {
 
     bool checksAs(const Treatment& other) const
     {
-        return isDeclared == other.isDeclared && encode(rule.content) == encode(other.rule.content)
-               && rule.tolerate == other.rule.tolerate && rule.exceptions == other.rule.exceptions
-               && rule.block == other.rule.block;
+        return isDeclared == other.isDeclared && areCheckedAlike(rule, other.rule);
     }
 };
 

@@ -45,13 +45,10 @@ Result<Upload> copyInput(const InputRule& rule, const QString& path,
     return Upload{path, copy};
 }
 
-Result<Upload> copyStored(const InputRule& rule, Upload given, const Blobs& blobs)
+Result<Upload> holdStored(const InputRule& rule, Upload given, const Blobs& blobs)
 {
-    const File file = TRY(blobs.open(given.stored));
-    TRY(checkSize(rule, file.size()));
-    given.content = TRY(blobs.draft());
-    for (qint64 offset = 0; offset < file.size(); offset += kChunkBytes)
-        TRY(given.content->write(TRY(file.readAt(offset, kChunkBytes))));
+    given.content = TRY(blobs.draftOf(given.stored));
+    TRY(checkSize(rule, given.content->file().size()));
     return given;
 }
 
@@ -105,7 +102,7 @@ Result<Upload> contentOf(const InputRule& rule, const InputOrder& order, const B
     if (given.content)
         return given;
     if (given.stored != Digest())
-        return copyStored(rule, given, blobs);
+        return holdStored(rule, given, blobs);
     if (order.tenant.folders.isEmpty() || !given.fileName.startsWith('/')
         || given.fileName.contains(QChar::Null))
         return notNameable(order, rule);

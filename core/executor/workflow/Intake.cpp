@@ -118,12 +118,14 @@ ArtifactRecord Intake::handIn(const TaskRecord& task, const StoredOutput& file, 
 void Intake::noteMissing(const TaskId& realRun, const ArtifactId& only)
 {
     const TaskContext context = m_store.context(realRun);
+    const Blobs blobs = m_store.blobs().leased();
     std::vector<ArtifactRecord> missing;
     for (const ArtifactRecord& standIn : m_store.artifactsOfTask(context.task.rehearsal)) {
         const ArtifactId id = ArtifactRecord::knownAs(standIn.id);
         if ((!only.isEmpty() && id != only) || m_store.artifact(id))
             continue;
-        const Result<Digest> empty = m_store.blobs().put({});
+        const Result<Digest> empty
+            = blobs.draft().and_then([](const auto& draft) { return draft->finish(); });
         if (!empty)
             return; // The disk is full. Its task still says how the runs differed.
         missing.push_back(artifactOf(m_store, {standIn.name, *empty, 0, OutputState::Unfinished},

@@ -36,8 +36,10 @@ void Retention::note(const Event& event)
     m_artifacts.insert(event.details["artifact"].toString());
     m_journalHoldsErased
         |= event.name.endsWith(".deleted") || event.name.endsWith(".expired") || event.name == "task.erased";
-    if (event.name == "work.resumed")
+    if (event.name == "work.resumed") {
         m_nextFullLook.setRemainingTime(0);
+        m_lookedAt = {};
+    }
     if (m_timer.remainingTimeAsDuration() > kAfterChange)
         m_timer.start(kAfterChange);
 }
@@ -53,10 +55,8 @@ void Retention::review()
         if (!id.isEmpty())
             eraseFromTasks(id);
     }
-    if (m_nextFullLook.hasExpired() && eraseFromTasks({}))
+    if (m_nextFullLook.hasExpired() && goOnWithFullLook())
         hasMore = true;
-    else if (m_nextFullLook.hasExpired())
-        m_nextFullLook.setRemainingTime(kBetweenFullLooks);
     m_store.eraseUnusedBlobs();
     m_journalHoldsErased = m_journalHoldsErased && (hasMore || !m_store.emptyJournal());
     m_store.reserve().refill();
@@ -81,7 +81,16 @@ bool Retention::expireArtifacts()
     return std::ssize(expired) == kErasedAtOnce;
 }
 
-bool Retention::eraseFromTasks(const QString& task)
+bool Retention::goOnWithFullLook()
+{
+    if (eraseFromTasks(m_lookedAt) || ++m_lookedAt.number < m_store.taskBatches())
+        return true;
+    m_lookedAt = {};
+    m_nextFullLook.setRemainingTime(kBetweenFullLooks);
+    return false;
+}
+
+bool Retention::eraseFromTasks(const TaskScope& scope)
 {
     const auto erase = [this](std::vector<TaskRecord> records, Erased what, const QString& event) {
         for (TaskRecord& record : records) {
@@ -93,9 +102,9 @@ bool Retention::eraseFromTasks(const QString& task)
     };
     const Store& store = m_store;
     const Time now = m_store.now();
-    return erase(store.tasksWithSpentInputs(task, kErasedAtOnce), Erased::Inputs, "task.inputs_erased")
+    return erase(store.tasksWithSpentInputs(scope, kErasedAtOnce), Erased::Inputs, "task.inputs_erased")
            || (!m_store.doubtsClock()
-               && erase(store.tasksPastKeep(task, now, now - ArtifactRule().keep, kErasedAtOnce),
+               && erase(store.tasksPastKeep(scope, now, now - ArtifactRule().keep, kErasedAtOnce),
                         Erased::Everything, "task.erased"));
 }
 

@@ -21,12 +21,14 @@ private:
     void note(const Event& event);
     /// Each says whether it has left some for later, so that requests are not held up.
     bool expireArtifacts();
-    bool eraseFromTasks(const QString& task);
+    bool eraseFromTasks(const TaskScope& scope);
+    bool goOnWithFullLook();
 
     CachedStore& m_store;
     QSet<QString> m_tasks;
     QSet<QString> m_artifacts;
     QDeadlineTimer m_nextFullLook{0};
+    TaskBatch m_lookedAt;
     bool m_journalHoldsErased = true;
     QTimer m_timer;
 };
