@@ -85,6 +85,7 @@ benchmark(session-bench SessionBench.cpp)
 benchmark(action-bench ActionBench.cpp cs_delivery)
 benchmark(growth-bench GrowthBench.cpp)
 
+benchmark(scale-bench ScaleBench.cpp)
 benchmark(carry-bench CarryBench.cpp)
 add_executable(idle-cell bench/IdleCell.cpp)
 target_link_libraries(idle-cell PRIVATE nlohmann_json::nlohmann_json)

@@ -6,6 +6,9 @@
 
 #include <QRegularExpression>
 
+#include <limits>
+#include <ranges>
+
 namespace countersign {
 
 namespace {
