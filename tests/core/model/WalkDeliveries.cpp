@@ -46,17 +46,21 @@ void Walk::send(const Pocketed& pocketed)
     const qsizetype before = m_scene.receivedBy(parcel.effect).size();
     const auto hasArrived = [&] { return m_scene.receivedBy(parcel.effect).size() > before; };
     const QByteArray content = m_made[parcel.files.back()].content;
-    const QString blob = "home/blobs/" + Digest::of(content).hex();
+    const auto store = [&](const QByteArray& bytes) {
+        const QString blob = "home/blobs/" + Digest::of(content).hex();
+        QFile::remove(m_scene.site().path(blob)); // It is read-only.
+        m_scene.site().write(blob, bytes);
+    };
     if (mishap == Mishap::Rot) {
         awaitChecks();
-        m_scene.site().write(blob, QByteArray(content).replace(kContentMark, "ROTTEN"));
+        store(QByteArray(content).replace(kContentMark, "ROTTEN"));
     }
     const auto delivery = as("owner").ask(RelayApproval(), pocketed.envelope);
     agree("relay", true, outcomeOf(delivery));
     if (mishap == Mishap::Rot) {
         note("let the stored bytes rot, and retry");
         expect(outcome(delivery->id).unsent && !hasArrived(), "Bytes that nobody signed were sent.");
-        m_scene.site().write(blob, content);
+        store(content);
         agree("retry", true, outcomeOf(as("owner").ask(RetryDelivery{delivery->id})));
     } else if (isInterrupted) {
         await(hasArrived, "It was never sent.");
