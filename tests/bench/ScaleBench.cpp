@@ -139,7 +139,7 @@ void timeRechecks(int hundreds)
     std::vector<TaskId> tasks(hundreds);
     const double making = millisecondsFor([&] {
         for (TaskId& task : tasks)
-            task = site.run(writing(100, "note", "item,value\nbolt,1.5\n")).value("id").toString();
+            task = site.run(writing(100, "note", "item,value\nbolt,1.5\n")).value("task").toString();
     });
     std::printf("%4d files are made and checked in %.0f ms\n", 100 * hundreds, making);
     Caller agent = site.as("agent");

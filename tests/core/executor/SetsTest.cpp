@@ -226,6 +226,7 @@ private slots:
         site.apply(takingSets(site));
         const QStringList ids = makeSet(site, pack());
         const QByteArray notes = pack().last();
+        QVERIFY(QFile::remove(site.path("home/blobs/" + Digest::of(notes).hex())));
         site.write("home/blobs/" + Digest::of(notes).hex(), "rot");
         const DeliveryView failed = settled(site, relayed(site, ids));
         QVERIFY(failed.unsent && isInboxEmpty(site));
