@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -17,7 +18,7 @@ namespace {
 // attack surface; and memfd_create and System V IPC, which hold memory that the watchdog cannot see.
 constexpr const char* kAllowedCalls
     = "read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile "
-      "copy_file_range open openat creat close close_range dup dup2 dup3 pipe pipe2 fcntl flock ioctl "
+      "copy_file_range open openat creat close close_range dup dup2 dup3 pipe pipe2 fcntl flock "
       "stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat "
       "getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir rename renameat renameat2 link linkat "
       "symlink symlinkat unlink unlinkat mknod mknodat "
@@ -40,9 +41,10 @@ constexpr const char* kAllowedCalls
 // With these a process can only take rights away from itself.
 constexpr const char* kLandlockCalls = "landlock_create_ruleset landlock_add_rule landlock_restrict_self";
 
-// An owner may make these on a file that is open only for reading.
+// An owner may make these on a file that is open only for reading, and Landlock does not stop them. By ioctl
+// it can set the file's flags, or have fs-verity make it read-only for good.
 constexpr const char* kOwnerCalls
-    = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat";
+    = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat ioctl";
 
 // What Chromium needs besides, most of it to confine its own renderers.
 constexpr const char* kBrowserCalls
@@ -74,6 +76,10 @@ Result<File> compileSeccompFilter(Guest guest, Isolation isolation)
     for (const QByteArray& name :
          QByteArray(guest == Guest::Inspector ? kLandlockCalls : kOwnerCalls).split(' '))
         allow(name.constData());
+    if (guest == Guest::Inspector) {
+        for (const scmp_datum_t request : {FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, TCGETS})
+            allow("ioctl", {{1, SCMP_CMP_EQ, request, 0}});
+    }
     if (guest != Guest::BrowserWithOwnSandbox) {
         allow("clone", {{0, SCMP_CMP_MASKED_EQ, kNamespaceFlags, 0}});
     } else {

@@ -1,8 +1,17 @@
 #include "sandbox/Converter.h"
 #include "sandbox/InspectorCell.h"
+#include "sandbox/Seccomp.h"
 #include "support/Suite.h"
 
 #include <QDir>
+
+#include <linux/filter.h>
+#include <linux/fs.h>
+#include <linux/seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace countersign::test {
 
@@ -56,6 +65,30 @@ private slots:
         NEEDS_PROGRAM("/usr/bin/soffice", "libreoffice-calc");
         const Converter cell = must(Converter::start(Converter::Program::Office, {}));
         verifyWalls("/cell/converter.py");
+    }
+
+    void anInspectorCannotSetTheFlagsOfAFile()
+    {
+        const File file = must(File::inMemory("a,b\n"));
+        const auto isFiltered = [&](Guest guest, unsigned long request) {
+            const File filter = must(compileSeccompFilter(guest, Isolation::Namespaces));
+            QByteArray code = must(filter.readAt(0, filter.size()));
+            const sock_fprog program{static_cast<unsigned short>(code.size() / sizeof(sock_filter)),
+                                     reinterpret_cast<sock_filter*>(code.data())};
+            const pid_t child = ::fork();
+            if (child == 0) {
+                long value = 0;
+                ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+                ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+                ::_exit(::ioctl(file.descriptor(), request, &value) != 0 && errno == ENOSYS ? 1 : 0);
+            }
+            int status = 0;
+            TEMP_FAILURE_RETRY(::waitpid(child, &status, 0));
+            return status != 0;
+        };
+        QVERIFY(isFiltered(Guest::Inspector, FS_IOC_SETFLAGS));
+        QVERIFY(!isFiltered(Guest::Inspector, FIONREAD));
+        QVERIFY(!isFiltered(Guest::Ordinary, FS_IOC_SETFLAGS));
     }
 };
 
