@@ -2,6 +2,7 @@
 
 #include <QFile>
 #include <QHostAddress>
+#include <QProcessEnvironment>
 #include <QSqlDatabase>
 #include <QSqlError>
 #include <QSqlQuery>
@@ -56,8 +57,20 @@ Result<File> authoritiesFor(const DeliveryRequest& request)
     return File::inMemory(pem);
 }
 
+/// libpq takes what it is not told from the environment: a password, a search path, even an address to dial
+/// in place of the host's. And it shows the user's Kerberos ticket to a server that asks.
+void forgetOwnPostgresSettings()
+{
+    for (const QString& name : QProcessEnvironment::systemEnvironment().keys()) {
+        if (name.startsWith("PG"))
+            qunsetenv(qPrintable(name));
+    }
+    qputenv("KRB5CCNAME", "FILE:/nonexistent");
+}
+
 void describePostgres(QSqlDatabase& database, const DeliveryRequest& request, const File& authorities)
 {
+    forgetOwnPostgresSettings();
     const QUrl url(request.address);
     database.setHostName(url.host());
     database.setPort(url.port(5432));
@@ -65,10 +78,10 @@ void describePostgres(QSqlDatabase& database, const DeliveryRequest& request, co
     database.setPassword(QString::fromUtf8(request.secret));
     database.setDatabaseName(url.path().mid(1));
     // The executor's own .pgpass and certificate are no tenant's to use. If libpq finds any authorities, even
-    // under the user's home, it takes "require" for "verify-ca".
+    // under the user's home, it takes "require" for "verify-ca". It prefers GSSAPI to TLS, whatever the mode.
     database.setConnectOptions(
         QString("sslmode=%1 sslrootcert=%2 passfile=/nonexistent connect_timeout=%3 tcp_user_timeout=%4 "
-                "keepalives_idle=%3 sslcert=/nonexistent")
+                "keepalives_idle=%3 sslcert=/nonexistent gssencmode=disable")
             .arg(sslModeOf(url),
                  authorities.isOpen() ? QString("/proc/self/fd/%1").arg(authorities.descriptor())
                                       : "/nonexistent",

@@ -256,6 +256,24 @@ private slots:
         QCOMPARE(isEncrypted("127.0.0.1", "verify-full", own), "true");
     }
 
+    void theExecutorsOwnPostgresSettingsAreNotUsed()
+    {
+        NEEDS_PROGRAM("/usr/lib/postgresql", "postgresql");
+        const Service server("servers.py", "postgres");
+        DeliveryRequest database{.address = "postgresql://erp@" + server.pair() + "/postgres",
+                                 .effect = {.kind = DestinationKind::Postgres}};
+        const auto restore = qScopeGuard([] {
+            qunsetenv("PGPASSWORD");
+            qunsetenv("PGOPTIONS");
+        });
+        qputenv("PGPASSWORD", Service::kSecret);
+        VERIFY_CONTAINS(messageOf(SqlTransaction::begin(database)), "no password supplied");
+
+        database.secret = Service::kSecret;
+        qputenv("PGOPTIONS", "-c search_path=elsewhere");
+        QCOMPARE(run(database, {"SELECT current_schema()"}), "public");
+    }
+
     void behindAPoolerTheTimeoutHoldsAndNoSettingIsLeftForOthers()
     {
         NEEDS_PROGRAM("/usr/sbin/pgbouncer", "pgbouncer");
