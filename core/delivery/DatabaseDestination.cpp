@@ -14,6 +14,7 @@ namespace countersign {
 namespace {
 
 constexpr qsizetype kMaxNamedRows = 20;
+constexpr size_t kEveryRow = std::numeric_limits<size_t>::max();
 
 /// A policy's names hold no quotes.
 QString sqlName(QString name)
@@ -36,7 +37,6 @@ QVariant boundValue(const QString& text, ValueType type)
 /// The name, default and type of each column of the rule's table that the database does not fill by itself.
 Result<Rows> defaultsOfColumns(const SqlTransaction& transaction, const DeliveryRequest& request)
 {
-    constexpr size_t kEveryRow = std::numeric_limits<size_t>::max();
     const QString& table = request.changeRule.table;
     if (request.effect.kind == DestinationKind::Sqlite)
         return transaction.run(
@@ -47,6 +47,29 @@ Result<Rows> defaultsOfColumns(const SqlTransaction& transaction, const Delivery
         "FROM pg_attribute LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum "
         "WHERE attrelid = CAST(CAST(? AS TEXT) AS regclass) AND attnum > 0 AND NOT attisdropped "
         "AND attidentity = '' AND attgenerated = ''",
+        {sqlName(table)}, kEveryRow);
+}
+
+/// Each table whose rows the database would delete or blank along with a record, and how such a row, c, is
+/// matched to the record, t.
+Result<Rows> dependentTables(const SqlTransaction& transaction, const DeliveryRequest& request)
+{
+    const QString& table = request.changeRule.table;
+    if (request.effect.kind == DestinationKind::Sqlite)
+        return transaction.run(
+            R"(SELECT printf('"%w"', m.name), group_concat(printf('t."%w" = c."%w"', COALESCE(f."to", )"
+            R"((SELECT name FROM pragma_table_info(f."table") WHERE pk = f.seq + 1)), f."from"), ' AND ') )"
+            R"(FROM sqlite_master AS m, pragma_foreign_key_list(m.name) AS f WHERE m.type = 'table' )"
+            R"(AND f."table" = ? COLLATE NOCASE AND f.on_delete NOT IN ('NO ACTION', 'RESTRICT') )"
+            "GROUP BY m.name, f.id",
+            {table.section('.', -1)}, kEveryRow);
+    return transaction.run(
+        "SELECT CAST(CAST(conrelid AS regclass) AS TEXT), "
+        "(SELECT string_agg(format('t.%I = c.%I', t.attname, c.attname), ' AND ') "
+        "FROM unnest(confkey, conkey) AS k (referred, referring), pg_attribute AS t, pg_attribute AS c "
+        "WHERE t.attrelid = confrelid AND t.attnum = referred "
+        "AND c.attrelid = conrelid AND c.attnum = referring) FROM pg_constraint "
+        "WHERE confrelid = CAST(CAST(? AS TEXT) AS regclass) AND confdeltype IN ('c', 'n', 'd')",
         {sqlName(table)}, kEveryRow);
 }
 
@@ -180,6 +203,20 @@ Result<> DatabaseDestination::checkNothingIsLost(const SqlTransaction& transacti
     if (std::ranges::none_of(request().changes, isDeleted))
         return {};
 
+    const auto refuseWhere = [&](const QString& condition, const QString& gain) -> Result<> {
+        const QString select
+            = "SELECT 1 FROM " + sqlName(rule.table) + " AS t WHERE " + keyCondition() + " AND " + condition;
+        for (const QStringList& row : request().changes | std::views::filter(isDeleted)) {
+            noteProgress();
+            if (!TRY(transaction.run(select, keyOf(row))).empty())
+                return fail(
+                    ErrorCode::Conflict,
+                    QString(
+                        "The record %1 has been given %2 since it was added. Deleting it would lose that.")
+                        .arg(visible(row.first(std::ssize(rule.key)).join(", ").left(80)), visible(gain)));
+        }
+        return {};
+    };
     const QString named = namesOfInsertion();
     for (const QStringList& column : TRY(defaultsOfColumns(transaction, request()))) {
         // A default that is worked out, such as the time, cannot be told from a later value.
@@ -191,19 +228,11 @@ Result<> DatabaseDestination::checkNothingIsLost(const SqlTransaction& transacti
         const QString differs = request().effect.kind == DestinationKind::Sqlite
                                     ? "t." + name + " IS NOT " + column.at(1)
                                     : differsInPostgres("t." + name, column.at(1), column.at(2));
-        const QString select
-            = "SELECT 1 FROM " + sqlName(rule.table) + " AS t WHERE " + keyCondition() + " AND " + differs;
-        for (const QStringList& row : request().changes | std::views::filter(isDeleted)) {
-            noteProgress();
-            if (!TRY(transaction.run(select, keyOf(row))).empty())
-                return fail(
-                    ErrorCode::Conflict,
-                    QString(
-                        "The record %1 has been given a %2 since it was added. Deleting it would lose that.")
-                        .arg(visible(row.first(std::ssize(rule.key)).join(", ").left(80)),
-                             visible(column.at(0))));
-        }
+        TRY(refuseWhere(differs, "a " + column.at(0)));
     }
+    for (const QStringList& table : TRY(dependentTables(transaction, request())))
+        TRY(refuseWhere("EXISTS (SELECT 1 FROM " + table.at(0) + " AS c WHERE " + table.at(1) + ')',
+                        "a row in " + table.at(0)));
     return {};
 }
 

@@ -213,6 +213,11 @@ private slots:
             VERIFY_CONTAINS(undo(applied).value("detail").toString(), "Deleting it would lose that");
             run(database, {QString("UPDATE prices SET ") + takenBack});
         }
+        run(database, {"CREATE UNIQUE INDEX skus ON prices (sku)",
+                       "CREATE TABLE orders (item TEXT REFERENCES prices (sku) ON DELETE CASCADE)",
+                       "INSERT INTO orders VALUES ('007'), ('pin')"});
+        VERIFY_CONTAINS(undo(applied).value("detail").toString(), "has been given a row in");
+        run(database, {"DELETE FROM orders WHERE item = 'pin'"});
         const QJsonObject undone = undo(applied);
         QCOMPARE(undone["state"], "verified");
         QCOMPARE(records(), "007 150 old");
