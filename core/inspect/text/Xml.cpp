@@ -63,9 +63,10 @@ public:
 
     Result<> read(const ReaderContext::Unpack& unpack)
     {
-        const auto outcome = unpack([this](QByteArrayView chunk) {
-                                 return take(viewOf(chunk));
-                             }).and_then([this] { return m_visitor.halt ? Result<>() : parse({}, true); });
+        const auto unpacked = unpack([this](QByteArrayView chunk) { return take(viewOf(chunk)); });
+        // The last chunk is gone, and since version 2.6 expat may have put off some of its tags until now.
+        m_learnsTags = false;
+        const auto outcome = unpacked && !m_visitor.halt ? parse({}, true) : unpacked;
         return !outcome && outcome.error().code == ErrorCode::Cancelled ? Result<>() : outcome;
     }
 

@@ -141,6 +141,17 @@ private slots:
         QVERIFY(XmlEvents::of(deep, {true, 4096}, true).ends_with("nested deeper than the limit."));
     }
 
+    /// Expat may put off what follows a long token. A sanitizer would see the last chunk being read too late.
+    void tagsThatComeAfterTheLastChunkHasGoneAreStillTold()
+    {
+        for (qsizetype chunkBytes = 5000; chunkBytes < 9000; chunkBytes += 500) {
+            const QByteArray xml = "<d><!--" + QByteArray(chunkBytes, 'x') + "--><late r=\"1\"/></d>";
+            const std::string told = XmlEvents::of(xml, {true, chunkBytes}, true);
+            QVERIFY(told.find("late") != std::string::npos);
+            QVERIFY(told == XmlEvents::of(xml, {true, chunkBytes}, false));
+        }
+    }
+
     void aTagIsKnownWhateverItsValues()
     {
         KnownTags known;
