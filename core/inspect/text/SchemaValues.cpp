@@ -106,6 +106,12 @@ QString inPcre(const QString& written)
     return pattern;
 }
 
+/// Qt would drop a byte-order mark from the start.
+QString withEveryCharacter(const std::string& text)
+{
+    return QString::fromStdString(' ' + text).sliced(1);
+}
+
 } // namespace
 
 Json parse(std::string_view text)
@@ -196,8 +202,7 @@ Pattern::Pattern(const std::string& written)
 
 bool Pattern::isIn(const std::string& text) const
 {
-    // Qt would drop a byte-order mark from the start.
-    const QRegularExpressionMatch match = m_expression.match(QString::fromStdString(' ' + text).sliced(1));
+    const QRegularExpressionMatch match = m_expression.match(withEveryCharacter(text));
     if (!match.isValid()) // Under `not`, a search that was given up would be a pass.
         throw std::runtime_error("One of its patterns takes too long to match.");
     return match.hasMatch();
@@ -214,7 +219,7 @@ bool hasFormat(const std::string& text, const std::string& format)
     const auto form = forms.find(format);
     if (form == forms.end())
         return true;
-    const auto match = form->second.match(QString::fromStdString(text));
+    const auto match = form->second.match(withEveryCharacter(text));
     return match.hasMatch()
            && (format == "time" || QDate::fromString(match.captured("date"), Qt::ISODate).isValid());
 }

@@ -58,6 +58,7 @@ private slots:
         row("anyOf", R"({"anyOf": [{"type": "null"}, {"type": "string", "pattern": "^a"}]})", "null",
             R"("b")");
         row("a date", R"({"type": "string", "format": "date"})", R"("2026-02-28")", "20260228");
+        row("a mark before a date", R"({"format": "date"})", R"("2026-02-28")", R"("\ufeff2026-02-28")");
         row("a real date", R"({"format": "date-time"})", R"("2028-02-29T10:00:00Z")",
             R"("2026-02-29T10:00:00Z")");
         row("minContains", R"({"contains": {"const": 1}, "minContains": 2})", "[1, 2, 1.0]", "[1, 2]");
