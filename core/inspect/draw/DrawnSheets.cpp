@@ -6,6 +6,7 @@
 #include "inspect/pdf/PdfObjects.h"
 #include "inspect/pdf/PdfSight.h"
 #include "inspect/text/Xml.h"
+#include "inspect/workbook/OdsSheet.h"
 
 namespace countersign {
 
@@ -65,8 +66,8 @@ std::vector<int> pagesOfVisibleSheets(const Inspection& outline, const PdfPages&
 bool hasDrawings(const Zip& workbook)
 {
     bool hasAny = false;
-    const auto look = [&](std::string_view element, const XmlAttributes& attributes) {
-        hasAny = hasAny || element.ends_with("Anchor") || !attributes.qualified()["z-index"].empty();
+    const auto look = [&](std::string_view element, const XmlAttributes&) {
+        hasAny = hasAny || element.ends_with("Anchor") || isOdfShape(element);
     };
     if (workbook.has("content.xml"))
         std::ignore = forEachElement(workbook, "content.xml", look);

@@ -50,7 +50,6 @@ void OdfPartVisitor::start(std::string_view element, const XmlAttributes& attrib
     const bool isCellOrText = element == "table-cell" || element == "p" || element == "table-row";
     for (const auto& [name, value, space] : attributes.all()) {
         const bool isValue = isInCells() && isCellOrText && (name.ends_with("value") || name == "formula");
-        hasDrawings = hasDrawings || name == "z-index";
         if (!isValue)
             keepSetting(value);
         if ((name == "condition" || name == "expression" || (name == "value" && element == "condition"))
@@ -60,6 +59,7 @@ void OdfPartVisitor::start(std::string_view element, const XmlAttributes& attrib
     if (isCellOrText)
         return;
 
+    hasDrawings = hasDrawings || isOdfShape(element);
     m_isInSpreadsheet = m_isInSpreadsheet || element == "spreadsheet";
     if (element == "table" && m_isInSpreadsheet && m_tableDepth == 0 && m_roleDepth == 0) {
         m_tableDepth = m_depth;

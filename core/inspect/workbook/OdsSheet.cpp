@@ -309,12 +309,17 @@ private:
 
 } // namespace
 
-bool floatsOverCell(std::string_view element)
+bool isOdfShape(std::string_view element)
 {
     static constexpr auto kElements = std::to_array<std::string_view>(
-        {"annotation", "frame", "custom-shape", "rect", "ellipse", "circle", "line", "polygon", "polyline",
-         "path", "connector", "caption", "measure", "g", "control"});
+        {"frame", "custom-shape", "rect", "ellipse", "circle", "line", "polygon", "regular-polygon",
+         "polyline", "path", "connector", "caption", "measure", "g", "control", "scene", "page-thumbnail"});
     return std::ranges::find(kElements, element) != kElements.end();
+}
+
+bool floatsOverCell(std::string_view element)
+{
+    return element == "annotation" || isOdfShape(element);
 }
 
 Result<SheetOutline> readOdsSheet(const ReaderContext::Unpack& xml, const OdsStyles& styles,

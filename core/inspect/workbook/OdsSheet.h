@@ -9,6 +9,7 @@ namespace countersign {
 Result<SheetOutline> readOdsSheet(const ReaderContext::Unpack& xml, const OdsStyles& styles,
                                   const SheetHandlers& handlers);
 
+bool isOdfShape(std::string_view element);
 /// Whether this element of a cell is a comment or a drawing, and so no part of its value.
 bool floatsOverCell(std::string_view element);
 

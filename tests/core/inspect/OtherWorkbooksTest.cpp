@@ -1,7 +1,9 @@
 #include "Samples.h"
 #include "findings/MediaTypes.h"
 #include "inspect/Rebuild.h"
+#include "inspect/draw/DrawnSheets.h"
 #include "inspect/sources/SourceTables.h"
+#include "inspect/workbook/Workbook.h"
 #include "inspect/workbook/WorkbookRows.h"
 
 #include <QRandomGenerator>
@@ -128,6 +130,16 @@ private slots:
     {
         QFETCH(QByteArray, bytes);
         QTEST(blockingCodes(checkGuarded(bytes, "a.ods")), "codes");
+    }
+
+    void aShapeIsADrawingThoughItHasNoZIndex()
+    {
+        for (const QString inside : {"", "<x:rect/>", "<x:regular-polygon/>"}) {
+            const QByteArray ods = makeOds("row('<t:table-cell>" + inside + "</t:table-cell>')");
+            const Zip zip = must(Zip::open(sourceOf(ods, "a.ods")));
+            QCOMPARE(must(Workbook::open(zip))->mayHaveDrawings, !inside.isEmpty());
+            QCOMPARE(hasDrawings(zip), !inside.isEmpty());
+        }
     }
 
     void anXlsIsCheckedInFullOrHeld()
