@@ -25,6 +25,87 @@ public:
     }
 };
 
+/// Pages may share a list of resources, some of which only a blacked-out page shows. qpdf's own remedy leaves
+/// the patterns and masks, and leaves everything if a name is not in the list.
+class PdfResourcePruner {
+public:
+    using PdfNames = std::set<std::string>;
+
+    /// Leaves a page, form or pattern only what its content names. Gives the names that it has nothing for,
+    /// which a viewer may look up in whatever draws it. Throws if its content cannot be read.
+    PdfNames prune(QPDFObjectHandle holder, int depth = 0)
+    {
+        constexpr int kMaxFormDepth = 100;
+        if (depth > kMaxFormDepth)
+            throw std::runtime_error("Its drawings are nested too deeply.");
+        const auto [known, isNew] = m_lacked.try_emplace(holder.getObjGen());
+        PdfNames& lacked = known->second;
+        if (!isNew)
+            return lacked;
+        PdfNames names = namesIn(holder);
+        QPDFObjectHandle keys = holder.isStream() ? holder.getDict() : holder;
+        QPDFObjectHandle all = keys.getKey("/Resources");
+        if (!all.isDictionary())
+            return lacked = names;
+
+        QPDFObjectHandle kept = all.shallowCopy();
+        std::vector<std::string> kinds{"/Font", "/XObject", "/Pattern", "/Shading", "/ExtGState"};
+        std::erase_if(kinds, [&](const std::string& kind) { return !all.getKey(kind).isDictionary(); });
+        for (const std::string& kind : kinds)
+            kept.replaceKey(kind, QPDFObjectHandle::newDictionary());
+        for (std::vector<std::string> pending(names.begin(), names.end()); !pending.empty();) {
+            const std::string name = std::move(pending.back());
+            pending.pop_back();
+            bool isFound = false;
+            for (const std::string& kind : kinds) {
+                QPDFObjectHandle resource = all.getKey(kind).getKey(name);
+                if (resource.isNull())
+                    continue;
+                isFound = true;
+                kept.getKey(kind).replaceKey(name, resource);
+                QPDFObjectHandle drawing = drawingOf(resource);
+                std::ranges::copy_if(drawing.isStream() ? prune(drawing, depth + 1) : PdfNames(),
+                                     std::back_inserter(pending),
+                                     [&](const std::string& more) { return names.insert(more).second; });
+            }
+            if (!isFound)
+                lacked.insert(name);
+        }
+        keys.replaceKey("/Resources", kept);
+        return lacked;
+    }
+
+private:
+    static PdfNames namesIn(QPDFObjectHandle holder)
+    {
+        struct : QPDFObjectHandle::TokenFilter {
+            PdfNames names;
+            void handleToken(const QPDFTokenizer::Token& token) override
+            {
+                if (token.getType() == QPDFTokenizer::tt_name)
+                    names.insert(token.getValue());
+            }
+        } collector;
+        if (holder.isStream())
+            holder.filterAsContents(&collector);
+        else if (holder.hasKey("/Contents"))
+            holder.filterPageContents(&collector);
+        return collector.names;
+    }
+
+    /// The content that a form, a pattern or a state's mask draws. Anything else gives no stream.
+    static QPDFObjectHandle drawingOf(QPDFObjectHandle resource)
+    {
+        if (resource.isStream() && (resource.isFormXObject() || resource.getDict().hasKey("/PatternType")))
+            return resource;
+        if (resource.isDictionary() && resource.getKey("/SMask").isDictionary())
+            return resource.getKey("/SMask").getKey("/G");
+        return QPDFObjectHandle::newNull();
+    }
+
+    std::map<QPDFObjGen, PdfNames> m_lacked;
+};
+
 /// Leaves only the mark-ups that are drawn on a page, and says whether there are any. One may be a cover.
 bool keepDrawnMarkups(QPDFPageObjectHelper& page)
 {
@@ -95,8 +176,11 @@ private:
             return damaged("Programs would differ on how many pages it has.");
         m_geometries = geometriesOf(flat, *m_pages);
 
-        for (QPDFPageObjectHelper& page : document.getAllPages())
-            stripPage(page);
+        for (size_t number = 0; QPDFPageObjectHelper & page : document.getAllPages()) {
+            if (!stripPage(page.getObjectHandle()))
+                m_isPictured[number] = true;
+            ++number;
+        }
         for (QPDFObjectHandle object : m_pdf.getAllObjects()) {
             QPDFObjectHandle keys = object.isStream() ? object.getDict() : object;
             for (const char* key :
@@ -108,16 +192,20 @@ private:
         return {};
     }
 
-    static void stripPage(QPDFPageObjectHelper& page)
+    /// False if there is no telling what it needs.
+    static bool stripPage(QPDFObjectHandle page)
     {
         static const QStringList needed{"/Type",     "/Parent", "/MediaBox",  "/CropBox", "/Rotate",
                                         "/UserUnit", "/Group",  "/Resources", "/Contents"};
-        // Pages may share a list of pictures, some of which only a blacked-out page shows.
-        page.removeUnreferencedResources();
-        QPDFObjectHandle object = page.getObjectHandle();
-        for (const std::string& key : object.getKeys()) {
+        for (const std::string& key : page.getKeys()) {
             if (!needed.contains(QString::fromStdString(key)))
-                object.removeKey(key);
+                page.removeKey(key);
+        }
+        try {
+            PdfResourcePruner().prune(page);
+            return true;
+        } catch (const std::runtime_error&) {
+            return false;
         }
     }
 

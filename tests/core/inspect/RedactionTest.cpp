@@ -336,6 +336,23 @@ convert('a.fodp', '%1'))py")
         QCOMPARE(std::pair(left.size(), left.last()), std::pair(qsizetype{25}, QString("Words of sheet 48")));
     }
 
+    void whatOnlyABlackedOutPageDrawsGoesFromTheListThatAllShare()
+    {
+        const QByteArray pdf = makeFile(R"py(
+def stream(text, keys=''): return f'<< {keys} /Length {len(text)} >> stream\n{text}\nendstream'
+def page(contents): return f'<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 300] /Resources 5 0 R /Contents {contents} 0 R >>'
+def tile(step): return stream('0 0 20 20 re f', f'/PatternType 1 /PaintType 1 /TilingType 1 /BBox [0 0 20 20] /XStep {step} /YStep 40 /Resources 5 0 R')
+objects = ['<< /Type /Catalog /Pages 2 0 R >>', '<< /Type /Pages /Kids [3 0 R 4 0 R] /Count 2 >>', page(6), page(7),
+           '<< /Pattern << /A 8 0 R /B 9 0 R >> /XObject << /F 10 0 R >> >>', stream('/Pattern cs /A scn 0 0 200 200 re f'), stream('/F Do'),
+           tile(71), tile(73), stream('/Pattern cs /B scn 0 0 200 200 re f', '/Subtype /Form /BBox [0 0 400 300]')]
+body, table = '%PDF-1.4\n', ''
+for n, each in enumerate(objects, 1): table += f'{len(body):010} 00000 n \n'; body += f'{n} 0 obj\n{each}\nendobj\n'
+open('out', 'w').write(f'{body}xref\n0 11\n0000000000 65535 f \n{table}trailer << /Size 11 /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n'))py");
+        const QByteArray copy
+            = must(copied(pdf, "a.pdf", {.keepsOtherHidden = true, .areas = {{0, {0, 0, 1, 1}}}}));
+        QVERIFY(copy.contains("/XStep 73") && !copy.contains("/XStep 71"));
+    }
+
     void anAreaIsBlackedOut()
     {
         NEEDS_PROGRAM("/usr/bin/pdftoppm", "poppler-utils");
