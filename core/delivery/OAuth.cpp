@@ -150,6 +150,12 @@ Result<SignInOffer> findSignIn(const FindSignIn& job)
          .postsSecret = ways.contains("client_secret_post") && !ways.contains("client_secret_basic"),
          .scope = scopes.join(' '),
          .resource = named}};
+    // An issuer that the server did not name may be claimed by anyone, so its own address stands in.
+    const QString claimed = metadata["issuer"].toString();
+    const bool isOwn
+        = resource["authorization_servers"][0].isString() || withoutLastSlash(claimed) == server.origin();
+    offer.issuer = isOwn ? claimed : server.origin();
+    offer.namesIssuer = metadata["authorization_response_iss_parameter_supported"].toBool();
     if (job.clientId.isEmpty())
         TRY(registerClient(job, metadata, offer.grant));
     return offer;

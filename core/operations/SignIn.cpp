@@ -45,17 +45,6 @@ Result<QString> authorizationAddress(const SignInOffer& offer, const SignInCode&
     return endpoint.text() + (endpoint.query() ? '&' : '?') + query.join('&');
 }
 
-Result<QString> codeIn(const QUrlQuery& answer)
-{
-    const auto field = [&](const QString& name) { return answer.queryItemValue(name, QUrl::FullyDecoded); };
-    if (!field("code").isEmpty())
-        return field("code");
-    constexpr qsizetype kShownChars = 300;
-    const QString why = (field("error") + ' ' + field("error_description")).trimmed().left(kShownChars);
-    return fail(ErrorCode::LoginFailed,
-                Tr::tr("The server did not sign you in. It says: %1").arg(visible(why)));
-}
-
 Result<SecretView> storeGrant(Client& client, const SignInTerms& terms, const OAuthGrant& grant)
 {
     return submitChange(client, terms.tenant, SetSecret{terms.secret},
@@ -63,6 +52,21 @@ Result<SecretView> storeGrant(Client& client, const SignInTerms& terms, const OA
 }
 
 } // namespace
+
+Result<QString> signInCodeIn(const QUrlQuery& answer, const SignInOffer& offer)
+{
+    const auto field = [&](const QString& name) { return answer.queryItemValue(name, QUrl::FullyDecoded); };
+    // RFC 9207. Otherwise a server could send the person to another's sign-in, and be handed that one's code.
+    if (answer.hasQueryItem("iss") ? field("iss") != offer.issuer : offer.namesIssuer)
+        return fail(ErrorCode::LoginFailed,
+                    Tr::tr("The browser came back from another sign-in than this server's."));
+    if (!field("code").isEmpty())
+        return field("code");
+    constexpr qsizetype kShownChars = 300;
+    const QString why = (field("error") + ' ' + field("error_description")).trimmed().left(kShownChars);
+    return fail(ErrorCode::LoginFailed,
+                Tr::tr("The server did not sign you in. It says: %1").arg(visible(why)));
+}
 
 Result<SecretView> signInWithBrowser(Client& client, const SignInTerms& terms,
                                      const std::function<void(const QString& address)>& open,
@@ -78,7 +82,7 @@ Result<SecretView> signInWithBrowser(Client& client, const SignInTerms& terms,
 
     const QString state = unguessableWord();
     open(TRY(authorizationAddress(offer, answer, state)));
-    answer.code = TRY(codeIn(TRY(listener.awaitAnswer(state, kLongestSignIn, stop))));
+    answer.code = TRY(signInCodeIn(TRY(listener.awaitAnswer(state, kLongestSignIn, stop)), offer));
     return storeGrant(client, terms, TRY(client.ask(FinishSignIn{terms.tenant, offer.grant, answer})));
 }
 

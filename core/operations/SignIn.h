@@ -2,6 +2,9 @@
 
 #include "api/People.h"
 #include "client/Client.h"
+#include "policy/OAuthGrant.h"
+
+#include <QUrlQuery>
 
 namespace countersign {
 
@@ -16,6 +19,9 @@ struct SignInTerms {
     QString clientSecret;
     quint16 port = 0; ///< On loopback, for such a client's fixed redirect. 0 is any.
 };
+
+/// The code that a browser brought back, if it is from the sign-in that was offered.
+Result<QString> signInCodeIn(const QUrlQuery& answer, const SignInOffer& offer);
 
 /// Has a person sign in. `open` is called once, on this thread, with the address for their browser. It then
 /// blocks until the browser comes back, `stop` is requested, or ten minutes have passed.

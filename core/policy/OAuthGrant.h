@@ -23,8 +23,10 @@ DESCRIBE(OAuthGrant, tokenEndpoint, clientId, clientSecret, postsSecret, scope, 
 struct SignInOffer {
     QString authorizationEndpoint;
     OAuthGrant grant;
+    QString issuer;
+    bool namesIssuer = false; ///< It has promised to, in what the browser brings back.
 };
-DESCRIBE(SignInOffer, authorizationEndpoint, grant)
+DESCRIBE(SignInOffer, authorizationEndpoint, grant, issuer, namesIssuer)
 
 /// What a browser brought back from there.
 struct SignInCode {

@@ -2,6 +2,7 @@
 #include "delivery/OAuth.h"
 #include "delivery/ToolDestination.h"
 #include "findings/MediaTypes.h"
+#include "operations/SignIn.h"
 
 namespace countersign::test {
 
@@ -207,6 +208,14 @@ private slots:
         };
         QCOMPARE(must(offerBy(web.url("/tenant"))).grant.scope, "read");
         VERIFY_CONTAINS(messageOf(offerBy(web.url("/other"))), "it is another");
+
+        SignInOffer offer = must(offerBy(web.url("/tenant")));
+        const auto codeFrom = [&](const QString& query) { return signInCodeIn(QUrlQuery(query), offer); };
+        QCOMPARE(must(codeFrom("code=a")), "a");
+        QVERIFY(!codeFrom("code=a&iss=" + web.url("/other")));
+        offer.namesIssuer = true;
+        QVERIFY(!codeFrom("code=a"));
+        QCOMPARE(must(codeFrom("code=a&iss=" + web.url("/tenant"))), "a");
     }
 
     void aServerSaysWhereToSignInAndEachRefreshTokenWorksOnce()
