@@ -77,11 +77,11 @@ public:
         std::vector<qsizetype> partners(m_after->rowCount(), -1);
         std::vector<bool> isTaken(m_before->rowCount());
         if (!shared.empty() && !pairWhere(keys, partners, isTaken)) {
-            // Equal rows go first, so that among rows with one key only those that changed are paired by
-            // chance.
+            // Among rows with one key, the equal ones are paired first, and then those that are most alike.
             std::ranges::fill(partners, -1);
             isTaken.assign(isTaken.size(), false);
             pairWhere(shared, partners, isTaken);
+            pairMostAlike(keys, shared, partners, isTaken);
             pairWhere(keys, partners, isTaken);
         }
 
@@ -171,14 +171,46 @@ private:
             ++m_summary.marked[mark];
     }
 
-    /// Pairs what is left of both, where they agree in these columns of the later table. False if any row had
-    /// a choice of partners, or a rival.
-    bool pairWhere(const Columns& columns, std::vector<qsizetype>& partners, std::vector<bool>& isTaken) const
+    KeyIndex earlierIndexBy(const Columns& columns) const
     {
         Columns earlier;
         for (const size_t column : columns)
             earlier.push_back(m_earlierColumns[column]);
-        const KeyIndex index({&m_before->rows(), earlier}, Matching::Exact);
+        return {{&m_before->rows(), earlier}, Matching::Exact};
+    }
+
+    /// Of what is left with one key, pairs the rows that differ in the fewest columns. Each looks at only a
+    /// few.
+    void pairMostAlike(const Columns& keys, const Columns& shared, std::vector<qsizetype>& partners,
+                       std::vector<bool>& isTaken) const
+    {
+        constexpr int kMostLookedAt = 16;
+        const KeyIndex index = earlierIndexBy(keys);
+        const std::vector<RowNumber> firsts = index.findAll({&m_after->rows(), keys});
+        std::vector<std::tuple<qsizetype, RowNumber, RowNumber>> candidates;
+        for (RowNumber row = 0; row < m_after->rowCount(); ++row) {
+            RowNumber other = partners[row] < 0 ? firsts[row] : kNoRow;
+            for (int looked = 0; other != kNoRow && looked < kMostLookedAt;
+                 other = index.next(other), ++looked) {
+                const auto differsIn = [&](size_t column) { return differs({other, row}, column); };
+                if (!isTaken[other])
+                    candidates.emplace_back(std::ranges::count_if(shared, differsIn), row, other);
+            }
+        }
+        std::ranges::sort(candidates);
+        for (const auto& [differences, row, other] : candidates) {
+            if (partners[row] < 0 && !isTaken[other]) {
+                partners[row] = other;
+                isTaken[other] = true;
+            }
+        }
+    }
+
+    /// Pairs what is left of both, where they agree in these columns of the later table. False if any row had
+    /// a choice of partners, or a rival.
+    bool pairWhere(const Columns& columns, std::vector<qsizetype>& partners, std::vector<bool>& isTaken) const
+    {
+        const KeyIndex index = earlierIndexBy(columns);
         const std::vector<RowNumber> firsts = index.findAll({&m_after->rows(), columns});
         std::vector<RowNumber> untaken(
             m_before->rowCount()); // For the first row of each key, where to go on.

@@ -45,6 +45,31 @@ void sortByText(std::span<Keyed> rows, const std::string& texts, const std::vect
     }
 }
 
+/// Long whole numbers, such as ids, can differ in digits that a double does not hold.
+void sortByLastDigits(std::span<Keyed> rows, const Grid& grid, size_t column,
+                      const std::vector<double>& ranks, bool isDescending)
+{
+    constexpr double kLeastInexact = 9e15;
+    for (auto first = rows.begin(); first != rows.end();) {
+        const auto last
+            = std::find_if(first, rows.end(), [&](const Keyed& each) { return each.key != first->key; });
+        if (const double rank = ranks[first->row]; std::abs(rank) >= kLeastInexact) {
+            const auto digitsOf = [&](const Keyed& each) {
+                std::string digits(grid.cell(each.row, column));
+                digits.erase(std::min(digits.find_first_of(".eE"), digits.size()));
+                std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
+                digits.erase(0, digits.find_first_not_of('0'));
+                return std::pair(digits.size(), digits);
+            };
+            if ((rank < 0) == isDescending)
+                std::ranges::stable_sort(first, last, std::less(), digitsOf);
+            else
+                std::ranges::stable_sort(first, last, std::greater(), digitsOf);
+        }
+        first = last;
+    }
+}
+
 void sortRows(const Grid& grid, size_t column, bool isDescending, std::vector<RowNumber>& rows)
 {
     const quint64 flip = isDescending ? ~quint64{0} : 0;
@@ -73,6 +98,8 @@ void sortRows(const Grid& grid, size_t column, bool isDescending, std::vector<Ro
         }
     }
     sortKeyed(numbers);
+    if (column < grid.ownWidth())
+        sortByLastDigits(numbers, grid, column, ranks, isDescending);
     sortByText(words, texts, starts, flip);
     auto out = std::ranges::transform(numbers, rows.begin(), &Keyed::row).out;
     out = std::ranges::transform(words, out, [&](const Keyed& each) { return wordRows[each.row]; }).out;

@@ -52,6 +52,24 @@ void checkFields(ReaderContext& context, const Record& record, qint64 row)
     }
 }
 
+/// Some programs leave out the empty values that end a row, so a short last row tells only if no other is
+/// short.
+Result<> checkEnding(ReaderContext& context, const Layout& layout, qint64 rows, qint64 firstShortRow,
+                     qint64 line)
+{
+    if (rows < 2 || firstShortRow != rows - 1)
+        return {};
+    const QByteArray last
+        = TRY(decodeBlock(context.file, layout.dialect.encoding, (context.file.size - 1) / kBlockBytes));
+    if (!last.endsWith('\n') && !last.endsWith('\r'))
+        context.findings.addAs(
+            Severity::Warning, "schema.columns",
+            {.where = QString("line %1").arg(line),
+             .message = "The file ends in the middle of a row. It may have been cut short.",
+             .row = firstShortRow});
+    return {};
+}
+
 Result<> checkSchema(const ReaderContext& context, const Layout& layout, FindingList& findings)
 {
     constexpr qint64 kRowsToJudgeBy = 10'000;
@@ -101,6 +119,7 @@ Result<> checkTable(ReaderContext& context, Encoding encoding)
         = context.needsFindings() && !(context.rule.columns.empty() && context.rule.key.isEmpty());
     FindingList ofSchema = context.findings.branch();
     ComparisonCount comparison(context.rule, layout);
+    std::pair<qint64, qint64> firstShort{-1, 0}; // Its row and line.
     Result<> held;
     Result<> read;
     onBothCores(
@@ -109,6 +128,8 @@ Result<> checkTable(ReaderContext& context, Encoding encoding)
         [&] {
             read = readBody(context, table, layout.dialect, layout.firstRow,
                             [&](const Record& record, qint64 row) {
+                                if (record.size() < layout.header.size() && firstShort.first < 0)
+                                    firstShort = {row, record.start().line};
                                 comparison.addRow(record);
                                 checkFields(context, record, row);
                             });
@@ -116,6 +137,8 @@ Result<> checkTable(ReaderContext& context, Encoding encoding)
     context.findings.merge(ofSchema);
     TRY(read);
     TRY(held);
+    TRY(checkEnding(context, layout, context.inspection.tables.back().rowCount, firstShort.first,
+                    firstShort.second));
     comparison.finish(context.inspection, context.findings);
     noteTableChecks(context);
     return {};

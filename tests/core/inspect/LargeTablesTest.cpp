@@ -13,6 +13,12 @@ namespace countersign::test {
 class LargeTablesTest : public QObject {
     Q_OBJECT
 
+    static QueriedFile queried(const QByteArray& table)
+    {
+        const Source file = Source::of("a.csv", table);
+        return {{file}, must(checkFile(file, {}, {}))};
+    }
+
 private slots:
     void findAnyOfAgreesWithTheStandardSearch()
     {
@@ -51,8 +57,7 @@ private slots:
                 table += "item " + QByteArray::number(row) + ','
                          + QByteArray::number(row == changed ? 0 : row % 1000)
                          + ",\"Two\r\nlines, and \"\"a quote\"\"\"\n\n";
-            const Source file = Source::of("a.csv", table);
-            return QueriedFile{{file}, must(checkFile(file, {}, {}))};
+            return queried(table);
         };
         const QueriedFile file = version(-1);
         QueriedTable table = must(QueriedTable::of(file, {}, {}));
@@ -70,6 +75,50 @@ private slots:
             = must(QueriedTable::of(version(20'001), file, {})).answer({.page = {0, 9}});
         QCOMPARE(changes.count, 1);
         QCOMPARE(changes.page.rows.at(0).front(), "item 20001");
+    }
+
+    void rowsWithOneKeyArePairedWithTheMostAlike()
+    {
+        const auto changesOf = [](const QByteArray& before, const QByteArray& after) {
+            QStringList listed;
+            const QueryResult changes = must(QueriedTable::of(queried("key,name,price\n" + after),
+                                                              queried("key,name,price\n" + before), {}))
+                                            .answer({.page = {0, 9}});
+            for (size_t at = 0; at < changes.page.rows.size(); ++at)
+                listed << QString(nameOf(changes.page.notes.at(at).mark)) + ' '
+                              + changes.page.rows.at(at).at(1);
+            return listed.join(", ");
+        };
+        QCOMPARE(changesOf("A,bolt,10\nA,nut,20\n", "A,nut,21\n"), "changed nut, removed bolt");
+        QCOMPARE(changesOf("A,nut,20\n", "A,bolt,10\nA,nut,21\n"), "added bolt, changed nut");
+    }
+
+    void longIdsAreSortedByEveryDigit()
+    {
+        QueriedTable table = must(QueriedTable::of(
+            queried("id,name\n1790000000000000003,e\n-1790000000000000001,b\n1790000000000000001,c\n"
+                    "-1790000000000000002,a\n1790000000000000002,d\n"),
+            {}, {}));
+        for (const bool isDescending : {false, true}) {
+            QString order;
+            for (const QStringList& row :
+                 table.answer({{0, 9}, {.sortColumn = 0, .isDescending = isDescending}}).page.rows)
+                order += row.at(1);
+            QCOMPARE(order, isDescending ? "edcba" : "abcde");
+        }
+    }
+
+    void aFileThatEndsInMidRowWarns()
+    {
+        const auto warns = [](const QByteArray& rows) {
+            const Findings found
+                = must(checkFile(Source::of("a.csv", "item,name,price\n" + rows), {}, {})).findings;
+            return found.size() == 1 && found.front().severity == Severity::Warning;
+        };
+        QVERIFY(warns("A,bolt,1\nZ,na"));
+        QVERIFY(!warns("A,bolt,1\nZ,na\n"));
+        QVERIFY(!warns("A,bolt,1\nZ,nail,2"));
+        QVERIFY(!warns("A,bolt,1\nB,nut\nZ,nail"));
     }
 
     void aCueIsFoundWhereverItStands()
