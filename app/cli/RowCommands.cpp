@@ -50,7 +50,11 @@ Result<TableQuery> queryIn(const Invocation& call, TableQuery query, const QStri
         if (const auto parts = comparison.match(condition.text);
             condition.column < 0 && parts.hasMatch()
             && !call.value("--filter").contains('"' + condition.text + '"'))
-            return noSuchColumn(parts.captured(1), columns);
+            return std::ranges::count(columns, headerKey(parts.captured(1)), headerKey) == 0
+                       ? noSuchColumn(parts.captured(1), columns)
+                       : fail(ErrorCode::Usage,
+                              QString("The test %1 needs a value. To find blanks, write %2=\"\".")
+                                  .arg(condition.text, parts.captured(1)));
     }
     if (call.has("--only")) {
         query.mark = fromName<RowMark>(call.value("--only")).value_or(RowMark::None);
@@ -241,7 +245,7 @@ Commands rowCommands()
          "Rows that are unresolved, unproven, a contradiction, added, removed or changed", "MARK"},
         {"--sort", Option::Optional, "By this column", "COLUMN"},
         {"--descending", Option::Flag, "Largest first"},
-        {"--rows", Option::Optional, "How many to show (20)", "N"},
+        {"--rows", Option::Optional, "How many to show (20, and 10,000 at most)", "N"},
         {"--skip", Option::Optional, "How many to pass over first", "N"},
         kSheetOption};
     std::vector<Option> rows = query;

@@ -156,8 +156,14 @@ Result<Inspection> ArtifactCheck::run(const std::stop_token& stop,
             // What a later rule has proven afresh, with a field pinned perhaps, is not said twice.
             const bool isOutdated
                 = latest.proof && earlier.code.startsWith("proof.") && earlier.severity != Severity::Blocking;
-            if (!isOutdated && std::ranges::find(latest.findings, earlier) == latest.findings.end())
+            const auto same = std::ranges::find_if(latest.findings, [&](Finding each) {
+                each.severity = earlier.severity;
+                return each == earlier;
+            });
+            if (same == latest.findings.end() && !isOutdated)
                 latest.findings.push_back(earlier);
+            else if (same != latest.findings.end() && earlier.severity == Severity::Blocking)
+                same->severity = Severity::Blocking;
         }
         if (!latest.proof)
             std::tie(latest.proof, latest.provenFields) = std::tie(merged.proof, merged.provenFields);
