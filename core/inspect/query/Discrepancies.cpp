@@ -136,7 +136,8 @@ private:
         std::string status;
         for (RowNumber row = 0, next = 0; row < rowCount(); row = next) {
             const std::string_view written = m_table->cell(row, column);
-            while (++next < rowCount() && m_table->cell(next, column) == written) {
+            while (next < rowCount() && m_table->cell(next, column) == written) {
+                ++next;
             }
             status.clear();
             appendFolded(status, trimmed(written).substr(0, kMaxStatusBytes));

@@ -84,7 +84,9 @@ private:
             const char* reached = bytes.data();
             qsizetype index = line.index;
             for (const FoundAmount& found : amountsIn(bytes)) {
-                index += toQString({std::exchange(reached, found.text.data()), found.text.data()}).size();
+                const auto gap = static_cast<size_t>(found.text.data() - reached);
+                index += toQString({reached, gap}).size();
+                reached += gap;
                 if (line.key.empty() || found.text.data() > key->data())
                     line.figures.push_back({std::string(found.text), index, toQString(found.text).size(),
                                             found.amount.looksLikeMoney()});

@@ -62,7 +62,7 @@ bool unescapeXml(std::string_view written, bool isValue, std::string& text)
 inline std::optional<std::string_view> takeXmlUpTo(char close, std::string_view& xml, std::string& room)
 {
     size_t size = plainXmlBytes(xml);
-    std::string_view text(xml.data(), size);
+    std::string_view text = xml.substr(0, size);
     if (size == xml.size() || xml[size] != close) {
         size = xml.find(close, size);
         if (size == std::string_view::npos || !unescapeXml(xml.substr(0, size), close == '"', room))

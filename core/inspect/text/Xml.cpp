@@ -224,10 +224,10 @@ private:
 
     bool passOne(std::string_view& rest)
     {
-        const char* const begin = rest.data();
+        const std::string_view whole = rest;
         if (rest[0] != '<') {
             const std::string_view text = m_known.takeText(rest);
-            m_passed = {begin, rest.data()};
+            m_passed = whole.substr(0, whole.size() - rest.size());
             if (!text.empty())
                 addText(text);
             return !text.empty();
@@ -236,7 +236,7 @@ private:
             if (m_open.empty() || !rest.starts_with(m_open.back()->endTag))
                 return false;
             rest.remove_prefix(m_open.back()->endTag.size());
-            m_passed = {begin, rest.data()};
+            m_passed = whole.substr(0, whole.size() - rest.size());
             end(m_open.back()->element);
             m_open.pop_back();
             return true;
@@ -244,7 +244,7 @@ private:
         const KnownTags::Tag* tag = m_known.takeTag(rest);
         if (!tag)
             return false;
-        m_passed = {begin, rest.data()};
+        m_passed = whole.substr(0, whole.size() - rest.size());
         start(tag->element, tag->attributes);
         if (!tag->isEmpty) {
             m_open.push_back(tag);
