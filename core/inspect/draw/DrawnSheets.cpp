@@ -4,6 +4,7 @@
 #include "inspect/draw/Convert.h"
 #include "inspect/office/Package.h"
 #include "inspect/pdf/PdfObjects.h"
+#include "inspect/pdf/PdfPages.h"
 #include "inspect/pdf/PdfSight.h"
 #include "inspect/text/Xml.h"
 #include "inspect/workbook/OdsSheet.h"

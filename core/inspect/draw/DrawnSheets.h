@@ -2,9 +2,10 @@
 
 #include "inspect/ReaderContext.h"
 #include "inspect/archive/Zip.h"
-#include "inspect/pdf/PdfPages.h"
 
 namespace countersign {
+
+class PdfPages;
 
 /// Fails for a workbook that would take too long to draw.
 Result<> checkSheetsCanBeDrawn(const Inspection& outline);

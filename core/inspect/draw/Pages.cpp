@@ -5,6 +5,7 @@
 #include "inspect/Pixels.h"
 #include "inspect/draw/Convert.h"
 #include "inspect/draw/DrawnSheets.h"
+#include "inspect/pdf/PdfPages.h"
 #include "inspect/pdf/PdfSight.h"
 #include "inspect/text/WebPage.h"
 
