@@ -376,5 +376,3 @@ const bool kDrawingSuite = registerSuite<DrawingTest>();
 } // namespace countersign::test
 
 #include "DrawingTest.moc"
-
-#include <QRgb>

@@ -88,7 +88,8 @@ private slots:
             const auto book = must(Workbook::open(Source::of("a", bytes)));
             qint64 rows = 0;
             must(readOnOtherCore(*book, book->sheets.front(), {[&](const SheetRow& row) {
-                return row.record.start().line == ++rows && rows < 5000;
+                ++rows;
+                return row.record.start().line == rows && rows < 5000;
             }}));
             QCOMPARE(rows, 5000);
         }
