@@ -59,11 +59,12 @@ void benchWindow(const Installation& site, int rows)
 
     spinUntil([&] { return isShown(0); });
 
+    const int largeEntry = model->rowCount() == rows ? 0 : 1;
     const auto select = [&](int entry) {
         QElapsedTimer timer;
         timer.start();
         queue->setCurrentIndex(queue->model()->index(entry, 0));
-        spinUntil([&] { return (model->rowCount() == rows) == (entry == 1) && isShown(0); });
+        spinUntil([&] { return (model->rowCount() == rows) == (entry == largeEntry) && isShown(0); });
         grid->viewport()->repaint();
         return millisecondsOf(timer);
     };
@@ -71,12 +72,12 @@ void benchWindow(const Installation& site, int rows)
     std::vector<double> large;
     std::vector<double> small;
     for (int round = 1; round <= kRounds; ++round) {
-        large.push_back(select(1));
+        large.push_back(select(largeEntry));
         const int row = static_cast<int>(qint64{rows - 1} * round / kRounds);
         grid->verticalScrollBar()->setValue(row);
         spinUntil([&] { return isShown(row); });
         grid->setCurrentIndex(model->index(row, 1));
-        small.push_back(select(0));
+        small.push_back(select(1 - largeEntry));
     }
     std::printf("first rows     %6.0f ms, %.2f times a 100-row report (%.0f ms); slowest %.0f ms\n",
                 median(large), median(large) / median(small), median(small), std::ranges::max(large));
@@ -92,9 +93,10 @@ int main(int argc, char** argv)
     try {
         const Installation site;
         writeFiles(site, rows);
-        const QString policy = site.policyText({.more = "[inputs.parts]\ncolumns = ['sku']\n[inputs.whole]",
-                                                .columns = kColumns})
-                                   .replace("[effects.out]", "key = ['sku']\n[effects.out]");
+        const QString policy
+            = site.policyText(
+                      {.more = "[inputs.parts]\ncolumns = ['sku']\n[inputs.whole]", .columns = kColumns})
+                  .replace("[effects.out]", "key = ['sku']\ntolerate = ['proof.missing']\n[effects.out]");
         site.write("policy.toml", policy.toUtf8());
         Client admin = site.as("admin");
         must(applyPolicy(admin, policy));
